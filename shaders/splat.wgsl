@@ -1,0 +1,72 @@
+// Shared by the passes that add instances into a buffer of fixed-point sums.
+
+struct Instance {
+    position: vec3f,
+    weight_and_size: u32,
+}
+
+struct Chunk {
+    first: u32,
+}
+
+@group(0) @binding(1) var<storage, read_write> sums: array<atomic<u32>>;
+@group(1) @binding(0) var<uniform> chunk: Chunk;
+@group(1) @binding(1) var<storage, read> instances: array<Instance>;
+
+// A sum with this bit set is full. It is pushed back before it can wrap around, and read as FULL.
+const FULL: u32 = 0x80000000u;
+const LARGEST_ADDITION: f32 = 16777216.0;
+
+struct Seen {
+    pixel: vec2f,
+    // Pixels per unit of length at its depth.
+    scale_px: f32,
+    // Depth about the pivot, squeezed into -1 to 1.
+    nearly_depth: f32,
+    // Fades to 0 as it passes the camera.
+    weight: f32,
+    size: f32,
+}
+
+fn see(instance: Instance) -> Seen {
+    let position = vec4f(instance.position, 1.0);
+    let depth = dot(view.forward, position);
+    let near = 0.02 * view.pivot_depth;
+    let scale_px = view.focal_px / max(depth, near);
+    let past_pivot = depth - view.pivot_depth;
+    let weight = bitcast<f32>(instance.weight_and_size & 0xffff0000u);
+    return Seen(
+        view.center_px + scale_px * vec2f(dot(view.right, position), dot(view.down, position)),
+        scale_px,
+        past_pivot / (abs(past_pivot) + 2.0),
+        weight * smoothstep(near, 4.0 * near, depth),
+        bitcast<f32>(instance.weight_and_size << 16u),
+    );
+}
+
+// Added before rounding down, so that light fainter than one count still adds up on average.
+fn dither(rank: u32) -> f32 {
+    return f32((rank * 0x9e3779b9u) >> 8u) / 16777216.0;
+}
+
+fn counts(amount: vec4f, rounding: f32) -> vec4u {
+    return vec4u(vec4i(min(amount * ONE, vec4f(LARGEST_ADDITION)) + rounding));
+}
+
+// Adds to three sums, and returns their old bits together.
+fn add3(at: u32, amount: vec4u) -> u32 {
+    return atomicAdd(&sums[at], amount.x) | atomicAdd(&sums[at + 1u], amount.y) | atomicAdd(&sums[at + 2u], amount.z);
+}
+
+// Keeps the full sums of a rectangle from wrapping around.
+fn hold_full(at: u32, width: u32, rows: u32, stride: u32) {
+    for (var i = 0u; i < width * rows; i++) {
+        atomicMin(&sums[at + i / width * stride + i % width], FULL);
+    }
+}
+
+// The weights of the four texels around a point that is `part` past the first one's center.
+fn bilinear(part: vec2f) -> vec4f {
+    let rest = 1.0 - part;
+    return vec4f(rest.x * rest.y, part.x * rest.y, rest.x * part.y, part.x * part.y);
+}

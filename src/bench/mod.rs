@@ -1,0 +1,40 @@
+//! The benchmarks. Each times the product's own code beside a plain way of doing the same.
+
+mod frame;
+mod step;
+
+use crate::error::Result;
+use crate::text;
+use serde_json::Value as Json;
+use std::time::Instant;
+
+pub(crate) type Figures = Vec<(String, Json)>;
+
+pub(crate) struct Benchmark {
+    pub(crate) name: &'static str,
+    pub(crate) summary: &'static str,
+    /// Takes `--adapter`.
+    pub(crate) run: fn(Option<&str>) -> Result<Figures>,
+}
+
+pub(crate) const BENCHMARKS: [Benchmark; 2] = [
+    Benchmark { name: "step", summary: "timing center pull beside the law as first written", run: step::run },
+    Benchmark {
+        name: "frame",
+        summary: "timing a finished frame beside plain instanced quads",
+        run: frame::run,
+    },
+];
+
+fn figure(name: impl Into<String>, value: f64) -> (String, Json) {
+    (name.into(), text::rounded(value, 4).into())
+}
+
+/// The shortest of several timings, in seconds.
+fn best_of(repeats: usize, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
+    (0..repeats).try_fold(f64::INFINITY, |best, _| {
+        let start = Instant::now();
+        work()?;
+        Ok(best.min(start.elapsed().as_secs_f64()))
+    })
+}

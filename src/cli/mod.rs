@@ -1,0 +1,135 @@
+//! The command line, one file per command.
+
+mod bench;
+mod console;
+mod doctor;
+mod info;
+mod render;
+mod report;
+mod run;
+mod scenes;
+mod window;
+
+use crate::director::{Assignment, Request};
+use crate::error::{Error, Result};
+use clap::{Args, Parser, Subcommand};
+use console::Console;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// A real-time 3D gravity visualizer. With no command, it opens the window.
+#[derive(Parser)]
+#[command(
+    name = "masscloud",
+    version,
+    override_usage = "masscloud [SOURCE] [OPTIONS]\n       masscloud <COMMAND> [OPTIONS]"
+)]
+struct Call {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A scene's name, a scene file (.toml) or a table of x, y, z [default: galaxy]
+    source: Option<PathBuf>,
+    /// Set a parameter; `masscloud scenes NAME` lists them
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    set: Vec<Assignment>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Step a source with no window, and write its bodies
+    Run(run::Arguments),
+    /// Draw a source to PNG with no window
+    Render(render::Arguments),
+    /// Say what is in a source, and what was assumed
+    Info(SourceArguments),
+    /// List the scenes, or one scene's parameters
+    Scenes { name: Option<String> },
+    /// Show the adapters, display, vector instructions and encoders
+    Doctor,
+    /// Measure this machine's speed
+    Bench {
+        /// One benchmark [default: all]
+        name: Option<String>,
+    },
+}
+
+#[derive(Args)]
+struct Options {
+    /// Threads for the physics [default: one per core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Part of the name of a graphics adapter that `doctor` lists
+    #[arg(long, global = true, value_name = "NAME")]
+    adapter: Option<String>,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+    /// Print no progress and no notes
+    #[arg(long, global = true)]
+    quiet: bool,
+}
+
+#[derive(Args)]
+struct SourceArguments {
+    /// A scene's name, a scene file (.toml) or a table of x, y, z
+    #[arg(default_value = "galaxy")]
+    source: PathBuf,
+    /// Set a parameter; `masscloud scenes NAME` lists them
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    set: Vec<Assignment>,
+}
+
+impl SourceArguments {
+    /// `earlier` are the settings from before the command's name.
+    fn request(self, mut earlier: Vec<Assignment>) -> Request {
+        earlier.extend(self.set);
+        Request { name: self.source, set: earlier }
+    }
+}
+
+fn assignment(text: &str) -> std::result::Result<Assignment, String> {
+    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, such as count=50000")?;
+    Ok((key.trim().to_owned(), value.to_owned()))
+}
+
+/// A time or a duration.
+fn not_negative(text: &str) -> std::result::Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (0.0..f64::INFINITY).contains(number));
+    number.ok_or_else(|| "give a number of 0 or more".to_owned())
+}
+
+pub(crate) fn main() -> ExitCode {
+    let call = Call::parse();
+    let console = Console::new(call.options.json, call.options.quiet);
+    match dispatch(call, &console) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console.error(&error);
+            error.exit_status().into()
+        }
+    }
+}
+
+fn dispatch(Call { command, source, set, options }: Call, console: &Console) -> Result<()> {
+    if let Some(threads) = options.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        pool.map_err(|cause| {
+            Error::failure(format!("cannot start {threads} threads: {cause}; ask for fewer"))
+        })?;
+    }
+    let adapter = options.adapter.as_deref();
+    match (command, source) {
+        (None, source) => {
+            window::run(Request { name: source.unwrap_or("galaxy".into()), set }, adapter, console)
+        }
+        (Some(_), Some(source)) => Err(Error::input(format!("put the command before {}", source.display()))),
+        (Some(Command::Run(arguments)), None) => run::run(arguments, set, console),
+        (Some(Command::Render(arguments)), None) => render::run(arguments, set, adapter, console),
+        (Some(Command::Info(arguments)), None) => info::run(arguments.request(set), console),
+        (Some(Command::Scenes { name }), None) => scenes::run(name.as_deref(), console),
+        (Some(Command::Doctor), None) => doctor::run(console),
+        (Some(Command::Bench { name }), None) => bench::run(name.as_deref(), adapter, console),
+    }
+}

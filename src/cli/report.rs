@@ -1,0 +1,77 @@
+//! A result as named fields, printed for people or as JSON.
+
+use super::Console;
+use crate::bodies::Summary;
+use crate::error::Result;
+use crate::params::{Settings, Value};
+use crate::text;
+use serde_json::{Map, Value as Json, json};
+
+#[derive(Default)]
+pub(super) struct Report(Map<String, Json>);
+
+pub(super) fn value_json(value: &Value) -> Json {
+    match value {
+        Value::Flag(flag) => json!(flag),
+        Value::Whole(number) => json!(number),
+        Value::Number(number) => json!(number),
+        Value::Auto | Value::Choice(_) | Value::Text(_) => json!(value.to_string()),
+    }
+}
+
+impl Report {
+    pub(super) fn with(mut self, name: &str, value: impl Into<Json>) -> Self {
+        self.0.insert(name.to_owned(), value.into());
+        self
+    }
+
+    pub(super) fn with_bodies(self, summary: &Summary, time: f64) -> Self {
+        self.with("count", summary.count)
+            .with("time", time)
+            .with("total_mass", summary.total_mass)
+            .with("center_of_mass", summary.center_of_mass.to_array())
+            .with("momentum", summary.momentum.to_array())
+            .with("min", summary.min.to_array())
+            .with("max", summary.max.to_array())
+    }
+
+    pub(super) fn with_settings(self, settings: &Settings) -> Self {
+        let values = settings.iter().map(|(spec, value)| (spec.key.to_owned(), value_json(value)));
+        self.with("settings", values.collect::<Map<String, Json>>())
+    }
+
+    pub(super) fn print(self, console: &Console) -> Result<()> {
+        let width = self.0.keys().map(String::len).max().unwrap_or(0) + 2;
+        let mut text = String::new();
+        for (name, value) in &self.0 {
+            for (index, line) in lines(value).iter().enumerate() {
+                let name = if index == 0 { name.replace('_', " ") } else { String::new() };
+                text += &format!("{name:width$}{line}\n");
+            }
+        }
+        console.result(&Json::Object(self.0), &text)
+    }
+}
+
+fn word(value: &Json) -> String {
+    match value {
+        Json::String(text) => text.clone(),
+        Json::Number(number) if number.is_f64() => text::brief(number.as_f64().unwrap_or_default(), 9),
+        Json::Null => "none".to_owned(),
+        other => other.to_string(),
+    }
+}
+
+fn lines(value: &Json) -> Vec<String> {
+    match value {
+        Json::Array(items) if items.iter().all(Json::is_string) => items.iter().map(word).collect(),
+        Json::Array(items) => vec![items.iter().map(word).collect::<Vec<String>>().join("  ")],
+        // How it looks says nothing about a result.
+        Json::Object(fields) => {
+            let shown = fields.iter().filter(|(key, _)| !key.contains('.'));
+            let pairs: Vec<String> = shown.map(|(key, value)| format!("{key}={}", word(value))).collect();
+            pairs.chunks(4).map(|line| line.join("  ")).collect()
+        }
+        other => vec![word(other)],
+    }
+}

@@ -1,0 +1,31 @@
+//! `masscloud scenes`.
+
+use super::Console;
+use super::report::value_json;
+use crate::director::{Request, Source};
+use crate::error::Result;
+use crate::params::Effect;
+use crate::scenes::{self, SCENES};
+use crate::text;
+use serde_json::json;
+
+pub(super) fn run(name: Option<&str>, console: &Console) -> Result<()> {
+    let Some(name) = name else {
+        let list = SCENES.map(|scene| json!({ "name": scene.name, "summary": scene.summary }));
+        let text = SCENES.map(|scene| format!("{:10}{}\n", scene.name, scene.summary)).concat();
+        return console.result(&json!({ "scenes": list }), &text);
+    };
+    let scene = scenes::find(name).ok_or_else(|| text::unknown("scene", name, &scenes::names()))?;
+    let source = Source::open(Request::new(name, &[]))?;
+    let mut text = format!("{name}: {}\n", scene.summary);
+    let mut parameters = Vec::new();
+    let mut declared: Vec<_> = source.defaults.iter().collect();
+    declared.sort_by_key(|(spec, _)| spec.effect == Effect::View);
+    for (spec, default) in declared {
+        let (range, unit) = (spec.range(), scene.units.describe(spec.unit));
+        let in_unit = if unit.is_empty() { String::new() } else { format!(", in {unit}") };
+        text += &format!("\n{} = {default}    ({range}{in_unit})\n    {}\n", spec.key, spec.help);
+        parameters.push(json!({ "key": spec.key, "default": value_json(default), "range": range, "unit": unit, "help": spec.help }));
+    }
+    console.result(&json!({ "name": name, "summary": scene.summary, "parameters": parameters }), &text)
+}

@@ -1,0 +1,71 @@
+//! Colors of stars and of color maps, as 8-bit sRGB.
+
+use glam::{DMat3, DVec3};
+use std::sync::LazyLock;
+
+pub(crate) type Srgb = [u8; 3];
+
+const COOLEST_KELVIN: f64 = 2000.0;
+const HOTTEST_KELVIN: f64 = 40_000.0;
+
+/// The color of a black body, with its strongest channel at full scale.
+pub(crate) fn blackbody(kelvin: f64) -> Srgb {
+    // Color changes evenly with 1/T, so the table does too.
+    const SPAN: f64 = 1.0 / COOLEST_KELVIN - 1.0 / HOTTEST_KELVIN;
+    static TABLE: LazyLock<[Srgb; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|i| planck(1.0 / (1.0 / HOTTEST_KELVIN + SPAN * i as f64 / 255.0)))
+    });
+    TABLE[usize::from(((1.0 / kelvin - 1.0 / HOTTEST_KELVIN) / SPAN * 255.0 + 0.5) as u8)]
+}
+
+/// Planck's law seen by the CIE 1931 observer, in Wyman, Sloan and Shirley's fit (JCGT 2013).
+fn planck(kelvin: f64) -> Srgb {
+    const SECOND_RADIATION_CONSTANT_NM_K: f64 = 1.4388e7;
+    const RGB_FROM_XYZ: DMat3 =
+        DMat3::from_cols_array(&[3.2406, -0.9689, 0.0557, -1.5372, 1.8758, -0.2040, -0.4986, 0.0415, 1.0570]);
+    let seen = |nm: f64| {
+        let lobe = |peak: f64, below: f64, above: f64| {
+            (-0.5 * ((nm - peak) / if nm < peak { below } else { above }).powi(2)).exp()
+        };
+        let observer = DVec3::new(
+            1.056 * lobe(599.8, 37.9, 31.0) + 0.362 * lobe(442.0, 16.0, 26.7)
+                - 0.065 * lobe(501.1, 20.4, 26.2),
+            0.821 * lobe(568.8, 46.9, 40.5) + 0.286 * lobe(530.9, 16.3, 31.1),
+            1.217 * lobe(437.0, 11.8, 36.0) + 0.681 * lobe(459.0, 26.0, 13.8),
+        );
+        observer / (nm.powi(5) * (SECOND_RADIATION_CONSTANT_NM_K / (nm * kelvin)).exp_m1())
+    };
+    let xyz: DVec3 = (380..=780).step_by(10).map(|nm| seen(f64::from(nm))).sum();
+    let rgb = (RGB_FROM_XYZ * xyz).max(DVec3::ZERO);
+    (rgb / rgb.max_element()).to_array().map(|linear| (255.0 * linear.powf(1.0 / 2.2)).round() as u8)
+}
+
+/// The color map at `t` from 0 to 1: blue, violet, red, amber, pale yellow. Lightness rises
+/// throughout, from a start that still shows against black.
+pub(crate) fn ramp(t: f32) -> Srgb {
+    const STOPS: [[f32; 3]; 5] = [
+        [50.0, 90.0, 255.0],
+        [165.0, 80.0, 235.0],
+        [255.0, 95.0, 120.0],
+        [255.0, 170.0, 60.0],
+        [255.0, 245.0, 170.0],
+    ];
+    let place = t.clamp(0.0, 1.0) * 4.0;
+    let stop = (place as usize).min(3);
+    let (from, to, part) = (STOPS[stop], STOPS[stop + 1], place - stop as f32);
+    std::array::from_fn(|k| (from[k] + (to[k] - from[k]) * part) as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn black_bodies_run_from_orange_through_white_to_blue() {
+        let [cool, daylight, hot] = [3000.0, 6500.0, 20_000.0].map(blackbody);
+        assert!(cool[0] == 255 && cool[1] < 200 && cool[2] < 125, "{cool:?}");
+        // The white point of sRGB is close to a black body at 6,500 K.
+        assert!(daylight.iter().all(|&channel| channel > 245), "{daylight:?}");
+        assert!(hot[2] == 255 && hot[0] < 185, "{hot:?}");
+    }
+}

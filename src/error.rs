@@ -1,0 +1,48 @@
+//! The one error type. A message names the cause and, where there is one, the cure.
+
+use std::{fmt, io, path::Path};
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Error {
+    message: String,
+    exit_status: u8,
+}
+
+impl Error {
+    /// A bad call or bad input, which the user can correct.
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self { message: message.into(), exit_status: 2 }
+    }
+
+    /// Any other failure.
+    pub(crate) fn failure(message: impl Into<String>) -> Self {
+        Self { message: message.into(), exit_status: 1 }
+    }
+
+    pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
+        Self::input(format!("cannot read {}: {cause}", path.display()))
+    }
+
+    pub(crate) fn writing(path: &Path, cause: impl fmt::Display) -> Self {
+        Self::failure(format!("cannot write {}: {cause}", path.display()))
+    }
+
+    /// Says where it happened, such as in which file.
+    pub(crate) fn within(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    pub(crate) fn exit_status(&self) -> u8 {
+        self.exit_status
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

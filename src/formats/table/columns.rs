@@ -1,0 +1,179 @@
+//! What a table's columns mean, from their names.
+
+use crate::error::{Error, Result};
+use crate::text;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Column {
+    Position(usize),
+    Velocity(usize),
+    Mass,
+    Color(usize),
+    Skipped,
+}
+
+use Column::{Color, Mass, Position, Skipped, Velocity};
+
+pub(super) const POSITION: [Column; 3] = [Position(0), Position(1), Position(2)];
+pub(super) const VELOCITY: [Column; 3] = [Velocity(0), Velocity(1), Velocity(2)];
+pub(super) const COLOR: [Column; 3] = [Color(0), Color(1), Color(2)];
+
+/// The names that `columns=` takes.
+const NAMES: [(&str, Column); 11] = [
+    ("x", Position(0)),
+    ("y", Position(1)),
+    ("z", Position(2)),
+    ("vx", Velocity(0)),
+    ("vy", Velocity(1)),
+    ("vz", Velocity(2)),
+    ("mass", Mass),
+    ("red", Color(0)),
+    ("green", Color(1)),
+    ("blue", Color(2)),
+    ("_", Skipped),
+];
+
+/// Words that make `x_err` or `mass_ratio` something other than x or the mass.
+const DERIVED: [&str; 17] = [
+    "err",
+    "error",
+    "sigma",
+    "std",
+    "unc",
+    "uncertainty",
+    "min",
+    "max",
+    "ratio",
+    "flag",
+    "acc",
+    "accel",
+    "acceleration",
+    "force",
+    "normal",
+    "momentum",
+    "id",
+];
+
+impl Column {
+    pub(super) fn name(self) -> &'static str {
+        NAMES.iter().find(|(_, column)| *column == self).map_or("_", |(name, _)| name)
+    }
+
+    /// Recognizes a header such as `X`, `pos_x`, `x (kpc)`, `VelocityX` or `mass_kg`. The second
+    /// value counts the words left over, so that the plainest name can win.
+    fn from_heading(heading: &str) -> Option<(Self, usize)> {
+        let words = words(heading);
+        let has = |among: &[&str]| words.iter().any(|word| among.contains(&word.as_str()));
+        let axis = |word: &str| ["x", "y", "z"].iter().position(|axis| *axis == word);
+        let joined = |prefixes: &[&str]| {
+            let first = words.first()?;
+            prefixes
+                .iter()
+                .find_map(|prefix| axis(first.strip_prefix(prefix).or(first.strip_suffix(prefix))?))
+        };
+        let (speeds, places) = (
+            ["v", "vel", "velocity", "velocities", "dot"],
+            ["p", "r", "pos", "position", "coord", "coordinates"],
+        );
+        let own_axis = |kinds: &[&str]| match &words[..] {
+            [first, second, ..] if kinds.contains(&first.as_str()) => axis(second),
+            [first, second, ..] if kinds.contains(&second.as_str()) => axis(first),
+            _ => None,
+        };
+        let column = match words.first()?.as_str() {
+            _ if has(&DERIVED) => return None,
+            "m" | "mass" | "masses" => Mass,
+            "r" | "red" if words.len() == 1 => Color(0),
+            "g" | "green" if words.len() == 1 => Color(1),
+            "b" | "blue" if words.len() == 1 => Color(2),
+            first => (joined(&speeds).or(own_axis(&speeds)).map(Velocity))
+                .or_else(|| axis(first).or(joined(&places)).or(own_axis(&places)).map(Position))?,
+        };
+        Some((column, words.len()))
+    }
+}
+
+/// A heading's words in lower case, without a unit in brackets or a number in front.
+fn words(heading: &str) -> Vec<String> {
+    let name = heading.split(['(', '[', '{']).next().unwrap_or(heading);
+    let mut spaced = String::new();
+    for (index, letter) in name.char_indices() {
+        if letter.is_uppercase() && name[..index].ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.extend(letter.to_lowercase());
+    }
+    let words = spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.skip_while(|word| word.parse::<u32>().is_ok()).map(str::to_owned).collect()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Columns(pub(super) Vec<Column>);
+
+impl Columns {
+    /// Reads the value of `columns=`.
+    pub(super) fn parse(list: &str) -> Result<Self> {
+        let column = |name: &str| match Column::from_heading(name) {
+            Some((column, _)) => Ok(column),
+            None if matches!(name.trim(), "_" | "" | "id") => Ok(Skipped),
+            None => Err(text::unknown("column", name.trim(), &NAMES.map(|(name, _)| name))),
+        };
+        let columns = Self(list.split(',').map(column).collect::<Result<_>>()?);
+        columns.check().map_err(|error| error.within("columns"))?;
+        Ok(columns)
+    }
+
+    /// The columns that a header names, if x, y and z are among them.
+    pub(super) fn from_header(headings: &[&str]) -> Option<Self> {
+        let found: Vec<Option<(Column, usize)>> = headings.iter().map(|h| Column::from_heading(h)).collect();
+        let plainest = |(column, words): (Column, usize)| {
+            found.iter().flatten().all(|&(other, other_words)| other != column || other_words >= words)
+        };
+        let column =
+            |found: &Option<(Column, usize)>| found.filter(|&f| plainest(f)).map_or(Skipped, |f| f.0);
+        let mut columns = Self(found.iter().map(column).collect());
+        if !COLOR.iter().all(|&channel| columns.has(channel)) {
+            // On its own, r is a radius and b a latitude.
+            columns.0.iter_mut().filter(|column| matches!(column, Color(_))).for_each(|c| *c = Skipped);
+        }
+        POSITION.iter().all(|&axis| columns.has(axis)).then_some(columns)
+    }
+
+    /// Whether a header names any column that is known here.
+    pub(super) fn any_named(headings: &[&str]) -> bool {
+        headings.iter().any(|heading| Column::from_heading(heading).is_some())
+    }
+
+    pub(super) fn has(&self, column: Column) -> bool {
+        self.0.contains(&column)
+    }
+
+    /// How many fields a row needs.
+    pub(super) fn needed(&self) -> usize {
+        self.0.iter().rposition(|&column| column != Skipped).map_or(0, |last| last + 1)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        for (name, column) in NAMES {
+            if column != Skipped && self.0.iter().filter(|&&other| other == column).count() > 1 {
+                return Err(Error::input(format!("{name} is named twice")));
+            }
+        }
+        // A flat table may leave out z and vz.
+        let moving = VELOCITY.iter().any(|&axis| self.has(axis));
+        let axes = if self.has(Position(2)) { 3 } else { 2 };
+        let required = POSITION[..2].iter().chain(if moving { &VELOCITY[..axes] } else { &[] });
+        match required.into_iter().find(|&&column| !self.has(column)) {
+            Some(column) => Err(Error::input(format!("{} is missing", column.name()))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Columns {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<&str> = self.0[..self.needed()].iter().map(|column| column.name()).collect();
+        out.write_str(&names.join(","))
+    }
+}

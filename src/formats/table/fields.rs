@@ -1,0 +1,154 @@
+//! Cutting a table's text into rows, fields and numbers.
+
+use std::borrow::Cow;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Separator {
+    Mark(u8),
+    Spaces,
+}
+
+/// In order of preference, where several would do.
+pub(super) const SEPARATORS: [Separator; 5] = [
+    Separator::Mark(b'\t'),
+    Separator::Mark(b';'),
+    Separator::Mark(b'|'),
+    Separator::Spaces,
+    Separator::Mark(b','),
+];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Row<'a> {
+    /// Counted from 1.
+    pub(super) line: usize,
+    /// Without quotes or padding.
+    pub(super) fields: Vec<&'a str>,
+    pub(super) is_comment: bool,
+}
+
+/// The rows that have anything in them.
+#[derive(Clone)]
+pub(super) struct Rows<'a> {
+    rest: &'a str,
+    lines_read: usize,
+    separator: Separator,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(text: &'a str, separator: Separator) -> Self {
+        Self { rest: text, lines_read: 0, separator }
+    }
+
+    /// Reads the next row into `row`, reusing its memory. False at the end.
+    pub(super) fn read(&mut self, row: &mut Row<'a>) -> bool {
+        while !self.rest.is_empty() {
+            row.fields.clear();
+            row.line = self.lines_read + 1;
+            let start = self.rest.trim_start_matches(' ');
+            row.is_comment = start.starts_with(['#', '%', '!']) || start.starts_with("//");
+            // A spreadsheet's #N/A or #REF! is a bad value, not a remark.
+            row.is_comment &= !["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?"]
+                .iter()
+                .any(|error| start.starts_with(error));
+            if row.is_comment {
+                self.rest = start.trim_start_matches(['#', '%', '!', '/']);
+            }
+            while self.read_field(row) {}
+            self.lines_read += 1;
+            if row.fields.iter().any(|field| !field.is_empty()) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// False if the field was the last of its row.
+    fn read_field(&mut self, row: &mut Row<'a>) -> bool {
+        let separator = self.separator;
+        let separates = |byte: u8| match separator {
+            Separator::Mark(mark) => byte == mark,
+            Separator::Spaces => byte == b' ' || byte == b'\t',
+        };
+        let padding = |c: char| c == ' ' || (c == '\t' && separator != Separator::Mark(b'\t'));
+        let rest = self.rest.trim_start_matches(padding);
+        if separator == Separator::Spaces && (rest.is_empty() || rest.starts_with(['\n', '#'])) {
+            self.rest = rest.split_once('\n').map_or("", |(_, next)| next);
+            return false;
+        }
+        let quoted = if row.is_comment { None } else { closing_quote(rest, separates) };
+        let from = quoted.unwrap_or(0);
+        let end = rest.bytes().skip(from).position(|byte| byte == b'\n' || separates(byte));
+        let end = end.map_or(rest.len(), |end| from + end);
+        let field = quoted.map_or(&rest[..end], |close| &rest[1..close]);
+        if quoted.is_some() {
+            self.lines_read += field.matches('\n').count();
+        }
+        row.fields.push(field.trim());
+        self.rest = rest.get(end + 1..).unwrap_or("");
+        rest.as_bytes().get(end).is_some_and(|&byte| byte != b'\n')
+    }
+}
+
+impl<'a> Iterator for Rows<'a> {
+    type Item = Row<'a>;
+
+    fn next(&mut self) -> Option<Row<'a>> {
+        let mut row = Row::default();
+        self.read(&mut row).then_some(row)
+    }
+}
+
+/// Where a quoted field ends, if `text` starts with one. A stray quote is ordinary text, so it
+/// cannot swallow the rows after it.
+fn closing_quote(text: &str, separates: impl Fn(u8) -> bool) -> Option<usize> {
+    let inside = text.as_bytes().strip_prefix(b"\"")?;
+    let mut at = 0;
+    loop {
+        at += inside[at..].iter().position(|&byte| byte == b'"')?;
+        match inside.get(at + 1) {
+            Some(b'"') => at += 2,
+            Some(&next) if !matches!(next, b'\n' | b' ') && !separates(next) => return None,
+            _ => return Some(at + 1),
+        }
+    }
+}
+
+/// Whether a field says that there is no value.
+pub(super) fn is_missing(field: &str) -> bool {
+    let words = ["", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "—"];
+    words.iter().any(|word| field.eq_ignore_ascii_case(word))
+}
+
+/// The character between a number's whole part and its fraction. The other may group thousands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Decimal {
+    Point,
+    Comma,
+}
+
+impl Decimal {
+    /// Reads a finite number, also as Fortran, spreadsheets and word processors write it.
+    pub(super) fn parse(self, field: &str) -> Option<f64> {
+        let plain = (self == Self::Point).then(|| fast_float2::parse(field).ok()).flatten();
+        plain.or_else(|| fast_float2::parse(&*self.normalize(field)?).ok()).filter(|n: &f64| n.is_finite())
+    }
+
+    fn normalize(self, field: &str) -> Option<Cow<'_, str>> {
+        let (mark, grouper) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        let field = field.trim_matches('\'').replace(['−', '–'], "-").replace(['D', 'd'], "e");
+        let (whole, fraction) = field.split_at(field.find([mark, 'e', 'E']).unwrap_or(field.len()));
+        let mut groups = whole.split([grouper, ' ', '\u{a0}', '\u{202f}', '\'', '’']);
+        let mut plain = groups.next()?.to_owned();
+        let lead = plain.trim_start_matches(['-', '+']);
+        let may_group = (1..=3).contains(&lead.len()) && !lead.starts_with('0');
+        for group in groups {
+            (may_group && group.len() == 3).then(|| plain.push_str(group))?;
+        }
+        (!fraction.contains(grouper)).then(|| (plain + &fraction.replace(mark, ".")).into())
+    }
+}
+
+/// Whether a field is a number in either style.
+pub(super) fn is_number(field: &str) -> bool {
+    Decimal::Point.parse(field).or_else(|| Decimal::Comma.parse(field)).is_some()
+}

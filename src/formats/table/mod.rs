@@ -1,0 +1,188 @@
+//! Text tables of x, y, z, with or without velocities, masses, colors and a header.
+
+mod columns;
+mod fields;
+mod guess;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+use super::Loaded;
+use crate::bodies::Bodies;
+use crate::error::{Error, Result};
+use crate::text;
+use columns::{COLOR, Column, Columns};
+use fields::{Decimal, Row, Rows, Separator};
+use glam::DVec3;
+use shape::Shape;
+
+/// Past this, products of a few such numbers would overflow.
+const LARGEST_NUMBER: f64 = 1e60;
+
+pub(super) fn read(text: &str, named_columns: Option<&str>) -> Result<Loaded> {
+    let shape = Shape::find(text)?;
+    let mut assumed = Vec::new();
+    let columns = match named_columns {
+        Some(list) => Columns::parse(list)?,
+        None => find_columns(text, &shape, &mut assumed)?,
+    };
+    if shape.decimal_in_doubt {
+        assumed.push("Commas in numbers are decimal marks, not thousands.".to_owned());
+    }
+
+    let mut table = Table { shape: &shape, columns: &columns, bodies: Bodies::default(), colors: Vec::new() };
+    let first_line = shape.first_line;
+    let (mut rows, mut row) = (Rows::new(text, shape.separator), Row::default());
+    let mut incomplete = Vec::new();
+    while rows.read(&mut row) {
+        if row.is_comment || row.line < first_line || is_repeated_header(&row, &shape) {
+            continue;
+        }
+        if !table.push(&row).map_err(|error| error.within(format!("line {}", row.line)))? {
+            incomplete.push(row.line);
+        }
+    }
+    if table.bodies.len() == 0 {
+        return Err(Error::input(format!("no row has all of {columns}; check them, or use --set columns=")));
+    }
+    let warnings = incomplete.first().map(|line| match incomplete.len() {
+        1 => format!("Line {line} was left out, because a value is missing."),
+        count => format!("{count} rows were left out, because a value is missing; the first is line {line}."),
+    });
+    Ok(Loaded {
+        bodies: table.finish(),
+        format: "text table",
+        columns: columns.to_string(),
+        assumed,
+        warnings: warnings.into_iter().collect(),
+    })
+}
+
+/// Tables joined end to end repeat their header.
+fn is_repeated_header(row: &Row<'_>, shape: &Shape<'_>) -> bool {
+    shape.above.last().is_some_and(|header| header.fields == row.fields)
+}
+
+fn find_columns(text: &str, shape: &Shape<'_>, assumed: &mut Vec<String>) -> Result<Columns> {
+    let failed = |line: usize, cause: String| {
+        Error::input(format!(
+            "line {line}: {cause}; mend the header, or name the columns with --set columns="
+        ))
+    };
+    for row in shape.above.iter().rev() {
+        let Some(columns) = header(text, row, shape) else { continue };
+        columns.check().map_err(|cause| failed(row.line, cause.to_string()))?;
+        return Ok(columns);
+    }
+    let is_header = |row: &&Row<'_>| {
+        let words = row.fields.iter().filter(|field| !field.is_empty() && !fields::is_number(field));
+        !row.is_comment && row.fields.len() == shape.width && words.count() >= 3
+    };
+    // Names that are not x, y and z, such as ra, dec and parallax, rule out a guess.
+    if let Some(row) = shape.above.last().filter(is_header) {
+        let placeholder = |name: &&str| name.ends_with(|c: char| c.is_ascii_digit()) || name.len() == 1;
+        if Columns::any_named(&row.fields) || !row.fields.iter().all(placeholder) {
+            let names = text::quoted(&row.fields.join(", "));
+            return Err(failed(row.line, format!("the header {names} does not name x, y and z")));
+        }
+    }
+    let columns = guess::columns(shape)?;
+    assumed.push(format!(
+        "No header names the columns, so they are taken as {columns}; --set columns= changes that."
+    ));
+    Ok(columns)
+}
+
+/// The columns that a row names. A comment may be separated otherwise than the data, and may start
+/// with a word such as "columns:".
+fn header(text: &str, row: &Row<'_>, shape: &Shape<'_>) -> Option<Columns> {
+    let of_width = |fields: &[&str]| {
+        let mut names: Vec<&str> =
+            fields.iter().copied().filter(|name| !name.starts_with(['(', '['])).collect();
+        if names.len() > shape.width && names[0].ends_with(':') {
+            names.remove(0);
+        }
+        // R writes no heading for its column of row names.
+        let row_names = shape.sample.iter().zip(1..).all(|(row, n)| row.fields[0] == n.to_string());
+        if names.len() + 1 == shape.width && row_names {
+            names.insert(0, "");
+        }
+        let fits = names.len() == shape.width || (!row.is_comment && shape.separator != Separator::Spaces);
+        Columns::from_header(&names).filter(|_| fits)
+    };
+    of_width(&row.fields).or_else(|| {
+        let line = text.lines().nth(row.line - 1)?;
+        fields::SEPARATORS
+            .into_iter()
+            .find_map(|separator| of_width(&Rows::new(line, separator).next()?.fields))
+    })
+}
+
+/// The bodies read so far.
+struct Table<'a> {
+    shape: &'a Shape<'a>,
+    columns: &'a Columns,
+    bodies: Bodies,
+    colors: Vec<[f32; 3]>,
+}
+
+impl Table<'_> {
+    /// False if the row was left out for a missing value.
+    fn push(&mut self, row: &Row<'_>) -> Result<bool> {
+        let (found, usual) = (row.fields.len(), self.shape.width.max(self.columns.0.len()));
+        // Between spaces an empty field leaves no trace, so any other width means shifted columns.
+        let shifted = match self.shape.separator {
+            Separator::Spaces => found != self.shape.width,
+            Separator::Mark(_) => row.fields.iter().skip(usual).any(|field| !field.is_empty()),
+        };
+        if shifted || found < self.columns.needed() {
+            let expected = if shifted { self.shape.width } else { self.columns.needed() };
+            let row = text::quoted(&row.fields.join(" "));
+            return Err(Error::input(format!(
+                "{row} has {found} fields, not {expected}; mend or remove the line"
+            )));
+        }
+        let (mut position, mut velocity, mut mass, mut color) = (DVec3::ZERO, DVec3::ZERO, 0.0, DVec3::ZERO);
+        for (&column, field) in self.columns.0.iter().zip(&row.fields) {
+            let slot = match column {
+                Column::Skipped => continue,
+                Column::Position(axis) => &mut position[axis],
+                Column::Velocity(axis) => &mut velocity[axis],
+                Column::Color(channel) => &mut color[channel],
+                Column::Mass => &mut mass,
+            };
+            match number(self.shape.decimal, column, field)? {
+                Some(number) => *slot = number,
+                None if matches!(column, Column::Color(_)) => {}
+                None => return Ok(false),
+            }
+        }
+        let has = |column: Column| self.columns.has(column);
+        self.bodies.positions.push(position);
+        self.bodies.velocities.extend(has(Column::Velocity(0)).then_some(velocity));
+        self.bodies.masses.extend(has(Column::Mass).then_some(mass));
+        self.colors.extend(has(COLOR[0]).then_some(color.as_vec3().to_array()));
+        Ok(true)
+    }
+
+    /// Colors may run to 1, 255 or 65535.
+    fn finish(mut self) -> Bodies {
+        let brightest = self.colors.iter().flatten().copied().fold(0.0, f32::max);
+        let full = [1.0, 255.0].into_iter().find(|&full| brightest <= full).unwrap_or(65535.0);
+        self.bodies.colors =
+            self.colors.iter().map(|rgb| rgb.map(|c| (c / full * 255.0).round() as u8)).collect();
+        self.bodies
+    }
+}
+
+fn number(decimal: Decimal, column: Column, field: &str) -> Result<Option<f64>> {
+    let problem = match decimal.parse(field) {
+        Some(number) if number.abs() > LARGEST_NUMBER => "is beyond 1e60",
+        Some(number) if number < 0.0 && column == Column::Mass => "is negative",
+        Some(number) => return Ok(Some(number)),
+        None if fields::is_missing(field) => return Ok(None),
+        None => "is not a number",
+    };
+    let (name, field) = (column.name(), text::quoted(field));
+    Err(Error::input(format!("{name} is {field}, which {problem}; mend or remove the line")))
+}

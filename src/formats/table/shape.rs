@@ -1,0 +1,119 @@
+//! Finding a table in a text: its separator, its decimal mark, its header and its first row.
+
+use super::columns::Columns;
+use super::fields::{self, Decimal, Row, Rows, SEPARATORS, Separator};
+use crate::error::{Error, Result};
+use crate::text;
+
+/// How many rows are looked at before the whole is read.
+const SAMPLE_ROWS: usize = 400;
+/// More lines than this above the table are not a title, and skipping them would lose data.
+const MOST_TITLE_ROWS: usize = 40;
+const MOST_COLUMNS: usize = 10_000;
+/// Only this much of the text is tried with each separator.
+const SAMPLE_BYTES: usize = 4 << 20;
+
+pub(super) struct Shape<'a> {
+    pub(super) separator: Separator,
+    pub(super) decimal: Decimal,
+    pub(super) first_line: usize,
+    /// The first rows of numbers.
+    pub(super) sample: Vec<Row<'a>>,
+    /// The rows above them: comments, titles and the header.
+    pub(super) above: Vec<Row<'a>>,
+    /// The usual number of fields in a row.
+    pub(super) width: usize,
+    /// Whether the decimal mark could have been read the other way.
+    pub(super) decimal_in_doubt: bool,
+}
+
+fn numbers(row: &Row<'_>) -> usize {
+    row.fields.iter().filter(|field| fields::is_number(field)).count()
+}
+
+fn most_common(values: impl Iterator<Item = usize>) -> usize {
+    let mut values: Vec<usize> = values.collect();
+    values.sort_unstable();
+    values.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0])
+}
+
+impl<'a> Shape<'a> {
+    pub(super) fn find(text: &'a str) -> Result<Self> {
+        let start = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+        let data_rows =
+            |separator| Rows::new(start, separator).filter(|row| !row.is_comment).take(SAMPLE_ROWS);
+        // The right separator leaves the most rows that could be bodies, and the fewest fields
+        // that are numbers run together.
+        let fitness = |&separator: &Separator| {
+            let rows: Vec<Row<'_>> = data_rows(separator).collect();
+            let jumbled = |field: &&str| !fields::is_number(field) && field.contains([',', ';', '|', '\t']);
+            let jumbles = rows.iter().flat_map(|row| &row.fields).copied().filter(jumbled).count();
+            (rows.iter().filter(|row| numbers(row) >= 3).count(), std::cmp::Reverse(jumbles))
+        };
+        let separator = SEPARATORS.into_iter().rev().max_by_key(fitness).unwrap_or(Separator::Spaces);
+
+        let candidates: Vec<Row<'_>> = data_rows(separator).filter(|row| numbers(row) >= 3).collect();
+        let width = most_common(candidates.iter().map(|row| row.fields.len()));
+        if width > MOST_COLUMNS {
+            return Err(Error::input(format!(
+                "rows have {width} fields, and the limit is {MOST_COLUMNS}; put each body on a line of its own"
+            )));
+        }
+        let Some(first_line) = Self::first_line(start, separator, &candidates, width) else {
+            return Err(Error::input(
+                "found no row with three numbers; a table needs x, y and z in each row",
+            ));
+        };
+        let above: Vec<Row<'_>> =
+            Rows::new(start, separator).take_while(|row| row.line < first_line).collect();
+        if let Some(row) = above.iter().filter(|row| !row.is_comment).nth(MOST_TITLE_ROWS) {
+            return Err(Error::input(format!(
+                "line {}: still no row with x, y and z; remove the lines above the table, or start them with #",
+                row.line
+            )));
+        }
+        let sample: Vec<Row<'_>> = candidates.into_iter().filter(|row| row.line >= first_line).collect();
+        let (decimal, decimal_in_doubt) = Self::decimal(&sample)?;
+        Ok(Self { separator, decimal, first_line, sample, above, width, decimal_in_doubt })
+    }
+
+    /// The line where the bodies start: right after a header that names x, y and z, or else at the
+    /// first row that looks like the others. A first row with a flaw counts, so that it is reported.
+    fn first_line(text: &str, separator: Separator, candidates: &[Row<'_>], width: usize) -> Option<usize> {
+        let usual = most_common(candidates.iter().map(numbers));
+        let first_usual =
+            candidates.iter().find(|row| numbers(row) >= usual && row.fields.len() >= width)?.line;
+        let rows = Rows::new(text, separator).filter(|row| !row.is_comment);
+        let earlier: Vec<Row<'_>> = rows.take_while(|row| row.line < first_usual).collect();
+        let header = earlier.iter().rposition(|row| Columns::from_header(&row.fields).is_some());
+        let flawed = |row: &&Row<'_>| match header {
+            Some(_) => numbers(row) > 0,
+            None => numbers(row) >= (usual - 1).max(2) && row.fields.len() >= (width - 1).max(3),
+        };
+        // A data frame saved without names has the header 0, 1, 2, ….
+        let counts_up = |row: &Row<'_>| {
+            let names = row.fields.iter().skip(usize::from(row.fields[0].is_empty()));
+            row.fields[0].is_empty() && names.enumerate().all(|(i, name)| *name == i.to_string())
+        };
+        let mut after_header = earlier[header.map_or(0, |index| index + 1)..].iter();
+        Some(after_header.find(|row| flawed(row) && !counts_up(row)).map_or(first_usual, |row| row.line))
+    }
+
+    /// The mark that more numbers can be read with, and whether both would have done.
+    fn decimal(sample: &[Row<'_>]) -> Result<(Decimal, bool)> {
+        let fields = || sample.iter().flat_map(|row| row.fields.iter().map(|field| (row.line, *field)));
+        let readable =
+            |decimal: Decimal| fields().filter(|(_, field)| decimal.parse(field).is_some()).count();
+        let (point, comma) = (readable(Decimal::Point), readable(Decimal::Comma));
+        let marked =
+            |mark: char| fields().find(|(_, field)| field.contains(mark) && fields::is_number(field));
+        match (marked(','), marked('.')) {
+            (Some((line, field)), Some(_)) if point == comma => Err(Error::input(format!(
+                "line {line}: cannot tell whether the comma in {} is a decimal mark; save the table with one kind of mark",
+                text::quoted(field)
+            ))),
+            (Some(_), None) if point == comma => Ok((Decimal::Comma, true)),
+            _ => Ok((if comma > point { Decimal::Comma } else { Decimal::Point }, false)),
+        }
+    }
+}

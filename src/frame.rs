@@ -1,0 +1,86 @@
+//! What a model hands to the renderer: one moment, with no physics left in it.
+
+use crate::units::Dimension;
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, Vec3};
+
+/// One entry of the GPU instance buffer: a star, or a puff of dust.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub(crate) struct Instance {
+    /// From [`Frame::center`], in [`Frame::unit`]s.
+    pub(crate) position: [f32; 3],
+    /// The upper halves of two floats.
+    pub(crate) weight_and_size: u32,
+}
+
+impl Instance {
+    /// `weight` is light or opacity, about 1 on average. `size` is the width that its glow would
+    /// have among [`Frame::TYPICAL_COUNT`] stars.
+    pub(crate) fn new(position: Vec3, weight: f32, size: f32) -> Self {
+        let upper_half = |number: f32| (number.to_bits() + 0x8000) >> 16;
+        Self { position: position.to_array(), weight_and_size: upper_half(weight) << 16 | upper_half(size) }
+    }
+}
+
+/// The part of a star that seldom changes.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub(crate) struct Tint {
+    pub(crate) color: [u8; 3],
+    /// How much of its light is a point rather than a glow, where [`Tint::PLAIN`] is usual.
+    pub(crate) sparkle: u8,
+}
+
+impl Tint {
+    pub(crate) const PLAIN: u8 = 64;
+}
+
+/// The character of a cloud as a whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Lighting {
+    /// All the light, as brightness times area in square [`Frame::unit`]s.
+    pub(crate) total: f32,
+    /// Whether stars come in order of brightness, so that more of them is a deeper exposure.
+    /// Otherwise a point's brightness shows its weight alone.
+    pub(crate) ranked: bool,
+    /// Whether it is a disk in the xy plane, whose glows must shrink when it is seen edge-on.
+    pub(crate) flat: bool,
+}
+
+/// What the color map spans, logarithmically.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Legend {
+    pub(crate) title: &'static str,
+    pub(crate) unit: Dimension,
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Frame {
+    /// In an order where any first part is a fair sample.
+    pub(crate) stars: Vec<Instance>,
+    /// One for each star.
+    pub(crate) tints: Vec<Tint>,
+    /// Frames with the same stamp agree on their tints, as far as both go.
+    pub(crate) tint_stamp: u64,
+    pub(crate) dust: Vec<Instance>,
+    pub(crate) lighting: Lighting,
+    pub(crate) legend: Option<Legend>,
+    /// The point that the camera follows.
+    pub(crate) center: DVec3,
+    pub(crate) center_of_mass: DVec3,
+    /// The world length of one unit of an instance's position.
+    pub(crate) unit: f64,
+    /// The world radius that fills the view at zoom 1. It never changes during a run.
+    pub(crate) home_radius: f64,
+    /// The world radius that frames the bodies now.
+    pub(crate) radius: f64,
+}
+
+impl Frame {
+    pub(crate) const TYPICAL_COUNT: f64 = 200_000.0;
+    /// A frame and its copies on the way to the GPU, per star.
+    pub(crate) const BYTES_PER_STAR: usize = 3 * (size_of::<Instance>() + size_of::<Tint>() + 3);
+}

@@ -1,0 +1,184 @@
+//! The one gate to the graphics adapter. Every submit passes through here.
+
+use crate::error::{Error, Result};
+use crate::text;
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub(crate) struct Gpu {
+    pub(crate) adapter: wgpu::Adapter,
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    /// wgpu fails if one thread submits while another configures a surface.
+    gate: Mutex<()>,
+    /// The first thing that went wrong. wgpu would panic instead.
+    fault: Arc<OnceLock<String>>,
+}
+
+/// An instance for drawing with no window. `WGPU_BACKEND` narrows the backends.
+pub(crate) fn headless_instance() -> wgpu::Instance {
+    instance(wgpu::InstanceDescriptor::new_without_display_handle())
+}
+
+pub(crate) fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    wgpu::Instance::new(
+        wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env(),
+    )
+}
+
+/// The adapters that can run our shaders, best first.
+pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::FRAGMENT_STORAGE;
+    adapters.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
+    adapters.sort_by_key(|adapter| {
+        let info = adapter.get_info();
+        let kind = match info.device_type {
+            wgpu::DeviceType::DiscreteGpu => 0,
+            wgpu::DeviceType::IntegratedGpu => 1,
+            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+            wgpu::DeviceType::Cpu => 3,
+        };
+        (kind, info.backend == wgpu::Backend::Gl)
+    });
+    adapters
+}
+
+/// The text that `--adapter` is matched against.
+pub(crate) fn describe(adapter: &wgpu::Adapter) -> String {
+    let info = adapter.get_info();
+    let backend = match info.backend {
+        wgpu::Backend::Gl => "OpenGL".to_owned(),
+        other => format!("{other:?}"),
+    };
+    let software = if info.device_type == wgpu::DeviceType::Cpu { ", software" } else { "" };
+    format!("{} ({backend}{software})", info.name)
+}
+
+pub(crate) const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
+    "found no graphics adapter with compute shaders; install a driver, such as the package \
+     mesa-vulkan-drivers (Debian, Ubuntu, Fedora) or vulkan-swrast (Arch), which need no GPU"
+} else {
+    "found no graphics adapter with compute shaders; install or update your graphics driver"
+};
+
+impl Gpu {
+    pub(crate) fn headless(wanted: Option<&str>) -> Result<Self> {
+        Self::open(&headless_instance(), wanted, None)
+    }
+
+    /// Opens the best adapter whose description contains `wanted` and that can draw on `surface`.
+    pub(crate) fn open(
+        instance: &wgpu::Instance,
+        wanted: Option<&str>,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        let mut usable = adapters(instance);
+        usable.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+        if usable.is_empty() {
+            return Err(Error::failure(NO_ADAPTER));
+        }
+        let wanted = wanted.unwrap_or_default();
+        let matches =
+            |adapter: &&wgpu::Adapter| describe(adapter).to_lowercase().contains(&wanted.to_lowercase());
+        let adapter = usable.iter().find(matches).cloned().ok_or_else(|| {
+            let names: Vec<String> = usable.iter().map(describe).collect();
+            Error::input(format!(
+                "no adapter matches {}; give part of: {}",
+                text::quoted(wanted),
+                names.join("; ")
+            ))
+        })?;
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
+            Error::failure(format!(
+                "cannot use {}: {cause}; choose another with --adapter",
+                describe(&adapter)
+            ))
+        })?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
+        device
+            .set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost: {message}"))));
+        Ok(Self { adapter, device, queue, gate: Mutex::new(()), fault })
+    }
+
+    pub(crate) fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) {
+        let _gate = self.gate.lock();
+        self.queue.submit([encoder.finish()]);
+    }
+
+    pub(crate) fn configure(&self, surface: &wgpu::Surface<'_>, configuration: &wgpu::SurfaceConfiguration) {
+        let _gate = self.gate.lock();
+        surface.configure(&self.device, configuration);
+    }
+
+    /// Waits for all submitted work, and reports anything that has gone wrong.
+    pub(crate) fn finish(&self) -> Result<()> {
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        let fault = self.fault.get().cloned().or(waited.err().map(|error| error.to_string()));
+        fault.map_or(Ok(()), |fault| {
+            Err(Error::failure(format!(
+                "the graphics adapter failed: {fault}\ntry a smaller count or size, or another --adapter"
+            )))
+        })
+    }
+
+    pub(crate) fn buffer(&self, label: &str, bytes: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size: bytes, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
+    }
+
+    pub(crate) fn uniform(&self, label: &str, value: &impl bytemuck::Pod) -> wgpu::Buffer {
+        let buffer = self.buffer(label, size_of_val(value) as u64, wgpu::BufferUsages::UNIFORM);
+        self.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(value));
+        buffer
+    }
+
+    /// A texture that can be drawn into, sampled and read back.
+    pub(crate) fn texture(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+    ) -> wgpu::TextureView {
+        use wgpu::TextureUsages as Usage;
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+}
+
+/// Starts drawing into `target`.
+pub(crate) fn render_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    let attachment =
+        wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(attachment)],
+        ..Default::default()
+    })
+}

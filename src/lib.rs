@@ -1,0 +1,31 @@
+//! masscloud, a real-time 3D gravity visualizer. docs/architecture.md explains the layers.
+
+mod app;
+mod bench;
+mod bodies;
+mod camera;
+mod change;
+mod cli;
+mod color;
+mod director;
+mod error;
+mod files;
+mod formats;
+mod frame;
+mod gpu;
+mod look;
+mod memory;
+mod models;
+mod overlay;
+mod params;
+mod random;
+mod record;
+mod render;
+mod scenes;
+mod text;
+mod units;
+
+/// Runs the `masscloud` command with this process's arguments.
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,115 @@
+//! How a frame is shown, apart from the camera.
+
+use crate::params::{FromValue, Group, Kind, Param, Settings, Slider, Spec, Value};
+use crate::units::Dimension;
+
+const LOOK: Spec = Spec { group: Group::Look, ..Spec::BASE };
+const AMOUNT: Spec =
+    Spec { kind: Kind::Number(0.0, 10.0), default: "1", slider: Slider::Linear(0.0, 3.0), ..LOOK };
+
+const COLOR: Param<ColorBy> = Param::new(Spec {
+    key: "look.color",
+    label: "Color",
+    help: "What a body's color shows: its own light, or a quantity with a legend.",
+    kind: Kind::Choice(&["natural", "speed", "mass", "radius"]),
+    default: "natural",
+    ..LOOK
+});
+const EXPOSURE: Param<f64> = Param::new(Spec {
+    key: "look.exposure",
+    label: "Exposure",
+    help: "Each stop doubles the light.",
+    unit: Dimension::Fixed("stops"),
+    kind: Kind::Number(-12.0, 12.0),
+    default: "0",
+    slider: Slider::Linear(-4.0, 4.0),
+    ..LOOK
+});
+const GLOW: Param<f64> = Param::new(Spec {
+    key: "look.glow",
+    label: "Glow",
+    help: "The soft light between the stars. At 0 only points are left.",
+    ..AMOUNT
+});
+const DUST: Param<f64> = Param::new(Spec {
+    key: "look.dust",
+    label: "Dust",
+    help: "How strongly dust darkens and reddens what is behind it.",
+    ..AMOUNT
+});
+const BLOOM: Param<f64> = Param::new(Spec {
+    key: "look.bloom",
+    label: "Bloom",
+    help: "The halo that a lens puts around bright things.",
+    ..AMOUNT
+});
+const AXES: Param<bool> = Param::new(Spec {
+    key: "look.axes",
+    label: "Axes",
+    help: "Show the directions x, y and z from the center.",
+    ..LOOK
+});
+const SCALE_BAR: Param<bool> = Param::new(Spec {
+    key: "look.scale_bar",
+    label: "Scale bar",
+    help: "Show a length, true at the distance of the point that the camera turns about.",
+    ..LOOK
+});
+const CENTER: Param<bool> = Param::new(Spec {
+    key: "look.center",
+    label: "Center of mass",
+    help: "Mark the center of mass.",
+    ..LOOK
+});
+
+pub(crate) const PARAMS: [Spec; 7] =
+    [COLOR.spec, EXPOSURE.spec, GLOW.spec, BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
+/// Declared only by scenes that have dust.
+pub(crate) const DUST_PARAM: Spec = DUST.spec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ColorBy {
+    Natural,
+    Speed,
+    Mass,
+    Radius,
+}
+
+impl FromValue for ColorBy {
+    fn from_value(value: &Value) -> Option<Self> {
+        match value {
+            Value::Choice("natural") => Some(Self::Natural),
+            Value::Choice("speed") => Some(Self::Speed),
+            Value::Choice("mass") => Some(Self::Mass),
+            Value::Choice("radius") => Some(Self::Radius),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Look {
+    pub(crate) color_by: ColorBy,
+    pub(crate) exposure_stops: f64,
+    pub(crate) glow: f64,
+    pub(crate) dust: f64,
+    pub(crate) bloom: f64,
+    pub(crate) axes: bool,
+    pub(crate) scale_bar: bool,
+    pub(crate) center_marker: bool,
+}
+
+impl Look {
+    pub(crate) fn of(settings: &Settings) -> Self {
+        Self {
+            color_by: settings.get(&COLOR),
+            exposure_stops: settings.get(&EXPOSURE),
+            glow: settings.get(&GLOW),
+            dust: settings.value(DUST.spec.key).and_then(Value::as_number).unwrap_or(0.0),
+            bloom: settings.get(&BLOOM),
+            axes: settings.get(&AXES),
+            scale_bar: settings.get(&SCALE_BAR),
+            center_marker: settings.get(&CENTER),
+        }
+    }
+}

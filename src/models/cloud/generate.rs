@@ -1,0 +1,107 @@
+//! Making a cloud from a scene's recipe.
+
+use super::columns::{BLOCK, Point};
+use super::light::Looks;
+use super::params::{COUNT, SEED};
+use super::recount::{self, RESERVE};
+use super::scale::Scale;
+use super::{Cloud, Style, Supply};
+use crate::error::Result;
+use crate::frame::Lighting;
+use crate::models::Purpose;
+use crate::params::Settings;
+use glam::DVec3;
+use rayon::prelude::*;
+
+/// What a generated scene is, apart from its settings.
+pub(crate) struct Blueprint {
+    /// Takes the settings, and the softening in the recipe's units.
+    pub(crate) recipe: fn(&Settings, f64) -> Recipe,
+    /// Whether each body has a twin at (−x, −v). That holds the center of mass exactly still.
+    pub(crate) mirrored: bool,
+    /// The recipe's unit of length, in the world.
+    pub(crate) length: f64,
+    pub(crate) total_mass: f64,
+    /// The radius to frame, in the recipe's units.
+    pub(crate) radius: f64,
+    /// `dt = auto`, in units of √(ε³/GM), while the scene is in balance.
+    pub(crate) step: f64,
+    pub(crate) lighting: Lighting,
+}
+
+/// Gives the body, or the pair of twins, with this number. It works in units where GM = 1.
+pub(crate) type Recipe = Box<dyn Fn(u64) -> Seed + Sync>;
+
+pub(crate) struct Seed {
+    pub(crate) position: DVec3,
+    pub(crate) velocity: DVec3,
+    /// Relative to the others.
+    pub(crate) mass: f64,
+    /// Its own, and its twin's.
+    pub(crate) styles: [Style; 2],
+}
+
+impl Cloud {
+    pub(crate) fn generate(
+        blueprint: &'static Blueprint,
+        settings: &Settings,
+        purpose: Purpose,
+    ) -> Result<Self> {
+        let count = settings.get(&COUNT) as usize;
+        recount::check_room(0, count, purpose)?;
+        let (origin, drift) = (DVec3::ZERO, DVec3::ZERO);
+        let scale = Scale { origin, drift, length: blueprint.length, speed: 1.0, mass: 1.0 };
+        let mut cloud = Self::empty(Supply::Generated { blueprint, seed: 0 }, scale, settings, purpose);
+        cloud.shown = cloud.slots_for(count);
+        cloud.looks = Looks::new(blueprint.lighting, blueprint.radius * blueprint.length);
+        cloud.reform(settings);
+        Ok(cloud)
+    }
+
+    /// Generates all bodies anew, in balance with the present G, at the present place and size.
+    pub(super) fn reform(&mut self, settings: &Settings) {
+        let Some(blueprint) = self.blueprint() else { return };
+        self.supply = Supply::Generated { blueprint, seed: settings.get(&SEED) };
+        let place = self.scale.world_position(self.center);
+        let orbital_speed = (self.g * blueprint.total_mass / self.scale.length).sqrt();
+        let moving = orbital_speed.is_normal();
+        self.scale.speed = if moving { orbital_speed } else { 1.0 };
+        self.balanced_g = self.g;
+
+        let kept = if self.purpose == Purpose::Numbers { 0 } else { RESERVE };
+        let len = self.shown.end.max(kept);
+        self.columns.resize(len);
+        self.looks.styles.resize(len, Style::default());
+        let recipe = (blueprint.recipe)(settings, self.softening / self.scale.length);
+        let family = if blueprint.mirrored { 2 } else { 1 };
+        let blocks = self.columns.blocks.par_iter_mut().zip(self.looks.styles.par_chunks_mut(BLOCK));
+        blocks.enumerate().for_each(|(index, (block, styles))| {
+            for (i, styles) in styles.chunks_mut(family).enumerate() {
+                let number = index * BLOCK / family + i;
+                let seed = recipe(number as u64);
+                let mut point = Point {
+                    position: seed.position.as_vec3(),
+                    velocity: seed.velocity.as_vec3(),
+                    mass: seed.mass as f32,
+                };
+                if blueprint.mirrored && number == 0 {
+                    point = Point { mass: point.mass, ..Point::default() };
+                }
+                for (twin, style) in styles.iter_mut().enumerate() {
+                    block.set(i * family + twin, if twin == 0 { point } else { point.mirrored() });
+                    *style = seed.styles[twin];
+                }
+            }
+        });
+        self.kept_masses = (0..len.min(RESERVE)).map(|slot| self.columns.get(slot).mass).collect();
+        self.looks.restyled(0);
+
+        // A body is pulled by M − m, so its orbit is a little slower than the recipe's.
+        let mass_sum = self.weigh().mass;
+        self.columns.update(0..len, |_, point| {
+            let share = if moving { 1.0 - f64::from(point.mass) / mass_sum } else { 0.0 };
+            Point { velocity: point.velocity * share.sqrt() as f32, ..point }
+        });
+        self.scale.place(&self.columns.totals(), (place, DVec3::ZERO));
+    }
+}

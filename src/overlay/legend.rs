@@ -1,0 +1,39 @@
+//! The key to a color map.
+
+use super::{INK, label};
+use crate::frame::Legend;
+use crate::units::Units;
+use crate::{color, text};
+use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, pos2, vec2};
+
+const STEPS: u32 = 32;
+
+pub(super) fn paint(legend: &Legend, units: Units, painter: &Painter, right_bottom: Pos2) {
+    let bar = Rect::from_min_size(right_bottom - vec2(230.0, 29.0), vec2(230.0, 9.0));
+    let mut mesh = Mesh::default();
+    for step in 0..=STEPS {
+        let t = step as f32 / STEPS as f32;
+        let [red, green, blue] = color::ramp(t);
+        for y in [bar.top(), bar.bottom()] {
+            mesh.colored_vertex(pos2(bar.left() + t * bar.width(), y), Color32::from_rgb(red, green, blue));
+        }
+    }
+    for corner in 0..2 * STEPS {
+        mesh.add_triangle(corner, corner + 1, corner + 2);
+    }
+    painter.add(mesh);
+
+    let title = match units.symbol(legend.unit) {
+        "" => legend.title.to_owned(),
+        symbol => format!("{} ({symbol})", legend.title),
+    };
+    label(painter, bar.left_top() - vec2(0.0, 5.0), Align2::LEFT_BOTTOM, &title, INK);
+    let ticks = [
+        (bar.left_bottom(), Align2::LEFT_TOP, legend.low),
+        (bar.center_bottom(), Align2::CENTER_TOP, legend.low.sqrt() * legend.high.sqrt()),
+        (bar.right_bottom(), Align2::RIGHT_TOP, legend.high),
+    ];
+    for (at, anchor, value) in ticks {
+        label(painter, at + vec2(0.0, 4.0), anchor, &text::brief(value, 2), INK);
+    }
+}

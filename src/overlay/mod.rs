@@ -1,0 +1,63 @@
+//! What is drawn over the scene and belongs in a picture of it: egui, with no window.
+
+mod legend;
+mod marks;
+
+use crate::camera::View;
+use crate::frame::Frame;
+use crate::look::Look;
+use crate::units::Units;
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
+use glam::DVec3;
+
+const INK: Color32 = Color32::from_rgb(222, 226, 235);
+const MARGIN: f32 = 24.0;
+
+/// The scene as the overlay sees it.
+pub(crate) struct Overlay<'a> {
+    pub(crate) frame: &'a Frame,
+    pub(crate) view: &'a View,
+    pub(crate) look: &'a Look,
+    pub(crate) units: Units,
+}
+
+impl Overlay<'_> {
+    pub(crate) fn is_empty(&self) -> bool {
+        !(self.look.axes || self.look.scale_bar || self.look.center_marker || self.frame.legend.is_some())
+    }
+
+    /// Legends keep inside `area`.
+    pub(crate) fn paint(&self, painter: &Painter, area: Rect) {
+        if self.look.axes {
+            marks::axes(self, painter);
+        }
+        if self.look.center_marker {
+            marks::center_of_mass(self, painter);
+        }
+        if self.look.scale_bar {
+            marks::scale_bar(self, painter, area.left_bottom() + vec2(MARGIN, -MARGIN));
+        }
+        if let Some(legend) = &self.frame.legend {
+            legend::paint(legend, self.units, painter, area.right_bottom() - vec2(MARGIN, MARGIN));
+        }
+    }
+
+    /// Where a point of the camera's space appears.
+    fn place(&self, painter: &Painter, point: DVec3) -> Option<Pos2> {
+        let pixel = self.view.project(point)?.as_vec2();
+        Some(Pos2::new(pixel.x, pixel.y) / painter.pixels_per_point())
+    }
+}
+
+/// Text with a shadow, so that it reads against stars.
+fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, color: Color32) {
+    let font = FontId::proportional(14.0);
+    painter.text(at + vec2(1.0, 1.0), anchor, text, font.clone(), Color32::from_black_alpha(220));
+    painter.text(at, anchor, text, font, color);
+}
+
+/// The largest of 1, 2 and 5 times a power of ten that is at most `limit`.
+fn round_below(limit: f64) -> f64 {
+    let decade = 10f64.powf(limit.log10().floor());
+    [5.0, 2.0].into_iter().map(|digit| digit * decade).find(|&length| length <= limit).unwrap_or(decade)
+}

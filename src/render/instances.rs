@@ -1,0 +1,82 @@
+//! The GPU instance buffer, in chunks that fit any adapter's limits and never have to move.
+
+use crate::frame::{Instance, Tint};
+use crate::gpu::Gpu;
+use wgpu::util::StagingBelt;
+use wgpu::{BindingResource, BufferUsages};
+
+/// Instances per chunk.
+const CHUNK: usize = 1 << 18;
+pub(super) const CHUNK_BYTES: u64 = (CHUNK * size_of::<Instance>()) as u64;
+
+struct Chunk {
+    /// The rank of its first instance.
+    first: wgpu::Buffer,
+    instances: wgpu::Buffer,
+    tints: Option<wgpu::Buffer>,
+}
+
+#[derive(Default)]
+pub(super) struct InstanceBuffers {
+    chunks: Vec<Chunk>,
+    /// The stamp of the tints that are there, and how many they are.
+    tinted: (u64, usize),
+}
+
+/// Copies through staging memory that is used again, unlike that of `Queue::write_buffer`.
+pub(super) struct Uploader<'a> {
+    pub(super) gpu: &'a Gpu,
+    pub(super) belt: &'a mut StagingBelt,
+    pub(super) encoder: &'a mut wgpu::CommandEncoder,
+}
+
+impl Uploader<'_> {
+    fn write(&mut self, target: &wgpu::Buffer, items: &[impl bytemuck::Pod]) {
+        let bytes: &[u8] = bytemuck::cast_slice(items);
+        if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) {
+            self.belt.write_buffer(self.encoder, target, 0, size).copy_from_slice(bytes);
+        }
+    }
+}
+
+impl InstanceBuffers {
+    pub(super) fn upload(&mut self, uploader: &mut Uploader<'_>, instances: &[Instance]) {
+        let gpu = uploader.gpu;
+        for (index, part) in instances.chunks(CHUNK).enumerate() {
+            if index == self.chunks.len() {
+                self.chunks.push(Chunk {
+                    first: gpu.uniform("chunk", &[(index * CHUNK) as u32, 0, 0, 0]),
+                    instances: gpu.buffer("instances", CHUNK_BYTES, BufferUsages::STORAGE),
+                    tints: None,
+                });
+            }
+            uploader.write(&self.chunks[index].instances, part);
+        }
+    }
+
+    /// Sends only the chunks that are new or have changed. Call it after [`Self::upload`].
+    pub(super) fn upload_tints(&mut self, uploader: &mut Uploader<'_>, tints: &[Tint], stamp: u64) {
+        let present = if stamp == self.tinted.0 { self.tinted.1 } else { 0 };
+        if tints.len() <= present {
+            return;
+        }
+        for (chunk, part) in self.chunks.iter_mut().zip(tints.chunks(CHUNK)).skip(present / CHUNK) {
+            let new =
+                || uploader.gpu.buffer("tints", (CHUNK * size_of::<Tint>()) as u64, BufferUsages::STORAGE);
+            let target = chunk.tints.get_or_insert_with(new);
+            uploader.write(target, part);
+        }
+        self.tinted = (stamp, tints.len());
+    }
+
+    /// The bindings and length of each chunk that holds some of the first `count` instances.
+    pub(super) fn chunks(
+        &self,
+        count: usize,
+    ) -> impl Iterator<Item = (Vec<(u32, BindingResource<'_>)>, usize)> {
+        self.chunks.iter().zip((0..count).step_by(CHUNK)).map(move |(chunk, first)| {
+            let buffers = [&chunk.first, &chunk.instances].into_iter().chain(&chunk.tints);
+            ((0..).zip(buffers.map(wgpu::Buffer::as_entire_binding)).collect(), CHUNK.min(count - first))
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! The two kinds of pass: one thread per instance, and one per pixel.
+
+use super::instances::InstanceBuffers;
+use super::shaders::Shader;
+use crate::gpu::{self, Gpu};
+use wgpu::BindingResource;
+
+const WORKGROUP_SIZE: usize = 64;
+
+/// Resources by their binding numbers.
+pub(super) type Bindings<'a> = [(u32, BindingResource<'a>)];
+
+pub(super) fn texture(view: &wgpu::TextureView) -> BindingResource<'_> {
+    BindingResource::TextureView(view)
+}
+
+fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, bindings: &Bindings<'_>) -> wgpu::BindGroup {
+    let entry = |(binding, resource): (u32, _)| wgpu::BindGroupEntry { binding, resource };
+    let entries: Vec<wgpu::BindGroupEntry<'_>> = bindings.iter().cloned().map(entry).collect();
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+pub(super) struct SplatPass(wgpu::ComputePipeline);
+
+impl SplatPass {
+    pub(super) fn new(gpu: &Gpu, shader: &Shader) -> Self {
+        Self(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(shader.name),
+            layout: None,
+            module: &shader.compile(&gpu.device),
+            entry_point: Some("main"),
+            compilation_options: Default::default(),
+            cache: None,
+        }))
+    }
+
+    /// Runs over the first `count` instances, a chunk to a dispatch.
+    pub(super) fn run(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        bindings: &Bindings<'_>,
+        instances: &InstanceBuffers,
+        count: usize,
+    ) {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&self.0);
+        pass.set_bind_group(0, &bind(gpu, &self.0.get_bind_group_layout(0), bindings), &[]);
+        for (chunk, len) in instances.chunks(count) {
+            pass.set_bind_group(1, &bind(gpu, &self.0.get_bind_group_layout(1), &chunk), &[]);
+            pass.dispatch_workgroups(len.div_ceil(WORKGROUP_SIZE) as u32, 1, 1);
+        }
+    }
+}
+
+pub(super) struct ScreenPass(wgpu::RenderPipeline);
+
+impl ScreenPass {
+    pub(super) fn new(
+        gpu: &Gpu,
+        shader: &Shader,
+        entry: &str,
+        target: impl Into<wgpu::ColorTargetState>,
+    ) -> Self {
+        let module = &shader.compile(&gpu.device);
+        Self(gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(shader.name),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some("cover"),
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                targets: &[Some(target.into())],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        }))
+    }
+
+    /// With `mix`, a pass that blends mixes that share into what is there.
+    pub(super) fn run(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        bindings: &Bindings<'_>,
+        target: &wgpu::TextureView,
+        mix: Option<f64>,
+    ) {
+        let load =
+            if mix.is_some() { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT) };
+        let mut pass = gpu::render_pass(encoder, target, load);
+        pass.set_pipeline(&self.0);
+        pass.set_bind_group(0, &bind(gpu, &self.0.get_bind_group_layout(0), bindings), &[]);
+        if let Some(share) = mix {
+            pass.set_blend_constant(wgpu::Color { r: share, g: share, b: share, a: share });
+        }
+        pass.draw(0..3, 0..1);
+    }
+}

@@ -1,0 +1,33 @@
+//! The shaders, each put together from the files that it needs.
+
+pub(super) struct Shader {
+    pub(super) name: &'static str,
+    pub(super) source: &'static str,
+}
+
+macro_rules! shader {
+    ($name:literal after $($shared:literal),*) => {
+        Shader {
+            name: $name,
+            source: concat!(
+                $(include_str!(concat!("../../shaders/", $shared, ".wgsl")),)*
+                include_str!(concat!("../../shaders/", $name, ".wgsl")),
+            ),
+        }
+    };
+}
+
+pub(super) const DUST: Shader = shader!("dust" after "view", "splat", "pyramid");
+pub(super) const GLOW: Shader = shader!("glow" after "view", "splat", "pyramid", "starlight");
+pub(super) const POINTS: Shader = shader!("points" after "view", "splat", "starlight");
+pub(super) const COLLAPSE: Shader = shader!("collapse" after "view", "screen");
+pub(super) const RESOLVE: Shader = shader!("resolve" after "view", "screen");
+pub(super) const BLOOM: Shader = shader!("bloom" after "view", "screen");
+pub(super) const TONE: Shader = shader!("tone" after "view", "screen");
+
+impl Shader {
+    pub(super) fn compile(&self, device: &wgpu::Device) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(self.source.into());
+        device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(self.name), source })
+    }
+}

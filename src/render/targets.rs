@@ -1,0 +1,67 @@
+//! The buffers and textures whose size follows the picture's.
+
+use super::uniforms::{Level, MAX_LEVELS};
+use crate::gpu::Gpu;
+use wgpu::{Buffer, BufferUsages, TextureView};
+
+pub(super) const HDR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+/// Texels around each level, as in view.wgsl.
+const MARGIN: u32 = 3;
+const POINT_BYTES: u64 = 3 * size_of::<u32>() as u64;
+const TEXEL_BYTES: u64 = 4 * size_of::<u32>() as u64;
+/// No picture is larger, whatever the adapter allows: 8K.
+const MOST_PIXELS: u64 = 7680 * 4320;
+/// Bloom is halved until it is about this many texels high.
+const COARSEST_BLOOM: u32 = 16;
+
+pub(super) struct Targets {
+    pub(super) size: [u32; 2],
+    pub(super) levels: Vec<Level>,
+    pub(super) level_uniforms: Vec<Buffer>,
+    pub(super) point_sums: Buffer,
+    /// Holds the dust first, and then the glow.
+    pub(super) pyramid_sums: Buffer,
+    /// Each level with all coarser ones added, and then an empty one. The finest is the glow.
+    pub(super) collapsed: Vec<TextureView>,
+    pub(super) dust: TextureView,
+    pub(super) light: TextureView,
+    /// From half size down.
+    pub(super) bloom: Vec<TextureView>,
+}
+
+/// The most pixels that a picture can have, and its longest side.
+pub(crate) fn size_limits(gpu: &Gpu) -> (u64, u32) {
+    let limits = gpu.device.limits();
+    let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+    ((bytes / POINT_BYTES).min(MOST_PIXELS), limits.max_texture_dimension_2d)
+}
+
+impl Targets {
+    pub(super) fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+        let shorter_side = size[0].min(size[1]);
+        let mut levels: Vec<Level> = Vec::new();
+        let mut texels = 0;
+        while levels.len() < 2 || (levels.len() < MAX_LEVELS && 3 << levels.len() < shorter_side) {
+            let texel_px = 2 << levels.len();
+            let [width, height] = size.map(|side| side.div_ceil(texel_px) + 2 * MARGIN);
+            levels.push(Level { first: texels, width, height, texel_px: texel_px as f32 });
+            texels += width * height;
+        }
+        let level_sizes = levels.iter().map(|level| [level.width, level.height]);
+        let halvings = (shorter_side / COARSEST_BLOOM).max(2).ilog2();
+        let pixels = u64::from(size[0]) * u64::from(size[1]);
+        Self {
+            size,
+            level_uniforms: levels.iter().map(|level| gpu.uniform("level", level)).collect(),
+            point_sums: gpu.buffer("points", pixels * POINT_BYTES, BufferUsages::STORAGE),
+            pyramid_sums: gpu.buffer("pyramid", u64::from(texels) * TEXEL_BYTES, BufferUsages::STORAGE),
+            collapsed: level_sizes.chain([[1, 1]]).map(|size| gpu.texture("level", size, HDR)).collect(),
+            dust: gpu.texture("dust", [levels[0].width, levels[0].height], HDR),
+            light: gpu.texture("light", size, HDR),
+            bloom: (1..=halvings)
+                .map(|n| gpu.texture("bloom", size.map(|side| side.div_ceil(1 << n)), HDR))
+                .collect(),
+            levels,
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! How a cloud's light is shared out, as the numbers that the shaders read.
+//!
+//! The total light is fixed. Each star puts some of its part in a crisp point and the rest in a glow
+//! as wide as the gaps between stars. More stars means narrower glows and more light in the points,
+//! so the picture gains detail and keeps its brightness.
+
+use crate::camera::View;
+use crate::frame::Frame;
+use crate::look::Look;
+use bytemuck::{Pod, Zeroable};
+
+pub(super) const MAX_LEVELS: usize = 12;
+
+/// A star's point is as bright as (rank + `RANK_OFFSET`)^−`RANK_POWER`, whatever the count. Stars
+/// that come and go with the count are always the faintest, so nothing pops.
+const RANK_POWER: f64 = 0.65;
+const RANK_OFFSET: f64 = 30.0;
+/// With this many stars the points would hold all the light.
+const FULLY_RESOLVED: f64 = 3e7;
+/// Points of equal rank can be this much brighter before they crowd each other.
+const UNRANKED_POINTS: f64 = 3.0;
+/// More glows or puffs than this would be narrower than a pixel, and add nothing.
+const MOST_GLOWS: usize = 300_000;
+const MOST_DUST: usize = 600_000;
+/// The dust's optical depth times its area, in the frame's square units.
+const TOTAL_DUST: f64 = 3.2;
+/// The share of light that goes into bloom.
+const BLOOM_SHARE: f64 = 0.09;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub(super) struct Level {
+    pub(super) first: u32,
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) texel_px: f32,
+}
+
+/// `View` in view.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(super) struct Uniforms {
+    pub(super) right: [f32; 4],
+    pub(super) down: [f32; 4],
+    pub(super) forward: [f32; 4],
+    pub(super) center_px: [f32; 2],
+    pub(super) size_px: [u32; 2],
+    pub(super) focal_px: f32,
+    pub(super) pivot_depth: f32,
+    pub(super) fineness: f32,
+    pub(super) widest_glow_px: f32,
+
+    pub(super) star_count: u32,
+    pub(super) point_share: f32,
+    pub(super) point_light: f32,
+    pub(super) rank_offset: f32,
+    pub(super) rank_power: f32,
+    pub(super) nearness_power: f32,
+    pub(super) home_scale_px: f32,
+    pub(super) least_weight: f32,
+
+    pub(super) glow_count: u32,
+    pub(super) glow_light: f32,
+    pub(super) glow_size: f32,
+    pub(super) dust_count: u32,
+    pub(super) dust_opacity: f32,
+    pub(super) dust_size: f32,
+    pub(super) bloom: f32,
+    pub(super) exposure: f32,
+
+    pub(super) levels: [Level; MAX_LEVELS],
+}
+
+/// Rises smoothly from 0 to 1 as `count` grows from `low` to `high`, evenly in the logarithm.
+fn rise(count: f64, low: f64, high: f64) -> f64 {
+    let t = ((count / low).ln() / (high / low).ln()).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+impl Uniforms {
+    pub(super) fn new(frame: &Frame, view: &View, look: &Look, used_levels: &[Level]) -> Self {
+        let to_instance_units = frame.home_radius / frame.unit;
+        let [right, down, forward] = view.rows(to_instance_units).map(|row| row.as_vec4().to_array());
+        let fit_px = view.viewport.fit_px();
+        let home_scale_px = fit_px / 2.0 / to_instance_units;
+        let fineness = fit_px / 720.0;
+        let lighting = frame.lighting;
+        let total = f64::from(lighting.total);
+
+        let stars = frame.stars.len().max(1) as f64;
+        let depth = 1.0 - RANK_POWER;
+        let ranks = (stars + RANK_OFFSET).powf(depth) - RANK_OFFSET.powf(depth);
+        let resolved = ranks / FULLY_RESOLVED.powf(depth);
+        let (point_share, rank_power, rank_sum) = if lighting.ranked {
+            (resolved, RANK_POWER, ranks / depth)
+        } else {
+            (UNRANKED_POINTS * resolved, 0.0, stars)
+        };
+        // A handful of bodies should look like bodies, not like fog.
+        let crowd = if lighting.ranked { rise(stars, 50.0, 1000.0) } else { rise(stars, 100.0, 1e5) }.powi(2);
+
+        let (glows, puffs) = (frame.stars.len().min(MOST_GLOWS), frame.dust.len().min(MOST_DUST));
+        // Seen edge-on, the same stars crowd into less sky.
+        let foreshortening = if lighting.flat { view.forward.z.abs().max(0.2).sqrt() } else { 1.0 };
+        let width_among = |count: f64| foreshortening * (Frame::TYPICAL_COUNT / count.max(1.0)).powf(0.36);
+        let dusty_stars = stars * puffs as f64 / frame.dust.len().max(1) as f64;
+
+        let mut levels = [Level::default(); MAX_LEVELS];
+        levels[..used_levels.len()].copy_from_slice(used_levels);
+        let coarsest_px = used_levels.last().map_or(0.0, |level| f64::from(level.texel_px));
+        Self {
+            right,
+            down,
+            forward,
+            center_px: view.viewport.center_px().as_vec2().to_array(),
+            size_px: view.viewport.size_px.as_uvec2().to_array(),
+            focal_px: view.focal_px as f32,
+            pivot_depth: (view.distance * to_instance_units) as f32,
+            fineness: fineness as f32,
+            widest_glow_px: (0.25 * fit_px).min(0.79 * coarsest_px) as f32,
+
+            star_count: frame.stars.len() as u32,
+            point_share: point_share as f32,
+            point_light: (total * (home_scale_px / fineness).powi(2) / rank_sum) as f32,
+            rank_offset: RANK_OFFSET as f32,
+            rank_power: rank_power as f32,
+            nearness_power: (0.3 + 0.7 * rise(stars, 100.0, 3e4)) as f32,
+            home_scale_px: home_scale_px as f32,
+            least_weight: if lighting.ranked { 1.5 * (1.0 - rise(stars, 100.0, 3000.0)) as f32 } else { 0.0 },
+
+            glow_count: if look.glow * crowd > 0.0 { glows as u32 } else { 0 },
+            glow_light: (total * look.glow * crowd / glows.max(1) as f64) as f32,
+            glow_size: width_among(glows as f64) as f32,
+            dust_count: if look.dust > 0.0 { puffs as u32 } else { 0 },
+            dust_opacity: (TOTAL_DUST * look.dust * crowd / puffs.max(1) as f64) as f32,
+            dust_size: width_among(dusty_stars) as f32,
+            bloom: (BLOOM_SHARE * look.bloom).min(0.9) as f32,
+            // Like an eye, the camera stops down as it goes into the light.
+            exposure: (look.exposure_stops.exp2() * view.zoom.clamp(1.0, 30.0).powf(-0.45)) as f32,
+            levels,
+        }
+    }
+}

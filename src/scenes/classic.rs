@@ -1,0 +1,46 @@
+//! The 1995 design to the letter: a few hundred unequal masses in SI units, a step of one second,
+//! and no softening. Nothing is mirrored, so the center of mass wanders.
+
+use super::{Lottery, Scene, orbit};
+use crate::frame::Lighting;
+use crate::models::cloud::{Blueprint, Cloud, PLUNGING_STEP, Recipe, Seed, Style};
+use crate::params::Settings;
+use crate::units::Units;
+use glam::DVec3;
+
+pub(super) const SCENE: Scene = Scene {
+    name: "classic",
+    title: "Classic 1995",
+    summary: "A few hundred unequal masses in SI units, one second a step.",
+    units: Units::SI,
+    declare: |common| {
+        let defaults = [("count", "300"), ("G", "6.6743e-11"), ("dt", "1"), ("mass_spread", "20")];
+        super::declare_cloud(common, &[]).with(&defaults)
+    },
+    build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+};
+
+/// An orbit of 1 km takes about 2,400 steps.
+static BLUEPRINT: Blueprint = Blueprint {
+    recipe,
+    mirrored: false,
+    length: 1000.0,
+    total_mass: 1e14,
+    radius: 1.7,
+    step: PLUNGING_STEP,
+    lighting: Lighting { total: 1.2, ranked: false, flat: false },
+};
+
+fn recipe(settings: &Settings, softening: f64) -> Recipe {
+    let lottery = Lottery::of(settings);
+    Box::new(move |number| {
+        let (mut random, mass) = lottery.draw(number);
+        let radius = 0.45 + lottery.even_pair(number)[0];
+        let axis = (random.direction() + 1.6 * DVec3::Z).normalize();
+        let (position, velocity) = orbit::circle(radius, axis, softening, &mut random);
+        // As on the main sequence, the heavy ones are hot and bright.
+        let heaviness = mass.ln() / lottery.mass_spread.ln().max(1e-9);
+        let star = Style::star(3600.0 * 6f64.powf(heaviness), 0.5 * 7f64.powf(heaviness));
+        Seed { position, velocity: velocity * random.between(0.9, 1.05), mass, styles: [star; 2] }
+    })
+}

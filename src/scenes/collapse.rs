@@ -1,0 +1,51 @@
+//! A cold ball that spins too slowly to hold itself up.
+
+use super::{Lottery, SHAPE, Scene};
+use crate::frame::Lighting;
+use crate::models::cloud::{Blueprint, Cloud, PLUNGING_STEP, Recipe, Seed, Style};
+use crate::params::{Kind, Param, Settings, Slider, Spec};
+use crate::units::Units;
+use glam::DVec3;
+
+pub(super) const SCENE: Scene = Scene {
+    name: "collapse",
+    title: "Cold collapse",
+    summary: "A cold, spinning cloud falls in and throws out shells.",
+    units: Units::NBODY,
+    declare: |common| {
+        super::declare_cloud(common, &[SPIN.spec]).with(&[("softening", "0.1"), ("camera.elevation", "20")])
+    },
+    build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+};
+
+static BLUEPRINT: Blueprint = Blueprint {
+    recipe,
+    mirrored: true,
+    length: 1.0,
+    total_mass: 1.0,
+    radius: 1.15,
+    step: PLUNGING_STEP / 4.0,
+    lighting: Lighting { total: 0.6, ranked: true, flat: false },
+};
+
+const SPIN: Param<f64> = Param::new(Spec {
+    key: "spin",
+    label: "Spin",
+    help: "How fast the ball turns at first. At 1 its equator is in orbit.",
+    kind: Kind::Number(0.0, 2.0),
+    default: "0.7",
+    slider: Slider::Linear(0.0, 1.4),
+    ..SHAPE
+});
+
+fn recipe(settings: &Settings, _softening: f64) -> Recipe {
+    let (lottery, spin) = (Lottery::of(settings), settings.get(&SPIN));
+    Box::new(move |number| {
+        let (mut random, mass) = lottery.draw(number);
+        let position = random.direction() * lottery.even_pair(number)[0].cbrt();
+        // Warm near the axis and blue at the equator, so that the layers can be followed as they fold.
+        let kelvin = 2900.0 * 7f64.powf(position.truncate().length_squared());
+        let mut star = || Style::star(kelvin * random.log_between(0.85, 1.2), 1.0).spread(0.022);
+        Seed { position, velocity: spin * DVec3::Z.cross(position), mass, styles: [star(), star()] }
+    })
+}

@@ -1,0 +1,130 @@
+//! A data file as a scene: the settings that suit its scale, and what had to be assumed.
+
+use crate::bodies::{self, Bodies, Body, Ranked, Summary};
+use crate::error::Result;
+use crate::formats::Loaded;
+use crate::models::cloud::Cloud;
+use crate::models::cloud::params::{self as cloud, COUNT, G, G_CHANGE, SOFTENING};
+use crate::models::{Model, Purpose};
+use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Value};
+use crate::text;
+use crate::units::Units;
+
+const READING: Spec = Spec { default: "auto", group: Group::Data, effect: Effect::Reopen, ..Spec::BASE };
+
+pub(crate) const UNITS: Param<Option<&str>> = Param::new(Spec {
+    key: "units",
+    label: "Units",
+    help: "What the file's numbers mean, which sets G. nbody: G = 1. si: m, kg, s. km: km, kg, s. \
+           solar: AU, solar masses, days. gadget: kpc, 1e10 solar masses, km/s.",
+    kind: Kind::Choice(&Units::KEYS),
+    ..READING
+});
+pub(crate) const COLUMNS: Param<Option<String>> = Param::new(Spec {
+    key: "columns",
+    label: "Columns",
+    help: "The columns in order, from x, y, z, vx, vy, vz, mass, red, green and blue; _ skips one.",
+    kind: Kind::Text,
+    ..READING
+});
+const MODEL: Spec = Spec {
+    key: "model",
+    label: "Model",
+    help: "What moves the bodies.",
+    kind: Kind::Choice(&["cloud"]),
+    default: "cloud",
+    group: Group::Unlisted,
+    ..READING
+};
+
+/// The parameters that must be known before the file is read.
+pub(crate) const READING_PARAMS: [Spec; 3] = [UNITS.spec, COLUMNS.spec, MODEL];
+
+const SAMPLE: usize = 4096;
+/// Units are recognized if their G holds the bodies in orbit to within this factor.
+const PLAUSIBLE_G: f64 = 20.0;
+
+pub(crate) struct DataScene {
+    pub(crate) bodies: Bodies,
+    pub(crate) format: &'static str,
+    pub(crate) units: Units,
+    pub(crate) assumed: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+    columns: String,
+    softening: f64,
+    turning_radius: f64,
+}
+
+impl DataScene {
+    pub(crate) fn new(loaded: Loaded, units: Option<&str>) -> Self {
+        let Loaded { bodies, format, columns, mut assumed, warnings } = loaded;
+        let sample = bodies.sample(SAMPLE);
+        let distances = bodies::distances(&sample, bodies::bulk_center(&sample));
+        let size = |share: f64| [share, 0.5, 1.0].map(|at| distances.at(at)).into_iter().find(|r| *r > 0.0);
+        let size = |share: f64| size(share).unwrap_or(1.0);
+
+        // Bodies at rest all fall through the center, and need a wide soft spot there. Moving ones
+        // get one that is well inside most orbits.
+        let moving = sample.iter().any(|body| body.velocity != sample[0].velocity);
+        let (softening, turning_radius) =
+            if moving { (0.05 * size(0.1), size(0.25)) } else { (0.15 * size(0.5), size(0.5)) };
+
+        if bodies.velocities.is_empty() {
+            assumed.push("There are no velocities, so the bodies start at rest.".to_owned());
+        }
+        if bodies.masses.is_empty() {
+            assumed.push("There are no masses, so they are equal and sum to 1.".to_owned());
+        }
+        let named = Units::ALL.into_iter().find(|system| Some(system.key) == units);
+        let units = named.unwrap_or_else(|| {
+            let fitting = (moving && !bodies.masses.is_empty()).then(|| fitting_units(&bodies, &sample));
+            let (units, reason) = match fitting.flatten() {
+                Some(units) => (units, "the speeds suit them"),
+                None => (Units::NBODY, "nothing tells otherwise"),
+            };
+            assumed.push(format!("The units are {} ({}), since {reason}.", units.key, units.summary));
+            units
+        });
+        let softening = text::rounded(softening, 2);
+        Self { bodies, format, units, assumed, warnings, columns, softening, turning_radius }
+    }
+
+    pub(crate) fn declare(&self, common: Settings) -> Settings {
+        let rows = self.bodies.len() as u64;
+        let count = Spec {
+            help: "How many of the file's bodies take part, with the same total mass. The rest come back when it goes up.",
+            kind: Kind::Whole(1, rows),
+            default: "1",
+            slider: Slider::Log(if rows > 1000 { 100.0 } else { 1.0 }, rows as f64),
+            ..COUNT.spec
+        };
+        let mut settings = common.declare(&READING_PARAMS).declare(&cloud::PARAMS).declare(&[count]);
+        settings.set(COUNT.spec.key, Value::Whole(rows));
+        settings.set(G.spec.key, Value::Number(self.units.g));
+        settings.set(G_CHANGE.spec.key, Value::Choice("sudden"));
+        settings.set(SOFTENING.spec.key, Value::Number(self.softening));
+        self.resolve(&mut settings);
+        settings
+    }
+
+    /// Writes what `auto` chose while reading.
+    pub(crate) fn resolve(&self, settings: &mut Settings) {
+        settings.set(UNITS.spec.key, Value::Choice(self.units.key));
+        settings.set(COLUMNS.spec.key, Value::Text(self.columns.clone()));
+    }
+
+    pub(crate) fn build(&self, settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
+        Ok(Box::new(Cloud::from_bodies(&self.bodies, self.turning_radius, settings, purpose)?))
+    }
+}
+
+/// The system whose G is near the one that would hold a typical body in orbit, v² r / M.
+fn fitting_units(bodies: &Bodies, sample: &[Body]) -> Option<Units> {
+    let all = Summary::of(bodies.iter());
+    let drift = all.momentum / all.total_mass;
+    let holding = |body: &Body| {
+        body.velocity.distance_squared(drift) * body.position.distance(all.center_of_mass) / all.total_mass
+    };
+    let g = Ranked::new(sample.iter().map(holding)).at(0.5);
+    Units::ALL.into_iter().find(|units| (g / units.g).ln().abs() < PLAUSIBLE_G.ln())
+}

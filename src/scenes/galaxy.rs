@@ -1,0 +1,286 @@
+//! A spiral galaxy whose arms last.
+//!
+//! Under center pull every orbit is a closed ellipse. Nested ellipses whose long axes twist with
+//! size crowd together along a spiral, and that crowd stays while the bodies flow through it.
+//! Bodies whose ellipses have one size also have one period, so they stay together as a flock:
+//! those are the star clusters, the nebulae and the wisps of dust.
+
+use super::orbit::{self, Ellipse};
+use super::{Lottery, SHAPE, Scene};
+use crate::color::{self, Srgb};
+use crate::frame::Lighting;
+use crate::look;
+use crate::models::cloud::{Blueprint, Cloud, Recipe, Role, Seed, Style};
+use crate::params::{Kind, Param, Settings, Slider, Spec};
+use crate::random::Random;
+use crate::units::{Dimension, Units};
+use glam::{DVec2, DVec3};
+use std::f64::consts::TAU;
+
+pub(super) const SCENE: Scene = Scene {
+    name: "galaxy",
+    title: "Spiral galaxy",
+    summary: "Nested, twisted orbits make arms that last.",
+    units: Units::NBODY,
+    declare: |common| {
+        super::declare_cloud(common, &[ARMS.spec, TWIST.spec, BULGE.spec, THICKNESS.spec])
+            .declare(&[look::DUST_PARAM])
+            .with(&[("softening", "0.015"), ("camera.elevation", "42"), ("camera.azimuth", "25")])
+    },
+    build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+};
+
+static BLUEPRINT: Blueprint = Blueprint {
+    recipe,
+    mirrored: true,
+    length: 1.0,
+    total_mass: 1.0,
+    radius: 1.85,
+    step: 1.0,
+    lighting: Lighting { total: 1.5, ranked: true, flat: true },
+};
+
+const ARMS: Param<u64> = Param::new(Spec {
+    key: "arms",
+    label: "Arms",
+    help: "How many arms shine. The mass is mirrored, so an odd number lights every other one of twice as many.",
+    kind: Kind::Whole(0, 6),
+    default: "2",
+    slider: Slider::Linear(0.0, 6.0),
+    ..SHAPE
+});
+const TWIST: Param<f64> = Param::new(Spec {
+    key: "twist",
+    label: "Twist",
+    help: "How tightly the arms wind: the turn of the orbits as their size grows e-fold.",
+    unit: Dimension::Fixed("rad"),
+    kind: Kind::Number(-12.0, 12.0),
+    default: "3",
+    slider: Slider::Linear(0.5, 6.0),
+    ..SHAPE
+});
+const BULGE: Param<f64> = Param::new(Spec {
+    key: "bulge",
+    label: "Bulge",
+    help: "The share of the bodies that are in the central bulge.",
+    kind: Kind::Number(0.0, 1.0),
+    default: "0.16",
+    slider: Slider::Linear(0.0, 0.8),
+    ..SHAPE
+});
+const THICKNESS: Param<f64> = Param::new(Spec {
+    key: "thickness",
+    label: "Thickness",
+    help: "How far the orbits of old stars tilt out of the disk. Young stars and dust tilt less.",
+    unit: Dimension::Fixed("rad"),
+    kind: Kind::Number(0.0, 1.0),
+    default: "0.045",
+    slider: Slider::Linear(0.0, 0.3),
+    ..SHAPE
+});
+
+/// Shares of the disk. Dust is the rest.
+const OLD_SHARE: f64 = 0.54;
+const YOUNG_SHARE: f64 = 0.24;
+const NEBULA_SHARE: f64 = 0.015;
+
+const CLUSTERS: usize = 900;
+/// The first clusters also have a nebula.
+const NEBULAE: usize = 330;
+const WISPS: usize = 1100;
+/// Hydrogen's red and blue lines together.
+const NEBULA_COLOR: Srgb = [255, 105, 150];
+
+fn recipe(settings: &Settings, softening: f64) -> Recipe {
+    let mut galaxy = Galaxy {
+        lottery: Lottery::of(settings),
+        arms: settings.get(&ARMS) as usize,
+        twist: settings.get(&TWIST),
+        bulge: settings.get(&BULGE),
+        thickness: settings.get(&THICKNESS),
+        softening,
+        clusters: Vec::new(),
+        wisps: Vec::new(),
+    };
+    galaxy.clusters = galaxy.flocks(2, CLUSTERS, Galaxy::young_orbit);
+    galaxy.wisps = galaxy.flocks(3, WISPS, Galaxy::dust_orbit);
+    Box::new(move |number| galaxy.seed(number))
+}
+
+struct Galaxy {
+    lottery: Lottery,
+    arms: usize,
+    twist: f64,
+    bulge: f64,
+    thickness: f64,
+    softening: f64,
+    clusters: Vec<Flock>,
+    wisps: Vec<Flock>,
+}
+
+/// Bodies that travel together.
+struct Flock {
+    leader: Ellipse,
+    /// In radians along the orbit.
+    length: f64,
+    /// How the eccentricity changes along the flock, which slants it across the orbit.
+    slant: f64,
+    /// Its own brightness or opacity, and its twin's. They differ so that the mirror does not show.
+    weights: [f64; 2],
+}
+
+impl Flock {
+    fn member(&self, length: f64, width: f64, random: &mut Random) -> Ellipse {
+        let (along, across) = (length * random.bell(), width * random.bell_vector());
+        let leader = self.leader;
+        Ellipse {
+            mean_anomaly: leader.mean_anomaly + along - 2.5 * across.y,
+            apse: leader.apse + 2.5 * across.y,
+            eccentricity: (leader.eccentricity + self.slant * along + across.x).clamp(0.0, 0.6),
+            tilt: leader.tilt + 0.5 * across.z,
+            ..leader
+        }
+    }
+}
+
+impl Galaxy {
+    fn seed(&self, number: u64) -> Seed {
+        let (mut random, mass) = self.lottery.draw(number);
+        let [kind, depth] = self.lottery.even_pair(number);
+        let random = &mut random;
+        let in_disk = (kind - self.bulge) / (1.0 - self.bulge);
+        let ((position, velocity), styles) = if kind < self.bulge {
+            self.bulge_star(depth, random)
+        } else {
+            let (ellipse, styles) = match in_disk {
+                share if share < OLD_SHARE => self.old_star(depth, random),
+                share if share < OLD_SHARE + YOUNG_SHARE => self.young_star(depth, random),
+                share if share < OLD_SHARE + YOUNG_SHARE + NEBULA_SHARE => self.nebula(random),
+                _ => self.dust(depth, random),
+            };
+            (ellipse.state(self.softening), styles)
+        };
+        Seed { position, velocity, mass, styles }
+    }
+
+    /// An ellipse of this size, turned toward one of the arms give or take `scatter` radians.
+    fn arm_orbit(
+        &self,
+        size: f64,
+        eccentricity: f64,
+        scatter: f64,
+        tilt: f64,
+        random: &mut Random,
+    ) -> Ellipse {
+        let arm = match self.arms {
+            0 => random.angle(),
+            arms => TAU * random.below(arms) as f64 / arms as f64,
+        };
+        let winding = size.ln();
+        let kink = 0.07 * (7.0 * winding + self.lottery.seed as f64).sin();
+        Ellipse {
+            semi_major_axis: size,
+            // Arms fade into the bulge.
+            eccentricity: eccentricity * (size / 0.3).min(1.0),
+            apse: arm - self.twist * winding + kink + scatter * random.bell(),
+            mean_anomaly: random.angle(),
+            tilt: DVec2::new(random.bell(), random.bell()) * self.thickness * tilt / (0.4 + 0.6 * size),
+        }
+    }
+
+    fn young_orbit(&self, depth: f64, random: &mut Random) -> Ellipse {
+        let scatter = if random.unit() < 0.7 { 0.13 } else { 0.5 };
+        self.arm_orbit(0.3 + disk_radius(depth, 0.42, 2.0), 0.31, scatter, 0.3, random)
+    }
+
+    /// Dust runs a little ahead, which lays it along the inner edge of the arms.
+    fn dust_orbit(&self, depth: f64, random: &mut Random) -> Ellipse {
+        let scatter = if random.unit() < 0.55 { 0.06 } else { 0.7 };
+        let orbit = self.arm_orbit(0.1 + disk_radius(depth, 0.4, 1.8), 0.33, scatter, 0.2, random);
+        Ellipse { apse: orbit.apse - 0.16 * self.twist.signum(), ..orbit }
+    }
+
+    fn flocks(&self, stream: u64, count: usize, orbit: fn(&Self, f64, &mut Random) -> Ellipse) -> Vec<Flock> {
+        let flock = |index: usize| {
+            let random = &mut Random::new(self.lottery.seed, stream, index as u64);
+            Flock {
+                leader: orbit(self, random.unit(), random),
+                length: random.log_between(0.35, 2.0),
+                slant: 0.3 * random.bell(),
+                weights: [(); 2].map(|()| 0.25 + 2.25 * random.unit().powi(2)),
+            }
+        };
+        (0..count).map(flock).collect()
+    }
+
+    /// Twins lie in opposite arms, and with an odd number of arms only one of those shines.
+    fn in_lit_arms(&self, style: impl Fn(f64) -> Style, weights: [f64; 2]) -> [Style; 2] {
+        if self.arms % 2 == 1 { [style(1.5 * weights[0]), style(0.0)] } else { weights.map(style) }
+    }
+
+    fn bulge_star(&self, depth: f64, random: &mut Random) -> ((DVec3, DVec3), [Style; 2]) {
+        let radius = 0.012 + 0.15 * orbit::plummer_radius(0.985 * depth).powf(1.35);
+        let axis = (random.direction() + 0.75 * DVec3::Z).normalize_or(DVec3::Z);
+        let state = orbit::circle(radius, axis, self.softening, random);
+        let mut star = || Style::star(random.between(3700.0, 4900.0), 1.7).spread(0.085).sparkle(0.25);
+        (state, [star(), star()])
+    }
+
+    fn old_star(&self, depth: f64, random: &mut Random) -> (Ellipse, [Style; 2]) {
+        let size = 0.08 + disk_radius(depth, 0.36, 2.6);
+        let orbit = self.arm_orbit(size, 0.27, 0.36, 1.0, random);
+        let mut star = || {
+            let kelvin = (4300.0 + 1900.0 * size) * random.log_between(0.72, 1.38);
+            Style::star(kelvin, 0.8).spread(0.04).sparkle(0.7)
+        };
+        (orbit, [star(), star()])
+    }
+
+    fn young_star(&self, depth: f64, random: &mut Random) -> (Ellipse, [Style; 2]) {
+        let (orbit, weights, spread) = if random.unit() < 0.4 {
+            let cluster = &self.clusters[random.below(CLUSTERS)];
+            let size = cluster.length / (0.5 + cluster.leader.semi_major_axis);
+            (cluster.member(0.028 * size, 0.012 * size, random), cluster.weights, 0.011)
+        } else {
+            (self.young_orbit(depth, random), [1.0; 2], 0.026)
+        };
+        let color = color::blackbody(random.log_between(9000.0, 35_000.0));
+        let star = |weight: f64| Style::new(Role::Young, color, weight).spread(spread).sparkle(1.7);
+        (orbit, self.in_lit_arms(star, weights))
+    }
+
+    fn nebula(&self, random: &mut Random) -> (Ellipse, [Style; 2]) {
+        let cluster = &self.clusters[random.below(NEBULAE)];
+        let size = 0.004 * cluster.length / cluster.leader.semi_major_axis;
+        let gas =
+            |weight: f64| Style::new(Role::Nebula, NEBULA_COLOR, 1.5 * weight).spread(0.005).sparkle(0.3);
+        (cluster.member(size, 0.8 * size, random), self.in_lit_arms(gas, cluster.weights))
+    }
+
+    fn dust(&self, depth: f64, random: &mut Random) -> (Ellipse, [Style; 2]) {
+        let (orbit, weights, spread) = if random.unit() < 0.6 {
+            let wisp = &self.wisps[random.below(WISPS)];
+            (wisp.member(0.06 * wisp.length, 0.005, random), wisp.weights, 0.011)
+        } else {
+            (self.dust_orbit(depth, random), [1.0; 2], 0.016)
+        };
+        let color = color::blackbody(random.between(3200.0, 5500.0));
+        // The inner disk has the most puffs per area, so each is thinner there.
+        let thinning = orbit.semi_major_axis.min(1.0);
+        let puff = |weight: f64| Style::new(Role::Dust, color, thinning * weight).spread(spread);
+        (orbit, self.in_lit_arms(puff, weights))
+    }
+}
+
+/// The radius that holds this share of an exponential disk with this scale length, which fades out
+/// toward `edge`.
+fn disk_radius(share: f64, scale: f64, edge: f64) -> f64 {
+    // Inverts 1 − (1 + x) exp(−x) by Newton's method.
+    let target = -(1.0 - share).ln();
+    let mut x = target + (2.0 * target).sqrt() + 1e-9;
+    for _ in 0..2 {
+        x -= (x - x.ln_1p() - target) * (1.0 + x) / x;
+    }
+    let radius = scale * x;
+    radius / (1.0 + (radius / edge).powi(4)).sqrt().sqrt()
+}

@@ -1,0 +1,82 @@
+//! Named starting points. A new scene is one file and one line in [`SCENES`].
+
+mod classic;
+mod collapse;
+pub(crate) mod data;
+mod galaxy;
+mod orbit;
+mod plummer;
+#[cfg(test)]
+mod tests;
+
+use crate::error::Result;
+use crate::models::cloud::{self, params::SEED};
+use crate::models::{Model, Purpose};
+use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec};
+use crate::random::Random;
+use crate::units::Units;
+
+pub(crate) const SCENES: [&Scene; 4] = [&galaxy::SCENE, &collapse::SCENE, &plummer::SCENE, &classic::SCENE];
+
+pub(crate) struct Scene {
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) summary: &'static str,
+    pub(crate) units: Units,
+    /// Adds its parameters and defaults to those that everything has.
+    pub(crate) declare: fn(Settings) -> Settings,
+    pub(crate) build: fn(&Settings, Purpose) -> Result<Box<dyn Model>>,
+}
+
+pub(crate) fn find(name: &str) -> Option<&'static Scene> {
+    SCENES.into_iter().find(|scene| scene.name == name)
+}
+
+pub(crate) fn names() -> [&'static str; SCENES.len()] {
+    SCENES.map(|scene| scene.name)
+}
+
+const SHAPE: Spec = Spec { group: Group::Shape, effect: Effect::Reform, ..Spec::BASE };
+
+const MASS_SPREAD: Param<f64> = Param::new(Spec {
+    key: "mass_spread",
+    label: "Spread of masses",
+    help: "The heaviest body over the lightest. At 1 all are equal.",
+    kind: Kind::Number(1.0, 1e6),
+    default: "10",
+    slider: Slider::Log(1.0, 1000.0),
+    ..SHAPE
+});
+
+/// The parameters of a generated cloud with this shape.
+fn declare_cloud(common: Settings, shape: &[Spec]) -> Settings {
+    common.declare(&cloud::params::PARAMS).declare(shape).declare(&[MASS_SPREAD.spec, SEED.spec])
+}
+
+/// What every generated cloud draws for each body first.
+#[derive(Clone, Copy)]
+struct Lottery {
+    seed: u64,
+    mass_spread: f64,
+}
+
+impl Lottery {
+    fn of(settings: &Settings) -> Self {
+        Self { seed: settings.get(&SEED), mass_spread: settings.get(&MASS_SPREAD) }
+    }
+
+    /// A body's own random numbers, and its mass. Light bodies are the more common.
+    fn draw(&self, number: u64) -> (Random, f64) {
+        let mut random = Random::new(self.seed, 0, number);
+        let mass = self.mass_spread.powf(random.unit().powi(2));
+        (random, mass)
+    }
+
+    /// Two numbers between 0 and 1 that cover the square evenly over any run of bodies (the R2
+    /// sequence), so that even a hundred bodies have the mix of the whole.
+    fn even_pair(&self, number: u64) -> [f64; 2] {
+        const STEPS: [u64; 2] = [0xc13f_a9a9_02a6_328f, 0x91e1_0da5_c79e_7b1d];
+        let mut start = Random::new(self.seed, 1, 0);
+        STEPS.map(|step| (number.wrapping_mul(step).wrapping_add(start.bits()) >> 11) as f64 / 2f64.powi(53))
+    }
+}

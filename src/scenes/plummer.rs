@@ -1,0 +1,51 @@
+//! A globular cluster with Plummer's density.
+//!
+//! No isotropic velocities can hold a cored cluster steady about a point mass, so under center pull
+//! its bodies run on circles in random planes.
+
+use super::{Lottery, Scene, orbit};
+use crate::frame::Lighting;
+use crate::models::cloud::{Blueprint, Cloud, PLUNGING_STEP, Recipe, Seed, Style};
+use crate::params::Settings;
+use crate::units::Units;
+use std::f64::consts::PI;
+
+pub(super) const SCENE: Scene = Scene {
+    name: "plummer",
+    title: "Star cluster",
+    summary: "A Plummer sphere, in balance.",
+    units: Units::NBODY,
+    declare: |common| super::declare_cloud(common, &[]).with(&[("softening", "0.04"), ("mass_spread", "1")]),
+    build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+};
+
+static BLUEPRINT: Blueprint = Blueprint {
+    recipe,
+    mirrored: true,
+    length: 1.0,
+    total_mass: 1.0,
+    radius: 2.2,
+    step: PLUNGING_STEP,
+    lighting: Lighting { total: 1.5, ranked: true, flat: false },
+};
+
+/// The scale radius in N-body units.
+const SCALE: f64 = 3.0 * PI / 16.0;
+/// The last thousandth of the mass would reach out without limit.
+const SHARE_KEPT: f64 = 0.999;
+
+fn recipe(settings: &Settings, softening: f64) -> Recipe {
+    let lottery = Lottery::of(settings);
+    Box::new(move |number| {
+        let (mut random, mass) = lottery.draw(number);
+        let radius = SCALE * orbit::plummer_radius(SHARE_KEPT * lottery.even_pair(number)[0]);
+        let (position, velocity) = orbit::circle(radius, random.direction(), softening, &mut random);
+        // An old population: red giants, blue horizontal-branch stars and yellow dwarfs.
+        let mut star = || match random.unit() {
+            share if share < 0.1 => Style::star(random.between(3000.0, 4000.0), 2.2).sparkle(3.9),
+            share if share < 0.2 => Style::star(random.between(9000.0, 25_000.0), 1.8).sparkle(3.9),
+            _ => Style::star(random.between(4800.0, 7000.0), 0.75).sparkle(2.5),
+        };
+        Seed { position, velocity, mass, styles: [star(), star()] }
+    })
+}

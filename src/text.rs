@@ -1,0 +1,111 @@
+//! Numbers and names as people read and type them.
+
+use crate::error::{Error, Result};
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// A count with its noun: `1 body`, `2,000 bodies`.
+pub(crate) fn bodies(count: usize) -> String {
+    format!("{} {}", grouped(count as u64), if count == 1 { "body" } else { "bodies" })
+}
+
+/// A number rounded to so many significant digits.
+pub(crate) fn rounded(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}
+
+/// The shortest text that reads back exactly, with an exponent only where it helps.
+pub(crate) fn exact(number: f64) -> String {
+    if number == 0.0 || (1e-4..1e7).contains(&number.abs()) {
+        format!("{}", number + 0.0)
+    } else {
+        format!("{number:e}")
+    }
+}
+
+pub(crate) fn brief(number: f64, digits: usize) -> String {
+    exact(rounded(number, digits))
+}
+
+/// A user's text in quotes, cut short and with control characters escaped.
+pub(crate) fn quoted(text: &str) -> String {
+    let start: String = text.chars().take(40).collect();
+    let rest = if start.len() < text.len() { "…" } else { "" };
+    format!("\"{}{rest}\"", start.escape_debug())
+}
+
+/// The name that `typed` was most likely meant to be.
+pub(crate) fn nearest<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
+    let typed: String = typed.to_lowercase().chars().take(64).collect();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let last_part = name.rsplit('.').next().unwrap_or(&name);
+        let score = |name: &str| strsim::normalized_damerau_levenshtein(&typed, name);
+        score(&name).max(score(last_part))
+    };
+    let scored = names.iter().map(|&name| (likeness(name), name));
+    scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+}
+
+/// The error for a name that is not among `names`.
+pub(crate) fn unknown(what: &str, typed: &str, names: &[&str]) -> Error {
+    let cure = match nearest(typed, names) {
+        Some(name) => format!("did you mean \"{name}\"?"),
+        None => format!("choose from {}", names.join(", ")),
+    };
+    Error::input(format!("unknown {what} {}; {cure}", quoted(typed)))
+}
+
+/// Decodes a text file: UTF-8 or UTF-16, with or without a byte-order mark, or else Latin-1.
+/// Every line ends in `\n` afterward.
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
+    };
+    let mut text = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => utf16(&bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => utf16(&bytes, u16::from_be_bytes),
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|latin| latin.as_bytes().iter().map(|&b| char::from(b)).collect()),
+    };
+    let is_binary = |c: char| c < ' ' && !matches!(c, '\t'..='\r' | '\u{1a}');
+    if text.chars().take(4096).any(is_binary) {
+        return Err(Error::input(
+            "this is a binary or compressed file; unpack it or export it as a text table of x, y, z",
+        ));
+    }
+    if text.contains(['\r', '\u{feff}', '\u{1a}']) {
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        text.retain(|c| !matches!(c, '\u{feff}' | '\u{1a}'));
+    }
+    Ok(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!(grouped(10_000_000), "10,000,000");
+        assert_eq!(grouped(999), "999");
+        assert_eq!(brief(6.6743e-20, 4), "6.674e-20");
+        assert_eq!(brief(0.25, 3), "0.25");
+        assert_eq!(exact(-0.0), "0");
+    }
+
+    #[test]
+    fn the_nearest_name_is_suggested_only_when_near() {
+        let names = ["count", "G", "look.exposure"];
+        assert_eq!(nearest("cuont", &names), Some("count"));
+        assert_eq!(nearest("g", &names), Some("G"));
+        assert_eq!(nearest("exposure", &names), Some("look.exposure"));
+        assert_eq!(nearest("xyzzy", &names), None);
+    }
+}

@@ -1,0 +1,113 @@
+//! Systems of units. A system only sets G and names the numbers; data is never converted.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Units {
+    pub(crate) key: &'static str,
+    pub(crate) summary: &'static str,
+    pub(crate) g: f64,
+    pub(crate) length: &'static str,
+    pub(crate) mass: &'static str,
+    pub(crate) time: &'static str,
+    pub(crate) speed: &'static str,
+}
+
+/// What a number measures.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Dimension {
+    None,
+    Length,
+    Mass,
+    Time,
+    Speed,
+    Gravitation,
+    /// Simulation time per second on screen.
+    Pace,
+    /// The same in every system, such as degrees.
+    Fixed(&'static str),
+}
+
+impl Units {
+    pub(crate) const NBODY: Self = Self {
+        key: "nbody",
+        summary: "N-body units, G = 1",
+        g: 1.0,
+        length: "",
+        mass: "",
+        time: "",
+        speed: "",
+    };
+    pub(crate) const SI: Self = Self {
+        key: "si",
+        summary: "meters, kilograms and seconds",
+        g: 6.6743e-11,
+        length: "m",
+        mass: "kg",
+        time: "s",
+        speed: "m/s",
+    };
+    pub(crate) const ALL: [Self; 5] = [
+        Self::NBODY,
+        Self::SI,
+        Self {
+            key: "km",
+            summary: "kilometers, kilograms and seconds",
+            g: 6.6743e-20,
+            length: "km",
+            speed: "km/s",
+            ..Self::SI
+        },
+        Self {
+            key: "solar",
+            summary: "astronomical units, solar masses and days",
+            g: 0.01720209895 * 0.01720209895, // The square of Gauss's constant.
+            length: "AU",
+            mass: "Msun",
+            time: "days",
+            speed: "AU/day",
+        },
+        Self {
+            key: "gadget",
+            summary: "kiloparsecs, 1e10 solar masses and km/s",
+            g: 43007.1,
+            length: "kpc",
+            mass: "1e10 Msun",
+            time: "kpc/(km/s)",
+            speed: "km/s",
+        },
+    ];
+    pub(crate) const KEYS: [&str; 5] = {
+        let [a, b, c, d, e] = Self::ALL;
+        [a.key, b.key, c.key, d.key, e.key]
+    };
+
+    /// The symbol to print after a number; empty in N-body units.
+    pub(crate) fn symbol(&self, dimension: Dimension) -> &'static str {
+        match dimension {
+            Dimension::Length => self.length,
+            Dimension::Mass => self.mass,
+            Dimension::Time => self.time,
+            Dimension::Speed => self.speed,
+            Dimension::Fixed(symbol) => symbol,
+            Dimension::None | Dimension::Gravitation | Dimension::Pace => "",
+        }
+    }
+
+    /// The unit spelled out for help texts; empty for a pure number.
+    pub(crate) fn describe(&self, dimension: Dimension) -> String {
+        let or = |symbol: &'static str, word: &'static str| match symbol {
+            "" => word,
+            symbol => symbol,
+        };
+        let (length, mass) = (or(self.length, "length units"), or(self.mass, "mass units"));
+        let time = or(self.time, "time units");
+        match dimension {
+            Dimension::Length => length.to_owned(),
+            Dimension::Mass => mass.to_owned(),
+            Dimension::Time => time.to_owned(),
+            Dimension::Pace => format!("{time} per second"),
+            Dimension::Gravitation if self.mass.is_empty() => "length³ / (mass time²)".to_owned(),
+            Dimension::Gravitation => format!("{length} ({})² / {mass}", self.speed),
+            other => self.symbol(other).to_owned(),
+        }
+    }
+}

@@ -117,9 +117,16 @@ impl Gpu {
         self.queue.submit([encoder.finish()]);
     }
 
-    pub(crate) fn configure(&self, surface: &wgpu::Surface<'_>, configuration: &wgpu::SurfaceConfiguration) {
+    /// False if the surface refused, as it may while its window is being resized or hidden.
+    pub(crate) fn configure(
+        &self,
+        surface: &wgpu::Surface<'_>,
+        configuration: &wgpu::SurfaceConfiguration,
+    ) -> bool {
         let _gate = self.gate.lock();
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         surface.configure(&self.device, configuration);
+        pollster::block_on(scope.pop()).is_none()
     }
 
     /// Waits for all submitted work, and reports anything that has gone wrong.

@@ -64,6 +64,8 @@ const CENTER: Param<bool> = Param::new(Spec {
 
 pub(crate) const PARAMS: [Spec; 7] =
     [COLOR.spec, EXPOSURE.spec, GLOW.spec, BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
+/// Matters of taste, which the window remembers from one launch to the next.
+pub(crate) const REMEMBERED: [Spec; 4] = [BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
 /// Declared only by scenes that have dust.
 pub(crate) const DUST_PARAM: Spec = DUST.spec;
 

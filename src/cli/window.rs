@@ -2,19 +2,19 @@
 
 use super::Console;
 use crate::app;
-use crate::director::{Request, Source};
+use crate::director::{Director, Request};
 use crate::error::{Error, Result};
 
 pub(super) fn run(request: Request, adapter: Option<&str>, console: &Console) -> Result<()> {
     let instead = render_command(&request);
-    let source = Source::open(request)?;
-    console.introduce(&source);
+    let director = Director::open(request)?;
+    console.introduce(director.run().source());
     let display = app::connect().map_err(|cause| {
         Error::failure(format!(
             "cannot open a window: {cause}. To draw a picture without one, run:\n\n    {instead}\n"
         ))
     })?;
-    app::run(display, source, adapter)
+    app::run(display, director, adapter)
 }
 
 /// The `render` command that shows the same thing, ready to paste into a shell.

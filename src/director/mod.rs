@@ -9,7 +9,7 @@ mod tests;
 
 pub(crate) use run::Run;
 pub(crate) use scene_file::Assignment;
-pub(crate) use source::{Origin, Request, Source};
+pub(crate) use source::{Request, Source};
 
 use crate::change::{Change, Cue};
 use crate::error::Result;

@@ -5,7 +5,7 @@ use super::scene_file::{Assignment, SceneFile, TimedEntry};
 use crate::change::Change;
 use crate::error::{Error, Result};
 use crate::models::{Model, Purpose};
-use crate::params::{Effect, Settings};
+use crate::params::{Effect, Settings, Value};
 use crate::scenes::data::{COLUMNS, DataScene, READING_PARAMS, UNITS};
 use crate::scenes::{self, Scene};
 use crate::units::Units;
@@ -24,6 +24,19 @@ impl Request {
     pub(crate) fn new(name: impl Into<PathBuf>, set: &[(&str, &str)]) -> Self {
         let set = set.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
         Self { name: name.into(), set }
+    }
+
+    /// The same source with no settings but those that say how to read it.
+    pub(crate) fn with_defaults(&self) -> Self {
+        let reads = |(key, _): &&Assignment| READING_PARAMS.iter().any(|spec| spec.key == key);
+        Self { name: self.name.clone(), set: self.set.iter().filter(reads).cloned().collect() }
+    }
+
+    /// The same file, read another way. Other settings would not suit the new numbers.
+    pub(crate) fn reading_with(&self, key: &str, value: &Value) -> Self {
+        let mut request = self.with_defaults();
+        request.set.push((key.to_owned(), value.to_string()));
+        request
     }
 }
 

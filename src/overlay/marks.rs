@@ -45,7 +45,7 @@ pub(super) fn center_of_mass(overlay: &Overlay<'_>, painter: &Painter) {
 
 pub(super) fn scale_bar(overlay: &Overlay<'_>, painter: &Painter, left: Pos2) {
     let points_per_length =
-        overlay.view.scale_px() / overlay.frame.home_radius / f64::from(painter.pixels_per_point());
+        overlay.view.scale_px() / overlay.frame.home_radius / overlay.px_per_point(painter);
     let length = round_below(f64::from(LONGEST_SCALE_BAR) / points_per_length);
     let right = left + vec2((length * points_per_length) as f32, 0.0);
     line(painter, [left, right], INK);

@@ -42,10 +42,15 @@ impl Overlay<'_> {
         }
     }
 
+    /// The scene's pixels per egui point.
+    fn px_per_point(&self, painter: &Painter) -> f64 {
+        self.view.viewport.size_px.x / f64::from(painter.ctx().viewport_rect().width())
+    }
+
     /// Where a point of the camera's space appears.
     fn place(&self, painter: &Painter, point: DVec3) -> Option<Pos2> {
-        let pixel = self.view.project(point)?.as_vec2();
-        Some(Pos2::new(pixel.x, pixel.y) / painter.pixels_per_point())
+        let place = (self.view.project(point)? / self.px_per_point(painter)).as_vec2();
+        Some(Pos2::new(place.x, place.y))
     }
 }
 

@@ -60,6 +60,16 @@ impl Spec {
         if self.accepts_auto() { format!("auto or {range}") } else { range }
     }
 
+    /// The accepted value nearest to a number, with at most this many significant digits.
+    pub(crate) fn nearest(&self, number: f64, digits: usize) -> Value {
+        let number = text::rounded(number, digits);
+        match self.kind {
+            Kind::Whole(min, max) => Value::Whole((number.round() as u64).clamp(min, max)),
+            Kind::Number(min, max) => Value::Number(number.clamp(min, max)),
+            Kind::Flag | Kind::Choice(_) | Kind::Text => Value::Auto,
+        }
+    }
+
     pub(crate) fn parse(&self, typed: &str) -> Result<Value> {
         let typed = typed.trim();
         let word = typed.to_lowercase();

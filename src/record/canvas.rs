@@ -60,8 +60,8 @@ impl Canvas {
                 .for_each(|change| self.painter.update_texture(&gpu.device, &gpu.queue, id, change));
         }
         let meshes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-        let pixels_per_point = output.pixels_per_point * self.size()[0] as f32
-            / (context.viewport_rect().width() * output.pixels_per_point).round();
+        // The canvas is smaller than an enormous window.
+        let pixels_per_point = self.size()[0] as f32 / context.viewport_rect().width();
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: self.size(), pixels_per_point };
         self.painter.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen);
         let mut pass = gpu::render_pass(&mut encoder, &self.texture, wgpu::LoadOp::Load).forget_lifetime();

@@ -1,0 +1,120 @@
+//! What keys and buttons do. The key handler, the tooltips and the shortcut sheet all read this table.
+
+use egui::{Key, Modifiers};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Action {
+    PlayPause,
+    Step,
+    Restart,
+    /// Multiplies a parameter.
+    Scale(&'static str, f64),
+    Turn(f64, f64),
+    Pan(f64, f64),
+    Zoom(f64),
+    Fit,
+    Top,
+    Side,
+    Home,
+    Orbit,
+    Open,
+    ResetAll,
+    HidePanel,
+    Fullscreen,
+    Shortcuts,
+    Quit,
+}
+
+pub(super) struct Binding {
+    pub(super) help: &'static str,
+    /// The keys as the sheet shows them.
+    pub(super) shown: &'static str,
+    keys: &'static [(Modifiers, Key, Action)],
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const COMMAND: Modifiers = Modifiers::COMMAND;
+const MAC: bool = cfg!(target_os = "macos");
+
+const fn bind(help: &'static str, shown: &'static str, keys: &'static [(Modifiers, Key, Action)]) -> Binding {
+    Binding { help, shown, keys }
+}
+
+#[rustfmt::skip]
+pub(super) const SECTIONS: [(&str, &[Binding]); 3] = [
+    ("Camera", &[
+        bind("Rotate", "Drag, or arrows", &[
+            (PLAIN, Key::ArrowLeft, Action::Turn(-1.0, 0.0)), (PLAIN, Key::ArrowRight, Action::Turn(1.0, 0.0)),
+            (PLAIN, Key::ArrowUp, Action::Turn(0.0, -1.0)), (PLAIN, Key::ArrowDown, Action::Turn(0.0, 1.0)),
+        ]),
+        bind("Pan", "Right-drag, Shift-drag, Shift+arrows", &[
+            (SHIFT, Key::ArrowLeft, Action::Pan(-1.0, 0.0)), (SHIFT, Key::ArrowRight, Action::Pan(1.0, 0.0)),
+            (SHIFT, Key::ArrowUp, Action::Pan(0.0, -1.0)), (SHIFT, Key::ArrowDown, Action::Pan(0.0, 1.0)),
+        ]),
+        bind("Zoom", "Scroll, pinch, + and -", &[
+            (PLAIN, Key::Plus, Action::Zoom(1.0)), (PLAIN, Key::Equals, Action::Zoom(1.0)),
+            (PLAIN, Key::Minus, Action::Zoom(-1.0)),
+        ]),
+        bind("Fit the bodies in view", "F", &[(PLAIN, Key::F, Action::Fit)]),
+        bind("Look from the top", "T", &[(PLAIN, Key::T, Action::Top)]),
+        bind("Look from the side", "S", &[(PLAIN, Key::S, Action::Side)]),
+        bind("Back to the opening view", "Home", &[(PLAIN, Key::Home, Action::Home)]),
+        bind("Auto-orbit on or off", "O", &[(PLAIN, Key::O, Action::Orbit)]),
+    ]),
+    ("Simulation", &[
+        bind("Play or pause", "Space", &[(PLAIN, Key::Space, Action::PlayPause)]),
+        bind("Take one step", "Period", &[(PLAIN, Key::Period, Action::Step)]),
+        bind("Start over", "Backspace", &[(PLAIN, Key::Backspace, Action::Restart)]),
+        bind("Fewer or more masses", "1 and 2", &[
+            (PLAIN, Key::Num1, Action::Scale("count", 0.5)), (PLAIN, Key::Num2, Action::Scale("count", 2.0)),
+        ]),
+        bind("Weaker or stronger G", "3 and 4", &[
+            (PLAIN, Key::Num3, Action::Scale("G", 0.8)), (PLAIN, Key::Num4, Action::Scale("G", 1.25)),
+        ]),
+        bind("Slower or faster", "5 and 6", &[
+            (PLAIN, Key::Num5, Action::Scale("speed", 0.5)), (PLAIN, Key::Num6, Action::Scale("speed", 2.0)),
+        ]),
+    ]),
+    ("Window", &[
+        bind("Open a file", if MAC { "Cmd+O" } else { "Ctrl+O" }, &[(COMMAND, Key::O, Action::Open)]),
+        bind("Reset every setting and start over", "Shift+Backspace", &[(SHIFT, Key::Backspace, Action::ResetAll)]),
+        bind("Hide or show the panel", "H", &[(PLAIN, Key::H, Action::HidePanel)]),
+        bind("Fullscreen", "F11", &[(PLAIN, Key::F11, Action::Fullscreen)]),
+        bind("Keyboard shortcuts", "? or F1", &[
+            (PLAIN, Key::Questionmark, Action::Shortcuts), (PLAIN, Key::F1, Action::Shortcuts),
+        ]),
+        bind("Quit", if MAC { "Cmd+Q" } else { "Ctrl+Q" }, &[(COMMAND, Key::Q, Action::Quit)]),
+    ]),
+];
+
+fn bindings() -> impl Iterator<Item = &'static Binding> {
+    SECTIONS.iter().flat_map(|(_, bindings)| *bindings)
+}
+
+impl Action {
+    pub(super) fn tooltip(self) -> String {
+        let binding = bindings().find(|binding| binding.keys.iter().any(|key| key.2 == self));
+        binding.map(|binding| format!("{} ({})", binding.help, binding.shown)).unwrap_or_default()
+    }
+
+    /// Takes this frame's key presses. While a control has the focus, it keeps the keys it may need.
+    pub(super) fn pressed(context: &egui::Context) -> Vec<Self> {
+        let (typing, focused) =
+            (context.text_edit_focused(), context.memory(|memory| memory.focused().is_some()));
+        let free = |modifiers: Modifiers, key: Key| match key {
+            Key::F1 | Key::F11 => true,
+            Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => !focused,
+            _ => modifiers.command || !typing,
+        };
+        let mut keys: Vec<&(Modifiers, Key, Self)> = bindings().flat_map(|binding| binding.keys).collect();
+        // egui ignores an extra Shift, since some layouts need it to type + or ?.
+        keys.sort_by_key(|(modifiers, ..)| modifiers.is_none());
+        let mut actions = Vec::new();
+        for &(modifiers, key, action) in keys.into_iter().filter(|key| free(key.0, key.1)) {
+            let presses = context.input_mut(|input| input.count_and_consume_key(modifiers, key));
+            actions.extend(std::iter::repeat_n(action, presses));
+        }
+        actions
+    }
+}

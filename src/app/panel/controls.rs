@@ -1,0 +1,223 @@
+//! A parameter's control, made from its declaration.
+
+use super::icons::{Icon, Weight};
+use super::widgets::{self, Track};
+use super::{Intent, theme};
+use crate::app::worker::Status;
+use crate::params::{Group, Kind, Slider, Spec, Value};
+use crate::text;
+use egui::{Align, Id, Layout, RichText, Ui, vec2};
+use std::collections::HashMap;
+
+/// A slider snaps to its center, and to the default, within this share of its length.
+const SNAP: f64 = 0.012;
+
+pub(super) struct Controls<'a> {
+    pub(super) status: &'a Status,
+    /// The value at the center of each [`Slider::Around`].
+    pub(super) centers: &'a mut HashMap<&'static str, f64>,
+    pub(super) intents: &'a mut Vec<Intent>,
+}
+
+/// The numbers that a slider runs through.
+struct Span {
+    low: f64,
+    high: f64,
+    logarithmic: bool,
+}
+
+impl Span {
+    fn place(&self, value: f64) -> f64 {
+        let warp = |value: f64| if self.logarithmic { value.max(f64::MIN_POSITIVE).ln() } else { value };
+        (warp(value) - warp(self.low)) / (warp(self.high) - warp(self.low))
+    }
+
+    fn value(&self, place: f64) -> f64 {
+        if self.logarithmic {
+            self.low * (self.high / self.low).powf(place)
+        } else {
+            // In about a hundred round steps.
+            let step = 10f64.powf(((self.high - self.low) / 30.0).log10().floor());
+            ((self.low + (self.high - self.low) * place) / step).round() * step
+        }
+    }
+}
+
+impl Controls<'_> {
+    /// The parameters of a group that leave something to choose.
+    pub(super) fn specs(&self, group: Group) -> Vec<Spec> {
+        let has_choice = |spec: &Spec| !matches!(spec.kind, Kind::Whole(min, max) if min == max);
+        self.status
+            .settings
+            .iter()
+            .map(|(spec, _)| *spec)
+            .filter(|spec| spec.group == group && has_choice(spec))
+            .collect()
+    }
+
+    pub(super) fn group(&mut self, ui: &mut Ui, group: Group) {
+        for spec in self.specs(group) {
+            ui.push_id(spec.key, |ui| self.control(ui, &spec));
+        }
+    }
+
+    fn value(&self, spec: &Spec) -> Value {
+        self.status.settings.value(spec.key).cloned().unwrap_or(Value::Auto)
+    }
+
+    fn default(&self, spec: &Spec) -> Value {
+        self.status.source.defaults.value(spec.key).cloned().unwrap_or(Value::Auto)
+    }
+
+    fn tooltip(&self, spec: &Spec) -> String {
+        let unit = self.status.source.units().describe(spec.unit);
+        let unit = if unit.is_empty() { unit } else { format!("\nUnit: {unit}") };
+        format!("{}{unit}\nKey: {}", spec.help, spec.key)
+    }
+
+    fn control(&mut self, ui: &mut Ui, spec: &Spec) {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        match spec.kind {
+            Kind::Flag => {
+                let on = self.value(spec) == Value::Flag(true);
+                if widgets::switch(ui, spec.label, on).on_hover_text(self.tooltip(spec)).clicked() {
+                    self.intents.push(Intent::Set(spec.key, Value::Flag(!on)));
+                }
+            }
+            Kind::Choice(_) => {
+                ui.label(spec.label).on_hover_text(self.tooltip(spec));
+                ui.add_space(2.0);
+                self.choice(ui, spec, ui.available_width());
+            }
+            Kind::Whole(..) | Kind::Number(..) | Kind::Text => {
+                self.heading(ui, spec);
+                self.slider(ui, spec);
+            }
+        }
+        if spec.group == Group::Main {
+            ui.add_space(6.0);
+        }
+    }
+
+    fn choice(&mut self, ui: &mut Ui, spec: &Spec, width: f32) {
+        let Kind::Choice(keys) = spec.kind else { return };
+        let name = |key: &&str| match *key {
+            "si" => "SI".to_owned(),
+            "km" => "km".to_owned(),
+            "nbody" => "N-body".to_owned(),
+            key => key[..1].to_uppercase() + &key[1..],
+        };
+        let chosen = keys.iter().position(|key| self.value(spec) == Value::Choice(key));
+        let names: Vec<String> = keys.iter().map(name).collect();
+        if let Some(index) = widgets::segments(ui, &names, chosen, width, &self.tooltip(spec)) {
+            self.intents.push(Intent::Set(spec.key, Value::Choice(keys[index])));
+        }
+    }
+
+    /// The name, any switch beside it, a way back to the default, and the value to type over.
+    fn heading(&mut self, ui: &mut Ui, spec: &Spec) {
+        let large = spec.group == Group::Main;
+        let shown = match self.value(spec) {
+            Value::Whole(number) if spec.slider != Slider::None => text::grouped(number),
+            Value::Number(number) => text::brief(number, 4),
+            other => other.to_string(),
+        };
+        let row = vec2(ui.available_width(), if large { 28.0 } else { 20.0 });
+        ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
+            let label = ui
+                .label(RichText::new(spec.label).size(if large { 16.0 } else { 14.0 }))
+                .on_hover_text(self.tooltip(spec));
+            for beside in self.specs(Group::Beside(spec.key)) {
+                ui.add_space(2.0);
+                self.choice(ui, &beside, 118.0);
+            }
+            let asked = self.status.asked.value(spec.key);
+            if asked != Some(&self.default(spec))
+                || (asked != Some(&Value::Auto) && asked != Some(&self.value(spec)))
+            {
+                let reset = Icon::Restart.button(
+                    ui,
+                    &format!("Reset {}", spec.label),
+                    vec2(18.0, 18.0),
+                    Weight::Bare,
+                );
+                if reset.on_hover_text(format!("Reset to {}", self.default(spec))).clicked() {
+                    self.intents.push(Intent::Set(spec.key, self.default(spec)));
+                }
+            } else {
+                // Keeps the ids of what follows the same when the button comes and goes.
+                ui.skip_ahead_auto_ids(1);
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                match self.status.source.units().symbol(spec.unit) {
+                    "" => {}
+                    symbol => drop(ui.label(theme::faint(symbol))),
+                }
+                let room = ui.available_width() - 8.0;
+                let size = if large { (room / (0.56 * shown.len() as f32)).clamp(13.0, 22.0) } else { 14.0 };
+                let (field, typed) = widgets::entry(ui, Id::unique(("entry", spec.key)), &shown, size, room);
+                field.labelled_by(label.id).on_hover_text(format!("Click to type {}", spec.range()));
+                self.intents.extend(typed.map(|typed| match spec.parse(&typed) {
+                    Ok(value) => Intent::Set(spec.key, value),
+                    Err(error) => Intent::Complain(error),
+                }));
+            });
+        });
+    }
+
+    fn span(&mut self, spec: &Spec, value: f64) -> Option<Span> {
+        Some(match spec.slider {
+            Slider::None => return None,
+            Slider::Linear(low, high) => Span { low, high, logarithmic: false },
+            Slider::Log(low, high) => Span { low, high, logarithmic: true },
+            Slider::Around(factor) => {
+                let fallback = self.default(spec).as_number().filter(|number| *number > 0.0);
+                let wanted = Some(value).filter(|value| *value > 0.0);
+                let center = self.centers.entry(spec.key).or_insert(wanted.or(fallback).unwrap_or(1.0));
+                // A value from far outside, typed or chosen by `auto`, takes the slider with it.
+                if let Some(value) = wanted.filter(|value| (value / *center).ln().abs() > 1.02 * factor.ln())
+                {
+                    *center = value;
+                }
+                Span { low: *center / factor, high: *center * factor, logarithmic: true }
+            }
+        })
+    }
+
+    fn slider(&mut self, ui: &mut Ui, spec: &Spec) {
+        let Some(value) = self.value(spec).as_number() else { return };
+        let Some(span) = self.span(spec, value) else { return };
+        let large = spec.group == Group::Main;
+        let mark = self.status.advice.marks.iter().find(|mark| mark.key == spec.key);
+        let few_values = matches!(spec.kind, Kind::Whole(..)) && !span.logarithmic;
+        let track = Track {
+            name: spec.label,
+            value,
+            place: span.place(value).clamp(0.0, 1.0),
+            key_step: if few_values { 1.0 / (span.high - span.low) } else { 0.025 },
+            large,
+            ticks: if large { ticks(spec, &span) } else { Vec::new() },
+            warning: mark.map(|mark| (span.place(mark.value), mark.label)),
+        };
+        let (response, moved) = track.show(ui);
+        response.on_hover_text(self.tooltip(spec));
+        let Some(place) = moved else { return };
+        let rests = [self.default(spec).as_number(), self.centers.get(spec.key).copied(), Some(span.high)];
+        let rest = rests.into_iter().flatten().find(|&rest| (span.place(rest) - place).abs() < SNAP);
+        let digits = if matches!(spec.kind, Kind::Whole(..)) { 2 } else { 3 };
+        let new = rest.map_or_else(|| spec.nearest(span.value(place), digits), |rest| spec.nearest(rest, 17));
+        if new != self.value(spec) {
+            self.intents.push(Intent::Set(spec.key, new));
+        }
+    }
+}
+
+fn ticks(spec: &Spec, span: &Span) -> Vec<(f64, String)> {
+    if matches!(spec.slider, Slider::Around(_)) {
+        return [0.0, 0.5, 1.0].map(|place| (place, text::brief(span.value(place), 2))).to_vec();
+    }
+    let names = ["1", "10", "100", "1k", "10k", "100k", "1M", "10M", "100M", "1G"];
+    let decades = (0..).zip(names).map(|(power, name)| (span.place(10f64.powi(power)), name.to_owned()));
+    decades.filter(|(place, _)| (-1e-9..=1.0 + 1e-9).contains(place)).collect()
+}

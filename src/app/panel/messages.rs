@@ -1,0 +1,158 @@
+//! What the window says outside the panel.
+
+use super::icons::{Icon, Weight};
+use super::theme;
+use crate::app::actions::SECTIONS;
+use crate::app::worker::Status;
+use crate::text;
+use egui::{Align2, Area, Color32, Context, FontId, Order, Rect, RichText, Stroke, vec2};
+
+/// Below this share of the speed, the status line says so.
+const KEEPING_UP: f64 = 0.9;
+
+pub(in crate::app) fn status_line(
+    context: &Context,
+    stage: Rect,
+    status: &Status,
+    drawn: usize,
+    frame_seconds: Option<f64>,
+) {
+    let mut parts = vec![text::bodies(status.count)];
+    if drawn < status.count {
+        parts[0] += &format!(" ({} drawn)", text::grouped(text::rounded(drawn as f64, 2) as u64));
+    }
+    let time = match status.time {
+        time if time == 0.0 || (1.0..1e5).contains(&time) => {
+            format!("{time:.*}", if status.paused { 3 } else { 1 })
+        }
+        time => text::brief(time, if status.paused { 4 } else { 2 }),
+    };
+    parts.push(format!("t = {time} {}", status.source.units().time).trim_end().to_owned());
+    parts.extend(if status.paused {
+        Some("paused".to_owned())
+    } else {
+        frame_seconds.map(|s| format!("{:.0} fps", 1.0 / s))
+    });
+    parts.extend(status.step_seconds.map(|seconds| match seconds {
+        ..1e-4 => format!("step {} µs", text::brief(1e6 * seconds, 2)),
+        _ => format!("step {} ms", text::brief(1e3 * seconds, 2)),
+    }));
+    let alert = match status.pace {
+        _ if status.loading => Some("Opening…".to_owned()),
+        pace if pace < KEEPING_UP && !status.paused => Some(format!(
+            "can't keep up: {}% of the speed",
+            text::brief(100.0 * pace, if pace < 0.1 { 1 } else { 2 })
+        )),
+        _ => None,
+    };
+    let area = Area::new(egui::Id::unique("status"))
+        .pivot(Align2::LEFT_BOTTOM)
+        .fixed_pos(stage.left_bottom() + vec2(14.0, -8.0));
+    area.interactable(false).order(Order::Background).constrain(false).fade_in(false).show(context, |ui| {
+        egui::Frame::new()
+            .fill(Color32::from_black_alpha(130))
+            .corner_radius(7)
+            .inner_margin(vec2(8.0, 0.0))
+            .show(ui, |ui| {
+                ui.set_max_width((stage.width() - 44.0).max(50.0));
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                ui.horizontal_wrapped(|ui| {
+                    ui.label(theme::faint(parts.join("   ·   ")));
+                    alert.map(|alert| ui.label(theme::faint(alert).color(theme::WARM)));
+                });
+            });
+    });
+}
+
+/// Tells a new user how to move, and fades away once they have.
+pub(in crate::app) fn hint(context: &Context, stage: Rect, shown: bool) {
+    let opacity = context.animate_bool_with_time(egui::Id::unique("hint"), shown, 0.5);
+    if opacity > 0.0 {
+        let area = Area::new(egui::Id::unique("hint"))
+            .pivot(Align2::CENTER_TOP)
+            .fixed_pos(stage.center_top() + vec2(0.0, 20.0));
+        area.interactable(false).order(Order::Background).fade_in(false).show(context, |ui| {
+            ui.set_opacity(opacity);
+            theme::card().inner_margin(vec2(16.0, 8.0)).corner_radius(18).show(ui, |ui| {
+                ui.add(egui::Label::new("Drag to turn   ·   Scroll to zoom   ·   ? for all keys").extend());
+            });
+        });
+    }
+}
+
+/// An error, until the user closes it.
+pub(in crate::app) fn notice(context: &Context, stage: Rect, notice: &mut Option<String>) {
+    let Some(message) = notice.as_deref() else { return };
+    let mut closed = context.input(|input| input.key_pressed(egui::Key::Escape));
+    let area = Area::new(egui::Id::unique("notice"))
+        .pivot(Align2::CENTER_TOP)
+        .fixed_pos(stage.center_top() + vec2(0.0, 14.0));
+    area.order(Order::Foreground).show(context, |ui| {
+        theme::card().fill(theme::SURFACE).stroke(Stroke::new(1.0, theme::WARM)).show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                ui.vertical(|ui| {
+                    ui.set_max_width((stage.width() - 110.0).clamp(100.0, 520.0));
+                    ui.add(egui::Label::new(message).selectable(true));
+                });
+                closed |=
+                    Icon::Close.button(ui, "Close the message", vec2(18.0, 18.0), Weight::Bare).clicked();
+            });
+        });
+    });
+    if closed {
+        *notice = None;
+    }
+}
+
+pub(in crate::app) fn shortcut_sheet(context: &Context, shown: &mut bool) {
+    if !*shown {
+        return;
+    }
+    let sheet = egui::Modal::new(egui::Id::unique("shortcuts")).frame(theme::sheet()).show(context, |ui| {
+        ui.set_width(470.0);
+        egui::Sides::new().show(
+            ui,
+            |ui| ui.heading("Mouse and keys"),
+            |ui| *shown &= !Icon::Close.button(ui, "Close", vec2(24.0, 24.0), Weight::Bare).clicked(),
+        );
+        let height = (context.content_rect().height() - 110.0).max(60.0);
+        ui.set_max_height(height);
+        egui::ScrollArea::vertical().max_height(height).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (title, bindings) in SECTIONS {
+                ui.add_space(10.0);
+                ui.label(RichText::new(title).color(theme::ACCENT));
+                for binding in bindings {
+                    let keys = RichText::new(binding.shown).color(theme::FAINT);
+                    egui::Sides::new().show(ui, |ui| ui.label(binding.help), |ui| ui.label(keys));
+                }
+            }
+        });
+    });
+    *shown &= !sheet.should_close();
+}
+
+/// Shows that a file held over the window can be dropped.
+pub(in crate::app) fn drop_target(context: &Context) {
+    if context.input(|input| !input.raw.hovered_files.is_empty()) {
+        let (painter, screen) = (
+            context.layer_painter(egui::LayerId::new(Order::Tooltip, egui::Id::unique("drop"))),
+            context.content_rect(),
+        );
+        let outline = Stroke::new(2.0, theme::ACCENT);
+        painter.rect(
+            screen.shrink(10.0),
+            14,
+            Color32::from_black_alpha(170),
+            outline,
+            egui::StrokeKind::Inside,
+        );
+        painter.text(
+            screen.center(),
+            Align2::CENTER_CENTER,
+            "Drop to open",
+            FontId::proportional(26.0),
+            theme::TEXT,
+        );
+    }
+}

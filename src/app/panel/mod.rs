@@ -1,0 +1,240 @@
+//! The panel: scene, transport, the two large sliders, and the rest folded away.
+//! It only reads a [`Status`] and says what the user wants.
+
+mod controls;
+mod icons;
+mod messages;
+pub(super) mod theme;
+mod widgets;
+
+pub(super) use messages::{drop_target, hint, notice, shortcut_sheet, status_line};
+
+use super::actions::Action;
+use super::preferences::Preferences;
+use super::worker::Status;
+use crate::change::Change;
+use crate::director::Request;
+use crate::error::Error;
+use crate::params::{Group, Value};
+use crate::scenes::SCENES;
+use controls::Controls;
+use egui::{Align, Area, Layout, Popup, RichText, ScrollArea, Sense, Ui, pos2, vec2};
+use icons::{Icon, Weight};
+use std::collections::HashMap;
+use std::f32::consts::{FRAC_PI_2, PI};
+
+/// With its margin, in points.
+pub(super) const WIDTH: f32 = 312.0;
+const MARGIN: f32 = 12.0;
+const CONTENT_WIDTH: f32 = 270.0;
+/// Seconds that the button for bringing the panel back stays after the pointer stops.
+const LINGER: f32 = 2.0;
+
+const SECTIONS: [(&str, Group); 4] =
+    [("Shape", Group::Shape), ("Look", Group::Look), ("Camera", Group::Camera), ("Physics", Group::Physics)];
+
+pub(super) enum Intent {
+    Set(&'static str, Value),
+    Change(Change),
+    Action(Action),
+    Open(Request),
+    Complain(Error),
+}
+
+#[derive(Default)]
+pub(super) struct Panel {
+    centers: HashMap<&'static str, f64>,
+}
+
+impl Panel {
+    /// `openness` runs from 0 (slid away) to 1.
+    pub(super) fn show(
+        &mut self,
+        context: &egui::Context,
+        status: &Status,
+        preferences: &mut Preferences,
+        openness: f32,
+        intents: &mut Vec<Intent>,
+    ) {
+        let controls = &mut Controls { status, centers: &mut self.centers, intents };
+        if openness == 0.0 {
+            if context.input(|input| input.pointer.time_since_last_movement()) < LINGER {
+                Area::new(egui::Id::unique("show panel")).fixed_pos(pos2(MARGIN, MARGIN)).show(
+                    context,
+                    |ui| {
+                        controls.icon(ui, Icon::Menu, "Show the panel", Action::HidePanel, Weight::Raised);
+                    },
+                );
+                context.request_repaint_after_secs(LINGER);
+            }
+            return;
+        }
+        let height = (context.content_rect().height() - 2.0 * MARGIN - 30.0).max(40.0);
+        let area =
+            Area::new(egui::Id::unique("panel")).fixed_pos(pos2(MARGIN - WIDTH * (1.0 - openness), MARGIN));
+        area.constrain(false).fade_in(false).show(context, |ui| {
+            // The scroll bar gets the right margin to itself.
+            theme::card().inner_margin(egui::Margin { left: 0, right: 2, top: 14, bottom: 14 }).show(
+                ui,
+                |ui| {
+                    ui.set_max_height(height);
+                    ScrollArea::vertical().max_height(height).show(ui, |ui| {
+                        egui::Frame::new()
+                            .inner_margin(egui::Margin { left: 14, right: 12, top: 0, bottom: 0 })
+                            .show(ui, |ui| {
+                                ui.set_width(CONTENT_WIDTH);
+                                controls.contents(ui, preferences);
+                            });
+                    });
+                },
+            );
+        });
+    }
+}
+
+impl Controls<'_> {
+    fn contents(&mut self, ui: &mut Ui, preferences: &mut Preferences) {
+        ui.horizontal(|ui| {
+            self.scene_picker(ui);
+            self.icon(ui, Icon::Chevron(PI), "Hide the panel", Action::HidePanel, Weight::Bare);
+        });
+        ui.add_space(4.0);
+        self.transport(ui);
+        ui.add_space(2.0);
+        ui.separator();
+        self.group(ui, Group::Main);
+        ui.push_id("actions", |ui| {
+            for action in &self.status.advice.actions {
+                if ui
+                    .add_sized([CONTENT_WIDTH, 28.0], egui::Button::new(action.label))
+                    .on_hover_text(action.help)
+                    .clicked()
+                {
+                    self.intents.push(Intent::Change(Change::Act(action.key)));
+                }
+            }
+        });
+        ui.push_id("file", |ui| self.about_the_file(ui));
+        ui.separator();
+        for (name, group) in SECTIONS {
+            ui.push_id(name, |ui| self.section(ui, name, group, preferences));
+        }
+        ui.separator();
+        ui.horizontal(|ui| {
+            for (name, action) in [("Reset all", Action::ResetAll), ("Shortcuts", Action::Shortcuts)] {
+                let button = egui::Button::new(theme::faint(name)).frame_when_inactive(false);
+                self.act_on(ui.add(button), action);
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let button = Icon::Fullscreen.button(ui, "Fullscreen", vec2(24.0, 22.0), Weight::Bare);
+                self.act_on(button, Action::Fullscreen);
+            });
+        });
+    }
+
+    fn act_on(&mut self, button: egui::Response, action: Action) {
+        if button.on_hover_text(action.tooltip()).clicked() {
+            self.intents.push(Intent::Action(action));
+        }
+    }
+
+    fn icon(&mut self, ui: &mut Ui, icon: Icon, name: &str, action: Action, weight: Weight) {
+        let width = if weight == Weight::Primary { 44.0 } else { 30.0 };
+        self.act_on(icon.button(ui, name, vec2(width, 34.0), weight), action);
+    }
+
+    fn scene_picker(&mut self, ui: &mut Ui) {
+        let (rect, picker) = ui.allocate_exact_size(vec2(CONTENT_WIDTH - 36.0, 34.0), Sense::click());
+        picker.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, "Scene"));
+        let lit = picker.hovered() || picker.has_focus();
+        ui.painter().rect_filled(rect, 7, if lit { theme::HOVERED } else { theme::RAISED });
+        Icon::Chevron(FRAC_PI_2).paint(
+            ui.painter(),
+            rect.right_center() - vec2(16.0, 0.0),
+            6.0,
+            theme::FAINT,
+        );
+        let title = egui::WidgetText::from(RichText::new(self.status.source.title()).size(17.0));
+        let title = title.into_galley(
+            ui,
+            Some(egui::TextWrapMode::Truncate),
+            rect.width() - 42.0,
+            egui::TextStyle::Body,
+        );
+        ui.painter().galley(rect.left_center() + vec2(11.0, -title.size().y / 2.0), title, theme::TEXT);
+
+        Popup::menu(&picker).gap(4.0).show(|ui| {
+            ui.set_width(CONTENT_WIDTH - 16.0);
+            for scene in SCENES {
+                if widgets::menu_item(ui, scene.title, scene.summary).clicked() {
+                    self.intents.push(Intent::Open(Request::new(scene.name, &[])));
+                }
+            }
+            ui.separator();
+            if widgets::menu_item(ui, "Open a file…", "A table of x, y, z, or a scene file.").clicked() {
+                self.intents.push(Intent::Action(Action::Open));
+            }
+        });
+    }
+
+    fn transport(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let (icon, name) = if self.status.paused { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
+            self.icon(ui, icon, name, Action::PlayPause, Weight::Primary);
+            self.icon(ui, Icon::Step, "Step", Action::Step, Weight::Raised);
+            self.icon(ui, Icon::Restart, "Restart", Action::Restart, Weight::Raised);
+            ui.add_space(8.0);
+            ui.vertical(|ui| self.group(ui, Group::Clock));
+        });
+    }
+
+    fn about_the_file(&mut self, ui: &mut Ui) {
+        let source = &self.status.source;
+        if source.data().is_some() {
+            ui.separator();
+            self.group(ui, Group::Data);
+            for warning in source.warnings() {
+                ui.label(theme::faint(warning).color(theme::WARM));
+            }
+            for sentence in source.assumed() {
+                ui.label(theme::faint(sentence));
+            }
+        }
+    }
+
+    fn section(&mut self, ui: &mut Ui, name: &str, group: Group, preferences: &mut Preferences) {
+        if self.specs(group).is_empty() {
+            return;
+        }
+        let key = format!("{}_open", name.to_lowercase());
+        let heading = widgets::fold(ui, name, preferences.flag(&key));
+        let open = preferences.flag(&key) != heading.clicked();
+        preferences.set_flag(&key, open);
+        if !open {
+            return;
+        }
+        match group {
+            Group::Physics => drop(ui.label(theme::faint(self.status.advice.caveat))),
+            Group::Camera => drop(ui.horizontal(|ui| {
+                for (name, action) in [
+                    ("Fit", Action::Fit),
+                    ("Top", Action::Top),
+                    ("Side", Action::Side),
+                    ("Home", Action::Home),
+                ] {
+                    self.act_on(
+                        ui.add_sized([(CONTENT_WIDTH - 18.0) / 4.0, 24.0], egui::Button::new(name)),
+                        action,
+                    );
+                }
+            })),
+            _ => {}
+        }
+        self.group(ui, group);
+        ui.add_space(6.0);
+        if heading.clicked() {
+            ui.scroll_to_rect(ui.min_rect(), None);
+        }
+    }
+}

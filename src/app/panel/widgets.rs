@@ -1,0 +1,198 @@
+//! The controls that the panel is made of. They know nothing about parameters.
+
+use super::icons::Icon;
+use super::theme;
+use egui::{
+    Align2, Color32, EventFilter, FontId, Id, Key, Rect, Response, Role, Sense, Stroke, TextEdit, Ui,
+    WidgetInfo, lerp, pos2, vec2,
+};
+
+/// A slider's place, from 0 to 1, and what to draw along it.
+pub(super) struct Track<'a> {
+    pub(super) name: &'a str,
+    pub(super) value: f64,
+    pub(super) place: f64,
+    /// How far an arrow key moves it.
+    pub(super) key_step: f64,
+    pub(super) large: bool,
+    pub(super) ticks: Vec<(f64, String)>,
+    /// Where trouble starts, toward the left, and its name.
+    pub(super) warning: Option<(f64, &'a str)>,
+}
+
+impl Track<'_> {
+    /// The new place, if the user moved it.
+    pub(super) fn show(self, ui: &mut Ui) -> (Response, Option<f64>) {
+        let (knob, thickness) = if self.large { (8.0, 5.0) } else { (5.5, 3.0) };
+        let caption_height = if self.ticks.is_empty() { 0.0 } else { 14.0 };
+        let size = vec2(ui.available_width(), 2.0 * knob + 4.0 + caption_height);
+        let (rect, response) = ui.allocate_exact_size(size, Sense::drag());
+        response.widget_info(|| WidgetInfo::slider(true, self.value, self.name));
+        let (span, y) = (rect.left() + knob..=rect.right() - knob, rect.top() + knob + 2.0);
+
+        let mut moved =
+            response.interact_pointer_pos().map(|at| f64::from(egui::remap(at.x, span.clone(), 0.0..=1.0)));
+        if response.has_focus() {
+            let filter = EventFilter { horizontal_arrows: true, ..Default::default() };
+            ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+            let presses = |key: Key| ui.input(|input| input.num_presses(key)) as f64;
+            let steps = presses(Key::ArrowRight) - presses(Key::ArrowLeft);
+            moved = moved.or((steps != 0.0).then_some(self.place + steps * self.key_step));
+        }
+        let moved = moved.map(|place| place.clamp(0.0, 1.0));
+
+        let x = |place: f64| lerp(span.clone(), place.clamp(0.0, 1.0) as f32);
+        let painter = ui.painter();
+        let bar = |to: f32, color: Color32| {
+            painter.rect_filled(
+                Rect::from_x_y_ranges(rect.left()..=to, y - thickness / 2.0..=y + thickness / 2.0),
+                3,
+                color,
+            )
+        };
+        let caption = |at: f32, text: &str, color: Color32| {
+            let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.5), color);
+            let left = (at - galley.size().x / 2.0).min(rect.right() - galley.size().x).max(rect.left());
+            painter.galley(pos2(left, y + knob + 3.0), galley, color);
+        };
+        let at = x(moved.unwrap_or(self.place));
+        bar(rect.right(), theme::HOVERED);
+        bar(at, if self.large { theme::ACCENT } else { theme::FAINT });
+        let warning = self
+            .warning
+            .filter(|(place, _)| (0.0..=1.0).contains(place))
+            .map(|(place, name)| (x(place), name));
+        if let Some((edge, name)) = warning {
+            bar(edge, theme::WARM.gamma_multiply(0.85));
+            painter.vline(edge, y - 7.0..=y + 7.0, Stroke::new(1.5, theme::WARM));
+            caption(edge - 24.0, name, theme::WARM);
+        }
+        for (place, text) in &self.ticks {
+            if warning.is_none_or(|(edge, _)| (x(*place) - (edge - 24.0)).abs() > 45.0) {
+                caption(x(*place), text, theme::FAINT);
+            }
+        }
+        if response.hovered() || response.dragged() || response.has_focus() {
+            painter.circle_filled(pos2(at, y), knob + 4.0, theme::ACCENT.gamma_multiply(0.25));
+        }
+        painter.circle(pos2(at, y), knob, theme::TEXT, Stroke::new(1.5, theme::SURFACE));
+        (response, moved)
+    }
+}
+
+/// A value that can be clicked and typed over. Gives the text once it is entered.
+pub(super) fn entry(
+    ui: &mut Ui,
+    id: Id,
+    shown: &str,
+    font_size: f32,
+    width: f32,
+) -> (Response, Option<String>) {
+    let draft: Option<String> = ui.data(|data| data.get_temp(id));
+    let mut text = draft.clone().unwrap_or_else(|| shown.to_owned());
+    let lit = ui.ctx().read_response(id).is_some_and(|response| response.hovered() || response.has_focus());
+    let frame = egui::Frame::new().fill(if lit { theme::RAISED } else { Color32::TRANSPARENT });
+    let field = TextEdit::singleline(&mut text)
+        .id(id)
+        .frame(frame.corner_radius(5).inner_margin(vec2(4.0, 1.0)))
+        .font(FontId::proportional(font_size))
+        .align(Align2::RIGHT_CENTER)
+        .desired_width(width);
+    let mut output = field.show(ui);
+    let response = output.response.response.clone();
+    if response.has_focus() && draft.is_none() && (response.gained_focus() || response.clicked()) {
+        let all = egui::text::CCursorRange::select_all(&output.galley);
+        output.state.cursor.set_char_range(Some(all));
+        output.state.store(ui.ctx(), id);
+    }
+    let edited = draft.is_some() || response.changed();
+    if response.has_focus() {
+        if edited {
+            ui.data_mut(|data| data.insert_temp(id, text));
+        }
+        return (response, None);
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    let canceled = ui.input(|input| input.key_pressed(Key::Escape));
+    (response, (edited && !canceled).then_some(text))
+}
+
+/// A row of choices. Gives the one that was clicked.
+pub(super) fn segments(
+    ui: &mut Ui,
+    names: &[String],
+    chosen: Option<usize>,
+    width: f32,
+    tip: &str,
+) -> Option<usize> {
+    let (rect, row) = ui.allocate_exact_size(vec2(width, 24.0), Sense::hover());
+    ui.painter().rect_filled(rect, 7, theme::RAISED);
+    let mut clicked = None;
+    for (index, name) in names.iter().enumerate() {
+        let each = width / names.len() as f32;
+        let part = Rect::from_min_size(rect.min + vec2(each * index as f32, 0.0), vec2(each, rect.height()));
+        let response = ui.interact(part, row.id.with(index), Sense::click()).on_hover_text(tip);
+        let selected = chosen == Some(index);
+        response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, selected, name));
+        if selected || response.hovered() || response.has_focus() {
+            ui.painter().rect_filled(
+                part.shrink(2.0),
+                5,
+                if selected { theme::SELECTED } else { theme::HOVERED },
+            );
+        }
+        let ink = if selected { Color32::WHITE } else { theme::FAINT };
+        ui.painter().text(part.center(), Align2::CENTER_CENTER, name, FontId::proportional(13.0), ink);
+        clicked = clicked.or((response.clicked() && !selected).then_some(index));
+    }
+    clicked
+}
+
+/// A whole row that can be clicked, with its name on the left.
+fn row(ui: &mut Ui, name: &str, height: f32) -> (Rect, Response) {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
+    if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect.expand2(vec2(5.0, 0.0)), 6, theme::RAISED);
+    }
+    ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, name, FontId::proportional(14.0), theme::TEXT);
+    (rect, response)
+}
+
+pub(super) fn switch(ui: &mut Ui, name: &str, on: bool) -> Response {
+    let (rect, response) = row(ui, name, 24.0);
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, on, name));
+    let pill = Rect::from_center_size(rect.right_center() - vec2(15.0, 0.0), vec2(30.0, 16.0));
+    let place = ui.ctx().animate_bool(response.id, on);
+    ui.painter().rect_filled(pill, 8, theme::HOVERED.lerp_to_gamma(theme::ACCENT, place));
+    ui.painter().circle_filled(pill.left_center() + vec2(8.0 + 14.0 * place, 0.0), 6.0, theme::TEXT);
+    response
+}
+
+/// The heading of a section that folds away.
+pub(super) fn fold(ui: &mut Ui, name: &str, open: bool) -> Response {
+    let (rect, response) = row(ui, name, 26.0);
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, open, name));
+    let angle = ui.ctx().animate_bool(response.id, open) * std::f32::consts::FRAC_PI_2;
+    Icon::Chevron(angle).paint(ui.painter(), rect.right_center() - vec2(8.0, 0.0), 5.5, theme::FAINT);
+    response
+}
+
+/// A menu's entry, with a line about it.
+pub(super) fn menu_item(ui: &mut Ui, name: &str, about: &str) -> Response {
+    let width = ui.available_width();
+    let about = ui.painter().layout(about.to_owned(), FontId::proportional(12.5), theme::FAINT, width - 16.0);
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 31.0 + about.size().y), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+    if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, 6, theme::HOVERED);
+    }
+    ui.painter().text(
+        rect.min + vec2(8.0, 5.0),
+        Align2::LEFT_TOP,
+        name,
+        FontId::proportional(15.0),
+        theme::TEXT,
+    );
+    ui.painter().galley(rect.min + vec2(8.0, 25.0), about, theme::FAINT);
+    response
+}

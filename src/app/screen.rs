@@ -1,0 +1,204 @@
+//! A winit window with its surface, and the canvas that is shown on it.
+
+use super::preferences::Preferences;
+use crate::error::{Error, Result};
+use crate::gpu::{self, Gpu};
+use crate::record::Canvas;
+use crate::render;
+use std::sync::Arc;
+use std::time::Duration;
+use wgpu::CurrentSurfaceTexture;
+use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+pub(super) struct Screen {
+    pub(super) canvas: Canvas,
+    blitter: TextureBlitter,
+    surface: wgpu::Surface<'static>,
+    configuration: wgpu::SurfaceConfiguration,
+    configured: bool,
+    pub(super) gpu: Gpu,
+    instance: wgpu::Instance,
+    egui: egui_winit::State,
+    info: egui::ViewportInfo,
+    window: Arc<Window>,
+    title: String,
+    occluded: bool,
+    refresh_time: Duration,
+}
+
+fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+    let failed = |cause| Error::failure(format!("cannot draw in the window ({cause}): {}", gpu::NO_ADAPTER));
+    instance.create_surface(window.clone()).map_err(failed)
+}
+
+fn refresh_time(window: &Window) -> Duration {
+    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    Duration::from_secs(1000) / millihertz.filter(|&rate| rate > 20_000).unwrap_or(60_000)
+}
+
+impl Screen {
+    pub(super) fn open(
+        event_loop: &ActiveEventLoop,
+        context: &egui::Context,
+        preferences: &Preferences,
+        adapter: Option<&str>,
+    ) -> Result<Self> {
+        let mut size = LogicalSize::<f64>::from(preferences.window_size());
+        if let Some(monitor) = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next())
+        {
+            let room: LogicalSize<f64> = monitor.size().to_logical(monitor.scale_factor());
+            size = LogicalSize::new(
+                size.width.min(room.width.max(320.0)),
+                size.height.min(room.height.max(240.0)),
+            );
+        }
+        let attributes = Window::default_attributes()
+            .with_title("masscloud")
+            .with_inner_size(size)
+            .with_maximized(preferences.flag("maximized"))
+            .with_theme(Some(winit::window::Theme::Dark));
+        let window = event_loop.create_window(attributes);
+        let window =
+            Arc::new(window.map_err(|cause| Error::failure(format!("cannot open a window: {cause}")))?);
+
+        let display = Box::new(event_loop.owned_display_handle());
+        let instance = gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
+        let surface = create_surface(&instance, &window)?;
+        let gpu = Gpu::open(&instance, adapter, Some(&surface))?;
+        let mut configuration =
+            surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(|| Error::failure(gpu::NO_ADAPTER))?;
+        // The canvas holds sRGB values already, so they must be copied and not encoded again.
+        let plain = configuration.format.remove_srgb_suffix();
+        if surface.get_capabilities(&gpu.adapter).formats.contains(&plain) {
+            configuration.format = plain;
+        } else {
+            configuration.view_formats = vec![plain];
+        }
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+
+        let longest_side = render::size_limits(&gpu).1 as usize;
+        let scale = Some(window.scale_factor() as f32);
+        let egui = egui_winit::State::new(
+            context.clone(),
+            egui::ViewportId::ROOT,
+            &window,
+            scale,
+            None,
+            Some(longest_side),
+        );
+        Ok(Self {
+            canvas: Canvas::new(&gpu),
+            blitter: TextureBlitterBuilder::new(&gpu.device, plain).build(),
+            surface,
+            configuration,
+            configured: false,
+            gpu,
+            instance,
+            egui,
+            info: egui::ViewportInfo::default(),
+            refresh_time: refresh_time(&window),
+            window,
+            title: String::new(),
+            occluded: false,
+        })
+    }
+
+    pub(super) fn is_visible(&self) -> bool {
+        let size = self.window.inner_size();
+        size.width > 0 && size.height > 0 && !self.occluded && self.window.is_minimized() != Some(true)
+    }
+
+    /// The window's size, or less if the adapter cannot draw that much.
+    pub(super) fn canvas_size(&self) -> [u32; 2] {
+        super::detail::fit(self.window.inner_size().into(), render::size_limits(&self.gpu))
+    }
+
+    /// Vsync paces the frames. This holds them back where there is none.
+    pub(super) fn least_frame_time(&self) -> Duration {
+        self.refresh_time.mul_f64(0.85)
+    }
+
+    pub(super) fn request_redraw(&self) {
+        self.window.request_redraw();
+    }
+
+    /// True if the event calls for a new frame.
+    pub(super) fn take_event(&mut self, event: &WindowEvent, preferences: &mut Preferences) -> bool {
+        match *event {
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::Moved(_) => self.refresh_time = refresh_time(&self.window),
+            WindowEvent::Resized(size) if self.window.fullscreen().is_none() && self.is_visible() => {
+                preferences.set_flag("maximized", self.window.is_maximized());
+                if !self.window.is_maximized() {
+                    preferences.set_window_size(size.to_logical::<f64>(self.window.scale_factor()).into());
+                }
+            }
+            _ => {}
+        }
+        self.egui.on_window_event(&self.window, event).repaint
+    }
+
+    pub(super) fn input(&mut self) -> egui::RawInput {
+        let mut input = self.egui.take_egui_input(&self.window);
+        input.viewports.entry(input.viewport_id).or_default().fullscreen =
+            Some(self.window.fullscreen().is_some());
+        input
+    }
+
+    /// Does what the interface asked of the window: cursor, clipboard, fullscreen.
+    pub(super) fn obey(&mut self, output: &mut egui::FullOutput, title: &str) {
+        self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        let commands = output.viewport_output.values_mut().flat_map(|viewport| viewport.commands.drain(..));
+        egui_winit::process_viewport_commands(
+            self.egui.egui_ctx(),
+            &mut self.info,
+            commands,
+            &self.window,
+            &mut Vec::new(),
+        );
+        if self.title != title {
+            self.title = title.to_owned();
+            self.window.set_title(&format!("{title} - masscloud"));
+        }
+    }
+
+    /// Shows the canvas. False if the surface was not ready, and should be tried again.
+    pub(super) fn present(&mut self) -> Result<bool> {
+        let longest_side = render::size_limits(&self.gpu).1;
+        let size = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.clamp(1, longest_side));
+        if !self.configured || size != [self.configuration.width, self.configuration.height] {
+            [self.configuration.width, self.configuration.height] = size;
+            self.configured = self.gpu.configure(&self.surface, &self.configuration);
+        }
+        let texture = match self.configured.then(|| self.surface.get_current_texture()) {
+            Some(CurrentSurfaceTexture::Success(texture)) => texture,
+            Some(CurrentSurfaceTexture::Suboptimal(texture)) => {
+                self.configured = false;
+                texture
+            }
+            Some(CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded) | None => {
+                return Ok(false);
+            }
+            Some(failure) => {
+                if matches!(failure, CurrentSurfaceTexture::Lost) {
+                    self.surface = create_surface(&self.instance, &self.window)?;
+                }
+                self.configured = false;
+                return Ok(false);
+            }
+        };
+        let format = Some(self.configuration.format.remove_srgb_suffix());
+        let target =
+            texture.texture.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
+        let mut encoder = self.gpu.encoder();
+        self.blitter.copy(&self.gpu.device, &mut encoder, self.canvas.texture(), &target);
+        self.gpu.submit(encoder);
+        self.window.pre_present_notify();
+        self.gpu.queue.present(texture);
+        Ok(true)
+    }
+}

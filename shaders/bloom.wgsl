@@ -1,4 +1,4 @@
-// Bloom: the picture is halved again and again, and then each size is mixed into the next larger.
+// Bloom: the glow is halved again and again, and then each size is mixed into the next larger.
 
 @fragment
 fn shrink(in: Fragment) -> @location(0) vec4f {

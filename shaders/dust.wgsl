@@ -12,6 +12,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let depth = 0.5 + 0.5 * puff.nearly_depth;
     if opacity > 0.0 {
         let width_px = view.dust_size * puff.size * puff.scale_px;
-        add_blob(puff.pixel, width_px, opacity * vec4f(1.0, depth, depth * depth, 0.0), dither(rank));
+        add_blob(puff.pixel, width_px, opacity * vec4f(1.0, depth, depth * depth, 0.0), rank);
     }
 }

@@ -12,7 +12,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let flux = view.glow_light * (1.0 - own.point_share) * star.weight * star.scale_px * star.scale_px;
     if flux > 0.0 {
         let light = flux * own.color;
-        let hidden = dot(light, vec3f(1.0 / 3.0)) * dust_toward(star).y;
-        add_blob(star.pixel, view.glow_size * star.size * star.scale_px, vec4f(light, hidden), dither(rank));
+        let hidden = mean(light) * dust_toward(star).y;
+        add_blob(star.pixel, view.glow_size * star.size * star.scale_px, vec4f(light, hidden), rank);
     }
 }

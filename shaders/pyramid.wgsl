@@ -3,19 +3,26 @@
 // The width (one standard deviation) of a blob in the finest level, once it is enlarged.
 const FINEST_BLOB_PX: f32 = 1.6;
 
+// The amount per squared width above which one blob can be told from its neighbors.
+const SHOWS: f32 = 0.6;
+
 fn add4(at: u32, amount: vec4u) -> u32 {
     return add3(at, amount) | atomicAdd(&sums[at + 3u], amount.w);
 }
 
 // `amount` is per pixel, summed over the blob.
-fn add_blob(pixel: vec2f, width_px: f32, amount: vec4f, rounding: f32) {
+fn add_blob(pixel: vec2f, width_px: f32, amount: vec4f, rank: u32) {
     // Next to the camera a blob would fill the picture with fog.
     let fade = 1.0 - smoothstep(0.5 * view.widest_glow_px, view.widest_glow_px, width_px);
     if !(fade > 0.0) {
         return;
     }
-    // Sharing between two levels lets a blob grow without a jump.
-    let place = max(log2(width_px / FINEST_BLOB_PX), 0.0);
+    // A blob that shows on its own is shared between two levels, so that it grows without a jump.
+    // A faint one takes one of the two by lot, for half the work.
+    let rounding = dither(rank);
+    let exact = max(log2(width_px / FINEST_BLOB_PX), 0.0);
+    let shows = amount.x + amount.y + amount.z > SHOWS * max(width_px * width_px, FINEST_BLOB_PX * FINEST_BLOB_PX);
+    let place = select(floor(exact + rounding), exact, shows);
     let coarser = fract(place);
     for (var step = 0u; step < 1u + u32(coarser > 0.0); step++) {
         let level = view.levels[u32(place) + step];
@@ -29,9 +36,7 @@ fn add_blob(pixel: vec2f, width_px: f32, amount: vec4f, rounding: f32) {
                 | add4(at + 4u, counts(amount * weights.y, rounding))
                 | add4(below, counts(amount * weights.z, rounding))
                 | add4(below + 4u, counts(amount * weights.w, rounding));
-            if old >= FULL {
-                hold_full(at, 8u, 2u, 4u * level.width);
-            }
+            guard(old, select(at, below, (rank & 8u) != 0u) + (rank & 7u));
         }
     }
 }

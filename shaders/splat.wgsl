@@ -13,9 +13,9 @@ struct Chunk {
 @group(1) @binding(0) var<uniform> chunk: Chunk;
 @group(1) @binding(1) var<storage, read> instances: array<Instance>;
 
-// A sum with this bit set is full. It is pushed back before it can wrap around, and read as FULL.
+// A sum with this bit set is full, and is read as full whatever its other bits are.
 const FULL: u32 = 0x80000000u;
-const LARGEST_ADDITION: f32 = 16777216.0;
+const LARGEST_ADDITION: f32 = 4194304.0;
 
 struct Seen {
     pixel: vec2f,
@@ -58,10 +58,11 @@ fn add3(at: u32, amount: vec4u) -> u32 {
     return atomicAdd(&sums[at], amount.x) | atomicAdd(&sums[at + 1u], amount.y) | atomicAdd(&sums[at + 2u], amount.z);
 }
 
-// Keeps the full sums of a rectangle from wrapping around.
-fn hold_full(at: u32, width: u32, rows: u32, stride: u32) {
-    for (var i = 0u; i < width * rows; i++) {
-        atomicMin(&sums[at + i / width * stride + i % width], FULL);
+// Pushes a full sum back, long before it can wrap around. Guarding every sum that an instance adds
+// to would cost as much as the adding, so instances take turns among them by rank.
+fn guard(old: u32, at: u32) {
+    if old >= FULL {
+        atomicMin(&sums[at], FULL);
     }
 }
 

@@ -1,8 +1,8 @@
-// Shared by the two passes that draw each star: as a point, and as a glow.
+// Shared by the passes that draw a star: as a glow, and as a point or a grain.
 
-@group(0) @binding(2) var dust: texture_2d<f32>;
-@group(0) @binding(3) var smooth_sampler: sampler;
 @group(1) @binding(2) var<storage, read> tints: array<u32>;
+
+const POINT_LIMIT: f32 = 12.0;
 
 struct Tint {
     // Linear, and about equally bright whatever the hue.
@@ -15,15 +15,15 @@ fn tint(index: u32) -> Tint {
     let packed = unpack4x8unorm(tints[index]);
     let color = packed.rgb * packed.rgb * (0.8 + 0.2 * packed.rgb);
     let brightest = max(color.r, max(color.g, color.b));
-    let evened = color * brightest / max(dot(color, vec3f(0.3, 0.45, 0.25)), 1e-6);
+    let evened = color * brightest / max(mean(color), 1e-6);
     return Tint(evened, min(view.point_share * packed.a * (255.0 / 64.0), 0.9));
 }
 
-// The optical depth along the whole line of sight, and the share of it that is in front of the star.
-fn dust_toward(star: Seen) -> vec2f {
-    let moments = textureSampleLevel(dust, smooth_sampler, finest_uv(star.pixel), 0.0);
-    let total = max(moments.x, 1e-4);
-    let mean = moments.y / total;
-    let spread = sqrt(max(moments.z / total - mean * mean, 0.0) + 4e-4);
-    return vec2f(moments.x, smoothstep(-2.6, 1.6, (star.nearly_depth - mean) / spread));
+// The light of a star's point, in the pixels of a picture 720 high. It levels off toward `limit`.
+fn point_flux(star: Seen, own: Tint, rank: u32, limit: f32) -> f32 {
+    let nearness = 2.0 * view.nearness_power * log2(star.scale_px / view.home_scale_px);
+    let by_rank = view.rank_power * log2(f32(rank) + view.rank_offset);
+    let share = max(own.point_share * star.weight, view.point_share * view.least_weight);
+    let flux = view.point_light * share * exp2(nearness - by_rank);
+    return min(flux * inverseSqrt(1.0 + flux / limit), 25.0 * limit);
 }

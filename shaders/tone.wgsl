@@ -1,6 +1,21 @@
-// From linear light (`source`) to the screen's sRGB.
+// Adds up the glow (`source`), its bloom, the grain and the points, and turns that light into sRGB.
 
 @group(0) @binding(3) var bloom: texture_2d<f32>;
+@group(0) @binding(4) var<storage, read> points: array<array<u32, 3>>;
+@group(0) @binding(5) var<storage, read> grain: array<u32>;
+
+// Astronomers' photographs show color about this much more strongly than the eye would.
+const SATURATION: f32 = 1.3;
+
+fn linear_light(pixel: vec2f) -> vec3f {
+    let index = u32(pixel.y) * view.size_px.x + u32(pixel.x);
+    let point = points[index];
+    let sums = from_counts(vec4u(point[0], point[1], point[2], grain[index]));
+    let glow = sample(source, finest_uv(pixel));
+    let grain_color = (glow.rgb + 1e-4) / (glow.a + 1e-4);
+    let soft = mix(glow.rgb, sample(bloom, finest_uv(pixel)).rgb, view.bloom);
+    return view.glow_shown * soft + sums.rgb + sums.a * grain_color;
+}
 
 // Lifts the faint outskirts and compresses the core, as astronomers stretch their photographs.
 fn curve(light: vec3f) -> vec3f {
@@ -20,7 +35,8 @@ fn noise(pixel: vec2u) -> f32 {
 @fragment
 fn main(in: Fragment) -> @location(0) vec4f {
     let pixel = vec2u(in.pixel.xy);
-    let light = view.exposure * mix(textureLoad(source, pixel, 0).rgb, sample(bloom, in.uv).rgb, view.bloom);
+    let exposed = view.exposure * linear_light(in.pixel.xy);
+    let light = max(mix(vec3f(mean(exposed)), exposed, SATURATION), 0.5 * exposed);
     // Bending each channel alone washes colors out; bending only the brightest never reaches white.
     let brightest = max(max(light.r, light.g), max(light.b, 1e-9));
     let bent = curve(light);

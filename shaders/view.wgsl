@@ -22,6 +22,8 @@ struct View {
     widest_glow_px: f32,
 
     star_count: u32,
+    // The stars before this rank are points, and the rest are grain.
+    point_count: u32,
     point_share: f32,
     point_light: f32,
     rank_offset: f32,
@@ -34,11 +36,14 @@ struct View {
     glow_count: u32,
     glow_light: f32,
     glow_size: f32,
+    halo_px: f32,
     dust_count: u32,
     dust_opacity: f32,
     dust_size: f32,
     bloom: f32,
     exposure: f32,
+    glow_shown: f32,
+    halo_share: f32,
 
     levels: array<Level, 12>,
 }
@@ -51,10 +56,14 @@ const ONE: f32 = 1048576.0;
 // Texels around each level, for glows whose centers are just outside the picture.
 const MARGIN: f32 = 3.0;
 // Dust takes more blue than red.
-const REDDENING: vec3f = vec3f(0.72, 1.0, 1.42);
+const REDDENING: vec3f = vec3f(0.78, 1.0, 1.28);
 
 // Where a pixel lies in the finest level of a pyramid.
 fn finest_uv(pixel: vec2f) -> vec2f {
     let level = view.levels[0];
     return (pixel / level.texel_px + MARGIN) / vec2f(f32(level.width), f32(level.height));
+}
+
+fn mean(color: vec3f) -> f32 {
+    return dot(color, vec3f(1.0 / 3.0));
 }

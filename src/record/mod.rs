@@ -3,6 +3,8 @@
 mod canvas;
 mod png;
 mod studio;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use canvas::{Canvas, Picture};
 pub(crate) use png::write_png;

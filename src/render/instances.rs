@@ -2,6 +2,7 @@
 
 use crate::frame::{Instance, Tint};
 use crate::gpu::Gpu;
+use std::ops::Range;
 use wgpu::util::StagingBelt;
 use wgpu::{BindingResource, BufferUsages};
 
@@ -69,14 +70,15 @@ impl InstanceBuffers {
         self.tinted = (stamp, tints.len());
     }
 
-    /// The bindings and length of each chunk that holds some of the first `count` instances.
+    /// The bindings of each chunk that holds some of these ranks, and its length up to their end.
     pub(super) fn chunks(
         &self,
-        count: usize,
+        ranks: Range<u32>,
     ) -> impl Iterator<Item = (Vec<(u32, BindingResource<'_>)>, usize)> {
-        self.chunks.iter().zip((0..count).step_by(CHUNK)).map(move |(chunk, first)| {
+        let (start, end) = (ranks.start as usize, if ranks.is_empty() { 0 } else { ranks.end as usize });
+        self.chunks.iter().zip((0..end).step_by(CHUNK)).skip(start / CHUNK).map(move |(chunk, first)| {
             let buffers = [&chunk.first, &chunk.instances].into_iter().chain(&chunk.tints);
-            ((0..).zip(buffers.map(wgpu::Buffer::as_entire_binding)).collect(), CHUNK.min(count - first))
+            ((0..).zip(buffers.map(wgpu::Buffer::as_entire_binding)).collect(), CHUNK.min(end - first))
         })
     }
 }

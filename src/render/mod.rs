@@ -31,7 +31,7 @@ pub(crate) const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba
 const BLOOM_REACH: f64 = 0.6;
 /// Sizes with more texels than this across the scene only pass the wider ones on, so that bloom is
 /// equally wide at any resolution.
-const FINEST_BLOOM: f64 = 500.0;
+const FINEST_BLOOM: f64 = 260.0;
 
 pub(crate) struct Renderer {
     passes: Passes,
@@ -46,10 +46,12 @@ pub(crate) struct Renderer {
 struct Passes {
     dust: SplatPass,
     glow: SplatPass,
+    halo: SplatPass,
     points: SplatPass,
-    collapse_dust: ScreenPass,
-    collapse_glow: ScreenPass,
-    resolve: ScreenPass,
+    grain: SplatPass,
+    /// For the coarse levels, and for the finest.
+    collapse_dust: [ScreenPass; 2],
+    collapse_glow: [ScreenPass; 2],
     shrink: ScreenPass,
     enlarge: ScreenPass,
     tone: ScreenPass,
@@ -64,13 +66,15 @@ impl Passes {
         };
         let mixing =
             wgpu::ColorTargetState { blend: Some(wgpu::BlendState { color: mix, alpha: mix }), ..HDR.into() };
+        let collapse = |entry: &str| ScreenPass::new(gpu, &shaders::COLLAPSE, entry, HDR);
         Self {
             dust: SplatPass::new(gpu, &shaders::DUST),
             glow: SplatPass::new(gpu, &shaders::GLOW),
+            halo: SplatPass::new(gpu, &shaders::HALO),
             points: SplatPass::new(gpu, &shaders::POINTS),
-            collapse_dust: ScreenPass::new(gpu, &shaders::COLLAPSE, "dust", HDR),
-            collapse_glow: ScreenPass::new(gpu, &shaders::COLLAPSE, "glow", HDR),
-            resolve: ScreenPass::new(gpu, &shaders::RESOLVE, "main", HDR),
+            grain: SplatPass::new(gpu, &shaders::GRAIN),
+            collapse_dust: ["coarse_dust", "finest_dust"].map(collapse),
+            collapse_glow: ["coarse_glow", "finest_glow"].map(collapse),
             shrink: ScreenPass::new(gpu, &shaders::BLOOM, "shrink", HDR),
             enlarge: ScreenPass::new(gpu, &shaders::BLOOM, "enlarge", mixing),
             tone: ScreenPass::new(gpu, &shaders::TONE, "main", PICTURE_FORMAT),
@@ -119,8 +123,14 @@ impl Renderer {
     /// Turns the light that was last gathered into a picture of the same size.
     pub(crate) fn develop(&self, gpu: &Gpu, encoder: &mut CommandEncoder, picture: &TextureView) {
         let targets = &self.targets;
-        let bindings =
-            [self.view(), self.sampler(1), (2, texture(&targets.light)), (3, texture(&targets.bloom[0]))];
+        let bindings = [
+            self.view(),
+            self.sampler(1),
+            (2, texture(targets.glow())),
+            (3, texture(&targets.bloom[0])),
+            (4, targets.point_sums.as_entire_binding()),
+            (5, targets.grain_sums.as_entire_binding()),
+        ];
         self.passes.tone.run(gpu, encoder, &bindings, picture, None);
     }
 
@@ -134,60 +144,62 @@ impl Renderer {
 
     fn gather(&self, gpu: &Gpu, encoder: &mut CommandEncoder, uniforms: &Uniforms) {
         let (passes, targets) = (&self.passes, &self.targets);
-        let (pyramid, points, glow) = (&targets.pyramid_sums, &targets.point_sums, &targets.collapsed[0]);
+        let pyramid = &targets.pyramid_sums;
+        for sums in [pyramid, &targets.point_sums, &targets.grain_sums] {
+            encoder.clear_buffer(sums, 0, None);
+        }
+        let bindings = [self.view(), (1, pyramid.as_entire_binding())];
+        passes.dust.run(gpu, encoder, &bindings, &self.dust, 0..uniforms.dust_count);
+        self.collapse(gpu, encoder, &passes.collapse_dust, &targets.dust, None);
 
         encoder.clear_buffer(pyramid, 0, None);
-        let bindings = [self.view(), (1, pyramid.as_entire_binding())];
-        passes.dust.run(gpu, encoder, &bindings, &self.dust, uniforms.dust_count as usize);
-        self.collapse(gpu, encoder, &passes.collapse_dust, &targets.dust);
-
-        for (pass, sums, count) in
-            [(&passes.glow, pyramid, uniforms.glow_count), (&passes.points, points, uniforms.star_count)]
-        {
-            encoder.clear_buffer(sums, 0, None);
+        for (pass, sums, count) in [
+            (&passes.glow, pyramid, uniforms.glow_count),
+            (&passes.halo, pyramid, uniforms.point_count),
+            (&passes.points, &targets.point_sums, uniforms.point_count),
+        ] {
             let bindings =
                 [self.view(), (1, sums.as_entire_binding()), (2, texture(&targets.dust)), self.sampler(3)];
-            pass.run(gpu, encoder, &bindings, &self.stars, count as usize);
+            pass.run(gpu, encoder, &bindings, &self.stars, 0..count);
         }
-        self.collapse(gpu, encoder, &passes.collapse_glow, glow);
-
-        let bindings = [
-            self.view(),
-            self.sampler(1),
-            (2, texture(glow)),
-            (3, texture(&targets.dust)),
-            (4, points.as_entire_binding()),
-        ];
-        passes.resolve.run(gpu, encoder, &bindings, &targets.light, None);
+        let bindings = [self.view(), (1, targets.grain_sums.as_entire_binding())];
+        passes.grain.run(gpu, encoder, &bindings, &self.stars, uniforms.point_count..uniforms.star_count);
+        self.collapse(gpu, encoder, &passes.collapse_glow, targets.glow(), Some(&targets.dust));
     }
 
-    /// Adds up the pyramid's levels, coarsest first.
-    fn collapse(&self, gpu: &Gpu, encoder: &mut CommandEncoder, pass: &ScreenPass, finest: &TextureView) {
+    /// Adds up the pyramid's levels into `result`, coarsest first.
+    fn collapse(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut CommandEncoder,
+        [coarse, finest]: &[ScreenPass; 2],
+        result: &TextureView,
+        dust: Option<&TextureView>,
+    ) {
         let targets = &self.targets;
         for (index, level) in targets.level_uniforms.iter().enumerate().rev() {
-            let bindings = [
+            let mut bindings = vec![
                 self.sampler(1),
                 (2, texture(&targets.collapsed[index + 1])),
                 (3, targets.pyramid_sums.as_entire_binding()),
                 (4, level.as_entire_binding()),
             ];
-            pass.run(
-                gpu,
-                encoder,
-                &bindings,
-                if index == 0 { finest } else { &targets.collapsed[index] },
-                None,
-            );
+            if index > 0 {
+                coarse.run(gpu, encoder, &bindings, &targets.collapsed[index], None);
+            } else {
+                bindings.extend(dust.map(|dust| (5, texture(dust))));
+                finest.run(gpu, encoder, &bindings, result, None);
+            }
         }
     }
 
     fn bloom(&self, gpu: &Gpu, encoder: &mut CommandEncoder, fit_px: f64) {
         let sizes = &self.targets.bloom;
-        for (larger, smaller) in [&self.targets.light].into_iter().chain(sizes).zip(sizes) {
+        for (larger, smaller) in [self.targets.glow()].into_iter().chain(sizes).zip(sizes) {
             self.passes.shrink.run(gpu, encoder, &[self.sampler(1), (2, texture(larger))], smaller, None);
         }
         for (index, pair) in sizes.windows(2).enumerate().rev() {
-            let share = if fit_px / f64::from(2 << index) > FINEST_BLOOM { 1.0 } else { BLOOM_REACH };
+            let share = if fit_px / f64::from(4 << index) > FINEST_BLOOM { 1.0 } else { BLOOM_REACH };
             self.passes.enlarge.run(
                 gpu,
                 encoder,

@@ -3,6 +3,7 @@
 use super::instances::InstanceBuffers;
 use super::shaders::Shader;
 use crate::gpu::{self, Gpu};
+use std::ops::Range;
 use wgpu::BindingResource;
 
 const WORKGROUP_SIZE: usize = 64;
@@ -34,19 +35,19 @@ impl SplatPass {
         }))
     }
 
-    /// Runs over the first `count` instances, a chunk to a dispatch.
+    /// Runs over the chunks that hold these ranks, each from its start, a chunk to a dispatch.
     pub(super) fn run(
         &self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
         bindings: &Bindings<'_>,
         instances: &InstanceBuffers,
-        count: usize,
+        ranks: Range<u32>,
     ) {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&self.0);
         pass.set_bind_group(0, &bind(gpu, &self.0.get_bind_group_layout(0), bindings), &[]);
-        for (chunk, len) in instances.chunks(count) {
+        for (chunk, len) in instances.chunks(ranks) {
             pass.set_bind_group(1, &bind(gpu, &self.0.get_bind_group_layout(1), &chunk), &[]);
             pass.dispatch_workgroups(len.div_ceil(WORKGROUP_SIZE) as u32, 1, 1);
         }

@@ -19,13 +19,13 @@ pub(super) struct Targets {
     pub(super) levels: Vec<Level>,
     pub(super) level_uniforms: Vec<Buffer>,
     pub(super) point_sums: Buffer,
+    pub(super) grain_sums: Buffer,
     /// Holds the dust first, and then the glow.
     pub(super) pyramid_sums: Buffer,
-    /// Each level with all coarser ones added, and then an empty one. The finest is the glow.
+    /// Each level with all coarser ones added, and then an empty one.
     pub(super) collapsed: Vec<TextureView>,
     pub(super) dust: TextureView,
-    pub(super) light: TextureView,
-    /// From half size down.
+    /// From half the glow's size down.
     pub(super) bloom: Vec<TextureView>,
 }
 
@@ -37,6 +37,10 @@ pub(crate) fn size_limits(gpu: &Gpu) -> (u64, u32) {
 }
 
 impl Targets {
+    pub(super) fn glow(&self) -> &TextureView {
+        &self.collapsed[0]
+    }
+
     pub(super) fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         let shorter_side = size[0].min(size[1]);
         let mut levels: Vec<Level> = Vec::new();
@@ -48,18 +52,20 @@ impl Targets {
             texels += width * height;
         }
         let level_sizes = levels.iter().map(|level| [level.width, level.height]);
-        let halvings = (shorter_side / COARSEST_BLOOM).max(2).ilog2();
+        let finest = [levels[0].width, levels[0].height];
+        let halvings = (shorter_side / 2 / COARSEST_BLOOM).max(2).ilog2();
         let pixels = u64::from(size[0]) * u64::from(size[1]);
         Self {
             size,
             level_uniforms: levels.iter().map(|level| gpu.uniform("level", level)).collect(),
             point_sums: gpu.buffer("points", pixels * POINT_BYTES, BufferUsages::STORAGE),
+            grain_sums: gpu.buffer("grain", pixels * size_of::<u32>() as u64, BufferUsages::STORAGE),
             pyramid_sums: gpu.buffer("pyramid", u64::from(texels) * TEXEL_BYTES, BufferUsages::STORAGE),
             collapsed: level_sizes.chain([[1, 1]]).map(|size| gpu.texture("level", size, HDR)).collect(),
-            dust: gpu.texture("dust", [levels[0].width, levels[0].height], HDR),
-            light: gpu.texture("light", size, HDR),
+            dust: gpu.texture("dust", finest, HDR),
+
             bloom: (1..=halvings)
-                .map(|n| gpu.texture("bloom", size.map(|side| side.div_ceil(1 << n)), HDR))
+                .map(|n| gpu.texture("bloom", finest.map(|side| side.div_ceil(1 << n)), HDR))
                 .collect(),
             levels,
         }

@@ -1,1 +1,61 @@
+//! Shaders and their layouts. Pictures are tested where they are composed, in `record`.
 
+use super::shaders::{self, Shader};
+use super::uniforms::{Level, Uniforms};
+use crate::frame::Instance;
+use std::mem::offset_of;
+
+const ALL: [Shader; 9] = [
+    shaders::DUST,
+    shaders::GLOW,
+    shaders::HALO,
+    shaders::POINTS,
+    shaders::GRAIN,
+    shaders::COLLAPSE,
+    shaders::BLOOM,
+    shaders::TONE,
+    Shader { name: "quads", source: include_str!("../../shaders/quads.wgsl") },
+];
+
+fn parse(shader: &Shader) -> naga::Module {
+    naga::front::wgsl::parse_str(shader.source)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(shader.source)))
+}
+
+#[test]
+fn every_shader_file_is_in_a_shader_that_needs_no_optional_capability() {
+    for shader in &ALL {
+        let mut validator = naga::valid::Validator::new(
+            naga::valid::ValidationFlags::all(),
+            naga::valid::Capabilities::empty(),
+        );
+        validator.validate(&parse(shader)).unwrap_or_else(|error| panic!("{}: {error:?}", shader.name));
+    }
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap() {
+        let text = std::fs::read_to_string(file.as_ref().unwrap().path()).unwrap();
+        assert!(ALL.iter().any(|shader| shader.source.contains(&text)), "{file:?}");
+    }
+}
+
+macro_rules! assert_layout {
+    ($wgsl:literal is $rust:ty: $($field:ident)*) => {
+        let module = parse(&shaders::POINTS);
+        let found = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some($wgsl)).unwrap().1;
+        let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{} is no struct", $wgsl) };
+        let offsets: Vec<_> = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
+        assert_eq!(offsets, [$((stringify!($field), offset_of!($rust, $field))),*]);
+        assert_eq!(*span as usize, size_of::<$rust>());
+    };
+}
+
+#[test]
+fn structs_are_laid_out_alike_in_wgsl_and_rust() {
+    assert_layout!("Instance" is Instance: position weight_and_size);
+    assert_layout!("Level" is Level: first width height texel_px);
+    assert_layout!("View" is Uniforms:
+        right down forward center_px size_px focal_px pivot_depth fineness widest_glow_px
+        star_count point_count point_share point_light rank_offset rank_power nearness_power home_scale_px least_weight
+        glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share
+        levels
+    );
+}

@@ -16,16 +16,24 @@ pub(super) const MAX_LEVELS: usize = 12;
 const RANK_POWER: f64 = 0.65;
 const RANK_OFFSET: f64 = 30.0;
 /// With this many stars the points would hold all the light.
-const FULLY_RESOLVED: f64 = 3e7;
+const FULLY_RESOLVED: f64 = 1.5e7;
 /// Points of equal rank can be this much brighter before they crowd each other.
 const UNRANKED_POINTS: f64 = 3.0;
+/// However compact their cloud, unranked points have at least this flux over the root of their count.
+const LONE_POINT: f64 = 75.0;
+/// A typical star with less flux than this, in the pixels of a picture 720 high, is only grain.
+const FAINTEST_POINT: f64 = 0.05;
 /// More glows or puffs than this would be narrower than a pixel, and add nothing.
-const MOST_GLOWS: usize = 300_000;
+const MOST_GLOWS: usize = 250_000;
 const MOST_DUST: usize = 600_000;
 /// The dust's optical depth times its area, in the frame's square units.
-const TOTAL_DUST: f64 = 3.2;
+const TOTAL_DUST: f64 = 5.5;
 /// The share of light that goes into bloom.
-const BLOOM_SHARE: f64 = 0.09;
+const BLOOM_SHARE: f64 = 0.1;
+const HALO_SHARE: f64 = 0.35;
+const HALO_PX: f64 = 2.4;
+/// Halos and the grain's color come through the glow, so it is dimmed at the end and never to nothing.
+const DIMMEST_GLOW: f64 = 0.01;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -51,6 +59,7 @@ pub(super) struct Uniforms {
     pub(super) widest_glow_px: f32,
 
     pub(super) star_count: u32,
+    pub(super) point_count: u32,
     pub(super) point_share: f32,
     pub(super) point_light: f32,
     pub(super) rank_offset: f32,
@@ -62,11 +71,14 @@ pub(super) struct Uniforms {
     pub(super) glow_count: u32,
     pub(super) glow_light: f32,
     pub(super) glow_size: f32,
+    pub(super) halo_px: f32,
     pub(super) dust_count: u32,
     pub(super) dust_opacity: f32,
     pub(super) dust_size: f32,
     pub(super) bloom: f32,
     pub(super) exposure: f32,
+    pub(super) glow_shown: f32,
+    pub(super) halo_share: f32,
 
     pub(super) levels: [Level; MAX_LEVELS],
 }
@@ -97,12 +109,28 @@ impl Uniforms {
             (UNRANKED_POINTS * resolved, 0.0, stars)
         };
         // A handful of bodies should look like bodies, not like fog.
-        let crowd = if lighting.ranked { rise(stars, 50.0, 1000.0) } else { rise(stars, 100.0, 1e5) }.powi(2);
+        let crowd =
+            if lighting.ranked { rise(stars, 100.0, 1000.0) } else { rise(stars, 1000.0, 1e5) }.powi(2);
 
+        let least_light =
+            if lighting.ranked { 0.0 } else { LONE_POINT / (stars + 100.0).sqrt() / point_share };
+        let point_light = (total * (home_scale_px / fineness).powi(2) / rank_sum).max(least_light);
+        let nearness_power = 0.3 + 0.7 * rise(stars, 100.0, 3e4);
+        let first_flux = point_light * point_share * view.zoom.max(1.0).powf(2.0 * nearness_power);
+        // Unranked stars may each have a color of their own, which grain would lose.
+        let points =
+            if lighting.ranked { (first_flux / FAINTEST_POINT).powf(1.0 / RANK_POWER) } else { stars };
+
+        // Going in, the glow gives way to the stars that it stands for.
+        let closeness = view.zoom.clamp(1.0, 30.0);
+        let glow_shown = (look.glow * closeness.powf(-0.4)).max(DIMMEST_GLOW);
         let (glows, puffs) = (frame.stars.len().min(MOST_GLOWS), frame.dust.len().min(MOST_DUST));
         // Seen edge-on, the same stars crowd into less sky.
         let foreshortening = if lighting.flat { view.forward.z.abs().max(0.2).sqrt() } else { 1.0 };
-        let width_among = |count: f64| foreshortening * (Frame::TYPICAL_COUNT / count.max(1.0)).powf(0.36);
+        // From close by they widen, so that they go on overlapping instead of parting into spots.
+        let width_among = |count: f64| {
+            foreshortening * closeness.powf(0.35) * (Frame::TYPICAL_COUNT / count.max(1.0)).powf(0.36)
+        };
         let dusty_stars = stars * puffs as f64 / frame.dust.len().max(1) as f64;
 
         let mut levels = [Level::default(); MAX_LEVELS];
@@ -121,22 +149,26 @@ impl Uniforms {
 
             star_count: frame.stars.len() as u32,
             point_share: point_share as f32,
-            point_light: (total * (home_scale_px / fineness).powi(2) / rank_sum) as f32,
+            point_count: (points as usize).min(frame.stars.len()) as u32,
+            point_light: point_light as f32,
             rank_offset: RANK_OFFSET as f32,
             rank_power: rank_power as f32,
-            nearness_power: (0.3 + 0.7 * rise(stars, 100.0, 3e4)) as f32,
+            nearness_power: nearness_power as f32,
             home_scale_px: home_scale_px as f32,
-            least_weight: if lighting.ranked { 1.5 * (1.0 - rise(stars, 100.0, 3000.0)) as f32 } else { 0.0 },
+            least_weight: if lighting.ranked { 3.0 * (1.0 - rise(stars, 100.0, 2e4)) as f32 } else { 0.0 },
 
-            glow_count: if look.glow * crowd > 0.0 { glows as u32 } else { 0 },
-            glow_light: (total * look.glow * crowd / glows.max(1) as f64) as f32,
+            glow_count: glows as u32,
+            glow_light: (total * crowd / glows.max(1) as f64) as f32,
             glow_size: width_among(glows as f64) as f32,
             dust_count: if look.dust > 0.0 { puffs as u32 } else { 0 },
             dust_opacity: (TOTAL_DUST * look.dust * crowd / puffs.max(1) as f64) as f32,
             dust_size: width_among(dusty_stars) as f32,
+            glow_shown: glow_shown as f32,
+            halo_share: (HALO_SHARE * look.bloom / glow_shown) as f32,
+            halo_px: (HALO_PX * fineness) as f32,
             bloom: (BLOOM_SHARE * look.bloom).min(0.9) as f32,
             // Like an eye, the camera stops down as it goes into the light.
-            exposure: (look.exposure_stops.exp2() * view.zoom.clamp(1.0, 30.0).powf(-0.45)) as f32,
+            exposure: (look.exposure_stops.exp2() * closeness.powf(-0.3)) as f32,
             levels,
         }
     }

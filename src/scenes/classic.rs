@@ -26,7 +26,7 @@ static BLUEPRINT: Blueprint = Blueprint {
     mirrored: false,
     length: 1000.0,
     total_mass: 1e14,
-    radius: 1.7,
+    radius: 1.45,
     step: PLUNGING_STEP,
     lighting: Lighting { total: 1.2, ranked: false, flat: false },
 };

@@ -25,7 +25,7 @@ static BLUEPRINT: Blueprint = Blueprint {
     total_mass: 1.0,
     radius: 1.15,
     step: PLUNGING_STEP / 4.0,
-    lighting: Lighting { total: 0.6, ranked: true, flat: false },
+    lighting: Lighting { total: 0.5, ranked: true, flat: false },
 };
 
 const SPIN: Param<f64> = Param::new(Spec {
@@ -44,8 +44,8 @@ fn recipe(settings: &Settings, _softening: f64) -> Recipe {
         let (mut random, mass) = lottery.draw(number);
         let position = random.direction() * lottery.even_pair(number)[0].cbrt();
         // Warm near the axis and blue at the equator, so that the layers can be followed as they fold.
-        let kelvin = 2900.0 * 7f64.powf(position.truncate().length_squared());
-        let mut star = || Style::star(kelvin * random.log_between(0.85, 1.2), 1.0).spread(0.022);
+        let kelvin = 3700.0 * 8f64.powf(position.truncate().length_squared());
+        let mut star = || Style::star(kelvin * random.log_between(0.85, 1.2), 1.0).spread(0.025).sparkle(1.6);
         Seed { position, velocity: spin * DVec3::Z.cross(position), mass, styles: [star(), star()] }
     })
 }

@@ -25,7 +25,12 @@ pub(super) const SCENE: Scene = Scene {
     declare: |common| {
         super::declare_cloud(common, &[ARMS.spec, TWIST.spec, BULGE.spec, THICKNESS.spec])
             .declare(&[look::DUST_PARAM])
-            .with(&[("softening", "0.015"), ("camera.elevation", "42"), ("camera.azimuth", "25")])
+            .with(&[
+                ("softening", "0.011"),
+                ("camera.elevation", "40"),
+                ("camera.azimuth", "-20"),
+                ("camera.fov", "22"),
+            ])
     },
     build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
 };
@@ -35,8 +40,8 @@ static BLUEPRINT: Blueprint = Blueprint {
     mirrored: true,
     length: 1.0,
     total_mass: 1.0,
-    radius: 1.85,
-    step: 1.0,
+    radius: 1.8,
+    step: 1.3,
     lighting: Lighting { total: 1.5, ranked: true, flat: true },
 };
 
@@ -80,14 +85,19 @@ const THICKNESS: Param<f64> = Param::new(Spec {
 });
 
 /// Shares of the disk. Dust is the rest.
-const OLD_SHARE: f64 = 0.54;
-const YOUNG_SHARE: f64 = 0.24;
+const OLD_SHARE: f64 = 0.5;
+const YOUNG_SHARE: f64 = 0.26;
 const NEBULA_SHARE: f64 = 0.015;
+
+/// Shares of the young stars and the dust.
+const ARM_SHARE: f64 = 0.68;
+const SPUR_SHARE: f64 = 0.22;
+const SPURS_PER_E_FOLD: f64 = 1.1;
 
 const CLUSTERS: usize = 900;
 /// The first clusters also have a nebula.
 const NEBULAE: usize = 330;
-const WISPS: usize = 1100;
+const WISPS: usize = 420;
 /// Hydrogen's red and blue lines together.
 const NEBULA_COLOR: Srgb = [255, 105, 150];
 
@@ -133,10 +143,12 @@ impl Flock {
     fn member(&self, length: f64, width: f64, random: &mut Random) -> Ellipse {
         let (along, across) = (length * random.bell(), width * random.bell_vector());
         let leader = self.leader;
+        let wave = |rate: f64| (rate * (along + leader.mean_anomaly)).sin() / rate;
+        let meander = 0.16 * wave(17.0) + 0.2 * wave(43.0);
         Ellipse {
             mean_anomaly: leader.mean_anomaly + along - 2.5 * across.y,
             apse: leader.apse + 2.5 * across.y,
-            eccentricity: (leader.eccentricity + self.slant * along + across.x).clamp(0.0, 0.6),
+            eccentricity: (leader.eccentricity + self.slant * along + meander + across.x).clamp(0.0, 0.6),
             tilt: leader.tilt + 0.5 * across.z,
             ..leader
         }
@@ -176,6 +188,8 @@ impl Galaxy {
             0 => random.angle(),
             arms => TAU * random.below(arms) as f64 / arms as f64,
         };
+        // More arms must be narrower to stay apart.
+        let scatter = scatter * 2.0 / self.arms.max(2) as f64;
         let winding = size.ln();
         let kink = 0.07 * (7.0 * winding + self.lottery.seed as f64).sin();
         Ellipse {
@@ -188,16 +202,27 @@ impl Galaxy {
         }
     }
 
-    fn young_orbit(&self, depth: f64, random: &mut Random) -> Ellipse {
-        let scatter = if random.unit() < 0.7 { 0.13 } else { 0.5 };
-        self.arm_orbit(0.3 + disk_radius(depth, 0.42, 2.0), 0.31, scatter, 0.3, random)
+    /// An orbit of the cold disk. Most are in an arm, some in a short spur that branches off one,
+    /// and the rest anywhere.
+    fn cold_orbit(&self, size: f64, scatter: f64, tilt: f64, random: &mut Random) -> Ellipse {
+        let place = random.unit();
+        let scatter = if place < ARM_SHARE + SPUR_SHARE { scatter } else { 0.6 };
+        let mut orbit = self.arm_orbit(size, 0.32, scatter, tilt, random);
+        if self.arms <= 2 && (ARM_SHARE..ARM_SHARE + SPUR_SHARE).contains(&place) {
+            let along = (SPURS_PER_E_FOLD * size.ln() + 0.5 * random.below(2) as f64).rem_euclid(1.0);
+            orbit.apse += self.twist.signum() * (1.5 - 1.2 * along);
+        }
+        orbit
     }
 
-    /// Dust runs a little ahead, which lays it along the inner edge of the arms.
+    fn young_orbit(&self, depth: f64, random: &mut Random) -> Ellipse {
+        self.cold_orbit(0.3 + disk_radius(depth, 0.42, 1.4), 0.14, 0.3, random)
+    }
+
+    /// Dust lags a little, which lays it along the inner edge of the arms.
     fn dust_orbit(&self, depth: f64, random: &mut Random) -> Ellipse {
-        let scatter = if random.unit() < 0.55 { 0.06 } else { 0.7 };
-        let orbit = self.arm_orbit(0.1 + disk_radius(depth, 0.4, 1.8), 0.33, scatter, 0.2, random);
-        Ellipse { apse: orbit.apse - 0.16 * self.twist.signum(), ..orbit }
+        let orbit = self.cold_orbit(0.12 + disk_radius(depth, 0.42, 1.45), 0.07, 0.2, random);
+        Ellipse { apse: orbit.apse - 0.26 * self.twist.signum(), ..orbit }
     }
 
     fn flocks(&self, stream: u64, count: usize, orbit: fn(&Self, f64, &mut Random) -> Ellipse) -> Vec<Flock> {
@@ -206,7 +231,7 @@ impl Galaxy {
             Flock {
                 leader: orbit(self, random.unit(), random),
                 length: random.log_between(0.35, 2.0),
-                slant: 0.3 * random.bell(),
+                slant: 0.16 * random.bell(),
                 weights: [(); 2].map(|()| 0.25 + 2.25 * random.unit().powi(2)),
             }
         };
@@ -215,37 +240,39 @@ impl Galaxy {
 
     /// Twins lie in opposite arms, and with an odd number of arms only one of those shines.
     fn in_lit_arms(&self, style: impl Fn(f64) -> Style, weights: [f64; 2]) -> [Style; 2] {
-        if self.arms % 2 == 1 { [style(1.5 * weights[0]), style(0.0)] } else { weights.map(style) }
+        if self.arms % 2 == 1 { [style(2.0 * weights[0]), style(0.0)] } else { weights.map(style) }
     }
 
     fn bulge_star(&self, depth: f64, random: &mut Random) -> ((DVec3, DVec3), [Style; 2]) {
-        let radius = 0.012 + 0.15 * orbit::plummer_radius(0.985 * depth).powf(1.35);
+        let radius = 0.016 + 0.15 * orbit::plummer_radius(0.985 * depth).powf(1.35);
         let axis = (random.direction() + 0.75 * DVec3::Z).normalize_or(DVec3::Z);
         let state = orbit::circle(radius, axis, self.softening, random);
-        let mut star = || Style::star(random.between(3700.0, 4900.0), 1.7).spread(0.085).sparkle(0.25);
+        let mut star = || Style::star(random.between(3700.0, 4900.0), 1.7).spread(0.125).sparkle(0.25);
         (state, [star(), star()])
     }
 
     fn old_star(&self, depth: f64, random: &mut Random) -> (Ellipse, [Style; 2]) {
-        let size = 0.08 + disk_radius(depth, 0.36, 2.6);
-        let orbit = self.arm_orbit(size, 0.27, 0.36, 1.0, random);
-        let mut star = || {
-            let kelvin = (4300.0 + 1900.0 * size) * random.log_between(0.72, 1.38);
-            Style::star(kelvin, 0.8).spread(0.04).sparkle(0.7)
-        };
-        (orbit, [star(), star()])
+        let size = 0.08 + disk_radius(depth, 0.37, 1.9);
+        let orbit = self.arm_orbit(size, 0.3, 0.27, 1.0, random);
+        let kelvin = (4300.0 + 1900.0 * size) * random.log_between(0.72, 1.38);
+        let star = |weight: f64| Style::star(kelvin, 0.31 * (1.0 + weight)).spread(0.04).sparkle(0.7);
+        (orbit, self.in_lit_arms(star, [1.0; 2]))
     }
 
     fn young_star(&self, depth: f64, random: &mut Random) -> (Ellipse, [Style; 2]) {
-        let (orbit, weights, spread) = if random.unit() < 0.4 {
+        let (orbit, weights, spread) = if random.unit() < 0.3 {
             let cluster = &self.clusters[random.below(CLUSTERS)];
             let size = cluster.length / (0.5 + cluster.leader.semi_major_axis);
-            (cluster.member(0.028 * size, 0.012 * size, random), cluster.weights, 0.011)
+            (cluster.member(0.028 * size, 0.012 * size, random), cluster.weights, 0.009)
         } else {
             (self.young_orbit(depth, random), [1.0; 2], 0.026)
         };
-        let color = color::blackbody(random.log_between(9000.0, 35_000.0));
-        let star = |weight: f64| Style::new(Role::Young, color, weight).spread(spread).sparkle(1.7);
+        let color = color::blackbody(random.log_between(11_000.0, 40_000.0));
+        let star = |weight: f64| {
+            Style::new(Role::Young, color, (1.2 + 0.6 * orbit.semi_major_axis) * weight)
+                .spread(spread)
+                .sparkle(1.7)
+        };
         (orbit, self.in_lit_arms(star, weights))
     }
 
@@ -253,14 +280,14 @@ impl Galaxy {
         let cluster = &self.clusters[random.below(NEBULAE)];
         let size = 0.004 * cluster.length / cluster.leader.semi_major_axis;
         let gas =
-            |weight: f64| Style::new(Role::Nebula, NEBULA_COLOR, 1.5 * weight).spread(0.005).sparkle(0.3);
+            |weight: f64| Style::new(Role::Nebula, NEBULA_COLOR, 2.2 * weight).spread(0.002).sparkle(0.3);
         (cluster.member(size, 0.8 * size, random), self.in_lit_arms(gas, cluster.weights))
     }
 
     fn dust(&self, depth: f64, random: &mut Random) -> (Ellipse, [Style; 2]) {
-        let (orbit, weights, spread) = if random.unit() < 0.6 {
+        let (orbit, weights, spread) = if random.unit() < 0.55 {
             let wisp = &self.wisps[random.below(WISPS)];
-            (wisp.member(0.06 * wisp.length, 0.005, random), wisp.weights, 0.011)
+            (wisp.member(0.14 * wisp.length, random.log_between(0.003, 0.02), random), wisp.weights, 0.012)
         } else {
             (self.dust_orbit(depth, random), [1.0; 2], 0.016)
         };

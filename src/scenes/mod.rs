@@ -6,8 +6,6 @@ pub(crate) mod data;
 mod galaxy;
 mod orbit;
 mod plummer;
-#[cfg(test)]
-mod tests;
 
 use crate::error::Result;
 use crate::models::cloud::{self, params::SEED};

@@ -24,9 +24,9 @@ static BLUEPRINT: Blueprint = Blueprint {
     mirrored: true,
     length: 1.0,
     total_mass: 1.0,
-    radius: 2.2,
+    radius: 2.6,
     step: PLUNGING_STEP,
-    lighting: Lighting { total: 1.5, ranked: true, flat: false },
+    lighting: Lighting { total: 2.6, ranked: true, flat: false },
 };
 
 /// The scale radius in N-body units.

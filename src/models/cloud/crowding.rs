@@ -10,6 +10,10 @@ const HALF_WIDTH: f32 = 3.0;
 /// Gas per cell below which the map cannot tell crowding from chance.
 const NOISE_FLOOR: f32 = 0.25;
 
+/// How far above 1 the crowding is for the average puff in two strong arms.
+const USUAL_EXCESS: f32 = 0.45;
+const MOST_STRETCH: f32 = 2.5;
+
 /// The density of gas over the mean density at the same radius.
 pub(super) struct Crowding(Vec<f32>);
 
@@ -36,10 +40,16 @@ impl Crowding {
         for (cell, &amount) in density.iter().enumerate() {
             rings[ring_of(cell)] += Vec2::new(amount, 1.0);
         }
+        let (mut excess, mut total) = (0.0, 0.0);
         for (cell, amount) in density.iter_mut().enumerate() {
             let ring = rings[ring_of(cell)];
-            *amount = (*amount + NOISE_FLOOR) / (ring.x / ring.y + NOISE_FLOOR);
+            let crowding = (*amount + NOISE_FLOOR) / (ring.x / ring.y + NOISE_FLOOR);
+            (excess, total) = (excess + *amount * (crowding - 1.0), total + *amount);
+            *amount = crowding;
         }
+        // Stars form in the most crowded gas there is, so weak arms are lit like strong ones.
+        let stretch = (USUAL_EXCESS * total / excess.max(1e-6)).sqrt().clamp(1.0, MOST_STRETCH);
+        density.iter_mut().for_each(|crowding| *crowding = (1.0 + stretch * (*crowding - 1.0)).max(0.0));
         Self(density)
     }
 

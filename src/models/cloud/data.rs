@@ -16,6 +16,8 @@ use crate::random::Random;
 const DOMINANT_SHARE: f64 = 0.05;
 /// All the light, per square of the radius that holds half of the bodies.
 const BRIGHTNESS: f64 = 1.6;
+/// A file's colors are brightened until most reach this, since a point has little area to show them.
+const USUAL_COLOR_LEVEL: f64 = 230.0;
 
 impl Cloud {
     /// `turning_radius` is that of the orbit whose period sets the default speed.
@@ -64,7 +66,12 @@ impl Cloud {
         let total = (BRIGHTNESS * (half_radius / length).powi(2)) as f32;
         cloud.looks = Looks::new(Lighting { total, ranked: false, flat: false }, 1.1 * radius);
         let typical_mass = Ranked::new(sample.iter().map(|body| body.mass)).at(0.5);
-        cloud.looks.styles = rows.iter().map(|&row| style(bodies, row as usize, typical_mass)).collect();
+        let colors = rows.iter().take(super::SAMPLE).filter_map(|&row| bodies.colors.get(row as usize));
+        let usual =
+            Ranked::new(colors.filter_map(|color| color.iter().max().map(|&level| level.into()))).at(0.7);
+        let color_gain = (USUAL_COLOR_LEVEL / usual.max(1.0)).clamp(1.0, 4.0);
+        cloud.looks.styles =
+            rows.iter().map(|&row| style(bodies, row as usize, typical_mass, color_gain)).collect();
         Ok(cloud)
     }
 }
@@ -85,12 +92,12 @@ fn fair_order(bodies: &Bodies, total_mass: f64) -> Vec<u32> {
 }
 
 /// The file's own color if it has one. Heavier bodies are a little brighter, and warmer.
-fn style(bodies: &Bodies, row: usize, typical_mass: f64) -> Style {
+fn style(bodies: &Bodies, row: usize, typical_mass: f64, color_gain: f64) -> Style {
     let heavier = bodies.get(row).mass / typical_mass;
     let decades = if heavier.is_nan() { 0.0 } else { heavier.log10().clamp(-3.0, 7.0) };
     let color = match bodies.colors.get(row) {
         // A black point could not be seen at all.
-        Some(color) => color.map(|channel| channel.max(32)),
+        Some(color) => color.map(|channel| (f64::from(channel) * color_gain).max(64.0) as u8),
         None => color::blackbody(8000.0 * 0.9f64.powf(decades)),
     };
     Style::new(Role::Star, color, 1.45f64.powf(decades)).spread(0.05)

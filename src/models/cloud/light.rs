@@ -17,6 +17,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// Glows widen with distance from the center, as bodies thin out. This much is added to that
 /// distance, in internal lengths.
 const GLOW_CORE: f32 = 0.12;
+/// No glow is narrower than this at the typical count. With few bodies the limit rises, because
+/// narrow glows would then be lone blobs and not clusters.
+const LEAST_SPREAD: f32 = 0.0055;
 const DUST_STAR_LIGHT: f32 = 0.25;
 /// The most crowding that still makes a difference.
 const SATURATED_CROWDING: f32 = 3.0;
@@ -70,12 +73,15 @@ impl Cloud {
         let lag = (sampling.lag / scale.time()) as f32;
         let center = ((frame.center - scale.origin) / scale.length).as_vec3();
         let place = |point: &Point| point.position - point.velocity * lag - center;
+        let least_spread =
+            LEAST_SPREAD * (Frame::TYPICAL_COUNT as f32 / self.shown.len() as f32).cbrt().min(3.0);
         let instance = |position: Vec3, style: &Style, weight: f32| {
-            let size = f32::from(style.spread) * 1e-3 * (position.length() + GLOW_CORE);
+            let size = (f32::from(style.spread) * 1e-3).max(least_spread) * (position.length() + GLOW_CORE);
             Instance::new(position, weight, size)
         };
 
         let gas = looks.dust[..looks.dust_before(RESERVE)].iter();
+        let gas = gas.filter(|&&slot| looks.styles[slot as usize].weight > 0.0);
         let crowding = Crowding::measure(gas.map(|&slot| place(&self.columns.get(slot as usize))));
         let crowded = |position: Vec3| crowding.at(position).min(SATURATED_CROWDING);
         let palette = self.palette(sampling.color_by);
@@ -95,7 +101,7 @@ impl Cloud {
             let position = place(&point);
             let light = match style.role {
                 Role::Star => style.weight,
-                Role::Young => style.weight * (0.15 + 0.4 * crowded(position).powi(2)),
+                Role::Young => style.weight * (0.1 + 0.42 * crowded(position).powi(2)),
                 Role::Nebula => style.weight * 0.2 * crowded(position).powi(3),
                 Role::Dust => DUST_STAR_LIGHT,
             };

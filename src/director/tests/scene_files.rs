@@ -1,0 +1,80 @@
+use super::*;
+use crate::error::Result;
+
+fn open(files: &[(&str, &str)], set: &[(&str, &str)]) -> Result<Director> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    Director::open(Request::new(folder.path().join(files[0].0), set))
+}
+
+#[test]
+fn changes_come_at_the_first_step_boundary_from_their_time_on() {
+    let text = "format = 1\nsource = 'plummer'\n[set]\ncount = 50\nG = 3\ndt = 0.1\nlook.glow = 2\n\
+                [[change]]\nat = 0.45\nset = { count = 80 }\n\
+                [[change]]\nat = 0.3\nset = { G = 1.5, g_change = 'sudden' }\n";
+    let mut director = open(&[("a.toml", text)], &[("G", "2")]).unwrap();
+    let mut seen = Vec::new();
+    for _ in 0..5 {
+        director.cue(Cue::Step).unwrap();
+        seen.push((in_force(director.run(), "G"), director.run().model().count()));
+    }
+    assert_eq!(seen, [(2.0, 50), (2.0, 50), (1.5, 50), (1.5, 50), (1.5, 80)]);
+    // A gentle change would have rescaled it.
+    assert_eq!((in_force(director.run(), "softening"), in_force(director.run(), "look.glow")), (0.04, 2.0));
+    director.cue(Cue::Restart).unwrap();
+    assert_eq!((in_force(director.run(), "G"), director.run().model().count()), (2.0, 50));
+}
+
+#[test]
+fn a_file_opens_paused_beside_its_scene_file_and_restart_restores_it() {
+    let scene = "\u{feff}source = \"stars.txt\"\r\n[set]\r\ncolumns = [\"mass\", \"x\", \"y\", \"z\"]\r\nunits = \"km\"\r\n";
+    let mut director = open(&[("a.toml", scene), ("stars.txt", "1e24 0 0 0\n2e24 4096 0 0\n")], &[]).unwrap();
+    let at_first = bodies(director.run());
+    assert!(director.paused() && at_first[1].position == DVec3::X * 4096.0);
+    assert_eq!(in_force(director.run(), "G"), 6.6743e-20);
+    director.cue(Cue::Pause(false)).unwrap();
+    director.play(0.5, |_| true).unwrap();
+    assert!(bodies(director.run())[1].position.x < 4096.0);
+    director.cue(Cue::Restart).unwrap();
+    assert!(director.paused() && bodies(director.run()) == at_first);
+}
+
+#[test]
+fn units_are_recognized_by_the_speeds() {
+    let cases = [
+        ("0,0,0,0,0,0,1.989e30\n1.496e11,0,0,0,29780,0,5.97e24\n0,2.28e11,0,-24070,0,0,6.4e23", "si"),
+        ("0,0,0,0,0,0,1.989e30\n1.496e8,0,0,0,29.78,0,5.97e24\n0,2.28e8,0,-24.07,0,0,6.4e23", "km"),
+        ("0,0,0,0,0,0,1\n1,0,0,0,0.0172,0,3e-6\n0,1.52,0,-0.0139,0,0,3e-7", "solar"),
+        ("0,0,0,0,0,0,1\n1,0,0,0,1,0,3e-6\n0,4,0,-0.5,0,0,3e-7", "nbody"),
+    ];
+    for (rows, units) in cases {
+        let director = open(&[("a.csv", &format!("x,y,z,vx,vy,vz,m\n{rows}"))], &[]).unwrap();
+        assert_eq!(director.run().source().units().key, units);
+        assert!(director.run().source().assumed()[0].contains(units));
+    }
+}
+
+#[test]
+fn a_bad_scene_file_is_told_the_cause_and_the_cure() {
+    let cases = [
+        ("format = 2\nsource = 'galaxy'", "install a newer one"),
+        ("format = 1", "names no source"),
+        ("source = 'galxy'", "did you mean \"galaxy\""),
+        ("source = 'a.toml'", "not a scene file"),
+        ("sorce = 'galaxy'", "did you mean \"source\""),
+        ("source = 'galaxy'\ncount = 5", "settings belong in set"),
+        ("source = 'galaxy'\n[set]\ncuont = 5", "did you mean \"count\""),
+        ("source = 'galaxy'\n[set]\nbulge = 2", "from 0 to 1"),
+        ("source = 'galaxy'\n[set\n", "line 2"),
+        ("source = 'galaxy'\n[change]\nat = 1", "double brackets"),
+        ("source = 'galaxy'\n[[change]]\nat = nan", "change 1: it needs a time"),
+        ("source = 'galaxy'\n[[change]]\nat = 9\nset = { G = -1 }", "the change at 9: G must be"),
+        ("source = 'galaxy'\n[[change]]\nat = 9\naction = 'refrom'", "did you mean \"reform\""),
+    ];
+    for (text, expected) in cases {
+        let error = open(&[("a.toml", text)], &[]).err().unwrap();
+        assert!(error.to_string().contains(expected) && error.exit_status() == 2, "{error}");
+    }
+}

@@ -1,0 +1,131 @@
+use super::*;
+use crate::scenes::names;
+use std::f64::consts::TAU;
+
+#[test]
+fn every_scene_gives_the_same_bits_on_1_2_and_7_threads() {
+    for name in names() {
+        let results = [1, 2, 7].map(|threads| {
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+                let mut run = start(name, &[("count", "150001")], Purpose::Changes);
+                (0..10).for_each(|_| run.step().unwrap());
+                set(&mut run, "count", "260000");
+                (0..10).for_each(|_| run.step().unwrap());
+                (bodies(&run), run.model().energy())
+            })
+        });
+        assert!(results[0] == results[1] && results[0] == results[2], "{name}");
+    }
+}
+
+#[test]
+fn every_scene_gives_the_same_bits_whether_or_not_it_keeps_a_reserve() {
+    for name in names() {
+        let [lean, full] = [Purpose::Numbers, Purpose::Pictures].map(|purpose| {
+            let mut run = start(name, &[("count", "301")], purpose);
+            (0..300).for_each(|_| run.step().unwrap());
+            bodies(&run)
+        });
+        assert!(lean == full, "{name}");
+    }
+}
+
+#[test]
+fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
+    use crate::params::{Effect, Kind};
+    for name in names() {
+        for (spec, _) in start(name, &[("count", "1")], Purpose::Numbers).asked().iter() {
+            let ends = match spec.kind {
+                _ if spec.effect == Effect::View || spec.key == "count" => continue,
+                Kind::Whole(min, max) => [min.to_string(), max.to_string()],
+                Kind::Number(min, max) => [min.to_string(), max.to_string()],
+                _ => continue,
+            };
+            for end in ends {
+                let mut run = start(name, &[("count", "201"), (spec.key, &end)], Purpose::Numbers);
+                // Only a step that is far too long for the scene may fail, and then cleanly.
+                let stepped = (0..5).try_for_each(|_| run.step());
+                assert!(stepped.is_ok() || in_force(&run, "dt") >= 1.0, "{name} {}={end}", spec.key);
+                let all = summary(&run);
+                assert!(
+                    all.center_of_mass.is_finite() && all.momentum.is_finite(),
+                    "{name} {}={end}",
+                    spec.key
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_galaxy_keeps_its_arms_for_ten_minutes_at_an_odd_count() {
+    let mut run = start("galaxy", &[("count", "20001")], Purpose::Numbers);
+    assert!((9.5..10.5).contains(&(TAU / run.speed())));
+    let at_first = arm_strength(&run);
+    assert!(at_first >= 0.2, "{at_first}");
+    run_until(&mut run, 10.0 * TAU);
+    assert!(arm_strength(&run) >= 0.75 * at_first);
+    run_until(&mut run, 380.0);
+    assert!(arm_strength(&run) > 0.18, "{}", arm_strength(&run));
+    assert_eq!(summary(&run).center_of_mass, DVec3::ZERO);
+}
+
+#[test]
+fn the_galaxys_shape_follows_its_parameters() {
+    let galaxy = |key, value| start("galaxy", &[("count", "40000"), (key, value)], Purpose::Numbers);
+    assert!(arm_strength(&galaxy("arms", "0")) < 0.05);
+    assert!(radii(&galaxy("bulge", "0.7")).at(0.5) < 0.6 * radii(&galaxy("bulge", "0")).at(0.5));
+    let height = |run: Run| Ranked::new(run.model().bodies().map(|body| body.position.z.abs())).at(0.5);
+    assert!(height(galaxy("thickness", "0.2")) > 3.0 * height(galaxy("thickness", "0.02")));
+    let masses = Ranked::new(galaxy("mass_spread", "100").model().bodies().map(|body| body.mass));
+    assert!((95.0..=100.0).contains(&(masses.at(1.0) / masses.at(0.0))));
+    // The arms turn by twist × ln(r₂/r₁) between two rings, and exp(2iφ) by twice that.
+    for twist in [2.0, 4.0] {
+        let rings =
+            arms(&start("galaxy", &[("count", "40000"), ("twist", &twist.to_string())], Purpose::Numbers));
+        let turned: f64 = rings.windows(2).map(|pair| pair[1].angle_to(pair[0])).sum();
+        assert!((turned / (2.0 * twist * f64::ln(1.45 / 0.55)) - 1.0).abs() < 0.25, "{turned}");
+    }
+}
+
+#[test]
+fn the_plummer_sphere_has_its_half_mass_radius_and_keeps_it_at_any_g() {
+    let half_mass_radius = 3.0 * TAU / 32.0 / (2f64.powf(2.0 / 3.0) - 1.0).sqrt();
+    for g in ["1", "5"] {
+        let mut run = start("plummer", &[("count", "10000"), ("G", g)], Purpose::Numbers);
+        let energy = run.model().energy();
+        for time in [0.0, 1.0, 10.0] {
+            run_until(&mut run, time);
+            assert!((radii(&run).at(0.5) / half_mass_radius - 1.0).abs() < 0.01);
+            assert!((run.model().energy() / energy - 1.0).abs() < 1e-3);
+        }
+    }
+}
+
+#[test]
+fn the_cold_cloud_falls_in_and_stays_in_place() {
+    let mut run = start("collapse", &[("count", "5001")], Purpose::Numbers);
+    let at_first = radii(&run).at(0.5);
+    run_until(&mut run, 0.8);
+    assert!(radii(&run).at(0.5) < 0.6 * at_first);
+    run_until(&mut run, 100.0);
+    assert_eq!((summary(&run).center_of_mass, unbound_share(&run)), (DVec3::ZERO, 0.0));
+}
+
+#[test]
+fn classic_is_the_plain_law_in_si_units() {
+    let mut run = start("classic", &[], Purpose::Numbers);
+    assert_eq!(
+        ["G", "dt", "softening", "count"].map(|key| in_force(&run, key)),
+        [6.6743e-11, 1.0, 0.0, 300.0]
+    );
+    let mut plain = bodies(&run);
+    assert!(plain[0].mass != plain[1].mass);
+    for _ in 0..200 {
+        run.step().unwrap();
+        crate::models::law::center_pull_step(&mut plain, 6.6743e-11, 0.0, 1.0);
+    }
+    assert!(
+        bodies(&run).iter().zip(&plain).all(|(ours, theirs)| ours.position.distance(theirs.position) < 0.01)
+    );
+}

@@ -26,13 +26,14 @@ pub(super) struct TimedEntry {
 
 impl SceneFile {
     pub(super) fn parse(text: &str) -> Result<Self> {
-        let table: Table = text.parse().map_err(|error: toml::de::Error| {
-            let curly = text.contains(['“', '”']).then_some("; use straight quotes (\")");
-            Error::input(format!("{}{}", error.to_string().trim_end(), curly.unwrap_or_default()))
-        })?;
-        match table.get("format") {
-            None | Some(Value::Integer(1..=FORMAT)) => {}
-            Some(Value::Integer(newer)) if *newer > FORMAT => {
+        // Word processors and web pages bend quotes and harden spaces.
+        let straightened =
+            || text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ").parse();
+        let table = text.parse::<Table>().or_else(|error| straightened().or(Err(error)));
+        let table = table.map_err(|error| Error::input(error.to_string().trim_end()))?;
+        match table.get("format").map(|format| plain(format).parse()) {
+            None | Some(Ok(1..=FORMAT)) => {}
+            Some(Ok(newer)) if newer > FORMAT => {
                 return Err(Error::input(format!(
                     "it has format {newer}, and this masscloud reads up to {FORMAT}; install a newer one"
                 )));
@@ -40,7 +41,7 @@ impl SceneFile {
             Some(_) => return Err(Error::input(format!("write format = {FORMAT}"))),
         }
         only_keys(&table, &["format", "source", "set", "change"])?;
-        let Some(Value::String(source)) = table.get("source") else {
+        let Some(source) = table.get("source").map(plain).filter(|source| !source.is_empty()) else {
             return Err(Error::input(
                 "it names no source; add source = \"galaxy\", or a data file's path, at the top",
             ));
@@ -54,7 +55,7 @@ impl SceneFile {
             TimedEntry::parse(change).map_err(|error| error.within(format!("change {}", index + 1)))
         };
         Ok(Self {
-            source: source.clone(),
+            source,
             set: assignments(table.get("set"))?,
             changes: changes.iter().enumerate().map(entry).collect::<Result<_>>()?,
         })
@@ -65,11 +66,10 @@ impl TimedEntry {
     fn parse(change: &Value) -> Result<Self> {
         let Value::Table(table) = change else { return Err(Error::input("start it with [[change]]")) };
         only_keys(table, &["at", "set", "action"])?;
-        let at = table.get("at").and_then(|at| at.as_float().or(at.as_integer().map(|at| at as f64)));
+        let at = table.get("at").and_then(|at| plain(at).parse().ok());
         let at = at.filter(|at| (0.0..f64::INFINITY).contains(at));
         let at = at.ok_or_else(|| Error::input("it needs a time of 0 or more, such as at = 2.0"))?;
-        let action =
-            table.get("action").map(|name| name.as_str().map_or_else(|| name.to_string(), str::to_owned));
+        let action = table.get("action").map(plain);
         Ok(Self { at, set: assignments(table.get("set"))?, action })
     }
 }
@@ -83,15 +83,19 @@ fn only_keys(table: &Table, known: &[&str]) -> Result<()> {
     })
 }
 
+/// A value as it would be typed after `--set`.
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => text::exact(*number),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<String>>().join(","),
+        other => other.to_string(),
+    }
+}
+
 /// Flattens a table, so that `look.dust = 2` and `[set.look]` both give the key `look.dust`.
 fn assignments(set: Option<&Value>) -> Result<Vec<Assignment>> {
-    fn plain(value: &Value) -> String {
-        match value {
-            Value::String(text) => text.clone(),
-            Value::Array(items) => items.iter().map(plain).collect::<Vec<String>>().join(","),
-            other => other.to_string(),
-        }
-    }
     fn flatten(prefix: &str, table: &Table, into: &mut Vec<Assignment>) {
         for (key, value) in table {
             match value {

@@ -92,6 +92,21 @@ fn the_galaxy_has_a_warm_core_blue_arms_pink_knots_and_a_black_sky() {
 }
 
 #[test]
+fn all_backends_draw_the_same_picture() {
+    let first = std::cell::OnceCell::new();
+    on_each_backend(|gpu| {
+        let picture = shoot(gpu, SMALL, &[]);
+        let levels = first
+            .get_or_init(|| picture.clone())
+            .pixels
+            .as_flattened()
+            .iter()
+            .zip(picture.pixels.as_flattened());
+        assert!(levels.filter(|(a, b)| a.abs_diff(**b) > 3).count() < 100);
+    });
+}
+
+#[test]
 fn brightness_is_the_same_at_any_count_and_size() {
     on_each_backend(|gpu| {
         let usual = shoot(gpu, [1280, 720], &[]).brightness();

@@ -144,18 +144,16 @@ impl Renderer {
 
     fn gather(&self, gpu: &Gpu, encoder: &mut CommandEncoder, uniforms: &Uniforms) {
         let (passes, targets) = (&self.passes, &self.targets);
-        let pyramid = &targets.pyramid_sums;
-        for sums in [pyramid, &targets.point_sums, &targets.grain_sums] {
+        for sums in [&targets.dust_sums, &targets.glow_sums, &targets.point_sums, &targets.grain_sums] {
             encoder.clear_buffer(sums, 0, None);
         }
-        let bindings = [self.view(), (1, pyramid.as_entire_binding())];
+        let bindings = [self.view(), (1, targets.dust_sums.as_entire_binding())];
         passes.dust.run(gpu, encoder, &bindings, &self.dust, 0..uniforms.dust_count);
-        self.collapse(gpu, encoder, &passes.collapse_dust, &targets.dust, None);
+        self.collapse(gpu, encoder, &passes.collapse_dust, (&targets.dust_sums, &targets.dust), None);
 
-        encoder.clear_buffer(pyramid, 0, None);
         for (pass, sums, count) in [
-            (&passes.glow, pyramid, uniforms.glow_count),
-            (&passes.halo, pyramid, uniforms.point_count),
+            (&passes.glow, &targets.glow_sums, uniforms.glow_count),
+            (&passes.halo, &targets.glow_sums, uniforms.point_count),
             (&passes.points, &targets.point_sums, uniforms.point_count),
         ] {
             let bindings =
@@ -164,16 +162,22 @@ impl Renderer {
         }
         let bindings = [self.view(), (1, targets.grain_sums.as_entire_binding())];
         passes.grain.run(gpu, encoder, &bindings, &self.stars, uniforms.point_count..uniforms.star_count);
-        self.collapse(gpu, encoder, &passes.collapse_glow, targets.glow(), Some(&targets.dust));
+        self.collapse(
+            gpu,
+            encoder,
+            &passes.collapse_glow,
+            (&targets.glow_sums, targets.glow()),
+            Some(&targets.dust),
+        );
     }
 
-    /// Adds up the pyramid's levels into `result`, coarsest first.
+    /// Adds up a pyramid's levels into `result`, coarsest first.
     fn collapse(
         &self,
         gpu: &Gpu,
         encoder: &mut CommandEncoder,
         [coarse, finest]: &[ScreenPass; 2],
-        result: &TextureView,
+        (sums, result): (&wgpu::Buffer, &TextureView),
         dust: Option<&TextureView>,
     ) {
         let targets = &self.targets;
@@ -181,7 +185,7 @@ impl Renderer {
             let mut bindings = vec![
                 self.sampler(1),
                 (2, texture(&targets.collapsed[index + 1])),
-                (3, targets.pyramid_sums.as_entire_binding()),
+                (3, sums.as_entire_binding()),
                 (4, level.as_entire_binding()),
             ];
             if index > 0 {

@@ -20,8 +20,9 @@ pub(super) struct Targets {
     pub(super) level_uniforms: Vec<Buffer>,
     pub(super) point_sums: Buffer,
     pub(super) grain_sums: Buffer,
-    /// Holds the dust first, and then the glow.
-    pub(super) pyramid_sums: Buffer,
+    /// These two cannot share a buffer: Mesa's OpenGL clears one without waiting for the passes that read it.
+    pub(super) dust_sums: Buffer,
+    pub(super) glow_sums: Buffer,
     /// Each level with all coarser ones added, and then an empty one.
     pub(super) collapsed: Vec<TextureView>,
     pub(super) dust: TextureView,
@@ -54,13 +55,15 @@ impl Targets {
         let level_sizes = levels.iter().map(|level| [level.width, level.height]);
         let finest = [levels[0].width, levels[0].height];
         let halvings = (shorter_side / 2 / COARSEST_BLOOM).max(2).ilog2();
+        let pyramid = |label: &str| gpu.buffer(label, u64::from(texels) * TEXEL_BYTES, BufferUsages::STORAGE);
         let pixels = u64::from(size[0]) * u64::from(size[1]);
         Self {
             size,
             level_uniforms: levels.iter().map(|level| gpu.uniform("level", level)).collect(),
             point_sums: gpu.buffer("points", pixels * POINT_BYTES, BufferUsages::STORAGE),
             grain_sums: gpu.buffer("grain", pixels * size_of::<u32>() as u64, BufferUsages::STORAGE),
-            pyramid_sums: gpu.buffer("pyramid", u64::from(texels) * TEXEL_BYTES, BufferUsages::STORAGE),
+            dust_sums: pyramid("dust"),
+            glow_sums: pyramid("glow"),
             collapsed: level_sizes.chain([[1, 1]]).map(|size| gpu.texture("level", size, HDR)).collect(),
             dust: gpu.texture("dust", finest, HDR),
 

@@ -131,6 +131,8 @@ impl Uniforms {
         let width_among = |count: f64| {
             foreshortening * closeness.powf(0.35) * (Frame::TYPICAL_COUNT / count.max(1.0)).powf(0.36)
         };
+        // Wide glows smear a disk's dust lanes and its burned-out core, so more of the light shows.
+        let smearing = if lighting.flat { (stars / Frame::TYPICAL_COUNT).min(1.0).powf(0.048) } else { 1.0 };
         let dusty_stars = stars * puffs as f64 / frame.dust.len().max(1) as f64;
 
         let mut levels = [Level::default(); MAX_LEVELS];
@@ -158,7 +160,7 @@ impl Uniforms {
             least_weight: if lighting.ranked { 3.0 * (1.0 - rise(stars, 100.0, 2e4)) as f32 } else { 0.0 },
 
             glow_count: glows as u32,
-            glow_light: (total * crowd / glows.max(1) as f64) as f32,
+            glow_light: (total * crowd * smearing / glows.max(1) as f64) as f32,
             glow_size: width_among(glows as f64) as f32,
             dust_count: if look.dust > 0.0 { puffs as u32 } else { 0 },
             dust_opacity: (TOTAL_DUST * look.dust * crowd / puffs.max(1) as f64) as f32,

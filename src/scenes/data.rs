@@ -9,6 +9,7 @@ use crate::models::{Model, Purpose};
 use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Value};
 use crate::text;
 use crate::units::Units;
+use glam::DVec3;
 
 const READING: Spec = Spec { default: "auto", group: Group::Data, effect: Effect::Reopen, ..Spec::BASE };
 
@@ -41,6 +42,8 @@ const MODEL: Spec = Spec {
 pub(crate) const READING_PARAMS: [Spec; 3] = [UNITS.spec, COLUMNS.spec, MODEL];
 
 const SAMPLE: usize = 4096;
+/// The most that a cloud should accelerate itself, as a share of the pull on a typical body.
+const CALM: f64 = 0.05;
 /// Units are recognized if their G holds the bodies in orbit to within this factor.
 const PLAUSIBLE_G: f64 = 20.0;
 
@@ -64,10 +67,15 @@ impl DataScene {
         let size = |share: f64| size(share).unwrap_or(1.0);
 
         // Bodies at rest all fall through the center, and need a wide soft spot there. Moving ones
-        // get one that is well inside most orbits.
+        // get the smallest that keeps the cloud from running away with itself.
         let moving = sample.iter().any(|body| body.velocity != sample[0].velocity);
-        let (softening, turning_radius) =
-            if moving { (0.05 * size(0.1), size(0.25)) } else { (0.15 * size(0.5), size(0.5)) };
+        let (mut softening, widest) = (0.05 * size(0.1), 0.15 * size(0.5));
+        while softening < widest
+            && (!moving || self_propulsion(&bodies, softening) > CALM / size(0.5).powi(2))
+        {
+            softening = widest.min(1.4 * softening);
+        }
+        let turning_radius = size(if moving { 0.25 } else { 0.5 });
 
         if bodies.velocities.is_empty() {
             assumed.push("There are no velocities, so the bodies start at rest.".to_owned());
@@ -116,6 +124,17 @@ impl DataScene {
     pub(crate) fn build(&self, settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
         Ok(Box::new(Cloud::from_bodies(&self.bodies, self.turning_radius, settings, purpose)?))
     }
+}
+
+/// The acceleration of the center of mass under center pull, over GM. It is large where a heavy body
+/// sits close to that center.
+fn self_propulsion(bodies: &Bodies, softening: f64) -> f64 {
+    let all = Summary::of(bodies.iter());
+    let push = |body: Body| {
+        let (toward, share) = (all.center_of_mass - body.position, body.mass / all.total_mass);
+        share * (1.0 - share) * toward / toward.length().hypot(softening).powi(3)
+    };
+    bodies.iter().map(push).sum::<DVec3>().length()
 }
 
 /// The system whose G is near the one that would hold a typical body in orbit, v² r / M.

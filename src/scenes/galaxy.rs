@@ -269,7 +269,7 @@ impl Galaxy {
         };
         let color = color::blackbody(random.log_between(11_000.0, 40_000.0));
         let star = |weight: f64| {
-            Style::new(Role::Young, color, (1.2 + 0.6 * orbit.semi_major_axis) * weight)
+            Style::new(Role::Young, color, (1.3 + 1.1 * orbit.semi_major_axis) * weight)
                 .spread(spread)
                 .sparkle(1.7)
         };
@@ -280,7 +280,7 @@ impl Galaxy {
         let cluster = &self.clusters[random.below(NEBULAE)];
         let size = 0.004 * cluster.length / cluster.leader.semi_major_axis;
         let gas =
-            |weight: f64| Style::new(Role::Nebula, NEBULA_COLOR, 2.2 * weight).spread(0.002).sparkle(0.3);
+            |weight: f64| Style::new(Role::Nebula, NEBULA_COLOR, 2.8 * weight).spread(0.002).sparkle(0.3);
         (cluster.member(size, 0.8 * size, random), self.in_lit_arms(gas, cluster.weights))
     }
 

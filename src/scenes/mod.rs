@@ -27,7 +27,7 @@ pub(crate) struct Scene {
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static Scene> {
-    SCENES.into_iter().find(|scene| scene.name == name)
+    SCENES.into_iter().find(|scene| scene.name.eq_ignore_ascii_case(name))
 }
 
 pub(crate) fn names() -> [&'static str; SCENES.len()] {

@@ -56,7 +56,9 @@ impl Controls<'_> {
     }
 
     pub(super) fn group(&mut self, ui: &mut Ui, group: Group) {
-        for spec in self.specs(group) {
+        let mut specs = self.specs(group);
+        specs.sort_by_key(|spec| spec.kind == Kind::Flag);
+        for spec in specs {
             ui.push_id(spec.key, |ui| self.control(ui, &spec));
         }
     }

@@ -116,8 +116,7 @@ pub(in crate::app) fn shortcut_sheet(context: &Context, shown: &mut bool) {
             |ui| *shown &= !Icon::Close.button(ui, "Close", vec2(24.0, 24.0), Weight::Bare).clicked(),
         );
         let height = (context.content_rect().height() - 110.0).max(60.0);
-        ui.set_max_height(height);
-        egui::ScrollArea::vertical().max_height(height).show(ui, |ui| {
+        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (title, bindings) in SECTIONS {
                 ui.add_space(10.0);

@@ -26,6 +26,9 @@ use std::f32::consts::{FRAC_PI_2, PI};
 /// With its margin, in points.
 pub(super) const WIDTH: f32 = 312.0;
 const MARGIN: f32 = 12.0;
+const PADDING: f32 = 14.0;
+/// With the padding and margin below it.
+const FOOTER_HEIGHT: f32 = 68.0;
 const CONTENT_WIDTH: f32 = 270.0;
 /// Seconds that the button for bringing the panel back stays after the pointer stops.
 const LINGER: f32 = 2.0;
@@ -69,31 +72,33 @@ impl Panel {
             }
             return;
         }
-        let height = (context.content_rect().height() - 2.0 * MARGIN - 30.0).max(40.0);
         let area =
             Area::new(egui::Id::unique("panel")).fixed_pos(pos2(MARGIN - WIDTH * (1.0 - openness), MARGIN));
         area.constrain(false).fade_in(false).show(context, |ui| {
-            // The scroll bar gets the right margin to itself.
-            theme::card().inner_margin(egui::Margin { left: 0, right: 2, top: 14, bottom: 14 }).show(
-                ui,
-                |ui| {
-                    ui.set_max_height(height);
-                    ScrollArea::vertical().max_height(height).show(ui, |ui| {
-                        egui::Frame::new()
-                            .inner_margin(egui::Margin { left: 14, right: 12, top: 0, bottom: 0 })
-                            .show(ui, |ui| {
-                                ui.set_width(CONTENT_WIDTH);
-                                controls.contents(ui, preferences);
-                            });
-                    });
-                },
-            );
+            theme::card().inner_margin(vec2(0.0, PADDING)).show(ui, |ui| {
+                padded(ui, |ui| controls.essentials(ui));
+                // Only what is folded away scrolls, so the large sliders never move.
+                let room = context.content_rect().bottom() - ui.cursor().top() - FOOTER_HEIGHT;
+                let height = room.max(60.0);
+                ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                    padded(ui, |ui| controls.details(ui, preferences));
+                });
+                padded(ui, |ui| controls.footer(ui));
+            });
         });
     }
 }
 
+/// The padding is inside the scrolling part, which leaves the scroll bar a lane of its own.
+fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::Frame::new().inner_margin(vec2(PADDING, 0.0)).show(ui, |ui| {
+        ui.set_width(CONTENT_WIDTH);
+        contents(ui);
+    });
+}
+
 impl Controls<'_> {
-    fn contents(&mut self, ui: &mut Ui, preferences: &mut Preferences) {
+    fn essentials(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             self.scene_picker(ui);
             self.icon(ui, Icon::Chevron(PI), "Hide the panel", Action::HidePanel, Weight::Bare);
@@ -103,22 +108,26 @@ impl Controls<'_> {
         ui.add_space(2.0);
         ui.separator();
         self.group(ui, Group::Main);
-        ui.push_id("actions", |ui| {
-            for action in &self.status.advice.actions {
-                if ui
-                    .add_sized([CONTENT_WIDTH, 28.0], egui::Button::new(action.label))
-                    .on_hover_text(action.help)
-                    .clicked()
-                {
-                    self.intents.push(Intent::Change(Change::Act(action.key)));
-                }
+        for action in &self.status.advice.actions {
+            if ui
+                .add_sized([CONTENT_WIDTH, 28.0], egui::Button::new(action.label))
+                .on_hover_text(action.help)
+                .clicked()
+            {
+                self.intents.push(Intent::Change(Change::Act(action.key)));
             }
-        });
-        ui.push_id("file", |ui| self.about_the_file(ui));
+        }
         ui.separator();
+    }
+
+    fn details(&mut self, ui: &mut Ui, preferences: &mut Preferences) {
+        self.about_the_file(ui);
         for (name, group) in SECTIONS {
             ui.push_id(name, |ui| self.section(ui, name, group, preferences));
         }
+    }
+
+    fn footer(&mut self, ui: &mut Ui) {
         ui.separator();
         ui.horizontal(|ui| {
             for (name, action) in [("Reset all", Action::ResetAll), ("Shortcuts", Action::Shortcuts)] {
@@ -192,7 +201,6 @@ impl Controls<'_> {
     fn about_the_file(&mut self, ui: &mut Ui) {
         let source = &self.status.source;
         if source.data().is_some() {
-            ui.separator();
             self.group(ui, Group::Data);
             for warning in source.warnings() {
                 ui.label(theme::faint(warning).color(theme::WARM));
@@ -200,6 +208,7 @@ impl Controls<'_> {
             for sentence in source.assumed() {
                 ui.label(theme::faint(sentence));
             }
+            ui.separator();
         }
     }
 

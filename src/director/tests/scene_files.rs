@@ -42,6 +42,15 @@ fn a_file_opens_paused_beside_its_scene_file_and_restart_restores_it() {
 }
 
 #[test]
+fn a_sun_with_a_giant_planet_does_not_run_away() {
+    let rows = "x,y,z,vx,vy,vz,m\n0,0,0,0,0,0,1\n0.4,0,0,0,1.58,0,0\n0,1,0,-1,0,0,3e-6\n\
+                5.2,0,0,0,0.44,0,1e-3\n-9.5,0,0,0,-0.324,0,3e-4\n0,19,0,-0.229,0,0,4e-5\n";
+    let mut director = open(&[("a.csv", rows)], &[]).unwrap();
+    director.play(60.0, |_| true).unwrap();
+    assert!(radii(director.run()).at(1.0) < 30.0, "{}", radii(director.run()).at(1.0));
+}
+
+#[test]
 fn units_are_recognized_by_the_speeds() {
     let cases = [
         ("0,0,0,0,0,0,1.989e30\n1.496e11,0,0,0,29780,0,5.97e24\n0,2.28e11,0,-24070,0,0,6.4e23", "si"),

@@ -45,7 +45,8 @@ impl<'a> Rows<'a> {
             row.fields.clear();
             row.line = self.lines_read + 1;
             let start = self.rest.trim_start_matches(' ');
-            row.is_comment = start.starts_with(['#', '%', '!']) || start.starts_with("//");
+            row.is_comment =
+                start.starts_with(['#', '%', '!']) || start.starts_with("//") || start.starts_with("```");
             // A spreadsheet's #N/A or #REF! is a bad value, not a remark.
             row.is_comment &= !["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?"]
                 .iter()

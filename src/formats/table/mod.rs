@@ -33,29 +33,43 @@ pub(super) fn read(text: &str, named_columns: Option<&str>) -> Result<Loaded> {
     let mut table = Table { shape: &shape, columns: &columns, bodies: Bodies::default(), colors: Vec::new() };
     let first_line = shape.first_line;
     let (mut rows, mut row) = (Rows::new(text, shape.separator), Row::default());
-    let mut incomplete = Vec::new();
+    let (mut incomplete, mut totals) = (Vec::new(), Vec::new());
     while rows.read(&mut row) {
         if row.is_comment || row.line < first_line || is_repeated_header(&row, &shape) {
             continue;
         }
-        if !table.push(&row).map_err(|error| error.within(format!("line {}", row.line)))? {
+        if is_total(&row) {
+            totals.push(row.line);
+        } else if !table.push(&row).map_err(|error| error.within(format!("line {}", row.line)))? {
             incomplete.push(row.line);
         }
     }
     if table.bodies.len() == 0 {
         return Err(Error::input(format!("no row has all of {columns}; check them, or use --set columns=")));
     }
-    let warnings = incomplete.first().map(|line| match incomplete.len() {
-        1 => format!("Line {line} was left out, because a value is missing."),
-        count => format!("{count} rows were left out, because a value is missing; the first is line {line}."),
-    });
+    let warnings = [left_out(&incomplete, "a value is missing"), left_out(&totals, "a total is not a body")];
     Ok(Loaded {
         bodies: table.finish(),
         format: "text table",
         columns: columns.to_string(),
         assumed,
-        warnings: warnings.into_iter().collect(),
+        warnings: warnings.into_iter().flatten().collect(),
     })
+}
+
+fn left_out(lines: &[usize], reason: &str) -> Option<String> {
+    lines.first().map(|line| match lines.len() {
+        1 => format!("Line {line} was left out, because {reason}."),
+        count => format!("{count} rows were left out, because {reason}; the first is line {line}."),
+    })
+}
+
+/// A spreadsheet's closing row.
+fn is_total(row: &Row<'_>) -> bool {
+    let labels = ["total", "totals", "subtotal", "grand total", "sum", "mean", "average"];
+    let first =
+        row.fields.iter().find(|field| !field.is_empty()).map_or("", |field| field.trim_end_matches(':'));
+    labels.iter().any(|label| first.eq_ignore_ascii_case(label))
 }
 
 /// Tables joined end to end repeat their header.

@@ -86,10 +86,11 @@ fn bad_tables_are_refused_with_the_line_and_the_cause() {
 }
 
 #[test]
-fn rows_with_a_missing_value_are_left_out_and_named() {
-    let loaded = load("x,y,z\n1,2,3\n4,,6\n7,8,9\nNaN,1,1\n").unwrap();
+fn totals_and_rows_with_a_missing_value_are_left_out_and_named() {
+    let loaded = load("x,y,z\n1,2,3\n4,,6\n7,8,9\nNaN,1,1\nTotal,11,19\n").unwrap();
     assert_eq!(loaded.bodies.positions, [DVec3::new(1.0, 2.0, 3.0), DVec3::new(7.0, 8.0, 9.0)]);
     assert!(loaded.warnings[0].contains("2 rows") && loaded.warnings[0].contains("line 3"));
+    assert!(loaded.warnings[1].contains("Line 6"));
 }
 
 #[test]

@@ -37,8 +37,11 @@ impl Cloud {
         }
 
         let sample: Vec<_> = rows.iter().take(super::SAMPLE).map(|&row| bodies.get(row as usize)).collect();
-        let (origin, drift) =
+        let median =
             (bodies::median(&sample, |body| body.position), bodies::median(&sample, |body| body.velocity));
+        // A sun is pulled from a hair's breadth away, which f32 can resolve only next to the origin.
+        let sun = sample.iter().find(|body| body.mass > total_mass / 2.0);
+        let (origin, drift) = sun.map_or(median, |sun| (sun.position, sun.velocity));
         let center = bodies::bulk_center(&sample);
         let radius = Some(bodies::framing_radius(&sample, center)).filter(|r| r.is_normal());
         let radius = radius.unwrap_or(turning_radius);

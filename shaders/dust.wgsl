@@ -1,6 +1,8 @@
 // Sums the dust's optical depth, and the first two moments of where it lies along each line of sight.
 
-@compute @workgroup_size(64)
+const CHANNELS = 3;
+
+@compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let rank = chunk.first + id.x;
     if rank >= view.dust_count {

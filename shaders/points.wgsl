@@ -3,7 +3,7 @@
 
 const TAU: f32 = 6.2831853;
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let rank = chunk.first + id.x;
     if rank >= view.point_count {
@@ -16,7 +16,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let own = tint(id.x);
-    let flux = point_flux(star, own, rank, POINT_LIMIT);
+    let flux = point_flux(star, own, rank);
     let dimming = dust_toward(star);
     let color = own.color * exp(-dimming.x * dimming.y * REDDENING);
 

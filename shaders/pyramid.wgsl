@@ -1,4 +1,5 @@
 // Adding a soft blob of any width for the price of a small one: wide blobs go into coarse levels.
+// The shader that uses this says how many CHANNELS it sums, 3 or 4.
 
 // The width (one standard deviation) of a blob in the finest level, once it is enlarged.
 const FINEST_BLOB_PX: f32 = 1.6;
@@ -7,7 +8,11 @@ const FINEST_BLOB_PX: f32 = 1.6;
 const SHOWS: f32 = 0.6;
 
 fn add4(at: u32, amount: vec4u) -> u32 {
-    return add3(at, amount) | atomicAdd(&sums[at + 3u], amount.w);
+    var old = add3(at, amount);
+    if CHANNELS == 4 {
+        old |= atomicAdd(&sums[at + 3u], amount.w);
+    }
+    return old;
 }
 
 // `amount` is per pixel, summed over the blob.

@@ -2,8 +2,6 @@
 
 @group(1) @binding(2) var<storage, read> tints: array<u32>;
 
-const POINT_LIMIT: f32 = 12.0;
-
 struct Tint {
     // Linear, and about equally bright whatever the hue.
     color: vec3f,
@@ -19,11 +17,11 @@ fn tint(index: u32) -> Tint {
     return Tint(evened, min(view.point_share * packed.a * (255.0 / 64.0), 0.9));
 }
 
-// The light of a star's point, in the pixels of a picture 720 high. It levels off toward `limit`.
-fn point_flux(star: Seen, own: Tint, rank: u32, limit: f32) -> f32 {
+// The light of a star's point, in the pixels of a picture 720 high. It levels off close to the camera.
+fn point_flux(star: Seen, own: Tint, rank: u32) -> f32 {
     let nearness = 2.0 * view.nearness_power * log2(star.scale_px / view.home_scale_px);
     let by_rank = view.rank_power * log2(f32(rank) + view.rank_offset);
     let share = max(own.point_share * star.weight, view.point_share * view.least_weight);
     let flux = view.point_light * share * exp2(nearness - by_rank);
-    return min(flux * inverseSqrt(1.0 + flux / limit), 25.0 * limit);
+    return min(flux * inverseSqrt(1.0 + flux / 12.0), 300.0);
 }

@@ -12,9 +12,10 @@ fn linear_light(pixel: vec2f) -> vec3f {
     let point = points[index];
     let sums = from_counts(vec4u(point[0], point[1], point[2], grain[index]));
     let glow = sample(source, finest_uv(pixel));
+    let grain_scale = ONE * view.fineness * view.fineness * view.brightest_grain / view.grain_counts;
     let grain_color = (glow.rgb + 1e-4) / (glow.a + 1e-4);
     let soft = mix(glow.rgb, sample(bloom, finest_uv(pixel)).rgb, view.bloom);
-    return view.glow_shown * soft + sums.rgb + sums.a * grain_color;
+    return view.glow_shown * soft + sums.rgb + sums.a * grain_scale * grain_color;
 }
 
 // Lifts the faint outskirts and compresses the core, as astronomers stretch their photographs.

@@ -32,6 +32,9 @@ struct View {
     nearness_power: f32,
     home_scale_px: f32,
     least_weight: f32,
+    // The most flux that a grain can have, and the counts that stand for it.
+    brightest_grain: f32,
+    grain_counts: f32,
 
     glow_count: u32,
     glow_light: f32,
@@ -45,7 +48,7 @@ struct View {
     glow_shown: f32,
     halo_share: f32,
 
-    levels: array<Level, 12>,
+    @align(16) levels: array<Level, 12>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

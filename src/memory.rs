@@ -34,7 +34,7 @@ pub(crate) fn room_for_bodies(present: usize, count: usize, bytes_each: usize) -
             text::bodies(count),
             gigabytes(bytes),
             gigabytes(free),
-            text::grouped((present as u64 + free / bytes_each as u64) / 1_100_000 * 1_000_000),
+            text::grouped(text::rounded(0.9 * (present as f64 + free as f64 / bytes_each as f64), 2) as u64),
         )))
     })
 }

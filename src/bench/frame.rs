@@ -12,7 +12,7 @@ use crate::record::Canvas;
 use glam::{DMat4, DVec4};
 
 const SIZE: [u32; 2] = [1280, 720];
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 8;
 
 pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
     let gpu = Gpu::headless(adapter)?;

@@ -46,7 +46,7 @@ pub(crate) struct Renderer {
 struct Passes {
     dust: SplatPass,
     glow: SplatPass,
-    halo: SplatPass,
+
     points: SplatPass,
     grain: SplatPass,
     /// For the coarse levels, and for the finest.
@@ -70,7 +70,7 @@ impl Passes {
         Self {
             dust: SplatPass::new(gpu, &shaders::DUST),
             glow: SplatPass::new(gpu, &shaders::GLOW),
-            halo: SplatPass::new(gpu, &shaders::HALO),
+
             points: SplatPass::new(gpu, &shaders::POINTS),
             grain: SplatPass::new(gpu, &shaders::GRAIN),
             collapse_dust: ["coarse_dust", "finest_dust"].map(collapse),
@@ -152,8 +152,7 @@ impl Renderer {
         self.collapse(gpu, encoder, &passes.collapse_dust, (&targets.dust_sums, &targets.dust), None);
 
         for (pass, sums, count) in [
-            (&passes.glow, &targets.glow_sums, uniforms.glow_count),
-            (&passes.halo, &targets.glow_sums, uniforms.point_count),
+            (&passes.glow, &targets.glow_sums, uniforms.glow_count.max(uniforms.point_count)),
             (&passes.points, &targets.point_sums, uniforms.point_count),
         ] {
             let bindings =

@@ -6,7 +6,7 @@ use crate::gpu::{self, Gpu};
 use std::ops::Range;
 use wgpu::BindingResource;
 
-const WORKGROUP_SIZE: usize = 64;
+const WORKGROUP_SIZE: usize = 256;
 
 /// Resources by their binding numbers.
 pub(super) type Bindings<'a> = [(u32, BindingResource<'a>)];

@@ -19,7 +19,6 @@ macro_rules! shader {
 
 pub(super) const DUST: Shader = shader!("dust" after "view", "splat", "pyramid");
 pub(super) const GLOW: Shader = shader!("glow" after "view", "splat", "pyramid", "starlight", "shadow");
-pub(super) const HALO: Shader = shader!("halo" after "view", "splat", "pyramid", "starlight", "shadow");
 pub(super) const POINTS: Shader = shader!("points" after "view", "splat", "starlight", "shadow");
 pub(super) const GRAIN: Shader = shader!("grain" after "view", "splat", "starlight");
 pub(super) const COLLAPSE: Shader = shader!("collapse" after "view", "screen");

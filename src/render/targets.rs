@@ -37,6 +37,11 @@ pub(crate) fn size_limits(gpu: &Gpu) -> (u64, u32) {
     ((bytes / POINT_BYTES).min(MOST_PIXELS), limits.max_texture_dimension_2d)
 }
 
+/// Software drivers compile a shader anew for sides that are powers of two, which slows the first frame.
+fn odd(side: u32) -> u32 {
+    side.max(2) | 1
+}
+
 impl Targets {
     pub(super) fn glow(&self) -> &TextureView {
         &self.collapsed[0]
@@ -48,7 +53,7 @@ impl Targets {
         let mut texels = 0;
         while levels.len() < 2 || (levels.len() < MAX_LEVELS && 3 << levels.len() < shorter_side) {
             let texel_px = 2 << levels.len();
-            let [width, height] = size.map(|side| side.div_ceil(texel_px) + 2 * MARGIN);
+            let [width, height] = size.map(|side| odd(side.div_ceil(texel_px) + 2 * MARGIN));
             levels.push(Level { first: texels, width, height, texel_px: texel_px as f32 });
             texels += width * height;
         }
@@ -64,11 +69,11 @@ impl Targets {
             grain_sums: gpu.buffer("grain", pixels * size_of::<u32>() as u64, BufferUsages::STORAGE),
             dust_sums: pyramid("dust"),
             glow_sums: pyramid("glow"),
-            collapsed: level_sizes.chain([[1, 1]]).map(|size| gpu.texture("level", size, HDR)).collect(),
+            collapsed: level_sizes.chain([[odd(1); 2]]).map(|size| gpu.texture("level", size, HDR)).collect(),
             dust: gpu.texture("dust", finest, HDR),
 
             bloom: (1..=halvings)
-                .map(|n| gpu.texture("bloom", finest.map(|side| side.div_ceil(1 << n)), HDR))
+                .map(|n| gpu.texture("bloom", finest.map(|side| odd(side >> n)), HDR))
                 .collect(),
             levels,
         }

@@ -5,10 +5,9 @@ use super::uniforms::{Level, Uniforms};
 use crate::frame::Instance;
 use std::mem::offset_of;
 
-const ALL: [Shader; 9] = [
+const ALL: [Shader; 8] = [
     shaders::DUST,
     shaders::GLOW,
-    shaders::HALO,
     shaders::POINTS,
     shaders::GRAIN,
     shaders::COLLAPSE,
@@ -54,7 +53,7 @@ fn structs_are_laid_out_alike_in_wgsl_and_rust() {
     assert_layout!("Level" is Level: first width height texel_px);
     assert_layout!("View" is Uniforms:
         right down forward center_px size_px focal_px pivot_depth fineness widest_glow_px
-        star_count point_count point_share point_light rank_offset rank_power nearness_power home_scale_px least_weight
+        star_count point_count point_share point_light rank_offset rank_power nearness_power home_scale_px least_weight brightest_grain grain_counts
         glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share
         levels
     );

@@ -23,8 +23,10 @@ const UNRANKED_POINTS: f64 = 3.0;
 const LONE_POINT: f64 = 75.0;
 /// A typical star with less flux than this, in the pixels of a picture 720 high, is only grain.
 const FAINTEST_POINT: f64 = 0.05;
+/// How much brighter than that one grain may be.
+const GRAIN_RANGE: f64 = 8.0;
 /// More glows or puffs than this would be narrower than a pixel, and add nothing.
-const MOST_GLOWS: usize = 250_000;
+const MOST_GLOWS: usize = 200_000;
 const MOST_DUST: usize = 600_000;
 /// The dust's optical depth times its area, in the frame's square units.
 const TOTAL_DUST: f64 = 5.5;
@@ -67,6 +69,8 @@ pub(super) struct Uniforms {
     pub(super) nearness_power: f32,
     pub(super) home_scale_px: f32,
     pub(super) least_weight: f32,
+    pub(super) brightest_grain: f32,
+    pub(super) grain_counts: f32,
 
     pub(super) glow_count: u32,
     pub(super) glow_light: f32,
@@ -79,6 +83,7 @@ pub(super) struct Uniforms {
     pub(super) exposure: f32,
     pub(super) glow_shown: f32,
     pub(super) halo_share: f32,
+    padding: [f32; 2],
 
     pub(super) levels: [Level; MAX_LEVELS],
 }
@@ -159,7 +164,11 @@ impl Uniforms {
             home_scale_px: home_scale_px as f32,
             least_weight: if lighting.ranked { 3.0 * (1.0 - rise(stars, 100.0, 2e4)) as f32 } else { 0.0 },
 
+            brightest_grain: (GRAIN_RANGE * FAINTEST_POINT) as f32,
+            grain_counts: (f64::from(i32::MAX) / stars.max(1e4)) as f32,
+
             glow_count: glows as u32,
+            padding: [0.0; 2],
             glow_light: (total * crowd * smearing / glows.max(1) as f64) as f32,
             glow_size: width_among(glows as f64) as f32,
             dust_count: if look.dust > 0.0 { puffs as u32 } else { 0 },

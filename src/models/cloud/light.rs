@@ -20,7 +20,7 @@ const GLOW_CORE: f32 = 0.12;
 /// No glow is narrower than this at the typical count. With few bodies the limit rises, because
 /// narrow glows would then be lone blobs and not clusters.
 const LEAST_SPREAD: f32 = 0.0055;
-const DUST_STAR_LIGHT: f32 = 0.25;
+
 /// The most crowding that still makes a difference.
 const SATURATED_CROWDING: f32 = 3.0;
 const STARS_PER_TASK: usize = 8192;
@@ -56,6 +56,22 @@ impl Looks {
     fn dust_before(&self, slot: usize) -> usize {
         self.dust.partition_point(|&dust| (dust as usize) < slot)
     }
+}
+
+/// A body's light where the gas is this crowded. It has no branches, since roles come in no order.
+#[inline]
+fn shine(style: &Style, crowding: f32) -> f32 {
+    // A light of its own, and then the factors of its weight: constant, square and cube.
+    const BY_ROLE: [[f32; 4]; 4] = {
+        let mut table = [[0.0; 4]; 4];
+        table[Role::Star as usize] = [0.0, 1.0, 0.0, 0.0];
+        table[Role::Young as usize] = [0.0, 0.1, 0.42, 0.0];
+        table[Role::Nebula as usize] = [0.0, 0.0, 0.0, 0.2];
+        table[Role::Dust as usize] = [0.25, 0.0, 0.0, 0.0];
+        table
+    };
+    let [own, constant, square, cube] = BY_ROLE[style.role as usize];
+    own + style.weight * (constant + crowding * crowding * (square + crowding * cube))
 }
 
 impl Cloud {
@@ -99,12 +115,7 @@ impl Cloud {
             let slot = slot_of(rank);
             let (point, style) = (self.columns.get(slot), &looks.styles[slot]);
             let position = place(&point);
-            let light = match style.role {
-                Role::Star => style.weight,
-                Role::Young => style.weight * (0.1 + 0.42 * crowded(position).powi(2)),
-                Role::Nebula => style.weight * 0.2 * crowded(position).powi(3),
-                Role::Dust => DUST_STAR_LIGHT,
-            };
+            let light = shine(style, crowded(position));
             *star = instance(position, style, light);
             *tint = palette.as_ref().map_or(style.tint, |palette| palette.tint(&point));
         });

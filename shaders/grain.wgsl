@@ -2,7 +2,7 @@
 // they take color and dust from the glow around them. That is a third of the work of a point.
 
 @compute @workgroup_size(256)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let rank = chunk.first + id.x;
     if rank < view.point_count || rank >= view.star_count {
         return;
@@ -13,7 +13,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         // No star adds more than its even share of a full sum, so these need no guard.
         let share = min(point_flux(star, tint(id.x), rank) / view.brightest_grain, 1.0);
         let amounts = vec4u(vec4i(share * view.grain_counts * bilinear(fract(corner)) + dither(rank)));
-        let at = u32(corner.y) * view.size_px.x + u32(corner.x);
+        // Each half of a dispatch has sums of its own, so that cores fight less over the crowded center.
+        let half = u32(id.x >= groups.x * 128u);
+        let at = (half * view.size_px.y + u32(corner.y)) * view.size_px.x + u32(corner.x);
         atomicAdd(&sums[at], amounts.x);
         atomicAdd(&sums[at + 1u], amounts.y);
         atomicAdd(&sums[at + view.size_px.x], amounts.z);

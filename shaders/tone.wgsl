@@ -10,7 +10,7 @@ const SATURATION: f32 = 1.3;
 fn linear_light(pixel: vec2f) -> vec3f {
     let index = u32(pixel.y) * view.size_px.x + u32(pixel.x);
     let point = points[index];
-    let sums = from_counts(vec4u(point[0], point[1], point[2], grain[index]));
+    let sums = from_counts(vec4u(point[0], point[1], point[2], grain[index] + grain[index + view.size_px.x * view.size_px.y]));
     let glow = sample(source, finest_uv(pixel));
     let grain_scale = ONE * view.fineness * view.fineness * view.brightest_grain / view.grain_counts;
     let grain_color = (glow.rgb + 1e-4) / (glow.a + 1e-4);

@@ -66,7 +66,7 @@ impl Targets {
             size,
             level_uniforms: levels.iter().map(|level| gpu.uniform("level", level)).collect(),
             point_sums: gpu.buffer("points", pixels * POINT_BYTES, BufferUsages::STORAGE),
-            grain_sums: gpu.buffer("grain", pixels * size_of::<u32>() as u64, BufferUsages::STORAGE),
+            grain_sums: gpu.buffer("grain", 2 * pixels * size_of::<u32>() as u64, BufferUsages::STORAGE),
             dust_sums: pyramid("dust"),
             glow_sums: pyramid("glow"),
             collapsed: level_sizes.chain([[odd(1); 2]]).map(|size| gpu.texture("level", size, HDR)).collect(),

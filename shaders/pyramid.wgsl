@@ -16,9 +16,10 @@ fn add4(at: u32, amount: vec4u) -> u32 {
 }
 
 // `amount` is per pixel, summed over the blob.
-fn add_blob(pixel: vec2f, width_px: f32, amount: vec4f, rank: u32) {
-    // Next to the camera a blob would fill the picture with fog.
-    let fade = 1.0 - smoothstep(0.5 * view.widest_glow_px, view.widest_glow_px, width_px);
+fn add_blob(pixel: vec2f, true_width_px: f32, amount: vec4f, rank: u32) {
+    // A blob wider than the coarsest level is narrowed, and one next to the camera fades away.
+    let width_px = min(true_width_px, view.widest_glow_px);
+    let fade = 1.0 - smoothstep(1.0, 7.0, true_width_px / view.widest_glow_px);
     if !(fade > 0.0) {
         return;
     }

@@ -75,6 +75,8 @@ pub(crate) struct Frame {
     pub(crate) unit: f64,
     /// The world radius that fills the view at zoom 1. It never changes during a run.
     pub(crate) home_radius: f64,
+    /// How many times larger [`Frame::unit`] is than it was at the start.
+    pub(crate) swell: f64,
     /// The world radius that frames the bodies now.
     pub(crate) radius: f64,
 }

@@ -29,7 +29,7 @@ pub(crate) enum Dimension {
 impl Units {
     pub(crate) const NBODY: Self = Self {
         key: "nbody",
-        summary: "N-body units, G = 1",
+        summary: "N-body units (G = 1)",
         g: 1.0,
         length: "",
         mass: "",

@@ -113,7 +113,12 @@ impl Action {
         let mut actions = Vec::new();
         for &(modifiers, key, action) in keys.into_iter().filter(|key| free(key.0, key.1)) {
             let presses = context.input_mut(|input| input.count_and_consume_key(modifiers, key));
-            actions.extend(std::iter::repeat_n(action, presses));
+            match action {
+                _ if presses == 0 => {}
+                // Presses within one frame all start from the same value.
+                Self::Scale(key, factor) => actions.push(Self::Scale(key, factor.powi(presses as i32))),
+                _ => actions.extend(std::iter::repeat_n(action, presses)),
+            }
         }
         actions
     }

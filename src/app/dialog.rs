@@ -12,6 +12,8 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(1200);
 pub(super) struct OpenDialog {
     open: bool,
     typed: String,
+    /// The last path that was entered and does not exist.
+    missing: Option<PathBuf>,
     native: Option<(Receiver<Option<PathBuf>>, Instant)>,
 }
 
@@ -21,8 +23,9 @@ impl OpenDialog {
     }
 
     pub(super) fn open(&mut self, context: &egui::Context) {
-        self.open = true;
-        if self.native.is_some() || cfg!(test) {
+        // Asking twice means that the system's dialog is nowhere to be seen. Tests have no desktop.
+        self.open = self.native.is_some() || cfg!(test);
+        if self.open {
             return;
         }
         let (sender, receiver) = mpsc::channel();
@@ -42,7 +45,7 @@ impl OpenDialog {
         if let Some((receiver, since)) = &self.native
             && let Ok(path) = receiver.try_recv()
         {
-            self.open &= path.is_none() && (since.elapsed() < QUICKEST_CANCEL || !self.typed.is_empty());
+            self.open = path.is_none() && (self.open || since.elapsed() < QUICKEST_CANCEL);
             self.native = None;
             if path.is_some() {
                 return path;
@@ -64,6 +67,9 @@ impl OpenDialog {
             if ui.memory(|memory| memory.focused().is_none()) {
                 field.request_focus();
             }
+            if let Some(path) = &self.missing {
+                ui.label(theme::faint(format!("There is no file {}", path.display())).color(theme::WARM));
+            }
             ui.horizontal(|ui| {
                 chosen |= ui.button("Open").clicked();
                 if ui.button("Cancel").clicked() {
@@ -72,9 +78,15 @@ impl OpenDialog {
             });
         });
         let typed = self.typed.trim().trim_matches(['"', '\'']);
-        chosen &= !typed.is_empty();
-        self.open = !chosen && !modal.should_close();
         let at_home = typed.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-        chosen.then(|| at_home.unwrap_or_else(|| typed.into()))
+        let path = (chosen && !typed.is_empty()).then(|| at_home.unwrap_or_else(|| typed.into()));
+        if path.as_ref().is_some_and(|path| !path.exists()) {
+            self.missing = path;
+            return None;
+        }
+        if path.is_some() || modal.should_close() {
+            (self.open, self.missing) = (false, None);
+        }
+        path
     }
 }

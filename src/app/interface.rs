@@ -4,6 +4,7 @@
 use super::actions::Action;
 use super::dialog::OpenDialog;
 use super::panel::{self, Intent, Panel, theme};
+use super::pointer::{ZOOM_PER_NOTCH, steer};
 use super::preferences::{self, Preferences};
 use super::rig::Rig;
 use super::worker::{Command, Status};
@@ -14,19 +15,17 @@ use crate::frame::Frame;
 use crate::look::{self, Look};
 use crate::overlay::Overlay;
 use crate::params::{Effect, Value};
-use egui::{Event, MouseWheelUnit, PointerButton, Sense, Ui};
+use egui::Ui;
 use glam::DVec2;
 
-const DEGREES_PER_POINT: f64 = 0.3;
 const DEGREES_PER_KEY: f64 = 6.0;
 /// As a share of the picture's height.
 const PAN_PER_KEY: f64 = 0.05;
-/// In natural logarithms, per wheel notch or key press, and per point of trackpad scrolling.
-const ZOOM_PER_NOTCH: f64 = 0.17;
-const ZOOM_PER_POINT: f64 = 0.004;
 const SLOW_ORBIT_DEG_PER_SECOND: f64 = 4.0;
 /// A longer gap between frames means that the window was idle.
 const LONGEST_FRAME: f64 = 0.5;
+/// The room that the interface needs, in points.
+const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(760.0, 520.0);
 const HINT_USED: &str = "hint_used";
 
 pub(super) struct Reply {
@@ -50,10 +49,6 @@ pub(super) struct Interface {
     /// Whether the last frame asked for this one at once.
     animating: bool,
     frame_seconds: Option<f64>,
-}
-
-fn to_glam(vector: egui::Vec2) -> DVec2 {
-    DVec2::new(vector.x.into(), vector.y.into())
 }
 
 impl Interface {
@@ -93,9 +88,10 @@ impl Interface {
         let seconds = self.tick(&context);
 
         let screen = context.content_rect();
+        shrink_to_fit(&context);
         let openness = context.animate_bool_with_time(egui::Id::unique("panel"), self.panel_shown, 0.2);
         // In a narrow window the panel covers the scene instead of pushing it aside.
-        let inset = if screen.width() > 2.2 * panel::WIDTH { panel::WIDTH * openness } else { 0.0 };
+        let inset = if screen.width() > 2.0 * panel::WIDTH { panel::WIDTH * openness } else { 0.0 };
         let px_per_point = f64::from(canvas_size[0]) / f64::from(screen.width().max(1.0));
         let viewport = Viewport { inset_px: f64::from(inset) * px_per_point, ..Viewport::whole(canvas_size) };
         let stage = screen.with_min_x(inset);
@@ -103,13 +99,26 @@ impl Interface {
         if !self.dialog.is_open() {
             intents.extend(Action::pressed(&context).into_iter().map(Intent::Action));
         }
-        if steer(ui, &mut rig, viewport, px_per_point) {
+        if steer(ui, &mut rig, viewport, px_per_point, frame.lighting.flat) {
             self.preferences.set_flag(HINT_USED, true);
         }
-        self.panel.show(&context, status, &mut self.preferences, openness, &mut intents);
+        self.panel.show(&context, status, openness, &mut intents);
+        let mut free = stage;
         if self.panel_shown {
-            panel::status_line(&context, stage, status, frame.stars.len(), self.frame_seconds);
-            panel::hint(&context, stage, !self.preferences.flag(HINT_USED));
+            free.max.y =
+                panel::status_line(&context, stage, status, frame.stars.len(), self.frame_seconds) + 14.0;
+            // The camera never zooms by itself, so say how to when the scene has outgrown it.
+            let size = frame.radius / frame.home_radius;
+            let lost =
+                size > 0.0 && [size, size * rig.camera().zoom].iter().all(|size| !(0.22..4.0).contains(size));
+            let (quiet, new) = (self.notice.is_none(), !self.preferences.flag(HINT_USED));
+            panel::hint(
+                &context,
+                stage,
+                "Drag to turn   ·   Scroll to zoom   ·   ? for all keys",
+                quiet && new && !lost,
+            );
+            panel::hint(&context, stage, "Press F to fit the bodies in view", quiet && lost);
         }
         panel::notice(&context, stage, &mut self.notice);
         panel::shortcut_sheet(&context, &mut self.shortcuts_shown);
@@ -139,7 +148,7 @@ impl Interface {
             look: &Look::of(&status.settings),
             units: status.source.units(),
         };
-        overlay.paint(ui.painter(), stage.with_max_y(stage.bottom() - 20.0 * openness));
+        overlay.paint(ui.painter(), free);
 
         self.animating = gliding || !status.paused;
         if gliding || !reply.commands.is_empty() {
@@ -185,6 +194,8 @@ impl Interface {
     ) {
         let mut cue = |cue: Cue| reply.commands.push(Command::Cue(cue));
         let viewport = reply.view.viewport;
+        // Whatever the user does next answers the last message.
+        self.notice = None;
         match intent {
             Intent::Complain(error) => self.notify(error.to_string()),
             Intent::Open(request) => reply.commands.push(Command::Open(request)),
@@ -216,9 +227,12 @@ impl Interface {
                 }
                 Action::Turn(x, y) => rig.turn(DVec2::new(x, y) * DEGREES_PER_KEY),
                 Action::Pan(x, y) => rig.pan(DVec2::new(x, y) * PAN_PER_KEY * viewport.fit_px(), viewport),
-                Action::Zoom(notches) => {
-                    rig.zoom((notches * ZOOM_PER_NOTCH).exp(), viewport.center_px(), viewport)
-                }
+                Action::Zoom(notches) => rig.zoom(
+                    (notches * ZOOM_PER_NOTCH).exp(),
+                    viewport.center_px(),
+                    viewport,
+                    frame.lighting.flat,
+                ),
                 Action::Fit => rig.fit(frame.radius / frame.home_radius),
                 Action::Top => rig.look_from(90.0),
                 Action::Side => rig.look_from(0.0),
@@ -246,34 +260,11 @@ impl Interface {
     }
 }
 
-/// Moves the camera by the pointer, where no panel is in the way. True if it did.
-fn steer(ui: &mut Ui, rig: &mut Rig, viewport: Viewport, px_per_point: f64) -> bool {
-    let scene = ui.interact(ui.ctx().content_rect(), egui::Id::unique("scene"), Sense::DRAG);
-    let drag = to_glam(scene.drag_delta());
-    let (shift, touch) = ui.input(|input| (input.modifiers.shift, input.multi_touch()));
-    if scene.dragged_by(PointerButton::Primary) && !shift && touch.is_none() {
-        rig.turn(drag * DEGREES_PER_POINT);
-    } else {
-        rig.pan(drag * px_per_point, viewport);
+/// Scales the interface down in a window that is too small for it.
+fn shrink_to_fit(context: &egui::Context) {
+    let room = context.content_rect().size() * context.zoom_factor() / SMALLEST_LAYOUT;
+    let zoom = room.min_elem().clamp(0.6, 1.0);
+    if (zoom - context.zoom_factor()).abs() > 0.01 {
+        context.set_zoom_factor(zoom);
     }
-
-    let Some(cursor) = scene.hover_pos() else { return scene.dragged() };
-    let mut zoom = touch.map_or(0.0, |touch| f64::from(touch.zoom_delta).ln());
-    for event in ui.input(|input| input.events.clone()) {
-        match event {
-            Event::Zoom(factor) => zoom += f64::from(factor).ln(),
-            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } if modifiers.shift => {
-                rig.pan(to_glam(delta) * px_per_point, viewport);
-            }
-            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
-                zoom += f64::from(delta.y) * ZOOM_PER_POINT
-            }
-            Event::MouseWheel { delta, .. } => zoom += f64::from(delta.y) * ZOOM_PER_NOTCH,
-            _ => {}
-        }
-    }
-    if zoom.is_normal() {
-        rig.zoom(zoom.exp(), to_glam(cursor.to_vec2()) * px_per_point, viewport);
-    }
-    drag != DVec2::ZERO || zoom != 0.0
 }

@@ -5,6 +5,7 @@ mod detail;
 mod dialog;
 mod interface;
 mod panel;
+mod pointer;
 mod preferences;
 mod rig;
 mod screen;
@@ -12,6 +13,7 @@ mod screen;
 mod tests;
 mod worker;
 
+use crate::camera::View;
 use crate::director::Director;
 use crate::error::{Error, Result};
 use crate::look::Look;
@@ -93,7 +95,7 @@ struct App<'a> {
     screen: Option<Screen>,
     detail: Detail,
     /// The view and look that the canvas last took the present frame with.
-    exposed: Option<(crate::camera::View, Look)>,
+    exposed: Option<(View, Look)>,
     last_frame: Instant,
     /// `None` while there is nothing new to show.
     next_frame: Option<Instant>,
@@ -111,9 +113,11 @@ impl App<'_> {
         self.next_frame = None;
         // The worker waits until its frame is taken, so a window that cannot be seen costs nothing.
         let Some(screen) = self.screen.as_mut().filter(|screen| screen.is_visible()) else { return Ok(()) };
+        self.last_frame = Instant::now();
+        // The last frame may still be waiting for vsync, which is not part of this one's cost.
+        screen.gpu.finish()?;
         let start = Instant::now();
-        self.last_frame = start;
-        if self.worker.receive() {
+        if self.worker.receive()? {
             self.exposed = None;
         }
         self.worker.notices().for_each(|notice| self.interface.notify(notice));

@@ -31,9 +31,13 @@ impl Rig {
         self.goal.pivot -= self.camera.view(viewport).unproject(by_px);
     }
 
-    /// Keeps what is under `about_px` there.
-    pub(super) fn zoom(&mut self, factor: f64, about_px: DVec2, viewport: Viewport) {
-        let anchor = self.goal.view(viewport).unproject(about_px - viewport.center_px());
+    /// Keeps what is under `about_px` there. If the scene is `flat`, that is a point of the xy plane,
+    /// so that zooming goes into a disk and not through it.
+    pub(super) fn zoom(&mut self, factor: f64, about_px: DVec2, viewport: Viewport, flat: bool) {
+        let view = self.goal.view(viewport);
+        let sight = self.goal.pivot + view.unproject(about_px - viewport.center_px()) - view.eye;
+        let reach = Some(-view.eye.z / sight.z).filter(|reach| flat && (0.4..2.5).contains(reach));
+        let anchor = view.eye + sight * reach.unwrap_or(1.0) - self.goal.pivot;
         let before = self.goal.zoom;
         self.goal.set_zoom(before * factor);
         self.goal.pivot += anchor * (1.0 - before / self.goal.zoom);
@@ -103,10 +107,10 @@ mod tests {
     fn zooming_holds_the_point_under_the_cursor_all_the_way_and_comes_to_rest() {
         let camera =
             Camera { azimuth_deg: 20.0, elevation_deg: 40.0, zoom: 1.0, pivot: DVec3::ZERO, fov_deg: 30.0 };
-        let (mut rig, viewport, cursor) =
-            (Rig::new(camera), Viewport::whole([800, 600]), DVec2::new(650.0, 120.0));
-        let point = camera.view(viewport).unproject(cursor - viewport.center_px());
-        rig.zoom(3.0, cursor, viewport);
+        let (mut rig, viewport) = (Rig::new(camera), Viewport::whole([800, 600]));
+        let point = DVec3::new(0.7, 0.4, 0.0);
+        let cursor = camera.view(viewport).project(point).unwrap();
+        rig.zoom(3.0, cursor, viewport, true);
         let mut frames = 0;
         while rig.glide(1.0 / 60.0) {
             assert!(rig.camera().view(viewport).project(point).unwrap().distance(cursor) < 1e-6);

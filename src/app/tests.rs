@@ -210,7 +210,7 @@ fn a_file_opens_paused_and_its_units_change_in_one_click() {
     std::fs::write(&path, "1,2,3\n4,5,6\n-1,0,2\n").unwrap();
     let mut window = Window::galaxy();
     for (typed, expected) in
-        [("nowhere.csv", "no scene or file is named"), (path.to_str().unwrap(), "start at rest")]
+        [("nowhere.csv", "There is no file nowhere.csv"), (path.to_str().unwrap(), "start at rest")]
     {
         window.0.key_press_modifiers(Modifiers::COMMAND, Key::O);
         window.settle();
@@ -230,6 +230,30 @@ fn a_file_opens_paused_and_its_units_change_in_one_click() {
 }
 
 #[test]
+fn a_dropped_file_opens_and_a_bad_one_leaves_the_scene_running() {
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            std::fs::read(&self.0).map_err(|error| error.to_string())
+        }
+    }
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::galaxy());
+    for (text, expected) in
+        [("1 2 3\n4 x 6\n7 8 9", ["line 2", "200,000 bodies"]), ("1 2 3\n4 5 6", ["paused", "2 bodies"])]
+    {
+        let path = folder.path().join("dropped.txt");
+        std::fs::write(&path, text).unwrap();
+        window.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
+        window.settle();
+        assert!(expected.iter().all(|text| window.shows(text)), "{expected:?}");
+    }
+}
+
+#[test]
 fn the_worker_shows_a_drag_at_once_and_then_does_it() {
     let (wake, woken) = std::sync::mpsc::channel();
     let mut worker =
@@ -240,7 +264,7 @@ fn the_worker_shows_a_drag_at_once_and_then_does_it() {
     }
     while worker.latest().0.count != 5000 {
         woken.recv().unwrap();
-        assert!(worker.receive());
+        assert!(worker.receive().unwrap());
         assert_eq!(worker.latest().0.settings.value("count"), Some(&Value::Whole(5000)));
     }
     assert_eq!(worker.latest().1.stars.len(), 5000);

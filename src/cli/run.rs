@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 const MOST_STEPS: u64 = 1_000_000_000_000;
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("end").required(true)))]
+#[command(group(ArgGroup::new("end").required(true)), group(ArgGroup::new("files").multiple(true)))]
 pub(super) struct Arguments {
     #[command(flatten)]
     source: SourceArguments,
@@ -27,13 +27,13 @@ pub(super) struct Arguments {
     #[arg(long, group = "end", value_name = "T", value_parser = not_negative, allow_negative_numbers = true)]
     until: Option<f64>,
     /// Write the bodies at the end, as .csv
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, group = "files", value_name = "FILE")]
     out: Option<PathBuf>,
     /// Write a numbered series instead: the start, then a file each N steps, and the end
-    #[arg(long, value_name = "N", requires = "out", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", requires = "files", value_parser = clap::value_parser!(u64).range(1..))]
     every: Option<u64>,
     /// Write step, time, count and energy as CSV: each --every steps, or else about 200 times
-    #[arg(long, value_name = "FILE.csv")]
+    #[arg(long, group = "files", value_name = "FILE.csv")]
     log: Option<PathBuf>,
 }
 
@@ -89,12 +89,12 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         progress.show(until.map_or(run.steps() as f64 / expected_steps as f64, |time| run.time() / time));
     }
     drop(progress);
-    // A failed run does not put its last good state in the place of the result that was asked for.
-    outcome?;
-    keep(&run, true)?;
+    // A failed run keeps its log, which shows what led to the failure.
+    let outcome = outcome.and_then(|()| keep(&run, true));
     if let Some(path) = &log {
         files::write(path, |out| out.write_all(log_text.as_bytes()))?;
     }
+    outcome?;
 
     Report::default()
         .with_bodies(&Summary::of(run.model().bodies()), run.time())

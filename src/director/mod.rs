@@ -70,7 +70,7 @@ impl Director {
                 result?;
             }
             Cue::Restart => {
-                self.run = self.run.restarted(self.chosen.clone())?;
+                self.run.restart(&self.chosen)?;
                 self.shown_time = 0.0;
                 self.paused |= self.run.source().data().is_some();
             }
@@ -79,6 +79,8 @@ impl Director {
                 if let Change::Set(key, value) = change {
                     self.chosen.set(key, value);
                 }
+                // The next steps may be far shorter than the last, and must not have to wait for it.
+                self.shown_time = self.shown_time.max(self.run.time() - self.run.model().dt());
             }
         }
         Ok(())
@@ -102,6 +104,11 @@ impl Director {
         self.paused |= result.is_err();
         self.shown_time = time.min(self.run.time());
         result
+    }
+
+    /// Returns to the last good state after a failed step, which may take as long as the run did.
+    pub(crate) fn recover(&mut self) -> Result<()> {
+        self.run.recover()
     }
 
     pub(crate) fn fill(&self, max_stars: usize, frame: &mut Frame) {

@@ -30,6 +30,8 @@ pub(crate) struct Run {
     settings: Settings,
     auto_speed: f64,
     clock: Clock,
+    /// Whether the model is of no use until [`Run::recover`] has built it anew.
+    ruined: bool,
     /// The changes still to come, last first.
     upcoming: Vec<(f64, Change)>,
     /// Each event with the number of steps before it. With `opening`, that is all a replay needs.
@@ -79,6 +81,7 @@ impl Run {
             opening: settings.clone(),
             settings,
             clock: Clock::default(),
+            ruined: false,
             log: Vec::new(),
         };
         run.apply_due()?;
@@ -90,9 +93,28 @@ impl Run {
         Self::new(Arc::new(source), settings, purpose)
     }
 
-    /// A new run of the same source from these settings, at the same pace.
-    pub(super) fn restarted(&self, settings: Settings) -> Result<Self> {
-        Ok(Self { auto_speed: self.auto_speed, ..Self::new(self.source.clone(), settings, self.purpose)? })
+    /// Starts over from the source with the viewer's settings, at the same pace.
+    pub(super) fn restart(&mut self, chosen: &Settings) -> Result<()> {
+        let (mut settings, mut again) = (chosen.clone(), Vec::new());
+        for (spec, opening) in self.source.settings.iter().filter(|(spec, _)| self.model.transforms(spec.key))
+        {
+            again.extend(
+                chosen
+                    .value(spec.key)
+                    .filter(|&value| value != opening)
+                    .map(|value| Change::Set(spec.key, value.clone())),
+            );
+            settings.set(spec.key, opening.clone());
+        }
+        self.ruin();
+        *self =
+            Self { auto_speed: self.auto_speed, ..Self::new(self.source.clone(), settings, self.purpose)? };
+        again.into_iter().try_for_each(|change| self.apply(change))
+    }
+
+    fn ruin(&mut self) {
+        self.model.discard();
+        self.ruined = true;
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {
@@ -130,11 +152,12 @@ impl Run {
 
     /// After an error nothing has changed.
     pub(crate) fn apply(&mut self, change: Change) -> Result<()> {
+        self.recover()?;
         let mut settings = self.settings.clone();
         let mut physical = true;
         if let Change::Set(key, value) = &change {
             physical = settings.spec(key)?.effect != Effect::View;
-            settings.set(key, value.clone());
+            settings.assign(key, &value.to_string())?;
         }
         if physical {
             self.model.apply(&change, &settings)?;
@@ -156,7 +179,8 @@ impl Run {
         self.time() >= time - SAME_TIME * self.clock.dt.min(self.model.dt())
     }
 
-    /// Takes one whole step. If that ruins the state, the run is left just before it.
+    /// Takes one whole step. If that ruins the state, the clock stays and the bodies are gone until
+    /// [`Self::recover`].
     pub(crate) fn step(&mut self) -> Result<()> {
         self.advance(None)
     }
@@ -168,12 +192,13 @@ impl Run {
     }
 
     fn advance(&mut self, end: Option<f64>) -> Result<()> {
+        self.recover()?;
         let dt = self.model.dt();
         if !self.take_step(end) {
-            self.replay()?;
+            self.ruin();
             return Err(Error::failure(format!(
-                "a position or velocity stopped being finite in the step after t = {} (dt = {}), so \
-                 the run went back to that time; use a smaller dt or G, or more softening",
+                "a position or velocity stopped being finite in a step of dt = {1}, and the last good \
+                 state is at t = {0}; use a smaller dt or G, or more softening",
                 text::brief(self.time(), 6),
                 text::brief(dt, 3),
             )));
@@ -197,8 +222,17 @@ impl Run {
         finite
     }
 
-    /// Builds the model anew and brings it to the present step. Runs repeat exactly, so this takes
-    /// the place of a second copy of the state.
+    /// Builds a ruined model anew and brings it to the present step. Runs repeat exactly, so this
+    /// takes the place of a second copy of the state.
+    pub(super) fn recover(&mut self) -> Result<()> {
+        if self.ruined {
+            let clock = self.clock;
+            self.replay().inspect_err(|_| self.clock = clock)?;
+            self.ruined = false;
+        }
+        Ok(())
+    }
+
     fn replay(&mut self) -> Result<()> {
         let (steps, mut settings) = (self.steps(), self.opening.clone());
         self.model = self.source.build(&settings, self.purpose)?;

@@ -16,6 +16,8 @@ pub(crate) struct Loaded {
     pub(crate) format: &'static str,
     /// The columns as `--set columns=` would name them.
     pub(crate) columns: String,
+    /// Whether the file itself names them.
+    pub(crate) self_described: bool,
     pub(crate) assumed: Vec<String>,
     pub(crate) warnings: Vec<String>,
 }

@@ -21,6 +21,13 @@ pub(crate) trait Model: Send {
     /// `settings` already holds the new value. After an error nothing has changed.
     fn apply(&mut self, change: &Change, settings: &Settings) -> Result<()>;
 
+    /// Whether a change of this key now would transform the bodies, and not only the law. Such a
+    /// change is made again after a restart, instead of being built in.
+    fn transforms(&self, key: &str) -> bool;
+
+    /// Frees the bodies, to make room for the model that will replace this one.
+    fn discard(&mut self);
+
     /// Writes the values in force where they differ from those asked for, as for `auto`.
     fn resolve(&self, settings: &mut Settings);
 

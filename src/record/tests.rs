@@ -86,7 +86,7 @@ fn the_galaxy_has_a_warm_core_blue_arms_pink_knots_and_a_black_sky() {
         assert!(picture.share(|[r, g, b]| b > 90 && b > r + 25 && b > g + 15) > 0.02);
         assert!(picture.share(|[r, g, b]| r > 140 && r > g + 45 && b > g) > 2e-4);
         assert!(picture.share(|pixel| pixel == [255; 3]) < 1e-3);
-        assert_eq!(picture.at(3, 3), DVec3::ZERO);
+        assert!(picture.pixels[..50].as_flattened().iter().all(|&level| level <= 1));
         assert!(picture == shoot(gpu, [1280, 720], &[]));
     });
 }
@@ -163,6 +163,7 @@ impl Bench {
             lighting: Lighting { total, ranked: true, flat: false },
             unit: 1.0,
             home_radius: 1.0,
+            swell: 1.0,
             ..Frame::default()
         };
         Self { canvas: Canvas::new(gpu), frame, look: Look::of(&settings), camera: Camera::of(&settings) }

@@ -99,7 +99,8 @@ impl Uniforms {
         let to_instance_units = frame.home_radius / frame.unit;
         let [right, down, forward] = view.rows(to_instance_units).map(|row| row.as_vec4().to_array());
         let fit_px = view.viewport.fit_px();
-        let home_scale_px = fit_px / 2.0 / to_instance_units;
+        let home_scale_px = fit_px / 2.0 / to_instance_units / frame.swell;
+        let magnification = (view.zoom * frame.swell).max(1.0);
         let fineness = fit_px / 720.0;
         let lighting = frame.lighting;
         let total = f64::from(lighting.total);
@@ -121,13 +122,13 @@ impl Uniforms {
             if lighting.ranked { 0.0 } else { LONE_POINT / (stars + 100.0).sqrt() / point_share };
         let point_light = (total * (home_scale_px / fineness).powi(2) / rank_sum).max(least_light);
         let nearness_power = 0.3 + 0.7 * rise(stars, 100.0, 3e4);
-        let first_flux = point_light * point_share * view.zoom.max(1.0).powf(2.0 * nearness_power);
+        let first_flux = point_light * point_share * magnification.powf(2.0 * nearness_power);
         // Unranked stars may each have a color of their own, which grain would lose.
         let points =
             if lighting.ranked { (first_flux / FAINTEST_POINT).powf(1.0 / RANK_POWER) } else { stars };
 
         // Going in, the glow gives way to the stars that it stands for.
-        let closeness = view.zoom.clamp(1.0, 30.0);
+        let closeness = magnification.min(10.0);
         let glow_shown = (look.glow * closeness.powf(-0.4)).max(DIMMEST_GLOW);
         let (glows, puffs) = (frame.stars.len().min(MOST_GLOWS), frame.dust.len().min(MOST_DUST));
         // Seen edge-on, the same stars crowd into less sky.

@@ -54,13 +54,14 @@ pub(crate) struct DataScene {
     pub(crate) assumed: Vec<String>,
     pub(crate) warnings: Vec<String>,
     columns: String,
+    self_described: bool,
     softening: f64,
     turning_radius: f64,
 }
 
 impl DataScene {
     pub(crate) fn new(loaded: Loaded, units: Option<&str>) -> Self {
-        let Loaded { bodies, format, columns, mut assumed, warnings } = loaded;
+        let Loaded { bodies, format, columns, self_described, mut assumed, warnings } = loaded;
         let sample = bodies.sample(SAMPLE);
         let distances = bodies::distances(&sample, bodies::bulk_center(&sample));
         let size = |share: f64| [share, 0.5, 1.0].map(|at| distances.at(at)).into_iter().find(|r| *r > 0.0);
@@ -90,11 +91,11 @@ impl DataScene {
                 Some(units) => (units, "the speeds suit them"),
                 None => (Units::NBODY, "nothing tells otherwise"),
             };
-            assumed.push(format!("The units are {} ({}), since {reason}.", units.key, units.summary));
+            assumed.push(format!("The units are taken as {}, since {reason}.", units.summary));
             units
         });
         let softening = text::rounded(softening, 2);
-        Self { bodies, format, units, assumed, warnings, columns, softening, turning_radius }
+        Self { bodies, format, units, assumed, warnings, columns, self_described, softening, turning_radius }
     }
 
     pub(crate) fn declare(&self, common: Settings) -> Settings {
@@ -107,6 +108,9 @@ impl DataScene {
             ..COUNT.spec
         };
         let mut settings = common.declare(&READING_PARAMS).declare(&cloud::PARAMS).declare(&[count]);
+        if self.self_described {
+            settings = settings.declare(&[Spec { group: Group::Unlisted, ..COLUMNS.spec }]);
+        }
         settings.set(COUNT.spec.key, Value::Whole(rows));
         settings.set(G.spec.key, Value::Number(self.units.g));
         settings.set(G_CHANGE.spec.key, Value::Choice("sudden"));

@@ -136,7 +136,7 @@ fn a_real_window_is_turned_zoomed_tuned_and_remembered() {
     desktop.settled("a flatter view", |sky| sky.lit() < 0.7 * paused.lit());
     desktop.xdotool("key Home");
     desktop.settled("the first view", |sky| sky.difference(&paused) < 0.2);
-    desktop.xdotool("mousemove 800 360 sleep 0.6 click --repeat 4 5");
+    desktop.xdotool("mousemove 800 360 sleep 0.6 click --repeat 5 5");
     let far = desktop.settled("zooming out", |sky| sky.lit() < 0.45 * paused.lit());
 
     // G from 1 to about 2 halves the galaxy's width, and the slider snaps back to 1.

@@ -74,7 +74,7 @@ impl Controls<'_> {
     fn tooltip(&self, spec: &Spec) -> String {
         let unit = self.status.source.units().describe(spec.unit);
         let unit = if unit.is_empty() { unit } else { format!("\nUnit: {unit}") };
-        format!("{}{unit}\nKey: {}", spec.help, spec.key)
+        format!("{}{unit}\nIn scripts: --set {}=…", spec.help, spec.key)
     }
 
     fn control(&mut self, ui: &mut Ui, spec: &Spec) {
@@ -121,6 +121,7 @@ impl Controls<'_> {
         let large = spec.group == Group::Main;
         let shown = match self.value(spec) {
             Value::Whole(number) if spec.slider != Slider::None => text::grouped(number),
+            Value::Number(number) if number.abs() >= 1e5 => format!("{:e}", text::rounded(number, 4)),
             Value::Number(number) => text::brief(number, 4),
             other => other.to_string(),
         };
@@ -159,7 +160,8 @@ impl Controls<'_> {
                 let room = ui.available_width() - 8.0;
                 let size = if large { (room / (0.56 * shown.len() as f32)).clamp(13.0, 22.0) } else { 14.0 };
                 let (field, typed) = widgets::entry(ui, Id::unique(("entry", spec.key)), &shown, size, room);
-                field.labelled_by(label.id).on_hover_text(format!("Click to type {}", spec.range()));
+                let range = if spec.kind == Kind::Text { "" } else { &spec.range() };
+                field.labelled_by(label.id).on_hover_text(format!("Click to type {range}"));
                 self.intents.extend(typed.map(|typed| match spec.parse(&typed) {
                     Ok(value) => Intent::Set(spec.key, value),
                     Err(error) => Intent::Complain(error),

@@ -9,14 +9,16 @@ use egui::{Align2, Area, Color32, Context, FontId, Order, Rect, RichText, Stroke
 
 /// Below this share of the speed, the status line says so.
 const KEEPING_UP: f64 = 0.9;
+const SECONDS_PER_YEAR: f64 = 365.25 * 86_400.0;
 
+/// Gives the top of the line, for other things to keep above.
 pub(in crate::app) fn status_line(
     context: &Context,
     stage: Rect,
     status: &Status,
     drawn: usize,
     frame_seconds: Option<f64>,
-) {
+) -> f32 {
     let mut parts = vec![text::bodies(status.count)];
     if drawn < status.count {
         parts[0] += &format!(" ({} drawn)", text::grouped(text::rounded(drawn as f64, 2) as u64));
@@ -27,7 +29,12 @@ pub(in crate::app) fn status_line(
         }
         time => text::brief(time, if status.paused { 4 } else { 2 }),
     };
-    parts.push(format!("t = {time} {}", status.source.units().time).trim_end().to_owned());
+    let unit = status.source.units().time;
+    let years = match status.time / SECONDS_PER_YEAR {
+        years if unit == "s" && years > 0.01 => format!("({} years)", text::brief(years, 2)),
+        _ => String::new(),
+    };
+    parts.push(format!("t = {time} {unit} {years}").trim_end().to_owned());
     parts.extend(if status.paused {
         Some("paused".to_owned())
     } else {
@@ -48,33 +55,37 @@ pub(in crate::app) fn status_line(
     let area = Area::new(egui::Id::unique("status"))
         .pivot(Align2::LEFT_BOTTOM)
         .fixed_pos(stage.left_bottom() + vec2(14.0, -8.0));
-    area.interactable(false).order(Order::Background).constrain(false).fade_in(false).show(context, |ui| {
-        egui::Frame::new()
-            .fill(Color32::from_black_alpha(130))
-            .corner_radius(7)
-            .inner_margin(vec2(8.0, 0.0))
-            .show(ui, |ui| {
-                ui.set_max_width((stage.width() - 44.0).max(50.0));
-                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                ui.horizontal_wrapped(|ui| {
-                    ui.label(theme::faint(parts.join("   ·   ")));
-                    alert.map(|alert| ui.label(theme::faint(alert).color(theme::WARM)));
+    let line = area.interactable(false).order(Order::Background).constrain(false).fade_in(false).show(
+        context,
+        |ui| {
+            egui::Frame::new()
+                .fill(theme::SURFACE.gamma_multiply(0.92))
+                .corner_radius(7)
+                .inner_margin(vec2(8.0, 0.0))
+                .show(ui, |ui| {
+                    ui.set_max_width((stage.width() - 44.0).max(50.0));
+                    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                    ui.horizontal_wrapped(|ui| {
+                        ui.label(theme::faint(parts.join("   ·   ")));
+                        alert.map(|alert| ui.label(theme::faint(alert).color(theme::WARM)));
+                    });
                 });
-            });
-    });
+        },
+    );
+    line.response.rect.top()
 }
 
-/// Tells a new user how to move, and fades away once they have.
-pub(in crate::app) fn hint(context: &Context, stage: Rect, shown: bool) {
-    let opacity = context.animate_bool_with_time(egui::Id::unique("hint"), shown, 0.5);
+/// A line of advice that fades in and out.
+pub(in crate::app) fn hint(context: &Context, stage: Rect, advice: &str, shown: bool) {
+    let opacity = context.animate_bool_with_time(egui::Id::unique(advice), shown, 0.5);
     if opacity > 0.0 {
-        let area = Area::new(egui::Id::unique("hint"))
+        let area = Area::new(egui::Id::unique(advice))
             .pivot(Align2::CENTER_TOP)
             .fixed_pos(stage.center_top() + vec2(0.0, 20.0));
         area.interactable(false).order(Order::Background).fade_in(false).show(context, |ui| {
             ui.set_opacity(opacity);
             theme::card().inner_margin(vec2(16.0, 8.0)).corner_radius(18).show(ui, |ui| {
-                ui.add(egui::Label::new("Drag to turn   ·   Scroll to zoom   ·   ? for all keys").extend());
+                ui.add(egui::Label::new(advice).extend());
             });
         });
     }
@@ -118,6 +129,8 @@ pub(in crate::app) fn shortcut_sheet(context: &Context, shown: &mut bool) {
         let height = (context.content_rect().height() - 110.0).max(60.0);
         egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
+            // Leaves the scroll bar a lane.
+            ui.set_width(ui.available_width() - 12.0);
             for (title, bindings) in SECTIONS {
                 ui.add_space(10.0);
                 ui.label(RichText::new(title).color(theme::ACCENT));

@@ -10,7 +10,7 @@ mod widgets;
 pub(super) use messages::{drop_target, hint, notice, shortcut_sheet, status_line};
 
 use super::actions::Action;
-use super::preferences::Preferences;
+
 use super::worker::Status;
 use crate::change::Change;
 use crate::director::Request;
@@ -47,6 +47,8 @@ pub(super) enum Intent {
 #[derive(Default)]
 pub(super) struct Panel {
     centers: HashMap<&'static str, f64>,
+    /// One at a time, so that the panel stays short.
+    open_section: Option<Group>,
 }
 
 impl Panel {
@@ -55,7 +57,6 @@ impl Panel {
         &mut self,
         context: &egui::Context,
         status: &Status,
-        preferences: &mut Preferences,
         openness: f32,
         intents: &mut Vec<Intent>,
     ) {
@@ -81,7 +82,7 @@ impl Panel {
                 let room = context.content_rect().bottom() - ui.cursor().top() - FOOTER_HEIGHT;
                 let height = room.max(60.0);
                 ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                    padded(ui, |ui| controls.details(ui, preferences));
+                    padded(ui, |ui| controls.details(ui, &mut self.open_section));
                 });
                 padded(ui, |ui| controls.footer(ui));
             });
@@ -120,10 +121,10 @@ impl Controls<'_> {
         ui.separator();
     }
 
-    fn details(&mut self, ui: &mut Ui, preferences: &mut Preferences) {
+    fn details(&mut self, ui: &mut Ui, open_section: &mut Option<Group>) {
         self.about_the_file(ui);
         for (name, group) in SECTIONS {
-            ui.push_id(name, |ui| self.section(ui, name, group, preferences));
+            ui.push_id(name, |ui| self.section(ui, name, group, open_section));
         }
     }
 
@@ -212,15 +213,15 @@ impl Controls<'_> {
         }
     }
 
-    fn section(&mut self, ui: &mut Ui, name: &str, group: Group, preferences: &mut Preferences) {
+    fn section(&mut self, ui: &mut Ui, name: &str, group: Group, open_section: &mut Option<Group>) {
         if self.specs(group).is_empty() {
             return;
         }
-        let key = format!("{}_open", name.to_lowercase());
-        let heading = widgets::fold(ui, name, preferences.flag(&key));
-        let open = preferences.flag(&key) != heading.clicked();
-        preferences.set_flag(&key, open);
-        if !open {
+        let heading = widgets::fold(ui, name, *open_section == Some(group));
+        if heading.clicked() {
+            *open_section = Some(group).filter(|_| *open_section != Some(group));
+        }
+        if *open_section != Some(group) {
             return;
         }
         match group {

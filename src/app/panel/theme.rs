@@ -5,7 +5,7 @@ use egui::{Color32, CornerRadius, FontId, Frame, Margin, RichText, Shadow, Strok
 pub(super) const TEXT: Color32 = Color32::from_rgb(232, 235, 243);
 pub(super) const FAINT: Color32 = Color32::from_rgb(156, 164, 183);
 pub(super) const ACCENT: Color32 = Color32::from_rgb(134, 178, 255);
-pub(super) const WARM: Color32 = Color32::from_rgb(255, 190, 115);
+pub(in crate::app) const WARM: Color32 = Color32::from_rgb(255, 190, 115);
 pub(super) const SURFACE: Color32 = Color32::from_rgb(17, 19, 27);
 pub(super) const RAISED: Color32 = Color32::from_rgb(34, 38, 52);
 pub(super) const HOVERED: Color32 = Color32::from_rgb(50, 56, 76);
@@ -14,6 +14,7 @@ pub(super) const SELECTED: Color32 = Color32::from_rgb(52, 77, 128);
 
 pub(in crate::app) fn install(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| options.zoom_with_keyboard = false);
     context.global_style_mut(|style| {
         for (kind, size) in [
             (TextStyle::Small, 12.5),
@@ -26,6 +27,13 @@ pub(in crate::app) fn install(context: &egui::Context) {
         style.spacing.item_spacing = vec2(6.0, 6.0);
         style.spacing.button_padding = vec2(10.0, 4.0);
         style.spacing.interact_size.y = 22.0;
+        style.spacing.scroll = egui::style::ScrollStyle {
+            bar_width: 5.0,
+            floating_width: 4.0,
+            floating_allocated_width: 0.0,
+            dormant_handle_opacity: 0.6,
+            ..egui::style::ScrollStyle::floating()
+        };
         style.spacing.tooltip_width = 300.0;
         style.spacing.menu_margin = Margin::same(8);
         style.interaction.selectable_labels = false;

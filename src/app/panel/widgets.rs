@@ -91,7 +91,7 @@ pub(super) fn entry(
     let draft: Option<String> = ui.data(|data| data.get_temp(id));
     let mut text = draft.clone().unwrap_or_else(|| shown.to_owned());
     let lit = ui.ctx().read_response(id).is_some_and(|response| response.hovered() || response.has_focus());
-    let frame = egui::Frame::new().fill(if lit { theme::RAISED } else { Color32::TRANSPARENT });
+    let frame = egui::Frame::new().fill(if lit { theme::HOVERED } else { Color32::TRANSPARENT });
     let field = TextEdit::singleline(&mut text)
         .id(id)
         .frame(frame.corner_radius(5).inner_margin(vec2(4.0, 1.0)))

@@ -60,6 +60,8 @@ fn a_ruined_state_is_replayed_to_the_last_good_one_and_pauses() {
     let good = (director.run().time(), bodies(director.run()));
     let error = director.play(1.0, |_| true).unwrap_err();
     assert!(error.to_string().contains("stopped being finite") && error.exit_status() == 1, "{error}");
+    assert_eq!(director.run().model().count(), 0);
+    director.recover().unwrap();
     assert!(director.paused() && good == (director.run().time(), bodies(director.run())));
 
     director.cue(Cue::Change(change(director.run(), "dt", "auto"))).unwrap();
@@ -75,6 +77,30 @@ fn restart_keeps_the_sliders_and_zeroes_the_clock() {
     director.cue(Cue::Restart).unwrap();
     assert_eq!(director.shown_time(), 0.0);
     assert!(bodies(director.run()) == bodies(&start("galaxy", &[("count", "700")], Purpose::Numbers)));
+}
+
+#[test]
+fn a_gentle_change_can_still_be_undone_after_a_restart() {
+    let mut director = director(&[("count", "500")]);
+    let at_first = bodies(director.run());
+    for cue in [
+        Cue::Change(change(director.run(), "G", "4")),
+        Cue::Restart,
+        Cue::Change(change(director.run(), "G", "1")),
+    ] {
+        director.cue(cue).unwrap();
+    }
+    assert!(bodies(director.run()) == at_first);
+}
+
+#[test]
+fn steps_go_on_at_once_after_dt_shrinks() {
+    let mut director = director(&[("count", "500")]);
+    for g in ["0.01", "1"] {
+        director.cue(Cue::Change(change(director.run(), "G", g))).unwrap();
+        director.play(0.1, |_| true).unwrap();
+    }
+    assert!(director.run().steps() > 10);
 }
 
 #[test]

@@ -51,6 +51,14 @@ fn a_sun_with_a_giant_planet_does_not_run_away() {
 }
 
 #[test]
+fn bodies_too_fast_to_be_held_still_cross_the_view_in_seconds() {
+    let rows = "x,y,z,vx,vy,vz\n1e8,0,0,0,30,0\n-1e8,0,0,0,-30,0\n0,2e8,0,-20,0,0\n";
+    let mut director = open(&[("a.csv", rows)], &[]).unwrap();
+    director.play(1.0, |_| true).unwrap();
+    assert!((2e7..3e8).contains(&bodies(director.run())[0].position.y));
+}
+
+#[test]
 fn units_are_recognized_by_the_speeds() {
     let cases = [
         ("0,0,0,0,0,0,1.989e30\n1.496e11,0,0,0,29780,0,5.97e24\n0,2.28e11,0,-24070,0,0,6.4e23", "si"),
@@ -61,7 +69,7 @@ fn units_are_recognized_by_the_speeds() {
     for (rows, units) in cases {
         let director = open(&[("a.csv", &format!("x,y,z,vx,vy,vz,m\n{rows}"))], &[]).unwrap();
         assert_eq!(director.run().source().units().key, units);
-        assert!(director.run().source().assumed()[0].contains(units));
+        assert!(director.run().source().assumed()[0].contains(director.run().source().units().summary));
     }
 }
 

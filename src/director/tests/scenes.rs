@@ -46,6 +46,7 @@ fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
                 // Only a step that is far too long for the scene may fail, and then cleanly.
                 let stepped = (0..5).try_for_each(|_| run.step());
                 assert!(stepped.is_ok() || in_force(&run, "dt") >= 1.0, "{name} {}={end}", spec.key);
+                run.recover().unwrap();
                 let all = summary(&run);
                 assert!(
                     all.center_of_mass.is_finite() && all.momentum.is_finite(),

@@ -61,7 +61,7 @@ impl Column {
     }
 
     /// Recognizes a header such as `X`, `pos_x`, `x (kpc)`, `VelocityX` or `mass_kg`. The second
-    /// value counts the words left over, so that the plainest name can win.
+    /// value counts its ornaments, so that the plainest name can win.
     fn from_heading(heading: &str) -> Option<(Self, usize)> {
         let words = words(heading);
         let has = |among: &[&str]| words.iter().any(|word| among.contains(&word.as_str()));
@@ -83,14 +83,16 @@ impl Column {
         };
         let column = match words.first()?.as_str() {
             _ if has(&DERIVED) => return None,
-            "m" | "mass" | "masses" => Mass,
+            "mass" | "masses" => Mass,
+            // M_V is a magnitude.
+            "m" if words.len() == 1 || has(&["kg", "sun", "msun", "sol", "solar", "earth"]) => Mass,
             "r" | "red" if words.len() == 1 => Color(0),
             "g" | "green" if words.len() == 1 => Color(1),
             "b" | "blue" if words.len() == 1 => Color(2),
             first => (joined(&speeds).or(own_axis(&speeds)).map(Velocity))
                 .or_else(|| axis(first).or(joined(&places)).or(own_axis(&places)).map(Position))?,
         };
-        Some((column, words.len()))
+        Some((column, words.len() + usize::from(words[0] != column.name())))
     }
 }
 

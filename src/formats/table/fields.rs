@@ -99,10 +99,10 @@ impl<'a> Iterator for Rows<'a> {
     }
 }
 
-/// Where a quoted field ends, if `text` starts with one. A stray quote is ordinary text, so it
-/// cannot swallow the rows after it.
+/// Where a quoted field ends, if `text` starts with one. A ditto mark or a quote that is
+/// never properly closed is ordinary text.
 fn closing_quote(text: &str, separates: impl Fn(u8) -> bool) -> Option<usize> {
-    let inside = text.as_bytes().strip_prefix(b"\"")?;
+    let inside = text.as_bytes().strip_prefix(b"\"").filter(|inside| !inside.starts_with(b"\n"))?;
     let mut at = 0;
     loop {
         at += inside[at..].iter().position(|&byte| byte == b'"')?;
@@ -145,7 +145,8 @@ impl Decimal {
         for group in groups {
             (may_group && group.len() == 3).then(|| plain.push_str(group))?;
         }
-        (!fraction.contains(grouper)).then(|| (plain + &fraction.replace(mark, ".")).into())
+        (!fraction.contains(grouper) && fraction != ",")
+            .then(|| (plain + &fraction.replace(mark, ".")).into())
     }
 }
 

@@ -3,6 +3,7 @@
 mod columns;
 mod fields;
 mod guess;
+mod header;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -22,9 +23,9 @@ const LARGEST_NUMBER: f64 = 1e60;
 pub(super) fn read(text: &str, named_columns: Option<&str>) -> Result<Loaded> {
     let shape = Shape::find(text)?;
     let mut assumed = Vec::new();
-    let columns = match named_columns {
-        Some(list) => Columns::parse(list)?,
-        None => find_columns(text, &shape, &mut assumed)?,
+    let (columns, self_described) = match named_columns {
+        Some(list) => (Columns::parse(list)?, false),
+        None => header::columns(text, &shape, &mut assumed)?,
     };
     if shape.decimal_in_doubt {
         assumed.push("Commas in numbers are decimal marks, not thousands.".to_owned());
@@ -33,7 +34,7 @@ pub(super) fn read(text: &str, named_columns: Option<&str>) -> Result<Loaded> {
     let mut table = Table { shape: &shape, columns: &columns, bodies: Bodies::default(), colors: Vec::new() };
     let first_line = shape.first_line;
     let (mut rows, mut row) = (Rows::new(text, shape.separator), Row::default());
-    let (mut incomplete, mut totals) = (Vec::new(), Vec::new());
+    let (mut incomplete, mut totals, mut first_short) = (Vec::new(), Vec::new(), None);
     while rows.read(&mut row) {
         if row.is_comment || row.line < first_line || is_repeated_header(&row, &shape) {
             continue;
@@ -42,16 +43,25 @@ pub(super) fn read(text: &str, named_columns: Option<&str>) -> Result<Loaded> {
             totals.push(row.line);
         } else if !table.push(&row).map_err(|error| error.within(format!("line {}", row.line)))? {
             incomplete.push(row.line);
+        } else if row.fields.len() < shape.width {
+            first_short.get_or_insert(row.line);
         }
     }
     if table.bodies.len() == 0 {
         return Err(Error::input(format!("no row has all of {columns}; check them, or use --set columns=")));
     }
-    let warnings = [left_out(&incomplete, "a value is missing"), left_out(&totals, "a total is not a body")];
+    let warnings = [
+        left_out(&incomplete, "a value is missing"),
+        left_out(&totals, "a total is not a body"),
+        first_short.map(|line| {
+            format!("Line {line} has fewer fields than the others; check that none is missing in the middle.")
+        }),
+    ];
     Ok(Loaded {
         bodies: table.finish(),
         format: "text table",
         columns: columns.to_string(),
+        self_described,
         assumed,
         warnings: warnings.into_iter().flatten().collect(),
     })
@@ -75,61 +85,6 @@ fn is_total(row: &Row<'_>) -> bool {
 /// Tables joined end to end repeat their header.
 fn is_repeated_header(row: &Row<'_>, shape: &Shape<'_>) -> bool {
     shape.above.last().is_some_and(|header| header.fields == row.fields)
-}
-
-fn find_columns(text: &str, shape: &Shape<'_>, assumed: &mut Vec<String>) -> Result<Columns> {
-    let failed = |line: usize, cause: String| {
-        Error::input(format!(
-            "line {line}: {cause}; mend the header, or name the columns with --set columns="
-        ))
-    };
-    for row in shape.above.iter().rev() {
-        let Some(columns) = header(text, row, shape) else { continue };
-        columns.check().map_err(|cause| failed(row.line, cause.to_string()))?;
-        return Ok(columns);
-    }
-    let is_header = |row: &&Row<'_>| {
-        let words = row.fields.iter().filter(|field| !field.is_empty() && !fields::is_number(field));
-        !row.is_comment && row.fields.len() == shape.width && words.count() >= 3
-    };
-    // Names that are not x, y and z, such as ra, dec and parallax, rule out a guess.
-    if let Some(row) = shape.above.last().filter(is_header) {
-        let placeholder = |name: &&str| name.ends_with(|c: char| c.is_ascii_digit()) || name.len() == 1;
-        if Columns::any_named(&row.fields) || !row.fields.iter().all(placeholder) {
-            let names = text::quoted(&row.fields.join(", "));
-            return Err(failed(row.line, format!("the header {names} does not name x, y and z")));
-        }
-    }
-    let columns = guess::columns(shape)?;
-    assumed.push(format!(
-        "No header names the columns, so they are taken as {columns}; --set columns= changes that."
-    ));
-    Ok(columns)
-}
-
-/// The columns that a row names. A comment may be separated otherwise than the data, and may start
-/// with a word such as "columns:".
-fn header(text: &str, row: &Row<'_>, shape: &Shape<'_>) -> Option<Columns> {
-    let of_width = |fields: &[&str]| {
-        let mut names: Vec<&str> =
-            fields.iter().copied().filter(|name| !name.starts_with(['(', '['])).collect();
-        if names.len() > shape.width && names[0].ends_with(':') {
-            names.remove(0);
-        }
-        // R writes no heading for its column of row names.
-        let row_names = shape.sample.iter().zip(1..).all(|(row, n)| row.fields[0] == n.to_string());
-        if names.len() + 1 == shape.width && row_names {
-            names.insert(0, "");
-        }
-        let fits = names.len() == shape.width || (!row.is_comment && shape.separator != Separator::Spaces);
-        Columns::from_header(&names).filter(|_| fits)
-    };
-    of_width(&row.fields).or_else(|| {
-        let line = text.lines().nth(row.line - 1)?;
-        fields::SEPARATORS
-            .into_iter()
-            .find_map(|separator| of_width(&Rows::new(line, separator).next()?.fields))
-    })
 }
 
 /// The bodies read so far.

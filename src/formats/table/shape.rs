@@ -31,6 +31,10 @@ fn numbers(row: &Row<'_>) -> usize {
     row.fields.iter().filter(|field| fields::is_number(field)).count()
 }
 
+fn no_rows() -> Error {
+    Error::input("found no row with three numbers; a table needs x, y and z in each row")
+}
+
 fn most_common(values: impl Iterator<Item = usize>) -> usize {
     let mut values: Vec<usize> = values.collect();
     values.sort_unstable();
@@ -59,11 +63,16 @@ impl<'a> Shape<'a> {
                 "rows have {width} fields, and the limit is {MOST_COLUMNS}; put each body on a line of its own"
             )));
         }
-        let Some(first_line) = Self::first_line(start, separator, &candidates, width) else {
-            return Err(Error::input(
-                "found no row with three numbers; a table needs x, y and z in each row",
-            ));
+        let Some(mut first_line) = Self::first_line(start, separator, &candidates, width) else {
+            return Err(no_rows());
         };
+        // A data frame saved without names has the header 0, 1, 2, ….
+        if let Some(first) = data_rows(separator).find(|row| row.line == first_line) {
+            let names = first.fields.iter().skip_while(|name| name.is_empty());
+            let fractions = candidates.iter().flat_map(|row| &row.fields).any(|field| field.contains('.'));
+            let counts_up = names.zip(0..).all(|(name, number): (_, u32)| *name == number.to_string());
+            first_line += usize::from(counts_up && (fractions || first.fields[0].is_empty()));
+        }
         let above: Vec<Row<'_>> =
             Rows::new(start, separator).take_while(|row| row.line < first_line).collect();
         if let Some(row) = above.iter().filter(|row| !row.is_comment).nth(MOST_TITLE_ROWS) {
@@ -73,6 +82,9 @@ impl<'a> Shape<'a> {
             )));
         }
         let sample: Vec<Row<'_>> = candidates.into_iter().filter(|row| row.line >= first_line).collect();
+        if sample.is_empty() {
+            return Err(no_rows());
+        }
         let (decimal, decimal_in_doubt) = Self::decimal(&sample)?;
         Ok(Self { separator, decimal, first_line, sample, above, width, decimal_in_doubt })
     }
@@ -88,15 +100,14 @@ impl<'a> Shape<'a> {
         let header = earlier.iter().rposition(|row| Columns::from_header(&row.fields).is_some());
         let flawed = |row: &&Row<'_>| match header {
             Some(_) => numbers(row) > 0,
-            None => numbers(row) >= (usual - 1).max(2) && row.fields.len() >= (width - 1).max(3),
-        };
-        // A data frame saved without names has the header 0, 1, 2, ….
-        let counts_up = |row: &Row<'_>| {
-            let names = row.fields.iter().skip(usize::from(row.fields[0].is_empty()));
-            row.fields[0].is_empty() && names.enumerate().all(|(i, name)| *name == i.to_string())
+            None => {
+                let meant = |field: &&&str| field.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+                row.fields.iter().filter(meant).count() >= (usual - 1).max(2)
+                    && row.fields.len() >= (width - 1).max(3)
+            }
         };
         let mut after_header = earlier[header.map_or(0, |index| index + 1)..].iter();
-        Some(after_header.find(|row| flawed(row) && !counts_up(row)).map_or(first_usual, |row| row.line))
+        Some(after_header.find(|row| flawed(row)).map_or(first_usual, |row| row.line))
     }
 
     /// The mark that more numbers can be read with, and whether both would have done.

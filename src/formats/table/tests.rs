@@ -28,6 +28,12 @@ fn tables_as_people_save_them_read_alike() {
             "| x | y | z |\n|---|---|---|\n| 1.5 | -2 | 3000 |\n| 4 | 5.25 | -6 |\n",
             "x\ty\tz\tnote\n1.5\t-2\t3000\ta b\n4\t5.25\t-6\n",
             "x,y,z\nm,m,m\n1.5,-2,3000\n4,5.25,-6\n",
+            "[Fe/H],x,y,z,px,M_V\n-0.5,1.5,-2,3000,1,4.8\n0.1,4,5.25,-6,1,9\n",
+            "\"x\",\"y\",\"z\"\n\"2\",1.5,-2,3000\n\"5\",4,5.25,-6\n",
+            "0,1,2\n1.5,-2,3000\n4,5.25,-6\n",
+            "1.500, -2.000, 3000.000\n4.000, 5.250, -6.000\n",
+            "x,y,z,note\n1.5,-2,3000,\"\n4,5.25,-6,\"\n",
+            "# columns: x [m] y [m] z [m]\n1.5 -2 3000\n4 5.25 -6\n",
             "2\nwater\nO 1.5 -2 3000\nH 4 5.25 -6\n",
         ]
         .map(Vec::from),
@@ -57,7 +63,7 @@ fn columns_without_a_header_are_guessed_and_the_guess_is_told() {
     for (text, columns) in cases {
         let loaded = load(text).unwrap();
         assert_eq!((loaded.columns.as_str(), loaded.bodies.len()), (columns, 2));
-        assert!(loaded.assumed[0].contains(columns));
+        assert!(loaded.assumed.last().unwrap().contains(columns));
     }
 }
 
@@ -70,6 +76,8 @@ fn bad_tables_are_refused_with_the_line_and_the_cause() {
         ("x,y,z\n1,2,3\n\n4,five,6\n7,8,9", "line 4: y is \"five\""),
         ("x,y,z\n1,oops,3\n4,5,6", "line 2: y is \"oops\""),
         ("1 oops 3\n4 5 6\n7 8 9", "line 1: y is \"oops\""),
+        ("1.5 2..5 3..5\n4 5 6\n7 8 9", "line 1: y is \"2..5\""),
+        ("x,y,z\n1.5,2,3,4,5\n1.5,2,3,4,6", "the header has 3 names, and the rows 5 fields"),
         ("1 2 3\n4 5 6\n7 8", "line 3"),
         ("x,y,z\n1,2,3\n4,5,6\n7,8,9,5", "line 4"),
         ("x,y,z\n1,2,3\n4,inf,6", "line 3"),
@@ -91,6 +99,12 @@ fn totals_and_rows_with_a_missing_value_are_left_out_and_named() {
     assert_eq!(loaded.bodies.positions, [DVec3::new(1.0, 2.0, 3.0), DVec3::new(7.0, 8.0, 9.0)]);
     assert!(loaded.warnings[0].contains("2 rows") && loaded.warnings[0].contains("line 3"));
     assert!(loaded.warnings[1].contains("Line 6"));
+}
+
+#[test]
+fn three_decimals_are_not_thousands_and_a_short_row_is_pointed_out() {
+    assert_eq!(load("1.500, 2.250, 3.125\n4.100, 5.200, 6.300").unwrap().bodies.positions[0].z, 3.125);
+    assert!(load("x,y,z,id\n1,2,3,100\n4,6,101\n7,8,9,102").unwrap().warnings[0].contains("Line 3"));
 }
 
 #[test]

@@ -110,11 +110,12 @@ impl Columns {
     /// Adds up a function of the bodies. Neighbors are added in order, so mirrored twins cancel exactly.
     pub(super) fn sum<const N: usize>(&self, term: impl Fn(Point) -> [f64; N] + Sync) -> [f64; N] {
         let add = |a: [f64; N], b: [f64; N]| std::array::from_fn(|k| a[k] + b[k]);
-        let of_block = |(index, block): (usize, &Box<Block>)| {
+        let of_block = |(index, block): (usize, &Block)| {
             let len = BLOCK.min(self.len - index * BLOCK);
             (0..len).map(|i| term(block.get(i))).fold([0.0; N], add)
         };
-        let parts: Vec<[f64; N]> = self.blocks.par_iter().enumerate().map(of_block).collect();
+        let parts: Vec<[f64; N]> =
+            self.blocks.par_iter().map(Box::as_ref).enumerate().map(of_block).collect();
         parts.into_iter().fold([0.0; N], add)
     }
 

@@ -65,9 +65,10 @@ impl Cloud {
         cloud.kept_masses = (0..len).map(|slot| cloud.columns.get(slot).mass).collect();
         cloud.shown = 0..settings.get(&COUNT) as usize;
         cloud.weigh();
+        cloud.note_balance();
 
         let total = (BRIGHTNESS * (half_radius / length).powi(2)) as f32;
-        cloud.looks = Looks::new(Lighting { total, ranked: false, flat: false }, 1.1 * radius);
+        cloud.looks = Looks::new(Lighting { total, ranked: false, flat: false }, 1.1 * radius, length);
         let typical_mass = Ranked::new(sample.iter().map(|body| body.mass)).at(0.5);
         let colors = rows.iter().take(super::SAMPLE).filter_map(|&row| bodies.colors.get(row as usize));
         let usual =

@@ -53,7 +53,7 @@ impl Cloud {
         let scale = Scale { origin, drift, length: blueprint.length, speed: 1.0, mass: 1.0 };
         let mut cloud = Self::empty(Supply::Generated { blueprint, seed: 0 }, scale, settings, purpose);
         cloud.shown = cloud.slots_for(count);
-        cloud.looks = Looks::new(blueprint.lighting, blueprint.radius * blueprint.length);
+        cloud.looks = Looks::new(blueprint.lighting, blueprint.radius * blueprint.length, blueprint.length);
         cloud.reform(settings);
         Ok(cloud)
     }
@@ -66,7 +66,6 @@ impl Cloud {
         let orbital_speed = (self.g * blueprint.total_mass / self.scale.length).sqrt();
         let moving = orbital_speed.is_normal();
         self.scale.speed = if moving { orbital_speed } else { 1.0 };
-        self.balanced_g = self.g;
 
         let kept = if self.purpose == Purpose::Numbers { 0 } else { RESERVE };
         let len = self.shown.end.max(kept);
@@ -103,5 +102,6 @@ impl Cloud {
             Point { velocity: point.velocity * share.sqrt() as f32, ..point }
         });
         self.scale.place(&self.columns.totals(), (place, DVec3::ZERO));
+        self.note_balance();
     }
 }

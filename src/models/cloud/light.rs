@@ -33,6 +33,7 @@ pub(super) struct Looks {
     stamp: u64,
     lighting: Lighting,
     home_radius: f64,
+    home_length: f64,
 }
 
 fn fresh_stamp() -> u64 {
@@ -41,8 +42,15 @@ fn fresh_stamp() -> u64 {
 }
 
 impl Looks {
-    pub(super) fn new(lighting: Lighting, home_radius: f64) -> Self {
-        Self { styles: Vec::new(), dust: Vec::new(), stamp: fresh_stamp(), lighting, home_radius }
+    pub(super) fn new(lighting: Lighting, home_radius: f64, home_length: f64) -> Self {
+        Self {
+            styles: Vec::new(),
+            dust: Vec::new(),
+            stamp: fresh_stamp(),
+            lighting,
+            home_radius,
+            home_length,
+        }
     }
 
     /// Takes note that the styles from this slot on have changed.
@@ -83,6 +91,7 @@ impl Cloud {
         frame.center = if steady { frame.center_of_mass } else { bodies::bulk_center(&sample) };
         frame.radius = bodies::framing_radius(&sample, frame.center);
         (frame.unit, frame.home_radius) = (scale.length, looks.home_radius);
+        frame.swell = scale.length / looks.home_length;
         frame.lighting = looks.lighting;
 
         // The Euler step moves a body in a straight line, so going back along it is exact.

@@ -39,6 +39,8 @@ pub(crate) const PLUNGING_STEP: f64 = 0.25;
 const LEAST_RESOLVED_LENGTH: f64 = 0.002;
 /// The origin catches up when the center of mass is this many internal lengths away.
 const ORIGIN_SLACK: f64 = 0.25;
+/// A pull that takes this many crossing times to act no longer sets the pace.
+const SLOWEST_PULL: f64 = 2.0;
 /// How many bodies stand for the cloud in estimates.
 const SAMPLE: usize = 2048;
 
@@ -56,6 +58,10 @@ pub(crate) struct Cloud {
     g: f64,
     /// The G that the cloud would be in balance with.
     balanced_g: f64,
+    /// The share of that G below which half of the balanced bodies would escape.
+    unbinding_share: f64,
+    /// Whether G has changed suddenly since the cloud was formed.
+    disturbed: bool,
     gentle: bool,
     softening: f64,
     fixed_dt: Option<f64>,
@@ -92,12 +98,14 @@ impl Cloud {
             center: DVec3::ZERO,
             g: settings.get(&G),
             balanced_g: settings.get(&G),
+            unbinding_share: 0.0,
+            disturbed: false,
             gentle: settings.get(&G_CHANGE) == "gentle",
             softening: settings.get(&SOFTENING),
             fixed_dt: settings.get(&DT),
             supply,
             purpose,
-            looks: light::Looks::new(Lighting::default(), 1.0),
+            looks: light::Looks::new(Lighting::default(), 1.0, 1.0),
         }
     }
 
@@ -115,11 +123,12 @@ impl Cloud {
         }
     }
 
-    /// The time that a circular orbit of this radius takes per radian. Where nothing pulls, the
-    /// time to cross that radius.
+    /// The time that a circular orbit of this radius takes per radian. Where the pull is too weak to
+    /// matter, about the time to cross that radius.
     fn dynamical_time(&self, radius: f64) -> f64 {
         let time = radius * (radius / (self.g * self.total_mass())).sqrt();
-        if time.is_normal() { time } else { radius / self.scale.speed }
+        let crossing = radius / self.scale.speed;
+        if time.is_normal() { time.min(SLOWEST_PULL * crossing) } else { crossing }
     }
 
     /// The first shown bodies, in the world.
@@ -140,6 +149,8 @@ impl Cloud {
             self.scale = scale;
             self.softening /= k;
             self.balanced_g *= k;
+        } else {
+            self.disturbed |= g != self.g;
         }
         self.g = g;
         Ok(())
@@ -159,8 +170,8 @@ impl Cloud {
         self.center = self.columns.totals().center;
     }
 
-    /// The G below which half of the bodies, as they move now, would never come back.
-    fn unbinding_g(&self) -> f64 {
+    /// Takes the present state as the one that the present G holds together.
+    fn note_balance(&mut self) {
         let sample = self.sample();
         let center = self.scale.world_position(self.center);
         let just_bound = |body: &Body| {
@@ -168,7 +179,8 @@ impl Cloud {
             let speed = body.velocity.distance(self.scale.drift);
             speed * speed * reach / (2.0 * (self.total_mass() - body.mass))
         };
-        Ranked::new(sample.iter().map(just_bound)).at(0.5)
+        self.unbinding_share = Ranked::new(sample.iter().map(just_bound)).at(0.5) / self.g;
+        (self.balanced_g, self.disturbed) = (self.g, false);
     }
 }
 
@@ -216,6 +228,16 @@ impl Model for Cloud {
             Change::Set(..) | Change::Act(_) => self.reform(settings),
         }
         Ok(())
+    }
+
+    fn transforms(&self, key: &str) -> bool {
+        key == G.spec.key && self.gentle && self.g > 0.0
+    }
+
+    fn discard(&mut self) {
+        (self.columns, self.shown, self.center) = (Columns::default(), 0..0, DVec3::ZERO);
+        self.looks.styles = Vec::new();
+        self.looks.restyled(0);
     }
 
     fn resolve(&self, settings: &mut Settings) {
@@ -274,9 +296,13 @@ impl Model for Cloud {
             ..Advice::default()
         };
         if !self.gentle {
-            advice.marks.push(Mark { key: G.spec.key, value: self.unbinding_g(), label: "flies apart" });
+            advice.marks.push(Mark {
+                key: G.spec.key,
+                value: self.unbinding_share * self.balanced_g,
+                label: "flies apart",
+            });
         }
-        if !self.gentle || (self.g - self.balanced_g).abs() > 1e-9 * self.g {
+        if !self.gentle || self.disturbed {
             advice.actions.extend(self.actions());
         }
         advice

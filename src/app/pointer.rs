@@ -1,0 +1,47 @@
+//! Mouse, trackpad and touch over the scene.
+
+use super::rig::Rig;
+use crate::camera::Viewport;
+use egui::{Event, MouseWheelUnit, PointerButton, Sense, Ui};
+use glam::DVec2;
+
+const DEGREES_PER_POINT: f64 = 0.3;
+/// In natural logarithms, per wheel notch or key press, and per point of trackpad scrolling.
+pub(super) const ZOOM_PER_NOTCH: f64 = 0.14;
+const ZOOM_PER_POINT: f64 = 0.004;
+
+fn to_glam(vector: egui::Vec2) -> DVec2 {
+    DVec2::new(vector.x.into(), vector.y.into())
+}
+
+/// Moves the camera by the pointer, where no panel is in the way. True if it did.
+pub(super) fn steer(ui: &mut Ui, rig: &mut Rig, viewport: Viewport, px_per_point: f64, flat: bool) -> bool {
+    let scene = ui.interact(ui.ctx().content_rect(), egui::Id::unique("scene"), Sense::DRAG);
+    let drag = to_glam(scene.drag_delta());
+    let (shift, touch) = ui.input(|input| (input.modifiers.shift, input.multi_touch()));
+    if scene.dragged_by(PointerButton::Primary) && !shift && touch.is_none() {
+        rig.turn(drag * DEGREES_PER_POINT);
+    } else {
+        rig.pan(drag * px_per_point, viewport);
+    }
+
+    let Some(cursor) = scene.hover_pos() else { return scene.dragged() };
+    let mut zoom = touch.map_or(0.0, |touch| f64::from(touch.zoom_delta).ln());
+    for event in ui.input(|input| input.events.clone()) {
+        match event {
+            Event::Zoom(factor) => zoom += f64::from(factor).ln(),
+            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } if modifiers.shift => {
+                rig.pan(to_glam(delta) * px_per_point, viewport);
+            }
+            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
+                zoom += f64::from(delta.y) * ZOOM_PER_POINT
+            }
+            Event::MouseWheel { delta, .. } => zoom += f64::from(delta.y) * ZOOM_PER_NOTCH,
+            _ => {}
+        }
+    }
+    if zoom.is_normal() {
+        rig.zoom(zoom.exp(), to_glam(cursor.to_vec2()) * px_per_point, viewport, flat);
+    }
+    drag != DVec2::ZERO || zoom != 0.0
+}

@@ -1,0 +1,89 @@
+//! Finding the line that names a table's columns, or doing without one.
+
+use super::columns::Columns;
+use super::fields::{self, Row, Rows};
+use super::guess;
+use super::shape::Shape;
+use crate::error::{Error, Result};
+use crate::text;
+
+/// The columns, and whether a header row names them.
+/// Adds a sentence to `assumed` for anything short of a plain header on top of the rows.
+pub(super) fn columns(text: &str, shape: &Shape<'_>, assumed: &mut Vec<String>) -> Result<(Columns, bool)> {
+    let failed = |line: usize, cause: &str| {
+        Error::input(format!(
+            "line {line}: {cause}; mend the header, or name the columns with --set columns="
+        ))
+    };
+    let header = shape.above.iter().rev().find_map(|row| Some((row, named_by(text, row, shape)?)));
+    let skipped =
+        |row: &&Row<'_>| !row.is_comment && header.as_ref().is_none_or(|(header, _)| header.line != row.line);
+    let titles: Vec<String> = shape.above.iter().filter(skipped).map(|row| row.line.to_string()).collect();
+    match &titles[..] {
+        [] => {}
+        [line] => assumed.push(format!("Line {line} is a title, not a body.")),
+        lines => assumed.push(format!("Lines {} are titles, not bodies.", lines.join(", "))),
+    }
+    if let Some((row, columns)) = header {
+        columns.check().map_err(|cause| failed(row.line, &cause.to_string()))?;
+        if row.is_comment {
+            assumed.push(format!("The comment on line {} names the columns: {columns}.", row.line));
+        }
+        return Ok((columns, !row.is_comment));
+    }
+
+    // A header that cannot be used, such as ra, dec and parallax, rules out a guess.
+    if let Some(row) = shape.above.last().filter(|row| !row.is_comment) {
+        let (names, count, width) = (text::quoted(&row.fields.join(", ")), row.fields.len(), shape.width);
+        if Columns::from_header(&row.fields).is_some() {
+            return Err(failed(
+                row.line,
+                &format!("the header has {count} names, and the rows {width} fields"),
+            ));
+        }
+        let words = row.fields.iter().filter(|field| !field.is_empty() && !fields::is_number(field));
+        let placeholder = |name: &&str| name.ends_with(|c: char| c.is_ascii_digit()) || name.len() == 1;
+        let meaningful = Columns::any_named(&row.fields) || !row.fields.iter().all(placeholder);
+        if count == width && words.count() >= 3 && meaningful {
+            return Err(failed(row.line, &format!("the header {names} does not name x, y and z")));
+        }
+    }
+    let columns = guess::columns(shape)?;
+    assumed.push(format!(
+        "No header names the columns, so they are taken as {columns}. To change that, set columns (--set columns=…)."
+    ));
+    Ok((columns, false))
+}
+
+/// The columns that a row names. A comment may be separated otherwise than the data.
+fn named_by(text: &str, row: &Row<'_>, shape: &Shape<'_>) -> Option<Columns> {
+    aligned(row.fields.clone(), shape).or_else(|| {
+        let line = text.lines().nth(row.line - 1)?;
+        fields::SEPARATORS
+            .into_iter()
+            .find_map(|separator| aligned(Rows::new(line, separator).next()?.fields, shape))
+    })
+}
+
+/// The columns, if there is one name for each field of the rows.
+fn aligned(mut names: Vec<&str>, shape: &Shape<'_>) -> Option<Columns> {
+    // Cut at spaces, "columns: x [m] y [m] z [m]" has words that are not names.
+    if names.len() > shape.width {
+        let lead = names.first().copied().filter(|word| word.ends_with(':'));
+        names.retain(|&name| !name.starts_with(['(', '[']) && Some(name) != lead);
+    }
+    let used =
+        |fields: &[&str]| fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
+    let filled = shape.sample.iter().take(2).map(|row| used(&row.fields)).min()?;
+    // R writes no heading for its column of row names.
+    let row_name = |row: &Row<'_>| row.fields[0].parse::<u64>().is_ok() || !fields::is_number(row.fields[0]);
+    if names.len() + 1 == filled && shape.sample.iter().all(row_name) {
+        names.insert(0, "");
+    }
+    let fits = match shape.separator {
+        fields::Separator::Spaces => names.len() == shape.width,
+        // Spreadsheets leave off empty fields at the end of a row.
+        fields::Separator::Mark(_) => names.len() >= filled,
+    };
+    Columns::from_header(&names).filter(|_| fits)
+}

@@ -138,7 +138,7 @@ impl Uniforms {
             foreshortening * closeness.powf(0.35) * (Frame::TYPICAL_COUNT / count.max(1.0)).powf(0.36)
         };
         // Wide glows smear a disk's dust lanes and its burned-out core, so more of the light shows.
-        let smearing = if lighting.flat { (stars / Frame::TYPICAL_COUNT).min(1.0).powf(0.048) } else { 1.0 };
+        let smearing = if lighting.flat { (stars / Frame::TYPICAL_COUNT).min(1.0).powf(0.012) } else { 1.0 };
         let dusty_stars = stars * puffs as f64 / frame.dust.len().max(1) as f64;
 
         let mut levels = [Level::default(); MAX_LEVELS];

@@ -21,6 +21,8 @@ const GLOW_CORE: f32 = 0.12;
 /// narrow glows would then be lone blobs and not clusters.
 const LEAST_SPREAD: f32 = 0.0055;
 
+/// No body has more light than this at the typical count.
+const BRIGHTEST_TYPICAL: f32 = 60.0;
 /// The most crowding that still makes a difference.
 const SATURATED_CROWDING: f32 = 3.0;
 const STARS_PER_TASK: usize = 8192;
@@ -98,11 +100,14 @@ impl Cloud {
         let lag = (sampling.lag / scale.time()) as f32;
         let center = ((frame.center - scale.origin) / scale.length).as_vec3();
         let place = |point: &Point| point.position - point.velocity * lag - center;
-        let least_spread =
-            LEAST_SPREAD * (Frame::TYPICAL_COUNT as f32 / self.shown.len() as f32).cbrt().min(3.0);
-        let instance = |position: Vec3, style: &Style, weight: f32| {
+        let sparseness = (Frame::TYPICAL_COUNT as f32 / self.shown.len() as f32).cbrt();
+        let least_spread = LEAST_SPREAD * sparseness.min(4.0);
+        // Likewise, a few bright young stars must not stand in for a whole arm.
+        let brightest =
+            if looks.lighting.flat { (BRIGHTEST_TYPICAL / sparseness.powi(2)).max(2.0) } else { f32::MAX };
+        let instance = |position: Vec3, style: &Style, weight: f32, widening: f32| {
             let size = (f32::from(style.spread) * 1e-3).max(least_spread) * (position.length() + GLOW_CORE);
-            Instance::new(position, weight, size)
+            Instance::new(position, weight, widening * size)
         };
 
         let gas = looks.dust[..looks.dust_before(RESERVE)].iter();
@@ -124,8 +129,8 @@ impl Cloud {
             let slot = slot_of(rank);
             let (point, style) = (self.columns.get(slot), &looks.styles[slot]);
             let position = place(&point);
-            let light = shine(style, crowded(position));
-            *star = instance(position, style, light);
+            let light = shine(style, crowded(position)).min(brightest);
+            *star = instance(position, style, light, 1.0);
             *tint = palette.as_ref().map_or(style.tint, |palette| palette.tint(&point));
         });
 
@@ -134,7 +139,12 @@ impl Cloud {
         let dust = if palette.is_some() { &[] } else { &looks.dust[drawn] };
         let puffs = dust.par_iter().with_min_len(STARS_PER_TASK).map(|&slot| {
             let (position, style) = (place(&self.columns.get(slot as usize)), &looks.styles[slot as usize]);
-            instance(position, style, style.weight * (0.5 + 0.3 * crowded(position)))
+            instance(
+                position,
+                style,
+                style.weight * (0.5 + 0.3 * crowded(position)),
+                sparseness.max(1.0).sqrt(),
+            )
         });
         puffs.collect_into_vec(&mut frame.dust);
     }

@@ -123,7 +123,7 @@ impl Field {
         // and keep their energy.
         let (slide, turn, tilt, resize) = match role {
             Role::Star => (0.07, 0.02, 0.008, 0.025),
-            Role::Young | Role::Dust => (0.014, 0.008, 0.002, 0.0),
+            Role::Young | Role::Dust => (0.007, 0.006, 0.003, 0.0),
             Role::Nebula => (0.002, 0.002, 0.001, 0.0),
         };
         let mut bell = |width: f32| width * random.bell() as f32;

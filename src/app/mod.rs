@@ -132,8 +132,14 @@ impl App<'_> {
         screen.obey(&mut output, &status.source.title());
 
         let scene = (reply.view, Look::of(&status.settings));
-        let is_new = self.exposed.replace(scene) != Some(scene);
-        if is_new {
+        // A first launch must compile the scene's shaders, so the panel is shown before that. It
+        // takes egui one pass to measure it.
+        let starting = self.context.cumulative_frame_nr() <= 2;
+        let is_new = !starting && self.exposed.replace(scene) != Some(scene);
+        if starting {
+            screen.canvas.blank(&screen.gpu, canvas_size);
+            self.context.request_repaint();
+        } else if is_new {
             screen.canvas.expose(&screen.gpu, frame, &scene.0, &scene.1);
         }
         screen.canvas.compose(&screen.gpu, Some((&self.context, output)));

@@ -19,6 +19,7 @@ pub(crate) struct Canvas {
     renderer: Renderer,
     painter: egui_wgpu::Renderer,
     texture: wgpu::TextureView,
+    exposed: bool,
 }
 
 impl Canvas {
@@ -27,6 +28,7 @@ impl Canvas {
             renderer: Renderer::new(gpu),
             painter: egui_wgpu::Renderer::new(&gpu.device, PICTURE_FORMAT, Default::default()),
             texture: gpu.texture("canvas", [1, 1], PICTURE_FORMAT),
+            exposed: false,
         }
     }
 
@@ -39,19 +41,29 @@ impl Canvas {
         [texture.width(), texture.height()]
     }
 
-    /// Takes a new scene. While it stays the same, [`Self::compose`] alone is enough.
-    pub(crate) fn expose(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
-        let size = view.viewport.size_px.as_uvec2().to_array();
+    /// Makes the scene black, which needs none of its shaders.
+    pub(crate) fn blank(&mut self, gpu: &Gpu, size: [u32; 2]) {
         if size != self.size() {
             self.texture = gpu.texture("canvas", size, PICTURE_FORMAT);
         }
+        self.exposed = false;
+    }
+
+    /// Takes a new scene. While it stays the same, [`Self::compose`] alone is enough.
+    pub(crate) fn expose(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
+        self.blank(gpu, view.viewport.size_px.as_uvec2().to_array());
         self.renderer.expose(gpu, frame, view, look);
+        self.exposed = true;
     }
 
     /// Draws the scene, and over it what egui has laid out.
     pub(crate) fn compose(&mut self, gpu: &Gpu, interface: Option<(&egui::Context, egui::FullOutput)>) {
         let mut encoder = gpu.encoder();
-        self.renderer.develop(gpu, &mut encoder, &self.texture);
+        if self.exposed {
+            self.renderer.develop(gpu, &mut encoder, &self.texture);
+        } else {
+            gpu::render_pass(&mut encoder, &self.texture, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+        }
         let Some((context, mut output)) = interface else { return gpu.submit(encoder) };
 
         for (id, changes) in output.textures_delta.set.drain() {

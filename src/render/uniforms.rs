@@ -25,9 +25,10 @@ const LONE_POINT: f64 = 75.0;
 const FAINTEST_POINT: f64 = 0.05;
 /// How much brighter than that one grain may be.
 const GRAIN_RANGE: f64 = 8.0;
-/// More glows or puffs than this would be narrower than a pixel, and add nothing.
+/// More glows or puffs than this would be narrower than the finest level of a pyramid.
 const MOST_GLOWS: usize = 200_000;
-const MOST_DUST: usize = 600_000;
+/// In a picture 720 high that shows the whole scene. A closer or finer one can use more.
+const MOST_DUST: f64 = 110_000.0;
 /// The dust's optical depth times its area, in the frame's square units.
 const TOTAL_DUST: f64 = 5.5;
 /// The share of light that goes into bloom.
@@ -130,7 +131,8 @@ impl Uniforms {
         // Going in, the glow gives way to the stars that it stands for.
         let closeness = magnification.min(10.0);
         let glow_shown = (look.glow * closeness.powf(-0.4)).max(DIMMEST_GLOW);
-        let (glows, puffs) = (frame.stars.len().min(MOST_GLOWS), frame.dust.len().min(MOST_DUST));
+        let useful_puffs = MOST_DUST * (fineness * closeness).max(1.0).powi(2);
+        let (glows, puffs) = (frame.stars.len().min(MOST_GLOWS), frame.dust.len().min(useful_puffs as usize));
         // Seen edge-on, the same stars crowd into less sky.
         let foreshortening = if lighting.flat { view.forward.z.abs().max(0.2).sqrt() } else { 1.0 };
         // From close by they widen, so that they go on overlapping instead of parting into spots.

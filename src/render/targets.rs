@@ -19,6 +19,7 @@ pub(super) struct Targets {
     pub(super) levels: Vec<Level>,
     pub(super) level_uniforms: Vec<Buffer>,
     pub(super) point_sums: Buffer,
+    /// Two pictures' worth, one for each half of a dispatch.
     pub(super) grain_sums: Buffer,
     /// These two cannot share a buffer: Mesa's OpenGL clears one without waiting for the passes that read it.
     pub(super) dust_sums: Buffer,

@@ -62,7 +62,7 @@ pub(crate) struct DataScene {
 impl DataScene {
     pub(crate) fn new(loaded: Loaded, units: Option<&str>) -> Self {
         let Loaded { bodies, format, columns, self_described, mut assumed, warnings } = loaded;
-        let sample = bodies.sample(SAMPLE);
+        let (sample, all) = (bodies.sample(SAMPLE), Summary::of(bodies.iter()));
         let distances = bodies::distances(&sample, bodies::bulk_center(&sample));
         let size = |share: f64| [share, 0.5, 1.0].map(|at| distances.at(at)).into_iter().find(|r| *r > 0.0);
         let size = |share: f64| size(share).unwrap_or(1.0);
@@ -72,7 +72,7 @@ impl DataScene {
         let moving = sample.iter().any(|body| body.velocity != sample[0].velocity);
         let (mut softening, widest) = (0.05 * size(0.1), 0.15 * size(0.5));
         while softening < widest
-            && (!moving || self_propulsion(&bodies, softening) > CALM / size(0.5).powi(2))
+            && (!moving || self_propulsion(&bodies, &all, softening) > CALM / size(0.5).powi(2))
         {
             softening = widest.min(1.4 * softening);
         }
@@ -86,7 +86,7 @@ impl DataScene {
         }
         let named = Units::ALL.into_iter().find(|system| Some(system.key) == units);
         let units = named.unwrap_or_else(|| {
-            let fitting = (moving && !bodies.masses.is_empty()).then(|| fitting_units(&bodies, &sample));
+            let fitting = (moving && !bodies.masses.is_empty()).then(|| fitting_units(&all, &sample));
             let (units, reason) = match fitting.flatten() {
                 Some(units) => (units, "the speeds suit them"),
                 None => (Units::NBODY, "nothing tells otherwise"),
@@ -132,8 +132,7 @@ impl DataScene {
 
 /// The acceleration of the center of mass under center pull, over GM. It is large where a heavy body
 /// sits close to that center.
-fn self_propulsion(bodies: &Bodies, softening: f64) -> f64 {
-    let all = Summary::of(bodies.iter());
+fn self_propulsion(bodies: &Bodies, all: &Summary, softening: f64) -> f64 {
     let push = |body: Body| {
         let (toward, share) = (all.center_of_mass - body.position, body.mass / all.total_mass);
         share * (1.0 - share) * toward / toward.length().hypot(softening).powi(3)
@@ -142,8 +141,7 @@ fn self_propulsion(bodies: &Bodies, softening: f64) -> f64 {
 }
 
 /// The system whose G is near the one that would hold a typical body in orbit, v² r / M.
-fn fitting_units(bodies: &Bodies, sample: &[Body]) -> Option<Units> {
-    let all = Summary::of(bodies.iter());
+fn fitting_units(all: &Summary, sample: &[Body]) -> Option<Units> {
     let drift = all.momentum / all.total_mass;
     let holding = |body: &Body| {
         body.velocity.distance_squared(drift) * body.position.distance(all.center_of_mass) / all.total_mass

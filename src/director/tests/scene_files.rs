@@ -37,6 +37,9 @@ fn a_file_opens_paused_beside_its_scene_file_and_restart_restores_it() {
     director.cue(Cue::Pause(false)).unwrap();
     director.play(0.5, |_| true).unwrap();
     assert!(bodies(director.run())[1].position.x < 4096.0);
+    for (key, value) in [("g_change", "gentle"), ("G", "1e-19")] {
+        director.cue(Cue::Change(change(director.run(), key, value))).unwrap();
+    }
     director.cue(Cue::Restart).unwrap();
     assert!(director.paused() && bodies(director.run()) == at_first);
 }

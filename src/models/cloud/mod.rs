@@ -231,7 +231,8 @@ impl Model for Cloud {
     }
 
     fn transforms(&self, key: &str) -> bool {
-        key == G.spec.key && self.gentle && self.g > 0.0
+        // A file restarts exactly as it was read.
+        key == G.spec.key && self.gentle && self.g > 0.0 && self.blueprint().is_some()
     }
 
     fn discard(&mut self) {

@@ -3,7 +3,7 @@
 //! Its space has [`Frame::center`](crate::frame::Frame) as origin and the home radius as unit, so
 //! it follows the cloud and is the same for a galaxy and for a scan in map coordinates.
 
-use crate::params::{Group, Kind, Param, Settings, Slider, Spec};
+use crate::params::{Group, Kind, Param, Settings, Slider, Spec, Value};
 use crate::units::Dimension;
 use glam::{DVec2, DVec3, DVec4};
 
@@ -22,7 +22,7 @@ const AZIMUTH: Param<f64> = Param::new(Spec {
     key: "camera.azimuth",
     label: "Azimuth",
     help: "The camera's direction around the z axis. At 0, x points right.",
-    kind: Kind::Number(-36_000.0, 36_000.0),
+    kind: Kind::Number(-1e9, 1e9),
     ..DEGREES
 });
 const ELEVATION: Param<f64> = Param::new(Spec {
@@ -88,6 +88,54 @@ impl Camera {
         }
     }
 
+    /// Its parts under their keys, in the order of [`Self::from_numbers`].
+    pub(crate) fn numbers(&self) -> [(Spec, f64); 7] {
+        let Self { azimuth_deg, elevation_deg, zoom, pivot, fov_deg } = *self;
+        [
+            (AZIMUTH.spec, azimuth_deg),
+            (ELEVATION.spec, elevation_deg),
+            (ZOOM.spec, zoom),
+            (PAN_X.spec, pivot.x),
+            (PAN_Y.spec, pivot.y),
+            (PAN_Z.spec, pivot.z),
+            (FOV.spec, fov_deg),
+        ]
+    }
+
+    fn from_numbers([azimuth_deg, elevation_deg, zoom, x, y, z, fov_deg]: [f64; 7]) -> Self {
+        Self { azimuth_deg, elevation_deg, zoom, pivot: DVec3::new(x, y, z), fov_deg }
+    }
+
+    /// The nearest camera that settings can describe.
+    pub(crate) fn within_limits(&self) -> Self {
+        Self::from_numbers(self.numbers().map(|(spec, number)| match spec.kind {
+            Kind::Number(min, max) => number.clamp(min, max),
+            _ => number,
+        }))
+    }
+
+    pub(crate) fn write(&self, settings: &mut Settings) {
+        for (spec, number) in self.within_limits().numbers() {
+            settings.set(spec.key, Value::Number(number));
+        }
+    }
+
+    /// This share of the way to another camera.
+    pub(crate) fn toward(&self, other: &Self, share: f64) -> Self {
+        let (from, to) = (self.numbers(), other.numbers());
+        Self::from_numbers(std::array::from_fn(|part| from[part].1 + (to[part].1 - from[part].1) * share))
+    }
+
+    /// About the share of the picture by which it must move to become another camera.
+    pub(crate) fn distance(&self, other: &Self) -> f64 {
+        let degrees = (self.azimuth_deg - other.azimuth_deg).abs()
+            + (self.elevation_deg - other.elevation_deg).abs()
+            + (self.fov_deg - other.fov_deg).abs();
+        degrees.to_radians()
+            + (self.zoom / other.zoom).ln().abs()
+            + self.pivot.distance(other.pivot) * other.zoom
+    }
+
     pub(crate) fn set_zoom(&mut self, zoom: f64) {
         self.zoom = zoom.clamp(MIN_ZOOM, MAX_ZOOM);
     }
@@ -105,7 +153,7 @@ impl Camera {
             down: forward.cross(right),
             forward,
             distance,
-            focal_px: viewport.fit_px() / 2.0 / spread,
+            focal_px: viewport.fit_px / 2.0 / spread,
             zoom: self.zoom,
             viewport,
         }
@@ -116,22 +164,15 @@ impl Camera {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Viewport {
     pub(crate) size_px: DVec2,
-    /// The width on the left that a panel covers.
-    pub(crate) inset_px: f64,
+    pub(crate) center_px: DVec2,
+    /// The width of the scene's home diameter.
+    pub(crate) fit_px: f64,
 }
 
 impl Viewport {
     pub(crate) fn whole([width, height]: [u32; 2]) -> Self {
-        Self { size_px: DVec2::new(width.into(), height.into()), inset_px: 0.0 }
-    }
-
-    pub(crate) fn center_px(&self) -> DVec2 {
-        (self.size_px + DVec2::X * self.inset_px) / 2.0
-    }
-
-    /// The width of the scene's home diameter.
-    pub(crate) fn fit_px(&self) -> f64 {
-        self.size_px.y.min(self.size_px.x - self.inset_px).max(1.0)
+        let size_px = DVec2::new(width.into(), height.into());
+        Self { size_px, center_px: size_px / 2.0, fit_px: size_px.min_element().max(1.0) }
     }
 }
 
@@ -155,7 +196,7 @@ impl View {
         let offset = point - self.eye;
         let depth = offset.dot(self.forward);
         let across = DVec2::new(offset.dot(self.right), offset.dot(self.down));
-        (depth > 1e-3 * self.distance).then(|| self.viewport.center_px() + across * self.focal_px / depth)
+        (depth > 1e-3 * self.distance).then(|| self.viewport.center_px + across * self.focal_px / depth)
     }
 
     /// The rows that take (position, 1) to the distances right, down and forward of the eye, for

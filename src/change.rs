@@ -25,6 +25,8 @@ pub(crate) enum Cue {
     Pause(bool),
     Step,
     Restart,
+    /// Goes to a simulation time that the run has already been through.
+    Rewind(f64),
 }
 
 impl Cue {

@@ -40,6 +40,16 @@ fn planck(kelvin: f64) -> Srgb {
     (rgb / rgb.max_element()).to_array().map(|linear| (255.0 * linear.powf(1.0 / 2.2)).round() as u8)
 }
 
+/// The light that an sRGB level from 0 to 1 stands for.
+pub(crate) fn linear(level: f64) -> f64 {
+    if level < 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }
+}
+
+/// The inverse of [`linear`].
+pub(crate) fn encoded(light: f64) -> f64 {
+    if light < 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}
+
 /// The color map at `t` from 0 to 1: blue, violet, red, amber, pale yellow. Lightness rises
 /// throughout, from a start that still shows against black.
 pub(crate) fn ramp(t: f32) -> Srgb {

@@ -25,8 +25,11 @@ impl Error {
         Self::input(format!("cannot read {}: {cause}", path.display()))
     }
 
-    pub(crate) fn writing(path: &Path, cause: impl fmt::Display) -> Self {
-        Self::failure(format!("cannot write {}: {cause}", path.display()))
+    pub(crate) fn writing(path: &Path, cause: &io::Error) -> Self {
+        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        let full = matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge);
+        let cure = if full { "; free some space, or write to another disk" } else { "" };
+        Self::failure(format!("cannot write {}: {cause}{cure}", path.display()))
     }
 
     /// Says where it happened, such as in which file.

@@ -3,9 +3,9 @@
 use crate::error::{Error, Result};
 use crate::{memory, text};
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 /// The most memory that reading takes, per byte of file.
 const READING_OVERHEAD: u64 = 4;
@@ -45,10 +45,13 @@ pub(crate) fn numbered(path: &Path, number: u64) -> PathBuf {
     path.with_file_name(name)
 }
 
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Creating the file ourselves gives it ordinary permissions, not a temporary file's private ones.
-    tempfile::Builder::new().prefix(".masscloud-").make_in(folder, |name| File::create_new(name))
+    tempfile::Builder::new().prefix(".masscloud-").make_in(folder_of(path), |name| File::create_new(name))
 }
 
 /// Finds out now, before any long work, whether `path` can be written.
@@ -64,18 +67,64 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     Err(Error::input(format!("cannot write {}: {cause}", path.display())))
 }
 
+/// A file under a temporary name. It takes its place when it is finished, and vanishes if it is dropped.
+pub(crate) struct Draft {
+    target: PathBuf,
+    out: BufWriter<File>,
+    temporary: TempPath,
+}
+
+impl Draft {
+    pub(crate) fn new(path: &Path) -> io::Result<Self> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let (file, temporary) = temporary_beside(&target)?.into_parts();
+        Ok(Self { target, out: BufWriter::with_capacity(1 << 16, file), temporary })
+    }
+
+    /// The temporary name, for another program to write to.
+    pub(crate) fn path(&self) -> &Path {
+        &self.temporary
+    }
+
+    /// Goes on after what that program wrote, and says how many bytes that was.
+    pub(crate) fn skip_to_end(&mut self) -> io::Result<u64> {
+        self.out.seek(io::SeekFrom::End(0))
+    }
+
+    pub(crate) fn finish(self) -> io::Result<()> {
+        let file = self.out.into_inner().map_err(io::IntoInnerError::into_error)?;
+        file.sync_data()?;
+        drop(file);
+        Ok(self.temporary.persist(self.target)?)
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
 /// Writes to a temporary name, then renames.
 pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let attempt = || -> io::Result<()> {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let mut out = BufWriter::with_capacity(1 << 16, temporary_beside(&target)?);
-        fill(&mut out)?;
-        let file = out.into_inner().map_err(io::IntoInnerError::into_error)?;
-        file.as_file().sync_data()?;
-        file.persist(target)?;
-        Ok(())
-    };
-    attempt().map_err(|cause| Error::writing(path, cause))
+    let written = Draft::new(path).and_then(|mut draft| fill(&mut draft).and_then(|()| draft.finish()));
+    written.map_err(|cause| Error::writing(path, &cause))
+}
+
+/// The CRC-32 of a regular file, as eight digits.
+pub(crate) fn checksum(path: &Path) -> Option<String> {
+    let mut file = path.is_file().then(|| File::open(path).ok()).flatten()?;
+    let (mut checksum, mut buffer) = (crc32fast::Hasher::new(), vec![0; 1 << 16]);
+    loop {
+        match file.read(&mut buffer).ok()? {
+            0 => return Some(format!("{:08x}", checksum.finalize())),
+            read => checksum.update(&buffer[..read]),
+        }
+    }
 }
 
 #[cfg(test)]

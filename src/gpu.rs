@@ -112,9 +112,9 @@ impl Gpu {
         self.device.create_command_encoder(&Default::default())
     }
 
-    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) {
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
         let _gate = self.gate.lock();
-        self.queue.submit([encoder.finish()]);
+        self.queue.submit([encoder.finish()])
     }
 
     /// False if the surface refused, as it may while its window is being resized or hidden.
@@ -131,7 +131,12 @@ impl Gpu {
 
     /// Waits for all submitted work, and reports anything that has gone wrong.
     pub(crate) fn finish(&self) -> Result<()> {
-        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.wait_for(None)
+    }
+
+    /// Like [`Self::finish`], but work that was submitted after this may go on.
+    pub(crate) fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         let fault = self.fault.get().cloned().or(waited.err().map(|error| error.to_string()));
         fault.map_or(Ok(()), |fault| {
             Err(Error::failure(format!(

@@ -62,8 +62,34 @@ const CENTER: Param<bool> = Param::new(Spec {
     ..LOOK
 });
 
-pub(crate) const PARAMS: [Spec; 7] =
-    [COLOR.spec, EXPOSURE.spec, GLOW.spec, BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
+pub(crate) const READOUT: Param<bool> = Param::new(Spec {
+    key: "look.readout",
+    label: "Time, count and G",
+    help: "Write the time and the values of the large sliders in a corner of the picture.",
+    group: Group::Recording,
+    ..LOOK
+});
+pub(crate) const CAPTION: Param<String> = Param::new(Spec {
+    key: "look.caption",
+    label: "Caption",
+    help: "A line of text at the foot of the picture.",
+    kind: Kind::Text,
+    default: "",
+    group: Group::Recording,
+    ..LOOK
+});
+
+pub(crate) const PARAMS: [Spec; 9] = [
+    COLOR.spec,
+    EXPOSURE.spec,
+    GLOW.spec,
+    BLOOM.spec,
+    AXES.spec,
+    SCALE_BAR.spec,
+    CENTER.spec,
+    READOUT.spec,
+    CAPTION.spec,
+];
 /// Matters of taste, which the window remembers from one launch to the next.
 pub(crate) const REMEMBERED: [Spec; 4] = [BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
 /// Declared only by scenes that have dust.

@@ -14,6 +14,32 @@ pub(crate) fn bodies(count: usize) -> String {
     format!("{} {}", grouped(count as u64), if count == 1 { "body" } else { "bodies" })
 }
 
+/// A size on disk: `850 kB`, `14 MB`.
+pub(crate) fn file_size(bytes: u64) -> String {
+    match rounded(bytes as f64, 2) {
+        bytes @ ..1e6 => format!("{} kB", brief(bytes / 1e3, 2)),
+        bytes @ ..1e9 => format!("{} MB", brief(bytes / 1e6, 2)),
+        bytes => format!("{} GB", brief(bytes / 1e9, 2)),
+    }
+}
+
+/// A simulation time, with so many decimals where it is of everyday size.
+pub(crate) fn clock(time: f64, decimals: usize) -> String {
+    if time == 0.0 || (0.1..1e5).contains(&time) {
+        format!("{time:.decimals$}")
+    } else {
+        brief(time, decimals + 1)
+    }
+}
+
+/// Reads `1920x1080`.
+pub(crate) fn picture_size(typed: &str) -> std::result::Result<[u32; 2], String> {
+    let side = |typed: &str| typed.trim().parse().ok().filter(|side| (16..=65_536).contains(side));
+    let sides =
+        typed.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| "write width and height, each from 16 to 65536, such as 1920x1080".to_owned())
+}
+
 /// A number rounded to so many significant digits.
 pub(crate) fn rounded(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)

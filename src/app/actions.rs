@@ -1,12 +1,18 @@
 //! What keys and buttons do. The key handler, the tooltips and the shortcut sheet all read this table.
 
-use egui::{Key, Modifiers};
+use super::keyframes::Edit;
+use egui::{Event, Key, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {
     PlayPause,
     Step,
     Restart,
+    /// By this many seconds on screen.
+    Rewind(f64),
+    TakeOver,
+    Undo,
+    Redo,
     /// Multiplies a parameter.
     Scale(&'static str, f64),
     Turn(f64, f64),
@@ -17,7 +23,14 @@ pub(super) enum Action {
     Side,
     Home,
     Orbit,
+    Flight(Edit),
+    Record,
+    RecordFlight,
+    Picture,
+    Timeline,
     Open,
+    SaveRun,
+    SaveScene,
     ResetAll,
     HidePanel,
     Fullscreen,
@@ -35,6 +48,7 @@ pub(super) struct Binding {
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const COMMAND: Modifiers = Modifiers::COMMAND;
+const COMMAND_SHIFT: Modifiers = COMMAND.plus(SHIFT);
 const MAC: bool = cfg!(target_os = "macos");
 
 const fn bind(help: &'static str, shown: &'static str, keys: &'static [(Modifiers, Key, Action)]) -> Binding {
@@ -42,7 +56,7 @@ const fn bind(help: &'static str, shown: &'static str, keys: &'static [(Modifier
 }
 
 #[rustfmt::skip]
-pub(super) const SECTIONS: [(&str, &[Binding]); 3] = [
+pub(super) const SECTIONS: [(&str, &[Binding]); 4] = [
     ("Camera", &[
         bind("Rotate", "Drag, or arrows", &[
             (PLAIN, Key::ArrowLeft, Action::Turn(-1.0, 0.0)), (PLAIN, Key::ArrowRight, Action::Turn(1.0, 0.0)),
@@ -66,6 +80,13 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 3] = [
         bind("Play or pause", "Space", &[(PLAIN, Key::Space, Action::PlayPause)]),
         bind("Take one step", "Period", &[(PLAIN, Key::Period, Action::Step)]),
         bind("Start over", "Backspace", &[(PLAIN, Key::Backspace, Action::Restart)]),
+        bind("Two seconds back or forward", "[ and ]", &[
+            (PLAIN, Key::OpenBracket, Action::Rewind(2.0)), (PLAIN, Key::CloseBracket, Action::Rewind(-2.0)),
+        ]),
+        bind("Undo a change", if MAC { "Cmd+Z" } else { "Ctrl+Z" }, &[(COMMAND, Key::Z, Action::Undo)]),
+        bind("Redo it", if MAC { "Shift+Cmd+Z" } else { "Ctrl+Shift+Z" }, &[
+            (COMMAND_SHIFT, Key::Z, Action::Redo), (COMMAND, Key::Y, Action::Redo),
+        ]),
         bind("Fewer or more masses", "1 and 2", &[
             (PLAIN, Key::Num1, Action::Scale("count", 0.5)), (PLAIN, Key::Num2, Action::Scale("count", 2.0)),
         ]),
@@ -74,6 +95,17 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 3] = [
         ]),
         bind("Slower or faster", "5 and 6", &[
             (PLAIN, Key::Num5, Action::Scale("speed", 0.5)), (PLAIN, Key::Num6, Action::Scale("speed", 2.0)),
+        ]),
+    ]),
+    ("Recording", &[
+        bind("Record a video, or stop", "R", &[(PLAIN, Key::R, Action::Record)]),
+        bind("Save a picture", "P", &[(PLAIN, Key::P, Action::Picture)]),
+        bind("Timeline: rewind and keyframes", "L", &[(PLAIN, Key::L, Action::Timeline)]),
+        bind("Add this view as a keyframe", "K", &[(PLAIN, Key::K, Action::Flight(Edit::Add))]),
+        bind("Fly through the keyframes, or stop", "Shift+K", &[(SHIFT, Key::K, Action::Flight(Edit::FlyOrStop))]),
+        bind("Save the run", if MAC { "Cmd+S" } else { "Ctrl+S" }, &[(COMMAND, Key::S, Action::SaveRun)]),
+        bind("Save the settings as a scene", if MAC { "Shift+Cmd+S" } else { "Ctrl+Shift+S" }, &[
+            (COMMAND_SHIFT, Key::S, Action::SaveScene),
         ]),
     ]),
     ("Window", &[
@@ -94,8 +126,22 @@ fn bindings() -> impl Iterator<Item = &'static Binding> {
 
 impl Action {
     pub(super) fn tooltip(self) -> String {
+        let help = match self {
+            Self::RecordFlight => "Record the flight from its start to its end.",
+            Self::Flight(Edit::Turntable) => {
+                "Fly once around the scene. Record then makes a video of just that."
+            }
+            Self::Flight(Edit::FlyThrough) => {
+                "Dive through the scene, and out above it. Record then makes a video of just that."
+            }
+            Self::Flight(Edit::Update) => "Give the selected keyframe the present view.",
+            Self::Flight(Edit::Remove) => "Remove the selected keyframe.",
+            Self::Flight(Edit::Even) => "Forget the times that keyframes were dragged to.",
+            Self::Flight(Edit::Clear) => "Remove all keyframes. It can be undone.",
+            _ => "",
+        };
         let binding = bindings().find(|binding| binding.keys.iter().any(|key| key.2 == self));
-        binding.map(|binding| format!("{} ({})", binding.help, binding.shown)).unwrap_or_default()
+        binding.map_or(help.to_owned(), |binding| format!("{} ({})", binding.help, binding.shown))
     }
 
     /// Takes this frame's key presses. While a control has the focus, it keeps the keys it may need.
@@ -105,11 +151,16 @@ impl Action {
         let free = |modifiers: Modifiers, key: Key| match key {
             Key::F1 | Key::F11 => true,
             Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => !focused,
+            Key::Z | Key::Y => !typing,
             _ => modifiers.command || !typing,
         };
         let mut keys: Vec<&(Modifiers, Key, Self)> = bindings().flat_map(|binding| binding.keys).collect();
         // egui ignores an extra Shift, since some layouts need it to type + or ?.
-        keys.sort_by_key(|(modifiers, ..)| modifiers.is_none());
+        keys.sort_by_key(|(modifiers, ..)| (!modifiers.shift, modifiers.is_none()));
+        // A key that is held must not make one file or keyframe after another.
+        let is_held =
+            |event: &Event| matches!(event, Event::Key { key: Key::R | Key::P | Key::K, repeat: true, .. });
+        context.input_mut(|input| input.events.retain(|event| !is_held(event)));
         let mut actions = Vec::new();
         for &(modifiers, key, action) in keys.into_iter().filter(|key| free(key.0, key.1)) {
             let presses = context.input_mut(|input| input.count_and_consume_key(modifiers, key));

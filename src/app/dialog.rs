@@ -1,38 +1,92 @@
 //! Choosing a file: the system's dialog, and a field to type a path in where there is none.
 
 use super::panel::theme;
-use std::path::PathBuf;
+use crate::files;
+use crate::formats::saved;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 /// A missing dialog answers the same as Cancel, only sooner than a person could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(1200);
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Errand {
+    #[default]
+    Open,
+    SaveRun,
+    SaveScene,
+}
+
+impl Errand {
+    /// Its title, and a line about it.
+    fn words(self) -> [&'static str; 2] {
+        match self {
+            Self::Open => [
+                "Open a file",
+                "Path of a table of x, y, z, a scene file, a take, a saved run, or a PNG or MP4 made here. \
+                 You can also drop one on the window.",
+            ],
+            Self::SaveRun => {
+                ["Save the run", "Path for the bodies, settings and camera, to go on from this moment."]
+            }
+            Self::SaveScene => {
+                ["Save the scene", "Path for the settings, camera and keyframes, as text, to start afresh."]
+            }
+        }
+    }
+
+    fn extension(self) -> Option<&'static str> {
+        match self {
+            Self::Open => None,
+            Self::SaveRun => Some(saved::EXTENSION),
+            Self::SaveScene => Some("toml"),
+        }
+    }
+
+    fn complete(self, mut path: PathBuf) -> PathBuf {
+        if let Some(extension) = self.extension().filter(|&extension| files::extension(&path) != extension) {
+            path.add_extension(extension);
+        }
+        path
+    }
+}
+
 #[derive(Default)]
-pub(super) struct OpenDialog {
+pub(super) struct FileDialog {
+    errand: Errand,
     open: bool,
     typed: String,
-    /// The last path that was entered and does not exist.
-    missing: Option<PathBuf>,
+    /// Why the last path was not taken.
+    objection: Option<String>,
+    /// The file that the user has been warned about replacing.
+    doomed: Option<PathBuf>,
     native: Option<(Receiver<Option<PathBuf>>, Instant)>,
 }
 
-impl OpenDialog {
+impl FileDialog {
     pub(super) fn is_open(&self) -> bool {
         self.open
     }
 
-    pub(super) fn open(&mut self, context: &egui::Context) {
+    /// `name` is the one to suggest for a new file.
+    pub(super) fn open(&mut self, context: &egui::Context, errand: Errand, name: &str) {
+        let name = errand.complete(name.into());
+        if errand != self.errand {
+            self.typed = std::path::absolute(&name).unwrap_or_default().to_string_lossy().into_owned();
+        }
+        (self.errand, self.objection, self.doomed) = (errand, None, None);
         // Asking twice means that the system's dialog is nowhere to be seen. Tests have no desktop.
         self.open = self.native.is_some() || cfg!(test);
         if self.open {
             return;
         }
-        let (sender, receiver) = mpsc::channel();
-        let (choice, context) = (
-            rfd::AsyncFileDialog::new().set_title("Open a table or scene file").pick_file(),
-            context.clone(),
-        );
+        let dialog = rfd::AsyncFileDialog::new().set_title(errand.words()[0]);
+        let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match errand {
+            Errand::Open => Box::pin(dialog.pick_file()),
+            _ => Box::pin(dialog.set_file_name(name.to_string_lossy()).save_file()),
+        };
+        let ((sender, receiver), context) = (mpsc::channel(), context.clone());
         std::thread::spawn(move || {
             let _ = sender.send(pollster::block_on(choice).map(|file| file.path().to_owned()));
             context.request_repaint();
@@ -41,52 +95,59 @@ impl OpenDialog {
     }
 
     /// The path, once one is chosen.
-    pub(super) fn show(&mut self, context: &egui::Context) -> Option<PathBuf> {
+    pub(super) fn show(&mut self, context: &egui::Context) -> Option<(Errand, PathBuf)> {
+        let mut chosen = None;
         if let Some((receiver, since)) = &self.native
             && let Ok(path) = receiver.try_recv()
         {
             self.open = path.is_none() && (self.open || since.elapsed() < QUICKEST_CANCEL);
-            self.native = None;
-            if path.is_some() {
-                return path;
-            }
+            // The system has asked about replacing that very name.
+            (self.native, self.doomed, chosen) = (None, path.clone(), path);
         }
-        if !self.open {
-            return None;
+        let path = self.errand.complete(chosen.or_else(|| self.open.then(|| self.ask(context)).flatten())?);
+        self.objection = self.objection_to(&path);
+        self.open = self.objection.is_some();
+        if self.open {
+            self.typed = path.to_string_lossy().into_owned();
         }
-        let mut chosen = false;
-        let modal = egui::Modal::new(egui::Id::unique("open")).frame(theme::sheet()).show(context, |ui| {
+        (!self.open).then_some((self.errand, path))
+    }
+
+    fn objection_to(&mut self, path: &Path) -> Option<String> {
+        if self.errand == Errand::Open {
+            return (!path.exists()).then(|| format!("There is no file {}", path.display()));
+        }
+        let warned = self.doomed.replace(path.to_owned()).is_some_and(|doomed| doomed == path);
+        let exists =
+            (path.exists() && !warned).then(|| "That file exists. Save again to replace it.".to_owned());
+        files::check_writable(path).err().map(|error| error.to_string()).or(exists)
+    }
+
+    fn ask(&mut self, context: &egui::Context) -> Option<PathBuf> {
+        let ([title, about], mut chosen) = (self.errand.words(), false);
+        let modal = egui::Modal::new(egui::Id::unique("file")).frame(theme::sheet()).show(context, |ui| {
             ui.set_width(440.0f32.min(context.content_rect().width() - 80.0).max(120.0));
-            ui.heading("Open a file");
-            let about = ui.label(theme::faint(
-                "Path of a table of x, y, z, or of a scene file. You can also drop one on the window.",
-            ));
+            ui.heading(title);
+            let about = ui.label(theme::faint(about));
             let field = egui::TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY).margin(6.0);
             let field = ui.add(field.hint_text("stars.csv")).labelled_by(about.id);
             chosen = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if ui.memory(|memory| memory.focused().is_none()) {
                 field.request_focus();
             }
-            if let Some(path) = &self.missing {
-                ui.label(theme::faint(format!("There is no file {}", path.display())).color(theme::WARM));
+            if let Some(objection) = &self.objection {
+                ui.label(theme::faint(objection).color(theme::WARM));
             }
             ui.horizontal(|ui| {
-                chosen |= ui.button("Open").clicked();
+                chosen |= ui.button(if self.errand == Errand::Open { "Open" } else { "Save" }).clicked();
                 if ui.button("Cancel").clicked() {
                     ui.close();
                 }
             });
         });
+        self.open = !modal.should_close();
         let typed = self.typed.trim().trim_matches(['"', '\'']);
         let at_home = typed.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-        let path = (chosen && !typed.is_empty()).then(|| at_home.unwrap_or_else(|| typed.into()));
-        if path.as_ref().is_some_and(|path| !path.exists()) {
-            self.missing = path;
-            return None;
-        }
-        if path.is_some() || modal.should_close() {
-            (self.open, self.missing) = (false, None);
-        }
-        path
+        (chosen && !typed.is_empty()).then(|| at_home.unwrap_or_else(|| typed.into()))
     }
 }

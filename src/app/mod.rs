@@ -4,29 +4,40 @@ mod actions;
 mod detail;
 mod dialog;
 mod interface;
+mod keyframes;
+mod notice;
 mod panel;
 mod pointer;
 mod preferences;
+mod recorder;
 mod rig;
 mod screen;
 #[cfg(test)]
 mod tests;
+mod undo;
 mod worker;
 
 use crate::camera::View;
 use crate::director::Director;
 use crate::error::{Error, Result};
+use crate::interrupt;
 use crate::look::Look;
 use detail::Detail;
-use interface::Interface;
+use interface::{Interface, Situation, Wish};
+use notice::Notice;
 use preferences::Preferences;
+use recorder::{Mirror, Options, Recorder};
 use screen::Screen;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
-use worker::Worker;
+use worker::{Command, Desk, Worker};
+
+/// How often to look for Ctrl-C and for finished files, while there are any to finish.
+const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Asks the event loop for a frame after this long.
 pub(crate) struct Wake(Duration);
@@ -65,16 +76,22 @@ fn has_x11_keyboard_library() -> bool {
     true
 }
 
-pub(crate) fn run(event_loop: EventLoop<Wake>, director: Director, adapter: Option<&str>) -> Result<()> {
+/// Gives the files that were finished as the window closed, too late for it to say so.
+pub(crate) fn run(
+    event_loop: EventLoop<Wake>,
+    director: Director,
+    adapter: Option<&str>,
+) -> Result<Vec<PathBuf>> {
     let context = egui::Context::default();
     let proxy = event_loop.create_proxy();
     context.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake(request.delay))));
     let proxy = event_loop.create_proxy();
-    let worker = Worker::start(director, move || drop(proxy.send_event(Wake(Duration::ZERO))));
+    let worker = Worker::start(Desk::new(director)?, move || drop(proxy.send_event(Wake(Duration::ZERO))));
     let mut app = App {
         interface: Interface::new(Preferences::load()),
         context,
         worker,
+        recorder: Recorder::default(),
         adapter,
         screen: None,
         detail: Detail::default(),
@@ -84,13 +101,18 @@ pub(crate) fn run(event_loop: EventLoop<Wake>, director: Director, adapter: Opti
         outcome: Ok(()),
     };
     event_loop.run_app(&mut app).map_err(|cause| Error::failure(format!("the window failed: {cause}")))?;
-    app.outcome
+    let saved = app.recorder.notices(true).into_iter().map(|notice| match notice {
+        Notice::Saved(saved) => Ok(saved.path),
+        Notice::Problem(message) => Err(Error::failure(message)),
+    });
+    app.outcome.and(saved.collect())
 }
 
 struct App<'a> {
     context: egui::Context,
     interface: Interface,
     worker: Worker,
+    recorder: Recorder,
     adapter: Option<&'a str>,
     screen: Option<Screen>,
     detail: Detail,
@@ -121,44 +143,75 @@ impl App<'_> {
             self.exposed = None;
         }
         self.worker.notices().for_each(|notice| self.interface.notify(notice));
+        let (footage, still) = self.worker.take_footage();
+        let footage = footage.filter(|footage| self.recorder.owns(footage));
         let (status, frame) = self.worker.latest();
+        let (canvas_size, recording) = (screen.canvas_size(), self.recorder.rolling());
+        let situation = Situation {
+            status,
+            frame,
+            canvas_size,
+            recording,
+            captured: footage.is_some(),
+            monitor: self.recorder.monitor().map(|picture| screen.canvas.inset(&screen.gpu, picture)),
+            finishing: self.recorder.is_finishing(),
+        };
 
         let mut reply = None;
-        let canvas_size = screen.canvas_size();
-        let mut output = self.context.run_ui(screen.input(), |ui| {
-            reply = Some(self.interface.show(ui, status, frame, canvas_size));
-        });
-        let Some(reply) = reply else { return Ok(()) };
-        screen.obey(&mut output, &status.source.title());
+        let mut output =
+            self.context.run_ui(screen.input(), |ui| reply = Some(self.interface.show(ui, &situation)));
+        let Some(mut reply) = reply else { return Ok(()) };
+        let title = recording.map(|rolling| format!("Recording {} - ", rolling.clock())).unwrap_or_default();
+        screen.obey(&mut output, &(title + &status.source.title()));
 
-        let scene = (reply.view, Look::of(&status.settings));
+        let (gpu, canvas) = (&screen.gpu, &mut screen.canvas);
+        footage.iter().for_each(|footage| self.recorder.draw(gpu, footage, frame, reply.camera));
         // A first launch must compile the scene's shaders, so the panel is shown before that. It
         // takes egui one pass to measure it.
         let starting = self.context.cumulative_frame_nr() <= 2;
-        let is_new = !starting && self.exposed.replace(scene) != Some(scene);
+        let scene =
+            (!starting && situation.monitor.is_none()).then(|| (reply.view, Look::of(&status.settings)));
+        let is_new = std::mem::replace(&mut self.exposed, scene) != scene;
+        match scene {
+            Some((view, look)) if is_new => canvas.expose(gpu, frame, &view, &look),
+            Some(_) => {}
+            None => canvas.blank(gpu, canvas_size),
+        }
         if starting {
-            screen.canvas.blank(&screen.gpu, canvas_size);
             self.context.request_repaint();
-        } else if is_new {
-            screen.canvas.expose(&screen.gpu, frame, &scene.0, &scene.1);
         }
-        screen.canvas.compose(&screen.gpu, Some((&self.context, output)));
-        screen.gpu.finish()?;
+        canvas.compose(gpu, Some((&self.context, output)));
+        if let Some(footage) = footage {
+            let window = Mirror { picture: canvas.texture(), pointer: pointer::as_shown(&self.context) };
+            let goes_on = self.recorder.keep(gpu, footage, &reply.camera, &window);
+            reply.commands.extend((!goes_on).then_some(Command::StopRecording));
+        }
+        gpu.finish()?;
         let cost = start.elapsed();
-        if is_new {
-            let still = status.paused && !reply.moving;
-            self.detail.adapt(cost.as_secs_f64(), frame.stars.len(), still, screen.gpu.is_software());
+        if is_new && recording.is_none() && still.is_none() {
+            let at_rest = status.paused && !reply.moving;
+            self.detail.adapt(cost.as_secs_f64(), frame.stars.len(), at_rest, gpu.is_software());
         }
+
+        let (source, options) = (&status.source.request.name, Options::of(&self.interface.preferences));
+        let mut outcome = still.map_or(Ok(()), |still| {
+            self.recorder.save_picture(gpu, still, (frame, reply.camera), (options, canvas_size), source)
+        });
+        match reply.wish {
+            Some(Wish::Record(options)) => {
+                let started = self.recorder.start(gpu, options, canvas_size, source);
+                outcome = outcome.and(started.map(|command| reply.commands.push(command)));
+            }
+            Some(Wish::Quit) => event_loop.exit(),
+            None => {}
+        }
+        outcome.unwrap_or_else(|error| self.interface.notify(error.into()));
         if !screen.present()? {
             self.want_frame(Duration::from_millis(100));
         }
-
         self.worker.pace(self.detail.max_stars(), cost);
         reply.commands.into_iter().for_each(|command| self.worker.send(command));
         self.interface.preferences.save_if_settled();
-        if reply.quit {
-            event_loop.exit();
-        }
         Ok(())
     }
 
@@ -201,21 +254,27 @@ impl ApplicationHandler<Wake> for App<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if interrupt::raised() {
+            return event_loop.exit();
+        }
+        for notice in self.recorder.notices(false) {
+            self.interface.notify(notice);
+            self.want_frame(Duration::ZERO);
+        }
         let Some(screen) = &self.screen else { return };
         let due = self.next_frame.map(|at| at.max(self.last_frame + screen.least_frame_time()));
-        event_loop.set_control_flow(match due {
-            Some(at) if at > Instant::now() => ControlFlow::WaitUntil(at),
-            Some(_) => {
-                self.next_frame = None;
-                screen.request_redraw();
-                ControlFlow::Wait
-            }
-            None => ControlFlow::Wait,
-        });
+        if due.is_some_and(|at| at <= Instant::now()) {
+            self.next_frame = None;
+            screen.request_redraw();
+        }
+        let watch = self.recorder.is_busy().then(|| Instant::now() + WATCH_INTERVAL);
+        let wake = self.next_frame.and(due).into_iter().chain(watch).min();
+        event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.interface.preferences.save();
+        self.screen.iter().for_each(|screen| self.recorder.stop(&screen.gpu));
         // The surface must go before the display does.
         self.screen = None;
     }

@@ -45,3 +45,9 @@ pub(super) fn steer(ui: &mut Ui, rig: &mut Rig, viewport: Viewport, px_per_point
     }
     drag != DVec2::ZERO || zoom != 0.0
 }
+
+/// The pointer's place as a share of the window, and whether a button is down.
+pub(super) fn as_shown(context: &egui::Context) -> Option<(egui::Vec2, bool)> {
+    let size = context.viewport_rect().size();
+    context.input(|input| input.pointer.hover_pos().map(|at| (at.to_vec2() / size, input.pointer.any_down())))
+}

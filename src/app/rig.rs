@@ -22,6 +22,19 @@ impl Rig {
         &self.camera
     }
 
+    pub(super) fn goal(&self) -> Camera {
+        self.goal
+    }
+
+    pub(super) fn aim(&mut self, camera: Camera) {
+        self.goal = camera;
+    }
+
+    /// Goes there at once.
+    pub(super) fn put(&mut self, camera: Camera) {
+        (self.camera, self.goal) = (camera, camera);
+    }
+
     pub(super) fn turn(&mut self, by_deg: DVec2) {
         self.goal.azimuth_deg -= by_deg.x;
         self.goal.elevation_deg = (self.goal.elevation_deg + by_deg.y).clamp(-90.0, 90.0);
@@ -35,7 +48,7 @@ impl Rig {
     /// so that zooming goes into a disk and not through it.
     pub(super) fn zoom(&mut self, factor: f64, about_px: DVec2, viewport: Viewport, flat: bool) {
         let view = self.goal.view(viewport);
-        let sight = self.goal.pivot + view.unproject(about_px - viewport.center_px()) - view.eye;
+        let sight = self.goal.pivot + view.unproject(about_px - viewport.center_px) - view.eye;
         let reach = Some(-view.eye.z / sight.z).filter(|reach| flat && (0.4..2.5).contains(reach));
         let anchor = view.eye + sight * reach.unwrap_or(1.0) - self.goal.pivot;
         let before = self.goal.zoom;
@@ -78,21 +91,10 @@ impl Rig {
     pub(super) fn glide(&mut self, seconds: f64) -> bool {
         let (from, to) = (self.camera, self.goal);
         let share = 1.0 - (-seconds / GLIDE_TIME).exp();
-        let mix = |from: f64, to: f64| from + (to - from) * share;
-        self.camera = Camera {
-            azimuth_deg: mix(from.azimuth_deg, to.azimuth_deg),
-            elevation_deg: mix(from.elevation_deg, to.elevation_deg),
-            // Distance and pivot move in step, which holds a zoom's anchor still all the way.
-            zoom: 1.0 / mix(1.0 / from.zoom, 1.0 / to.zoom),
-            pivot: from.pivot.lerp(to.pivot, share),
-            fov_deg: mix(from.fov_deg, to.fov_deg),
-        };
-        let degrees = (from.azimuth_deg - to.azimuth_deg).abs()
-            + (from.elevation_deg - to.elevation_deg).abs()
-            + (from.fov_deg - to.fov_deg).abs();
-        let left =
-            degrees.to_radians() + (from.zoom / to.zoom).ln().abs() + from.pivot.distance(to.pivot) * to.zoom;
-        if left < 2e-4 {
+        // Distance and pivot move in step, which holds a zoom's anchor still all the way.
+        let zoom = 1.0 / (1.0 / from.zoom + (1.0 / to.zoom - 1.0 / from.zoom) * share);
+        self.camera = Camera { zoom, ..from.toward(&to, share) };
+        if from.distance(&to) < 2e-4 {
             self.camera = to;
         }
         self.camera != to

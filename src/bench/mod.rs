@@ -1,6 +1,7 @@
 //! The benchmarks. Each times the product's own code beside a plain way of doing the same.
 
 mod frame;
+mod record;
 mod step;
 
 use crate::error::Result;
@@ -17,12 +18,17 @@ pub(crate) struct Benchmark {
     pub(crate) run: fn(Option<&str>) -> Result<Figures>,
 }
 
-pub(crate) const BENCHMARKS: [Benchmark; 2] = [
+pub(crate) const BENCHMARKS: [Benchmark; 3] = [
     Benchmark { name: "step", summary: "timing center pull beside the law as first written", run: step::run },
     Benchmark {
         name: "frame",
         summary: "timing a finished frame beside plain instanced quads",
         run: frame::run,
+    },
+    Benchmark {
+        name: "record",
+        summary: "timing a recording beside each of its stages alone",
+        run: record::run,
     },
 ];
 

@@ -78,10 +78,11 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn show(&self, share: f64) {
+    /// Always true, so that it can be a director's `go_on`.
+    pub(super) fn show(&self, share: f64) -> bool {
         self.bar.set_position((share * BAR_STEPS as f64) as u64);
         if self.next.get().is_none_or(|next| Instant::now() < next) {
-            return;
+            return true;
         }
         if io::stderr().is_terminal() {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
@@ -90,6 +91,7 @@ impl Progress {
             complain(format_args!("{}: {:.0}%", self.bar.prefix(), 100.0 * share));
             self.next.set(Some(Instant::now() + LOG_INTERVAL));
         }
+        true
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Console;
 use super::report::Report;
 use crate::error::Result;
-use crate::{app, gpu, memory};
+use crate::{app, gpu, memory, record};
 
 pub(super) fn run(console: &Console) -> Result<()> {
     let adapters: Vec<String> = gpu::adapters(&gpu::headless_instance()).iter().map(gpu::describe).collect();
@@ -19,7 +19,7 @@ pub(super) fn run(console: &Console) -> Result<()> {
         .with("vector_instructions", crate::models::vector_instructions())
         .with("threads", rayon::current_num_threads())
         .with("free_memory", memory::gigabytes(memory::available()))
-        .with("encoders", ["PNG (built in)"])
+        .with("encoders", record::describe_encoders())
         .with("advice", advice.into_iter().flatten().collect::<Vec<String>>())
         .print(console)
 }

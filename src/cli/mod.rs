@@ -12,6 +12,7 @@ mod window;
 
 use crate::director::{Assignment, Request};
 use crate::error::{Error, Result};
+use crate::interrupt;
 use clap::{Args, Parser, Subcommand};
 use console::Console;
 use std::path::PathBuf;
@@ -27,7 +28,7 @@ use std::process::ExitCode;
 struct Call {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A scene's name, a scene file (.toml) or a table of x, y, z [default: galaxy]
+    /// A scene's name, a scene file or take (.toml), a saved run, a table of x, y, z, or our PNG or MP4 [default: galaxy]
     source: Option<PathBuf>,
     /// Set a parameter; `masscloud scenes NAME` lists them
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
@@ -40,7 +41,7 @@ struct Call {
 enum Command {
     /// Step a source with no window, and write its bodies
     Run(run::Arguments),
-    /// Draw a source to PNG with no window
+    /// Draw a source to MP4, GIF or PNG with no window
     Render(render::Arguments),
     /// Say what is in a source, and what was assumed
     Info(SourceArguments),
@@ -73,7 +74,7 @@ struct Options {
 
 #[derive(Args)]
 struct SourceArguments {
-    /// A scene's name, a scene file (.toml) or a table of x, y, z
+    /// A scene's name, a scene file or take (.toml), a saved run, a table of x, y, z, or our PNG or MP4
     #[arg(default_value = "galaxy")]
     source: PathBuf,
     /// Set a parameter; `masscloud scenes NAME` lists them
@@ -83,9 +84,9 @@ struct SourceArguments {
 
 impl SourceArguments {
     /// `earlier` are the settings from before the command's name.
-    fn request(self, mut earlier: Vec<Assignment>) -> Request {
-        earlier.extend(self.set);
-        Request { name: self.source, set: earlier }
+    fn request(&self, mut earlier: Vec<Assignment>) -> Request {
+        earlier.extend_from_slice(&self.set);
+        Request { name: self.source.clone(), set: earlier }
     }
 }
 
@@ -102,6 +103,7 @@ fn not_negative(text: &str) -> std::result::Result<f64, String> {
 
 pub(crate) fn main() -> ExitCode {
     let call = Call::parse();
+    interrupt::survive_size_limit();
     let console = Console::new(call.options.json, call.options.quiet);
     match dispatch(call, &console) {
         Ok(()) => ExitCode::SUCCESS,

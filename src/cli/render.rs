@@ -1,49 +1,58 @@
 //! `masscloud render`.
 
 use super::report::Report;
-use super::run::steps_to;
 use super::{Console, SourceArguments, not_negative};
-use crate::camera::{Camera, ORBIT};
-use crate::director::{Assignment, Director};
+use crate::director::{Assignment, Director, Source};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::gpu::Gpu;
-use crate::record::{self, Studio};
-use clap::Args;
+use crate::models::Purpose;
+use crate::record::{self, Choice, Film, Format, Plan, Projector, Quality, Sampling, Studio};
+use crate::{files, interrupt, text};
+use clap::{Args, value_parser};
 use std::ops::Range;
 use std::path::PathBuf;
 
 const MOST_FRAMES: u64 = 10_000_000;
+/// What is drawn where neither the call nor the source says.
+const USUAL_SIZE: [u32; 2] = [1920, 1080];
+const USUAL_FPS: u32 = 30;
+const USUAL_SECONDS: f64 = 20.0;
+const USUAL_GIF_SECONDS: f64 = 5.0;
 
 #[derive(Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
     source: SourceArguments,
-    /// The picture, as .png
-    #[arg(long, value_name = "FILE")]
+    /// The file, as .mp4, .gif or .png
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
     out: PathBuf,
-    /// Width and height in pixels
-    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
-    size: [u32; 2],
-    /// The simulation time to start at
-    #[arg(long, value_name = "T", default_value = "0", value_parser = not_negative, allow_negative_numbers = true)]
-    at: f64,
-    /// Write a series this many seconds long, x-00000.png onward
+    /// Width and height in pixels [default: a take's own, or 1920x1080; a GIF fits in 640x640]
+    #[arg(long, value_name = "WxH", value_parser = text::picture_size)]
+    size: Option<[u32; 2]>,
+    /// The simulation time to start at; in a take, the video second
+    #[arg(long, value_name = "T", value_parser = not_negative, allow_negative_numbers = true)]
+    at: Option<f64>,
+    /// The length; a PNG becomes a series, x-00000.png onward [default: all of a take, or 20; 5 for a GIF]
     #[arg(long, value_name = "S", value_parser = not_negative, allow_negative_numbers = true)]
     seconds: Option<f64>,
-    /// Frames per second
-    #[arg(long, value_name = "N", default_value = "30", value_parser = clap::value_parser!(u32).range(1..=1000))]
-    fps: u32,
-    /// Write only frames A to B-1 of the series, named as in the whole
-    #[arg(long, value_name = "A..B", requires = "seconds", value_parser = frames)]
+    /// Frames per second [default: a take's own, or 30; 25 for a GIF]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000))]
+    fps: Option<u32>,
+    /// Write only frames A to B-1 of a PNG series, named as in the whole
+    #[arg(long, value_name = "A..B", value_parser = frames)]
     frames: Option<Range<u64>>,
-}
-
-fn size(text: &str) -> std::result::Result<[u32; 2], String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (16..=65_536).contains(side));
-    let sides =
-        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or_else(|| "write width and height, each from 16 to 65536, such as 1920x1080".to_owned())
+    /// Blend this many moments into each frame
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..=64))]
+    motion_blur: u32,
+    /// Draw this many times larger, and scale down
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..=4))]
+    supersample: u32,
+    /// Of an MP4 or a GIF
+    #[arg(long, default_value = "standard")]
+    quality: Quality,
+    /// For an MP4
+    #[arg(long, default_value = "auto")]
+    encoder: Choice,
 }
 
 fn frames(text: &str) -> std::result::Result<Range<u64>, String> {
@@ -53,58 +62,122 @@ fn frames(text: &str) -> std::result::Result<Range<u64>, String> {
         .ok_or_else(|| "write A..B with A below B, such as 0..300".to_owned())
 }
 
+impl Arguments {
+    fn format(&self) -> Result<Format> {
+        let cure = match files::extension(&self.out).as_str() {
+            "png" => return Ok(Format::Png),
+            "mp4" | "gif" if self.frames.is_some() => {
+                "--frames writes parts of a PNG series, so end its name in .png"
+            }
+            "mp4" => return Ok(Format::Mp4(self.encoder)),
+            "gif" => return Ok(Format::Gif),
+            _ => "end its name in .png, .mp4 or .gif",
+        };
+        Err(Error::input(format!("cannot write {}: {cure}", self.out.display())))
+    }
+
+    fn film(&self, source: &Source, console: &Console) -> Result<Film> {
+        let (mut format, script, own) = (self.format()?, &source.script, source.video());
+        let size = own.size.unwrap_or(USUAL_SIZE);
+        let (size, fps, usual_seconds) = match format {
+            Format::Gif => (record::gif_size(size), record::GIF_FPS, USUAL_GIF_SECONDS),
+            _ => (size, own.fps.unwrap_or(USUAL_FPS), USUAL_SECONDS),
+        };
+        let (size, fps) = (self.size.unwrap_or(size), self.fps.unwrap_or(fps));
+
+        let start = self.at.filter(|_| script.is_take()).unwrap_or(0.0);
+        let is_still =
+            format == Format::Png && self.frames.is_none() && (self.at.is_some() || !script.is_take());
+        let scripted = Some(script.seconds()).filter(|&seconds| seconds > 0.0 && !is_still);
+        if self.seconds.is_none() && scripted.is_some_and(|seconds| start >= seconds) {
+            let end = text::brief(script.seconds(), 6);
+            return Err(Error::input(format!(
+                "the take ends at {end} seconds; start earlier, or give --seconds"
+            )));
+        }
+        let rest = scripted.map(|seconds| (seconds - start).max(1.0 / f64::from(fps)));
+        let seconds = self.seconds.or(rest).or((format != Format::Png).then_some(usual_seconds));
+        if seconds.is_none() && self.frames.is_some() {
+            return Err(Error::input("--frames needs a series; give its whole length with --seconds"));
+        }
+        let total = seconds.map_or(1, |seconds| (seconds * f64::from(fps)).round() as u64);
+        if !(1..=MOST_FRAMES).contains(&total) {
+            return Err(Error::input("--seconds times --fps must be from 1 to 10,000,000 frames"));
+        }
+        let frames = self.frames.as_ref().map_or(0..total, |frames| frames.start..frames.end.min(total));
+        if frames.is_empty() {
+            return Err(Error::input(format!(
+                "the series has {total} frames; keep --frames within 0..{total}"
+            )));
+        }
+        if format == Format::Png && seconds.is_some() {
+            format = Format::Series { first: frames.start };
+        }
+
+        let plan = Plan::new(self.out.clone(), format, size, fps, self.quality)?;
+        if plan.size != size {
+            console.note(&format!(
+                "an MP4's sides must be even, so it will be {}x{}",
+                plan.size[0], plan.size[1]
+            ));
+        }
+        Ok(Film {
+            plan,
+            sampling: Sampling { moments: self.motion_blur, scale: self.supersample },
+            start,
+            frames,
+        })
+    }
+}
+
 pub(super) fn run(
     arguments: Arguments,
     earlier: Vec<Assignment>,
     adapter: Option<&str>,
     console: &Console,
 ) -> Result<()> {
-    let Arguments { source, out, size, at, seconds, fps, frames } = arguments;
-    if files::extension(&out) != "png" {
-        return Err(Error::input(format!("cannot write {}: end its name in .png", out.display())));
-    }
-    files::check_writable(&out)?;
-    let total = seconds.map_or(1, |seconds| (seconds * f64::from(fps)).round() as u64);
-    if !(1..=MOST_FRAMES).contains(&total) {
-        return Err(Error::input("--seconds times --fps must be from 1 to 10,000,000 frames"));
-    }
-    let wanted = frames.map_or(0..total, |frames| frames.start..frames.end.min(total));
-    if wanted.is_empty() {
-        return Err(Error::input(format!("the series has {total} frames; keep --frames within 0..{total}")));
-    }
+    arguments.format()?;
+    files::check_writable(&arguments.out)?;
+    let source = Source::open(arguments.source.request(earlier))?;
+    console.introduce(&source);
+    let film = arguments.film(&source, console)?;
+    let time = arguments.at.filter(|_| !source.script.is_take());
+    let mut projector = Projector::new(Director::new(source, Purpose::Pictures)?)?;
+    let (run, seconds) = (projector.director.run(), film.frames.end as f64 / f64::from(film.plan.fps));
+    time.map(|time| super::run::check_ahead(run, "--at", time)).transpose()?;
+    run.steps_to(time.unwrap_or(0.0) + (film.start + seconds) * run.speed())?;
 
-    let mut director = Director::open(source.request(earlier))?;
-    console.introduce(director.run().source());
-    steps_to(director.run(), at + seconds.unwrap_or(0.0) * director.run().speed())?;
     let gpu = Gpu::headless(adapter)?;
-    let mut studio = Studio::new(&gpu, size)?;
-
-    let progress = console.progress("stepping");
-    director.seek(at, |run| {
-        progress.show(run.time() / at);
-        true
-    })?;
-    drop(progress);
-
-    let progress = console.progress("rendering");
-    let path = |number: u64| if seconds.is_some() { files::numbered(&out, number) } else { out.clone() };
-    let mut orbited_deg = 0.0;
-    for number in 0..wanted.end {
-        if number > 0 {
-            orbited_deg += director.run().asked().get(&ORBIT) / f64::from(fps);
-            director.play(1.0 / f64::from(fps), |_| true)?;
-        }
-        if wanted.contains(&number) {
-            let mut camera = Camera::of(director.run().asked());
-            camera.azimuth_deg += orbited_deg;
-            record::write_png(&path(number), &studio.shoot(&director, &camera)?)?;
-            progress.show((number + 1 - wanted.start) as f64 / (wanted.end - wanted.start) as f64);
-        }
+    let mut studio = Studio::new(&gpu, film.sampling.drawn_size(film.plan.size))
+        .map_err(|error| if film.sampling.scale > 1 { error.within("with --supersample") } else { error })?;
+    if let Some(time) = time {
+        let progress = console.progress("stepping");
+        projector.director.seek(time, |run| progress.show(run.time() / time))?;
     }
+    super::run::follow(&mut projector.player, &mut projector.director, film.start, console)?;
+
+    interrupt::defer(true);
+    let (progress, wanted) = (console.progress("rendering"), film.frames.end - film.frames.start);
+    let written = film
+        .render(&gpu, &mut studio, &mut projector, |done| _ = progress.show(done as f64 / wanted as f64))?;
     drop(progress);
-    Report::default()
-        .with("out", path(wanted.start).to_string_lossy())
-        .with("frames", wanted.end - wanted.start)
-        .with("time", director.shown_time())
-        .print(console)
+    let out = match film.plan.format {
+        Format::Series { first } => files::numbered(&film.plan.path, first),
+        _ => film.plan.path.clone(),
+    };
+    match written {
+        0 => Err(Error::failure("interrupted before the first frame; nothing was written")),
+        _ if written < wanted => Err(Error::failure(format!(
+            "interrupted; {} is finished with the first {written} of {wanted} frames",
+            film.plan.path.display()
+        ))),
+        _ => Report::default()
+            .with("out", out.to_string_lossy())
+            .with("frames", written)
+            .with("time", projector.director.shown_time())
+            .with("size", film.plan.size)
+            .with("fps", film.plan.fps)
+            .with("encoder", film.plan.encoder_name())
+            .print(console),
+    }
 }

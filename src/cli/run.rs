@@ -3,31 +3,28 @@
 use super::report::Report;
 use super::{Console, SourceArguments, not_negative};
 use crate::bodies::Summary;
-use crate::director::{Assignment, Run, Source};
+use crate::director::{Assignment, Director, MOST_STEPS, Player, Run, Source};
 use crate::error::{Error, Result};
-use crate::formats::Output;
+use crate::formats::{Output, saved};
 use crate::models::Purpose;
 use crate::{files, text};
 use clap::{ArgGroup, Args};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
-
-/// A run of more steps than this would never end.
-const MOST_STEPS: u64 = 1_000_000_000_000;
+use std::time::Instant;
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("end").required(true)), group(ArgGroup::new("files").multiple(true)))]
+#[command(group(ArgGroup::new("end")), group(ArgGroup::new("files").multiple(true)))]
 pub(super) struct Arguments {
     #[command(flatten)]
     source: SourceArguments,
-    /// Take this many steps
+    /// Take this many more steps
     #[arg(long, group = "end", value_name = "N", value_parser = clap::value_parser!(u64).range(..=MOST_STEPS))]
     steps: Option<u64>,
     /// Run to exactly this simulation time
     #[arg(long, group = "end", value_name = "T", value_parser = not_negative, allow_negative_numbers = true)]
     until: Option<f64>,
-    /// Write the bodies at the end, as .csv
-    #[arg(long, group = "files", value_name = "FILE")]
+    /// Write the bodies at the end as .csv, or save the run as .masscloud
+    #[arg(long, group = "files", value_name = "FILE", allow_hyphen_values = true)]
     out: Option<PathBuf>,
     /// Write a numbered series instead: the start, then a file each N steps, and the end
     #[arg(long, value_name = "N", requires = "files", value_parser = clap::value_parser!(u64).range(1..))]
@@ -37,33 +34,59 @@ pub(super) struct Arguments {
     log: Option<PathBuf>,
 }
 
-/// Refuses a time that is too many steps away.
-pub(super) fn steps_to(run: &Run, time: f64) -> Result<u64> {
-    let (dt, span) = (run.model().dt(), time - run.time());
-    if span / dt > MOST_STEPS as f64 {
-        let (time, dt) = (text::brief(time, 6), text::brief(dt, 3));
+/// Plays a take up to a video second.
+pub(super) fn follow(
+    player: &mut Player,
+    director: &mut Director,
+    seconds: f64,
+    console: &Console,
+) -> Result<()> {
+    let (progress, latest) = (console.progress("replaying"), player.latest_time(seconds));
+    player.advance(director, seconds, |run| progress.show(latest.map_or(0.0, |latest| run.time() / latest)))
+}
+
+/// Refuses a time that a saved run or a take has already passed.
+pub(super) fn check_ahead(run: &Run, flag: &str, time: f64) -> Result<()> {
+    if run.has_passed(time) || time < *run.span().start() {
+        let now = text::exact(run.time());
         return Err(Error::input(format!(
-            "t = {time} is over 1e12 steps of dt = {dt} away; ask for less, or set a larger dt"
+            "the run is already at t = {now}; give {flag} that time or a later one"
         )));
     }
-    Ok((span / dt).ceil() as u64)
+    Ok(())
 }
 
 pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
     let Arguments { source, steps, until, out, every, log } = arguments;
-    let output = out.as_deref().map(Output::new).transpose()?;
-    log.as_deref().map(files::check_writable).transpose()?;
+    let saving = out.as_ref().is_some_and(|path| files::extension(path) == saved::EXTENSION);
+    let output = out.as_deref().filter(|_| !saving).map(Output::of).transpose()?;
+    out.iter().chain(&log).try_for_each(|path| files::check_writable(path))?;
     let source = Source::open(source.request(earlier))?;
+    if steps.is_none() && until.is_none() && !source.script.is_take() {
+        return Err(Error::input("say how far to run, with --steps <N> or --until <T>"));
+    }
     console.introduce(&source);
-    let mut run = Run::start(source, Purpose::Numbers)?;
-    let expected_steps = until.map_or(Ok(steps.unwrap_or(0)), |time| steps_to(&run, time))?;
+    let mut director = Director::new(source, if saving { Purpose::Changes } else { Purpose::Numbers })?;
+    let (first_step, energy_start) = (director.run().steps(), director.run().model().energy());
+
+    let (mut player, start) = (Player::new(&mut director)?, Instant::now());
+    let source = player.source().clone();
+    let script = &source.script;
+    if script.is_take() {
+        follow(&mut player, &mut director, script.seconds(), console)?;
+    }
+    let (mut stepping, camera) = (start.elapsed(), player.camera(&director));
+    let mut run = director.into_run();
+    until.map(|time| check_ahead(&run, "--until", time)).transpose()?;
+    let (from_step, from_time) = (run.steps(), run.time());
+    let expected_steps = until.map_or(Ok(steps.unwrap_or(0)), |time| run.steps_to(time))?;
     let log_every = every.unwrap_or(expected_steps.div_ceil(200).max(1));
 
-    let energy_start = run.model().energy();
     let mut log_text = String::from("step,time,count,energy\n");
     let mut keep = |run: &Run, last: bool| -> Result<()> {
         let (model, step) = (run.model(), run.steps());
-        if log.is_some() && (last || step.is_multiple_of(log_every)) {
+        let is_due = |interval: u64| last || step == from_step || step.is_multiple_of(interval);
+        if log.is_some() && is_due(log_every) {
             log_text += &format!(
                 "{step},{},{},{}\n",
                 text::exact(run.time()),
@@ -71,22 +94,28 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
                 text::exact(model.energy())
             );
         }
+        let Some(out) =
+            out.as_ref().filter(|_| last || every.is_some_and(|every| step.is_multiple_of(every)))
+        else {
+            return Ok(());
+        };
+        let path = every.map_or_else(|| out.clone(), |every| files::numbered(out, step.div_ceil(every)));
         match &output {
-            Some(output) if last || every.is_some_and(|every| step.is_multiple_of(every)) => {
-                output.write(every.map(|every| step.div_ceil(every)), &mut model.bodies())
-            }
-            _ => Ok(()),
+            Some(output) => output.write(&path, &mut model.bodies()),
+            None => run.save(&path, script.is_take().then_some(&camera), script.flight()),
         }
     };
 
     let progress = console.progress("stepping");
-    let (mut stepping, mut outcome) = (Duration::ZERO, Ok(()));
-    while outcome.is_ok() && until.map_or(run.steps() < expected_steps, |time| run.time() < time) {
+    let mut outcome = Ok(());
+    while outcome.is_ok() && until.map_or(run.steps() - from_step < expected_steps, |time| run.time() < time)
+    {
         keep(&run, false)?;
         let start = Instant::now();
         outcome = if let Some(time) = until { run.step_toward(time) } else { run.step() };
         stepping += start.elapsed();
-        progress.show(until.map_or(run.steps() as f64 / expected_steps as f64, |time| run.time() / time));
+        let by_steps = (run.steps() - from_step) as f64 / expected_steps as f64;
+        progress.show(until.map_or(by_steps, |time| (run.time() - from_time) / (time - from_time)));
     }
     drop(progress);
     // A failed run keeps its log, which shows what led to the failure.
@@ -98,7 +127,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
 
     Report::default()
         .with_bodies(&Summary::of(run.model().bodies()), run.time())
-        .with("steps", run.steps())
+        .with("steps", run.steps().saturating_sub(first_step))
         .with("energy_start", energy_start)
         .with("energy", run.model().energy())
         .with("step_seconds", stepping.as_secs_f64())

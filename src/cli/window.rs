@@ -14,7 +14,9 @@ pub(super) fn run(request: Request, adapter: Option<&str>, console: &Console) ->
             "cannot open a window: {cause}. To draw a picture without one, run:\n\n    {instead}\n"
         ))
     })?;
-    app::run(display, director, adapter)
+    let saved = app::run(display, director, adapter)?;
+    saved.iter().for_each(|path| console.note(&format!("saved {}", path.display())));
+    Ok(())
 }
 
 /// The `render` command that shows the same thing, ready to paste into a shell.

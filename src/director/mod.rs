@@ -1,23 +1,34 @@
 //! Runs and their clocks. The director turns seconds on screen into whole steps, and cues into
 //! changes. It has no thread and no wall clock of its own.
 
+mod player;
 mod run;
+mod saved_run;
 mod scene_file;
+mod script;
 mod source;
+mod take;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use run::Run;
-pub(crate) use scene_file::Assignment;
+pub(crate) use player::Player;
+pub(crate) use run::{MOST_STEPS, Run};
+pub(crate) use scene_file::{Assignment, Entry, Home, SceneFile, Video};
 pub(crate) use source::{Request, Source};
+pub(crate) use take::TakeWriter;
 
-use crate::change::{Change, Cue};
+use crate::change::Cue;
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::look::Look;
+use crate::memory;
 use crate::models::{Purpose, Sampling};
-use crate::params::{Group, Kind, Param, Settings, Slider, Spec};
+use crate::params::{Group, Kind, Param, Slider, Spec};
 use crate::units::Dimension;
+use std::sync::Arc;
+
+/// The most memory that checkpoints take, and the most as a share of what is free.
+const REWIND_BUDGET: (u64, f64) = (512_000_000, 0.25);
 
 pub(crate) const SPEED: Param<Option<f64>> = Param::new(Spec {
     key: "speed",
@@ -36,16 +47,62 @@ pub(crate) struct Director {
     /// The simulation time that is shown. Once the run has caught up, it lies within the last step.
     shown_time: f64,
     paused: bool,
-    /// What Restart starts from: the source's settings with the viewer's own changes.
-    chosen: Settings,
+    purpose: Purpose,
+    checkpoint_budget: usize,
+    /// While a take is being made, the cues since it was last read.
+    journal: Option<Vec<Entry>>,
+}
+
+/// Whether it is shown as it is, before gravity takes it.
+fn opens_paused(source: &Source) -> bool {
+    source.data().is_some() || source.is_saved_run()
 }
 
 impl Director {
-    /// A data file is shown paused, as it is, before gravity takes it.
     pub(crate) fn open(request: Request) -> Result<Self> {
-        let source = Source::open(request)?;
-        let (paused, chosen) = (source.data().is_some(), source.settings.clone());
-        Ok(Self { run: Run::start(source, Purpose::Pictures)?, shown_time: 0.0, paused, chosen })
+        Self::new(Source::open(request)?, Purpose::Pictures)
+    }
+
+    pub(crate) fn new(source: Source, purpose: Purpose) -> Result<Self> {
+        let paused = opens_paused(&source);
+        let run = Run::start(source, purpose)?;
+        Ok(Self { shown_time: run.time(), run, paused, purpose, checkpoint_budget: 0, journal: None })
+    }
+
+    /// Goes on with another source. After an error nothing has changed.
+    pub(crate) fn switch(&mut self, source: Arc<Source>) -> Result<()> {
+        let (Request { name, mut set }, time) = (source.request.clone(), Some(self.shown_time));
+        self.run = Run::new(source.clone(), source.settings.clone(), self.purpose)?;
+        self.run.set_checkpoint_budget(self.checkpoint_budget);
+        (self.shown_time, self.paused) = (self.run.time(), opens_paused(&source));
+        // Of a key that was set twice, the last counts.
+        set.reverse();
+        set.sort_by(|a, b| a.0.cmp(&b.0));
+        set.dedup_by(|a, b| a.0 == b.0);
+        self.note(Entry { time, open: Some(name), set, ..Entry::default() });
+        Ok(())
+    }
+
+    /// Spends memory to make rewinding quick. Without that it replays from the start.
+    pub(crate) fn keep_checkpoints(&mut self) {
+        let (most, share) = REWIND_BUDGET;
+        self.checkpoint_budget = most.min((memory::available() as f64 * share) as u64) as usize;
+        self.run.set_checkpoint_budget(self.checkpoint_budget);
+    }
+
+    /// Gives the cues since the last call, and says whether to go on collecting them.
+    pub(crate) fn journal(&mut self, go_on: bool) -> Vec<Entry> {
+        std::mem::replace(&mut self.journal, go_on.then(Vec::new)).unwrap_or_default()
+    }
+
+    fn note(&mut self, entry: Entry) {
+        if let Some(journal) = &mut self.journal {
+            journal.push(entry);
+        }
+    }
+
+    pub(crate) fn into_run(self) -> Run {
+        self.run
     }
 
     pub(crate) fn run(&self) -> &Run {
@@ -61,6 +118,7 @@ impl Director {
     }
 
     pub(crate) fn cue(&mut self, cue: Cue) -> Result<()> {
+        let entry = Entry { time: Some(self.shown_time), ..Entry::of_cue(&cue) };
         match cue {
             Cue::Pause(paused) => self.paused = paused,
             Cue::Step => {
@@ -70,30 +128,42 @@ impl Director {
                 result?;
             }
             Cue::Restart => {
-                self.run.restart(&self.chosen)?;
-                self.shown_time = 0.0;
-                self.paused |= self.run.source().data().is_some();
+                self.run.restart()?;
+                self.shown_time = self.run.time();
+                self.paused |= opens_paused(self.run.source());
             }
+            Cue::Rewind(time) => return self.rewind(time, |_| true),
             Cue::Change(change) => {
-                self.run.apply(change.clone())?;
-                if let Change::Set(key, value) = change {
-                    self.chosen.set(key, value);
-                }
+                self.run.apply(change)?;
                 // The next steps may be far shorter than the last, and must not have to wait for it.
                 self.shown_time = self.shown_time.max(self.run.time() - self.run.model().dt());
             }
         }
+        self.note(entry);
+        Ok(())
+    }
+
+    /// [`Cue::Rewind`], which `go_on` can stop short of its time after any step.
+    pub(crate) fn rewind(&mut self, time: f64, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
+        let (before, span) = (self.shown_time, self.run.span());
+        let time = time.clamp(*span.start(), *span.end());
+        self.run.rewind(time, go_on).inspect_err(|_| self.paused = true)?;
+        self.shown_time = time.min(self.run.time());
+        self.note(Entry { time: Some(before), rewind: Some(self.shown_time), ..Entry::default() });
         Ok(())
     }
 
     /// Lets this many seconds pass on screen. See [`Self::seek`].
-    pub(crate) fn play(&mut self, seconds: f64, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
+    pub(crate) fn play(&mut self, seconds: f64, go_on: impl FnMut(&Run) -> bool) -> Result<bool> {
         self.seek(self.shown_time + seconds * self.run.speed(), go_on)
     }
 
     /// Steps until `time` can be shown, or until `go_on`, which is asked after each step, says to
-    /// stop. Then the shown time falls behind instead. An error pauses.
-    pub(crate) fn seek(&mut self, time: f64, mut go_on: impl FnMut(&Run) -> bool) -> Result<()> {
+    /// stop. Then the shown time falls behind instead, and the answer is false. An error pauses.
+    pub(crate) fn seek(&mut self, time: f64, mut go_on: impl FnMut(&Run) -> bool) -> Result<bool> {
+        if time < self.shown_time && self.run.has_passed(time) {
+            return self.rewind(time, |_| true).map(|()| true);
+        }
         let mut result = Ok(());
         while !self.run.has_reached(time) {
             result = self.run.step();
@@ -102,11 +172,11 @@ impl Director {
             }
         }
         self.paused |= result.is_err();
-        self.shown_time = time.min(self.run.time());
-        result
+        self.shown_time = time.clamp(*self.run.span().start(), self.run.time());
+        result.map(|()| self.run.has_reached(time))
     }
 
-    /// Returns to the last good state after a failed step, which may take as long as the run did.
+    /// Returns to the last good state after a failed step, by replay from the last checkpoint.
     pub(crate) fn recover(&mut self) -> Result<()> {
         self.run.recover()
     }

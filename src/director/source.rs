@@ -1,13 +1,16 @@
-//! What to run: a scene, a data file or a scene file, with every setting checked.
+//! What to run: a scene, a data file, a saved run or a scene file, with every setting checked.
 
 use super::SPEED;
-use super::scene_file::{Assignment, SceneFile, TimedEntry};
-use crate::change::Change;
+use super::saved_run::SavedRun;
+use super::scene_file::{Assignment, Entry, Made, SceneFile, Video};
+use super::script::{self, Planned, Script};
 use crate::error::{Error, Result};
+use crate::formats::{recipe, saved};
 use crate::models::{Model, Purpose};
 use crate::params::{Effect, Settings, Value};
 use crate::scenes::data::{COLUMNS, DataScene, READING_PARAMS, UNITS};
 use crate::scenes::{self, Scene};
+use crate::state::State;
 use crate::units::Units;
 use crate::{camera, files, formats, look, text};
 use std::path::{Path, PathBuf};
@@ -45,46 +48,47 @@ pub(crate) enum Origin {
     Data(Box<DataScene>),
 }
 
-/// What a scene file does at the first step boundary from a simulation time on.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Planned {
-    Change(Change),
-    /// An action by name, which only the model can check.
-    Action(String),
-}
-
 pub(crate) struct Source {
     pub(crate) request: Request,
     pub(crate) origin: Origin,
-    /// The scene's or the file's own, before any scene file or `--set`.
+    /// The scene's or the file's own, before any saved run, scene file or `--set`.
     pub(crate) defaults: Settings,
     pub(crate) settings: Settings,
-    /// In order of time.
+    /// Where a saved run goes on from.
+    pub(super) saved: Option<State>,
+    /// In order of simulation time.
     pub(super) schedule: Vec<(f64, Planned)>,
+    pub(crate) script: Script,
+    /// A scene file for all of this but the settings.
+    pub(super) file: SceneFile,
+    warnings: Vec<String>,
+}
+
+fn is_scene_file(name: &Path) -> bool {
+    files::extension(name) == "toml" || recipe::has_one(name)
 }
 
 impl Source {
     pub(crate) fn open(request: Request) -> Result<Self> {
-        let name = &request.name;
-        let in_file = |error: Error| error.within(name.display());
-        let (file, inner) = if files::extension(name) == "toml" {
-            let file = SceneFile::parse(&files::read_text(name)?).map_err(in_file)?;
-            let inner = match scenes::find(&file.source) {
-                Some(scene) => scene.name.into(),
-                None => name.with_file_name("").join(&file.source),
-            };
-            if files::extension(&inner) == "toml" {
-                return Err(in_file(Error::input(
-                    "its source must be a scene or a data file, not a scene file",
-                )));
-            }
-            (file, inner)
-        } else {
-            (SceneFile::default(), name.clone())
-        };
+        Self::open_with(request, true)
+    }
 
-        let origin = Origin::open(&inner, file.set.iter().chain(&request.set));
-        let origin = origin.map_err(|error| if inner == *name { error } else { in_file(error) })?;
+    /// Without `scripted`, any cues and keyframes are left out.
+    pub(super) fn open_with(request: Request, scripted: bool) -> Result<Self> {
+        let name = &request.name;
+        let in_file = |error: Error| if is_scene_file(name) { error.within(name.display()) } else { error };
+        let mut file = SceneFile { source: name.clone(), ..SceneFile::default() };
+        if is_scene_file(name) {
+            let text = if recipe::has_one(name) { recipe::read(name)? } else { files::read_text(name)? };
+            file = SceneFile::parse(&text, name).map_err(in_file)?;
+            if is_scene_file(&file.source) {
+                let cure = "its source must be a scene, a data file or a saved run, not a scene file";
+                return Err(in_file(Error::input(cure)));
+            }
+        }
+
+        let (origin, saved) =
+            Origin::open(&file.source, file.set.iter().chain(&request.set)).map_err(in_file)?;
         let common =
             Settings::default().declare(&[SPEED.spec]).declare(&look::PARAMS).declare(&camera::PARAMS);
         let defaults = match &origin {
@@ -92,17 +96,56 @@ impl Source {
             Origin::Data(data) => data.declare(common),
         };
         let mut settings = defaults.clone();
-        file.set.iter().try_for_each(|(key, value)| settings.assign(key, value)).map_err(in_file)?;
-        request.set.iter().try_for_each(|(key, value)| settings.assign(key, value))?;
+        let mut schedule = Vec::new();
+        if let Some(SavedRun { file: inner, .. }) = &saved {
+            let in_run = |error: Error| error.within(file.source.display());
+            settings.assign_all(&inner.set).map_err(in_run)?;
+            schedule = script::schedule(&inner.changes, &settings).map_err(in_run)?;
+            if file.keyframes.is_empty() {
+                (file.keyframes, file.ease) = (inner.keyframes.clone(), inner.ease);
+            }
+        }
+        let as_saved = settings.clone();
+        settings.assign_all(&file.set).map_err(in_file)?;
+        settings.assign_all(&request.set)?;
+        if saved.is_some() {
+            file.changes.splice(..0, changes_instead(&as_saved, &mut settings)?);
+        }
         if let Origin::Data(data) = &origin {
             data.resolve(&mut settings);
         }
-        let schedule = schedule(&file.changes, &settings).map_err(in_file)?;
-        Ok(Self { request, origin, defaults, settings, schedule })
+        schedule.extend(script::schedule(&file.changes, &settings).map_err(in_file)?);
+        schedule.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        let mut warnings = Vec::new();
+        if let Origin::Data(data) = &origin {
+            warnings.clone_from(&data.warnings);
+        }
+        let checksum = Some(&file.source).filter(|name| name.to_str().and_then(scenes::find).is_none());
+        let checksum = checksum.and_then(|path| files::checksum(path));
+        warnings.extend(
+            doubts(&file, checksum.as_ref(), &request).map(|doubt| format!("{}: {doubt}", name.display())),
+        );
+        file.checksum = checksum;
+        if !scripted {
+            (file.cues, file.keyframes) = (Vec::new(), Vec::new());
+        }
+        script::pin(&mut file, &request.set, &settings);
+        let script = Script::new(&file, &settings).map_err(in_file)?;
+        let saved = saved.map(|saved| saved.state);
+        Ok(Self { request, origin, defaults, settings, saved, schedule, script, file, warnings })
+    }
+
+    pub(crate) fn is_saved_run(&self) -> bool {
+        self.saved.is_some()
+    }
+
+    pub(crate) fn video(&self) -> Video {
+        self.file.video
     }
 
     pub(super) fn build(&self, settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
-        let changes = purpose == Purpose::Numbers && !self.schedule.is_empty();
+        let changes = purpose == Purpose::Numbers && (!self.schedule.is_empty() || self.script.is_take());
         let purpose = if changes { Purpose::Changes } else { purpose };
         match &self.origin {
             Origin::Scene(scene) => (scene.build)(settings, purpose),
@@ -137,25 +180,29 @@ impl Source {
     }
 
     pub(crate) fn warnings(&self) -> &[String] {
-        self.data().map_or(&[], |data| &data.warnings)
+        &self.warnings
     }
 }
 
 impl Origin {
-    fn open<'a>(name: &Path, set: impl Iterator<Item = &'a Assignment>) -> Result<Self> {
+    fn open<'a>(name: &Path, set: impl Iterator<Item = &'a Assignment>) -> Result<(Self, Option<SavedRun>)> {
         if let Some(scene) = name.to_str().and_then(scenes::find) {
-            return Ok(Self::Scene(scene));
+            return Ok((Self::Scene(scene), None));
         }
         if !name.exists() {
             let word = name.file_name().unwrap_or_default().to_string_lossy();
             let cure = match text::nearest(&word, &scenes::names()).filter(|_| name.extension().is_none()) {
                 Some(scene) => format!("did you mean \"{scene}\"?"),
+                None if name.extension().is_some() => "check the path, or put the file there".to_owned(),
                 None => format!("check the path, or choose from {}", scenes::names().join(", ")),
             };
             return Err(Error::input(format!("no scene or file is named \"{}\"; {cure}", name.display())));
         }
         if name.is_dir() {
             return Err(Error::input(format!("{} is a folder; name a file in it", name.display())));
+        }
+        if files::extension(name) == saved::EXTENSION {
+            return SavedRun::read(name).map(|(origin, run)| (origin, Some(run)));
         }
         let mut reading = Settings::default().declare(&READING_PARAMS);
         for (key, value) in set {
@@ -164,27 +211,50 @@ impl Origin {
             }
         }
         let loaded = formats::read(name, reading.get(&COLUMNS).as_deref())?;
-        Ok(Self::Data(Box::new(DataScene::new(loaded, reading.get(&UNITS)))))
+        Ok((Self::Data(Box::new(DataScene::new(loaded, reading.get(&UNITS)))), None))
     }
 }
 
-fn schedule(entries: &[TimedEntry], settings: &Settings) -> Result<Vec<(f64, Planned)>> {
-    let mut schedule = Vec::new();
-    for entry in entries {
-        let mut set: Vec<&Assignment> = entry.set.iter().collect();
-        set.sort_by_key(|(key, _)| settings.position(key));
-        for (key, typed) in set {
-            let change = settings.spec(key).and_then(|spec| match spec.effect {
-                Effect::Reopen => {
-                    Err(Error::input(format!("{key} cannot change during a run; move it to [set]")))
-                }
-                _ => Ok(Change::Set(spec.key, spec.parse(typed)?)),
-            });
-            let change = change.map_err(|error| error.within(format!("the change at {}", entry.at)))?;
-            schedule.push((entry.at, Planned::Change(change)));
+/// A saved run starts as it was saved. Physics that has been set otherwise is put back, and becomes
+/// changes that are due at once.
+fn changes_instead(as_saved: &Settings, settings: &mut Settings) -> Result<Vec<Entry>> {
+    let mut changes = Vec::new();
+    for (spec, saved) in as_saved.iter().filter(|(spec, _)| spec.effect != Effect::View) {
+        let Some(wanted) = settings.value(spec.key).filter(|&wanted| wanted != saved) else { continue };
+        if spec.effect == Effect::Reopen {
+            return Err(Error::input(format!(
+                "a saved run keeps its {}; open the data file to change that",
+                spec.key
+            )));
         }
-        schedule.extend(entry.action.clone().map(|action| (entry.at, Planned::Action(action))));
+        changes.push(Entry { set: vec![(spec.key.to_owned(), wanted.to_string())], ..Entry::default() });
+        settings.set(spec.key, saved.clone());
     }
-    schedule.sort_by(|a, b| a.0.total_cmp(&b.0));
-    Ok(schedule)
+    Ok(changes)
+}
+
+/// Why a scene file may not play as its maker saw it, or as the user expects.
+fn doubts(file: &SceneFile, checksum: Option<&String>, request: &Request) -> impl Iterator<Item = String> {
+    let here = Made::here();
+    let made_elsewhere = file.made.as_ref().filter(|&made| *made != here).map(|made| {
+        format!(
+            "it was made by build {} on {}, and this is build {} on {}, so the replay may differ in detail",
+            made.build.escape_debug(),
+            made.processor.escape_debug(),
+            here.build,
+            here.processor
+        )
+    });
+    let changed = file.checksum.as_ref().is_some_and(|then| checksum.is_some_and(|now| now != then));
+    let timed = file.cues.iter().any(|cue| cue.at > 0.0 && cue.time.is_some());
+    let speed_set = request.set.iter().any(|(key, _)| key == SPEED.spec.key);
+    [
+        made_elsewhere,
+        changed.then(|| format!("{} has changed since this was made from it", file.source.display())),
+        file.torn.then(|| "its last cue was cut off, and is left out".to_owned()),
+        (timed && speed_set)
+            .then(|| "its cues give the times, so speed only counts after their end".to_owned()),
+    ]
+    .into_iter()
+    .flatten()
 }

@@ -1,19 +1,21 @@
 //! Bodies in and out, one module per format.
 
 mod csv;
+pub(crate) mod recipe;
+pub(crate) mod saved;
 mod table;
 
 use crate::bodies::{Bodies, Body};
 use crate::error::{Error, Result};
 use crate::files;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// A file's bodies, and how they were read.
 #[derive(Debug)]
 pub(crate) struct Loaded {
     pub(crate) bodies: Bodies,
-    pub(crate) format: &'static str,
+    pub(crate) format: String,
     /// The columns as `--set columns=` would name them.
     pub(crate) columns: String,
     /// Whether the file itself names them.
@@ -31,26 +33,27 @@ type Writer = fn(&mut dyn Iterator<Item = Body>, &mut dyn Write) -> io::Result<(
 /// The writers, by extension.
 const WRITERS: [(&str, Writer); 1] = [("csv", csv::write)];
 
-/// A place to write bodies that has been checked.
+/// A format for bodies.
 pub(crate) struct Output {
-    path: PathBuf,
     writer: Writer,
 }
 
 impl Output {
-    pub(crate) fn new(path: &Path) -> Result<Self> {
+    /// The one that a path's extension asks for.
+    pub(crate) fn of(path: &Path) -> Result<Self> {
         let extension = files::extension(path);
-        let Some(&(_, writer)) = WRITERS.iter().find(|(known, _)| *known == extension) else {
-            let known = WRITERS.map(|(known, _)| format!(".{known}")).join(" or ");
-            return Err(Error::input(format!("cannot write {}: end its name in {known}", path.display())));
-        };
-        files::check_writable(path)?;
-        Ok(Self { path: path.to_owned(), writer })
+        let found = WRITERS.iter().find(|(known, _)| *known == extension);
+        found.map(|&(_, writer)| Self { writer }).ok_or_else(|| {
+            let known = WRITERS.map(|(known, _)| format!(".{known}")).join(", ");
+            Error::input(format!(
+                "cannot write {}: end its name in {known} or .{}",
+                path.display(),
+                saved::EXTENSION
+            ))
+        })
     }
 
-    /// Writes the file, or this number in a series named after it.
-    pub(crate) fn write(&self, number: Option<u64>, bodies: &mut dyn Iterator<Item = Body>) -> Result<()> {
-        let path = number.map_or_else(|| self.path.clone(), |number| files::numbered(&self.path, number));
-        files::write(&path, |out| (self.writer)(bodies, out))
+    pub(crate) fn write(&self, path: &Path, bodies: &mut dyn Iterator<Item = Body>) -> Result<()> {
+        files::write(path, |out| (self.writer)(bodies, out))
     }
 }

@@ -10,16 +10,25 @@ use crate::error::Result;
 use crate::frame::Frame;
 use crate::look::ColorBy;
 use crate::params::Settings;
+use crate::state::State;
 
 pub(crate) trait Model: Send {
     /// The length of the next whole step.
     fn dt(&self) -> f64;
 
-    /// After an error the state is ruined, and the model must be built anew.
+    /// After an error the state is ruined, and the model must be restored or built anew.
     fn step(&mut self, dt: f64) -> std::result::Result<(), NotFinite>;
 
     /// `settings` already holds the new value. After an error nothing has changed.
     fn apply(&mut self, change: &Change, settings: &Settings) -> Result<()>;
+
+    /// Writes all that the next steps and pictures depend on, apart from the settings. `state` may
+    /// hold an earlier save, whose memory is used again.
+    fn save(&self, state: &mut State);
+
+    /// Returns to a state that a model of the same source saved under these settings. It also works
+    /// after [`Self::discard`]. After an error the state is ruined.
+    fn restore(&mut self, state: &State, settings: &Settings) -> Result<()>;
 
     /// Whether a change of this key now would transform the bodies, and not only the law. Such a
     /// change is made again after a restart, instead of being built in.
@@ -60,7 +69,7 @@ pub(crate) struct NotFinite;
 pub(crate) enum Purpose {
     /// Only stepping and reading out, at a fixed count.
     Numbers,
-    /// The count may change as well.
+    /// The count may change as well, now or after it has been saved.
     Changes,
     /// It will be drawn as well.
     Pictures,

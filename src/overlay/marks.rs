@@ -1,8 +1,8 @@
-//! Axes, the scale bar and the center-of-mass marker.
+//! Axes, the scale bar, the center-of-mass marker and the pointer.
 
 use super::{INK, Overlay, label, round_below};
 use crate::text;
-use egui::{Align2, Color32, Painter, Pos2, Stroke, Vec2, vec2};
+use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use glam::DVec3;
 
 const AXES: [(&str, DVec3, Color32); 3] = [
@@ -54,4 +54,25 @@ pub(super) fn scale_bar(overlay: &Overlay<'_>, painter: &Painter, left: Pos2) {
     }
     let caption = format!("{} {}", text::brief(length, 1), overlay.units.length);
     label(painter, left.lerp(right, 0.5) - vec2(0.0, 6.0), Align2::CENTER_BOTTOM, caption.trim_end(), INK);
+}
+
+/// The mouse's arrow, for a video, which the system's own never gets into.
+pub(crate) fn pointer(painter: &Painter, tip: Pos2, pressed: bool, scale: f32) {
+    let scale = scale.max(1.0);
+    if pressed {
+        painter.circle(
+            tip,
+            13.0 * scale,
+            Color32::from_white_alpha(40),
+            Stroke::new(1.5 * scale, Color32::from_white_alpha(170)),
+        );
+    }
+    let outline =
+        [(0.0, 0.0), (12.5, 12.5), (7.3, 12.8), (10.0, 19.0), (7.2, 20.2), (4.5, 13.9), (0.0, 17.5)];
+    let corners = outline.map(|(x, y)| tip + scale * vec2(x, y));
+    for part in [&[0, 1, 2][..], &[0, 2, 3, 4, 5], &[0, 5, 6]] {
+        let part = part.iter().map(|&corner| corners[corner]).collect();
+        painter.add(Shape::convex_polygon(part, Color32::WHITE, Stroke::new(0.5, Color32::WHITE)));
+    }
+    painter.add(Shape::closed_line(corners.to_vec(), Stroke::new(1.2 * scale, Color32::BLACK)));
 }

@@ -2,6 +2,10 @@
 
 mod legend;
 mod marks;
+mod words;
+
+pub(crate) use marks::pointer;
+pub(crate) use words::Words;
 
 use crate::camera::View;
 use crate::frame::Frame;
@@ -10,6 +14,8 @@ use crate::units::Units;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 use glam::DVec3;
 
+/// It is laid out as for a picture whose shorter side has this many points.
+pub(crate) const LAYOUT_POINTS: f32 = 720.0;
 const INK: Color32 = Color32::from_rgb(222, 226, 235);
 const MARGIN: f32 = 24.0;
 
@@ -18,12 +24,14 @@ pub(crate) struct Overlay<'a> {
     pub(crate) frame: &'a Frame,
     pub(crate) view: &'a View,
     pub(crate) look: &'a Look,
+    pub(crate) words: &'a Words,
     pub(crate) units: Units,
 }
 
 impl Overlay<'_> {
     pub(crate) fn is_empty(&self) -> bool {
         !(self.look.axes || self.look.scale_bar || self.look.center_marker || self.frame.legend.is_some())
+            && self.words.is_empty()
     }
 
     /// Legends keep inside `area`.
@@ -40,6 +48,8 @@ impl Overlay<'_> {
         if let Some(legend) = &self.frame.legend {
             legend::paint(legend, self.units, painter, area.right_bottom() - vec2(MARGIN, MARGIN));
         }
+        let shorter_side = (self.view.viewport.fit_px / self.px_per_point(painter)) as f32;
+        self.words.paint(painter, area, (shorter_side / LAYOUT_POINTS).max(0.2));
     }
 
     /// The scene's pixels per egui point.

@@ -58,6 +58,7 @@ pub(crate) enum Group {
     Look,
     Camera,
     Physics,
+    Recording,
     /// Nowhere: the mouse sets it, or there is nothing to choose.
     Unlisted,
 }

@@ -69,4 +69,8 @@ impl Settings {
         self.set(key, value);
         Ok(())
     }
+
+    pub(crate) fn assign_all(&mut self, typed: &[(String, String)]) -> Result<()> {
+        typed.iter().try_for_each(|(key, typed)| self.assign(key, typed))
+    }
 }

@@ -1,63 +1,107 @@
-//! Taking pictures of a run with no window. Every star is drawn, however slow the adapter.
+//! Drawing pictures of a fixed size, apart from any window.
 
-use super::{Canvas, Picture};
+use super::Canvas;
 use crate::camera::{Camera, Viewport};
 use crate::director::Director;
 use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::gpu::Gpu;
 use crate::look::Look;
-use crate::overlay::Overlay;
+use crate::overlay::{self, Overlay, Words};
 use crate::render;
+use crate::units::Units;
+use egui::{Color32, Painter, Pos2, Rect, Vec2, vec2};
 
-/// The overlay is laid out as for a picture whose shorter side has this many points.
-const LAYOUT_POINTS: f32 = 720.0;
+/// All that a picture depends on besides its frame.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Staging {
+    pub(crate) camera: Camera,
+    pub(crate) look: Look,
+    pub(crate) words: Words,
+    pub(crate) units: Units,
+}
 
-pub(crate) struct Studio<'a> {
-    gpu: &'a Gpu,
+impl Staging {
+    pub(crate) fn of(director: &Director, camera: Camera) -> Self {
+        let (settings, units) = (director.run().in_force(), director.run().source().units());
+        Self {
+            camera,
+            look: Look::of(&settings),
+            words: Words::of(&settings, director.shown_time(), units),
+            units,
+        }
+    }
+}
+
+pub(crate) struct Studio {
     size: [u32; 2],
     canvas: Canvas,
     egui: egui::Context,
-    frame: Frame,
 }
 
-impl<'a> Studio<'a> {
-    pub(crate) fn new(gpu: &'a Gpu, size: [u32; 2]) -> Result<Self> {
+impl Studio {
+    pub(crate) fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let (most_pixels, longest_side) = render::size_limits(gpu);
         let [width, height] = size;
         if u64::from(width) * u64::from(height) > most_pixels || width.max(height) > longest_side {
             return Err(Error::input(format!(
-                "{width}x{height} is too large for this adapter; keep --size within {:.1} million pixels and {longest_side} a side",
+                "{width}x{height} is too large for this adapter; keep the size within {:.1} million pixels and {longest_side} a side",
                 (most_pixels / 100_000) as f64 / 10.0
             )));
         }
-        Ok(Self {
-            gpu,
-            size,
-            canvas: Canvas::new(gpu),
-            egui: egui::Context::default(),
-            frame: Frame::default(),
-        })
+        let mut canvas = Canvas::new(gpu);
+        canvas.blank(gpu, size);
+        Ok(Self { size, canvas, egui: egui::Context::default() })
     }
 
-    pub(crate) fn shoot(&mut self, director: &Director, camera: &Camera) -> Result<Picture> {
-        director.fill(usize::MAX, &mut self.frame);
-        let (view, look) = (camera.view(Viewport::whole(self.size)), Look::of(director.run().asked()));
-        self.canvas.expose(self.gpu, &self.frame, &view, &look);
+    pub(crate) fn texture(&self) -> &wgpu::TextureView {
+        self.canvas.texture()
+    }
 
-        let overlay =
-            Overlay { frame: &self.frame, view: &view, look: &look, units: director.run().source().units() };
-        let interface = (!overlay.is_empty()).then(|| {
-            let [width, height] = self.size.map(|side| side as f32);
-            let pixels_per_point = (width.min(height) / LAYOUT_POINTS).max(0.7);
-            let area =
-                egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width, height) / pixels_per_point);
-            let mut input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
-            input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
-                Some(pixels_per_point);
-            (&self.egui, self.egui.run_ui(input, |ui| overlay.paint(ui.painter(), area)))
+    pub(crate) fn draw(&mut self, gpu: &Gpu, frame: &Frame, staging: &Staging) {
+        let Staging { camera, look, words, units } = staging;
+        let view = camera.view(Viewport::whole(self.size));
+        self.canvas.expose(gpu, frame, &view, look);
+        let overlay = Overlay { frame, view: &view, look, words, units: *units };
+        if overlay.is_empty() {
+            self.canvas.compose(gpu, None);
+        } else {
+            let pixels_per_point = (view.viewport.fit_px as f32 / overlay::LAYOUT_POINTS).max(0.7);
+            self.paint(gpu, pixels_per_point, |painter, area| overlay.paint(painter, area));
+        }
+    }
+
+    /// Shows another canvas, with black bars if its shape differs. `pointer` is a place on it as a
+    /// share of its size, and whether a button is down.
+    pub(crate) fn mirror(&mut self, gpu: &Gpu, picture: &wgpu::TextureView, pointer: Option<(Vec2, bool)>) {
+        let size = vec2(picture.texture().width() as f32, picture.texture().height() as f32);
+        self.canvas.blank(gpu, self.size);
+        let inset = self.canvas.inset(gpu, picture);
+        self.paint(gpu, 1.0, |painter, area| {
+            // A side that was made even is cropped, which is sharper than scaling it.
+            let place = match size - area.size() {
+                Vec2 { x: 0.0..=1.0, y: 0.0..=1.0 } => Rect::from_min_size(Pos2::ZERO, size),
+                _ => Rect::from_center_size(area.center(), size * (area.size() / size).min_elem()),
+            };
+            painter.image(inset, place, Rect::from_min_size(Pos2::ZERO, Vec2::ONE), Color32::WHITE);
+            if let Some((share, pressed)) = pointer {
+                overlay::pointer(
+                    painter,
+                    place.lerp_inside(share),
+                    pressed,
+                    place.height() / overlay::LAYOUT_POINTS,
+                );
+            }
         });
-        self.canvas.compose(self.gpu, interface);
-        self.canvas.read(self.gpu)
+    }
+
+    fn paint(&mut self, gpu: &Gpu, pixels_per_point: f32, paint: impl Fn(&Painter, Rect)) {
+        let area =
+            Rect::from_min_size(Pos2::ZERO, Vec2::from(self.size.map(|side| side as f32)) / pixels_per_point);
+        let mut input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(pixels_per_point);
+        let output = self.egui.run_ui(input, |ui| paint(ui.painter(), area));
+        self.canvas.compose(gpu, Some((&self.egui, output)));
     }
 }

@@ -115,7 +115,7 @@ impl Renderer {
         self.belt.finish();
 
         self.gather(gpu, &mut encoder, &uniforms);
-        self.bloom(gpu, &mut encoder, view.viewport.fit_px());
+        self.bloom(gpu, &mut encoder, view.viewport.fit_px);
         gpu.submit(encoder);
         self.belt.recall();
     }

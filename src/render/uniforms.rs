@@ -99,7 +99,7 @@ impl Uniforms {
     pub(super) fn new(frame: &Frame, view: &View, look: &Look, used_levels: &[Level]) -> Self {
         let to_instance_units = frame.home_radius / frame.unit;
         let [right, down, forward] = view.rows(to_instance_units).map(|row| row.as_vec4().to_array());
-        let fit_px = view.viewport.fit_px();
+        let fit_px = view.viewport.fit_px;
         let home_scale_px = fit_px / 2.0 / to_instance_units / frame.swell;
         let magnification = (view.zoom * frame.swell).max(1.0);
         let fineness = fit_px / 720.0;
@@ -150,7 +150,7 @@ impl Uniforms {
             right,
             down,
             forward,
-            center_px: view.viewport.center_px().as_vec2().to_array(),
+            center_px: view.viewport.center_px.as_vec2().to_array(),
             size_px: view.viewport.size_px.as_uvec2().to_array(),
             focal_px: view.focal_px as f32,
             pivot_depth: (view.distance * to_instance_units) as f32,

@@ -7,6 +7,7 @@ use crate::models::cloud::Cloud;
 use crate::models::cloud::params::{self as cloud, COUNT, G, G_CHANGE, SOFTENING};
 use crate::models::{Model, Purpose};
 use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Value};
+use crate::state::{self, State};
 use crate::text;
 use crate::units::Units;
 use glam::DVec3;
@@ -49,7 +50,7 @@ const PLAUSIBLE_G: f64 = 20.0;
 
 pub(crate) struct DataScene {
     pub(crate) bodies: Bodies,
-    pub(crate) format: &'static str,
+    pub(crate) format: String,
     pub(crate) units: Units,
     pub(crate) assumed: Vec<String>,
     pub(crate) warnings: Vec<String>,
@@ -123,6 +124,59 @@ impl DataScene {
     pub(crate) fn resolve(&self, settings: &mut Settings) {
         settings.set(UNITS.spec.key, Value::Choice(self.units.key));
         settings.set(COLUMNS.spec.key, Value::Text(self.columns.clone()));
+    }
+
+    /// Puts the whole file in a saved run, which then needs no other.
+    pub(crate) fn save(&self, state: &mut State) {
+        let Bodies { positions, velocities, masses, colors } = &self.bodies;
+        state.put::<f64>("file.position", bytemuck::cast_slice(positions));
+        state.put::<f64>("file.velocity", bytemuck::cast_slice(velocities));
+        state.put("file.mass", masses);
+        state.put("file.color", colors.as_flattened());
+        state.put("file.format", self.format.as_bytes());
+        state.put("file.units", self.units.key.as_bytes());
+        state.put("file.columns", self.columns.as_bytes());
+        state.put("file.assumed", self.assumed.join("\n").as_bytes());
+        state.put("file.softening", &[self.softening]);
+        state.put("file.turning_radius", &[self.turning_radius]);
+    }
+
+    /// The file in a saved run, if it has one.
+    pub(crate) fn restore(state: &State) -> Result<Option<Self>> {
+        fn rows<N: state::Number, T: bytemuck::Pod>(
+            state: &State,
+            name: &str,
+            len: Option<usize>,
+        ) -> Result<Vec<T>> {
+            let rows: Option<&[T]> = bytemuck::try_cast_slice(state.get::<N>(name)?).ok();
+            let fits = |rows: &&[T]| len.map_or(!rows.is_empty(), |len| rows.is_empty() || rows.len() == len);
+            rows.filter(fits).map(<[T]>::to_vec).ok_or_else(|| state::unusable(name))
+        }
+        if !state.has("file.position") {
+            return Ok(None);
+        }
+        let positions = rows::<f64, DVec3>(state, "file.position", None)?;
+        let len = Some(positions.len());
+        let key = state.text("file.units")?;
+        Ok(Some(Self {
+            bodies: Bodies {
+                positions,
+                velocities: rows::<f64, _>(state, "file.velocity", len)?,
+                masses: rows::<f64, _>(state, "file.mass", len)?,
+                colors: rows::<u8, _>(state, "file.color", len)?,
+            },
+            format: state.text("file.format")?.to_owned(),
+            units: Units::ALL
+                .into_iter()
+                .find(|units| units.key == key)
+                .ok_or_else(|| state::unusable("file.units"))?,
+            assumed: state.text("file.assumed")?.lines().map(str::to_owned).collect(),
+            warnings: Vec::new(),
+            columns: state.text("file.columns")?.to_owned(),
+            self_described: true,
+            softening: state.one("file.softening")?,
+            turning_radius: state.one("file.turning_radius")?,
+        }))
     }
 
     pub(crate) fn build(&self, settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {

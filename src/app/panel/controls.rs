@@ -57,7 +57,7 @@ impl Controls<'_> {
 
     pub(super) fn group(&mut self, ui: &mut Ui, group: Group) {
         let mut specs = self.specs(group);
-        specs.sort_by_key(|spec| spec.kind == Kind::Flag);
+        specs.sort_by_key(|spec| (spec.default.is_empty(), spec.kind == Kind::Flag));
         for spec in specs {
             ui.push_id(spec.key, |ui| self.control(ui, &spec));
         }
@@ -91,6 +91,7 @@ impl Controls<'_> {
                 ui.add_space(2.0);
                 self.choice(ui, spec, ui.available_width());
             }
+            Kind::Text if spec.default.is_empty() => self.free_text(ui, spec),
             Kind::Whole(..) | Kind::Number(..) | Kind::Text => {
                 self.heading(ui, spec);
                 self.slider(ui, spec);
@@ -99,6 +100,20 @@ impl Controls<'_> {
         if spec.group == Group::Main {
             ui.add_space(6.0);
         }
+    }
+
+    /// A field that shows each letter in the picture as it is typed.
+    fn free_text(&mut self, ui: &mut Ui, spec: &Spec) {
+        let id = Id::unique(("text", spec.key));
+        // The value is trimmed, so the field keeps its own copy while it has the focus.
+        let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
+        let mut typed: String = draft.unwrap_or_else(|| self.value(spec).to_string());
+        let field = egui::TextEdit::singleline(&mut typed).id(id).hint_text(spec.label).margin(5.0);
+        let field = ui.add(field.desired_width(f32::INFINITY)).on_hover_text(self.tooltip(spec));
+        if field.changed() {
+            self.intents.push(Intent::Set(spec.key, Value::Text(typed.trim().to_owned())));
+        }
+        ui.data_mut(|data| data.insert_temp(id, typed));
     }
 
     fn choice(&mut self, ui: &mut Ui, spec: &Spec, width: f32) {

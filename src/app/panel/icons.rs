@@ -14,6 +14,8 @@ pub(super) enum Icon {
     Menu,
     Fullscreen,
     Close,
+    Camera,
+    Timeline,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +65,27 @@ impl Icon {
                 for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
                     line(vec![at(x, 0.35 * y), at(x, y), at(0.35 * x, y)]);
                 }
+            }
+            Self::Camera => {
+                let body = [
+                    (-1.2, -0.55),
+                    (-0.6, -0.55),
+                    (-0.35, -0.95),
+                    (0.35, -0.95),
+                    (0.6, -0.55),
+                    (1.2, -0.55),
+                    (1.2, 0.95),
+                    (-1.2, 0.95),
+                ];
+                painter
+                    .add(Shape::closed_line(body.map(|(x, y)| at(x, y)).to_vec(), Stroke::new(1.4, color)));
+                painter.circle_stroke(at(0.0, 0.17), 0.42 * radius, Stroke::new(1.4, color));
+            }
+            Self::Timeline => {
+                solid(vec![at(-0.05, -0.75), at(-0.05, 0.35), at(-1.0, -0.2)]);
+                solid(vec![at(0.95, -0.75), at(0.95, 0.35), at(0.0, -0.2)]);
+                line(vec![at(-1.25, 0.95), at(1.25, 0.95)]);
+                painter.circle_filled(at(-0.45, 0.95), 0.3 * radius, color);
             }
             Self::Close => [-0.8, 0.8].into_iter().for_each(|y| line(vec![at(-0.8, y), at(0.8, -y)])),
         }

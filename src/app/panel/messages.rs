@@ -18,17 +18,13 @@ pub(in crate::app) fn status_line(
     status: &Status,
     drawn: usize,
     frame_seconds: Option<f64>,
+    finishing: bool,
 ) -> f32 {
     let mut parts = vec![text::bodies(status.count)];
     if drawn < status.count {
         parts[0] += &format!(" ({} drawn)", text::grouped(text::rounded(drawn as f64, 2) as u64));
     }
-    let time = match status.time {
-        time if time == 0.0 || (1.0..1e5).contains(&time) => {
-            format!("{time:.*}", if status.paused { 3 } else { 1 })
-        }
-        time => text::brief(time, if status.paused { 4 } else { 2 }),
-    };
+    let time = text::clock(status.time, if status.paused { 3 } else { 1 });
     let unit = status.source.units().time;
     let years = match status.time / SECONDS_PER_YEAR {
         years if unit == "s" && years > 0.01 => format!("({} years)", text::brief(years, 2)),
@@ -46,6 +42,8 @@ pub(in crate::app) fn status_line(
     }));
     let alert = match status.pace {
         _ if status.loading => Some("Opening…".to_owned()),
+        _ if finishing => Some("Saving…".to_owned()),
+        _ if status.rewinding_to.is_some() => Some("Rewinding…".to_owned()),
         pace if pace < KEEPING_UP && !status.paused => Some(format!(
             "can't keep up: {}% of the speed",
             text::brief(100.0 * pace, if pace < 0.1 { 1 } else { 2 })

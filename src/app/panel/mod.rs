@@ -1,16 +1,22 @@
-//! The panel: scene, transport, the two large sliders, and the rest folded away.
+//! The panel: scene, transport, the two large sliders, Record, and the rest folded away.
 //! It only reads a [`Status`] and says what the user wants.
 
 mod controls;
 mod icons;
 mod messages;
+mod recording;
 pub(super) mod theme;
+mod timeline;
 mod widgets;
 
 pub(super) use messages::{drop_target, hint, notice, shortcut_sheet, status_line};
+pub(super) use recording::{playback_sign, recording_sign, saved_note};
+pub(super) use timeline::timeline;
 
 use super::actions::Action;
-
+use super::keyframes::Edit;
+use super::preferences::Preferences;
+use super::recorder::Rolling;
 use super::worker::Status;
 use crate::change::Change;
 use crate::director::Request;
@@ -22,6 +28,7 @@ use egui::{Align, Area, Layout, Popup, RichText, ScrollArea, Sense, Ui, pos2, ve
 use icons::{Icon, Weight};
 use std::collections::HashMap;
 use std::f32::consts::{FRAC_PI_2, PI};
+use std::path::PathBuf;
 
 /// With its margin, in points.
 pub(super) const WIDTH: f32 = 312.0;
@@ -33,14 +40,22 @@ const CONTENT_WIDTH: f32 = 270.0;
 /// Seconds that the button for bringing the panel back stays after the pointer stops.
 const LINGER: f32 = 2.0;
 
-const SECTIONS: [(&str, Group); 4] =
-    [("Shape", Group::Shape), ("Look", Group::Look), ("Camera", Group::Camera), ("Physics", Group::Physics)];
+const SECTIONS: [(&str, Group); 5] = [
+    ("Recording", Group::Recording),
+    ("Shape", Group::Shape),
+    ("Look", Group::Look),
+    ("Camera", Group::Camera),
+    ("Physics", Group::Physics),
+];
 
 pub(super) enum Intent {
     Set(&'static str, Value),
     Change(Change),
     Action(Action),
     Open(Request),
+    Save(PathBuf),
+    /// The timeline is held at this simulation time.
+    Scrub(f64),
     Complain(Error),
 }
 
@@ -49,17 +64,32 @@ pub(super) struct Panel {
     centers: HashMap<&'static str, f64>,
     /// One at a time, so that the panel stays short.
     open_section: Option<Group>,
+    offered_recording: bool,
 }
 
 impl Panel {
+    pub(super) fn forget_source(&mut self) {
+        self.centers.clear();
+        self.open_section.take_if(|group| *group != Group::Recording);
+    }
+
+    /// Until then, a remembered size of video puts no guide on the first screen.
+    pub(super) fn has_offered_recording(&self) -> bool {
+        self.offered_recording
+    }
+
     /// `openness` runs from 0 (slid away) to 1.
     pub(super) fn show(
         &mut self,
         context: &egui::Context,
-        status: &Status,
+        (status, recording): (&Status, Option<Rolling>),
+        preferences: &mut Preferences,
         openness: f32,
         intents: &mut Vec<Intent>,
     ) {
+        self.offered_recording |= self.open_section == Some(Group::Recording);
+        // They cannot change in the middle of a recording.
+        let options = Some(preferences).filter(|_| recording.is_none());
         let controls = &mut Controls { status, centers: &mut self.centers, intents };
         if openness == 0.0 {
             if context.input(|input| input.pointer.time_since_last_movement()) < LINGER {
@@ -77,12 +107,12 @@ impl Panel {
             Area::new(egui::Id::unique("panel")).fixed_pos(pos2(MARGIN - WIDTH * (1.0 - openness), MARGIN));
         area.constrain(false).fade_in(false).show(context, |ui| {
             theme::card().inner_margin(vec2(0.0, PADDING)).show(ui, |ui| {
-                padded(ui, |ui| controls.essentials(ui));
+                padded(ui, |ui| controls.essentials(ui, recording.as_ref()));
                 // Only what is folded away scrolls, so the large sliders never move.
                 let room = context.content_rect().bottom() - ui.cursor().top() - FOOTER_HEIGHT;
                 let height = room.max(60.0);
                 ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                    padded(ui, |ui| controls.details(ui, &mut self.open_section));
+                    padded(ui, |ui| controls.details(ui, &mut self.open_section, options));
                 });
                 padded(ui, |ui| controls.footer(ui));
             });
@@ -99,7 +129,7 @@ fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 impl Controls<'_> {
-    fn essentials(&mut self, ui: &mut Ui) {
+    fn essentials(&mut self, ui: &mut Ui, recording: Option<&Rolling>) {
         ui.horizontal(|ui| {
             self.scene_picker(ui);
             self.icon(ui, Icon::Chevron(PI), "Hide the panel", Action::HidePanel, Weight::Bare);
@@ -118,13 +148,20 @@ impl Controls<'_> {
                 self.intents.push(Intent::Change(Change::Act(action.key)));
             }
         }
+        self.record_row(ui, recording);
+        ui.add_space(2.0);
         ui.separator();
     }
 
-    fn details(&mut self, ui: &mut Ui, open_section: &mut Option<Group>) {
+    fn details(
+        &mut self,
+        ui: &mut Ui,
+        open_section: &mut Option<Group>,
+        mut options: Option<&mut Preferences>,
+    ) {
         self.about_the_file(ui);
         for (name, group) in SECTIONS {
-            ui.push_id(name, |ui| self.section(ui, name, group, open_section));
+            ui.push_id(name, |ui| self.section(ui, name, group, open_section, options.as_deref_mut()));
         }
     }
 
@@ -146,6 +183,16 @@ impl Controls<'_> {
         if button.on_hover_text(action.tooltip()).clicked() {
             self.intents.push(Intent::Action(action));
         }
+    }
+
+    fn button_row(&mut self, ui: &mut Ui, buttons: &[(&str, Action)]) {
+        let width = (CONTENT_WIDTH + 6.0) / buttons.len() as f32 - 6.0;
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 2.0;
+            for &(name, action) in buttons {
+                self.act_on(ui.add_sized([width, 24.0], egui::Button::new(name)), action);
+            }
+        });
     }
 
     fn icon(&mut self, ui: &mut Ui, icon: Icon, name: &str, action: Action, weight: Weight) {
@@ -181,8 +228,14 @@ impl Controls<'_> {
                 }
             }
             ui.separator();
-            if widgets::menu_item(ui, "Open a file…", "A table of x, y, z, or a scene file.").clicked() {
-                self.intents.push(Intent::Action(Action::Open));
+            for (name, about, action) in [
+                ("Open a file…", "A table, scene, take, saved run or picture.", Action::Open),
+                ("Save the run…", "To go on from this moment later.", Action::SaveRun),
+                ("Save the scene…", "These settings, to start afresh with.", Action::SaveScene),
+            ] {
+                if widgets::menu_item(ui, name, about).clicked() {
+                    self.intents.push(Intent::Action(action));
+                }
             }
         });
     }
@@ -201,8 +254,10 @@ impl Controls<'_> {
 
     fn about_the_file(&mut self, ui: &mut Ui) {
         let source = &self.status.source;
-        if source.data().is_some() {
-            self.group(ui, Group::Data);
+        if source.data().is_some() || !source.warnings().is_empty() {
+            if !source.is_saved_run() {
+                self.group(ui, Group::Data);
+            }
             for warning in source.warnings() {
                 ui.label(theme::faint(warning).color(theme::WARM));
             }
@@ -213,7 +268,14 @@ impl Controls<'_> {
         }
     }
 
-    fn section(&mut self, ui: &mut Ui, name: &str, group: Group, open_section: &mut Option<Group>) {
+    fn section(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        group: Group,
+        open_section: &mut Option<Group>,
+        options: Option<&mut Preferences>,
+    ) {
         if self.specs(group).is_empty() {
             return;
         }
@@ -225,20 +287,23 @@ impl Controls<'_> {
             return;
         }
         match group {
+            Group::Recording => options.into_iter().for_each(|options| recording::options(ui, options)),
             Group::Physics => drop(ui.label(theme::faint(self.status.advice.caveat))),
-            Group::Camera => drop(ui.horizontal(|ui| {
-                for (name, action) in [
+            Group::Camera => {
+                let views = [
                     ("Fit", Action::Fit),
                     ("Top", Action::Top),
                     ("Side", Action::Side),
                     ("Home", Action::Home),
-                ] {
-                    self.act_on(
-                        ui.add_sized([(CONTENT_WIDTH - 18.0) / 4.0, 24.0], egui::Button::new(name)),
-                        action,
-                    );
-                }
-            })),
+                ];
+                let flights = [
+                    ("Turntable", Edit::Turntable),
+                    ("Fly-through", Edit::FlyThrough),
+                    ("Keyframe", Edit::Add),
+                ];
+                self.button_row(ui, &views);
+                self.button_row(ui, &flights.map(|(name, edit)| (name, Action::Flight(edit))));
+            }
             _ => {}
         }
         self.group(ui, group);

@@ -3,9 +3,11 @@
 use egui::{Color32, CornerRadius, FontId, Frame, Margin, RichText, Shadow, Stroke, TextStyle, vec2};
 
 pub(super) const TEXT: Color32 = Color32::from_rgb(232, 235, 243);
-pub(super) const FAINT: Color32 = Color32::from_rgb(156, 164, 183);
+pub(in crate::app) const FAINT: Color32 = Color32::from_rgb(156, 164, 183);
 pub(super) const ACCENT: Color32 = Color32::from_rgb(134, 178, 255);
 pub(in crate::app) const WARM: Color32 = Color32::from_rgb(255, 190, 115);
+pub(in crate::app) const RED: Color32 = Color32::from_rgb(255, 88, 88);
+pub(super) const DEEP_RED: Color32 = Color32::from_rgb(196, 44, 52);
 pub(super) const SURFACE: Color32 = Color32::from_rgb(17, 19, 27);
 pub(super) const RAISED: Color32 = Color32::from_rgb(34, 38, 52);
 pub(super) const HOVERED: Color32 = Color32::from_rgb(50, 56, 76);

@@ -120,7 +120,7 @@ pub(super) fn entry(
 /// A row of choices. Gives the one that was clicked.
 pub(super) fn segments(
     ui: &mut Ui,
-    names: &[String],
+    names: &[impl AsRef<str>],
     chosen: Option<usize>,
     width: f32,
     tip: &str,
@@ -128,7 +128,7 @@ pub(super) fn segments(
     let (rect, row) = ui.allocate_exact_size(vec2(width, 24.0), Sense::hover());
     ui.painter().rect_filled(rect, 7, theme::RAISED);
     let mut clicked = None;
-    for (index, name) in names.iter().enumerate() {
+    for (index, name) in names.iter().map(AsRef::as_ref).enumerate() {
         let each = width / names.len() as f32;
         let part = Rect::from_min_size(rect.min + vec2(each * index as f32, 0.0), vec2(each, rect.height()));
         let response = ui.interact(part, row.id.with(index), Sense::click()).on_hover_text(tip);

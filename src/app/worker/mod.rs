@@ -2,80 +2,26 @@
 //!
 //! Two frames go back and forth: the window draws one while the worker fills the other.
 
+mod desk;
+mod shoot;
 mod stage;
+mod status;
+
+pub(super) use desk::Desk;
+pub(super) use shoot::{Footage, Order};
+pub(super) use status::{Command, Playback, Status};
 
 use super::detail::Detail;
-use crate::change::{Change, Cue};
-use crate::director::{Director, Request, Source};
+use super::notice::Notice;
+use crate::change::Cue;
 use crate::error::{Error, Result};
 use crate::frame::Frame;
-use crate::models::Advice;
-use crate::params::{Settings, Value};
-use stage::Stage;
+use stage::{Lines, Stage};
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::Duration;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Command {
-    Cue(Cue),
-    Open(Request),
-}
-
-/// All that the interface knows about the run.
-#[derive(Clone)]
-pub(super) struct Status {
-    pub(super) source: Arc<Source>,
-    /// Counts the sources that were opened.
-    pub(super) opening: u64,
-    pub(super) asked: Settings,
-    /// The values in force.
-    pub(super) settings: Settings,
-    pub(super) advice: Advice,
-    pub(super) time: f64,
-    pub(super) count: usize,
-    pub(super) paused: bool,
-    pub(super) step_seconds: Option<f64>,
-    /// The share of the speed that is being reached.
-    pub(super) pace: f64,
-    /// Whether a source is being opened.
-    pub(super) loading: bool,
-}
-
-impl Status {
-    pub(super) fn of(director: &Director) -> Self {
-        let run = director.run();
-        Self {
-            source: run.source().clone(),
-            opening: 0,
-            asked: run.asked().clone(),
-            settings: run.in_force(),
-            advice: run.model().advice(),
-            time: director.shown_time(),
-            count: run.model().count(),
-            paused: director.paused(),
-            step_seconds: None,
-            pace: 1.0,
-            loading: false,
-        }
-    }
-
-    /// Shows a command as done while it is on its way, so that a slider never springs back.
-    fn expect(&mut self, command: &Command) {
-        match command {
-            Command::Open(_) => self.loading = true,
-            Command::Cue(Cue::Pause(paused)) => self.paused = *paused,
-            Command::Cue(Cue::Change(Change::Set(key, value))) => {
-                self.asked.set(key, value.clone());
-                if *value != Value::Auto {
-                    self.settings.set(key, value.clone());
-                }
-            }
-            Command::Cue(_) => {}
-        }
-    }
-}
 
 enum Message {
     Command(Command),
@@ -90,6 +36,8 @@ enum Message {
 struct Snapshot {
     status: Status,
     frame: Box<Frame>,
+    footage: Option<Footage>,
+    still: Option<Footage>,
     commands_done: u64,
 }
 
@@ -97,7 +45,8 @@ struct Snapshot {
 pub(super) struct Worker {
     messages: Sender<Message>,
     snapshots: Receiver<Snapshot>,
-    notices: Receiver<String>,
+    notices: Receiver<Notice>,
+    last_rewind: Arc<AtomicU64>,
     latest: Snapshot,
     /// The commands after `latest.commands_done`.
     pending: VecDeque<Command>,
@@ -105,17 +54,23 @@ pub(super) struct Worker {
 
 impl Worker {
     /// `wake` is called when there is something to receive.
-    pub(super) fn start(director: Director, wake: impl Fn() + Send + 'static) -> Self {
+    pub(super) fn start(desk: Desk, wake: impl Fn() + Send + 'static) -> Self {
         let (messages, inbox) = mpsc::channel();
         let (outbox, snapshots) = mpsc::channel();
         let (notifier, notices) = mpsc::channel();
         let max_stars = Detail::default().max_stars();
-        let mut latest = Snapshot { status: Status::of(&director), frame: Box::default(), commands_done: 0 };
-        director.fill(max_stars, &mut latest.frame);
-        std::thread::spawn(move || {
-            Stage::new(director, max_stars, notifier, Box::new(wake)).serve(&inbox, outbox)
-        });
-        Self { messages, snapshots, notices, latest, pending: VecDeque::new() }
+        let mut latest = Snapshot {
+            status: desk.status(),
+            frame: Box::default(),
+            footage: None,
+            still: None,
+            commands_done: 0,
+        };
+        desk.director.fill(max_stars, &mut latest.frame);
+        let last_rewind: Arc<AtomicU64> = Arc::default();
+        let lines = Lines { notifier, wake: Box::new(wake), last_rewind: last_rewind.clone() };
+        std::thread::spawn(move || Stage::new(desk, max_stars, lines).serve(&inbox, outbox));
+        Self { messages, snapshots, notices, last_rewind, latest, pending: VecDeque::new() }
     }
 
     fn post(&self, message: Message) {
@@ -130,6 +85,9 @@ impl Worker {
         }
         self.latest.status.expect(&command);
         self.pending.push_back(command.clone());
+        if matches!(command, Command::Cue(Cue::Rewind(_))) {
+            self.last_rewind.store(self.latest.commands_done + self.pending.len() as u64, Ordering::Relaxed);
+        }
         self.post(Message::Command(command));
     }
 
@@ -160,8 +118,13 @@ impl Worker {
         (&self.latest.status, &self.latest.frame)
     }
 
-    /// What went wrong since the last call.
-    pub(super) fn notices(&self) -> impl Iterator<Item = String> {
+    /// What the latest frame is wanted for, once: a video, and a picture.
+    pub(super) fn take_footage(&mut self) -> (Option<Footage>, Option<Footage>) {
+        (self.latest.footage.take(), self.latest.still.take())
+    }
+
+    /// What there has been to tell since the last call.
+    pub(super) fn notices(&self) -> impl Iterator<Item = Notice> {
         self.notices.try_iter()
     }
 }

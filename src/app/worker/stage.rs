@@ -1,10 +1,14 @@
-//! The worker thread's end: it obeys commands, steps in time with the wall clock, and fills frames.
+//! The worker thread's end: it passes commands on, keeps time by the wall clock or by a recording's,
+//! and fills frames.
 
-use super::{Command, Message, Snapshot, Status};
+use super::shoot::Shoot;
+use super::{Command, Desk, Footage, Message, Snapshot, Status};
+use crate::app::notice::Notice;
 use crate::change::{Change, Cue};
-use crate::director::Director;
 use crate::error::Result;
 use crate::frame::Frame;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -12,13 +16,24 @@ use std::time::{Duration, Instant};
 const LONGEST_TICK: f64 = 0.5;
 /// The least time that steps get between two frames.
 const LEAST_STEPPING: Duration = Duration::from_millis(13);
+/// A rewind that takes longer than this gives way to a later one.
+const REWIND_PATIENCE: Duration = Duration::from_millis(60);
 /// How long the figures in the status line take to follow a change, in seconds.
 const SETTLING_TIME: f64 = 0.6;
 
+/// The ways back to the window, besides snapshots.
+pub(super) struct Lines {
+    pub(super) notifier: Sender<Notice>,
+    pub(super) wake: Box<dyn Fn() + Send>,
+    /// The number of the latest command that was a rewind.
+    pub(super) last_rewind: Arc<AtomicU64>,
+}
+
 pub(super) struct Stage {
-    director: Director,
-    notifier: Sender<String>,
-    wake: Box<dyn Fn() + Send>,
+    desk: Desk,
+    lines: Lines,
+    shoot: Option<Shoot>,
+    still_wanted: bool,
     spare: Option<Box<Frame>>,
     /// Whether the window's snapshot is out of date, even if the run is paused.
     stale: bool,
@@ -26,7 +41,6 @@ pub(super) struct Stage {
     drawing: Duration,
     filling: Duration,
     last_tick: Instant,
-    opening: u64,
     commands_done: u64,
     step_seconds: Option<f64>,
     pace: f64,
@@ -35,28 +49,23 @@ pub(super) struct Stage {
 /// The window must also wake if the thread dies.
 impl Drop for Stage {
     fn drop(&mut self) {
-        (self.wake)();
+        (self.lines.wake)();
     }
 }
 
 impl Stage {
-    pub(super) fn new(
-        director: Director,
-        max_stars: usize,
-        notifier: Sender<String>,
-        wake: Box<dyn Fn() + Send>,
-    ) -> Self {
+    pub(super) fn new(desk: Desk, max_stars: usize, lines: Lines) -> Self {
         Self {
-            director,
-            notifier,
-            wake,
+            desk,
+            lines,
+            shoot: None,
+            still_wanted: false,
             spare: Some(Box::default()),
             stale: false,
             max_stars,
             drawing: Duration::ZERO,
             filling: Duration::ZERO,
             last_tick: Instant::now(),
-            opening: 0,
             commands_done: 0,
             step_seconds: None,
             pace: 1.0,
@@ -66,87 +75,119 @@ impl Stage {
     /// Runs until the window is gone.
     pub(super) fn serve(mut self, inbox: &Receiver<Message>, outbox: Sender<Snapshot>) {
         while self.next_snapshot(inbox).is_some_and(|snapshot| outbox.send(snapshot).is_ok()) {
-            (self.wake)();
+            (self.lines.wake)();
         }
     }
 
     /// Sleeps until there is both a frame to fill and something new to put in it.
-    fn next_snapshot(&mut self, inbox: &Receiver<Message>) -> Option<Snapshot> {
+    fn commands(&mut self, inbox: &Receiver<Message>) -> Option<Vec<Command>> {
         let mut commands = Vec::new();
+        self.shoot.iter_mut().for_each(Shoot::wait);
         loop {
-            let idle = self.director.paused() && !self.stale && commands.is_empty();
+            let idle = !self.desk.is_playing() && self.shoot.is_none() && !self.stale && commands.is_empty();
             let message =
                 if idle || self.spare.is_none() { Some(inbox.recv().ok()?) } else { inbox.try_recv().ok() };
             match message {
-                None => break,
+                None => return Some(commands),
                 Some(Message::Command(command)) => commands.push(command),
                 Some(Message::Spare(frame)) => self.spare = Some(frame),
                 Some(Message::Pace { max_stars, drawing }) => {
-                    let count = self.director.run().model().count();
+                    let count = self.desk.director.run().model().count();
                     self.stale |= max_stars.min(count) != self.max_stars.min(count);
                     (self.max_stars, self.drawing) = (max_stars, drawing);
                 }
             }
         }
-        let was_playing = !self.director.paused();
+    }
+
+    fn next_snapshot(&mut self, inbox: &Receiver<Message>) -> Option<Snapshot> {
+        let commands = self.commands(inbox)?;
+        // In a recording, cues come after the time has passed, as they do when the take is replayed.
+        let video_seconds = self.shoot.as_ref().map(Shoot::frame_seconds);
+        video_seconds.inspect(|&seconds| self.play(seconds, Duration::MAX));
+        let was_playing = self.desk.is_playing();
         self.obey(commands);
         let seconds = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed().as_secs_f64();
-        if was_playing && !self.director.paused() {
-            self.play(seconds.min(LONGEST_TICK));
+        if was_playing && self.shoot.is_none() {
+            // Steps get as long as the window takes to draw, and fall behind rather than take longer.
+            self.play(seconds.min(LONGEST_TICK), LEAST_STEPPING.max(self.drawing).max(2 * self.filling));
         }
-
-        let recovered = self.director.recover();
+        let recovered = self.desk.director.recover();
         self.report(recovered);
 
+        let mut status = Status { step_seconds: self.step_seconds, pace: self.pace, ..self.desk.status() };
+        let director = &mut self.desk.director;
+        let mut footage = self.shoot.as_mut().map(|shoot| shoot.footage(director));
+        let mut still = std::mem::take(&mut self.still_wanted).then(|| Footage::of(director, true));
+        for footage in footage.iter_mut().chain(&mut still) {
+            footage.staging.words.caption_opacity =
+                status.playback.as_ref().map_or(1.0, |take| take.caption_opacity);
+        }
+        self.shoot.take_if(|_| footage.as_ref().is_some_and(|footage| footage.ends));
+        // A picture's recipe has done its work once it has led to the picture.
+        status.playback.take_if(|playback| playback.ended && playback.take.script.seconds() == 0.0);
+
         let (mut frame, start) = (self.spare.take()?, Instant::now());
-        self.director.fill(self.max_stars, &mut frame);
-        (self.filling, self.stale) = (start.elapsed(), false);
-        let (opening, step_seconds, pace) = (self.opening, self.step_seconds, self.pace);
-        let status = Status { opening, step_seconds, pace, ..Status::of(&self.director) };
-        Some(Snapshot { status, frame, commands_done: self.commands_done })
+        let recorded = self.shoot.is_some() || still.is_some();
+        director.fill(if recorded { usize::MAX } else { self.max_stars }, &mut frame);
+        self.filling = start.elapsed();
+        self.stale = recorded && frame.stars.len() > self.max_stars;
+        Some(Snapshot { status, frame, footage, still, commands_done: self.commands_done })
     }
 
     fn obey(&mut self, mut commands: Vec<Command>) {
         self.commands_done += commands.len() as u64;
         // Of a drag, only the last position counts.
         commands.dedup_by(|later, earlier| {
-            let key = |command: &Command| match command {
-                Command::Cue(Cue::Change(Change::Set(key, _))) => Some(*key),
-                _ => None,
+            let same = match (&*later, &*earlier) {
+                (Command::Cue(Cue::Rewind(_)), Command::Cue(Cue::Rewind(_))) => true,
+                (
+                    Command::Cue(Cue::Change(Change::Set(a, _))),
+                    Command::Cue(Cue::Change(Change::Set(b, _))),
+                ) => a == b,
+                _ => false,
             };
-            let same = key(later).is_some() && key(later) == key(earlier);
             if same {
                 std::mem::swap(later, earlier);
             }
             same
         });
         for command in commands {
-            let outcome = match command {
-                Command::Cue(cue) => self.director.cue(cue),
-                Command::Open(request) => Director::open(request).map(|director| {
-                    (self.director, self.step_seconds, self.pace) = (director, None, 1.0);
-                    self.last_tick = Instant::now();
-                    self.opening += 1;
-                }),
-            };
-            self.report(outcome);
+            match command {
+                Command::Record(order) => self.shoot = Some(Shoot::new(order)),
+                Command::StopRecording => self.shoot.iter_mut().for_each(|shoot| shoot.stopped = true),
+                Command::Still => self.still_wanted = true,
+                _ => {}
+            }
+            let (start, opens) = (Instant::now(), matches!(command, Command::Open(_)));
+            let (last_rewind, done) = (&self.lines.last_rewind, self.commands_done);
+            let go_on =
+                |_: &_| last_rewind.load(Ordering::Relaxed) <= done || start.elapsed() < REWIND_PATIENCE;
+            match self.desk.obey(command, go_on) {
+                Ok(Some(saved)) => self.tell(Notice::Saved(saved)),
+                Ok(None) if opens => {
+                    (self.step_seconds, self.pace, self.last_tick) = (None, 1.0, Instant::now())
+                }
+                Ok(None) => {}
+                Err(error) => self.tell(error.into()),
+            }
         }
     }
 
-    /// Steps for as long as the window takes to draw, and falls behind rather than take longer.
-    fn play(&mut self, seconds: f64) {
-        let (start, allowed) = (Instant::now(), LEAST_STEPPING.max(self.drawing).max(2 * self.filling));
-        let run = self.director.run();
-        let (steps_before, time_before, wanted) =
-            (run.steps(), self.director.shown_time(), seconds * run.speed());
-        let outcome = self.director.play(seconds, |_| start.elapsed() < allowed);
+    fn play(&mut self, seconds: f64, allowed: Duration) {
+        let (start, director) = (Instant::now(), &self.desk.director);
+        let (steps_before, time_before) = (director.run().steps(), director.shown_time());
+        let steady = self.desk.is_playing() && !self.desk.is_following();
+        let wanted = seconds * director.run().speed();
+        let outcome = self.desk.play(seconds, |_| start.elapsed() < allowed);
         self.report(outcome);
 
         let follow = |old: f64, new: f64| old + (new - old) * (seconds / SETTLING_TIME).min(1.0);
-        if wanted > 0.0 {
-            self.pace = follow(self.pace, (self.director.shown_time() - time_before) / wanted);
+        let director = &self.desk.director;
+        if steady && wanted > 0.0 {
+            self.pace = follow(self.pace, (director.shown_time() - time_before) / wanted);
         }
-        let steps = self.director.run().steps() - steps_before;
+        let steps = director.run().steps().saturating_sub(steps_before);
         if steps > 0 {
             let each = start.elapsed().as_secs_f64() / steps as f64;
             self.step_seconds = Some(self.step_seconds.map_or(each, |old| follow(old, each)));
@@ -154,9 +195,11 @@ impl Stage {
     }
 
     fn report(&self, outcome: Result<()>) {
-        if let Err(error) = outcome {
-            let _ = self.notifier.send(error.to_string());
-            (self.wake)();
-        }
+        outcome.unwrap_or_else(|error| self.tell(error.into()));
+    }
+
+    fn tell(&self, notice: Notice) {
+        let _ = self.lines.notifier.send(notice);
+        (self.lines.wake)();
     }
 }

@@ -59,7 +59,7 @@ pub(super) fn read(text: &str, named_columns: Option<&str>) -> Result<Loaded> {
     ];
     Ok(Loaded {
         bodies: table.finish(),
-        format: "text table",
+        format: "text table".to_owned(),
         columns: columns.to_string(),
         self_described,
         assumed,

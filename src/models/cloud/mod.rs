@@ -11,6 +11,7 @@ mod generate;
 mod light;
 pub(crate) mod params;
 mod recount;
+mod save;
 mod scale;
 mod style;
 #[cfg(test)]
@@ -25,6 +26,7 @@ use crate::change::{Change, ModelAction};
 use crate::error::{Error, Result};
 use crate::frame::{Frame, Lighting};
 use crate::params::{Effect, Settings, Value};
+use crate::state::State;
 use center::{Kernel, Pull};
 use columns::{Columns, Point};
 use glam::DVec3;
@@ -228,6 +230,14 @@ impl Model for Cloud {
             Change::Set(..) | Change::Act(_) => self.reform(settings),
         }
         Ok(())
+    }
+
+    fn save(&self, state: &mut State) {
+        self.save_to(state);
+    }
+
+    fn restore(&mut self, state: &State, settings: &Settings) -> Result<()> {
+        self.restore_from(state, settings)
     }
 
     fn transforms(&self, key: &str) -> bool {

@@ -1,0 +1,183 @@
+//! Carrying out what the user wants.
+
+use super::{Interface, Reply, Situation, Wish};
+use crate::app::actions::Action;
+use crate::app::dialog::Errand;
+use crate::app::keyframes::{Edit, Keyframes};
+use crate::app::panel::Intent;
+use crate::app::pointer::ZOOM_PER_NOTCH;
+use crate::app::recorder::{self, Options};
+use crate::app::rig::Rig;
+use crate::app::undo::Memory;
+use crate::app::worker::{Command, Status};
+use crate::camera::ORBIT;
+use crate::change::Cue;
+use crate::flight::Flight;
+use crate::look;
+use crate::params::{Effect, Value};
+use glam::DVec2;
+
+const DEGREES_PER_KEY: f64 = 6.0;
+/// As a share of the picture's height.
+const PAN_PER_KEY: f64 = 0.05;
+const SLOW_ORBIT_DEG_PER_SECOND: f64 = 4.0;
+
+/// What an intent acts on, besides the interface.
+pub(super) struct Turn<'a> {
+    pub(super) context: &'a egui::Context,
+    pub(super) situation: &'a Situation<'a>,
+    pub(super) rig: &'a mut Rig,
+    pub(super) reply: &'a mut Reply,
+}
+
+impl Turn<'_> {
+    fn cue(&mut self, cue: Cue) {
+        self.reply.commands.push(Command::Cue(cue));
+    }
+}
+
+/// A parameter as it would have to be set to be as it is now.
+fn parameter(status: &Status, key: &'static str) -> Memory {
+    let value = status.asked.value(key).filter(|&asked| *asked == Value::Auto).or(status.settings.value(key));
+    Memory::Parameter(key, value.cloned().unwrap_or(Value::Auto))
+}
+
+impl Interface {
+    pub(super) fn carry_out(&mut self, intent: Intent, turn: &mut Turn<'_>) {
+        let status = turn.situation.status;
+        // Whatever the user does next answers the last message.
+        self.problem = None;
+        match intent {
+            Intent::Complain(error) => self.notify(error.into()),
+            Intent::Open(request) => turn.reply.commands.push(Command::Open(request)),
+            Intent::Save(path) => {
+                turn.reply.commands.push(Command::Save(
+                    path,
+                    *turn.rig.camera(),
+                    self.keyframes.flight.clone(),
+                ));
+            }
+            Intent::Change(change) => turn.cue(Cue::Change(change)),
+            Intent::Set(key, value)
+                if status.settings.spec(key).is_ok_and(|spec| spec.effect == Effect::Reopen) =>
+            {
+                turn.reply.commands.push(Command::Open(status.source.request.reading_with(key, &value)));
+            }
+            Intent::Set(key, value) => {
+                self.undo.remember(parameter(status, key));
+                self.set(key, value, turn);
+            }
+            Intent::Scrub(time) => {
+                // It holds still under the hand, and goes on from wherever it is let go.
+                if self.resume_after_scrub.is_none() {
+                    self.resume_after_scrub = Some(!status.paused);
+                    turn.reply.commands.extend([Command::TakeOver, Command::Cue(Cue::Pause(true))]);
+                }
+                turn.cue(Cue::Rewind(time));
+            }
+            Intent::Action(action) => self.act(action, turn),
+        }
+        turn.context.request_repaint();
+    }
+
+    fn set(&mut self, key: &'static str, value: Value, turn: &mut Turn<'_>) {
+        if look::REMEMBERED.iter().any(|spec| spec.key == key) {
+            self.preferences.set(key, value.to_string());
+        }
+        turn.cue(Cue::set(key, value));
+    }
+
+    fn act(&mut self, action: Action, turn: &mut Turn<'_>) {
+        let &Situation { status, frame, recording, .. } = turn.situation;
+        let (viewport, radius) = (turn.reply.view.viewport, frame.radius / frame.home_radius);
+        let name = || recorder::plain_name(&status.source.request.name);
+        match action {
+            Action::PlayPause => turn.cue(Cue::Pause(!status.paused)),
+            Action::Step => turn.cue(Cue::Step),
+            Action::Restart => turn.cue(Cue::Restart),
+            Action::Rewind(seconds) => {
+                let speed = status.settings.value("speed").and_then(Value::as_number).unwrap_or_default();
+                turn.cue(Cue::Rewind(status.rewinding_to.unwrap_or(status.time) - seconds * speed));
+            }
+            Action::TakeOver => turn.reply.commands.push(Command::TakeOver),
+            Action::Scale(key, factor) => {
+                let now = status.settings.value(key).and_then(Value::as_number);
+                if let (Ok(spec), Some(now)) = (status.settings.spec(key), now) {
+                    self.carry_out(Intent::Set(key, spec.nearest(now * factor, 6)), turn);
+                }
+            }
+            Action::Undo | Action::Redo => self.step_history(action == Action::Redo, turn),
+            Action::Turn(x, y) => turn.rig.turn(DVec2::new(x, y) * DEGREES_PER_KEY),
+            Action::Pan(x, y) => turn.rig.pan(DVec2::new(x, y) * PAN_PER_KEY * viewport.fit_px, viewport),
+            Action::Zoom(notches) => {
+                turn.rig.zoom(
+                    (notches * ZOOM_PER_NOTCH).exp(),
+                    viewport.center_px,
+                    viewport,
+                    frame.lighting.flat,
+                );
+            }
+            Action::Fit => turn.rig.fit(radius),
+            Action::Top => turn.rig.look_from(90.0),
+            Action::Side => turn.rig.look_from(0.0),
+            Action::Home => turn.rig.go_home(),
+            Action::Orbit => {
+                let rate = if status.settings.get(&ORBIT) == 0.0 { SLOW_ORBIT_DEG_PER_SECOND } else { 0.0 };
+                self.carry_out(Intent::Set(ORBIT.spec.key, Value::Number(rate)), turn);
+            }
+            Action::Flight(edit) => self.edit_flight(edit, radius, turn),
+            Action::Record | Action::RecordFlight if recording.is_some() => {
+                turn.reply.commands.push(Command::StopRecording);
+            }
+            Action::Record | Action::RecordFlight => {
+                let mut options = Options::of(&self.preferences);
+                if action == Action::RecordFlight || self.keyframes.flying {
+                    self.keyframes.take_off();
+                    options.seconds = self.keyframes.route().map(Flight::seconds).or(options.seconds);
+                }
+                (turn.reply.wish, self.saved) = (Some(Wish::Record(options)), None);
+            }
+            Action::Picture => turn.reply.commands.push(Command::Still),
+            Action::Timeline => self.timeline_shown = !(self.timeline_shown && self.panel_shown),
+            Action::Open => self.dialog.open(turn.context, Errand::Open, ""),
+            Action::SaveRun => self.dialog.open(turn.context, Errand::SaveRun, &name()),
+            Action::SaveScene => self.dialog.open(turn.context, Errand::SaveScene, &name()),
+            Action::ResetAll => {
+                look::REMEMBERED.iter().for_each(|spec| self.preferences.set(spec.key, spec.default));
+                turn.reply.commands.push(Command::Open(status.source.request.with_defaults()));
+            }
+            Action::HidePanel => self.panel_shown ^= true,
+            Action::Fullscreen => {
+                let full = turn.context.input(|input| input.viewport().fullscreen == Some(true));
+                turn.context.send_viewport_cmd(egui::ViewportCommand::Fullscreen(!full));
+            }
+            Action::Shortcuts => self.shortcuts_shown ^= true,
+            Action::Quit => turn.reply.wish = Some(Wish::Quit),
+        }
+        self.panel_shown |= action == Action::Timeline;
+    }
+
+    fn edit_flight(&mut self, edit: Edit, radius: f64, turn: &mut Turn<'_>) {
+        let before = self.keyframes.flight.clone();
+        let radius = if radius.is_normal() { radius } else { 1.0 };
+        if let Some(camera) = self.keyframes.edit(edit, turn.rig.goal(), radius) {
+            turn.rig.aim(camera);
+        }
+        if self.keyframes.flight != before {
+            self.undo.remember(Memory::Flight(before));
+        }
+        self.timeline_shown |= edit != Edit::FlyOrStop || self.keyframes.route().is_none();
+    }
+
+    fn step_history(&mut self, forward: bool, turn: &mut Turn<'_>) {
+        let present = |memory: &Memory| match memory {
+            Memory::Parameter(key, _) => parameter(turn.situation.status, key),
+            Memory::Flight(_) => Memory::Flight(self.keyframes.flight.clone()),
+        };
+        match self.undo.step(forward, present) {
+            Some(Memory::Parameter(key, value)) => self.set(key, value, turn),
+            Some(Memory::Flight(flight)) => self.keyframes = Keyframes::with(flight),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! Everything between the user and the director: it reads input, shows the panel and the overlay,
+//! and answers with commands and a view. It needs no window, so tests drive it directly.
+
+mod framing;
+mod intents;
+
+use super::actions::Action;
+use super::dialog::{Errand, FileDialog};
+use super::keyframes::Keyframes;
+use super::notice::{Notice, Saved};
+use super::panel::{self, Intent, Panel, theme};
+use super::pointer::steer;
+use super::preferences::{self, Preferences};
+use super::recorder::{Options, Rolling};
+use super::rig::Rig;
+use super::undo::Undo;
+use super::worker::{Command, Status};
+use crate::camera::{Camera, ORBIT, View};
+use crate::change::Cue;
+use crate::director::Request;
+use crate::frame::Frame;
+use crate::look::{self, Look};
+use crate::overlay::{Overlay, Words};
+use egui::{Context, Rect, Ui};
+use framing::Framing;
+use glam::DVec2;
+use intents::Turn;
+
+/// A longer gap between frames means that the window was idle.
+const LONGEST_FRAME: f64 = 0.5;
+/// The room that the interface needs, in points.
+const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(760.0, 560.0);
+const HINT_USED: &str = "hint_used";
+
+/// What there is to show.
+pub(super) struct Situation<'a> {
+    pub(super) status: &'a Status,
+    pub(super) frame: &'a Frame,
+    /// The size in pixels that the scene is drawn at.
+    pub(super) canvas_size: [u32; 2],
+    pub(super) recording: Option<Rolling>,
+    /// Whether this is the recording's next frame.
+    pub(super) captured: bool,
+    /// The recording's picture, if that is shown in place of the scene.
+    pub(super) monitor: Option<egui::TextureId>,
+    pub(super) finishing: bool,
+}
+
+/// What only the window can do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Wish {
+    Record(Options),
+    Quit,
+}
+
+pub(super) struct Reply {
+    pub(super) commands: Vec<Command>,
+    pub(super) camera: Camera,
+    pub(super) view: View,
+    /// Whether the user is moving the camera or a slider.
+    pub(super) moving: bool,
+    pub(super) wish: Option<Wish>,
+}
+
+#[derive(Default)]
+pub(super) struct Interface {
+    pub(super) preferences: Preferences,
+    /// With the [`Status::opening`] that it belongs to.
+    rig: Option<(u64, Rig)>,
+    /// Whether the user has taken the camera from a take.
+    own_camera: bool,
+    keyframes: Keyframes,
+    undo: Undo,
+    panel: Panel,
+    panel_shown: bool,
+    timeline_shown: bool,
+    shortcuts_shown: bool,
+    /// While the timeline is held, whether it was playing before.
+    resume_after_scrub: Option<bool>,
+    /// The height that the status line and the timeline took last time.
+    foot_height: f32,
+    dialog: FileDialog,
+    problem: Option<String>,
+    /// With the time when it was last new or under the pointer.
+    saved: Option<(Saved, f64)>,
+    last_time: f64,
+    /// Whether the last frame asked for this one at once.
+    animating: bool,
+    frame_seconds: Option<f64>,
+}
+
+impl Interface {
+    pub(super) fn new(preferences: Preferences) -> Self {
+        Self { preferences, panel_shown: true, ..Self::default() }
+    }
+
+    pub(super) fn notify(&mut self, notice: Notice) {
+        match notice {
+            Notice::Problem(message) => self.problem = Some(message),
+            Notice::Saved(saved) => self.saved = Some((saved.weighed(), f64::NAN)),
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, situation: &Situation<'_>) -> Reply {
+        let &Situation { status, frame, canvas_size, recording, .. } = situation;
+        let context = ui.ctx().clone();
+        let (mut intents, mut commands) = (Vec::new(), Vec::new());
+        let mut rig = match self.rig.take() {
+            Some((opening, rig)) if opening == status.opening => rig,
+            _ => self.welcome(&context, status, &mut commands),
+        };
+        let seconds = self.tick(&context, situation);
+
+        let screen = context.content_rect();
+        shrink_to_fit(&context);
+        let openness = context.animate_bool_with_time(egui::Id::unique("panel"), self.panel_shown, 0.2);
+        // In a narrow window the panel covers the scene instead of pushing it aside.
+        let stage = screen.with_min_x(if screen.width() > 2.0 * panel::WIDTH {
+            panel::WIDTH * openness
+        } else {
+            0.0
+        });
+        let free = stage.with_max_y(stage.bottom() - self.foot_height * openness);
+        let framing = Framing::new(&context, stage, free, self.video_size(recording));
+        let px_per_point = f64::from(canvas_size[0]) / f64::from(screen.width().max(1.0));
+        let viewport = framing.viewport(canvas_size, px_per_point);
+
+        let goal = rig.goal();
+        if !self.dialog.is_open() {
+            intents.extend(Action::pressed(&context).into_iter().map(Intent::Action));
+        }
+        if steer(ui, &mut rig, viewport, px_per_point, frame.lighting.flat) {
+            self.preferences.set_flag(HINT_USED, true);
+        }
+        self.panel.show(&context, (status, recording), &mut self.preferences, openness, &mut intents);
+        self.surroundings(&context, situation, stage, rig.camera(), &mut intents);
+
+        let camera = *rig.camera();
+        let mut reply = Reply { commands, camera, view: camera.view(viewport), moving: false, wish: None };
+        for intent in intents {
+            self.carry_out(
+                intent,
+                &mut Turn { context: &context, situation, rig: &mut rig, reply: &mut reply },
+            );
+        }
+        let holding = context.input(|input| input.pointer.any_down());
+        if !holding && !context.text_edit_focused() {
+            self.undo.end_drag();
+        }
+        if !holding {
+            reply.commands.extend(
+                self.resume_after_scrub
+                    .take()
+                    .filter(|&resume| resume)
+                    .map(|_| Command::Cue(Cue::Pause(false))),
+            );
+        }
+        if rig.goal() != goal {
+            (self.own_camera, self.keyframes.flying) = (true, false);
+        }
+        // A flight that is being recorded starts with the first frame.
+        let seconds = if matches!(reply.wish, Some(Wish::Record(_))) { 0.0 } else { seconds };
+        let gliding = self.move_camera(&mut rig, status, seconds);
+        (reply.camera, reply.view, reply.moving) =
+            (*rig.camera(), rig.camera().view(viewport), gliding || holding);
+        self.rig = Some((status.opening, rig));
+
+        if situation.monitor.is_none() {
+            let (look, units) = (&Look::of(&status.settings), status.source.units());
+            let mut words = Words::of(&status.settings, status.time, units);
+            words.caption_opacity = status.playback.as_ref().map_or(1.0, |playback| playback.caption_opacity);
+            let area = if framing.has_guide() {
+                framing.picture
+            } else {
+                free.with_max_y(free.bottom() + 14.0 * openness)
+            };
+            Overlay { frame, view: &reply.view, look, words: &words, units }.paint(ui.painter(), area);
+        }
+        framing.paint(
+            ui.painter(),
+            situation.monitor,
+            if recording.is_some() { theme::RED } else { theme::FAINT },
+        );
+
+        self.animating = gliding || !status.paused || recording.is_some();
+        // A recording's frames come when the worker has them.
+        if (gliding && recording.is_none()) || !reply.commands.is_empty() {
+            context.request_repaint();
+        } else if self.preferences.is_unsaved() {
+            context.request_repaint_after(2 * preferences::SETTLING_TIME);
+        }
+        reply
+    }
+
+    /// The size of the video whose frame should be shown.
+    fn video_size(&self, recording: Option<Rolling>) -> Option<[u32; 2]> {
+        match recording {
+            Some(rolling) => Some(rolling.size).filter(|_| !rolling.options.with_panel),
+            None => Options::of(&self.preferences).size.filter(|_| self.panel.has_offered_recording()),
+        }
+    }
+
+    /// All that is neither the panel nor the picture.
+    fn surroundings(
+        &mut self,
+        context: &Context,
+        situation: &Situation<'_>,
+        stage: Rect,
+        camera: &Camera,
+        intents: &mut Vec<Intent>,
+    ) {
+        let &Situation { status, frame, recording, finishing, .. } = situation;
+        let mut quiet = self.problem.is_none() && self.saved.is_none() && recording.is_none();
+        if let Some(rolling) = recording.filter(|rolling| !rolling.options.with_panel) {
+            panel::recording_sign(context, stage, &rolling, intents);
+        }
+        if self.panel_shown {
+            let mut top =
+                panel::status_line(context, stage, status, frame.stars.len(), self.frame_seconds, finishing);
+            if self.timeline_shown {
+                top = panel::timeline(
+                    context,
+                    stage.with_max_y(top),
+                    (status, recording),
+                    &self.keyframes,
+                    intents,
+                );
+            }
+            if (self.foot_height - (stage.bottom() - top)).abs() > 0.5 {
+                self.foot_height = stage.bottom() - top;
+                context.request_repaint();
+            }
+            if let Some(playback) = status.playback.as_ref().filter(|_| quiet) {
+                panel::playback_sign(context, stage, playback, intents);
+                quiet = false;
+            }
+            // The camera never zooms by itself, so say how to when the scene has outgrown it.
+            let size = frame.radius / frame.home_radius;
+            let lost =
+                size > 0.0 && [size, size * camera.zoom].iter().all(|size| !(0.22..4.0).contains(size));
+            let new = !self.preferences.flag(HINT_USED) && !self.panel.has_offered_recording();
+            panel::hint(
+                context,
+                stage,
+                "Drag to turn   ·   Scroll to zoom   ·   ? for all keys",
+                quiet && new && !lost,
+            );
+            panel::hint(context, stage, "Press F to fit the bodies in view", quiet && lost);
+        }
+        panel::saved_note(context, stage, &mut self.saved, intents);
+        panel::notice(context, stage, &mut self.problem);
+        panel::shortcut_sheet(context, &mut self.shortcuts_shown);
+        let dropped = context.input(|input| {
+            input.raw.dropped_files.first().map(|file| (Errand::Open, file.path().to_owned()))
+        });
+        intents.extend(self.dialog.show(context).or(dropped).map(|(errand, path)| match errand {
+            Errand::Open => Intent::Open(Request::new(path, &[])),
+            Errand::SaveRun | Errand::SaveScene => Intent::Save(path),
+        }));
+        panel::drop_target(context);
+    }
+
+    /// False once the camera is at rest.
+    fn move_camera(&mut self, rig: &mut Rig, status: &Status, seconds: f64) -> bool {
+        rig.follow(Camera::of(&status.settings));
+        self.own_camera |= self.keyframes.flying;
+        match self.keyframes.fly(seconds).or(status.camera.filter(|_| !self.own_camera)) {
+            Some(camera) => rig.put(camera),
+            None if status.paused => {}
+            None => rig.turn(DVec2::NEG_X * status.settings.get(&ORBIT) * seconds),
+        }
+        rig.glide(seconds) || self.keyframes.flying
+    }
+
+    /// Sets up for a source that was just opened.
+    fn welcome(&mut self, context: &Context, status: &Status, commands: &mut Vec<Command>) -> Rig {
+        theme::install(context);
+        self.panel.forget_source();
+        (self.problem, self.own_camera, self.undo) = (None, false, Undo::default());
+        let source = status.playback.as_ref().map_or(&status.source, |playback| &playback.take);
+        self.keyframes = Keyframes::with(source.script.flight().cloned());
+        if !source.script.is_take() && !source.is_saved_run() {
+            self.keyframes.take_off();
+            for spec in look::REMEMBERED {
+                let untouched = status.asked.value(spec.key) == source.defaults.value(spec.key);
+                let remembered = self.preferences.text(spec.key).and_then(|text| spec.parse(text).ok());
+                commands.extend(
+                    remembered.filter(|_| untouched).map(|value| Command::Cue(Cue::set(spec.key, value))),
+                );
+            }
+        }
+        Rig::new(Camera::of(&status.settings))
+    }
+
+    /// The seconds to move the camera by. In a recording they are the video's.
+    fn tick(&mut self, context: &Context, situation: &Situation<'_>) -> f64 {
+        let now = context.input(|input| input.time);
+        let gap = now - std::mem::replace(&mut self.last_time, now);
+        let seconds = if self.animating { gap.min(LONGEST_FRAME) } else { 1.0 / 60.0 };
+        if self.animating {
+            self.frame_seconds =
+                Some(self.frame_seconds.map_or(gap, |old| old + (gap - old) * (2.0 * seconds)));
+        }
+        match situation.recording {
+            Some(rolling) if situation.captured && rolling.frames > 0 => 1.0 / f64::from(rolling.options.fps),
+            Some(_) => 0.0,
+            None => seconds,
+        }
+    }
+}
+
+/// Scales the interface down in a window that is too small for it.
+fn shrink_to_fit(context: &Context) {
+    let room = context.content_rect().size() * context.zoom_factor() / SMALLEST_LAYOUT;
+    let zoom = room.min_elem().clamp(0.6, 1.0);
+    if (zoom - context.zoom_factor()).abs() > 0.01 {
+        context.set_zoom_factor(zoom);
+    }
+}

@@ -1,0 +1,35 @@
+//! What the window has to tell the user.
+
+use crate::error::Error;
+use crate::text;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Notice {
+    Problem(String),
+    Saved(Saved),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Saved {
+    pub(super) path: PathBuf,
+    pub(super) about: String,
+    /// Whether the system is likely to have a program that opens it.
+    pub(super) opens: bool,
+}
+
+impl From<Error> for Notice {
+    fn from(error: Error) -> Self {
+        Self::Problem(error.to_string())
+    }
+}
+
+impl Saved {
+    /// Adds the file's size.
+    pub(super) fn weighed(mut self) -> Self {
+        if let Some(file) = self.path.metadata().ok().filter(std::fs::Metadata::is_file) {
+            self.about += &format!(", {}", text::file_size(file.len()));
+        }
+        self
+    }
+}

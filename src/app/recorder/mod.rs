@@ -1,0 +1,181 @@
+//! Recording in the window. The worker hands over one frame for each 1/fps of video, and waits until
+//! it has been taken, so none is dropped or doubled however slow the machine is.
+
+mod names;
+mod options;
+mod session;
+
+pub(super) use names::plain_name;
+pub(super) use options::Options;
+
+use super::notice::{Notice, Saved};
+use super::worker::{Command, Footage, Order};
+use crate::camera::Camera;
+use crate::error::{Error, Result};
+use crate::frame::Frame;
+use crate::gpu::Gpu;
+use crate::interrupt;
+use crate::record::{Developing, Format, Plan, Reel, Sampling, Staging, Studio};
+use names::Folder;
+use session::Session;
+use std::path::{Path, PathBuf};
+
+/// What the interface knows about a recording.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Rolling {
+    pub(super) options: Options,
+    pub(super) size: [u32; 2],
+    pub(super) frames: u64,
+}
+
+impl Rolling {
+    /// `3.2 s`, or `3.2 of 20 s`.
+    pub(super) fn clock(&self) -> String {
+        let limit = self.options.seconds.map(|limit| format!(" of {}", crate::text::brief(limit, 3)));
+        format!("{:.1}{} s", self.frames as f64 / f64::from(self.options.fps), limit.unwrap_or_default())
+    }
+}
+
+struct Finishing {
+    developing: Developing,
+    path: PathBuf,
+    about: String,
+    take: Option<PathBuf>,
+}
+
+#[derive(Default)]
+pub(super) struct Recorder {
+    session: Option<Session>,
+    /// Counts the sessions, to tell the present one's footage from what a failed one had on its way.
+    sessions: u64,
+    finishing: Vec<Finishing>,
+    notices: Vec<Notice>,
+}
+
+fn problem(error: &Error, take: Option<&PathBuf>) -> Notice {
+    let rescue = take.map(|take| format!("\nThe take is kept, to render again: {}", take.display()));
+    Notice::Problem(format!("{error}{}", rescue.unwrap_or_default()))
+}
+
+impl Recorder {
+    pub(super) fn rolling(&self) -> Option<Rolling> {
+        self.session.as_ref().map(Session::rolling)
+    }
+
+    pub(super) fn is_finishing(&self) -> bool {
+        !self.finishing.is_empty()
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.session.is_some() || self.is_finishing()
+    }
+
+    /// The video's own picture, once there is one that the window can show in place of the scene.
+    pub(super) fn monitor(&self) -> Option<&wgpu::TextureView> {
+        let session = self.session.as_ref()?;
+        (!session.options.with_panel && session.rolling().frames > 0).then(|| session.studio.texture())
+    }
+
+    pub(super) fn owns(&self, footage: &Footage) -> bool {
+        self.session.is_some() && footage.session == self.sessions
+    }
+
+    /// Gives the command that sets the worker going.
+    pub(super) fn start(
+        &mut self,
+        gpu: &Gpu,
+        options: Options,
+        window: [u32; 2],
+        source: &Path,
+    ) -> Result<Command> {
+        self.session = Some(Session::new(gpu, options, window, source)?);
+        self.sessions += 1;
+        interrupt::defer(true);
+        Ok(Command::Record(Order {
+            session: self.sessions,
+            fps: options.fps,
+            frames: options.seconds.map(|seconds| ((seconds * f64::from(options.fps)).round() as u64).max(1)),
+            recipe_each_frame: matches!(options.format, Format::Series { .. }),
+        }))
+    }
+
+    /// Draws a clean frame. Call it before the window is composed, which shows the same picture.
+    pub(super) fn draw(&mut self, gpu: &Gpu, footage: &Footage, frame: &Frame, camera: Camera) {
+        if let Some(session) =
+            self.session.as_mut().filter(|session| !session.options.with_panel && !footage.ends)
+        {
+            session.studio.draw(gpu, frame, &Staging { camera, ..footage.staging.clone() });
+        }
+    }
+
+    /// Keeps a frame, once the window is composed. False if the worker should be told to stop.
+    pub(super) fn keep(&mut self, gpu: &Gpu, footage: Footage, camera: &Camera, window: &Mirror<'_>) -> bool {
+        let Some(session) = &mut self.session else { return false };
+        let ends = footage.ends;
+        if session.options.with_panel && !ends {
+            session.studio.mirror(gpu, window.picture, window.pointer);
+        }
+        match session.add(gpu, footage, camera) {
+            Ok(()) if ends => self.stop(gpu),
+            Ok(()) => {}
+            Err(error) => {
+                self.notices.push(problem(&error, session.take_path().as_ref()));
+                self.session = None;
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Ends the video with the frames that it has.
+    pub(super) fn stop(&mut self, gpu: &Gpu) {
+        let Some(session) = self.session.take() else { return };
+        let take = session.take_path();
+        match session.finish(gpu) {
+            Ok(finishing) => self.finishing.extend(finishing),
+            Err(error) => self.notices.push(problem(&error, take.as_ref())),
+        }
+    }
+
+    pub(super) fn save_picture(
+        &mut self,
+        gpu: &Gpu,
+        still: Footage,
+        (frame, camera): (&Frame, Camera),
+        (options, window): (Options, [u32; 2]),
+        source: &Path,
+    ) -> Result<()> {
+        let taken = |name: &Path| self.finishing.iter().any(|file| file.path.with_extension("") == name);
+        let (path, size) = (
+            Folder::Pictures.new_name(source, taken)?.with_extension("png"),
+            session::size_for(&options, window),
+        );
+        let plan = Plan::new(path.clone(), Format::Png, size, options.fps, options.quality)?;
+        let recipe = still.recipe.map(|recipe| session::recipe_text(recipe.seen_by(&camera), &plan));
+        let (mut studio, mut reel) = (Studio::new(gpu, size)?, Reel::new(plan, Sampling::PLAIN));
+        studio.draw(gpu, frame, &Staging { camera, ..still.staging });
+        reel.add(gpu, studio.texture(), recipe.unwrap_or_default())?;
+        let (developing, about) = (reel.close(gpu, String::new())?, format!("{}×{}", size[0], size[1]));
+        self.finishing.push(Finishing { developing, path, about, take: None });
+        Ok(())
+    }
+
+    /// What has been saved or has failed since the last call. It waits for `all` files if asked to.
+    pub(super) fn notices(&mut self, all: bool) -> Vec<Notice> {
+        for mut file in self.finishing.extract_if(.., |file| all || file.developing.is_done()) {
+            self.notices.push(match file.developing.wait() {
+                Ok(()) => Notice::Saved(Saved { path: file.path, about: file.about, opens: true }),
+                Err(error) => problem(&error, file.take.as_ref()),
+            });
+        }
+        interrupt::defer(self.is_busy());
+        std::mem::take(&mut self.notices)
+    }
+}
+
+/// The window as the user sees it.
+pub(super) struct Mirror<'a> {
+    pub(super) picture: &'a wgpu::TextureView,
+    /// Its place as a share of the window, and whether a button is down.
+    pub(super) pointer: Option<(egui::Vec2, bool)>,
+}

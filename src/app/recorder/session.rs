@@ -1,0 +1,105 @@
+//! One recording in the window, from its first frame to its last.
+
+use super::names::Folder;
+use super::{Finishing, Options, Rolling};
+use crate::app::worker::Footage;
+use crate::camera::Camera;
+use crate::director::{Home, SceneFile, TakeWriter};
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::record::{self, Format, Plan, Reel, Sampling, Studio};
+use crate::text;
+use std::path::{Path, PathBuf};
+
+/// The least that an encoder takes, a side.
+const LEAST_SIDE: u32 = 16;
+
+pub(super) struct Session {
+    pub(super) options: Options,
+    pub(super) studio: Studio,
+    plan: Plan,
+    /// Without an extension.
+    name: PathBuf,
+    reel: Reel,
+    /// From the first frame on.
+    take: Option<TakeWriter>,
+    frames: u64,
+    /// The simulation time that the next frame would have.
+    next_time: f64,
+}
+
+pub(super) fn size_for(options: &Options, window: [u32; 2]) -> [u32; 2] {
+    options.size.unwrap_or(window.map(|side| side.max(LEAST_SIDE)))
+}
+
+impl Session {
+    pub(super) fn new(gpu: &Gpu, options: Options, window: [u32; 2], source: &Path) -> Result<Self> {
+        let (name, size) = (Folder::Videos.new_name(source, |_| false)?, size_for(&options, window));
+        let (path, size) = match options.format {
+            Format::Mp4(_) => (name.with_extension("mp4"), size),
+            // The panel could not be read at the usual size of a GIF.
+            Format::Gif if options.with_panel => (name.with_extension("gif"), size),
+            Format::Gif => (name.with_extension("gif"), record::gif_size(size)),
+            Format::Png | Format::Series { .. } => (name.join("frame.png"), size),
+        };
+        let plan = Plan::new(path, options.format, size, options.fps, options.quality)?;
+        let studio = Studio::new(gpu, plan.size)?;
+        if plan.path.starts_with(&name) {
+            std::fs::create_dir(&name).map_err(|cause| Error::writing(&name, &cause))?;
+        }
+        let reel = Reel::new(plan.clone(), Sampling::PLAIN);
+        Ok(Self { options, studio, plan, name, reel, take: None, frames: 0, next_time: 0.0 })
+    }
+
+    pub(super) fn rolling(&self) -> Rolling {
+        Rolling { options: self.options, size: self.plan.size, frames: self.frames }
+    }
+
+    fn seconds(&self) -> f64 {
+        self.frames as f64 / f64::from(self.plan.fps)
+    }
+
+    pub(super) fn take_path(&self) -> Option<PathBuf> {
+        self.take.is_some().then(|| self.name.with_extension("toml"))
+    }
+
+    /// Adds what the studio has just drawn, unless the footage comes after the end.
+    pub(super) fn add(&mut self, gpu: &Gpu, footage: Footage, camera: &Camera) -> Result<()> {
+        let seconds = self.seconds();
+        let own_recipe = footage.recipe.clone().filter(|_| matches!(self.plan.format, Format::Series { .. }));
+        match (&mut self.take, footage.recipe) {
+            (Some(take), _) => take.frame(seconds, footage.time, camera, footage.cues)?,
+            (None, Some(recipe)) if !footage.ends => {
+                let path = self.name.with_extension("toml");
+                self.take = Some(TakeWriter::create(&path, recipe, self.plan.video(), camera)?);
+            }
+            (None, _) => {}
+        }
+        self.next_time = footage.next_time;
+        if footage.ends {
+            return Ok(());
+        }
+        self.frames += 1;
+        let recipe = own_recipe.map(|recipe| recipe_text(recipe.seen_by(camera), &self.plan));
+        self.reel.add(gpu, self.studio.texture(), recipe.unwrap_or_default())
+    }
+
+    /// With no frames, there is nothing to finish.
+    pub(super) fn finish(self, gpu: &Gpu) -> Result<Option<Finishing>> {
+        let seconds = self.seconds();
+        let Some(take) = self.take else { return Ok(None) };
+        let recipe = recipe_text(take.finish(seconds, self.next_time)?, &self.plan);
+        let [width, height] = self.plan.size;
+        Ok(Some(Finishing {
+            developing: self.reel.close(gpu, recipe)?,
+            about: format!("{} s at {width}×{height}", text::brief(seconds, 3)),
+            take: Some(self.name.with_extension("toml")),
+            path: if self.plan.path.starts_with(&self.name) { self.name } else { self.plan.path },
+        }))
+    }
+}
+
+pub(super) fn recipe_text(mut recipe: SceneFile, plan: &Plan) -> String {
+    recipe.video = plan.video();
+    recipe.text(Home::Posted(&plan.path))
+}

@@ -1,0 +1,52 @@
+//! Undo and redo of parameters and keyframes. A whole drag is one step.
+
+use crate::flight::Flight;
+use crate::params::Value;
+
+const MOST_STEPS: usize = 500;
+
+/// What something was.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Memory {
+    Parameter(&'static str, Value),
+    Flight(Option<Flight>),
+}
+
+impl Memory {
+    fn subject(&self) -> &'static str {
+        if let Self::Parameter(key, _) = self { key } else { "" }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Undo {
+    past: Vec<Memory>,
+    future: Vec<Memory>,
+    /// Whether the last memory belongs to a drag that is still going on.
+    dragging: bool,
+}
+
+impl Undo {
+    pub(super) fn remember(&mut self, before: Memory) {
+        if !(self.dragging && self.past.last().is_some_and(|last| last.subject() == before.subject())) {
+            self.past.push(before);
+            self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
+        }
+        (self.dragging, self.future) = (true, Vec::new());
+    }
+
+    pub(super) fn end_drag(&mut self) {
+        self.dragging = false;
+    }
+
+    /// What to put back. `present` gives the same thing as it is now, and steps that would change
+    /// nothing, as after a rewind, are passed over.
+    pub(super) fn step(&mut self, forward: bool, present: impl Fn(&Memory) -> Memory) -> Option<Memory> {
+        self.end_drag();
+        let (from, to) =
+            if forward { (&mut self.future, &mut self.past) } else { (&mut self.past, &mut self.future) };
+        let memory = std::iter::from_fn(|| from.pop()).find(|memory| *memory != present(memory))?;
+        to.push(present(&memory));
+        Some(memory)
+    }
+}

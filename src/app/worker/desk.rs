@@ -1,0 +1,131 @@
+//! The director with the take that it may be following: what each command does to them.
+
+use super::{Command, Playback, Status};
+use crate::app::notice::Saved;
+use crate::change::{Change, Cue};
+use crate::director::{Director, Home, Player, Run, Source};
+use crate::error::Result;
+use crate::files;
+use crate::formats::saved;
+use crate::params::Effect;
+use crate::text;
+use std::sync::Arc;
+
+pub(in crate::app) struct Desk {
+    pub(in crate::app) director: Director,
+    player: Option<Player>,
+    /// Whether the viewer has paused the take, which has pauses of its own.
+    held: bool,
+    opening: u64,
+}
+
+impl Desk {
+    pub(in crate::app) fn new(mut director: Director) -> Result<Self> {
+        director.keep_checkpoints();
+        let mut desk = Self { director, player: None, held: false, opening: 0 };
+        desk.follow_any_take().map(|()| desk)
+    }
+
+    fn follow_any_take(&mut self) -> Result<()> {
+        (self.player, self.held) = (None, false);
+        if self.director.run().source().script.is_take() {
+            self.player = Some(Player::new(&mut self.director)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_following(&self) -> bool {
+        self.player.as_ref().is_some_and(|player| !player.has_ended())
+    }
+
+    pub(super) fn is_playing(&self) -> bool {
+        if self.is_following() { !self.held } else { !self.director.paused() }
+    }
+
+    /// Lets this many seconds pass, unless `go_on` says to fall behind.
+    pub(in crate::app) fn play(&mut self, seconds: f64, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
+        if !self.is_playing() {
+            return Ok(());
+        }
+        match &mut self.player {
+            Some(player) => {
+                let until = (player.seconds() + seconds).min(player.source().script.seconds());
+                let played = player.advance(&mut self.director, until, go_on);
+                if player.has_ended() || played.is_err() {
+                    self.director.cue(Cue::Pause(true))?;
+                }
+                played.inspect_err(|_| self.player = None)
+            }
+            None => self.director.play(seconds, go_on).map(drop),
+        }
+    }
+
+    /// `go_on` can cut a rewind short.
+    pub(in crate::app) fn obey(
+        &mut self,
+        command: Command,
+        go_on: impl FnMut(&Run) -> bool,
+    ) -> Result<Option<Saved>> {
+        match command {
+            Command::Cue(cue) => self.cue(cue, go_on)?,
+            Command::Open(request) => self.open(Arc::new(Source::open(request)?))?,
+            Command::TakeOver => self.take_over()?,
+            Command::Save(path, camera, flight) => {
+                let about = if files::extension(&path) == saved::EXTENSION {
+                    self.director.run().save(&path, Some(&camera), flight.as_ref())?;
+                    format!("The run at t = {}", text::clock(self.director.run().time(), 2))
+                } else {
+                    let text = self.director.scene_file(&camera, flight.as_ref()).text(Home::Own(&path));
+                    files::write(&path, |out| out.write_all(text.as_bytes()))?;
+                    "The settings as a scene file".to_owned()
+                };
+                return Ok(Some(Saved { path, about, opens: false }));
+            }
+            Command::Record(_) | Command::StopRecording | Command::Still => {}
+        }
+        Ok(None)
+    }
+
+    fn take_over(&mut self) -> Result<()> {
+        if self.player.take().is_some() && self.held { self.director.cue(Cue::Pause(true)) } else { Ok(()) }
+    }
+
+    fn open(&mut self, source: Arc<Source>) -> Result<()> {
+        self.director.switch(source)?;
+        self.opening += 1;
+        self.follow_any_take()
+    }
+
+    /// A take goes on through pauses and changes of the view. Anything else takes over from it.
+    fn cue(&mut self, cue: Cue, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
+        let settings = self.director.run().asked();
+        match (&cue, &self.player) {
+            (Cue::Pause(paused), _) if self.is_following() => {
+                self.held = *paused;
+                return Ok(());
+            }
+            (Cue::Restart, Some(player)) if player.source().script.seconds() > 0.0 => {
+                return self.open(player.source().clone());
+            }
+            (Cue::Change(Change::Set(key, _)), _) if settings.spec(key)?.effect == Effect::View => {}
+            _ => self.take_over()?,
+        }
+        if let Cue::Rewind(time) = cue { self.director.rewind(time, go_on) } else { self.director.cue(cue) }
+    }
+
+    pub(in crate::app) fn status(&self) -> Status {
+        let playback = |player: &Player| Playback {
+            take: player.source().clone(),
+            seconds: player.seconds(),
+            caption_opacity: player.caption_opacity(),
+            ended: player.has_ended(),
+        };
+        Status {
+            opening: self.opening,
+            paused: !self.is_playing(),
+            playback: self.player.as_ref().map(playback),
+            camera: self.player.as_ref().map(|player| player.camera(&self.director)),
+            ..Status::of(&self.director)
+        }
+    }
+}

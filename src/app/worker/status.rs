@@ -1,0 +1,111 @@
+//! What the interface may ask of the worker, and all that it knows about the run.
+
+use super::Order;
+use crate::camera::Camera;
+use crate::change::{Change, Cue};
+use crate::director::{Director, Request, Source};
+use crate::flight::Flight;
+use crate::models::Advice;
+use crate::params::{Settings, Value};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Changes that are closer than this share of the timeline get one mark.
+const MARK_SPACING: f64 = 0.003;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::app) enum Command {
+    Cue(Cue),
+    Open(Request),
+    /// As a saved run or as a scene file, by the extension.
+    Save(PathBuf, Camera, Option<Flight>),
+    Record(Order),
+    StopRecording,
+    /// Asks for a frame with every star, and its recipe.
+    Still,
+    /// Stops following a take.
+    TakeOver,
+}
+
+/// A take that is playing.
+#[derive(Clone)]
+pub(in crate::app) struct Playback {
+    pub(in crate::app) take: Arc<Source>,
+    pub(in crate::app) seconds: f64,
+    pub(in crate::app) caption_opacity: f32,
+    pub(in crate::app) ended: bool,
+}
+
+#[derive(Clone)]
+pub(in crate::app) struct Status {
+    pub(in crate::app) source: Arc<Source>,
+    /// Counts the sources that were opened.
+    pub(in crate::app) opening: u64,
+    pub(in crate::app) asked: Settings,
+    /// The values in force.
+    pub(in crate::app) settings: Settings,
+    pub(in crate::app) advice: Advice,
+    pub(in crate::app) time: f64,
+    /// The times that it can be rewound to, and those of the viewer's changes.
+    pub(in crate::app) span: RangeInclusive<f64>,
+    pub(in crate::app) marks: Vec<f64>,
+    pub(in crate::app) rewinding_to: Option<f64>,
+    pub(in crate::app) count: usize,
+    pub(in crate::app) paused: bool,
+    pub(in crate::app) step_seconds: Option<f64>,
+    /// The share of the speed that is being reached.
+    pub(in crate::app) pace: f64,
+    /// Whether a source is being opened.
+    pub(in crate::app) loading: bool,
+    pub(in crate::app) playback: Option<Playback>,
+    /// Where a take has the camera.
+    pub(in crate::app) camera: Option<Camera>,
+}
+
+impl Status {
+    pub(in crate::app) fn of(director: &Director) -> Self {
+        let run = director.run();
+        let (span, mut marks) = (run.span(), Vec::new());
+        for (time, _) in run.changes() {
+            if marks.last().is_none_or(|last| time - last > MARK_SPACING * (span.end() - span.start())) {
+                marks.push(time);
+            }
+        }
+        Self {
+            source: run.source().clone(),
+            opening: 0,
+            asked: run.asked().clone(),
+            settings: run.in_force(),
+            advice: run.model().advice(),
+            time: director.shown_time(),
+            span,
+            marks,
+            rewinding_to: None,
+            count: run.model().count(),
+            paused: director.paused(),
+            step_seconds: None,
+            pace: 1.0,
+            loading: false,
+            playback: None,
+            camera: None,
+        }
+    }
+
+    /// Shows a command as done while it is on its way, so that a slider never springs back.
+    pub(super) fn expect(&mut self, command: &Command) {
+        match command {
+            Command::Open(_) => self.loading = true,
+            Command::TakeOver => self.playback = None,
+            Command::Cue(Cue::Pause(paused)) => self.paused = *paused,
+            Command::Cue(Cue::Rewind(time)) => self.rewinding_to = Some(*time),
+            Command::Cue(Cue::Change(Change::Set(key, value))) => {
+                self.asked.set(key, value.clone());
+                if *value != Value::Auto {
+                    self.settings.set(key, value.clone());
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Plays a source's script on a director, by the video clock. With no script it just lets time pass.
+
+use super::script::{Deed, Planned, Script};
+use super::{Director, Run, Source};
+use crate::camera::{Camera, ORBIT};
+use crate::change::Cue;
+use crate::error::Result;
+use std::sync::Arc;
+
+/// Video times closer than this are the same time.
+const SAME_SECOND: f64 = 1e-9;
+
+pub(crate) struct Player {
+    source: Arc<Source>,
+    /// The first cue that has not been played.
+    next: usize,
+    seconds: f64,
+    orbited_deg: f64,
+}
+
+impl Player {
+    /// For a director that has just been opened. It starts it playing.
+    pub(crate) fn new(director: &mut Director) -> Result<Self> {
+        let source = director.run().source().clone();
+        // A misspelled action should not wait for its turn to be found.
+        let deeds = source.script.cues.iter().flat_map(|cue| &cue.deeds);
+        for deed in deeds.take_while(|deed| !matches!(deed, Deed::Open(_))) {
+            if let Deed::Plan(planned @ Planned::Action(_)) = deed {
+                director
+                    .run()
+                    .change_for(planned)
+                    .map_err(|error| error.within(source.request.name.display()))?;
+            }
+        }
+        if source.script.rewinds() {
+            director.keep_checkpoints();
+        }
+        director.cue(Cue::Pause(false))?;
+        Ok(Self { source, next: 0, seconds: 0.0, orbited_deg: 0.0 })
+    }
+
+    pub(crate) fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    fn script(&self) -> &Script {
+        &self.source.script
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.seconds
+    }
+
+    /// The highest simulation time that the cues give up to about this video second, to show progress by.
+    pub(crate) fn latest_time(&self, seconds: f64) -> Option<f64> {
+        let near = self.script().cues.iter().filter(|cue| cue.at <= seconds + 1.0);
+        near.filter_map(|cue| cue.time).reduce(f64::max)
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.next == self.script().cues.len() && self.seconds >= self.script().seconds()
+    }
+
+    /// Plays up to this video second, or until `go_on`, which is asked after each step, says to stop.
+    /// Then the video clock falls behind instead.
+    pub(crate) fn advance(
+        &mut self,
+        director: &mut Director,
+        seconds: f64,
+        mut go_on: impl FnMut(&Run) -> bool,
+    ) -> Result<()> {
+        let source = self.source.clone();
+        loop {
+            let next = source.script.cues.get(self.next);
+            let due = next.filter(|cue| cue.at <= seconds + SAME_SECOND);
+            let until = due.map_or(seconds, |cue| cue.at).max(self.seconds);
+            let (shown, span) = (director.shown_time(), until - self.seconds);
+            let time = match (due.and_then(|cue| cue.time), next.and_then(|cue| cue.aim)) {
+                (Some(time), _) => time,
+                (None, Some((at, time))) if until >= at || time <= shown => time.max(shown),
+                (None, Some((at, time))) => time.min(shown + (time - shown) * span / (at - self.seconds)),
+                (None, None) if director.paused() => shown,
+                (None, None) => shown + span * director.run().speed(),
+            };
+            director.run().steps_to(time)?;
+            if !director.seek(time, &mut go_on)? {
+                self.pass(
+                    director,
+                    self.seconds + span * ((director.shown_time() - shown) / (time - shown)).clamp(0.0, 1.0),
+                );
+                return Ok(());
+            }
+            self.pass(director, until);
+            let Some(cue) = due else { return Ok(()) };
+            self.next += 1;
+            for deed in &cue.deeds {
+                perform(director, deed).map_err(|error| error.within(format!("the cue at {}", cue.at)))?;
+            }
+        }
+    }
+
+    fn pass(&mut self, director: &Director, until: f64) {
+        let free_seconds = (until - self.seconds.max(self.script().camera_seconds())).max(0.0);
+        if !director.paused() {
+            self.orbited_deg += director.run().asked().get(&ORBIT) * free_seconds;
+        }
+        self.seconds = until;
+    }
+
+    pub(crate) fn camera(&self, director: &Director) -> Camera {
+        let camera =
+            self.script().camera_at(self.seconds).unwrap_or_else(|| Camera::of(director.run().asked()));
+        Camera { azimuth_deg: camera.azimuth_deg + self.orbited_deg, ..camera }
+    }
+
+    pub(crate) fn caption_opacity(&self) -> f32 {
+        self.script().caption_opacity(self.seconds) as f32
+    }
+}
+
+fn perform(director: &mut Director, deed: &Deed) -> Result<()> {
+    match deed {
+        Deed::Open(source) => director.switch(source.clone()),
+        Deed::Plan(planned) => director.cue(Cue::Change(director.run().change_for(planned)?)),
+        Deed::Cue(cue) => director.cue(cue.clone()),
+    }
+}

@@ -1,0 +1,79 @@
+//! Saved states to replay from, within a byte budget. They only save time: no result depends on which
+//! are kept, so they can be spaced by what the steps cost on this machine.
+
+use super::Place;
+use crate::models::Model;
+use crate::state::State;
+use std::time::Instant;
+
+/// The least seconds of stepping between two checkpoints.
+const LEAST_GAP: f64 = 0.04;
+/// Steps get at least this many times as long as checkpoints do.
+const STEPPING_PER_SAVING: f64 = 20.0;
+/// A guess at a checkpoint's size, to pass over one that could never fit.
+const BYTES_PER_BODY: usize = 48;
+
+pub(super) struct Checkpoint {
+    pub(super) place: Place,
+    pub(super) state: State,
+}
+
+#[derive(Default)]
+pub(super) struct Checkpoints {
+    pub(super) budget: usize,
+    /// Oldest first.
+    kept: Vec<Checkpoint>,
+    saving_seconds: f64,
+}
+
+impl Checkpoints {
+    pub(super) fn bytes(&self) -> usize {
+        self.kept.iter().map(|checkpoint| checkpoint.state.bytes()).sum()
+    }
+
+    pub(super) fn latest(&self, suits: impl Fn(&Place) -> bool) -> Option<&Checkpoint> {
+        self.kept.iter().rev().find(|checkpoint| suits(&checkpoint.place))
+    }
+
+    pub(super) fn forget_after(&mut self, place: &Place) {
+        self.kept.retain(|checkpoint| !place.is_before(&checkpoint.place));
+    }
+
+    pub(super) fn is_due(&self, place: &Place) -> bool {
+        let since = place.work - self.kept.last().map_or(0.0, |last| last.place.work);
+        self.budget > 0 && since >= LEAST_GAP.max(STEPPING_PER_SAVING * self.saving_seconds)
+    }
+
+    pub(super) fn keep(&mut self, place: &Place, model: &dyn Model) {
+        let least_bytes = model.count().saturating_mul(BYTES_PER_BODY);
+        if least_bytes > self.budget {
+            return;
+        }
+        let start = Instant::now();
+        let expected = self.kept.last().map_or(0, |last| last.state.bytes()).max(least_bytes);
+        let mut state = self.make_room(expected, place.work).unwrap_or_default();
+        model.save(&mut state);
+        self.make_room(state.bytes(), place.work);
+        if state.bytes() <= self.budget {
+            self.kept.push(Checkpoint { place: place.clone(), state });
+        }
+        self.saving_seconds = start.elapsed().as_secs_f64();
+    }
+
+    /// Drops those that leave the smallest gaps for their age, and gives back the memory of the last.
+    fn make_room(&mut self, bytes: usize, now: f64) -> Option<State> {
+        let mut freed = None;
+        while self.bytes() + bytes > self.budget {
+            let work = |index: usize| self.kept.get(index).map_or(now, |checkpoint| checkpoint.place.work);
+            let loss = |&index: &usize| {
+                let gap = work(index + 1) - index.checked_sub(1).map_or(0.0, work);
+                gap / (now - work(index) + LEAST_GAP).sqrt()
+            };
+            let Some(cheapest) = (0..self.kept.len()).min_by(|a, b| loss(a).total_cmp(&loss(b))) else {
+                break;
+            };
+            freed = Some(self.kept.remove(cheapest).state);
+        }
+        freed
+    }
+}

@@ -1,0 +1,137 @@
+//! Scene files: a source, settings, timed changes, cues and keyframes, as text that has not been
+//! checked against the source yet. A take is a scene file with cues, and so is a picture's recipe.
+
+mod paths;
+mod read;
+mod write;
+
+pub(crate) use paths::Home;
+
+use crate::camera::Camera;
+use crate::change::{Change, Cue};
+use crate::flight::Flight;
+use crate::params::Settings;
+use crate::{models, text};
+use std::path::PathBuf;
+
+/// The newest format that this build reads.
+const FORMAT: i64 = 1;
+/// The actions that a cue can name besides the model's own.
+pub(super) const STEP: &str = "step";
+pub(super) const RESTART: &str = "restart";
+/// What the keys of a `camera` table have in front among the settings.
+const CAMERA: &str = "camera.";
+
+/// A key and a value, as text.
+pub(crate) type Assignment = (String, String);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct SceneFile {
+    /// A scene's name, or a path from the working folder.
+    pub(super) source: PathBuf,
+    pub(super) checksum: Option<String>,
+    pub(super) made: Option<Made>,
+    pub(crate) video: Video,
+    pub(super) set: Vec<Assignment>,
+    pub(super) changes: Vec<Entry>,
+    pub(super) ease: Option<f64>,
+    pub(super) keyframes: Vec<(Option<f64>, Vec<Assignment>)>,
+    pub(super) cues: Vec<Entry>,
+    /// Whether a last cue was dropped, because it had been cut off.
+    pub(super) torn: bool,
+}
+
+/// What the bits of a run depend on, besides its settings.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Made {
+    pub(super) build: String,
+    pub(super) processor: String,
+}
+
+/// How it was first drawn, which is how `render` draws it unless told otherwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Video {
+    pub(crate) size: Option<[u32; 2]>,
+    pub(crate) fps: Option<u32>,
+}
+
+/// A `[[change]]` or a `[[cue]]`. Its parts happen in this order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Entry {
+    /// A change's simulation time, or a cue's video seconds.
+    pub(super) at: f64,
+    /// The simulation time that has been reached.
+    pub(super) time: Option<f64>,
+    /// Another source, which `set` then belongs to.
+    pub(super) open: Option<PathBuf>,
+    pub(super) set: Vec<Assignment>,
+    pub(super) action: Option<String>,
+    pub(super) rewind: Option<f64>,
+    pub(super) pause: Option<bool>,
+    /// The parts that differ from the last camera.
+    pub(super) camera: Vec<Assignment>,
+    /// Whether the recording was finished here.
+    pub(super) end: bool,
+}
+
+impl Made {
+    pub(super) fn here() -> Self {
+        let processor = format!("{} {}", std::env::consts::ARCH, models::vector_instructions());
+        Self { build: env!("MASSCLOUD_BUILD").to_owned(), processor }
+    }
+}
+
+impl Entry {
+    pub(super) fn of_change(change: &Change) -> Self {
+        match change {
+            Change::Set(key, value) => {
+                Self { set: vec![((*key).to_owned(), value.to_string())], ..Self::default() }
+            }
+            Change::Act(key) => Self::of_action(key),
+        }
+    }
+
+    fn of_action(name: &str) -> Self {
+        Self { action: Some(name.to_owned()), ..Self::default() }
+    }
+
+    pub(super) fn of_cue(cue: &Cue) -> Self {
+        match cue {
+            Cue::Change(change) => Self::of_change(change),
+            Cue::Pause(paused) => Self { pause: Some(*paused), ..Self::default() },
+            Cue::Step => Self::of_action(STEP),
+            Cue::Restart => Self::of_action(RESTART),
+            Cue::Rewind(time) => Self { rewind: Some(*time), ..Self::default() },
+        }
+    }
+}
+
+impl SceneFile {
+    pub(super) fn with_flight(mut self, flight: Option<&Flight>) -> Self {
+        let keyframes = flight.map_or(&[][..], Flight::keyframes);
+        self.keyframes =
+            keyframes.iter().map(|key| (key.at, camera_assignments(&key.camera, None))).collect();
+        self.ease = flight.map(Flight::ease);
+        self
+    }
+
+    /// Gives its last cue a camera.
+    pub(crate) fn seen_by(mut self, camera: &Camera) -> Self {
+        if let Some(last) = self.cues.last_mut() {
+            last.camera = camera_assignments(camera, None);
+        }
+        self
+    }
+}
+
+pub(super) fn assignments_of(settings: &Settings) -> Vec<Assignment> {
+    settings.iter().map(|(spec, value)| (spec.key.to_owned(), value.to_string())).collect()
+}
+
+/// The azimuth, and the other parts that differ from `before`.
+pub(super) fn camera_assignments(camera: &Camera, before: Option<&Camera>) -> Vec<Assignment> {
+    let parts = camera.within_limits().numbers().into_iter().enumerate();
+    let changed =
+        parts.filter(|(part, own)| *part == 0 || before.is_none_or(|old| old.numbers()[*part] != *own));
+    changed.map(|(_, (spec, number))| (spec.key.to_owned(), text::exact(number))).collect()
+}

@@ -1,0 +1,70 @@
+//! How a scene file names other files: from its own folder, and never by an absolute path.
+
+use crate::{files, scenes};
+use std::path::{Component, Path, PathBuf};
+
+/// The file that a scene file's text is in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Home<'a> {
+    Own(&'a Path),
+    /// A picture or a video, which may be posted, and so must not tell of the user's folders.
+    Posted(&'a Path),
+}
+
+fn is_scene(name: &Path) -> bool {
+    name.to_str().and_then(scenes::find).is_some()
+}
+
+/// The path from the working folder to what `file` calls `name`. A bare name that is not beside the
+/// file is also looked for in the working folder.
+pub(super) fn resolve(name: &str, file: &Path) -> PathBuf {
+    let (name, beside) = (Path::new(name), file.with_file_name("").join(name));
+    let here_instead = name.components().count() == 1 && !beside.exists() && name.is_file();
+    if is_scene(name) || here_instead { name.to_owned() } else { beside }
+}
+
+pub(super) fn name_from(home: Home<'_>, target: &Path) -> String {
+    let bare = target.file_name().unwrap_or_default().to_string_lossy();
+    if is_scene(target) {
+        return bare.into_owned();
+    }
+    let (Home::Own(file) | Home::Posted(file)) = home;
+    let real_folder = |path: &Path| {
+        let folder = files::folder_of(path);
+        folder.canonicalize().or_else(|_| std::path::absolute(folder)).unwrap_or_default()
+    };
+    let (from, to) = (real_folder(file), real_folder(target));
+    let shared: PathBuf =
+        from.components().zip(to.components()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect();
+    let depth = shared.components().count();
+
+    let from_the_root = !shared.components().any(|part| matches!(part, Component::Normal(_))) && shared != to;
+    let users_folder = std::env::home_dir().and_then(|folder| folder.canonicalize().ok());
+    let through_home = users_folder.is_some_and(|home| to.starts_with(&home) && !shared.starts_with(&home));
+    let mut parts: Vec<String> = Vec::new();
+    if depth > 0 && !(matches!(home, Home::Posted(_)) && (from_the_root || through_home)) {
+        parts.extend(from.components().skip(depth).map(|_| "..".to_owned()));
+        parts.extend(to.iter().skip(depth).map(|part| part.to_string_lossy().into_owned()));
+    }
+    if parts.is_empty() && is_scene(Path::new(&*bare)) {
+        parts.push(".".to_owned());
+    }
+    parts.push(bare.into_owned());
+    parts.join("/")
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_posted_file_never_spells_out_the_way_from_the_root() {
+        let name = |home, target: &str| name_from(home, Path::new(target));
+        let (take, video) =
+            (Home::Own(Path::new("/no/videos/a.toml")), Home::Posted(Path::new("/no/videos/a.mp4")));
+        assert_eq!(name(video, "/no/data/stars.csv"), "../data/stars.csv");
+        assert_eq!(name(video, "/such/ann/stars.csv"), "stars.csv");
+        assert_eq!(name(take, "/such/ann/stars.csv"), "../../such/ann/stars.csv");
+        assert_eq!([name(take, "galaxy"), name(take, "/no/videos/galaxy")], ["galaxy", "./galaxy"]);
+    }
+}

@@ -1,0 +1,196 @@
+//! What a scene file plans, checked against its source: changes in simulation time, and cues and a
+//! camera in video seconds.
+
+use super::scene_file::{Assignment, Entry, RESTART, STEP, SceneFile};
+use super::source::{Request, Source};
+use crate::camera::Camera;
+use crate::change::{Change, Cue};
+use crate::error::{Error, Result};
+use crate::flight::{self, Flight, Keyframe};
+use crate::look::CAPTION;
+use crate::params::{Effect, Settings};
+use std::sync::Arc;
+
+/// The seconds in which a caption that was scripted by hand comes or goes.
+const CAPTION_FADE: f64 = 0.35;
+/// A week.
+const MOST_SECONDS: f64 = 604_800.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Planned {
+    Change(Change),
+    /// An action by name, which only the model can check.
+    Action(String),
+}
+
+pub(super) enum Deed {
+    Open(Arc<Source>),
+    Plan(Planned),
+    Cue(Cue),
+}
+
+pub(super) struct Scripted {
+    pub(super) at: f64,
+    pub(super) time: Option<f64>,
+    /// The next video second that has a simulation time, and that time, unless the clock is stopped
+    /// or moved before then.
+    pub(super) aim: Option<(f64, f64)>,
+    pub(super) deeds: Vec<Deed>,
+}
+
+#[derive(Default)]
+pub(crate) struct Script {
+    pub(super) cues: Vec<Scripted>,
+    /// The camera goes straight from each of these to the next.
+    track: Vec<(f64, Camera)>,
+    flight: Option<Flight>,
+    /// When a caption fades out and the next one in.
+    fades: Vec<f64>,
+}
+
+/// An entry's settings in the order of their declaration, and then its action.
+fn plans(entry: &Entry, set: &[Assignment], settings: &Settings) -> Result<Vec<Planned>> {
+    let mut set: Vec<&Assignment> = set.iter().collect();
+    set.sort_by_key(|(key, _)| settings.position(key));
+    let change = |(key, typed): &Assignment| match settings.spec(key)? {
+        spec if spec.effect == Effect::Reopen => {
+            Err(Error::input(format!("{key} cannot change during a run; move it to [set]")))
+        }
+        spec => Ok(Planned::Change(Change::Set(spec.key, spec.parse(typed)?))),
+    };
+    set.into_iter().map(change).chain(entry.action.clone().map(Planned::Action).map(Ok)).collect()
+}
+
+pub(super) fn schedule(changes: &[Entry], settings: &Settings) -> Result<Vec<(f64, Planned)>> {
+    let mut schedule = Vec::new();
+    for entry in changes {
+        let plans = plans(entry, &entry.set, settings);
+        let plans = plans.map_err(|error| error.within(format!("the change at {}", entry.at)))?;
+        schedule.extend(plans.into_iter().map(|planned| (entry.at, planned)));
+    }
+    Ok(schedule)
+}
+
+/// Makes `--set` hold all through a take for the count, the look and the camera. Other physics only
+/// starts as it says, since the cues that change it are the performance.
+pub(super) fn pin(file: &mut SceneFile, set: &[Assignment], settings: &Settings) {
+    let pinned =
+        |key: &str| key == "count" || settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View);
+    for (key, typed) in set.iter().filter(|(key, _)| pinned(key)) {
+        let keyframes = file.keyframes.iter_mut().map(|(_, camera)| camera);
+        let cues = file.cues.iter_mut().flat_map(|cue| [&mut cue.set, &mut cue.camera]);
+        for (_, value) in keyframes.chain(cues).flatten().filter(|(own, _)| own == key) {
+            value.clone_from(typed);
+        }
+    }
+}
+
+impl Script {
+    pub(super) fn new(file: &SceneFile, opening: &Settings) -> Result<Self> {
+        let mut script = Self { flight: flight(file, opening)?, ..Self::default() };
+        let mut entries: Vec<&Entry> = file.cues.iter().collect();
+        entries.sort_by(|a, b| a.at.total_cmp(&b.at));
+        let (mut settings, mut camera) = (opening.clone(), opening.clone());
+        for entry in entries {
+            let added = script.add(entry, &mut settings, &mut camera);
+            added.map_err(|error| error.within(format!("the cue at {}", entry.at)))?;
+        }
+        let mut aim = None;
+        for cue in script.cues.iter_mut().rev() {
+            let moves_clock = cue.deeds.iter().any(|deed| !matches!(deed, Deed::Plan(_)));
+            aim = cue.time.map(|time| (cue.at, time)).or(aim.filter(|_| !moves_clock));
+            cue.aim = aim;
+        }
+        if script.seconds() > MOST_SECONDS {
+            return Err(Error::input(format!("it is too long; keep every at within {MOST_SECONDS} seconds")));
+        }
+        Ok(script)
+    }
+
+    /// `settings` are those of the source that is open by then, and `camera` holds the last camera.
+    fn add(&mut self, entry: &Entry, settings: &mut Settings, camera: &mut Settings) -> Result<()> {
+        let (mut deeds, mut set) = (Vec::new(), &entry.set[..]);
+        if let Some(name) = &entry.open {
+            let request = Request { name: name.clone(), set: std::mem::take(&mut set).to_vec() };
+            let source = Source::open_with(request, false)?;
+            settings.clone_from(&source.settings);
+            deeds.push(Deed::Open(Arc::new(source)));
+            // A cut, and not a quick move.
+            self.track.extend(self.track.last().map(|&(_, camera)| (entry.at, camera)));
+        }
+        deeds.extend(plans(entry, set, settings)?.into_iter().map(|planned| match planned {
+            Planned::Action(name) if name == STEP => Deed::Cue(Cue::Step),
+            Planned::Action(name) if name == RESTART => Deed::Cue(Cue::Restart),
+            planned => Deed::Plan(planned),
+        }));
+        deeds.extend(
+            entry.rewind.map(Cue::Rewind).into_iter().chain(entry.pause.map(Cue::Pause)).map(Deed::Cue),
+        );
+        if !entry.camera.is_empty() {
+            camera.assign_all(&entry.camera)?;
+            self.track.push((entry.at, Camera::of(camera)));
+        }
+        if entry.at > 0.0 && entry.time.is_none() && set.iter().any(|(key, _)| key == CAPTION.spec.key) {
+            self.fades.push(entry.at);
+        }
+        self.cues.push(Scripted { at: entry.at, time: entry.time, aim: None, deeds });
+        Ok(())
+    }
+
+    pub(crate) fn is_take(&self) -> bool {
+        !self.cues.is_empty()
+    }
+
+    pub(crate) fn flight(&self) -> Option<&Flight> {
+        self.flight.as_ref()
+    }
+
+    /// Until the last cue or keyframe.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.cues.last().map_or(0.0, |cue| cue.at).max(self.flight().map_or(0.0, Flight::seconds))
+    }
+
+    pub(super) fn rewinds(&self) -> bool {
+        self.cues.iter().flat_map(|cue| &cue.deeds).any(|deed| matches!(deed, Deed::Cue(Cue::Rewind(_))))
+    }
+
+    /// When the script lets go of the camera.
+    pub(super) fn camera_seconds(&self) -> f64 {
+        self.flight().map(Flight::seconds).or(self.track.last().map(|&(at, _)| at)).unwrap_or(0.0)
+    }
+
+    pub(super) fn camera_at(&self, seconds: f64) -> Option<Camera> {
+        if let Some(flight) = &self.flight {
+            return Some(flight.camera_at(seconds));
+        }
+        let next = self.track.partition_point(|&(at, _)| at <= seconds);
+        let (from_at, from) = *self.track.get(next.saturating_sub(1))?;
+        Some(match self.track.get(next).filter(|_| next > 0) {
+            Some((to_at, to)) => from.toward(to, (seconds - from_at) / (to_at - from_at)),
+            None => from,
+        })
+    }
+
+    pub(super) fn caption_opacity(&self, seconds: f64) -> f64 {
+        self.fades.iter().map(|at| (seconds - at).abs() / CAPTION_FADE).fold(1.0, f64::min)
+    }
+}
+
+fn flight(file: &SceneFile, opening: &Settings) -> Result<Option<Flight>> {
+    if file.keyframes.len() > flight::MOST_KEYFRAMES {
+        return Err(Error::input(format!("it has too many keyframes; keep to {}", flight::MOST_KEYFRAMES)));
+    }
+    let (mut camera, mut latest, mut keyframes) = (opening.clone(), 0.0, Vec::new());
+    for (number, (at, parts)) in (1..).zip(&file.keyframes) {
+        let in_keyframe = |error: Error| error.within(format!("keyframe {number}"));
+        camera.assign_all(parts).map_err(in_keyframe)?;
+        if at.is_some_and(|at| at < latest) {
+            return Err(in_keyframe(Error::input(format!(
+                "its time must be {latest} or later, as they come in order"
+            ))));
+        }
+        latest = at.unwrap_or(latest);
+        keyframes.push(Keyframe { at: *at, camera: Camera::of(&camera) });
+    }
+    Ok(Flight::new(keyframes, file.ease.unwrap_or(flight::USUAL_EASE)))
+}

@@ -8,7 +8,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if rank >= view.dust_count {
         return;
     }
-    let puff = see(instances[id.x]);
+    let puff = see(id.x);
     let opacity = view.dust_opacity * puff.weight * puff.scale_px * puff.scale_px;
     // Sums cannot be negative, so depth runs from 0 to 1 here.
     let depth = 0.5 + 0.5 * puff.nearly_depth;

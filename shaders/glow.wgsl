@@ -13,7 +13,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if rank >= max(view.glow_count, view.point_count) {
         return;
     }
-    let star = see(instances[id.x]);
+    let star = see(id.x);
     if !(star.weight > 0.0) {
         return;
     }

@@ -7,7 +7,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     if rank < view.point_count || rank >= view.star_count {
         return;
     }
-    let star = see(instances[id.x]);
+    let star = see(id.x);
     let corner = star.pixel - 0.5;
     if all(corner >= vec2f(0.0)) && all(corner < vec2f(view.size_px) - 1.0) {
         // No star adds more than its even share of a full sum, so these need no guard.

@@ -9,7 +9,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if rank >= view.point_count {
         return;
     }
-    let star = see(instances[id.x]);
+    let star = see(id.x);
     let size = vec2f(view.size_px);
     let reach_px = 8.0 * max(view.fineness, 1.0);
     if !(all(star.pixel > vec2f(-reach_px)) && all(star.pixel < size + reach_px) && star.weight > 0.0) {

@@ -1,17 +1,13 @@
 // Shared by the passes that add instances into a buffer of fixed-point sums.
 
-struct Instance {
-    position: vec3f,
-    weight_and_size: u32,
-}
-
 struct Chunk {
     first: u32,
 }
 
 @group(0) @binding(1) var<storage, read_write> sums: array<atomic<u32>>;
 @group(1) @binding(0) var<uniform> chunk: Chunk;
-@group(1) @binding(1) var<storage, read> instances: array<Instance>;
+// `Instance` in src/frame.rs: a position, and then weight and size.
+@group(1) @binding(1) var instances: texture_2d<u32>;
 
 // A sum with this bit set is full, and is read as full whatever its other bits are.
 const FULL: u32 = 0x80000000u;
@@ -28,19 +24,20 @@ struct Seen {
     size: f32,
 }
 
-fn see(instance: Instance) -> Seen {
-    let position = vec4f(instance.position, 1.0);
+fn see(index: u32) -> Seen {
+    let instance = textureLoad(instances, cell(index), 0);
+    let position = vec4f(bitcast<vec3f>(instance.xyz), 1.0);
     let depth = dot(view.forward, position);
     let near = 0.02 * view.pivot_depth;
     let scale_px = view.focal_px / max(depth, near);
     let past_pivot = depth - view.pivot_depth;
-    let weight = bitcast<f32>(instance.weight_and_size & 0xffff0000u);
+    let weight = bitcast<f32>(instance.w & 0xffff0000u);
     return Seen(
         view.center_px + scale_px * vec2f(dot(view.right, position), dot(view.down, position)),
         scale_px,
         past_pivot / (abs(past_pivot) + 2.0),
         weight * smoothstep(near, 4.0 * near, depth),
-        bitcast<f32>(instance.weight_and_size << 16u),
+        bitcast<f32>(instance.w << 16u),
     );
 }
 

@@ -1,6 +1,6 @@
 // Shared by the passes that draw a star: as a glow, and as a point or a grain.
 
-@group(1) @binding(2) var<storage, read> tints: array<u32>;
+@group(1) @binding(2) var tints: texture_2d<f32>;
 
 struct Tint {
     // Linear, and about equally bright whatever the hue.
@@ -10,7 +10,7 @@ struct Tint {
 }
 
 fn tint(index: u32) -> Tint {
-    let packed = unpack4x8unorm(tints[index]);
+    let packed = textureLoad(tints, cell(index), 0);
     let color = packed.rgb * packed.rgb * (0.8 + 0.2 * packed.rgb);
     let brightest = max(color.r, max(color.g, color.b));
     let evened = color * brightest / max(mean(color), 1e-6);

@@ -1,16 +1,20 @@
 // Adds up the glow (`source`), its bloom, the grain and the points, and turns that light into sRGB.
 
 @group(0) @binding(3) var bloom: texture_2d<f32>;
-@group(0) @binding(4) var<storage, read> points: array<array<u32, 3>>;
-@group(0) @binding(5) var<storage, read> grain: array<u32>;
+@group(0) @binding(4) var points: texture_2d<u32>;
+@group(0) @binding(5) var grain: texture_2d<u32>;
 
 // Astronomers' photographs show color about this much more strongly than the eye would.
 const SATURATION: f32 = 1.3;
 
+fn sum(table: texture_2d<u32>, index: u32) -> u32 {
+    return textureLoad(table, cell(index), 0).x;
+}
+
 fn linear_light(pixel: vec2f) -> vec3f {
     let index = u32(pixel.y) * view.size_px.x + u32(pixel.x);
-    let point = points[index];
-    let sums = from_counts(vec4u(point[0], point[1], point[2], grain[index] + grain[index + view.size_px.x * view.size_px.y]));
+    let point = vec3u(sum(points, 3u * index), sum(points, 3u * index + 1u), sum(points, 3u * index + 2u));
+    let sums = from_counts(vec4u(point, sum(grain, index) + sum(grain, index + view.size_px.x * view.size_px.y)));
     let glow = sample(source, finest_uv(pixel));
     let grain_scale = ONE * view.fineness * view.fineness * view.brightest_grain / view.grain_counts;
     let grain_color = (glow.rgb + 1e-4) / (glow.a + 1e-4);

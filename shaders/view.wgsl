@@ -67,6 +67,11 @@ fn finest_uv(pixel: vec2f) -> vec2f {
     return (pixel / level.texel_px + MARGIN) / vec2f(f32(level.width), f32(level.height));
 }
 
+// Where an item lies in a table: a long array that is kept in a texture.
+fn cell(index: u32) -> vec2u {
+    return vec2u(index & 8191u, index >> 13u);
+}
+
 fn mean(color: vec3f) -> f32 {
     return dot(color, vec3f(1.0 / 3.0));
 }

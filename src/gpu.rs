@@ -28,7 +28,7 @@ pub(crate) fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
 /// The adapters that can run our shaders, best first.
 pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::FRAGMENT_STORAGE;
+    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS;
     adapters.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
@@ -162,10 +162,25 @@ impl Gpu {
     pub(crate) fn texture(
         &self,
         label: &str,
-        [width, height]: [u32; 2],
+        size: [u32; 2],
         format: wgpu::TextureFormat,
     ) -> wgpu::TextureView {
         use wgpu::TextureUsages as Usage;
+        self.texture_for(
+            label,
+            size,
+            format,
+            Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
+        )
+    }
+
+    pub(crate) fn texture_for(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
@@ -173,7 +188,7 @@ impl Gpu {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
+            usage,
             view_formats: &[],
         });
         texture.create_view(&Default::default())

@@ -183,6 +183,9 @@ impl App<'_> {
         canvas.compose(gpu, Some((&self.context, output)));
         if let Some(footage) = footage {
             let window = Mirror { picture: canvas.texture(), pointer: pointer::as_shown(&self.context) };
+            if footage.ends {
+                self.context.request_repaint();
+            }
             let goes_on = self.recorder.keep(gpu, footage, &reply.camera, &window);
             reply.commands.extend((!goes_on).then_some(Command::StopRecording));
         }

@@ -1,10 +1,11 @@
 //! The GPU instance buffer, in chunks that fit any adapter's limits and never have to move.
 
+use super::table::Table;
 use crate::frame::{Instance, Tint};
 use crate::gpu::Gpu;
 use std::ops::Range;
 use wgpu::util::StagingBelt;
-use wgpu::{BindingResource, BufferUsages};
+use wgpu::{BindingResource, BufferSize, TextureFormat};
 
 /// Instances per chunk.
 const CHUNK: usize = 1 << 18;
@@ -13,8 +14,8 @@ pub(super) const CHUNK_BYTES: u64 = (CHUNK * size_of::<Instance>()) as u64;
 struct Chunk {
     /// The rank of its first instance.
     first: wgpu::Buffer,
-    instances: wgpu::Buffer,
-    tints: Option<wgpu::Buffer>,
+    instances: Table,
+    tints: Option<Table>,
 }
 
 #[derive(Default)]
@@ -32,11 +33,16 @@ pub(super) struct Uploader<'a> {
 }
 
 impl Uploader<'_> {
-    fn write(&mut self, target: &wgpu::Buffer, items: &[impl bytemuck::Pod]) {
+    fn write(&mut self, target: &Table, items: &[impl bytemuck::Pod]) {
+        const ALIGNMENT: BufferSize = BufferSize::new(512).expect("it is not zero");
         let bytes: &[u8] = bytemuck::cast_slice(items);
-        if let Some(size) = wgpu::BufferSize::new(bytes.len() as u64) {
-            self.belt.write_buffer(self.encoder, target, 0, size).copy_from_slice(bytes);
+        let Some(size) = BufferSize::new(target.padded(bytes.len() as u64)) else { return };
+        let rows = self.belt.allocate(size, ALIGNMENT);
+        // It cannot be mapped if the device is lost, which the next wait reports.
+        if let Ok(mut mapped) = rows.get_mapped_range_mut() {
+            mapped.slice(..bytes.len()).copy_from_slice(bytes);
         }
+        target.fill(self.encoder, rows);
     }
 }
 
@@ -47,7 +53,7 @@ impl InstanceBuffers {
             if index == self.chunks.len() {
                 self.chunks.push(Chunk {
                     first: gpu.uniform("chunk", &[(index * CHUNK) as u32, 0, 0, 0]),
-                    instances: gpu.buffer("instances", CHUNK_BYTES, BufferUsages::STORAGE),
+                    instances: Table::new(gpu, "instances", CHUNK as u64, TextureFormat::Rgba32Uint),
                     tints: None,
                 });
             }
@@ -62,8 +68,7 @@ impl InstanceBuffers {
             return;
         }
         for (chunk, part) in self.chunks.iter_mut().zip(tints.chunks(CHUNK)).skip(present / CHUNK) {
-            let new =
-                || uploader.gpu.buffer("tints", (CHUNK * size_of::<Tint>()) as u64, BufferUsages::STORAGE);
+            let new = || Table::new(uploader.gpu, "tints", CHUNK as u64, TextureFormat::Rgba8Unorm);
             let target = chunk.tints.get_or_insert_with(new);
             uploader.write(target, part);
         }
@@ -77,8 +82,11 @@ impl InstanceBuffers {
     ) -> impl Iterator<Item = (Vec<(u32, BindingResource<'_>)>, usize)> {
         let (start, end) = (ranks.start as usize, if ranks.is_empty() { 0 } else { ranks.end as usize });
         self.chunks.iter().zip((0..end).step_by(CHUNK)).skip(start / CHUNK).map(move |(chunk, first)| {
-            let buffers = [&chunk.first, &chunk.instances].into_iter().chain(&chunk.tints);
-            ((0..).zip(buffers.map(wgpu::Buffer::as_entire_binding)).collect(), CHUNK.min(end - first))
+            let tables = [&chunk.instances].into_iter().chain(&chunk.tints).map(Table::binding);
+            (
+                (0..).zip([chunk.first.as_entire_binding()].into_iter().chain(tables)).collect(),
+                CHUNK.min(end - first),
+            )
         })
     }
 }

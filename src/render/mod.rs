@@ -6,6 +6,7 @@
 mod instances;
 mod pass;
 mod shaders;
+mod table;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ use crate::gpu::Gpu;
 use crate::look::Look;
 use instances::{InstanceBuffers, Uploader};
 use pass::{ScreenPass, SplatPass, texture};
+use table::Sums;
 use targets::{HDR, Targets};
 use uniforms::Uniforms;
 use wgpu::util::StagingBelt;
@@ -128,8 +130,8 @@ impl Renderer {
             self.sampler(1),
             (2, texture(targets.glow())),
             (3, texture(&targets.bloom[0])),
-            (4, targets.point_sums.as_entire_binding()),
-            (5, targets.grain_sums.as_entire_binding()),
+            (4, targets.point_sums.table.binding()),
+            (5, targets.grain_sums.table.binding()),
         ];
         self.passes.tone.run(gpu, encoder, &bindings, picture, None);
     }
@@ -145,9 +147,9 @@ impl Renderer {
     fn gather(&self, gpu: &Gpu, encoder: &mut CommandEncoder, uniforms: &Uniforms) {
         let (passes, targets) = (&self.passes, &self.targets);
         for sums in [&targets.dust_sums, &targets.glow_sums, &targets.point_sums, &targets.grain_sums] {
-            encoder.clear_buffer(sums, 0, None);
+            encoder.clear_buffer(&sums.buffer, 0, None);
         }
-        let bindings = [self.view(), (1, targets.dust_sums.as_entire_binding())];
+        let bindings = [self.view(), (1, targets.dust_sums.buffer.as_entire_binding())];
         passes.dust.run(gpu, encoder, &bindings, &self.dust, 0..uniforms.dust_count);
         self.collapse(gpu, encoder, &passes.collapse_dust, (&targets.dust_sums, &targets.dust), None);
 
@@ -155,12 +157,18 @@ impl Renderer {
             (&passes.glow, &targets.glow_sums, uniforms.glow_count.max(uniforms.point_count)),
             (&passes.points, &targets.point_sums, uniforms.point_count),
         ] {
-            let bindings =
-                [self.view(), (1, sums.as_entire_binding()), (2, texture(&targets.dust)), self.sampler(3)];
+            let bindings = [
+                self.view(),
+                (1, sums.buffer.as_entire_binding()),
+                (2, texture(&targets.dust)),
+                self.sampler(3),
+            ];
             pass.run(gpu, encoder, &bindings, &self.stars, 0..count);
         }
-        let bindings = [self.view(), (1, targets.grain_sums.as_entire_binding())];
+        let bindings = [self.view(), (1, targets.grain_sums.buffer.as_entire_binding())];
         passes.grain.run(gpu, encoder, &bindings, &self.stars, uniforms.point_count..uniforms.star_count);
+        targets.point_sums.publish(encoder);
+        targets.grain_sums.publish(encoder);
         self.collapse(
             gpu,
             encoder,
@@ -176,15 +184,16 @@ impl Renderer {
         gpu: &Gpu,
         encoder: &mut CommandEncoder,
         [coarse, finest]: &[ScreenPass; 2],
-        (sums, result): (&wgpu::Buffer, &TextureView),
+        (sums, result): (&Sums, &TextureView),
         dust: Option<&TextureView>,
     ) {
         let targets = &self.targets;
+        sums.publish(encoder);
         for (index, level) in targets.level_uniforms.iter().enumerate().rev() {
             let mut bindings = vec![
                 self.sampler(1),
                 (2, texture(&targets.collapsed[index + 1])),
-                (3, sums.as_entire_binding()),
+                (3, sums.table.binding()),
                 (4, level.as_entire_binding()),
             ];
             if index > 0 {

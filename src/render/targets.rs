@@ -1,14 +1,15 @@
 //! The buffers and textures whose size follows the picture's.
 
+use super::table::{self, Sums};
 use super::uniforms::{Level, MAX_LEVELS};
 use crate::gpu::Gpu;
-use wgpu::{Buffer, BufferUsages, TextureView};
+use wgpu::TextureFormat::{R32Uint, Rgba32Uint};
+use wgpu::{Buffer, TextureView};
 
 pub(super) const HDR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 /// Texels around each level, as in view.wgsl.
 const MARGIN: u32 = 3;
-const POINT_BYTES: u64 = 3 * size_of::<u32>() as u64;
-const TEXEL_BYTES: u64 = 4 * size_of::<u32>() as u64;
+const SUMS_PER_POINT: u64 = 3;
 /// No picture is larger, whatever the adapter allows: 8K.
 const MOST_PIXELS: u64 = 7680 * 4320;
 /// Bloom is halved until it is about this many texels high.
@@ -18,12 +19,11 @@ pub(super) struct Targets {
     pub(super) size: [u32; 2],
     pub(super) levels: Vec<Level>,
     pub(super) level_uniforms: Vec<Buffer>,
-    pub(super) point_sums: Buffer,
+    pub(super) point_sums: Sums,
     /// Two pictures' worth, one for each half of a dispatch.
-    pub(super) grain_sums: Buffer,
-    /// These two cannot share a buffer: Mesa's OpenGL clears one without waiting for the passes that read it.
-    pub(super) dust_sums: Buffer,
-    pub(super) glow_sums: Buffer,
+    pub(super) grain_sums: Sums,
+    pub(super) dust_sums: Sums,
+    pub(super) glow_sums: Sums,
     /// Each level with all coarser ones added, and then an empty one.
     pub(super) collapsed: Vec<TextureView>,
     pub(super) dust: TextureView,
@@ -35,11 +35,13 @@ pub(super) struct Targets {
 pub(crate) fn size_limits(gpu: &Gpu) -> (u64, u32) {
     let limits = gpu.device.limits();
     let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-    ((bytes / POINT_BYTES).min(MOST_PIXELS), limits.max_texture_dimension_2d)
+    let row = u64::from(table::WIDTH);
+    let rows = (bytes / size_of::<u32>() as u64 / row).min(u64::from(limits.max_texture_dimension_2d) - 1);
+    ((rows * row / SUMS_PER_POINT).min(MOST_PIXELS), limits.max_texture_dimension_2d)
 }
 
 /// Software drivers compile a shader anew for sides that are powers of two, which slows the first frame.
-fn odd(side: u32) -> u32 {
+pub(super) fn odd(side: u32) -> u32 {
     side.max(2) | 1
 }
 
@@ -61,13 +63,13 @@ impl Targets {
         let level_sizes = levels.iter().map(|level| [level.width, level.height]);
         let finest = [levels[0].width, levels[0].height];
         let halvings = (shorter_side / 2 / COARSEST_BLOOM).max(2).ilog2();
-        let pyramid = |label: &str| gpu.buffer(label, u64::from(texels) * TEXEL_BYTES, BufferUsages::STORAGE);
+        let pyramid = |label: &str| Sums::new(gpu, label, texels.into(), Rgba32Uint);
         let pixels = u64::from(size[0]) * u64::from(size[1]);
         Self {
             size,
             level_uniforms: levels.iter().map(|level| gpu.uniform("level", level)).collect(),
-            point_sums: gpu.buffer("points", pixels * POINT_BYTES, BufferUsages::STORAGE),
-            grain_sums: gpu.buffer("grain", 2 * pixels * size_of::<u32>() as u64, BufferUsages::STORAGE),
+            point_sums: Sums::new(gpu, "points", SUMS_PER_POINT * pixels, R32Uint),
+            grain_sums: Sums::new(gpu, "grain", 2 * pixels, R32Uint),
             dust_sums: pyramid("dust"),
             glow_sums: pyramid("glow"),
             collapsed: level_sizes.chain([[odd(1); 2]]).map(|size| gpu.texture("level", size, HDR)).collect(),

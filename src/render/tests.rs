@@ -49,7 +49,12 @@ macro_rules! assert_layout {
 
 #[test]
 fn structs_are_laid_out_alike_in_wgsl_and_rust() {
-    assert_layout!("Instance" is Instance: position weight_and_size);
+    // An instance is read as one texel of four words.
+    assert_eq!(
+        [offset_of!(Instance, position), offset_of!(Instance, weight_and_size), size_of::<Instance>()],
+        [0, 12, 16]
+    );
+    assert!(shaders::POINTS.source.contains(&format!("index & {}u", super::table::WIDTH - 1)));
     assert_layout!("Level" is Level: first width height texel_px);
     assert_layout!("View" is Uniforms:
         right down forward center_px size_px focal_px pivot_depth fineness widest_glow_px

@@ -127,10 +127,19 @@ pub(super) fn segments(
 ) -> Option<usize> {
     let (rect, row) = ui.allocate_exact_size(vec2(width, 24.0), Sense::hover());
     ui.painter().rect_filled(rect, 7, theme::RAISED);
-    let mut clicked = None;
+    // Equal parts, unless a name is too long for that.
+    let font = FontId::proportional(13.0);
+    let measure =
+        |name: &str| ui.painter().layout_no_wrap(name.to_owned(), font.clone(), theme::TEXT).size().x;
+    let (needs, count) =
+        (names.iter().map(|name| measure(name.as_ref())).collect::<Vec<f32>>(), names.len() as f32);
+    let cramped = needs.iter().any(|need| need + 12.0 > width / count);
+    let spare = (width - needs.iter().sum::<f32>()) / count;
+    let (mut clicked, mut left) = (None, rect.left());
     for (index, name) in names.iter().map(AsRef::as_ref).enumerate() {
-        let each = width / names.len() as f32;
-        let part = Rect::from_min_size(rect.min + vec2(each * index as f32, 0.0), vec2(each, rect.height()));
+        let each = if cramped { needs[index] + spare } else { width / count };
+        let part = Rect::from_x_y_ranges(left..=left + each, rect.y_range());
+        left += each;
         let response = ui.interact(part, row.id.with(index), Sense::click()).on_hover_text(tip);
         let selected = chosen == Some(index);
         response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, selected, name));
@@ -142,7 +151,7 @@ pub(super) fn segments(
             );
         }
         let ink = if selected { Color32::WHITE } else { theme::FAINT };
-        ui.painter().text(part.center(), Align2::CENTER_CENTER, name, FontId::proportional(13.0), ink);
+        ui.painter().text(part.center(), Align2::CENTER_CENTER, name, font.clone(), ink);
         clicked = clicked.or((response.clicked() && !selected).then_some(index));
     }
     clicked

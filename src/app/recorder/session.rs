@@ -68,6 +68,7 @@ impl Session {
         let seconds = self.seconds();
         let own_recipe = footage.recipe.clone().filter(|_| matches!(self.plan.format, Format::Series { .. }));
         match (&mut self.take, footage.recipe) {
+            (Some(_), _) if footage.ends && footage.cues.is_empty() => {}
             (Some(take), _) => take.frame(seconds, footage.time, camera, footage.cues)?,
             (None, Some(recipe)) if !footage.ends => {
                 let path = self.name.with_extension("toml");

@@ -33,7 +33,18 @@ fn on_each_backend(test: impl Fn(&Gpu)) {
 
 fn shoot(gpu: &Gpu, size: [u32; 2], set: &[(&str, &str)]) -> Picture {
     let director = Director::open(Request::new("galaxy", set)).unwrap();
-    Studio::new(gpu, size).unwrap().shoot(&director, &Camera::of(director.run().asked())).unwrap()
+    let (mut studio, mut frame) = (Studio::new(gpu, size).unwrap(), Frame::default());
+    let staging = Projector::new(director).unwrap().shoot(&mut frame);
+    studio.draw(gpu, &frame, &staging);
+    read(gpu, studio.texture())
+}
+
+fn read(gpu: &Gpu, picture: &wgpu::TextureView) -> Picture {
+    let (mut read_back, mut pixels) =
+        (ReadBack::new([picture.texture().width(), picture.texture().height()]), Picture::default());
+    read_back.request(gpu, picture);
+    read_back.collect(gpu, &mut pixels).unwrap();
+    pixels
 }
 
 fn linear(pixel: &[u8; 3]) -> DVec3 {
@@ -172,7 +183,7 @@ impl Bench {
     fn shoot(&mut self, gpu: &Gpu) -> Picture {
         self.canvas.expose(gpu, &self.frame, &self.camera.view(Viewport::whole(SMALL)), &self.look);
         self.canvas.compose(gpu, None);
-        self.canvas.read(gpu).unwrap()
+        read(gpu, self.canvas.texture())
     }
 }
 
@@ -283,4 +294,67 @@ fn drawing_allocates_nothing_in_proportion_to_the_count() {
         });
         assert!(many < few + 100_000, "{few} {many}");
     });
+}
+
+#[test]
+fn frames_that_overlap_on_the_adapter_are_those_drawn_one_by_one() {
+    on_each_backend(|gpu| {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || {
+            Projector::new(Director::open(Request::new("galaxy", &[("count", "30000")])).unwrap()).unwrap()
+        };
+        let plan =
+            Plan::new(folder.path().join("a.png"), Format::Series { first: 0 }, SMALL, 5, Quality::High)
+                .unwrap();
+        let (film, mut studio) = (
+            Film { plan, sampling: Sampling::PLAIN, start: 0.0, frames: 0..4 },
+            Studio::new(gpu, SMALL).unwrap(),
+        );
+        assert_eq!(film.render(gpu, &mut studio, &mut open(), |_| ()), Ok(4));
+
+        let (mut projector, mut frame) = (open(), Frame::default());
+        for number in 0..4 {
+            projector.advance(f64::from(number) / 5.0).unwrap();
+            let staging = projector.shoot(&mut frame);
+            studio.draw(gpu, &frame, &staging);
+            let file = std::fs::read(folder.path().join(format!("a-0000{number}.png"))).unwrap();
+            let mut written = vec![0; 3 * 640 * 360];
+            png::Decoder::new(std::io::Cursor::new(file))
+                .read_info()
+                .unwrap()
+                .next_frame(&mut written)
+                .unwrap();
+            assert!(written == read(gpu, studio.texture()).pixels.as_flattened(), "frame {number}");
+        }
+    });
+}
+
+#[test]
+fn a_caption_is_written_at_the_foot_and_the_readout_at_the_top() {
+    on_each_backend(|gpu| {
+        let plain = shoot(gpu, SMALL, &[("count", "100")]);
+        for (set, rows) in [(("look.caption", "A galaxy"), 270..360), (("look.readout", "true"), 0..90)] {
+            let worded = shoot(gpu, SMALL, &[("count", "100"), set]);
+            let changed: Vec<usize> =
+                (0..640 * 360).filter(|&i| worded.pixels[i] != plain.pixels[i]).collect();
+            assert!(changed.len() > 200 && changed.iter().all(|i| rows.contains(&(i / 640))), "{set:?}");
+        }
+    });
+}
+
+#[test]
+#[cfg(feature = "h264")]
+fn both_quality_levels_of_the_built_in_encoder_survive_pure_noise() {
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), crate::random::Random::new(1, 0, 0));
+    for quality in [Quality::Standard, Quality::High] {
+        let plan =
+            Plan::new(folder.path().join("a.mp4"), Format::Mp4(Choice::BuiltIn), [1280, 720], 30, quality);
+        let mut encoder = plan.unwrap().start().unwrap();
+        for _ in 0..4 {
+            let pixels = (0..1280 * 720).map(|_| [255 * (random.bits() >> 63) as u8; 3]).collect();
+            encoder.add(&Picture { size: [1280, 720], pixels }, "").unwrap();
+        }
+        encoder.finish("recipe").unwrap();
+        assert_eq!(crate::formats::recipe::read(&folder.path().join("a.mp4")).unwrap(), "recipe");
+    }
 }

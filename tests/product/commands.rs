@@ -1,57 +1,8 @@
+use crate::folder::{Folder, assert_refused};
 use crate::masscloud;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::fs;
-use std::process::{Output, Stdio};
-use tempfile::TempDir;
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-        Self(folder)
-    }
-
-    fn call(&self, line: &str) -> Output {
-        masscloud(self.0.path()).args(line.split_whitespace()).output().unwrap()
-    }
-
-    fn json(&self, line: &str) -> Value {
-        let output = self.call(&format!("{line} --json"));
-        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
-        serde_json::from_slice(&output.stdout).unwrap()
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    fn rows(&self, name: &str) -> Vec<Vec<f64>> {
-        let text = String::from_utf8(self.read(name)).unwrap();
-        text.lines()
-            .skip(1)
-            .map(|line| line.split(',').map(|field| field.parse().unwrap()).collect())
-            .collect()
-    }
-
-    fn names(&self) -> Vec<String> {
-        let mut names: Vec<_> = fs::read_dir(&self.0)
-            .unwrap()
-            .map(|file| file.unwrap().file_name().into_string().unwrap())
-            .collect();
-        names.sort();
-        names
-    }
-}
-
-fn assert_refused(output: &Output, status: i32, expected: &str) {
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.code() == Some(status) && message.contains(expected) && output.stdout.is_empty(),
-        "{expected}: {message}"
-    );
-}
+use std::process::Stdio;
 
 const PAIR: (&str, &str) = ("pair.csv", "mass,x,y,z\n1,0,0,0\n3,4,0,0\n");
 
@@ -149,6 +100,11 @@ fn bad_calls_exit_2_with_the_cause_and_the_cure() {
         ("run --steps 1 --out a.xls", "end its name in .csv"),
         ("run --steps 1 --out no/a.csv", "folder does not exist"),
         ("render --out a.jpg", "end its name in .png"),
+        ("render --out no/a.mp4", "folder does not exist"),
+        ("render --out a.mp4 --frames 0..5", "parts of a PNG series"),
+        ("render --out a.png --frames 0..5", "--seconds"),
+        ("render --out a.gif --fps 60", "at most 50 frames a second"),
+        ("render --out a.png --size 7680x4320 --supersample 2", "too large for this adapter"),
         ("render --out a.png --size 0x5", "from 16 to 65536"),
         ("render --out a.png --adapter nonesuch", "no adapter matches"),
         ("bench nonesuch", "choose from step, frame"),
@@ -172,7 +128,7 @@ fn a_state_that_stops_being_finite_exits_1_and_spares_the_older_file() {
 #[test]
 fn a_closed_pipe_is_no_error() {
     let folder = Folder::with(&[]);
-    let mut child = masscloud(folder.0.path()).arg("info").stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = masscloud(&folder.path("")).arg("info").stdout(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     assert!(child.wait().unwrap().success());
 }
@@ -181,7 +137,8 @@ fn a_closed_pipe_is_no_error() {
 #[cfg(target_os = "linux")]
 fn with_no_display_the_error_gives_a_command_that_works() {
     let folder = Folder::with(&[("Ann's $HOME stars.csv", PAIR.1)]);
-    let output = masscloud(folder.0.path()).args(["Ann's $HOME stars.csv", "--set", "G=2"]).output().unwrap();
+    let output =
+        masscloud(&folder.path("")).args(["Ann's $HOME stars.csv", "--set", "G=2"]).output().unwrap();
     assert_refused(&output, 1, "no display");
     let command = String::from_utf8(output.stderr)
         .unwrap()
@@ -189,8 +146,11 @@ fn with_no_display_the_error_gives_a_command_that_works() {
         .find(|line| line.contains(" render "))
         .unwrap()
         .to_owned();
-    let shell =
-        std::process::Command::new("sh").args(["-c", &command]).current_dir(&folder.0).output().unwrap();
+    let shell = std::process::Command::new("sh")
+        .args(["-c", &command])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
     assert!(shell.status.success() && command.contains("G=2"), "{command}");
     assert!(folder.read("Ann's $HOME stars.png").starts_with(b"\x89PNG"));
 }
@@ -200,7 +160,7 @@ fn with_no_display_the_error_gives_a_command_that_works() {
 fn with_no_adapter_the_error_names_a_package_and_run_still_works() {
     let folder = Folder::with(&[]);
     let call = |line: &str| {
-        masscloud(folder.0.path()).env("WGPU_BACKEND", "metal").args(line.split(' ')).output().unwrap()
+        masscloud(&folder.path("")).env("WGPU_BACKEND", "metal").args(line.split(' ')).output().unwrap()
     };
     assert_refused(&call("render --out a.png"), 1, "mesa-vulkan-drivers");
     assert!(call("run --steps 1").status.success());
@@ -212,7 +172,7 @@ fn with_no_adapter_the_error_names_a_package_and_run_still_works() {
 fn ten_million_bodies_run_in_under_64_bytes_each() {
     let folder = Folder::with(&[]);
     let call = "run --set count=10000000 --steps 20".split(' ');
-    let mut child = masscloud(folder.0.path()).args(call).stdout(Stdio::null()).spawn().unwrap();
+    let mut child = masscloud(&folder.path("")).args(call).stdout(Stdio::null()).spawn().unwrap();
     let mut peak_kb = 0.0;
     while child.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();

@@ -1,12 +1,17 @@
 //! The built program, used as people use it. One test binary, because each costs a link.
 
 mod commands;
+mod folder;
 mod layers;
+mod stored;
+#[cfg(target_os = "linux")]
+mod videos;
 #[cfg(target_os = "linux")]
 mod window;
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
 
 /// The program in a folder of its own, with no display and nobody's preferences.
 fn masscloud(folder: &Path) -> Command {
@@ -14,4 +19,25 @@ fn masscloud(folder: &Path) -> Command {
     command.current_dir(folder).env("XDG_CONFIG_HOME", folder);
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     command
+}
+
+/// Ends with the test, however that ends.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(start.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
 }

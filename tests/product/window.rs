@@ -1,24 +1,15 @@
 //! A real window under Xvfb, driven by xdotool and judged by its pixels.
 
-use crate::masscloud;
+use crate::videos::{decode, frame_count, probe, psnr};
+use crate::{Process, masscloud, wait_for};
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 const SCREEN: [usize; 2] = [1280, 720];
 /// Right of the panel, below the hint and above the status line.
 const SKY: [std::ops::Range<usize>; 2] = [330..1280, 70..680];
-
-/// Ends with the test, however that ends.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
 
 struct Desktop {
     folder: tempfile::TempDir,
@@ -37,17 +28,6 @@ impl Sky {
 
     fn difference(&self, other: &Self) -> f64 {
         self.0.iter().zip(&other.0).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / self.0.len() as f64
-    }
-}
-
-fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(start.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(100));
     }
 }
 
@@ -82,6 +62,7 @@ impl Desktop {
         let mut command = masscloud(self.folder.path());
         command
             .env("DISPLAY", &self.display)
+            .env("HOME", self.folder.path())
             .env("XDG_RUNTIME_DIR", self.folder.path())
             .env("WGPU_BACKEND", backend);
         let program = Process(command.spawn().unwrap());
@@ -115,6 +96,24 @@ impl Desktop {
             std::thread::sleep(Duration::from_millis(700));
             (test(&sky) && sky == self.sky()).then_some(sky)
         })
+    }
+
+    /// The newest file with this extension in a folder of the home.
+    fn newest(&self, folder: &str, extension: &str) -> Option<PathBuf> {
+        let files = std::fs::read_dir(self.folder.path().join(folder)).ok()?.map(|file| file.unwrap().path());
+        files.filter(|path| path.extension().is_some_and(|own| own == extension)).max()
+    }
+
+    /// Waits until the take that is being recorded holds this text.
+    fn cued(&self, text: &str) {
+        let take = || std::fs::read_to_string(self.newest("Videos", "toml")?).ok();
+        wait_for(text, || take().filter(|take| take.contains(text)));
+    }
+
+    fn call(&self, arguments: &[&str]) -> Vec<u8> {
+        let output = masscloud(self.folder.path()).args(arguments).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        output.stdout
     }
 
     fn preferences(&self) -> PathBuf {
@@ -162,4 +161,58 @@ fn a_real_window_is_turned_zoomed_tuned_and_remembered() {
     let (_program, window) = desktop.launch("gl");
     assert!(desktop.xdotool(&format!("getwindowgeometry {window}")).contains("1000x700"));
     wait_for("a whole galaxy", || (desktop.sky().lit() > 0.2).then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ffmpeg: tests/run"]
+fn a_take_performed_in_a_real_window_replays_to_the_same_state_and_pictures() {
+    let desktop = Desktop::start();
+    std::fs::create_dir(desktop.folder.path().join("masscloud")).unwrap();
+    std::fs::write(desktop.preferences(), "'record.quality' = 'High'").unwrap();
+    let (mut program, window) = desktop.launch("vulkan");
+    wait_for("the galaxy", || (desktop.sky().lit() > 0.2).then_some(()));
+    desktop.xdotool("key 1 sleep 1 key o sleep 1 key l sleep 1 key r");
+    desktop.cued("count = 100000");
+    desktop.drag([162, 248], [180, 248]);
+    desktop.cued("set = { G = ");
+    desktop.drag([800, 300], [860, 340]);
+    desktop.cued("camera = { azimuth");
+    desktop.xdotool("key space");
+    desktop.cued("pause = true");
+    desktop.drag([1000, 601], [450, 601]);
+    desktop.cued("rewind = ");
+    desktop.xdotool(&format!("windowsize {window} 1000 640 key space sleep 1 key 4"));
+    desktop.cued("set = { G = 1.25 }");
+    desktop.xdotool("sleep 1 key space sleep 1 key r");
+    let video = wait_for("the video", || desktop.newest("Videos", "mp4"));
+    desktop.xdotool("key p");
+    let picture = wait_for("the picture", || desktop.newest("Pictures", "png"));
+    desktop.xdotool("key ctrl+s sleep 2 key Return");
+    wait_for("the saved run", || desktop.newest("", "masscloud"));
+
+    // Closing the window finishes a recording.
+    desktop.xdotool("key r");
+    let second = wait_for("a second take", || {
+        desktop.newest("Videos", "toml").filter(|take| *take != video.with_extension("toml"))
+    });
+    desktop.xdotool("sleep 1 key ctrl+q");
+    assert!(wait_for("the exit", || program.0.try_wait().unwrap()).success());
+    assert!(frame_count(&second.with_extension("mp4")) > 0);
+
+    let take = video.with_extension("toml");
+    let [take, video_name, picture] = [&take, &video, &picture].map(|path| path.to_str().unwrap());
+    let states = ["galaxy.masscloud", take, video_name, picture].map(|source| {
+        desktop.call(&["run", source, "--steps", "0", "--out", "end.csv"]);
+        std::fs::read(desktop.folder.path().join("end.csv")).unwrap()
+    });
+    assert!(states.iter().all(|state| *state == states[0]));
+
+    assert_eq!([&probe(&video)["width"], &probe(&video)["height"]], [1280, 720]);
+    desktop.call(&["render", take, "--out", "again.mp4", "--quality", "high", "--quiet"]);
+    let [live, again] =
+        [video, desktop.folder.path().join("again.mp4")].map(|path| decode(&path, "format=gray"));
+    assert_eq!(live.len(), again.len());
+    assert!(
+        live.chunks(1280 * 720).zip(again.chunks(1280 * 720)).all(|(live, again)| psnr(live, again) > 40.0)
+    );
 }

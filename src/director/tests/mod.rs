@@ -1,10 +1,13 @@
 mod clocks;
+mod history;
 mod scene_files;
 mod scenes;
 mod sliders;
+mod takes;
 
 use super::*;
 use crate::bodies::{Body, Ranked, Summary};
+use crate::change::Change;
 use glam::{DVec2, DVec3};
 
 fn start(name: &str, set: &[(&str, &str)], purpose: Purpose) -> Run {
@@ -18,6 +21,36 @@ fn change(run: &Run, key: &str, typed: &str) -> Change {
 
 fn set(run: &mut Run, key: &str, typed: &str) {
     run.apply(change(run, key, typed)).unwrap();
+}
+
+fn cue(director: &mut Director, key: &str, typed: &str) {
+    director.cue(Cue::Change(change(director.run(), key, typed))).unwrap();
+}
+
+/// All that can be seen of a run.
+#[derive(PartialEq)]
+struct Moment {
+    time: f64,
+    steps: u64,
+    physics: Vec<String>,
+    caption: String,
+    bodies: Vec<Body>,
+    picture: (Vec<crate::frame::Instance>, Vec<crate::frame::Tint>, f64),
+}
+
+fn moment(director: &Director) -> Moment {
+    let (run, mut frame) = (director.run(), Frame::default());
+    director.fill(usize::MAX, &mut frame);
+    let settings = run.in_force();
+    let physics = settings.iter().filter(|(spec, _)| spec.effect != crate::params::Effect::View);
+    Moment {
+        time: director.shown_time(),
+        steps: run.steps(),
+        physics: physics.map(|(_, value)| value.to_string()).collect(),
+        caption: settings.get(&crate::look::CAPTION),
+        bodies: bodies(run),
+        picture: ([frame.stars, frame.dust].concat(), frame.tints, frame.swell),
+    }
 }
 
 fn in_force(run: &Run, key: &str) -> f64 {

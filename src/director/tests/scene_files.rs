@@ -92,6 +92,16 @@ fn a_bad_scene_file_is_told_the_cause_and_the_cure() {
         ("source = 'galaxy'\n[[change]]\nat = nan", "change 1: it needs a time"),
         ("source = 'galaxy'\n[[change]]\nat = 9\nset = { G = -1 }", "the change at 9: G must be"),
         ("source = 'galaxy'\n[[change]]\nat = 9\naction = 'refrom'", "did you mean \"reform\""),
+        ("source = 'galaxy'\n[[cue]]\nat = 1\npause = 3", "cue 1: pause must be true or false"),
+        ("source = 'galaxy'\n[[cue]]\nat = 1\nrewnd = 3", "did you mean \"rewind\""),
+        ("source = 'galaxy'\n[[cue]]\nat = 1\ncamera.zom = 3", "the cue at 1: unknown key"),
+        ("source = 'galaxy'\n[[cue]]\nat = 1\nopen = 'colapse'", "did you mean \"collapse\""),
+        ("source = 'galaxy'\n[[cue]]\nat = 1e30", "too long"),
+        (
+            "source = 'galaxy'\n[[keyframe]]\nat = 2\n[[keyframe]]\nat = 1",
+            "keyframe 2: its time must be 2 or later",
+        ),
+        ("source = 'galaxy'\nvideo.size = 'big'", "such as 1920x1080"),
     ];
     for (text, expected) in cases {
         let error = open(&[("a.toml", text)], &[]).err().unwrap();

@@ -124,14 +124,23 @@ impl Cloud {
             |rank: usize| if first + rank < self.shown.end { first + rank } else { self.shown.start };
         frame.stars.resize(count, Instance::default());
         frame.tints.resize(count, Tint::default());
-        let stars = frame.stars.par_iter_mut().zip(&mut frame.tints).enumerate();
-        stars.with_min_len(STARS_PER_TASK).for_each(|(rank, (star, tint))| {
-            let slot = slot_of(rank);
-            let (point, style) = (self.columns.get(slot), &looks.styles[slot]);
-            let position = place(&point);
-            let light = shine(style, crowded(position)).min(brightest);
-            *star = instance(position, style, light, 1.0);
-            *tint = palette.as_ref().map_or(style.tint, |palette| palette.tint(&point));
+        let tasks =
+            frame.stars.par_chunks_mut(STARS_PER_TASK).zip(frame.tints.par_chunks_mut(STARS_PER_TASK));
+        tasks.enumerate().for_each(|(task, (stars, tints))| {
+            // Roles come in no order, so the few that need the crowding are listed, and not branched on.
+            let (mut sensitive, mut listed) = ([0u16; STARS_PER_TASK], 0);
+            let slot_at = |index: usize| slot_of(task * STARS_PER_TASK + index);
+            for (index, (star, tint)) in stars.iter_mut().zip(tints).enumerate() {
+                let (point, style) = (self.columns.get(slot_at(index)), &looks.styles[slot_at(index)]);
+                *star = instance(place(&point), style, shine(style, 0.0).min(brightest), 1.0);
+                *tint = palette.as_ref().map_or(style.tint, |palette| palette.tint(&point));
+                sensitive[listed] = index as u16;
+                listed += usize::from(matches!(style.role, Role::Young | Role::Nebula));
+            }
+            for index in sensitive[..listed].iter().map(|&index| usize::from(index)) {
+                let (position, style) = (Vec3::from(stars[index].position), &looks.styles[slot_at(index)]);
+                stars[index] = instance(position, style, shine(style, crowded(position)).min(brightest), 1.0);
+            }
         });
 
         // Dust would falsify a color map.

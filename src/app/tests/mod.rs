@@ -1,8 +1,11 @@
 //! The interface through egui_kittest, with a real director behind it.
 
-use super::interface::Interface;
+mod recording;
+
+use super::interface::{Interface, Situation, Wish};
+use super::notice::Notice;
 use super::preferences::Preferences;
-use super::worker::{Command, Status, Worker};
+use super::worker::{Command, Desk, Order, Worker};
 use crate::camera::View;
 use crate::change::Cue;
 use crate::director::{Director, Request};
@@ -14,8 +17,8 @@ use egui_kittest::kittest::Queryable;
 
 struct Stage {
     interface: Interface,
-    director: Director,
-    opening: u64,
+    desk: Desk,
+    wish: Option<Wish>,
     frame: Frame,
     view: Option<View>,
 }
@@ -26,23 +29,31 @@ const SKY: Pos2 = pos2(900.0, 400.0);
 
 impl Window {
     fn open(request: Request) -> Self {
-        let director = Director::open(request).unwrap();
+        let desk = Desk::new(Director::open(request).unwrap()).unwrap();
         let interface = Interface::new(Preferences::default());
         let show = |ui: &mut egui::Ui, stage: &mut Stage| {
-            stage.director.fill(10, &mut stage.frame);
-            let status = Status { opening: stage.opening, ..Status::of(&stage.director) };
-            let reply = stage.interface.show(ui, &status, &stage.frame, [1366, 768]);
-            stage.view = Some(reply.view);
+            stage.desk.director.fill(10, &mut stage.frame);
+            let situation = Situation {
+                status: &stage.desk.status(),
+                frame: &stage.frame,
+                canvas_size: [1366, 768],
+                recording: None,
+                captured: false,
+                monitor: None,
+                finishing: false,
+            };
+            let reply = stage.interface.show(ui, &situation);
+            (stage.view, stage.wish) = (Some(reply.view), reply.wish.or(stage.wish));
             for command in reply.commands {
-                let outcome = match command {
-                    Command::Cue(cue) => stage.director.cue(cue),
-                    Command::Open(request) => Director::open(request)
-                        .map(|director| (stage.director, stage.opening) = (director, stage.opening + 1)),
-                };
-                outcome.unwrap_or_else(|error| stage.interface.notify(error.to_string()));
+                match stage.desk.obey(command, |_| true) {
+                    Ok(saved) => {
+                        saved.into_iter().for_each(|saved| stage.interface.notify(Notice::Saved(saved)))
+                    }
+                    Err(error) => stage.interface.notify(error.into()),
+                }
             }
         };
-        let stage = Stage { interface, director, opening: 0, frame: Frame::default(), view: None };
+        let stage = Stage { interface, desk, wish: None, frame: Frame::default(), view: None };
         let mut window = Self(Harness::builder().with_size(vec2(1366.0, 768.0)).build_ui_state(show, stage));
         window.settle();
         window
@@ -105,8 +116,29 @@ impl Window {
         self.settle();
     }
 
+    fn play(&mut self, seconds: f64) {
+        self.0.state_mut().desk.play(seconds, |_| true).unwrap();
+        self.settle();
+    }
+
+    fn chord(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    /// Answers the file dialog.
+    fn type_path(&mut self, path: &std::path::Path) {
+        self.chord(Modifiers::COMMAND, Key::A);
+        self.0.event(Event::Text(path.to_str().unwrap().to_owned()));
+        self.press(Key::Enter);
+    }
+
+    fn time(&self) -> f64 {
+        self.0.state().desk.director.shown_time()
+    }
+
     fn number(&self, key: &str) -> f64 {
-        self.0.state().director.run().in_force().value(key).unwrap().as_number().unwrap()
+        self.0.state().desk.director.run().in_force().value(key).unwrap().as_number().unwrap()
     }
 
     fn view(&self) -> View {
@@ -118,6 +150,7 @@ impl Window {
 fn the_first_screen_has_three_sliders_and_each_section_fits_when_opened() {
     let mut window = Window::galaxy();
     assert_eq!(window.0.query_all_by_role(Role::Slider).count(), 3);
+    assert!(window.shows("Record") && !window.shows("Rewind") && !window.shows("1080p"));
     assert!(!window.shows("Re-form") && !window.shows("Units"));
     for (section, control) in
         [("Shape", "Twist"), ("Look", "Exposure"), ("Camera", "Auto-orbit"), ("Physics", "Softening")]
@@ -153,14 +186,14 @@ fn the_large_sliders_are_logarithmic_and_take_typed_values() {
 fn sudden_offers_re_form_and_the_transport_works() {
     let mut window = Window::galaxy();
     window.click("Step");
-    let time = window.0.state().director.shown_time();
+    let time = window.0.state().desk.director.shown_time();
     assert!(time == window.number("dt") && window.shows("paused"));
     window.click("Sudden");
     window.click("Re-form");
-    assert_eq!(window.0.state().director.shown_time(), time);
+    assert_eq!(window.0.state().desk.director.shown_time(), time);
     window.click("Restart");
     window.press(Key::Space);
-    assert!(window.0.state().director.shown_time() == 0.0 && window.shows("Pause"));
+    assert!(window.0.state().desk.director.shown_time() == 0.0 && window.shows("Pause"));
 }
 
 #[test]
@@ -212,11 +245,8 @@ fn a_file_opens_paused_and_its_units_change_in_one_click() {
     for (typed, expected) in
         [("nowhere.csv", "There is no file nowhere.csv"), (path.to_str().unwrap(), "start at rest")]
     {
-        window.0.key_press_modifiers(Modifiers::COMMAND, Key::O);
-        window.settle();
-        window.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        window.0.event(Event::Text(typed.to_owned()));
-        window.press(Key::Enter);
+        window.chord(Modifiers::COMMAND, Key::O);
+        window.type_path(typed.as_ref());
         assert!(window.shows(expected), "{expected}");
     }
     assert!(window.shows("3 bodies") && window.shows("paused") && !window.shows("Shape"));
@@ -257,7 +287,9 @@ fn a_dropped_file_opens_and_a_bad_one_leaves_the_scene_running() {
 fn the_worker_shows_a_drag_at_once_and_then_does_it() {
     let (wake, woken) = std::sync::mpsc::channel();
     let mut worker =
-        Worker::start(Director::open(Request::new("galaxy", &[])).unwrap(), move || _ = wake.send(()));
+        Worker::start(Desk::new(Director::open(Request::new("galaxy", &[])).unwrap()).unwrap(), move || {
+            _ = wake.send(())
+        });
     for count in [300_000, 100, 5000] {
         worker.send(Command::Cue(Cue::set("count", Value::Whole(count))));
         assert_eq!(worker.latest().0.settings.value("count"), Some(&Value::Whole(count)));

@@ -25,11 +25,17 @@ pub(crate) fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     )
 }
 
+/// NVIDIA's OpenGL gives wgpu version 3.3 with an extension for them, and then cannot compile any.
+fn has_compute_shaders(adapter: &wgpu::Adapter) -> bool {
+    let info = adapter.get_info();
+    let too_old = info.backend == wgpu::Backend::Gl && ("0".."4.3").contains(&info.driver_info.as_str());
+    !too_old && adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+}
+
 /// The adapters that can run our shaders, best first.
 pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS;
-    adapters.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
+    adapters.retain(has_compute_shaders);
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
         let kind = match info.device_type {

@@ -101,7 +101,10 @@ pub(crate) fn run(
         outcome: Ok(()),
     };
     event_loop.run_app(&mut app).map_err(|cause| Error::failure(format!("the window failed: {cause}")))?;
-    let saved = app.recorder.notices(true).into_iter().map(|notice| match notice {
+    let was_saving = app.worker.is_saving();
+    app.worker.finish()?;
+    let notices = app.recorder.notices(true).into_iter().chain(app.worker.notices().filter(|_| was_saving));
+    let saved = notices.map(|notice| match notice {
         Notice::Saved(saved) => Ok(saved.path),
         Notice::Problem(message) => Err(Error::failure(message)),
     });
@@ -264,13 +267,15 @@ impl ApplicationHandler<Wake> for App<'_> {
             self.interface.notify(notice);
             self.want_frame(Duration::ZERO);
         }
+        let busy = self.recorder.is_busy() || self.worker.is_saving();
+        interrupt::defer(busy);
         let Some(screen) = &self.screen else { return };
         let due = self.next_frame.map(|at| at.max(self.last_frame + screen.least_frame_time()));
         if due.is_some_and(|at| at <= Instant::now()) {
             self.next_frame = None;
             screen.request_redraw();
         }
-        let watch = self.recorder.is_busy().then(|| Instant::now() + WATCH_INTERVAL);
+        let watch = busy.then(|| Instant::now() + WATCH_INTERVAL);
         let wake = self.next_frame.and(due).into_iter().chain(watch).min();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }

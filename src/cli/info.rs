@@ -12,7 +12,7 @@ pub(super) fn run(request: Request, console: &Console) -> Result<()> {
     console.warn_about(&source);
     let mut director = Director::new(source, Purpose::Numbers)?;
     // A take is described at its first frame, and so a picture as it shows the scene.
-    super::run::follow(&mut Player::new(&mut director)?, &mut director, 0.0, console)?;
+    super::run::follow(&mut Player::new(&mut director)?, &mut director, 0.0, console, |_| Ok(()))?;
     let run = director.run();
     let source = run.source();
     let data = source.data().filter(|_| !source.is_saved_run());

@@ -4,6 +4,7 @@ mod bench;
 mod console;
 mod doctor;
 mod info;
+mod keeper;
 mod render;
 mod report;
 mod run;

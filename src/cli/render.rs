@@ -154,7 +154,7 @@ pub(super) fn run(
         let progress = console.progress("stepping");
         projector.director.seek(time, |run| progress.show(run.time() / time))?;
     }
-    super::run::follow(&mut projector.player, &mut projector.director, film.start, console)?;
+    super::run::follow(&mut projector.player, &mut projector.director, film.start, console, |_| Ok(()))?;
 
     interrupt::defer(true);
     let (progress, wanted) = (console.progress("rendering"), film.frames.end - film.frames.start);

@@ -1,13 +1,12 @@
 //! `masscloud run`.
 
+use super::keeper::Keeper;
 use super::report::Report;
 use super::{Console, SourceArguments, not_negative};
 use crate::bodies::Summary;
 use crate::director::{Assignment, Director, MOST_STEPS, Player, Run, Source};
 use crate::error::{Error, Result};
-use crate::formats::{Output, saved};
-use crate::models::Purpose;
-use crate::{files, text};
+use crate::text;
 use clap::{ArgGroup, Args};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -34,20 +33,26 @@ pub(super) struct Arguments {
     log: Option<PathBuf>,
 }
 
-/// Plays a take up to a video second.
+/// Plays a take up to a video second. `stepped` is told of each step, and an error from it stops the play.
 pub(super) fn follow(
     player: &mut Player,
     director: &mut Director,
     seconds: f64,
     console: &Console,
+    mut stepped: impl FnMut(&Run) -> Result<()>,
 ) -> Result<()> {
-    let (progress, latest) = (console.progress("replaying"), player.latest_time(seconds));
-    player.advance(director, seconds, |run| progress.show(latest.map_or(0.0, |latest| run.time() / latest)))
+    let (progress, latest, mut outcome) =
+        (console.progress("replaying"), player.latest_time(seconds), Ok(()));
+    player.advance(director, seconds, |run| {
+        outcome = stepped(run);
+        outcome.is_ok() && progress.show(latest.map_or(0.0, |latest| run.time() / latest))
+    })?;
+    outcome
 }
 
 /// Refuses a time that a saved run or a take has already passed.
 pub(super) fn check_ahead(run: &Run, flag: &str, time: f64) -> Result<()> {
-    if run.has_passed(time) || time < *run.span().start() {
+    if time < run.time() {
         let now = text::exact(run.time());
         return Err(Error::input(format!(
             "the run is already at t = {now}; give {flag} that time or a later one"
@@ -56,74 +61,46 @@ pub(super) fn check_ahead(run: &Run, flag: &str, time: f64) -> Result<()> {
     Ok(())
 }
 
+/// Steps on to the end that was asked for.
+fn go_on(run: &mut Run, arguments: &Arguments, keeper: &mut Keeper, console: &Console) -> Result<()> {
+    let (until, steps) = (arguments.until, arguments.steps.unwrap_or(0));
+    until.map(|time| check_ahead(run, "--until", time)).transpose()?;
+    let (progress, from_step, from_time) = (console.progress("stepping"), run.steps(), run.time());
+    while until.map_or(run.steps() - from_step < steps, |time| run.time() < time) {
+        keeper.pass(run)?;
+        if let Some(time) = until { run.step_toward(time) } else { run.step() }?;
+        let by_steps = (run.steps() - from_step) as f64 / steps as f64;
+        progress.show(until.map_or(by_steps, |time| (run.time() - from_time) / (time - from_time)));
+    }
+    Ok(())
+}
+
 pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
-    let Arguments { source, steps, until, out, every, log } = arguments;
-    let saving = out.as_ref().is_some_and(|path| files::extension(path) == saved::EXTENSION);
-    let output = out.as_deref().filter(|_| !saving).map(Output::of).transpose()?;
-    out.iter().chain(&log).try_for_each(|path| files::check_writable(path))?;
-    let source = Source::open(source.request(earlier))?;
-    if steps.is_none() && until.is_none() && !source.script.is_take() {
+    let mut keeper = Keeper::new(arguments.out.clone(), arguments.every, arguments.log.clone())?;
+    let source = Source::open(arguments.source.request(earlier))?;
+    if arguments.steps.is_none() && arguments.until.is_none() && !source.script.is_take() {
         return Err(Error::input("say how far to run, with --steps <N> or --until <T>"));
     }
     console.introduce(&source);
-    let mut director = Director::new(source, if saving { Purpose::Changes } else { Purpose::Numbers })?;
-    let (first_step, energy_start) = (director.run().steps(), director.run().model().energy());
+    let mut director = Director::new(source, keeper.purpose())?;
+    let mut player = Player::new(&mut director)?;
+    let (source, run) = (player.source().clone(), director.run());
+    let (script, first_step, energy_start) = (&source.script, run.steps(), run.model().energy());
+    let take_time = script
+        .is_take()
+        .then(|| player.latest_time(script.seconds()).unwrap_or(script.seconds() * run.speed()));
+    let last_time = arguments.until.or(take_time).unwrap_or(0.0);
+    keeper.begin(run, run.steps_to(last_time)? + arguments.steps.unwrap_or(0))?;
 
-    let (mut player, start) = (Player::new(&mut director)?, Instant::now());
-    let source = player.source().clone();
-    let script = &source.script;
+    let (start, mut outcome) = (Instant::now(), Ok(()));
     if script.is_take() {
-        follow(&mut player, &mut director, script.seconds(), console)?;
+        outcome = follow(&mut player, &mut director, script.seconds(), console, |run| keeper.pass(run));
+        keeper.camera = Some(player.camera(&director));
     }
-    let (mut stepping, camera) = (start.elapsed(), player.camera(&director));
     let mut run = director.into_run();
-    until.map(|time| check_ahead(&run, "--until", time)).transpose()?;
-    let (from_step, from_time) = (run.steps(), run.time());
-    let expected_steps = until.map_or(Ok(steps.unwrap_or(0)), |time| run.steps_to(time))?;
-    let log_every = every.unwrap_or(expected_steps.div_ceil(200).max(1));
-
-    let mut log_text = String::from("step,time,count,energy\n");
-    let mut keep = |run: &Run, last: bool| -> Result<()> {
-        let (model, step) = (run.model(), run.steps());
-        let is_due = |interval: u64| last || step == from_step || step.is_multiple_of(interval);
-        if log.is_some() && is_due(log_every) {
-            log_text += &format!(
-                "{step},{},{},{}\n",
-                text::exact(run.time()),
-                model.count(),
-                text::exact(model.energy())
-            );
-        }
-        let Some(out) =
-            out.as_ref().filter(|_| last || every.is_some_and(|every| step.is_multiple_of(every)))
-        else {
-            return Ok(());
-        };
-        let path = every.map_or_else(|| out.clone(), |every| files::numbered(out, step.div_ceil(every)));
-        match &output {
-            Some(output) => output.write(&path, &mut model.bodies()),
-            None => run.save(&path, script.is_take().then_some(&camera), script.flight()),
-        }
-    };
-
-    let progress = console.progress("stepping");
-    let mut outcome = Ok(());
-    while outcome.is_ok() && until.map_or(run.steps() - from_step < expected_steps, |time| run.time() < time)
-    {
-        keep(&run, false)?;
-        let start = Instant::now();
-        outcome = if let Some(time) = until { run.step_toward(time) } else { run.step() };
-        stepping += start.elapsed();
-        let by_steps = (run.steps() - from_step) as f64 / expected_steps as f64;
-        progress.show(until.map_or(by_steps, |time| (run.time() - from_time) / (time - from_time)));
-    }
-    drop(progress);
-    // A failed run keeps its log, which shows what led to the failure.
-    let outcome = outcome.and_then(|()| keep(&run, true));
-    if let Some(path) = &log {
-        files::write(path, |out| out.write_all(log_text.as_bytes()))?;
-    }
-    outcome?;
+    let outcome = outcome.and_then(|()| go_on(&mut run, &arguments, &mut keeper, console));
+    let stepping = start.elapsed().saturating_sub(keeper.spent);
+    keeper.end(&run, outcome)?;
 
     Report::default()
         .with_bodies(&Summary::of(run.model().bodies()), run.time())

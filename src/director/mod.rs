@@ -28,7 +28,7 @@ use crate::units::Dimension;
 use std::sync::Arc;
 
 /// The most memory that checkpoints take, and the most as a share of what is free.
-const REWIND_BUDGET: (u64, f64) = (512_000_000, 0.25);
+pub(crate) const REWIND_BUDGET: (u64, f64) = (500_000_000, 0.25);
 
 pub(crate) const SPEED: Param<Option<f64>> = Param::new(Spec {
     key: "speed",
@@ -64,6 +64,8 @@ impl Director {
     }
 
     pub(crate) fn new(source: Source, purpose: Purpose) -> Result<Self> {
+        let purpose =
+            if purpose == Purpose::Numbers && source.script.is_take() { Purpose::Changes } else { purpose };
         let paused = opens_paused(&source);
         let run = Run::start(source, purpose)?;
         Ok(Self { shown_time: run.time(), run, paused, purpose, checkpoint_budget: 0, journal: None })

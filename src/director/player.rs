@@ -1,9 +1,9 @@
 //! Plays a source's script on a director, by the video clock. With no script it just lets time pass.
 
 use super::script::{Deed, Planned, Script};
-use super::{Director, Run, Source};
+use super::{Director, Run, SPEED, Source};
 use crate::camera::{Camera, ORBIT};
-use crate::change::Cue;
+use crate::change::{Change, Cue};
 use crate::error::Result;
 use std::sync::Arc;
 
@@ -16,6 +16,9 @@ pub(crate) struct Player {
     next: usize,
     seconds: f64,
     orbited_deg: f64,
+    /// The speed, and the simulation time up to which it holds. The run itself takes a scheduled speed
+    /// early, with the step that passes its time, and when that is depends on the frame rate.
+    pace: Option<(f64, f64)>,
 }
 
 impl Player {
@@ -36,7 +39,7 @@ impl Player {
             director.keep_checkpoints();
         }
         director.cue(Cue::Pause(false))?;
-        Ok(Self { source, next: 0, seconds: 0.0, orbited_deg: 0.0 })
+        Ok(Self { source, next: 0, seconds: 0.0, orbited_deg: 0.0, pace: None })
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {
@@ -72,29 +75,43 @@ impl Player {
         let source = self.source.clone();
         loop {
             let next = source.script.cues.get(self.next);
-            let due = next.filter(|cue| cue.at <= seconds + SAME_SECOND);
-            let until = due.map_or(seconds, |cue| cue.at).max(self.seconds);
+            let mut due = next.filter(|cue| cue.at <= seconds + SAME_SECOND);
+            let mut until = due.map_or(seconds, |cue| cue.at).max(self.seconds);
             let (shown, span) = (director.shown_time(), until - self.seconds);
+            let mut pace_ends = false;
             let time = match (due.and_then(|cue| cue.time), next.and_then(|cue| cue.aim)) {
                 (Some(time), _) => time,
                 (None, Some((at, time))) if until >= at || time <= shown => time.max(shown),
                 (None, Some((at, time))) => time.min(shown + (time - shown) * span / (at - self.seconds)),
                 (None, None) if director.paused() => shown,
-                (None, None) => shown + span * director.run().speed(),
+                (None, None) => {
+                    let (speed, end) = *self.pace.get_or_insert_with(|| pace(director.run()));
+                    pace_ends = shown + span * speed > end;
+                    if pace_ends {
+                        (due, until) = (None, self.seconds + (end - shown) / speed);
+                    }
+                    end.min(shown + span * speed)
+                }
             };
             director.run().steps_to(time)?;
             if !director.seek(time, &mut go_on)? {
                 self.pass(
                     director,
-                    self.seconds + span * ((director.shown_time() - shown) / (time - shown)).clamp(0.0, 1.0),
+                    self.seconds
+                        + (until - self.seconds)
+                            * ((director.shown_time() - shown) / (time - shown)).clamp(0.0, 1.0),
                 );
                 return Ok(());
             }
             self.pass(director, until);
-            let Some(cue) = due else { return Ok(()) };
-            self.next += 1;
-            for deed in &cue.deeds {
-                perform(director, deed).map_err(|error| error.within(format!("the cue at {}", cue.at)))?;
+            if due.is_none() && !pace_ends {
+                return Ok(());
+            }
+            self.pace = None;
+            if let Some(cue) = due {
+                self.next += 1;
+                let performed = cue.deeds.iter().try_for_each(|deed| perform(director, deed));
+                performed.map_err(|error| error.within(format!("the cue at {}", cue.at)))?;
             }
         }
     }
@@ -116,6 +133,12 @@ impl Player {
     pub(crate) fn caption_opacity(&self) -> f32 {
         self.script().caption_opacity(self.seconds) as f32
     }
+}
+
+fn pace(run: &Run) -> (f64, f64) {
+    let sets_speed =
+        |(_, change): &&(f64, Change)| matches!(change, Change::Set(key, _) if *key == SPEED.spec.key);
+    (run.speed(), run.upcoming().iter().find(sets_speed).map_or(f64::INFINITY, |&(at, _)| at))
 }
 
 fn perform(director: &mut Director, deed: &Deed) -> Result<()> {

@@ -52,7 +52,11 @@ impl Run {
                 OWN_DATA
             }
         };
-        let mut settings = self.asked().clone();
+        // An `auto` that follows other settings must go on doing so.
+        let mut settings = self.in_force();
+        for (spec, asked) in self.asked().iter().filter(|(_, asked)| **asked == Value::Auto) {
+            settings.set(spec.key, asked.clone());
+        }
         settings.set(SPEED.spec.key, Value::Number(self.speed()));
         camera.inspect(|camera| camera.write(&mut settings));
         let file = SceneFile {

@@ -2,13 +2,15 @@
 //! camera in video seconds.
 
 use super::scene_file::{Assignment, Entry, RESTART, STEP, SceneFile};
-use super::source::{Request, Source};
+use super::source::{Request, Source, common};
 use crate::camera::Camera;
 use crate::change::{Change, Cue};
 use crate::error::{Error, Result};
 use crate::flight::{self, Flight, Keyframe};
 use crate::look::CAPTION;
 use crate::params::{Effect, Settings};
+use crate::scenes;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The seconds in which a caption that was scripted by hand comes or goes.
@@ -81,6 +83,15 @@ pub(super) fn pin(file: &mut SceneFile, set: &[Assignment], settings: &Settings)
         let cues = file.cues.iter_mut().flat_map(|cue| [&mut cue.set, &mut cue.camera]);
         for (_, value) in keyframes.chain(cues).flatten().filter(|(own, _)| own == key) {
             value.clone_from(typed);
+        }
+        // Another source may not have the key, and a file's count has limits of its own.
+        let suits = |name: &PathBuf| {
+            let scene = name.to_str().and_then(scenes::find);
+            scene.map_or(common(), |scene| (scene.declare)(common())).position(key).is_some()
+        };
+        for cue in file.cues.iter_mut().filter(|cue| cue.open.as_ref().is_some_and(suits)) {
+            cue.set.retain(|(own, _)| own != key);
+            cue.set.push((key.clone(), typed.clone()));
         }
     }
 }

@@ -64,6 +64,11 @@ pub(crate) struct Source {
     warnings: Vec<String>,
 }
 
+/// The parameters that every source has.
+pub(super) fn common() -> Settings {
+    Settings::default().declare(&[SPEED.spec]).declare(&look::PARAMS).declare(&camera::PARAMS)
+}
+
 fn is_scene_file(name: &Path) -> bool {
     files::extension(name) == "toml" || recipe::has_one(name)
 }
@@ -89,11 +94,9 @@ impl Source {
 
         let (origin, saved) =
             Origin::open(&file.source, file.set.iter().chain(&request.set)).map_err(in_file)?;
-        let common =
-            Settings::default().declare(&[SPEED.spec]).declare(&look::PARAMS).declare(&camera::PARAMS);
         let defaults = match &origin {
-            Origin::Scene(scene) => (scene.declare)(common),
-            Origin::Data(data) => data.declare(common),
+            Origin::Scene(scene) => (scene.declare)(common()),
+            Origin::Data(data) => data.declare(common()),
         };
         let mut settings = defaults.clone();
         let mut schedule = Vec::new();
@@ -101,7 +104,7 @@ impl Source {
             let in_run = |error: Error| error.within(file.source.display());
             settings.assign_all(&inner.set).map_err(in_run)?;
             schedule = script::schedule(&inner.changes, &settings).map_err(in_run)?;
-            if file.keyframes.is_empty() {
+            if !is_scene_file(name) {
                 (file.keyframes, file.ease) = (inner.keyframes.clone(), inner.ease);
             }
         }
@@ -140,12 +143,17 @@ impl Source {
         self.saved.is_some()
     }
 
+    /// Whether its bodies came from this very file.
+    pub(crate) fn was_read_from(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|path| self.file.source.canonicalize().is_ok_and(|own| own == path))
+    }
+
     pub(crate) fn video(&self) -> Video {
         self.file.video
     }
 
     pub(super) fn build(&self, settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
-        let changes = purpose == Purpose::Numbers && (!self.schedule.is_empty() || self.script.is_take());
+        let changes = purpose == Purpose::Numbers && !self.schedule.is_empty();
         let purpose = if changes { Purpose::Changes } else { purpose };
         match &self.origin {
             Origin::Scene(scene) => (scene.build)(settings, purpose),

@@ -12,7 +12,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 const SMALL: [u32; 2] = [640, 360];
 
-/// `tests/run` sets MASSCLOUD_TEST_ALL, and then a missing backend is a failure.
+/// `tests/run` sets MASSCLOUD_TEST_ALL, and then a missing software backend is a failure.
 fn on_each_backend(test: impl Fn(&Gpu)) {
     static GPUS: LazyLock<Mutex<Vec<Gpu>>> = LazyLock::new(|| {
         let instance = gpu::headless_instance();
@@ -20,8 +20,14 @@ fn on_each_backend(test: impl Fn(&Gpu)) {
             .iter()
             .filter_map(|name| Gpu::open(&instance, Some(name), None).ok())
             .collect();
-        let needed =
-            if cfg!(target_os = "linux") && std::env::var_os("MASSCLOUD_TEST_ALL").is_some() { 2 } else { 1 };
+        let needed = if cfg!(target_os = "linux")
+            && std::env::var_os("MASSCLOUD_TEST_ALL").is_some()
+            && gpus.iter().all(Gpu::is_software)
+        {
+            2
+        } else {
+            1
+        };
         assert!(gpus.len() >= needed, "{}; tests/run installs one", gpu::NO_ADAPTER);
         Mutex::new(gpus)
     });

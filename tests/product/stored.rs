@@ -70,7 +70,9 @@ fn the_parts_of_a_take_equal_the_whole_with_blur_and_supersampling() {
     );
     folder.json("render take.toml --at 0.4 --out sharp.png");
     assert!(folder.pixels("sharp.png") != folder.pixels("all-00004.png"));
-    assert_eq!(folder.json("run take.toml")["settings"]["G"], 1.0);
+    assert_eq!(folder.json("run take.toml --log log.csv")["settings"]["G"], 1.0);
+    let times: Vec<f64> = folder.rows("log.csv").iter().map(|row| row[1]).collect();
+    assert!(times[0] == 0.0 && times.windows(2).filter(|pair| pair[1] < pair[0]).count() == 1, "{times:?}");
 }
 
 /// These were written by the first release that had each format, and must never be written anew.

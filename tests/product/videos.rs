@@ -46,7 +46,7 @@ fn both_encoders_write_every_frame_tagged_and_true_to_the_pngs() {
     let pngs = folder.path("f-%05d.png");
     let expected =
         decode(&pngs, "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd,format=yuv420p");
-    for encoder in ENCODERS {
+    for encoder in ["built-in --threads 2", "built-in --threads 8", "ffmpeg"] {
         let output = folder.call(&format!("{call} --out a.mp4 --encoder {encoder} --quiet"));
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
         let (path, bytes) = (folder.path("a.mp4"), folder.read("a.mp4"));

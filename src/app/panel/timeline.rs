@@ -7,6 +7,7 @@ use crate::app::actions::Action;
 use crate::app::keyframes::{self, Edit, Keyframes};
 use crate::app::recorder::Rolling;
 use crate::app::worker::Status;
+use crate::director::REWIND_BUDGET;
 use crate::error::Error;
 use crate::flight::Flight;
 use crate::text;
@@ -65,7 +66,11 @@ impl Timeline<'_> {
     }
 
     fn rewind_row(&mut self, ui: &mut Ui) {
-        let help = "Drag back through the run. Playing on from there replaces what came after. The marks are your changes.";
+        let help = &format!(
+            "Drag back through the run. Playing on from there replaces what came after. The marks are your \
+             changes.\nCheckpoints take at most {} of memory, and the rest is replayed.",
+            text::file_size(REWIND_BUDGET.0)
+        );
         let (status, width) = (self.status, begin_row(ui, "Rewind", help));
         let (start, end) = (*status.span.start(), *status.span.end());
         let time = status.rewinding_to.unwrap_or(status.time).clamp(start, end);

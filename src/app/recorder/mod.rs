@@ -14,7 +14,6 @@ use crate::camera::Camera;
 use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::gpu::Gpu;
-use crate::interrupt;
 use crate::record::{Developing, Format, Plan, Reel, Sampling, Staging, Studio};
 use names::Folder;
 use session::Session;
@@ -90,7 +89,6 @@ impl Recorder {
     ) -> Result<Command> {
         self.session = Some(Session::new(gpu, options, window, source)?);
         self.sessions += 1;
-        interrupt::defer(true);
         Ok(Command::Record(Order {
             session: self.sessions,
             fps: options.fps,
@@ -168,7 +166,6 @@ impl Recorder {
                 Err(error) => problem(&error, file.take.as_ref()),
             });
         }
-        interrupt::defer(self.is_busy());
         std::mem::take(&mut self.notices)
     }
 }

@@ -20,6 +20,7 @@ pub(super) struct Session {
     plan: Plan,
     /// Without an extension.
     name: PathBuf,
+    made_even: bool,
     reel: Reel,
     /// From the first frame on.
     take: Option<TakeWriter>,
@@ -48,7 +49,17 @@ impl Session {
             std::fs::create_dir(&name).map_err(|cause| Error::writing(&name, &cause))?;
         }
         let reel = Reel::new(plan.clone(), Sampling::PLAIN);
-        Ok(Self { options, studio, plan, name, reel, take: None, frames: 0, next_time: 0.0 })
+        Ok(Self {
+            options,
+            studio,
+            made_even: plan.size != size,
+            plan,
+            name,
+            reel,
+            take: None,
+            frames: 0,
+            next_time: 0.0,
+        })
     }
 
     pub(super) fn rolling(&self) -> Rolling {
@@ -91,9 +102,10 @@ impl Session {
         let Some(take) = self.take else { return Ok(None) };
         let recipe = recipe_text(take.finish(seconds, self.next_time)?, &self.plan);
         let [width, height] = self.plan.size;
+        let even = if self.made_even { " (an MP4's sides must be even)" } else { "" };
         Ok(Some(Finishing {
             developing: self.reel.close(gpu, recipe)?,
-            about: format!("{} s at {width}×{height}", text::brief(seconds, 3)),
+            about: format!("{} s at {width}×{height}{even}", text::brief(seconds, 3)),
             take: Some(self.name.with_extension("toml")),
             path: if self.plan.path.starts_with(&self.name) { self.name } else { self.plan.path },
         }))

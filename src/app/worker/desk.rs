@@ -3,7 +3,7 @@
 use super::{Command, Playback, Status};
 use crate::app::notice::Saved;
 use crate::change::{Change, Cue};
-use crate::director::{Director, Home, Player, Run, Source};
+use crate::director::{Director, Home, Player, Request, Run, Source};
 use crate::error::Result;
 use crate::files;
 use crate::formats::saved;
@@ -73,6 +73,12 @@ impl Desk {
             Command::Save(path, camera, flight) => {
                 let about = if files::extension(&path) == saved::EXTENSION {
                     self.director.run().save(&path, Some(&camera), flight.as_ref())?;
+                    // Its history led from what the file held before, which no recipe could name now.
+                    if self.director.run().source().was_read_from(&path) {
+                        let paused = !self.is_playing();
+                        self.open(Arc::new(Source::open(Request::new(&path, &[]))?))?;
+                        self.director.cue(Cue::Pause(paused))?;
+                    }
                     format!("The run at t = {}", text::clock(self.director.run().time(), 2))
                 } else {
                     let text = self.director.scene_file(&camera, flight.as_ref()).text(Home::Own(&path));

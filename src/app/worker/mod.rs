@@ -114,6 +114,19 @@ impl Worker {
         Ok(true)
     }
 
+    pub(super) fn is_saving(&self) -> bool {
+        self.pending.iter().any(|command| matches!(command, Command::Save(..)))
+    }
+
+    /// Waits for any save that is on its way.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        while self.is_saving() {
+            self.receive()?;
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        Ok(())
+    }
+
     pub(super) fn latest(&self) -> (&Status, &Frame) {
         (&self.latest.status, &self.latest.frame)
     }

@@ -20,7 +20,7 @@ impl Run {
     }
 
     /// Whether an earlier step already reached this time.
-    pub(crate) fn has_passed(&self, time: f64) -> bool {
+    pub(in crate::director) fn has_passed(&self, time: f64) -> bool {
         let clock = self.place.clock;
         self.time() > self.start_time && clock.time() - clock.dt * (1.0 - SAME_TIME) >= time
     }

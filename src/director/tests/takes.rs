@@ -154,3 +154,45 @@ fn a_script_by_hand_plays_at_its_speed_and_set_holds_its_count_and_camera() {
         assert_eq!((director.run().model().count(), player.caption_opacity()), (count, 1.0));
     }
 }
+
+#[test]
+fn a_scheduled_speed_holds_from_its_own_time_at_any_frame_rate() {
+    let (_folder, path) = new_path();
+    let text = "source = 'plummer'\nset = { count = 9, speed = 1, dt = 0.3 }\n\
+                [[change]]\nat = 1\nset.speed = 10\n[[cue]]\nat = 5\npause = true\n";
+    std::fs::write(&path, text).unwrap();
+    for frames in [1, 7, 600] {
+        let (mut player, mut director) = player(&path, &[]);
+        (1..=frames).for_each(|n| {
+            player.advance(&mut director, 6.0 * f64::from(n) / f64::from(frames), |_| true).unwrap()
+        });
+        assert!((director.shown_time() - 41.0).abs() < 1e-9, "{}", director.shown_time());
+    }
+}
+
+#[test]
+fn a_take_of_a_saved_run_leaves_its_keyframes_behind() {
+    let (folder, path) = new_path();
+    let (saved, director) =
+        (folder.path().join("a.masscloud"), Director::open(Request::new("classic", &[])).unwrap());
+    let flight = crate::flight::Flight::turntable(Camera::of(director.run().asked()), 5.0);
+    director.run().save(&saved, None, flight.as_ref()).unwrap();
+    let resumed = Director::open(Request::new(&saved, &[])).unwrap();
+    assert_eq!(resumed.run().source().script.flight(), flight.as_ref());
+    std::fs::write(&path, resumed.recipe().text(Home::Own(&path))).unwrap();
+    assert_eq!(Source::open(Request::new(&path, &[])).unwrap().script.seconds(), 0.0);
+}
+
+#[test]
+fn another_scene_in_a_take_keeps_the_count_override_and_its_hidden_bodies() {
+    let (_folder, path) = new_path();
+    let text = "source = 'galaxy'\n[[cue]]\nat = 0\nopen = 'classic'\n[[cue]]\nat = 0.01\nset.count = 600\n";
+    std::fs::write(&path, text).unwrap();
+    let play = |set: &[(&str, &str)], purpose, seconds| {
+        let mut director = Director::new(Source::open(Request::new(&path, set)).unwrap(), purpose).unwrap();
+        Player::new(&mut director).unwrap().advance(&mut director, seconds, |_| true).unwrap();
+        bodies(director.run())
+    };
+    assert!(play(&[], Purpose::Numbers, 0.02) == play(&[], Purpose::Pictures, 0.02));
+    assert_eq!(play(&[("count", "77"), ("look.dust", "2")], Purpose::Numbers, 0.0).len(), 77);
+}

@@ -44,12 +44,13 @@ struct Process {
 }
 
 impl Process {
-    /// Ends its input and waits for it. Some versions complain of a full disk and then exit with 0.
+    /// Ends its input and waits for it. Some versions report a failed write and then exit with 0.
     fn finish(&mut self) -> io::Result<()> {
         let status = self.child.wait()?;
         let complaints = self.complaints.take().and_then(|thread| thread.join().ok()).unwrap_or_default();
-        match complaints.lines().next() {
-            None if status.success() => Ok(()),
+        let error = complaints.lines().find(|line| line.contains("Error "));
+        match error.or(complaints.lines().last()) {
+            _ if status.success() && error.is_none() => Ok(()),
             _ if complaints.contains("No space left") => {
                 Err(io::Error::new(io::ErrorKind::StorageFull, "the disk is full"))
             }

@@ -12,6 +12,9 @@ use std::io;
 
 /// Players can only jump to a keyframe.
 const SECONDS_PER_KEYFRAME: u32 = 4;
+/// The library's own limit.
+const MOST_THREADS: usize = 4;
+const LARGEST_SLICE_BYTES: u32 = 1_000_000;
 
 pub(super) struct BuiltIn {
     encoder: encoder::Encoder,
@@ -54,6 +57,11 @@ impl BuiltIn {
             .background_detection(false)
             .profile(Profile::High)
             .vui(VuiConfig::bt709());
+        // Each thread takes a slice of the picture, and there are several only if their size is limited.
+        let configuration = match (rayon::current_num_threads() / 2).min(MOST_THREADS) {
+            ..2 => configuration,
+            threads => configuration.num_threads(threads as u16).max_slice_len(LARGEST_SLICE_BYTES),
+        };
         let mut encoder =
             encoder::Encoder::with_api_config(OpenH264API::from_source(), configuration).map_err(failed)?;
         silence(&mut encoder);

@@ -2,11 +2,13 @@
 
 use super::Picture;
 use crate::color::Srgb;
+use rayon::prelude::*;
 
 /// Weights of red, green and blue, times 65,536.
 const LUMA: [i32; 3] = [11_966, 40_254, 4_064];
 const BLUENESS: [i32; 3] = [-6_596, -22_188, 28_784];
 const REDNESS: [i32; 3] = [28_784, -26_145, -2_639];
+const ROW_PAIRS_PER_TASK: usize = 64;
 
 /// The three planes, one after the other.
 #[derive(Default)]
@@ -23,19 +25,24 @@ impl Yuv {
         self.0.resize(area * 3 / 2, 0);
         let (luma, chroma) = self.0.split_at_mut(area);
         let (blueness, redness) = chroma.split_at_mut(area / 4);
-        for (luma, pixel) in luma.iter_mut().zip(&picture.pixels) {
-            *luma = ((weigh(LUMA, pixel.map(i32::from)) + (33 << 15)) >> 16) as u8;
-        }
-        let rows = blueness.chunks_mut(width / 2).zip(redness.chunks_mut(width / 2));
-        for ((blueness, redness), two_rows) in rows.zip(picture.pixels.chunks(2 * width)) {
-            let (upper, lower): (&[Srgb], &[Srgb]) = two_rows.split_at(width);
-            let blocks = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
-            for ((blueness, redness), ([a, b], [c, d])) in blueness.iter_mut().zip(redness).zip(blocks) {
-                let sum = std::array::from_fn(|i| [a, b, c, d].iter().map(|pixel| i32::from(pixel[i])).sum());
-                *blueness = ((weigh(BLUENESS, sum) + (257 << 17)) >> 18) as u8;
-                *redness = ((weigh(REDNESS, sum) + (257 << 17)) >> 18) as u8;
-            }
-        }
+        let chroma = blueness.par_chunks_mut(width / 2).zip(redness.par_chunks_mut(width / 2));
+        let pairs = luma.par_chunks_mut(2 * width).zip(chroma).zip(picture.pixels.par_chunks(2 * width));
+        pairs.with_min_len(ROW_PAIRS_PER_TASK).for_each(|((luma, (blueness, redness)), pixels)| {
+            convert_two_rows(pixels, luma, blueness, redness);
+        });
+    }
+}
+
+fn convert_two_rows(pixels: &[Srgb], luma: &mut [u8], blueness: &mut [u8], redness: &mut [u8]) {
+    for (luma, pixel) in luma.iter_mut().zip(pixels) {
+        *luma = ((weigh(LUMA, pixel.map(i32::from)) + (33 << 15)) >> 16) as u8;
+    }
+    let (upper, lower) = pixels.split_at(pixels.len() / 2);
+    let blocks = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
+    for ((blueness, redness), ([a, b], [c, d])) in blueness.iter_mut().zip(redness).zip(blocks) {
+        let sum = std::array::from_fn(|i| [a, b, c, d].iter().map(|pixel| i32::from(pixel[i])).sum());
+        *blueness = ((weigh(BLUENESS, sum) + (257 << 17)) >> 18) as u8;
+        *redness = ((weigh(REDNESS, sum) + (257 << 17)) >> 18) as u8;
     }
 }
 

@@ -47,7 +47,7 @@ const PAN_Z: Param<f64> = Param::new(Spec { key: "camera.z", label: "Pan z", ..P
 const FOV: Param<f64> = Param::new(Spec {
     key: "camera.fov",
     label: "Field of view",
-    help: "The lens's angle across the shorter side. Wider gives more perspective.",
+    help: "The lens's angle across the scene. Wider gives more perspective.",
     kind: Kind::Number(1.0, 120.0),
     default: "30",
     slider: Slider::Linear(10.0, 100.0),
@@ -172,7 +172,12 @@ pub(crate) struct Viewport {
 impl Viewport {
     pub(crate) fn whole([width, height]: [u32; 2]) -> Self {
         let size_px = DVec2::new(width.into(), height.into());
-        Self { size_px, center_px: size_px / 2.0, fit_px: size_px.min_element().max(1.0) }
+        Self { size_px, center_px: size_px / 2.0, fit_px: Self::fit_in(size_px) }
+    }
+
+    /// A disk that is seen from the side fills more of the width than of the height.
+    pub(crate) fn fit_in(size_px: DVec2) -> f64 {
+        size_px.y.min(0.75 * size_px.x).max(1.0)
     }
 }
 

@@ -65,6 +65,16 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}{rest}\"", start.escape_debug())
 }
 
+/// A call of this program, ready to paste into a shell.
+pub(crate) fn command(arguments: &[impl AsRef<str>]) -> String {
+    let word = |word: &str| {
+        let plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "_-+=.,/:".contains(c));
+        if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    let program = word(&std::env::args_os().next().unwrap_or_default().to_string_lossy());
+    arguments.iter().fold(program, |line, argument| line + " " + &word(argument.as_ref()))
+}
+
 /// The name that `typed` was most likely meant to be.
 pub(crate) fn nearest<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(64).collect();

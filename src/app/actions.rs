@@ -129,10 +129,10 @@ impl Action {
         let help = match self {
             Self::RecordFlight => "Record the flight from its start to its end.",
             Self::Flight(Edit::Turntable) => {
-                "Fly once around the scene. Record then makes a video of just that."
+                "Fly once around the scene, instead of any keyframes. Record then makes a video of just that."
             }
             Self::Flight(Edit::FlyThrough) => {
-                "Dive through the scene, and out above it. Record then makes a video of just that."
+                "Dive through the scene, instead of any keyframes. Record then makes a video of just that."
             }
             Self::Flight(Edit::Update) => "Give the selected keyframe the present view.",
             Self::Flight(Edit::Remove) => "Remove the selected keyframe.",

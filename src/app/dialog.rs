@@ -57,6 +57,8 @@ pub(super) struct FileDialog {
     errand: Errand,
     open: bool,
     typed: String,
+    /// Each has a field of its own, with the caret at the end.
+    openings: u64,
     /// Why the last path was not taken.
     objection: Option<String>,
     /// The file that the user has been warned about replacing.
@@ -71,10 +73,14 @@ impl FileDialog {
 
     /// `name` is the one to suggest for a new file.
     pub(super) fn open(&mut self, context: &egui::Context, errand: Errand, name: &str) {
-        let name = errand.complete(name.into());
-        if errand != self.errand {
+        // Takes may lead from the older files.
+        let mut names = (1u64..)
+            .map(|n| errand.complete(if n == 1 { name.into() } else { format!("{name}-{n}").into() }));
+        let name = names.find(|name| !name.exists()).unwrap_or_default();
+        if errand != Errand::Open || self.errand != Errand::Open {
             self.typed = std::path::absolute(&name).unwrap_or_default().to_string_lossy().into_owned();
         }
+        self.openings += 1;
         (self.errand, self.objection, self.doomed) = (errand, None, None);
         // Asking twice means that the system's dialog is nowhere to be seen. Tests have no desktop.
         self.open = self.native.is_some() || cfg!(test);
@@ -130,7 +136,9 @@ impl FileDialog {
             ui.heading(title);
             let about = ui.label(theme::faint(about));
             let field = egui::TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY).margin(6.0);
-            let field = ui.add(field.hint_text("stars.csv")).labelled_by(about.id);
+            let field = ui
+                .add(field.id(egui::Id::unique(("path", self.openings))).hint_text("stars.csv"))
+                .labelled_by(about.id);
             chosen = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if ui.memory(|memory| memory.focused().is_none()) {
                 field.request_focus();

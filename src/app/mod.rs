@@ -22,6 +22,7 @@ use crate::director::Director;
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::look::Look;
+use crate::overlay;
 use detail::Detail;
 use interface::{Interface, Situation, Wish};
 use notice::Notice;
@@ -83,6 +84,7 @@ pub(crate) fn run(
     adapter: Option<&str>,
 ) -> Result<Vec<PathBuf>> {
     let context = egui::Context::default();
+    overlay::install_fonts(&context);
     let proxy = event_loop.create_proxy();
     context.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake(request.delay))));
     let proxy = event_loop.create_proxy();

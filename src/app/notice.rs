@@ -16,6 +16,8 @@ pub(super) struct Saved {
     pub(super) about: String,
     /// Whether the system is likely to have a program that opens it.
     pub(super) opens: bool,
+    /// The command that draws its take anew.
+    pub(super) render_again: Option<String>,
 }
 
 impl From<Error> for Notice {

@@ -112,6 +112,10 @@ impl Arguments {
         }
         if format == Format::Png && seconds.is_some() {
             format = Format::Series { first: frames.start };
+            if self.seconds.is_none() && self.frames.is_none() {
+                console
+                    .note(&format!("the take is a series of {total} pictures; with --at, it draws only one"));
+            }
         }
 
         let plan = Plan::new(self.out.clone(), format, size, fps, self.quality)?;

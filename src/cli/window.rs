@@ -4,6 +4,7 @@ use super::Console;
 use crate::app;
 use crate::director::{Director, Request};
 use crate::error::{Error, Result};
+use crate::text;
 
 pub(super) fn run(request: Request, adapter: Option<&str>, console: &Console) -> Result<()> {
     let instead = render_command(&request);
@@ -19,21 +20,15 @@ pub(super) fn run(request: Request, adapter: Option<&str>, console: &Console) ->
     Ok(())
 }
 
-/// The `render` command that shows the same thing, ready to paste into a shell.
+/// The `render` command that shows the same thing.
 fn render_command(request: &Request) -> String {
-    let program = std::env::args_os().next().unwrap_or_default();
     let name = request.name.to_string_lossy();
     let name = if name.starts_with('-') { format!("./{name}") } else { name.into_owned() };
-    let mut words = vec![program.to_string_lossy().into_owned(), "render".to_owned(), name];
+    let mut words = vec!["render".to_owned(), name];
     for (key, value) in &request.set {
         words.extend(["--set".to_owned(), format!("{key}={value}")]);
     }
     let picture = request.name.file_stem().unwrap_or_default().to_string_lossy();
     words.extend(["--out".to_owned(), format!("{}.png", picture.trim_start_matches('-'))]);
-    words.iter().map(|word| shell_word(word)).collect::<Vec<String>>().join(" ")
-}
-
-fn shell_word(word: &str) -> String {
-    let plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "_-+=.,/:".contains(c));
-    if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    text::command(&words)
 }

@@ -81,7 +81,13 @@ impl Director {
         set.reverse();
         set.sort_by(|a, b| a.0.cmp(&b.0));
         set.dedup_by(|a, b| a.0 == b.0);
-        self.note(Entry { time, open: Some(name), set, ..Entry::default() });
+        self.note(Entry {
+            time,
+            open: Some(name),
+            checksum: source.file.checksum.clone(),
+            set,
+            ..Entry::default()
+        });
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 //! camera in video seconds.
 
 use super::scene_file::{Assignment, Entry, RESTART, STEP, SceneFile};
-use super::source::{Request, Source, common};
+use super::source::{self, Request, Source, common};
 use crate::camera::Camera;
 use crate::change::{Change, Cue};
 use crate::error::{Error, Result};
@@ -48,6 +48,8 @@ pub(crate) struct Script {
     flight: Option<Flight>,
     /// When a caption fades out and the next one in.
     fades: Vec<f64>,
+    /// About the sources that it opens.
+    pub(super) warnings: Vec<String>,
 }
 
 /// An entry's settings in the order of their declaration, and then its action.
@@ -124,6 +126,8 @@ impl Script {
         if let Some(name) = &entry.open {
             let request = Request { name: name.clone(), set: std::mem::take(&mut set).to_vec() };
             let source = Source::open_with(request, false)?;
+            let checksums = (entry.checksum.as_ref(), source.file.checksum.as_ref());
+            self.warnings.extend(source::changed(&source.file.source, checksums.0, checksums.1));
             settings.clone_from(&source.settings);
             deeds.push(Deed::Open(Arc::new(source)));
             // A cut, and not a quick move.

@@ -124,8 +124,11 @@ impl Source {
         if let Origin::Data(data) = &origin {
             warnings.clone_from(&data.warnings);
         }
-        let checksum = Some(&file.source).filter(|name| name.to_str().and_then(scenes::find).is_none());
-        let checksum = checksum.and_then(|path| files::checksum(path));
+        let checksum = match origin {
+            _ if saved.is_some() => saved::checksum(&file.source),
+            Origin::Data(_) => files::checksum(&file.source),
+            Origin::Scene(_) => None,
+        };
         warnings.extend(
             doubts(&file, checksum.as_ref(), &request).map(|doubt| format!("{}: {doubt}", name.display())),
         );
@@ -135,6 +138,7 @@ impl Source {
         }
         script::pin(&mut file, &request.set, &settings);
         let script = Script::new(&file, &settings).map_err(in_file)?;
+        warnings.extend(script.warnings.iter().map(|doubt| format!("{}: {doubt}", name.display())));
         let saved = saved.map(|saved| saved.state);
         Ok(Self { request, origin, defaults, settings, saved, schedule, script, file, warnings })
     }
@@ -241,6 +245,11 @@ fn changes_instead(as_saved: &Settings, settings: &mut Settings) -> Result<Vec<E
     Ok(changes)
 }
 
+/// A warning, if a file's checksum is no longer what it was.
+pub(super) fn changed(path: &Path, then: Option<&String>, now: Option<&String>) -> Option<String> {
+    (then? != now?).then(|| format!("{} has changed since this was made from it", path.display()))
+}
+
 /// Why a scene file may not play as its maker saw it, or as the user expects.
 fn doubts(file: &SceneFile, checksum: Option<&String>, request: &Request) -> impl Iterator<Item = String> {
     let here = Made::here();
@@ -253,12 +262,11 @@ fn doubts(file: &SceneFile, checksum: Option<&String>, request: &Request) -> imp
             here.processor
         )
     });
-    let changed = file.checksum.as_ref().is_some_and(|then| checksum.is_some_and(|now| now != then));
     let timed = file.cues.iter().any(|cue| cue.at > 0.0 && cue.time.is_some());
     let speed_set = request.set.iter().any(|(key, _)| key == SPEED.spec.key);
     [
         made_elsewhere,
-        changed.then(|| format!("{} has changed since this was made from it", file.source.display())),
+        changed(&file.source, file.checksum.as_ref(), checksum),
         file.torn.then(|| "its last cue was cut off, and is left out".to_owned()),
         (timed && speed_set)
             .then(|| "its cues give the times, so speed only counts after their end".to_owned()),

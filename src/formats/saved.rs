@@ -6,7 +6,7 @@ use crate::state::State;
 use crate::{files, memory, text};
 use crc32fast::Hasher;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek};
 use std::path::Path;
 
 pub(crate) const EXTENSION: &str = "masscloud";
@@ -39,6 +39,13 @@ pub(crate) fn write(path: &Path, state: &State) -> Result<()> {
         }
         out.write_all(&checksum.finalize().to_le_bytes())
     })
+}
+
+/// The one that it ends with. A CRC over that too would be the same for every saved run.
+pub(crate) fn checksum(path: &Path) -> Option<String> {
+    let (mut file, mut bytes) = (File::open(path).ok()?, [0; CHECKSUM_BYTES as usize]);
+    file.seek(io::SeekFrom::End(-(CHECKSUM_BYTES as i64))).and_then(|_| file.read_exact(&mut bytes)).ok()?;
+    Some(format!("{:08x}", u32::from_le_bytes(bytes)))
 }
 
 /// Keeps count of what it has read, and its checksum.

@@ -11,7 +11,7 @@ use crate::camera::View;
 use crate::frame::Frame;
 use crate::look::Look;
 use crate::units::Units;
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
+use egui::{Align2, Color32, FontFamily, FontId, Painter, Pos2, Rect, vec2};
 use glam::DVec3;
 
 /// It is laid out as for a picture whose shorter side has this many points.
@@ -48,8 +48,7 @@ impl Overlay<'_> {
         if let Some(legend) = &self.frame.legend {
             legend::paint(legend, self.units, painter, area.right_bottom() - vec2(MARGIN, MARGIN));
         }
-        let shorter_side = (self.view.viewport.fit_px / self.px_per_point(painter)) as f32;
-        self.words.paint(painter, area, (shorter_side / LAYOUT_POINTS).max(0.2));
+        self.words.paint(painter, area, (area.size().min_elem() / LAYOUT_POINTS).max(0.2));
     }
 
     /// The scene's pixels per egui point.
@@ -62,6 +61,14 @@ impl Overlay<'_> {
         let place = (self.view.project(point)? / self.px_per_point(painter)).as_vec2();
         Some(Pos2::new(place.x, place.y))
     }
+}
+
+/// The usual font has no arrows and few symbols, so it falls back on the monospaced one.
+pub(crate) fn install_fonts(context: &egui::Context) {
+    let mut fonts = egui::FontDefinitions::default();
+    let monospaced = fonts.families.get(&FontFamily::Monospace).and_then(|names| names.first()).cloned();
+    fonts.families.entry(FontFamily::Proportional).or_default().extend(monospaced);
+    context.set_fonts(fonts);
 }
 
 /// Text with a shadow, so that it reads against stars.

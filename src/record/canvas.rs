@@ -67,7 +67,10 @@ impl Canvas {
         } else {
             gpu::render_pass(&mut encoder, &self.texture, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         }
-        let Some((context, mut output)) = interface else { return drop(gpu.submit(encoder)) };
+        let Some((context, mut output)) = interface else {
+            gpu.submit(encoder);
+            return;
+        };
 
         for (id, changes) in output.textures_delta.set.drain() {
             changes

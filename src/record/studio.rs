@@ -51,7 +51,9 @@ impl Studio {
         }
         let mut canvas = Canvas::new(gpu);
         canvas.blank(gpu, size);
-        Ok(Self { size, canvas, egui: egui::Context::default() })
+        let egui = egui::Context::default();
+        overlay::install_fonts(&egui);
+        Ok(Self { size, canvas, egui })
     }
 
     pub(crate) fn texture(&self) -> &wgpu::TextureView {

@@ -34,7 +34,7 @@ impl Table {
             bytes_per_row: Some(self.row_bytes),
             rows_per_image: None,
         };
-        let height = (u64::from(rows.size()) / u64::from(self.row_bytes)) as u32;
+        let height = (rows.size() / u64::from(self.row_bytes)) as u32;
         encoder.copy_buffer_to_texture(
             wgpu::TexelCopyBufferInfo { buffer: rows.buffer(), layout },
             self.view.texture().as_image_copy(),

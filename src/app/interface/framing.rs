@@ -42,7 +42,9 @@ impl Framing {
 
     pub(super) fn viewport(&self, canvas_size: [u32; 2], px_per_point: f64) -> Viewport {
         let center = DVec2::new(self.picture.center().x.into(), self.picture.center().y.into());
-        let fit_px = (f64::from(self.picture.size().min_elem()) * px_per_point).max(1.0);
+        let fit_px = Viewport::fit_in(
+            DVec2::new(self.picture.width().into(), self.picture.height().into()) * px_per_point,
+        );
         Viewport { center_px: center * px_per_point, fit_px, ..Viewport::whole(canvas_size) }
     }
 

@@ -68,10 +68,9 @@ impl Interface {
                 self.set(key, value, turn);
             }
             Intent::Scrub(time) => {
-                // It holds still under the hand, and goes on from wherever it is let go.
-                if self.resume_after_scrub.is_none() {
-                    self.resume_after_scrub = Some(!status.paused);
-                    turn.reply.commands.extend([Command::TakeOver, Command::Cue(Cue::Pause(true))]);
+                // It stays paused, so that what came after is only lost if the user plays on.
+                if !status.paused {
+                    turn.cue(Cue::Pause(true));
                 }
                 turn.cue(Cue::Rewind(time));
             }

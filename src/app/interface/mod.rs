@@ -8,7 +8,7 @@ use super::actions::Action;
 use super::dialog::{Errand, FileDialog};
 use super::keyframes::Keyframes;
 use super::notice::{Notice, Saved};
-use super::panel::{self, Intent, Panel, theme};
+use super::panel::{self, Intent, Panel, Signs, theme};
 use super::pointer::steer;
 use super::preferences::{self, Preferences};
 use super::recorder::{Options, Rolling};
@@ -75,8 +75,6 @@ pub(super) struct Interface {
     panel_shown: bool,
     timeline_shown: bool,
     shortcuts_shown: bool,
-    /// While the timeline is held, whether it was playing before.
-    resume_after_scrub: Option<bool>,
     /// The height that the status line and the timeline took last time.
     foot_height: f32,
     dialog: FileDialog,
@@ -147,14 +145,6 @@ impl Interface {
         if !holding && !context.text_edit_focused() {
             self.undo.end_drag();
         }
-        if !holding {
-            reply.commands.extend(
-                self.resume_after_scrub
-                    .take()
-                    .filter(|&resume| resume)
-                    .map(|_| Command::Cue(Cue::Pause(false))),
-            );
-        }
         if rig.goal() != goal {
             (self.own_camera, self.keyframes.flying) = (true, false);
         }
@@ -210,10 +200,15 @@ impl Interface {
         intents: &mut Vec<Intent>,
     ) {
         let &Situation { status, frame, recording, finishing, .. } = situation;
-        let mut quiet = self.problem.is_none() && self.saved.is_none() && recording.is_none();
+        let mut signs = Signs::new(context, stage);
         if let Some(rolling) = recording.filter(|rolling| !rolling.options.with_panel) {
-            panel::recording_sign(context, stage, &rolling, intents);
+            signs.recording(&rolling, intents);
         }
+        if let Some(playback) = status.playback.as_ref().filter(|_| self.panel_shown) {
+            signs.playback(playback, intents);
+        }
+        signs.saved(&mut self.saved, intents);
+        let quiet = self.problem.is_none() && signs.is_empty() && recording.is_none();
         if self.panel_shown {
             let mut top =
                 panel::status_line(context, stage, status, frame.stars.len(), self.frame_seconds, finishing);
@@ -230,10 +225,6 @@ impl Interface {
                 self.foot_height = stage.bottom() - top;
                 context.request_repaint();
             }
-            if let Some(playback) = status.playback.as_ref().filter(|_| quiet) {
-                panel::playback_sign(context, stage, playback, intents);
-                quiet = false;
-            }
             // The camera never zooms by itself, so say how to when the scene has outgrown it.
             let size = frame.radius / frame.home_radius;
             let lost =
@@ -247,7 +238,6 @@ impl Interface {
             );
             panel::hint(context, stage, "Press F to fit the bodies in view", quiet && lost);
         }
-        panel::saved_note(context, stage, &mut self.saved, intents);
         panel::notice(context, stage, &mut self.problem);
         panel::shortcut_sheet(context, &mut self.shortcuts_shown);
         let dropped = context.input(|input| {

@@ -127,14 +127,20 @@ pub(in crate::app) fn shortcut_sheet(context: &Context, shown: &mut bool) {
         let height = (context.content_rect().height() - 110.0).max(60.0);
         egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            // Leaves the scroll bar a lane.
-            ui.set_width(ui.available_width() - 12.0);
             for (title, bindings) in SECTIONS {
                 ui.add_space(10.0);
                 ui.label(RichText::new(title).color(theme::ACCENT));
                 for binding in bindings {
                     let keys = RichText::new(binding.shown).color(theme::FAINT);
-                    egui::Sides::new().show(ui, |ui| ui.label(binding.help), |ui| ui.label(keys));
+                    egui::Sides::new().show(
+                        ui,
+                        |ui| ui.label(binding.help),
+                        |ui| {
+                            // Leaves the scroll bar a lane.
+                            ui.add_space(16.0);
+                            ui.label(keys)
+                        },
+                    );
                 }
             }
         });

@@ -5,18 +5,19 @@ mod controls;
 mod icons;
 mod messages;
 mod recording;
+mod signs;
 pub(super) mod theme;
 mod timeline;
 mod widgets;
 
 pub(super) use messages::{drop_target, hint, notice, shortcut_sheet, status_line};
-pub(super) use recording::{playback_sign, recording_sign, saved_note};
+pub(super) use signs::Signs;
 pub(super) use timeline::timeline;
 
 use super::actions::Action;
 use super::keyframes::Edit;
 use super::preferences::Preferences;
-use super::recorder::Rolling;
+use super::recorder::{Options, Rolling};
 use super::worker::Status;
 use crate::change::Change;
 use crate::director::Request;
@@ -88,6 +89,7 @@ impl Panel {
         intents: &mut Vec<Intent>,
     ) {
         self.offered_recording |= self.open_section == Some(Group::Recording);
+        let summary = Options::summary(preferences);
         // They cannot change in the middle of a recording.
         let options = Some(preferences).filter(|_| recording.is_none());
         let controls = &mut Controls { status, centers: &mut self.centers, intents };
@@ -107,7 +109,7 @@ impl Panel {
             Area::new(egui::Id::unique("panel")).fixed_pos(pos2(MARGIN - WIDTH * (1.0 - openness), MARGIN));
         area.constrain(false).fade_in(false).show(context, |ui| {
             theme::card().inner_margin(vec2(0.0, PADDING)).show(ui, |ui| {
-                padded(ui, |ui| controls.essentials(ui, recording.as_ref()));
+                padded(ui, |ui| controls.essentials(ui, recording.as_ref(), &summary));
                 // Only what is folded away scrolls, so the large sliders never move.
                 let room = context.content_rect().bottom() - ui.cursor().top() - FOOTER_HEIGHT;
                 let height = room.max(60.0);
@@ -129,7 +131,7 @@ fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 impl Controls<'_> {
-    fn essentials(&mut self, ui: &mut Ui, recording: Option<&Rolling>) {
+    fn essentials(&mut self, ui: &mut Ui, recording: Option<&Rolling>, summary: &str) {
         ui.horizontal(|ui| {
             self.scene_picker(ui);
             self.icon(ui, Icon::Chevron(PI), "Hide the panel", Action::HidePanel, Weight::Bare);
@@ -148,7 +150,7 @@ impl Controls<'_> {
                 self.intents.push(Intent::Change(Change::Act(action.key)));
             }
         }
-        self.record_row(ui, recording);
+        self.record_row(ui, recording, summary);
         ui.add_space(2.0);
         ui.separator();
     }
@@ -229,7 +231,7 @@ impl Controls<'_> {
             }
             ui.separator();
             for (name, about, action) in [
-                ("Open a file…", "A table, scene, take, saved run or picture.", Action::Open),
+                ("Open a file…", "A table, scene, take, run, picture or video.", Action::Open),
                 ("Save the run…", "To go on from this moment later.", Action::SaveRun),
                 ("Save the scene…", "These settings, to start afresh with.", Action::SaveScene),
             ] {

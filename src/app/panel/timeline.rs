@@ -11,13 +11,17 @@ use crate::director::REWIND_BUDGET;
 use crate::error::Error;
 use crate::flight::Flight;
 use crate::text;
-use egui::{Align2, Area, Context, FontId, Id, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, Area, Atom, Context, FontId, Id, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
+};
 
 const LABEL_WIDTH: f32 = 62.0;
 const VALUE_WIDTH: f32 = 104.0;
 const ROW_HEIGHT: f32 = 24.0;
 /// From a track's ends to its first and last place.
 const INSET: f32 = 8.0;
+/// In a narrower stage the buttons need all of the width.
+const INDENTED_FROM: f32 = 920.0;
 
 struct Timeline<'a> {
     status: &'a Status,
@@ -44,7 +48,7 @@ pub(in crate::app) fn timeline(
             ui.horizontal(|ui| timeline.rewind_row(ui));
             ui.horizontal(|ui| timeline.camera_row(ui));
             ui.horizontal(|ui| {
-                ui.add_space(LABEL_WIDTH + 6.0);
+                ui.add_space(if stage.width() > INDENTED_FROM { LABEL_WIDTH + 6.0 } else { 0.0 });
                 ui.horizontal_wrapped(|ui| timeline.buttons(ui));
             });
         });
@@ -154,7 +158,8 @@ impl Timeline<'_> {
             } else if let Some(at) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
                 self.edit(Edit::Move(index, seconds(at.x)));
             }
-            handle.on_hover_text(format!("Keyframe {} at {:.1} s", index + 1, flight.time_of(index)));
+            let pin = if pinned { ", where you dragged it" } else { "" };
+            handle.on_hover_text(format!("Keyframe {} at {:.1} s{pin}", index + 1, flight.time_of(index)));
         }
     }
 
@@ -186,19 +191,26 @@ impl Timeline<'_> {
         let (flies, selected) = (keyframes.route().is_some(), keyframes.selected.is_some());
         let keys = keyframes.flight.as_ref().map_or(&[][..], Flight::keyframes);
         let pinned = keys.iter().rev().skip(1).any(|key| key.at.is_some_and(|at| at > 0.0));
+        // Those that come and go are last, so that none slides under a second click.
         let buttons = [
-            (true, "Add keyframe", flight(Edit::Add)),
-            (keys.is_empty(), "Turntable", flight(Edit::Turntable)),
-            (keys.is_empty(), "Fly-through", flight(Edit::FlyThrough)),
-            (flies, if keyframes.flying { "Stop flying" } else { "Fly" }, flight(Edit::FlyOrStop)),
-            (flies && !self.recording, "Record flight", Action::RecordFlight),
-            (selected, "Update", flight(Edit::Update)),
-            (selected, "Delete", flight(Edit::Remove)),
-            (pinned, "Even speed", flight(Edit::Even)),
-            (!keys.is_empty(), "Clear", flight(Edit::Clear)),
+            (true, "Add keyframe", 0.0, flight(Edit::Add)),
+            (true, "Turntable", 0.0, flight(Edit::Turntable)),
+            (true, "Fly-through", 0.0, flight(Edit::FlyThrough)),
+            (flies, if keyframes.flying { "Land" } else { "Fly" }, 54.0, flight(Edit::FlyOrStop)),
+            (
+                flies,
+                if self.recording { "Stop recording" } else { "Record flight" },
+                116.0,
+                Action::RecordFlight,
+            ),
+            (!keys.is_empty(), "Clear", 0.0, flight(Edit::Clear)),
+            (selected, "Update", 0.0, flight(Edit::Update)),
+            (selected, "Delete", 0.0, flight(Edit::Remove)),
+            (pinned, "Even speed", 0.0, flight(Edit::Even)),
         ];
-        for (_, name, action) in buttons.into_iter().filter(|button| button.0) {
-            if ui.button(name).on_hover_text(action.tooltip()).clicked() {
+        for (_, name, width, action) in buttons.into_iter().filter(|button| button.0) {
+            let button = egui::Button::new((Atom::grow(), name, Atom::grow())).gap(0.0);
+            if ui.add(button.min_size(vec2(width, 0.0))).on_hover_text(action.tooltip()).clicked() {
                 self.intents.push(Intent::Action(action));
             }
         }

@@ -37,8 +37,7 @@ impl Rolling {
 
 struct Finishing {
     developing: Developing,
-    path: PathBuf,
-    about: String,
+    saved: Saved,
     take: Option<PathBuf>,
 }
 
@@ -143,7 +142,8 @@ impl Recorder {
         (options, window): (Options, [u32; 2]),
         source: &Path,
     ) -> Result<()> {
-        let taken = |name: &Path| self.finishing.iter().any(|file| file.path.with_extension("") == name);
+        let taken =
+            |name: &Path| self.finishing.iter().any(|file| file.saved.path.with_extension("") == name);
         let (path, size) = (
             Folder::Pictures.new_name(source, taken)?.with_extension("png"),
             session::size_for(&options, window),
@@ -154,7 +154,11 @@ impl Recorder {
         studio.draw(gpu, frame, &Staging { camera, ..still.staging });
         reel.add(gpu, studio.texture(), recipe.unwrap_or_default())?;
         let (developing, about) = (reel.close(gpu, String::new())?, format!("{}×{}", size[0], size[1]));
-        self.finishing.push(Finishing { developing, path, about, take: None });
+        self.finishing.push(Finishing {
+            developing,
+            saved: Saved { path, about, opens: true, render_again: None },
+            take: None,
+        });
         Ok(())
     }
 
@@ -162,7 +166,7 @@ impl Recorder {
     pub(super) fn notices(&mut self, all: bool) -> Vec<Notice> {
         for mut file in self.finishing.extract_if(.., |file| all || file.developing.is_done()) {
             self.notices.push(match file.developing.wait() {
-                Ok(()) => Notice::Saved(Saved { path: file.path, about: file.about, opens: true }),
+                Ok(()) => Notice::Saved(file.saved),
                 Err(error) => problem(&error, file.take.as_ref()),
             });
         }

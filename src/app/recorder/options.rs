@@ -93,6 +93,17 @@ impl Options {
         preferences.set_flag(WITH_PANEL, shown);
     }
 
+    /// The choices that are not the usual ones, such as `GIF · 5 s`.
+    pub(in crate::app) fn summary(preferences: &Preferences) -> String {
+        let with_panel = preferences.flag(WITH_PANEL);
+        let settings =
+            [&FORMAT, &SIZE, &LENGTH].into_iter().filter(|setting| setting.key != SIZE.key || !with_panel);
+        let unusual = settings.filter_map(|setting| {
+            Some(setting.chosen(preferences)).filter(|&index| index > 0).map(|index| setting.names[index])
+        });
+        unusual.chain(with_panel.then_some("panel")).collect::<Vec<&str>>().join(" · ")
+    }
+
     /// Those that apply.
     pub(in crate::app) fn settings(&self) -> impl Iterator<Item = &'static Setting> {
         let has_choice = matches!(self.format, Format::Mp4(_)) && record::has_two_mp4_encoders();

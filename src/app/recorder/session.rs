@@ -2,6 +2,7 @@
 
 use super::names::Folder;
 use super::{Finishing, Options, Rolling};
+use crate::app::notice::Saved;
 use crate::app::worker::Footage;
 use crate::camera::Camera;
 use crate::director::{Home, SceneFile, TakeWriter};
@@ -103,13 +104,22 @@ impl Session {
         let recipe = recipe_text(take.finish(seconds, self.next_time)?, &self.plan);
         let [width, height] = self.plan.size;
         let even = if self.made_even { " (an MP4's sides must be even)" } else { "" };
-        Ok(Some(Finishing {
-            developing: self.reel.close(gpu, recipe)?,
+        let take = self.name.with_extension("toml");
+        let saved = Saved {
             about: format!("{} s at {width}×{height}{even}", text::brief(seconds, 3)),
-            take: Some(self.name.with_extension("toml")),
+            opens: true,
+            render_again: Some(command_for_4k(&take, self.plan.size)),
             path: if self.plan.path.starts_with(&self.name) { self.name } else { self.plan.path },
-        }))
+        };
+        Ok(Some(Finishing { developing: self.reel.close(gpu, recipe)?, saved, take: Some(take) }))
     }
+}
+
+fn command_for_4k(take: &Path, size: [u32; 2]) -> String {
+    let scale = (3840.0 / f64::from(size[0].max(size[1]))).min(2160.0 / f64::from(size[0].min(size[1])));
+    let [width, height] = size.map(|side| 2 * (f64::from(side) * scale / 2.0).round() as u32);
+    let (out, size) = (format!("{}-4k.mp4", take.with_extension("").display()), format!("{width}x{height}"));
+    text::command(&["render", &take.to_string_lossy(), "--out", &out, "--size", &size, "--fps", "60"])
 }
 
 pub(super) fn recipe_text(mut recipe: SceneFile, plan: &Plan) -> String {

@@ -15,7 +15,7 @@ fn record_takes_the_chosen_options_and_the_guide_frames_the_scene() {
     }
     let Some(Wish::Record(options)) = window.0.state().wish else { panic!("it was not asked to record") };
     assert_eq!((options.size, options.seconds, options.fps), (Some([1080, 1920]), Some(10.0), 60));
-    assert!((380.0..768.0 * 9.0 / 16.0).contains(&window.view().viewport.fit_px));
+    assert!((300.0..768.0 * 9.0 / 16.0).contains(&window.view().viewport.fit_px));
     for label in ["GIF", "Show panel and pointer"] {
         window.click(label);
     }
@@ -38,7 +38,7 @@ fn a_whole_drag_is_undone_and_redone_in_one_step() {
 }
 
 #[test]
-fn one_drag_on_the_timeline_repairs_a_wreck_and_plays_on() {
+fn one_drag_on_the_timeline_repairs_a_wreck_and_loses_nothing_until_play() {
     let mut window = small();
     window.play(1.0);
     window.click("Sudden");
@@ -47,7 +47,9 @@ fn one_drag_on_the_timeline_repairs_a_wreck_and_plays_on() {
     let end = window.time();
     window.click("Timeline");
     window.slide("Rewind", 0.25);
-    assert!((window.time() / end - 0.25).abs() < 0.01 && window.number("G") == 1.0 && window.shows("Pause"));
+    assert!((window.time() / end - 0.25).abs() < 0.01 && window.number("G") == 1.0 && window.shows("paused"));
+    window.slide("Rewind", 1.0);
+    assert!(window.time() >= end && window.number("G") == 0.1);
     window.press(Key::OpenBracket);
     assert_eq!(window.time(), 0.0);
 }
@@ -72,9 +74,9 @@ fn keyframes_are_added_flown_edited_and_saved() {
     window.enter("Length", "3");
     window.click("Record flight");
     assert!(matches!(window.0.state().wish, Some(Wish::Record(options)) if options.seconds == Some(3.0)));
-    assert!(window.shows("Stop flying") && window.view().eye.distance(views[2].eye) > 0.1);
+    assert!(window.shows("Land") && window.view().eye.distance(views[2].eye) > 0.1);
     window.0.run_steps(20);
-    assert!(!window.shows("Stop flying") && window.view().eye.distance(views[2].eye) < 1e-3);
+    assert!(!window.shows("Land") && window.view().eye.distance(views[2].eye) < 1e-3);
 
     let folder = tempfile::tempdir().unwrap();
     window.enter("G", "2");

@@ -85,7 +85,7 @@ impl Desk {
                     files::write(&path, |out| out.write_all(text.as_bytes()))?;
                     "The settings as a scene file".to_owned()
                 };
-                return Ok(Some(Saved { path, about, opens: false }));
+                return Ok(Some(Saved { path, about, opens: false, render_again: None }));
             }
             Command::Record(_) | Command::StopRecording | Command::Still => {}
         }

@@ -64,6 +64,7 @@ pub(crate) struct Entry {
     pub(super) time: Option<f64>,
     /// Another source, which `set` then belongs to.
     pub(super) open: Option<PathBuf>,
+    pub(super) checksum: Option<String>,
     pub(super) set: Vec<Assignment>,
     pub(super) action: Option<String>,
     pub(super) rewind: Option<f64>,

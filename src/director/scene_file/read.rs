@@ -9,7 +9,8 @@ use toml::{Table, Value};
 const TOP: [&str; 10] =
     ["format", "source", "checksum", "made", "video", "set", "change", "flight", "keyframe", "cue"];
 const CHANGE: [&str; 3] = ["at", "set", "action"];
-const CUE: [&str; 9] = ["at", "time", "open", "set", "action", "rewind", "pause", "camera", "end"];
+const CUE: [&str; 10] =
+    ["at", "time", "open", "checksum", "set", "action", "rewind", "pause", "camera", "end"];
 
 impl SceneFile {
     /// `file` is where the text comes from.
@@ -118,6 +119,7 @@ fn entry(table: &Table, keys: &[&str], file: &Path) -> Result<Entry> {
         at: seconds(table, "at")?.ok_or_else(|| no_time("at"))?,
         time: seconds(table, "time")?,
         open: table.get("open").map(|name| paths::resolve(&plain(name), file)),
+        checksum: table.get("checksum").map(plain),
         set: assignments(table, "set", "")?,
         action: table.get("action").map(plain),
         rewind: seconds(table, "rewind")?,

@@ -45,6 +45,7 @@ impl Entry {
             line("at", Some(float(self.at))),
             line("time", self.time.map(float)),
             line("open", self.open.as_ref().map(|name| string(&paths::name_from(home, name)))),
+            line("checksum", self.checksum.as_deref().map(string)),
             line("set", table(&self.set, "")),
             line("action", self.action.as_deref().map(string)),
             line("rewind", self.rewind.map(float)),

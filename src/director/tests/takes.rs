@@ -132,6 +132,17 @@ fn a_take_warns_of_another_build_or_processor_and_of_changed_data() {
     assert!(warnings(&text.replace("processor = \"", "processor = \"other ")).contains("on other"));
     std::fs::write(&table, "1,2,3\n4,5,7\n").unwrap();
     assert!(warnings(&text).contains("stars.csv has changed"));
+    let opened = "source = 'classic'\n[[cue]]\nat = 1\nopen = 'stars.csv'\nchecksum = '0'";
+    assert!(warnings(opened).contains("stars.csv has changed"));
+
+    let (saved, mut director) =
+        (folder.path().join("a.masscloud"), Director::open(Request::new(&table, &[])).unwrap());
+    director.run().save(&saved, None, None).unwrap();
+    let text = Director::open(Request::new(&saved, &[])).unwrap().recipe().text(Home::Own(&path));
+    assert_eq!(warnings(&text), "");
+    director.cue(Cue::Step).unwrap();
+    director.run().save(&saved, None, None).unwrap();
+    assert!(warnings(&text).contains("a.masscloud has changed"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::{Encoder, Picture, Plan, Quality};
 use crate::color::Srgb;
 use crate::files::Draft;
 use quantette::deps::palette::cast::from_array_slice;
-use quantette::{ImageRef, PaletteSize, Pipeline};
+use quantette::{ImageRef, PaletteSize, Pipeline, QuantizeMethod};
 use std::io;
 
 /// The index after the palette's colors, which leaves a pixel as it is.
@@ -53,7 +53,10 @@ impl Encoder for Gif {
         let [width, height] = picture.size;
         let image = ImageRef::new(width, height, from_array_slice(&picture.pixels));
         let image = image.map_err(|_| io::Error::other("the picture is too large for a GIF"))?;
-        let pipeline = Pipeline::new().palette_size(PaletteSize::from_u8_clamped(UNCHANGED)).ditherer(None);
+        let pipeline = Pipeline::new()
+            .palette_size(PaletteSize::from_u8_clamped(UNCHANGED))
+            .quantize_method(QuantizeMethod::kmeans())
+            .ditherer(None);
         let (colors, mut indices) = pipeline.input_image(image).output_srgb8_indexed_image().into_parts();
         let mut palette: Vec<Srgb> = colors.into_iter().map(Into::into).collect();
         palette.resize(256, [0; 3]);

@@ -12,13 +12,13 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     if all(corner >= vec2f(0.0)) && all(corner < vec2f(view.size_px) - 1.0) {
         // No star adds more than its even share of a full sum, so these need no guard.
         let share = min(point_flux(star, tint(id.x), rank) / view.brightest_grain, 1.0);
-        let amounts = vec4u(vec4i(share * view.grain_counts * bilinear(fract(corner)) + dither(rank)));
+        let spread = shares(fract(corner), view.size_px.x, rank, false);
+        let amounts = vec4u(vec4i(share * view.grain_counts * spread.weights + dither(rank)));
         // Each half of a dispatch has sums of its own, so that cores fight less over the crowded center.
         let half = u32(id.x >= groups.x * 128u);
-        let at = (half * view.size_px.y + u32(corner.y)) * view.size_px.x + u32(corner.x);
-        atomicAdd(&sums[at], amounts.x);
-        atomicAdd(&sums[at + 1u], amounts.y);
-        atomicAdd(&sums[at + view.size_px.x], amounts.z);
-        atomicAdd(&sums[at + view.size_px.x + 1u], amounts.w);
+        let at = (half * view.size_px.y + u32(corner.y)) * view.size_px.x + u32(corner.x) + spread.offsets;
+        atomicAdd(&sums[at.x], amounts.x);
+        atomicAdd(&sums[at.y], amounts.y);
+        atomicAdd(&sums[at.z], amounts.z);
     }
 }

@@ -35,14 +35,17 @@ fn add_blob(pixel: vec2f, true_width_px: f32, amount: vec4f, rank: u32) {
         let texel = pixel / level.texel_px + (MARGIN - 0.5);
         if all(texel >= vec2f(0.0)) && all(texel < vec2f(f32(level.width), f32(level.height)) - 1.0) {
             let share = fade * select(1.0 - coarser, coarser, step == 1u) / (level.texel_px * level.texel_px);
-            let weights = share * bilinear(fract(texel));
-            let at = 4u * (level.first + u32(texel.y) * level.width + u32(texel.x));
-            let below = at + 4u * level.width;
-            let old = add4(at, counts(amount * weights.x, rounding))
-                | add4(at + 4u, counts(amount * weights.y, rounding))
-                | add4(below, counts(amount * weights.z, rounding))
-                | add4(below + 4u, counts(amount * weights.w, rounding));
-            guard(old, select(at, below, (rank & 8u) != 0u) + (rank & 7u));
+            let spread = shares(fract(texel), level.width, rank, shows);
+            let weights = share * spread.weights;
+            let first = level.first + u32(texel.y) * level.width + u32(texel.x);
+            let at = 4u * (first + spread.offsets);
+            var old = add4(at.x, counts(amount * weights.x, rounding))
+                | add4(at.y, counts(amount * weights.y, rounding))
+                | add4(at.z, counts(amount * weights.z, rounding));
+            if shows {
+                old |= add4(at.w, counts(amount * weights.w, rounding));
+            }
+            guard(old, 4u * select(first, first + level.width, (rank & 8u) != 0u) + (rank & 7u));
         }
     }
 }

@@ -63,8 +63,25 @@ fn guard(old: u32, at: u32) {
     }
 }
 
-// The weights of the four texels around a point that is `part` past the first one's center.
-fn bilinear(part: vec2f) -> vec4f {
-    let rest = 1.0 - part;
-    return vec4f(rest.x * rest.y, part.x * rest.y, rest.x * part.y, part.x * part.y);
+// How an amount is shared among the four texels around it.
+struct Shares {
+    weights: vec4f,
+    // From the first of the four.
+    offsets: vec4u,
+}
+
+// For a point that is `part` past the first texel's center, in rows of `width`. If it is `round`, the
+// weights are bilinear. Otherwise the last is 0, which saves a quarter of the adding. The other three
+// are as smooth and as well centered, but lean along a diagonal, so ranks take turns between the two.
+fn shares(part: vec2f, width: u32, rank: u32, round: bool) -> Shares {
+    let mirrored = (rank >> 4u) & 1u;
+    let x = select(part.x, 1.0 - part.x, mirrored == 1u);
+    let low = min(x, part.y);
+    let high = max(x, part.y);
+    let last = select(0.0, low * (1.0 - high), round);
+    let sides = vec2u(1u - mirrored, mirrored + width);
+    return Shares(
+        vec4f(1.0 - high - last, low - last, high - low + last, last),
+        vec4u(mirrored, 1u - mirrored + width, select(sides.yx, sides, x > part.y)),
+    );
 }

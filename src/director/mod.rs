@@ -25,10 +25,13 @@ use crate::memory;
 use crate::models::{Purpose, Sampling};
 use crate::params::{Group, Kind, Param, Slider, Spec};
 use crate::units::Dimension;
+use run::Budget;
 use std::sync::Arc;
 
 /// The most memory that checkpoints take, and the most as a share of what is free.
 pub(crate) const REWIND_BUDGET: (u64, f64) = (500_000_000, 0.25);
+/// How many checkpoints there may be: at most, and at least while a take is being made.
+const CHECKPOINTS: (usize, usize) = (32, 2);
 
 pub(crate) const SPEED: Param<Option<f64>> = Param::new(Spec {
     key: "speed",
@@ -48,7 +51,7 @@ pub(crate) struct Director {
     shown_time: f64,
     paused: bool,
     purpose: Purpose,
-    checkpoint_budget: usize,
+    checkpoint_budget: Budget,
     /// While a take is being made, the cues since it was last read.
     journal: Option<Vec<Entry>>,
 }
@@ -68,7 +71,14 @@ impl Director {
             if purpose == Purpose::Numbers && source.script.is_take() { Purpose::Changes } else { purpose };
         let paused = opens_paused(&source);
         let run = Run::start(source, purpose)?;
-        Ok(Self { shown_time: run.time(), run, paused, purpose, checkpoint_budget: 0, journal: None })
+        Ok(Self {
+            shown_time: run.time(),
+            run,
+            paused,
+            purpose,
+            checkpoint_budget: Budget::default(),
+            journal: None,
+        })
     }
 
     /// Goes on with another source. After an error nothing has changed.
@@ -94,12 +104,19 @@ impl Director {
     /// Spends memory to make rewinding quick. Without that it replays from the start.
     pub(crate) fn keep_checkpoints(&mut self) {
         let (most, share) = REWIND_BUDGET;
-        self.checkpoint_budget = most.min((memory::available() as f64 * share) as u64) as usize;
+        let bytes = most.min((memory::available() as f64 * share) as u64) as usize;
+        self.checkpoint_budget = Budget { bytes, count: CHECKPOINTS.0 };
         self.run.set_checkpoint_budget(self.checkpoint_budget);
     }
 
     /// Gives the cues since the last call, and says whether to go on collecting them.
+    /// Meanwhile new checkpoints replace old ones, so that memory does not grow with a recording.
     pub(crate) fn journal(&mut self, go_on: bool) -> Vec<Entry> {
+        let count = if go_on { self.run.checkpoint_count().max(CHECKPOINTS.1) } else { usize::MAX };
+        self.run.set_checkpoint_budget(Budget {
+            count: count.min(self.checkpoint_budget.count),
+            ..self.checkpoint_budget
+        });
         std::mem::replace(&mut self.journal, go_on.then(Vec::new)).unwrap_or_default()
     }
 

@@ -50,8 +50,9 @@ fn one_drag_on_the_timeline_repairs_a_wreck_and_loses_nothing_until_play() {
     assert!((window.time() / end - 0.25).abs() < 0.01 && window.number("G") == 1.0 && window.shows("paused"));
     window.slide("Rewind", 1.0);
     assert!(window.time() >= end && window.number("G") == 0.1);
+    let two_seconds_ago = window.time() - 2.0 * window.number("speed");
     window.press(Key::OpenBracket);
-    assert_eq!(window.time(), 0.0);
+    assert_eq!(window.time(), two_seconds_ago);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::state::State;
 use std::time::Instant;
 
 /// The least seconds of stepping between two checkpoints.
-const LEAST_GAP: f64 = 0.04;
+const LEAST_GAP: f64 = 0.1;
 /// Steps get at least this many times as long as checkpoints do.
 const STEPPING_PER_SAVING: f64 = 20.0;
 /// A guess at a checkpoint's size, to pass over one that could never fit.
@@ -18,9 +18,16 @@ pub(super) struct Checkpoint {
     pub(super) state: State,
 }
 
+/// The most that are kept. By default, none.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::director) struct Budget {
+    pub(in crate::director) bytes: usize,
+    pub(in crate::director) count: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Checkpoints {
-    pub(super) budget: usize,
+    pub(super) budget: Budget,
     /// Oldest first.
     kept: Vec<Checkpoint>,
     saving_seconds: f64,
@@ -29,6 +36,10 @@ pub(super) struct Checkpoints {
 impl Checkpoints {
     pub(super) fn bytes(&self) -> usize {
         self.kept.iter().map(|checkpoint| checkpoint.state.bytes()).sum()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.kept.len()
     }
 
     pub(super) fn latest(&self, suits: impl Fn(&Place) -> bool) -> Option<&Checkpoint> {
@@ -41,12 +52,12 @@ impl Checkpoints {
 
     pub(super) fn is_due(&self, place: &Place) -> bool {
         let since = place.work - self.kept.last().map_or(0.0, |last| last.place.work);
-        self.budget > 0 && since >= LEAST_GAP.max(STEPPING_PER_SAVING * self.saving_seconds)
+        self.budget.count > 0 && since >= LEAST_GAP.max(STEPPING_PER_SAVING * self.saving_seconds)
     }
 
     pub(super) fn keep(&mut self, place: &Place, model: &dyn Model) {
         let least_bytes = model.count().saturating_mul(BYTES_PER_BODY);
-        if least_bytes > self.budget {
+        if least_bytes > self.budget.bytes {
             return;
         }
         let start = Instant::now();
@@ -54,7 +65,7 @@ impl Checkpoints {
         let mut state = self.make_room(expected, place.work).unwrap_or_default();
         model.save(&mut state);
         self.make_room(state.bytes(), place.work);
-        if state.bytes() <= self.budget {
+        if state.bytes() <= self.budget.bytes {
             self.kept.push(Checkpoint { place: place.clone(), state });
         }
         self.saving_seconds = start.elapsed().as_secs_f64();
@@ -63,7 +74,7 @@ impl Checkpoints {
     /// Drops those that leave the smallest gaps for their age, and gives back the memory of the last.
     fn make_room(&mut self, bytes: usize, now: f64) -> Option<State> {
         let mut freed = None;
-        while self.bytes() + bytes > self.budget {
+        while self.bytes() + bytes > self.budget.bytes || self.kept.len() >= self.budget.count {
             let work = |index: usize| self.kept.get(index).map_or(now, |checkpoint| checkpoint.place.work);
             let loss = |&index: &usize| {
                 let gap = work(index + 1) - index.checked_sub(1).map_or(0.0, work);

@@ -5,6 +5,8 @@ mod checkpoints;
 mod clock;
 mod rewind;
 
+pub(super) use checkpoints::Budget;
+
 use super::SPEED;
 use super::script::Planned;
 use super::source::Source;
@@ -142,8 +144,12 @@ impl Run {
         self.ruined = true;
     }
 
-    pub(super) fn set_checkpoint_budget(&mut self, bytes: usize) {
-        self.checkpoints.budget = bytes;
+    pub(super) fn set_checkpoint_budget(&mut self, budget: Budget) {
+        self.checkpoints.budget = budget;
+    }
+
+    pub(super) fn checkpoint_count(&self) -> usize {
+        self.checkpoints.len()
     }
 
     #[cfg(test)]
@@ -270,7 +276,7 @@ impl Run {
     }
 
     fn timed<T>(&mut self, work: impl FnOnce(&mut dyn Model) -> T) -> T {
-        let start = (self.checkpoints.budget > 0).then(Instant::now);
+        let start = (self.checkpoints.budget.count > 0).then(Instant::now);
         let result = work(&mut *self.model);
         self.place.work += start.map_or(0.0, |start| start.elapsed().as_secs_f64());
         result

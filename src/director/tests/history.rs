@@ -58,7 +58,7 @@ fn any_moment_comes_back_exactly_whichever_checkpoints_there_are() {
     each_source(|open| {
         for budget in [0, 20_000_000, usize::MAX] {
             let (mut director, mut moments) = (open(), Vec::new());
-            director.run.set_checkpoint_budget(budget);
+            director.run.set_checkpoint_budget(Budget { bytes: budget, count: 4 });
             for (key, factor) in [("G", 1.5), ("count", 0.3), ("G", 0.9), ("count", 3.0), ("softening", 1.1)]
             {
                 steps(&mut director, 3);
@@ -122,4 +122,17 @@ fn a_scene_file_s_changes_go_back_with_the_time_and_into_a_saved_run() {
     // A setting for a saved run is a change to it, so a gentle G of 4 shrinks it to a quarter.
     let squeezed = Director::open(Request::new(&saved, &[("G", "4")])).unwrap();
     assert!((radii(squeezed.run()).at(0.5) / radii(director.run()).at(0.5) - 0.25).abs() < 1e-9);
+}
+
+#[test]
+fn checkpoints_do_not_pile_up_during_a_recording() {
+    let mut director = Director::open(Request::new("classic", &[])).unwrap();
+    director.keep_checkpoints();
+    for (recording, expected) in [(true, 2), (false, 7), (true, 7)] {
+        director.journal(recording);
+        for _ in 0..5 {
+            director.run.keep_checkpoint();
+        }
+        assert_eq!(director.run().checkpoint_count(), expected);
+    }
 }

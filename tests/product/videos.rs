@@ -107,12 +107,13 @@ fn ctrl_c_finishes_a_playable_file() {
         let mut command = masscloud(&folder.path(""));
         command.args(format!("render {QUICK} --seconds 9999 --encoder {encoder} --out a.mp4").split(' '));
         let mut program = Process(command.process_group(0).stderr(Stdio::piped()).spawn().unwrap());
-        // Either encoder has its temporary file open once frames are on their way.
-        let is_ours =
-            |link: fs::DirEntry| fs::read_link(link.path()).is_ok_and(|to| to.starts_with(folder.path("")));
-        let writing = || fs::read_dir(format!("/proc/{}/fd", program.0.id())).unwrap().flatten().any(is_ours);
-        wait_for("the encoder", || writing().then_some(()));
-        std::thread::sleep(std::time::Duration::from_secs(3));
+        // Either encoder's temporary file is open, and grows once it has frames.
+        let has_frames = |link: fs::DirEntry| {
+            fs::read_link(link.path()).is_ok_and(|to| to.starts_with(folder.path("")))
+                && fs::metadata(link.path()).is_ok_and(|file| file.len() > 0)
+        };
+        let open_files = || fs::read_dir(format!("/proc/{}/fd", program.0.id())).unwrap().flatten();
+        wait_for("some frames", || open_files().any(has_frames).then_some(()));
         // As a terminal does, to the whole group.
         Command::new("sh").args(["-c", &format!("kill -INT -{}", program.0.id())]).status().unwrap();
         assert_eq!(wait_for("the exit", || program.0.try_wait().unwrap()).code(), Some(1));

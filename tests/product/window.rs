@@ -104,10 +104,21 @@ impl Desktop {
         files.filter(|path| path.extension().is_some_and(|own| own == extension)).max()
     }
 
-    /// Waits until the take that is being recorded holds this text.
-    fn cued(&self, text: &str) {
+    /// Tries until the take that is being recorded holds one more of this text.
+    fn until_cued(&self, text: &str, attempt: impl Fn()) {
         let take = || std::fs::read_to_string(self.newest("Videos", "toml")?).ok();
-        wait_for(text, || take().filter(|take| take.contains(text)));
+        let count = || take().map_or(0, |take| take.matches(text).count());
+        let before = count();
+        wait_for(text, || {
+            attempt();
+            (count() > before).then_some(())
+        });
+    }
+
+    /// Presses a key once, and waits for its cue.
+    fn press_for(&self, key: &str, text: &str) {
+        let once = std::sync::Once::new();
+        self.until_cued(text, || once.call_once(|| drop(self.xdotool(&format!("key {key}")))));
     }
 
     fn call(&self, arguments: &[&str]) -> Vec<u8> {
@@ -171,24 +182,24 @@ fn a_take_performed_in_a_real_window_replays_to_the_same_state_and_pictures() {
     std::fs::write(desktop.preferences(), "'record.quality' = 'High'").unwrap();
     let (mut program, window) = desktop.launch("vulkan");
     wait_for("the galaxy", || (desktop.sky().lit() > 0.2).then_some(()));
-    desktop.xdotool("key 1 sleep 1 key o sleep 1 key l sleep 1 key r");
-    desktop.cued("count = 100000");
-    desktop.drag([162, 248], [180, 248]);
-    desktop.cued("set = { G = ");
-    desktop.drag([800, 300], [860, 340]);
-    desktop.cued("camera = { azimuth");
-    desktop.xdotool("key space");
-    desktop.cued("pause = true");
-    desktop.drag([1000, 601], [450, 601]);
-    desktop.cued("rewind = ");
-    desktop.xdotool(&format!("windowsize {window} 1000 640 key space sleep 1 key 4"));
-    desktop.cued("set = { G = 1.25 }");
-    desktop.xdotool("sleep 1 key space sleep 1 key r");
+    desktop.xdotool("key 1 key o key l sleep 1");
+    desktop.press_for("r", "count = 100000");
+    desktop.until_cued("set = { G = ", || desktop.drag([162, 248], [180, 248]));
+    desktop.until_cued(", elevation = ", || desktop.drag([800, 300], [860, 340]));
+    desktop.press_for("space", "pause = true");
+    desktop.until_cued("rewind = ", || desktop.drag([1000, 601], [450, 601]));
+    desktop.xdotool(&format!("windowsize {window} 1000 640"));
+    desktop.press_for("space", "pause = false");
+    desktop.press_for("4", "set = { G = ");
+    desktop.press_for("space", "pause = true");
+    desktop.xdotool("key r");
     let video = wait_for("the video", || desktop.newest("Videos", "mp4"));
     desktop.xdotool("key p");
     let picture = wait_for("the picture", || desktop.newest("Pictures", "png"));
-    desktop.xdotool("key ctrl+s sleep 2 key Return");
-    wait_for("the saved run", || desktop.newest("", "masscloud"));
+    wait_for("the saved run", || {
+        desktop.xdotool("key ctrl+s sleep 2 key Return sleep 2");
+        desktop.newest("", "masscloud")
+    });
 
     // Closing the window finishes a recording.
     desktop.xdotool("key r");

@@ -1,9 +1,9 @@
 //! Recording in the window. The worker hands over one frame for each 1/fps of video, and waits until
 //! it has been taken, so none is dropped or doubled however slow the machine is.
 
+mod clip;
 mod names;
 mod options;
-mod session;
 
 pub(super) use names::plain_name;
 pub(super) use options::Options;
@@ -15,8 +15,8 @@ use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::gpu::Gpu;
 use crate::record::{Developing, Format, Plan, Reel, Sampling, Staging, Studio};
+use clip::Clip;
 use names::Folder;
-use session::Session;
 use std::path::{Path, PathBuf};
 
 /// What the interface knows about a recording.
@@ -43,9 +43,9 @@ struct Finishing {
 
 #[derive(Default)]
 pub(super) struct Recorder {
-    session: Option<Session>,
-    /// Counts the sessions, to tell the present one's footage from what a failed one had on its way.
-    sessions: u64,
+    clip: Option<Clip>,
+    /// Counts the clips, to tell the present one's footage from what a failed one had on its way.
+    clips: u64,
     finishing: Vec<Finishing>,
     notices: Vec<Notice>,
 }
@@ -57,7 +57,7 @@ fn problem(error: &Error, take: Option<&PathBuf>) -> Notice {
 
 impl Recorder {
     pub(super) fn rolling(&self) -> Option<Rolling> {
-        self.session.as_ref().map(Session::rolling)
+        self.clip.as_ref().map(Clip::rolling)
     }
 
     pub(super) fn is_finishing(&self) -> bool {
@@ -65,17 +65,17 @@ impl Recorder {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.session.is_some() || self.is_finishing()
+        self.clip.is_some() || self.is_finishing()
     }
 
     /// The video's own picture, once there is one that the window can show in place of the scene.
     pub(super) fn monitor(&self) -> Option<&wgpu::TextureView> {
-        let session = self.session.as_ref()?;
-        (!session.options.with_panel && session.rolling().frames > 0).then(|| session.studio.texture())
+        let clip = self.clip.as_ref()?;
+        (!clip.options.with_panel && clip.rolling().frames > 0).then(|| clip.studio.texture())
     }
 
     pub(super) fn owns(&self, footage: &Footage) -> bool {
-        self.session.is_some() && footage.session == self.sessions
+        self.clip.is_some() && footage.clip == self.clips
     }
 
     /// Gives the command that sets the worker going.
@@ -86,10 +86,10 @@ impl Recorder {
         window: [u32; 2],
         source: &Path,
     ) -> Result<Command> {
-        self.session = Some(Session::new(gpu, options, window, source)?);
-        self.sessions += 1;
+        self.clip = Some(Clip::new(gpu, options, window, source)?);
+        self.clips += 1;
         Ok(Command::Record(Order {
-            session: self.sessions,
+            clip: self.clips,
             fps: options.fps,
             frames: options.seconds.map(|seconds| ((seconds * f64::from(options.fps)).round() as u64).max(1)),
             recipe_each_frame: matches!(options.format, Format::Series { .. }),
@@ -98,26 +98,24 @@ impl Recorder {
 
     /// Draws a clean frame. Call it before the window is composed, which shows the same picture.
     pub(super) fn draw(&mut self, gpu: &Gpu, footage: &Footage, frame: &Frame, camera: Camera) {
-        if let Some(session) =
-            self.session.as_mut().filter(|session| !session.options.with_panel && !footage.ends)
-        {
-            session.studio.draw(gpu, frame, &Staging { camera, ..footage.staging.clone() });
+        if let Some(clip) = self.clip.as_mut().filter(|clip| !clip.options.with_panel && !footage.ends) {
+            clip.studio.draw(gpu, frame, &Staging { camera, ..footage.staging.clone() });
         }
     }
 
     /// Keeps a frame, once the window is composed. False if the worker should be told to stop.
     pub(super) fn keep(&mut self, gpu: &Gpu, footage: Footage, camera: &Camera, window: &Mirror<'_>) -> bool {
-        let Some(session) = &mut self.session else { return false };
+        let Some(clip) = &mut self.clip else { return false };
         let ends = footage.ends;
-        if session.options.with_panel && !ends {
-            session.studio.mirror(gpu, window.picture, window.pointer);
+        if clip.options.with_panel && !ends {
+            clip.studio.mirror(gpu, window.picture, window.pointer);
         }
-        match session.add(gpu, footage, camera) {
+        match clip.add(gpu, footage, camera) {
             Ok(()) if ends => self.stop(gpu),
             Ok(()) => {}
             Err(error) => {
-                self.notices.push(problem(&error, session.take_path().as_ref()));
-                self.session = None;
+                self.notices.push(problem(&error, clip.take_path().as_ref()));
+                self.clip = None;
                 return false;
             }
         }
@@ -126,9 +124,9 @@ impl Recorder {
 
     /// Ends the video with the frames that it has.
     pub(super) fn stop(&mut self, gpu: &Gpu) {
-        let Some(session) = self.session.take() else { return };
-        let take = session.take_path();
-        match session.finish(gpu) {
+        let Some(clip) = self.clip.take() else { return };
+        let take = clip.take_path();
+        match clip.finish(gpu) {
             Ok(finishing) => self.finishing.extend(finishing),
             Err(error) => self.notices.push(problem(&error, take.as_ref())),
         }
@@ -146,10 +144,10 @@ impl Recorder {
             |name: &Path| self.finishing.iter().any(|file| file.saved.path.with_extension("") == name);
         let (path, size) = (
             Folder::Pictures.new_name(source, taken)?.with_extension("png"),
-            session::size_for(&options, window),
+            clip::size_for(&options, window),
         );
         let plan = Plan::new(path.clone(), Format::Png, size, options.fps, options.quality)?;
-        let recipe = still.recipe.map(|recipe| session::recipe_text(recipe.seen_by(&camera), &plan));
+        let recipe = still.recipe.map(|recipe| clip::recipe_text(recipe.seen_by(&camera), &plan));
         let (mut studio, mut reel) = (Studio::new(gpu, size)?, Reel::new(plan, Sampling::PLAIN));
         studio.draw(gpu, frame, &Staging { camera, ..still.staging });
         reel.add(gpu, studio.texture(), recipe.unwrap_or_default())?;

@@ -135,7 +135,7 @@ fn a_recording_gets_every_star_and_one_frame_for_each_tick_of_its_clock() {
     let (wake, woken) = std::sync::mpsc::channel();
     let director = Director::open(Request::new("plummer", &[("count", "250000"), ("speed", "0.5")])).unwrap();
     let mut worker = Worker::start(Desk::new(director).unwrap(), move || _ = wake.send(()));
-    worker.send(Command::Record(Order { session: 1, fps: 50, frames: Some(6), recipe_each_frame: false }));
+    worker.send(Command::Record(Order { clip: 1, fps: 50, frames: Some(6), recipe_each_frame: false }));
     let mut times = Vec::new();
     while times.len() < 7 {
         woken.recv().unwrap();

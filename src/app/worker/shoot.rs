@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::app) struct Order {
-    pub(in crate::app) session: u64,
+    pub(in crate::app) clip: u64,
     pub(in crate::app) fps: u32,
     /// With none, it goes on until it is stopped.
     pub(in crate::app) frames: Option<u64>,
@@ -16,7 +16,7 @@ pub(in crate::app) struct Order {
 
 /// What a recording needs to know about a frame. Unlike the status, it is never ahead of the run.
 pub(in crate::app) struct Footage {
-    pub(in crate::app) session: u64,
+    pub(in crate::app) clip: u64,
     /// Its camera is only the one in the settings.
     pub(in crate::app) staging: Staging,
     /// The simulation time here, and where the video would end after this.
@@ -33,7 +33,7 @@ pub(in crate::app) struct Footage {
 impl Footage {
     pub(super) fn of(director: &Director, with_recipe: bool) -> Self {
         Self {
-            session: 0,
+            clip: 0,
             staging: Staging::of(director, Camera::of(director.run().asked())),
             time: director.shown_time(),
             next_time: director.shown_time(),
@@ -69,7 +69,7 @@ impl Shoot {
     pub(super) fn footage(&mut self, director: &mut Director) -> Footage {
         let ends = self.stopped || Some(self.frames) == self.order.frames;
         let mut footage = Footage {
-            session: self.order.session,
+            clip: self.order.clip,
             cues: director.journal(!ends),
             ends,
             ..Footage::of(director, self.frames == 0 || self.order.recipe_each_frame)

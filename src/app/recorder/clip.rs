@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 /// The least that an encoder takes, a side.
 const LEAST_SIDE: u32 = 16;
 
-pub(super) struct Session {
+pub(super) struct Clip {
     pub(super) options: Options,
     pub(super) studio: Studio,
     plan: Plan,
@@ -34,7 +34,7 @@ pub(super) fn size_for(options: &Options, window: [u32; 2]) -> [u32; 2] {
     options.size.unwrap_or(window.map(|side| side.max(LEAST_SIDE)))
 }
 
-impl Session {
+impl Clip {
     pub(super) fn new(gpu: &Gpu, options: Options, window: [u32; 2], source: &Path) -> Result<Self> {
         let (name, size) = (Folder::Videos.new_name(source, |_| false)?, size_for(&options, window));
         let (path, size) = match options.format {

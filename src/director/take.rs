@@ -129,12 +129,12 @@ impl TakeWriter {
         if let Some(previous) = self.unwritten.take()
             && !(cues.is_empty() && previous.is_between(&self.written, &now))
         {
-            self.append(previous, vec![Entry { time: Some(previous.time), ..Entry::default() }])?;
+            self.mark(previous)?;
         }
         if !cues.is_empty() {
             self.append(now, cues)
         } else if at - self.written.at >= LONGEST_SILENCE - STRAIGHT {
-            self.append(now, vec![Entry { time: Some(time), ..Entry::default() }])
+            self.mark(now)
         } else {
             self.unwritten = Some(now);
             Ok(())
@@ -143,17 +143,20 @@ impl TakeWriter {
 
     /// Ends it at a video second, with the simulation time there.
     pub(crate) fn finish(mut self, at: f64, time: f64) -> Result<SceneFile> {
-        let last = self.unwritten.take();
-        let camera = last.unwrap_or(self.written).camera;
-        if let Some(last) = last {
-            self.append(last, vec![Entry { time: Some(last.time), ..Entry::default() }])?;
+        if let Some(last) = self.unwritten {
+            self.mark(last)?;
         }
         self.append(
-            Moment { at, time, camera },
+            Moment { at, time, ..self.written },
             vec![Entry { time: Some(time), end: true, ..Entry::default() }],
         )?;
         self.out.sync_data().map_err(|cause| Error::writing(&self.path, &cause))?;
         Ok(self.take)
+    }
+
+    /// Writes a cue that only says where the time and the camera are.
+    fn mark(&mut self, moment: Moment) -> Result<()> {
+        self.append(moment, vec![Entry { time: Some(moment.time), ..Entry::default() }])
     }
 
     fn append(&mut self, moment: Moment, mut cues: Vec<Entry>) -> Result<()> {

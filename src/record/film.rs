@@ -3,7 +3,7 @@
 //! One thread steps and fills frames, the caller's draws and reads them back, and the reel's encodes.
 
 use super::{Format, Plan, Reel, Sampling, Staging, Studio};
-use crate::director::{Director, Home, Player, SceneFile};
+use crate::director::{Director, Player};
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::gpu::Gpu;
@@ -62,7 +62,8 @@ impl Film {
         done: impl Fn(u64),
     ) -> Result<u64> {
         let seconds = self.frames.end as f64 / f64::from(self.plan.fps);
-        let recipe = self.text(projector.player.source().recipe(projector.director.shown_time(), seconds));
+        let recipe =
+            self.plan.recipe_text(projector.player.source().recipe(projector.director.shown_time(), seconds));
         let mut reel = Reel::new(self.plan.clone(), self.sampling);
         let moments = u64::from(self.sampling.moments);
         let pictures = std::thread::scope(|scope| {
@@ -121,13 +122,10 @@ impl Film {
 
     fn picture_recipe(&self, director: &Director, staging: &Staging) -> String {
         match self.plan.format {
-            Format::Png | Format::Series { .. } => self.text(director.recipe().seen_by(&staging.camera)),
+            Format::Png | Format::Series { .. } => {
+                self.plan.recipe_text(director.recipe().seen_by(&staging.camera))
+            }
             Format::Gif | Format::Mp4 { .. } => String::new(),
         }
-    }
-
-    fn text(&self, mut recipe: SceneFile) -> String {
-        recipe.video = self.plan.video();
-        recipe.text(Home::Posted(&self.plan.path))
     }
 }

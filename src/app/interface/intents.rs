@@ -12,6 +12,7 @@ use crate::app::undo::Memory;
 use crate::app::worker::{Command, Status};
 use crate::camera::ORBIT;
 use crate::change::Cue;
+use crate::director::SPEED;
 use crate::flight::Flight;
 use crate::look;
 use crate::params::{Effect, Value};
@@ -95,7 +96,7 @@ impl Interface {
             Action::Step => turn.cue(Cue::Step),
             Action::Restart => turn.cue(Cue::Restart),
             Action::Rewind(seconds) => {
-                let speed = status.settings.value("speed").and_then(Value::as_number).unwrap_or_default();
+                let speed = status.settings.get(&SPEED).unwrap_or_default();
                 turn.cue(Cue::Rewind(status.rewinding_to.unwrap_or(status.time) - seconds * speed));
             }
             Action::TakeOver => turn.reply.commands.push(Command::TakeOver),

@@ -5,7 +5,7 @@ use super::{Finishing, Options, Rolling};
 use crate::app::notice::Saved;
 use crate::app::worker::Footage;
 use crate::camera::Camera;
-use crate::director::{Home, SceneFile, TakeWriter};
+use crate::director::TakeWriter;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::record::{self, Format, Plan, Reel, Sampling, Studio};
@@ -93,7 +93,7 @@ impl Clip {
             return Ok(());
         }
         self.frames += 1;
-        let recipe = own_recipe.map(|recipe| recipe_text(recipe.seen_by(camera), &self.plan));
+        let recipe = own_recipe.map(|recipe| self.plan.recipe_text(recipe.seen_by(camera)));
         self.reel.add(gpu, self.studio.texture(), recipe.unwrap_or_default())
     }
 
@@ -101,7 +101,7 @@ impl Clip {
     pub(super) fn finish(self, gpu: &Gpu) -> Result<Option<Finishing>> {
         let seconds = self.seconds();
         let Some(take) = self.take else { return Ok(None) };
-        let recipe = recipe_text(take.finish(seconds, self.next_time)?, &self.plan);
+        let recipe = self.plan.recipe_text(take.finish(seconds, self.next_time)?);
         let [width, height] = self.plan.size;
         let even = if self.made_even { " (an MP4's sides must be even)" } else { "" };
         let take = self.name.with_extension("toml");
@@ -120,9 +120,4 @@ fn command_for_4k(take: &Path, size: [u32; 2]) -> String {
     let [width, height] = size.map(|side| 2 * (f64::from(side) * scale / 2.0).round() as u32);
     let (out, size) = (format!("{}-4k.mp4", take.with_extension("").display()), format!("{width}x{height}"));
     text::command(&["render", &take.to_string_lossy(), "--out", &out, "--size", &size, "--fps", "60"])
-}
-
-pub(super) fn recipe_text(mut recipe: SceneFile, plan: &Plan) -> String {
-    recipe.video = plan.video();
-    recipe.text(Home::Posted(&plan.path))
 }

@@ -147,7 +147,7 @@ impl Recorder {
             clip::size_for(&options, window),
         );
         let plan = Plan::new(path.clone(), Format::Png, size, options.fps, options.quality)?;
-        let recipe = still.recipe.map(|recipe| clip::recipe_text(recipe.seen_by(&camera), &plan));
+        let recipe = still.recipe.map(|recipe| plan.recipe_text(recipe.seen_by(&camera)));
         let (mut studio, mut reel) = (Studio::new(gpu, size)?, Reel::new(plan, Sampling::PLAIN));
         studio.draw(gpu, frame, &Staging { camera, ..still.staging });
         reel.add(gpu, studio.texture(), recipe.unwrap_or_default())?;

@@ -10,7 +10,7 @@ mod png;
 mod yuv;
 
 use super::Picture;
-use crate::director::Video;
+use crate::director::{Home, SceneFile, Video};
 use crate::error::{Error, Result};
 use clap::ValueEnum;
 use std::io;
@@ -114,6 +114,12 @@ impl Plan {
 
     pub(crate) fn video(&self) -> Video {
         Video { size: Some(self.size), fps: Some(self.fps) }
+    }
+
+    /// A recipe as this file carries it.
+    pub(crate) fn recipe_text(&self, mut recipe: SceneFile) -> String {
+        recipe.video = self.video();
+        recipe.text(Home::Posted(&self.path))
     }
 
     pub(crate) fn encoder_name(&self) -> &'static str {

@@ -47,6 +47,7 @@ struct View {
     exposure: f32,
     glow_shown: f32,
     halo_share: f32,
+    black: f32,
 
     @align(16) levels: array<Level, 12>,
 }

@@ -17,9 +17,13 @@ pub(crate) struct Bodies {
     pub(crate) velocities: Vec<DVec3>,
     pub(crate) masses: Vec<f64>,
     pub(crate) colors: Vec<Srgb>,
+    pub(crate) names: Vec<String>,
 }
 
 impl Bodies {
+    /// A file with more bodies than this keeps no names.
+    pub(crate) const MOST_NAMED: usize = 2000;
+
     pub(crate) fn len(&self) -> usize {
         self.positions.len()
     }

@@ -1,21 +1,61 @@
 //! What can be done to a run.
 
+use crate::error::{Error, Result};
 use crate::params::Value;
+use crate::text;
 
 /// A change to a run, which takes effect between two steps.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Change {
     Set(&'static str, Value),
-    /// One of the model's [`ModelAction`]s, by its key.
-    Act(&'static str),
+    /// One of the model's [`ModelAction`]s, by its key, with the numbers that it takes.
+    Act(&'static str, Vec<f64>),
 }
 
-/// Something that a model can do on request. The panel makes it a button.
+/// Something that a model can do on request: a button, or what a drag or a typed number does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ModelAction {
     pub(crate) key: &'static str,
     pub(crate) label: &'static str,
     pub(crate) help: &'static str,
+    /// The names of its numbers. Bodies are named by id, and places by world coordinates.
+    pub(crate) takes: &'static [&'static str],
+}
+
+impl Change {
+    /// Reads an action as [`Self::action_text`] writes it.
+    pub(crate) fn parse_action(typed: &str, actions: &[ModelAction]) -> Result<Self> {
+        if actions.is_empty() {
+            return Err(Error::input("this source has no actions"));
+        }
+        let mut words = typed.split([' ', ',']).filter(|word| !word.is_empty());
+        let (name, keys) = (words.next().unwrap_or_default(), actions.iter().map(|action| action.key));
+        let action = actions.iter().find(|action| action.key == name);
+        let action = action.ok_or_else(|| text::unknown("action", name, &keys.collect::<Vec<&str>>()))?;
+        let numbers: Vec<f64> = words.map(text::number).collect::<Result<_>>()?;
+        if numbers.len() != action.takes.len() {
+            let form = [&[action.key], action.takes].concat().join(" ");
+            return Err(Error::input(format!("write the action {} as \"{form}\"", text::quoted(typed))));
+        }
+        Ok(Self::Act(action.key, numbers))
+    }
+
+    /// Its key and its numbers, with spaces between.
+    pub(crate) fn action_text(key: &str, numbers: &[f64]) -> String {
+        numbers.iter().fold(key.to_owned(), |text, &number| text + " " + &text::exact(number))
+    }
+
+    /// Whether this leaves nothing of an earlier one, as the next place of a drag does.
+    pub(crate) fn supersedes(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Set(key, _), Self::Set(other, _)) => key == other,
+            (Self::Act(key, own), Self::Act(other, theirs)) => {
+                // A place is the last three numbers.
+                key == other && own.len().checked_sub(3).is_some_and(|named| own[..named] == theirs[..named])
+            }
+            _ => false,
+        }
+    }
 }
 
 /// Anything that the viewer does to the director.

@@ -24,22 +24,58 @@ fn distance<const N: usize>(a: &Point<N>, b: &Point<N>) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
 }
 
+fn weights(powers: [f64; 4]) -> [f64; 4] {
+    from_fn(|point| (0..4).map(|k| powers[k] * BASIS[k][point]).sum())
+}
+
+/// The weights of the four control points.
+pub(crate) fn basis_functions(t: f64) -> [f64; 4] {
+    weights([1.0, t, t * t, t * t * t])
+}
+
 /// Four control points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bezier<const N: usize>(pub(crate) [Point<N>; 4]);
 
 impl<const N: usize> Bezier<N> {
-    fn blend(&self, powers: [f64; 4]) -> Point<N> {
-        let weights: [f64; 4] = from_fn(|point| (0..4).map(|k| powers[k] * BASIS[k][point]).sum());
+    pub(crate) fn point(&self, t: f64) -> Point<N> {
+        let weights = basis_functions(t);
         from_fn(|axis| (0..4).map(|point| weights[point] * self.0[point][axis]).sum())
     }
 
-    pub(crate) fn point(&self, t: f64) -> Point<N> {
-        self.blend([1.0, t, t * t, t * t * t])
+    /// A derivative's weights sum to zero. So it is taken from the first point, which keeps the digits
+    /// of a curve that is far from the origin.
+    fn derivative(&self, powers: [f64; 4]) -> Point<N> {
+        let weights = weights(powers);
+        from_fn(|axis| (1..4).map(|point| weights[point] * (self.0[point][axis] - self.0[0][axis])).sum())
+    }
+
+    pub(crate) fn velocity(&self, t: f64) -> Point<N> {
+        self.derivative([0.0, 1.0, 2.0 * t, 3.0 * t * t])
+    }
+
+    pub(crate) fn acceleration(&self, t: f64) -> Point<N> {
+        self.derivative([0.0, 0.0, 2.0, 6.0 * t])
     }
 
     fn speed(&self, t: f64) -> f64 {
-        distance(&self.blend([0.0, 1.0, 2.0 * t, 3.0 * t * t]), &[0.0; N])
+        distance(&self.velocity(t), &[0.0; N])
+    }
+
+    /// 0, 1, and where a coordinate turns back, in order. A cusp is at one of them, and might hide
+    /// from a Gauss rule anywhere but at the end of its piece.
+    fn turns(&self) -> Vec<f64> {
+        let [c, b, a] =
+            [[0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 2.0, 0.0], [0.0, 0.0, 0.0, 3.0]].map(|k| self.derivative(k));
+        let roots = (0..N).flat_map(|axis| {
+            let (a, b, c) = (a[axis], b[axis], c[axis]);
+            let q = -(b + (b * b - 4.0 * a * c).max(0.0).sqrt().copysign(b)) / 2.0;
+            [q / a, c / q]
+        });
+        let mut turns: Vec<f64> = roots.filter(|t| (0.0..1.0).contains(t)).chain([0.0, 1.0]).collect();
+        turns.sort_by(f64::total_cmp);
+        turns.dedup();
+        turns
     }
 
     /// The length of a piece over which the speed is smooth.
@@ -72,8 +108,9 @@ impl<const N: usize> Spline<N> {
     pub(crate) fn new(segments: Vec<Bezier<N>>) -> Self {
         let (mut pieces, mut joints, mut start) = (Vec::new(), vec![0.0], 0.0);
         for (segment, curve) in segments.iter().enumerate() {
-            let size: f64 = curve.0.iter().map(|point| distance(point, &[0.0; N])).sum();
-            let mut open = vec![(0.0, 1.0)];
+            let size: f64 = curve.0.iter().map(|point| distance(point, &curve.0[0])).sum();
+            let mut open: Vec<(f64, f64)> =
+                curve.turns().windows(2).rev().map(|ends| (ends[0], ends[1])).collect();
             while let Some((from, to)) = open.pop() {
                 let (middle, whole) = ((from + to) / 2.0, curve.length(from, to));
                 let error = (curve.length(from, middle) + curve.length(middle, to) - whole).abs();
@@ -118,8 +155,32 @@ impl<const N: usize> Spline<N> {
         &self.joints
     }
 
+    pub(crate) fn length(&self) -> f64 {
+        self.joints[self.segments.len()]
+    }
+
+    pub(crate) fn segments(&self) -> &[Bezier<N>] {
+        &self.segments
+    }
+
+    /// How far along a parameter of a segment is.
+    pub(crate) fn distance_to(&self, segment: usize, t: f64) -> f64 {
+        let piece = self.pieces
+            [self.pieces.partition_point(|piece| (piece.segment, piece.from) <= (segment, t)).max(1) - 1];
+        piece.start + self.segments[segment].length(piece.from, t)
+    }
+
     /// The point this far along, or the nearer end.
     pub(crate) fn at_distance(&self, distance: f64) -> Point<N> {
+        let (segment, t) = self.locate(distance);
+        self.segments[segment].point(t)
+    }
+
+    /// The segment and its parameter this far along, or at the nearer end.
+    pub(crate) fn locate(&self, distance: f64) -> (usize, f64) {
+        if distance >= self.length() {
+            return (self.segments.len() - 1, 1.0);
+        }
         let piece = self.pieces[self.pieces.partition_point(|piece| piece.start <= distance).max(1) - 1];
         let curve = &self.segments[piece.segment];
         // Halving, unlike Newton's method, also works where the speed is zero.
@@ -129,7 +190,7 @@ impl<const N: usize> Spline<N> {
             let short = piece.start + curve.length(piece.from, middle) < distance;
             *(if short { &mut low } else { &mut high }) = middle;
         }
-        curve.point(low)
+        (piece.segment, low)
     }
 }
 

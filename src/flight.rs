@@ -78,6 +78,36 @@ impl Flight {
         Self::new(views.into_iter().enumerate().map(keyframe).collect(), USUAL_EASE)
     }
 
+    /// Down from the present view, along a route in the camera's space just behind and above it, and back.
+    pub(crate) fn ride(camera: Camera, route: &[DVec3]) -> Option<Self> {
+        const SWOOP_SECONDS: f64 = 3.0;
+        const SECONDS_PER_RADIUS: f64 = 3.5;
+        let (last, mut azimuth_deg) = (route.len().checked_sub(1)?, camera.azimuth_deg);
+        let length: f64 = route.array_windows().map(|[from, to]| from.distance(*to)).sum();
+        let seconds = (SECONDS_PER_RADIUS * length).clamp(4.0, 120.0);
+        let mut keyframes = vec![Keyframe { at: None, camera }];
+        for (index, &pivot) in route.iter().enumerate() {
+            let ahead = (route[last.min(index + 1)] - route[index.saturating_sub(1)]).normalize_or_zero();
+            if ahead.truncate().length() > 0.05 {
+                // The short way around.
+                azimuth_deg +=
+                    ((-ahead.x).atan2(ahead.y).to_degrees() - azimuth_deg + 180.0).rem_euclid(360.0) - 180.0;
+            }
+            let elevation_deg = (24.0 - ahead.z.asin().to_degrees()).clamp(-80.0, 80.0);
+            let at = Some(SWOOP_SECONDS + seconds * index as f64 / last.max(1) as f64);
+            keyframes.push(Keyframe {
+                at,
+                camera: Camera { azimuth_deg, elevation_deg, zoom: 3.2, pivot, fov_deg: 65.0 },
+            });
+        }
+        azimuth_deg = camera.azimuth_deg + 360.0 * ((azimuth_deg - camera.azimuth_deg) / 360.0).round();
+        keyframes.push(Keyframe {
+            at: Some(seconds + 2.0 * SWOOP_SECONDS),
+            camera: Camera { azimuth_deg, ..camera },
+        });
+        Self::new(keyframes, USUAL_EASE)
+    }
+
     pub(crate) fn keyframes(&self) -> &[Keyframe] {
         &self.keyframes
     }

@@ -1,5 +1,7 @@
 //! What a model hands to the renderer: one moment, with no physics left in it.
 
+use crate::board::Board;
+use crate::figure::Figure;
 use crate::units::Dimension;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
@@ -81,6 +83,8 @@ pub(crate) struct Frame {
     pub(crate) lighting: Lighting,
     pub(crate) legend: Option<Legend>,
     pub(crate) labels: Vec<Label>,
+    pub(crate) figure: Figure,
+    pub(crate) board: Board,
     /// The point that the camera follows.
     pub(crate) center: DVec3,
     pub(crate) center_of_mass: DVec3,
@@ -98,4 +102,21 @@ impl Frame {
     pub(crate) const TYPICAL_COUNT: f64 = 200_000.0;
     /// A frame and its copies on the way to the GPU, per star.
     pub(crate) const BYTES_PER_STAR: usize = 3 * (size_of::<Instance>() + size_of::<Tint>() + 3);
+
+    /// Makes it a frame with no stars, for a figure of this home radius.
+    pub(crate) fn stage(&mut self, center: DVec3, home_radius: f64) {
+        let (figure, board) = (std::mem::take(&mut self.figure), std::mem::take(&mut self.board));
+        let (center_of_mass, unit, radius) = (center, home_radius, home_radius);
+        *self = Self {
+            figure,
+            board,
+            center,
+            center_of_mass,
+            unit,
+            home_radius,
+            swell: 1.0,
+            radius,
+            ..Self::default()
+        };
+    }
 }

@@ -2,6 +2,7 @@
 
 mod app;
 mod bench;
+mod board;
 mod bodies;
 mod camera;
 mod change;
@@ -10,6 +11,7 @@ mod color;
 mod curve;
 mod director;
 mod error;
+mod figure;
 mod files;
 mod flight;
 mod formats;
@@ -17,6 +19,7 @@ mod frame;
 mod gpu;
 mod graph;
 mod interrupt;
+mod lens;
 mod look;
 mod memory;
 mod models;

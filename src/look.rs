@@ -68,11 +68,46 @@ const SCALE_BAR: Param<bool> = Param::new(Spec {
     help: "Show a length, true at the distance of the point that the camera turns about.",
     ..LOOK
 });
-const CENTER: Param<bool> = Param::new(Spec {
+pub(crate) const CENTER: Param<bool> = Param::new(Spec {
     key: "look.center",
     label: "Center of mass",
     help: "Mark the center of mass.",
     ..LOOK
+});
+
+pub(crate) const PRESENT: Param<bool> = Param::new(Spec {
+    key: "look.present",
+    label: "Presentation mode",
+    help: "For a projector: large text, thick lines and lifted blacks.",
+    ..LOOK
+});
+pub(crate) const BOARD: Param<bool> = Param::new(Spec {
+    key: "look.board",
+    label: "Equations and plots",
+    help: "Show the equations with live values, and the plots, beside the scene.",
+    default: "true",
+    ..LOOK
+});
+pub(crate) const SELECTED: Param<u64> = Param::new(Spec {
+    key: "look.selected",
+    label: "Selection",
+    help: "The number of the body or point that is selected, or 0 for none.",
+    kind: Kind::Whole(0, u32::MAX as u64),
+    default: "0",
+    ..Spec::BASE
+});
+pub(crate) const HELD: Param<bool> = Param::new(Spec {
+    key: "look.held",
+    label: "Held",
+    help: "Whether something is being dragged, which shows where it would go.",
+    ..Spec::BASE
+});
+pub(crate) const FOLLOW: Param<u64> = Param::new(Spec {
+    key: "camera.follow",
+    label: "Follow",
+    help: "The number of the body that the camera follows, or 0 for none. Trails and arrows are then \
+           as seen from that body.",
+    ..SELECTED.spec
 });
 
 pub(crate) const READOUT: Param<bool> = Param::new(Spec {
@@ -92,7 +127,7 @@ pub(crate) const CAPTION: Param<String> = Param::new(Spec {
     ..LOOK
 });
 
-pub(crate) const PARAMS: [Spec; 9] = [
+pub(crate) const PARAMS: [Spec; 10] = [
     COLOR.spec,
     EXPOSURE.spec,
     GLOW.spec,
@@ -100,9 +135,12 @@ pub(crate) const PARAMS: [Spec; 9] = [
     AXES.spec,
     SCALE_BAR.spec,
     CENTER.spec,
+    PRESENT.spec,
     READOUT.spec,
     CAPTION.spec,
 ];
+/// Those that only stars show.
+pub(crate) const OF_STARS: [&str; 3] = [COLOR.spec.key, GLOW.spec.key, BLOOM.spec.key];
 /// Matters of taste, which the window remembers from one launch to the next.
 pub(crate) const REMEMBERED: [Spec; 4] = [BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
 /// Declared only by scenes that have dust.
@@ -118,6 +156,18 @@ pub(crate) enum ColorBy {
     Speed,
     Mass,
     Radius,
+}
+
+impl ColorBy {
+    /// Its name and unit, for a legend.
+    pub(crate) fn quantity(self) -> Option<(&'static str, Dimension)> {
+        match self {
+            Self::Natural => None,
+            Self::Speed => Some(("Speed", Dimension::Speed)),
+            Self::Mass => Some(("Mass", Dimension::Mass)),
+            Self::Radius => Some(("Distance from the center", Dimension::Length)),
+        }
+    }
 }
 
 impl FromValue for ColorBy {
@@ -144,6 +194,8 @@ pub(crate) struct Look {
     pub(crate) axes: bool,
     pub(crate) scale_bar: bool,
     pub(crate) center_marker: bool,
+    pub(crate) board: bool,
+    pub(crate) present: bool,
 }
 
 impl Look {
@@ -152,13 +204,15 @@ impl Look {
             color_by: settings.get(&COLOR),
             exposure_stops: settings.get(&EXPOSURE),
             glow: settings.get(&GLOW),
-            dust: settings.value(DUST.spec.key).and_then(Value::as_number).unwrap_or(0.0),
-            dark_matter: settings.value(HALO.spec.key) == Some(&Value::Flag(true)),
+            dust: settings.find(&DUST).unwrap_or(0.0),
+            dark_matter: settings.is_on(&HALO),
             bloom: settings.get(&BLOOM),
-            names: settings.value(NAMES.spec.key) == Some(&Value::Flag(true)),
+            names: settings.is_on(&NAMES),
             axes: settings.get(&AXES),
             scale_bar: settings.get(&SCALE_BAR),
             center_marker: settings.get(&CENTER),
+            board: settings.is_on(&BOARD),
+            present: settings.get(&PRESENT),
         }
     }
 }

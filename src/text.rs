@@ -45,6 +45,54 @@ pub(crate) fn rounded(number: f64, digits: usize) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
 
+/// The largest of 1, 2 and 5 times a power of ten that is at most `limit`.
+pub(crate) fn round_below(limit: f64) -> f64 {
+    let decade = 10f64.powf(limit.log10().floor());
+    rounded(
+        [5.0, 2.0].into_iter().map(|digit| digit * decade).find(|&round| round <= limit).unwrap_or(decade),
+        1,
+    )
+}
+
+/// A live value, with a sign of full width and a steady number of digits.
+pub(crate) fn reading(number: f64, digits: usize) -> String {
+    let written = match number.abs() {
+        size if size == 0.0 || (0.01..1e4).contains(&size) => {
+            format!("{number:.*}", digits.saturating_sub(size.max(1.0).log10() as usize + 1))
+        }
+        _ => format!("{number:.*e}", digits.saturating_sub(2)),
+    };
+    written.replace('-', "−")
+}
+
+/// A finite number as people type it.
+pub(crate) fn number(typed: &str) -> Result<f64> {
+    let number = typed.trim().replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| {
+        Error::input(format!("{} is not a number; write one such as -1.5", quoted(typed.trim())))
+    })
+}
+
+/// Reads `x,y,z`, with or without brackets.
+pub(crate) fn vector(typed: &str, largest: f64) -> Result<glam::DVec3> {
+    let bare = typed.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
+    let parts: Vec<&str> =
+        if bare.contains(',') { bare.split(',').collect() } else { bare.split_whitespace().collect() };
+    let [x, y, z] = parts[..] else {
+        return Err(Error::input(format!("write three numbers as x,y,z, not {}", quoted(typed.trim()))));
+    };
+    let vector = glam::DVec3::new(number(x)?, number(y)?, number(z)?);
+    if vector.abs().max_element() > largest {
+        return Err(Error::input(format!("each number must be from -{0} to {0}", exact(largest))));
+    }
+    Ok(vector)
+}
+
+/// Numbers with commas between them, which read back exactly.
+pub(crate) fn list(numbers: &[f64]) -> String {
+    numbers.iter().map(|&number| exact(number)).collect::<Vec<String>>().join(",")
+}
+
 /// The shortest text that reads back exactly, with an exponent only where it helps.
 pub(crate) fn exact(number: f64) -> String {
     if number == 0.0 || (1e-4..1e7).contains(&number.abs()) {

@@ -45,6 +45,15 @@ impl Units {
         time: "s",
         speed: "m/s",
     };
+    pub(crate) const SOLAR: Self = Self {
+        key: "solar",
+        summary: "astronomical units, solar masses and days",
+        g: 0.01720209895 * 0.01720209895, // The square of Gauss's constant.
+        length: "AU",
+        mass: "Msun",
+        time: "days",
+        speed: "AU/day",
+    };
     pub(crate) const GALACTIC: Self = Self {
         key: "galactic",
         summary: "kiloparsecs, 1e10 solar masses and gigayears",
@@ -65,15 +74,7 @@ impl Units {
             speed: "km/s",
             ..Self::SI
         },
-        Self {
-            key: "solar",
-            summary: "astronomical units, solar masses and days",
-            g: 0.01720209895 * 0.01720209895, // The square of Gauss's constant.
-            length: "AU",
-            mass: "Msun",
-            time: "days",
-            speed: "AU/day",
-        },
+        Self::SOLAR,
         Self {
             key: "gadget",
             summary: "kiloparsecs, 1e10 solar masses and km/s",

@@ -24,6 +24,8 @@ pub(super) enum Action {
     Home,
     Orbit,
     Flight(Edit),
+    /// Flies along the figure's route.
+    Ride,
     Record,
     RecordFlight,
     Picture,
@@ -34,6 +36,7 @@ pub(super) enum Action {
     SaveScene,
     ResetAll,
     HidePanel,
+    Present,
     Fullscreen,
     Shortcuts,
     Quit,
@@ -97,6 +100,7 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 4] = [
         bind("Slower or faster", "5 and 6", &[
             (PLAIN, Key::Num5, Action::Scale("speed", 0.5)), (PLAIN, Key::Num6, Action::Scale("speed", 2.0)),
         ]),
+        bind("In a lab: select and move things", "Click and drag; with Shift, up and down", &[]),
         bind("Accuracy plots", "A", &[(PLAIN, Key::A, Action::Accuracy)]),
     ]),
     ("Recording", &[
@@ -114,6 +118,7 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 4] = [
         bind("Open a file", if MAC { "Cmd+O" } else { "Ctrl+O" }, &[(COMMAND, Key::O, Action::Open)]),
         bind("Reset every setting and start over", "Shift+Backspace", &[(SHIFT, Key::Backspace, Action::ResetAll)]),
         bind("Hide or show the panel", "H", &[(PLAIN, Key::H, Action::HidePanel)]),
+        bind("Presentation mode, for a projector", "F5", &[(PLAIN, Key::F5, Action::Present)]),
         bind("Fullscreen", "F11", &[(PLAIN, Key::F11, Action::Fullscreen)]),
         bind("Keyboard shortcuts", "? or F1", &[
             (PLAIN, Key::Questionmark, Action::Shortcuts), (PLAIN, Key::F1, Action::Shortcuts),
@@ -136,6 +141,9 @@ impl Action {
             Self::Flight(Edit::FlyThrough) => {
                 "Dive through the scene, instead of any keyframes. Record then makes a video of just that."
             }
+            Self::Ride => {
+                "Ride the curve, instead of any keyframes. Record during the ride makes a video of all of it."
+            }
             Self::Flight(Edit::Update) => "Give the selected keyframe the present view.",
             Self::Flight(Edit::Remove) => "Remove the selected keyframe.",
             Self::Flight(Edit::Even) => "Forget the times that keyframes were dragged to.",
@@ -151,7 +159,7 @@ impl Action {
         let (typing, focused) =
             (context.text_edit_focused(), context.memory(|memory| memory.focused().is_some()));
         let free = |modifiers: Modifiers, key: Key| match key {
-            Key::F1 | Key::F11 => true,
+            Key::F1 | Key::F5 | Key::F11 => true,
             Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => !focused,
             Key::Z | Key::Y => !typing,
             _ => modifiers.command || !typing,

@@ -85,7 +85,7 @@ impl Keyframes {
         None
     }
 
-    fn launch(&mut self, flight: Option<Flight>) {
+    pub(super) fn launch(&mut self, flight: Option<Flight>) {
         self.flight = flight;
         self.take_off();
     }

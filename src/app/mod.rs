@@ -3,6 +3,7 @@
 mod actions;
 mod detail;
 mod dialog;
+mod grip;
 mod interface;
 mod keyframes;
 mod notice;

@@ -2,7 +2,7 @@
 
 use super::rig::Rig;
 use crate::camera::Viewport;
-use egui::{Event, MouseWheelUnit, PointerButton, Sense, Ui};
+use egui::{Event, MouseWheelUnit, PointerButton, Response, Sense, Ui};
 use glam::DVec2;
 
 const DEGREES_PER_POINT: f64 = 0.3;
@@ -14,11 +14,21 @@ fn to_glam(vector: egui::Vec2) -> DVec2 {
     DVec2::new(vector.x.into(), vector.y.into())
 }
 
-/// Moves the camera by the pointer, where no panel is in the way. True if it did.
-pub(super) fn steer(ui: &mut Ui, rig: &mut Rig, viewport: Viewport, px_per_point: f64, flat: bool) -> bool {
-    let scene = ui.interact(ui.ctx().content_rect(), egui::Id::unique("scene"), Sense::DRAG);
+/// What the pointer does where no panel is in the way.
+pub(super) fn over_scene(ui: &Ui) -> Response {
+    ui.interact(ui.ctx().content_rect(), egui::Id::unique("scene"), Sense::DRAG)
+}
+
+/// Moves the camera by the pointer. True if it did.
+pub(super) fn steer(
+    scene: &Response,
+    rig: &mut Rig,
+    viewport: Viewport,
+    px_per_point: f64,
+    flat: bool,
+) -> bool {
     let drag = to_glam(scene.drag_delta());
-    let (shift, touch) = ui.input(|input| (input.modifiers.shift, input.multi_touch()));
+    let (shift, touch) = scene.ctx.input(|input| (input.modifiers.shift, input.multi_touch()));
     if scene.dragged_by(PointerButton::Primary) && !shift && touch.is_none() {
         rig.turn(drag * DEGREES_PER_POINT);
     } else {
@@ -27,7 +37,7 @@ pub(super) fn steer(ui: &mut Ui, rig: &mut Rig, viewport: Viewport, px_per_point
 
     let Some(cursor) = scene.hover_pos() else { return scene.dragged() };
     let mut zoom = touch.map_or(0.0, |touch| f64::from(touch.zoom_delta).ln());
-    for event in ui.input(|input| input.events.clone()) {
+    for event in scene.ctx.input(|input| input.events.clone()) {
         match event {
             Event::Zoom(factor) => zoom += f64::from(factor).ln(),
             Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } if modifiers.shift => {

@@ -1,4 +1,4 @@
-//! Undo and redo of parameters and keyframes. A whole drag is one step.
+//! Undo and redo of parameters, keyframes and drags. A whole drag is one step.
 
 use crate::flight::Flight;
 use crate::params::Value;
@@ -10,11 +10,17 @@ const MOST_STEPS: usize = 500;
 pub(super) enum Memory {
     Parameter(&'static str, Value),
     Flight(Option<Flight>),
+    /// Where the bodies were before a hand moved them.
+    Arrangement(Vec<(&'static str, Value)>),
 }
 
 impl Memory {
     fn subject(&self) -> &'static str {
-        if let Self::Parameter(key, _) = self { key } else { "" }
+        match self {
+            Self::Parameter(key, _) => key,
+            Self::Flight(_) => "the flight",
+            Self::Arrangement(_) => "the arrangement",
+        }
     }
 }
 

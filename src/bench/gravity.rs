@@ -35,7 +35,7 @@ pub(super) fn run(_adapter: Option<&str>) -> Result<Figures> {
     ];
     for (name, count) in TREE_COUNTS {
         let (run, seconds) = timed("tree", count, (6_000_000 / count).max(3))?;
-        let errors = run.model().force_errors(SAMPLE);
+        let errors = run.model().gravity().map(|gravity| gravity.force_errors(SAMPLE)).unwrap_or_default();
         figures.extend([
             figure(format!("tree_seconds_{name}"), seconds),
             figure(format!("tree_over_direct_{name}"), (count as f64).powi(2) / pairs_per_second / seconds),

@@ -37,6 +37,9 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     arguments.out.as_deref().map(|path| super::check_not_source(&source, path)).transpose()?;
     console.introduce(&source);
     let (mut run, mut seconds) = (super::run::at_its_start(source, console)?, f64::INFINITY);
+    let no_gravity =
+        || Error::input("this source has no bodies that pull each other; name a scene or a file that has");
+    run.model().gravity().ok_or_else(no_gravity)?;
     let progress = console.progress("timing");
     for done in 1..=arguments.repeat {
         seconds = seconds.min(run.time_forces());
@@ -44,13 +47,13 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     }
     drop(progress);
 
-    let model = run.model();
+    let (model, gravity) = (run.model(), run.model().gravity().ok_or_else(no_gravity)?);
     if let Some(path) = &arguments.out {
         let row = |Force { acceleration: a, potential }: Force| [a.x, a.y, a.z, potential];
-        files::write(path, |out| csv::write_rows("ax,ay,az,potential", &mut model.forces().map(row), out))?;
+        files::write(path, |out| csv::write_rows("ax,ay,az,potential", &mut gravity.forces().map(row), out))?;
     }
     let errors =
-        model.force_errors(((CHECKED_PAIRS / model.count() as u64) as usize).clamp(SAMPLE.0, SAMPLE.1));
+        gravity.force_errors(((CHECKED_PAIRS / model.count() as u64) as usize).clamp(SAMPLE.0, SAMPLE.1));
     Report::default()
         .with("count", model.count())
         .with("seconds", seconds)

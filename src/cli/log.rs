@@ -36,16 +36,19 @@ impl Log {
     pub(super) fn note(&mut self, run: &Run) {
         let (model, step) = (run.model(), run.steps());
         let Some(reading) = (self.last_step != Some(step)).then(|| run.reading()).flatten() else { return };
-        let cost = ForceErrors::LIVE_SAMPLE as f64 * model.steps_per_exact_force();
-        let is_recent =
-            |last: &Check| last.cost == cost && step.abs_diff(last.step) as f64 * CHECKING_SHARE < cost;
-        let anew = || Check { step, cost, median_error: model.force_errors(ForceErrors::LIVE_SAMPLE).median };
-        let check = self.check.filter(is_recent).unwrap_or_else(anew);
-        (self.last_step, self.check) = (Some(step), Some(check));
+        self.last_step = Some(step);
+        self.check = model.gravity().map(|gravity| {
+            let cost = ForceErrors::LIVE_SAMPLE as f64 * gravity.steps_per_exact_force();
+            let is_recent =
+                |last: &Check| last.cost == cost && step.abs_diff(last.step) as f64 * CHECKING_SHARE < cost;
+            let anew =
+                || Check { step, cost, median_error: gravity.force_errors(ForceErrors::LIVE_SAMPLE).median };
+            self.check.filter(is_recent).unwrap_or_else(anew)
+        });
+        let force_error = self.check.map_or(f64::NAN, |check| check.median_error);
 
         let Reading { energy_drift, momentum_drift, angular_momentum_drift, virial_ratio, .. } = reading;
-        let figures =
-            [energy_drift, momentum_drift, angular_momentum_drift, virial_ratio, check.median_error];
+        let figures = [energy_drift, momentum_drift, angular_momentum_drift, virial_ratio, force_error];
         let figures =
             figures.map(|figure| if figure.is_finite() { text::brief(figure, 9) } else { "nan".to_owned() });
         let (time, energy) = (text::exact(reading.time), text::exact(reading.energy));

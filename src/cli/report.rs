@@ -7,6 +7,8 @@ use crate::params::{Settings, Value};
 use crate::text;
 use serde_json::{Map, Value as Json, json};
 
+const LONGEST_VALUE: usize = 40;
+
 #[derive(Default)]
 pub(super) struct Report(Map<String, Json>);
 
@@ -35,6 +37,18 @@ impl Report {
             .with("max", summary.max.to_array())
     }
 
+    /// A model's own coordinates, if it has any.
+    pub(super) fn with_state(self, coordinates: &[(&str, Vec<f64>)]) -> Self {
+        let field = |(name, numbers): &(&str, Vec<f64>)| {
+            ((*name).to_owned(), if let [number] = numbers[..] { json!(number) } else { json!(numbers) })
+        };
+        if coordinates.is_empty() {
+            self
+        } else {
+            self.with("state", coordinates.iter().map(field).collect::<Map<String, Json>>())
+        }
+    }
+
     pub(super) fn with_settings(self, settings: &Settings) -> Self {
         let values = settings.iter().map(|(spec, value)| (spec.key.to_owned(), value_json(value)));
         self.with("settings", values.collect::<Map<String, Json>>())
@@ -57,8 +71,17 @@ fn word(value: &Json) -> String {
     match value {
         Json::String(text) => text.clone(),
         Json::Number(number) if number.is_f64() => text::brief(number.as_f64().unwrap_or_default(), 9),
+        Json::Array(items) => items.iter().map(word).collect::<Vec<String>>().join(","),
         Json::Null => "none".to_owned(),
         other => other.to_string(),
+    }
+}
+
+/// A long list of bodies or points is only whole in JSON.
+fn cut_short(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_VALUE) {
+        Some((end, _)) if text.contains(';') => format!("{}…", &text[..end]),
+        _ => text.to_owned(),
     }
 }
 
@@ -69,7 +92,8 @@ fn lines(value: &Json) -> Vec<String> {
         // How it looks says nothing about a result.
         Json::Object(fields) => {
             let shown = fields.iter().filter(|(key, _)| !key.contains('.'));
-            let pairs: Vec<String> = shown.map(|(key, value)| format!("{key}={}", word(value))).collect();
+            let pairs: Vec<String> =
+                shown.map(|(key, value)| format!("{key}={}", cut_short(&word(value)))).collect();
             pairs.chunks(4).map(|line| line.join("  ")).collect()
         }
         other => vec![word(other)],

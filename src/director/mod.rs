@@ -20,7 +20,6 @@ pub(crate) use take::TakeWriter;
 use crate::change::Cue;
 use crate::error::Result;
 use crate::frame::Frame;
-use crate::look::Look;
 use crate::memory;
 use crate::models::{Purpose, Sampling};
 use crate::params::{Group, Kind, Param, Slider, Spec};
@@ -216,7 +215,8 @@ impl Director {
     pub(crate) fn fill(&self, max_stars: usize, frame: &mut Frame) {
         let model = self.run.model();
         let lag = (self.run.time() - self.shown_time).clamp(0.0, model.dt());
-        let Look { color_by, dark_matter, .. } = Look::of(self.run.asked());
-        model.fill(&Sampling { lag, max_stars, color_by, dark_matter }, frame);
+        frame.figure.clear();
+        frame.board.clear();
+        model.fill(&Sampling { lag, max_stars, settings: self.run.asked() }, frame);
     }
 }

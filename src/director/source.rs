@@ -6,10 +6,9 @@ use super::scene_file::{Assignment, Entry, Made, SceneFile, Video};
 use super::script::{self, Planned, Script};
 use crate::error::{Error, Result};
 use crate::formats::{recipe, saved};
-use crate::models::cloud::params::SOLVER;
 use crate::models::{Model, Purpose};
 use crate::params::{Effect, Settings, Value};
-use crate::scenes::data::{self, COLUMNS, DataScene, READING_PARAMS, UNITS};
+use crate::scenes::data::{Asked, COLUMNS, DataScene, READING_PARAMS, UNITS};
 use crate::scenes::{self, Scene};
 use crate::state::State;
 use crate::units::Units;
@@ -93,8 +92,7 @@ impl Source {
             }
         }
 
-        let (origin, saved) =
-            Origin::open(&file.source, file.set.iter().chain(&request.set)).map_err(in_file)?;
+        let (origin, saved) = Origin::open(&file, &request.set).map_err(in_file)?;
         let defaults = match &origin {
             Origin::Scene(scene) => (scene.declare)(common()),
             Origin::Data(data) => data.declare(common()),
@@ -198,7 +196,9 @@ impl Source {
 }
 
 impl Origin {
-    fn open<'a>(name: &Path, set: impl Iterator<Item = &'a Assignment>) -> Result<(Self, Option<SavedRun>)> {
+    /// A scene file's source, with these settings after its own.
+    fn open(file: &SceneFile, set: &[Assignment]) -> Result<(Self, Option<SavedRun>)> {
+        let name = &file.source;
         if let Some(scene) = name.to_str().and_then(scenes::find) {
             return Ok((Self::Scene(scene), None));
         }
@@ -218,17 +218,17 @@ impl Origin {
             return SavedRun::read(name).map(|(origin, run)| (origin, Some(run)));
         }
         let mut reading = Settings::default().declare(&READING_PARAMS);
-        let mut solver = None;
-        for (key, value) in set {
-            if key == SOLVER.spec.key {
-                solver = data::solver_named(value);
-            }
+        let mut asked = Asked::default();
+        let later = file.changes.iter().chain(&file.cues).flat_map(|entry| &entry.set);
+        later.for_each(|(key, value)| asked.note(key, value, true));
+        for (key, value) in file.set.iter().chain(set) {
+            asked.note(key, value, false);
             if reading.position(key).is_some() {
                 reading.assign(key, value)?;
             }
         }
         let loaded = formats::read(name, reading.get(&COLUMNS).as_deref())?;
-        Ok((Self::Data(Box::new(DataScene::new(loaded, reading.get(&UNITS), solver))), None))
+        Ok((Self::Data(Box::new(DataScene::new(loaded, reading.get(&UNITS), &asked)?)), None))
     }
 }
 

@@ -1,18 +1,27 @@
 //! The physics. A model steps, takes changes, fills a frame, and describes itself as data, so that
 //! nothing above it asks which model is running.
 
+mod advice;
+pub(crate) mod bezier;
 pub(crate) mod cloud;
+pub(crate) mod few;
 pub(crate) mod gravity;
 pub(crate) mod law;
+mod ode;
+pub(crate) mod pendulum;
 mod readings;
+mod scenery;
+mod stop;
+pub(crate) mod throw;
 
+pub(crate) use advice::{Advice, Field, Item, Mark};
 pub(crate) use readings::{Conserved, Force, ForceErrors};
+pub(crate) use stop::{NotFinite, Stop};
 
 use crate::bodies::Body;
 use crate::change::{Change, ModelAction};
 use crate::error::Result;
 use crate::frame::Frame;
-use crate::look::ColorBy;
 use crate::params::Settings;
 use crate::state::State;
 
@@ -21,10 +30,11 @@ pub(crate) trait Model: Send {
     fn dt(&self) -> f64;
 
     /// After an error the state is ruined, and the model must be restored or built anew.
-    fn step(&mut self, dt: f64) -> std::result::Result<(), NotFinite>;
+    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop>;
 
-    /// `settings` already holds the new value. After an error nothing has changed.
-    fn apply(&mut self, change: &Change, settings: &Settings) -> Result<()>;
+    /// `settings` already holds the new value. The model may amend them, so that a restart keeps what
+    /// was done by hand. After an error nothing has changed.
+    fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()>;
 
     /// Writes all that the next steps and pictures depend on, apart from the settings. `state` may
     /// hold an earlier save, whose memory is used again.
@@ -36,10 +46,12 @@ pub(crate) trait Model: Send {
 
     /// Whether a change of this key now would transform the bodies, and not only the law. Such a
     /// change is made again after a restart, instead of being built in.
-    fn transforms(&self, key: &str) -> bool;
+    fn transforms(&self, _key: &str) -> bool {
+        false
+    }
 
-    /// Frees the bodies, to make room for the model that will replace this one.
-    fn discard(&mut self);
+    /// Frees the bodies, if they are many, to make room for the model that will replace this one.
+    fn discard(&mut self) {}
 
     /// Writes the values in force where they differ from those asked for, as for `auto`.
     fn resolve(&self, settings: &mut Settings);
@@ -47,8 +59,8 @@ pub(crate) trait Model: Send {
     /// The time in which the scene turns once, or does something as telling.
     fn period(&self) -> f64;
 
-    /// Draws the model without changing it, reusing the frame's memory.
-    fn fill(&self, sampling: &Sampling, frame: &mut Frame);
+    /// Draws the model without changing it, reusing the frame's memory. Its figure and board are empty.
+    fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame);
 
     fn count(&self) -> usize;
 
@@ -57,18 +69,18 @@ pub(crate) trait Model: Send {
 
     fn conserved(&self) -> Conserved;
 
-    /// Finds all forces anew, as a step would. It changes nothing, and is there to be timed.
-    fn evaluate(&mut self);
+    /// Its own coordinates by name, where bodies do not tell them. Each is one number or a vector.
+    fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {
+        Vec::new()
+    }
 
-    /// In the order of [`Self::bodies`].
-    fn forces(&self) -> Box<dyn Iterator<Item = Force> + '_>;
+    /// Its forces, if its bodies pull each other.
+    fn gravity(&self) -> Option<&dyn Gravity> {
+        None
+    }
 
-    /// How far the forces on so many bodies are from a direct sum in f64.
-    fn force_errors(&self, sample: usize) -> ForceErrors;
-
-    /// About how many steps take as long as one body's direct sum, for each of which
-    /// [`Self::force_errors`] needs one.
-    fn steps_per_exact_force(&self) -> f64;
+    /// Finds those forces anew, as a step would. It changes nothing, and is there to be timed.
+    fn evaluate(&mut self) {}
 
     /// Everything that [`Change::Act`] may name.
     fn actions(&self) -> &'static [ModelAction];
@@ -77,9 +89,17 @@ pub(crate) trait Model: Send {
     fn advice(&self) -> Advice;
 }
 
-/// A step left a position or a velocity that is not a finite number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct NotFinite;
+pub(crate) trait Gravity {
+    /// In the order of [`Model::bodies`].
+    fn forces(&self) -> Box<dyn Iterator<Item = Force> + '_>;
+
+    /// How far the forces on so many bodies are from a direct sum in f64.
+    fn force_errors(&self, sample: usize) -> ForceErrors;
+
+    /// About how many steps take as long as one body's direct sum, for each of which
+    /// [`Self::force_errors`] needs one.
+    fn steps_per_exact_force(&self) -> f64;
+}
 
 /// What a model will be used for, which decides what it keeps. It never changes the results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,33 +113,13 @@ pub(crate) enum Purpose {
 }
 
 /// What to put in a frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Sampling {
+#[derive(Clone, Copy)]
+pub(crate) struct Sampling<'a> {
     /// How far before the model's own time the picture is, up to one step.
     pub(crate) lag: f64,
     pub(crate) max_stars: usize,
-    pub(crate) color_by: ColorBy,
-    pub(crate) dark_matter: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Advice {
-    pub(crate) actions: Vec<ModelAction>,
-    pub(crate) marks: Vec<Mark>,
-    /// Whether its force is a shortcut for Newton's, so that a large error is to be expected.
-    pub(crate) approximate: bool,
-    /// The keys that make no difference at present.
-    pub(crate) idle: &'static [&'static str],
-    /// The key of a choice, and what the model is and is not with it, in a sentence or two.
-    pub(crate) caveat: Option<(&'static str, &'static str)>,
-}
-
-/// A threshold on a parameter's slider, below which something happens.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Mark {
-    pub(crate) key: &'static str,
-    pub(crate) value: f64,
-    pub(crate) label: &'static str,
+    /// For those that say how it is shown.
+    pub(crate) settings: &'a Settings,
 }
 
 /// The name of the vector instructions that the kernels chose on this processor.

@@ -6,6 +6,14 @@ use glam::DVec3;
 /// Pulls whose sum is under this share of the sum of their sizes have nearly canceled.
 const CANCELED: f64 = 0.01;
 
+/// An energy nearer to zero than this share of its two parts is judged by those.
+const LEAST_ENERGY: f64 = 0.1;
+
+/// What a change in the energy is judged by.
+pub(super) fn energy_size(kinetic: f64, potential: f64) -> f64 {
+    (kinetic + potential).abs().max(LEAST_ENERGY * (kinetic + potential.abs()))
+}
+
 /// What Newton's laws would keep constant, and the sizes that a change in each is judged by.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Conserved {
@@ -13,10 +21,23 @@ pub(crate) struct Conserved {
     pub(crate) momentum: DVec3,
     /// About the center of mass.
     pub(crate) angular_momentum: DVec3,
-    /// For the three above, in order.
+    /// For the three above, in order. It is NaN for one that this model is not meant to keep.
     pub(crate) sizes: [f64; 3],
     /// 2K/|W|, with K about the center of mass and W = Σ m x·a. It is 1 in balance.
     pub(crate) virial_ratio: f64,
+}
+
+impl Conserved {
+    /// For a model that is pushed from outside.
+    pub(super) fn energy_alone([kinetic, potential]: [f64; 2]) -> Self {
+        Self {
+            energy: kinetic + potential,
+            momentum: DVec3::ZERO,
+            angular_momentum: DVec3::ZERO,
+            sizes: [energy_size(kinetic, potential), f64::NAN, f64::NAN],
+            virial_ratio: f64::NAN,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! Axes, names, the scale bar, the center-of-mass marker and the pointer.
 
-use super::{INK, Overlay, label, round_below};
+use super::{INK, Overlay, label};
 use crate::text;
 use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use glam::DVec3;
@@ -64,7 +64,7 @@ pub(super) fn center_of_mass(overlay: &Overlay<'_>, painter: &Painter) {
 pub(super) fn scale_bar(overlay: &Overlay<'_>, painter: &Painter, left: Pos2) {
     let points_per_length =
         overlay.view.scale_px() / overlay.frame.home_radius / overlay.px_per_point(painter);
-    let length = round_below(f64::from(LONGEST_SCALE_BAR) / points_per_length);
+    let length = text::round_below(f64::from(LONGEST_SCALE_BAR) / points_per_length);
     let right = left + vec2((length * points_per_length) as f32, 0.0);
     line(painter, [left, right], INK);
     for end in [left, right] {

@@ -1,21 +1,29 @@
 //! What is drawn over the scene and belongs in a picture of it: egui, with no window.
 
+mod board;
 mod legend;
 mod marks;
+mod plot;
+mod tags;
+mod typeset;
 mod words;
 
 pub(crate) use marks::pointer;
 pub(crate) use words::Words;
 
-use crate::camera::View;
+use crate::camera::{View, Viewport};
+use crate::color::Srgb;
 use crate::frame::Frame;
 use crate::look::Look;
 use crate::units::Units;
 use egui::{Align2, Color32, FontFamily, FontId, Painter, Pos2, Rect, vec2};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 /// It is laid out as for a picture whose shorter side has this many points.
 pub(crate) const LAYOUT_POINTS: f32 = 720.0;
+/// And for one with this many in presentation mode, which makes all text larger.
+pub(crate) const PRESENTATION_POINTS: f32 = 540.0;
+const LABEL_FONT: FontId = FontId::proportional(14.0);
 const INK: Color32 = Color32::from_rgb(222, 226, 235);
 const MARGIN: f32 = 24.0;
 
@@ -33,10 +41,13 @@ impl Overlay<'_> {
         !(self.look.axes || self.look.scale_bar || self.look.center_marker || self.frame.legend.is_some())
             && (!self.look.names || self.frame.labels.is_empty())
             && self.words.is_empty()
+            && self.frame.figure.is_empty()
     }
 
-    /// Legends keep inside `area`.
-    pub(crate) fn paint(&self, painter: &Painter, area: Rect) {
+    /// The board and legends keep inside `whole`. `preview` is 1, or less in a smaller preview of a video.
+    pub(crate) fn paint(&self, painter: &Painter, whole: Rect, preview: f32) {
+        let area = beside_board(self.frame, self.look, whole, preview);
+        tags::paint(self, painter);
         if self.look.axes {
             marks::axes(self, painter);
         }
@@ -52,8 +63,11 @@ impl Overlay<'_> {
         if let Some(legend) = &self.frame.legend {
             legend::paint(legend, self.units, painter, area.right_bottom() - vec2(MARGIN, MARGIN));
         }
+        if area != whole {
+            board::paint(&self.frame.board, painter, board::place(whole, preview), self.look.present);
+        }
         // In a small picture the caption comes down, and the legend does not shrink.
-        let scale = (area.size().min_elem() / LAYOUT_POINTS).max(0.2);
+        let scale = (whole.size().min_elem() / layout_points(self.look)).max(0.2);
         let lift = if self.frame.legend.is_some() && scale < 0.99 { 1.5 * MARGIN } else { 0.0 };
         self.words.paint(painter, area.with_max_y(area.bottom() - lift), scale);
     }
@@ -70,6 +84,31 @@ impl Overlay<'_> {
     }
 }
 
+/// The shorter side of a picture, in points.
+pub(crate) fn layout_points(look: &Look) -> f32 {
+    if look.present { PRESENTATION_POINTS } else { LAYOUT_POINTS }
+}
+
+/// What the board leaves of a picture, for the scene to be fitted into.
+pub(crate) fn beside_board(frame: &Frame, look: &Look, area: Rect, preview: f32) -> Rect {
+    match board::place(area, preview).0 {
+        _ if !look.board || frame.board.is_empty() => area,
+        column if column.top() == area.top() => area.with_max_x(column.left()),
+        foot => area.with_max_y(foot.top()),
+    }
+}
+
+/// The viewport that fits the scene into a part of a picture.
+pub(crate) fn viewport(size_px: [u32; 2], part: Rect, px_per_point: f64) -> Viewport {
+    let in_px = |points: egui::Vec2| DVec2::new(points.x.into(), points.y.into()) * px_per_point;
+    let (center_px, fit_px) = (in_px(part.center().to_vec2()), Viewport::fit_in(in_px(part.size())));
+    Viewport { center_px, fit_px, ..Viewport::whole(size_px) }
+}
+
+fn rgb([red, green, blue]: Srgb) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
 /// The usual font has no arrows and few symbols, so it falls back on the monospaced one.
 pub(crate) fn install_fonts(context: &egui::Context) {
     let mut fonts = egui::FontDefinitions::default();
@@ -80,7 +119,7 @@ pub(crate) fn install_fonts(context: &egui::Context) {
 
 /// Text with a shadow, so that it reads against stars.
 fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, color: Color32) {
-    let font = FontId::proportional(14.0);
+    let font = LABEL_FONT;
     painter.text(
         at + vec2(1.0, 1.0),
         anchor,
@@ -89,10 +128,4 @@ fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, color: Color32
         Color32::from_black_alpha(color.a().min(220)),
     );
     painter.text(at, anchor, text, font, color);
-}
-
-/// The largest of 1, 2 and 5 times a power of ten that is at most `limit`.
-fn round_below(limit: f64) -> f64 {
-    let decade = 10f64.powf(limit.log10().floor());
-    [5.0, 2.0].into_iter().map(|digit| digit * decade).find(|&length| length <= limit).unwrap_or(decade)
 }

@@ -26,6 +26,7 @@ impl Words {
             readout.push(format!("t = {} {}", text::clock(time, 2), units.time));
             for (spec, value) in settings.iter().filter(|(spec, _)| spec.group == Group::Main) {
                 readout.push(match *value {
+                    Value::Flag(_) => continue,
                     Value::Whole(count) if spec.key == "count" => text::bodies(count as usize),
                     Value::Number(number) => format!("{} = {}", spec.label, text::brief(number, 3)),
                     _ => format!("{} = {value}", spec.label),

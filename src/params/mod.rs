@@ -54,6 +54,10 @@ pub(crate) enum Group {
     /// A switch beside the large slider with this key.
     Beside(&'static str),
     Data,
+    /// With the bodies or points that can be selected.
+    Items,
+    Constants,
+    Start,
     Shape,
     Look,
     Camera,

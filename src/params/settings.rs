@@ -1,6 +1,6 @@
 //! The parameters that one source has, with their values.
 
-use super::{FromValue, Param, Spec, Value};
+use super::{FromValue, Group, Param, Spec, Value};
 use crate::error::Result;
 use crate::text;
 
@@ -30,6 +30,13 @@ impl Settings {
         self
     }
 
+    /// Takes declared parameters off the panel.
+    pub(crate) fn unlist(mut self, keys: &[&str]) -> Self {
+        let named = self.entries.iter_mut().filter(|(spec, _)| keys.contains(&spec.key));
+        named.for_each(|(spec, _)| spec.group = Group::Unlisted);
+        self
+    }
+
     /// The place of a key in the order of declaration.
     pub(crate) fn position(&self, key: &str) -> Option<usize> {
         self.entries.iter().position(|(spec, _)| spec.key == key)
@@ -52,8 +59,16 @@ impl Settings {
     }
 
     pub(crate) fn get<T: FromValue>(&self, param: &Param<T>) -> T {
-        let value = self.value(param.spec.key).and_then(T::from_value);
-        value.unwrap_or_else(|| panic!("{} is declared with this type", param.spec.key))
+        self.find(param).unwrap_or_else(|| panic!("{} is declared with this type", param.spec.key))
+    }
+
+    /// A parameter that only some sources declare.
+    pub(crate) fn find<T: FromValue>(&self, param: &Param<T>) -> Option<T> {
+        self.value(param.spec.key).and_then(T::from_value)
+    }
+
+    pub(crate) fn is_on(&self, flag: &Param<bool>) -> bool {
+        self.find(flag) == Some(true)
     }
 
     /// Stores a value that is known to be valid. A key that is not declared here is ignored.

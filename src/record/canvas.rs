@@ -7,8 +7,7 @@ use crate::look::Look;
 use crate::render::{PICTURE_FORMAT, Renderer};
 
 pub(crate) struct Canvas {
-    /// Made when it is first needed, since its shaders take a while.
-    renderer: Option<Renderer>,
+    renderer: Renderer,
     painter: egui_wgpu::Renderer,
     texture: wgpu::TextureView,
     exposed: bool,
@@ -18,7 +17,7 @@ pub(crate) struct Canvas {
 impl Canvas {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         Self {
-            renderer: None,
+            renderer: Renderer::default(),
             painter: egui_wgpu::Renderer::new(&gpu.device, PICTURE_FORMAT, Default::default()),
             texture: gpu.texture("canvas", [1, 1], PICTURE_FORMAT),
             exposed: false,
@@ -55,15 +54,15 @@ impl Canvas {
     /// Takes a new scene. While it stays the same, [`Self::compose`] alone is enough.
     pub(crate) fn expose(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
         self.blank(gpu, view.viewport.size_px.as_uvec2().to_array());
-        self.renderer.get_or_insert_with(|| Renderer::new(gpu)).expose(gpu, frame, view, look);
+        self.renderer.expose(gpu, frame, view, look);
         self.exposed = true;
     }
 
     /// Draws the scene, and over it what egui has laid out.
     pub(crate) fn compose(&mut self, gpu: &Gpu, interface: Option<(&egui::Context, egui::FullOutput)>) {
         let mut encoder = gpu.encoder();
-        if let Some(renderer) = self.renderer.as_ref().filter(|_| self.exposed) {
-            renderer.develop(gpu, &mut encoder, &self.texture);
+        if self.exposed {
+            self.renderer.develop(gpu, &mut encoder, &self.texture);
         } else {
             gpu::render_pass(&mut encoder, &self.texture, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         }

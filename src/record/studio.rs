@@ -62,14 +62,19 @@ impl Studio {
 
     pub(crate) fn draw(&mut self, gpu: &Gpu, frame: &Frame, staging: &Staging) {
         let Staging { camera, look, words, units } = staging;
-        let view = camera.view(Viewport::whole(self.size));
+        let mut viewport = Viewport::whole(self.size);
+        let pixels_per_point = (viewport.fit_px as f32 / overlay::layout_points(look)).max(0.7);
+        let (area, px_per_point) = (self.area(pixels_per_point), f64::from(pixels_per_point));
+        if let Some(part) = Some(overlay::beside_board(frame, look, area, 1.0)).filter(|&part| part != area) {
+            viewport = overlay::viewport(self.size, part, px_per_point);
+        }
+        let view = camera.view(viewport);
         self.canvas.expose(gpu, frame, &view, look);
         let overlay = Overlay { frame, view: &view, look, words, units: *units };
         if overlay.is_empty() {
             self.canvas.compose(gpu, None);
         } else {
-            let pixels_per_point = (view.viewport.fit_px as f32 / overlay::LAYOUT_POINTS).max(0.7);
-            self.paint(gpu, pixels_per_point, |painter, area| overlay.paint(painter, area));
+            self.paint(gpu, pixels_per_point, |painter, area| overlay.paint(painter, area, 1.0));
         }
     }
 
@@ -97,9 +102,12 @@ impl Studio {
         });
     }
 
+    fn area(&self, pixels_per_point: f32) -> Rect {
+        Rect::from_min_size(Pos2::ZERO, Vec2::from(self.size.map(|side| side as f32)) / pixels_per_point)
+    }
+
     fn paint(&mut self, gpu: &Gpu, pixels_per_point: f32, paint: impl Fn(&Painter, Rect)) {
-        let area =
-            Rect::from_min_size(Pos2::ZERO, Vec2::from(self.size.map(|side| side as f32)) / pixels_per_point);
+        let area = self.area(pixels_per_point);
         let mut input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(pixels_per_point);

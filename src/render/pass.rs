@@ -1,7 +1,7 @@
 //! The two kinds of pass: one thread per instance, and one per pixel.
 
-use super::instances::InstanceBuffers;
 use super::shaders::Shader;
+use super::stars::instances::InstanceBuffers;
 use crate::gpu::{self, Gpu};
 use std::ops::Range;
 use wgpu::BindingResource;

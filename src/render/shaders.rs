@@ -23,7 +23,10 @@ pub(super) const POINTS: Shader = shader!("points" after "view", "splat", "starl
 pub(super) const GRAIN: Shader = shader!("grain" after "view", "splat", "starlight");
 pub(super) const COLLAPSE: Shader = shader!("collapse" after "view", "screen");
 pub(super) const BLOOM: Shader = shader!("bloom" after "view", "screen");
-pub(super) const TONE: Shader = shader!("tone" after "view", "screen");
+pub(super) const TONE: Shader = shader!("tone" after "view", "screen", "encode");
+pub(super) const BACKDROP: Shader = shader!("backdrop" after "stage", "encode");
+pub(super) const SOLID: Shader = shader!("solid" after "stage", "encode", "shade");
+pub(super) const RIBBON: Shader = shader!("ribbon" after "stage", "encode", "shade");
 
 impl Shader {
     pub(super) fn compile(&self, device: &wgpu::Device) -> wgpu::ShaderModule {

@@ -1,11 +1,12 @@
 //! Shaders and their layouts. Pictures are tested where they are composed, in `record`.
 
+use super::figure::Stage;
 use super::shaders::{self, Shader};
-use super::uniforms::{Level, Uniforms};
+use super::stars::uniforms::{Level, Uniforms};
 use crate::frame::Instance;
 use std::mem::offset_of;
 
-const ALL: [Shader; 8] = [
+const ALL: [Shader; 11] = [
     shaders::DUST,
     shaders::GLOW,
     shaders::POINTS,
@@ -13,6 +14,9 @@ const ALL: [Shader; 8] = [
     shaders::COLLAPSE,
     shaders::BLOOM,
     shaders::TONE,
+    shaders::BACKDROP,
+    shaders::SOLID,
+    shaders::RIBBON,
     Shader { name: "quads", source: include_str!("../../shaders/quads.wgsl") },
 ];
 
@@ -37,8 +41,8 @@ fn every_shader_file_is_in_a_shader_that_needs_no_optional_capability() {
 }
 
 macro_rules! assert_layout {
-    ($wgsl:literal is $rust:ty: $($field:ident)*) => {
-        let module = parse(&shaders::POINTS);
+    ($wgsl:literal in $shader:ident is $rust:ty: $($field:ident)*) => {
+        let module = parse(&shaders::$shader);
         let found = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some($wgsl)).unwrap().1;
         let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{} is no struct", $wgsl) };
         let offsets: Vec<_> = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
@@ -54,12 +58,13 @@ fn structs_are_laid_out_alike_in_wgsl_and_rust() {
         [offset_of!(Instance, position), offset_of!(Instance, weight_and_size), size_of::<Instance>()],
         [0, 12, 16]
     );
-    assert!(shaders::POINTS.source.contains(&format!("index & {}u", super::table::WIDTH - 1)));
-    assert_layout!("Level" is Level: first width height texel_px);
-    assert_layout!("View" is Uniforms:
+    assert!(shaders::POINTS.source.contains(&format!("index & {}u", super::stars::table::WIDTH - 1)));
+    assert_layout!("Level" in POINTS is Level: first width height texel_px);
+    assert_layout!("Stage" in SOLID is Stage: right down forward center_px size_px focal_px fit_px exposure lift);
+    assert_layout!("View" in POINTS is Uniforms:
         right down forward center_px size_px focal_px pivot_depth fineness widest_glow_px
         star_count point_count point_share point_light rank_offset rank_power nearness_power home_scale_px least_weight brightest_grain grain_counts
-        glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share
+        glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share black
         levels
     );
 }

@@ -6,12 +6,18 @@ mod collapse;
 mod collision;
 pub(crate) mod data;
 mod disk;
+mod figure_eight;
 mod galaxy;
+mod labs;
+mod lagrange;
 mod orbit;
 mod plummer;
+mod pythagorean;
 mod rotation;
+mod solar_system;
 mod spheroid;
 mod spiral;
+mod three_body;
 
 use crate::error::Result;
 use crate::models::cloud::{self, params::SEED};
@@ -20,7 +26,7 @@ use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec};
 use crate::random::Random;
 use crate::units::Units;
 
-pub(crate) const SCENES: [&Scene; 7] = [
+pub(crate) const SCENES: [&Scene; 15] = [
     &galaxy::SCENE,
     &disk::SCENE,
     &collision::SCENE,
@@ -28,6 +34,14 @@ pub(crate) const SCENES: [&Scene; 7] = [
     &collapse::SCENE,
     &plummer::SCENE,
     &classic::SCENE,
+    &three_body::SCENE,
+    &figure_eight::SCENE,
+    &pythagorean::SCENE,
+    &lagrange::SCENE,
+    &solar_system::SCENE,
+    &labs::THROW,
+    &labs::BEZIER,
+    &labs::PENDULUM,
 ];
 
 pub(crate) struct Scene {

@@ -1,6 +1,8 @@
 //! Where in the window the scene goes: beside the panel, or inside the frame of the video.
 
 use crate::camera::Viewport;
+use crate::look::Look;
+use crate::overlay;
 use egui::{Color32, Context, Id, Painter, Pos2, Rect, Stroke, StrokeKind, TextureId, Vec2, vec2};
 use glam::DVec2;
 
@@ -40,12 +42,11 @@ impl Framing {
         self.guide.is_some()
     }
 
-    pub(super) fn viewport(&self, canvas_size: [u32; 2], px_per_point: f64) -> Viewport {
-        let center = DVec2::new(self.picture.center().x.into(), self.picture.center().y.into());
-        let fit_px = Viewport::fit_in(
-            DVec2::new(self.picture.width().into(), self.picture.height().into()) * px_per_point,
-        );
-        Viewport { center_px: center * px_per_point, fit_px, ..Viewport::whole(canvas_size) }
+    /// How much smaller the picture is than the video that it stands for, in points.
+    pub(super) fn preview(&self, look: &Look) -> f32 {
+        let fit =
+            Viewport::fit_in(DVec2::new(self.picture.width().into(), self.picture.height().into())) as f32;
+        egui::lerp(1.0..=fit / overlay::layout_points(look), self.guide.map_or(0.0, |(_, presence)| presence))
     }
 
     /// Dims what the video leaves out. `monitor` is the video's own picture, shown in place of the scene.

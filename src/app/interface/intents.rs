@@ -15,8 +15,8 @@ use crate::change::Cue;
 use crate::director::SPEED;
 use crate::flight::Flight;
 use crate::look;
-use crate::params::{Effect, Value};
-use glam::DVec2;
+use crate::params::{Effect, Group, Value};
+use glam::{DVec2, DVec3};
 
 const DEGREES_PER_KEY: f64 = 6.0;
 /// As a share of the picture's height.
@@ -59,7 +59,13 @@ impl Interface {
                     self.keyframes.flight.clone(),
                 ));
             }
-            Intent::Change(change) => turn.cue(Cue::Change(change)),
+            Intent::Cue(cue) => turn.cue(cue),
+            Intent::Change(change) => {
+                if !status.advice.arrangement.is_empty() {
+                    self.undo.remember(Memory::Arrangement(status.advice.arrangement.clone()));
+                }
+                turn.cue(Cue::Change(change));
+            }
             Intent::Set(key, value)
                 if status.settings.spec(key).is_ok_and(|spec| spec.effect == Effect::Reopen) =>
             {
@@ -103,7 +109,8 @@ impl Interface {
             Action::TakeOver => turn.reply.commands.push(Command::TakeOver),
             Action::Scale(key, factor) => {
                 let now = status.settings.value(key).and_then(Value::as_number);
-                if let (Ok(spec), Some(now)) = (status.settings.spec(key), now) {
+                let spec = status.settings.spec(key).ok().filter(|spec| spec.group != Group::Unlisted);
+                if let (Some(spec), Some(now)) = (spec, now) {
                     self.carry_out(Intent::Set(key, spec.nearest(now * factor, 6)), turn);
                 }
             }
@@ -140,6 +147,20 @@ impl Interface {
             }
             Action::Picture => turn.reply.commands.push(Command::Still),
             Action::Timeline => self.timeline_shown = !(self.timeline_shown && self.panel_shown),
+            Action::Ride => {
+                let route: Vec<DVec3> = frame
+                    .figure
+                    .route
+                    .iter()
+                    .map(|&point| (point - frame.center) / frame.home_radius)
+                    .collect();
+                self.undo.remember(Memory::Flight(self.keyframes.flight.clone()));
+                self.keyframes.launch(Flight::ride(turn.rig.goal(), &route));
+            }
+            Action::Present => {
+                turn.cue(Cue::set(look::PRESENT.spec.key, Value::Flag(!status.settings.get(&look::PRESENT))));
+            }
+            Action::Accuracy if !status.has_gravity => {}
             Action::Accuracy => {
                 self.accuracy_shown = !self.accuracy_shown;
                 turn.reply.commands.push(Command::Measure(self.accuracy_shown));
@@ -178,10 +199,14 @@ impl Interface {
         let present = |memory: &Memory| match memory {
             Memory::Parameter(key, _) => parameter(turn.situation.status, key),
             Memory::Flight(_) => Memory::Flight(self.keyframes.flight.clone()),
+            Memory::Arrangement(_) => Memory::Arrangement(turn.situation.status.advice.arrangement.clone()),
         };
         match self.undo.step(forward, present) {
             Some(Memory::Parameter(key, value)) => self.set(key, value, turn),
             Some(Memory::Flight(flight)) => self.keyframes = Keyframes::with(flight),
+            Some(Memory::Arrangement(set)) => {
+                set.into_iter().for_each(|(key, value)| turn.cue(Cue::set(key, value)))
+            }
             None => {}
         }
     }

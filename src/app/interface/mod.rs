@@ -6,10 +6,11 @@ mod intents;
 
 use super::actions::Action;
 use super::dialog::{Errand, FileDialog};
+use super::grip::Grip;
 use super::keyframes::Keyframes;
 use super::notice::{Notice, Saved};
 use super::panel::{self, Intent, Panel, Signs, accuracy, theme};
-use super::pointer::steer;
+use super::pointer::{over_scene, steer};
 use super::preferences::{self, Preferences};
 use super::recorder::{Options, Rolling};
 use super::rig::Rig;
@@ -19,8 +20,10 @@ use crate::camera::{Camera, ORBIT, View};
 use crate::change::Cue;
 use crate::director::Request;
 use crate::frame::Frame;
+use crate::lens::Lens;
 use crate::look::{self, Look};
-use crate::overlay::{Overlay, Words};
+use crate::overlay::{self, Overlay, Words};
+use crate::params::Value;
 use egui::{Context, Rect, Ui};
 use framing::Framing;
 use glam::DVec2;
@@ -69,6 +72,11 @@ pub(super) struct Interface {
     rig: Option<(u64, Rig)>,
     /// Whether the user has taken the camera from a take.
     own_camera: bool,
+    grip: Grip,
+    /// Whether a handle has been held since the source was opened.
+    has_gripped: bool,
+    /// It lasts from one source to the next.
+    presenting: bool,
     keyframes: Keyframes,
     undo: Undo,
     panel: Panel,
@@ -105,13 +113,17 @@ impl Interface {
         let context = ui.ctx().clone();
         let (mut intents, mut commands) = (Vec::new(), Vec::new());
         let mut rig = match self.rig.take() {
-            Some((opening, rig)) if opening == status.opening => rig,
+            Some((opening, rig)) if opening == status.opening => {
+                self.present(status.settings.get(&look::PRESENT));
+                rig
+            }
             _ => self.welcome(&context, status, &mut commands),
         };
         let seconds = self.tick(&context, situation);
 
         let screen = context.content_rect();
-        shrink_to_fit(&context, if self.accuracy_shown { accuracy::WIDTH } else { 0.0 });
+        let (look, accuracy_shown) = (&Look::of(&status.settings), self.accuracy_shown && status.has_gravity);
+        scale_to_fit(&context, if accuracy_shown { accuracy::WIDTH } else { 0.0 }, self.presenting);
         let openness = context.animate_bool_with_time(egui::Id::unique("panel"), self.panel_shown, 0.2);
         // In a narrow window the panel covers the scene instead of pushing it aside.
         let stage = screen.with_min_x(if screen.width() > 2.0 * panel::WIDTH {
@@ -119,26 +131,46 @@ impl Interface {
         } else {
             0.0
         });
-        let plotted = context.animate_bool_with_time(egui::Id::unique("accuracy"), self.accuracy_shown, 0.2);
+        let plotted = context.animate_bool_with_time(egui::Id::unique("accuracy"), accuracy_shown, 0.2);
         let has_room = stage.width() > 1.5 * accuracy::WIDTH;
         let stage = stage.with_max_x(stage.right() - if has_room { accuracy::WIDTH * plotted } else { 0.0 });
         let free = stage.with_max_y(stage.bottom() - self.foot_height * openness);
         let framing = Framing::new(&context, stage, free, self.video_size(recording));
         let px_per_point = f64::from(canvas_size[0]) / f64::from(screen.width().max(1.0));
-        let viewport = framing.viewport(canvas_size, px_per_point);
+        let beside_board = overlay::beside_board(frame, look, framing.picture, framing.preview(look));
+        let viewport = overlay::viewport(canvas_size, beside_board, px_per_point);
 
         let goal = rig.goal();
         if !self.dialog.is_open() {
             intents.extend(Action::pressed(&context).into_iter().map(Intent::Action));
         }
-        if steer(ui, &mut rig, viewport, px_per_point, frame.lighting.flat) {
+        let (scene, view, was_holding) =
+            (over_scene(ui), rig.camera().view(viewport), self.grip.is_holding());
+        self.grip.work(
+            &scene,
+            (&frame.figure, &Lens::new(frame, &view, look)),
+            status,
+            px_per_point,
+            &mut intents,
+        );
+        self.has_gripped |= self.grip.is_holding();
+        if !was_holding
+            && !self.grip.is_holding()
+            && steer(&scene, &mut rig, viewport, px_per_point, frame.lighting.flat)
+        {
             self.preferences.set_flag(HINT_USED, true);
         }
         self.panel.show(&context, (status, recording), &mut self.preferences, openness, &mut intents);
         if plotted > 0.0 {
             accuracy::show(&context, status, plotted, &mut intents);
         }
-        self.surroundings(&context, situation, stage, rig.camera(), &mut intents);
+        self.surroundings(
+            &context,
+            situation,
+            [stage, stage.with_max_x(beside_board.right())],
+            rig.camera(),
+            &mut intents,
+        );
 
         let camera = *rig.camera();
         let mut reply = Reply { commands, camera, view: camera.view(viewport), moving: false, wish: None };
@@ -163,7 +195,7 @@ impl Interface {
         self.rig = Some((status.opening, rig));
 
         if situation.monitor.is_none() {
-            let (look, units) = (&Look::of(&status.settings), status.source.units());
+            let units = status.source.units();
             let mut words = Words::of(&status.settings, status.time, units);
             words.caption_opacity = status.playback.as_ref().map_or(1.0, |playback| playback.caption_opacity);
             let area = if framing.has_guide() {
@@ -171,7 +203,11 @@ impl Interface {
             } else {
                 free.with_max_y(free.bottom() + 14.0 * openness)
             };
-            Overlay { frame, view: &reply.view, look, words: &words, units }.paint(ui.painter(), area);
+            Overlay { frame, view: &reply.view, look, words: &words, units }.paint(
+                ui.painter(),
+                area,
+                framing.preview(look),
+            );
         }
         framing.paint(
             ui.painter(),
@@ -197,12 +233,12 @@ impl Interface {
         }
     }
 
-    /// All that is neither the panel nor the picture.
+    /// All that is neither the panel nor the picture. `scene` is what a lab's board leaves of the stage.
     fn surroundings(
         &mut self,
         context: &Context,
         situation: &Situation<'_>,
-        stage: Rect,
+        [stage, scene]: [Rect; 2],
         camera: &Camera,
         intents: &mut Vec<Intent>,
     ) {
@@ -237,13 +273,13 @@ impl Interface {
             let lost =
                 size > 0.0 && [size, size * camera.zoom].iter().all(|size| !(0.22..4.0).contains(size));
             let new = !self.preferences.flag(HINT_USED) && !self.panel.has_offered_recording();
-            panel::hint(
-                context,
-                stage,
-                "Drag to turn   ·   Scroll to zoom   ·   ? for all keys",
-                quiet && new && !lost,
-            );
-            panel::hint(context, stage, "Press F to fit the bodies in view", quiet && lost);
+            let (advice, is_due) = match status.advice.hint {
+                "" => ("Drag to turn   ·   Scroll to zoom   ·   ? for all keys", new),
+                own => (own, !self.has_gripped),
+            };
+            let place = if frame.board.is_empty() { stage } else { scene };
+            panel::hint(context, place, advice, quiet && is_due && !lost);
+            panel::hint(context, place, "Press F to fit the bodies in view", quiet && lost);
         }
         panel::notice(context, stage, &mut self.problem);
         panel::shortcut_sheet(context, &mut self.shortcuts_shown);
@@ -255,6 +291,13 @@ impl Interface {
             Errand::SaveRun | Errand::SaveScene => Intent::Save(path),
         }));
         panel::drop_target(context);
+    }
+
+    /// The panel makes way as a presentation starts, and comes back at its end.
+    fn present(&mut self, presenting: bool) {
+        if std::mem::replace(&mut self.presenting, presenting) != presenting {
+            self.panel_shown = !presenting;
+        }
     }
 
     /// False once the camera is at rest.
@@ -272,7 +315,11 @@ impl Interface {
     /// Sets up for a source that was just opened.
     fn welcome(&mut self, context: &Context, status: &Status, commands: &mut Vec<Command>) -> Rig {
         theme::install(context);
-        self.panel.forget_source();
+        self.panel.welcome(status);
+        (self.grip, self.has_gripped) = (Grip::default(), false);
+        if self.presenting {
+            commands.push(Command::Cue(Cue::set(look::PRESENT.spec.key, Value::Flag(true))));
+        }
         (self.problem, self.own_camera, self.undo) = (None, false, Undo::default());
         let source = status.playback.as_ref().map_or(&status.source, |playback| &playback.take);
         self.keyframes = Keyframes::with(source.script.flight().cloned());
@@ -306,11 +353,12 @@ impl Interface {
     }
 }
 
-/// Scales the interface down in a window that is too small for it and `more_width`.
-fn shrink_to_fit(context: &Context, more_width: f32) {
+/// Scales the interface down in a window that is too small for it and `more_width`. In a
+/// presentation, scales it up as far as it fits.
+fn scale_to_fit(context: &Context, more_width: f32, presenting: bool) {
     let room = context.content_rect().size() * context.zoom_factor()
         / (SMALLEST_LAYOUT + egui::vec2(more_width, 0.0));
-    let zoom = room.min_elem().clamp(0.6, 1.0);
+    let zoom = room.min_elem().clamp(0.6, if presenting { 8.0 } else { 1.0 });
     if (zoom - context.zoom_factor()).abs() > 0.01 {
         context.set_zoom_factor(zoom);
     }

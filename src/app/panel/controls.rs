@@ -99,12 +99,13 @@ impl Controls<'_> {
                 }
             }
             Kind::Text if spec.default.is_empty() => self.free_text(ui, spec),
+            Kind::Text if spec.group == Group::Items => self.long_text(ui, spec),
             Kind::Whole(..) | Kind::Number(..) | Kind::Text => {
                 self.heading(ui, spec);
                 self.slider(ui, spec);
             }
         }
-        if spec.group == Group::Main {
+        if spec.group == Group::Main && spec.kind != Kind::Flag {
             ui.add_space(6.0);
         }
     }
@@ -123,6 +124,15 @@ impl Controls<'_> {
         ui.data_mut(|data| data.insert_temp(id, typed));
     }
 
+    /// A value that needs a line of its own.
+    fn long_text(&mut self, ui: &mut Ui, spec: &Spec) {
+        let label = ui.label(theme::faint(spec.label)).on_hover_text(self.tooltip(spec));
+        let (id, shown) = (Id::unique(("entry", spec.key)), self.value(spec).to_string());
+        let (field, typed) = widgets::boxed_entry(ui, id, &shown, ui.available_width());
+        field.labelled_by(label.id);
+        self.intents.extend(typed.map(|typed| Intent::Set(spec.key, Value::Text(typed))));
+    }
+
     fn choice(&mut self, ui: &mut Ui, spec: &Spec, width: f32) {
         let Kind::Choice(keys) = spec.kind else { return };
         let name = |key: &&str| match *key {
@@ -138,7 +148,7 @@ impl Controls<'_> {
             let names: Vec<String> = keys.iter().map(name).collect();
             if let Some(index) = widgets::segments(ui, &names, chosen, width, &self.tooltip(spec)) {
                 self.intents.push(Intent::Set(spec.key, Value::Choice(keys[index])));
-                if spec.effect == Effect::Reform {
+                if spec.effect == Effect::Reform && spec.group == Group::Shape {
                     self.follow_preset(spec.group);
                 }
             }
@@ -258,7 +268,7 @@ fn ticks(spec: &Spec, span: &Span) -> Vec<(f64, String)> {
     if matches!(spec.slider, Slider::Around(_)) {
         return [0.0, 0.5, 1.0].map(|place| (place, text::brief(span.value(place), 2))).to_vec();
     }
-    let names = ["1", "10", "100", "1k", "10k", "100k", "1M", "10M", "100M", "1G"];
-    let decades = (0..).zip(names).map(|(power, name)| (span.place(10f64.powi(power)), name.to_owned()));
+    let names = ["0.01", "0.1", "1", "10", "100", "1k", "10k", "100k", "1M", "10M", "100M", "1G"];
+    let decades = (-2..).zip(names).map(|(power, name)| (span.place(10f64.powi(power)), name.to_owned()));
     decades.filter(|(place, _)| (-1e-9..=1.0 + 1e-9).contains(place)).collect()
 }

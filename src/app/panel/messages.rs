@@ -20,8 +20,8 @@ pub(in crate::app) fn status_line(
     frame_seconds: Option<f64>,
     finishing: bool,
 ) -> f32 {
-    let mut parts = vec![text::bodies(status.count)];
-    if drawn < status.count {
+    let mut parts = Vec::from_iter(status.has_gravity.then(|| text::bodies(status.count)));
+    if (1..status.count).contains(&drawn) {
         parts[0] += &format!(" ({} drawn)", text::grouped(text::rounded(drawn as f64, 2) as u64));
     }
     let time = text::clock(status.time, if status.paused { 3 } else { 1 });

@@ -4,6 +4,7 @@
 pub(super) mod accuracy;
 mod controls;
 mod icons;
+mod items;
 mod messages;
 mod recording;
 mod signs;
@@ -20,9 +21,10 @@ use super::keyframes::Edit;
 use super::preferences::Preferences;
 use super::recorder::{Options, Rolling};
 use super::worker::Status;
-use crate::change::Change;
+use crate::change::{Change, Cue};
 use crate::director::Request;
 use crate::error::Error;
+use crate::look::SELECTED;
 use crate::params::{Group, Value};
 use crate::scenes::SCENES;
 use controls::Controls;
@@ -44,7 +46,9 @@ const CONTENT_WIDTH: f32 = 270.0;
 /// Seconds that the button for bringing the panel back stays after the pointer stops.
 const LINGER: f32 = 2.0;
 
-const SECTIONS: [(&str, Group); 5] = [
+const SECTIONS: [(&str, Group); 7] = [
+    ("Constants", Group::Constants),
+    ("Start", Group::Start),
     ("Recording", Group::Recording),
     ("Shape", Group::Shape),
     ("Look", Group::Look),
@@ -55,6 +59,8 @@ const SECTIONS: [(&str, Group); 5] = [
 pub(super) enum Intent {
     Set(&'static str, Value),
     Change(Change),
+    /// One that there is no undoing of.
+    Cue(Cue),
     Action(Action),
     Open(Request),
     Save(PathBuf),
@@ -71,12 +77,17 @@ pub(super) struct Panel {
     /// One at a time, so that the panel stays short.
     open_section: Option<Group>,
     offered_recording: bool,
+    selected: u64,
 }
 
 impl Panel {
-    pub(super) fn forget_source(&mut self) {
+    /// A lab opens with its own controls unfolded.
+    pub(super) fn welcome(&mut self, status: &Status) {
         self.centers.clear();
-        self.open_section.take_if(|group| *group != Group::Recording);
+        let has_constants = status.settings.iter().any(|(spec, _)| spec.group == Group::Constants);
+        let has_items = !status.advice.items.is_empty() && status.source.data().is_none();
+        let own = has_items.then_some(Group::Items).or(has_constants.then_some(Group::Constants));
+        self.open_section = self.open_section.filter(|group| *group == Group::Recording).or(own);
     }
 
     /// Until then, a remembered size of video puts no guide on the first screen.
@@ -94,6 +105,10 @@ impl Panel {
         intents: &mut Vec<Intent>,
     ) {
         self.offered_recording |= self.open_section == Some(Group::Recording);
+        let selected = status.settings.find(&SELECTED).unwrap_or(0);
+        if std::mem::replace(&mut self.selected, selected) != selected && selected != 0 {
+            self.open_section = Some(Group::Items);
+        }
         let summary = Options::summary(preferences);
         // They cannot change in the middle of a recording.
         let options = Some(preferences).filter(|_| recording.is_none());
@@ -152,8 +167,14 @@ impl Controls<'_> {
                 .on_hover_text(action.help)
                 .clicked()
             {
-                self.intents.push(Intent::Change(Change::Act(action.key)));
+                self.intents.push(Intent::Change(Change::Act(action.key, Vec::new())));
             }
+        }
+        if self.status.advice.has_route {
+            self.act_on(
+                ui.add_sized([CONTENT_WIDTH, 28.0], egui::Button::new("Fly along the curve")),
+                Action::Ride,
+            );
         }
         self.record_row(ui, recording, summary);
         ui.add_space(2.0);
@@ -166,6 +187,10 @@ impl Controls<'_> {
         open_section: &mut Option<Group>,
         mut options: Option<&mut Preferences>,
     ) {
+        let title = self.status.advice.items_title;
+        if !title.is_empty() {
+            ui.push_id(title, |ui| self.section(ui, title, Group::Items, open_section, None));
+        }
         self.about_the_file(ui);
         for (name, group) in SECTIONS {
             ui.push_id(name, |ui| self.section(ui, name, group, open_section, options.as_deref_mut()));
@@ -298,7 +323,8 @@ impl Controls<'_> {
         }
         match group {
             Group::Recording => options.into_iter().for_each(|options| recording::options(ui, options)),
-            Group::Physics => {
+            Group::Items => self.items(ui),
+            Group::Physics if self.status.has_gravity => {
                 let switch = widgets::switch(ui, "Accuracy plots", self.status.measured.is_some());
                 self.act_on(switch, Action::Accuracy);
             }

@@ -88,8 +88,9 @@ pub(super) fn entry(
     font_size: f32,
     width: f32,
 ) -> (Response, Option<String>) {
-    let draft: Option<String> = ui.data(|data| data.get_temp(id));
-    let mut text = draft.clone().unwrap_or_else(|| shown.to_owned());
+    // A live value holds still while it has the focus. The flag says whether it has been typed in.
+    let draft: Option<(String, bool)> = ui.data(|data| data.get_temp(id));
+    let (mut text, was_edited) = draft.unwrap_or_else(|| (shown.to_owned(), false));
     let lit = ui.ctx().read_response(id).is_some_and(|response| response.hovered() || response.has_focus());
     let frame = egui::Frame::new().fill(if lit { theme::HOVERED } else { Color32::TRANSPARENT });
     let field = TextEdit::singleline(&mut text)
@@ -100,21 +101,25 @@ pub(super) fn entry(
         .desired_width(width);
     let mut output = field.show(ui);
     let response = output.response.response.clone();
-    if response.has_focus() && draft.is_none() && (response.gained_focus() || response.clicked()) {
+    if response.has_focus() && !was_edited && (response.gained_focus() || response.clicked()) {
         let all = egui::text::CCursorRange::select_all(&output.galley);
         output.state.cursor.set_char_range(Some(all));
         output.state.store(ui.ctx(), id);
     }
-    let edited = draft.is_some() || response.changed();
+    let edited = was_edited || response.changed();
     if response.has_focus() {
-        if edited {
-            ui.data_mut(|data| data.insert_temp(id, text));
-        }
+        ui.data_mut(|data| data.insert_temp(id, (text, edited)));
         return (response, None);
     }
-    ui.data_mut(|data| data.remove::<String>(id));
+    ui.data_mut(|data| data.remove::<(String, bool)>(id));
     let canceled = ui.input(|input| input.key_pressed(Key::Escape));
     (response, (edited && !canceled).then_some(text))
+}
+
+/// An [`entry`] in a box of this width, which shows that it can be typed in.
+pub(super) fn boxed_entry(ui: &mut Ui, id: Id, shown: &str, width: f32) -> (Response, Option<String>) {
+    let frame = egui::Frame::new().fill(theme::RAISED).corner_radius(5).inner_margin(vec2(0.0, 2.0));
+    frame.show(ui, |ui| entry(ui, id, shown, 13.0, width)).inner
 }
 
 /// A row of choices. Gives the one that was clicked.

@@ -63,9 +63,9 @@ impl Gauges {
         if let Some(reading) = self.turns[0].take(state, playing, || run.reading()).flatten() {
             note(Arc::make_mut(&mut self.measured.readings), reading);
         }
-        if self.shown {
-            let error = self.turns[1]
-                .take(state, playing, || run.model().force_errors(ForceErrors::LIVE_SAMPLE).median);
+        if let Some(gravity) = run.model().gravity().filter(|_| self.shown) {
+            let error =
+                self.turns[1].take(state, playing, || gravity.force_errors(ForceErrors::LIVE_SAMPLE).median);
             self.measured.force_error = error.or(self.measured.force_error);
         }
     }

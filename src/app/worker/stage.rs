@@ -4,7 +4,7 @@
 use super::shoot::Shoot;
 use super::{Command, Desk, Footage, Message, Snapshot, Status};
 use crate::app::notice::Notice;
-use crate::change::{Change, Cue};
+use crate::change::Cue;
 use crate::error::Result;
 use crate::frame::Frame;
 use std::sync::Arc;
@@ -142,10 +142,9 @@ impl Stage {
         commands.dedup_by(|later, earlier| {
             let same = match (&*later, &*earlier) {
                 (Command::Cue(Cue::Rewind(_)), Command::Cue(Cue::Rewind(_))) => true,
-                (
-                    Command::Cue(Cue::Change(Change::Set(a, _))),
-                    Command::Cue(Cue::Change(Change::Set(b, _))),
-                ) => a == b,
+                (Command::Cue(Cue::Change(later)), Command::Cue(Cue::Change(earlier))) => {
+                    later.supersedes(earlier)
+                }
                 _ => false,
             };
             if same {

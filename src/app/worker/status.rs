@@ -58,6 +58,8 @@ pub(in crate::app) struct Status {
     pub(in crate::app) marks: Vec<f64>,
     pub(in crate::app) rewinding_to: Option<f64>,
     pub(in crate::app) count: usize,
+    /// Whether it is bodies that pull each other.
+    pub(in crate::app) has_gravity: bool,
     pub(in crate::app) paused: bool,
     pub(in crate::app) step_seconds: Option<f64>,
     /// The share of the speed that is being reached.
@@ -90,6 +92,7 @@ impl Status {
             marks,
             rewinding_to: None,
             count: run.model().count(),
+            has_gravity: run.model().gravity().is_some(),
             paused: director.paused(),
             step_seconds: None,
             pace: 1.0,

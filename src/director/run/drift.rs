@@ -36,7 +36,7 @@ impl Ledger {
         let parts = |of: &Conserved| [DVec3::X * of.energy, of.momentum, of.angular_momentum];
         std::array::from_fn(|part| {
             let (change, size) = (parts(now)[part] - parts(&self.base)[part], self.base.sizes[part]);
-            self.carried[part] + if size > 0.0 { change / size } else { DVec3::ZERO }
+            self.carried[part] + if size == 0.0 { DVec3::ZERO } else { change / size }
         })
     }
 

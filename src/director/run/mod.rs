@@ -51,6 +51,8 @@ struct Place {
     clock: Clock,
     /// As asked for. `auto` is still `auto` in them.
     settings: Settings,
+    /// The physics that the viewer's changes have set, themselves or through the model.
+    chosen: Vec<(&'static str, Value)>,
     /// How much of the schedule and of the log has happened.
     scheduled: usize,
     logged: usize,
@@ -62,7 +64,7 @@ struct Place {
 
 impl Place {
     fn first(clock: Clock, settings: Settings) -> Self {
-        Self { clock, settings, scheduled: 0, logged: 0, work: 0.0, ledger: None }
+        Self { clock, settings, chosen: Vec::new(), scheduled: 0, logged: 0, work: 0.0, ledger: None }
     }
 
     fn is_before(&self, other: &Self) -> bool {
@@ -221,11 +223,7 @@ impl Run {
     /// The source's settings with the viewer's own changes so far.
     pub(super) fn chosen(&self) -> Settings {
         let mut settings = self.opening.clone();
-        for logged in &self.log[..self.place.logged] {
-            if let Event::Change(Change::Set(key, value)) = &logged.event {
-                settings.set(key, value.clone());
-            }
-        }
+        self.place.chosen.iter().for_each(|(key, value)| settings.set(key, value.clone()));
         settings
     }
 
@@ -255,12 +253,9 @@ impl Run {
     }
 
     pub(super) fn change_for(&self, planned: &Planned) -> Result<Change> {
-        let actions: Vec<&str> = self.model.actions().iter().map(|action| action.key).collect();
         match planned {
             Planned::Change(change) => Ok(change.clone()),
-            Planned::Action(_) if actions.is_empty() => Err(Error::input("this source has no actions")),
-            Planned::Action(name) => (actions.iter().find(|key| *key == name).map(|key| Change::Act(key)))
-                .ok_or_else(|| text::unknown("action", name, &actions)),
+            Planned::Action(typed) => Change::parse_action(typed, self.model.actions()),
         }
     }
 
@@ -271,12 +266,31 @@ impl Run {
     /// Makes a change of the viewer's. After an error nothing has changed.
     pub(crate) fn apply(&mut self, change: Change) -> Result<()> {
         self.recover()?;
-        self.change(&change)?;
         match change {
-            Change::Set(key, ref value) if self.is_view(&change) => self.opening.set(key, value.clone()),
+            Change::Set(key, ref value) if self.is_view(&change) => {
+                self.change(&change)?;
+                self.opening.set(key, value.clone());
+            }
             change => {
+                self.choose(&change)?;
                 self.branch();
                 self.log_event(self.place.clock, Event::Change(change));
+            }
+        }
+        Ok(())
+    }
+
+    /// A change of the viewer's to the physics, which a restart will keep.
+    fn choose(&mut self, change: &Change) -> Result<()> {
+        let before = self.asked().clone();
+        self.change(change)?;
+        let Place { settings, chosen, .. } = &mut self.place;
+        for (spec, value) in settings.iter().filter(|(spec, _)| spec.effect != Effect::View) {
+            if matches!(change, Change::Set(key, _) if *key == spec.key)
+                || before.value(spec.key) != Some(value)
+            {
+                chosen.retain(|(key, _)| *key != spec.key);
+                chosen.push((spec.key, value.clone()));
             }
         }
         Ok(())
@@ -289,7 +303,7 @@ impl Run {
         }
         if !self.is_view(change) {
             let drifts = self.place.ledger.map(|ledger| ledger.drifts(&self.model.conserved()));
-            self.timed(|model| model.apply(change, &settings))?;
+            self.timed(|model| model.apply(change, &mut settings))?;
             if let Some((ledger, drifts)) = self.place.ledger.as_mut().zip(drifts) {
                 ledger.go_on_from(drifts, self.model.conserved());
             }
@@ -380,14 +394,9 @@ impl Run {
         let whole = self.model.dt();
         let short = end.map(|end| end - self.time()).filter(|&left| left < whole * (1.0 - SAME_TIME));
         let dt = short.unwrap_or(whole);
-        if self.timed(|model| model.step(dt)).is_err() {
+        if let Err(stop) = self.timed(|model| model.step(dt)) {
             self.ruin();
-            return Err(Error::failure(format!(
-                "a position or velocity stopped being finite in a step of dt = {1}, and the last good \
-                 state is at t = {0}; use a smaller dt or G, or more softening",
-                text::brief(self.time(), 6),
-                text::brief(whole, 3),
-            )));
+            return Err(stop.explain(self.time(), whole));
         }
         self.place.clock.tick(dt);
         if let Some(end) = end {

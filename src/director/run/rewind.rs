@@ -104,7 +104,7 @@ impl Run {
                 self.log.get(self.place.logged).filter(|logged| logged.step == self.steps())
             {
                 match logged.event.clone() {
-                    Event::Change(change) => self.change(&change).inspect_err(|_| self.ruin())?,
+                    Event::Change(change) => self.choose(&change).inspect_err(|_| self.ruin())?,
                     Event::ShortStepTo(time) => {
                         end = Some(time);
                         break;

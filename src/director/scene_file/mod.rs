@@ -88,7 +88,7 @@ impl Entry {
             Change::Set(key, value) => {
                 Self { set: vec![((*key).to_owned(), value.to_string())], ..Self::default() }
             }
-            Change::Act(key) => Self::of_action(key),
+            Change::Act(key, numbers) => Self::of_action(&Change::action_text(key, numbers)),
         }
     }
 

@@ -31,7 +31,15 @@ pub(super) fn read(text: &str, named_columns: Option<&str>) -> Result<Loaded> {
         assumed.push("Commas in numbers are decimal marks, not thousands.".to_owned());
     }
 
-    let mut table = Table { shape: &shape, columns: &columns, bodies: Bodies::default(), colors: Vec::new() };
+    let name_column = header::name_column(&shape)
+        .filter(|&column| columns.0.get(column).is_none_or(|own| *own == Column::Skipped));
+    let mut table = Table {
+        shape: &shape,
+        columns: &columns,
+        name_column,
+        bodies: Bodies::default(),
+        colors: Vec::new(),
+    };
     let first_line = shape.first_line;
     let (mut rows, mut row) = (Rows::new(text, shape.separator), Row::default());
     let (mut incomplete, mut totals, mut first_short) = (Vec::new(), Vec::new(), None);
@@ -91,6 +99,7 @@ fn is_repeated_header(row: &Row<'_>, shape: &Shape<'_>) -> bool {
 struct Table<'a> {
     shape: &'a Shape<'a>,
     columns: &'a Columns,
+    name_column: Option<usize>,
     bodies: Bodies,
     colors: Vec<[f32; 3]>,
 }
@@ -131,6 +140,11 @@ impl Table<'_> {
         self.bodies.velocities.extend(has(Column::Velocity(0)).then_some(velocity));
         self.bodies.masses.extend(has(Column::Mass).then_some(mass));
         self.colors.extend(has(COLOR[0]).then_some(color.as_vec3().to_array()));
+        if let Some(column) = self.name_column.filter(|_| self.bodies.len() <= Bodies::MOST_NAMED) {
+            self.bodies
+                .names
+                .push(row.fields.get(column).map_or_else(String::new, |name| name.replace('\n', " ")));
+        }
         Ok(true)
     }
 
@@ -140,6 +154,9 @@ impl Table<'_> {
         let full = [1.0, 255.0].into_iter().find(|&full| brightest <= full).unwrap_or(65535.0);
         self.bodies.colors =
             self.colors.iter().map(|rgb| rgb.map(|c| (c / full * 255.0).round() as u8)).collect();
+        if self.bodies.len() > Bodies::MOST_NAMED {
+            self.bodies.names = Vec::new();
+        }
         self.bodies
     }
 }

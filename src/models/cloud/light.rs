@@ -6,6 +6,7 @@ use super::recount::RESERVE;
 use super::{Cloud, Role, SAMPLE, Style};
 use crate::bodies::Body;
 use crate::frame::{Frame, Instance, Lighting, Tint};
+use crate::look::Look;
 use crate::models::{Model, Sampling};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -116,14 +117,15 @@ impl Ranks<'_> {
 }
 
 impl Cloud {
-    pub(super) fn fill_frame(&self, sampling: &Sampling, frame: &mut Frame) {
+    pub(super) fn fill_frame(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
+        let Look { color_by, dark_matter, .. } = Look::of(sampling.settings);
         let (looks, scale) = (&self.looks, &self.scale);
         let lit = looks
             .lit
             .as_deref()
             .map(|lit| &lit[..lit.partition_point(|&slot| (slot as usize) < self.shown.end)]);
         let lit = lit.filter(|lit| !lit.is_empty());
-        let ranks = Ranks { shown: self.shown.clone(), lit: lit.filter(|_| !sampling.dark_matter) };
+        let ranks = Ranks { shown: self.shown.clone(), lit: lit.filter(|_| !dark_matter) };
         let shining = Ranks { shown: self.shown.clone(), lit };
         let sample: Vec<Body> =
             shining.slots().take(SAMPLE).map(|slot| scale.world(self.columns.get(slot))).collect();
@@ -172,7 +174,7 @@ impl Cloud {
         let crowded = |position: Vec3, style: &Style| {
             crowding[host_of(style)].at(in_disk(position, host_of(style))).min(SATURATED_CROWDING)
         };
-        let palette = self.palette(sampling.color_by, ranks.slots());
+        let palette = self.palette(color_by, ranks.slots());
         frame.legend = palette.as_ref().map(|palette| palette.legend);
         frame.tint_stamp =
             if palette.is_some() { fresh_stamp() } else { looks.stamp + u64::from(ranks.lit.is_some()) };

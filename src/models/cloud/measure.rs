@@ -4,15 +4,13 @@ use super::Cloud;
 use super::columns::{BLOCK, BLOCKS_PER_TASK, Block, widened};
 use super::field::{Field, Solver};
 use crate::models::gravity::Method;
-use crate::models::readings::Exact;
+use crate::models::readings::{Exact, energy_size};
 use crate::models::{Conserved, Force, ForceErrors};
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use glam::DVec3;
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// An energy nearer to zero than this share of its two parts is judged by those.
-const LEAST_ENERGY: f64 = 0.1;
 /// The exact sums are shared out in this many parts, whatever the number of threads.
 const PARTS: usize = 64;
 const SUMS: usize = 11;
@@ -43,7 +41,7 @@ impl Cloud {
             momentum,
             angular_momentum: of_momentum * scale.length * DVec3::new(lx, ly, lz),
             sizes: [
-                of_energy * (kinetic - binding).abs().max(LEAST_ENERGY * (kinetic + binding)),
+                of_energy * energy_size(kinetic, -binding),
                 of_momentum * mass * speed,
                 of_momentum * scale.length * (mass * reach).sqrt() * speed,
             ],

@@ -36,7 +36,7 @@ pub(crate) use style::{Role, Style};
 pub(crate) use timestep::PLUNGING_STEP;
 
 use super::gravity::Method;
-use super::{Advice, Conserved, Force, ForceErrors, Mark, Model, NotFinite, Purpose, Sampling};
+use super::{Advice, Conserved, Force, ForceErrors, Gravity, Mark, Model, Purpose, Sampling, Stop};
 use crate::bodies::Body;
 use crate::change::{Change, ModelAction};
 use crate::error::{Error, Result};
@@ -48,7 +48,7 @@ use columns::Columns;
 use field::Field;
 use glam::DVec3;
 use integrate::{Integrator, Stages};
-use params::{COUNT, DEVICE_KEY, DT, G, G_CHANGE, INTEGRATOR, REFORM, SOFTENING, SOLVER, TOLERANCE};
+use params::{COUNT, DEVICE, DT, G, G_CHANGE, INTEGRATOR, REFORM, SOFTENING, SOLVER, TOLERANCE};
 use scale::Scale;
 use std::f64::consts::TAU;
 use std::ops::Range;
@@ -211,11 +211,11 @@ impl Model for Cloud {
         self.fixed_dt.unwrap_or_else(|| self.suggested_dt())
     }
 
-    fn step(&mut self, dt: f64) -> std::result::Result<(), NotFinite> {
-        self.advance(dt)
+    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
+        Ok(self.advance(dt)?)
     }
 
-    fn apply(&mut self, change: &Change, settings: &Settings) -> Result<()> {
+    fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
         match *change {
             Change::Set(key, _) if key == COUNT.spec.key => self.recount(settings.get(&COUNT) as usize)?,
             Change::Set(key, _) if key == G.spec.key => self.set_g(settings.get(&G))?,
@@ -230,7 +230,7 @@ impl Model for Cloud {
                 self.gentle = settings.get(&G_CHANGE) == "gentle";
                 self.fixed_dt = settings.get(&DT);
             }
-            Change::Set(..) | Change::Act(_) => self.reform(settings),
+            Change::Set(..) | Change::Act(..) => self.reform(settings),
         }
         Ok(())
     }
@@ -259,7 +259,7 @@ impl Model for Cloud {
         settings.set(DT.spec.key, Value::Number(self.dt()));
         settings.set(SOFTENING.spec.key, Value::Number(self.softening));
         settings.set(INTEGRATOR.spec.key, Value::Choice(self.integrator.key()));
-        settings.set(DEVICE_KEY, Value::Choice("cpu"));
+        settings.set(DEVICE.key, Value::Choice("cpu"));
         self.blueprint().inspect(|blueprint| (blueprint.resolve)(settings));
     }
 
@@ -270,7 +270,7 @@ impl Model for Cloud {
         }
     }
 
-    fn fill(&self, sampling: &Sampling, frame: &mut Frame) {
+    fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         self.fill_frame(sampling, frame);
     }
 
@@ -298,16 +298,8 @@ impl Model for Cloud {
         }
     }
 
-    fn forces(&self) -> Box<dyn Iterator<Item = Force> + '_> {
-        Box::new(self.shown_slots().map(|slot| self.force_on(slot)))
-    }
-
-    fn force_errors(&self, sample: usize) -> ForceErrors {
-        self.measure_force_errors(sample)
-    }
-
-    fn steps_per_exact_force(&self) -> f64 {
-        self.exact_force_cost()
+    fn gravity(&self) -> Option<&dyn Gravity> {
+        Some(self)
     }
 
     fn actions(&self) -> &'static [ModelAction] {
@@ -347,5 +339,19 @@ impl Model for Cloud {
             advice.actions.extend(self.actions());
         }
         advice
+    }
+}
+
+impl Gravity for Cloud {
+    fn forces(&self) -> Box<dyn Iterator<Item = Force> + '_> {
+        Box::new(self.shown_slots().map(|slot| self.force_on(slot)))
+    }
+
+    fn force_errors(&self, sample: usize) -> ForceErrors {
+        self.measure_force_errors(sample)
+    }
+
+    fn steps_per_exact_force(&self) -> f64 {
+        self.exact_force_cost()
     }
 }

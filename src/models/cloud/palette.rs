@@ -6,17 +6,16 @@ use crate::bodies::Ranked;
 use crate::color;
 use crate::frame::{Legend, Tint};
 use crate::look::ColorBy;
-use crate::units::Dimension;
 use glam::Vec3;
 
 impl Cloud {
     /// `drawn` are the slots in the picture.
     pub(super) fn palette(&self, color_by: ColorBy, drawn: impl Iterator<Item = usize>) -> Option<Palette> {
-        let (title, unit, world_unit) = match color_by {
-            ColorBy::Natural => return None,
-            ColorBy::Speed => ("Speed", Dimension::Speed, self.scale.speed),
-            ColorBy::Mass => ("Mass", Dimension::Mass, self.scale.mass),
-            ColorBy::Radius => ("Distance from the center", Dimension::Length, self.scale.length),
+        let (title, unit) = color_by.quantity()?;
+        let world_unit = match color_by {
+            ColorBy::Speed => self.scale.speed,
+            ColorBy::Mass => self.scale.mass,
+            ColorBy::Radius | ColorBy::Natural => self.scale.length,
         };
         let mut palette = Palette {
             color_by,

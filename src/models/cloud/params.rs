@@ -100,7 +100,7 @@ pub(super) const INTEGRATOR: Param<Option<&str>> = Param::new(Spec {
     group: Group::Physics,
     ..LIVE
 });
-const DEVICE: Spec = Spec {
+pub(crate) const DEVICE: Spec = Spec {
     key: "device",
     label: "Device",
     help: "Where the physics runs.",
@@ -122,10 +122,9 @@ pub(crate) const PARAMS: [Spec; 9] = [
     DEVICE,
 ];
 
-pub(super) const DEVICE_KEY: &str = DEVICE.key;
-
 pub(super) const REFORM: ModelAction = ModelAction {
     key: "reform",
     label: "Re-form",
     help: "Bring the scene back into balance with the present G and solver. The clock goes on.",
+    takes: &[],
 };

@@ -7,7 +7,7 @@ use wgpu::{
 };
 
 /// Items in a row, as in view.wgsl.
-pub(super) const WIDTH: u32 = 8192;
+pub(in crate::render) const WIDTH: u32 = 8192;
 
 pub(super) struct Table {
     view: wgpu::TextureView,

@@ -1,16 +1,21 @@
 //! A data file as a scene: the settings that suit its scale, and what had to be assumed.
 
-use crate::bodies::{self, Bodies, Body, Ranked, Summary};
-use crate::error::Result;
+mod guess;
+
+use crate::bodies::{self, Bodies, Body, Summary};
+use crate::error::{Error, Result};
 use crate::formats::Loaded;
 use crate::models::cloud::Cloud;
 use crate::models::cloud::params::{self as cloud, COUNT, G, G_CHANGE, SOFTENING, SOLVER};
+use crate::models::few::{self, Few, Member, Setup};
 use crate::models::{Model, Purpose};
 use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Value};
 use crate::state::{self, State};
 use crate::text;
 use crate::units::Units;
 use glam::DVec3;
+use guess::{center_softening, fitting_units, true_softening};
+use std::f64::consts::TAU;
 
 const READING: Spec = Spec { default: "auto", group: Group::Data, effect: Effect::Reopen, ..Spec::BASE };
 
@@ -33,10 +38,9 @@ pub(crate) const COLUMNS: Param<Option<String>> = Param::new(Spec {
 const MODEL: Spec = Spec {
     key: "model",
     label: "Model",
-    help: "What moves the bodies.",
-    kind: Kind::Choice(&["cloud"]),
-    default: "cloud",
-    group: Group::Unlisted,
+    help: "Few: up to 2,000 bodies in f64, with trails, that can be dragged. Cloud: any number, in f32. \
+           Auto is few for up to 100 bodies with masses and velocities, unless count or the tree is asked for.",
+    kind: Kind::Choice(&["few", "cloud"]),
     ..READING
 };
 
@@ -44,16 +48,31 @@ const MODEL: Spec = Spec {
 pub(crate) const READING_PARAMS: [Spec; 3] = [UNITS.spec, COLUMNS.spec, MODEL];
 
 const SAMPLE: usize = 4096;
-const NEIGHBOR_SAMPLE: usize = 1024;
-/// The most that a cloud should accelerate itself, as a share of the pull on a typical body.
-const CALM: f64 = 0.05;
-/// Units are recognized if their G holds the bodies in orbit to within this factor.
-const PLAUSIBLE_G: f64 = 20.0;
-
 /// The tree is the faster beyond about this many bodies.
 const MOST_FOR_DIRECT: usize = 4000;
 /// Up to this many bodies are taken to be planets or stars, not samples.
 const FEW: usize = 100;
+
+/// What has been asked for that decides a file's other defaults.
+#[derive(Default)]
+pub(crate) struct Asked {
+    model: Option<&'static str>,
+    solver: Option<&'static str>,
+    /// Whether anything is asked for, now or later, that only a cloud can do.
+    needs_cloud: bool,
+}
+
+impl Asked {
+    /// Takes note of a setting, which holds from the start or only `later`.
+    pub(crate) fn note(&mut self, key: &str, typed: &str, later: bool) {
+        let solver = choice(&SOLVER.spec, typed).filter(|_| key == SOLVER.spec.key);
+        self.needs_cloud |= key == COUNT.spec.key || solver == Some("tree");
+        if !later {
+            self.solver = solver.or(self.solver);
+            self.model = if key == MODEL.key { choice(&MODEL, typed) } else { self.model };
+        }
+    }
+}
 
 pub(crate) struct DataScene {
     pub(crate) bodies: Bodies,
@@ -63,28 +82,41 @@ pub(crate) struct DataScene {
     pub(crate) warnings: Vec<String>,
     columns: String,
     self_described: bool,
+    is_few: bool,
     solver: &'static str,
     softening: f64,
     turning_radius: f64,
 }
 
 impl DataScene {
-    /// `units` and `solver` are those that were asked for, if any.
-    pub(crate) fn new(loaded: Loaded, units: Option<&str>, solver: Option<&'static str>) -> Self {
-        let Loaded { bodies, format, columns, self_described, mut assumed, warnings } = loaded;
+    /// `units` are those that were asked for, if any.
+    pub(crate) fn new(loaded: Loaded, units: Option<&str>, asked: &Asked) -> Result<Self> {
+        let Loaded { bodies, format, columns, self_described, mut assumed, mut warnings } = loaded;
+        let is_whole = !bodies.masses.is_empty() && !bodies.velocities.is_empty();
+        let is_few =
+            asked.model.map_or(is_whole && bodies.len() <= FEW && !asked.needs_cloud, |model| model == "few");
+        if is_few && bodies.len() > few::MOST_BODIES {
+            let (count, most) = (text::bodies(bodies.len()), text::grouped(few::MOST_BODIES as u64));
+            return Err(Error::input(format!(
+                "the file has {count}, and model=few takes up to {most}; use model=cloud"
+            )));
+        }
+        warnings.extend(is_few.then(|| twins(&bodies)).flatten());
         let (sample, all) = (bodies.sample(SAMPLE), Summary::of(bodies.iter()));
         let distances = bodies::distances(&sample, bodies::bulk_center(&sample));
         let size = |share: f64| [share, 0.5, 1.0].map(|at| distances.at(at)).into_iter().find(|r| *r > 0.0);
         let size = |share: f64| size(share).unwrap_or(1.0);
 
         let moving = sample.iter().any(|body| body.velocity != sample[0].velocity);
-        let solver = solver.unwrap_or(match bodies.len() {
-            _ if bodies.masses.is_empty() || bodies.velocities.is_empty() => "center",
+        let solver = asked.solver.unwrap_or(match bodies.len() {
+            _ if !is_whole && !is_few => "center",
             ..=MOST_FOR_DIRECT => "direct",
             _ => "tree",
         });
         let softening = if solver == "center" {
             center_softening(&bodies, &all, moving, [0.1, 0.5].map(size))
+        } else if is_few {
+            0.0
         } else {
             true_softening(&bodies, &all, moving, [0.1, 0.5].map(size))
         };
@@ -107,7 +139,7 @@ impl DataScene {
             units
         });
         let softening = text::rounded(softening, 2);
-        Self {
+        Ok(Self {
             bodies,
             format,
             units,
@@ -115,10 +147,11 @@ impl DataScene {
             warnings,
             columns,
             self_described,
+            is_few,
             solver,
             softening,
             turning_radius,
-        }
+        })
     }
 
     pub(crate) fn declare(&self, common: Settings) -> Settings {
@@ -130,9 +163,24 @@ impl DataScene {
             slider: Slider::Log(if rows > 1000 { 100.0 } else { 1.0 }, rows as f64),
             ..COUNT.spec
         };
-        let mut settings = common.declare(&READING_PARAMS).declare(&cloud::PARAMS).declare(&[count]);
+        let mut settings = common.declare(&READING_PARAMS);
+        if self.is_few {
+            let whole = Spec {
+                group: Group::Unlisted,
+                help: "The file's bodies. Only model=cloud can take fewer.",
+                ..count
+            };
+            settings = few::declare(settings).declare(&[whole]);
+            settings.set("look.orbits", Value::Flag(self.has_sun()));
+            settings.set("look.grid", Value::Flag(!self.has_sun()));
+        } else {
+            settings = settings.declare(&cloud::PARAMS).declare(&[count]);
+        }
+        if self.bodies.len() > few::MOST_BODIES {
+            settings = settings.unlist(&[MODEL.key]);
+        }
         if self.self_described {
-            settings = settings.declare(&[Spec { group: Group::Unlisted, ..COLUMNS.spec }]);
+            settings = settings.unlist(&[COLUMNS.spec.key]);
         }
         settings.set(COUNT.spec.key, Value::Whole(rows));
         settings.set(G.spec.key, Value::Number(self.units.g));
@@ -146,16 +194,19 @@ impl DataScene {
     /// Writes what `auto` chose while reading.
     pub(crate) fn resolve(&self, settings: &mut Settings) {
         settings.set(UNITS.spec.key, Value::Choice(self.units.key));
+        settings.set(MODEL.key, Value::Choice(if self.is_few { "few" } else { "cloud" }));
         settings.set(COLUMNS.spec.key, Value::Text(self.columns.clone()));
     }
 
     /// Puts the whole file in a saved run, which then needs no other.
     pub(crate) fn save(&self, state: &mut State) {
-        let Bodies { positions, velocities, masses, colors } = &self.bodies;
+        let Bodies { positions, velocities, masses, colors, names } = &self.bodies;
         state.put::<f64>("file.position", bytemuck::cast_slice(positions));
         state.put::<f64>("file.velocity", bytemuck::cast_slice(velocities));
         state.put("file.mass", masses);
         state.put("file.color", colors.as_flattened());
+        state.put("file.names", names.iter().flat_map(|name| [name, "\n"]).collect::<String>().as_bytes());
+        state.put("file.few", &[u8::from(self.is_few)]);
         state.put("file.format", self.format.as_bytes());
         state.put("file.units", self.units.key.as_bytes());
         state.put("file.columns", self.columns.as_bytes());
@@ -183,13 +234,16 @@ impl DataScene {
         let len = Some(positions.len());
         let key = state.text("file.units")?;
         let solver = if state.has("file.solver") { state.text("file.solver")? } else { "center" };
+        let names = if state.has("file.names") { state.text("file.names")? } else { "" };
         Ok(Some(Self {
-            solver: solver_named(solver).ok_or_else(|| state::unusable("file.solver"))?,
+            is_few: state.array_or("file.few", [0u8])? != [0] && positions.len() <= few::MOST_BODIES,
+            solver: choice(&SOLVER.spec, solver).ok_or_else(|| state::unusable("file.solver"))?,
             bodies: Bodies {
                 positions,
                 velocities: rows::<f64, _>(state, "file.velocity", len)?,
                 masses: rows::<f64, _>(state, "file.mass", len)?,
                 colors: rows::<u8, _>(state, "file.color", len)?,
+                names: names.lines().map(str::to_owned).collect(),
             },
             format: state.text("file.format")?.to_owned(),
             units: Units::ALL
@@ -206,62 +260,63 @@ impl DataScene {
     }
 
     pub(crate) fn build(&self, settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
-        Ok(Box::new(Cloud::from_bodies(&self.bodies, self.turning_radius, settings, purpose)?))
+        if !self.is_few {
+            return Ok(Box::new(Cloud::from_bodies(&self.bodies, self.turning_radius, settings, purpose)?));
+        }
+        if settings.get(&COUNT) != self.bodies.len() as u64 {
+            return Err(Error::input(few::NO_COUNT));
+        }
+        let setup = self.setup(settings.get(&G));
+        Few::build(move |_| Ok(setup.clone()), settings, purpose)
+    }
+
+    fn has_sun(&self) -> bool {
+        let total: f64 = self.bodies.masses.iter().sum();
+        self.bodies.masses.iter().any(|&mass| mass > few::SUN * total)
+    }
+
+    fn setup(&self, g: f64) -> Setup {
+        let bodies: Vec<Body> = self.bodies.iter().collect();
+        let member = |index: usize| {
+            let mut member =
+                Member::new(index as u32 + 1, self.bodies.names.get(index).map_or("", String::as_str));
+            member.color = self.bodies.colors.get(index).copied().unwrap_or(member.color);
+            member
+        };
+        let all = Summary::of(bodies.iter().copied());
+        let home_radius = Some(1.15 * bodies::framing_radius(&bodies, all.center_of_mass))
+            .filter(|radius| radius.is_normal());
+        let home_radius = home_radius.unwrap_or(1.0);
+        // Planets are paced by the inner ones, and equals by the whole.
+        let radius = if self.has_sun() { self.turning_radius.min(0.3 * home_radius) } else { home_radius };
+        let drift = all.momentum / all.total_mass.max(f64::MIN_POSITIVE);
+        let fastest = bodies.iter().map(|body| body.velocity.distance(drift)).fold(0.0, f64::max);
+        let speed =
+            [(g * all.total_mass / radius).sqrt(), fastest].into_iter().find(|speed| speed.is_normal());
+        let (members, period) =
+            ((0..bodies.len()).map(member).collect(), TAU * radius / speed.unwrap_or(radius));
+        Setup { members, bodies, units: self.units, home_radius, period, joined: false, date: None }
     }
 }
 
-pub(crate) fn solver_named(typed: &str) -> Option<&'static str> {
-    if let Ok(Value::Choice(name)) = SOLVER.spec.parse(typed) { Some(name) } else { None }
+fn choice(spec: &Spec, typed: &str) -> Option<&'static str> {
+    if let Ok(Value::Choice(name)) = spec.parse(typed) { Some(name) } else { None }
 }
 
-/// Bodies at rest all fall through the center, and need a wide soft spot there. Moving ones get the
-/// smallest that keeps the cloud from running away with itself. `inner` and `half` are the radii
-/// that hold a tenth and a half of them.
-fn center_softening(bodies: &Bodies, all: &Summary, moving: bool, [inner, half]: [f64; 2]) -> f64 {
-    let (mut softening, widest) = (0.05 * inner, 0.15 * half);
-    while softening < widest && (!moving || self_propulsion(bodies, all, softening) > CALM / half.powi(2)) {
-        softening = widest.min(1.4 * softening);
-    }
-    softening
-}
-
-/// A third of the usual gap between neighbors, so that samples of a smooth mass do not scatter each
-/// other like stars. Orbits about a sun must not feel it.
-fn true_softening(bodies: &Bodies, all: &Summary, moving: bool, [inner, half]: [f64; 2]) -> f64 {
-    if bodies.len() <= FEW {
-        // From rest they fall straight at each other, which no fixed step could follow unsoftened.
-        return if moving { 0.0 } else { 0.02 * half };
-    }
-    if bodies.masses.iter().any(|&mass| mass > all.total_mass / 2.0) {
-        return 0.01 * inner;
-    }
-    // Neighbors are sought among a sample, since the size of two clumps says nothing of their gaps.
-    let sample = bodies.sample(NEIGHBOR_SAMPLE);
-    let nearest = |body: &Body| {
-        let gaps = sample.iter().map(|other| other.position.distance(body.position));
-        gaps.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min)
+/// Says so if some bodies are listed more than once.
+fn twins(bodies: &Bodies) -> Option<String> {
+    let same = |a: usize, b: usize| {
+        (bodies.get(a).position, bodies.get(a).velocity) == (bodies.get(b).position, bodies.get(b).velocity)
     };
-    let gap =
-        Ranked::new(sample.iter().map(nearest)).at(0.5) * (sample.len() as f64 / bodies.len() as f64).cbrt();
-    if gap > 0.0 { gap / 3.0 } else { 0.01 * half }
-}
-
-/// The acceleration of the center of mass under center pull, over GM. It is large where a heavy body
-/// sits close to that center.
-fn self_propulsion(bodies: &Bodies, all: &Summary, softening: f64) -> f64 {
-    let push = |body: Body| {
-        let (toward, share) = (all.center_of_mass - body.position, body.mass / all.total_mass);
-        share * (1.0 - share) * toward / toward.length().hypot(softening).powi(3)
-    };
-    bodies.iter().map(push).sum::<DVec3>().length()
-}
-
-/// The system whose G is near the one that would hold a typical body in orbit, v² r / M.
-fn fitting_units(all: &Summary, sample: &[Body]) -> Option<Units> {
-    let drift = all.momentum / all.total_mass;
-    let holding = |body: &Body| {
-        body.velocity.distance_squared(drift) * body.position.distance(all.center_of_mass) / all.total_mass
-    };
-    let g = Ranked::new(sample.iter().map(holding)).at(0.5);
-    Units::ALL.into_iter().find(|units| (g / units.g).ln().abs() < PLAUSIBLE_G.ln())
+    let twins: Vec<(usize, usize)> = (0..bodies.len())
+        .filter_map(|later| Some(((0..later).find(|&first| same(first, later))?, later)))
+        .collect();
+    let &(first, later) = twins.first()?;
+    let name = bodies.names.get(later).map(|name| format!(" ({})", text::quoted(name))).unwrap_or_default();
+    Some(format!(
+        "{} listed twice: body {} is a duplicate of body {}{name}. All are kept, and bodies at one place do not pull each other.",
+        if twins.len() == 1 { "1 body is".to_owned() } else { format!("{} bodies are", twins.len()) },
+        later + 1,
+        first + 1,
+    ))
 }

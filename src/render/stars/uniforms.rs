@@ -9,7 +9,7 @@ use crate::frame::Frame;
 use crate::look::Look;
 use bytemuck::{Pod, Zeroable};
 
-pub(super) const MAX_LEVELS: usize = 12;
+pub(in crate::render) const MAX_LEVELS: usize = 12;
 
 /// A star's point is as bright as (rank + `RANK_OFFSET`)^−`RANK_POWER`, whatever the count. Stars
 /// that come and go with the count are always the faintest, so nothing pops.
@@ -33,6 +33,8 @@ const MOST_DUST: f64 = 110_000.0;
 const TOTAL_DUST: f64 = 5.5;
 /// The share of light that goes into bloom.
 const BLOOM_SHARE: f64 = 0.1;
+/// The light that nothing falls below in presentation mode, where a projector would lose it.
+const LIFTED_BLACK: f32 = 0.011;
 const HALO_SHARE: f64 = 0.35;
 const HALO_PX: f64 = 2.4;
 /// Halos and the grain's color come through the glow, so it is dimmed at the end and never to nothing.
@@ -40,53 +42,54 @@ const DIMMEST_GLOW: f64 = 0.01;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-pub(super) struct Level {
-    pub(super) first: u32,
-    pub(super) width: u32,
-    pub(super) height: u32,
-    pub(super) texel_px: f32,
+pub(in crate::render) struct Level {
+    pub(in crate::render) first: u32,
+    pub(in crate::render) width: u32,
+    pub(in crate::render) height: u32,
+    pub(in crate::render) texel_px: f32,
 }
 
 /// `View` in view.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(super) struct Uniforms {
-    pub(super) right: [f32; 4],
-    pub(super) down: [f32; 4],
-    pub(super) forward: [f32; 4],
-    pub(super) center_px: [f32; 2],
-    pub(super) size_px: [u32; 2],
-    pub(super) focal_px: f32,
-    pub(super) pivot_depth: f32,
-    pub(super) fineness: f32,
-    pub(super) widest_glow_px: f32,
+pub(in crate::render) struct Uniforms {
+    pub(in crate::render) right: [f32; 4],
+    pub(in crate::render) down: [f32; 4],
+    pub(in crate::render) forward: [f32; 4],
+    pub(in crate::render) center_px: [f32; 2],
+    pub(in crate::render) size_px: [u32; 2],
+    pub(in crate::render) focal_px: f32,
+    pub(in crate::render) pivot_depth: f32,
+    pub(in crate::render) fineness: f32,
+    pub(in crate::render) widest_glow_px: f32,
 
-    pub(super) star_count: u32,
-    pub(super) point_count: u32,
-    pub(super) point_share: f32,
-    pub(super) point_light: f32,
-    pub(super) rank_offset: f32,
-    pub(super) rank_power: f32,
-    pub(super) nearness_power: f32,
-    pub(super) home_scale_px: f32,
-    pub(super) least_weight: f32,
-    pub(super) brightest_grain: f32,
-    pub(super) grain_counts: f32,
+    pub(in crate::render) star_count: u32,
+    pub(in crate::render) point_count: u32,
+    pub(in crate::render) point_share: f32,
+    pub(in crate::render) point_light: f32,
+    pub(in crate::render) rank_offset: f32,
+    pub(in crate::render) rank_power: f32,
+    pub(in crate::render) nearness_power: f32,
+    pub(in crate::render) home_scale_px: f32,
+    pub(in crate::render) least_weight: f32,
+    pub(in crate::render) brightest_grain: f32,
+    pub(in crate::render) grain_counts: f32,
 
-    pub(super) glow_count: u32,
-    pub(super) glow_light: f32,
-    pub(super) glow_size: f32,
-    pub(super) halo_px: f32,
-    pub(super) dust_count: u32,
-    pub(super) dust_opacity: f32,
-    pub(super) dust_size: f32,
-    pub(super) bloom: f32,
-    pub(super) exposure: f32,
-    pub(super) glow_shown: f32,
-    pub(super) halo_share: f32,
-    padding: [f32; 2],
+    pub(in crate::render) glow_count: u32,
+    pub(in crate::render) glow_light: f32,
+    pub(in crate::render) glow_size: f32,
+    pub(in crate::render) halo_px: f32,
+    pub(in crate::render) dust_count: u32,
+    pub(in crate::render) dust_opacity: f32,
+    pub(in crate::render) dust_size: f32,
+    pub(in crate::render) bloom: f32,
+    pub(in crate::render) exposure: f32,
+    pub(in crate::render) glow_shown: f32,
+    pub(in crate::render) halo_share: f32,
+    pub(in crate::render) black: f32,
+    padding: f32,
 
-    pub(super) levels: [Level; MAX_LEVELS],
+    pub(in crate::render) levels: [Level; MAX_LEVELS],
 }
 
 /// Rises smoothly from 0 to 1 as `count` grows from `low` to `high`, evenly in the logarithm.
@@ -171,7 +174,8 @@ impl Uniforms {
             grain_counts: (f64::from(i32::MAX) / stars.max(1e4)) as f32,
 
             glow_count: glows as u32,
-            padding: [0.0; 2],
+            black: if look.present { LIFTED_BLACK } else { 0.0 },
+            padding: 0.0,
             glow_light: (total * crowd * smearing / glows.max(1) as f64) as f32,
             glow_size: width_among(glows as f64) as f32,
             dust_count: if look.dust > 0.0 { puffs as u32 } else { 0 },

@@ -19,7 +19,7 @@ struct Chunk {
 }
 
 #[derive(Default)]
-pub(super) struct InstanceBuffers {
+pub(in crate::render) struct InstanceBuffers {
     chunks: Vec<Chunk>,
     /// The stamp of the tints that are there, and how many they are.
     tinted: (u64, usize),
@@ -76,7 +76,7 @@ impl InstanceBuffers {
     }
 
     /// The bindings of each chunk that holds some of these ranks, and its length up to their end.
-    pub(super) fn chunks(
+    pub(in crate::render) fn chunks(
         &self,
         ranks: Range<u32>,
     ) -> impl Iterator<Item = (Vec<(u32, BindingResource<'_>)>, usize)> {

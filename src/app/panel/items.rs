@@ -1,0 +1,117 @@
+//! The bodies or points that can be selected, and the numbers of the one that is.
+
+use super::controls::Controls;
+use super::{CONTENT_WIDTH, Intent, theme, widgets};
+use crate::change::{Change, Cue};
+use crate::look::{FOLLOW, SELECTED};
+use crate::models::{Field, Item};
+use crate::params::Value;
+use crate::text;
+use egui::{Button, Color32, ComboBox, Id, RichText, Ui, vec2};
+
+/// With more letters than this in their names, they are chosen from a menu.
+const MOST_LETTERS: usize = 60;
+const LABEL_WIDTH: f32 = 57.0;
+const GAP: f32 = 3.0;
+
+fn title(item: &Item) -> RichText {
+    let [red, green, blue] = item.color;
+    RichText::new(&item.name).color(Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, 0.3))
+}
+
+impl Controls<'_> {
+    pub(super) fn items(&mut self, ui: &mut Ui) {
+        let (status, id) = (self.status, self.status.settings.find(&SELECTED));
+        let selected = status.advice.items.iter().find(|item| Some(item.id.into()) == id);
+        self.chooser(ui, selected);
+        if let Some(item) = selected {
+            ui.spacing_mut().item_spacing.y = GAP;
+            item.fields.iter().for_each(|field| self.field(ui, item, field));
+            if let Some(followed) = status.settings.find(&FOLLOW) {
+                self.follow_switch(ui, item, followed == u64::from(item.id));
+            }
+        } else if let Some(item) =
+            status.advice.items.iter().find(|item| Some(item.id.into()) == status.settings.find(&FOLLOW))
+        {
+            self.follow_switch(ui, item, true);
+        }
+        let usable =
+            status.advice.item_actions.iter().filter(|action| action.takes.is_empty() || selected.is_some());
+        let width = (CONTENT_WIDTH + 6.0) / usable.clone().count() as f32 - 6.0;
+        ui.add_space(2.0);
+        ui.horizontal(|ui| {
+            for action in usable {
+                if ui.add_sized([width, 24.0], Button::new(action.label)).on_hover_text(action.help).clicked()
+                {
+                    let numbers = selected.filter(|_| !action.takes.is_empty()).map(|item| item.id.into());
+                    self.intents.push(Intent::Change(Change::Act(action.key, numbers.into_iter().collect())));
+                }
+            }
+        });
+    }
+
+    fn chooser(&mut self, ui: &mut Ui, selected: Option<&Item>) {
+        let items = &self.status.advice.items;
+        let mut offer = |ui: &mut Ui| {
+            for item in items {
+                let is_selected = selected.is_some_and(|selected| selected.id == item.id);
+                if ui.add(Button::new(title(item)).selected(is_selected).min_size(vec2(30.0, 22.0))).clicked()
+                {
+                    let id = Value::Whole(if is_selected { 0 } else { item.id.into() });
+                    self.intents.push(Intent::Cue(Cue::set(SELECTED.spec.key, id)));
+                }
+            }
+        };
+        if items.iter().map(|item| item.name.len().max(3)).sum::<usize>() > MOST_LETTERS {
+            let shown = selected.map_or_else(|| RichText::new("Select one…"), title);
+            ComboBox::from_id_salt("items")
+                .selected_text(shown)
+                .width(CONTENT_WIDTH)
+                .truncate()
+                .show_ui(ui, offer);
+        } else {
+            ui.horizontal_wrapped(|ui| {
+                (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =
+                    (vec2(GAP, GAP), vec2(6.0, 2.0));
+                offer(ui);
+            });
+        }
+    }
+
+    fn field(&mut self, ui: &mut Ui, item: &Item, field: &Field) {
+        let (action, unit) = (field.action, self.status.source.units().describe(field.unit));
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = GAP;
+            let left = ui.cursor().left();
+            ui.label(theme::faint(action.label));
+            ui.add_space(left + LABEL_WIDTH - ui.cursor().left());
+            let width = (CONTENT_WIDTH - LABEL_WIDTH - 2.0 * GAP) / 3.0;
+            for (part, (&value, name)) in field.values.iter().zip(&action.takes[1..]).enumerate() {
+                let (id, name) = (Id::unique((action.key, item.id, part)), name.to_lowercase());
+                let shown = text::brief(value, if (0.01..1e4).contains(&value.abs()) { 4 } else { 3 });
+                let (entry, typed) = widgets::boxed_entry(ui, id, &shown, width);
+                entry.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, &name));
+                entry.on_hover_text(format!(
+                    "Click to type {name} {}",
+                    if unit.is_empty() { unit.clone() } else { format!("in {unit}") }
+                ));
+                self.intents.extend(typed.map(|typed| match text::number(&typed) {
+                    Ok(number) => {
+                        let mut numbers = [&[item.id.into()], &field.values[..]].concat();
+                        numbers[1 + part] = number;
+                        Intent::Change(Change::Act(action.key, numbers))
+                    }
+                    Err(error) => Intent::Complain(error),
+                }));
+            }
+        });
+    }
+
+    fn follow_switch(&mut self, ui: &mut Ui, item: &Item, on: bool) {
+        if widgets::switch(ui, &format!("Follow {}", item.name), on).on_hover_text(FOLLOW.spec.help).clicked()
+        {
+            self.intents
+                .push(Intent::Set(FOLLOW.spec.key, Value::Whole(if on { 0 } else { item.id.into() })));
+        }
+    }
+}

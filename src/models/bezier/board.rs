@@ -1,0 +1,54 @@
+//! The spline's equations and plots.
+
+use super::draw::COLORS;
+use super::{Course, Spot};
+use crate::board::{Axis, Block, Board, Curve, Plot, live, live_vector};
+use crate::curve::basis_functions;
+use crate::models::scenery::{WHITE, shares};
+use crate::text;
+
+/// A curvature beyond this, in the curve's own size, is a cusp's and is left off the plot.
+const SHARPEST: f64 = 60.0;
+
+impl Course {
+    pub(super) fn write_board(&self, spot: Spot, board: &mut Board) {
+        let (first, distance) = (3 * spot.segment, self.spline.distance_to(spot.segment, spot.t));
+        let weights = basis_functions(spot.t).map(|weight| format!("«{:.2}»", weight.abs()));
+        let terms: Vec<String> =
+            (0..4).map(|point| format!("{} P_{{{}}}", weights[point], first + point)).collect();
+        let names: Vec<String> = (first..first + 4).map(|point| format!("P_{{{point}}}")).collect();
+        let curvature = self.bend(spot).map_or("«none at a cusp»".to_owned(), |bend| live(bend.length()));
+        board.push(Block::Equations(vec![
+            format!("p(t) = [1  t  t^{{2}}  t^{{3}}] · B · [{}]^{{T}}", names.join("  ")),
+            "B = [1 0 0 0;  −3 3 0 0;  3 −6 3 0;  −1 3 −3 1]".to_owned(),
+            format!("p = {}", terms.join(" + ")),
+            format!("p(«{:.3}») = {}", spot.t, live_vector(self.place(spot))),
+            format!("κ = |p′ × p″| / |p′|^{{3}} = {curvature}"),
+            format!("s = {} of «{}»", live(distance), text::reading(self.spline.length(), 9)),
+        ]));
+
+        let weight = |point: usize| {
+            Curve::new(
+                &format!("P{}", first + point),
+                COLORS[point],
+                shares(60).map(|t| [t, basis_functions(t)[point]]),
+            )
+        };
+        let (x, y) = (Axis::new("t", ""), Axis::new("Basis functions", ""));
+        board.push(Block::Plot(Plot { x, y, curves: (0..4).map(weight).collect(), cursor: Some(spot.t) }));
+
+        let size = self.points.bounds().1;
+        let sample = |share: f64| {
+            let spot = self.at_parameter(share);
+            let curvature =
+                self.bend(spot).map(|bend| bend.length()).filter(|curvature| curvature * size < SHARPEST);
+            [self.spline.distance_to(spot.segment, spot.t), curvature.unwrap_or(f64::NAN)]
+        };
+        board.push(Block::Plot(Plot {
+            x: Axis::new("s", "").spanning(0.0..=self.spline.length()),
+            y: Axis::new("Curvature κ", "").spanning(0.0..=0.01 / size),
+            curves: vec![Curve::new("", WHITE, shares((120 * self.segments()).min(1200)).map(sample))],
+            cursor: Some(distance),
+        }));
+    }
+}

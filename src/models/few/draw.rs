@@ -1,0 +1,290 @@
+//! Turning a few bodies into a figure.
+
+use super::params::{AIM, FORCES, ORBITS, PATHS, PLACE, ROTATING, VELOCITIES};
+use super::pull::vector;
+use super::viewpoint::{Pose, Viewpoint};
+use super::{Few, SUN, kepler};
+use crate::bodies::Body;
+use crate::color::{self, Srgb};
+use crate::figure::{Figure, Finish, Handle, Nib, Pen, Size, Tag};
+use crate::frame::{Frame, Legend};
+use crate::look::{ColorBy, FOLLOW, HELD, Look, SELECTED};
+use crate::models::Sampling;
+use crate::models::ode::{Motion, Past, Phase, Role, Runner};
+use crate::models::scenery::{self, MINT, STEEL, TRAIL, WHITE};
+use crate::params::Settings;
+use glam::{DAffine3, DVec3};
+use std::f64::consts::TAU;
+
+/// One with less than this share of the heaviest is a speck, which is named only when it is selected.
+const SPECK: f64 = 1e-10;
+/// A usual trail and a prediction are these shares of the period, and a velocity arrow this share of a radian.
+const SPANS: (f64, f64, f64) = (0.5, 1.0, 0.3);
+/// A usual force's arrow and the longest, as shares of the home radius.
+const FORCE_ARROW: (f64, f64) = (0.2, 0.7);
+/// A shorter arrow than this share of the home radius is hard to take hold of.
+const LEAST_ARROW: f64 = 0.1;
+/// The pairs that one prediction may step, each time that it is drawn.
+const PREDICTED_PAIRS: usize = 400_000;
+
+/// The bodies at the time that is shown.
+pub(super) struct Moment<'a> {
+    pub(super) few: &'a Few,
+    pub(super) settings: &'a Settings,
+    pub(super) time: f64,
+    pub(super) phase: Phase,
+    pub(super) bodies: Vec<Body>,
+    pub(super) selected: Option<usize>,
+    pub(super) sun: Option<usize>,
+    /// From the heaviest down.
+    pub(super) by_mass: Vec<usize>,
+    viewpoint: Viewpoint,
+    pose: Pose,
+    total_mass: f64,
+}
+
+impl<'a> Moment<'a> {
+    pub(super) fn new(few: &'a Few, &Sampling { lag, settings, .. }: &Sampling<'a>) -> Self {
+        let (time, masses) = (few.race.shown_time(lag), &few.pull.masses);
+        let (phase, total_mass) = (few.race.lead().at(time), masses.iter().sum::<f64>());
+        let viewpoint = Viewpoint::new(masses, few.index_of(settings.get(&FOLLOW)), settings.get(&ROTATING));
+        let mut by_mass: Vec<usize> = (0..masses.len()).collect();
+        by_mass.sort_by(|&a, &b| masses[b].total_cmp(&masses[a]));
+        Self {
+            few,
+            settings,
+            time,
+            bodies: few.pull.bodies(&phase.x, &phase.v).collect(),
+            selected: few.index_of(settings.get(&SELECTED)),
+            sun: Some(by_mass[0]).filter(|&index| masses.len() > 1 && masses[index] > SUN * total_mass),
+            by_mass,
+            pose: viewpoint.pose(&few.pull, &phase.x, &phase.v),
+            viewpoint,
+            phase,
+            total_mass,
+        }
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame) {
+        let (few, home) = (self.few, self.few.setup.home_radius);
+        let barycenter = self.pose.place(few.pull.mean(&self.phase.x));
+        let center = match self.viewpoint.is_at_rest() {
+            // Center pull keeps no momentum, so nothing else would stay with the bodies.
+            true if few.pull.to_center => barycenter,
+            true => few.anchor.at(self.time),
+            false => DVec3::ZERO,
+        };
+        frame.stage(center, home);
+        frame.center_of_mass = barycenter;
+        let farthest =
+            (0..self.bodies.len()).map(|index| self.place(index).distance(center)).fold(0.0, f64::max);
+        frame.radius = (1.15 * farthest).max(0.5 * home);
+
+        let colors: Vec<Srgb>;
+        (colors, frame.legend) = self.colors();
+        let figure = &mut frame.figure;
+        scenery::floor(figure, center, 1.6 * home, self.settings);
+        if self.settings.get(&ORBITS) && self.viewpoint.pair.is_none() {
+            self.orbits(&colors, figure);
+        }
+        if few.setup.joined {
+            let corners = (0..=self.bodies.len()).map(|index| self.place(index % self.bodies.len()));
+            figure.line(Pen::new(Nib::Plain, 1.4, STEEL).faded(0.6), corners);
+        }
+        few.race.runners().iter().rev().for_each(|runner| self.runner(runner, &colors, figure));
+        if self.settings.get(&HELD) || self.settings.get(&PATHS) {
+            self.predictions(&colors, figure);
+        }
+        if self.settings.get(&FORCES) {
+            self.forces(figure);
+        }
+        self.balls(&colors, center.z, figure);
+        self.velocities(figure);
+    }
+
+    fn place(&self, index: usize) -> DVec3 {
+        self.pose.place(self.bodies[index].position)
+    }
+
+    /// Its mass over the heaviest.
+    fn weight(&self, index: usize) -> f64 {
+        let heaviest = self.bodies[self.by_mass[0]].mass;
+        if heaviest > 0.0 { self.bodies[index].mass / heaviest } else { 1.0 }
+    }
+
+    pub(super) fn is_speck(&self, index: usize) -> bool {
+        self.weight(index) < SPECK && Some(index) != self.selected
+    }
+
+    /// Masses are points, so their size only hints at them: as a ball's would among equals, and by the
+    /// logarithm among planets.
+    fn radius_px(&self, index: usize) -> f64 {
+        let equals: f64 = (self.total_mass / self.bodies[self.by_mass[0]].mass).max(3.0);
+        let largest = if self.sun.is_some() { 16.0 } else { 21.0 * (3.0 / equals).powf(0.35) };
+        (largest * self.weight(index).cbrt())
+            .max((12.2 + self.weight(index).log10()).min(0.6 * largest))
+            .max(2.4)
+    }
+
+    fn colors(&self) -> (Vec<Srgb>, Option<Legend>) {
+        let (color_by, center) = (Look::of(self.settings).color_by, self.few.pull.mean(&self.phase.x));
+        let Some((title, unit)) = color_by.quantity() else {
+            return (self.few.members.iter().map(|member| member.color).collect(), None);
+        };
+        let value = |body: &Body| match color_by {
+            ColorBy::Speed => body.velocity.length(),
+            ColorBy::Mass => body.mass,
+            ColorBy::Radius | ColorBy::Natural => body.position.distance(center),
+        };
+        let values = || self.bodies.iter().map(value).filter(|value| value.is_normal());
+        let [low, high] = [f64::min, f64::max].map(|pick| values().reduce(pick).unwrap_or(1.0));
+        let (low, high) = (low / 1.05, high * 1.05);
+        let color = |body: &Body| color::ramp(((value(body) / low).ln() / (high / low).ln()) as f32);
+        (self.bodies.iter().map(color).collect(), Some(Legend { title, unit, low, high }))
+    }
+
+    fn orbits(&self, colors: &[Srgb], figure: &mut Figure) {
+        for (index, body) in self.bodies.iter().enumerate() {
+            let points = kepler::primary(&self.bodies, body)
+                .and_then(|primary| kepler::ellipse(body, &primary, self.few.pull.g));
+            let pen =
+                Pen::new(Nib::Plain, 1.2, colors[index]).faded(if self.is_speck(index) { 0.13 } else { 0.6 });
+            let fading =
+                |(point, share): (DVec3, f64)| (self.pose.place(point), (0.45 + 0.55 * share) as f32);
+            figure.fading_line(pen, points.into_iter().flatten().map(fading));
+        }
+    }
+
+    /// Each state with the pose that it is shown from.
+    fn posed<'b>(&self, states: impl Iterator<Item = (Past<'b>, f32)>) -> Vec<(&'b [f64], Pose, f32)> {
+        states
+            .map(|(past, share)| (past.x, self.viewpoint.pose(&self.few.pull, past.x, past.v), share))
+            .collect()
+    }
+
+    /// Its trails, and its bodies if it is a ghost.
+    fn runner(&self, runner: &Runner, colors: &[Srgb], figure: &mut Figure) {
+        let (motion, is_lead) = (&runner.motion, runner.role == Role::Lead);
+        let (span, now) = (SPANS.0 * self.few.setup.period * self.settings.get(&TRAIL), motion.at(self.time));
+        let head = (Past { time: self.time, x: &now.x, v: &now.v }, 1.0);
+        let states = self.posed(scenery::fading(motion.history(), self.time, span).chain([head]));
+        // Among rivals, color tells the integrators apart instead of the bodies.
+        let shared = (!is_lead || scenery::has_rivals(&self.few.race)).then(|| scenery::color_of(runner));
+        for (index, &own) in colors.iter().enumerate().filter(|&(index, _)| is_lead || !self.is_speck(index))
+        {
+            let (color, radius) = (shared.unwrap_or(own), self.radius_px(index));
+            let pen = match is_lead {
+                true if self.is_speck(index) => Pen::new(Nib::Plain, 1.2, color).faded(0.5),
+                true => Pen::new(Nib::Trail, 1.8 + radius / 12.0, color),
+                false => Pen::new(Nib::Plain, 1.7, color).faded(0.9),
+            };
+            figure.fading_line(
+                pen,
+                states.iter().map(|&(x, pose, share)| (pose.place(vector(x, index)), share)),
+            );
+            if let Some((x, pose, _)) = states.last().filter(|_| !is_lead && runner.running) {
+                figure.ball(
+                    pose.place(vector(x, index)),
+                    Size::Screen(0.55 * radius),
+                    color,
+                    Finish::Ghostly,
+                );
+            }
+        }
+    }
+
+    fn predictions(&self, colors: &[Srgb], figure: &mut Figure) {
+        let (few, span) = (self.few, SPANS.1 * self.few.setup.period);
+        let most_steps = (PREDICTED_PAIRS / self.bodies.len().pow(2)).max(2);
+        let future =
+            Motion::forecast(&few.pull, self.phase.clone(), few.race.rules().timescale, span, most_steps);
+        let states = self
+            .posed(future.between(0.0, span).map(|past| (past, (1.0 - (past.time / span).powi(2)) as f32)));
+        for (index, &color) in colors.iter().enumerate().filter(|&(index, _)| !self.is_speck(index)) {
+            let stands_out = self.selected.is_none_or(|selected| selected == index);
+            let pen = Pen::new(Nib::Dashed, 2.2, color).faded(if stands_out { 1.0 } else { 0.45 });
+            figure.fading_line(
+                pen,
+                states.iter().map(|&(x, pose, share)| (pose.place(vector(x, index)), share)),
+            );
+        }
+    }
+
+    fn forces(&self, figure: &mut Figure) {
+        let (pull, home) = (&self.few.pull, self.few.setup.home_radius);
+        let second = self.by_mass.get(1).map_or(0.0, |&index| self.bodies[index].mass);
+        let usual = pull.g * self.bodies[self.by_mass[0]].mass * second / (home * home);
+        let pulls = pull.accelerations(&self.phase);
+        for (index, body) in self.bodies.iter().enumerate() {
+            let force = self.pose.turned(body.mass * vector(&pulls, index));
+            let length = home * (FORCE_ARROW.0 * (force.length() / usual).sqrt()).min(FORCE_ARROW.1);
+            figure.arrow(self.place(index), self.place(index) + length * force.normalize_or_zero(), MINT);
+        }
+    }
+
+    fn balls(&self, colors: &[Srgb], level: f64, figure: &mut Figure) {
+        let others = self.by_mass.iter().copied().filter(|&index| Some(index) != self.selected);
+        for index in self.selected.into_iter().chain(others) {
+            let (place, radius, color) = (self.place(index), self.radius_px(index), colors[index]);
+            let (member, size) = (&self.few.members[index], Size::Screen(radius));
+            let (finish, halo) = match self.sun {
+                Some(sun) if sun == index => (Finish::Shining, (7.0, 1.0)),
+                Some(sun) => (Finish::Sunlit(self.place(sun)), (3.0, 0.5)),
+                None => (Finish::Glossy, (4.0, 0.55)),
+            };
+            figure.ball(place, size, color, finish);
+            if !self.is_speck(index) {
+                figure.halo(place, Size::Screen(halo.0 * radius), color, halo.1);
+                let ringed = Some(index) == self.selected;
+                figure.tags.push(Tag {
+                    text: member.name.clone(),
+                    position: place,
+                    clearance: size,
+                    color,
+                    ringed,
+                });
+                // A plumb line shows how high it is.
+                let plumb = Pen::new(Nib::Plain, 1.2, color).faded(0.5);
+                figure.fading_line(plumb, [(place, 1.0), (place.with_z(level), 0.5)]);
+            }
+            figure.handles.push(Handle {
+                item: Some(member.id),
+                // The followed body is the origin of the picture, and cannot move in it.
+                action: Some(PLACE.key).filter(|_| self.viewpoint.followed != Some(index)),
+                meaning: self.pose.to_world(),
+                normal: Some(DVec3::Z),
+                ..Handle::at(place, size, PLACE.key)
+            });
+        }
+    }
+
+    fn velocities(&self, figure: &mut Figure) {
+        let span = SPANS.2 * self.few.setup.period / TAU;
+        let has_arrow = |&index: &usize| {
+            let wanted =
+                Some(index) == self.selected || (self.settings.get(&VELOCITIES) && !self.is_speck(index));
+            wanted && self.viewpoint.followed != Some(index)
+        };
+        for index in (0..self.bodies.len()).filter(has_arrow) {
+            let (body, place) = (self.bodies[index], self.place(index));
+            let flow = self.pose.flow(body.position);
+            let mut tip = place + span * self.pose.turned(body.velocity - flow);
+            figure.arrow(place, tip, WHITE);
+            // A slow body's arrow hides in it, so the selected one gets a knob to pull it out by.
+            let least = LEAST_ARROW * self.few.setup.home_radius;
+            if Some(index) == self.selected && !self.settings.get(&HELD) && tip.distance(place) < least {
+                tip = place + 1.5 * least * (tip - place).normalize_or(DVec3::X);
+                figure.line(Pen::new(Nib::Dashed, 1.4, WHITE).faded(0.6), [place, tip]);
+                figure.ball(tip, Size::Screen(5.0), WHITE, Finish::Glossy);
+            }
+            let turn = self.pose.to_world().matrix3 / span;
+            figure.handles.push(Handle {
+                ends: [place.lerp(tip, 0.6), tip],
+                item: Some(self.few.members[index].id),
+                meaning: DAffine3::from_mat3_translation(turn, flow - turn * place),
+                normal: Some(DVec3::Z),
+                ..Handle::at(tip, Size::Screen(5.0), AIM.key)
+            });
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Gravity among a few bodies, in f64. Their coordinates are all the x, then all the y, then all the z.
+
+use crate::bodies::{Body, Summary};
+use crate::models::ode::{LANES, Law, Phase, Trial};
+use fearless_simd::{Level, dispatch, f64x4, prelude::*};
+use glam::DVec3;
+
+/// An approach is head-on if it would pass within this share of the present gap.
+const HEAD_ON: f64 = 1e-9;
+/// Under center pull, the time scale is at most this many times that of the soft core.
+const CORE_TIMES: f64 = 7.5;
+
+/// One body's part of the coordinates, or of their rates.
+pub(super) fn vector(numbers: &[f64], index: usize) -> DVec3 {
+    let stride = numbers.len() / 3;
+    DVec3::new(numbers[index], numbers[stride + index], numbers[2 * stride + index])
+}
+
+fn set_vector(numbers: &mut [f64], index: usize, vector: DVec3) {
+    let stride = numbers.len() / 3;
+    (0..3).for_each(|axis| numbers[axis * stride + index] = vector[axis]);
+}
+
+pub(super) fn phase_of(bodies: &[Body]) -> Phase {
+    let zeros = vec![0.0; 3 * bodies.len().next_multiple_of(LANES)];
+    let mut phase = Phase { x: zeros.clone(), v: zeros };
+    for (index, body) in bodies.iter().enumerate() {
+        set_vector(&mut phase.x, index, body.position);
+        set_vector(&mut phase.v, index, body.velocity);
+    }
+    phase
+}
+
+#[derive(Clone)]
+pub(super) struct Pull {
+    pub(super) masses: Vec<f64>,
+    pub(super) g: f64,
+    pub(super) softening: f64,
+    /// Whether it is center pull.
+    pub(super) to_center: bool,
+    pub(super) level: Level,
+}
+
+impl Pull {
+    pub(super) fn coordinates(&self) -> usize {
+        3 * self.masses.len().next_multiple_of(LANES)
+    }
+
+    pub(super) fn bodies(&self, x: &[f64], v: &[f64]) -> impl Iterator<Item = Body> {
+        let body = |(index, &mass): (usize, &f64)| Body {
+            position: vector(x, index),
+            velocity: vector(v, index),
+            mass,
+        };
+        self.masses.iter().enumerate().map(body)
+    }
+
+    /// The mean of positions or velocities by mass, or a plain one where there is no mass.
+    pub(super) fn mean(&self, numbers: &[f64]) -> DVec3 {
+        let total: f64 = self.masses.iter().sum();
+        let share = |mass: f64| if total > 0.0 { mass / total } else { 1.0 / self.masses.len() as f64 };
+        self.masses.iter().enumerate().map(|(index, &mass)| share(mass) * vector(numbers, index)).sum()
+    }
+
+    pub(super) fn accelerations(&self, phase: &Phase) -> Vec<f64> {
+        let (offset, mut out) = (&vec![0.0; phase.x.len()], vec![0.0; phase.x.len()]);
+        self.accelerate(Trial { base: &phase.x, offset, v: &phase.v }, &mut out);
+        out
+    }
+
+    /// 1/√(r² + ε²), or 0 where that has no limit.
+    fn nearness(&self, gap: DVec3) -> f64 {
+        let squared = gap.length_squared() + self.softening * self.softening;
+        if squared > 0.0 { squared.sqrt().recip() } else { 0.0 }
+    }
+
+    pub(super) fn potentials(&self, x: &[f64]) -> Vec<f64> {
+        let (count, total, center) = (self.masses.len(), self.masses.iter().sum::<f64>(), self.mean(x));
+        let depth = |own: usize| {
+            let place = vector(x, own);
+            let of = |other: usize| self.masses[other] * self.nearness(vector(x, other) - place);
+            match self.to_center {
+                true => (total - self.masses[own]) * self.nearness(center - place),
+                false => (0..count).filter(|&other| other != own).map(of).sum(),
+            }
+        };
+        (0..count).map(|own| 0.0 - self.g * depth(own)).collect()
+    }
+
+    /// Those that pull each other: their indices, G times their mass, and the second as seen from the first.
+    fn pairs(&self, phase: &Phase) -> impl Iterator<Item = ([usize; 2], f64, DVec3, DVec3)> {
+        let indices = (0..self.masses.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+        indices.map(move |pair @ [first, second]| {
+            let [gap, speed] =
+                [&phase.x, &phase.v].map(|numbers| vector(numbers, second) - vector(numbers, first));
+            (pair, self.g * (self.masses[first] + self.masses[second]), gap, speed)
+        })
+    }
+
+    /// The time in which the fastest orbit turns a radian. It goes by the size of each pair's orbit, so
+    /// that it is the same in the middle of a close pass.
+    pub(super) fn timescale(&self, phase: &Phase) -> f64 {
+        let all = Summary::of(self.bodies(&phase.x, &phase.v));
+        let size = (all.max - all.min).length() / 2.0;
+        let falling = |length: f64, strength: f64| length * (length / strength).sqrt();
+        let of_pair = |(_, strength, gap, speed): ([usize; 2], f64, DVec3, DVec3)| {
+            let binding = 2.0 * strength * self.nearness(gap) - speed.length_squared();
+            match binding > 0.0 {
+                true => falling((strength / binding).min(size).hypot(self.softening), strength),
+                false => falling(size.hypot(self.softening), strength).min(size / speed.length()),
+            }
+        };
+        let core = self.to_center.then(|| CORE_TIMES * falling(self.softening, self.g * all.total_mass));
+        let times = self.pairs(phase).map(of_pair).chain(core).filter(|time| time.is_normal());
+        times.reduce(f64::min).unwrap_or(1.0).clamp(1e-90, 1e90)
+    }
+
+    /// The two that would meet soonest.
+    pub(super) fn tightest_pair(&self, phase: &Phase) -> Option<[usize; 2]> {
+        let pulling = self.pairs(phase).filter(|&(_, strength, gap, _)| strength > 0.0 && gap != DVec3::ZERO);
+        let soonest = pulling.map(|(pair, strength, gap, speed)| {
+            let length = gap.length();
+            (pair, (length * (length / strength).sqrt()).min(length / speed.length()))
+        });
+        let met = || self.pairs(phase).find(|pair| pair.2 == DVec3::ZERO && pair.3 != DVec3::ZERO);
+        met().map(|pair| pair.0).or_else(|| soonest.min_by(|a, b| a.1.total_cmp(&b.1)).map(|found| found.0))
+    }
+
+    /// The pair that a step of `dt` would carry head-on through each other, and how soon they meet.
+    pub(super) fn crash(&self, phase: &Phase, dt: f64) -> Option<([usize; 2], f64)> {
+        if self.softening > 0.0 || self.to_center {
+            return None;
+        }
+        self.pairs(phase).find_map(|(pair, strength, gap, speed)| {
+            let (squared, turning) = (gap.length_squared(), gap.cross(speed).length_squared());
+            // The two-body pericenter is under both h²/GM and h/v.
+            let misses = turning * turning > (HEAD_ON * strength).powi(2) * squared
+                && turning > HEAD_ON.powi(2) * squared * speed.length_squared();
+            if misses || strength == 0.0 || squared == 0.0 {
+                return None;
+            }
+            let (length, pull) = (squared.sqrt(), strength / squared);
+            let closing = -gap.dot(speed) / length;
+            let soon = 2.0 * length / (closing + (closing * closing + 4.0 * pull * length).sqrt());
+            (soon <= dt).then_some((pair, soon))
+        })
+    }
+
+    /// Every body sums the same sources in the same order, so two that are listed alike stay together.
+    #[inline(always)]
+    fn all_pairs<S: Simd>(&self, simd: S, Trial { base, offset, .. }: Trial<'_>, out: &mut [f64]) {
+        let (stride, zero) = (base.len() / 3, f64x4::splat(simd, 0.0));
+        let [base, offset] =
+            [base, offset].map(|numbers| [0, 1, 2].map(|axis| &numbers[axis * stride..][..stride]));
+        let soft = zero + self.softening * self.softening;
+        for first in (0..stride).step_by(LANES) {
+            let (mut own_base, mut own_offset, mut sum) = ([zero; 3], [zero; 3], [zero; 3]);
+            for axis in 0..3 {
+                own_base[axis] = f64x4::from_slice(simd, &base[axis][first..first + LANES]);
+                own_offset[axis] = f64x4::from_slice(simd, &offset[axis][first..first + LANES]);
+            }
+            // From the last, since lists tend to start with the heaviest, and small terms should come first.
+            for (other, &mass) in self.masses[..self.masses.len().min(stride)].iter().enumerate().rev() {
+                if mass == 0.0 {
+                    continue;
+                }
+                let (mut from, mut squared) = ([zero; 3], soft);
+                for axis in 0..3 {
+                    from[axis] =
+                        (own_base[axis] - base[axis][other]) + (own_offset[axis] - offset[axis][other]);
+                    squared = from[axis].mul_add(from[axis], squared);
+                }
+                let strength = f64x4::splat(simd, -self.g * mass) / (squared * squared.sqrt());
+                let strength = squared.simd_eq(zero).select(zero, strength);
+                for axis in 0..3 {
+                    sum[axis] = from[axis].mul_add(strength, sum[axis]);
+                }
+            }
+            for axis in 0..3 {
+                let lanes = &mut out[axis * stride + first..][..LANES];
+                sum[axis].store_slice(lanes);
+                lanes.iter_mut().skip(self.masses.len() - first).for_each(|spare| *spare = 0.0);
+            }
+        }
+    }
+
+    fn center_pull(&self, Trial { base, offset, .. }: Trial<'_>, out: &mut [f64]) {
+        let (total, [middle, shift]) =
+            (self.masses.iter().sum::<f64>(), [base, offset].map(|part| self.mean(part)));
+        for (index, mass) in self.masses.iter().enumerate() {
+            let toward = (middle - vector(base, index)) + (shift - vector(offset, index));
+            set_vector(out, index, self.g * (total - mass) * self.nearness(toward).powi(3) * toward);
+        }
+    }
+}
+
+impl Law for Pull {
+    fn accelerate(&self, trial: Trial<'_>, out: &mut [f64]) {
+        if self.to_center {
+            self.center_pull(trial, out);
+        } else {
+            dispatch!(self.level, simd => self.all_pairs(simd, trial, out));
+        }
+    }
+
+    fn energies(&self, phase: &Phase) -> [f64; 2] {
+        let motion: f64 =
+            self.bodies(&phase.x, &phase.v).map(|body| body.mass * body.velocity.length_squared()).sum();
+        let depth: f64 =
+            self.masses.iter().zip(self.potentials(&phase.x)).map(|(mass, own)| mass * own).sum();
+        // Under true gravity each pair has been counted twice.
+        [motion / 2.0, if self.to_center { depth } else { depth / 2.0 }]
+    }
+
+    fn crash_within(&self, phase: &Phase, dt: f64) -> Option<f64> {
+        self.crash(phase, dt).map(|(_, soon)| soon)
+    }
+}

@@ -1,0 +1,184 @@
+//! The spring pendulum: a wall, a spring, a cart, a rod and a bob.
+
+mod board;
+mod draw;
+mod law;
+mod params;
+
+pub(crate) use params::declare;
+
+use super::ode::{LANES, Law, Phase, Race, Rules};
+use super::{Advice, Conserved, Model, Purpose, Sampling, Stop};
+use crate::bodies::Body;
+use crate::change::{Change, ModelAction};
+use crate::error::Result;
+use crate::frame::Frame;
+use crate::params::{Effect, Settings, Value};
+use crate::state::State;
+use glam::DVec3;
+use law::Constants;
+use params::{MOVE_BOB, MOVE_CART, MOVE_WALL, PRESET, STATE, WALL};
+use std::f64::consts::TAU;
+
+/// The most that a drag stretches the spring or moves the wall, in [`Pendulum::size`]s.
+const REACH: f64 = 0.9;
+
+pub(crate) struct Pendulum {
+    constants: Constants,
+    race: Race,
+    wall: f64,
+    /// The length that the apparatus is drawn in proportion to.
+    size: f64,
+}
+
+fn phase_of([x, theta, v, omega]: [f64; 4]) -> Phase {
+    Phase { x: vec![x, theta, 0.0, 0.0], v: vec![v, omega, 0.0, 0.0] }
+}
+
+fn size_for(constants: &Constants, phase: &Phase) -> f64 {
+    constants.length.max(phase.x[0].abs() / REACH)
+}
+
+impl Pendulum {
+    pub(crate) fn build(settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
+        let (constants, phase) = (params::constants(settings), phase_of(params::start(settings)));
+        let (size, rules) = (size_for(&constants, &phase), Rules::at(constants.timescale(&phase)));
+        let race = Race::new(&constants, phase, rules, settings, purpose);
+        Ok(Box::new(Self { constants, race, wall: settings.get(&WALL), size }))
+    }
+
+    fn state(&self) -> [f64; 4] {
+        let Phase { x, v } = self.race.phase();
+        [x[0], x[1], v[0], v[1]]
+    }
+
+    fn pivot(&self, x: &[f64]) -> DVec3 {
+        DVec3::X * (self.wall + x[0])
+    }
+
+    fn bob(&self, x: &[f64]) -> DVec3 {
+        let (sin, cos) = x[1].sin_cos();
+        self.pivot(x) + self.constants.length * DVec3::new(sin, 0.0, -cos)
+    }
+
+    /// Makes the start what a hand at this place would leave: all at rest, with one part moved.
+    fn hold(&self, key: &str, hand: DVec3, settings: &mut Settings) {
+        let ([mut x, mut theta, ..], mut wall, reach) = (self.state(), self.wall, REACH * self.size);
+        if key == MOVE_BOB.key {
+            theta = (hand.x - wall - x).atan2(-hand.z);
+        } else if key == MOVE_CART.key {
+            x = (hand.x - wall).clamp(-reach, reach);
+        } else {
+            let cart = wall + x;
+            wall = hand.x.clamp(-reach, reach).clamp(cart - reach, cart + reach);
+            x = cart - wall;
+        }
+        let specs = STATE.iter().map(|param| param.spec).chain([WALL.spec]);
+        specs
+            .zip([x, theta, 0.0, 0.0, wall])
+            .for_each(|(spec, value)| settings.set(spec.key, spec.nearest(value, 17)));
+    }
+}
+
+impl Model for Pendulum {
+    fn dt(&self) -> f64 {
+        self.race.dt()
+    }
+
+    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
+        Ok(self.race.step(&self.constants, dt)?)
+    }
+
+    fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
+        match change {
+            Change::Act(key, hand) => self.hold(key, DVec3::from_slice(hand), settings),
+            Change::Set(key, _) if *key == PRESET.spec.key => params::follow_preset(settings),
+            Change::Set(key, _) if settings.spec(key)?.effect == Effect::Reform => {}
+            Change::Set(..) => {
+                let before = std::mem::replace(&mut self.constants, params::constants(settings));
+                let rules = Rules::at(self.constants.timescale(&self.race.phase()));
+                self.race.go_on(&self.constants, Some(rules).filter(|_| before != self.constants), settings);
+                return Ok(());
+            }
+        }
+        let phase = phase_of(params::start(settings));
+        (self.constants, self.wall) = (params::constants(settings), settings.get(&WALL));
+        if matches!(change, Change::Set(..)) {
+            self.size = size_for(&self.constants, &phase);
+        }
+        self.race.start_from(
+            &self.constants,
+            phase.clone(),
+            Rules::at(self.constants.timescale(&phase)),
+            settings,
+        );
+        Ok(())
+    }
+
+    fn save(&self, state: &mut State) {
+        state.put("pendulum.size", &[self.size]);
+        self.race.save(state);
+    }
+
+    fn restore(&mut self, state: &State, settings: &Settings) -> Result<()> {
+        (self.constants, self.wall, self.size) =
+            (params::constants(settings), settings.get(&WALL), state.one("pendulum.size")?);
+        self.race.restore(state, (&self.constants, LANES), self.race.rules(), settings)
+    }
+
+    fn resolve(&self, settings: &mut Settings) {
+        self.race.resolve(settings);
+        params::resolve(settings);
+    }
+
+    /// Five swings.
+    fn period(&self) -> f64 {
+        let slowest = self.constants.modes().into_iter().find(|&frequency| frequency > 0.0);
+        5.0 * TAU * slowest.map_or(self.race.rules().timescale, f64::recip)
+    }
+
+    fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
+        let time = self.race.shown_time(sampling.lag);
+        self.draw(time, sampling.settings, frame);
+        self.write_board(time, &mut frame.board);
+    }
+
+    fn count(&self) -> usize {
+        2
+    }
+
+    /// The cart and the bob.
+    fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
+        let Phase { x, v } = self.race.phase();
+        let cart =
+            Body { position: self.pivot(&x), velocity: DVec3::X * v[0], mass: self.constants.cart_mass };
+        let swing = v[1] * (self.bob(&x) - cart.position).cross(DVec3::Y);
+        let bob =
+            Body { position: self.bob(&x), velocity: cart.velocity + swing, mass: self.constants.bob_mass };
+        Box::new([cart, bob].into_iter())
+    }
+
+    fn conserved(&self) -> Conserved {
+        Conserved::energy_alone(self.constants.energies(&self.race.phase()))
+    }
+
+    fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {
+        STATE.iter().zip(self.state()).map(|(param, value)| (param.spec.key, vec![value])).collect()
+    }
+
+    fn actions(&self) -> &'static [ModelAction] {
+        &[MOVE_CART, MOVE_BOB, MOVE_WALL]
+    }
+
+    fn advice(&self) -> Advice {
+        let state = STATE
+            .iter()
+            .zip(self.state())
+            .map(|(param, value)| (param.spec.key, param.spec.nearest(value, 17)));
+        Advice {
+            hint: "Drag the bob, the cart or the wall",
+            arrangement: state.chain([(WALL.spec.key, Value::Number(self.wall))]).collect(),
+            ..Advice::default()
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The pendulum's parameters, and the presets that stand behind those left at `auto`.
+
+use super::law::Constants;
+use crate::change::ModelAction;
+use crate::models::{ode, scenery, throw};
+use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Value};
+use crate::units::Dimension;
+use std::f64::consts::PI;
+
+type Preset = Param<Option<f64>>;
+
+const CONSTANT: Spec = Spec { default: "auto", group: Group::Constants, effect: Effect::Live, ..Spec::BASE };
+const MASS: Spec =
+    Spec { unit: Dimension::Mass, kind: Kind::Number(1e-9, 1e9), slider: Slider::Log(0.1, 20.0), ..CONSTANT };
+const START: Spec =
+    Spec { kind: Kind::Number(-1e6, 1e6), group: Group::Start, effect: Effect::Reform, ..CONSTANT };
+/// The normal modes swing by this much: enough to see, and little enough to stay nearly pure.
+const SMALL: f64 = 0.2;
+
+pub(super) const PRESET: Param<&str> = Param::new(Spec {
+    key: "preset",
+    label: "Preset",
+    help: "Sets the constants and the start. In the slow mode cart and bob swing together, and in the fast \
+           one against each other. In beats they pass the energy back and forth.",
+    kind: Kind::Choice(&["swing", "slow-mode", "fast-mode", "beats", "chaos"]),
+    default: "swing",
+    group: Group::Main,
+    effect: Effect::Reform,
+    ..Spec::BASE
+});
+const CONSTANTS: [Preset; 5] = [
+    Param::new(Spec { key: "cart_mass", label: "Cart mass M", help: "The mass of the cart.", ..MASS }),
+    Param::new(Spec {
+        key: "bob_mass",
+        label: "Bob mass m",
+        help: "The mass of the bob. The rod has none.",
+        ..MASS
+    }),
+    Param::new(Spec {
+        key: "length",
+        label: "Length l",
+        help: "From the pivot to the middle of the bob.",
+        unit: Dimension::Length,
+        kind: Kind::Number(1e-6, 1e6),
+        slider: Slider::Log(0.25, 2.5),
+        ..CONSTANT
+    }),
+    Param::new(Spec {
+        key: "stiffness",
+        label: "Stiffness k",
+        help: "The spring's force for each meter of stretch.",
+        unit: Dimension::Fixed("N/m"),
+        kind: Kind::Number(0.0, 1e12),
+        slider: Slider::Log(2.0, 400.0),
+        ..CONSTANT
+    }),
+    Param::new(Spec { label: "Gravity g", default: "auto", effect: Effect::Live, ..throw::GRAVITY.spec }),
+];
+const DAMPING: Param<f64> = Param::new(Spec {
+    key: "damping",
+    label: "Damping γ",
+    help: "Each mass is held back by this times its momentum, so small swings die as exp(−γt/2).",
+    unit: Dimension::Fixed("1/s"),
+    kind: Kind::Number(0.0, 1e6),
+    default: "0",
+    slider: Slider::Linear(0.0, 1.5),
+    ..CONSTANT
+});
+pub(super) const STATE: [Preset; 4] = [
+    Param::new(Spec {
+        key: "x",
+        label: "Stretch x",
+        help: "The spring's stretch at the start.",
+        unit: Dimension::Length,
+        slider: Slider::Linear(-0.8, 0.8),
+        ..START
+    }),
+    Param::new(Spec {
+        key: "theta",
+        label: "Angle θ",
+        help: "The rod's angle at the start, from straight down toward +x.",
+        unit: Dimension::Fixed("rad"),
+        slider: Slider::Linear(-PI, PI),
+        ..START
+    }),
+    Param::new(Spec {
+        key: "v",
+        label: "Velocity v",
+        help: "The cart's velocity at the start.",
+        unit: Dimension::Speed,
+        slider: Slider::Linear(-3.0, 3.0),
+        ..START
+    }),
+    Param::new(Spec {
+        key: "omega",
+        label: "Spin ω",
+        help: "The rate of the angle at the start.",
+        unit: Dimension::Fixed("rad/s"),
+        slider: Slider::Linear(-10.0, 10.0),
+        ..START
+    }),
+];
+pub(super) const WALL: Param<f64> = Param::new(Spec {
+    key: "wall",
+    label: "Wall",
+    help: "How far the wall has been dragged along x. The stretch counts from there.",
+    unit: Dimension::Length,
+    default: "0",
+    group: Group::Unlisted,
+    ..START
+});
+
+const fn drag(key: &'static str, help: &'static str) -> ModelAction {
+    ModelAction { key, label: key, help, takes: &["X", "Y", "Z"] }
+}
+
+pub(super) const MOVE_CART: ModelAction = drag("cart", "Holds the cart still at this x.");
+pub(super) const MOVE_BOB: ModelAction = drag("bob", "Holds the rod still, pointing at this place.");
+pub(super) const MOVE_WALL: ModelAction =
+    drag("wall", "Moves the wall by this x from its first place, and holds the rest still.");
+
+pub(crate) fn declare(common: Settings) -> Settings {
+    scenery::declare(common)
+        .declare(&[PRESET.spec])
+        .declare(&CONSTANTS.map(|param| param.spec))
+        .declare(&[DAMPING.spec, WALL.spec])
+        .declare(&STATE.map(|param| param.spec))
+        .declare(&ode::params::PARAMS)
+        .declare(&[scenery::TRAIL.spec])
+        .with(&[("speed", "1")])
+}
+
+fn or_preset<const N: usize>(params: &[Preset; N], preset: [f64; N], settings: &Settings) -> [f64; N] {
+    std::array::from_fn(|index| settings.get(&params[index]).unwrap_or(preset[index]))
+}
+
+pub(super) fn constants(settings: &Settings) -> Constants {
+    // For beats the cart is heavy, and tuned to the pendulum: k / (M + m) = g / l.
+    let preset = if settings.get(&PRESET) == "beats" {
+        [8.0, 0.4, 1.0, 82.4, 9.81]
+    } else {
+        [2.0, 1.0, 1.0, 20.0, 9.81]
+    };
+    let [cart_mass, bob_mass, length, stiffness, gravity] = or_preset(&CONSTANTS, preset, settings);
+    Constants { cart_mass, bob_mass, length, stiffness, gravity, damping: settings.get(&DAMPING) }
+}
+
+/// x, θ and their rates.
+pub(super) fn start(settings: &Settings) -> [f64; 4] {
+    let constants = constants(settings);
+    let mode = |which: usize| constants.shape(constants.modes()[which]).map(|part| SMALL * part);
+    let [x, theta] = match settings.get(&PRESET) {
+        "slow-mode" => mode(0),
+        "fast-mode" => mode(1),
+        "beats" => [0.12, 0.0],
+        "chaos" => [0.4, 2.7],
+        _ => [0.3, 1.0],
+    };
+    or_preset(&STATE, [x, theta, 0.0, 0.0], settings)
+}
+
+/// Gives back to the preset all that it sets.
+pub(super) fn follow_preset(settings: &mut Settings) {
+    CONSTANTS.iter().chain(&STATE).for_each(|param| settings.set(param.spec.key, Value::Auto));
+}
+
+pub(super) fn resolve(settings: &mut Settings) {
+    let (Constants { cart_mass, bob_mass, length, stiffness, gravity, .. }, start) =
+        (constants(settings), start(settings));
+    let values = [cart_mass, bob_mass, length, stiffness, gravity].into_iter().chain(start);
+    CONSTANTS
+        .iter()
+        .chain(&STATE)
+        .zip(values)
+        .for_each(|(param, value)| settings.set(param.spec.key, Value::Number(value)));
+}

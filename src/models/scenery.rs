@@ -1,0 +1,157 @@
+//! What the labs' pictures have in common: colors, the floor, trails, and the plots of a race.
+
+use super::ode::{History, Integrator, Past, Race, Role, Runner};
+use crate::board::{Axis, Block, Board, Curve, Plot};
+use crate::color::Srgb;
+use crate::figure::{Figure, Nib, Pen, Size, Spot};
+use crate::look;
+use crate::params::{Group, Kind, Param, Settings, Slider, Spec};
+use crate::text;
+use glam::{DVec2, DVec3};
+
+pub(super) const GOLD: Srgb = [255, 190, 80];
+pub(super) const BLUE: Srgb = [90, 170, 255];
+pub(super) const CORAL: Srgb = [255, 108, 118];
+pub(super) const MINT: Srgb = [90, 224, 170];
+pub(super) const VIOLET: Srgb = [186, 140, 255];
+pub(super) const PINK: Srgb = [255, 130, 225];
+pub(super) const WHITE: Srgb = [236, 240, 250];
+pub(super) const STEEL: Srgb = [150, 162, 186];
+const RULING: Srgb = [118, 146, 205];
+
+pub(super) const TRAIL: Param<f64> = Param::new(Spec {
+    key: "look.trail",
+    label: "Trails",
+    help: "How long the trails are, where 1 is usual.",
+    kind: Kind::Number(0.0, 100.0),
+    default: "1",
+    slider: Slider::Linear(0.0, 6.0),
+    group: Group::Look,
+    ..Spec::BASE
+});
+const GRID: Param<bool> = Param::new(Spec {
+    key: "look.grid",
+    label: "Grid",
+    help: "Show the level plane.",
+    default: "true",
+    group: Group::Look,
+    ..Spec::BASE
+});
+
+/// Adds the parameters of how every lab is shown.
+pub(super) fn declare(common: Settings) -> Settings {
+    common.declare(&[look::BOARD.spec, look::NAMES_PARAM, GRID.spec, look::HELD.spec]).unlist(&look::OF_STARS)
+}
+
+/// The level plane through `middle`, ruled at round coordinates and fading out toward `radius`.
+pub(super) fn floor(figure: &mut Figure, middle: DVec3, radius: f64, settings: &Settings) {
+    const PARTS: i32 = 12;
+    if !settings.get(&GRID) {
+        return;
+    }
+    let (spacing, pen) = (text::round_below(radius / 5.0), Pen::new(Nib::Ruling, 1.1, RULING));
+    figure.spots.push(Spot {
+        center: middle,
+        radius: Size::World(radius),
+        color: RULING,
+        opacity: 0.1,
+        on_floor: true,
+    });
+    for (across, along) in [(DVec3::X, DVec3::Y), (DVec3::Y, DVec3::X)] {
+        let shift = middle.dot(across).rem_euclid(spacing);
+        for count in -13..=13 {
+            let aside = f64::from(count) * spacing - shift;
+            let half = (radius * radius - aside * aside).max(0.0).sqrt();
+            let point = |part: i32| {
+                let offset = across * aside + along * half * f64::from(part) / f64::from(PARTS);
+                (middle + offset, (1.0 - offset.length_squared() / (radius * radius)).powi(2) as f32)
+            };
+            figure.fading_line(pen.faded(0.26), (-PARTS..=PARTS).filter(|_| half > 0.0).map(point));
+        }
+    }
+}
+
+/// The soft shadow of a ball that is over a floor at this height.
+pub(super) fn shadow(figure: &mut Figure, ball: DVec3, radius: f64, floor: f64) {
+    let spread = 1.0 + 0.12 * ((ball.z - floor) / radius).max(0.0);
+    let (radius, opacity) = (Size::World(1.8 * radius * spread), (0.85 / spread) as f32);
+    figure.spots.push(Spot { center: ball.with_z(floor), radius, color: [0; 3], opacity, on_floor: true });
+}
+
+/// So many points and one more, at even shares from 0 to 1.
+pub(super) fn shares(parts: usize) -> impl Iterator<Item = f64> + Clone {
+    (0..=parts).map(move |part| part as f64 / parts as f64)
+}
+
+pub(super) fn circle(
+    center: DVec3,
+    first: DVec3,
+    second: DVec3,
+    parts: usize,
+) -> impl Iterator<Item = DVec3> {
+    shares(parts).map(move |share| {
+        let turn = DVec2::from_angle(std::f64::consts::TAU * share);
+        center + first * turn.x + second * turn.y
+    })
+}
+
+/// The states of the last `span` before `now`, each with how strongly a trail shows it.
+pub(super) fn fading(
+    history: &History,
+    now: f64,
+    span: f64,
+) -> impl Iterator<Item = (Past<'_>, f32)> + Clone {
+    let span = span.min(history.reach(now));
+    history.between(now - span, now).map(move |past| {
+        let left = (1.0 - (now - past.time) / span) as f32;
+        (past, left * left.sqrt())
+    })
+}
+
+pub(super) fn color_of(runner: &Runner) -> Srgb {
+    match (runner.role, runner.motion.integrator()) {
+        (Role::Butterfly, _) => PINK,
+        (_, Integrator::Adaptive) => WHITE,
+        (_, Integrator::Rk4) => VIOLET,
+        (_, Integrator::Leapfrog) => MINT,
+        (_, Integrator::Euler) => BLUE,
+        (_, Integrator::ExplicitEuler) => CORAL,
+        (_, Integrator::ConstantAcceleration) => GOLD,
+    }
+}
+
+pub(super) fn has_rivals(race: &Race) -> bool {
+    race.runners().iter().any(|runner| runner.role == Role::Rival)
+}
+
+/// One column of the records of the runners in these roles, against time since `zero`, on a logarithmic axis.
+fn records_plot(race: &Race, roles: &[Role], column: usize, [x, y]: [Axis; 2], zero: f64) -> Block {
+    let curve = |runner: &Runner| {
+        let name =
+            if runner.role == Role::Butterfly { "Butterfly" } else { runner.motion.integrator().title() };
+        Curve::new(
+            name,
+            color_of(runner),
+            runner.records.iter().map(|record| [record[0] - zero, record[column]]),
+        )
+    };
+    let curves = race.runners().iter().filter(|runner| roles.contains(&runner.role)).map(curve).collect();
+    let start = race.since() - zero;
+    let x = x.spanning(start..=start + 3.0 * race.rules().timescale);
+    Block::Plot(Plot { x, y: Axis { logarithmic: true, ..y }, curves, cursor: None })
+}
+
+/// The worst error of each integrator's energy so far.
+pub(super) fn error_plot(race: &Race, time_unit: &str, zero: f64) -> Block {
+    let axes = [Axis::new("t", time_unit), Axis::new("Energy error |ΔE/E|", "").spanning(1e-16..=1e-10)];
+    records_plot(race, &[Role::Lead, Role::Rival], 1, axes, zero)
+}
+
+/// How far the ghosts in a role are from the lead, if there are any.
+pub(super) fn gap_plot(race: &Race, role: Role, time_unit: &str, gap_unit: &str, board: &mut Board) {
+    if race.runners().iter().any(|runner| runner.role == role) {
+        let unit = race.rules().unit;
+        let axes = [Axis::new("t", time_unit), Axis::new("Gap", gap_unit).spanning(1e-9 * unit..=unit)];
+        board.push(records_plot(race, &[role], 2, axes, 0.0));
+    }
+}

@@ -1,0 +1,56 @@
+//! Why a model cannot take a step.
+
+use super::ode::Stall;
+use crate::error::Error;
+use crate::text;
+
+/// A step left a position or a velocity that is not a finite number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NotFinite;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Stop {
+    /// With the cure.
+    NotFinite(&'static str),
+    /// Two bodies by name, and how far into the step they meet.
+    Collision([String; 2], f64),
+    TooLong,
+}
+
+impl From<NotFinite> for Stop {
+    fn from(_: NotFinite) -> Self {
+        Self::NotFinite("use a smaller dt or G, or more softening")
+    }
+}
+
+/// For a law that has no singularity.
+impl From<Stall> for Stop {
+    fn from(stall: Stall) -> Self {
+        match stall {
+            Stall::NotFinite | Stall::Singular(_) => Self::NotFinite("use a smaller dt, or milder settings"),
+            Stall::TooLong => Self::TooLong,
+        }
+    }
+}
+
+impl Stop {
+    /// For a step of `dt` from `time`.
+    pub(crate) fn explain(&self, time: f64, dt: f64) -> Error {
+        let (now, dt) = (text::brief(time, 6), text::brief(dt, 3));
+        Error::failure(match self {
+            Self::NotFinite(cure) => format!(
+                "a position or velocity stopped being finite in a step of dt = {dt}, and the last good state \
+                 is at t = {now}; {cure}"
+            ),
+            Self::Collision([first, second], after) => format!(
+                "{first} and {second} collide at t = {}, where their pull has no limit; add softening to let \
+                 them pass, or start one a little to the side",
+                text::brief(time + after, 7)
+            ),
+            Self::TooLong => format!(
+                "at t = {now} the motion is so fast that one dt of {dt} would take over 20 million adaptive \
+                 steps; use a smaller dt"
+            ),
+        })
+    }
+}

@@ -1,0 +1,242 @@
+//! One ball under uniform gravity, where the exact answer is known and every integrator can be held to it.
+
+mod draw;
+
+use super::ode::params::{DT, GHOSTS, INTEGRATOR};
+use super::ode::{Integrator, LANES, Law, Phase, Race, Rules, Trial};
+use super::{Advice, Conserved, Model, Purpose, Sampling, Stop, scenery};
+use crate::bodies::Body;
+use crate::change::{Change, ModelAction};
+use crate::error::{Error, Result};
+use crate::frame::Frame;
+use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Value};
+use crate::state::State;
+use crate::text;
+use crate::units::Dimension;
+use glam::DVec3;
+
+const VECTOR: Spec = Spec { kind: Kind::Text, group: Group::Start, effect: Effect::Reform, ..Spec::BASE };
+const POSITION: Param<String> = Param::new(Spec {
+    key: "position",
+    label: "Position",
+    help: "Where the ball is thrown from, as x,y,z. The floor is at z = 0.",
+    unit: Dimension::Length,
+    default: "0,0,1.5",
+    ..VECTOR
+});
+const VELOCITY: Param<String> = Param::new(Spec {
+    key: "velocity",
+    label: "Velocity",
+    help: "How it is thrown, as x,y,z.",
+    unit: Dimension::Speed,
+    default: "5,0,10",
+    ..VECTOR
+});
+pub(super) const GRAVITY: Param<f64> = Param::new(Spec {
+    key: "gravity",
+    label: "Gravity",
+    help: "The acceleration down z: 9.81 on Earth, and 1.62 on the Moon.",
+    unit: Dimension::Fixed("m/s²"),
+    kind: Kind::Number(0.0, 1e6),
+    default: "9.81",
+    slider: Slider::Linear(0.0, 25.0),
+    group: Group::Constants,
+    effect: Effect::Reform,
+});
+const PLACE: ModelAction = ModelAction {
+    key: POSITION.spec.key,
+    label: "Position",
+    help: "Throws it from here.",
+    takes: &["X", "Y", "Z"],
+};
+const AIM: ModelAction = ModelAction {
+    key: VELOCITY.spec.key,
+    label: "Velocity",
+    help: "Throws it so.",
+    takes: &["VX", "VY", "VZ"],
+};
+
+const LARGEST: f64 = 1e9;
+/// The seconds that are shown of a throw that never lands, and the least and the most of any.
+const SECONDS: (f64, f64, f64) = (3.0, 1e-3, 1e3);
+
+pub(crate) fn declare(common: Settings) -> Settings {
+    let dt = Spec { slider: Slider::Log(0.01, 1.0), group: Group::Main, ..DT.spec };
+    scenery::declare(common)
+        .declare(&[dt, INTEGRATOR.spec, GHOSTS.spec, GRAVITY.spec, POSITION.spec, VELOCITY.spec])
+        .with(&[("dt", "0.2"), ("speed", "0.6")])
+}
+
+/// The closed form.
+#[derive(Clone, Copy)]
+struct Parabola {
+    start: DVec3,
+    velocity: DVec3,
+    acceleration: DVec3,
+}
+
+impl Parabola {
+    fn of(settings: &Settings) -> Result<Self> {
+        let vector = |param: &Param<String>| {
+            text::vector(&settings.get(param), LARGEST).map_err(|error: Error| error.within(param.spec.key))
+        };
+        Ok(Self {
+            start: vector(&POSITION)?,
+            velocity: vector(&VELOCITY)?,
+            acceleration: DVec3::NEG_Z * settings.get(&GRAVITY),
+        })
+    }
+
+    fn at(&self, time: f64) -> DVec3 {
+        self.start + (self.velocity + self.acceleration * time / 2.0) * time
+    }
+
+    /// Until it comes down to the floor.
+    fn seconds(&self) -> f64 {
+        let (height, up, g) = (self.start.z, self.velocity.z, -self.acceleration.z);
+        let landing = if g > 0.0 { (up + (up * up + 2.0 * g * height).sqrt()) / g } else { -height / up };
+        Some(landing).filter(|time| time.is_finite() && *time > SECONDS.1).unwrap_or(SECONDS.0).min(SECONDS.2)
+    }
+
+    /// A sphere around the flight and the floor under it.
+    fn bounds(&self) -> (DVec3, f64) {
+        let points = || {
+            scenery::shares(32).map(|share| self.at(share * self.seconds())).chain([self.start.with_z(0.0)])
+        };
+        let (low, high) = (points().fold(self.start, DVec3::min), points().fold(self.start, DVec3::max));
+        ((low + high) / 2.0, (0.56 * low.distance(high)).max(1e-3))
+    }
+
+    fn phase(&self) -> Phase {
+        let [x, v] = [self.start, self.velocity].map(|vector| vector.extend(0.0).to_array().to_vec());
+        Phase { x, v }
+    }
+
+    fn rules(&self) -> Rules {
+        Rules {
+            companions: &[Integrator::Euler, Integrator::ExplicitEuler],
+            ..Rules::at(self.seconds() / 4.0)
+        }
+    }
+}
+
+impl Law for Parabola {
+    fn accelerate(&self, _: Trial<'_>, out: &mut [f64]) {
+        self.acceleration.write_to_slice(out);
+    }
+
+    /// For a ball of one kilogram.
+    fn energies(&self, phase: &Phase) -> [f64; 2] {
+        [
+            DVec3::from_slice(&phase.v).length_squared() / 2.0,
+            -self.acceleration.dot(DVec3::from_slice(&phase.x)),
+        ]
+    }
+}
+
+pub(crate) struct Throw {
+    parabola: Parabola,
+    race: Race,
+    purpose: Purpose,
+    /// What the camera frames, which a drag must not move.
+    home: (DVec3, f64),
+}
+
+impl Throw {
+    pub(crate) fn build(settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
+        let parabola = Parabola::of(settings)?;
+        let race = Race::new(&parabola, parabola.phase(), parabola.rules(), settings, purpose);
+        Ok(Box::new(Self { parabola, race, purpose, home: parabola.bounds() }))
+    }
+}
+
+impl Model for Throw {
+    fn dt(&self) -> f64 {
+        self.race.dt()
+    }
+
+    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
+        // The law has no floor, so the ball falls on. Only the flight is kept, for the picture to repeat.
+        let in_flight = self.race.time() - self.race.since() < self.parabola.seconds();
+        self.race.notes = in_flight && self.purpose != Purpose::Numbers;
+        Ok(self.race.step(&self.parabola, dt)?)
+    }
+
+    /// Any change throws it again.
+    fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
+        if let Change::Act(key, numbers) = change {
+            settings.set(key, Value::Text(text::list(numbers)));
+        }
+        self.parabola = Parabola::of(settings)?;
+        if matches!(change, Change::Set(..)) {
+            self.home = self.parabola.bounds();
+        }
+        self.race.start_from(&self.parabola, self.parabola.phase(), self.parabola.rules(), settings);
+        Ok(())
+    }
+
+    fn save(&self, state: &mut State) {
+        state.put("throw.home", &self.home.0.extend(self.home.1).to_array());
+        self.race.save(state);
+    }
+
+    fn restore(&mut self, state: &State, settings: &Settings) -> Result<()> {
+        let [x, y, z, radius] = state.array("throw.home")?;
+        (self.parabola, self.home) = (Parabola::of(settings)?, (DVec3::new(x, y, z), radius));
+        self.race.restore(state, (&self.parabola, LANES), self.parabola.rules(), settings)
+    }
+
+    fn resolve(&self, settings: &mut Settings) {
+        self.race.resolve(settings);
+    }
+
+    fn period(&self) -> f64 {
+        2.0 * self.parabola.seconds()
+    }
+
+    fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
+        self.draw(sampling, frame);
+    }
+
+    fn count(&self) -> usize {
+        1
+    }
+
+    fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
+        let Phase { x, v } = self.race.phase();
+        Box::new(
+            [Body { position: DVec3::from_slice(&x), velocity: DVec3::from_slice(&v), mass: 1.0 }]
+                .into_iter(),
+        )
+    }
+
+    fn conserved(&self) -> Conserved {
+        Conserved::energy_alone(self.parabola.energies(&self.race.phase()))
+    }
+
+    fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {
+        let (Phase { x, v }, exact) =
+            (self.race.phase(), self.parabola.at(self.race.time() - self.race.since()));
+        vec![
+            ("position", x[..3].to_vec()),
+            ("velocity", v[..3].to_vec()),
+            ("closed_form", exact.to_array().to_vec()),
+        ]
+    }
+
+    fn actions(&self) -> &'static [ModelAction] {
+        &[PLACE, AIM]
+    }
+
+    fn advice(&self) -> Advice {
+        let typed = |vector: DVec3| Value::Text(text::list(&vector.to_array()));
+        Advice {
+            hint: "Drag the arrow, or the point where it starts",
+            arrangement: vec![
+                (PLACE.key, typed(self.parabola.start)),
+                (AIM.key, typed(self.parabola.velocity)),
+            ],
+            ..Advice::default()
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! A plot with labeled axes and a key.
+
+use super::board::{Chalk, FAINT};
+use super::{INK, rgb};
+use crate::board::{Axis, Curve, Plot};
+use crate::text;
+use egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, pos2, vec2};
+
+/// The lanes for the numbers and the labels, in points.
+const LEFT: f32 = 40.0;
+const TOP: f32 = 19.0;
+const BOTTOM: f32 = 17.0;
+const KEY_ROW: f32 = 15.0;
+const KEY_COLUMNS: usize = 3;
+/// A logarithmic axis shows nothing smaller, which in f64 is no error at all.
+const LEAST: f64 = 1e-16;
+
+/// An axis's ends, as it is drawn: for a logarithmic one, in powers of ten.
+struct Scale {
+    low: f64,
+    high: f64,
+    logarithmic: bool,
+}
+
+impl Scale {
+    fn of(axis: &Axis, values: impl Iterator<Item = f64>, padding: f64) -> Self {
+        let mut scale = Self { low: f64::INFINITY, high: f64::NEG_INFINITY, logarithmic: axis.logarithmic };
+        let least = axis.least.iter().flat_map(|least| [*least.start(), *least.end()]);
+        for value in values.chain(least).filter(|value| value.is_finite()) {
+            (scale.low, scale.high) = (scale.low.min(scale.warp(value)), scale.high.max(scale.warp(value)));
+        }
+        if scale.low > scale.high {
+            (scale.low, scale.high) = (0.0, 1.0);
+        }
+        let (span, size) = (scale.high - scale.low, scale.high.abs().max(scale.low.abs()));
+        let spare = if span > 1e-9 * size {
+            padding * span
+        } else if size > 1e-200 {
+            0.1 * size
+        } else {
+            1.0
+        };
+        Self { low: scale.low - spare, high: scale.high + spare, ..scale }
+    }
+
+    fn warp(&self, value: f64) -> f64 {
+        if self.logarithmic { value.max(LEAST).log10() } else { value }
+    }
+
+    fn share(&self, warped: f64) -> f32 {
+        ((warped - self.low) / (self.high - self.low)) as f32
+    }
+
+    /// At most about this many round values, each as a share of the axis and as text.
+    fn ticks(&self, most: f32) -> impl Iterator<Item = (f32, String)> {
+        let least_step = (self.high - self.low) / f64::from(most.max(2.0));
+        let steps = [1.0, 2.0, 2.5].map(|factor| text::round_below(factor * least_step));
+        let step = steps.into_iter().find(|&step| step >= least_step).unwrap_or(steps[2]);
+        let step = if self.logarithmic { least_step.ceil() } else { step };
+        let counts = (self.low / step).ceil() as i64..=(self.high / step).floor() as i64;
+        counts.take(12).map(move |count| {
+            let value = text::rounded(count as f64 * step, 12);
+            let written = match value {
+                0.0 => u8::from(self.logarithmic).to_string(),
+                _ if self.logarithmic => format!("1e{value}"),
+                _ if (1e-3..1e5).contains(&value.abs()) => value.to_string(),
+                _ => format!("{value:e}"),
+            };
+            (self.share(value), written.replace('-', "−"))
+        })
+    }
+}
+
+fn named(plot: &Plot) -> impl Iterator<Item = &Curve> {
+    plot.curves.iter().filter(|curve| !curve.name.is_empty())
+}
+
+/// Whether the key is short enough to stand beside the label of the y axis.
+fn has_short_key(plot: &Plot) -> bool {
+    let letters: usize = named(plot).map(|curve| curve.name.chars().count() + 4).sum();
+    letters + plot.y.label.chars().count() <= 40
+}
+
+/// The height of all but the curves' own box, in points.
+pub(super) fn trim(plot: &Plot) -> f32 {
+    let rows = if has_short_key(plot) { 0 } else { named(plot).count().div_ceil(KEY_COLUMNS) };
+    TOP + BOTTOM + KEY_ROW * rows as f32
+}
+
+pub(super) fn paint(plot: &Plot, chalk: &Chalk<'_>, area: Rect) {
+    let (painter, scale) = (chalk.painter, chalk.scale);
+    let top_left = area.min + scale * vec2(LEFT, TOP);
+    let inner = Rect::from_min_max(top_left, area.max - scale * vec2(0.0, trim(plot) - TOP));
+    let points = || plot.curves.iter().flat_map(|curve| &curve.points).filter(|[x, y]| (x + y).is_finite());
+    let is_phase = plot.x.least.as_ref().is_some_and(|least| *least.start() < 0.0);
+    let x = Scale::of(&plot.x, points().map(|point| point[0]), if is_phase { 0.05 } else { 0.0 });
+    let y = Scale::of(&plot.y, points().map(|point| point[1]), 0.07);
+    let place =
+        |[across, up]: [f64; 2]| inner.lerp_inside(vec2(x.share(x.warp(across)), 1.0 - y.share(y.warp(up))));
+
+    painter.rect_filled(inner, 3.0 * scale, Color32::from_black_alpha(90));
+    let ruling = Stroke::new(scale, Color32::from_white_alpha(if chalk.bold { 44 } else { 22 }));
+    chalk.write(area.left_top(), Align2::LEFT_TOP, &plot.y.label, 13.0, INK);
+    let x_label = chalk.write(
+        inner.right_bottom() + scale * vec2(0.0, 2.0),
+        Align2::RIGHT_TOP,
+        &plot.x.label,
+        12.0,
+        INK,
+    );
+    for (share, number) in x.ticks(inner.width() / scale / 42.0) {
+        let foot = inner.lerp_inside(vec2(share, 1.0));
+        painter.vline(foot.x, inner.y_range(), ruling);
+        if foot.x + scale * (6.0 + 3.2 * number.len() as f32) < x_label.left() {
+            chalk.write(foot + scale * vec2(0.0, 3.0), Align2::CENTER_TOP, &number, 11.0, FAINT);
+        }
+    }
+    for (share, number) in y.ticks(inner.height() / scale / 17.0) {
+        let side = inner.lerp_inside(vec2(0.0, 1.0 - share));
+        painter.hline(inner.x_range(), side.y, ruling);
+        chalk.write(side - scale * vec2(4.0, 0.0), Align2::RIGHT_CENTER, &number, 11.0, FAINT);
+    }
+    if let Some(cursor) = plot.cursor {
+        painter.vline(place([cursor, 0.0]).x, inner.y_range(), Stroke::new(scale, FAINT));
+    }
+    let width = scale * if chalk.bold { 2.2 } else { 1.5 };
+    for curve in plot.curves.iter().rev() {
+        for stretch in curve.points.split(|[x, y]| !(x + y).is_finite()) {
+            let mut line: Vec<Pos2> = stretch.iter().map(|&point| place(point)).collect();
+            line.dedup_by(|a, b| a.distance_sq(*b) < scale * scale);
+            painter.add(Shape::line(line, Stroke::new(width, rgb(curve.color))));
+        }
+        let marked = marked_point(curve, plot.cursor).map(place).filter(|at| at.is_finite());
+        marked.map(|at| painter.circle_filled(at, 1.9 * width, rgb(curve.color)));
+    }
+    key(plot, chalk, area, inner.bottom() + scale * BOTTOM);
+}
+
+fn marked_point(curve: &Curve, cursor: Option<f64>) -> Option<[f64; 2]> {
+    let Some(x) = cursor else { return curve.points.last().copied() };
+    let pair = curve.points.windows(2).find(|pair| pair[0][0] <= x && x <= pair[1][0])?;
+    Some([x, pair[0][1] + (pair[1][1] - pair[0][1]) * (x - pair[0][0]) / (pair[1][0] - pair[0][0])])
+}
+
+fn key(plot: &Plot, chalk: &Chalk<'_>, area: Rect, top: f32) {
+    let (scale, mut right) = (chalk.scale, area.right());
+    let curves: Vec<&Curve> = named(plot).collect();
+    for (index, curve) in curves.iter().enumerate().rev() {
+        let color = rgb(curve.color);
+        let name = if has_short_key(plot) {
+            chalk.write(pos2(right, area.top() + scale), Align2::RIGHT_TOP, &curve.name, 12.0, color)
+        } else {
+            let (column, row) = ((index % KEY_COLUMNS) as f32, (index / KEY_COLUMNS) as f32);
+            let left = area.left() + column * area.width() / KEY_COLUMNS as f32 + 10.0 * scale;
+            chalk.write(pos2(left, top + row * KEY_ROW * scale), Align2::LEFT_TOP, &curve.name, 12.0, color)
+        };
+        chalk.painter.circle_filled(name.left_center() - scale * vec2(6.5, 0.0), 3.0 * scale, color);
+        right = name.left() - 18.0 * scale;
+    }
+}

@@ -1,0 +1,240 @@
+//! Draws a figure. Every edge gets its coverage from the exact distance to it, so there is no
+//! multisampling to pay for.
+
+mod ribbons;
+mod solids;
+
+use super::PICTURE_FORMAT;
+use super::shaders::{self, Shader};
+use crate::camera::View;
+use crate::frame::Frame;
+use crate::gpu::Gpu;
+use crate::lens::Lens;
+use crate::look::Look;
+use bytemuck::{Pod, Zeroable};
+use ribbons::{Ribbons, Vertex};
+use solids::Instance;
+use std::ops::Range;
+use wgpu::{BufferUsages, CompareFunction, RenderPipeline, VertexBufferLayout, VertexStepMode};
+
+const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// `Stage` in stage.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Stage {
+    pub(super) right: [f32; 4],
+    pub(super) down: [f32; 4],
+    pub(super) forward: [f32; 4],
+    pub(super) center_px: [f32; 2],
+    pub(super) size_px: [f32; 2],
+    pub(super) focal_px: f32,
+    pub(super) fit_px: f32,
+    pub(super) exposure: f32,
+    pub(super) lift: f32,
+}
+
+pub(super) struct Figures {
+    backdrop: RenderPipeline,
+    solid: RenderPipeline,
+    flat: RenderPipeline,
+    tube_core: RenderPipeline,
+    tube: RenderPipeline,
+    stage: wgpu::Buffer,
+    bindings: wgpu::BindGroup,
+    depth: wgpu::TextureView,
+    ribbons: Ribbons,
+    /// Solids, vertices and indices.
+    buffers: [wgpu::Buffer; 3],
+    solid_count: u32,
+    layers: [Range<u32>; 3],
+}
+
+fn depth_texture(gpu: &Gpu, size: [u32; 2]) -> wgpu::TextureView {
+    gpu.texture_for("depth", size, DEPTH, wgpu::TextureUsages::RENDER_ATTACHMENT)
+}
+
+/// Makes the buffer larger if it must.
+fn upload(gpu: &Gpu, buffer: &mut wgpu::Buffer, items: &[impl Pod]) {
+    let bytes: &[u8] = bytemuck::cast_slice(items);
+    if bytes.len() as u64 > buffer.size() {
+        *buffer = gpu.buffer("figure", bytes.len().next_multiple_of(1 << 18) as u64, buffer.usage());
+    }
+    gpu.queue.write_buffer(buffer, 0, bytes);
+}
+
+struct Builder<'a> {
+    gpu: &'a Gpu,
+    layout: wgpu::PipelineLayout,
+}
+
+impl Builder<'_> {
+    /// `depth` is the test, and whether it writes.
+    fn pipeline(
+        &self,
+        (shader, entry): (&Shader, &str),
+        buffer: Option<VertexBufferLayout<'_>>,
+        depth: (CompareFunction, bool),
+    ) -> RenderPipeline {
+        let module = &shader.compile(&self.gpu.device);
+        let is_indexed = buffer.as_ref().is_some_and(|buffer| buffer.step_mode == VertexStepMode::Vertex);
+        let topology = if is_indexed {
+            wgpu::PrimitiveTopology::TriangleList
+        } else {
+            wgpu::PrimitiveTopology::TriangleStrip
+        };
+        let blend = buffer.is_some().then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(shader.name),
+            layout: Some(&self.layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some("place"),
+                compilation_options: Default::default(),
+                buffers: &[buffer],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState { blend, ..PICTURE_FORMAT.into() })],
+            }),
+            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_compare: Some(depth.0),
+                depth_write_enabled: Some(depth.1),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+impl Figures {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let stage = gpu.buffer("stage", size_of::<Stage>() as u64, BufferUsages::UNIFORM);
+        let ty = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let entry = wgpu::BindGroupLayoutEntry {
+            binding: 0,
+            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+            ty,
+            count: None,
+        };
+        let layout = &gpu
+            .device
+            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[entry] });
+        let entries = &[wgpu::BindGroupEntry { binding: 0, resource: stage.as_entire_binding() }];
+        let bindings =
+            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        let layouts =
+            wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(layout)], ..Default::default() };
+        let builder = Builder { gpu, layout: gpu.device.create_pipeline_layout(&layouts) };
+
+        let instances = VertexBufferLayout {
+            array_stride: size_of::<Instance>() as u64,
+            step_mode: VertexStepMode::Instance,
+            attributes: &Instance::ATTRIBUTES,
+        };
+        let vertices = VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode: VertexStepMode::Vertex,
+            attributes: &Vertex::ATTRIBUTES,
+        };
+        let nearer = CompareFunction::GreaterEqual;
+        let ribbon = |entry: &str, writes: bool| {
+            builder.pipeline((&shaders::RIBBON, entry), Some(vertices.clone()), (nearer, writes))
+        };
+        Self {
+            backdrop: builder.pipeline((&shaders::BACKDROP, "main"), None, (CompareFunction::Always, false)),
+            solid: builder.pipeline((&shaders::SOLID, "main"), Some(instances), (nearer, true)),
+            flat: ribbon("main", false),
+            tube_core: ribbon("core", true),
+            tube: ribbon("round_tube", false),
+            stage,
+            bindings,
+            depth: depth_texture(gpu, [1, 1]),
+            ribbons: Ribbons::default(),
+            buffers: [BufferUsages::VERTEX, BufferUsages::VERTEX, BufferUsages::INDEX]
+                .map(|usage| gpu.buffer("figure", 256, usage)),
+            solid_count: 0,
+            layers: [0..0, 0..0, 0..0],
+        }
+    }
+
+    pub(super) fn expose(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
+        let (viewport, lens) = (view.viewport, Lens::new(frame, view, look));
+        let size = viewport.size_px.as_uvec2().to_array();
+        if size != [self.depth.texture().width(), self.depth.texture().height()] {
+            self.depth = depth_texture(gpu, size);
+        }
+        let [right, down, forward] =
+            [view.right, view.down, view.forward].map(|axis| axis.extend(0.0).as_vec4().to_array());
+        let stage = Stage {
+            right,
+            down,
+            forward,
+            center_px: viewport.center_px.as_vec2().to_array(),
+            size_px: viewport.size_px.as_vec2().to_array(),
+            focal_px: view.focal_px as f32,
+            fit_px: viewport.fit_px as f32,
+            exposure: look.exposure_stops.exp2() as f32,
+            lift: f32::from(u8::from(look.present)),
+        };
+        gpu.queue.write_buffer(&self.stage, 0, bytemuck::bytes_of(&stage));
+
+        let instances = solids::instances(&frame.figure.solids, &lens);
+        self.ribbons.lay_out(&frame.figure, &lens);
+        let [solids, vertices, indices] = &mut self.buffers;
+        upload(gpu, solids, &instances);
+        upload(gpu, vertices, &self.ribbons.vertices);
+        upload(gpu, indices, &self.ribbons.layers.concat());
+        let [under, tubes, over] = self.ribbons.layers.each_ref().map(|layer| layer.len() as u32);
+        self.layers = [0..under, under..under + tubes, under + tubes..under + tubes + over];
+        self.solid_count = instances.len() as u32;
+    }
+
+    pub(super) fn develop(&self, encoder: &mut wgpu::CommandEncoder, picture: &wgpu::TextureView) {
+        let ops =
+            wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+        let color =
+            wgpu::RenderPassColorAttachment { view: picture, depth_slice: None, resolve_target: None, ops };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(color)],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.depth,
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(0.0),
+                    store: wgpu::StoreOp::Discard,
+                }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        let [solids, vertices, indices] = &self.buffers;
+        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.set_pipeline(&self.backdrop);
+        pass.draw(0..3, 0..1);
+
+        let ribbons = |pass: &mut wgpu::RenderPass<'_>, pipeline: &RenderPipeline, layer: usize| {
+            pass.set_pipeline(pipeline);
+            pass.set_vertex_buffer(0, vertices.slice(..));
+            pass.draw_indexed(self.layers[layer].clone(), 0, 0..1);
+        };
+        ribbons(&mut pass, &self.flat, 0);
+        ribbons(&mut pass, &self.tube_core, 1);
+        pass.set_pipeline(&self.solid);
+        pass.set_vertex_buffer(0, solids.slice(..));
+        pass.draw(0..4, 0..self.solid_count);
+        ribbons(&mut pass, &self.tube, 1);
+        ribbons(&mut pass, &self.flat, 2);
+    }
+}

@@ -1,0 +1,60 @@
+//! A figure's solids as instances.
+
+use crate::figure::{Finish, Solid};
+use crate::lens::{Lens, NEAR};
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, DVec3};
+
+/// `Solid` in solid.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Instance([[f32; 4]; 5]);
+
+impl Instance {
+    pub(super) const ATTRIBUTES: [wgpu::VertexAttribute; 5] = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4];
+}
+
+/// Those that may be seen, with the farthest first, since their edges blend.
+pub(super) fn instances(solids: &[Solid], lens: &Lens<'_>) -> Vec<Instance> {
+    let mut seen: Vec<(f64, Instance)> = solids.iter().filter_map(|solid| instance(solid, lens)).collect();
+    seen.sort_by(|a, b| b.0.total_cmp(&a.0));
+    seen.into_iter().map(|(_, instance)| instance).collect()
+}
+
+fn instance(solid: &Solid, lens: &Lens<'_>) -> Option<(f64, Instance)> {
+    let (center, half, size_px) =
+        (lens.sight(solid.center), lens.shrunk(solid.half), lens.view.viewport.size_px);
+    let depth = lens.depth(center).max(NEAR);
+    let rounding = lens.ball_px(solid.rounding, depth).max(0.7) * depth / lens.view.focal_px;
+    let (mut low, mut high, mut too_near) = (DVec2::INFINITY, DVec2::NEG_INFINITY, 0);
+    for corner in 0..8 {
+        let signs = DVec3::from_array([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
+        let sight = center + signs * (half + rounding);
+        too_near += usize::from(lens.depth(sight) <= NEAR);
+        (low, high) = (low.min(lens.pixel(sight)), high.max(lens.pixel(sight)));
+    }
+    let (low, high) = match too_near {
+        0 => ((low - 1.0).max(DVec2::ZERO), (high + 1.0).min(size_px)),
+        8 => return None,
+        _ => (DVec2::ZERO, size_px),
+    };
+    let (finish, to_sun) = match solid.finish {
+        Finish::Glossy => (0.0, DVec3::Z),
+        Finish::Matte => (1.0, DVec3::Z),
+        Finish::Sunlit(sun) => (2.0, (sun - solid.center).normalize_or(DVec3::Z)),
+        Finish::Shining => (3.0, DVec3::Z),
+        Finish::Ghostly => (4.0, DVec3::Z),
+    };
+    let color = DVec3::from_array(solid.color.map(f64::from)) / 255.0;
+    let parts = [
+        low.extend(high.x).extend(high.y),
+        center.extend(rounding),
+        half.extend(finish),
+        color.extend(1.0),
+        to_sun.extend(0.0),
+    ];
+    // Ghosts come after all that may show through them.
+    let order = if solid.finish == Finish::Ghostly { -1.0 / depth } else { depth };
+    (low.cmplt(high).all() && center.is_finite())
+        .then(|| (order, Instance(parts.map(|part| part.as_vec4().to_array()))))
+}

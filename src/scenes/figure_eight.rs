@@ -1,0 +1,26 @@
+//! The periodic orbit of Moore, Chenciner and Montgomery, from Simó's initial values.
+
+use super::Scene;
+use crate::error::Result;
+use crate::models::few::{self, Few, Setup};
+use crate::params::Settings;
+use crate::units::Units;
+
+pub(super) const SCENE: Scene = Scene {
+    name: "figure-eight",
+    title: "Figure eight",
+    summary: "Three equal masses chase each other on one path.",
+    units: Units::NBODY,
+    declare: |common| few::declare(common).with(&[("camera.elevation", "58"), ("look.trail", "0.9")]),
+    build: |settings, purpose| Few::build(setup, settings, purpose),
+};
+
+fn setup(settings: &Settings) -> Result<Setup> {
+    let (x, y, velocity) = (0.970_004_36, -0.243_087_53, [0.466_203_685, 0.432_365_73, 0.0]);
+    let bodies = [
+        (1.0, [x, y, 0.0], velocity),
+        (1.0, [-x, -y, 0.0], velocity),
+        (1.0, [0.0; 3], [-0.932_407_37, -0.864_731_46, 0.0]),
+    ];
+    Ok(Setup::lettered(&bodies, 0.95, 6.325_913_98, settings))
+}

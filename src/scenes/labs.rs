@@ -1,0 +1,34 @@
+//! The labs that are each a model with one scene.
+
+use super::Scene;
+use crate::models::bezier::{self, Traveler};
+use crate::models::pendulum::{self, Pendulum};
+use crate::models::throw::{self, Throw};
+use crate::units::Units;
+
+pub(super) const THROW: Scene = Scene {
+    name: "throw",
+    title: "Thrown ball",
+    summary: "The exact parabola beside Euler's steps.",
+    units: Units::SI,
+    declare: |common| throw::declare(common).with(&[("camera.elevation", "14"), ("camera.azimuth", "-14")]),
+    build: Throw::build,
+};
+
+pub(super) const BEZIER: Scene = Scene {
+    name: "bezier",
+    title: "Bézier spline",
+    summary: "A ball on a curve whose control points you drag.",
+    units: Units::NBODY,
+    declare: |common| bezier::declare(common).with(&[("camera.elevation", "42"), ("camera.azimuth", "12")]),
+    build: Traveler::build,
+};
+
+pub(super) const PENDULUM: Scene = Scene {
+    name: "pendulum",
+    title: "Spring pendulum",
+    summary: "A pendulum on a sprung cart: modes, beats and chaos.",
+    units: Units::SI,
+    declare: |common| pendulum::declare(common).with(&[("camera.elevation", "16"), ("camera.azimuth", "20")]),
+    build: Pendulum::build,
+};

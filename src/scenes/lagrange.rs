@@ -1,0 +1,57 @@
+//! Lagrange's solution: any three masses can keep an equilateral triangle, each on its own ellipse.
+
+use super::{SHAPE, Scene};
+use crate::error::Result;
+use crate::models::few::{self, Few, Setup};
+use crate::params::{Kind, Param, Settings, Slider, Spec};
+use crate::units::Units;
+use glam::DVec2;
+use std::f64::consts::TAU;
+
+pub(super) const SCENE: Scene = Scene {
+    name: "lagrange",
+    title: "Lagrange's triangle",
+    summary: "Three bodies keep an equilateral triangle as they orbit.",
+    units: Units::NBODY,
+    declare: |common| {
+        few::declare(common)
+            .declare(&[COMPANIONS.spec, ECCENTRICITY.spec])
+            .with(&[("camera.elevation", "55")])
+    },
+    build: |settings, purpose| Few::build(setup, settings, purpose),
+};
+
+const COMPANIONS: Param<f64> = Param::new(Spec {
+    key: "companions",
+    label: "Mass of B and C",
+    help: "Each has this share of A's mass. On circles the triangle is stable up to 0.0198, and beyond \
+           that round-off alone breaks it up.",
+    kind: Kind::Number(0.0, 1000.0),
+    default: "0.01",
+    slider: Slider::Log(0.001, 1.0),
+    ..SHAPE
+});
+const ECCENTRICITY: Param<f64> = Param::new(Spec {
+    key: "eccentricity",
+    label: "Eccentricity",
+    help: "At 0 the triangle turns rigidly. Above that it also shrinks and swells.",
+    kind: Kind::Number(0.0, 0.99),
+    default: "0",
+    slider: Slider::Linear(0.0, 0.9),
+    ..SHAPE
+});
+
+fn setup(settings: &Settings) -> Result<Setup> {
+    let (light, eccentricity) = (settings.get(&COMPANIONS), settings.get(&ECCENTRICITY));
+    let corners = [(1.0, DVec2::ZERO), (light, DVec2::X), (light, DVec2::new(0.5, 0.75f64.sqrt()))];
+    let total = 1.0 + 2.0 * light;
+    let center = corners.iter().map(|&(mass, corner)| mass / total * corner).sum::<DVec2>();
+    // It starts at its widest, with sides of 1.
+    let spin = (total * (1.0 - eccentricity)).sqrt();
+    let bodies = corners.map(|(mass, corner)| {
+        let place = corner - center;
+        (mass, place.extend(0.0).into(), (spin * place.perp()).extend(0.0).into())
+    });
+    let period = TAU / (total * (1.0 + eccentricity).powi(3)).sqrt();
+    Ok(Setup { joined: true, ..Setup::lettered(&bodies, 1.05, period, settings) })
+}

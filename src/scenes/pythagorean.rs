@@ -1,0 +1,21 @@
+//! Burrau's problem: masses 3, 4 and 5 at rest, opposite the sides of those lengths in a right triangle.
+
+use super::Scene;
+use crate::error::Result;
+use crate::models::few::{self, Few, Setup};
+use crate::params::Settings;
+use crate::units::Units;
+
+pub(super) const SCENE: Scene = Scene {
+    name: "pythagorean",
+    title: "Pythagorean problem",
+    summary: "Masses 3, 4 and 5 fall from rest, until one is thrown out.",
+    units: Units::NBODY,
+    declare: |common| few::declare(common).with(&[("camera.elevation", "65"), ("look.center", "true")]),
+    build: |settings, purpose| Few::build(setup, settings, purpose),
+};
+
+fn setup(settings: &Settings) -> Result<Setup> {
+    let corners = [(3.0, [1.0, 3.0, 0.0]), (4.0, [-2.0, -1.0, 0.0]), (5.0, [1.0, -1.0, 0.0])];
+    Ok(Setup::lettered(&corners.map(|(mass, place)| (mass, place, [0.0; 3])), 3.7, 14.0, settings))
+}

@@ -1,0 +1,31 @@
+//! Three planets in three dimensions, whose chaotic dance keeps them together for a long time.
+
+use super::Scene;
+use crate::error::Result;
+use crate::models::few::{self, Few, Setup};
+use crate::params::Settings;
+use crate::units::Units;
+
+pub(super) const SCENE: Scene = Scene {
+    name: "three-body",
+    title: "Three bodies",
+    summary: "Three planets in a chaotic dance. Drag them.",
+    units: Units::NBODY,
+    declare: |common| {
+        few::declare(common).with(&[
+            ("look.velocities", "true"),
+            ("look.center", "true"),
+            ("camera.elevation", "36"),
+        ])
+    },
+    build: |settings, purpose| Few::build(setup, settings, purpose),
+};
+
+fn setup(settings: &Settings) -> Result<Setup> {
+    let planets = [
+        (1.2, [-0.9, 0.0, 0.0], [-0.4, -0.1, -0.1]),
+        (1.0, [0.2, -1.0, 0.1], [0.7, 0.3, -0.1]),
+        (0.8, [1.1, 1.25, -0.125], [-0.275, -0.225, 0.275]),
+    ];
+    Ok(Setup::lettered(&planets, 1.7, 8.0, settings))
+}

@@ -23,6 +23,6 @@ fn shade(color: vec3f, normal: vec3f, sight: vec3f, key: vec3f, gloss: f32, room
     let rim = (1.0 - facing) * (1.0 - facing) * behind * vec3f(0.35, 0.5, 0.85);
     let mirrored = saturate(dot(reflect(sight, normal), key));
     let highlight = gloss * (1.6 * pow(mirrored, 70.0) + 0.12 * pow(mirrored, 8.0));
-    let diffuse = direct * vec3f(1.3, 1.24, 1.14) + room * sky + (1.0 - room) * 0.3 * facing;
+    let diffuse = direct * vec3f(1.3, 1.24, 1.14) + room * sky + (1.0 - room) * (0.2 + 0.35 * facing);
     return color * diffuse + highlight + room * rim * (color + 0.25 * gloss);
 }

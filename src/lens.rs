@@ -26,7 +26,7 @@ impl<'a> Lens<'a> {
     pub(crate) fn new(frame: &Frame, view: &'a View, look: &Look) -> Self {
         // In a small picture they shrink less than it does.
         let fineness = view.viewport.fit_px / 720.0;
-        let fineness = fineness.max(fineness.sqrt());
+        let fineness = fineness.max(fineness.powf(0.7));
         let (line, ball) = if look.present { BOLDER } else { (1.0, 1.0) };
         Self {
             view,

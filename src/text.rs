@@ -58,7 +58,11 @@ pub(crate) fn round_below(limit: f64) -> f64 {
 pub(crate) fn reading(number: f64, digits: usize) -> String {
     let written = match number.abs() {
         size if size == 0.0 || (0.01..1e4).contains(&size) => {
-            format!("{number:.*}", digits.saturating_sub(size.max(1.0).log10() as usize + 1))
+            format!(
+                "{number:.*}",
+                (digits + usize::from(size < 0.1 && size > 0.0))
+                    .saturating_sub(size.max(1.0).log10() as usize + 1)
+            )
         }
         _ => format!("{number:.*e}", digits.saturating_sub(2)),
     };

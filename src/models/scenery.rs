@@ -50,13 +50,6 @@ pub(super) fn floor(figure: &mut Figure, middle: DVec3, radius: f64, settings: &
         return;
     }
     let (spacing, pen) = (text::round_below(radius / 5.0), Pen::new(Nib::Ruling, 1.1, RULING));
-    figure.spots.push(Spot {
-        center: middle,
-        radius: Size::World(radius),
-        color: RULING,
-        opacity: 0.1,
-        on_floor: true,
-    });
     for (across, along) in [(DVec3::X, DVec3::Y), (DVec3::Y, DVec3::X)] {
         let shift = middle.dot(across).rem_euclid(spacing);
         for count in -13..=13 {
@@ -104,7 +97,7 @@ pub(super) fn fading(
     let span = span.min(history.reach(now));
     history.between(now - span, now).map(move |past| {
         let left = (1.0 - (now - past.time) / span) as f32;
-        (past, left * left.sqrt())
+        (past, left)
     })
 }
 

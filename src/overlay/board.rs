@@ -15,7 +15,7 @@ const GAP: f32 = 10.0;
 const LINE: f32 = 21.0;
 const BAR: f32 = 18.0;
 /// The least and the most height of a plot's curves.
-const PLOT: (f32, f32) = (48.0, 150.0);
+const PLOT: (f32, f32) = (48.0, 190.0);
 /// The board shrinks so as to take no more than this share of the width, and to have this many points of height.
 const ROOM: (f32, f32) = (0.42, 480.0);
 

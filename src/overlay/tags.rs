@@ -1,34 +1,53 @@
 //! The names in a figure, and the ring around the selection.
 
 use super::{Overlay, label, rgb};
+use crate::figure::Tag;
 use crate::lens::Lens;
-use egui::{Align2, Color32, Painter, Rect, Stroke, pos2, vec2};
+use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, pos2};
 
 /// More names than this would hide the scene.
 const MOST: usize = 24;
+/// The corner of a name that is nearest to its place, in order of preference.
+const CORNERS: [Align2; 4] = [Align2::LEFT_BOTTOM, Align2::LEFT_TOP, Align2::RIGHT_BOTTOM, Align2::RIGHT_TOP];
+const RING: f32 = 5.0;
 
 pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter) {
     let (lens, px_per_point) =
         (Lens::new(overlay.frame, overlay.view, overlay.look), overlay.px_per_point(painter));
-    let mut taken: Vec<Rect> = Vec::new();
-    for tag in &overlay.frame.figure.tags {
-        let Some((pixel, depth)) = lens.project(tag.position) else { continue };
+    let seen = overlay.frame.figure.tags.iter().filter_map(|tag| {
+        let (pixel, depth) = lens.project(tag.position)?;
         let at = pos2((pixel.x / px_per_point) as f32, (pixel.y / px_per_point) as f32);
-        let mut clearance = (lens.ball_px(tag.clearance, depth) / px_per_point) as f32;
+        let radius = (lens.ball_px(tag.clearance, depth) / px_per_point) as f32;
+        painter.clip_rect().contains(at).then_some((tag, at, radius + if tag.ringed { RING } else { 0.0 }))
+    });
+    let seen: Vec<(&Tag, Pos2, f32)> = seen.collect();
+    let mut written: Vec<Rect> = Vec::new();
+    for (rank, &(tag, at, radius)) in seen.iter().enumerate() {
         if tag.ringed {
-            clearance += 5.0;
-            painter.circle_stroke(at, clearance, Stroke::new(1.5, Color32::from_white_alpha(210)));
+            painter.circle_stroke(at, radius, Stroke::new(1.5, Color32::from_white_alpha(210)));
         }
-        if !overlay.look.names || taken.len() == MOST || !painter.clip_rect().contains(at) {
+        // What hides behind something that comes earlier would seem to lend that its name.
+        let is_hidden =
+            || tag.text.len() > 2 && seen[..rank].iter().any(|&(_, other, reach)| other.distance(at) < reach);
+        if !overlay.look.names || written.len() == MOST || is_hidden() {
             continue;
         }
-        let corner = at + vec2(1.0, -1.0) * (0.72 * clearance + 2.0);
         let size = painter.layout_no_wrap(tag.text.clone(), super::LABEL_FONT, Color32::WHITE).size();
-        let room = Align2::LEFT_BOTTOM.anchor_size(corner, size);
-        if taken.iter().all(|other| !other.intersects(room)) {
-            let color = rgb(tag.color).lerp_to_gamma(Color32::WHITE, 0.35);
-            label(painter, corner, Align2::LEFT_BOTTOM, &tag.text, color);
-            taken.push(room);
+        let rooms =
+            CORNERS.map(|anchor| anchor.anchor_size(at - anchor.to_sign() * (0.72 * radius + 2.0), size));
+        let free = || rooms.into_iter().filter(|room| written.iter().all(|other| !other.intersects(*room)));
+        let covers_none = |room: &Rect| {
+            seen.iter().all(|&(_, other, reach)| other == at || room.distance_to_pos(other) > reach)
+        };
+        if let Some(room) = free().find(covers_none).or_else(|| free().next()) {
+            label(
+                painter,
+                room.min,
+                Align2::LEFT_TOP,
+                &tag.text,
+                rgb(tag.color).lerp_to_gamma(Color32::WHITE, 0.35),
+            );
+            written.push(room);
         }
     }
 }

@@ -20,7 +20,7 @@ pub(super) const BEZIER: Scene = Scene {
     title: "Bézier spline",
     summary: "A ball on a curve whose control points you drag.",
     units: Units::NBODY,
-    declare: |common| bezier::declare(common).with(&[("camera.elevation", "42"), ("camera.azimuth", "12")]),
+    declare: |common| bezier::declare(common).with(&[("camera.elevation", "50"), ("camera.azimuth", "-8")]),
     build: Traveler::build,
 };
 

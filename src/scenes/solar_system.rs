@@ -27,6 +27,8 @@ pub(super) const SCENE: Scene = Scene {
             ("look.grid", "false"),
             ("look.trail", "0.4"),
             ("speed", "30"),
+            ("camera.elevation", "34"),
+            ("camera.fov", "42"),
         ])
     },
     build: |settings, purpose| Few::build(setup, settings, purpose),
@@ -115,7 +117,7 @@ fn setup(settings: &Settings) -> Result<Setup> {
         members: (1..).zip(names).map(|(id, name)| Member::new(id, name)).collect(),
         bodies,
         units: Units::SOLAR,
-        home_radius: 2.3,
+        home_radius: 1.75,
         // The year of Mars.
         period: 687.0 * (Units::SOLAR.g / g).sqrt(),
         joined: false,

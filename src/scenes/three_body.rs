@@ -15,6 +15,7 @@ pub(super) const SCENE: Scene = Scene {
         few::declare(common).with(&[
             ("look.velocities", "true"),
             ("look.center", "true"),
+            ("look.trail", "1.6"),
             ("camera.elevation", "36"),
         ])
     },
@@ -27,5 +28,5 @@ fn setup(settings: &Settings) -> Result<Setup> {
         (1.0, [0.2, -1.0, 0.1], [0.7, 0.3, -0.1]),
         (0.8, [1.1, 1.25, -0.125], [-0.275, -0.225, 0.275]),
     ];
-    Ok(Setup::lettered(&planets, 1.7, 8.0, settings))
+    Ok(Setup::lettered(&planets, 1.55, 8.0, settings))
 }

@@ -193,7 +193,9 @@ impl Controls<'_> {
         }
         self.about_the_file(ui);
         for (name, group) in SECTIONS {
-            ui.push_id(name, |ui| self.section(ui, name, group, open_section, options.as_deref_mut()));
+            if !self.specs(group).is_empty() {
+                ui.push_id(name, |ui| self.section(ui, name, group, open_section, options.as_deref_mut()));
+            }
         }
     }
 
@@ -311,9 +313,6 @@ impl Controls<'_> {
         open_section: &mut Option<Group>,
         options: Option<&mut Preferences>,
     ) {
-        if self.specs(group).is_empty() {
-            return;
-        }
         let heading = widgets::fold(ui, name, *open_section == Some(group));
         if heading.clicked() {
             *open_section = Some(group).filter(|_| *open_section != Some(group));

@@ -23,7 +23,7 @@ impl Course {
             "B = [1 0 0 0;  −3 3 0 0;  3 −6 3 0;  −1 3 −3 1]".to_owned(),
             format!("p = {}", terms.join(" + ")),
             format!("p(«{:.3}») = {}", spot.t, live_vector(self.place(spot))),
-            format!("κ = |p′ × p″| / |p′|^{{3}} = {curvature}"),
+            format!("κ = |p' × p''| / |p'|^{{3}} = {curvature}"),
             format!("s = {} of «{}»", live(distance), text::reading(self.spline.length(), 9)),
         ]));
 

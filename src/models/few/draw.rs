@@ -19,7 +19,7 @@ use std::f64::consts::TAU;
 /// One with less than this share of the heaviest is a speck, which is named only when it is selected.
 const SPECK: f64 = 1e-10;
 /// A usual trail and a prediction are these shares of the period, and a velocity arrow this share of a radian.
-const SPANS: (f64, f64, f64) = (0.5, 1.0, 0.3);
+const SPANS: (f64, f64, f64) = (0.5, 1.0, 0.5);
 /// A usual force's arrow and the longest, as shares of the home radius.
 const FORCE_ARROW: (f64, f64) = (0.2, 0.7);
 /// A shorter arrow than this share of the home radius is hard to take hold of.
@@ -120,16 +120,19 @@ impl<'a> Moment<'a> {
     /// logarithm among planets.
     fn radius_px(&self, index: usize) -> f64 {
         let equals: f64 = (self.total_mass / self.bodies[self.by_mass[0]].mass).max(3.0);
-        let largest = if self.sun.is_some() { 16.0 } else { 21.0 * (3.0 / equals).powf(0.35) };
+        let largest = if self.sun.is_some() { 18.0 } else { 21.0 * (3.0 / equals).powf(0.35) };
         (largest * self.weight(index).cbrt())
-            .max((12.2 + self.weight(index).log10()).min(0.6 * largest))
+            .max((13.6 + self.weight(index).log10()).min(0.6 * largest))
             .max(2.4)
     }
 
     fn colors(&self) -> (Vec<Srgb>, Option<Legend>) {
         let (color_by, center) = (Look::of(self.settings).color_by, self.few.pull.mean(&self.phase.x));
         let Some((title, unit)) = color_by.quantity() else {
-            return (self.few.members.iter().map(|member| member.color).collect(), None);
+            // Among rivals, color tells the integrators apart instead of the bodies.
+            let race = &self.few.race;
+            let shared = scenery::has_rivals(race).then(|| scenery::color_of(&race.runners()[0]));
+            return (self.few.members.iter().map(|member| shared.unwrap_or(member.color)).collect(), None);
         };
         let value = |body: &Body| match color_by {
             ColorBy::Speed => body.velocity.length(),
@@ -168,11 +171,10 @@ impl<'a> Moment<'a> {
         let (span, now) = (SPANS.0 * self.few.setup.period * self.settings.get(&TRAIL), motion.at(self.time));
         let head = (Past { time: self.time, x: &now.x, v: &now.v }, 1.0);
         let states = self.posed(scenery::fading(motion.history(), self.time, span).chain([head]));
-        // Among rivals, color tells the integrators apart instead of the bodies.
-        let shared = (!is_lead || scenery::has_rivals(&self.few.race)).then(|| scenery::color_of(runner));
         for (index, &own) in colors.iter().enumerate().filter(|&(index, _)| is_lead || !self.is_speck(index))
         {
-            let (color, radius) = (shared.unwrap_or(own), self.radius_px(index));
+            let (color, radius) =
+                (if is_lead { own } else { scenery::color_of(runner) }, self.radius_px(index));
             let pen = match is_lead {
                 true if self.is_speck(index) => Pen::new(Nib::Plain, 1.2, color).faded(0.5),
                 true => Pen::new(Nib::Trail, 1.8 + radius / 12.0, color),

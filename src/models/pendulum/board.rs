@@ -46,7 +46,7 @@ impl Pendulum {
         scenery::gap_plot(race, Role::Butterfly, "s", "m and rad", board);
         board.push(Block::Plot(Plot {
             x: Axis::new("θ", "rad").spanning(-1e-9..=1e-9),
-            y: Axis::new("Phase plot: θ′", "rad/s"),
+            y: Axis::new("Phase plot: θ'", "rad/s"),
             curves: vec![Curve::new("", GOLD, wrapped(states.clone().map(|past| [past.x[1], past.v[1]]), 0))],
             cursor: None,
         }));
@@ -69,13 +69,13 @@ impl Pendulum {
             self.constants.damping > 0.0,
         );
         let mut lines = vec![
-            "(M + m) x″ + m l (θ″ cos θ − θ′^{2} sin θ) = −k x".to_owned(),
-            "x″ cos θ + l θ″ = −g sin θ".to_owned(),
-            format!("x = {} m,   x″ = {} m/s^{{2}}", live(now.x[0]), live(of_x)),
-            format!("θ = {} rad,   θ″ = {} /s^{{2}}", live(now.x[1]), live(of_theta)),
+            "(M + m) x'' + m l (θ'' cos θ − θ'^{2} sin θ) = −k x".to_owned(),
+            "x'' cos θ + l θ'' = −g sin θ".to_owned(),
+            format!("x = {} m,   x'' = {} m/s^{{2}}", live(now.x[0]), live(of_x)),
+            format!("θ = {} rad,   θ'' = {} /s^{{2}}", live(now.x[1]), live(of_theta)),
         ];
         lines.push(match damped {
-            true => "Damping adds −γ x′ and −γ θ′ to these.".to_owned(),
+            true => "Damping adds −γ x' and −γ θ' to these.".to_owned(),
             false => format!("Modes:  ω = {} and {} rad/s", live(slow), live(fast)),
         });
         lines

@@ -62,7 +62,7 @@ impl Pendulum {
         figure.line(Pen::tube(0.016 * size, WHITE), [pivot, bob]);
         figure.line(Pen::tube(0.022 * size, STEEL), [pivot, pivot + DVec3::Y * BEHIND * size]);
         figure.ball(pivot, Size::World(0.04 * size), WHITE, Finish::Glossy);
-        figure.ball(bob, radius, GOLD, Finish::Glossy);
+        figure.ball(bob, radius, self.color_of(&self.race.runners()[0]), Finish::Glossy);
         figure.tag("m", bob, radius, GOLD);
 
         // The angle, as an arc from the plumb line.
@@ -168,11 +168,19 @@ impl Pendulum {
         });
     }
 
+    /// Among rivals, color tells the integrators apart.
+    fn color_of(&self, runner: &Runner) -> Srgb {
+        if runner.role == Role::Lead && !scenery::has_rivals(&self.race) {
+            GOLD
+        } else {
+            scenery::color_of(runner)
+        }
+    }
+
     /// Its trail, and its rod and bob if it is a ghost.
     fn runner(&self, runner: &Runner, time: f64, span: f64, figure: &mut Figure) {
         let (x, is_lead) = (runner.motion.at(time).x, runner.role == Role::Lead);
-        let color =
-            if is_lead && !scenery::has_rivals(&self.race) { GOLD } else { scenery::color_of(runner) };
+        let color = self.color_of(runner);
         let trail = scenery::fading(runner.motion.history(), time, span)
             .map(|(past, share)| (self.bob(past.x), share));
         let pen = if is_lead {

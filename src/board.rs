@@ -10,6 +10,8 @@ pub(crate) type Board = Vec<Block>;
 pub(crate) enum Block {
     /// Lines in which `_{…}` is a subscript, `^{…}` a superscript, and `«…»` a live value.
     Equations(Vec<String>),
+    /// Matrices side by side, each as rows of such markup. One of a single cell has no brackets.
+    Product(Vec<Vec<Vec<String>>>),
     Bars(Bars),
     Plot(Plot),
 }

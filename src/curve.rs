@@ -5,7 +5,7 @@ use std::array::from_fn;
 pub(crate) type Point<const N: usize> = [f64; N];
 
 /// Row k holds the weights of the four control points in the coefficient of tᵏ.
-const BASIS: [[f64; 4]; 4] =
+pub(crate) const BASIS: [[f64; 4]; 4] =
     [[1.0, 0.0, 0.0, 0.0], [-3.0, 3.0, 0.0, 0.0], [3.0, -6.0, 3.0, 0.0], [-1.0, 3.0, -3.0, 1.0]];
 /// Five-point Gauss–Legendre on −1 to 1: nodes and weights.
 const GAUSS: [(f64, f64); 5] = [

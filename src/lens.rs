@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3};
 /// Nothing is drawn nearer than this share of the distance to the pivot.
 pub(crate) const NEAR: f64 = 0.02;
 /// How much wider lines are in presentation mode, and how much larger balls.
-const BOLDER: (f64, f64) = (2.0, 1.3);
+const BOLDER: (f64, f64) = (2.0, 1.45);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Lens<'a> {

@@ -54,6 +54,13 @@ pub(crate) fn round_below(limit: f64) -> f64 {
     )
 }
 
+/// Rounded to the decimal place of `grain`, so that it is short to write.
+pub(crate) fn to_multiple(number: f64, grain: f64) -> f64 {
+    let place = grain.log10().floor();
+    let tidy = format!("{}e{place}", (number / 10f64.powf(place)).round()).parse().ok();
+    tidy.filter(|tidy: &f64| tidy.is_finite()).unwrap_or(number)
+}
+
 /// A live value, with a sign of full width and a steady number of digits.
 pub(crate) fn reading(number: f64, digits: usize) -> String {
     let written = match number.abs() {
@@ -186,6 +193,14 @@ mod tests {
         assert_eq!(brief(6.6743e-20, 4), "6.674e-20");
         assert_eq!(brief(0.25, 3), "0.25");
         assert_eq!(exact(-0.0), "0");
+        assert_eq!(
+            [to_multiple(3.519_700_1, 0.004), to_multiple(12_345.0, 200.0), to_multiple(0.1, 0.0)],
+            [3.52, 12_300.0, 0.1]
+        );
+        assert_eq!(
+            [1.0, -12.345, 0.012_345, 3e-8].map(|number| reading(number, 4)),
+            ["1.000", "−12.35", "0.0123", "3.00e−8"]
+        );
     }
 
     #[test]

@@ -108,7 +108,7 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 4] = [
         bind("Save a picture", "P", &[(PLAIN, Key::P, Action::Picture)]),
         bind("Timeline: rewind and keyframes", "L", &[(PLAIN, Key::L, Action::Timeline)]),
         bind("Add this view as a keyframe", "K", &[(PLAIN, Key::K, Action::Flight(Edit::Add))]),
-        bind("Fly through the keyframes, or stop", "Shift+K", &[(SHIFT, Key::K, Action::Flight(Edit::FlyOrStop))]),
+        bind("Fly through the keyframes, or stop", "Shift+K; Esc stops too", &[(SHIFT, Key::K, Action::Flight(Edit::FlyOrStop))]),
         bind("Save the run", if MAC { "Cmd+S" } else { "Ctrl+S" }, &[(COMMAND, Key::S, Action::SaveRun)]),
         bind("Save the settings as a scene", if MAC { "Shift+Cmd+S" } else { "Ctrl+Shift+S" }, &[
             (COMMAND_SHIFT, Key::S, Action::SaveScene),

@@ -3,10 +3,11 @@
 use super::panel::Intent;
 use super::worker::Status;
 use crate::change::{Change, Cue};
-use crate::figure::{Figure, Handle};
+use crate::figure::{Figure, Handle, Size};
 use crate::lens::Lens;
 use crate::look::{HELD, SELECTED};
 use crate::params::Value;
+use crate::text;
 use egui::{CursorIcon, PointerButton, Pos2, Response};
 use glam::{DVec2, DVec3};
 
@@ -60,10 +61,13 @@ impl Held {
         }
     }
 
-    fn change(&self) -> Option<Change> {
-        let (item, place) =
-            (self.handle.item.map(f64::from), self.handle.meaning.transform_point3(self.place));
-        Some(Change::Act(self.handle.action?, item.into_iter().chain(place.to_array()).collect()))
+    /// Its numbers have no more digits than the pointer can mean.
+    fn change(&self, lens: &Lens<'_>) -> Option<Change> {
+        let Handle { item, action, meaning, .. } = self.handle;
+        let grain = meaning.matrix3.x_axis.length()
+            / lens.ball_px(Size::World(2.0), lens.depth(lens.sight(self.place)));
+        let place = meaning.transform_point3(self.place).map(|part| text::to_multiple(part, grain));
+        Some(Change::Act(action?, item.map(f64::from).into_iter().chain(place.to_array()).collect()))
     }
 }
 
@@ -116,7 +120,7 @@ impl Grip {
         if let Some(held) = self.held.as_mut().filter(|held| self.moved && held.pixel != in_px(now)) {
             held.follow(in_px(now), lens, shift);
             intents.extend((!had_moved).then(|| show_held(true)));
-            intents.extend(held.change().map(Intent::Change));
+            intents.extend(held.change(lens).map(Intent::Change));
         }
         if scene.ctx.input(|input| input.pointer.button_down(PointerButton::Primary)) {
             self.held.iter().for_each(|_| scene.ctx.set_cursor_icon(CursorIcon::Grabbing));

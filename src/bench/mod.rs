@@ -2,6 +2,7 @@
 
 mod frame;
 mod gravity;
+mod labs;
 mod record;
 mod step;
 
@@ -19,7 +20,7 @@ pub(crate) struct Benchmark {
     pub(crate) run: fn(Option<&str>) -> Result<Figures>,
 }
 
-pub(crate) const BENCHMARKS: [Benchmark; 4] = [
+pub(crate) const BENCHMARKS: [Benchmark; 5] = [
     Benchmark { name: "step", summary: "timing center pull beside the law as first written", run: step::run },
     Benchmark {
         name: "frame",
@@ -36,6 +37,7 @@ pub(crate) const BENCHMARKS: [Benchmark; 4] = [
         summary: "timing the tree beside all pairs, and those beside the law as written",
         run: gravity::run,
     },
+    Benchmark { name: "labs", summary: "timing the adaptive integrator beside RK4", run: labs::run },
 ];
 
 fn figure(name: impl Into<String>, value: f64) -> (String, Json) {

@@ -14,6 +14,8 @@ pub(super) const BLUE: Srgb = [90, 170, 255];
 pub(super) const CORAL: Srgb = [255, 108, 118];
 pub(super) const MINT: Srgb = [90, 224, 170];
 pub(super) const VIOLET: Srgb = [186, 140, 255];
+pub(super) const CYAN: Srgb = [110, 225, 240];
+pub(super) const ORANGE: Srgb = [255, 150, 60];
 pub(super) const PINK: Srgb = [255, 130, 225];
 pub(super) const WHITE: Srgb = [236, 240, 250];
 pub(super) const STEEL: Srgb = [150, 162, 186];
@@ -119,14 +121,13 @@ pub(super) fn has_rivals(race: &Race) -> bool {
 
 /// One column of the records of the runners in these roles, against time since `zero`, on a logarithmic axis.
 fn records_plot(race: &Race, roles: &[Role], column: usize, [x, y]: [Axis; 2], zero: f64) -> Block {
+    // One that blows up must not flatten the rest.
+    let worst = 1e3 * y.least.as_ref().map_or(1.0, |least| least.end().max(1.0));
     let curve = |runner: &Runner| {
         let name =
             if runner.role == Role::Butterfly { "Butterfly" } else { runner.motion.integrator().title() };
-        Curve::new(
-            name,
-            color_of(runner),
-            runner.records.iter().map(|record| [record[0] - zero, record[column]]),
-        )
+        let points = runner.records.iter().map(|record| [record[0] - zero, record[column].min(worst)]);
+        Curve::new(name, color_of(runner), points)
     };
     let curves = race.runners().iter().filter(|runner| roles.contains(&runner.role)).map(curve).collect();
     let start = race.since() - zero;

@@ -43,8 +43,8 @@ impl Stop {
                  is at t = {now}; {cure}"
             ),
             Self::Collision([first, second], after) => format!(
-                "{first} and {second} collide at t = {}, where their pull has no limit; add softening to let \
-                 them pass, or start one a little to the side",
+                "{first} and {second} collide at t = {}, where their pull is too steep to follow; set a larger \
+                 softening to let them pass, or start one further to the side",
                 text::brief(time + after, 7)
             ),
             Self::TooLong => format!(

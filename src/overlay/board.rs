@@ -13,9 +13,10 @@ const MARGIN: f32 = 12.0;
 const PADDING: f32 = 13.0;
 const GAP: f32 = 10.0;
 const LINE: f32 = 21.0;
-const BAR: f32 = 18.0;
+/// The height of a bar, and of a row of a matrix.
+pub(super) const BAR: f32 = 18.0;
 /// The least and the most height of a plot's curves.
-const PLOT: (f32, f32) = (48.0, 190.0);
+const PLOT: (f32, f32) = (68.0, 190.0);
 /// The board shrinks so as to take no more than this share of the width, and to have this many points of height.
 const ROOM: (f32, f32) = (0.42, 480.0);
 
@@ -49,6 +50,7 @@ pub(super) fn place(area: Rect, largest: f32) -> (Rect, f32) {
 fn height(block: &Block) -> f32 {
     GAP + match block {
         Block::Equations(lines) => LINE * lines.len() as f32,
+        Block::Product(factors) => BAR * factors.iter().map(Vec::len).max().unwrap_or(0) as f32,
         Block::Bars(bars) => BAR * bars.parts.len() as f32,
         Block::Plot(plot) => plot::trim(plot),
     }
@@ -74,6 +76,7 @@ pub(super) fn paint(board: &Board, painter: &Painter, (column, scale): (Rect, f3
         let area = rest.with_max_y(rest.top() + scale * (own - GAP));
         match block {
             Block::Equations(lines) => equations(lines, &chalk, area),
+            Block::Product(factors) => typeset::product(factors, &chalk, area),
             Block::Bars(parts) => bars(parts, &chalk, area),
             Block::Plot(curves) => plot::paint(curves, &chalk, area),
         }

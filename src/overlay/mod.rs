@@ -26,6 +26,8 @@ pub(crate) const PRESENTATION_POINTS: f32 = 540.0;
 const LABEL_FONT: FontId = FontId::proportional(14.0);
 const INK: Color32 = Color32::from_rgb(222, 226, 235);
 const MARGIN: f32 = 24.0;
+/// Beside the board, a scene fills this much more of the width than a galaxy would.
+const SNUGGER: f32 = 1.17;
 
 /// The scene as the overlay sees it.
 pub(crate) struct Overlay<'a> {
@@ -98,11 +100,15 @@ pub(crate) fn beside_board(frame: &Frame, look: &Look, area: Rect, preview: f32)
     }
 }
 
-/// The viewport that fits the scene into a part of a picture.
-pub(crate) fn viewport(size_px: [u32; 2], part: Rect, px_per_point: f64) -> Viewport {
+/// The viewport that fits the scene into the part of a picture's `whole` area that the board leaves.
+pub(crate) fn viewport(size_px: [u32; 2], part: Rect, whole: Rect, px_per_point: f64) -> Viewport {
     let in_px = |points: egui::Vec2| DVec2::new(points.x.into(), points.y.into()) * px_per_point;
-    let (center_px, fit_px) = (in_px(part.center().to_vec2()), Viewport::fit_in(in_px(part.size())));
-    Viewport { center_px, fit_px, ..Viewport::whole(size_px) }
+    let room = part.size() * vec2(if part == whole { 1.0 } else { SNUGGER }, 1.0);
+    Viewport {
+        center_px: in_px(part.center().to_vec2()),
+        fit_px: Viewport::fit_in(in_px(room)),
+        ..Viewport::whole(size_px)
+    }
 }
 
 fn rgb([red, green, blue]: Srgb) -> Color32 {

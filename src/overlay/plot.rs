@@ -11,7 +11,6 @@ const LEFT: f32 = 40.0;
 const TOP: f32 = 19.0;
 const BOTTOM: f32 = 17.0;
 const KEY_ROW: f32 = 15.0;
-const KEY_COLUMNS: usize = 3;
 /// A logarithmic axis shows nothing smaller, which in f64 is no error at all.
 const LEAST: f64 = 1e-16;
 
@@ -81,9 +80,13 @@ fn has_short_key(plot: &Plot) -> bool {
     letters + plot.y.label.chars().count() <= 40
 }
 
+fn key_columns(plot: &Plot) -> usize {
+    if named(plot).all(|curve| curve.name.chars().count() <= 8) { 4 } else { 3 }
+}
+
 /// The height of all but the curves' own box, in points.
 pub(super) fn trim(plot: &Plot) -> f32 {
-    let rows = if has_short_key(plot) { 0 } else { named(plot).count().div_ceil(KEY_COLUMNS) };
+    let rows = if has_short_key(plot) { 0 } else { named(plot).count().div_ceil(key_columns(plot)) };
     TOP + BOTTOM + KEY_ROW * rows as f32
 }
 
@@ -115,7 +118,7 @@ pub(super) fn paint(plot: &Plot, chalk: &Chalk<'_>, area: Rect) {
             chalk.write(foot + scale * vec2(0.0, 3.0), Align2::CENTER_TOP, &number, 11.0, FAINT);
         }
     }
-    for (share, number) in y.ticks(inner.height() / scale / 17.0) {
+    for (share, number) in y.ticks(inner.height() / scale / 21.0) {
         let side = inner.lerp_inside(vec2(0.0, 1.0 - share));
         painter.hline(inner.x_range(), side.y, ruling);
         chalk.write(side - scale * vec2(4.0, 0.0), Align2::RIGHT_CENTER, &number, 11.0, FAINT);
@@ -143,15 +146,15 @@ fn marked_point(curve: &Curve, cursor: Option<f64>) -> Option<[f64; 2]> {
 }
 
 fn key(plot: &Plot, chalk: &Chalk<'_>, area: Rect, top: f32) {
-    let (scale, mut right) = (chalk.scale, area.right());
+    let (scale, columns, mut right) = (chalk.scale, key_columns(plot), area.right());
     let curves: Vec<&Curve> = named(plot).collect();
     for (index, curve) in curves.iter().enumerate().rev() {
         let color = rgb(curve.color);
         let name = if has_short_key(plot) {
             chalk.write(pos2(right, area.top() + scale), Align2::RIGHT_TOP, &curve.name, 12.0, color)
         } else {
-            let (column, row) = ((index % KEY_COLUMNS) as f32, (index / KEY_COLUMNS) as f32);
-            let left = area.left() + column * area.width() / KEY_COLUMNS as f32 + 10.0 * scale;
+            let (column, row) = ((index % columns) as f32, (index / columns) as f32);
+            let left = area.left() + column * area.width() / columns as f32 + 10.0 * scale;
             chalk.write(pos2(left, top + row * KEY_ROW * scale), Align2::LEFT_TOP, &curve.name, 12.0, color)
         };
         chalk.painter.circle_filled(name.left_center() - scale * vec2(6.5, 0.0), 3.0 * scale, color);

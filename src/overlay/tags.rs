@@ -1,9 +1,9 @@
 //! The names in a figure, and the ring around the selection.
 
-use super::{Overlay, label, rgb};
+use super::{LABEL_FONT, Overlay, rgb};
 use crate::figure::Tag;
 use crate::lens::Lens;
-use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, pos2};
+use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, pos2, vec2};
 
 /// More names than this would hide the scene.
 const MOST: usize = 24;
@@ -32,7 +32,8 @@ pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter) {
         if !overlay.look.names || written.len() == MOST || is_hidden() {
             continue;
         }
-        let size = painter.layout_no_wrap(tag.text.clone(), super::LABEL_FONT, Color32::WHITE).size();
+        let galley = painter.layout_no_wrap(tag.text.clone(), LABEL_FONT, Color32::PLACEHOLDER);
+        let size = galley.size();
         let rooms =
             CORNERS.map(|anchor| anchor.anchor_size(at - anchor.to_sign() * (0.72 * radius + 2.0), size));
         let free = || rooms.into_iter().filter(|room| written.iter().all(|other| !other.intersects(*room)));
@@ -40,13 +41,11 @@ pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter) {
             seen.iter().all(|&(_, other, reach)| other == at || room.distance_to_pos(other) > reach)
         };
         if let Some(room) = free().find(covers_none).or_else(|| free().next()) {
-            label(
-                painter,
-                room.min,
-                Align2::LEFT_TOP,
-                &tag.text,
-                rgb(tag.color).lerp_to_gamma(Color32::WHITE, 0.35),
-            );
+            // With a dark rim all around, since it may lie on a line or a glow.
+            for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
+                painter.galley(room.min + vec2(x, y), galley.clone(), Color32::from_black_alpha(170));
+            }
+            painter.galley(room.min, galley, rgb(tag.color).lerp_to_gamma(Color32::WHITE, 0.45));
             written.push(room);
         }
     }

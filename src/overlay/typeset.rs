@@ -1,8 +1,9 @@
-//! A line of mathematics, from the markup of [`Block::Equations`](crate::board::Block).
+//! Mathematics, from the markup of [`Block::Equations`](crate::board::Block).
 
 use super::INK;
+use super::board::{BAR, Chalk};
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Align, Color32, FontId, Galley, Painter};
+use egui::{Align, Color32, FontId, Galley, Painter, Rect, Shape, Stroke, pos2};
 use std::sync::Arc;
 
 const LIVE: Color32 = Color32::from_rgb(255, 208, 130);
@@ -14,6 +15,42 @@ pub(super) fn line(painter: &Painter, markup: &str, points: f32, width: f32) -> 
     // In whole steps, so that it does not quiver as its digits change.
     let fitting = (points * width / galley.size().x).floor().max(4.0);
     if galley.size().x <= width { galley } else { painter.layout_job(job(markup, fitting)) }
+}
+
+/// Matrices side by side, with each column as wide as their widest cell.
+pub(super) fn product(factors: &[Vec<Vec<String>>], chalk: &Chalk<'_>, area: Rect) {
+    let (painter, scale, mut left) = (chalk.painter, chalk.scale, area.left());
+    for rows in factors {
+        let set = |row: &Vec<String>| {
+            row.iter().map(|cell| line(painter, cell, 15.0 * scale, area.width())).collect()
+        };
+        let cells: Vec<Vec<Arc<Galley>>> = rows.iter().map(set).collect();
+        let width = cells.iter().flatten().map(|cell| cell.size().x).fold(0.0, f32::max) + 7.0 * scale;
+        let (top, right) = (
+            area.center().y - BAR * scale * rows.len() as f32 / 2.0,
+            left + width * rows[0].len() as f32 + 7.0 * scale,
+        );
+        for (row, cells) in cells.into_iter().enumerate() {
+            for (column, cell) in cells.into_iter().enumerate() {
+                let end = pos2(left + width * (column + 1) as f32, top + BAR * scale * (row as f32 + 0.5));
+                painter.galley(end - cell.size() * egui::vec2(1.0, 0.5), cell, INK);
+            }
+        }
+        for (side, inward) in [(left, 4.0 * scale), (right, -4.0 * scale)]
+            .into_iter()
+            .filter(|_| rows.len() * rows[0].len() > 1)
+        {
+            let bottom = 2.0 * area.center().y - top;
+            let corners = vec![
+                pos2(side + inward, top),
+                pos2(side, top),
+                pos2(side, bottom),
+                pos2(side + inward, bottom),
+            ];
+            painter.add(Shape::line(corners, Stroke::new(1.2 * scale, INK)));
+        }
+        left = right + 7.0 * scale;
+    }
 }
 
 fn job(markup: &str, points: f32) -> LayoutJob {

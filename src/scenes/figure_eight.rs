@@ -22,5 +22,5 @@ fn setup(settings: &Settings) -> Result<Setup> {
         (1.0, [-x, -y, 0.0], velocity),
         (1.0, [0.0; 3], [-0.932_407_37, -0.864_731_46, 0.0]),
     ];
-    Ok(Setup::lettered(&bodies, 0.95, 6.325_913_98, settings))
+    Ok(Setup::lettered(&bodies, 1.12, 6.325_913_98, settings))
 }

@@ -4,7 +4,7 @@ use super::{SHAPE, Scene};
 use crate::error::Result;
 use crate::models::few::{self, Few, Setup};
 use crate::params::{Kind, Param, Settings, Slider, Spec};
-use crate::units::Units;
+use crate::units::{Dimension, Units};
 use glam::DVec2;
 use std::f64::consts::TAU;
 
@@ -15,7 +15,7 @@ pub(super) const SCENE: Scene = Scene {
     units: Units::NBODY,
     declare: |common| {
         few::declare(common)
-            .declare(&[COMPANIONS.spec, ECCENTRICITY.spec])
+            .declare(&[COMPANIONS.spec, ECCENTRICITY.spec, NUDGE.spec])
             .with(&[("camera.elevation", "55")])
     },
     build: |settings, purpose| Few::build(setup, settings, purpose),
@@ -41,9 +41,22 @@ const ECCENTRICITY: Param<f64> = Param::new(Spec {
     ..SHAPE
 });
 
+const NUDGE: Param<f64> = Param::new(Spec {
+    key: "nudge",
+    label: "Nudge C",
+    help: "Starts C this far ahead on its orbit. In the rotating frame it then swims around its corner, as \
+           Jupiter's Trojans do.",
+    unit: Dimension::Fixed("°"),
+    kind: Kind::Number(-50.0, 180.0),
+    default: "0",
+    slider: Slider::Linear(-20.0, 30.0),
+    ..SHAPE
+});
+
 fn setup(settings: &Settings) -> Result<Setup> {
     let (light, eccentricity) = (settings.get(&COMPANIONS), settings.get(&ECCENTRICITY));
-    let corners = [(1.0, DVec2::ZERO), (light, DVec2::X), (light, DVec2::new(0.5, 0.75f64.sqrt()))];
+    let ahead = TAU / 6.0 + settings.get(&NUDGE).to_radians();
+    let corners = [(1.0, DVec2::ZERO), (light, DVec2::X), (light, DVec2::from_angle(ahead))];
     let total = 1.0 + 2.0 * light;
     let center = corners.iter().map(|&(mass, corner)| mass / total * corner).sum::<DVec2>();
     // It starts at its widest, with sides of 1.
@@ -53,5 +66,5 @@ fn setup(settings: &Settings) -> Result<Setup> {
         (mass, place.extend(0.0).into(), (spin * place.perp()).extend(0.0).into())
     });
     let period = TAU / (total * (1.0 + eccentricity).powi(3)).sqrt();
-    Ok(Setup { joined: true, ..Setup::lettered(&bodies, 1.05, period, settings) })
+    Ok(Setup { joined: true, ..Setup::lettered(&bodies, 1.1, period, settings) })
 }

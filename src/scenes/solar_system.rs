@@ -96,7 +96,7 @@ fn setup(settings: &Settings) -> Result<Setup> {
         typed.parse::<DateTime>().ok().filter(|date| (1800..=2050).contains(&date.year())).ok_or_else(
             || {
                 Error::input(format!(
-                    "date must be a day from 1800-01-01 to 2050-12-31, written so, not {}",
+                    "date must be a day from 1800-01-01 to 2050-12-31, such as 1969-07-20, not {}",
                     text::quoted(&typed)
                 ))
             },

@@ -45,14 +45,20 @@ fn forces_and_logs_never_replace_their_source() {
 fn a_file_with_masses_and_velocities_opens_under_true_gravity_by_its_size() {
     let folder = Folder::with(&[TRIANGLE, ("still.csv", "x,y,z,mass\n0,0,0,1\n1,0,0,1\n")]);
     folder.json("run plummer --set count=5000 --steps 0 --out many.csv");
-    for (file, solver, integrator) in [
-        ("three.csv", "direct", "leapfrog"),
-        ("many.csv", "tree", "leapfrog"),
-        ("still.csv", "center", "euler"),
+    for (file, expected) in [
+        ("three.csv", ["few", "direct", "adaptive"]),
+        ("three.csv --set solver=center", ["few", "center", "euler"]),
+        ("three.csv --set model=cloud", ["cloud", "direct", "leapfrog"]),
+        ("three.csv --set count=2", ["cloud", "direct", "leapfrog"]),
+        ("three.csv --set solver=tree", ["cloud", "tree", "leapfrog"]),
+        ("many.csv", ["cloud", "tree", "leapfrog"]),
+        ("still.csv", ["cloud", "center", "euler"]),
+        ("still.csv --set model=few", ["few", "direct", "adaptive"]),
     ] {
         let settings = &folder.json(&format!("info {file}"))["settings"];
-        assert_eq!([&settings["solver"], &settings["integrator"]], [&json!(solver), &json!(integrator)]);
+        assert_eq!(json!([settings["model"], settings["solver"], settings["integrator"]]), json!(expected));
     }
+    assert_refused(&folder.call("info many.csv --set model=few"), 2, "up to 2,000; use model=cloud");
     let energy = folder.json("run three.csv --steps 0 --set softening=0")["energy"].as_f64().unwrap();
     assert!((energy + 12.816666667).abs() < 1e-5);
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod folder;
 mod gravity;
+mod labs;
 mod layers;
 mod stored;
 #[cfg(target_os = "linux")]

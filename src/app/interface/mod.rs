@@ -33,6 +33,7 @@ use intents::Turn;
 const LONGEST_FRAME: f64 = 0.5;
 /// The room that the interface needs, in points.
 const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(760.0, 560.0);
+const ROOM_FOR_MESSAGES: f32 = 400.0;
 const HINT_USED: &str = "hint_used";
 
 /// What there is to show.
@@ -138,7 +139,7 @@ impl Interface {
         let framing = Framing::new(&context, stage, free, self.video_size(recording));
         let px_per_point = f64::from(canvas_size[0]) / f64::from(screen.width().max(1.0));
         let beside_board = overlay::beside_board(frame, look, framing.picture, framing.preview(look));
-        let viewport = overlay::viewport(canvas_size, beside_board, px_per_point);
+        let viewport = overlay::viewport(canvas_size, beside_board, framing.picture, px_per_point);
 
         let goal = rig.goal();
         if !self.dialog.is_open() {
@@ -160,7 +161,14 @@ impl Interface {
         {
             self.preferences.set_flag(HINT_USED, true);
         }
-        self.panel.show(&context, (status, recording), &mut self.preferences, openness, &mut intents);
+        self.keyframes.flying &= !context.input(|input| input.key_pressed(egui::Key::Escape));
+        self.panel.show(
+            &context,
+            (status, recording, self.keyframes.flying),
+            &mut self.preferences,
+            openness,
+            &mut intents,
+        );
         if plotted > 0.0 {
             accuracy::show(&context, status, plotted, &mut intents);
         }
@@ -243,7 +251,9 @@ impl Interface {
         intents: &mut Vec<Intent>,
     ) {
         let &Situation { status, frame, recording, finishing, .. } = situation;
-        let mut signs = Signs::new(context, stage);
+        // Messages keep off the board where there is room beside it.
+        let place = if !frame.board.is_empty() && scene.width() > ROOM_FOR_MESSAGES { scene } else { stage };
+        let mut signs = Signs::new(context, place);
         if let Some(rolling) = recording.filter(|rolling| !rolling.options.with_panel) {
             signs.recording(&rolling, intents);
         }
@@ -277,11 +287,11 @@ impl Interface {
                 "" => ("Drag to turn   ·   Scroll to zoom   ·   ? for all keys", new),
                 own => (own, !self.has_gripped),
             };
-            let place = if frame.board.is_empty() { stage } else { scene };
+
             panel::hint(context, place, advice, quiet && is_due && !lost);
             panel::hint(context, place, "Press F to fit the bodies in view", quiet && lost);
         }
-        panel::notice(context, stage, &mut self.problem);
+        panel::notice(context, place, &mut self.problem);
         panel::shortcut_sheet(context, &mut self.shortcuts_shown);
         let dropped = context.input(|input| {
             input.raw.dropped_files.first().map(|file| (Errand::Open, file.path().to_owned()))

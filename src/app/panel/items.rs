@@ -7,7 +7,7 @@ use crate::look::{FOLLOW, SELECTED};
 use crate::models::{Field, Item};
 use crate::params::Value;
 use crate::text;
-use egui::{Button, Color32, ComboBox, Id, RichText, Ui, vec2};
+use egui::{Align2, Button, Color32, ComboBox, FontId, Id, RichText, Ui, vec2};
 
 /// With more letters than this in their names, they are chosen from a menu.
 const MOST_LETTERS: usize = 60;
@@ -27,13 +27,17 @@ impl Controls<'_> {
         if let Some(item) = selected {
             ui.spacing_mut().item_spacing.y = GAP;
             item.fields.iter().for_each(|field| self.field(ui, item, field));
-            if let Some(followed) = status.settings.find(&FOLLOW) {
+            let units = item.fields.iter().map(|field| status.source.units().symbol(field.unit));
+            let units: Vec<&str> = units.filter(|symbol| !symbol.is_empty()).collect();
+            if !units.is_empty() {
+                ui.label(theme::faint(format!("In {}", units.join(", "))));
+            }
+        }
+        if let Some(followed) = status.settings.find(&FOLLOW) {
+            let is_offered = |item: &&Item| [id, Some(followed)].contains(&Some(item.id.into()));
+            for item in status.advice.items.iter().filter(is_offered) {
                 self.follow_switch(ui, item, followed == u64::from(item.id));
             }
-        } else if let Some(item) =
-            status.advice.items.iter().find(|item| Some(item.id.into()) == status.settings.find(&FOLLOW))
-        {
-            self.follow_switch(ui, item, true);
         }
         let usable =
             status.advice.item_actions.iter().filter(|action| action.takes.is_empty() || selected.is_some());
@@ -86,10 +90,23 @@ impl Controls<'_> {
             ui.label(theme::faint(action.label));
             ui.add_space(left + LABEL_WIDTH - ui.cursor().left());
             let width = (CONTENT_WIDTH - LABEL_WIDTH - 2.0 * GAP) / 3.0;
+            let largest = field.values.iter().fold(0.0, |largest, value| value.abs().max(largest));
             for (part, (&value, name)) in field.values.iter().zip(&action.takes[1..]).enumerate() {
                 let (id, name) = (Id::unique((action.key, item.id, part)), name.to_lowercase());
-                let shown = text::brief(value, if (0.01..1e4).contains(&value.abs()) { 4 } else { 3 });
+                // Round-off beside the other parts reads as zero.
+                let value = if value.abs() < 1e-9 * largest { 0.0 } else { value };
+                let shown = text::brief(value, if (0.1..1e4).contains(&value.abs()) { 4 } else { 3 });
                 let (entry, typed) = widgets::boxed_entry(ui, id, &shown, width);
+                if field.values.len() == 3 && shown.len() < 8 {
+                    let at = entry.rect.left_center() + vec2(4.0, 0.0);
+                    ui.painter().text(
+                        at,
+                        Align2::LEFT_CENTER,
+                        ["x", "y", "z"][part],
+                        FontId::proportional(11.5),
+                        theme::FAINT,
+                    );
+                }
                 entry.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, &name));
                 entry.on_hover_text(format!(
                     "Click to type {name} {}",

@@ -37,8 +37,8 @@ pub(in crate::app) fn status_line(
         frame_seconds.map(|s| format!("{:.0} fps", 1.0 / s))
     });
     parts.extend(status.step_seconds.map(|seconds| match seconds {
-        ..1e-4 => format!("step {} µs", text::brief(1e6 * seconds, 2)),
-        _ => format!("step {} ms", text::brief(1e3 * seconds, 2)),
+        ..1e-4 => format!("{} µs per step", text::brief(1e6 * seconds, 2)),
+        _ => format!("{} ms per step", text::brief(1e3 * seconds, 2)),
     }));
     let alert = match status.pace {
         _ if status.loading => Some("Opening…".to_owned()),

@@ -99,7 +99,7 @@ impl Panel {
     pub(super) fn show(
         &mut self,
         context: &egui::Context,
-        (status, recording): (&Status, Option<Rolling>),
+        (status, recording, flying): (&Status, Option<Rolling>, bool),
         preferences: &mut Preferences,
         openness: f32,
         intents: &mut Vec<Intent>,
@@ -129,7 +129,7 @@ impl Panel {
             Area::new(egui::Id::unique("panel")).fixed_pos(pos2(MARGIN - WIDTH * (1.0 - openness), MARGIN));
         area.constrain(false).fade_in(false).show(context, |ui| {
             theme::card().inner_margin(vec2(0.0, PADDING)).show(ui, |ui| {
-                padded(ui, |ui| controls.essentials(ui, recording.as_ref(), &summary));
+                padded(ui, |ui| controls.essentials(ui, recording.as_ref(), &summary, flying));
                 // Only what is folded away scrolls, so the large sliders never move.
                 let room = context.content_rect().bottom() - ui.cursor().top() - FOOTER_HEIGHT;
                 let height = room.max(60.0);
@@ -151,7 +151,7 @@ fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 impl Controls<'_> {
-    fn essentials(&mut self, ui: &mut Ui, recording: Option<&Rolling>, summary: &str) {
+    fn essentials(&mut self, ui: &mut Ui, recording: Option<&Rolling>, summary: &str, flying: bool) {
         ui.horizontal(|ui| {
             self.scene_picker(ui);
             self.icon(ui, Icon::Chevron(PI), "Hide the panel", Action::HidePanel, Weight::Bare);
@@ -171,10 +171,12 @@ impl Controls<'_> {
             }
         }
         if self.status.advice.has_route {
-            self.act_on(
-                ui.add_sized([CONTENT_WIDTH, 28.0], egui::Button::new("Fly along the curve")),
-                Action::Ride,
-            );
+            let (name, action) = if flying {
+                ("Stop the flight", Action::Flight(Edit::FlyOrStop))
+            } else {
+                ("Fly along the curve", Action::Ride)
+            };
+            self.act_on(ui.add_sized([CONTENT_WIDTH, 28.0], egui::Button::new(name)), action);
         }
         self.record_row(ui, recording, summary);
         ui.add_space(2.0);

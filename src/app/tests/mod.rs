@@ -1,5 +1,6 @@
 //! The interface through egui_kittest, with a real director behind it.
 
+mod labs;
 mod recording;
 
 use super::interface::{Interface, Situation, Wish};

@@ -285,10 +285,13 @@ impl Run {
         let before = self.asked().clone();
         self.change(change)?;
         let Place { settings, chosen, .. } = &mut self.place;
-        for (spec, value) in settings.iter().filter(|(spec, _)| spec.effect != Effect::View) {
-            if matches!(change, Change::Set(key, _) if *key == spec.key)
-                || before.value(spec.key) != Some(value)
-            {
+        let is_set = |key: &str| matches!(change, Change::Set(own, _) if *own == key);
+        for (spec, value) in
+            settings.iter().filter(|&(spec, value)| is_set(spec.key) || before.value(spec.key) != Some(value))
+        {
+            if spec.effect == Effect::View {
+                self.opening.set(spec.key, value.clone());
+            } else {
                 chosen.retain(|(key, _)| *key != spec.key);
                 chosen.push((spec.key, value.clone()));
             }

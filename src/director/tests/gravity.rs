@@ -60,11 +60,12 @@ fn check_the_disk(set: &[(&str, &str)]) {
     let mut run = start("disk", set, Purpose::Numbers);
     let [radius, height, bar] = disk_shape(&run);
     assert!((radius / 1.678 - 1.0).abs() < 0.02 && bar < 0.03, "{radius} {bar}");
-    let pulls =
-        run.model().bodies().zip(run.model().forces()).filter_map(|(Body { position, .. }, force)| {
+    let pulls = run.model().bodies().zip(run.model().gravity().unwrap().forces()).filter_map(
+        |(Body { position, .. }, force)| {
             let near = (position.truncate().length() - radius).abs() < 0.1 && position.z.abs() < 0.1;
             near.then(|| -force.acceleration.dot(position) / position.length_squared())
-        });
+        },
+    );
     let turn = TAU / Ranked::new(pulls).at(0.5).sqrt();
     run_until(&mut run, turn);
     let after = disk_shape(&run);
@@ -103,12 +104,15 @@ fn scenes_start_in_balance_with_any_g_and_solver() {
 fn switching_the_galaxy_to_true_gravity_moves_nothing_and_offers_re_form() {
     let mut run = watched("galaxy", &[("count", "5000")], Purpose::Changes);
     let before = bodies(&run);
-    assert!(run.model().advice().actions.is_empty() && run.model().force_errors(100).median > 0.3);
+    assert!(
+        run.model().advice().actions.is_empty()
+            && run.model().gravity().unwrap().force_errors(100).median > 0.3
+    );
     set(&mut run, "solver", "tree");
-    assert!(bodies(&run) == before && run.model().force_errors(100).median < 1e-3);
+    assert!(bodies(&run) == before && run.model().gravity().unwrap().force_errors(100).median < 1e-3);
     assert_eq!(run.in_force().value("integrator").unwrap().to_string(), "leapfrog");
     assert!(run.reading().unwrap().virial_ratio > 1.5);
-    run.apply(Change::Act(run.model().advice().actions[0].key)).unwrap();
+    run.apply(Change::Act(run.model().advice().actions[0].key, Vec::new())).unwrap();
     assert!(run.model().advice().actions.is_empty());
     let size = radii(&run).at(0.5);
     run_until(&mut run, 6.0);
@@ -208,7 +212,8 @@ struct Nuclei([Vec<usize>; 2]);
 
 impl Nuclei {
     fn of(run: &Run, reach: f64) -> Self {
-        let (all, forces): (Vec<Body>, Vec<_>) = (bodies(run), run.model().forces().collect());
+        let (all, forces): (Vec<Body>, Vec<_>) =
+            (bodies(run), run.model().gravity().unwrap().forces().collect());
         let deepest = |wanted: &dyn Fn(DVec3) -> bool| {
             let candidates = (0..all.len()).filter(|&index| wanted(all[index].position));
             all[candidates.min_by(|&a, &b| forces[a].potential.total_cmp(&forces[b].potential)).unwrap()]

@@ -5,7 +5,7 @@ use super::*;
 use crate::camera::Camera;
 use crate::scenes::SCENES;
 
-/// Every scene, and a data file.
+/// Every scene, and a data file for each model.
 fn each_source(test: impl Fn(&dyn Fn() -> Director)) {
     let folder = tempfile::tempdir().unwrap();
     let table = folder.path().join("stars.csv");
@@ -14,15 +14,24 @@ fn each_source(test: impl Fn(&dyn Fn() -> Director)) {
     std::fs::write(&table, format!("x,y,z,vx,vy,vz,m\n{}", (0..400).map(row).collect::<String>())).unwrap();
     for name in SCENES.iter().map(|scene| scene.name.into()).chain([table]) {
         println!("in {}", name.display());
-        test(&|| Director::open(Request::new(&name, &[("count", "301")])).unwrap());
+        test(&|| Director::open(Request::new(&name, &sized(name.to_str().unwrap(), "301"))).unwrap());
     }
+    let few = folder.path().join("few.csv");
+    std::fs::write(&few, format!("x,y,z,vx,vy,vz,m\n{}", (0..9).map(row).collect::<String>())).unwrap();
+    test(&|| Director::open(Request::new(&few, &[("integrator", "leapfrog")])).unwrap());
 }
 
 fn steps(director: &mut Director, count: usize) {
     (0..count).for_each(|_| director.cue(Cue::Step).unwrap());
 }
 
+/// A lab that lacks the key has another changed, or a handle dragged for the count.
 fn scale(director: &mut Director, key: &str, factor: f64) {
+    if key == "count" && !frame_of(director).figure.is_empty() {
+        return drag(director, (10.0 * factor) as usize, DVec3::splat(0.05 * factor));
+    }
+    let keys = [key, if key == "G" { "gravity" } else { "dt" }, "duration"];
+    let key = keys.into_iter().find(|key| director.run().asked().position(key).is_some()).unwrap();
     let value = director.run().asked().spec(key).unwrap().nearest(factor * in_force(director.run(), key), 17);
     cue(director, key, &value.to_string());
 }
@@ -84,7 +93,9 @@ fn playing_on_from_before_a_wreck_is_as_if_it_never_happened() {
         steps(&mut wrecked, 4);
         let before = wrecked.shown_time();
         steps(&mut wrecked, 2);
-        cue(&mut wrecked, "g_change", "sudden");
+        if wrecked.run().model().gravity().is_some() {
+            cue(&mut wrecked, "g_change", "sudden");
+        }
         scale(&mut wrecked, "G", 0.01);
         cue(&mut wrecked, "look.exposure", "1");
         steps(&mut wrecked, 6);

@@ -1,10 +1,14 @@
+mod bezier;
 mod clocks;
+mod few;
 mod gravity;
 mod history;
+mod pendulum;
 mod scene_files;
 mod scenes;
 mod sliders;
 mod takes;
+mod throw;
 
 use super::*;
 use crate::bodies::{Body, Ranked, Summary};
@@ -13,6 +17,62 @@ use glam::{DVec2, DVec3};
 
 fn start(name: &str, set: &[(&str, &str)], purpose: Purpose) -> Run {
     Run::start(Source::open(Request::new(name, set)).unwrap(), purpose).unwrap()
+}
+
+fn has_count(name: &str) -> bool {
+    crate::scenes::find(name)
+        .is_none_or(|scene| (scene.declare)(source::common()).position("count").is_some())
+}
+
+fn clouds() -> impl Iterator<Item = &'static str> {
+    crate::scenes::names().into_iter().filter(|name| has_count(name))
+}
+
+/// A cloud's count. A lab has none, and gets every ghost that it has instead.
+fn sized(name: &str, count: &'static str) -> Vec<(&'static str, &'static str)> {
+    let declared = crate::scenes::find(name).map(|scene| (scene.declare)(source::common()));
+    let all = [("count", count), ("ghosts", "true"), ("butterfly", "true")];
+    all.into_iter()
+        .filter(|(key, _)| declared.as_ref().map_or(*key == "count", |own| own.position(key).is_some()))
+        .collect()
+}
+
+/// The message of a source that cannot be opened.
+fn refusal(name: &str, set: &[(&str, &str)]) -> String {
+    let error = Source::open(Request::new(name, set))
+        .and_then(|source| Run::start(source, Purpose::Numbers))
+        .err()
+        .unwrap();
+    assert_eq!(error.exit_status(), 2, "{error}");
+    error.to_string()
+}
+
+fn act(run: &mut Run, typed: &str) -> Result<()> {
+    run.apply(Change::parse_action(typed, run.model().actions())?)
+}
+
+fn frame_of(director: &Director) -> Frame {
+    let mut frame = Frame::default();
+    director.fill(usize::MAX, &mut frame);
+    frame
+}
+
+/// Drags one of the handles by a share of the home radius.
+fn drag(director: &mut Director, which: usize, by: DVec3) {
+    let frame = frame_of(director);
+    let handles: Vec<_> = frame.figure.handles.iter().filter(|handle| handle.action.is_some()).collect();
+    let handle = handles[which % handles.len()];
+    let place = handle.meaning.transform_point3(handle.ends[1] + by * frame.home_radius);
+    let numbers = handle.item.map(f64::from).into_iter().chain(place.to_array()).collect();
+    director.cue(Cue::Change(Change::Act(handle.action.unwrap(), numbers))).unwrap();
+}
+
+fn coordinate(run: &Run, name: &str) -> Vec<f64> {
+    run.model().coordinates().into_iter().find(|(own, _)| *own == name).unwrap().1
+}
+
+fn energy(run: &Run) -> f64 {
+    run.model().conserved().energy
 }
 
 fn change(run: &Run, key: &str, typed: &str) -> Change {
@@ -37,11 +97,12 @@ struct Moment {
     caption: String,
     bodies: Vec<Body>,
     picture: (Vec<crate::frame::Instance>, Vec<crate::frame::Tint>, f64),
+    /// As text, in which a gap in a plot equals itself.
+    lab: String,
 }
 
 fn moment(director: &Director) -> Moment {
-    let (run, mut frame) = (director.run(), Frame::default());
-    director.fill(usize::MAX, &mut frame);
+    let (run, frame) = (director.run(), frame_of(director));
     let settings = run.in_force();
     let physics = settings.iter().filter(|(spec, _)| spec.effect != crate::params::Effect::View);
     Moment {
@@ -50,6 +111,7 @@ fn moment(director: &Director) -> Moment {
         physics: physics.map(|(_, value)| value.to_string()).collect(),
         caption: settings.get(&crate::look::CAPTION),
         bodies: bodies(run),
+        lab: format!("{:?}", (&frame.figure, &frame.board, frame.center, frame.home_radius)),
         picture: ([frame.stars, frame.dust].concat(), frame.tints, frame.swell),
     }
 }
@@ -59,7 +121,7 @@ fn in_force(run: &Run, key: &str) -> f64 {
 }
 
 fn has_true_gravity(run: &Run) -> bool {
-    crate::models::cloud::Solver::of(run.asked()).is_true()
+    run.asked().position("solver").is_some() && crate::models::cloud::Solver::of(run.asked()).is_true()
 }
 
 fn run_until(run: &mut Run, time: f64) {

@@ -7,10 +7,12 @@ fn every_scene_gives_the_same_bits_on_1_2_and_7_threads() {
     for name in names() {
         let results = [1, 2, 7].map(|threads| {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-                let mut run = start(name, &[("count", "150001")], Purpose::Changes);
+                let mut run = start(name, &sized(name, "150001"), Purpose::Changes);
                 let steps = if has_true_gravity(&run) { 2 } else { 10 };
                 (0..steps).for_each(|_| run.step().unwrap());
-                set(&mut run, "count", "260000");
+                if has_count(name) {
+                    set(&mut run, "count", "260000");
+                }
                 (0..steps).for_each(|_| run.step().unwrap());
                 (bodies(&run), run.model().conserved().energy)
             })
@@ -23,7 +25,7 @@ fn every_scene_gives_the_same_bits_on_1_2_and_7_threads() {
 fn every_scene_gives_the_same_bits_whether_or_not_it_keeps_a_reserve() {
     for name in names() {
         let [lean, full] = [Purpose::Numbers, Purpose::Pictures].map(|purpose| {
-            let mut run = start(name, &[("count", "301")], purpose);
+            let mut run = start(name, &sized(name, "301"), purpose);
             (0..300).for_each(|_| run.step().unwrap());
             bodies(&run)
         });
@@ -35,7 +37,7 @@ fn every_scene_gives_the_same_bits_whether_or_not_it_keeps_a_reserve() {
 fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
     use crate::params::{Effect, Kind};
     for name in names() {
-        for (spec, _) in start(name, &[("count", "1")], Purpose::Numbers).asked().iter() {
+        for (spec, _) in start(name, &sized(name, "1"), Purpose::Numbers).asked().iter() {
             let ends = match spec.kind {
                 _ if spec.effect == Effect::View || spec.key == "count" => continue,
                 Kind::Whole(min, max) => [min.to_string(), max.to_string()],
@@ -43,7 +45,8 @@ fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
                 _ => continue,
             };
             for end in ends {
-                let mut run = start(name, &[("count", "201"), (spec.key, &end)], Purpose::Numbers);
+                let mut run =
+                    start(name, &[&sized(name, "201")[..], &[(spec.key, &end)]].concat(), Purpose::Numbers);
                 // Only a step that is far too long for the scene may fail, and then cleanly.
                 let stepped = (0..5).try_for_each(|_| run.step());
                 assert!(stepped.is_ok() || in_force(&run, "dt") >= 1.0, "{name} {}={end}", spec.key);

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 
 #[test]
 fn changing_the_count_keeps_the_clock_mass_center_and_momentum() {
-    for name in crate::scenes::names() {
+    for name in clouds() {
         let mut run = start(name, &[], Purpose::Changes);
         (0..if has_true_gravity(&run) { 5 } else { 200 }).for_each(|_| run.step().unwrap());
         let (before, time, size) = (summary(&run), run.time(), radii(&run).at(0.5));
@@ -109,7 +109,7 @@ fn re_form_restores_the_balance_and_keeps_the_clock() {
     set(&mut run, "G", "0.3");
     run_until(&mut run, 5.0);
     assert!(unbound_share(&run) > 0.5);
-    run.apply(Change::Act(run.model().advice().actions[0].key)).unwrap();
+    run.apply(Change::Act(run.model().advice().actions[0].key, Vec::new())).unwrap();
     assert_eq!((run.time(), in_force(&run, "G")), (5.0, 0.3));
     run_until(&mut run, 15.0);
     assert!((radii(&run).at(0.5) / size - 1.0).abs() < 0.03 && arm_strength(&run) > 0.2);

@@ -8,8 +8,31 @@ use std::sync::Arc;
 
 const FPS: f64 = 30.0;
 
+const LABS: [&str; 5] = ["three-body", "solar-system", "throw", "bezier", "pendulum"];
+
+fn lab_whim(director: &mut Director, random: &mut Random) {
+    let (advice, flags) =
+        (director.run().model().advice(), ["ghosts", "butterfly", "smooth", "look.rotating", "look.held"]);
+    match random.below(6) {
+        0 => advice
+            .arrangement
+            .into_iter()
+            .for_each(|(key, value)| director.cue(Cue::set(key, value)).unwrap()),
+        1 if !advice.item_actions.is_empty() => {
+            director.cue(Cue::Change(Change::Act("add", Vec::new()))).unwrap()
+        }
+        2 | 3 => {
+            let declared: Vec<_> =
+                flags.iter().filter(|key| director.run().asked().position(key).is_some()).collect();
+            cue(director, declared[random.below(declared.len())], ["true", "false"][random.below(2)]);
+        }
+        _ => drag(director, random.below(20), 0.1 * random.direction()),
+    }
+}
+
 fn whim(director: &mut Director, random: &mut Random) {
     match random.below(14) {
+        0..=3 | 11 | 13 if director.run().asked().position("count").is_none() => lab_whim(director, random),
         0 | 1 => cue(director, "G", &random.between(0.5, 2.0).to_string()),
         2 => cue(director, "count", &(100 + random.below(300)).to_string()),
         3 => cue(director, "g_change", ["gentle", "sudden"][random.below(2)]),
@@ -18,7 +41,7 @@ fn whim(director: &mut Director, random: &mut Random) {
         6 | 7 => director.cue(Cue::Pause(!director.paused())).unwrap(),
         8 => director.cue(Cue::Step).unwrap(),
         9 | 10 => director.cue(Cue::Rewind(random.unit() * director.run().span().end())).unwrap(),
-        11 => director.cue(Cue::Change(Change::Act("reform"))).unwrap(),
+        11 => director.cue(Cue::Change(Change::Act("reform", Vec::new()))).unwrap(),
         12 => director.cue(Cue::Restart).unwrap(),
         _ => director
             .switch(Arc::new(Source::open(Request::new("collapse", &[("count", "50")])).unwrap()))
@@ -34,7 +57,11 @@ fn tick(director: &mut Director) {
 
 /// Gives what each frame showed, and then the end.
 fn perform(path: &Path, seed: u64, frames: u32, whims: f64) -> Vec<(Moment, Camera)> {
-    let mut director = Director::open(Request::new("plummer", &[("count", "200")])).unwrap();
+    perform_in("plummer", path, seed, frames, whims)
+}
+
+fn perform_in(scene: &str, path: &Path, seed: u64, frames: u32, whims: f64) -> Vec<(Moment, Camera)> {
+    let mut director = Director::open(Request::new(scene, &sized(scene, "200"))).unwrap();
     let (mut random, mut camera) = (Random::new(seed, 0, 0), Camera::of(director.run().asked()));
     director.keep_checkpoints();
     let mut improvise = |director: &mut Director, camera: &mut Camera| {
@@ -206,4 +233,21 @@ fn another_scene_in_a_take_keeps_the_count_override_and_its_hidden_bodies() {
     };
     assert!(play(&[], Purpose::Numbers, 0.02) == play(&[], Purpose::Pictures, 0.02));
     assert_eq!(play(&[("count", "77"), ("look.dust", "2")], Purpose::Numbers, 0.0).len(), 77);
+}
+
+#[test]
+fn what_hands_do_in_a_lab_replays_frame_by_frame() {
+    for (seed, scene) in (0..).zip(LABS.repeat(3)) {
+        let (_folder, path) = new_path();
+        let shown = perform_in(scene, &path, seed, 40, 0.4);
+        let (mut player, mut director) = player(&path, &[]);
+        for (number, (then, _)) in (0..).zip(&shown) {
+            player.advance(&mut director, f64::from(number) / FPS, |_| true).unwrap();
+            let now = moment(&director);
+            assert!(
+                now.bodies == then.bodies && now.physics == then.physics,
+                "{scene}, seed {seed}, frame {number}"
+            );
+        }
+    }
 }

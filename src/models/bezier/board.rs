@@ -3,7 +3,7 @@
 use super::draw::COLORS;
 use super::{Course, Spot};
 use crate::board::{Axis, Block, Board, Curve, Plot, live, live_vector};
-use crate::curve::basis_functions;
+use crate::curve::{BASIS, basis_functions};
 use crate::models::scenery::{WHITE, shares};
 use crate::text;
 
@@ -16,11 +16,15 @@ impl Course {
         let weights = basis_functions(spot.t).map(|weight| format!("«{:.2}»", weight.abs()));
         let terms: Vec<String> =
             (0..4).map(|point| format!("{} P_{{{}}}", weights[point], first + point)).collect();
-        let names: Vec<String> = (first..first + 4).map(|point| format!("P_{{{point}}}")).collect();
+        let powers = ["1", "t", "t^{2}", "t^{3}"].map(str::to_owned).into();
+        board.push(Block::Product(vec![
+            vec![vec!["p =".to_owned()]],
+            vec![powers],
+            BASIS.map(|row| row.map(|weight| text::reading(weight, 1)).into()).into(),
+            (first..first + 4).map(|point| vec![format!("P_{{{point}}}")]).collect(),
+        ]));
         let curvature = self.bend(spot).map_or("«none at a cusp»".to_owned(), |bend| live(bend.length()));
         board.push(Block::Equations(vec![
-            format!("p(t) = [1  t  t^{{2}}  t^{{3}}] · B · [{}]^{{T}}", names.join("  ")),
-            "B = [1 0 0 0;  −3 3 0 0;  3 −6 3 0;  −1 3 −3 1]".to_owned(),
             format!("p = {}", terms.join(" + ")),
             format!("p(«{:.3}») = {}", spot.t, live_vector(self.place(spot))),
             format!("κ = |p' × p''| / |p'|^{{3}} = {curvature}"),

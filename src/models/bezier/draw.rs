@@ -6,19 +6,18 @@ use crate::color::Srgb;
 use crate::figure::{Figure, Finish, Handle, Nib, Pen, Size, Tag};
 use crate::frame::Frame;
 use crate::look::SELECTED;
-use crate::models::scenery::{self, BLUE, CORAL, GOLD, MINT, PINK, STEEL, VIOLET, WHITE, shares};
+use crate::models::scenery::{self, BLUE, CORAL, CYAN, GOLD, MINT, ORANGE, PINK, STEEL, VIOLET, shares};
 use crate::params::Settings;
 use glam::DVec3;
 
 /// Of the four points that the ball is among, and of their weights.
 pub(super) const COLORS: [Srgb; 4] = [CORAL, GOLD, MINT, BLUE];
 const CURVE: Srgb = [205, 216, 240];
-const CYAN: Srgb = [110, 225, 240];
 /// The beads on a segment, and the most points that the whole curve is drawn through.
 const BEADS: usize = 12;
 const MOST_POINTS: usize = 40_000;
 /// The arrow for the mean speed, and the largest circle, in home radii.
-const ARROW: f64 = 0.36;
+const ARROW: f64 = 0.55;
 const WIDEST_CIRCLE: f64 = 30.0;
 
 pub(super) fn name_of(index: usize) -> String {
@@ -45,9 +44,9 @@ impl Traveler {
             Pen::new(Nib::Ruling, 5.0, [0; 3]).faded(0.5),
             curve.clone().map(|point| point.with_z(floor)),
         );
-        figure.line(Pen::new(Nib::Tube, 6.0, CURVE), curve);
+        figure.line(Pen::new(Nib::Tube, 5.0, CURVE), curve);
         for share in shares((BEADS * course.segments()).min(10 * BEADS)) {
-            figure.ball(course.place(course.spot(share)), Size::Screen(5.2), CURVE, Finish::Glossy);
+            figure.ball(course.place(course.spot(share)), Size::Screen(5.6), CURVE, Finish::Glossy);
         }
         // Evenly spaced, for the camera to ride along.
         let stops = shares((16 * course.segments()).min(160));
@@ -87,7 +86,11 @@ impl Traveler {
                 color,
                 ringed: selected == u64::from(id),
             });
-            figure.handles.push(Handle { item: Some(id), ..Handle::at(position, size, PLACE.key) });
+            figure.handles.push(Handle {
+                item: Some(id),
+                normal: Some(DVec3::Z),
+                ..Handle::at(position, size, PLACE.key)
+            });
         }
     }
 
@@ -104,11 +107,8 @@ impl Traveler {
     fn tangent_and_circle(&self, spot: Spot, direction: f64, figure: &mut Figure) {
         let (course, home, ball) = (&self.course, self.home.1, self.course.place(spot));
         let velocity = direction * course.velocity(spot);
-        figure.arrow(
-            ball,
-            ball + velocity * (ARROW * home * course.duration / course.spline.length()),
-            WHITE,
-        );
+        let tip = ball + velocity * (ARROW * home * course.duration / course.spline.length());
+        figure.line(Pen::new(Nib::Arrow, 5.5, ORANGE), [ball, tip]);
         let Some(bend) = course.bend(spot).filter(|bend| bend.length() * WIDEST_CIRCLE * home > 1.0) else {
             return;
         };

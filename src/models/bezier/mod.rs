@@ -276,7 +276,7 @@ impl Model for Traveler {
         let is_spline = course.segments() > 1;
         Advice {
             idle: if is_spline { &[] } else { &[SMOOTH.spec.key] },
-            hint: "Drag a point, or the ball",
+            hint: "Drag a point or the ball   ·   Shift for up and down",
             has_route: true,
             items_title: "Points",
             items: course.points.iter().enumerate().map(item).collect(),

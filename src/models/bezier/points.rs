@@ -26,7 +26,7 @@ impl Points {
         let count = parts().count();
         if count < 4 || count % 3 != 1 || count > 3 * MOST_SEGMENTS + 1 {
             return Err(Error::input(format!(
-                "points has {count}, and must have 4, 7, 10 and so on (3n + 1) up to {}, as x,y,z;x,y,z;…",
+                "a spline needs 4, 7, 10 or more points (3n + 1, up to {}), not {count}; write points as x,y,z;x,y,z;…",
                 3 * MOST_SEGMENTS + 1
             )));
         }
@@ -92,7 +92,8 @@ impl Points {
             .normalize_or(onward.any_orthonormal_vector());
         let end = self[last]
             + reach * (0.25 * onward + 0.7 * aside + if count % 2 == 1 { 0.2 } else { -0.1 } * DVec3::Z);
-        self.0.extend([2.0 * self[last] - self[last - 1], end + 0.4 * reach * onward, end]);
+        let tidy = |point: DVec3| point.map(|part| text::to_multiple(part, reach / 20.0));
+        self.0.extend([2.0 * self[last] - self[last - 1], tidy(end + 0.4 * reach * onward), tidy(end)]);
         Ok(())
     }
 

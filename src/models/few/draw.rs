@@ -16,8 +16,10 @@ use crate::params::Settings;
 use glam::{DAffine3, DVec3};
 use std::f64::consts::TAU;
 
-/// One with less than this share of the heaviest is a speck, which is named only when it is selected.
-const SPECK: f64 = 1e-10;
+/// A body with less than this share of the heaviest, among more than so many, is a speck. It has a name
+/// and ghosts only when it is selected.
+const SPECK: (f64, usize) = (1e-10, 12);
+const ICE: Srgb = [150, 190, 220];
 /// A usual trail and a prediction are these shares of the period, and a velocity arrow this share of a radian.
 const SPANS: (f64, f64, f64) = (0.5, 1.0, 0.5);
 /// A usual force's arrow and the longest, as shares of the home radius.
@@ -113,7 +115,7 @@ impl<'a> Moment<'a> {
     }
 
     pub(super) fn is_speck(&self, index: usize) -> bool {
-        self.weight(index) < SPECK && Some(index) != self.selected
+        self.weight(index) < SPECK.0 && self.bodies.len() > SPECK.1 && Some(index) != self.selected
     }
 
     /// Masses are points, so their size only hints at them: as a ball's would among equals, and by the
@@ -123,7 +125,7 @@ impl<'a> Moment<'a> {
         let largest = if self.sun.is_some() { 18.0 } else { 21.0 * (3.0 / equals).powf(0.35) };
         (largest * self.weight(index).cbrt())
             .max((13.6 + self.weight(index).log10()).min(0.6 * largest))
-            .max(2.4)
+            .max(if self.bodies.len() > SPECK.1 { 2.4 } else { 6.0 })
     }
 
     fn colors(&self) -> (Vec<Srgb>, Option<Legend>) {
@@ -132,7 +134,8 @@ impl<'a> Moment<'a> {
             // Among rivals, color tells the integrators apart instead of the bodies.
             let race = &self.few.race;
             let shared = scenery::has_rivals(race).then(|| scenery::color_of(&race.runners()[0]));
-            return (self.few.members.iter().map(|member| shared.unwrap_or(member.color)).collect(), None);
+            let own = |index: usize| if self.is_speck(index) { ICE } else { self.few.members[index].color };
+            return ((0..self.bodies.len()).map(|index| shared.unwrap_or(own(index))).collect(), None);
         };
         let value = |body: &Body| match color_by {
             ColorBy::Speed => body.velocity.length(),
@@ -238,13 +241,16 @@ impl<'a> Moment<'a> {
             if !self.is_speck(index) {
                 figure.halo(place, Size::Screen(halo.0 * radius), color, halo.1);
                 let ringed = Some(index) == self.selected;
-                figure.tags.push(Tag {
-                    text: member.name.clone(),
+                // Among many, bare numbers would only be clutter.
+                let is_named = ringed || !member.is_unnamed() || self.bodies.len() <= SPECK.1;
+                let text = member.name.clone();
+                figure.tags.extend(is_named.then_some(Tag {
+                    text,
                     position: place,
                     clearance: size,
                     color,
                     ringed,
-                });
+                }));
                 // A plumb line shows how high it is.
                 let plumb = Pen::new(Nib::Plain, 1.2, color).faded(0.5);
                 figure.fading_line(plumb, [(place, 1.0), (place.with_z(level), 0.5)]);

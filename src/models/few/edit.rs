@@ -1,9 +1,9 @@
 //! Changing the bodies and their law while they run.
 
+use super::Few;
 use super::params::{ADD, AIM, PLACE, START, WEIGH};
-use super::pull::phase_of;
+use super::pull::{Pull, phase_of};
 use super::roster::{self, MOST_BODIES, Member};
-use super::{Few, pull_of};
 use crate::bodies::{Body, Ranked, Summary};
 use crate::error::{Error, Result};
 use crate::look::SELECTED;
@@ -11,9 +11,10 @@ use crate::models::cloud::params::{COUNT, G, G_CHANGE, SOFTENING, SOLVER};
 use crate::params::{Effect, Settings, Value};
 use crate::text;
 use glam::{DVec2, DVec3};
+use std::f64::consts::TAU;
 
-/// Each new body comes this many radians after the last, so that no two meet.
-const GOLDEN_ANGLE: f64 = 2.399_963;
+/// A new body takes the emptiest of so many places on its circle.
+const PLACES: u32 = 24;
 /// A new body has this share of the median mass, and starts at this share of the home radius.
 const NEWCOMER: (f64, f64) = (0.2, 0.9);
 
@@ -24,7 +25,7 @@ impl Few {
         } else if settings.spec(key)?.effect == Effect::Reform {
             self.setup = (self.recipe)(settings)?;
             settings.set(START.spec.key, Value::Auto);
-            self.epoch = self.race.time();
+            (self.epoch, self.formed_g) = (self.race.time(), settings.get(&G));
             self.rearrange(self.setup.members.clone(), &self.setup.bodies.clone(), settings);
             self.anchor.position = self.pull.mean(&self.race.phase().x);
         } else if key == START.spec.key {
@@ -36,7 +37,9 @@ impl Few {
         {
             self.squeeze(settings.get(&G) / self.pull.g, settings)?;
         } else {
-            self.pull = pull_of(self.pull.masses.clone(), settings);
+            let softening =
+                if key == SOFTENING.spec.key { settings.get(&SOFTENING) } else { self.pull.softening };
+            self.pull = Pull::new(self.pull.masses.clone(), softening, settings);
             let new_law = [G.spec.key, SOFTENING.spec.key, SOLVER.spec.key].contains(&key);
             self.race.go_on(
                 &self.pull,
@@ -48,18 +51,17 @@ impl Few {
     }
 
     /// What an infinitely slow change of G by this factor would do.
-    fn squeeze(&mut self, factor: f64, settings: &mut Settings) -> Result<()> {
+    fn squeeze(&mut self, factor: f64, settings: &Settings) -> Result<()> {
         let (phase, mut bodies) = (self.race.phase(), self.present());
         let (center, drift) = (self.pull.mean(&phase.x), self.pull.mean(&phase.v));
         for body in &mut bodies {
             body.position = center + (body.position - center) / factor;
             body.velocity = drift + (body.velocity - drift) * factor;
         }
-        let softening = SOFTENING.spec.nearest(self.pull.softening / factor, 17);
         let too_large =
             |_| Error::input("that is too large a change of G to make gently; set g_change to sudden");
         bodies.iter().try_for_each(roster::check).map_err(too_large)?;
-        settings.set(SOFTENING.spec.key, softening);
+        self.pull.softening = (self.pull.softening / factor).min(1e100);
         self.rearrange(self.members.clone(), &bodies, settings);
         Ok(())
     }
@@ -74,7 +76,7 @@ impl Few {
             }
             let member = Member::after(&members);
             settings.set(SELECTED.spec.key, Value::Whole(member.id.into()));
-            bodies.push(self.newcomer(&bodies, member.id));
+            bodies.push(self.newcomer(&bodies));
             members.push(member);
         } else {
             let index =
@@ -100,10 +102,15 @@ impl Few {
         Ok(())
     }
 
-    fn newcomer(&self, others: &[Body], id: u32) -> Body {
+    fn newcomer(&self, others: &[Body]) -> Body {
         let (all, phase) = (Summary::of(others.iter().copied()), self.race.phase());
-        let (way, radius) =
-            (DVec2::from_angle(GOLDEN_ANGLE * f64::from(id)), NEWCOMER.1 * self.setup.home_radius);
+        let radius = NEWCOMER.1 * self.setup.home_radius;
+        let room = |way: &DVec2| {
+            let place = all.center_of_mass + radius * way.extend(0.0);
+            others.iter().map(|body| body.position.distance(place)).fold(f64::INFINITY, f64::min)
+        };
+        let ways = (0..PLACES).map(|place| DVec2::from_angle(TAU * f64::from(place) / f64::from(PLACES)));
+        let way = ways.max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(DVec2::X);
         let spin: f64 = others
             .iter()
             .map(|body| body.mass * (body.position - all.center_of_mass).cross(body.velocity).z)
@@ -120,7 +127,7 @@ impl Few {
     fn rearrange(&mut self, members: Vec<Member>, bodies: &[Body], settings: &Settings) {
         let (phase, now) = (phase_of(bodies), self.race.time());
         self.members = members;
-        self.pull = pull_of(bodies.iter().map(|body| body.mass).collect(), settings);
+        self.pull = Pull::new(bodies.iter().map(|body| body.mass).collect(), self.pull.softening, settings);
         self.anchor =
             super::Anchor { position: self.anchor.at(now), velocity: self.pull.mean(&phase.v), time: now };
         self.race.start_from(&self.pull, phase.clone(), self.setup.rules(&self.pull, &phase), settings);

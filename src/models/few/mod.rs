@@ -7,13 +7,15 @@ mod kepler;
 mod params;
 mod pull;
 mod roster;
+mod setup;
 mod viewpoint;
 
 pub(crate) use params::declare;
-pub(crate) use roster::{MOST_BODIES, Member};
+pub(crate) use roster::{MOST_BODIES, Member, SUNLIGHT};
+pub(crate) use setup::Setup;
 
-use super::cloud::params::{DEVICE, G, SOFTENING, SOLVER};
-use super::ode::{Integrator, Law, Phase, Race, Rules, Stall};
+use super::cloud::params::{DEVICE, G, SOFTENING};
+use super::ode::{Integrator, Law, Phase, Race, Stall};
 use super::readings::{Exact, energy_size};
 use super::{
     Advice, Conserved, Field, Force, ForceErrors, Gravity, Item, Model, NotFinite, Purpose, Sampling, Stop,
@@ -25,78 +27,16 @@ use crate::error::Result;
 use crate::frame::Frame;
 use crate::params::{Settings, Value};
 use crate::state::State;
-use crate::units::{Dimension, Units};
+use crate::units::Dimension;
 use glam::DVec3;
 use params::{ACTIONS, ADD, AIM, PLACE, REMOVE, START, WEIGH};
 use pull::{Pull, phase_of, vector};
+use setup::Recipe;
 
 /// A body with this share of all the mass is a sun: it shines, and lights the rest.
 pub(crate) const SUN: f64 = 0.9;
 pub(crate) const NO_COUNT: &str =
     "with model=few every body takes part; to change the count, use model=cloud";
-
-/// What a scene or a file starts from.
-#[derive(Clone)]
-pub(crate) struct Setup {
-    pub(crate) members: Vec<Member>,
-    pub(crate) bodies: Vec<Body>,
-    pub(crate) units: Units,
-    pub(crate) home_radius: f64,
-    /// The time in which it turns once.
-    pub(crate) period: f64,
-    /// Whether lines join the bodies.
-    pub(crate) joined: bool,
-    /// The date at the start, where time is in days.
-    pub(crate) date: Option<jiff::civil::DateTime>,
-}
-
-pub(crate) type Recipe = Box<dyn Fn(&Settings) -> Result<Setup> + Send>;
-
-impl Setup {
-    /// Bodies A, B, C and so on, each as its mass, position and velocity for G = 1. Another G makes them
-    /// run the same course at another pace.
-    pub(crate) fn lettered(
-        rows: &[(f64, [f64; 3], [f64; 3])],
-        home_radius: f64,
-        period: f64,
-        settings: &Settings,
-    ) -> Self {
-        let pace = Some(settings.get(&G).sqrt()).filter(|&pace| pace > 0.0).unwrap_or(1.0);
-        let body = |&(mass, x, v): &(f64, [f64; 3], [f64; 3])| Body {
-            position: x.into(),
-            velocity: pace * DVec3::from(v),
-            mass,
-        };
-        Self {
-            members: (1..=rows.len() as u32)
-                .zip('A'..)
-                .map(|(id, letter)| Member::new(id, &letter.to_string()))
-                .collect(),
-            bodies: rows.iter().map(body).collect(),
-            units: Units::NBODY,
-            home_radius,
-            period: period / pace,
-            joined: false,
-            date: None,
-        }
-    }
-
-    /// Its own bodies, unless the settings have others.
-    fn start(&self, settings: &Settings) -> Result<(Vec<Member>, Vec<Body>)> {
-        let own = || Ok((self.members.clone(), self.bodies.clone()));
-        settings.get(&START).map_or_else(own, |typed| roster::read(&typed, &self.members))
-    }
-
-    fn rules(&self, pull: &Pull, phase: &Phase) -> Rules {
-        // 1e-9 itself, wherever that is small beside the scene and does not round away.
-        let unit = Some(self.home_radius).filter(|size| !(0.01..1e4).contains(size));
-        Rules {
-            unit: unit.map_or(1.0, |size| 10f64.powf(size.log10().floor())),
-            usual: if pull.to_center { Integrator::Euler } else { Integrator::Adaptive },
-            ..Rules::at(pull.timescale(phase))
-        }
-    }
-}
 
 /// The point that the camera follows. It moves with the barycenter, but does not jump with it.
 #[derive(Clone, Copy)]
@@ -115,18 +55,13 @@ impl Anchor {
 pub(crate) struct Few {
     recipe: Recipe,
     setup: Setup,
-    /// When it was last formed from the setup.
+    /// When the setup was made, and with what G.
     epoch: f64,
+    formed_g: f64,
     members: Vec<Member>,
     pull: Pull,
     race: Race,
     anchor: Anchor,
-}
-
-fn pull_of(masses: Vec<f64>, settings: &Settings) -> Pull {
-    let (g, softening, to_center) =
-        (settings.get(&G), settings.get(&SOFTENING), settings.get(&SOLVER) == "center");
-    Pull { masses, g, softening, to_center, level: fearless_simd::Level::new() }
 }
 
 impl Few {
@@ -135,18 +70,41 @@ impl Few {
         settings: &Settings,
         purpose: Purpose,
     ) -> Result<Box<dyn Model>> {
-        let setup = recipe(settings)?;
+        let (mut setup, formed_g) = (recipe(settings)?, settings.get(&G));
         let (members, bodies) = setup.start(settings)?;
-        let (pull, phase) =
-            (pull_of(bodies.iter().map(|body| body.mass).collect(), settings), phase_of(&bodies));
+        setup.make_room_for(&bodies, formed_g);
+        let (masses, phase) = (bodies.iter().map(|body| body.mass).collect(), phase_of(&bodies));
+        let pull = Pull::new(masses, settings.get(&SOFTENING), settings);
         let anchor = Anchor { position: pull.mean(&phase.x), velocity: pull.mean(&phase.v), time: 0.0 };
         let race = Race::new(&pull, phase.clone(), setup.rules(&pull, &phase), settings, purpose);
-        Ok(Box::new(Self { recipe: Box::new(recipe), setup, epoch: 0.0, members, pull, race, anchor }))
+        Ok(Box::new(Self {
+            recipe: Box::new(recipe),
+            setup,
+            epoch: 0.0,
+            formed_g,
+            members,
+            pull,
+            race,
+            anchor,
+        }))
     }
 
     fn present(&self) -> Vec<Body> {
         let phase = self.race.phase();
         self.pull.bodies(&phase.x, &phase.v).collect()
+    }
+
+    /// Who has run into whom, in a step of `dt` that found a singularity.
+    fn culprits(&self, dt: f64) -> Option<[String; 2]> {
+        let (phase, name) = (self.race.phase(), |index: usize| self.members[index].in_full());
+        if self.race.lead().integrator() != Integrator::Adaptive {
+            return self.pull.crash(&phase, dt).map(|(pair, _)| pair.map(name));
+        } else if !self.pull.to_center {
+            return self.pull.tightest_pair(&phase).map(|pair| pair.map(name));
+        }
+        let gap = |index: usize| vector(&phase.x, index).distance(self.pull.mean(&phase.x));
+        let nearest = (0..self.members.len()).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))?;
+        Some([name(nearest), "the center of mass".to_owned()])
     }
 
     fn index_of(&self, id: u64) -> Option<usize> {
@@ -160,20 +118,12 @@ impl Model for Few {
     }
 
     fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
-        self.race.step(&self.pull, dt).map_err(|stall| {
-            let Stall::Singular(after) = stall else {
-                return if stall == Stall::TooLong { Stop::TooLong } else { NotFinite.into() };
-            };
-            let (phase, is_fixed) =
-                (self.race.phase(), self.race.lead().integrator() != Integrator::Adaptive);
-            let pair = if is_fixed {
-                self.pull.crash(&phase, dt).map(|crash| crash.0)
-            } else {
-                self.pull.tightest_pair(&phase)
-            };
-            pair.map_or(NotFinite.into(), |pair| {
-                Stop::Collision(pair.map(|index| self.members[index].in_full()), after)
-            })
+        self.race.step(&self.pull, dt).map_err(|stall| match stall {
+            Stall::Singular(after) => {
+                self.culprits(dt).map_or(NotFinite.into(), |names| Stop::Collision(names, after))
+            }
+            Stall::NotFinite => NotFinite.into(),
+            Stall::TooLong => Stop::TooLong,
         })
     }
 
@@ -189,17 +139,21 @@ impl Model for Few {
         roster::save(&self.members, state);
         state.put("few.mass", &self.pull.masses);
         state.put::<f64>("few.anchor", bytemuck::cast_slice(&[position, velocity]));
-        state.put("few.times", &[time, self.epoch, self.setup.period]);
+        state.put("few.anchor_time_softening", &[time, self.pull.softening]);
+        state.put("few.setup", &[self.epoch, self.formed_g, self.setup.home_radius, self.setup.period]);
         self.race.save(state);
     }
 
     fn restore(&mut self, state: &State, settings: &Settings) -> Result<()> {
-        let ([time, epoch, period], anchor) =
-            (state.array("few.times")?, state.array::<f64, 6>("few.anchor")?);
-        let [position, velocity] = bytemuck::cast(anchor);
-        (self.setup, self.epoch) = (Setup { period, ..(self.recipe)(settings)? }, epoch);
+        let [position, velocity] = bytemuck::cast(state.array::<f64, 6>("few.anchor")?);
+        let [time, softening] = state.array("few.anchor_time_softening")?;
+        let ([epoch, formed_g, home_radius, period], mut as_formed) =
+            (state.array("few.setup")?, settings.clone());
+        as_formed.set(G.spec.key, Value::Number(formed_g));
+        (self.epoch, self.formed_g) = (epoch, formed_g);
+        self.setup = Setup { home_radius, period, ..(self.recipe)(&as_formed)? };
         (self.members, self.anchor) = (roster::restore(state)?, Anchor { position, velocity, time });
-        self.pull = pull_of(state.exactly("few.mass", self.members.len())?.to_vec(), settings);
+        self.pull = Pull::new(state.exactly("few.mass", self.members.len())?.to_vec(), softening, settings);
         let zeros = vec![0.0; self.pull.coordinates()];
         let rules = self.setup.rules(&self.pull, &Phase { x: zeros.clone(), v: zeros });
         self.race.restore(state, (&self.pull, self.pull.coordinates()), rules, settings)
@@ -207,6 +161,7 @@ impl Model for Few {
 
     fn resolve(&self, settings: &mut Settings) {
         self.race.resolve(settings);
+        settings.set(SOFTENING.spec.key, Value::Number(self.pull.softening));
         settings.set(DEVICE.key, Value::Choice("cpu"));
         if settings.get(&START).is_none() {
             settings.set(START.spec.key, Value::Text(roster::write(&self.setup.members, &self.setup.bodies)));
@@ -280,7 +235,7 @@ impl Model for Few {
         };
         Advice {
             approximate: self.pull.to_center,
-            hint: "Click a body   ·   Drag it or its arrow",
+            hint: "Drag a body or its arrow   ·   Shift for up and down",
             items_title: "Bodies",
             items: self.members.iter().zip(&bodies).map(item).collect(),
             item_actions: if bodies.len() > 1 { vec![ADD, REMOVE] } else { vec![ADD] },

@@ -1,12 +1,16 @@
 //! Gravity among a few bodies, in f64. Their coordinates are all the x, then all the y, then all the z.
 
 use crate::bodies::{Body, Summary};
+use crate::models::cloud::params::{G, SOLVER};
 use crate::models::ode::{LANES, Law, Phase, Trial};
+use crate::params::Settings;
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 use glam::DVec3;
 
-/// An approach is head-on if it would pass within this share of the present gap.
-const HEAD_ON: f64 = 1e-9;
+/// For a fixed step, an approach is head-on if it would pass within this share of the scene's size, while
+/// the tide of all other bodies is under the second share of the pair's own.
+const HEAD_ON: f64 = 1e-8;
+const ALONE: f64 = 0.1;
 /// Under center pull, the time scale is at most this many times that of the soft core.
 const CORE_TIMES: f64 = 7.5;
 
@@ -14,6 +18,11 @@ const CORE_TIMES: f64 = 7.5;
 pub(super) fn vector(numbers: &[f64], index: usize) -> DVec3 {
     let stride = numbers.len() / 3;
     DVec3::new(numbers[index], numbers[stride + index], numbers[2 * stride + index])
+}
+
+#[inline(always)]
+fn axes(numbers: &[f64], stride: usize) -> [&[f64]; 3] {
+    [&numbers[..stride], &numbers[stride..][..stride], &numbers[2 * stride..][..stride]]
 }
 
 fn set_vector(numbers: &mut [f64], index: usize, vector: DVec3) {
@@ -38,10 +47,21 @@ pub(super) struct Pull {
     pub(super) softening: f64,
     /// Whether it is center pull.
     pub(super) to_center: bool,
-    pub(super) level: Level,
+    level: Level,
 }
 
 impl Pull {
+    /// The softening is apart from the settings, since a gentle change of G scales it.
+    pub(super) fn new(masses: Vec<f64>, softening: f64, settings: &Settings) -> Self {
+        Self {
+            masses,
+            g: settings.get(&G),
+            softening,
+            to_center: settings.get(&SOLVER) == "center",
+            level: Level::new(),
+        }
+    }
+
     pub(super) fn coordinates(&self) -> usize {
         3 * self.masses.len().next_multiple_of(LANES)
     }
@@ -100,8 +120,7 @@ impl Pull {
     /// The time in which the fastest orbit turns a radian. It goes by the size of each pair's orbit, so
     /// that it is the same in the middle of a close pass.
     pub(super) fn timescale(&self, phase: &Phase) -> f64 {
-        let all = Summary::of(self.bodies(&phase.x, &phase.v));
-        let size = (all.max - all.min).length() / 2.0;
+        let (size, mass) = (self.size(phase), self.masses.iter().sum::<f64>());
         let falling = |length: f64, strength: f64| length * (length / strength).sqrt();
         let of_pair = |(_, strength, gap, speed): ([usize; 2], f64, DVec3, DVec3)| {
             let binding = 2.0 * strength * self.nearness(gap) - speed.length_squared();
@@ -110,7 +129,7 @@ impl Pull {
                 false => falling(size.hypot(self.softening), strength).min(size / speed.length()),
             }
         };
-        let core = self.to_center.then(|| CORE_TIMES * falling(self.softening, self.g * all.total_mass));
+        let core = self.to_center.then(|| CORE_TIMES * falling(self.softening, self.g * mass));
         let times = self.pairs(phase).map(of_pair).chain(core).filter(|time| time.is_normal());
         times.reduce(f64::min).unwrap_or(1.0).clamp(1e-90, 1e90)
     }
@@ -131,29 +150,42 @@ impl Pull {
         if self.softening > 0.0 || self.to_center {
             return None;
         }
+        let nearest = HEAD_ON * self.size(phase);
         self.pairs(phase).find_map(|(pair, strength, gap, speed)| {
-            let (squared, turning) = (gap.length_squared(), gap.cross(speed).length_squared());
             // The two-body pericenter is under both h²/GM and h/v.
-            let misses = turning * turning > (HEAD_ON * strength).powi(2) * squared
-                && turning > HEAD_ON.powi(2) * squared * speed.length_squared();
-            if misses || strength == 0.0 || squared == 0.0 {
+            let turning = gap.cross(speed).length_squared();
+            if turning > nearest * strength.max(nearest * speed.length_squared())
+                || strength == 0.0
+                || gap == DVec3::ZERO
+            {
                 return None;
             }
-            let (length, pull) = (squared.sqrt(), strength / squared);
-            let closing = -gap.dot(speed) / length;
-            let soon = 2.0 * length / (closing + (closing * closing + 4.0 * pull * length).sqrt());
-            (soon <= dt).then_some((pair, soon))
+            let (length, closing) = (gap.length(), -gap.dot(speed) / gap.length());
+            let soon = 2.0 * length / (closing + (closing * closing + 4.0 * strength / length).sqrt());
+            let tide = |other: usize| {
+                let [first, second] = pair.map(|own| vector(&phase.x, other).distance(vector(&phase.x, own)));
+                let distance = first.min(second);
+                if distance == 0.0 { 0.0 } else { self.g * self.masses[other] / distance.powi(3) }
+            };
+            let is_alone =
+                || (0..self.masses.len()).map(tide).sum::<f64>() < ALONE * strength / length.powi(3);
+            (soon <= dt && is_alone()).then_some((pair, soon))
         })
+    }
+
+    /// The radius of the bodies' box.
+    fn size(&self, phase: &Phase) -> f64 {
+        let all = Summary::of(self.bodies(&phase.x, &phase.v));
+        all.max.distance(all.min) / 2.0
     }
 
     /// Every body sums the same sources in the same order, so two that are listed alike stay together.
     #[inline(always)]
     fn all_pairs<S: Simd>(&self, simd: S, Trial { base, offset, .. }: Trial<'_>, out: &mut [f64]) {
         let (stride, zero) = (base.len() / 3, f64x4::splat(simd, 0.0));
-        let [base, offset] =
-            [base, offset].map(|numbers| [0, 1, 2].map(|axis| &numbers[axis * stride..][..stride]));
+        let (base, offset) = (axes(base, stride), axes(offset, stride));
         let soft = zero + self.softening * self.softening;
-        for first in (0..stride).step_by(LANES) {
+        for first in (0..stride / LANES).map(|group| group * LANES) {
             let (mut own_base, mut own_offset, mut sum) = ([zero; 3], [zero; 3], [zero; 3]);
             for axis in 0..3 {
                 own_base[axis] = f64x4::from_slice(simd, &base[axis][first..first + LANES]);
@@ -210,6 +242,17 @@ impl Law for Pull {
             self.masses.iter().zip(self.potentials(&phase.x)).map(|(mass, own)| mass * own).sum();
         // Under true gravity each pair has been counted twice.
         [motion / 2.0, if self.to_center { depth } else { depth / 2.0 }]
+    }
+
+    /// Massless bodies about one sun have no energy, so theirs is taken per unit of mass.
+    fn judged_energies(&self, phase: &Phase) -> [f64; 2] {
+        if self.masses.iter().filter(|&&mass| mass > 0.0).count() > 1 {
+            return self.energies(phase);
+        }
+        let drift = self.mean(&phase.v);
+        let motion: f64 =
+            self.bodies(&phase.x, &phase.v).map(|body| body.velocity.distance_squared(drift)).sum();
+        [motion / 2.0, self.potentials(&phase.x).iter().sum()]
     }
 
     fn crash_within(&self, phase: &Phase, dt: f64) -> Option<f64> {

@@ -3,7 +3,7 @@
 use crate::bodies::Body;
 use crate::color::Srgb;
 use crate::error::{Error, Result};
-use crate::models::scenery::{BLUE, CORAL, GOLD, MINT, VIOLET};
+use crate::models::scenery::{BLUE, CORAL, CYAN, GOLD, MINT, VIOLET};
 use crate::state::{self, State};
 use crate::text;
 use glam::DVec3;
@@ -14,9 +14,10 @@ pub(crate) const MOST_BODIES: usize = 2000;
 const LARGEST: f64 = 1e60;
 const LONGEST_NAME: usize = 32;
 
-const PALETTE: [Srgb; 7] = [GOLD, BLUE, CORAL, MINT, VIOLET, [110, 225, 240], [225, 225, 120]];
+pub(crate) const SUNLIGHT: Srgb = [255, 196, 92];
+const PALETTE: [Srgb; 7] = [GOLD, BLUE, CORAL, MINT, VIOLET, CYAN, [225, 225, 120]];
 const KNOWN: [(&str, Srgb); 10] = [
-    ("sun", [255, 196, 92]),
+    ("sun", SUNLIGHT),
     ("mercury", [190, 178, 168]),
     ("venus", [244, 214, 150]),
     ("earth", [84, 160, 255]),
@@ -40,6 +41,11 @@ impl Member {
     /// With no name, it goes by its id.
     pub(crate) fn new(id: u32, name: &str) -> Self {
         let plain = |letter: char| if letter.is_control() || ",;".contains(letter) { ' ' } else { letter };
+        // JPL's tables write "Mars (499)".
+        let is_code = |code: &str| {
+            code.strip_suffix(')').is_some_and(|digits| digits.parse::<u16>().is_ok_and(|code| code < 1000))
+        };
+        let name = name.rsplit_once(" (").filter(|(_, code)| is_code(code)).map_or(name, |(name, _)| name);
         let name: String = name.chars().map(plain).take(LONGEST_NAME).collect();
         let name =
             Some(name.trim().to_owned()).filter(|name| !name.is_empty()).unwrap_or_else(|| id.to_string());
@@ -56,15 +62,19 @@ impl Member {
     /// One whose id and name none of these has.
     pub(super) fn after(others: &[Self]) -> Self {
         let id = others.iter().map(|other| other.id).max().unwrap_or(0) + 1;
-        let lettered = others.iter().any(|other| other.name.parse::<u32>().is_err());
+        let lettered = others.iter().any(|other| !other.is_unnamed());
         let mut names =
             ('A'..='Z').filter(|_| lettered).map(String::from).chain((id..).map(|id| id.to_string()));
         Self::new(id, &names.find(|name| others.iter().all(|other| other.name != *name)).unwrap_or_default())
     }
 
+    pub(super) fn is_unnamed(&self) -> bool {
+        self.name.parse::<u32>().is_ok()
+    }
+
     /// For a sentence.
     pub(super) fn in_full(&self) -> String {
-        let is_bare = self.name.len() == 1 || self.name.parse::<u32>().is_ok();
+        let is_bare = self.name.len() == 1 || self.is_unnamed();
         if is_bare { format!("body {}", self.name) } else { format!("{} (body {})", self.name, self.id) }
     }
 }
@@ -86,7 +96,7 @@ pub(super) fn write(members: &[Member], bodies: &[Body]) -> String {
     members.iter().zip(bodies).map(row).collect::<Vec<String>>().join(";")
 }
 
-/// Those whose names are among the `known` keep their colors.
+/// Those whose names are among the `known` keep their ids and colors, as long as they come in the same order.
 pub(super) fn read(typed: &str, known: &[Member]) -> Result<(Vec<Member>, Vec<Body>)> {
     let rows = || typed.split([';', '\n']).filter(|row| !row.trim().is_empty());
     if !(1..=MOST_BODIES).contains(&rows().count()) {
@@ -94,7 +104,8 @@ pub(super) fn read(typed: &str, known: &[Member]) -> Result<(Vec<Member>, Vec<Bo
             "start must have from 1 to {MOST_BODIES} bodies, with ; between them"
         )));
     }
-    let one = |id: u32, row: &str| {
+    let mut last_id = 0;
+    let mut one = |row: &str| {
         let fields: Vec<&str> = row.split(',').collect();
         if !(7..=8).contains(&fields.len()) {
             return Err(Error::input(format!(
@@ -104,14 +115,17 @@ pub(super) fn read(typed: &str, known: &[Member]) -> Result<(Vec<Member>, Vec<Bo
         }
         let numbers: Vec<f64> = fields[..7].iter().map(|field| text::number(field)).collect::<Result<_>>()?;
         let (position, velocity) = (DVec3::from_slice(&numbers), DVec3::from_slice(&numbers[3..]));
-        let (body, mut member) =
-            (Body { position, velocity, mass: numbers[6] }, Member::new(id, fields.get(7).unwrap_or(&"")));
-        member.color = known.iter().find(|other| other.name == member.name).unwrap_or(&member).color;
+        let body = Body { position, velocity, mass: numbers[6] };
+        let mut member = Member::new(last_id + 1, fields.get(7).unwrap_or(&""));
+        if let Some(same) = known.iter().find(|other| other.name == member.name && other.id > last_id) {
+            member.clone_from(same);
+        }
+        last_id = member.id;
         check(&body).map(|()| (member, body))
     };
     (1..)
         .zip(rows())
-        .map(|(id, row)| one(id, row).map_err(|error| error.within(format!("start, body {id}"))))
+        .map(|(number, row)| one(row).map_err(|error| error.within(format!("start, body {number}"))))
         .collect()
 }
 

@@ -41,6 +41,11 @@ pub(crate) trait Law {
     /// The energy of motion, and that of position.
     fn energies(&self, phase: &Phase) -> [f64; 2];
 
+    /// Those that an integrator is judged by.
+    fn judged_energies(&self, phase: &Phase) -> [f64; 2] {
+        self.energies(phase)
+    }
+
     /// Otherwise [`Trial::v`] may be out of date.
     fn feels_velocity(&self) -> bool {
         false

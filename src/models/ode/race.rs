@@ -124,7 +124,7 @@ impl Race {
             beside.x[0] += FLUTTER * rules.unit;
             self.runners.push(self.runner(Role::Butterfly, own, law, beside));
         }
-        let [kinetic, potential] = law.energies(&phase);
+        let [kinetic, potential] = law.judged_energies(&phase);
         self.start = [self.time(), kinetic + potential, energy_size(kinetic, potential)];
         self.recording = [self.dt, self.time()];
     }
@@ -163,9 +163,9 @@ impl Race {
         (self.time() - lag).max(self.since())
     }
 
-    /// The relative change of the lead's energy since the start.
-    pub(crate) fn energy_error(&self, law: &dyn Law, phase: &Phase) -> f64 {
-        let ([kinetic, potential], [_, energy, size]) = (law.energies(phase), self.start);
+    /// The relative change of the energy since the start.
+    fn energy_error(&self, law: &dyn Law, phase: &Phase) -> f64 {
+        let ([kinetic, potential], [_, energy, size]) = (law.judged_energies(phase), self.start);
         if size > 0.0 { (kinetic + potential - energy).abs() / size } else { 0.0 }
     }
 

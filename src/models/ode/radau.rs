@@ -11,9 +11,12 @@ use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 
 /// The polynomial's last term, as a share of the whole. A step's error is then below round-off.
 const TOLERANCE: f64 = 1e-7;
-/// No coordinate is judged by less than this share of the largest acceleration, or by less than the
-/// second number. Below them there may be nothing but round-off.
-const FLOOR: (f64, f64) = (1e-3, 1e-280);
+/// No coordinate is judged by less than this share of the largest acceleration. Below it there may be
+/// nothing but round-off.
+const FLOOR: f64 = 1e-3;
+/// Nor by less than would move the farthest by its last digit, or the fastest by this share of a step's
+/// way, within the longest step. Nor by what is about to underflow.
+const UNFELT: (f64, f64) = (1e-4, 1e-280);
 /// The iteration has converged when this share of the acceleration is left to correct.
 const SETTLED: f64 = 2e-16;
 /// Corrections under this that have stopped shrinking are round-off.
@@ -21,9 +24,10 @@ const NOISE: f64 = 1e-11;
 const MOST_SWEEPS: usize = 12;
 /// A step is taken again if the next should be shorter than the first share of it, and the next is at
 /// most the second.
-const STRETCH: (f64, f64) = (0.6, 2.5);
-/// Steps under this share of the longest mean a singularity.
-const SHORTEST: f64 = 1e-13;
+const STRETCH: (f64, f64) = (0.7, 2.0);
+/// Steps under this share of the longest mean a singularity. Two bodies are then about 1e-12 of their orbit
+/// apart, and passing would cost the energy all but a few digits.
+const SHORTEST: f64 = 1e-19;
 
 type Lanes = [f64; LANES];
 
@@ -60,8 +64,9 @@ struct Scratch {
 }
 
 impl Scratch {
+    #[inline(always)]
     fn ask(&mut self, law: &dyn Law) {
-        let [base, offset, v] = [&self.base, &self.offset, &self.v].map(|lanes| lanes.as_flattened());
+        let (base, offset, v) = (self.base.as_flattened(), self.offset.as_flattened(), self.v.as_flattened());
         law.accelerate(Trial { base, offset, v }, self.found.as_flattened_mut());
     }
 }
@@ -232,12 +237,15 @@ impl Radau {
     /// coordinate's acceleration. There are none if anything is not finite.
     #[inline(always)]
     fn judge<S: Simd>(&self, simd: S) -> Option<[f64; 2]> {
-        let [mut largest, mut sum, mut change, mut error] = [f64x4::splat(simd, 0.0); 4];
+        let [mut largest, mut farthest, mut sum, mut change, mut error] = [f64x4::splat(simd, 0.0); 5];
         for group in &self.groups {
             largest = largest.max(group.size(simd));
+            let way = load(simd, group.v).abs() * (UNFELT.0 * self.h);
+            farthest = farthest.max(load(simd, group.x).abs().mul_add(f64::EPSILON, way));
             sum += load(simd, group.g[TERMS - 1]);
         }
-        let floor = (FLOOR.0 * largest.reduce_max()).max(FLOOR.1);
+        let unfelt = farthest.reduce_max() / (self.longest * self.longest);
+        let floor = (FLOOR * largest.reduce_max()).max(unfelt).max(UNFELT.1);
         for (index, group) in self.groups.iter().enumerate() {
             let per_size = f64x4::splat(simd, 1.0) / group.size(simd).max(floor);
             let moved = load(simd, self.scratch.found[index]) - load(simd, self.scratch.before[index]);

@@ -15,8 +15,8 @@ use std::f64::consts::TAU;
 // Lengths are in the pendulum's `size`.
 /// From the wall to the middle of the cart, when the spring is slack.
 const SLACK: f64 = 1.55;
-/// The middle of the track is this far behind the rod.
-const BEHIND: f64 = 0.24;
+/// The middle of the track is this far behind the rod, so that the bob clears the wall and the post.
+const BEHIND: f64 = 0.33;
 const WHEEL: f64 = 0.05;
 const COILS: f64 = 13.0;
 const STONE: Srgb = [104, 114, 138];
@@ -134,10 +134,10 @@ impl Pendulum {
     fn track(&self, floor: f64, figure: &mut Figure) {
         let (size, half) = (self.size, self.cart_half());
         let (face, y, top) = (self.wall - SLACK * size, BEHIND * size, 0.42 * size);
-        let middle = DVec3::new(face - 0.07 * size, y, (top + floor) / 2.0);
+        let middle = DVec3::new(face - 0.07 * size, y + 0.17 * size, (top + floor) / 2.0);
         figure.block(
             middle,
-            DVec3::new(0.07 * size, 0.36 * size, (top - floor) / 2.0),
+            DVec3::new(0.07 * size, 0.32 * size, (top - floor) / 2.0),
             0.025 * size,
             STONE,
             Finish::Matte,

@@ -135,11 +135,11 @@ fn or_preset<const N: usize>(params: &[Preset; N], preset: [f64; N], settings: &
 }
 
 pub(super) fn constants(settings: &Settings) -> Constants {
-    // For beats the cart is heavy, and tuned to the pendulum: k / (M + m) = g / l.
-    let preset = if settings.get(&PRESET) == "beats" {
-        [8.0, 0.4, 1.0, 82.4, 9.81]
-    } else {
-        [2.0, 1.0, 1.0, 20.0, 9.81]
+    let preset = match settings.get(&PRESET) {
+        // The cart is heavy, and tuned to the pendulum: k / (M + m) = g / l.
+        "beats" => [8.0, 0.4, 1.0, 82.4, 9.81],
+        "chaos" => [1.0, 1.0, 1.0, 50.0, 9.81],
+        _ => [2.0, 1.0, 1.0, 20.0, 9.81],
     };
     let [cart_mass, bob_mass, length, stiffness, gravity] = or_preset(&CONSTANTS, preset, settings);
     Constants { cart_mass, bob_mass, length, stiffness, gravity, damping: settings.get(&DAMPING) }
@@ -153,7 +153,7 @@ pub(super) fn start(settings: &Settings) -> [f64; 4] {
         "slow-mode" => mode(0),
         "fast-mode" => mode(1),
         "beats" => [0.12, 0.0],
-        "chaos" => [0.4, 2.7],
+        "chaos" => [0.3, 2.5],
         _ => [0.3, 1.0],
     };
     or_preset(&STATE, [x, theta, 0.0, 0.0], settings)

@@ -7,7 +7,7 @@ use crate::frame::Frame;
 use crate::look::HELD;
 use crate::models::Sampling;
 use crate::models::ode::{Role, Runner};
-use crate::models::scenery::{self, STEEL, WHITE, shares};
+use crate::models::scenery::{self, ORANGE, STEEL, WHITE, shares};
 use glam::{DAffine3, DMat3, DVec3};
 
 /// The picture rests this share of the flight after the landing, and then repeats.
@@ -16,8 +16,7 @@ const REST: f64 = 0.6;
 const MOST_DOTS: f64 = 130.0;
 /// The ball's radius as a share of the home radius, and the arrow's length in seconds.
 const BALL: f64 = 0.04;
-const ARROW: f64 = 0.25;
-const ORANGE: [u8; 3] = [255, 150, 60];
+const ARROW: f64 = 0.35;
 
 impl Throw {
     pub(super) fn draw(&self, &Sampling { lag, settings, .. }: &Sampling<'_>, frame: &mut Frame) {
@@ -46,7 +45,8 @@ impl Throw {
         let tip = parabola.start + ARROW * parabola.velocity;
         figure.line(Pen::tube(0.12 * radius, STEEL), [parabola.start.with_z(0.0), parabola.start]);
         figure.ball(parabola.start, Size::World(0.55 * radius), STEEL, Finish::Glossy);
-        figure.arrow(parabola.start, tip, WHITE);
+        figure.line(Pen::new(Nib::Arrow, 6.0, ORANGE), [parabola.start, tip]);
+        figure.tag("v0", tip, Size::Screen(8.0), ORANGE);
         let aim = DAffine3::from_mat3_translation(DMat3::IDENTITY / ARROW, -parabola.start / ARROW);
         let handles = [
             Handle {
@@ -89,7 +89,8 @@ impl Throw {
         if runner.role != Role::Lead {
             figure.ball(now, Size::World(0.7 * BALL * self.home.1), color, Finish::Ghostly);
         }
-        if integrator.goes_straight() {
+        // At first they are all in one place.
+        if integrator.goes_straight() && time > 0.3 * self.parabola.seconds() {
             figure.tag(integrator.title(), now, Size::World(BALL * self.home.1), color);
         }
     }

@@ -104,7 +104,7 @@ impl Parabola {
             scenery::shares(32).map(|share| self.at(share * self.seconds())).chain([self.start.with_z(0.0)])
         };
         let (low, high) = (points().fold(self.start, DVec3::min), points().fold(self.start, DVec3::max));
-        ((low + high) / 2.0, (0.56 * low.distance(high)).max(1e-3))
+        ((low + high) / 2.0, (0.53 * low.distance(high)).max(1e-3))
     }
 
     fn phase(&self) -> Phase {
@@ -165,7 +165,9 @@ impl Model for Throw {
     /// Any change throws it again.
     fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
         if let Change::Act(key, numbers) = change {
-            settings.set(key, Value::Text(text::list(numbers)));
+            // A hand cannot put it under the floor.
+            let least = DVec3::NEG_INFINITY.with_z(if *key == PLACE.key { 0.0 } else { f64::NEG_INFINITY });
+            settings.set(key, Value::Text(text::list(&DVec3::from_slice(numbers).max(least).to_array())));
         }
         self.parabola = Parabola::of(settings)?;
         if matches!(change, Change::Set(..)) {

@@ -15,7 +15,6 @@ use crate::text;
 use crate::units::Units;
 use glam::DVec3;
 use guess::{center_softening, fitting_units, true_softening};
-use std::f64::consts::TAU;
 
 const READING: Spec = Spec { default: "auto", group: Group::Data, effect: Effect::Reopen, ..Spec::BASE };
 
@@ -171,8 +170,8 @@ impl DataScene {
                 ..count
             };
             settings = few::declare(settings).declare(&[whole]);
-            settings.set("look.orbits", Value::Flag(self.has_sun()));
-            settings.set("look.grid", Value::Flag(!self.has_sun()));
+            settings.set("look.orbits", Value::Flag(self.sun().is_some()));
+            settings.set("look.grid", Value::Flag(self.sun().is_none()));
         } else {
             settings = settings.declare(&cloud::PARAMS).declare(&[count]);
         }
@@ -270,9 +269,9 @@ impl DataScene {
         Few::build(move |_| Ok(setup.clone()), settings, purpose)
     }
 
-    fn has_sun(&self) -> bool {
+    fn sun(&self) -> Option<usize> {
         let total: f64 = self.bodies.masses.iter().sum();
-        self.bodies.masses.iter().any(|&mass| mass > few::SUN * total)
+        self.bodies.masses.iter().position(|&mass| mass > few::SUN * total)
     }
 
     fn setup(&self, g: f64) -> Setup {
@@ -280,22 +279,11 @@ impl DataScene {
         let member = |index: usize| {
             let mut member =
                 Member::new(index as u32 + 1, self.bodies.names.get(index).map_or("", String::as_str));
-            member.color = self.bodies.colors.get(index).copied().unwrap_or(member.color);
+            let sunlight = (self.sun() == Some(index)).then_some(few::SUNLIGHT);
+            member.color = self.bodies.colors.get(index).copied().or(sunlight).unwrap_or(member.color);
             member
         };
-        let all = Summary::of(bodies.iter().copied());
-        let home_radius = Some(1.15 * bodies::framing_radius(&bodies, all.center_of_mass))
-            .filter(|radius| radius.is_normal());
-        let home_radius = home_radius.unwrap_or(1.0);
-        // Planets are paced by the inner ones, and equals by the whole.
-        let radius = if self.has_sun() { self.turning_radius.min(0.3 * home_radius) } else { home_radius };
-        let drift = all.momentum / all.total_mass.max(f64::MIN_POSITIVE);
-        let fastest = bodies.iter().map(|body| body.velocity.distance(drift)).fold(0.0, f64::max);
-        let speed =
-            [(g * all.total_mass / radius).sqrt(), fastest].into_iter().find(|speed| speed.is_normal());
-        let (members, period) =
-            ((0..bodies.len()).map(member).collect(), TAU * radius / speed.unwrap_or(radius));
-        Setup { members, bodies, units: self.units, home_radius, period, joined: false, date: None }
+        Setup::around((0..bodies.len()).map(member).collect(), bodies, self.units, g)
     }
 }
 

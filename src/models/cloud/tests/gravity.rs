@@ -83,7 +83,7 @@ fn the_figure_eight_closes_and_has_its_known_energy() {
         positions: vec![x, -x, DVec3::ZERO],
         velocities: vec![v, v, -2.0 * v],
         masses: vec![1.0; 3],
-        colors: Vec::new(),
+        ..Bodies::default()
     };
     let mut cloud = cloud(&bodies, &[("solver", "direct"), ("integrator", "rk4"), ("dt", "0.0126518280")]);
     assert!((cloud.conserved().energy + 1.28714199177).abs() < 1e-6);
@@ -158,7 +158,11 @@ fn a_picture_between_steps_leads_back_to_the_last_one_without_a_jump() {
         let drawn = |cloud: &Cloud, lag| {
             let mut frame = Frame::default();
             cloud.fill(
-                &Sampling { lag, max_stars: 50, color_by: crate::look::ColorBy::Natural, dark_matter: false },
+                &Sampling {
+                    lag,
+                    max_stars: 50,
+                    settings: &Settings::default().declare(&crate::look::PARAMS),
+                },
                 &mut frame,
             );
             let first = glam::Vec3::from(frame.stars[0].position);

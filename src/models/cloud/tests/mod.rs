@@ -23,7 +23,7 @@ fn random_bodies(count: usize, length: f64, speed: f64, mass: f64) -> Bodies {
         positions: (0..count).map(|_| length * random.bell_vector()).collect(),
         velocities: (0..count).map(|_| 0.5 * speed * random.bell_vector()).collect(),
         masses: (0..count).map(|_| mass / count as f64 * random.log_between(0.1, 4.0)).collect(),
-        colors: Vec::new(),
+        ..Bodies::default()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Rendered pictures, by their measured properties, on each backend that has an adapter.
 
+mod figures;
+
 use super::*;
 use crate::camera::{self, Camera, Viewport};
 use crate::director::{Director, Request};
@@ -38,7 +40,10 @@ fn on_each_backend(test: impl Fn(&Gpu)) {
 }
 
 fn shoot(gpu: &Gpu, size: [u32; 2], set: &[(&str, &str)]) -> Picture {
-    let director = Director::open(Request::new("galaxy", set)).unwrap();
+    shoot_director(gpu, size, Director::open(Request::new("galaxy", set)).unwrap())
+}
+
+fn shoot_director(gpu: &Gpu, size: [u32; 2], director: Director) -> Picture {
     let (mut studio, mut frame) = (Studio::new(gpu, size).unwrap(), Frame::default());
     let staging = Projector::new(director).unwrap().shoot(&mut frame);
     studio.draw(gpu, &frame, &staging);

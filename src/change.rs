@@ -28,7 +28,9 @@ impl Change {
         if actions.is_empty() {
             return Err(Error::input("this source has no actions"));
         }
-        let mut words = typed.split([' ', ',']).filter(|word| !word.is_empty());
+        let mut words = typed
+            .split(|letter: char| letter == ',' || letter.is_whitespace())
+            .filter(|word| !word.is_empty());
         let (name, keys) = (words.next().unwrap_or_default(), actions.iter().map(|action| action.key));
         let action = actions.iter().find(|action| action.key == name);
         let action = action.ok_or_else(|| text::unknown("action", name, &keys.collect::<Vec<&str>>()))?;

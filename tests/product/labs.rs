@@ -46,3 +46,22 @@ fn a_scene_file_edits_bodies_and_a_saved_run_goes_on_alike() {
     folder.json("run half.masscloud --steps 100 --out resumed.csv");
     assert!(folder.read("straight.csv") == folder.read("resumed.csv"));
 }
+
+#[test]
+fn each_lab_s_stored_run_goes_on_to_its_reference() {
+    let folder = Folder::with(&[]);
+    let resumed = |name: &str, until: f64| {
+        let stored = format!("{}/tests/stored/{name}-1.masscloud", env!("CARGO_MANIFEST_DIR"));
+        std::fs::copy(stored, folder.path("a.masscloud")).unwrap();
+        folder.json(&format!("run a.masscloud --until {until} --out end.csv"));
+        folder.rows("end.csv")[0][0]
+    };
+    for (name, until, x) in [
+        ("pythagorean", 10.0, 0.778480410138),
+        ("pendulum", 5.0, 0.0456789201413),
+        ("bezier", 3.0, 2.0),
+        ("throw", 2.0, 10.0),
+    ] {
+        assert!((resumed(name, until) - x).abs() < 1e-9, "{name}");
+    }
+}

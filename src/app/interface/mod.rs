@@ -76,6 +76,8 @@ pub(super) struct Interface {
     grip: Grip,
     /// Whether a handle has been held since the source was opened.
     has_gripped: bool,
+    /// How many home radii the source took up as it opened.
+    opening_size: Option<f64>,
     /// It lasts from one source to the next.
     presenting: bool,
     keyframes: Keyframes,
@@ -280,8 +282,11 @@ impl Interface {
             }
             // The camera never zooms by itself, so say how to when the scene has outgrown it.
             let size = frame.radius / frame.home_radius;
-            let lost =
-                size > 0.0 && [size, size * camera.zoom].iter().all(|size| !(0.22..4.0).contains(size));
+            // A lab may open on its middle on purpose, as the solar system does.
+            let opening =
+                *self.opening_size.get_or_insert(if frame.figure.is_empty() { 1.0 } else { size.max(1.0) });
+            let lost = size > 0.0
+                && [size / opening, size * camera.zoom].iter().all(|size| !(0.22..4.0).contains(size));
             let new = !self.preferences.flag(HINT_USED) && !self.panel.has_offered_recording();
             let (advice, is_due) = match status.advice.hint {
                 "" => ("Drag to turn   ·   Scroll to zoom   ·   ? for all keys", new),
@@ -326,7 +331,7 @@ impl Interface {
     fn welcome(&mut self, context: &Context, status: &Status, commands: &mut Vec<Command>) -> Rig {
         theme::install(context);
         self.panel.welcome(status);
-        (self.grip, self.has_gripped) = (Grip::default(), false);
+        (self.grip, self.has_gripped, self.opening_size) = (Grip::default(), false, None);
         if self.presenting {
             commands.push(Command::Cue(Cue::set(look::PRESENT.spec.key, Value::Flag(true))));
         }

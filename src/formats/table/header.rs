@@ -55,13 +55,13 @@ pub(super) fn columns(text: &str, shape: &Shape<'_>, assumed: &mut Vec<String>) 
     Ok((columns, false))
 }
 
-/// The column of the bodies' names, where a plain header has one.
+/// The column of the bodies' names, where a header has one.
 pub(super) fn name_column(shape: &Shape<'_>) -> Option<usize> {
-    let headings = &shape.above.last().filter(|row| row.fields.len() == shape.width)?.fields;
     let is_name = |heading: &&str| {
         ["name", "body", "planet", "label"].iter().any(|word| heading.trim().eq_ignore_ascii_case(word))
     };
-    headings.iter().position(is_name)
+    let mut headers = shape.above.iter().rev().filter(|row| row.fields.len() == shape.width);
+    headers.find_map(|row| row.fields.iter().position(is_name))
 }
 
 /// The columns that a row names. A comment may be separated otherwise than the data.

@@ -22,6 +22,8 @@ const SPECK: (f64, usize) = (1e-10, 12);
 const ICE: Srgb = [150, 190, 220];
 /// A usual trail and a prediction are these shares of the period, and a velocity arrow this share of a radian.
 const SPANS: (f64, f64, f64) = (0.5, 1.0, 0.5);
+/// A rival's trails are this many times as long, so that a spiral shows its turns.
+const RIVAL_TRAILS: f64 = 4.0;
 /// A usual force's arrow and the longest, as shares of the home radius.
 const FORCE_ARROW: (f64, f64) = (0.2, 0.7);
 /// A shorter arrow than this share of the home radius is hard to take hold of.
@@ -172,6 +174,7 @@ impl<'a> Moment<'a> {
     fn runner(&self, runner: &Runner, colors: &[Srgb], figure: &mut Figure) {
         let (motion, is_lead) = (&runner.motion, runner.role == Role::Lead);
         let (span, now) = (SPANS.0 * self.few.setup.period * self.settings.get(&TRAIL), motion.at(self.time));
+        let span = if scenery::has_rivals(&self.few.race) && !is_lead { RIVAL_TRAILS * span } else { span };
         let head = (Past { time: self.time, x: &now.x, v: &now.v }, 1.0);
         let states = self.posed(scenery::fading(motion.history(), self.time, span).chain([head]));
         for (index, &own) in colors.iter().enumerate().filter(|&(index, _)| is_lead || !self.is_speck(index))

@@ -60,7 +60,7 @@ const DAMPING: Param<f64> = Param::new(Spec {
     key: "damping",
     label: "Damping γ",
     help: "Each mass is held back by this times its momentum, so small swings die as exp(−γt/2).",
-    unit: Dimension::Fixed("1/s"),
+    unit: Dimension::Fixed("/s"),
     kind: Kind::Number(0.0, 1e6),
     default: "0",
     slider: Slider::Linear(0.0, 1.5),

@@ -49,7 +49,7 @@ impl Overlay<'_> {
     /// The board and legends keep inside `whole`. `preview` is 1, or less in a smaller preview of a video.
     pub(crate) fn paint(&self, painter: &Painter, whole: Rect, preview: f32) {
         let area = beside_board(self.frame, self.look, whole, preview);
-        tags::paint(self, painter);
+        tags::paint(self, painter, area);
         if self.look.axes {
             marks::axes(self, painter);
         }

@@ -11,14 +11,15 @@ const MOST: usize = 24;
 const CORNERS: [Align2; 4] = [Align2::LEFT_BOTTOM, Align2::LEFT_TOP, Align2::RIGHT_BOTTOM, Align2::RIGHT_TOP];
 const RING: f32 = 5.0;
 
-pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter) {
+/// Only those inside `area`.
+pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter, area: Rect) {
     let (lens, px_per_point) =
         (Lens::new(overlay.frame, overlay.view, overlay.look), overlay.px_per_point(painter));
     let seen = overlay.frame.figure.tags.iter().filter_map(|tag| {
         let (pixel, depth) = lens.project(tag.position)?;
         let at = pos2((pixel.x / px_per_point) as f32, (pixel.y / px_per_point) as f32);
         let radius = (lens.ball_px(tag.clearance, depth) / px_per_point) as f32;
-        painter.clip_rect().contains(at).then_some((tag, at, radius + if tag.ringed { RING } else { 0.0 }))
+        area.contains(at).then_some((tag, at, radius + if tag.ringed { RING } else { 0.0 }))
     });
     let seen: Vec<(&Tag, Pos2, f32)> = seen.collect();
     let mut written: Vec<Rect> = Vec::new();

@@ -14,6 +14,7 @@ pub(super) const SCENE: Scene = Scene {
     declare: |common| {
         few::declare(common).with(&[
             ("look.velocities", "true"),
+            ("look.forces", "true"),
             ("look.center", "true"),
             ("look.trail", "1.6"),
             ("camera.elevation", "36"),

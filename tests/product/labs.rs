@@ -39,7 +39,7 @@ fn a_collision_fails_with_the_bodies_and_the_time_and_writes_nothing() {
 
 #[test]
 fn a_scene_file_edits_bodies_and_a_saved_run_goes_on_alike() {
-    let scene = "source = 'figure-eight'\n[[change]]\nat = 1\naction = 'mass 2 3'\n[[change]]\nat = 3\naction = 'remove 1'\n";
+    let scene = "source = 'figure-eight'\nset.dt = 0.02\n[[change]]\nat = 1\naction = 'mass 2 3'\n[[change]]\nat = 3\naction = 'remove 1'\n";
     let folder = Folder::with(&[("a.toml", scene)]);
     assert_eq!(folder.json("run a.toml --steps 200 --out straight.csv")["total_mass"], 4.0);
     folder.json("run a.toml --steps 100 --out half.masscloud");

@@ -3,13 +3,14 @@
 
 mod framing;
 mod intents;
+mod surroundings;
 
 use super::actions::Action;
-use super::dialog::{Errand, FileDialog};
+use super::dialog::FileDialog;
 use super::grip::Grip;
 use super::keyframes::Keyframes;
 use super::notice::{Notice, Saved};
-use super::panel::{self, Intent, Panel, Signs, accuracy, theme};
+use super::panel::{self, Intent, Panel, accuracy, theme};
 use super::pointer::{over_scene, steer};
 use super::preferences::{self, Preferences};
 use super::recorder::{Options, Rolling};
@@ -18,13 +19,12 @@ use super::undo::Undo;
 use super::worker::{Command, Status};
 use crate::camera::{Camera, ORBIT, View};
 use crate::change::Cue;
-use crate::director::Request;
 use crate::frame::Frame;
 use crate::lens::Lens;
 use crate::look::{self, Look};
 use crate::overlay::{self, Overlay, Words};
 use crate::params::Value;
-use egui::{Context, Rect, Ui};
+use egui::{Context, Ui};
 use framing::Framing;
 use glam::DVec2;
 use intents::Turn;
@@ -33,7 +33,6 @@ use intents::Turn;
 const LONGEST_FRAME: f64 = 0.5;
 /// The room that the interface needs, in points.
 const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(760.0, 560.0);
-const ROOM_FOR_MESSAGES: f32 = 400.0;
 const HINT_USED: &str = "hint_used";
 
 /// What there is to show.
@@ -241,71 +240,6 @@ impl Interface {
             Some(rolling) => Some(rolling.size).filter(|_| !rolling.options.with_panel),
             None => Options::of(&self.preferences).size.filter(|_| self.panel.has_offered_recording()),
         }
-    }
-
-    /// All that is neither the panel nor the picture. `scene` is what a lab's board leaves of the stage.
-    fn surroundings(
-        &mut self,
-        context: &Context,
-        situation: &Situation<'_>,
-        [stage, scene]: [Rect; 2],
-        camera: &Camera,
-        intents: &mut Vec<Intent>,
-    ) {
-        let &Situation { status, frame, recording, finishing, .. } = situation;
-        // Messages keep off the board where there is room beside it.
-        let place = if !frame.board.is_empty() && scene.width() > ROOM_FOR_MESSAGES { scene } else { stage };
-        let mut signs = Signs::new(context, place);
-        if let Some(rolling) = recording.filter(|rolling| !rolling.options.with_panel) {
-            signs.recording(&rolling, intents);
-        }
-        if let Some(playback) = status.playback.as_ref().filter(|_| self.panel_shown) {
-            signs.playback(playback, intents);
-        }
-        signs.saved(&mut self.saved, intents);
-        let quiet = self.problem.is_none() && signs.is_empty() && recording.is_none();
-        if self.panel_shown {
-            let mut top =
-                panel::status_line(context, stage, status, frame.stars.len(), self.frame_seconds, finishing);
-            if self.timeline_shown {
-                top = panel::timeline(
-                    context,
-                    stage.with_max_y(top),
-                    (status, recording),
-                    &self.keyframes,
-                    intents,
-                );
-            }
-            if (self.foot_height - (stage.bottom() - top)).abs() > 0.5 {
-                self.foot_height = stage.bottom() - top;
-                context.request_repaint();
-            }
-            // The camera never zooms by itself, so say how to when the scene has outgrown it.
-            let size = frame.radius / frame.home_radius;
-            // A lab may open on its middle on purpose, as the solar system does.
-            let opening =
-                *self.opening_size.get_or_insert(if frame.figure.is_empty() { 1.0 } else { size.max(1.0) });
-            let lost = size > 0.0
-                && [size / opening, size * camera.zoom].iter().all(|size| !(0.22..4.0).contains(size));
-            let new = !self.preferences.flag(HINT_USED) && !self.panel.has_offered_recording();
-            let (advice, is_due) = match status.advice.hint {
-                "" => ("Drag to turn   ·   Scroll to zoom   ·   ? for all keys", new),
-                own => (own, !self.has_gripped),
-            };
-
-            panel::hint(context, place, advice, quiet && is_due && !lost);
-            panel::hint(context, place, "Press F to fit the bodies in view", quiet && lost);
-        }
-        panel::notice(context, place, &mut self.problem);
-        panel::shortcut_sheet(context, &mut self.shortcuts_shown);
-        let dropped = context.input(|input| {
-            input.raw.dropped_files.first().map(|file| (Errand::Open, file.path().to_owned()))
-        });
-        intents.extend(self.dialog.show(context).or(dropped).map(|(errand, path)| match errand {
-            Errand::Open => Intent::Open(Request::new(path, &[])),
-            Errand::SaveRun | Errand::SaveScene => Intent::Save(path),
-        }));
-        panel::drop_target(context);
     }
 
     /// The panel makes way as a presentation starts, and comes back at its end.

@@ -1,6 +1,7 @@
 //! A model with its settings, its time and its history. It knows no thread, and no result depends on
 //! the wall clock.
 
+mod changes;
 mod checkpoints;
 mod clock;
 mod drift;
@@ -10,12 +11,11 @@ pub(super) use checkpoints::Budget;
 pub(crate) use drift::Reading;
 
 use super::SPEED;
-use super::script::Planned;
 use super::source::Source;
 use crate::change::Change;
 use crate::error::{Error, Result};
 use crate::models::{Model, Purpose};
-use crate::params::{Effect, Settings, Value};
+use crate::params::{Settings, Value};
 use crate::state::State;
 use crate::text;
 use checkpoints::Checkpoints;
@@ -249,69 +249,6 @@ impl Run {
         }
         self.model.save(state);
         self.place.clock.save(state);
-        Ok(())
-    }
-
-    pub(super) fn change_for(&self, planned: &Planned) -> Result<Change> {
-        match planned {
-            Planned::Change(change) => Ok(change.clone()),
-            Planned::Action(typed) => Change::parse_action(typed, self.model.actions()),
-        }
-    }
-
-    fn is_view(&self, change: &Change) -> bool {
-        matches!(change, Change::Set(key, _) if self.asked().spec(key).is_ok_and(|spec| spec.effect == Effect::View))
-    }
-
-    /// Makes a change of the viewer's. After an error nothing has changed.
-    pub(crate) fn apply(&mut self, change: Change) -> Result<()> {
-        self.recover()?;
-        match change {
-            Change::Set(key, ref value) if self.is_view(&change) => {
-                self.change(&change)?;
-                self.opening.set(key, value.clone());
-            }
-            change => {
-                self.choose(&change)?;
-                self.branch();
-                self.log_event(self.place.clock, Event::Change(change));
-            }
-        }
-        Ok(())
-    }
-
-    /// A change of the viewer's to the physics, which a restart will keep.
-    fn choose(&mut self, change: &Change) -> Result<()> {
-        let before = self.asked().clone();
-        self.change(change)?;
-        let Place { settings, chosen, .. } = &mut self.place;
-        let is_set = |key: &str| matches!(change, Change::Set(own, _) if *own == key);
-        for (spec, value) in
-            settings.iter().filter(|&(spec, value)| is_set(spec.key) || before.value(spec.key) != Some(value))
-        {
-            if spec.effect == Effect::View {
-                self.opening.set(spec.key, value.clone());
-            } else {
-                chosen.retain(|(key, _)| *key != spec.key);
-                chosen.push((spec.key, value.clone()));
-            }
-        }
-        Ok(())
-    }
-
-    fn change(&mut self, change: &Change) -> Result<()> {
-        let mut settings = self.asked().clone();
-        if let Change::Set(key, value) = change {
-            settings.assign(key, &value.to_string())?;
-        }
-        if !self.is_view(change) {
-            let drifts = self.place.ledger.map(|ledger| ledger.drifts(&self.model.conserved()));
-            self.timed(|model| model.apply(change, &mut settings))?;
-            if let Some((ledger, drifts)) = self.place.ledger.as_mut().zip(drifts) {
-                ledger.go_on_from(drifts, self.model.conserved());
-            }
-        }
-        self.place.settings = settings;
         Ok(())
     }
 

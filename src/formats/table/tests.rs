@@ -44,8 +44,15 @@ fn tables_as_people_save_them_read_alike() {
     };
     for form in forms {
         let shown = String::from_utf8_lossy(&form).into_owned();
-        assert_eq!(load(form).map(|loaded| loaded.bodies), Ok(expected.clone()), "{shown}");
+        let unnamed = load(form).map(|loaded| Bodies { names: Vec::new(), ..loaded.bodies });
+        assert_eq!(unnamed, Ok(expected.clone()), "{shown}");
     }
+}
+
+#[test]
+fn names_stay_with_their_rows() {
+    let table = "x,y,z,Name\nm,m,m,\n1,2,3,\"Big, red\"\n,5,6,left out\n7,8,9,\n1,1,1,Café\n";
+    assert_eq!(load(table).unwrap().bodies.names, ["Big, red", "", "Café"]);
 }
 
 #[test]

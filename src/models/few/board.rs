@@ -1,7 +1,7 @@
 //! The equations and plots beside a few bodies.
 
 use super::draw::Moment;
-use super::params::START;
+use super::params::{FORCES, START};
 use super::pull::vector;
 use crate::board::{Axis, Block, Board, Curve, Plot, live};
 use crate::color::Srgb;
@@ -63,6 +63,9 @@ impl Moment<'_> {
             let name = few.members[index].name.replace(['{', '«'], " ");
             let (unit, pull) = (few.setup.units.speed, live(vector(&pulls, index).length()));
             lines.push(format!("{name}:  v = {},  a = {pull}", format!("{} {unit}", live(speed)).trim_end()));
+        }
+        if self.settings.get(&FORCES) {
+            lines.push("White arrows are velocities, green ones forces.".to_owned());
         }
         lines
     }

@@ -1,6 +1,6 @@
 //! Turning a few bodies into a figure.
 
-use super::params::{AIM, FORCES, ORBITS, PATHS, PLACE, ROTATING, VELOCITIES};
+use super::params::{FORCES, ORBITS, PATHS, PLACE, ROTATING};
 use super::pull::vector;
 use super::viewpoint::{Pose, Viewpoint};
 use super::{Few, SUN, kepler};
@@ -11,23 +11,18 @@ use crate::frame::{Frame, Legend};
 use crate::look::{ColorBy, FOLLOW, HELD, Look, SELECTED};
 use crate::models::Sampling;
 use crate::models::ode::{Motion, Past, Phase, Role, Runner};
-use crate::models::scenery::{self, MINT, STEEL, TRAIL, WHITE};
+use crate::models::scenery::{self, STEEL, TRAIL};
 use crate::params::Settings;
-use glam::{DAffine3, DVec3};
-use std::f64::consts::TAU;
+use glam::DVec3;
 
 /// A body with less than this share of the heaviest, among more than so many, is a speck. It has a name
 /// and ghosts only when it is selected.
 const SPECK: (f64, usize) = (1e-10, 12);
 const ICE: Srgb = [150, 190, 220];
-/// A usual trail and a prediction are these shares of the period, and a velocity arrow this share of a radian.
-const SPANS: (f64, f64, f64) = (0.5, 1.0, 0.5);
+/// A usual trail and a prediction are these shares of the period.
+const SPANS: (f64, f64) = (0.5, 1.0);
 /// A rival's trails are this many times as long, so that a spiral shows its turns.
 const RIVAL_TRAILS: f64 = 4.0;
-/// A usual force's arrow and the longest, as shares of the home radius.
-const FORCE_ARROW: (f64, f64) = (0.2, 0.7);
-/// A shorter arrow than this share of the home radius is hard to take hold of.
-const LEAST_ARROW: f64 = 0.1;
 /// The pairs that one prediction may step, each time that it is drawn.
 const PREDICTED_PAIRS: usize = 400_000;
 
@@ -42,8 +37,8 @@ pub(super) struct Moment<'a> {
     pub(super) sun: Option<usize>,
     /// From the heaviest down.
     pub(super) by_mass: Vec<usize>,
-    viewpoint: Viewpoint,
-    pose: Pose,
+    pub(super) viewpoint: Viewpoint,
+    pub(super) pose: Pose,
     total_mass: f64,
 }
 
@@ -106,7 +101,7 @@ impl<'a> Moment<'a> {
         self.velocities(figure);
     }
 
-    fn place(&self, index: usize) -> DVec3 {
+    pub(super) fn place(&self, index: usize) -> DVec3 {
         self.pose.place(self.bodies[index].position)
     }
 
@@ -218,18 +213,6 @@ impl<'a> Moment<'a> {
         }
     }
 
-    fn forces(&self, figure: &mut Figure) {
-        let (pull, home) = (&self.few.pull, self.few.setup.home_radius);
-        let second = self.by_mass.get(1).map_or(0.0, |&index| self.bodies[index].mass);
-        let usual = pull.g * self.bodies[self.by_mass[0]].mass * second / (home * home);
-        let pulls = pull.accelerations(&self.phase);
-        for (index, body) in self.bodies.iter().enumerate() {
-            let force = self.pose.turned(body.mass * vector(&pulls, index));
-            let length = home * (FORCE_ARROW.0 * (force.length() / usual).sqrt()).min(FORCE_ARROW.1);
-            figure.arrow(self.place(index), self.place(index) + length * force.normalize_or_zero(), MINT);
-        }
-    }
-
     fn balls(&self, colors: &[Srgb], level: f64, figure: &mut Figure) {
         let others = self.by_mass.iter().copied().filter(|&index| Some(index) != self.selected);
         for index in self.selected.into_iter().chain(others) {
@@ -265,36 +248,6 @@ impl<'a> Moment<'a> {
                 meaning: self.pose.to_world(),
                 normal: Some(DVec3::Z),
                 ..Handle::at(place, size, PLACE.key)
-            });
-        }
-    }
-
-    fn velocities(&self, figure: &mut Figure) {
-        let span = SPANS.2 * self.few.setup.period / TAU;
-        let has_arrow = |&index: &usize| {
-            let wanted =
-                Some(index) == self.selected || (self.settings.get(&VELOCITIES) && !self.is_speck(index));
-            wanted && self.viewpoint.followed != Some(index)
-        };
-        for index in (0..self.bodies.len()).filter(has_arrow) {
-            let (body, place) = (self.bodies[index], self.place(index));
-            let flow = self.pose.flow(body.position);
-            let mut tip = place + span * self.pose.turned(body.velocity - flow);
-            figure.arrow(place, tip, WHITE);
-            // A slow body's arrow hides in it, so the selected one gets a knob to pull it out by.
-            let least = LEAST_ARROW * self.few.setup.home_radius;
-            if Some(index) == self.selected && !self.settings.get(&HELD) && tip.distance(place) < least {
-                tip = place + 1.5 * least * (tip - place).normalize_or(DVec3::X);
-                figure.line(Pen::new(Nib::Dashed, 1.4, WHITE).faded(0.6), [place, tip]);
-                figure.ball(tip, Size::Screen(5.0), WHITE, Finish::Glossy);
-            }
-            let turn = self.pose.to_world().matrix3 / span;
-            figure.handles.push(Handle {
-                ends: [place.lerp(tip, 0.6), tip],
-                item: Some(self.few.members[index].id),
-                meaning: DAffine3::from_mat3_translation(turn, flow - turn * place),
-                normal: Some(DVec3::Z),
-                ..Handle::at(tip, Size::Screen(5.0), AIM.key)
             });
         }
     }

@@ -1,9 +1,11 @@
 //! A few bodies under pairwise gravity in f64, each of which can be taken in hand.
 
+mod arrows;
 mod board;
 mod draw;
 mod edit;
 mod kepler;
+mod pairs;
 mod params;
 mod pull;
 mod roster;

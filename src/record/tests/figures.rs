@@ -1,6 +1,7 @@
 //! Solids and lines, and the labs that are made of them.
 
 use super::*;
+use crate::bodies::Ranked;
 use crate::figure::{Figure, Finish, Nib, Pen, Size};
 use std::f64::consts::PI;
 
@@ -134,10 +135,12 @@ fn every_lab_is_drawn_at_any_zoom_and_presentation_lifts_its_blacks() {
             let bright = |picture: &Picture| {
                 picture.pixels.iter().filter(|pixel| pixel.iter().any(|&level| level > 110)).count()
             };
-            let darkest = |picture: &Picture| picture.pixels.iter().map(|pixel| pixel[2]).min().unwrap();
+            // All but the dark rims of the names.
+            let darkest =
+                |picture: &Picture| Ranked::new(picture.pixels.iter().map(|pixel| pixel[2].into())).at(0.01);
             let (plain, presented) = (shot(&[]), shot(&[("look.present", "true")]));
             assert!(bright(&plain) > 200 && bright(&presented) > bright(&plain), "{lab}");
-            assert!(darkest(&presented) > darkest(&plain), "{lab}");
+            assert!(darkest(&presented) > darkest(&plain) + 15.0, "{lab}");
             assert!(
                 ["1e-4", "30", "1e4"]
                     .iter()

@@ -1,0 +1,77 @@
+//! All that is neither the panel nor the picture: signs, hints, the status line, the timeline and dialogs.
+
+use super::{HINT_USED, Interface, Situation};
+use crate::app::dialog::Errand;
+use crate::app::panel::{self, Intent, Signs};
+use crate::camera::Camera;
+use crate::director::Request;
+use egui::{Context, Rect};
+
+const ROOM_FOR_MESSAGES: f32 = 400.0;
+
+impl Interface {
+    /// `scene` is what a lab's board leaves of the stage.
+    pub(super) fn surroundings(
+        &mut self,
+        context: &Context,
+        situation: &Situation<'_>,
+        [stage, scene]: [Rect; 2],
+        camera: &Camera,
+        intents: &mut Vec<Intent>,
+    ) {
+        let &Situation { status, frame, recording, finishing, .. } = situation;
+        // Messages keep off the board where there is room beside it.
+        let place = if !frame.board.is_empty() && scene.width() > ROOM_FOR_MESSAGES { scene } else { stage };
+        let mut signs = Signs::new(context, place);
+        if let Some(rolling) = recording.filter(|rolling| !rolling.options.with_panel) {
+            signs.recording(&rolling, intents);
+        }
+        if let Some(playback) = status.playback.as_ref().filter(|_| self.panel_shown) {
+            signs.playback(playback, intents);
+        }
+        signs.saved(&mut self.saved, intents);
+        let quiet = self.problem.is_none() && signs.is_empty() && recording.is_none();
+        if self.panel_shown {
+            let mut top =
+                panel::status_line(context, stage, status, frame.stars.len(), self.frame_seconds, finishing);
+            if self.timeline_shown {
+                top = panel::timeline(
+                    context,
+                    stage.with_max_y(top),
+                    (status, recording),
+                    &self.keyframes,
+                    intents,
+                );
+            }
+            if (self.foot_height - (stage.bottom() - top)).abs() > 0.5 {
+                self.foot_height = stage.bottom() - top;
+                context.request_repaint();
+            }
+            // The camera never zooms by itself, so say how to when the scene has outgrown it.
+            let size = frame.radius / frame.home_radius;
+            // A lab may open on its middle on purpose, as the solar system does.
+            let opening =
+                *self.opening_size.get_or_insert(if frame.figure.is_empty() { 1.0 } else { size.max(1.0) });
+            let lost = size > 0.0
+                && [size / opening, size * camera.zoom].iter().all(|size| !(0.22..4.0).contains(size));
+            let new = !self.preferences.flag(HINT_USED) && !self.panel.has_offered_recording();
+            let (advice, is_due) = match status.advice.hint {
+                "" => ("Drag to turn   ·   Scroll to zoom   ·   ? for all keys", new),
+                own => (own, !self.has_gripped),
+            };
+
+            panel::hint(context, place, advice, quiet && is_due && !lost);
+            panel::hint(context, place, "Press F to fit the bodies in view", quiet && lost);
+        }
+        panel::notice(context, place, &mut self.problem);
+        panel::shortcut_sheet(context, &mut self.shortcuts_shown);
+        let dropped = context.input(|input| {
+            input.raw.dropped_files.first().map(|file| (Errand::Open, file.path().to_owned()))
+        });
+        intents.extend(self.dialog.show(context).or(dropped).map(|(errand, path)| match errand {
+            Errand::Open => Intent::Open(Request::new(path, &[])),
+            Errand::SaveRun | Errand::SaveScene => Intent::Save(path),
+        }));
+        panel::drop_target(context);
+    }
+}

@@ -1,19 +1,7 @@
-// Shared by the passes that compute every pixel of a texture.
+// Shared by the passes that filter a texture of starlight.
 
 @group(0) @binding(1) var smooth_sampler: sampler;
 @group(0) @binding(2) var source: texture_2d<f32>;
-
-struct Fragment {
-    @builtin(position) pixel: vec4f,
-    @location(0) uv: vec2f,
-}
-
-// One triangle that covers the target.
-@vertex
-fn cover(@builtin(vertex_index) index: u32) -> Fragment {
-    let uv = vec2f(f32((index << 1u) & 2u), f32(index & 2u));
-    return Fragment(vec4f(uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0), uv);
-}
 
 fn sample(image: texture_2d<f32>, uv: vec2f) -> vec4f {
     return textureSampleLevel(image, smooth_sampler, uv, 0.0);

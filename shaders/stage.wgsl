@@ -1,4 +1,4 @@
-// What the passes that draw a figure know. `Stage` in src/render/figure/mod.rs is its twin.
+// What the passes that draw a figure know. `Stage` in src/render/stage.rs is its twin.
 //
 // Places are ways from the eye, along the world's axes. Depth is stored as NEAR over itself.
 
@@ -26,4 +26,11 @@ fn clip(pixel: vec2f, depth: f32) -> vec4f {
 // A direction that is given as right, down and forward.
 fn from_view(direction: vec3f) -> vec3f {
     return direction.x * stage.right.xyz + direction.y * stage.down.xyz + direction.z * stage.forward.xyz;
+}
+
+// The backdrop's sRGB: night blue, a little lighter around the middle.
+fn night(pixel: vec2f) -> vec3f {
+    let away = (pixel - stage.center_px) / stage.fit_px;
+    let nearness = 1.0 / (1.0 + 2.2 * dot(away, away));
+    return (mix(vec3f(3.0, 4.0, 9.0), vec3f(15.0, 20.0, 37.0), nearness) + stage.lift * vec3f(20.0, 22.0, 29.0)) / 255.0;
 }

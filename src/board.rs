@@ -48,6 +48,8 @@ pub(crate) struct Curve {
     pub(crate) color: Srgb,
     /// A point that is not finite makes a gap.
     pub(crate) points: Vec<[f64; 2]>,
+    /// Whether it is the outline of a histogram: a pair of points for each bar.
+    pub(crate) filled: bool,
 }
 
 impl Axis {
@@ -65,7 +67,7 @@ impl Axis {
 
 impl Curve {
     pub(crate) fn new(name: &str, color: Srgb, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
-        Self { name: name.to_owned(), color, points: points.into_iter().collect() }
+        Self { name: name.to_owned(), color, points: points.into_iter().collect(), filled: false }
     }
 }
 

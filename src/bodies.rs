@@ -18,6 +18,25 @@ pub(crate) struct Bodies {
     pub(crate) masses: Vec<f64>,
     pub(crate) colors: Vec<Srgb>,
     pub(crate) names: Vec<String>,
+    /// Those that were asked for and found, and then the line of the file that each body is on.
+    pub(crate) extras: Vec<Extra>,
+    pub(crate) lines: Vec<usize>,
+}
+
+/// A column that only some models have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Heading {
+    pub(crate) name: &'static str,
+    /// Other names that it is read by.
+    pub(crate) also: &'static [&'static str],
+    /// Whether its values are 0 and 1.
+    pub(crate) is_flag: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Extra {
+    pub(crate) heading: Heading,
+    pub(crate) values: Vec<f64>,
 }
 
 impl Bodies {
@@ -26,6 +45,10 @@ impl Bodies {
 
     pub(crate) fn len(&self) -> usize {
         self.positions.len()
+    }
+
+    pub(crate) fn extra(&self, heading: &Heading) -> Option<&[f64]> {
+        self.extras.iter().find(|extra| extra.heading == *heading).map(|extra| &extra.values[..])
     }
 
     /// Without velocities bodies are at rest; without masses they are equal and sum to 1.

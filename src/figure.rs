@@ -1,6 +1,7 @@
 //! The solids, lines, arrows, names and handles of a frame. Places are the world's.
 
 use crate::color::Srgb;
+use crate::room::Room;
 use glam::{DAffine3, DVec3};
 use std::ops::Range;
 
@@ -104,6 +105,8 @@ pub(crate) struct Figure {
     pub(crate) handles: Vec<Handle>,
     /// A way for the camera to ride along, in even steps.
     pub(crate) route: Vec<DVec3>,
+    /// If it exists, it is drawn in place of the solids and lines.
+    pub(crate) room: Room,
 }
 
 impl Pen {
@@ -130,7 +133,7 @@ impl Handle {
 
 impl Figure {
     pub(crate) fn clear(&mut self) {
-        let Self { solids, lines, points, spots, tags, handles, route } = self;
+        let Self { solids, lines, points, spots, tags, handles, route, room } = self;
         solids.clear();
         lines.clear();
         points.clear();
@@ -138,10 +141,11 @@ impl Figure {
         tags.clear();
         handles.clear();
         route.clear();
+        room.clear();
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.solids.is_empty() && self.lines.is_empty()
+        self.solids.is_empty() && self.lines.is_empty() && !self.room.exists()
     }
 
     pub(crate) fn ball(&mut self, center: DVec3, radius: Size, color: Srgb, finish: Finish) {

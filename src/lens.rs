@@ -74,11 +74,16 @@ impl<'a> Lens<'a> {
         if let Size::Screen(px) = radius { px * self.line_px } else { self.ball_px(radius, depth) }
     }
 
+    /// The eye, and the way through a pixel that is 1 deep.
+    pub(crate) fn ray(&self, pixel: DVec2) -> (DVec3, DVec3) {
+        let across = (pixel - self.view.viewport.center_px) / self.view.focal_px;
+        (self.eye, self.view.forward + self.view.right * across.x + self.view.down * across.y)
+    }
+
     /// The place that a pixel shows on the plane through `place` with this normal, unless that is behind
     /// the eye or near the horizon.
     pub(crate) fn on_plane(&self, pixel: DVec2, place: DVec3, normal: DVec3) -> Option<DVec3> {
-        let across = (pixel - self.view.viewport.center_px) / self.view.focal_px;
-        let ray = self.view.forward + self.view.right * across.x + self.view.down * across.y;
+        let (_, ray) = self.ray(pixel);
         let depth = self.sight(place).dot(normal) / ray.dot(normal);
         (NEAR..20.0).contains(&depth).then(|| self.eye + ray * (depth * self.reach))
     }

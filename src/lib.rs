@@ -28,6 +28,7 @@ mod params;
 mod random;
 mod record;
 mod render;
+mod room;
 mod scenes;
 mod state;
 mod text;

@@ -1,4 +1,4 @@
-//! Taking hold of a figure's handles. The clock waits while one is held.
+//! Clicks on a figure, and taking hold of its handles. The clock waits while one is held.
 
 use super::panel::Intent;
 use super::worker::Status;
@@ -7,6 +7,7 @@ use crate::figure::{Figure, Handle, Size};
 use crate::lens::Lens;
 use crate::look::{HELD, SELECTED};
 use crate::params::Value;
+use crate::room::Room;
 use crate::text;
 use egui::{CursorIcon, PointerButton, Pos2, Response};
 use glam::{DVec2, DVec3};
@@ -41,6 +42,14 @@ fn under<'a>(figure: &'a Figure, lens: &Lens<'_>, pixel: DVec2, reach_px: f64) -
     };
     let near = figure.handles.iter().filter_map(gap).filter(|&(gap, _)| gap < reach_px);
     near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, handle)| handle)
+}
+
+/// What a click does in a room.
+fn throw(room: &Room, lens: &Lens<'_>, pixel: DVec2) -> Option<Change> {
+    let (eye, way) = lens.ray(pixel);
+    let throw = room.throw.filter(|_| room.is_along(lens.view.eye.as_vec3(), way.as_vec3()))?;
+    let numbers = [eye, way.normalize() * throw.speed].map(|vector| vector.to_array()).concat();
+    Some(Change::Act(throw.action, numbers.into_iter().map(|number| text::rounded(number, 6)).collect()))
 }
 
 impl Held {
@@ -135,6 +144,7 @@ impl Grip {
             None if !moved && status.settings.find(&SELECTED).is_some_and(|id| id != 0) => {
                 intents.push(select(0))
             }
+            None if !moved => intents.extend(throw(&figure.room, lens, in_px(now)).map(Intent::Change)),
             None => {}
         }
     }

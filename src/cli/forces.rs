@@ -50,7 +50,9 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     let (model, gravity) = (run.model(), run.model().gravity().ok_or_else(no_gravity)?);
     if let Some(path) = &arguments.out {
         let row = |Force { acceleration: a, potential }: Force| [a.x, a.y, a.z, potential];
-        files::write(path, |out| csv::write_rows("ax,ay,az,potential", &mut gravity.forces().map(row), out))?;
+        files::write(path, |out| {
+            csv::write_rows("ax,ay,az,potential", &mut gravity.forces().map(row), &[], out)
+        })?;
     }
     let errors =
         gravity.force_errors(((CHECKED_PAIRS / model.count() as u64) as usize).clamp(SAMPLE.0, SAMPLE.1));

@@ -79,7 +79,7 @@ impl Keeper {
         let Some((out, format)) = self.out.as_ref().filter(|_| writes) else { return Ok(()) };
         let path = self.every.map_or_else(|| out.clone(), |every| files::numbered(out, step.div_ceil(every)));
         match format {
-            Some(format) => format.write(&path, &mut model.bodies()),
+            Some(format) => format.write(&path, &mut model.bodies(), &model.extras()),
             None => run.save(&path, self.camera.as_ref(), run.source().script.flight()),
         }
     }

@@ -37,6 +37,10 @@ impl Report {
             .with("max", summary.max.to_array())
     }
 
+    pub(super) fn with_tallies(self, tallies: &[(&str, u64)]) -> Self {
+        tallies.iter().fold(self, |report, &(name, count)| report.with(name, count))
+    }
+
     /// A model's own coordinates, if it has any.
     pub(super) fn with_state(self, coordinates: &[(&str, Vec<f64>)]) -> Self {
         let field = |(name, numbers): &(&str, Vec<f64>)| {

@@ -118,6 +118,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         .with("energy_start", energy_start)
         .with("energy", run.model().conserved().energy)
         .with("step_seconds", stepping.as_secs_f64())
+        .with_tallies(&run.model().tallies())
         .with_state(&run.model().coordinates())
         .with_settings(&run.in_force())
         .print(console)

@@ -127,7 +127,7 @@ impl Script {
             let request = Request { name: name.clone(), set: std::mem::take(&mut set).to_vec() };
             let source = Source::open_with(request, false)?;
             let checksums = (entry.checksum.as_ref(), source.file.checksum.as_ref());
-            self.warnings.extend(source::changed(&source.file.source, checksums.0, checksums.1));
+            self.warnings.extend(source::changed(source.data_path(), checksums.0, checksums.1));
             settings.clone_from(&source.settings);
             deeds.push(Deed::Open(Arc::new(source)));
             // A cut, and not a quick move.

@@ -4,10 +4,11 @@ use super::SPEED;
 use super::saved_run::SavedRun;
 use super::scene_file::{Assignment, Entry, Made, SceneFile, Video};
 use super::script::{self, Planned, Script};
+use crate::bodies::Bodies;
 use crate::error::{Error, Result};
-use crate::formats::{recipe, saved};
+use crate::formats::{Loaded, recipe, saved};
 use crate::models::{Model, Purpose};
-use crate::params::{Effect, Settings, Value};
+use crate::params::{Effect, FILE, Settings, Value};
 use crate::scenes::data::{Asked, COLUMNS, DataScene, READING_PARAMS, UNITS};
 use crate::scenes::{self, Scene};
 use crate::state::State;
@@ -31,7 +32,8 @@ impl Request {
 
     /// The same source with no settings but those that say how to read it.
     pub(crate) fn with_defaults(&self) -> Self {
-        let reads = |(key, _): &&Assignment| READING_PARAMS.iter().any(|spec| spec.key == key);
+        let reads =
+            |(key, _): &&Assignment| READING_PARAMS.iter().chain([&FILE.spec]).any(|spec| spec.key == key);
         Self { name: self.name.clone(), set: self.set.iter().filter(reads).cloned().collect() }
     }
 
@@ -54,6 +56,8 @@ pub(crate) struct Source {
     /// The scene's or the file's own, before any saved run, scene file or `--set`.
     pub(crate) defaults: Settings,
     pub(crate) settings: Settings,
+    /// The file that a scene starts from, with its path.
+    start: Option<(PathBuf, Loaded)>,
     /// Where a saved run goes on from.
     pub(super) saved: Option<State>,
     /// In order of simulation time.
@@ -119,17 +123,20 @@ impl Source {
         schedule.extend(script::schedule(&file.changes, &settings).map_err(in_file)?);
         schedule.sort_by(|a, b| a.0.total_cmp(&b.0));
 
-        let mut warnings = Vec::new();
+        let start = if saved.is_none() { origin.read_start(&settings).map_err(in_file)? } else { None };
+        let mut warnings = start.as_ref().map(|(_, loaded)| loaded.warnings.clone()).unwrap_or_default();
         if let Origin::Data(data) = &origin {
             warnings.clone_from(&data.warnings);
         }
         let checksum = match origin {
             _ if saved.is_some() => saved::checksum(&file.source),
             Origin::Data(_) => files::checksum(&file.source),
-            Origin::Scene(_) => None,
+            Origin::Scene(_) => start.as_ref().and_then(|(path, _)| files::checksum(path)),
         };
+        let data = start.as_ref().map_or(&file.source, |(path, _)| path);
         warnings.extend(
-            doubts(&file, checksum.as_ref(), &request).map(|doubt| format!("{}: {doubt}", name.display())),
+            doubts(&file, (data, checksum.as_ref()), &request)
+                .map(|doubt| format!("{}: {doubt}", name.display())),
         );
         file.checksum = checksum;
         if !scripted {
@@ -139,7 +146,7 @@ impl Source {
         let script = Script::new(&file, &settings).map_err(in_file)?;
         warnings.extend(script.warnings.iter().map(|doubt| format!("{}: {doubt}", name.display())));
         let saved = saved.map(|saved| saved.state);
-        Ok(Self { request, origin, defaults, settings, saved, schedule, script, file, warnings })
+        Ok(Self { request, origin, defaults, settings, start, saved, schedule, script, file, warnings })
     }
 
     pub(crate) fn is_saved_run(&self) -> bool {
@@ -148,7 +155,12 @@ impl Source {
 
     /// Whether its bodies came from this very file.
     pub(crate) fn was_read_from(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|path| self.file.source.canonicalize().is_ok_and(|own| own == path))
+        path.canonicalize().is_ok_and(|path| self.data_path().canonicalize().is_ok_and(|own| own == path))
+    }
+
+    /// The file that its checksum is of.
+    pub(super) fn data_path(&self) -> &Path {
+        self.start.as_ref().map_or(&self.file.source, |(path, _)| path)
     }
 
     pub(crate) fn video(&self) -> Video {
@@ -159,7 +171,16 @@ impl Source {
         let changes = purpose == Purpose::Numbers && !self.schedule.is_empty();
         let purpose = if changes { Purpose::Changes } else { purpose };
         match &self.origin {
-            Origin::Scene(scene) => (scene.build)(settings, purpose),
+            Origin::Scene(scene) => match (&scene.from_file, &self.start) {
+                (Some(from_file), Some((path, loaded))) => {
+                    (from_file.build)(&loaded.bodies, settings, purpose)
+                        .map_err(|error| error.within(path.display()))
+                }
+                (Some(from_file), None) if self.is_saved_run() => {
+                    (from_file.build)(&Bodies::default(), settings, purpose)
+                }
+                _ => (scene.build)(settings, purpose),
+            },
             Origin::Data(data) => data.build(settings, purpose),
         }
     }
@@ -187,7 +208,8 @@ impl Source {
     }
 
     pub(crate) fn assumed(&self) -> &[String] {
-        self.data().map_or(&[], |data| &data.assumed)
+        let of_start = self.start.as_ref().map(|(_, loaded)| &loaded.assumed[..]);
+        self.data().map(|data| &data.assumed[..]).or(of_start).unwrap_or_default()
     }
 
     pub(crate) fn warnings(&self) -> &[String] {
@@ -196,6 +218,14 @@ impl Source {
 }
 
 impl Origin {
+    fn read_start(&self, settings: &Settings) -> Result<Option<(PathBuf, Loaded)>> {
+        let path = settings.find(&FILE).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let (Self::Scene(Scene { from_file: Some(from_file), .. }), Some(path)) = (self, path) else {
+            return Ok(None);
+        };
+        formats::read_with(&path, from_file.extras).map(|loaded| Some((path, loaded)))
+    }
+
     /// A scene file's source, with these settings after its own.
     fn open(file: &SceneFile, set: &[Assignment]) -> Result<(Self, Option<SavedRun>)> {
         let name = &file.source;
@@ -256,7 +286,11 @@ pub(super) fn changed(path: &Path, then: Option<&String>, now: Option<&String>) 
 }
 
 /// Why a scene file may not play as its maker saw it, or as the user expects.
-fn doubts(file: &SceneFile, checksum: Option<&String>, request: &Request) -> impl Iterator<Item = String> {
+fn doubts(
+    file: &SceneFile,
+    (data, checksum): (&Path, Option<&String>),
+    request: &Request,
+) -> impl Iterator<Item = String> {
     let here = Made::here();
     let made_elsewhere = file.made.as_ref().filter(|&made| *made != here).map(|made| {
         format!(
@@ -271,7 +305,7 @@ fn doubts(file: &SceneFile, checksum: Option<&String>, request: &Request) -> imp
     let speed_set = request.set.iter().any(|(key, _)| key == SPEED.spec.key);
     [
         made_elsewhere,
-        changed(&file.source, file.checksum.as_ref(), checksum),
+        changed(data, file.checksum.as_ref(), checksum),
         file.torn.then(|| "its last cue was cut off, and is left out".to_owned()),
         (timed && speed_set)
             .then(|| "its cues give the times, so speed only counts after their end".to_owned()),

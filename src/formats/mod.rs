@@ -5,7 +5,7 @@ pub(crate) mod recipe;
 pub(crate) mod saved;
 mod table;
 
-use crate::bodies::{Bodies, Body};
+use crate::bodies::{Bodies, Body, Extra, Heading};
 use crate::error::{Error, Result};
 use crate::files;
 use std::io::{self, Write};
@@ -28,7 +28,12 @@ pub(crate) fn read(path: &Path, columns: Option<&str>) -> Result<Loaded> {
     table::read(&files::read_text(path)?, columns).map_err(|error| error.within(path.display()))
 }
 
-type Writer = fn(&mut dyn Iterator<Item = Body>, &mut dyn Write) -> io::Result<()>;
+/// With any of these columns that the file has.
+pub(crate) fn read_with(path: &Path, extras: &[Heading]) -> Result<Loaded> {
+    table::read_with(&files::read_text(path)?, None, extras).map_err(|error| error.within(path.display()))
+}
+
+type Writer = fn(&mut dyn Iterator<Item = Body>, &[Extra], &mut dyn Write) -> io::Result<()>;
 
 /// The writers, by extension.
 const WRITERS: [(&str, Writer); 1] = [("csv", csv::write)];
@@ -53,7 +58,12 @@ impl Output {
         })
     }
 
-    pub(crate) fn write(&self, path: &Path, bodies: &mut dyn Iterator<Item = Body>) -> Result<()> {
-        files::write(path, |out| (self.writer)(bodies, out))
+    pub(crate) fn write(
+        &self,
+        path: &Path,
+        bodies: &mut dyn Iterator<Item = Body>,
+        extras: &[Extra],
+    ) -> Result<()> {
+        files::write(path, |out| (self.writer)(bodies, extras, out))
     }
 }

@@ -11,6 +11,7 @@ mod ode;
 pub(crate) mod pendulum;
 mod readings;
 mod scenery;
+pub(crate) mod spheres;
 mod stop;
 pub(crate) mod throw;
 
@@ -18,7 +19,7 @@ pub(crate) use advice::{Advice, Field, Item, Mark};
 pub(crate) use readings::{Conserved, Force, ForceErrors};
 pub(crate) use stop::{NotFinite, Stop};
 
-use crate::bodies::Body;
+use crate::bodies::{Body, Extra};
 use crate::change::{Change, ModelAction};
 use crate::error::Result;
 use crate::frame::Frame;
@@ -31,6 +32,11 @@ pub(crate) trait Model: Send {
 
     /// After an error the state is ruined, and the model must be restored or built anew.
     fn step(&mut self, dt: f64) -> std::result::Result<(), Stop>;
+
+    /// The same, for a model that needs the clock's own time at the end of the step.
+    fn step_to(&mut self, _time: f64, dt: f64) -> std::result::Result<(), Stop> {
+        self.step(dt)
+    }
 
     /// `settings` already holds the new value. The model may amend them, so that a restart keeps what
     /// was done by hand. After an error nothing has changed.
@@ -67,7 +73,17 @@ pub(crate) trait Model: Send {
     /// In the source's own units, frame and order.
     fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_>;
 
+    /// More columns for the bodies.
+    fn extras(&self) -> Vec<Extra> {
+        Vec::new()
+    }
+
     fn conserved(&self) -> Conserved;
+
+    /// What it has counted since time 0, by name.
+    fn tallies(&self) -> Vec<(&'static str, u64)> {
+        Vec::new()
+    }
 
     /// Its own coordinates by name, where bodies do not tell them. Each is one number or a vector.
     fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {

@@ -15,6 +15,8 @@ pub(crate) enum Stop {
     /// Two bodies by name, and how far into the step they meet.
     Collision([String; 2], f64),
     TooLong,
+    /// Spheres collide without end.
+    Swamped,
 }
 
 impl From<NotFinite> for Stop {
@@ -46,6 +48,10 @@ impl Stop {
                 "{first} and {second} collide at t = {}, where their pull is too steep to follow; set a larger \
                  softening to let them pass, or start one further to the side",
                 text::brief(time + after, 7)
+            ),
+            Self::Swamped => format!(
+                "at t = {now} the spheres collide so often that one dt of {dt} would take over 2 billion \
+                 events; if they are wedged from wall to wall, make the room larger, and otherwise use a smaller dt"
             ),
             Self::TooLong => format!(
                 "at t = {now} the motion is so fast that one dt of {dt} would take over 20 million adaptive \

@@ -126,14 +126,23 @@ pub(super) fn paint(plot: &Plot, chalk: &Chalk<'_>, area: Rect) {
     if let Some(cursor) = plot.cursor {
         painter.vline(place([cursor, 0.0]).x, inner.y_range(), Stroke::new(scale, FAINT));
     }
+    let is_histogram = plot.curves.iter().any(|curve| curve.filled);
     let width = scale * if chalk.bold { 2.2 } else { 1.5 };
     for curve in plot.curves.iter().rev() {
+        if curve.filled {
+            for &[left, right] in curve.points.as_chunks().0 {
+                let bar =
+                    Rect::from_two_pos(place(left), place([right[0], 0.0])).shrink2(vec2(0.6 * scale, 0.0));
+                painter.rect_filled(bar, 0, rgb(curve.color).gamma_multiply(0.8));
+            }
+            continue;
+        }
         for stretch in curve.points.split(|[x, y]| !(x + y).is_finite()) {
             let mut line: Vec<Pos2> = stretch.iter().map(|&point| place(point)).collect();
             line.dedup_by(|a, b| a.distance_sq(*b) < scale * scale);
             painter.add(Shape::line(line, Stroke::new(width, rgb(curve.color))));
         }
-        let marked = marked_point(curve, plot.cursor).map(place).filter(|at| at.is_finite());
+        let marked = marked_point(curve, plot.cursor).map(place).filter(|at| at.is_finite() && !is_histogram);
         marked.map(|at| painter.circle_filled(at, 1.9 * width, rgb(curve.color)));
     }
     key(plot, chalk, area, inner.bottom() + scale * BOTTOM);

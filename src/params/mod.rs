@@ -106,3 +106,14 @@ impl<T> Param<T> {
         Self { spec, reads_as: PhantomData }
     }
 }
+
+/// The one parameter that is a path. Scene files name it from their own folder.
+pub(crate) const FILE: Param<String> = Param::new(Spec {
+    key: "bodies",
+    label: "Bodies",
+    help: "A CSV file to start from, with x, y, z and any of vx, vy, vz, mass, radius and fixed.",
+    kind: Kind::Text,
+    default: "",
+    effect: Effect::Reopen,
+    ..Spec::BASE
+});

@@ -1,4 +1,4 @@
-//! The two kinds of pass: one thread per instance, and one per pixel.
+//! The kinds of pass: one thread per instance, one per pixel, and shapes that hide each other.
 
 use super::shaders::Shader;
 use super::stars::instances::InstanceBuffers;
@@ -7,6 +7,7 @@ use std::ops::Range;
 use wgpu::BindingResource;
 
 const WORKGROUP_SIZE: usize = 256;
+pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 /// Resources by their binding numbers.
 pub(super) type Bindings<'a> = [(u32, BindingResource<'a>)];
@@ -15,10 +16,37 @@ pub(super) fn texture(view: &wgpu::TextureView) -> BindingResource<'_> {
     BindingResource::TextureView(view)
 }
 
-fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, bindings: &Bindings<'_>) -> wgpu::BindGroup {
+pub(super) fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, bindings: &Bindings<'_>) -> wgpu::BindGroup {
     let entry = |(binding, resource): (u32, _)| wgpu::BindGroupEntry { binding, resource };
     let entries: Vec<wgpu::BindGroupEntry<'_>> = bindings.iter().cloned().map(entry).collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+pub(super) fn depth_texture(gpu: &Gpu, size: [u32; 2]) -> wgpu::TextureView {
+    gpu.texture_for("depth", size, DEPTH, wgpu::TextureUsages::RENDER_ATTACHMENT)
+}
+
+/// Starts drawing into an empty target, where the greater depth is the nearer.
+pub(super) fn with_depth<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    depth: &wgpu::TextureView,
+) -> wgpu::RenderPass<'a> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+    let color =
+        wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(color)],
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: depth,
+            depth_ops: Some(wgpu::Operations {
+                load: wgpu::LoadOp::Clear(0.0),
+                store: wgpu::StoreOp::Discard,
+            }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
 }
 
 pub(super) struct SplatPass(wgpu::ComputePipeline);

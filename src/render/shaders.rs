@@ -21,12 +21,16 @@ pub(super) const DUST: Shader = shader!("dust" after "view", "splat", "pyramid")
 pub(super) const GLOW: Shader = shader!("glow" after "view", "splat", "pyramid", "starlight", "shadow");
 pub(super) const POINTS: Shader = shader!("points" after "view", "splat", "starlight", "shadow");
 pub(super) const GRAIN: Shader = shader!("grain" after "view", "splat", "starlight");
-pub(super) const COLLAPSE: Shader = shader!("collapse" after "view", "screen");
-pub(super) const BLOOM: Shader = shader!("bloom" after "view", "screen");
-pub(super) const TONE: Shader = shader!("tone" after "view", "screen", "encode");
+pub(super) const COLLAPSE: Shader = shader!("collapse" after "view", "cover", "screen");
+pub(super) const BLOOM: Shader = shader!("bloom" after "view", "cover", "screen");
+pub(super) const TONE: Shader = shader!("tone" after "view", "cover", "screen", "encode");
 pub(super) const BACKDROP: Shader = shader!("backdrop" after "stage", "encode");
 pub(super) const SOLID: Shader = shader!("solid" after "stage", "encode", "shade");
 pub(super) const RIBBON: Shader = shader!("ribbon" after "stage", "encode", "shade");
+pub(super) const OUTLINE: Shader = shader!("outline" after "stage", "room");
+pub(super) const GLOSS: Shader =
+    shader!("gloss" after "stage", "cover", "encode", "shade", "room", "walls", "rays");
+pub(super) const RIM: Shader = shader!("rim" after "cover");
 
 impl Shader {
     pub(super) fn compile(&self, device: &wgpu::Device) -> wgpu::ShaderModule {

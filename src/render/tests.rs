@@ -1,12 +1,13 @@
 //! Shaders and their layouts. Pictures are tested where they are composed, in `record`.
 
-use super::figure::Stage;
+use super::room::Layout;
 use super::shaders::{self, Shader};
+use super::stage::Stage;
 use super::stars::uniforms::{Level, Uniforms};
 use crate::frame::Instance;
 use std::mem::offset_of;
 
-const ALL: [Shader; 11] = [
+const ALL: [Shader; 14] = [
     shaders::DUST,
     shaders::GLOW,
     shaders::POINTS,
@@ -17,6 +18,9 @@ const ALL: [Shader; 11] = [
     shaders::BACKDROP,
     shaders::SOLID,
     shaders::RIBBON,
+    shaders::OUTLINE,
+    shaders::GLOSS,
+    shaders::RIM,
     Shader { name: "quads", source: include_str!("../../shaders/quads.wgsl") },
 ];
 
@@ -58,9 +62,11 @@ fn structs_are_laid_out_alike_in_wgsl_and_rust() {
         [offset_of!(Instance, position), offset_of!(Instance, weight_and_size), size_of::<Instance>()],
         [0, 12, 16]
     );
-    assert!(shaders::POINTS.source.contains(&format!("index & {}u", super::stars::table::WIDTH - 1)));
+    assert!(shaders::POINTS.source.contains(&format!("index & {}u", super::table::WIDTH - 1)));
     assert_layout!("Level" in POINTS is Level: first width height texel_px);
     assert_layout!("Stage" in SOLID is Stage: right down forward center_px size_px focal_px fit_px exposure lift);
+    assert_layout!("Room" in GLOSS is Layout: eye tile half softness to_light widest_margin cell_size shadows cells reflections);
+    assert!(shaders::GLOSS.source.contains(&format!("index & {}u", super::table::WIDTH - 1)));
     assert_layout!("View" in POINTS is Uniforms:
         right down forward center_px size_px focal_px pivot_depth fineness widest_glow_px
         star_count point_count point_share point_light rank_offset rank_power nearness_power home_scale_px least_weight brightest_grain grain_counts

@@ -29,6 +29,7 @@ pub(super) const SCENE: Scene = Scene {
         ])
     },
     build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    from_file: None,
 };
 
 /// The recipe's unit of length, in kpc.

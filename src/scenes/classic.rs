@@ -18,6 +18,7 @@ pub(super) const SCENE: Scene = Scene {
         super::declare_cloud(common, &[]).with(&defaults)
     },
     build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    from_file: None,
 };
 
 /// An orbit of 1 km takes about 2,400 steps.

@@ -16,6 +16,7 @@ pub(super) const SCENE: Scene = Scene {
         super::declare_cloud(common, &[SPIN.spec]).with(&[("softening", "0.1"), ("camera.elevation", "20")])
     },
     build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    from_file: None,
 };
 
 static BLUEPRINT: Blueprint = Blueprint {

@@ -22,6 +22,7 @@ pub(super) const SCENE: Scene = Scene {
         ])
     },
     build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    from_file: None,
 };
 
 /// The larger disk's scale length is 1.

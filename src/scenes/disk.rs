@@ -17,6 +17,7 @@ pub(super) const SCENE: Scene = Scene {
         spiral::declare(common, &[TOOMRE_Q.spec, BULGE.spec, HALO.spec, THICKNESS.spec]).with(&defaults)
     },
     build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    from_file: None,
 };
 
 /// The disk's scale length is 1.

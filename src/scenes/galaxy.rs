@@ -33,6 +33,7 @@ pub(super) const SCENE: Scene = Scene {
             ])
     },
     build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    from_file: None,
 };
 
 static BLUEPRINT: Blueprint = Blueprint {

@@ -13,6 +13,7 @@ pub(super) const THROW: Scene = Scene {
     units: Units::SI,
     declare: |common| throw::declare(common).with(&[("camera.elevation", "14"), ("camera.azimuth", "-14")]),
     build: Throw::build,
+    from_file: None,
 };
 
 pub(super) const BEZIER: Scene = Scene {
@@ -22,6 +23,7 @@ pub(super) const BEZIER: Scene = Scene {
     units: Units::NBODY,
     declare: |common| bezier::declare(common).with(&[("camera.elevation", "50"), ("camera.azimuth", "-8")]),
     build: Traveler::build,
+    from_file: None,
 };
 
 pub(super) const PENDULUM: Scene = Scene {
@@ -31,4 +33,5 @@ pub(super) const PENDULUM: Scene = Scene {
     units: Units::SI,
     declare: |common| pendulum::declare(common).with(&[("camera.elevation", "16"), ("camera.azimuth", "20")]),
     build: Pendulum::build,
+    from_file: None,
 };

@@ -19,6 +19,7 @@ pub(super) const SCENE: Scene = Scene {
             .with(&[("camera.elevation", "55")])
     },
     build: |settings, purpose| Few::build(setup, settings, purpose),
+    from_file: None,
 };
 
 const COMPANIONS: Param<f64> = Param::new(Spec {

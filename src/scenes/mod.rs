@@ -15,10 +15,12 @@ mod plummer;
 mod pythagorean;
 mod rotation;
 mod solar_system;
+mod spheres;
 mod spheroid;
 mod spiral;
 mod three_body;
 
+use crate::bodies::{Bodies, Heading};
 use crate::error::Result;
 use crate::models::cloud::{self, params::SEED};
 use crate::models::{Model, Purpose};
@@ -26,7 +28,7 @@ use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec};
 use crate::random::Random;
 use crate::units::Units;
 
-pub(crate) const SCENES: [&Scene; 15] = [
+pub(crate) const SCENES: [&Scene; 16] = [
     &galaxy::SCENE,
     &disk::SCENE,
     &collision::SCENE,
@@ -42,6 +44,7 @@ pub(crate) const SCENES: [&Scene; 15] = [
     &labs::THROW,
     &labs::BEZIER,
     &labs::PENDULUM,
+    &spheres::SCENE,
 ];
 
 pub(crate) struct Scene {
@@ -52,6 +55,14 @@ pub(crate) struct Scene {
     /// Adds its parameters and defaults to those that everything has.
     pub(crate) declare: fn(Settings) -> Settings,
     pub(crate) build: fn(&Settings, Purpose) -> Result<Box<dyn Model>>,
+    pub(crate) from_file: Option<FromFile>,
+}
+
+/// How a scene starts from the bodies in [`FILE`](crate::params::FILE) instead of its own.
+pub(crate) struct FromFile {
+    pub(crate) extras: &'static [Heading],
+    /// A saved run gives it no bodies, and is then restored into it.
+    pub(crate) build: fn(&Bodies, &Settings, Purpose) -> Result<Box<dyn Model>>,
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static Scene> {

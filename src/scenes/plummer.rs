@@ -21,6 +21,7 @@ pub(super) const SCENE: Scene = Scene {
         super::declare_cloud(common, &[]).with(&defaults)
     },
     build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    from_file: None,
 };
 
 static BLUEPRINT: Blueprint = Blueprint {

@@ -13,6 +13,7 @@ pub(super) const SCENE: Scene = Scene {
     units: Units::NBODY,
     declare: |common| few::declare(common).with(&[("camera.elevation", "65"), ("look.center", "true")]),
     build: |settings, purpose| Few::build(setup, settings, purpose),
+    from_file: None,
 };
 
 fn setup(settings: &Settings) -> Result<Setup> {

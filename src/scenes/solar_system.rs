@@ -32,6 +32,7 @@ pub(super) const SCENE: Scene = Scene {
         ])
     },
     build: |settings, purpose| Few::build(setup, settings, purpose),
+    from_file: None,
 };
 
 const DATE: Param<String> = Param::new(Spec {

@@ -21,6 +21,7 @@ pub(super) const SCENE: Scene = Scene {
         ])
     },
     build: |settings, purpose| Few::build(setup, settings, purpose),
+    from_file: None,
 };
 
 fn setup(settings: &Settings) -> Result<Setup> {

@@ -73,7 +73,7 @@ pub(super) struct Interface {
     /// Whether the user has taken the camera from a take.
     own_camera: bool,
     grip: Grip,
-    /// Whether a handle has been held since the source was opened.
+    /// Whether a handle has been held, or the scene clicked, since the source was opened.
     has_gripped: bool,
     /// How many home radii the source took up as it opened.
     opening_size: Option<f64>,
@@ -155,7 +155,8 @@ impl Interface {
             px_per_point,
             &mut intents,
         );
-        self.has_gripped |= self.grip.is_holding();
+        self.has_gripped |=
+            self.grip.is_holding() || intents.iter().any(|intent| matches!(intent, Intent::Change(_)));
         if !was_holding
             && !self.grip.is_holding()
             && steer(&scene, &mut rig, viewport, px_per_point, frame.lighting.flat)

@@ -334,14 +334,16 @@ impl Run {
         let whole = self.model.dt();
         let short = end.map(|end| end - self.time()).filter(|&left| left < whole * (1.0 - SAME_TIME));
         let dt = short.unwrap_or(whole);
-        if let Err(stop) = self.timed(|model| model.step(dt)) {
+        let mut clock = self.place.clock;
+        clock.tick(dt);
+        if let Some(end) = end {
+            clock.set(end);
+        }
+        if let Err(stop) = self.timed(|model| model.step_to(clock.time(), dt)) {
             self.ruin();
             return Err(stop.explain(self.time(), whole));
         }
-        self.place.clock.tick(dt);
-        if let Some(end) = end {
-            self.place.clock.set(end);
-        }
+        self.place.clock = clock;
         Ok(())
     }
 }

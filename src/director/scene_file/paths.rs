@@ -1,5 +1,7 @@
 //! How a scene file names other files: from its own folder, and never by an absolute path.
 
+use super::Assignment;
+use crate::params::FILE;
 use crate::{files, scenes};
 use std::path::{Component, Path, PathBuf};
 
@@ -21,6 +23,14 @@ pub(super) fn resolve(name: &str, file: &Path) -> PathBuf {
     let (name, beside) = (Path::new(name), file.with_file_name("").join(name));
     let here_instead = name.components().count() == 1 && !beside.exists() && name.is_file();
     if is_scene(name) || here_instead { name.to_owned() } else { beside }
+}
+
+/// Settings in which the one that is a path has been turned into another.
+pub(super) fn with_path(set: &[Assignment], turn: impl Fn(&str) -> String) -> Vec<Assignment> {
+    let turned = |(key, value): &Assignment| {
+        (key.clone(), if key == FILE.spec.key && !value.is_empty() { turn(value) } else { value.clone() })
+    };
+    set.iter().map(turned).collect()
 }
 
 pub(super) fn name_from(home: Home<'_>, target: &Path) -> String {

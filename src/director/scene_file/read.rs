@@ -60,7 +60,7 @@ impl SceneFile {
                 Ok(Made { build, processor })
             })?,
             video: section(&table, "video", &["size", "fps"], video)?.unwrap_or_default(),
-            set: assignments(&table, "set", "")?,
+            set: settings(&table, file)?,
             changes: list(&table, "change", |change| entry(change, &CHANGE, file))?,
             ease: section(&table, "flight", &["ease"], |flight| seconds(flight, "ease"))?.flatten(),
             keyframes: list(&table, "keyframe", keyframe)?,
@@ -120,7 +120,7 @@ fn entry(table: &Table, keys: &[&str], file: &Path) -> Result<Entry> {
         time: seconds(table, "time")?,
         open: table.get("open").map(|name| paths::resolve(&plain(name), file)),
         checksum: table.get("checksum").map(plain),
-        set: assignments(table, "set", "")?,
+        set: settings(table, file)?,
         action: table.get("action").map(plain),
         rewind: seconds(table, "rewind")?,
         pause: flag("pause")?,
@@ -156,6 +156,11 @@ pub(super) fn plain(value: &Value) -> String {
         Value::Array(items) => items.iter().map(plain).collect::<Vec<String>>().join(","),
         other => other.to_string(),
     }
+}
+
+fn settings(within: &Table, file: &Path) -> Result<Vec<Assignment>> {
+    let resolve = |name: &str| paths::resolve(name, file).to_string_lossy().into_owned();
+    Ok(paths::with_path(&assignments(within, "set", "")?, resolve))
 }
 
 /// Flattens a table, so that `look.dust = 2` and `[set.look]` both give the key `look.dust`.

@@ -23,7 +23,7 @@ impl SceneFile {
             text += &line("fps", self.video.fps);
         }
         text += "\n[set]\n";
-        text.extend(self.set.iter().map(|(key, typed)| line(key, Some(value(typed)))));
+        text.extend(settings(&self.set, home).iter().map(|(key, typed)| line(key, Some(value(typed)))));
         text.extend(self.changes.iter().map(|change| change.text("change", home)));
         text.extend(self.ease.map(|ease| format!("\n[flight]\nease = {}\n", float(ease))));
         for (at, camera) in &self.keyframes {
@@ -46,7 +46,7 @@ impl Entry {
             line("time", self.time.map(float)),
             line("open", self.open.as_ref().map(|name| string(&paths::name_from(home, name)))),
             line("checksum", self.checksum.as_deref().map(string)),
-            line("set", table(&self.set, "")),
+            line("set", table(&settings(&self.set, home), "")),
             line("action", self.action.as_deref().map(string)),
             line("rewind", self.rewind.map(float)),
             line("pause", self.pause),
@@ -55,6 +55,10 @@ impl Entry {
         ]
         .concat()
     }
+}
+
+fn settings(set: &[Assignment], home: Home<'_>) -> Vec<Assignment> {
+    paths::with_path(set, |path| paths::name_from(home, path.as_ref()))
 }
 
 fn line(key: &str, value: Option<impl std::fmt::Display>) -> String {

@@ -97,7 +97,7 @@ impl Column {
 }
 
 /// A heading's words in lower case, without a unit in brackets or a number in front.
-fn words(heading: &str) -> Vec<String> {
+pub(super) fn words(heading: &str) -> Vec<String> {
     let name = heading.split(['(', '[', '{']).next().unwrap_or(heading);
     let mut spaced = String::new();
     for (index, letter) in name.char_indices() {

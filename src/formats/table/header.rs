@@ -15,7 +15,11 @@ pub(super) fn columns(text: &str, shape: &Shape<'_>, assumed: &mut Vec<String>) 
             "line {line}: {cause}; mend the header, or name the columns with --set columns="
         ))
     };
-    let header = shape.above.iter().rev().find_map(|row| Some((row, named_by(text, row, shape)?)));
+    let header = shape
+        .above
+        .iter()
+        .rev()
+        .find_map(|row| Some((row, Columns::from_header(&named_by(text, row, shape)?)?)));
     let skipped =
         |row: &&Row<'_>| !row.is_comment && header.as_ref().is_none_or(|(header, _)| header.line != row.line);
     let titles: Vec<String> = shape.above.iter().filter(skipped).map(|row| row.line.to_string()).collect();
@@ -64,8 +68,13 @@ pub(super) fn name_column(shape: &Shape<'_>) -> Option<usize> {
     headers.find_map(|row| row.fields.iter().position(is_name))
 }
 
-/// The columns that a row names. A comment may be separated otherwise than the data.
-fn named_by(text: &str, row: &Row<'_>, shape: &Shape<'_>) -> Option<Columns> {
+/// The heading of each field, if there is a header.
+pub(super) fn names<'a>(text: &'a str, shape: &Shape<'a>) -> Option<Vec<&'a str>> {
+    shape.above.iter().rev().find_map(|row| named_by(text, row, shape))
+}
+
+/// The headings in a row, if it names x, y and z. A comment may be separated otherwise than the data.
+fn named_by<'a>(text: &'a str, row: &Row<'a>, shape: &Shape<'_>) -> Option<Vec<&'a str>> {
     aligned(row.fields.clone(), shape).or_else(|| {
         let line = text.lines().nth(row.line - 1)?;
         fields::SEPARATORS
@@ -74,8 +83,8 @@ fn named_by(text: &str, row: &Row<'_>, shape: &Shape<'_>) -> Option<Columns> {
     })
 }
 
-/// The columns, if there is one name for each field of the rows.
-fn aligned(mut names: Vec<&str>, shape: &Shape<'_>) -> Option<Columns> {
+/// The headings, if there is one for each field of the rows.
+fn aligned<'a>(mut names: Vec<&'a str>, shape: &Shape<'_>) -> Option<Vec<&'a str>> {
     // Cut at spaces, "columns: x [m] y [m] z [m]" has words that are not names.
     if names.len() > shape.width {
         let lead = names.first().copied().filter(|word| word.ends_with(':'));
@@ -94,5 +103,5 @@ fn aligned(mut names: Vec<&str>, shape: &Shape<'_>) -> Option<Columns> {
         // Spreadsheets leave off empty fields at the end of a row.
         fields::Separator::Mark(_) => names.len() >= filled,
     };
-    Columns::from_header(&names).filter(|_| fits)
+    (fits && Columns::from_header(&names).is_some()).then_some(names)
 }

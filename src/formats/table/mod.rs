@@ -1,6 +1,7 @@
 //! Text tables of x, y, z, with or without velocities, masses, colors and a header.
 
 mod columns;
+mod extras;
 mod fields;
 mod guess;
 mod header;
@@ -9,7 +10,7 @@ mod shape;
 mod tests;
 
 use super::Loaded;
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, Extra, Heading};
 use crate::error::{Error, Result};
 use crate::text;
 use columns::{COLOR, Column, Columns};
@@ -21,11 +22,20 @@ use shape::Shape;
 const LARGEST_NUMBER: f64 = 1e60;
 
 pub(super) fn read(text: &str, named_columns: Option<&str>) -> Result<Loaded> {
+    read_with(text, named_columns, &[])
+}
+
+pub(super) fn read_with(text: &str, named_columns: Option<&str>, wanted: &[Heading]) -> Result<Loaded> {
     let shape = Shape::find(text)?;
-    let mut assumed = Vec::new();
+    let (mut assumed, mut found) = (Vec::new(), Vec::new());
     let (columns, self_described) = match named_columns {
         Some(list) => (Columns::parse(list)?, false),
-        None => header::columns(text, &shape, &mut assumed)?,
+        None if wanted.is_empty() => header::columns(text, &shape, &mut assumed)?,
+        None => {
+            let columns: Columns;
+            (columns, found) = extras::find(text, &shape, wanted, &mut assumed)?;
+            (columns, true)
+        }
     };
     if shape.decimal_in_doubt {
         assumed.push("Commas in numbers are decimal marks, not thousands.".to_owned());
@@ -37,7 +47,12 @@ pub(super) fn read(text: &str, named_columns: Option<&str>) -> Result<Loaded> {
         shape: &shape,
         columns: &columns,
         name_column,
-        bodies: Bodies::default(),
+        extra_fields: found.iter().map(|&(field, _)| field).collect(),
+        keeps_lines: !wanted.is_empty(),
+        bodies: Bodies {
+            extras: found.iter().map(|&(_, heading)| Extra { heading, values: Vec::new() }).collect(),
+            ..Bodies::default()
+        },
         colors: Vec::new(),
     };
     let first_line = shape.first_line;
@@ -100,6 +115,8 @@ struct Table<'a> {
     shape: &'a Shape<'a>,
     columns: &'a Columns,
     name_column: Option<usize>,
+    extra_fields: Vec<usize>,
+    keeps_lines: bool,
     bodies: Bodies,
     colors: Vec<[f32; 3]>,
 }
@@ -135,6 +152,10 @@ impl Table<'_> {
                 None => return Ok(false),
             }
         }
+        for (extra, &field) in self.bodies.extras.iter_mut().zip(&self.extra_fields) {
+            extras::push(extra, row, field, self.shape)?;
+        }
+        self.bodies.lines.extend(self.keeps_lines.then_some(row.line));
         let has = |column: Column| self.columns.has(column);
         self.bodies.positions.push(position);
         self.bodies.velocities.extend(has(Column::Velocity(0)).then_some(velocity));

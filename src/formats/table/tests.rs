@@ -132,7 +132,7 @@ fn written_bodies_read_back_exactly() {
     let bodies: Vec<Body> =
         (0..3000).map(|_| Body { position: vector(), velocity: vector(), mass: vector().length() }).collect();
     let mut written = Vec::new();
-    crate::formats::csv::write(&mut bodies.iter().copied(), &mut written).unwrap();
+    crate::formats::csv::write(&mut bodies.iter().copied(), &[], &mut written).unwrap();
     assert_eq!(load(written).unwrap().bodies.iter().collect::<Vec<Body>>(), bodies);
 }
 

@@ -5,34 +5,19 @@ mod ribbons;
 mod solids;
 
 use super::PICTURE_FORMAT;
+use super::pass::{self, DEPTH, depth_texture};
 use super::shaders::{self, Shader};
+use super::stage::Stage;
 use crate::camera::View;
 use crate::frame::Frame;
 use crate::gpu::Gpu;
 use crate::lens::Lens;
 use crate::look::Look;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use ribbons::{Ribbons, Vertex};
 use solids::Instance;
 use std::ops::Range;
 use wgpu::{BufferUsages, CompareFunction, RenderPipeline, VertexBufferLayout, VertexStepMode};
-
-const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-
-/// `Stage` in stage.wgsl.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Stage {
-    pub(super) right: [f32; 4],
-    pub(super) down: [f32; 4],
-    pub(super) forward: [f32; 4],
-    pub(super) center_px: [f32; 2],
-    pub(super) size_px: [f32; 2],
-    pub(super) focal_px: f32,
-    pub(super) fit_px: f32,
-    pub(super) exposure: f32,
-    pub(super) lift: f32,
-}
 
 pub(super) struct Figures {
     backdrop: RenderPipeline,
@@ -48,10 +33,6 @@ pub(super) struct Figures {
     buffers: [wgpu::Buffer; 3],
     solid_count: u32,
     layers: [Range<u32>; 3],
-}
-
-fn depth_texture(gpu: &Gpu, size: [u32; 2]) -> wgpu::TextureView {
-    gpu.texture_for("depth", size, DEPTH, wgpu::TextureUsages::RENDER_ATTACHMENT)
 }
 
 /// Makes the buffer larger if it must.
@@ -175,20 +156,7 @@ impl Figures {
         if size != [self.depth.texture().width(), self.depth.texture().height()] {
             self.depth = depth_texture(gpu, size);
         }
-        let [right, down, forward] =
-            [view.right, view.down, view.forward].map(|axis| axis.extend(0.0).as_vec4().to_array());
-        let stage = Stage {
-            right,
-            down,
-            forward,
-            center_px: viewport.center_px.as_vec2().to_array(),
-            size_px: viewport.size_px.as_vec2().to_array(),
-            focal_px: view.focal_px as f32,
-            fit_px: viewport.fit_px as f32,
-            exposure: look.exposure_stops.exp2() as f32,
-            lift: f32::from(u8::from(look.present)),
-        };
-        gpu.queue.write_buffer(&self.stage, 0, bytemuck::bytes_of(&stage));
+        gpu.queue.write_buffer(&self.stage, 0, bytemuck::bytes_of(&Stage::new(view, look)));
 
         let instances = solids::instances(&frame.figure.solids, &lens);
         self.ribbons.lay_out(&frame.figure, &lens);
@@ -202,22 +170,7 @@ impl Figures {
     }
 
     pub(super) fn develop(&self, encoder: &mut wgpu::CommandEncoder, picture: &wgpu::TextureView) {
-        let ops =
-            wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
-        let color =
-            wgpu::RenderPassColorAttachment { view: picture, depth_slice: None, resolve_target: None, ops };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(color)],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &self.depth,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(0.0),
-                    store: wgpu::StoreOp::Discard,
-                }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
+        let mut pass = pass::with_depth(encoder, picture, &self.depth);
         let [solids, vertices, indices] = &self.buffers;
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);

@@ -1,8 +1,8 @@
 //! The GPU instance buffer, in chunks that fit any adapter's limits and never have to move.
 
-use super::table::Table;
 use crate::frame::{Instance, Tint};
 use crate::gpu::Gpu;
+use crate::render::table::Table;
 use std::ops::Range;
 use wgpu::util::StagingBelt;
 use wgpu::{BindingResource, BufferSize, TextureFormat};

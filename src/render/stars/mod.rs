@@ -4,18 +4,17 @@
 //! which is several times faster and, unlike blending half floats, loses no light in a dense core.
 
 pub(super) mod instances;
-pub(super) mod table;
 pub(super) mod targets;
 pub(super) mod uniforms;
 
 use super::pass::{ScreenPass, SplatPass, texture};
+use super::table::Sums;
 use super::{PICTURE_FORMAT, shaders};
 use crate::camera::View;
 use crate::frame::Frame;
 use crate::gpu::Gpu;
 use crate::look::Look;
 use instances::{InstanceBuffers, Uploader};
-use table::Sums;
 use targets::{HDR, Targets};
 use uniforms::Uniforms;
 use wgpu::util::StagingBelt;

@@ -1,8 +1,8 @@
 //! The buffers and textures whose size follows the picture's.
 
-use super::table::{self, Sums};
 use super::uniforms::{Level, MAX_LEVELS};
 use crate::gpu::Gpu;
+use crate::render::table::{self, Sums};
 use wgpu::TextureFormat::{R32Uint, Rgba32Uint};
 use wgpu::{Buffer, TextureView};
 
@@ -41,7 +41,7 @@ pub(crate) fn size_limits(gpu: &Gpu) -> (u64, u32) {
 }
 
 /// Software drivers compile a shader anew for sides that are powers of two, which slows the first frame.
-pub(super) fn odd(side: u32) -> u32 {
+pub(in crate::render) fn odd(side: u32) -> u32 {
     side.max(2) | 1
 }
 

@@ -199,7 +199,7 @@ impl DataScene {
 
     /// Puts the whole file in a saved run, which then needs no other.
     pub(crate) fn save(&self, state: &mut State) {
-        let Bodies { positions, velocities, masses, colors, names } = &self.bodies;
+        let Bodies { positions, velocities, masses, colors, names, .. } = &self.bodies;
         state.put::<f64>("file.position", bytemuck::cast_slice(positions));
         state.put::<f64>("file.velocity", bytemuck::cast_slice(velocities));
         state.put("file.mass", masses);
@@ -243,6 +243,7 @@ impl DataScene {
                 masses: rows::<f64, _>(state, "file.mass", len)?,
                 colors: rows::<u8, _>(state, "file.color", len)?,
                 names: names.lines().map(str::to_owned).collect(),
+                ..Bodies::default()
             },
             format: state.text("file.format")?.to_owned(),
             units: Units::ALL

@@ -7,7 +7,7 @@ use wgpu::{
 };
 
 /// Items in a row, as in view.wgsl.
-pub(in crate::render) const WIDTH: u32 = 8192;
+pub(super) const WIDTH: u32 = 8192;
 
 pub(super) struct Table {
     view: wgpu::TextureView,
@@ -16,7 +16,7 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) fn new(gpu: &Gpu, label: &str, items: u64, format: TextureFormat) -> Self {
-        let size = [WIDTH, super::targets::odd(items.div_ceil(WIDTH.into()) as u32)];
+        let size = [WIDTH, super::stars::targets::odd(items.div_ceil(WIDTH.into()) as u32)];
         let view =
             gpu.texture_for(label, size, format, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST);
         Self { view, row_bytes: WIDTH * format.block_copy_size(None).unwrap_or_default() }
@@ -40,6 +40,30 @@ impl Table {
             self.view.texture().as_image_copy(),
             wgpu::Extent3d { width: WIDTH, height, depth_or_array_layers: 1 },
         );
+    }
+
+    /// Replaces its first items, and makes it longer if it must.
+    pub(super) fn write<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) {
+        let (texture, len) = (self.view.texture(), items.len() as u64);
+        if len > u64::from(WIDTH) * u64::from(texture.height()) {
+            *self = Self::new(gpu, "table", len + len / 8, texture.format());
+        }
+        let (rows, rest) = items.split_at(items.len() - items.len() % WIDTH as usize);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.row_bytes), ..Default::default() };
+        let height = rows.len() as u32 / WIDTH;
+        for (part, y, width, height) in [(rows, 0, WIDTH, height), (rest, height, rest.len() as u32, 1)] {
+            let origin = wgpu::Origin3d { y, ..wgpu::Origin3d::ZERO };
+            let place = wgpu::TexelCopyTextureInfo { origin, ..self.view.texture().as_image_copy() };
+            if !part.is_empty() {
+                gpu.queue.write_texture(
+                    place,
+                    bytemuck::cast_slice(part),
+                    layout,
+                    wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+                );
+            }
+        }
     }
 
     pub(super) fn binding(&self) -> BindingResource<'_> {

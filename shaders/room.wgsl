@@ -1,0 +1,34 @@
+// What the passes that draw a room know. `Layout` in src/render/room/mod.rs is its twin.
+//
+// Places are in home radii from the middle of the room. A ball is its center and its radius.
+
+struct Room {
+    eye: vec3f,
+    // The side of a floor tile.
+    tile: f32,
+    half: vec3f,
+    // The angular radius of the light.
+    softness: f32,
+    to_light: vec3f,
+    widest_margin: f32,
+    cell_size: vec3f,
+    shadows: f32,
+    cells: vec3f,
+    reflections: f32,
+}
+
+@group(0) @binding(1) var<uniform> room: Room;
+// Each ball once, and then those of each cell.
+@group(0) @binding(2) var balls: texture_2d<u32>;
+
+fn slot(index: u32) -> vec2u {
+    return vec2u(index & 8191u, index >> 13u);
+}
+
+fn ball_at(index: u32) -> vec4f {
+    return bitcast<vec4f>(textureLoad(balls, slot(index), 0));
+}
+
+fn sight_through(pixel: vec2f) -> vec3f {
+    return normalize(from_view(vec3f((pixel - stage.center_px) / stage.focal_px, 1.0)));
+}

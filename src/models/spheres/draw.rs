@@ -1,0 +1,76 @@
+//! The room's frame: where each sphere is, and its color.
+
+use super::Spheres;
+use super::edit::brisk;
+use super::params::{FLASH, REFLECTIONS, SHADOWS, THROW};
+use super::sphere::Stance;
+use crate::color::{self, Srgb};
+use crate::frame::{Frame, Legend};
+use crate::look::{ColorBy, Look};
+use crate::models::Sampling;
+use crate::random::Random;
+use crate::room::{Ball, Paint, Throw};
+use crate::units::Dimension;
+use glam::DVec3;
+
+/// Silver, gold and copper.
+const METALS: [Srgb; 3] = [[238, 241, 246], [255, 218, 148], [248, 186, 160]];
+const ENAMELS: [Srgb; 6] =
+    [[232, 62, 72], [250, 168, 40], [36, 180, 140], [42, 118, 236], [150, 84, 226], [240, 236, 226]];
+/// The fastest speed of the color map over its slowest.
+const SPEED_RANGE: f64 = 6.0;
+/// The seconds on screen in which a flash fades.
+const FLASH_SECONDS: f64 = 0.09;
+/// The home radius over half of the room's diagonal, which leaves its near corners a margin.
+const MARGIN: f64 = 1.02;
+
+impl Spheres {
+    pub(super) fn draw(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
+        let (settings, chamber) = (sampling.settings, self.engine.chamber());
+        let (center, home) = ((chamber.low + chamber.high) / 2.0, MARGIN * chamber.size().length() / 2.0);
+        frame.stage(center, home);
+        let by_speed = Look::of(settings).color_by == ColorBy::Speed;
+        let high = 0.8 * self.gauges.top_speed();
+        frame.legend = by_speed.then_some(Legend {
+            title: "Speed",
+            unit: Dimension::Speed,
+            low: high / SPEED_RANGE,
+            high,
+        });
+
+        let room = &mut frame.figure.room;
+        room.half = (chamber.size() / (2.0 * home)).as_vec3();
+        (room.shadows, room.reflections) = (settings.get(&SHADOWS), settings.get(&REFLECTIONS));
+        room.throw = Some(Throw { action: THROW.key, speed: 1.5 * brisk(chamber) });
+        let mut metals = METALS.into_iter().cycle();
+        for (id, sphere) in self.engine.spheres().enumerate() {
+            let metal = sphere.is_fixed().then(|| metals.next()).flatten();
+            let color = metal.unwrap_or_else(|| ENAMELS[Random::new(0, 0, id as u64).below(ENAMELS.len())]);
+            room.balls.push(Ball { center: glam::Vec3::ZERO, radius: (sphere.radius / home) as f32 });
+            room.paints.push(Paint { color, finish: if metal.is_some() { Paint::MIRROR } else { 0 } });
+        }
+        let pace = settings.value("speed").and_then(|speed| speed.as_number()).unwrap_or(1.0);
+        let fading = settings.get(&FLASH).then_some(-1.0 / (FLASH_SECONDS * pace) as f32);
+        self.engine.look_back(sampling.lag, |id, glimpse| {
+            room.balls[id].center = ((glimpse.position.as_dvec3() - center) / home).as_vec3();
+            let paint = &mut room.paints[id];
+            if paint.finish != Paint::MIRROR {
+                if by_speed {
+                    paint.color = color::ramp(
+                        1.0 + (glimpse.velocity.length() / high as f32).ln() / SPEED_RANGE.ln() as f32,
+                    );
+                }
+                let glow = fading.map_or(0.0, |fading| (fading * glimpse.age.max(0.0)).exp());
+                paint.finish = (glow * f32::from(Paint::BRIGHTEST)) as u8;
+            }
+        });
+
+        let (mut moment, mut mass, mut asleep) = (DVec3::ZERO, 0.0, 0);
+        for sphere in self.engine.spheres().filter(|sphere| !sphere.is_fixed()) {
+            (moment, mass) = (moment + sphere.mass * sphere.position, mass + sphere.mass);
+            asleep += usize::from(sphere.stance == Stance::Asleep);
+        }
+        frame.center_of_mass = if mass > 0.0 { moment / mass } else { center };
+        self.gauges.write(&self.engine, self.energies(), asleep, &mut frame.board);
+    }
+}

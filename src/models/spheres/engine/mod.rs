@@ -1,0 +1,226 @@
+//! The event loop. Each sphere has one event in the calendar: its next collision, or its leaving its cell.
+//!
+//! Times count from the start of an epoch, so that round-off does not grow with the clock. Where an
+//! epoch ends depends only on the spheres, and never on how far the engine is asked to go at once.
+
+mod bounce;
+mod predict;
+mod rest;
+mod save;
+mod trail;
+
+use super::calendar::Calendar;
+use super::contact::NEVER;
+use super::grid::{self, Grid, NONE};
+use super::sphere::{Chamber, Flight, Sphere, Stance, Traits};
+use glam::IVec3;
+use predict::{Exit, Plan};
+use rest::Scales;
+use trail::Trail;
+
+/// In an epoch a usual sphere goes at most so many cells, and so many of the smallest radii.
+const EPOCH: (f64, f64) = (128.0, 1e5);
+/// One call gives up when it would take more events than this.
+const MOST_EVENTS: f64 = 2e9;
+
+/// The events have come so thick that going on would be a hang.
+#[derive(Debug)]
+pub(super) struct Swamped;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Tally {
+    pub(super) collisions: u64,
+    pub(super) wall_hits: u64,
+}
+
+pub(super) struct Engine {
+    chamber: Chamber,
+    flights: Vec<Flight>,
+    stances: Vec<Stance>,
+    traits: Vec<Traits>,
+    plans: Vec<Plan>,
+    grid: Grid,
+    calendar: Calendar,
+    scales: Scales,
+    /// The clock's times: at present, and at the two ends of the epoch.
+    time: f64,
+    epoch: [f64; 2],
+    /// Within the epoch.
+    now: f64,
+    pub(super) tally: Tally,
+    trail: Trail,
+}
+
+impl Engine {
+    /// With all that it allocates, and the list that it is made from.
+    pub(super) const BYTES_PER_SPHERE: usize = 380;
+
+    /// An empty room. It keeps a trail only if it will be `watched`.
+    pub(super) fn new(chamber: Chamber, watched: bool) -> Self {
+        Self {
+            chamber,
+            flights: Vec::new(),
+            stances: Vec::new(),
+            traits: Vec::new(),
+            plans: Vec::new(),
+            grid: Grid::default(),
+            calendar: Calendar::default(),
+            scales: Scales::default(),
+            time: 0.0,
+            epoch: [0.0, NEVER],
+            now: 0.0,
+            tally: Tally::default(),
+            trail: Trail::new(watched),
+        }
+    }
+
+    /// Frees the spheres, and keeps the clock and the tally.
+    pub(super) fn clear(&mut self) {
+        *self = Self { time: self.time, tally: self.tally, ..Self::new(self.chamber, self.trail.is_kept()) };
+    }
+
+    /// Goes on with these spheres instead, which must not overlap.
+    pub(super) fn load(&mut self, chamber: Chamber, spheres: Vec<Sphere>) {
+        self.clear();
+        let flight = |&Sphere { position, velocity, radius, .. }: &Sphere| Flight {
+            position,
+            velocity,
+            since: 0.0,
+            radius,
+        };
+        self.chamber = chamber;
+        self.flights = spheres.iter().map(flight).collect();
+        self.traits = spheres.iter().map(Traits::of).collect();
+        self.stances = spheres.iter().map(|sphere| sphere.stance).collect();
+        drop(spheres);
+        self.begin_epoch(self.time, Self::bed_down);
+    }
+
+    pub(super) fn chamber(&self) -> &Chamber {
+        &self.chamber
+    }
+
+    pub(super) fn time(&self) -> f64 {
+        self.time
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.flights.len()
+    }
+
+    #[inline(always)]
+    fn flight(&self, id: usize) -> Flight {
+        self.flights[id].at(self.now, self.chamber.fall(self.stances[id]))
+    }
+
+    pub(super) fn sphere(&self, id: usize) -> Sphere {
+        let Flight { position, velocity, radius, .. } = self.flight(id);
+        Sphere { position, velocity, radius, mass: self.traits[id].mass, stance: self.stances[id] }
+    }
+
+    pub(super) fn spheres(&self) -> impl ExactSizeIterator<Item = Sphere> + Clone {
+        (0..self.len()).map(|id| self.sphere(id))
+    }
+
+    /// Describes all flights from now, and fits the grid to them. `settle` then says which of them rest.
+    fn begin_epoch(&mut self, start: f64, settle: fn(&mut Self)) {
+        for id in 0..self.len() {
+            self.flights[id] = Flight { since: 0.0, ..self.flight(id) };
+            self.traits[id].touched -= self.now;
+            self.traits[id].struck -= self.now;
+        }
+        self.now = 0.0;
+        let mut radii: Vec<f64> = self.flights.iter().map(|flight| flight.radius).collect();
+        let mean_height =
+            self.flights.iter().map(|flight| flight.position.z).sum::<f64>() / self.len() as f64;
+        let side = grid::side_for(&self.chamber, &mut radii, mean_height);
+        drop(radii);
+        self.grid.reset(&self.chamber, side, self.len());
+        self.plans.clear();
+        self.plans.extend(self.flights.iter().map(|flight| Plan::idle(self.grid.cell_of(flight.position))));
+        self.fill_grid();
+        self.scales = Scales::of(&self.chamber, self.spheres());
+        settle(self);
+
+        let Scales { speed, smallest, .. } = self.scales;
+        let length = ((EPOCH.0 * side).min(EPOCH.1 * smallest) / speed).min(self.until_roll_call());
+        let is_still = !self.stances.iter().any(|stance| stance.moves());
+        self.epoch = [start, if is_still { NEVER } else { (start + length).max(start.next_up()) }];
+        let rate = Some(self.calendar.rate()).filter(|&rate| rate > 0.0);
+        self.calendar.reset(self.len(), 0.0, rate.unwrap_or(2.0 * self.len() as f64 * speed / side));
+        (0..self.len()).for_each(|id| self.predict(id));
+    }
+
+    fn fill_grid(&mut self) {
+        for (id, (plan, flight)) in self.plans.iter().zip(&self.flights).enumerate() {
+            self.grid.insert(id as u32, plan.cell, flight.radius);
+        }
+    }
+
+    /// Resolves every event up to a time.
+    pub(super) fn run_to(&mut self, time: f64) -> Result<(), Swamped> {
+        self.trail.begin(self.time, self.len());
+        let (patience, mut events, mut checked) = ((1 << 22) + 64 * self.len(), 0, self.time);
+        loop {
+            let [start, end] = self.epoch;
+            let until = time.min(end) - start;
+            while events < patience && self.resolve_next(until) {
+                events += 1;
+            }
+            if events >= patience {
+                let reached = start + self.now;
+                if (time - reached) * events as f64 > MOST_EVENTS * (reached - checked) {
+                    return Err(Swamped);
+                }
+                (events, checked) = (0, reached);
+                continue;
+            }
+            self.now = until;
+            if time < end {
+                self.time = time;
+                return Ok(());
+            }
+            self.begin_epoch(end, Self::call_roll);
+            events += self.len() + 16;
+        }
+    }
+
+    /// False if there is no event up to this time of the epoch.
+    #[inline(always)]
+    fn resolve_next(&mut self, until: f64) -> bool {
+        let Some((time, id)) = self.calendar.next(until) else { return false };
+        let (id, plan) = (id as usize, self.plans[id as usize]);
+        self.now = time;
+        if plan.leaves <= plan.meets {
+            match plan.exit {
+                Exit { is_wall: true, axis, upward } => self.hit_wall(id, axis.into(), upward),
+                Exit { axis, upward, .. } => self.cross(id, axis.into(), upward),
+            }
+        } else if plan.partner != NONE && self.plans[plan.partner as usize].turns == plan.partner_turns {
+            self.collide(id, plan.partner as usize);
+        } else {
+            self.predict(id);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn cross(&mut self, id: usize, axis: usize, upward: bool) {
+        let (step, radius) = (IVec3::AXES[axis] * if upward { 1 } else { -1 }, self.flights[id].radius);
+        let cell = self.plans[id].cell + step;
+        self.grid.remove(id as u32, cell - step, radius);
+        self.grid.insert(id as u32, cell, radius);
+        self.plans[id].cell = cell;
+        if self.grid.is_giant(radius) { self.predict(id) } else { self.look_ahead(id, axis, step) }
+    }
+
+    /// Puts a sphere on another path from now, which voids what others have predicted with it.
+    #[inline(always)]
+    fn turn(&mut self, id: usize, flight: Flight, stance: Stance) {
+        if self.trail.is_kept() {
+            self.trail.note(id, self.epoch[0] + self.now, self.glimpse(id, 0.0));
+        }
+        (self.flights[id], self.stances[id]) = (flight, stance);
+        self.plans[id].turns = self.plans[id].turns.wrapping_add(1);
+    }
+}

@@ -1,0 +1,201 @@
+//! Falling asleep and waking. A sleeper has no events, and stands like a fixed sphere against gentle hits.
+
+use super::Engine;
+use crate::models::spheres::contact::NEVER;
+use crate::models::spheres::sphere::{Chamber, Flight, Sphere, Stance};
+use glam::DVec3;
+
+/// In units of √(g r) and √(r / g), for a usual radius r.
+const HUSH: f64 = 0.02;
+const WHISPER: f64 = 1e-6;
+const ROLL_CALL: f64 = 2.0;
+/// The hush is at least this share of the rms speed, which matters where there is little gravity.
+const WEIGHTLESS_HUSH: f64 = 0.002;
+/// As shares of its radius: how far a sphere may stray from its bed, and how near another may lean on it.
+const BED: f64 = 0.02;
+const LEANING: f64 = 0.06;
+/// What is placed at rest is borne by what is within this share of its radius, if they take all but this
+/// share of its weight.
+const BORNE: f64 = 1e-6;
+
+/// What counts as slow and as soon, for one epoch.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Scales {
+    /// The usual and the smallest radius of those that can move.
+    pub(super) radius: f64,
+    pub(super) smallest: f64,
+    /// The rms speed that they would have at the floor.
+    pub(super) speed: f64,
+    /// The speed at which a pile jitters.
+    pub(super) hush: f64,
+    /// The least speed at which a sphere leaves what it is pressed on. Its energy is 5e-13 m g r.
+    pub(super) whisper: f64,
+    /// Two hits within this time are nearly at once.
+    pub(super) instant: f64,
+}
+
+impl Scales {
+    pub(super) fn of(chamber: &Chamber, spheres: impl Iterator<Item = Sphere>) -> Self {
+        let (mut count, mut radii, mut squares, mut heights, mut smallest) = (0.0, 0.0, 0.0, 0.0, f64::MAX);
+        for sphere in spheres.filter(|sphere| !sphere.is_fixed()) {
+            (count, radii, smallest) = (count + 1.0, radii + sphere.radius, smallest.min(sphere.radius));
+            (squares, heights) = (squares + sphere.velocity.length_squared(), heights + sphere.position.z);
+        }
+        let [radius, square, height] = [radii, squares, heights].map(|sum| sum / f64::max(count, 1.0));
+        let hush = (HUSH * (chamber.gravity * radius).sqrt()).max(WEIGHTLESS_HUSH * square.sqrt());
+        Self {
+            radius,
+            smallest,
+            speed: (square + 2.0 * chamber.gravity * height).sqrt(),
+            hush,
+            whisper: WHISPER * (chamber.gravity * smallest.min(radius)).sqrt(),
+            instant: if hush > 0.0 { HUSH * HUSH * radius / hush } else { 0.0 },
+        }
+    }
+
+    /// A slower hit wakes no one.
+    pub(super) fn gentle(&self) -> f64 {
+        3.0 * self.hush
+    }
+}
+
+/// Whether pushes along these normals can bear a weight. It is found by projecting on each in turn.
+fn can_bear(normals: &[DVec3]) -> bool {
+    let (mut force, mut pushes) = (DVec3::NEG_Z, vec![0.0; normals.len()]);
+    (0..400).any(|_| {
+        for (normal, push) in normals.iter().zip(&mut pushes) {
+            let more = (-force.dot(*normal)).max(-*push);
+            (force, *push) = (force + more * *normal, *push + more);
+        }
+        force.length() < BORNE
+    })
+}
+
+impl Engine {
+    /// The others whose gap to a sphere at this place would be under `margin` of its radius.
+    fn beside(&mut self, id: usize, place: DVec3, margin: f64) -> Vec<usize> {
+        let radius = self.flights[id].radius * (1.0 + margin);
+        let mut others: Vec<usize> =
+            self.grid.around(self.grid.cell_of(place), radius).iter().map(|&other| other as usize).collect();
+        others.retain(|&other| {
+            other != id && self.flight(other).position.distance(place) < radius + self.flights[other].radius
+        });
+        others.sort_unstable();
+        others
+    }
+
+    fn is_on_floor(&self, id: usize) -> bool {
+        let Flight { position, velocity, radius, .. } = self.flights[id];
+        self.chamber.gravity > 0.0 && velocity.z == 0.0 && (position.z - radius).abs() < 1e-12 * radius
+    }
+
+    /// Gives their stances to spheres that have just been put in, from the floor upward.
+    pub(super) fn bed_down(&mut self) {
+        let mut resting = Vec::new();
+        for id in 0..self.len() {
+            if self.stances[id].moves() || (self.stances[id] == Stance::Asleep && self.chamber.gravity == 0.0)
+            {
+                self.stances[id] = if self.is_on_floor(id) { Stance::Sliding } else { Stance::Flying };
+                resting.extend(
+                    (self.chamber.gravity > 0.0 && self.flights[id].velocity == DVec3::ZERO).then_some(id),
+                );
+            }
+        }
+        resting.sort_by(|&a, &b| self.flights[a].position.z.total_cmp(&self.flights[b].position.z));
+        for id in resting {
+            let Flight { position, radius, .. } = self.flights[id];
+            let supports =
+                self.beside(id, position, BORNE).into_iter().filter(|&other| !self.stances[other].moves());
+            let mut normals: Vec<DVec3> =
+                supports.map(|other| (position - self.flights[other].position).normalize()).collect();
+            let [low, high] = self.chamber.inner(radius * (1.0 + BORNE));
+            for (axis, &way) in DVec3::AXES.iter().enumerate() {
+                normals.extend((position[axis] < low[axis]).then_some(way));
+                normals.extend((position[axis] > high[axis]).then_some(-way));
+            }
+            if !normals.is_empty() && can_bear(&normals) {
+                self.stances[id] = Stance::Asleep;
+            }
+        }
+    }
+
+    fn has_roll_calls(&self) -> bool {
+        self.chamber.gravity > 0.0
+            && (self.chamber.restitution < 1.0 || self.stances.contains(&Stance::Asleep))
+    }
+
+    pub(super) fn until_roll_call(&self) -> f64 {
+        if self.has_roll_calls() {
+            ROLL_CALL * (self.scales.radius / self.chamber.gravity).sqrt()
+        } else {
+            NEVER
+        }
+    }
+
+    /// Puts to sleep those that have stayed slow and in place since the last call, and wakes those that may
+    /// have leaned on one that has not.
+    pub(super) fn call_roll(&mut self) {
+        if !self.has_roll_calls() {
+            return;
+        }
+        let (gentle, mut sleepy, mut strays) = (self.scales.gentle(), Vec::new(), Vec::new());
+        for id in (0..self.len()).filter(|&id| self.stances[id].moves()) {
+            let (flight, traits) = (&self.flights[id], &mut self.traits[id]);
+            // One at the top of its arc is slow too, but has touched nothing lately.
+            let is_borne =
+                self.stances[id] == Stance::Sliding || -traits.touched * self.chamber.gravity < 2.0 * gentle;
+            let is_calm = self.chamber.restitution < 1.0 && is_borne && flight.velocity.length() < gentle;
+            let was_calm = std::mem::replace(&mut traits.calm, is_calm);
+            if flight.position.distance(traits.bed) > BED * flight.radius {
+                strays.push((id, std::mem::replace(&mut traits.bed, flight.position)));
+            } else if was_calm && is_calm {
+                sleepy.push(id);
+            }
+        }
+        let mut disturbed = vec![false; self.len()];
+        if !sleepy.is_empty() || self.stances.contains(&Stance::Asleep) {
+            for (id, bed) in strays {
+                for place in [bed, self.flights[id].position] {
+                    for other in self.beside(id, place, LEANING) {
+                        disturbed[other] = !self.is_on_floor(other);
+                    }
+                }
+            }
+        }
+        for id in (0..self.len()).filter(|&id| disturbed[id]) {
+            self.rouse(id);
+        }
+        for id in sleepy.into_iter().filter(|&id| !disturbed[id]) {
+            self.turn(id, Flight { velocity: DVec3::ZERO, ..self.flights[id] }, Stance::Asleep);
+        }
+    }
+
+    /// Whether a hit would give the sleeper more than a gentle speed. Where no energy is lost, any does.
+    pub(super) fn would_wake(&self, hitter: usize, sleeper: usize, approach: f64) -> bool {
+        let share = self.traits[hitter].mass / (self.traits[hitter].mass + self.traits[sleeper].mass);
+        self.chamber.restitution == 1.0 || 2.0 * share * approach > self.scales.gentle()
+    }
+
+    #[cold]
+    pub(super) fn wake(&mut self, id: usize) {
+        self.rouse(id).into_iter().for_each(|woken| self.predict(woken));
+    }
+
+    /// Wakes a sleeper, all that lie on it, and so on upward, and says who they are.
+    fn rouse(&mut self, first: usize) -> Vec<usize> {
+        let (mut woken, mut waiting) = (Vec::new(), vec![first]);
+        while let Some(id) = waiting.pop() {
+            if self.stances[id] == Stance::Asleep {
+                let flight = self.flight(id);
+                self.turn(id, flight, if self.is_on_floor(id) { Stance::Sliding } else { Stance::Flying });
+                self.traits[id].calm = false;
+                woken.push(id);
+                let beside = self.beside(id, flight.position, LEANING).into_iter();
+                waiting.extend(beside.filter(|&other| {
+                    self.flights[other].position.z > flight.position.z + BED * flight.radius
+                }));
+            }
+        }
+        woken
+    }
+}

@@ -1,0 +1,255 @@
+//! Hard spheres in a room, event by event. There is no time step: a step only says when to stop and look.
+
+mod calendar;
+mod contact;
+mod draw;
+mod edit;
+mod engine;
+mod furnish;
+mod gauges;
+mod grid;
+mod params;
+mod sphere;
+mod start;
+
+pub(crate) use params::declare;
+
+use super::{Advice, Conserved, Model, Purpose, Sampling, Stop};
+use crate::bodies::{Bodies, Body, Extra, Heading, Ranked};
+use crate::change::{Change, ModelAction};
+use crate::error::{Error, Result};
+use crate::frame::Frame;
+use crate::params::{Effect, FILE, Settings, Value};
+use crate::state::State;
+use engine::Engine;
+use gauges::Gauges;
+use glam::DVec3;
+use params::{COUNT, DT, FIXED, RADIUS, SHAKE, SPREAD, START_SPEED, THROW, TOSS};
+use sphere::Sphere;
+
+pub(crate) struct Spheres {
+    engine: Engine,
+    gauges: Gauges,
+    purpose: Purpose,
+    dt: f64,
+    /// How many are fixed.
+    fixed: usize,
+    /// Those of a newcomer, or of the largest if they differ.
+    radius: f64,
+    mass: f64,
+    /// If they came from a file, how many of them could move.
+    file: Option<usize>,
+}
+
+impl Spheres {
+    pub(crate) const RADIUS: Heading =
+        Heading { name: "radius", also: &["r", "rad", "radii"], is_flag: false };
+    pub(crate) const FIXED: Heading = Heading { name: "fixed", also: &["static", "pinned"], is_flag: true };
+
+    fn empty(settings: &Settings, purpose: Purpose) -> Self {
+        let engine = Engine::new(params::chamber(settings), purpose == Purpose::Pictures);
+        let gauges = Gauges::new(&engine, 0.0);
+        Self { engine, gauges, purpose, dt: 1.0, fixed: 0, radius: 1.0, mass: 1.0, file: None }
+    }
+
+    pub(crate) fn build(settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
+        let mut room = Self::empty(settings, purpose);
+        room.reform(settings)?;
+        Ok(Box::new(room))
+    }
+
+    /// With no bodies it is an empty room, to restore a saved run into.
+    pub(crate) fn build_from(
+        bodies: &Bodies,
+        settings: &Settings,
+        purpose: Purpose,
+    ) -> Result<Box<dyn Model>> {
+        let (mut room, spheres) = (Self::empty(settings, purpose), start::from_file(bodies, settings)?);
+        let moving = || spheres.iter().filter(|sphere| !sphere.is_fixed());
+        let usual = |part: fn(&Sphere) -> f64| {
+            Some(Ranked::new(moving().map(part)).at(0.5)).filter(|&part| part > 0.0)
+        };
+        room.radius = usual(|sphere| sphere.radius).unwrap_or_else(|| params::radius(settings, 1));
+        (room.mass, room.file) = (usual(|sphere| sphere.mass).unwrap_or(1.0), Some(moving().count()));
+        room.load(spheres, settings);
+        if let Some(count) =
+            settings.get(&COUNT).filter(|&count| bodies.len() > 0 && count as usize != room.moving())
+        {
+            room.load(room.recounted(count as usize, settings)?.0, settings);
+        }
+        room.gauges = Gauges::new(&room.engine, room.energies().iter().sum());
+        Ok(Box::new(room))
+    }
+
+    fn reform(&mut self, settings: &Settings) -> Result<()> {
+        let spheres: Vec<Sphere>;
+        (spheres, self.radius) = start::generated(settings)?;
+        self.load(spheres, settings);
+        self.gauges = Gauges::new(&self.engine, self.energies().iter().sum());
+        Ok(())
+    }
+
+    fn load(&mut self, spheres: Vec<Sphere>, settings: &Settings) {
+        self.fixed = spheres.iter().filter(|sphere| sphere.is_fixed()).count();
+        self.engine.load(params::chamber(settings), spheres);
+        self.dt = params::dt(settings, self.moving());
+    }
+
+    fn moving(&self) -> usize {
+        self.engine.len() - self.fixed
+    }
+
+    /// Of motion and of height, for those that can move.
+    fn energies(&self) -> [f64; 2] {
+        let spheres = self.engine.spheres().filter(|sphere| !sphere.is_fixed());
+        let [motion, height] =
+            spheres.fold([0.0; 2], |[motion, height], Sphere { position, velocity, mass, .. }| {
+                [motion + mass * velocity.length_squared(), height + mass * position.z]
+            });
+        [motion / 2.0, self.engine.chamber().gravity * height]
+    }
+}
+
+impl Model for Spheres {
+    fn dt(&self) -> f64 {
+        self.dt
+    }
+
+    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
+        self.step_to(self.engine.time() + dt, dt)
+    }
+
+    fn step_to(&mut self, time: f64, _: f64) -> std::result::Result<(), Stop> {
+        self.engine.run_to(time).map_err(|_| Stop::Swamped)?;
+        if self.purpose != Purpose::Numbers {
+            self.gauges.update(&self.engine);
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
+        let spheres = match change {
+            Change::Act(key, _) if *key == SHAKE.key => self.shaken(settings),
+            Change::Act(key, _) if *key == TOSS.key => self.with_one_tossed(settings)?,
+            Change::Act(_, numbers) => {
+                self.with_one_thrown(DVec3::from_slice(numbers), DVec3::from_slice(&numbers[3..]))?
+            }
+            Change::Set(key, _) if *key == DT.spec.key => {
+                self.dt = params::dt(settings, self.moving());
+                return Ok(());
+            }
+            Change::Set(key, _) if *key == COUNT.spec.key => {
+                let count = settings.get(&COUNT).map(|count| count as usize).or(self.file);
+                let spheres: Vec<Sphere>;
+                (spheres, self.radius) = self.recounted(count.unwrap_or(params::USUAL_COUNT), settings)?;
+                spheres
+            }
+            Change::Set(key, _) if settings.spec(key)?.effect == Effect::Live => {
+                self.engine.spheres().collect()
+            }
+            Change::Set(key, _) if self.file.is_some() || *key == FILE.spec.key => {
+                return Err(Error::input(format!(
+                    "with a bodies file, {key} is set at the start; open it again with --set {key}=…"
+                )));
+            }
+            Change::Set(..) => return self.reform(settings),
+        };
+        self.load(spheres, settings);
+        self.gauges.note_change(&self.engine, self.energies().iter().sum());
+        Ok(())
+    }
+
+    fn save(&self, state: &mut State) {
+        self.engine.save(state);
+        self.gauges.save(state);
+        state.put("spheres.newcomer", &[self.radius, self.mass]);
+        state.put("spheres.file", self.file.map(|moving| moving as u64).as_slice());
+    }
+
+    fn restore(&mut self, state: &State, settings: &Settings) -> Result<()> {
+        self.engine.restore(state, params::chamber(settings))?;
+        ([self.radius, self.mass], self.gauges) = (state.array("spheres.newcomer")?, Gauges::restore(state)?);
+        self.file = state.get::<u64>("spheres.file")?.first().map(|&moving| moving as usize);
+        self.fixed = self.engine.spheres().filter(Sphere::is_fixed).count();
+        self.dt = params::dt(settings, self.moving());
+        Ok(())
+    }
+
+    fn discard(&mut self) {
+        self.engine.clear();
+        self.fixed = 0;
+    }
+
+    fn resolve(&self, settings: &mut Settings) {
+        if self.moving() > 0 {
+            settings.set(COUNT.spec.key, Value::Whole(self.moving() as u64));
+        }
+        settings.set(FIXED.spec.key, Value::Whole((self.fixed as u64).min(params::MOST_FIXED)));
+        settings.set(DT.spec.key, Value::Number(self.dt));
+        if settings.get(&RADIUS).is_none() {
+            settings.set(RADIUS.spec.key, Value::Number(self.radius));
+        }
+    }
+
+    fn period(&self) -> f64 {
+        10.0
+    }
+
+    fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
+        self.draw(sampling, frame);
+    }
+
+    fn count(&self) -> usize {
+        self.engine.len()
+    }
+
+    fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
+        Box::new(self.engine.spheres().map(|Sphere { position, velocity, mass, .. }| Body {
+            position,
+            velocity,
+            mass,
+        }))
+    }
+
+    fn extras(&self) -> Vec<Extra> {
+        let column = |heading: Heading, part: fn(Sphere) -> f64| Extra {
+            heading,
+            values: self.engine.spheres().map(part).collect(),
+        };
+        vec![
+            column(Self::RADIUS, |sphere| sphere.radius),
+            column(Self::FIXED, |sphere| u8::from(sphere.is_fixed()).into()),
+        ]
+    }
+
+    fn conserved(&self) -> Conserved {
+        Conserved::energy_alone(self.energies())
+    }
+
+    fn tallies(&self) -> Vec<(&'static str, u64)> {
+        vec![("collisions", self.engine.tally.collisions), ("wall_hits", self.engine.tally.wall_hits)]
+    }
+
+    fn actions(&self) -> &'static [ModelAction] {
+        &[SHAKE, TOSS, THROW]
+    }
+
+    fn advice(&self) -> Advice {
+        const SET_BY_FILE: &[&str] = &[
+            RADIUS.spec.key,
+            SPREAD.spec.key,
+            FIXED.spec.key,
+            START_SPEED.spec.key,
+            "seed",
+            "width",
+            "depth",
+            "height",
+        ];
+        Advice {
+            actions: vec![SHAKE, TOSS],
+            hint: "Click to throw a sphere in   ·   Drag to turn",
+            idle: if self.file.is_some() { SET_BY_FILE } else { &[] },
+            ..Advice::default()
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Draws a room of spheres by rays. `outline` finds the ball at each pixel, `gloss` lights it with rays
+//! through a grid, and `rim` smooths the edges.
+
+mod cells;
+mod shades;
+
+use super::PICTURE_FORMAT;
+use super::pass::{self, DEPTH, ScreenPass, depth_texture, texture};
+use super::shaders;
+use super::stage::Stage;
+use super::table::Table;
+use crate::camera::View;
+use crate::gpu::Gpu;
+use crate::look::Look;
+use crate::room::Room;
+use bytemuck::{Pod, Zeroable};
+use cells::Cells;
+use glam::Vec3;
+use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
+
+const OUTLINES: TextureFormat = TextureFormat::R32Uint;
+/// Floor tiles along the room's shorter side.
+const TILES: f32 = 8.0;
+/// The texels along a face for each pixel across the scene, and the least and the most of them.
+const SHADE_TEXELS: (f64, u32, u32) = (0.5, 256, 1024);
+
+/// `Room` in room.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Layout {
+    pub(super) eye: Vec3,
+    pub(super) tile: f32,
+    pub(super) half: Vec3,
+    pub(super) softness: f32,
+    pub(super) to_light: Vec3,
+    pub(super) widest_margin: f32,
+    pub(super) cell_size: Vec3,
+    pub(super) shadows: f32,
+    pub(super) cells: Vec3,
+    pub(super) reflections: f32,
+}
+
+struct Targets {
+    depth: TextureView,
+    outlines: TextureView,
+    traced: TextureView,
+}
+
+pub(super) struct Tracer {
+    outline: wgpu::RenderPipeline,
+    gloss: ScreenPass,
+    rim: ScreenPass,
+    stage: wgpu::Buffer,
+    layout: wgpu::Buffer,
+    sampler: wgpu::Sampler,
+    targets: Targets,
+    /// What the rest was made from, so that a camera that moves alone costs no more than the passes.
+    room: Room,
+    cells: Cells,
+    /// The cells' balls, paints and lists.
+    tables: [Table; 3],
+    texels: Vec<[u8; 2]>,
+    shades: TextureView,
+}
+
+impl Targets {
+    fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+        let (outlines, traced) =
+            (gpu.texture("outlines", size, OUTLINES), gpu.texture("traced", size, PICTURE_FORMAT));
+        Self { depth: depth_texture(gpu, size), outlines, traced }
+    }
+}
+
+fn shades_texture(gpu: &Gpu, side: u32) -> TextureView {
+    gpu.texture_for(
+        "shades",
+        [side, 6 * side],
+        TextureFormat::Rg8Unorm,
+        TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+    )
+}
+
+fn outline_pipeline(gpu: &Gpu) -> wgpu::RenderPipeline {
+    let module = &shaders::OUTLINE.compile(&gpu.device);
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(shaders::OUTLINE.name),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[Some(OUTLINES.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_compare: Some(wgpu::CompareFunction::Greater),
+            depth_write_enabled: Some(true),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+impl Tracer {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let smooth = wgpu::FilterMode::Linear;
+        let formats = [TextureFormat::Rgba32Uint, TextureFormat::Rgba8Unorm, TextureFormat::Rg32Uint];
+        Self {
+            outline: outline_pipeline(gpu),
+            gloss: ScreenPass::new(gpu, &shaders::GLOSS, "main", PICTURE_FORMAT),
+            rim: ScreenPass::new(gpu, &shaders::RIM, "main", PICTURE_FORMAT),
+            stage: gpu.buffer("stage", size_of::<Stage>() as u64, BufferUsages::UNIFORM),
+            layout: gpu.buffer("room", size_of::<Layout>() as u64, BufferUsages::UNIFORM),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: smooth,
+                min_filter: smooth,
+                ..Default::default()
+            }),
+            targets: Targets::new(gpu, [1, 1]),
+            room: Room::default(),
+            cells: Cells::default(),
+            tables: formats.map(|format| Table::new(gpu, "cells", 1, format)),
+            texels: Vec::new(),
+            shades: shades_texture(gpu, 1),
+        }
+    }
+
+    fn take_in(&mut self, gpu: &Gpu, room: &Room, side: u32) {
+        self.room.clone_from(room);
+        rayon::join(
+            || self.cells.fill(room),
+            || room.shadows.then(|| shades::fill(room, side as usize, &mut self.texels)),
+        );
+        let [balls, paints, lists] = &mut self.tables;
+        balls.write(gpu, &self.cells.balls);
+        paints.write(gpu, &self.cells.paints);
+        lists.write(gpu, &self.cells.lists);
+        if self.shades.texture().width() != side {
+            self.shades = shades_texture(gpu, side);
+        }
+        if room.shadows {
+            let (shades, layout) = (
+                self.shades.texture(),
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(2 * side), ..Default::default() },
+            );
+            gpu.queue.write_texture(
+                shades.as_image_copy(),
+                self.texels.as_flattened(),
+                layout,
+                shades.size(),
+            );
+        }
+    }
+
+    pub(super) fn expose(&mut self, gpu: &Gpu, room: &Room, view: &View, look: &Look) {
+        let (size, traced) = (view.viewport.size_px.as_uvec2().to_array(), self.targets.traced.texture());
+        if size != [traced.width(), traced.height()] {
+            self.targets = Targets::new(gpu, size);
+        }
+        let side = ((SHADE_TEXELS.0 * view.viewport.fit_px) as u32)
+            .next_multiple_of(128)
+            .clamp(SHADE_TEXELS.1, SHADE_TEXELS.2);
+        if *room != self.room || side != self.shades.texture().width() {
+            self.take_in(gpu, room, side);
+        }
+        let layout = Layout {
+            eye: view.eye.as_vec3(),
+            tile: 2.0 * room.half.x.min(room.half.y) / TILES,
+            half: room.half,
+            softness: shades::SOFTNESS,
+            to_light: shades::TO_LIGHT,
+            widest_margin: self.cells.widest_margin,
+            cell_size: self.cells.size,
+            shadows: u8::from(room.shadows).into(),
+            cells: self.cells.counts.as_vec3(),
+            reflections: u8::from(room.reflections).into(),
+        };
+        gpu.queue.write_buffer(&self.stage, 0, bytemuck::bytes_of(&Stage::new(view, look)));
+        gpu.queue.write_buffer(&self.layout, 0, bytemuck::bytes_of(&layout));
+
+        let [balls, paints, lists] = self.tables.each_ref().map(Table::binding);
+        let bindings = [
+            (0, self.stage.as_entire_binding()),
+            (1, self.layout.as_entire_binding()),
+            (2, balls),
+            (3, texture(&self.shades)),
+            (4, BindingResource::Sampler(&self.sampler)),
+            (5, lists),
+            (6, texture(&self.targets.outlines)),
+            (7, paints),
+        ];
+        let mut encoder = gpu.encoder();
+        let mut pass = pass::with_depth(&mut encoder, &self.targets.outlines, &self.targets.depth);
+        pass.set_pipeline(&self.outline);
+        pass.set_bind_group(0, &pass::bind(gpu, &self.outline.get_bind_group_layout(0), &bindings[..3]), &[]);
+        pass.draw(0..6 * room.balls.len() as u32, 0..1);
+        drop(pass);
+        self.gloss.run(gpu, &mut encoder, &bindings, &self.targets.traced, None);
+        gpu.submit(encoder);
+    }
+
+    pub(super) fn develop(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, picture: &TextureView) {
+        self.rim.run(gpu, encoder, &[(0, texture(&self.targets.traced))], picture, None);
+    }
+}

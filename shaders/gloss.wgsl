@@ -5,8 +5,8 @@
 @group(0) @binding(7) var paints: texture_2d<f32>;
 
 // The share that enamel and the floor mirror when seen head on.
-const ENAMEL: f32 = 0.075;
-const POLISH: f32 = 0.2;
+const ENAMEL: f32 = 0.09;
+const POLISH: f32 = 0.3;
 
 struct Paint {
     color: vec3f,
@@ -32,8 +32,8 @@ fn lit(paint: Paint, normal: vec3f, way: vec3f, blur: f32, lamp: f32, open: f32)
     let size = 0.012 / (0.012 + blur * blur);
     let off_lamp = (1.0 - dot(reflect(way, normal), room.to_light)) * size / 0.012;
     let highlight = 3.0 * lamp * size / (1.0 + off_lamp * off_lamp * (1.0 + off_lamp));
-    let ambient = SKY * (0.72 + 0.28 * normal.z + 0.5 * stage.lift) * open;
-    let enamel = paint.color * (0.8 * LAMP * saturate(dot(normal, room.to_light)) * lamp + ambient);
+    let ambient = SKY * (0.5 + 0.24 * normal.z + 0.5 * stage.lift) * open;
+    let enamel = paint.color * (0.85 * LAMP * saturate(dot(normal, room.to_light)) * lamp + ambient);
     let flash = paint.glow * (2.5 * paint.color + 3.0 * paint.glow);
     return highlight + select(enamel + flash, vec3f(0.0), paint.is_mirror);
 }
@@ -88,7 +88,7 @@ fn mirrored(outset: Ray) -> vec3f {
 // How much of a pixel is on a line where the two least of three distances are equal.
 fn seam(distances: vec3f) -> f32 {
     let apart = distances - distances.yzx;
-    let pixels = abs(apart) / max(fwidth(apart), vec3f(1e-9));
+    let pixels = abs(apart) / clamp(fwidth(apart), vec3f(1e-9), vec3f(0.1));
     return saturate(1.0 - least(select(pixels, vec3f(9.0), min(distances, distances.yzx) > vec3f(least(distances)))));
 }
 
@@ -99,7 +99,9 @@ fn main(in: Fragment) -> @location(0) vec4f {
     let ahead = to_faces(ray.start, ray.way);
     let behind = to_faces(ray.start, -ray.way);
     let inside = least(ahead) + least(behind);
-    var coverage = saturate(0.5 + inside / max(fwidth(inside), 1e-9)) * f32(least(ahead) > 0.0);
+    // Along a face that is seen edge-on, the slope says nothing.
+    let slope = clamp(fwidth(inside), 1e-9, 12.0 * ray.spread * length(ray.start));
+    var coverage = saturate(0.5 + inside / slope) * f32(least(ahead) > 0.0);
     var shadowed_seam = seam(ahead);
     let glass_edge = seam(behind) * f32(least(behind) < 0.0);
     let outline = textureLoad(outlines, vec2u(in.pixel.xy), 0).x;

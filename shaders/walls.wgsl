@@ -64,15 +64,17 @@ fn wall_along(ray: Ray) -> Wall {
     let joints = saturate(1.0 - to_joint / (0.012 * room.tile + blur)) * (0.03 * room.tile / (0.03 * room.tile + blur));
     let checks = clamp((abs(fract(0.5 * tiles - 0.25) - 0.5) - 0.25) * 4.0 * room.tile / blur, vec2f(-1.0), vec2f(1.0));
     let height = 0.5 + 0.5 * place.z / room.half.z;
-    var color = select(vec3f(0.135, 0.165, 0.235), vec3f(0.085, 0.175, 0.215), is_x) * (1.2 - 0.75 * height);
+    var color = select(vec3f(0.13, 0.165, 0.25), vec3f(0.085, 0.175, 0.225), is_x) * (1.15 - 0.7 * height);
+    // Those that the lamp does not reach are lighter, so that the mirrors have something to show.
+    color *= select(1.0, 2.3, dot(normal, room.to_light) < 0.0);
     color *= 1.0 - 0.5 * max(joints.x, joints.y);
     var glow = 0.0;
     if is_z && slant < 0.0 {
-        color = vec3f(0.235, 0.245, 0.275) * (1.0 + 0.26 * checks.x * checks.y);
+        color = vec3f(0.2, 0.215, 0.25) * (1.0 + 0.3 * checks.x * checks.y);
     } else if is_z {
         // Four panels of light.
         let inside = saturate(0.5 + (0.24 * half - abs(abs(on_face) - 0.45 * half)) / blur) * min(half / blur, vec2f(1.0));
-        color = vec3f(0.12, 0.13, 0.16);
+        color = vec3f(0.3, 0.3, 0.32);
         glow = 4.5 * inside.x * inside.y;
     }
     let direct = saturate(1.2 * dot(normal, room.to_light)) * mix(1.0, shade.x, room.shadows) * mix(open, 1.0, 0.6);

@@ -4,6 +4,7 @@ mod frame;
 mod gravity;
 mod labs;
 mod record;
+mod spheres;
 mod step;
 
 use crate::error::Result;
@@ -20,7 +21,7 @@ pub(crate) struct Benchmark {
     pub(crate) run: fn(Option<&str>) -> Result<Figures>,
 }
 
-pub(crate) const BENCHMARKS: [Benchmark; 5] = [
+pub(crate) const BENCHMARKS: [Benchmark; 6] = [
     Benchmark { name: "step", summary: "timing center pull beside the law as first written", run: step::run },
     Benchmark {
         name: "frame",
@@ -38,6 +39,11 @@ pub(crate) const BENCHMARKS: [Benchmark; 5] = [
         run: gravity::run,
     },
     Benchmark { name: "labs", summary: "timing the adaptive integrator beside RK4", run: labs::run },
+    Benchmark {
+        name: "spheres",
+        summary: "timing collisions and traced frames as the room fills",
+        run: spheres::run,
+    },
 ];
 
 fn figure(name: impl Into<String>, value: f64) -> (String, Json) {

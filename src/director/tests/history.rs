@@ -27,7 +27,7 @@ fn steps(director: &mut Director, count: usize) {
 
 /// A lab that lacks the key has another changed, or a handle dragged for the count.
 fn scale(director: &mut Director, key: &str, factor: f64) {
-    if key == "count" && !frame_of(director).figure.is_empty() {
+    if key == "count" && !frame_of(director).figure.handles.is_empty() {
         return drag(director, (10.0 * factor) as usize, DVec3::splat(0.05 * factor));
     }
     let keys = [key, if key == "G" { "gravity" } else { "dt" }, "duration"];

@@ -7,6 +7,7 @@ mod pendulum;
 mod scene_files;
 mod scenes;
 mod sliders;
+mod spheres;
 mod takes;
 mod throw;
 
@@ -25,7 +26,7 @@ fn has_count(name: &str) -> bool {
 }
 
 fn clouds() -> impl Iterator<Item = &'static str> {
-    crate::scenes::names().into_iter().filter(|name| has_count(name))
+    crate::scenes::names().into_iter().filter(|&name| has_count(name) && name != "spheres")
 }
 
 /// A cloud's count. A lab has none, and gets every ghost that it has instead.

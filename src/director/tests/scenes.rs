@@ -45,8 +45,12 @@ fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
                 _ => continue,
             };
             for end in ends {
-                let mut run =
-                    start(name, &[&sized(name, "201")[..], &[(spec.key, &end)]].concat(), Purpose::Numbers);
+                let set = [&sized(name, "201")[..], &[(spec.key, &end)]].concat();
+                if name == "spheres" && spec.key == "radius" {
+                    assert!(refusal(name, &set).contains("room"));
+                    continue;
+                }
+                let mut run = start(name, &set, Purpose::Numbers);
                 // Only a step that is far too long for the scene may fail, and then cleanly.
                 let stepped = (0..5).try_for_each(|_| run.step());
                 assert!(stepped.is_ok() || in_force(&run, "dt") >= 1.0, "{name} {}={end}", spec.key);

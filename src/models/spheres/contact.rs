@@ -27,6 +27,14 @@ pub(super) fn plane(gap: f64, rate: f64, pull: f64) -> f64 {
     }
 }
 
+/// True wherever [`straight`] finds a time, and seldom otherwise. It has no branch and no root.
+#[inline(always)]
+pub(super) fn may_meet(offset: DVec3, velocity: DVec3, reach: f64) -> bool {
+    let closing = -offset.dot(velocity);
+    let clearance = (1.0 - 1e-12) * offset.length_squared() - reach * reach;
+    (closing > 0.0) & (closing * closing >= velocity.length_squared() * clearance)
+}
+
 /// For two spheres that fall alike, so that one moves in a straight line as seen from the other.
 /// `reach` is the sum of their radii.
 #[inline(always)]

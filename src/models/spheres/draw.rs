@@ -21,8 +21,8 @@ const ENAMELS: [Srgb; 6] =
 const SPEED_RANGE: f64 = 6.0;
 /// The seconds on screen in which a flash fades.
 const FLASH_SECONDS: f64 = 0.09;
-/// The home radius over half of the room's diagonal, which leaves its near corners a margin.
-const MARGIN: f64 = 1.02;
+/// The home radius over half of the room's diagonal.
+const MARGIN: f64 = 0.86;
 
 impl Spheres {
     pub(super) fn draw(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
@@ -30,7 +30,7 @@ impl Spheres {
         let (center, home) = ((chamber.low + chamber.high) / 2.0, MARGIN * chamber.size().length() / 2.0);
         frame.stage(center, home);
         let by_speed = Look::of(settings).color_by == ColorBy::Speed;
-        let high = 0.8 * self.gauges.top_speed();
+        let high = 0.8 * self.gauges.top_speed;
         frame.legend = by_speed.then_some(Legend {
             title: "Speed",
             unit: Dimension::Speed,
@@ -66,11 +66,11 @@ impl Spheres {
         });
 
         let (mut moment, mut mass, mut asleep) = (DVec3::ZERO, 0.0, 0);
-        for sphere in self.engine.spheres().filter(|sphere| !sphere.is_fixed()) {
+        for sphere in self.engine.unordered().filter(|sphere| !sphere.is_fixed()) {
             (moment, mass) = (moment + sphere.mass * sphere.position, mass + sphere.mass);
             asleep += usize::from(sphere.stance == Stance::Asleep);
         }
         frame.center_of_mass = if mass > 0.0 { moment / mass } else { center };
-        self.gauges.write(&self.engine, self.energies(), asleep, &mut frame.board);
+        self.write_board(asleep, &mut frame.board);
     }
 }

@@ -9,6 +9,8 @@ use std::f64::consts::{PI, SQRT_2, TAU};
 /// Random places are given up after so many tries for one sphere, or beyond this share of the room.
 const TRIES: usize = 1000;
 const LOOSE: f64 = 0.27;
+/// Where fewer than this fit, chance may do better than a lattice.
+const FEW: f64 = 3000.0;
 /// Spheres in a lattice start at least this share of a radius apart, and from the walls.
 const PLAY: f64 = 1e-3;
 
@@ -119,13 +121,16 @@ impl Floorplan {
         let (before, volume) = (self.spheres.len(), self.chamber.size().element_product());
         let filled =
             (0..count).map(|index| 4.0 / 3.0 * PI * draw(index).radius.powi(3)).sum::<f64>() / volume;
-        if filled < LOOSE && (0..count).all(|index| self.scatter(draw(index), random)) {
+        let is_worth_scattering = filled < LOOSE || Self::bound(&self.chamber, radius) < FEW;
+        let mut most =
+            (0..count).take_while(|&index| is_worth_scattering && self.scatter(draw(index), random)).count();
+        if most == count {
             return Ok(());
         }
         self.take_back(before);
 
         // The widest lattice that has room, which leaves the most play.
-        let (tightest, mut most) = (2.0 * radius * (1.0 + PLAY), 0);
+        let tightest = 2.0 * radius * (1.0 + PLAY);
         for spacing in (0..=12).rev().map(|step| tightest * 1.03f64.powi(step)) {
             let is_worth_trying = |lattice: &Lattice| spacing == tightest || lattice.len() >= count as f64;
             let Some(lattice) = Lattice::new(&self.chamber, spacing).filter(is_worth_trying) else {

@@ -103,7 +103,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn index(&self, cell: IVec3) -> usize {
+    pub(super) fn index(&self, cell: IVec3) -> usize {
         let [x, y, z] = (cell + 1).to_array();
         x as usize + y as usize * self.strides[1] + z as usize * self.strides[2]
     }
@@ -178,13 +178,11 @@ impl Grid {
         if self.is_giant(radius) {
             return self.in_shell(cell, 0.0, radius);
         }
-        let (corner, mut count) = (self.index(cell - 1), 0);
-        for up in 0..3 {
-            for along in 0..3 {
-                let first = corner + up * self.strides[2] + along * self.strides[1];
-                count = note(&mut self.found, count, &self.heads[first..first + 3]);
-            }
+        let (corner, [_, along, up], mut heads) = (self.index(cell - 1), self.strides, [[NONE; 3]; 9]);
+        for (row, heads) in heads.iter_mut().enumerate() {
+            heads.copy_from_slice(&self.heads[corner + row / 3 * up + row % 3 * along..][..3]);
         }
+        let count = note(&mut self.found, 0, heads.as_flattened());
         self.with_giants(count, cell, None)
     }
 
@@ -193,21 +191,24 @@ impl Grid {
     #[inline(always)]
     pub(super) fn ahead(&mut self, cell: IVec3, axis: usize, step: IVec3) -> &[u32] {
         let [one, other] = [1, 2].map(|turn| self.strides[(axis + turn) % 3]);
-        let (corner, mut count) = (self.index(cell + step) - one - other, 0);
-        for row in 0..3 {
-            let heads = [0, 1, 2].map(|column| self.heads[corner + row * one + column * other]);
-            count = note(&mut self.found, count, &heads);
-        }
+        let corner = self.index(cell + step) - one - other;
+        let heads: [u32; 9] =
+            std::array::from_fn(|place| self.heads[corner + place / 3 * one + place % 3 * other]);
+        let count = note(&mut self.found, 0, &heads);
         self.with_giants(count, cell, Some(cell - step))
     }
 
     /// Adds the rest of each list to the heads that were found.
     #[inline(always)]
     fn follow_lists(&mut self, mut count: usize) -> usize {
-        let mut index = 0;
-        while index < count {
-            let after = self.next[self.found[index] as usize];
-            (count, index) = (note(&mut self.found, count, &[after]), index + 1);
+        let mut done = 0;
+        while done < count {
+            let (listed, spare) = self.found.split_at_mut(count);
+            let ids = &listed[done..count.min(done + 64)];
+            for (added, place) in passing(ids, |id| self.next[id as usize] != NONE).enumerate() {
+                (spare[added], count) = (self.next[ids[place] as usize], count + 1);
+            }
+            done += ids.len();
         }
         count
     }
@@ -261,12 +262,28 @@ impl Grid {
     }
 }
 
-/// Appends those that are spheres, without a branch: whether a cell is empty cannot be predicted.
+/// The places of those among at most 64 that pass a test. Whether a cell is empty or a sphere on its way cannot be
+/// predicted, so the answers are first collected as bits, with no branch and no store to wait for.
+#[inline(always)]
+pub(super) fn passing(ids: &[u32], test: impl Fn(u32) -> bool) -> impl Iterator<Item = usize> {
+    let mut bits = 0u64;
+    for &id in ids.iter().rev() {
+        bits = bits << 1 | u64::from(test(id));
+    }
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}
+
+/// Appends those that are spheres.
 #[inline(always)]
 fn note(found: &mut [u32], mut count: usize, ids: &[u32]) -> usize {
-    for &id in ids {
-        found[count] = id;
-        count += usize::from(id != NONE);
+    for ids in ids.chunks(64) {
+        for place in passing(ids, |id| id != NONE) {
+            (found[count], count) = (ids[place], count + 1);
+        }
     }
     count
 }

@@ -1,5 +1,6 @@
 //! Hard spheres in a room, event by event. There is no time step: a step only says when to stop and look.
 
+mod board;
 mod calendar;
 mod contact;
 mod draw;
@@ -11,6 +12,8 @@ mod grid;
 mod params;
 mod sphere;
 mod start;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use params::declare;
 
@@ -101,7 +104,7 @@ impl Spheres {
 
     /// Of motion and of height, for those that can move.
     fn energies(&self) -> [f64; 2] {
-        let spheres = self.engine.spheres().filter(|sphere| !sphere.is_fixed());
+        let spheres = self.engine.unordered().filter(|sphere| !sphere.is_fixed());
         let [motion, height] =
             spheres.fold([0.0; 2], |[motion, height], Sphere { position, velocity, mass, .. }| {
                 [motion + mass * velocity.length_squared(), height + mass * position.z]
@@ -170,7 +173,7 @@ impl Model for Spheres {
         self.engine.restore(state, params::chamber(settings))?;
         ([self.radius, self.mass], self.gauges) = (state.array("spheres.newcomer")?, Gauges::restore(state)?);
         self.file = state.get::<u64>("spheres.file")?.first().map(|&moving| moving as usize);
-        self.fixed = self.engine.spheres().filter(Sphere::is_fixed).count();
+        self.fixed = self.engine.unordered().filter(Sphere::is_fixed).count();
         self.dt = params::dt(settings, self.moving());
         Ok(())
     }

@@ -14,7 +14,6 @@ const SHAPE: Spec = Spec { group: Group::Shape, effect: Effect::Reform, ..Spec::
 const SIDE: Spec = Spec {
     unit: Dimension::Length,
     kind: Kind::Number(0.01, 10_000.0),
-    default: "4",
     slider: Slider::Linear(1.0, 10.0),
     ..SHAPE
 };
@@ -23,7 +22,7 @@ pub(super) const USUAL_COUNT: usize = 400;
 pub(super) const MOST_FIXED: u64 = 100;
 pub(super) const MOST_SPHERES: usize = 10_000_000;
 /// At `radius = auto`, up to the usual count have this share of the side of a cube as large as the room.
-const USUAL_RADIUS: f64 = 0.025;
+const USUAL_RADIUS: f64 = 0.0225;
 /// A radius under this share of the room's longest side is lost in the round-off of its position.
 pub(super) const FINEST: f64 = 1e-6;
 pub(super) const FASTEST: f64 = 1e6;
@@ -84,7 +83,7 @@ pub(super) const START_SPEED: Param<f64> = Param::new(Spec {
     help: "The rms speed that the spheres are given.",
     unit: Dimension::Speed,
     kind: Kind::Number(0.0, 1000.0),
-    default: "2",
+    default: "4",
     slider: Slider::Linear(0.0, 10.0),
     ..SHAPE
 });
@@ -93,18 +92,21 @@ const SIDES: [Param<f64>; 3] = [
         key: "width",
         label: "Width",
         help: "The room spans half of this to each side in x.",
+        default: "6",
         ..SIDE
     }),
     Param::new(Spec {
         key: "depth",
         label: "Depth",
         help: "The room spans half of this to each side in y.",
+        default: "5",
         ..SIDE
     }),
     Param::new(Spec {
         key: "height",
         label: "Height",
         help: "From the floor at z = 0 to the ceiling.",
+        default: "3",
         ..SIDE
     }),
 ];

@@ -1,6 +1,7 @@
 //! Rendered pictures, by their measured properties, on each backend that has an adapter.
 
 mod figures;
+mod room;
 
 use super::*;
 use crate::camera::{self, Camera, Viewport};

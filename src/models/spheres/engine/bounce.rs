@@ -5,8 +5,8 @@ use super::Engine;
 use crate::models::spheres::sphere::{Flight, Stance};
 use glam::DVec3;
 
-/// A sphere that gravity presses on another hops along it with up to this share of its speed.
-const HOP: f64 = 0.3;
+/// A sphere that gravity presses on another hops along it, with at least this share of its speed or of the hush.
+const HOP: (f64, f64) = (0.3, 0.06);
 /// A rebound of this share of the speeds survives round-off.
 const LEAST_REBOUND: f64 = 1e-13;
 
@@ -82,7 +82,8 @@ impl Engine {
         let mut impulse = unit * (approach + rebound.max(least));
         if is_pressed && rebound < self.scales.hush {
             // It hops, and pays for that with its other speed.
-            let hop = approach.max(HOP * velocity.length()).min(self.scales.hush).max(least);
+            let borrowed = (HOP.0 * velocity.length()).min(HOP.1 * self.scales.hush);
+            let hop = approach.min(self.scales.hush).max(borrowed).max(least);
             let energy = |velocity: DVec3| velocity.dot(velocity / mobility);
             let wanted = velocity + mobility * unit * (approach + hop);
             impulse = (wanted * (energy(velocity) / energy(wanted)).sqrt().min(1.0) - velocity) / mobility;

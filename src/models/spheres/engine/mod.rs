@@ -19,7 +19,7 @@ use rest::Scales;
 use trail::Trail;
 
 /// In an epoch a usual sphere goes at most so many cells, and so many of the smallest radii.
-const EPOCH: (f64, f64) = (128.0, 1e5);
+const EPOCH: (f64, f64) = (32.0, 1e5);
 /// One call gives up when it would take more events than this.
 const MOST_EVENTS: f64 = 2e9;
 
@@ -35,6 +35,10 @@ pub(super) struct Tally {
 
 pub(super) struct Engine {
     chamber: Chamber,
+    /// Spheres are kept in the order of their cells, so that neighbors are near in memory, and an id here is
+    /// a place in that order. These give each one's number in the source's order, and the way back.
+    numbers: Vec<u32>,
+    ids: Vec<u32>,
     flights: Vec<Flight>,
     stances: Vec<Stance>,
     traits: Vec<Traits>,
@@ -59,6 +63,8 @@ impl Engine {
     pub(super) fn new(chamber: Chamber, watched: bool) -> Self {
         Self {
             chamber,
+            numbers: Vec::new(),
+            ids: Vec::new(),
             flights: Vec::new(),
             stances: Vec::new(),
             traits: Vec::new(),
@@ -92,6 +98,7 @@ impl Engine {
         self.flights = spheres.iter().map(flight).collect();
         self.traits = spheres.iter().map(Traits::of).collect();
         self.stances = spheres.iter().map(|sphere| sphere.stance).collect();
+        self.numbers = (0..spheres.len() as u32).collect();
         drop(spheres);
         self.begin_epoch(self.time, Self::bed_down);
     }
@@ -113,13 +120,22 @@ impl Engine {
         self.flights[id].at(self.now, self.chamber.fall(self.stances[id]))
     }
 
-    pub(super) fn sphere(&self, id: usize) -> Sphere {
+    pub(super) fn sphere(&self, number: usize) -> Sphere {
+        self.at_present(self.ids[number] as usize)
+    }
+
+    fn at_present(&self, id: usize) -> Sphere {
         let Flight { position, velocity, radius, .. } = self.flight(id);
         Sphere { position, velocity, radius, mass: self.traits[id].mass, stance: self.stances[id] }
     }
 
+    /// Faster than [`Self::spheres`], where the order does not matter.
+    pub(super) fn unordered(&self) -> impl ExactSizeIterator<Item = Sphere> {
+        (0..self.len()).map(|id| self.at_present(id))
+    }
+
     pub(super) fn spheres(&self) -> impl ExactSizeIterator<Item = Sphere> + Clone {
-        (0..self.len()).map(|id| self.sphere(id))
+        (0..self.len()).map(|number| self.sphere(number))
     }
 
     /// Describes all flights from now, and fits the grid to them. `settle` then says which of them rest.
@@ -136,10 +152,11 @@ impl Engine {
         let side = grid::side_for(&self.chamber, &mut radii, mean_height);
         drop(radii);
         self.grid.reset(&self.chamber, side, self.len());
-        self.plans.clear();
+        self.plans = Vec::new();
+        self.sort();
         self.plans.extend(self.flights.iter().map(|flight| Plan::idle(self.grid.cell_of(flight.position))));
         self.fill_grid();
-        self.scales = Scales::of(&self.chamber, self.spheres());
+        self.scales = Scales::of(&self.chamber, self.unordered());
         settle(self);
 
         let Scales { speed, smallest, .. } = self.scales;
@@ -151,7 +168,24 @@ impl Engine {
         (0..self.len()).for_each(|id| self.predict(id));
     }
 
+    fn sort(&mut self) {
+        let key =
+            |(id, flight): (u32, &Flight)| (self.grid.index(self.grid.cell_of(flight.position)) as u32, id);
+        let mut order: Vec<(u32, u32)> = (0..).zip(&self.flights).map(key).collect();
+        order.sort_unstable();
+        fn arrange<T: Copy>(column: &mut Vec<T>, order: &[(u32, u32)]) {
+            *column = order.iter().map(|&(_, id)| column[id as usize]).collect();
+        }
+        arrange(&mut self.numbers, &order);
+        arrange(&mut self.flights, &order);
+        arrange(&mut self.stances, &order);
+        arrange(&mut self.traits, &order);
+    }
+
+    /// Makes what follows from the numbers and the plans.
     fn fill_grid(&mut self) {
+        self.ids.resize(self.len(), 0);
+        (0..).zip(&self.numbers).for_each(|(id, &number)| self.ids[number as usize] = id);
         for (id, (plan, flight)) in self.plans.iter().zip(&self.flights).enumerate() {
             self.grid.insert(id as u32, plan.cell, flight.radius);
         }
@@ -196,10 +230,12 @@ impl Engine {
                 Exit { is_wall: true, axis, upward } => self.hit_wall(id, axis.into(), upward),
                 Exit { axis, upward, .. } => self.cross(id, axis.into(), upward),
             }
-        } else if plan.partner != NONE && self.plans[plan.partner as usize].turns == plan.partner_turns {
+        } else if plan.partner == NONE {
+            self.predict(id);
+        } else if self.plans[plan.partner as usize].turns == plan.partner_turns {
             self.collide(id, plan.partner as usize);
         } else {
-            self.predict(id);
+            self.schedule(id, Plan { meets: plan.otherwise, partner: NONE, ..plan }, NONE);
         }
         true
     }
@@ -218,7 +254,7 @@ impl Engine {
     #[inline(always)]
     fn turn(&mut self, id: usize, flight: Flight, stance: Stance) {
         if self.trail.is_kept() {
-            self.trail.note(id, self.epoch[0] + self.now, self.glimpse(id, 0.0));
+            self.trail.note(self.numbers[id], self.epoch[0] + self.now, self.glimpse(id, 0.0));
         }
         (self.flights[id], self.stances[id]) = (flight, stance);
         self.plans[id].turns = self.plans[id].turns.wrapping_add(1);

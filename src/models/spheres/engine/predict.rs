@@ -1,11 +1,11 @@
 //! Finding a sphere's next event.
 //!
 //! Of two spheres that may touch, the one that changed its path or its cell last has tested the other. So
-//! one event for each is enough: if its partner turns away first, it looks again when the event is due.
+//! one event for each is enough: if its partner turns away first, it looks again when the next best was due.
 
 use super::Engine;
 use crate::models::spheres::contact::{self, NEVER, Outlook};
-use crate::models::spheres::grid::NONE;
+use crate::models::spheres::grid::{self, NONE};
 use crate::models::spheres::sphere::{Chamber, Flight, Stance};
 use glam::IVec3;
 
@@ -17,11 +17,14 @@ pub(super) struct Exit {
     pub(super) is_wall: bool,
 }
 
+#[repr(align(64))]
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
     /// When it meets `partner`. With no partner, it must look again then.
     pub(super) meets: f64,
     pub(super) partner: u32,
+    /// It meets none of the others that it has tested before this.
+    pub(super) otherwise: f64,
     /// How often the partner's path had changed when that was found, and how often its own has.
     pub(super) partner_turns: u32,
     pub(super) turns: u32,
@@ -35,6 +38,7 @@ impl Plan {
     pub(super) fn idle(cell: IVec3) -> Self {
         Self {
             meets: NEVER,
+            otherwise: NEVER,
             partner: NONE,
             partner_turns: 0,
             turns: 0,
@@ -53,30 +57,62 @@ struct Search<'a> {
     /// From now.
     own: Flight,
     fall: f64,
+    /// A bit for each stance that falls otherwise.
+    unlike: u8,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    #[inline(always)]
+    fn new(
+        chamber: &'a Chamber,
+        flights: &'a [Flight],
+        stances: &'a [Stance],
+        own: Flight,
+        fall: f64,
+    ) -> Self {
+        let unlike = Stance::ALL
+            .iter()
+            .fold(0, |bits, &stance| bits | u8::from(chamber.fall(stance) != fall) << stance as u8);
+        Self { chamber, flights, stances, own, fall, unlike }
+    }
+
+    /// False for most of those that it will miss.
+    #[inline(always)]
+    fn may_meet(&self, id: u32) -> bool {
+        let (own, other) = (&self.own, self.flights[id as usize].at(self.own.since, self.fall));
+        let is_unlike = self.unlike >> self.stances[id as usize] as u8 & 1 == 1;
+        is_unlike
+            | contact::may_meet(
+                own.position - other.position,
+                own.velocity - other.velocity,
+                own.radius + other.radius,
+            )
+    }
+
     /// Makes the first of these that it meets its partner, unless it meets the present one sooner. Of two at
     /// once it takes the lower id, so that the order of the lists does not matter.
     #[inline(always)]
     fn improve(&self, plan: &mut Plan, others: &[u32]) {
         let (own, now) = (&self.own, self.own.since);
         let horizon = plan.meets.min(plan.leaves) - now;
-        for &id in others {
-            let fall = self.chamber.fall(self.stances[id as usize]);
-            let other = self.flights[id as usize].at(now, fall);
-            let (offset, velocity) = (own.position - other.position, own.velocity - other.velocity);
-            let reach = own.radius + other.radius;
-            let (wait, partner) = if fall == self.fall {
-                (contact::straight(offset, velocity, reach), id)
-            } else {
-                match contact::curved(offset, velocity, self.fall - fall, reach, horizon) {
-                    Outlook::Touch(wait) => (wait, id),
-                    Outlook::Clear(wait) => ((now + wait).max(now.next_up()) - now, NONE),
+        for ids in others.chunks(64) {
+            for id in grid::passing(ids, |id| self.may_meet(id)).map(|place| ids[place]) {
+                let fall = self.chamber.fall(self.stances[id as usize]);
+                let other = self.flights[id as usize].at(now, fall);
+                let (offset, velocity) = (own.position - other.position, own.velocity - other.velocity);
+                let reach = own.radius + other.radius;
+                let (wait, partner) = if fall == self.fall {
+                    (contact::straight(offset, velocity, reach), id)
+                } else {
+                    match contact::curved(offset, velocity, self.fall - fall, reach, horizon) {
+                        Outlook::Touch(wait) => (wait, id),
+                        Outlook::Clear(wait) => ((now + wait).max(now.next_up()) - now, NONE),
+                    }
+                };
+                plan.otherwise = plan.otherwise.min(plan.meets.max(now + wait));
+                if wait < NEVER && (now + wait, partner) < (plan.meets, plan.partner) {
+                    (plan.meets, plan.partner) = (now + wait, partner);
                 }
-            };
-            if wait < NEVER && (now + wait, partner) < (plan.meets, plan.partner) {
-                (plan.meets, plan.partner) = (now + wait, partner);
             }
         }
     }
@@ -89,14 +125,13 @@ impl Engine {
             return;
         }
         let (own, fall) = (self.flight(id), self.chamber.fall(self.stances[id]));
-        let mut plan = Plan { meets: NEVER, partner: NONE, ..self.plans[id] };
+        let mut plan = Plan { meets: NEVER, otherwise: NEVER, partner: NONE, ..self.plans[id] };
         (plan.leaves, plan.exit) = self.exit(&own, fall, plan.cell);
         let others = match self.grid.is_giant(own.radius) {
             true => self.grid.in_shell(plan.cell, own.radius, own.radius),
             false => self.grid.around(plan.cell, own.radius),
         };
-        Search { chamber: &self.chamber, flights: &self.flights, stances: &self.stances, own, fall }
-            .improve(&mut plan, others);
+        Search::new(&self.chamber, &self.flights, &self.stances, own, fall).improve(&mut plan, others);
         self.schedule(id, plan, NONE);
     }
 
@@ -107,8 +142,7 @@ impl Engine {
         let mut plan = self.plans[id];
         (plan.leaves, plan.exit) = self.exit(&own, fall, plan.cell);
         let others = self.grid.ahead(plan.cell, axis, step);
-        Search { chamber: &self.chamber, flights: &self.flights, stances: &self.stances, own, fall }
-            .improve(&mut plan, others);
+        Search::new(&self.chamber, &self.flights, &self.stances, own, fall).improve(&mut plan, others);
         // A giant can be found again, and then on another path.
         let kept = if plan.meets == self.plans[id].meets { self.plans[id].partner } else { NONE };
         self.schedule(id, plan, kept);
@@ -116,7 +150,7 @@ impl Engine {
 
     /// `kept` is a partner from an earlier search.
     #[inline(always)]
-    fn schedule(&mut self, id: usize, mut plan: Plan, kept: u32) {
+    pub(super) fn schedule(&mut self, id: usize, mut plan: Plan, kept: u32) {
         if plan.partner != NONE && plan.partner != kept {
             plan.partner_turns = self.plans[plan.partner as usize].turns;
         }

@@ -6,14 +6,14 @@ use crate::models::spheres::sphere::{Chamber, Flight, Sphere, Stance};
 use glam::DVec3;
 
 /// In units of √(g r) and √(r / g), for a usual radius r.
-const HUSH: f64 = 0.02;
+const HUSH: f64 = 0.08;
 const WHISPER: f64 = 1e-6;
-const ROLL_CALL: f64 = 2.0;
+const ROLL_CALL: f64 = 1.5;
 /// The hush is at least this share of the rms speed, which matters where there is little gravity.
 const WEIGHTLESS_HUSH: f64 = 0.002;
 /// As shares of its radius: how far a sphere may stray from its bed, and how near another may lean on it.
-const BED: f64 = 0.02;
-const LEANING: f64 = 0.06;
+const BED: f64 = 0.04;
+const LEANING: f64 = 0.1;
 /// What is placed at rest is borne by what is within this share of its radius, if they take all but this
 /// share of its weight.
 const BORNE: f64 = 1e-6;
@@ -55,7 +55,7 @@ impl Scales {
 
     /// A slower hit wakes no one.
     pub(super) fn gentle(&self) -> f64 {
-        3.0 * self.hush
+        1.25 * self.hush
     }
 }
 

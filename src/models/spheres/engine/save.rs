@@ -15,12 +15,14 @@ const FLIGHTS: &str = "spheres.flights";
 const TRAITS: &str = "spheres.traits";
 /// Stance, calm, and the exit's axis, direction and kind.
 const FLAGS: &str = "spheres.flags";
-/// When it meets its partner, and when it reaches its exit.
+/// When it meets its partner, or else another, and when it reaches its exit.
 const EVENTS: &str = "spheres.events";
 /// Partner, the partner's turns and its own, and the cell.
 const PLANS: &str = "spheres.plans";
 /// The time, the epoch's ends, the time within it, and the side of a cell.
 const CLOCK: &str = "spheres.clock";
+/// Each row's place in the source's order.
+const NUMBERS: &str = "spheres.numbers";
 const SCALES: &str = "spheres.scales";
 const TALLY: &str = "spheres.tally";
 
@@ -61,9 +63,10 @@ impl Engine {
         put_rows(state, FLIGHTS, self.flights.iter().map(flight));
         put_rows(state, TRAITS, self.traits.iter().map(traits));
         put_rows(state, FLAGS, (0..self.len()).map(flags));
-        put_rows(state, EVENTS, self.plans.iter().map(|plan| [plan.meets, plan.leaves]));
+        put_rows(state, EVENTS, self.plans.iter().map(|plan| [plan.meets, plan.otherwise, plan.leaves]));
         put_rows(state, PLANS, self.plans.iter().map(plan));
         let Scales { radius, smallest, speed, hush, whisper, instant } = self.scales;
+        state.put(NUMBERS, &self.numbers);
         state.put(SCALES, &[radius, smallest, speed, hush, whisper, instant]);
         state.put(CLOCK, &[self.time, self.epoch[0], self.epoch[1], self.now, self.grid.side()]);
         state.put(TALLY, &[self.tally.collisions, self.tally.wall_hits]);
@@ -91,21 +94,28 @@ impl Engine {
         };
         self.flights = rows(state, FLIGHTS, count)?.iter().map(flight).collect();
         let (traits, flags) = (rows::<f64, 6>(state, TRAITS, count)?, rows::<u8, 5>(state, FLAGS, count)?);
-        let (events, plans) = (rows::<f64, 2>(state, EVENTS, count)?, rows::<u32, 6>(state, PLANS, count)?);
+        let (events, plans) = (rows::<f64, 3>(state, EVENTS, count)?, rows::<u32, 6>(state, PLANS, count)?);
+        self.numbers = state.exactly(NUMBERS, count)?.to_vec();
+        if self.numbers.iter().any(|&number| number as usize >= count) {
+            return Err(state::unusable(NUMBERS));
+        }
         self.traits.reserve_exact(count);
         self.plans.reserve_exact(count);
         for id in 0..count {
             let ([mass, touched, struck, bed @ ..], [stance, calm, axis, upward, is_wall]) =
                 (traits[id], flags[id]);
-            let ([meets, leaves], [partner, partner_turns, turns, cell @ ..]) = (events[id], plans[id]);
+            let ([meets, otherwise, leaves], [partner, partner_turns, turns, cell @ ..]) =
+                (events[id], plans[id]);
             let (cell, exit) =
                 (UVec3::from(cell).as_ivec3(), Exit { axis, upward: upward != 0, is_wall: is_wall != 0 });
             let fits =
                 self.grid.has_cell(cell) && axis < 3 && (partner == NONE || (partner as usize) < count);
-            let stance = Stance::ALL.get(usize::from(stance)).filter(|_| fits && meets.min(leaves) >= now);
+            let stance = Stance::ALL
+                .get(usize::from(stance))
+                .filter(|_| fits && meets.min(otherwise).min(leaves) >= now);
             self.stances.push(*stance.ok_or_else(|| state::unusable(PLANS))?);
             self.traits.push(Traits { mass, touched, struck, bed: bed.into(), calm: calm != 0 });
-            self.plans.push(Plan { meets, partner, partner_turns, turns, cell, leaves, exit });
+            self.plans.push(Plan { meets, otherwise, partner, partner_turns, turns, cell, leaves, exit });
         }
         self.fill_grid();
         self.calendar.reset(count, now, 2.0 * count as f64 * speed / side);

@@ -18,7 +18,7 @@ pub(in crate::models::spheres) struct Glimpse {
 }
 
 pub(super) struct Trail {
-    /// A sphere, the clock's time at which it turned, and how it was just before.
+    /// A sphere's number, the clock's time at which it turned, and how it was just before.
     turns: Option<VecDeque<(u32, f64, Glimpse)>>,
     most: usize,
     /// The earliest time that can be drawn.
@@ -47,12 +47,12 @@ impl Trail {
         (self.since, self.most) = (time, LEAST_KEPT.max(count));
     }
 
-    pub(super) fn note(&mut self, id: usize, time: f64, before: Glimpse) {
+    pub(super) fn note(&mut self, number: u32, time: f64, before: Glimpse) {
         let Some(turns) = &mut self.turns else { return };
         if let Some((_, lost, _)) = (turns.len() >= self.most).then(|| turns.pop_front()).flatten() {
             self.since = lost;
         }
-        turns.push_back((id as u32, time, before));
+        turns.push_back((number, time, before));
     }
 }
 
@@ -68,10 +68,10 @@ impl Engine {
     /// Shows each sphere as it was so long ago. Some are shown more than once, and the last is right.
     pub(in crate::models::spheres) fn look_back(&self, lag: f64, mut show: impl FnMut(usize, Glimpse)) {
         let time = (self.time - lag).max(self.trail.since).min(self.time);
-        (0..self.len()).for_each(|id| show(id, self.glimpse(id, self.time - time)));
+        (0..self.len()).for_each(|id| show(self.numbers[id] as usize, self.glimpse(id, self.time - time)));
         let turns = self.trail.turns.iter().flatten().rev();
-        for &(id, turned, before) in turns.take_while(|(_, turned, _)| *turned > time) {
-            show(id as usize, before.earlier((turned - time) as f32));
+        for &(number, turned, before) in turns.take_while(|(_, turned, _)| *turned > time) {
+            show(number as usize, before.earlier((turned - time) as f32));
         }
     }
 }

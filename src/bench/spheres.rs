@@ -1,0 +1,78 @@
+//! The room of spheres: collisions a second on one thread as it grows, and a traced frame at 1280×720.
+
+use super::{Figures, best_of, figure};
+use crate::camera::{Camera, Viewport};
+use crate::director::{Director, Request, Run, Source};
+use crate::error::Result;
+use crate::frame::Frame;
+use crate::gpu::{self, Gpu};
+use crate::look::Look;
+use crate::models::Purpose;
+use crate::record::Canvas;
+use std::f64::consts::PI;
+use std::time::Instant;
+
+const CUBE: [(&str, &str); 3] = [("width", "4"), ("depth", "4"), ("height", "4")];
+const PACKING: f64 = 0.25;
+const ROUNDS: usize = 3;
+
+/// The most collisions a second, and simulated seconds a second, in several stretches of a run.
+fn paces(set: &[(&str, &str)], collisions: u64) -> Result<[f64; 2]> {
+    let mut run =
+        Run::start(Source::open(Request::new("spheres", &[&CUBE, set].concat()))?, Purpose::Numbers)?;
+    let so_far = |run: &Run| run.model().tallies()[0].1;
+    (0..ROUNDS).try_fold([0.0; 2], |[rate, pace]: [f64; 2], _| {
+        let (start, first, time) = (Instant::now(), so_far(&run), run.time());
+        while so_far(&run) < first + collisions {
+            run.step()?;
+        }
+        let seconds = start.elapsed().as_secs_f64();
+        Ok([rate.max((so_far(&run) - first) as f64 / seconds), pace.max((run.time() - time) / seconds)])
+    })
+}
+
+/// The seconds for a frame of each count. Each is of a new moment, so that nothing is kept from the last.
+fn frames<const N: usize>(gpu: &Gpu, counts: [&str; N]) -> Result<[f64; N]> {
+    let (mut canvas, mut frame, mut best) = (Canvas::new(gpu), Frame::default(), [f64::INFINITY; N]);
+    let open = |count: &&str| Director::open(Request::new("spheres", &[("count", count)]));
+    let mut directors: Vec<Director> = counts.iter().map(open).collect::<Result<_>>()?;
+    for round in 0..16 {
+        for (director, best) in directors.iter_mut().zip(&mut best) {
+            director.seek(2.0 + 0.02 * f64::from(round), |_| true)?;
+            let settings = director.run().asked();
+            let (view, look) = (Camera::of(settings).view(Viewport::whole([1280, 720])), Look::of(settings));
+            *best = best.min(best_of(1, || {
+                director.fill(usize::MAX, &mut frame);
+                canvas.expose(gpu, &frame, &view, &look);
+                canvas.compose(gpu, None);
+                gpu.finish()
+            })?);
+        }
+    }
+    Ok(best)
+}
+
+pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
+    let mut figures = Figures::new();
+    for (name, count) in [("4k", 4000), ("108k", 108_000), ("1m", 1_000_000)] {
+        let radius = (PACKING * 64.0 / f64::from(count) * 3.0 / (4.0 * PI)).cbrt().to_string();
+        let set = [("count", &*count.to_string()), ("radius", &radius), ("fixed", "0")];
+        let rate = |gravity: &str| {
+            paces(&[&set[..], &[("gravity", gravity)]].concat(), 1_000_000).map(|[rate, _]| rate)
+        };
+        let (weightless, heavy) = (rate("0")?, rate("9.81")?);
+        figures.push(figure(format!("collisions_per_second_{name}"), weightless));
+        figures.push(figure(format!("with_gravity_over_without_{name}"), heavy / weightless));
+    }
+    figures.push(figure("times_real_time_5k", paces(&[("count", "5000"), ("radius", "0.043")], 300_000)?[1]));
+
+    let gpu = Gpu::headless(adapter)?;
+    let [few, many] = frames(&gpu, ["400", "5000"])?;
+    figures.push(("adapter".to_owned(), gpu::describe(&gpu.adapter).into()));
+    figures.extend([
+        figure("frame_ms_400", 1e3 * few),
+        figure("frame_ms_5k", 1e3 * many),
+        figure("frame_5k_over_400", many / few),
+    ]);
+    Ok(figures)
+}

@@ -1,0 +1,152 @@
+//! Piles, sleep, and spheres that start in contact.
+
+use super::*;
+
+/// Runs in short steps, and checks at each that no energy is gained and nothing sinks in.
+fn run_checked(engine: &mut Engine, until: f64, step: f64) {
+    while engine.time() < until {
+        let before = energy(engine);
+        engine.run_to(engine.time() + step).unwrap();
+        assert!(energy(engine) <= before * (1.0 + 1e-11), "gained at {}", engine.time());
+        assert!(deepest(engine) < 1e-9, "sank at {}", engine.time());
+    }
+}
+
+fn settle(restitution: &str, seed: u32) -> Engine {
+    let mut engine =
+        generated(&[("radius", "0.2"), ("restitution", restitution), ("seed", &seed.to_string())]);
+    run_checked(&mut engine, 30.0, 0.25);
+    assert!(rms_speed(&engine) < 0.05 && asleep(&engine) > 350, "{restitution} {seed}: {}", asleep(&engine));
+    assert!(engine.spheres().all(|sphere| sphere.stance != Stance::Asleep || is_borne(&engine, &sphere)));
+    engine
+}
+
+/// Whether it touches the floor, or something lower than itself.
+fn is_borne(engine: &Engine, own: &Sphere) -> bool {
+    let touches = |other: Sphere| own.position.distance(other.position) < 1.01 * (own.radius + other.radius);
+    own.position.z < 1.001 * own.radius
+        || engine.spheres().any(|other| other.position.z < own.position.z && touches(other))
+}
+
+#[test]
+fn a_pile_settles_at_any_restitution_and_then_costs_next_to_nothing() {
+    for (seed, restitution) in (1..).zip(["0", "0.3", "0.6", "0.9"]) {
+        let mut engine = settle(restitution, seed);
+        let before = events(&engine);
+        engine.run_to(40.0).unwrap();
+        assert!(events(&engine) - before < 100_000);
+    }
+}
+
+#[test]
+#[ignore = "long: tests/run --full"]
+fn piles_settle_from_many_starts() {
+    for seed in 0..40 {
+        settle(&(f64::from(seed % 10) / 10.0).to_string(), seed);
+    }
+}
+
+#[test]
+fn a_weightless_inelastic_gas_cools_without_collapse() {
+    for restitution in ["0", "0.4"] {
+        let mut engine = generated(&[("radius", "0.2"), ("restitution", restitution), ("gravity", "0")]);
+        run_checked(&mut engine, 60.0, 0.5);
+        assert!(rms_speed(&engine) < 0.05 && events(&engine) < 2_000_000, "{}", events(&engine));
+    }
+}
+
+#[test]
+fn what_starts_at_rest_on_the_floor_or_on_top_of_something_stays() {
+    let tower = [0.2, 0.6, 1.0].map(|z| ball([1.5, 1.5, z], [0.0; 3], 0.2));
+    let spheres = [&tower[..], &[ball([0.0, 0.0, 1.1], [0.0; 3], 0.1), fixed([0.0, 0.0, 0.5], 0.5)]].concat();
+    for restitution in [0.0, 0.5, 1.0] {
+        let mut engine = engine(cube(G, restitution), &spheres);
+        engine.run_to(1e6).unwrap();
+        assert!(
+            engine
+                .spheres()
+                .zip(&spheres)
+                .all(|(now, then)| (now.position, now.velocity) == (then.position, then.velocity))
+        );
+    }
+}
+
+#[test]
+fn a_sphere_slides_along_the_floor_with_no_events() {
+    let mut engine = engine(cube(G, 1.0), &[ball([0.0, 0.0, 0.2], [1.0, 0.0, 0.0], 0.2)]);
+    expect_hit(&mut engine, 1.8, 1e-12);
+    assert_eq!((engine.sphere(0).position.z, engine.sphere(0).velocity), (0.2, DVec3::NEG_X));
+}
+
+#[test]
+fn a_sphere_slides_off_a_fixed_one_where_the_textbook_says_and_gains_no_energy() {
+    for (restitution, angle) in [(1.0, 0.3), (0.5, 0.3), (0.0, 0.1), (1.0, 1e-4)] {
+        let (sin, cos) = f64::sin_cos(angle);
+        let spheres = [ball([0.6 * sin, 0.0, 2.0 + 0.6 * cos], [0.0; 3], 0.1), fixed([0.0, 0.0, 2.0], 0.5)];
+        let mut engine = engine(cube(G, restitution), &spheres);
+        let first = energy(&engine);
+        while engine.sphere(0).position.z > 1.5 {
+            let until = engine.time() + 0.002;
+            run_checked(&mut engine, until, 0.002);
+            assert!(engine.time() < 5.0 && energy(&engine) < first * (1.0 + 1e-12));
+        }
+        // It leaves at two thirds of its first height above the center.
+        let leaving = 2.0 / 3.0 * cos;
+        assert!((engine.sphere(0).velocity.x / (leaving * (G * 0.6 * leaving).sqrt()) - 1.0).abs() < 0.01);
+        assert!(restitution < 1.0 || (energy(&engine) / first - 1.0).abs() < 1e-12);
+    }
+}
+
+#[test]
+fn three_may_meet_at_once() {
+    for (gravity, restitution) in [(0.0, 1.0), (G, 1.0), (0.0, 0.5), (0.0, 0.0), (G, 0.0)] {
+        let in_line = [-1.0, 0.0, 1.0].map(|x| ball([x, 0.0, 3.0], [-2.0 * x, 0.0, 0.0], 0.25));
+        let around = [0.0, 1.0, 2.0].map(|third| {
+            let way = glam::DVec2::from_angle(third * std::f64::consts::TAU / 3.0);
+            ball(way.extend(3.0).into(), (-2.0 * way).extend(0.0).into(), 0.25)
+        });
+        for spheres in [in_line, around] {
+            let mut engine = engine(cube(gravity, restitution), &spheres);
+            let first = energy(&engine);
+            run_checked(&mut engine, 0.6, 0.125);
+            assert!(
+                engine.spheres().map(|sphere| sphere.velocity.with_z(0.0)).sum::<DVec3>().length() < 1e-12
+            );
+            assert!(
+                engine.tally.collisions >= 2
+                    && (restitution < 1.0 || (energy(&engine) / first - 1.0).abs() < 1e-12)
+            );
+            run_checked(&mut engine, 10.0, 0.125);
+        }
+    }
+}
+
+#[test]
+fn sleepers_wake_when_hit_and_when_left_unsupported() {
+    for restitution in [0.2, 1.0] {
+        // The lowest of a tower is knocked out from the side, hard or by a heavy one that creeps.
+        for (speed, mass) in [(3.0, 1.0), (0.05, 100.0)] {
+            let mut spheres = [0.2, 0.6, 1.0].map(|z| ball([0.0, 0.0, z], [0.0; 3], 0.2)).to_vec();
+            spheres.push(Sphere { mass, ..ball([-0.45, 0.0, 0.2], [speed, 0.0, 0.0], 0.2) });
+            let mut engine = engine(cube(G, restitution), &spheres);
+            assert_eq!(asleep(&engine), 3);
+            let mut lowest = f64::MAX;
+            while engine.time() < 20.0 {
+                let until = engine.time() + 0.05;
+                run_checked(&mut engine, until, 0.05);
+                lowest = lowest.min(engine.sphere(2).position.z);
+            }
+            assert!(lowest < 0.65, "{restitution} {speed}: {lowest}");
+            assert!(
+                engine.spheres().all(|sphere| sphere.stance != Stance::Asleep || is_borne(&engine, &sphere))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_row_that_is_wedged_between_two_walls_is_reported() {
+    let row: Vec<Sphere> =
+        (0..4).map(|place| ball([f64::from(place) - 1.5, 0.0, 2.0], [1.0, 0.0, 0.0], 0.5)).collect();
+    assert!(engine(cube(0.0, 1.0), &row).run_to(1.0).is_err());
+}

@@ -1,88 +1,22 @@
-// Lights each pixel of a room: a ball's or a far wall's own light, and what it mirrors. Near walls are glass.
+// Lights each pixel of a room, and gives sRGB. Near walls are glass.
+//
+// A software driver takes both sides of every branch, and skips only what fails the depth test. So the first
+// pass writes each pixel's kind as its depth, and each kind has a pass at that depth.
 
 @group(0) @binding(6) var outlines: texture_2d<u32>;
-// A color and a finish for each of `balls`.
-@group(0) @binding(7) var paints: texture_2d<f32>;
 
 // The share that enamel and the floor mirror when seen head on.
 const ENAMEL: f32 = 0.09;
 const POLISH: f32 = 0.3;
 
-struct Paint {
-    color: vec3f,
-    glow: f32,
-    is_mirror: bool,
-}
-
-fn paint_at(index: u32) -> Paint {
-    let texel = textureLoad(paints, slot(index), 0);
-    // Near enough to sRGB's curve, and far cheaper.
-    return Paint(texel.rgb * texel.rgb * (0.7 + 0.3 * texel.rgb), texel.a, texel.a == 1.0);
-}
-
-// Schlick's form of Fresnel's law.
-fn mirrored_share(head_on: f32, facing: f32) -> f32 {
-    let square = (1.0 - facing) * (1.0 - facing);
-    return head_on + (0.8 - head_on) * square * square * (1.0 - facing);
-}
-
-// A ball's own light, given its shares of the lamp and of the ambient light.
-fn lit(paint: Paint, normal: vec3f, way: vec3f, blur: f32, lamp: f32, open: f32) -> vec3f {
-    // The lamp's image keeps its light as it spreads over a pixel.
-    let size = 0.012 / (0.012 + blur * blur);
-    let off_lamp = (1.0 - dot(reflect(way, normal), room.to_light)) * size / 0.012;
-    let highlight = 3.0 * lamp * size / (1.0 + off_lamp * off_lamp * (1.0 + off_lamp));
-    let ambient = SKY * (0.5 + 0.24 * normal.z + 0.5 * stage.lift) * open;
-    let enamel = paint.color * (0.85 * LAMP * saturate(dot(normal, room.to_light)) * lamp + ambient);
-    let flash = paint.glow * (2.5 * paint.color + 3.0 * paint.glow);
-    return highlight + select(enamel + flash, vec3f(0.0), paint.is_mirror);
-}
-
-// What metal shows when it may not look around.
-fn sheen(way: vec3f) -> vec3f {
-    return vec3f(0.11, 0.14, 0.19) + 0.9 * smoothstep(0.45, 1.0, way.z) + 0.17 * smoothstep(0.1, 0.6, -way.z);
-}
-
-fn normal_at(ray: Ray, hit: Hit) -> vec3f {
-    return normalize(ray.start + hit.distance * ray.way - ball_at(hit.index).xyz);
-}
-
-// A ball as it is seen in a mirror, where it casts no rays of its own.
-fn glance(ray: Ray, hit: Hit) -> vec3f {
-    let paint = paint_at(hit.index);
-    let normal = normal_at(ray, hit);
-    let metal = select(vec3f(0.0), paint.color * sheen(reflect(ray.way, normal)), paint.is_mirror);
-    return lit(paint, normal, ray.way, 0.25, 0.8, 0.9) + metal;
-}
-
-fn bounced(ray: Ray, distance: f32, normal: vec3f, curvature: f32) -> Ray {
-    let width = ray.width + ray.spread * distance;
-    let facing = max(-dot(normal, ray.way), 0.2);
-    return Ray(ray.start + distance * ray.way, reflect(ray.way, normal), width, ray.spread + 2.0 * curvature * width / facing);
-}
-
-// The light along a mirrored ray. It is mirrored once more if it meets metal.
-fn mirrored(outset: Ray) -> vec3f {
-    var ray = outset;
-    var light = vec3f(0.0);
-    var weight = vec3f(1.0);
-    for (var bounce = 0; bounce < 2; bounce++) {
-        let hits = first_hits(ray);
-        var behind = wall_along(ray).light;
-        if hits[1].coverage > 0.0 {
-            behind = mix(behind, glance(ray, hits[1]), hits[1].coverage);
-        }
-        light += weight * (1.0 - hits[0].coverage) * behind;
-        weight *= hits[0].coverage;
-        let paint = paint_at(hits[0].index);
-        if !paint.is_mirror || bounce == 1 || hits[0].coverage == 0.0 {
-            light += weight * glance(ray, hits[0]);
-            break;
-        }
-        weight *= paint.color;
-        ray = bounced(ray, hits[0].distance, normal_at(ray, hits[0]), 1.0 / ball_at(hits[0].index).w);
-    }
-    return light;
+// A pixel's ray, and its shares: of the room, of a corner between two far faces, and of an edge of the glass.
+struct Sight {
+    ray: Ray,
+    coverage: f32,
+    corner: f32,
+    edge: f32,
+    // The index of its ball and one, or 0 for none.
+    outline: u32,
 }
 
 // How much of a pixel is on a line where the two least of three distances are equal.
@@ -92,72 +26,99 @@ fn seam(distances: vec3f) -> f32 {
     return saturate(1.0 - least(select(pixels, vec3f(9.0), min(distances, distances.yzx) > vec3f(least(distances)))));
 }
 
-// sRGB, and for `rim` how much of the pixel a ball leaves free and which neighbor is outside that ball.
-@fragment
-fn main(in: Fragment) -> @location(0) vec4f {
-    let ray = Ray(room.eye, sight_through(in.pixel.xy), 0.0, 1.0 / stage.focal_px);
+fn sight_at(pixel: vec2f) -> Sight {
+    let ray = Ray(room.eye, sight_through(pixel), 0.0, 1.0 / stage.focal_px);
     let ahead = to_faces(ray.start, ray.way);
     let behind = to_faces(ray.start, -ray.way);
     let inside = least(ahead) + least(behind);
     // Along a face that is seen edge-on, the slope says nothing.
     let slope = clamp(fwidth(inside), 1e-9, 12.0 * ray.spread * length(ray.start));
-    var coverage = saturate(0.5 + inside / slope) * f32(least(ahead) > 0.0);
-    var shadowed_seam = seam(ahead);
-    let glass_edge = seam(behind) * f32(least(behind) < 0.0);
-    let outline = textureLoad(outlines, vec2u(in.pixel.xy), 0).x;
-    if coverage == 0.0 && outline == 0u {
-        return vec4f(night(in.pixel.xy) + dither(in.pixel.xy), 0.0);
-    }
+    let coverage = saturate(0.5 + inside / slope) * f32(least(ahead) > 0.0);
+    return Sight(ray, coverage, seam(ahead), seam(behind) * f32(least(behind) < 0.0), textureLoad(outlines, vec2u(pixel), 0).x);
+}
 
-    var light = vec3f(0.0);
-    var gloss = vec3f(0.0);
-    var onward = ray;
-    var rim = 0u;
-    let ball = ball_at(max(outline, 1u) - 1u);
-    let center = ball.xyz - ray.start;
-    let along = dot(center, ray.way);
-    let aside = along * ray.way - center;
+// Triangle k covers the picture at the depth of kind k.
+@vertex
+fn place(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    let corner = index % 3u;
+    return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.25 * f32(index / 3u), 1.0);
+}
+
+struct Sorted {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) kind: f32,
+}
+
+// The kinds are in the order of the passes.
+@fragment
+fn backdrop(@builtin(position) pixel: vec4f) -> Sorted {
+    let sight = sight_at(pixel.xy);
+    let ahead = to_faces(room.eye, sight.ray.way);
+    let mirrors = room.reflections > 0.0 && sight.ray.way.z < 0.0 && ahead.z == least(ahead);
+    let kind = select(select(0.0, 1.0 + f32(mirrors), sight.coverage > 0.0), 3.0, sight.outline != 0u);
+    return Sorted(vec4f(night(pixel.xy) + dither(pixel.xy), 0.0), 0.25 * kind);
+}
+
+fn behind_glass(sight: Sight, light: vec3f) -> vec3f {
+    return mix(developed(light), vec3f(0.7, 0.8, 0.95), 0.16 * sight.edge);
+}
+
+fn on_face(pixel: vec2f, sight: Sight, light: vec3f) -> vec4f {
+    return vec4f(mix(night(pixel), behind_glass(sight, light * (1.0 - 0.5 * sight.corner)), sight.coverage) + dither(pixel), 0.0);
+}
+
+@fragment
+fn matte_faces(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let sight = sight_at(pixel.xy);
+    return on_face(pixel.xy, sight, wall_along(sight.ray).light);
+}
+
+@fragment
+fn polished_floor(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let sight = sight_at(pixel.xy);
+    let wall = wall_along(sight.ray);
+    let image = mirrored(bounced(sight.ray, wall.distance, wall.normal, 0.0));
+    return on_face(pixel.xy, sight, mix(wall.light, image, mirrored_share(POLISH, -sight.ray.way.z) * wall.open));
+}
+
+// Alpha tells `rim` how much of the pixel the ball leaves free, and which neighbor is outside it.
+@fragment
+fn spheres(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let sight = sight_at(pixel.xy);
+    let ray = sight.ray;
+    let ball = ball_at(sight.outline - 1u);
+    let paint = paint_at(sight.outline - 1u);
+    let along = dot(ball.xyz - ray.start, ray.way);
+    let aside = ray.start + along * ray.way - ball.xyz;
     let miss = length(aside);
+    let width = ray.spread * along;
     // A pixel at the rim takes the light from where most of its part of the ball is.
-    let inward = min(miss, max(ball.w - 0.3 * ray.spread * along, 0.7 * ball.w));
+    let inward = min(miss, max(ball.w - 0.3 * width, 0.7 * ball.w));
     let depth = sqrt(max(ball.w * ball.w - inward * inward, 0.0));
-    if outline != 0u && along - depth < least(ahead) + 2.0 * ray.spread * along {
-        let paint = paint_at(outline - 1u);
-        let normal = (aside * inward / max(miss, 1e-12) - depth * ray.way) / ball.w;
-        onward = bounced(ray, along - depth, normal, 1.0 / ball.w);
-        onward.start = ball.xyz + 1.001 * ball.w * normal;
-        var lamp = smoothstep(0.0, 0.1, dot(normal, room.to_light));
-        var open = 1.0;
-        if room.shadows > 0.0 {
-            open = openness(onward.start, normal, ball.w);
-            if lamp > 0.0 {
-                lamp *= lamp_seen(onward.start);
-            }
-        }
-        let share = mirrored_share(ENAMEL, depth / ball.w);
-        light = lit(paint, normal, ray.way, onward.spread, lamp, open) * (1.0 - 0.6 * share);
-        gloss = select(vec3f(share * open), mix(paint.color, vec3f(1.0), share) * (0.7 + 0.3 * open), paint.is_mirror);
+    let normal = (aside * inward / max(miss, 1e-12) - depth * ray.way) / ball.w;
+    var onward = bounced(ray, along - depth, normal, 1.0 / ball.w);
+    onward.start = ball.xyz + 1.001 * ball.w * normal;
 
-        let radius_px = ball.w / (ray.spread * along);
-        let covered = saturate(0.5 + radius_px - miss / (ray.spread * along)) * min(2.0 * radius_px, 1.0);
-        let outward = atan2(dot(aside, stage.down.xyz), dot(aside, stage.right.xyz) + 1e-20);
-        rim = (u32(round(31.0 * (1.0 - covered))) << 3u) | (u32(round(outward * 4.0 / 3.14159265) + 8.0) & 7u);
-        coverage = 1.0;
-        shadowed_seam = 0.0;
-    } else {
-        let wall = wall_along(ray);
-        onward = bounced(ray, wall.distance, wall.normal, 0.0);
-        light = wall.light;
-        gloss = vec3f(room.reflections * f32(wall.normal.z > 0.0) * mirrored_share(POLISH, -ray.way.z) * wall.open);
-        light *= 1.0 - gloss;
-    }
-    if gloss.g > 0.0 {
-        if room.reflections > 0.0 {
-            light += gloss * mirrored(onward);
-        } else {
-            light += gloss * sheen(onward.way);
+    var lamp = smoothstep(0.0, 0.1, dot(normal, room.to_light));
+    var open = 1.0;
+    if room.shadows > 0.0 {
+        open = openness(onward.start, normal, ball.w);
+        if lamp > 0.0 && !paint.is_mirror {
+            lamp *= lamp_seen(onward.start);
         }
     }
-    let levels = mix(developed(light * (1.0 - 0.5 * shadowed_seam)), vec3f(0.7, 0.8, 0.95), 0.16 * glass_edge);
-    return vec4f(mix(night(in.pixel.xy), levels, coverage) + dither(in.pixel.xy), f32(rim) / 255.0);
+    var image = sheen(onward.way);
+    if room.reflections > 0.0 {
+        image = mirrored(onward);
+        // Metal then shows the ceiling's own lights.
+        lamp *= f32(!paint.is_mirror);
+    }
+    let share = mirrored_share(ENAMEL, depth / ball.w);
+    let gloss = select(vec3f(share * open), mix(paint.color, vec3f(1.0), share) * (0.7 + 0.3 * open), paint.is_mirror);
+    let light = lit(paint, normal, ray.way, onward.spread, lamp, open) * (1.0 - 0.6 * share) + gloss * image;
+
+    let covered = saturate(0.5 + (ball.w - miss) / width) * min(2.0 * ball.w / width, 1.0);
+    let outward = atan2(dot(aside, stage.down.xyz), dot(aside, stage.right.xyz) + 1e-20);
+    let rim = (u32(round(31.0 * (1.0 - covered))) << 3u) | (u32(round(outward * 4.0 / 3.14159265) + 8.0) & 7u);
+    return vec4f(behind_glass(sight, light) + dither(pixel.xy), f32(rim) / 255.0);
 }

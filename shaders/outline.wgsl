@@ -28,8 +28,12 @@ fn place(@builtin(vertex_index) vertex: u32) -> Outline {
 // The ball's index and one, or 0 for none.
 @fragment
 fn main(in: Outline) -> @location(0) u32 {
-    let aside = cross(in.ball.xyz, sight_through(in.pixel.xy));
-    if dot(aside, aside) > in.ball.w * in.ball.w {
+    let sight = sight_through(in.pixel.xy);
+    let aside = cross(in.ball.xyz, sight);
+    let inside = in.ball.w * in.ball.w - dot(aside, aside);
+    // A fixed ball may be sunk into a face.
+    let distance = (dot(in.ball.xyz, sight) - sqrt(max(inside, 0.0))) * (1.0 - 2.0 / stage.focal_px);
+    if inside < 0.0 || distance > least(to_faces(room.eye, sight)) {
         discard;
     }
     return in.index + 1u;

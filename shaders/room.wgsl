@@ -32,3 +32,18 @@ fn ball_at(index: u32) -> vec4f {
 fn sight_through(pixel: vec2f) -> vec3f {
     return normalize(from_view(vec3f((pixel - stage.center_px) / stage.focal_px, 1.0)));
 }
+
+// One over each part of a direction, without infinities.
+fn slowness(way: vec3f) -> vec3f {
+    return select(vec3f(1.0), vec3f(-1.0), way < vec3f(0.0)) / max(abs(way), vec3f(1e-6));
+}
+
+fn least(of_three: vec3f) -> f32 {
+    return min(of_three.x, min(of_three.y, of_three.z));
+}
+
+// How far a ray goes to each of the three faces that it heads for.
+fn to_faces(start: vec3f, way: vec3f) -> vec3f {
+    let slow = slowness(way);
+    return room.half * abs(slow) - start * slow;
+}

@@ -23,21 +23,6 @@ struct Wall {
     open: f32,
 }
 
-// One over each part of a direction, without infinities.
-fn slowness(way: vec3f) -> vec3f {
-    return select(vec3f(1.0), vec3f(-1.0), way < vec3f(0.0)) / max(abs(way), vec3f(1e-6));
-}
-
-fn least(of_three: vec3f) -> f32 {
-    return min(of_three.x, min(of_three.y, of_three.z));
-}
-
-// How far a ray goes to each of the three faces that it heads for.
-fn to_faces(start: vec3f, way: vec3f) -> vec3f {
-    let slow = slowness(way);
-    return room.half * abs(slow) - start * slow;
-}
-
 fn wall_along(ray: Ray) -> Wall {
     let distances = to_faces(ray.start, ray.way);
     let distance = least(distances);
@@ -70,12 +55,12 @@ fn wall_along(ray: Ray) -> Wall {
     color *= 1.0 - 0.5 * max(joints.x, joints.y);
     var glow = 0.0;
     if is_z && slant < 0.0 {
-        color = vec3f(0.2, 0.215, 0.25) * (1.0 + 0.3 * checks.x * checks.y);
+        color = vec3f(0.15, 0.165, 0.205) * (1.0 + 0.33 * checks.x * checks.y);
     } else if is_z {
         // Four panels of light.
         let inside = saturate(0.5 + (0.24 * half - abs(abs(on_face) - 0.45 * half)) / blur) * min(half / blur, vec2f(1.0));
         color = vec3f(0.3, 0.3, 0.32);
-        glow = 4.5 * inside.x * inside.y;
+        glow = 3.6 * inside.x * inside.y;
     }
     let direct = saturate(1.2 * dot(normal, room.to_light)) * mix(1.0, shade.x, room.shadows) * mix(open, 1.0, 0.6);
     let light = color * (LAMP * direct + SKY * open * (1.0 + 0.8 * stage.lift)) + glow * vec3f(1.0, 0.97, 0.92);

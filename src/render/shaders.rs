@@ -29,7 +29,7 @@ pub(super) const SOLID: Shader = shader!("solid" after "stage", "encode", "shade
 pub(super) const RIBBON: Shader = shader!("ribbon" after "stage", "encode", "shade");
 pub(super) const OUTLINE: Shader = shader!("outline" after "stage", "room");
 pub(super) const GLOSS: Shader =
-    shader!("gloss" after "stage", "cover", "encode", "shade", "room", "walls", "rays");
+    shader!("gloss" after "stage", "encode", "shade", "room", "walls", "rays", "mirror");
 pub(super) const RIM: Shader = shader!("rim" after "cover");
 
 impl Shader {

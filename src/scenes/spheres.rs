@@ -11,9 +11,11 @@ pub(super) const SCENE: Scene = Scene {
     units: Units::SI,
     declare: |common| {
         spheres::declare(common).with(&[
-            ("camera.elevation", "19"),
-            ("camera.azimuth", "27"),
-            ("camera.fov", "36"),
+            ("camera.elevation", "21"),
+            ("camera.azimuth", "22"),
+            ("camera.fov", "34"),
+            ("camera.z", "-0.07"),
+            ("camera.x", "-0.03"),
         ])
     },
     build: Spheres::build,

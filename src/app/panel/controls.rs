@@ -265,8 +265,10 @@ impl Controls<'_> {
 }
 
 fn ticks(spec: &Spec, span: &Span) -> Vec<(f64, String)> {
-    if matches!(spec.slider, Slider::Around(_)) {
-        return [0.0, 0.5, 1.0].map(|place| (place, text::brief(span.value(place), 2))).to_vec();
+    if !matches!(spec.slider, Slider::Log(..)) {
+        return [0.0, 0.5, 1.0]
+            .map(|place| (place, text::brief(span.value(place), if span.logarithmic { 2 } else { 3 })))
+            .to_vec();
     }
     let names = ["0.01", "0.1", "1", "10", "100", "1k", "10k", "100k", "1M", "10M", "100M", "1G"];
     let decades = (-2..).zip(names).map(|(power, name)| (span.place(10f64.powi(power)), name.to_owned()));

@@ -19,10 +19,10 @@ const ENAMELS: [Srgb; 6] =
     [[232, 62, 72], [250, 168, 40], [36, 180, 140], [42, 118, 236], [150, 84, 226], [240, 236, 226]];
 /// The fastest speed of the color map over its slowest.
 const SPEED_RANGE: f64 = 6.0;
-/// The seconds on screen in which a flash fades.
-const FLASH_SECONDS: f64 = 0.09;
+/// A flash fades within so many seconds on screen, and this share of the time between two collisions.
+const FADING: (f64, f64) = (0.12, 0.2);
 /// The home radius over half of the room's diagonal.
-const MARGIN: f64 = 0.86;
+const MARGIN: f64 = 0.95;
 
 impl Spheres {
     pub(super) fn draw(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
@@ -50,7 +50,9 @@ impl Spheres {
             room.paints.push(Paint { color, finish: if metal.is_some() { Paint::MIRROR } else { 0 } });
         }
         let pace = settings.value("speed").and_then(|speed| speed.as_number()).unwrap_or(1.0);
-        let fading = settings.get(&FLASH).then_some(-1.0 / (FLASH_SECONDS * pace) as f32);
+        let between_hits = self.moving() as f64 / (2.0 * self.gauges.rate);
+        let fading =
+            settings.get(&FLASH).then_some(-1.0 / (FADING.0 * pace).min(FADING.1 * between_hits) as f32);
         self.engine.look_back(sampling.lag, |id, glimpse| {
             room.balls[id].center = ((glimpse.position.as_dvec3() - center) / home).as_vec3();
             let paint = &mut room.paints[id];

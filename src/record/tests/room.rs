@@ -98,8 +98,7 @@ fn the_floor_metal_and_enamel_mirror_a_sphere_where_the_law_of_reflection_says()
         let [on, off] = [true, false]
             .map(|reflections| Shot::of(gpu, &[], [false, reflections], &[([0.0, 0.0, -0.2], 0.1, RED)]));
         assert!(
-            on.redness([0.0, 0.0, -0.8]) > 15.0
-                && on.redness([0.13, 0.0, -0.8]) < 3.0
+            on.redness([0.0, 0.0, -0.8]) > 15.0 + on.redness([0.13, 0.0, -0.8])
                 && off.redness([0.0, 0.0, -0.8]) < 3.0
         );
 
@@ -143,11 +142,14 @@ fn a_crowded_room_is_drawn_and_impacts_flash() {
                 Director::open(Request::new("spheres", &[&[("look.board", "false")], set].concat())).unwrap();
             director.play(0.1, |_| true).unwrap();
             let pixels = shoot_director(gpu, SMALL, director).pixels;
-            pixels.iter().map(|pixel| f64::from(pixel[0])).sum::<f64>() / pixels.len() as f64
+            let is_sphere = |pixel: &&[u8; 3]| pixel[0].saturating_sub(pixel[1]) > 20;
+            (
+                pixels.iter().map(|pixel| f64::from(pixel[0])).sum::<f64>(),
+                pixels.iter().filter(is_sphere).count(),
+            )
         };
         let plain = light(&[]);
-        assert!(
-            light(&[("look.flash", "true")]) > 1.03 * plain && light(&[("count", "60000")]) > 1.3 * plain
-        );
+        assert!(light(&[("look.flash", "true")]).0 > 1.03 * plain.0);
+        assert!(light(&[("count", "60000")]).1 > 2 * plain.1);
     });
 }

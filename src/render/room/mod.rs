@@ -16,9 +16,19 @@ use crate::room::Room;
 use bytemuck::{Pod, Zeroable};
 use cells::Cells;
 use glam::Vec3;
+use std::ops::Range;
+use wgpu::CompareFunction::{Always, Equal, Greater};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
 
 const OUTLINES: TextureFormat = TextureFormat::R32Uint;
+/// The passes of gloss.wgsl, each with the bindings that it reads.
+const GLOSS: [(&str, &[usize]); 4] = [
+    ("backdrop", &[0, 1, 6]),
+    ("matte_faces", &[0, 1, 3, 4, 6]),
+    ("polished_floor", EVERY),
+    ("spheres", EVERY),
+];
+const EVERY: &[usize] = &[0, 1, 2, 3, 4, 5, 6, 7];
 /// Floor tiles along the room's shorter side.
 const TILES: f32 = 8.0;
 /// The texels along a face for each pixel across the scene, and the least and the most of them.
@@ -48,7 +58,7 @@ struct Targets {
 
 pub(super) struct Tracer {
     outline: wgpu::RenderPipeline,
-    gloss: ScreenPass,
+    gloss: [wgpu::RenderPipeline; GLOSS.len()],
     rim: ScreenPass,
     stage: wgpu::Buffer,
     layout: wgpu::Buffer,
@@ -80,10 +90,14 @@ fn shades_texture(gpu: &Gpu, side: u32) -> TextureView {
     )
 }
 
-fn outline_pipeline(gpu: &Gpu) -> wgpu::RenderPipeline {
-    let module = &shaders::OUTLINE.compile(&gpu.device);
+fn pipeline(
+    gpu: &Gpu,
+    (module, entry): (&wgpu::ShaderModule, &str),
+    format: TextureFormat,
+    test: wgpu::CompareFunction,
+) -> wgpu::RenderPipeline {
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(shaders::OUTLINE.name),
+        label: Some(entry),
         layout: None,
         vertex: wgpu::VertexState {
             module,
@@ -93,15 +107,15 @@ fn outline_pipeline(gpu: &Gpu) -> wgpu::RenderPipeline {
         },
         fragment: Some(wgpu::FragmentState {
             module,
-            entry_point: None,
+            entry_point: Some(entry),
             compilation_options: Default::default(),
-            targets: &[Some(OUTLINES.into())],
+            targets: &[Some(format.into())],
         }),
         primitive: Default::default(),
         depth_stencil: Some(wgpu::DepthStencilState {
             format: DEPTH,
-            depth_compare: Some(wgpu::CompareFunction::Greater),
-            depth_write_enabled: Some(true),
+            depth_compare: Some(test),
+            depth_write_enabled: Some(test != Equal),
             stencil: Default::default(),
             bias: Default::default(),
         }),
@@ -113,11 +127,19 @@ fn outline_pipeline(gpu: &Gpu) -> wgpu::RenderPipeline {
 
 impl Tracer {
     pub(super) fn new(gpu: &Gpu) -> Self {
+        let [outline, gloss] = [shaders::OUTLINE, shaders::GLOSS].map(|shader| shader.compile(&gpu.device));
         let smooth = wgpu::FilterMode::Linear;
         let formats = [TextureFormat::Rgba32Uint, TextureFormat::Rgba8Unorm, TextureFormat::Rg32Uint];
         Self {
-            outline: outline_pipeline(gpu),
-            gloss: ScreenPass::new(gpu, &shaders::GLOSS, "main", PICTURE_FORMAT),
+            outline: pipeline(gpu, (&outline, "main"), OUTLINES, Greater),
+            gloss: GLOSS.map(|(entry, _)| {
+                pipeline(
+                    gpu,
+                    (&gloss, entry),
+                    PICTURE_FORMAT,
+                    if entry == GLOSS[0].0 { Always } else { Equal },
+                )
+            }),
             rim: ScreenPass::new(gpu, &shaders::RIM, "main", PICTURE_FORMAT),
             stage: gpu.buffer("stage", size_of::<Stage>() as u64, BufferUsages::UNIFORM),
             layout: gpu.buffer("room", size_of::<Layout>() as u64, BufferUsages::UNIFORM),
@@ -199,13 +221,28 @@ impl Tracer {
             (6, texture(&self.targets.outlines)),
             (7, paints),
         ];
-        let mut encoder = gpu.encoder();
-        let mut pass = pass::with_depth(&mut encoder, &self.targets.outlines, &self.targets.depth);
-        pass.set_pipeline(&self.outline);
-        pass.set_bind_group(0, &pass::bind(gpu, &self.outline.get_bind_group_layout(0), &bindings[..3]), &[]);
-        pass.draw(0..6 * room.balls.len() as u32, 0..1);
+        let draw = |pass: &mut wgpu::RenderPass<'_>,
+                    pipeline: &wgpu::RenderPipeline,
+                    reads: &[usize],
+                    vertices: Range<u32>| {
+            let read: Vec<(u32, BindingResource<'_>)> =
+                reads.iter().map(|&binding| bindings[binding].clone()).collect();
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &pass::bind(gpu, &pipeline.get_bind_group_layout(0), &read), &[]);
+            pass.draw(vertices, 0..1);
+        };
+        let (mut encoder, Targets { depth, outlines, traced }) = (gpu.encoder(), &self.targets);
+        draw(
+            &mut pass::with_depth(&mut encoder, outlines, depth),
+            &self.outline,
+            &EVERY[..3],
+            0..6 * room.balls.len() as u32,
+        );
+        let mut pass = pass::with_depth(&mut encoder, traced, depth);
+        for (kind, (pipeline, (_, reads))) in (0..).zip(self.gloss.iter().zip(GLOSS)) {
+            draw(&mut pass, pipeline, reads, 3 * kind..3 * kind + 3);
+        }
         drop(pass);
-        self.gloss.run(gpu, &mut encoder, &bindings, &self.targets.traced, None);
         gpu.submit(encoder);
     }
 

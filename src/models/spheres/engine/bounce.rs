@@ -7,6 +7,8 @@ use glam::DVec3;
 
 /// A sphere that gravity presses on another hops along it, with at least this share of its speed or of the hush.
 const HOP: (f64, f64) = (0.3, 0.06);
+/// It stays on the floor once it would leave that with this share of the hush.
+const LANDING: f64 = 0.06;
 /// A rebound of this share of the speeds survives round-off.
 const LEAST_REBOUND: f64 = 1e-13;
 
@@ -36,7 +38,8 @@ impl Engine {
         let is_pressed = axis == 2 && !upward && self.chamber.gravity > 0.0;
         let rebound = self.rebound(approach, !is_pressed && self.is_hurried(id));
         flight.velocity[axis] = -outward * rebound;
-        let least = if self.chamber.restitution < 1.0 { self.scales.hush } else { self.scales.whisper };
+        let least =
+            if self.chamber.restitution < 1.0 { LANDING * self.scales.hush } else { self.scales.whisper };
         if is_pressed && rebound < least {
             (flight.position.z, flight.velocity.z, stance) = (flight.radius, 0.0, Stance::Sliding);
         }

@@ -14,6 +14,8 @@ const WEIGHTLESS_HUSH: f64 = 0.002;
 /// As shares of its radius: how far a sphere may stray from its bed, and how near another may lean on it.
 const BED: f64 = 0.04;
 const LEANING: f64 = 0.1;
+/// A hit that comes so many instants after the last is no part of a pile.
+const LONE: f64 = 25.0;
 /// What is placed at rest is borne by what is within this share of its radius, if they take all but this
 /// share of its weight.
 const BORNE: f64 = 1e-6;
@@ -170,10 +172,11 @@ impl Engine {
         }
     }
 
-    /// Whether a hit would give the sleeper more than a gentle speed. Where no energy is lost, any does.
+    /// A sleeper stands only the light, quick knocks of a pile that is losing energy.
     pub(super) fn would_wake(&self, hitter: usize, sleeper: usize, approach: f64) -> bool {
-        let share = self.traits[hitter].mass / (self.traits[hitter].mass + self.traits[sleeper].mass);
-        self.chamber.restitution == 1.0 || 2.0 * share * approach > self.scales.gentle()
+        let is_hard = self.traits[hitter].mass * approach > self.traits[sleeper].mass * self.scales.gentle();
+        let is_lone = self.now - self.traits[hitter].touched > LONE * self.scales.instant;
+        is_hard || is_lone || self.chamber.restitution == 1.0
     }
 
     #[cold]

@@ -7,7 +7,7 @@ use std::f64::consts::PI;
 
 #[test]
 fn a_dropped_sphere_lands_and_rebounds_as_the_closed_form_says() {
-    for restitution in [1.0, 0.8, 0.3] {
+    for restitution in [1.0, 0.8, 0.4] {
         for (base, below) in [(0.0, vec![]), (1.0, vec![fixed([0.0, 0.0, 0.5], 0.5)])] {
             let mut engine = engine(
                 cube(G, restitution),

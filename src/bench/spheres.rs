@@ -14,21 +14,30 @@ use std::time::Instant;
 
 const CUBE: [(&str, &str); 3] = [("width", "4"), ("depth", "4"), ("height", "4")];
 const PACKING: f64 = 0.25;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 4;
+const COLLISIONS: u64 = 600_000;
 
-/// The most collisions a second, and simulated seconds a second, in several stretches of a run.
-fn paces(set: &[(&str, &str)], collisions: u64) -> Result<[f64; 2]> {
-    let mut run =
-        Run::start(Source::open(Request::new("spheres", &[&CUBE, set].concat()))?, Purpose::Numbers)?;
+/// For each gravity, the most collisions a second and simulated seconds a second. The runs take turns.
+fn paces<const N: usize>(set: &[(&str, &str)], gravities: [&str; N]) -> Result<[[f64; 2]; N]> {
+    let start = |gravity: &&str| {
+        let set = [&CUBE, set, &[("gravity", gravity)]].concat();
+        Run::start(Source::open(Request::new("spheres", &set))?, Purpose::Numbers)
+    };
+    let (mut runs, mut best): (Vec<Run>, _) =
+        (gravities.iter().map(start).collect::<Result<_>>()?, [[0.0; 2]; N]);
     let so_far = |run: &Run| run.model().tallies()[0].1;
-    (0..ROUNDS).try_fold([0.0; 2], |[rate, pace]: [f64; 2], _| {
-        let (start, first, time) = (Instant::now(), so_far(&run), run.time());
-        while so_far(&run) < first + collisions {
-            run.step()?;
+    for _ in 0..ROUNDS {
+        for (run, [rate, pace]) in runs.iter_mut().zip(&mut best) {
+            let (start, first, time) = (Instant::now(), so_far(run), run.time());
+            while so_far(run) < first + COLLISIONS {
+                run.step()?;
+            }
+            let seconds = start.elapsed().as_secs_f64();
+            *rate = f64::max(*rate, (so_far(run) - first) as f64 / seconds);
+            *pace = f64::max(*pace, (run.time() - time) / seconds);
         }
-        let seconds = start.elapsed().as_secs_f64();
-        Ok([rate.max((so_far(&run) - first) as f64 / seconds), pace.max((run.time() - time) / seconds)])
-    })
+    }
+    Ok(best)
 }
 
 /// The seconds for a frame of each count. Each is of a new moment, so that nothing is kept from the last.
@@ -57,14 +66,14 @@ pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
     for (name, count) in [("4k", 4000), ("108k", 108_000), ("1m", 1_000_000)] {
         let radius = (PACKING * 64.0 / f64::from(count) * 3.0 / (4.0 * PI)).cbrt().to_string();
         let set = [("count", &*count.to_string()), ("radius", &radius), ("fixed", "0")];
-        let rate = |gravity: &str| {
-            paces(&[&set[..], &[("gravity", gravity)]].concat(), 1_000_000).map(|[rate, _]| rate)
-        };
-        let (weightless, heavy) = (rate("0")?, rate("9.81")?);
+        let [[weightless, _], [heavy, _]] = paces(&set, ["0", "9.81"])?;
         figures.push(figure(format!("collisions_per_second_{name}"), weightless));
         figures.push(figure(format!("with_gravity_over_without_{name}"), heavy / weightless));
     }
-    figures.push(figure("times_real_time_5k", paces(&[("count", "5000"), ("radius", "0.043")], 300_000)?[1]));
+    figures.push(figure(
+        "times_real_time_5k",
+        paces(&[("count", "5000"), ("radius", "0.043")], ["9.81"])?[0][1],
+    ));
 
     let gpu = Gpu::headless(adapter)?;
     let [few, many] = frames(&gpu, ["400", "5000"])?;

@@ -51,7 +51,8 @@ impl Stop {
             ),
             Self::Swamped => format!(
                 "at t = {now} the spheres collide so often that one dt of {dt} would take over 2 billion \
-                 events; if they are wedged from wall to wall, make the room larger, and otherwise use a smaller dt"
+                 events; leave them play between the walls, make their masses less unequal, or ask for less \
+                 time at once with a smaller dt"
             ),
             Self::TooLong => format!(
                 "at t = {now} the motion is so fast that one dt of {dt} would take over 20 million adaptive \

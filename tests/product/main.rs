@@ -5,6 +5,7 @@ mod folder;
 mod gravity;
 mod labs;
 mod layers;
+mod spheres;
 mod stored;
 #[cfg(target_os = "linux")]
 mod videos;

@@ -122,3 +122,19 @@ fn one_key_presents_and_that_lasts_into_the_next_scene() {
     window.press(Key::F5);
     assert!(window.0.ctx.zoom_factor() == 1.0 && window.shows("Record"));
 }
+
+#[test]
+fn a_click_in_the_room_throws_a_sphere_at_that_place_and_a_drag_only_turns() {
+    let mut window = Window::lab("spheres");
+    let (count, goal) = (window.bodies().len(), DVec3::new(1.0, 0.5, 2.0));
+    window.carry(goal, goal);
+    let thrown = window.bodies()[count];
+    assert!((goal - thrown.position).normalize().distance(thrown.velocity.normalize()) < 5e-3);
+
+    let (view, outside) = (window.view(), DVec3::new(0.0, 2.5, 4.2));
+    window.carry(outside, outside);
+    window.carry(goal, DVec3::ZERO);
+    assert!(window.bodies().len() == count + 1 && window.view() != view);
+    window.click("Throw one in");
+    assert_eq!(window.bodies().len(), count + 2);
+}

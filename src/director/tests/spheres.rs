@@ -146,6 +146,7 @@ fn a_file_gives_the_spheres_in_its_order_however_it_was_saved() {
     for text in [
         "x,y,z,vx,vy,vz,mass,radius,fixed\n0,0,2,1,0,0,2,0.25,0\n1,1,0.5,0,0,0,1,0.5,1\n",
         "\u{feff}Fixed;Radius (m);X;Y;Z;VX;VY;VZ;Mass\r\nFALSE;0,25;0;0;2;1;0;0;2\r\nTRUE;0,5;1;1;0,5;0;0;0;1\r\n",
+        "x,y,z,vx,vy,vz,mass,r,is_fixed\n0,0,2,1,0,0,2,0.25,\n1,1,0.5,,,,,0.5,yes\n",
         "0 0 2 1 0 0 2 0.25 0\n1 1 0.5 0 0 0 1 0.5 1\n",
     ] {
         let run = start("spheres", &[("bodies", &file(folder.path(), text))], Purpose::Numbers);
@@ -213,4 +214,29 @@ fn the_histograms_of_a_thin_gas_lie_on_their_curves() {
             );
         }
     }
+}
+
+#[test]
+fn a_column_that_is_not_understood_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = start(
+        "spheres",
+        &[("bodies", &file(folder.path(), "id,x,y,z,diameter,r_xy\n1,0,0,1,0.5,0.7\n"))],
+        Purpose::Numbers,
+    );
+    assert!(run.source().warnings()[0].contains("\"diameter, r_xy\"") && radii_of(&run) == [0.1]);
+    assert!(
+        refusal("spheres", &[("bodies", &file(folder.path(), "0,0,1,0.5\n"))]).contains("put one on top")
+    );
+}
+
+#[test]
+fn small_spheres_fill_the_gaps_between_large_ones() {
+    let run =
+        start("spheres", &[("count", "6000"), ("radius", "0.2"), ("radius_spread", "10")], Purpose::Numbers);
+    assert_apart(&run);
+    // Any first part of them is a fair sample, for the count slider.
+    assert!(
+        (Ranked::new(radii_of(&run)[3..400].iter().copied()).at(0.5) / f64::sqrt(0.004) - 1.0).abs() < 0.2
+    );
 }

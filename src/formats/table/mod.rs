@@ -27,13 +27,13 @@ pub(super) fn read(text: &str, named_columns: Option<&str>) -> Result<Loaded> {
 
 pub(super) fn read_with(text: &str, named_columns: Option<&str>, wanted: &[Heading]) -> Result<Loaded> {
     let shape = Shape::find(text)?;
-    let (mut assumed, mut found) = (Vec::new(), Vec::new());
+    let (mut assumed, mut doubts, mut found) = (Vec::new(), Vec::new(), Vec::new());
     let (columns, self_described) = match named_columns {
         Some(list) => (Columns::parse(list)?, false),
         None if wanted.is_empty() => header::columns(text, &shape, &mut assumed)?,
         None => {
             let columns: Columns;
-            (columns, found) = extras::find(text, &shape, wanted, &mut assumed)?;
+            (columns, found) = extras::find(text, &shape, wanted, [&mut assumed, &mut doubts])?;
             (columns, true)
         }
     };
@@ -86,7 +86,7 @@ pub(super) fn read_with(text: &str, named_columns: Option<&str>, wanted: &[Headi
         columns: columns.to_string(),
         self_described,
         assumed,
-        warnings: warnings.into_iter().flatten().collect(),
+        warnings: warnings.into_iter().flatten().chain(doubts).collect(),
     })
 }
 
@@ -149,11 +149,12 @@ impl Table<'_> {
             match number(self.shape.decimal, column, field)? {
                 Some(number) => *slot = number,
                 None if matches!(column, Column::Color(_)) => {}
+                None if !matches!(column, Column::Position(_)) && self.is_flagged(row) => {}
                 None => return Ok(false),
             }
         }
         for (extra, &field) in self.bodies.extras.iter_mut().zip(&self.extra_fields) {
-            extras::push(extra, row, field, self.shape)?;
+            extra.values.push(extras::value(&extra.heading, row, field, self.shape)?);
         }
         self.bodies.lines.extend(self.keeps_lines.then_some(row.line));
         let has = |column: Column| self.columns.has(column);
@@ -167,6 +168,14 @@ impl Table<'_> {
                 .push(row.fields.get(column).map_or_else(String::new, |name| name.replace('\n', " ")));
         }
         Ok(true)
+    }
+
+    /// Such a body is held in place, and needs no velocity or mass.
+    fn is_flagged(&self, row: &Row<'_>) -> bool {
+        let mut extras = self.bodies.extras.iter().zip(&self.extra_fields);
+        extras.any(|(Extra { heading, .. }, &field)| {
+            heading.is_flag && extras::value(heading, row, field, self.shape) == Ok(1.0)
+        })
     }
 
     /// Colors may run to 1, 255 or 65535.

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 const EVENTS_A_DAY: f64 = 16.0;
 /// The ring has a day for every so many ids.
-const IDS_A_DAY: usize = 8;
+const IDS_A_DAY: usize = 16;
 
 /// The bits of a time, which sort as it does, and an id.
 type Event = (u64, u32);

@@ -20,7 +20,8 @@ const ENAMELS: [Srgb; 6] =
 /// The fastest speed of the color map over its slowest.
 const SPEED_RANGE: f64 = 6.0;
 /// A flash fades within so many seconds on screen, and this share of the time between two collisions.
-const FADING: (f64, f64) = (0.12, 0.2);
+const FLASH_SECONDS: f64 = 0.12;
+const FLASH_SHARE: f64 = 0.2;
 /// The home radius over half of the room's diagonal.
 const MARGIN: f64 = 0.95;
 
@@ -51,8 +52,9 @@ impl Spheres {
         }
         let pace = settings.value("speed").and_then(|speed| speed.as_number()).unwrap_or(1.0);
         let between_hits = self.moving() as f64 / (2.0 * self.gauges.rate);
-        let fading =
-            settings.get(&FLASH).then_some(-1.0 / (FADING.0 * pace).min(FADING.1 * between_hits) as f32);
+        let fading = settings
+            .get(&FLASH)
+            .then_some(-1.0 / (FLASH_SECONDS * pace).min(FLASH_SHARE * between_hits) as f32);
         self.engine.look_back(sampling.lag, |id, glimpse| {
             room.balls[id].center = ((glimpse.position.as_dvec3() - center) / home).as_vec3();
             let paint = &mut room.paints[id];

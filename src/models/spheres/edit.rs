@@ -31,10 +31,11 @@ impl Spheres {
     pub(super) fn recounted(&self, count: usize, settings: &Settings) -> Result<(Vec<Sphere>, f64)> {
         let is_resized = self.file.is_none() && settings.get(&RADIUS).is_none();
         let radius = if is_resized { params::radius(settings, count) } else { self.radius };
-        let mut left = count;
-        let stays =
-            |sphere: &Sphere| sphere.is_fixed() || left.checked_sub(1).map(|fewer| left = fewer).is_some();
-        let mut spheres: Vec<Sphere> = self.engine.spheres().filter(stays).collect();
+        let (mut spheres, mut moving) = (Vec::with_capacity(self.engine.len()), 0);
+        for sphere in self.engine.spheres() {
+            moving += usize::from(!sphere.is_fixed());
+            spheres.extend((sphere.is_fixed() || moving <= count).then_some(sphere));
+        }
         if radius != self.radius || count < self.moving() {
             for sphere in spheres.iter_mut().filter(|sphere| !sphere.is_fixed()) {
                 // One that was thrown in keeps its share of the room.

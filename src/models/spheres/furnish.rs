@@ -110,22 +110,36 @@ impl Floorplan {
     }
 
     /// Adds so many spheres, none larger than `radius`, which `draw` gives but for their places. They go to
-    /// random places, or else into a lattice. If they do not fit, the error is how many would.
+    /// random places, or else into a lattice. It gives back all its spheres, or how many would have fit.
     pub(super) fn fill(
-        &mut self,
+        mut self,
         count: usize,
         radius: f64,
         draw: impl Fn(usize) -> Sphere,
         random: &mut Random,
-    ) -> Result<(), usize> {
+    ) -> Result<Vec<Sphere>, usize> {
         let (before, volume) = (self.spheres.len(), self.chamber.size().element_product());
         let filled =
             (0..count).map(|index| 4.0 / 3.0 * PI * draw(index).radius.powi(3)).sum::<f64>() / volume;
-        let is_worth_scattering = filled < LOOSE || Self::bound(&self.chamber, radius) < FEW;
-        let mut most =
-            (0..count).take_while(|&index| is_worth_scattering && self.scatter(draw(index), random)).count();
+        // Small ones find room between large ones, and not the other way around.
+        let mut order: Vec<u32> = (0..count as u32).collect();
+        let is_mixed = (0..count).any(|index| draw(index).radius != radius);
+        if is_mixed {
+            order.sort_by_cached_key(|&index| !draw(index as usize).radius.to_bits());
+        }
+        let is_loose =
+            filled < if is_mixed { 2.0 * LOOSE } else { LOOSE } || Self::bound(&self.chamber, radius) < FEW;
+        let may_scatter = is_loose && 2.0 * radius * (1.0 + PLAY) <= self.chamber.size().min_element();
+        let mut most = order
+            .iter()
+            .take_while(|&&index| may_scatter && self.scatter(draw(index as usize), random))
+            .count();
         if most == count {
-            return Ok(());
+            let places: Vec<DVec3> = self.spheres[before..].iter().map(|sphere| sphere.position).collect();
+            for (index, position) in order.into_iter().zip(places) {
+                self.spheres[before + index as usize] = Sphere { position, ..draw(index as usize) };
+            }
+            return Ok(self.spheres);
         }
         self.take_back(before);
 
@@ -147,7 +161,7 @@ impl Floorplan {
                     let position = sites[index] + random.direction() * 0.9 * (spacing / 2.0 - radius);
                     self.put(Sphere { position, ..draw(index) });
                 }
-                return Ok(());
+                return Ok(self.spheres);
             }
         }
         Err(most)

@@ -14,7 +14,8 @@ const BLOCK: i32 = 4;
 /// At most one sphere in so many is a giant.
 const RARITY_OF_GIANTS: usize = 16;
 /// Cells per sphere: where the spheres are, and at most in the whole room.
-const CELLS_EACH: (f64, f64) = (1.5, 12.0);
+const CELLS_EACH: f64 = 1.5;
+const MOST_CELLS_EACH: f64 = 12.0;
 
 #[derive(Clone, Copy)]
 struct Giant {
@@ -51,7 +52,7 @@ pub(super) fn side_for(chamber: &Chamber, radii: &mut [f64], mean_height: f64) -
         radii.select_nth_unstable_by(count - 1 - count / RARITY_OF_GIANTS, f64::total_cmp);
     let spacing =
         |height: f64, cells_each: f64| side_of_cells(size.with_z(height), cells_each * count as f64);
-    let sparse = spacing(size.z.min(2.0 * mean_height), CELLS_EACH.0).max(spacing(size.z, CELLS_EACH.1));
+    let sparse = spacing(size.z.min(2.0 * mean_height), CELLS_EACH).max(spacing(size.z, MOST_CELLS_EACH));
     // A little more is cheaper than a giant.
     let affordable = 1.3 * usual.max(sparse / 2.0);
     let largest = larger.iter().copied().filter(|&radius| radius < affordable).fold(usual, f64::max);
@@ -81,7 +82,7 @@ impl Grid {
 
     /// Whether a stored side is one that [`side_for`] could have given.
     pub(super) fn is_sensible(chamber: &Chamber, side: f64, count: usize) -> bool {
-        side.is_finite() && side >= side_of_cells(chamber.size(), 8.0 * CELLS_EACH.1 * count.max(1) as f64)
+        side.is_finite() && side >= side_of_cells(chamber.size(), 8.0 * MOST_CELLS_EACH * count.max(1) as f64)
     }
 
     pub(super) fn side(&self) -> f64 {

@@ -134,7 +134,7 @@ impl Model for Spheres {
         let spheres = match change {
             Change::Act(key, _) if *key == SHAKE.key => self.shaken(settings),
             Change::Act(key, _) if *key == TOSS.key => self.with_one_tossed(settings)?,
-            Change::Act(_, numbers) => {
+            Change::Act(_throw, numbers) => {
                 self.with_one_thrown(DVec3::from_slice(numbers), DVec3::from_slice(&numbers[3..]))?
             }
             Change::Set(key, _) if *key == DT.spec.key => {
@@ -189,7 +189,7 @@ impl Model for Spheres {
         }
         settings.set(FIXED.spec.key, Value::Whole((self.fixed as u64).min(params::MOST_FIXED)));
         settings.set(DT.spec.key, Value::Number(self.dt));
-        if settings.get(&RADIUS).is_none() {
+        if self.file.is_some() || settings.get(&RADIUS).is_none() {
             settings.set(RADIUS.spec.key, Value::Number(self.radius));
         }
     }

@@ -75,14 +75,14 @@ impl Mint {
         }
         let draw = |index: usize| self.draw(moving + index);
         outcome.and_then(|()| plan.fill(added, self.radius, draw, &mut random)).map_err(|most| {
+            let cure = if moving + most > 0 { "count or radius" } else { "radius" };
             let [count, most] = [count, moving + most].map(|count| text::grouped(count as u64));
             let (radius, among) = (text::brief(self.radius, 6), if moving > 0 { " around those that are there" } else { "" });
             Error::input(format!(
-                "{count} spheres of radius {radius} do not fit in the room; at most {most} fit{among}, so lower \
-                 count or radius, or make the room larger"
+                "count = {count} is too many spheres of radius {radius} for the room: at most {most} fit{among}; \
+                 lower the {cure}, or make the room larger"
             ))
-        })?;
-        Ok(plan.spheres)
+        })
     }
 }
 

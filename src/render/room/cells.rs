@@ -4,11 +4,13 @@ use crate::room::{Ball, Paint, Room};
 use glam::{UVec3, Vec3};
 
 /// About so many cells for each ball, where the balls are; and at most so many in the whole room.
-const CELLS_EACH: (f32, f32) = (0.6, 3.0);
+const CELLS_EACH: f32 = 0.6;
+const MOST_CELLS_EACH: f32 = 3.0;
 /// A cell is at least so many usual radii wide.
 const NARROWEST: f32 = 3.0;
 /// A ball's margin as a share of its radius, and at most as a share of a cell.
-const MARGIN: (f32, f32) = (0.8, 0.35);
+const MARGIN: f32 = 0.8;
+const WIDEST_MARGIN: f32 = 0.35;
 
 #[derive(Default)]
 pub(super) struct Cells {
@@ -26,7 +28,7 @@ impl Cells {
     /// Visits the cells that are within a ball's margin.
     fn near(&self, ball: &Ball, half: Vec3) -> impl Fn(&mut dyn FnMut(usize)) + use<> {
         let (counts, reach) =
-            (self.counts, (ball.radius + (MARGIN.0 * ball.radius).min(self.widest_margin)) / self.size);
+            (self.counts, (ball.radius + (MARGIN * ball.radius).min(self.widest_margin)) / self.size);
         let center = (ball.center + half) / self.size;
         let [first, last] = [center - reach, center + reach].map(|corner| corner.as_uvec3().min(counts - 1));
         move |visit| {
@@ -52,14 +54,14 @@ impl Cells {
         };
         let height = (2.0 * (mean(|ball| ball.center.z) + room.half.z)).min(size.z);
         let spacing = |height: f32, each: f32| (size.x * size.y * height / (each * count)).cbrt();
-        let side = spacing(height, CELLS_EACH.0)
-            .max(spacing(size.z, CELLS_EACH.1))
+        let side = spacing(height, CELLS_EACH)
+            .max(spacing(size.z, MOST_CELLS_EACH))
             .max(NARROWEST * mean(|ball| ball.radius));
         self.counts = (size / side).round().as_uvec3().clamp(UVec3::ONE, UVec3::splat(320));
         self.size = size / self.counts.as_vec3();
         // It must not follow the cells, or shadows would jump as those change.
         self.widest_margin =
-            MARGIN.1 * spacing(size.z, CELLS_EACH.0).max(NARROWEST * mean(|ball| ball.radius));
+            WIDEST_MARGIN * spacing(size.z, CELLS_EACH).max(NARROWEST * mean(|ball| ball.radius));
 
         let mut lists = std::mem::take(&mut self.lists);
         lists.clear();

@@ -5,12 +5,39 @@ use super::Engine;
 use crate::models::spheres::sphere::{Flight, Stance};
 use glam::DVec3;
 
-/// A sphere that gravity presses on another hops along it, with at least this share of its speed or of the hush.
-const HOP: (f64, f64) = (0.3, 0.06);
-/// It stays on the floor once it would leave that with this share of the hush.
-const LANDING: f64 = 0.06;
+/// A hop takes at most this share of a sphere's speed along the surface.
+const HOP: f64 = 0.3;
 /// A rebound of this share of the speeds survives round-off.
 const LEAST_REBOUND: f64 = 1e-13;
+
+/// Two spheres that touch, as the first sees the second.
+#[derive(Clone, Copy)]
+struct Contact {
+    normal: DVec3,
+    velocity: DVec3,
+    /// The change of `velocity` for a unit of impulse, along each axis.
+    mobility: DVec3,
+}
+
+impl Contact {
+    /// The impulse along the normal that parts them at this speed.
+    #[inline(always)]
+    fn parting(&self, speed: f64) -> DVec3 {
+        self.normal
+            * ((speed - self.normal.dot(self.velocity)) / self.normal.dot(self.mobility * self.normal))
+    }
+
+    /// The impulse that parts them at about `speed`, and slows them by any energy that this would add. They
+    /// part at `least` whatever that costs. One of them must be flying.
+    fn hop(&self, speed: f64, least: f64) -> DVec3 {
+        let energy = |velocity: DVec3| velocity.dot(velocity / self.mobility);
+        let wanted = self.velocity + self.mobility * self.parting(speed.max(least));
+        let after =
+            Self { velocity: wanted * (energy(self.velocity) / energy(wanted)).sqrt().min(1.0), ..*self };
+        (after.velocity - self.velocity) / self.mobility
+            + after.parting(least.max(self.normal.dot(after.velocity)))
+    }
+}
 
 impl Engine {
     /// Whether a sphere has only just hit something else.
@@ -38,10 +65,15 @@ impl Engine {
         let is_pressed = axis == 2 && !upward && self.chamber.gravity > 0.0;
         let rebound = self.rebound(approach, !is_pressed && self.is_hurried(id));
         flight.velocity[axis] = -outward * rebound;
-        let least =
-            if self.chamber.restitution < 1.0 { LANDING * self.scales.hush } else { self.scales.whisper };
-        if is_pressed && rebound < least {
-            (flight.position.z, flight.velocity.z, stance) = (flight.radius, 0.0, Stance::Sliding);
+        if is_pressed && rebound < self.scales.murmur() {
+            // Where no energy is lost, its speed along the floor takes up the rest.
+            let (along, is_elastic) = (flight.velocity.with_z(0.0), self.chamber.restitution == 1.0);
+            let is_taken_up = is_elastic && rebound < HOP * along.length();
+            if !is_elastic || is_taken_up || rebound < self.scales.whisper {
+                flight.velocity =
+                    if is_taken_up { along * (flight.velocity.length() / along.length()) } else { along };
+                (flight.position.z, stance) = (flight.radius, Stance::Sliding);
+            }
         }
         self.turn(id, flight, stance);
         self.mark(id, approach);
@@ -67,35 +99,31 @@ impl Engine {
         let (offset, velocity) = (own.position - other.position, own.velocity - other.velocity);
         let normal = offset.normalize();
         let approach = -normal.dot(velocity);
+        self.tally.collisions += 1;
+        if self.stances[first] != self.stances[second] && self.doze([first, second], normal) {
+            return;
+        }
         if self.stances[second] == Stance::Asleep && self.would_wake(first, second, approach) {
-            self.wake(second);
+            self.wake_and_predict(second);
         }
         let is_gentle = approach < self.scales.gentle();
         let mobilities = [self.mobility(first, normal, is_gentle), self.mobility(second, -normal, is_gentle)];
-        let mobility = mobilities[0] + mobilities[1];
-        // The impulse along the normal that adds 1 to the speed at which they part.
-        let unit = normal / normal.dot(mobility * normal);
+        let contact = Contact { normal, velocity, mobility: mobilities[0] + mobilities[1] };
 
+        // Gravity presses them together if it outdoes the curve of the surface that one slides on.
         let fall = self.chamber.fall(self.stances[first]) - self.chamber.fall(self.stances[second]);
-        let is_pressed = fall * offset.z > velocity.length_squared() - approach * approach;
-        let cushioned = self.is_hurried(first) || self.is_hurried(second);
+        let is_pressed = fall * offset.z > (velocity.length_squared() - approach * approach).max(0.0);
         let noise = LEAST_REBOUND * (own.velocity.abs() + other.velocity.abs()).element_sum();
         let least = if fall == 0.0 { noise } else { noise.max(self.scales.whisper) };
-        let rebound = self.rebound(approach, cushioned);
-        let mut impulse = unit * (approach + rebound.max(least));
-        if is_pressed && rebound < self.scales.hush {
-            // It hops, and pays for that with its other speed.
-            let borrowed = (HOP.0 * velocity.length()).min(HOP.1 * self.scales.hush);
-            let hop = approach.min(self.scales.hush).max(borrowed).max(least);
-            let energy = |velocity: DVec3| velocity.dot(velocity / mobility);
-            let wanted = velocity + mobility * unit * (approach + hop);
-            impulse = (wanted * (energy(velocity) / energy(wanted)).sqrt().min(1.0) - velocity) / mobility;
-            impulse += unit * (least - normal.dot(velocity + mobility * impulse)).max(0.0);
-        }
-
+        let rebound = self.rebound(approach, self.is_hurried(first) || self.is_hurried(second));
+        let impulse = if is_pressed && rebound < self.scales.hush {
+            let borrowed = (HOP * velocity.length()).min(self.scales.murmur());
+            contact.hop(approach.min(self.scales.hush).max(borrowed), least)
+        } else {
+            contact.parting(rebound.max(least))
+        };
         self.push(first, own, mobilities[0] * impulse, approach);
         self.push(second, other, -mobilities[1] * impulse, approach);
-        self.tally.collisions += 1;
         self.predict(first);
         self.predict(second);
     }

@@ -19,7 +19,8 @@ use rest::Scales;
 use trail::Trail;
 
 /// In an epoch a usual sphere goes at most so many cells, and so many of the smallest radii.
-const EPOCH: (f64, f64) = (32.0, 1e5);
+const EPOCH_CELLS: f64 = 32.0;
+const EPOCH_RADII: f64 = 1e5;
 /// One call gives up when it would take more events than this.
 const MOST_EVENTS: f64 = 2e9;
 
@@ -49,6 +50,8 @@ pub(super) struct Engine {
     /// The clock's times: at present, and at the two ends of the epoch.
     time: f64,
     epoch: [f64; 2],
+    /// When the next roll call is due, at which an epoch ends.
+    roll_call: f64,
     /// Within the epoch.
     now: f64,
     pub(super) tally: Tally,
@@ -57,7 +60,7 @@ pub(super) struct Engine {
 
 impl Engine {
     /// With all that it allocates, and the list that it is made from.
-    pub(super) const BYTES_PER_SPHERE: usize = 380;
+    pub(super) const BYTES_PER_SPHERE: usize = 400;
 
     /// An empty room. It keeps a trail only if it will be `watched`.
     pub(super) fn new(chamber: Chamber, watched: bool) -> Self {
@@ -74,6 +77,7 @@ impl Engine {
             scales: Scales::default(),
             time: 0.0,
             epoch: [0.0, NEVER],
+            roll_call: NEVER,
             now: 0.0,
             tally: Tally::default(),
             trail: Trail::new(watched),
@@ -145,7 +149,7 @@ impl Engine {
             self.traits[id].touched -= self.now;
             self.traits[id].struck -= self.now;
         }
-        self.now = 0.0;
+        (self.now, self.epoch[0]) = (0.0, start);
         let mut radii: Vec<f64> = self.flights.iter().map(|flight| flight.radius).collect();
         let mean_height =
             self.flights.iter().map(|flight| flight.position.z).sum::<f64>() / self.len() as f64;
@@ -160,9 +164,12 @@ impl Engine {
         settle(self);
 
         let Scales { speed, smallest, .. } = self.scales;
-        let length = ((EPOCH.0 * side).min(EPOCH.1 * smallest) / speed).min(self.until_roll_call());
+        let length = (EPOCH_CELLS * side).min(EPOCH_RADII * smallest) / speed;
+        self.roll_call =
+            (start + self.until_roll_call()).min(if self.roll_call > start { self.roll_call } else { NEVER });
         let is_still = !self.stances.iter().any(|stance| stance.moves());
-        self.epoch = [start, if is_still { NEVER } else { (start + length).max(start.next_up()) }];
+        self.epoch =
+            [start, if is_still { NEVER } else { (start + length).min(self.roll_call).max(start.next_up()) }];
         let rate = Some(self.calendar.rate()).filter(|&rate| rate > 0.0);
         self.calendar.reset(self.len(), 0.0, rate.unwrap_or(2.0 * self.len() as f64 * speed / side));
         (0..self.len()).for_each(|id| self.predict(id));

@@ -1,7 +1,9 @@
 //! Falling asleep and waking. A sleeper has no events, and stands like a fixed sphere against gentle hits.
 
 use super::Engine;
+use super::predict::Plan;
 use crate::models::spheres::contact::NEVER;
+use crate::models::spheres::grid::NONE;
 use crate::models::spheres::sphere::{Chamber, Flight, Sphere, Stance};
 use glam::DVec3;
 
@@ -16,11 +18,13 @@ const BED: f64 = 0.04;
 const LEANING: f64 = 0.1;
 /// A hit that comes so many instants after the last is no part of a pile.
 const LONE: f64 = 25.0;
-/// What is placed at rest is borne by what is within this share of its radius, if they take all but this
-/// share of its weight.
-const BORNE: f64 = 1e-6;
+/// What is placed at rest is borne by what is within a share of its radius, if they take all but a share of its weight.
+const HAIR: f64 = 1e-6;
+const UNBORNE: f64 = 1e-6;
+/// The slope on which one sphere dozes off atop another, where energy is being lost.
+const LEVEL: f64 = 0.01;
 
-/// What counts as slow and as soon, for one epoch.
+/// What counts as slow and as soon, for one epoch. The speeds rise from whisper through murmur and hush to gentle.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Scales {
     /// The usual and the smallest radius of those that can move.
@@ -55,7 +59,12 @@ impl Scales {
         }
     }
 
-    /// A slower hit wakes no one.
+    /// The speed of a hop, and that at which a sphere stays on the floor.
+    pub(super) fn murmur(&self) -> f64 {
+        0.06 * self.hush
+    }
+
+    /// A slower knock within a pile wakes no one.
     pub(super) fn gentle(&self) -> f64 {
         1.25 * self.hush
     }
@@ -69,7 +78,7 @@ fn can_bear(normals: &[DVec3]) -> bool {
             let more = (-force.dot(*normal)).max(-*push);
             (force, *push) = (force + more * *normal, *push + more);
         }
-        force.length() < BORNE
+        force.length() < UNBORNE
     })
 }
 
@@ -107,10 +116,10 @@ impl Engine {
         for id in resting {
             let Flight { position, radius, .. } = self.flights[id];
             let supports =
-                self.beside(id, position, BORNE).into_iter().filter(|&other| !self.stances[other].moves());
+                self.beside(id, position, HAIR).into_iter().filter(|&other| !self.stances[other].moves());
             let mut normals: Vec<DVec3> =
                 supports.map(|other| (position - self.flights[other].position).normalize()).collect();
-            let [low, high] = self.chamber.inner(radius * (1.0 + BORNE));
+            let [low, high] = self.chamber.inner(radius * (1.0 + HAIR));
             for (axis, &way) in DVec3::AXES.iter().enumerate() {
                 normals.extend((position[axis] < low[axis]).then_some(way));
                 normals.extend((position[axis] > high[axis]).then_some(-way));
@@ -137,16 +146,16 @@ impl Engine {
     /// Puts to sleep those that have stayed slow and in place since the last call, and wakes those that may
     /// have leaned on one that has not.
     pub(super) fn call_roll(&mut self) {
-        if !self.has_roll_calls() {
+        if self.epoch[0] < self.roll_call || !self.has_roll_calls() {
             return;
         }
         let (gentle, mut sleepy, mut strays) = (self.scales.gentle(), Vec::new(), Vec::new());
         for id in (0..self.len()).filter(|&id| self.stances[id].moves()) {
             let (flight, traits) = (&self.flights[id], &mut self.traits[id]);
             // One at the top of its arc is slow too, but has touched nothing lately.
-            let is_borne =
+            let has_touched =
                 self.stances[id] == Stance::Sliding || -traits.touched * self.chamber.gravity < 2.0 * gentle;
-            let is_calm = self.chamber.restitution < 1.0 && is_borne && flight.velocity.length() < gentle;
+            let is_calm = self.chamber.restitution < 1.0 && has_touched && flight.velocity.length() < gentle;
             let was_calm = std::mem::replace(&mut traits.calm, is_calm);
             if flight.position.distance(traits.bed) > BED * flight.radius {
                 strays.push((id, std::mem::replace(&mut traits.bed, flight.position)));
@@ -165,11 +174,43 @@ impl Engine {
             }
         }
         for id in (0..self.len()).filter(|&id| disturbed[id]) {
-            self.rouse(id);
+            self.wake(id);
         }
         for id in sleepy.into_iter().filter(|&id| !disturbed[id]) {
-            self.turn(id, Flight { velocity: DVec3::ZERO, ..self.flights[id] }, Stance::Asleep);
+            let position = self.flights[id].position;
+            let beside = self.beside(id, position, LEANING);
+            if self.is_on_floor(id) || beside.iter().any(|&other| self.flights[other].position.z < position.z)
+            {
+                self.fall_asleep(id);
+            }
         }
+    }
+
+    fn fall_asleep(&mut self, id: usize) {
+        let flight = self.flight(id);
+        self.turn(id, Flight { velocity: DVec3::ZERO, ..flight }, Stance::Asleep);
+        self.traits[id].bed = flight.position;
+        self.schedule(id, Plan { turns: self.plans[id].turns, ..Plan::idle(self.plans[id].cell) }, NONE);
+    }
+
+    /// Puts two that touch to sleep at once, if one stands still right on top of the other, which is borne.
+    /// Where no energy is lost, they would else chatter for good.
+    #[inline(always)]
+    pub(super) fn doze(&mut self, ids: [usize; 2], normal: DVec3) -> bool {
+        let is_elastic = self.chamber.restitution == 1.0;
+        let (slope, speed) =
+            if is_elastic { (UNBORNE, 3.0 * self.scales.whisper) } else { (LEVEL, self.scales.murmur()) };
+        let lower = ids[usize::from(normal.z > 0.0)];
+        let dozes = normal.truncate().length_squared() < slope * slope
+            && self.chamber.gravity > 0.0
+            && self.stances[lower] != Stance::Flying
+            && ids.iter().all(|&id| self.flight(id).velocity.length() < speed);
+        for id in ids {
+            if dozes && self.stances[id].moves() {
+                self.fall_asleep(id);
+            }
+        }
+        dozes
     }
 
     /// A sleeper stands only the light, quick knocks of a pile that is losing energy.
@@ -180,12 +221,12 @@ impl Engine {
     }
 
     #[cold]
-    pub(super) fn wake(&mut self, id: usize) {
-        self.rouse(id).into_iter().for_each(|woken| self.predict(woken));
+    pub(super) fn wake_and_predict(&mut self, id: usize) {
+        self.wake(id).into_iter().for_each(|woken| self.predict(woken));
     }
 
     /// Wakes a sleeper, all that lie on it, and so on upward, and says who they are.
-    fn rouse(&mut self, first: usize) -> Vec<usize> {
+    fn wake(&mut self, first: usize) -> Vec<usize> {
         let (mut woken, mut waiting) = (Vec::new(), vec![first]);
         while let Some(id) = waiting.pop() {
             if self.stances[id] == Stance::Asleep {

@@ -19,7 +19,7 @@ const FLAGS: &str = "spheres.flags";
 const EVENTS: &str = "spheres.events";
 /// Partner, the partner's turns and its own, and the cell.
 const PLANS: &str = "spheres.plans";
-/// The time, the epoch's ends, the time within it, and the side of a cell.
+/// The time, the epoch's ends, the time within it, the next roll call, and the side of a cell.
 const CLOCK: &str = "spheres.clock";
 /// Each row's place in the source's order.
 const NUMBERS: &str = "spheres.numbers";
@@ -68,7 +68,10 @@ impl Engine {
         let Scales { radius, smallest, speed, hush, whisper, instant } = self.scales;
         state.put(NUMBERS, &self.numbers);
         state.put(SCALES, &[radius, smallest, speed, hush, whisper, instant]);
-        state.put(CLOCK, &[self.time, self.epoch[0], self.epoch[1], self.now, self.grid.side()]);
+        state.put(
+            CLOCK,
+            &[self.time, self.epoch[0], self.epoch[1], self.now, self.roll_call, self.grid.side()],
+        );
         state.put(TALLY, &[self.tally.collisions, self.tally.wall_hits]);
     }
 
@@ -76,14 +79,14 @@ impl Engine {
         self.clear();
         let count = state.get::<f64>(FLIGHTS)?.len() / 8;
         let [radius, smallest, speed, hush, whisper, instant] = state.array(SCALES)?;
-        let ([time, start, end, now, side], [collisions, wall_hits]) =
+        let ([time, start, end, now, roll_call, side], [collisions, wall_hits]) =
             (state.array(CLOCK)?, state.array(TALLY)?);
         if !(Grid::is_sensible(&chamber, side, count) && (start..end).contains(&time) && now >= 0.0) {
             return Err(state::unusable(CLOCK));
         }
         (self.chamber, self.time, self.epoch, self.now) = (chamber, time, [start, end], now);
         self.scales = Scales { radius, smallest, speed, hush, whisper, instant };
-        self.tally = Tally { collisions, wall_hits };
+        (self.roll_call, self.tally) = (roll_call, Tally { collisions, wall_hits });
         self.grid.reset(&chamber, side, count);
 
         let flight = |row: &[f64; 8]| Flight {

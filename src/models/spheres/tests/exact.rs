@@ -147,3 +147,16 @@ fn the_calendar_gives_events_in_order_while_their_rate_swings() {
         assert_eq!((calendar.next(now.next_down()), calendar.next(now)), (None, Some((now, id as u32))));
     }
 }
+
+#[test]
+fn memory_is_flat_and_under_400_bytes_a_sphere() {
+    // The calendar's ring is largest for a count just over a power of two.
+    let peaks = [1.0, 4.0].map(|until| {
+        let run = || {
+            let mut engine = generated(&[("count", "8300")]);
+            (1..=(until * 200.0) as u32).for_each(|step| engine.run_to(f64::from(step) / 200.0).unwrap());
+        };
+        allocation_counter::measure(run).bytes_max as f64 / 8300.0
+    });
+    assert!(peaks[1] < 400.0 && peaks[1] < 1.05 * peaks[0], "{peaks:?}");
+}

@@ -150,3 +150,54 @@ fn a_row_that_is_wedged_between_two_walls_is_reported() {
         (0..4).map(|place| ball([f64::from(place) - 1.5, 0.0, 2.0], [1.0, 0.0, 0.0], 0.5)).collect();
     assert!(engine(cube(0.0, 1.0), &row).run_to(1.0).is_err());
 }
+
+#[test]
+fn a_tower_that_is_struck_from_above_passes_the_blow_back_and_sleeps_again() {
+    let spheres = [0.1, 0.3, 0.5, 1.2].map(|z| ball([0.0, 0.0, z], [0.0; 3], 0.1));
+    let mut engine = engine(cube(G, 1.0), &spheres);
+    let first = energy(&engine);
+    engine.run_to(20.0 * f64::sqrt(2.0 * 0.5 / G)).unwrap();
+    assert!(
+        (engine.sphere(3).position.z - 1.2).abs() < 1e-9 && (energy(&engine) / first - 1.0).abs() < 1e-10
+    );
+    assert!(asleep(&engine) == 3 && events(&engine) < 1000, "{}", events(&engine));
+}
+
+#[test]
+fn a_settled_floor_that_is_made_elastic_and_stirred_stays_cheap_and_keeps_its_energy() {
+    let mut settled = generated(&[("restitution", "0.5"), ("count", "200")]);
+    settled.run_to(10.0).unwrap();
+    let spheres: Vec<Sphere> =
+        settled.spheres().chain([ball([0.3, -1.0, 3.0], [1.0, 0.0, -5.0], 0.1)]).collect();
+    let mut stirred = engine(cube(G, 1.0), &spheres);
+    let first = energy(&stirred);
+    stirred.run_to(10.0).unwrap();
+    assert!(
+        events(&stirred) < 1_000_000 && (energy(&stirred) / first - 1.0).abs() < 1e-10,
+        "{}",
+        events(&stirred)
+    );
+}
+
+#[test]
+fn a_slow_head_on_hit_along_the_floor_has_its_restitution() {
+    for turn in 0..12 {
+        let way = glam::DVec2::from_angle(f64::from(turn) / 2.0);
+        let spheres = [
+            ball((0.5 * way).extend(0.1).into(), (-0.05 * way).extend(0.0).into(), 0.1),
+            fixed([0.0, 0.0, 0.1], 0.1),
+        ];
+        let mut engine = engine(cube(G, 0.5), &spheres);
+        engine.run_to(6.01).unwrap();
+        assert!(engine.sphere(0).velocity.distance((0.025 * way).extend(0.0)) < 1e-12);
+    }
+}
+
+#[test]
+fn none_falls_asleep_in_the_air_beside_a_very_fast_one() {
+    let spheres =
+        [ball([1.8999, 0.0, 2.0], [0.05, 0.0, 0.0], 0.1), ball([0.0, 1.0, 0.1], [3000.0, 0.0, 0.0], 0.1)];
+    let mut engine = engine(cube(G, 0.9999), &spheres);
+    engine.run_to(5.0).unwrap();
+    assert_eq!(asleep(&engine), 0);
+}

@@ -5,6 +5,8 @@
 
 @group(0) @binding(6) var outlines: texture_2d<u32>;
 
+// The sRGB of the line between two faces. It is one color, which hides the steps between theirs.
+const CORNER: vec3f = vec3f(0.2, 0.24, 0.29);
 // The share that enamel and the floor mirror when seen head on.
 const ENAMEL: f32 = 0.09;
 const POLISH: f32 = 0.3;
@@ -23,7 +25,7 @@ struct Sight {
 fn seam(distances: vec3f) -> f32 {
     let apart = distances - distances.yzx;
     let pixels = abs(apart) / clamp(fwidth(apart), vec3f(1e-9), vec3f(0.1));
-    return saturate(1.0 - least(select(pixels, vec3f(9.0), min(distances, distances.yzx) > vec3f(least(distances)))));
+    return saturate(1.25 - least(select(pixels, vec3f(9.0), min(distances, distances.yzx) > vec3f(least(distances)))));
 }
 
 fn sight_at(pixel: vec2f) -> Sight {
@@ -54,7 +56,7 @@ struct Sorted {
 fn backdrop(@builtin(position) pixel: vec4f) -> Sorted {
     let sight = sight_at(pixel.xy);
     let ahead = to_faces(room.eye, sight.ray.way);
-    let mirrors = room.reflections > 0.0 && sight.ray.way.z < 0.0 && ahead.z == least(ahead);
+    let mirrors = room.reflections * sight.ray.way.z < 0.0 && ahead.z == least(ahead);
     let kind = select(select(0.0, 1.0 + f32(mirrors), sight.coverage > 0.0), 3.0, sight.outline != 0u);
     return Sorted(vec4f(night(pixel.xy) + dither(pixel.xy), 0.0), 0.25 * kind);
 }
@@ -64,7 +66,7 @@ fn behind_glass(sight: Sight, light: vec3f) -> vec3f {
 }
 
 fn on_face(pixel: vec2f, sight: Sight, light: vec3f) -> vec4f {
-    return vec4f(mix(night(pixel), behind_glass(sight, light * (1.0 - 0.5 * sight.corner)), sight.coverage) + dither(pixel), 0.0);
+    return vec4f(mix(night(pixel), mix(behind_glass(sight, light), CORNER, sight.corner), sight.coverage) + dither(pixel), 0.0);
 }
 
 @fragment
@@ -101,14 +103,15 @@ fn spheres(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 
     var lamp = smoothstep(0.0, 0.1, dot(normal, room.to_light));
     var open = 1.0;
-    if room.shadows > 0.0 {
+    // A branch on uniforms alone makes Mesa 22's software Vulkan copy the shader for each draw, and leak it.
+    if room.shadows * ball.w > 0.0 {
         open = openness(onward.start, normal, ball.w);
         if lamp > 0.0 && !paint.is_mirror {
             lamp *= lamp_seen(onward.start);
         }
     }
     var image = sheen(onward.way);
-    if room.reflections > 0.0 {
+    if room.reflections * ball.w > 0.0 {
         image = mirrored(onward);
         // Metal then shows the ceiling's own lights.
         lamp *= f32(!paint.is_mirror);

@@ -42,19 +42,20 @@ fn normal_at(ray: Ray, hit: Hit) -> vec3f {
     return normalize(ray.start + hit.distance * ray.way - ball_at(hit.index).xyz);
 }
 
+fn bounced(ray: Ray, distance: f32, normal: vec3f, curvature: f32) -> Ray {
+    let width = ray.width + ray.spread * distance;
+    let facing = max(-dot(normal, ray.way), 0.2);
+    return Ray(ray.start + distance * ray.way, reflect(ray.way, normal), width, ray.spread + 2.0 * curvature * width / facing);
+}
+
 // A ball as it is seen in a mirror, where it casts no rays of its own. More ambient light
 // stands for what it would mirror itself.
 fn glance(ray: Ray, hit: Hit) -> vec3f {
     let paint = paint_at(hit.index);
     let normal = normal_at(ray, hit);
-    let metal = select(vec3f(0.0), paint.color * sheen(reflect(ray.way, normal)), paint.is_mirror);
-    return lit(paint, normal, ray.way, 0.25, 0.7, 1.7) + metal;
-}
-
-fn bounced(ray: Ray, distance: f32, normal: vec3f, curvature: f32) -> Ray {
-    let width = ray.width + ray.spread * distance;
-    let facing = max(-dot(normal, ray.way), 0.2);
-    return Ray(ray.start + distance * ray.way, reflect(ray.way, normal), width, ray.spread + 2.0 * curvature * width / facing);
+    let gloss = select(vec3f(mirrored_share(0.1, saturate(-dot(normal, ray.way)))), paint.color, paint.is_mirror);
+    let blur = bounced(ray, hit.distance, normal, 1.0 / ball_at(hit.index).w).spread;
+    return lit(paint, normal, ray.way, blur, 0.7, 1.5) + gloss * sheen(reflect(ray.way, normal));
 }
 
 // The light along a mirrored ray. It is mirrored once more if it meets metal.
@@ -65,6 +66,8 @@ fn mirrored(outset: Ray) -> vec3f {
     for (var bounce = 0; bounce < 2; bounce++) {
         let hits = first_hits(ray);
         var behind = wall_along(ray).light;
+        // A light that is brighter than white would swamp the edge of what is before it.
+        behind /= 1.0 + 2.0 * min(hits[0].coverage, 0.5) * max(behind.g - 1.0, 0.0);
         if hits[1].coverage > 0.0 {
             behind = mix(behind, glance(ray, hits[1]), hits[1].coverage);
         }

@@ -8,8 +8,15 @@ use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, pos2, vec2};
 
 const STEPS: u32 = 32;
 
-pub(super) fn paint(legend: &Legend, units: Units, painter: &Painter, right_bottom: Pos2) {
+pub(super) fn paint(legend: &Legend, units: Units, painter: &Painter, right_bottom: Pos2, backed: bool) {
     let bar = Rect::from_min_size(right_bottom - vec2(230.0, 29.0), vec2(230.0, 9.0));
+    if backed {
+        painter.rect_filled(
+            bar.expand2(vec2(10.0, 26.0)),
+            8,
+            Color32::from_rgba_unmultiplied(8, 10, 18, 200),
+        );
+    }
     let mut mesh = Mesh::default();
     for step in 0..=STEPS {
         let t = step as f32 / STEPS as f32;

@@ -63,7 +63,13 @@ impl Overlay<'_> {
             marks::scale_bar(self, painter, area.left_bottom() + vec2(MARGIN, -MARGIN));
         }
         if let Some(legend) = &self.frame.legend {
-            legend::paint(legend, self.units, painter, area.right_bottom() - vec2(MARGIN, MARGIN));
+            legend::paint(
+                legend,
+                self.units,
+                painter,
+                area.right_bottom() - vec2(MARGIN, MARGIN),
+                self.frame.figure.room.exists(),
+            );
         }
         if area != whole {
             board::paint(&self.frame.board, painter, board::place(whole, preview), self.look.present);

@@ -170,19 +170,6 @@ fn with_no_adapter_the_error_names_a_package_and_run_still_works() {
 #[cfg(target_os = "linux")]
 #[ignore = "long: tests/run --full"]
 fn ten_million_bodies_run_in_under_64_bytes_each() {
-    let folder = Folder::with(&[]);
-    let call = "run --set count=10000000 --steps 20".split(' ');
-    let mut child = masscloud(&folder.path("")).args(call).stdout(Stdio::null()).spawn().unwrap();
-    let mut peak_kb = 0.0;
-    while child.try_wait().unwrap().is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let peak =
-            status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
-        peak_kb = peak.unwrap_or(peak_kb);
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    assert!(
-        child.wait().unwrap().success() && (28.0..64.0).contains(&(peak_kb * 1024.0 / 1e7)),
-        "{peak_kb} kB"
-    );
+    let peak_kb = Folder::with(&[]).peak_kb("run --set count=10000000 --steps 20");
+    assert!((28.0..64.0).contains(&(peak_kb * 1024.0 / 1e7)), "{peak_kb} kB");
 }

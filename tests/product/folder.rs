@@ -26,6 +26,25 @@ impl Folder {
         serde_json::from_slice(&output.stdout).unwrap()
     }
 
+    /// The most memory that a call holds.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn peak_kb(&self, line: &str) -> f64 {
+        let mut program = masscloud(self.0.path());
+        let mut child =
+            program.args(line.split_whitespace()).stdout(std::process::Stdio::null()).spawn().unwrap();
+        let mut peak = 0.0;
+        while child.try_wait().unwrap().is_none() {
+            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+            let now = status
+                .split_once("VmHWM:")
+                .and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
+            peak = now.unwrap_or(peak);
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        assert!(child.wait().unwrap().success(), "{line}");
+        peak
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -35,3 +35,22 @@ fn the_stored_room_goes_on_to_the_closed_form() {
     folder.json(&format!("run a.masscloud --until {} --out end.csv", 4.0 * f64::sqrt(2.0 / 9.81)));
     assert!((folder.rows("end.csv")[0][2] - 2.1).abs() < 1e-12);
 }
+
+/// Some drivers leak for each draw of a shader that branches on uniforms.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_longer_video_of_the_room_takes_no_more_memory() {
+    let folder = Folder::with(&[]);
+    let [short, long] = [1, 4].map(|seconds| {
+        folder.peak_kb(&format!("render spheres --size 64x36 --seconds {seconds} --out a.gif"))
+    });
+    assert!(long < short + 30_000.0, "{short} {long}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "long: tests/run --full"]
+fn a_million_spheres_run_in_under_400_bytes_each() {
+    let peak_kb = Folder::with(&[]).peak_kb("run spheres --set count=1m --until 0.2");
+    assert!(peak_kb * 1024.0 / 1e6 < 400.0, "{peak_kb} kB");
+}

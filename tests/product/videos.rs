@@ -166,6 +166,7 @@ fn a_failing_ffmpeg_is_reported_and_a_missing_one_is_not_needed() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 #[ignore = "long: tests/run --full"]
 fn a_minute_of_video_takes_no_more_memory_than_six_seconds() {
     let folder = Folder::with(&[]);
@@ -173,16 +174,7 @@ fn a_minute_of_video_takes_no_more_memory_than_six_seconds() {
         let call = format!(
             "render classic --size 320x180 --seconds {seconds} --encoder built-in --out a.mp4 --quiet"
         );
-        let mut program =
-            Process(masscloud(&folder.path("")).args(call.split(' ')).stdout(Stdio::null()).spawn().unwrap());
-        let mut peak = 0.0;
-        while program.0.try_wait().unwrap().is_none() {
-            let status = fs::read_to_string(format!("/proc/{}/status", program.0.id())).unwrap();
-            let line = status.lines().find(|line| line.starts_with("VmHWM"));
-            peak = line.map_or(peak, |line| line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap());
-            std::thread::sleep(std::time::Duration::from_millis(10));
-        }
-        peak
+        folder.peak_kb(&call)
     };
     // The first fills the driver's shader cache.
     let [_, short, long] = [1, 6, 60].map(peak_kb);

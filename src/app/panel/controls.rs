@@ -5,7 +5,7 @@ use super::widgets::{self, Track};
 use super::{Intent, theme};
 use crate::app::worker::Status;
 use crate::params::{Effect, Group, Kind, Slider, Spec, Value};
-use crate::text;
+use crate::{look, text};
 use egui::{Align, Id, Layout, RichText, Ui, vec2};
 use std::collections::HashMap;
 
@@ -60,7 +60,9 @@ impl Controls<'_> {
 
     pub(super) fn group(&mut self, ui: &mut Ui, group: Group) {
         let mut specs = self.specs(group);
-        specs.sort_by_key(|spec| (spec.default.is_empty(), spec.kind == Kind::Flag));
+        // A scene's own switches come before those that all have.
+        let is_common = |spec: &Spec| spec.kind == Kind::Flag && look::PARAMS.contains(spec);
+        specs.sort_by_key(|spec| (spec.default.is_empty(), spec.kind == Kind::Flag, is_common(spec)));
         for spec in specs {
             ui.push_id(spec.key, |ui| self.control(ui, &spec));
         }

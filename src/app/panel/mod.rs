@@ -161,14 +161,20 @@ impl Controls<'_> {
         ui.add_space(2.0);
         ui.separator();
         self.group(ui, Group::Main);
-        for action in &self.status.advice.actions {
-            if ui
-                .add_sized([CONTENT_WIDTH, 28.0], egui::Button::new(action.label))
-                .on_hover_text(action.help)
-                .clicked()
-            {
-                self.intents.push(Intent::Change(Change::Act(action.key, Vec::new())));
-            }
+        let actions = &self.status.advice.actions;
+        if !actions.is_empty() {
+            ui.horizontal(|ui| {
+                let size = [(CONTENT_WIDTH + 6.0) / actions.len() as f32 - 6.0, 28.0];
+                for action in actions {
+                    if ui
+                        .add_sized(size, egui::Button::new(action.label))
+                        .on_hover_text(action.help)
+                        .clicked()
+                    {
+                        self.intents.push(Intent::Change(Change::Act(action.key, Vec::new())));
+                    }
+                }
+            });
         }
         if self.status.advice.has_route {
             let (name, action) = if flying {

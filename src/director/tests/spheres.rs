@@ -126,7 +126,7 @@ fn a_throw_adds_a_sphere_where_it_enters_and_a_shake_wakes_a_pile() {
     act(&mut run, "throw 0 -10 2.5 0 8 0").unwrap();
     let thrown = *bodies(&run).last().unwrap();
     assert!(
-        thrown.velocity == 8.0 * DVec3::Y && thrown.position.distance(DVec3::new(0.0, -2.395, 2.5)) < 1e-5
+        thrown.velocity == 8.0 * DVec3::Y && thrown.position.distance(DVec3::new(0.0, -2.32, 2.5)) < 1e-5
     );
     // The second goes in behind the first.
     act(&mut run, "throw 0 -10 2.5 0 8 0").unwrap();

@@ -15,10 +15,15 @@ const PARTS: usize = 96;
 /// In a pile a curve is a spike. What is this many times as tall as the histogram is left out.
 const TALLEST: f64 = 2.0;
 
-/// A histogram up to `top`, and a curve. Both are densities.
-fn plot([x, y]: [Axis; 2], top: f64, (color, shares): (Srgb, &[f64; BINS]), mut theory: Curve) -> Block {
-    let width = top / BINS as f64;
-    let bar = |bin: usize| [bin, bin + 1].map(|edge| [edge as f64 * width, shares[bin] / width]);
+/// A histogram between two ends, and a curve. Both are densities.
+fn plot(
+    [x, y]: [Axis; 2],
+    [first, last]: [f64; 2],
+    (color, shares): (Srgb, &[f64; BINS]),
+    mut theory: Curve,
+) -> Block {
+    let (top, width) = (first + last, (last - first) / BINS as f64);
+    let bar = |bin: usize| [bin, bin + 1].map(|edge| [first + edge as f64 * width, shares[bin] / width]);
     let tallest = TALLEST * shares.iter().fold(0.0, |most, share| share.max(most)) / width;
     theory.points.iter_mut().filter(|point| point[1] > tallest).for_each(|point| point[1] = f64::NAN);
     let curves = vec![theory, Curve { filled: true, ..Curve::new("", color, (0..BINS).flat_map(bar)) }];
@@ -47,16 +52,22 @@ impl Spheres {
             ("Gravity", GOLD, potential),
             ("Total", WHITE, kinetic + potential),
         ];
-        let bars = Bars { unit: "J", parts, whole: gauges.most_energy.max(kinetic + potential) };
+        let bars = Bars { unit: "J", parts, whole: gauges.energy.max(kinetic + potential) };
 
         let kinds: Vec<Sphere> = gauges::sample(&self.engine, KINDS).collect();
-        let by_speed = [Axis::new("v", "m/s"), Axis::new("Share by speed", "per m/s")];
-        let by_height = [Axis::new("z", "m"), Axis::new("Share by height", "per m")];
+        let radius = kinds.iter().map(|sphere| sphere.radius).sum::<f64>() / kinds.len() as f64;
+        let by_speed = [Axis::new("v", "m/s"), Axis::new("Speeds", "per m/s")];
+        let by_height = [Axis::new("z", "m"), Axis::new("Heights", "per m")];
         board.extend([
             Block::Equations(lines),
             Block::Bars(bars),
-            plot(by_speed, gauges.top_speed, (BLUE, &gauges.speeds), self.maxwell(&kinds)),
-            plot(by_height, self.engine.chamber().high.z, (MINT, &gauges.heights), self.barometric(&kinds)),
+            plot(by_speed, [0.0, gauges.top_speed], (BLUE, &gauges.speeds), self.maxwell(&kinds)),
+            plot(
+                by_height,
+                [radius, self.engine.chamber().high.z - radius],
+                (MINT, &gauges.heights),
+                self.barometric(&kinds, radius),
+            ),
         ]);
     }
 
@@ -75,9 +86,8 @@ impl Spheres {
     }
 
     /// exp(−m g z / kT), times the area that the fixed spheres leave at each height.
-    fn barometric(&self, kinds: &[Sphere]) -> Curve {
+    fn barometric(&self, kinds: &[Sphere], radius: f64) -> Curve {
         let (chamber, size) = (self.engine.chamber(), self.engine.chamber().size());
-        let radius = kinds.iter().map(|sphere| sphere.radius).sum::<f64>() / kinds.len() as f64;
         let (span, floor) = (size.z - 2.0 * radius, (size.x - 2.0 * radius) * (size.y - 2.0 * radius));
         let mut areas = [floor; PARTS + 1];
         for fixed in self.engine.unordered().filter(Sphere::is_fixed) {
@@ -98,7 +108,7 @@ impl Spheres {
                 .for_each(|(density, own)| *density += own / sum / kinds.len() as f64);
         }
         Curve::new(
-            "Barometric",
+            "Barometric, thin gas",
             WHITE,
             shares(PARTS).zip(densities).map(|(share, density)| [radius + share * span, density]),
         )

@@ -22,6 +22,8 @@ const SPEED_RANGE: f64 = 6.0;
 /// A flash fades within so many seconds on screen, and this share of the time between two collisions.
 const FLASH_SECONDS: f64 = 0.12;
 const FLASH_SHARE: f64 = 0.2;
+/// What is left of its color between two flashes.
+const UNLIT: f32 = 0.62;
 /// The home radius over half of the room's diagonal.
 const MARGIN: f64 = 0.95;
 
@@ -31,7 +33,7 @@ impl Spheres {
         let (center, home) = ((chamber.low + chamber.high) / 2.0, MARGIN * chamber.size().length() / 2.0);
         frame.stage(center, home);
         let by_speed = Look::of(settings).color_by == ColorBy::Speed;
-        let high = 0.8 * self.gauges.top_speed;
+        let high = (2.0 * self.gauges.speed).max(0.4 * self.gauges.top_speed);
         frame.legend = by_speed.then_some(Legend {
             title: "Speed",
             unit: Dimension::Speed,
@@ -65,6 +67,10 @@ impl Spheres {
                     );
                 }
                 let glow = fading.map_or(0.0, |fading| (fading * glimpse.age.max(0.0)).exp());
+                if fading.is_some() {
+                    paint.color =
+                        paint.color.map(|level| (f32::from(level) * (UNLIT + (1.0 - UNLIT) * glow)) as u8);
+                }
                 paint.finish = (glow * f32::from(Paint::BRIGHTEST)) as u8;
             }
         });

@@ -11,7 +11,7 @@ use glam::{DVec2, DVec3};
 
 const GESTURES: u64 = 2;
 /// A thrown sphere has at least this share of the room's shortest side as its radius, so that it shows.
-const THROWN_RADIUS: f64 = 0.035;
+const THROWN_RADIUS: f64 = 0.06;
 
 /// A speed that takes a sphere about across the room, or to its ceiling.
 pub(super) fn brisk(chamber: &Chamber) -> f64 {

@@ -26,11 +26,13 @@ pub(super) struct Gauges {
     pub(super) rate: f64,
     /// kT, from the energy of motion.
     pub(super) temperature: f64,
-    /// The most energy that there has been.
-    pub(super) most_energy: f64,
+    /// The rms speed.
+    pub(super) speed: f64,
+    /// That just after the last change.
+    pub(super) energy: f64,
     /// Where the axis of speed ends.
     pub(super) top_speed: f64,
-    /// The share of the spheres in each bin.
+    /// The share of the spheres in each bin. Heights run from touching the floor to touching the ceiling.
     pub(super) speeds: [f64; BINS],
     pub(super) heights: [f64; BINS],
 }
@@ -40,62 +42,70 @@ pub(super) fn sample(engine: &Engine, most: usize) -> impl Iterator<Item = Spher
     ids.map(|id| engine.sphere(id)).filter(|sphere| !sphere.is_fixed())
 }
 
+/// Beyond nearly all the speeds that they have now, or would have after a fall.
+fn top_speed(engine: &Engine) -> f64 {
+    let (count, squares) = sample(engine, SAMPLE).fold((0.0, 0.0), |(count, sum), sphere| {
+        let fall = engine.chamber().gravity * (sphere.position.z - 0.9 * sphere.radius);
+        (count + 1.0, sum + sphere.velocity.length_squared() + 1.2 * fall)
+    });
+    Some(2.4 * f64::sqrt(squares / count))
+        .filter(|speed| speed.is_normal())
+        .map_or(1.0, |speed| text::rounded(speed, 2))
+}
+
 impl Gauges {
     /// Starts afresh, with a first reading.
     pub(super) fn new(engine: &Engine, energy: f64) -> Self {
-        let (count, squares) = sample(engine, SAMPLE).fold((0.0, 0.0), |(count, sum), sphere| {
-            let fall = 2.0 * engine.chamber().gravity * (sphere.position.z - sphere.radius);
-            (count + 1.0, sum + sphere.velocity.length_squared() + 0.6 * fall)
-        });
-        let top_speed =
-            Some(2.4 * f64::sqrt(squares / count)).filter(|speed| speed.is_normal()).unwrap_or(1.0);
-        let mut gauges = Self {
-            most_energy: energy,
-            top_speed: text::rounded(top_speed, 2),
-            ..bytemuck::Zeroable::zeroed()
-        };
+        let mut gauges = Self { energy, ..bytemuck::Zeroable::zeroed() };
         gauges.read(engine);
         gauges
     }
 
-    /// Keeps the means, unless the spheres have outgrown the axis of speed.
-    pub(super) fn note_change(&mut self, engine: &Engine, energy: f64) {
-        let fresh = Self::new(engine, energy);
-        if fresh.top_speed > 1.2 * self.top_speed {
-            *self = Self { rate: self.rate, ..fresh };
-        }
-        self.most_energy = self.most_energy.max(energy);
-    }
-
     pub(super) fn update(&mut self, engine: &Engine) {
-        if engine.time() - self.time >= TICK {
+        if engine.time() - self.time >= TICK || engine.tally.collisions as f64 - self.collisions > SMOOTH {
             self.read(engine);
         }
     }
 
     fn read(&mut self, engine: &Engine) {
-        let ([mut speeds, mut heights], mut count, mut kinetic) = ([[0.0; BINS]; 2], 0.0, 0.0);
-        let bin = |share: f64| (share * BINS as f64) as usize;
-        for sphere in sample(engine, SAMPLE) {
-            speeds
-                .get_mut(bin(sphere.velocity.length() / self.top_speed))
-                .into_iter()
-                .for_each(|bin| *bin += 1.0);
-            heights[bin(sphere.position.z / engine.chamber().high.z).min(BINS - 1)] += 1.0;
-            (count, kinetic) = (count + 1.0, kinetic + sphere.mass * sphere.velocity.length_squared() / 2.0);
+        // The axis of speed moves seldom, since its histogram must then start again.
+        let top = top_speed(engine);
+        let is_rescaled = !(0.4 * self.top_speed..1.25 * self.top_speed).contains(&top);
+        if is_rescaled {
+            self.top_speed = top;
+        }
+        let ([mut speeds, mut heights], [mut count, mut kinetic, mut squares]) = ([[0.0; BINS]; 2], [0.0; 3]);
+        let (bin, ceiling) = (|share: f64| (share * BINS as f64) as usize, engine.chamber().high.z);
+        for Sphere { position, velocity, radius, mass, .. } in sample(engine, SAMPLE) {
+            speeds.get_mut(bin(velocity.length() / self.top_speed)).into_iter().for_each(|bin| *bin += 1.0);
+            heights[bin((position.z - radius) / (ceiling - 2.0 * radius)).min(BINS - 1)] += 1.0;
+            (count, squares) = (count + 1.0, squares + velocity.length_squared());
+            kinetic += mass * velocity.length_squared() / 2.0;
         }
         let (span, collisions, count) =
             (engine.time() - self.time, engine.tally.collisions as f64, f64::max(count, 1.0));
         self.readings += 1.0;
-        let weight = (span / MEMORY).max(count / SMOOTH).max(1.0 / self.readings).min(1.0);
+        // When all are at rest there is nothing to smooth.
+        let weight = if kinetic == 0.0 {
+            1.0
+        } else {
+            (span / MEMORY).max(count / SMOOTH).max(1.0 / self.readings).min(1.0)
+        };
+        let follow = |mean: &mut f64, now: f64, weight: f64| *mean += (now - *mean) * weight;
         if self.readings > 1.0 {
-            self.rate +=
-                ((collisions - self.collisions) / span - self.rate) * weight.max(1.0 / (self.readings - 1.0));
+            follow(
+                &mut self.rate,
+                (collisions - self.collisions) / span,
+                weight.max(1.0 / (self.readings - 1.0)),
+            );
         }
-        self.temperature += (kinetic / count / 1.5 - self.temperature) * weight;
-        for (mean, now) in self.speeds.iter_mut().zip(speeds).chain(self.heights.iter_mut().zip(heights)) {
-            *mean += (now / count - *mean) * weight;
-        }
+        follow(&mut self.temperature, kinetic / count / 1.5, weight);
+        follow(&mut self.speed, (squares / count).sqrt(), weight);
+        self.speeds
+            .iter_mut()
+            .zip(speeds)
+            .for_each(|(mean, now)| follow(mean, now / count, if is_rescaled { 1.0 } else { weight }));
+        self.heights.iter_mut().zip(heights).for_each(|(mean, now)| follow(mean, now / count, weight));
         (self.time, self.collisions) = (engine.time(), collisions);
     }
 

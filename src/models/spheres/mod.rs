@@ -158,7 +158,10 @@ impl Model for Spheres {
             Change::Set(..) => return self.reform(settings),
         };
         self.load(spheres, settings);
-        self.gauges.note_change(&self.engine, self.energies().iter().sum());
+        self.gauges.energy = self.energies().iter().sum();
+        if matches!(change, Change::Set(key, _) if *key == COUNT.spec.key) {
+            self.gauges = Gauges::new(&self.engine, self.gauges.energy);
+        }
         Ok(())
     }
 
@@ -250,7 +253,7 @@ impl Model for Spheres {
         ];
         Advice {
             actions: vec![SHAKE, TOSS],
-            hint: "Click to throw a sphere in   ·   Drag to turn",
+            hint: "Click to throw a sphere in",
             idle: if self.file.is_some() { SET_BY_FILE } else { &[] },
             ..Advice::default()
         }

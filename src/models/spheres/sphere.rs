@@ -44,6 +44,8 @@ pub(super) struct Traits {
     /// Where it has stayed lately, and whether it was slow there at the last roll call.
     pub(super) bed: DVec3,
     pub(super) calm: bool,
+    /// How often it has hit something in this epoch.
+    pub(super) hits: u32,
 }
 
 /// A sphere at one moment.
@@ -100,7 +102,7 @@ impl Flight {
 impl Traits {
     pub(super) fn of(sphere: &Sphere) -> Self {
         let never = f64::NEG_INFINITY;
-        Self { mass: sphere.mass, touched: never, struck: never, bed: sphere.position, calm: false }
+        Self { mass: sphere.mass, touched: never, struck: never, bed: sphere.position, calm: false, hits: 0 }
     }
 }
 

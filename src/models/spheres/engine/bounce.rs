@@ -53,6 +53,7 @@ impl Engine {
 
     fn mark(&mut self, id: usize, approach: f64) {
         self.traits[id].touched = self.now;
+        self.traits[id].hits = self.traits[id].hits.saturating_add(1);
         if approach > self.scales.gentle() {
             self.traits[id].struck = self.now;
         }
@@ -126,6 +127,10 @@ impl Engine {
         self.push(second, other, -mobilities[1] * impulse, approach);
         self.predict(first);
         self.predict(second);
+        if self.chamber.restitution < 1.0 {
+            self.pin(first, second, normal.z > 0.0);
+            self.pin(second, first, normal.z < 0.0);
+        }
     }
 
     #[inline(always)]

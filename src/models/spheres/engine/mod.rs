@@ -148,6 +148,7 @@ impl Engine {
             self.flights[id] = Flight { since: 0.0, ..self.flight(id) };
             self.traits[id].touched -= self.now;
             self.traits[id].struck -= self.now;
+            self.traits[id].hits = 0;
         }
         (self.now, self.epoch[0]) = (0.0, start);
         let mut radii: Vec<f64> = self.flights.iter().map(|flight| flight.radius).collect();

@@ -4,7 +4,7 @@ use super::Engine;
 use super::predict::Plan;
 use crate::models::spheres::contact::NEVER;
 use crate::models::spheres::grid::NONE;
-use crate::models::spheres::sphere::{Chamber, Flight, Sphere, Stance};
+use crate::models::spheres::sphere::{Chamber, Flight, Sphere, Stance, Traits};
 use glam::DVec3;
 
 /// In units of √(g r) and √(r / g), for a usual radius r.
@@ -16,6 +16,8 @@ const WEIGHTLESS_HUSH: f64 = 0.002;
 /// As shares of its radius: how far a sphere may stray from its bed, and how near another may lean on it.
 const BED: f64 = 0.04;
 const LEANING: f64 = 0.1;
+/// A sphere with more hits than this in one epoch is pinned.
+const PINNED: u32 = 300;
 /// A hit that comes so many instants after the last is no part of a pile.
 const LONE: f64 = 25.0;
 /// What is placed at rest is borne by what is within a share of its radius, if they take all but a share of its weight.
@@ -128,6 +130,10 @@ impl Engine {
                 self.stances[id] = Stance::Asleep;
             }
         }
+        self.traits
+            .iter_mut()
+            .zip(&self.stances)
+            .for_each(|(traits, &stance)| traits.calm = stance == Stance::Asleep);
     }
 
     fn has_roll_calls(&self) -> bool {
@@ -176,6 +182,11 @@ impl Engine {
         for id in (0..self.len()).filter(|&id| disturbed[id]) {
             self.wake(id);
         }
+        for id in 0..self.len() {
+            if self.stances[id] == Stance::Asleep && !self.traits[id].calm {
+                self.wake(id).into_iter().for_each(|woken| self.traits[woken].calm = true);
+            }
+        }
         for id in sleepy.into_iter().filter(|&id| !disturbed[id]) {
             let position = self.flights[id].position;
             let beside = self.beside(id, position, LEANING);
@@ -193,6 +204,36 @@ impl Engine {
         self.schedule(id, Plan { turns: self.plans[id].turns, ..Plan::idle(self.plans[id].cell) }, NONE);
     }
 
+    /// Puts a sphere to sleep between two roll calls. Unless that is `sound`, the next call wakes it, since
+    /// what bears it may have gone by then unseen.
+    #[cold]
+    fn nod_off(&mut self, id: usize, sound: bool) {
+        if self.stances[id].moves() {
+            let Traits { bed, calm, .. } = self.traits[id];
+            let has_stayed = calm && self.flight(id).position.distance(bed) < BED * self.flights[id].radius;
+            self.fall_asleep(id);
+            self.traits[id].calm = sound || has_stayed;
+            // A sleeper looks at no one, so its neighbors must look at it.
+            let others = self.grid.around(self.plans[id].cell, self.flights[id].radius).to_vec();
+            others.into_iter().for_each(|other| self.predict(other as usize));
+        }
+    }
+
+    /// Puts a sphere to sleep that rattles in a tight place: if it is slow and borne, or caught by what cannot
+    /// give way.
+    #[inline(always)]
+    pub(super) fn pin(&mut self, id: usize, other: usize, is_above: bool) {
+        let hits = self.traits[id].hits;
+        if hits > PINNED && self.chamber.gravity > 0.0 {
+            let is_borne =
+                self.stances[id] == Stance::Sliding || (is_above && self.stances[other] != Stance::Flying);
+            let is_slow = self.flights[id].velocity.length() < 0.5 * self.scales.hush;
+            if (is_borne && is_slow) || (hits > 10 * PINNED && !self.stances[other].moves()) {
+                self.nod_off(id, false);
+            }
+        }
+    }
+
     /// Puts two that touch to sleep at once, if one stands still right on top of the other, which is borne.
     /// Where no energy is lost, they would else chatter for good.
     #[inline(always)]
@@ -205,10 +246,8 @@ impl Engine {
             && self.chamber.gravity > 0.0
             && self.stances[lower] != Stance::Flying
             && ids.iter().all(|&id| self.flight(id).velocity.length() < speed);
-        for id in ids {
-            if dozes && self.stances[id].moves() {
-                self.fall_asleep(id);
-            }
+        if dozes {
+            ids.into_iter().for_each(|id| self.nod_off(id, is_elastic));
         }
         dozes
     }

@@ -17,7 +17,7 @@ const TRAITS: &str = "spheres.traits";
 const FLAGS: &str = "spheres.flags";
 /// When it meets its partner, or else another, and when it reaches its exit.
 const EVENTS: &str = "spheres.events";
-/// Partner, the partner's turns and its own, and the cell.
+/// Partner, the partner's turns and its own, its hits, and the cell.
 const PLANS: &str = "spheres.plans";
 /// The time, the epoch's ends, the time within it, the next roll call, and the side of a cell.
 const CLOCK: &str = "spheres.clock";
@@ -56,15 +56,15 @@ impl Engine {
             let Exit { axis, upward, is_wall } = self.plans[id].exit;
             [self.stances[id] as u8, self.traits[id].calm.into(), axis, upward.into(), is_wall.into()]
         };
-        let plan = |plan: &Plan| {
+        let plan = |(plan, traits): (&Plan, &Traits)| {
             let [x, y, z] = plan.cell.as_uvec3().to_array();
-            [plan.partner, plan.partner_turns, plan.turns, x, y, z]
+            [plan.partner, plan.partner_turns, plan.turns, traits.hits, x, y, z]
         };
         put_rows(state, FLIGHTS, self.flights.iter().map(flight));
         put_rows(state, TRAITS, self.traits.iter().map(traits));
         put_rows(state, FLAGS, (0..self.len()).map(flags));
         put_rows(state, EVENTS, self.plans.iter().map(|plan| [plan.meets, plan.otherwise, plan.leaves]));
-        put_rows(state, PLANS, self.plans.iter().map(plan));
+        put_rows(state, PLANS, self.plans.iter().zip(&self.traits).map(plan));
         let Scales { radius, smallest, speed, hush, whisper, instant } = self.scales;
         state.put(NUMBERS, &self.numbers);
         state.put(SCALES, &[radius, smallest, speed, hush, whisper, instant]);
@@ -97,7 +97,7 @@ impl Engine {
         };
         self.flights = rows(state, FLIGHTS, count)?.iter().map(flight).collect();
         let (traits, flags) = (rows::<f64, 6>(state, TRAITS, count)?, rows::<u8, 5>(state, FLAGS, count)?);
-        let (events, plans) = (rows::<f64, 3>(state, EVENTS, count)?, rows::<u32, 6>(state, PLANS, count)?);
+        let (events, plans) = (rows::<f64, 3>(state, EVENTS, count)?, rows::<u32, 7>(state, PLANS, count)?);
         self.numbers = state.exactly(NUMBERS, count)?.to_vec();
         if self.numbers.iter().any(|&number| number as usize >= count) {
             return Err(state::unusable(NUMBERS));
@@ -107,7 +107,7 @@ impl Engine {
         for id in 0..count {
             let ([mass, touched, struck, bed @ ..], [stance, calm, axis, upward, is_wall]) =
                 (traits[id], flags[id]);
-            let ([meets, otherwise, leaves], [partner, partner_turns, turns, cell @ ..]) =
+            let ([meets, otherwise, leaves], [partner, partner_turns, turns, hits, cell @ ..]) =
                 (events[id], plans[id]);
             let (cell, exit) =
                 (UVec3::from(cell).as_ivec3(), Exit { axis, upward: upward != 0, is_wall: is_wall != 0 });
@@ -117,7 +117,7 @@ impl Engine {
                 .get(usize::from(stance))
                 .filter(|_| fits && meets.min(otherwise).min(leaves) >= now);
             self.stances.push(*stance.ok_or_else(|| state::unusable(PLANS))?);
-            self.traits.push(Traits { mass, touched, struck, bed: bed.into(), calm: calm != 0 });
+            self.traits.push(Traits { mass, touched, struck, bed: bed.into(), calm: calm != 0, hits });
             self.plans.push(Plan { meets, otherwise, partner, partner_turns, turns, cell, leaves, exit });
         }
         self.fill_grid();

@@ -201,3 +201,24 @@ fn none_falls_asleep_in_the_air_beside_a_very_fast_one() {
     engine.run_to(5.0).unwrap();
     assert_eq!(asleep(&engine), 0);
 }
+
+#[test]
+fn what_falls_with_a_sphere_that_dozes_off_lands_on_it() {
+    let spheres = [0.1, 0.5, 0.75].map(|z| ball([0.0, 0.0, z], [0.0; 3], 0.1));
+    let beside = ball([0.15, 0.0, 0.44], [0.0; 3], 0.1);
+    let barely = [spheres[0], ball([0.0, 0.0, 0.3000001], [0.0; 3], 0.1), beside];
+    for spheres in [spheres, barely] {
+        run_checked(&mut engine(cube(G, 0.0), &spheres), 2.0, 0.01);
+    }
+}
+
+#[test]
+fn spheres_that_wedge_each_other_in_a_shaft_come_to_rest_cheaply() {
+    for seed in 0..12 {
+        let shaft =
+            [("width", "1"), ("depth", "0.7"), ("radius", "0.2"), ("count", "20"), ("restitution", "0")];
+        let mut engine = generated(&[&shaft[..], &[("seed", &seed.to_string())]].concat());
+        run_checked(&mut engine, 10.0, 0.1);
+        assert!(rms_speed(&engine) < 0.05 && events(&engine) < 1_000_000, "{seed}: {}", events(&engine));
+    }
+}

@@ -1,7 +1,6 @@
 use crate::folder::{Folder, assert_refused};
 use crate::masscloud;
 use serde_json::json;
-use std::fs;
 use std::process::Stdio;
 
 const PAIR: (&str, &str) = ("pair.csv", "mass,x,y,z\n1,0,0,0\n3,4,0,0\n");

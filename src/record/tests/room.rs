@@ -134,22 +134,35 @@ fn no_wall_hides_a_sphere_from_any_side() {
     });
 }
 
+fn room_at(gpu: &Gpu, seconds: f64, set: &[(&str, &str)]) -> Vec<[u8; 3]> {
+    let mut director =
+        Director::open(Request::new("spheres", &[&[("look.board", "false")], set].concat())).unwrap();
+    director.play(seconds, |_| true).unwrap();
+    shoot_director(gpu, SMALL, director).pixels
+}
+
 #[test]
-fn a_crowded_room_is_drawn_and_impacts_flash() {
+fn spheres_flash_once_they_have_hit_something() {
     on_each_backend(|gpu| {
-        let light = |set: &[(&str, &str)]| {
-            let mut director =
-                Director::open(Request::new("spheres", &[&[("look.board", "false")], set].concat())).unwrap();
-            director.play(0.1, |_| true).unwrap();
-            let pixels = shoot_director(gpu, SMALL, director).pixels;
-            let is_sphere = |pixel: &&[u8; 3]| pixel[0].saturating_sub(pixel[1]) > 20;
-            (
-                pixels.iter().map(|pixel| f64::from(pixel[0])).sum::<f64>(),
-                pixels.iter().filter(is_sphere).count(),
-            )
-        };
-        let plain = light(&[]);
-        assert!(light(&[("look.flash", "true")]).0 > 1.03 * plain.0);
-        assert!(light(&[("count", "60000")]).1 > 2 * plain.1);
+        let [before, after] = [0.0, 0.1].map(|seconds| {
+            let [plain, flashing] =
+                ["false", "true"].map(|flash| room_at(gpu, seconds, &[("look.flash", flash)]));
+            plain
+                .iter()
+                .zip(flashing)
+                .filter(|(plain, flashing)| flashing[1].saturating_sub(plain[1]) > 30)
+                .count()
+        });
+        assert!(before == 0 && after > 100, "{before} {after}");
+    });
+}
+
+#[test]
+fn a_crowd_of_small_spheres_covers_more_of_the_room() {
+    on_each_backend(|gpu| {
+        let is_sphere = |pixel: &[u8; 3]| pixel[0].saturating_sub(pixel[1]) > 20;
+        let [few, many] = ["400", "60000"]
+            .map(|count| room_at(gpu, 0.0, &[("count", count)]).into_iter().filter(is_sphere).count());
+        assert!(many > 2 * few, "{few} {many}");
     });
 }

@@ -222,3 +222,24 @@ fn spheres_that_wedge_each_other_in_a_shaft_come_to_rest_cheaply() {
         assert!(rms_speed(&engine) < 0.05 && events(&engine) < 1_000_000, "{seed}: {}", events(&engine));
     }
 }
+
+#[test]
+fn no_mix_of_settings_makes_spheres_overlap_or_gain_energy() {
+    let mut random = crate::random::Random::new(11, 0, 0);
+    for seed in 0..60 {
+        let choices = [
+            ("count", ["2", "20", "60"]),
+            ("restitution", ["0", "0.6", "1"]),
+            ("gravity", ["0", "9.81", "100"]),
+            ("radius", ["auto", "0.05", "0.12"]),
+            ("radius_spread", ["1", "1", "2"]),
+            ("fixed", ["0", "3", "12"]),
+            ("width", ["1", "2", "6"]),
+            ("depth", ["0.7", "1", "4"]),
+            ("start_speed", ["0", "4", "30"]),
+        ];
+        let set = choices.map(|(key, values)| (key, values[random.below(3)]));
+        println!("{seed}: {set:?}");
+        run_checked(&mut generated(&[&set[..], &[("seed", &seed.to_string())]].concat()), 4.0, 0.05);
+    }
+}

@@ -6,9 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-const EVENTS_A_DAY: f64 = 16.0;
+const EVENTS_A_DAY: f64 = 32.0;
 /// The ring has a day for every so many ids.
-const IDS_A_DAY: usize = 16;
+const IDS_A_DAY: usize = 32;
 
 /// The bits of a time, which sort as it does, and an id.
 type Event = (u64, u32);
@@ -84,6 +84,12 @@ impl Calendar {
                 return Some((time, id));
             }
         }
+    }
+
+    /// The id that is likely to come so many events after the next.
+    #[inline(always)]
+    pub(super) fn upcoming(&self, later: usize) -> Option<usize> {
+        self.agenda.len().checked_sub(later + 1).map(|place| self.agenda[place].1 as usize)
     }
 
     fn turn_page(&mut self, until: f64) {

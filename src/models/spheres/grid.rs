@@ -5,6 +5,7 @@
 
 use super::sphere::Chamber;
 use glam::{DVec3, IVec3};
+use prefetch_index::prefetch_index;
 
 pub(super) const NONE: u32 = u32::MAX;
 /// A sphere leaves its cell this share of a cell late, so that round-off cannot send it back and forth.
@@ -173,15 +174,51 @@ impl Grid {
         *link = after;
     }
 
+    /// Where the nine rows of three cells around one begin.
+    #[inline(always)]
+    fn rows(&self, cell: IVec3) -> [usize; 9] {
+        let (corner, [_, along, up]) = (self.index(cell - 1), self.strides);
+        std::array::from_fn(|row| corner + row / 3 * up + row % 3 * along)
+    }
+
+    /// The nine cells beyond one that was entered by `step`.
+    #[inline(always)]
+    fn front(&self, cell: IVec3, axis: usize, step: IVec3) -> [usize; 9] {
+        let [one, other] = [1, 2].map(|turn| self.strides[(axis + turn) % 3]);
+        let corner = self.index(cell + step) - one - other;
+        std::array::from_fn(|place| corner + place / 3 * one + place % 3 * other)
+    }
+
+    /// Asks memory for the cells that a search will read: around this one, or ahead if it is left by a step.
+    /// With `spheres`, it takes those to have come, and asks for the first sphere of each.
+    #[inline(always)]
+    pub(super) fn prefetch<T>(&self, cell: IVec3, leaving: Option<(usize, IVec3)>, spheres: Option<&[T]>) {
+        let ask = |first: usize, width: usize| {
+            let Some(spheres) = spheres else { return prefetch_index(&self.heads, first + width / 2) };
+            // An empty cell wraps around to sphere 0.
+            let ids = self.heads[first..first + width]
+                .iter()
+                .map(|head| head.wrapping_add(1).saturating_sub(1) as usize);
+            ids.clone().for_each(|id| prefetch_index(spheres, id));
+            prefetch_index(&self.next, ids.max().unwrap_or(0));
+        };
+        match leaving {
+            Some((axis, step)) => {
+                self.front(cell + step, axis, step).into_iter().for_each(|first| ask(first, 1))
+            }
+            None => self.rows(cell).into_iter().for_each(|first| ask(first, 3)),
+        }
+    }
+
     /// The spheres that one in this cell may touch, with itself if it is listed.
     #[inline(always)]
     pub(super) fn around(&mut self, cell: IVec3, radius: f64) -> &[u32] {
         if self.is_giant(radius) {
             return self.in_shell(cell, 0.0, radius);
         }
-        let (corner, [_, along, up], mut heads) = (self.index(cell - 1), self.strides, [[NONE; 3]; 9]);
-        for (row, heads) in heads.iter_mut().enumerate() {
-            heads.copy_from_slice(&self.heads[corner + row / 3 * up + row % 3 * along..][..3]);
+        let mut heads = [[NONE; 3]; 9];
+        for (heads, row) in heads.iter_mut().zip(self.rows(cell)) {
+            heads.copy_from_slice(&self.heads[row..row + 3]);
         }
         let count = note(&mut self.found, 0, heads.as_flattened());
         self.with_giants(count, cell, None)
@@ -191,10 +228,7 @@ impl Grid {
     /// It must be no giant.
     #[inline(always)]
     pub(super) fn ahead(&mut self, cell: IVec3, axis: usize, step: IVec3) -> &[u32] {
-        let [one, other] = [1, 2].map(|turn| self.strides[(axis + turn) % 3]);
-        let corner = self.index(cell + step) - one - other;
-        let heads: [u32; 9] =
-            std::array::from_fn(|place| self.heads[corner + place / 3 * one + place % 3 * other]);
+        let heads = self.front(cell, axis, step).map(|index| self.heads[index]);
         let count = note(&mut self.found, 0, &heads);
         self.with_giants(count, cell, Some(cell - step))
     }

@@ -34,7 +34,8 @@ pub(super) struct Flight {
     pub(super) radius: f64,
 }
 
-/// The rest of a sphere.
+/// The rest of a sphere, in another.
+#[repr(align(64))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Traits {
     pub(super) mass: f64,

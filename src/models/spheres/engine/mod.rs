@@ -5,6 +5,7 @@
 
 mod bounce;
 mod predict;
+mod prefetch;
 mod rest;
 mod save;
 mod trail;
@@ -233,10 +234,11 @@ impl Engine {
         let Some((time, id)) = self.calendar.next(until) else { return false };
         let (id, plan) = (id as usize, self.plans[id as usize]);
         self.now = time;
+        self.prefetch();
         if plan.leaves <= plan.meets {
             match plan.exit {
                 Exit { is_wall: true, axis, upward } => self.hit_wall(id, axis.into(), upward),
-                Exit { axis, upward, .. } => self.cross(id, axis.into(), upward),
+                exit => self.cross(id, exit.axis.into(), exit.step()),
             }
         } else if plan.partner == NONE {
             self.predict(id);
@@ -249,8 +251,8 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn cross(&mut self, id: usize, axis: usize, upward: bool) {
-        let (step, radius) = (IVec3::AXES[axis] * if upward { 1 } else { -1 }, self.flights[id].radius);
+    fn cross(&mut self, id: usize, axis: usize, step: IVec3) {
+        let radius = self.flights[id].radius;
         let cell = self.plans[id].cell + step;
         self.grid.remove(id as u32, cell - step, radius);
         self.grid.insert(id as u32, cell, radius);

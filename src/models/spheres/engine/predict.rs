@@ -34,6 +34,14 @@ pub(super) struct Plan {
     pub(super) exit: Exit,
 }
 
+impl Exit {
+    /// To the cell beyond it.
+    #[inline(always)]
+    pub(super) fn step(&self) -> IVec3 {
+        IVec3::AXES[usize::from(self.axis)] * if self.upward { 1 } else { -1 }
+    }
+}
+
 impl Plan {
     pub(super) fn idle(cell: IVec3) -> Self {
         Self {

@@ -15,7 +15,7 @@ const BLOCK: i32 = 4;
 /// At most one sphere in so many is a giant.
 const RARITY_OF_GIANTS: usize = 16;
 /// Cells per sphere: where the spheres are, and at most in the whole room.
-const CELLS_EACH: f64 = 1.5;
+const CELLS_EACH: f64 = 3.0;
 const MOST_CELLS_EACH: f64 = 12.0;
 
 #[derive(Clone, Copy)]

@@ -82,6 +82,42 @@ impl SplatPass {
     }
 }
 
+/// For a shader that makes its own triangles. A depth that passes the test is written.
+pub(super) fn pipeline(
+    gpu: &Gpu,
+    (module, entry): (&wgpu::ShaderModule, &str),
+    target: wgpu::ColorTargetState,
+    test: Option<wgpu::CompareFunction>,
+) -> wgpu::RenderPipeline {
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(entry),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(entry),
+            compilation_options: Default::default(),
+            targets: &[Some(target)],
+        }),
+        primitive: Default::default(),
+        depth_stencil: test.map(|test| wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_compare: Some(test),
+            depth_write_enabled: Some(test != wgpu::CompareFunction::Equal),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
 pub(super) struct ScreenPass(wgpu::RenderPipeline);
 
 impl ScreenPass {
@@ -91,28 +127,7 @@ impl ScreenPass {
         entry: &str,
         target: impl Into<wgpu::ColorTargetState>,
     ) -> Self {
-        let module = &shader.compile(&gpu.device);
-        Self(gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(shader.name),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some("cover"),
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(entry),
-                compilation_options: Default::default(),
-                targets: &[Some(target.into())],
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        }))
+        Self(pipeline(gpu, (&shader.compile(&gpu.device), entry), target.into(), None))
     }
 
     /// With `mix`, a pass that blends mixes that share into what is there.

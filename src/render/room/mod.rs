@@ -5,7 +5,7 @@ mod cells;
 mod shades;
 
 use super::PICTURE_FORMAT;
-use super::pass::{self, DEPTH, ScreenPass, depth_texture, texture};
+use super::pass::{self, ScreenPass, depth_texture, pipeline, texture};
 use super::shaders;
 use super::stage::Stage;
 use super::table::Table;
@@ -90,54 +90,19 @@ fn shades_texture(gpu: &Gpu, side: u32) -> TextureView {
     )
 }
 
-fn pipeline(
-    gpu: &Gpu,
-    (module, entry): (&wgpu::ShaderModule, &str),
-    format: TextureFormat,
-    test: wgpu::CompareFunction,
-) -> wgpu::RenderPipeline {
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(entry),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some(entry),
-            compilation_options: Default::default(),
-            targets: &[Some(format.into())],
-        }),
-        primitive: Default::default(),
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_compare: Some(test),
-            depth_write_enabled: Some(test != Equal),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
-}
-
 impl Tracer {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let [outline, gloss] = [shaders::OUTLINE, shaders::GLOSS].map(|shader| shader.compile(&gpu.device));
         let smooth = wgpu::FilterMode::Linear;
         let formats = [TextureFormat::Rgba32Uint, TextureFormat::Rgba8Unorm, TextureFormat::Rg32Uint];
         Self {
-            outline: pipeline(gpu, (&outline, "main"), OUTLINES, Greater),
+            outline: pipeline(gpu, (&outline, "main"), OUTLINES.into(), Some(Greater)),
             gloss: GLOSS.map(|(entry, _)| {
                 pipeline(
                     gpu,
                     (&gloss, entry),
-                    PICTURE_FORMAT,
-                    if entry == GLOSS[0].0 { Always } else { Equal },
+                    PICTURE_FORMAT.into(),
+                    Some(if entry == GLOSS[0].0 { Always } else { Equal }),
                 )
             }),
             rim: ScreenPass::new(gpu, &shaders::RIM, "main", PICTURE_FORMAT),

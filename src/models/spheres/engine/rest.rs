@@ -235,7 +235,7 @@ impl Engine {
     }
 
     /// Puts two that touch to sleep at once, if one stands still right on top of the other, which is borne.
-    /// Where no energy is lost, they would else chatter for good.
+    /// Where no energy is lost, they would otherwise chatter for good.
     #[inline(always)]
     pub(super) fn doze(&mut self, ids: [usize; 2], normal: DVec3) -> bool {
         let is_elastic = self.chamber.restitution == 1.0;

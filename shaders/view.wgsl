@@ -48,6 +48,8 @@ struct View {
     glow_shown: f32,
     halo_share: f32,
     black: f32,
+    // From 0 for solid points that are flat discs, to 1 for balls.
+    roundness: f32,
 
     @align(16) levels: array<Level, 12>,
 }

@@ -66,6 +66,50 @@ pub(crate) fn ramp(t: f32) -> Srgb {
     std::array::from_fn(|k| (from[k] + (to[k] - from[k]) * part) as u8)
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ColorMap {
+    Plasma,
+    Viridis,
+    Magma,
+    Cividis,
+    Dusk,
+    BlueRed,
+}
+
+impl ColorMap {
+    pub(crate) const KEYS: [&str; 6] = ["plasma", "viridis", "magma", "cividis", "dusk", "blue-red"];
+
+    pub(crate) fn of(key: &str) -> Self {
+        let all = [Self::Plasma, Self::Viridis, Self::Magma, Self::Cividis, Self::Dusk, Self::BlueRed];
+        all[Self::KEYS.iter().position(|&own| own == key).unwrap_or(0)]
+    }
+
+    /// From 0 to 1. An end that would be lost against black is left off.
+    pub(crate) fn at(self, t: f32) -> Srgb {
+        let (gradient, from, to) = match self {
+            Self::Plasma => (colorous::PLASMA, 0.04, 1.0),
+            Self::Viridis => (colorous::VIRIDIS, 0.08, 1.0),
+            Self::Magma => (colorous::MAGMA, 0.25, 1.0),
+            Self::Cividis => (colorous::CIVIDIS, 0.1, 1.0),
+            Self::BlueRed => (colorous::RED_BLUE, 0.88, 0.14),
+            Self::Dusk => return ramp(t),
+        };
+        gradient.eval_continuous(from + (to - from) * f64::from(t)).into_array()
+    }
+}
+
+pub(crate) fn hex([red, green, blue]: Srgb) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// Reads `#ff8040`, with or without the `#`.
+pub(crate) fn parse(typed: &str) -> Option<Srgb> {
+    let digits =
+        Some(typed.trim_start_matches('#')).filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;
+    let [_, color @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some(color)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,17 +8,29 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 pub(crate) struct Error {
     message: String,
     exit_status: u8,
+    remedy: Option<Box<Remedy>>,
+}
+
+/// A cure that the window can offer with a click.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    /// Naming the columns of a table that starts with these rows.
+    Columns(Vec<Vec<String>>),
+    /// Reading one body in so many.
+    Stride(u64),
+    /// Waiting for another program to write its first file.
+    Wait,
 }
 
 impl Error {
     /// A bad call or bad input, which the user can correct.
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self { message: message.into(), exit_status: 2 }
+        Self { message: message.into(), exit_status: 2, remedy: None }
     }
 
     /// Any other failure.
     pub(crate) fn failure(message: impl Into<String>) -> Self {
-        Self { message: message.into(), exit_status: 1 }
+        Self { message: message.into(), exit_status: 1, remedy: None }
     }
 
     pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
@@ -35,6 +47,14 @@ impl Error {
     /// Says where it happened, such as in which file.
     pub(crate) fn within(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    pub(crate) fn with(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(Box::new(remedy)), ..self }
+    }
+
+    pub(crate) fn remedy(&self) -> Option<&Remedy> {
+        self.remedy.as_deref()
     }
 
     pub(crate) fn exit_status(&self) -> u8 {

@@ -1,7 +1,8 @@
 //! Reading text files, and writing files so that a failure never harms an older one.
 
+use crate::encoding::Encoding;
 use crate::error::{Error, Result};
-use crate::{memory, text};
+use crate::memory;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -9,16 +10,16 @@ use tempfile::{NamedTempFile, TempPath};
 
 /// The most memory that reading takes, per byte of file.
 const READING_OVERHEAD: u64 = 4;
-/// How much of a file is enough to tell that it is not text.
-const SNIFF_BYTES: u64 = 4096;
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let failed = |cause: io::Error| Error::reading(path, &cause);
-    let decode = |bytes: Vec<u8>| text::decode(bytes).map_err(|error| error.within(path.display()));
+
     let mut file = File::open(path).map_err(failed)?;
     let mut bytes = Vec::new();
-    (&mut file).take(SNIFF_BYTES).read_to_end(&mut bytes).map_err(failed)?;
-    decode(bytes.clone())?;
+    (&mut file).take(Encoding::TELLING_BYTES as u64).read_to_end(&mut bytes).map_err(failed)?;
+    let encoding = Encoding::of(&bytes).ok_or_else(|| {
+        Error::input(format!("{} is a binary or compressed file; save it as plain text", path.display()))
+    })?;
     let needed = file.metadata().map_err(failed)?.len().saturating_mul(READING_OVERHEAD);
     if let Some(free) = memory::shortage(needed) {
         return Err(Error::input(format!(
@@ -29,7 +30,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
         )));
     }
     file.read_to_end(&mut bytes).map_err(failed)?;
-    decode(bytes)
+    Ok(encoding.decode(bytes))
 }
 
 /// The extension in lower case, or nothing.

@@ -1,10 +1,14 @@
 //! What a model hands to the renderer: one moment, with no physics left in it.
 
 use crate::board::Board;
+use crate::bodies::Bodies;
+use crate::color::ColorMap;
 use crate::figure::Figure;
 use crate::units::Dimension;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// One entry of the GPU instance buffer: a star, or a puff of dust.
 #[repr(C)]
@@ -22,6 +26,11 @@ impl Instance {
     pub(crate) fn new(position: Vec3, weight: f32, size: f32) -> Self {
         let upper_half = |number: f32| (number.to_bits() + 0x8000) >> 16;
         Self { position: position.to_array(), weight_and_size: upper_half(weight) << 16 | upper_half(size) }
+    }
+
+    /// Its weight and its size.
+    pub(crate) fn unpacked(&self) -> (f32, f32) {
+        (f32::from_bits(self.weight_and_size & 0xffff_0000), f32::from_bits(self.weight_and_size << 16))
     }
 }
 
@@ -50,13 +59,50 @@ pub(crate) struct Lighting {
     pub(crate) flat: bool,
 }
 
-/// What the color map spans, logarithmically.
+/// What the instances are, which decides how they are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Substance {
+    #[default]
+    Stars,
+    /// Samples of something smooth, each as wide as its size says at any count.
+    Sample,
+    /// Stars that stand only for themselves, and have next to no glow.
+    Catalog,
+    /// Points that hide each other, each with its size as its radius.
+    Solid,
+}
+
+/// What the color map spans.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Legend {
     pub(crate) title: &'static str,
     pub(crate) unit: Dimension,
     pub(crate) low: f64,
     pub(crate) high: f64,
+    pub(crate) is_logarithmic: bool,
+    pub(crate) map: ColorMap,
+}
+
+impl Legend {
+    /// For [`color::ramp`](crate::color::ramp), by the logarithm.
+    pub(crate) fn plain(title: &'static str, unit: Dimension, low: f64, high: f64) -> Self {
+        Self { title, unit, low, high, is_logarithmic: true, map: ColorMap::Dusk }
+    }
+}
+
+/// The file that the stars are from, to tell of the one under the pointer.
+#[derive(Clone, Debug)]
+pub(crate) struct Subject {
+    pub(crate) bodies: Arc<Bodies>,
+    /// Of each star.
+    pub(crate) rows: Arc<[u32]>,
+    pub(crate) speeds: Vec<f32>,
+}
+
+/// One for [`Frame::tint_stamp`] that has not been used, nor has the number after it.
+pub(crate) fn fresh_stamp() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(2, Ordering::Relaxed) + 2
 }
 
 /// A name to write under something. Lengths are the world's.
@@ -81,6 +127,8 @@ pub(crate) struct Frame {
     pub(crate) tint_stamp: u64,
     pub(crate) dust: Vec<Instance>,
     pub(crate) lighting: Lighting,
+    pub(crate) substance: Substance,
+    pub(crate) subject: Option<Subject>,
     pub(crate) legend: Option<Legend>,
     pub(crate) labels: Vec<Label>,
     pub(crate) figure: Figure,
@@ -100,6 +148,8 @@ pub(crate) struct Frame {
 
 impl Frame {
     pub(crate) const TYPICAL_COUNT: f64 = 200_000.0;
+    /// More glows than this would be narrower than the renderer can draw.
+    pub(crate) const MOST_GLOWS: usize = 200_000;
     /// A frame and its copies on the way to the GPU, per star.
     pub(crate) const BYTES_PER_STAR: usize = 3 * (size_of::<Instance>() + size_of::<Tint>() + 3);
 

@@ -10,6 +10,7 @@ mod cli;
 mod color;
 mod curve;
 mod director;
+mod encoding;
 mod error;
 mod figure;
 mod files;

@@ -143,6 +143,11 @@ pub(crate) const PARAMS: [Spec; 10] = [
 pub(crate) const OF_STARS: [&str; 3] = [COLOR.spec.key, GLOW.spec.key, BLOOM.spec.key];
 /// Matters of taste, which the window remembers from one launch to the next.
 pub(crate) const REMEMBERED: [Spec; 4] = [BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
+/// A data file declares it anew, with its own columns to choose from.
+pub(crate) const COLOR_PARAM: Spec = COLOR.spec;
+/// The starts of the keys that a data file has for each type of body.
+pub(crate) const SHOW: &str = "look.show.";
+pub(crate) const TINT: &str = "look.tint.";
 /// Declared only by scenes that have dust.
 pub(crate) const DUST_PARAM: Spec = DUST.spec;
 /// Declared only by scenes that have dark matter.
@@ -173,10 +178,10 @@ impl ColorBy {
 impl FromValue for ColorBy {
     fn from_value(value: &Value) -> Option<Self> {
         match value {
-            Value::Choice("natural") => Some(Self::Natural),
             Value::Choice("speed") => Some(Self::Speed),
             Value::Choice("mass") => Some(Self::Mass),
             Value::Choice("radius") => Some(Self::Radius),
+            Value::Choice(_) => Some(Self::Natural),
             _ => None,
         }
     }

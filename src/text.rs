@@ -1,6 +1,8 @@
 //! Numbers and names as people read and type them.
 
 use crate::error::{Error, Result};
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: u64) -> String {
@@ -156,30 +158,47 @@ pub(crate) fn unknown(what: &str, typed: &str, names: &[&str]) -> Error {
     Error::input(format!("unknown {what} {}; {cure}", quoted(typed)))
 }
 
-/// Decodes a text file: UTF-8 or UTF-16, with or without a byte-order mark, or else Latin-1.
-/// Every line ends in `\n` afterward.
-pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let mut text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => utf16(&bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|latin| latin.as_bytes().iter().map(|&b| char::from(b)).collect()),
-    };
-    let is_binary = |c: char| c < ' ' && !matches!(c, '\t'..='\r' | '\u{1a}');
-    if text.chars().take(4096).any(is_binary) {
-        return Err(Error::input(
-            "this is a binary or compressed file; unpack it or export it as a text table of x, y, z",
-        ));
+/// `InternalEnergy` or `[Fe/H]` as a word that is safe anywhere: `internal_energy`, `fe_h`.
+pub(crate) fn slug(name: &str) -> String {
+    let (mut slug, mut before) = (String::new(), ' ');
+    for letter in name.chars().take(60) {
+        let starts_word = !before.is_ascii_alphanumeric() || (before.is_lowercase() && letter.is_uppercase());
+        if letter.is_ascii_alphanumeric() {
+            slug.extend((starts_word && !slug.is_empty()).then_some('_'));
+            slug.push(letter.to_ascii_lowercase());
+        }
+        before = letter;
     }
-    if text.contains(['\r', '\u{feff}', '\u{1a}']) {
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-        text.retain(|c| !matches!(c, '\u{feff}' | '\u{1a}'));
-    }
-    Ok(text)
+    slug
+}
+
+/// `internal_energy` as `Internal energy`.
+pub(crate) fn title(slug: &str) -> String {
+    let mut letters = slug.chars().map(|letter| if matches!(letter, '_' | '-') { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// The name, with a number after it if it is taken.
+pub(crate) fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2u32..).map(|number| format!("{name}_{number}"));
+    [name.to_owned()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// A name from a file, for a declaration. Each different one is kept until the program ends.
+pub(crate) fn lasting(name: &str) -> &'static str {
+    static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let lasting = kept.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
+    kept.insert(lasting);
+    lasting
+}
+
+pub(crate) fn lasting_list(names: &[&'static str]) -> &'static [&'static str] {
+    static KEPT: Mutex<BTreeSet<&[&str]>> = Mutex::new(BTreeSet::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let lasting = kept.get(names).copied().unwrap_or_else(|| names.to_vec().leak());
+    kept.insert(lasting);
+    lasting
 }
 
 #[cfg(test)]

@@ -32,6 +32,8 @@ pub(super) enum Action {
     Timeline,
     Accuracy,
     Open,
+    OpenFolder,
+    SaveBodies,
     SaveRun,
     SaveScene,
     ResetAll,
@@ -110,12 +112,16 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 4] = [
         bind("Add this view as a keyframe", "K", &[(PLAIN, Key::K, Action::Flight(Edit::Add))]),
         bind("Fly through the keyframes, or stop", "Shift+K; Esc stops too", &[(SHIFT, Key::K, Action::Flight(Edit::FlyOrStop))]),
         bind("Save the run", if MAC { "Cmd+S" } else { "Ctrl+S" }, &[(COMMAND, Key::S, Action::SaveRun)]),
+        bind("Save the bodies", if MAC { "Cmd+E" } else { "Ctrl+E" }, &[(COMMAND, Key::E, Action::SaveBodies)]),
         bind("Save the settings as a scene", if MAC { "Shift+Cmd+S" } else { "Ctrl+Shift+S" }, &[
             (COMMAND_SHIFT, Key::S, Action::SaveScene),
         ]),
     ]),
     ("Window", &[
         bind("Open a file", if MAC { "Cmd+O" } else { "Ctrl+O" }, &[(COMMAND, Key::O, Action::Open)]),
+        bind("Open a folder of snapshots", if MAC { "Shift+Cmd+O" } else { "Ctrl+Shift+O" }, &[
+            (COMMAND_SHIFT, Key::O, Action::OpenFolder),
+        ]),
         bind("Reset every setting and start over", "Shift+Backspace", &[(SHIFT, Key::Backspace, Action::ResetAll)]),
         bind("Hide or show the panel", "H", &[(PLAIN, Key::H, Action::HidePanel)]),
         bind("Presentation mode, for a projector", "F5", &[(PLAIN, Key::F5, Action::Present)]),

@@ -2,7 +2,8 @@
 
 use super::panel::theme;
 use crate::files;
-use crate::formats::saved;
+use crate::formats::series::Series;
+use crate::formats::{Output, saved};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -14,6 +15,8 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(1200);
 pub(super) enum Errand {
     #[default]
     Open,
+    OpenFolder,
+    SaveBodies,
     SaveRun,
     SaveScene,
 }
@@ -24,8 +27,16 @@ impl Errand {
         match self {
             Self::Open => [
                 "Open a file",
-                "Path of a table of x, y, z, a scene file, a take, a saved run, or a PNG or MP4 made here. \
+                "Path of a data file, a scene file, a take, a saved run, or a PNG or MP4 made here. \
                  You can also drop one on the window.",
+            ],
+            Self::OpenFolder => [
+                "Open a folder",
+                "Path of a folder of numbered snapshots, or a pattern such as run/snap_*.hdf5.",
+            ],
+            Self::SaveBodies => [
+                "Save the bodies",
+                "Path for the bodies as they are now. End it in .csv, .hdf5, .ply or .npy.",
             ],
             Self::SaveRun => {
                 ["Save the run", "Path for the bodies, settings and camera, to go on from this moment."]
@@ -38,14 +49,22 @@ impl Errand {
 
     fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Open => None,
+            Self::Open | Self::OpenFolder => None,
+            Self::SaveBodies => Some("csv"),
             Self::SaveRun => Some(saved::EXTENSION),
             Self::SaveScene => Some("toml"),
         }
     }
 
+    pub(super) fn opens(self) -> bool {
+        self.extension().is_none()
+    }
+
     fn complete(self, mut path: PathBuf) -> PathBuf {
-        if let Some(extension) = self.extension().filter(|&extension| files::extension(&path) != extension) {
+        let is_complete = |extension: &str| {
+            files::extension(&path) == extension || (self == Self::SaveBodies && Output::of(&path).is_ok())
+        };
+        if let Some(extension) = self.extension().filter(|extension| !is_complete(extension)) {
             path.add_extension(extension);
         }
         path
@@ -77,7 +96,7 @@ impl FileDialog {
         let mut names = (1u64..)
             .map(|n| errand.complete(if n == 1 { name.into() } else { format!("{name}-{n}").into() }));
         let name = names.find(|name| !name.exists()).unwrap_or_default();
-        if errand != Errand::Open || self.errand != Errand::Open {
+        if !(errand.opens() && self.errand.opens()) {
             self.typed = std::path::absolute(&name).unwrap_or_default().to_string_lossy().into_owned();
         }
         self.openings += 1;
@@ -90,6 +109,7 @@ impl FileDialog {
         let dialog = rfd::AsyncFileDialog::new().set_title(errand.words()[0]);
         let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match errand {
             Errand::Open => Box::pin(dialog.pick_file()),
+            Errand::OpenFolder => Box::pin(dialog.pick_folder()),
             _ => Box::pin(dialog.set_file_name(name.to_string_lossy()).save_file()),
         };
         let ((sender, receiver), context) = (mpsc::channel(), context.clone());
@@ -120,8 +140,9 @@ impl FileDialog {
     }
 
     fn objection_to(&mut self, path: &Path) -> Option<String> {
-        if self.errand == Errand::Open {
-            return (!path.exists()).then(|| format!("There is no file {}", path.display()));
+        if self.errand.opens() {
+            return (!path.exists() && !Series::is_meant(path))
+                .then(|| format!("There is no file {}", path.display()));
         }
         let warned = self.doomed.replace(path.to_owned()).is_some_and(|doomed| doomed == path);
         let exists =
@@ -147,7 +168,7 @@ impl FileDialog {
                 ui.label(theme::faint(objection).color(theme::WARM));
             }
             ui.horizontal(|ui| {
-                chosen |= ui.button(if self.errand == Errand::Open { "Open" } else { "Save" }).clicked();
+                chosen |= ui.button(if self.errand.opens() { "Open" } else { "Save" }).clicked();
                 if ui.button("Cancel").clicked() {
                     ui.close();
                 }

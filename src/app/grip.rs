@@ -34,7 +34,12 @@ struct Held {
     was_playing: bool,
 }
 
-fn under<'a>(figure: &'a Figure, lens: &Lens<'_>, pixel: DVec2, reach_px: f64) -> Option<&'a Handle> {
+pub(super) fn under<'a>(
+    figure: &'a Figure,
+    lens: &Lens<'_>,
+    pixel: DVec2,
+    reach_px: f64,
+) -> Option<&'a Handle> {
     let gap = |handle: &'a Handle| {
         let ((from, _), (to, depth)) = (lens.project(handle.ends[0])?, lens.project(handle.ends[1])?);
         let share = ((pixel - from).dot(to - from) / from.distance_squared(to).max(1e-9)).clamp(0.0, 1.0);

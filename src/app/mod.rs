@@ -19,7 +19,7 @@ mod undo;
 mod worker;
 
 use crate::camera::View;
-use crate::director::Director;
+use crate::director::{Director, Request};
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::look::Look;
@@ -78,10 +78,12 @@ fn has_x11_keyboard_library() -> bool {
     true
 }
 
+/// It opens `later` as soon as it can show how that goes.
 /// Gives the files that were finished as the window closed, too late for it to say so.
 pub(crate) fn run(
     event_loop: EventLoop<Wake>,
     director: Director,
+    later: Option<Request>,
     adapter: Option<&str>,
 ) -> Result<Vec<PathBuf>> {
     let context = egui::Context::default();
@@ -89,7 +91,9 @@ pub(crate) fn run(
     let proxy = event_loop.create_proxy();
     context.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake(request.delay))));
     let proxy = event_loop.create_proxy();
-    let worker = Worker::start(Desk::new(director)?, move || drop(proxy.send_event(Wake(Duration::ZERO))));
+    let mut worker =
+        Worker::start(Desk::new(director)?, move || drop(proxy.send_event(Wake(Duration::ZERO))));
+    later.into_iter().for_each(|request| worker.send(Command::Open(request)));
     let mut app = App {
         interface: Interface::new(Preferences::load()),
         context,
@@ -110,6 +114,7 @@ pub(crate) fn run(
     let saved = notices.map(|notice| match notice {
         Notice::Saved(saved) => Ok(saved.path),
         Notice::Problem(message) => Err(Error::failure(message)),
+        Notice::Curable(_, error) => Err(error),
     });
     app.outcome.and(saved.collect())
 }

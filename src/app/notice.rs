@@ -1,5 +1,6 @@
 //! What the window has to tell the user.
 
+use crate::director::Request;
 use crate::error::Error;
 use crate::text;
 use std::path::PathBuf;
@@ -7,7 +8,18 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Notice {
     Problem(String),
+    /// A source that could be opened with the error's remedy.
+    Curable(Request, Error),
     Saved(Saved),
+}
+
+impl Notice {
+    pub(super) fn refusal(error: Error, request: Option<Request>) -> Self {
+        match request.filter(|_| error.remedy().is_some()) {
+            Some(request) => Self::Curable(request, error),
+            None => error.into(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

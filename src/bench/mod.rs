@@ -3,6 +3,7 @@
 mod frame;
 mod gravity;
 mod labs;
+mod load;
 mod record;
 mod spheres;
 mod step;
@@ -21,7 +22,7 @@ pub(crate) struct Benchmark {
     pub(crate) run: fn(Option<&str>) -> Result<Figures>,
 }
 
-pub(crate) const BENCHMARKS: [Benchmark; 6] = [
+pub(crate) const BENCHMARKS: [Benchmark; 7] = [
     Benchmark { name: "step", summary: "timing center pull beside the law as first written", run: step::run },
     Benchmark {
         name: "frame",
@@ -44,6 +45,7 @@ pub(crate) const BENCHMARKS: [Benchmark; 6] = [
         summary: "timing collisions and traced frames as the room fills",
         run: spheres::run,
     },
+    Benchmark { name: "load", summary: "timing each format beside the plain way to read it", run: load::run },
 ];
 
 fn figure(name: impl Into<String>, value: f64) -> (String, Json) {

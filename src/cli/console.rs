@@ -51,9 +51,13 @@ impl Console {
         }
     }
 
-    /// Even `--quiet` does not hide that data was left out.
+    /// Even `--quiet` does not hide it.
+    pub(super) fn warn(&self, warning: &str) {
+        complain(format_args!("warning: {warning}"));
+    }
+
     pub(super) fn warn_about(&self, source: &Source) {
-        source.warnings().iter().for_each(|warning| complain(format_args!("warning: {warning}")));
+        source.warnings().iter().for_each(|warning| self.warn(warning));
     }
 
     pub(super) fn introduce(&self, source: &Source) {

@@ -2,7 +2,7 @@
 
 use super::report::Report;
 use super::{Console, SourceArguments};
-use crate::director::{Assignment, Source};
+use crate::director::Assignment;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::csv;
@@ -33,7 +33,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         }
         files::check_writable(path)?;
     }
-    let source = Source::open(arguments.source.request(earlier))?;
+    let source = super::open(arguments.source.request(earlier), console)?;
     arguments.out.as_deref().map(|path| super::check_not_source(&source, path)).transpose()?;
     console.introduce(&source);
     let (mut run, mut seconds) = (super::run::at_its_start(source, console)?, f64::INFINITY);
@@ -51,7 +51,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     if let Some(path) = &arguments.out {
         let row = |Force { acceleration: a, potential }: Force| [a.x, a.y, a.z, potential];
         files::write(path, |out| {
-            csv::write_rows("ax,ay,az,potential", &mut gravity.forces().map(row), &[], out)
+            csv::write_rows("ax,ay,az,potential", &mut gravity.forces().map(row), &|_, _| {}, out)
         })?;
     }
     let errors =

@@ -3,26 +3,54 @@
 use super::Console;
 use super::report::Report;
 use crate::bodies::Summary;
-use crate::director::{Request, Source};
+use crate::director::Request;
 use crate::error::Result;
+use crate::models::cloud::params::COUNT;
+use crate::params::Value;
+use crate::scenes::data::DataScene;
+use serde_json::{Map, Value as Json};
+
+/// A file with more bodies than the first is not set running, and the second stand in for them.
+const MINIATURE: (usize, usize) = (250_000, 8192);
 
 pub(super) fn run(request: Request, console: &Console) -> Result<()> {
-    let source = Source::open(request)?;
+    let mut source = super::open(request, console)?;
     console.warn_about(&source);
-    let run = super::run::at_its_start(source, console)?;
-    let source = run.source();
     let data = source.data().filter(|_| !source.is_saved_run());
-    let format =
-        if source.is_saved_run() { "saved run" } else { data.map_or("generated scene", |data| &data.format) };
-    // A whole file is described in its own precision, not the model's.
-    let summary = match data.filter(|data| data.bodies.len() == run.model().count() && run.steps() == 0) {
-        Some(data) => Summary::of(data.bodies.iter()),
-        None => Summary::of(run.model().bodies()),
+    let format = if source.is_saved_run() {
+        "saved run"
+    } else {
+        data.map_or("generated scene", |data| &data.about.format)
     };
-    Report::default()
-        .with("format", format)
-        .with_bodies(&summary, run.time())
-        .with("assumed", source.assumed())
-        .with_settings(&run.in_force())
-        .print(console)
+    let (report, contents) =
+        (Report::default().with("format", format), data.map(contents).unwrap_or_default());
+    // A whole file is described in its own precision, not the model's.
+    let (whole, mut assumed) =
+        (source.plain_data().map(|data| data.bodies().summary()), source.assumed().to_vec());
+    if let Some(whole) = whole.filter(|whole| whole.count > MINIATURE.0 && source.series().is_none()) {
+        source.shrink(MINIATURE.1, whole.total_mass);
+        assumed.push("Where dt and speed are auto, they are estimated here from a sample.".to_owned());
+    }
+    let run = super::run::at_its_start(source, console)?;
+    let mut settings = run.in_force();
+    whole.inspect(|whole| settings.set(COUNT.spec.key, Value::Whole(whole.count as u64)));
+    let report = report.with_bodies(&whole.unwrap_or_else(|| Summary::of(run.model().bodies())), run.time());
+    let report = contents.into_iter().fold(report, |report, (name, value)| report.with(name, value));
+    report.with("assumed", assumed).with_settings(&settings).print(console)
+}
+
+/// What else a file holds, if anything.
+fn contents(data: &DataScene) -> Vec<(&'static str, Json)> {
+    let details = &data.bodies().details;
+    let types: Map<String, Json> =
+        details.kinds.census().into_iter().map(|(_, name, count)| (name.to_owned(), count.into())).collect();
+    let names: Vec<&str> = details.extras.iter().map(|extra| &*extra.name).collect();
+    let series = data.series.as_ref().map(|series| series.with(|all| (all.len(), all[all.len() - 1].time)));
+    let fields = [
+        (!types.is_empty()).then(|| ("types", types.into())),
+        (!names.is_empty()).then(|| ("other_columns", names.join(", ").into())),
+        series.map(|(count, _)| ("snapshots", count.into())),
+        series.map(|(_, time)| ("last_time", time.into())),
+    ];
+    fields.into_iter().flatten().collect()
 }

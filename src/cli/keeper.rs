@@ -74,12 +74,12 @@ impl Keeper {
     }
 
     fn keep(&mut self, run: &Run, logs: bool, writes: bool) -> Result<()> {
-        let (model, step) = (run.model(), run.steps());
+        let step = run.steps();
         self.log.iter_mut().filter(|_| logs).for_each(|log| log.note(run));
         let Some((out, format)) = self.out.as_ref().filter(|_| writes) else { return Ok(()) };
         let path = self.every.map_or_else(|| out.clone(), |every| files::numbered(out, step.div_ceil(every)));
         match format {
-            Some(format) => format.write(&path, &mut model.bodies(), &model.extras()),
+            Some(format) => format.write(&path, &run.sheet()),
             None => run.save(&path, self.camera.as_ref(), run.source().script.flight()),
         }
     }

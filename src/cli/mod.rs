@@ -2,7 +2,9 @@
 
 mod bench;
 mod console;
+mod convert;
 mod doctor;
+mod export;
 mod forces;
 mod info;
 mod keeper;
@@ -13,7 +15,7 @@ mod run;
 mod scenes;
 mod window;
 
-use crate::director::{Assignment, Request, Source};
+use crate::director::{Assignment, Opening, Request, Source};
 use crate::error::{Error, Result};
 use crate::interrupt;
 use clap::{Args, Parser, Subcommand};
@@ -31,7 +33,7 @@ use std::process::ExitCode;
 struct Call {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A scene's name, a scene file or take (.toml), a saved run, a table of x, y, z, or our PNG or MP4 [default: galaxy]
+    /// A scene's name, a scene file or take (.toml), a saved run, a data file, a folder of snapshots, or our PNG or MP4 [default: galaxy]
     source: Option<PathBuf>,
     /// Set a parameter; `masscloud scenes NAME` lists them
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
@@ -48,6 +50,10 @@ enum Command {
     Render(render::Arguments),
     /// Say what is in a source, and what was assumed
     Info(SourceArguments),
+    /// Write a source's bodies as .csv, .hdf5, .ply or .npy
+    Convert(convert::Arguments),
+    /// Write a source as a job for GADGET-4 on a cluster
+    Export(export::Arguments),
     /// Find each body's acceleration and potential, and say how fast and how true that is
     Forces(forces::Arguments),
     /// List the scenes, or one scene's parameters
@@ -79,7 +85,7 @@ struct Options {
 
 #[derive(Args)]
 struct SourceArguments {
-    /// A scene's name, a scene file or take (.toml), a saved run, a table of x, y, z, or our PNG or MP4
+    /// A scene's name, a scene file or take (.toml), a saved run, a data file, a folder of snapshots, or our PNG or MP4
     #[arg(default_value = "galaxy")]
     source: PathBuf,
     /// Set a parameter; `masscloud scenes NAME` lists them
@@ -98,6 +104,15 @@ impl SourceArguments {
 fn assignment(text: &str) -> std::result::Result<Assignment, String> {
     let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, such as count=50000")?;
     Ok((key.trim().to_owned(), value.to_owned()))
+}
+
+/// Opens a source that no scene file will be written of.
+fn open(request: Request, console: &Console) -> Result<Source> {
+    let progress = console.progress("reading");
+    Source::open_with(
+        request,
+        Opening { go_on: &|share| progress.show(share), is_signed: false, ..Opening::default() },
+    )
 }
 
 /// Refuses to write something other than bodies over the file that they came from.
@@ -143,6 +158,8 @@ fn dispatch(Call { command, source, set, options }: Call, console: &Console) -> 
         (Some(Command::Run(arguments)), None) => run::run(arguments, set, console),
         (Some(Command::Render(arguments)), None) => render::run(arguments, set, adapter, console),
         (Some(Command::Info(arguments)), None) => info::run(arguments.request(set), console),
+        (Some(Command::Convert(arguments)), None) => convert::run(arguments, set, console),
+        (Some(Command::Export(arguments)), None) => export::run(arguments, set, console),
         (Some(Command::Forces(arguments)), None) => forces::run(arguments, set, console),
         (Some(Command::Scenes { name }), None) => scenes::run(name.as_deref(), console),
         (Some(Command::Doctor), None) => doctor::run(console),

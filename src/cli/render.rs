@@ -2,7 +2,7 @@
 
 use super::report::Report;
 use super::{Console, SourceArguments, not_negative};
-use crate::director::{Assignment, Director, Source};
+use crate::director::{Assignment, Director, Opening, Run, Source};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::models::Purpose;
@@ -76,7 +76,8 @@ impl Arguments {
         Err(Error::input(format!("cannot write {}: {cure}", self.out.display())))
     }
 
-    fn film(&self, source: &Source, console: &Console) -> Result<Film> {
+    /// A series `lasts` so many seconds.
+    fn film(&self, source: &Source, lasts: Option<f64>, console: &Console) -> Result<Film> {
         let (mut format, script, own) = (self.format()?, &source.script, source.video());
         let size = own.size.unwrap_or(USUAL_SIZE);
         let (size, fps, usual_seconds) = match format {
@@ -96,6 +97,7 @@ impl Arguments {
             )));
         }
         let rest = scripted.map(|seconds| (seconds - start).max(1.0 / f64::from(fps)));
+        let usual_seconds = lasts.map_or(usual_seconds, |seconds| seconds + 1.0 / f64::from(fps));
         let seconds = self.seconds.or(rest).or((format != Format::Png).then_some(usual_seconds));
         if seconds.is_none() && self.frames.is_some() {
             return Err(Error::input("--frames needs a series; give its whole length with --seconds"));
@@ -134,6 +136,19 @@ impl Arguments {
     }
 }
 
+/// The seconds that a series takes from a time on.
+fn rest_of_series(run: &Run, time: Option<f64>) -> Result<Option<f64>> {
+    let Some(recording) = run.model().recording() else { return Ok(None) };
+    let (from, end) = (time.unwrap_or(run.time()), *recording.span().end());
+    if from > end {
+        let end = text::exact(end);
+        return Err(Error::input(format!(
+            "the last snapshot is at t = {end}; give --at that time or an earlier one"
+        )));
+    }
+    Ok(Some((end - from) / run.speed()))
+}
+
 pub(super) fn run(
     arguments: Arguments,
     earlier: Vec<Assignment>,
@@ -142,12 +157,18 @@ pub(super) fn run(
 ) -> Result<()> {
     arguments.format()?;
     files::check_writable(&arguments.out)?;
-    let source = Source::open(arguments.source.request(earlier))?;
+    let progress = console.progress("reading");
+    let source = Source::open_with(
+        arguments.source.request(earlier),
+        Opening { go_on: &|share| progress.show(share), ..Opening::default() },
+    )?;
+    drop(progress);
     console.introduce(&source);
-    let film = arguments.film(&source, console)?;
     let time = arguments.at.filter(|_| !source.script.is_take());
     let mut projector = Projector::new(Director::new(source, Purpose::Pictures)?)?;
-    let (run, seconds) = (projector.director.run(), film.frames.end as f64 / f64::from(film.plan.fps));
+    let run = projector.director.run();
+    let film = arguments.film(run.source(), rest_of_series(run, time)?, console)?;
+    let seconds = film.frames.end as f64 / f64::from(film.plan.fps);
     time.map(|time| super::run::check_ahead(run, "--at", time)).transpose()?;
     run.steps_to(time.unwrap_or(0.0) + (film.start + seconds) * run.speed())?;
 

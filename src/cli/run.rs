@@ -23,7 +23,7 @@ pub(super) struct Arguments {
     /// Run to exactly this simulation time
     #[arg(long, group = "end", value_name = "T", value_parser = not_negative, allow_negative_numbers = true)]
     until: Option<f64>,
-    /// Write the bodies at the end as .csv, or save the run as .masscloud
+    /// Write the bodies at the end as .csv, .hdf5, .ply or .npy, or save the run as .masscloud
     #[arg(long, group = "files", value_name = "FILE", allow_hyphen_values = true)]
     out: Option<PathBuf>,
     /// Write a numbered series instead: the start, then a file each N steps, and the end
@@ -85,7 +85,7 @@ fn go_on(run: &mut Run, arguments: &Arguments, keeper: &mut Keeper, console: &Co
 
 pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
     let mut keeper = Keeper::new(arguments.out.clone(), arguments.every, arguments.log.clone())?;
-    let source = Source::open(arguments.source.request(earlier))?;
+    let source = super::open(arguments.source.request(earlier), console)?;
     if arguments.steps.is_none() && arguments.until.is_none() && !source.script.is_take() {
         return Err(Error::input("say how far to run, with --steps <N> or --until <T>"));
     }
@@ -99,7 +99,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     let take_time = script
         .is_take()
         .then(|| player.latest_time(script.seconds()).unwrap_or(script.seconds() * run.speed()));
-    let last_time = arguments.until.or(take_time).unwrap_or(0.0);
+    let last_time = arguments.until.or(take_time).unwrap_or(run.time());
     keeper.begin(run, run.steps_to(last_time)? + arguments.steps.unwrap_or(0))?;
 
     let (start, mut outcome) = (Instant::now(), Ok(()));

@@ -2,20 +2,41 @@
 
 use super::Console;
 use crate::app;
-use crate::director::{Director, Request};
+use crate::director::{Director, Opening, Request, Source};
 use crate::error::{Error, Result};
+use crate::models::Purpose;
 use crate::text;
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+/// A file that is not half read by then is read with the window open.
+const PATIENCE: Duration = Duration::from_millis(250);
 
 pub(super) fn run(request: Request, adapter: Option<&str>, console: &Console) -> Result<()> {
     let instead = render_command(&request);
-    let director = Director::open(request)?;
-    console.introduce(director.run().source());
+    let (start, has_display) = (Instant::now(), app::find_display().is_some());
+    let gave_up = Cell::new(false);
+    let go_on = |share: f64| {
+        gave_up.set(has_display && share < 0.5 && start.elapsed() > PATIENCE);
+        !gave_up.get()
+    };
+    // The window can show progress, wait, and offer a cure, so it opens on something small and tries again.
+    let (source, later) =
+        match Source::open_with(request.clone(), Opening { go_on: &go_on, ..Opening::default() }) {
+            Err(error) if gave_up.get() || (has_display && error.remedy().is_some()) => {
+                error.remedy().inspect(|_| console.warn(&error.to_string()));
+                (Source::open(Request::new("galaxy", &[("count", "50000")]))?, Some(request))
+            }
+            source => (source?, None),
+        };
+    console.introduce(&source);
+    let director = Director::new(source, Purpose::Pictures)?;
     let display = app::connect().map_err(|cause| {
         Error::failure(format!(
             "cannot open a window: {cause}. To draw a picture without one, run:\n\n    {instead}\n"
         ))
     })?;
-    let saved = app::run(display, director, adapter)?;
+    let saved = app::run(display, director, later, adapter)?;
     saved.iter().for_each(|path| console.note(&format!("saved {}", path.display())));
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Runs and their clocks. The director turns seconds on screen into whole steps, and cues into
 //! changes. It has no thread and no wall clock of its own.
 
+mod origin;
 mod player;
 mod run;
 mod saved_run;
@@ -14,7 +15,7 @@ mod tests;
 pub(crate) use player::Player;
 pub(crate) use run::{MOST_STEPS, Reading, Run};
 pub(crate) use scene_file::{Assignment, Entry, Home, SceneFile, Video};
-pub(crate) use source::{Request, Source};
+pub(crate) use source::{Opening, Request, Source};
 pub(crate) use take::TakeWriter;
 
 use crate::change::Cue;
@@ -57,7 +58,7 @@ pub(crate) struct Director {
 
 /// Whether it is shown as it is, before gravity takes it.
 fn opens_paused(source: &Source) -> bool {
-    source.data().is_some() || source.is_saved_run()
+    (source.data().is_some() && source.series().is_none()) || source.is_saved_run()
 }
 
 impl Director {
@@ -192,6 +193,11 @@ impl Director {
     /// Steps until `time` can be shown, or until `go_on`, which is asked after each step, says to
     /// stop. Then the shown time falls behind instead, and the answer is false. An error pauses.
     pub(crate) fn seek(&mut self, time: f64, mut go_on: impl FnMut(&Run) -> bool) -> Result<bool> {
+        if self.run.model().recording().is_some() {
+            let outcome = self.run.rewind(time, go_on).inspect_err(|_| self.paused = true);
+            self.shown_time = self.run.time();
+            return outcome.map(|()| true);
+        }
         if time < self.shown_time && self.run.has_passed(time) {
             return self.rewind(time, |_| true).map(|()| true);
         }
@@ -205,6 +211,11 @@ impl Director {
         self.paused |= result.is_err();
         self.shown_time = time.clamp(*self.run.span().start(), self.run.time());
         result.map(|()| self.run.has_reached(time))
+    }
+
+    /// Whether it plays a recording, and has come to the end of that.
+    pub(crate) fn is_at_the_end(&self) -> bool {
+        self.run.model().recording().is_some() && self.shown_time >= *self.run.span().end()
     }
 
     /// Returns to the last good state after a failed step, by replay from the last checkpoint.

@@ -1,11 +1,11 @@
 //! A saved run: the model's state and the clock, a scene file with the settings, the camera and the
 //! changes still to come, and any data file that it started from.
 
+use super::origin::Origin;
 use super::scene_file::{self, Entry, Home, SceneFile};
-use super::source::Origin;
 use super::{Run, SPEED};
 use crate::camera::Camera;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::flight::Flight;
 use crate::formats::saved;
 use crate::params::Value;
@@ -47,6 +47,11 @@ impl Run {
         let mut state = State::default();
         let name = match &self.source().origin {
             Origin::Scene(scene) => scene.name,
+            Origin::Data(data) if data.series.is_some() => {
+                return Err(Error::input(
+                    "a series of snapshots is no run to go on with; save its bodies or its scene instead",
+                ));
+            }
             Origin::Data(data) => {
                 data.save(&mut state);
                 OWN_DATA

@@ -2,7 +2,7 @@
 //! camera in video seconds.
 
 use super::scene_file::{Assignment, Entry, RESTART, STEP, SceneFile};
-use super::source::{self, Request, Source, common};
+use super::source::{self, Opening, Request, Source, common};
 use crate::camera::Camera;
 use crate::change::{Change, Cue};
 use crate::error::{Error, Result};
@@ -125,7 +125,7 @@ impl Script {
         let (mut deeds, mut set) = (Vec::new(), &entry.set[..]);
         if let Some(name) = &entry.open {
             let request = Request { name: name.clone(), set: std::mem::take(&mut set).to_vec() };
-            let source = Source::open_with(request, false)?;
+            let source = Source::open_with(request, Opening { is_scripted: false, ..Opening::default() })?;
             let checksums = (entry.checksum.as_ref(), source.file.checksum.as_ref());
             self.warnings.extend(source::changed(source.data_path(), checksums.0, checksums.1));
             settings.clone_from(&source.settings);

@@ -1,19 +1,21 @@
 //! What to run: a scene, a data file, a saved run or a scene file, with every setting checked.
 
 use super::SPEED;
+use super::origin::Origin;
 use super::saved_run::SavedRun;
 use super::scene_file::{Assignment, Entry, Made, SceneFile, Video};
 use super::script::{self, Planned, Script};
 use crate::bodies::Bodies;
 use crate::error::{Error, Result};
+use crate::formats::series::Series;
 use crate::formats::{Loaded, recipe, saved};
+use crate::models::cloud::params::COUNT;
 use crate::models::{Model, Purpose};
 use crate::params::{Effect, FILE, Settings, Value};
-use crate::scenes::data::{Asked, COLUMNS, DataScene, READING_PARAMS, UNITS};
-use crate::scenes::{self, Scene};
+use crate::scenes::data::{DataScene, READING_PARAMS};
 use crate::state::State;
 use crate::units::Units;
-use crate::{camera, files, formats, look, text};
+use crate::{camera, files, look};
 use std::path::{Path, PathBuf};
 
 /// A source as the user names it.
@@ -45,9 +47,21 @@ impl Request {
     }
 }
 
-pub(crate) enum Origin {
-    Scene(&'static Scene),
-    Data(Box<DataScene>),
+/// How to go about opening a source.
+#[derive(Clone, Copy)]
+pub(crate) struct Opening<'a> {
+    /// Is told the share that has been read, and cancels by answering false.
+    pub(crate) go_on: &'a dyn Fn(f64) -> bool,
+    /// Whether a scene file may be written of it, which needs the checksum of its data.
+    pub(crate) is_signed: bool,
+    /// Without that, any cues and keyframes are left out.
+    pub(crate) is_scripted: bool,
+}
+
+impl Default for Opening<'_> {
+    fn default() -> Self {
+        Self { go_on: &|_| true, is_signed: true, is_scripted: true }
+    }
 }
 
 pub(crate) struct Source {
@@ -79,11 +93,17 @@ fn is_scene_file(name: &Path) -> bool {
 
 impl Source {
     pub(crate) fn open(request: Request) -> Result<Self> {
-        Self::open_with(request, true)
+        Self::open_with(request, Opening::default())
     }
 
-    /// Without `scripted`, any cues and keyframes are left out.
-    pub(super) fn open_with(request: Request, scripted: bool) -> Result<Self> {
+    pub(crate) fn open_with(
+        mut request: Request,
+        Opening { go_on, is_signed, is_scripted }: Opening<'_>,
+    ) -> Result<Self> {
+        // Such as ".", which needs a name for titles and scene files.
+        if request.name.file_name().is_none() {
+            request.name = request.name.canonicalize().unwrap_or(request.name);
+        }
         let name = &request.name;
         let in_file = |error: Error| if is_scene_file(name) { error.within(name.display()) } else { error };
         let mut file = SceneFile { source: name.clone(), ..SceneFile::default() };
@@ -96,7 +116,7 @@ impl Source {
             }
         }
 
-        let (origin, saved) = Origin::open(&file, &request.set).map_err(in_file)?;
+        let (origin, saved) = Origin::open(&file, &request.set, go_on).map_err(in_file)?;
         let defaults = match &origin {
             Origin::Scene(scene) => (scene.declare)(common()),
             Origin::Data(data) => data.declare(common()),
@@ -123,13 +143,16 @@ impl Source {
         schedule.extend(script::schedule(&file.changes, &settings).map_err(in_file)?);
         schedule.sort_by(|a, b| a.0.total_cmp(&b.0));
 
-        let start = if saved.is_none() { origin.read_start(&settings).map_err(in_file)? } else { None };
-        let mut warnings = start.as_ref().map(|(_, loaded)| loaded.warnings.clone()).unwrap_or_default();
+        let start =
+            if saved.is_none() { origin.read_start(&settings, go_on).map_err(in_file)? } else { None };
+        let mut warnings =
+            start.as_ref().map(|(_, loaded)| loaded.about.warnings.clone()).unwrap_or_default();
         if let Origin::Data(data) = &origin {
-            warnings.clone_from(&data.warnings);
+            warnings.clone_from(&data.about.warnings);
         }
         let checksum = match origin {
             _ if saved.is_some() => saved::checksum(&file.source),
+            _ if !is_signed && file.checksum.is_none() => None,
             Origin::Data(_) => files::checksum(&file.source),
             Origin::Scene(_) => start.as_ref().and_then(|(path, _)| files::checksum(path)),
         };
@@ -139,7 +162,7 @@ impl Source {
                 .map(|doubt| format!("{}: {doubt}", name.display())),
         );
         file.checksum = checksum;
-        if !scripted {
+        if !is_scripted {
             (file.cues, file.keyframes) = (Vec::new(), Vec::new());
         }
         script::pin(&mut file, &request.set, &settings);
@@ -192,6 +215,26 @@ impl Source {
         }
     }
 
+    /// Its data, if a run starts with just that.
+    pub(crate) fn plain_data(&self) -> Option<&DataScene> {
+        let is_plain = !self.is_saved_run() && !self.script.is_take() && self.schedule.is_empty();
+        self.data().filter(|data| {
+            is_plain && self.settings.find(&COUNT).is_none_or(|count| count == data.bodies().len() as u64)
+        })
+    }
+
+    /// Leaves about so many of its data's bodies to stand for all.
+    pub(crate) fn shrink(&mut self, count: usize, total_mass: f64) {
+        if let Origin::Data(data) = &mut self.origin {
+            **data = data.miniature(count, total_mass);
+            self.settings.set(COUNT.spec.key, Value::Whole(data.bodies().len() as u64));
+        }
+    }
+
+    pub(crate) fn series(&self) -> Option<&Series> {
+        self.data()?.series.as_deref()
+    }
+
     pub(crate) fn title(&self) -> String {
         let name = self.request.name.file_name().unwrap_or_default().to_string_lossy();
         match self.origin {
@@ -208,57 +251,12 @@ impl Source {
     }
 
     pub(crate) fn assumed(&self) -> &[String] {
-        let of_start = self.start.as_ref().map(|(_, loaded)| &loaded.assumed[..]);
-        self.data().map(|data| &data.assumed[..]).or(of_start).unwrap_or_default()
+        let of_start = self.start.as_ref().map(|(_, loaded)| &loaded.about.assumed[..]);
+        self.data().map(|data| &data.about.assumed[..]).or(of_start).unwrap_or_default()
     }
 
     pub(crate) fn warnings(&self) -> &[String] {
         &self.warnings
-    }
-}
-
-impl Origin {
-    fn read_start(&self, settings: &Settings) -> Result<Option<(PathBuf, Loaded)>> {
-        let path = settings.find(&FILE).filter(|path| !path.is_empty()).map(PathBuf::from);
-        let (Self::Scene(Scene { from_file: Some(from_file), .. }), Some(path)) = (self, path) else {
-            return Ok(None);
-        };
-        formats::read_with(&path, from_file.extras).map(|loaded| Some((path, loaded)))
-    }
-
-    /// A scene file's source, with these settings after its own.
-    fn open(file: &SceneFile, set: &[Assignment]) -> Result<(Self, Option<SavedRun>)> {
-        let name = &file.source;
-        if let Some(scene) = name.to_str().and_then(scenes::find) {
-            return Ok((Self::Scene(scene), None));
-        }
-        if !name.exists() {
-            let word = name.file_name().unwrap_or_default().to_string_lossy();
-            let cure = match text::nearest(&word, &scenes::names()).filter(|_| name.extension().is_none()) {
-                Some(scene) => format!("did you mean \"{scene}\"?"),
-                None if name.extension().is_some() => "check the path, or put the file there".to_owned(),
-                None => format!("check the path, or choose from {}", scenes::names().join(", ")),
-            };
-            return Err(Error::input(format!("no scene or file is named \"{}\"; {cure}", name.display())));
-        }
-        if name.is_dir() {
-            return Err(Error::input(format!("{} is a folder; name a file in it", name.display())));
-        }
-        if files::extension(name) == saved::EXTENSION {
-            return SavedRun::read(name).map(|(origin, run)| (origin, Some(run)));
-        }
-        let mut reading = Settings::default().declare(&READING_PARAMS);
-        let mut asked = Asked::default();
-        let later = file.changes.iter().chain(&file.cues).flat_map(|entry| &entry.set);
-        later.for_each(|(key, value)| asked.note(key, value, true));
-        for (key, value) in file.set.iter().chain(set) {
-            asked.note(key, value, false);
-            if reading.position(key).is_some() {
-                reading.assign(key, value)?;
-            }
-        }
-        let loaded = formats::read(name, reading.get(&COLUMNS).as_deref())?;
-        Ok((Self::Data(Box::new(DataScene::new(loaded, reading.get(&UNITS), &asked)?)), None))
     }
 }
 

@@ -1,69 +1,107 @@
-//! Bodies in and out, one module per format.
+//! Bodies in and out, one module per format. A file is recognized by its content.
+//!
+//! A binary format only reads its header, and says where the numbers lie as a [`Layout`]. All that
+//! they have in common (checking sizes, subsampling, progress, speed) is done once, in `gather`.
 
+mod assemble;
+mod catalog;
+mod columns;
 pub(crate) mod csv;
+mod gadget;
+pub(crate) mod gadget4;
+mod gather;
+mod guess;
+mod hdf5;
+mod layout;
+mod nemo;
+mod npy;
+mod output;
+mod ply;
+mod reading;
 pub(crate) mod recipe;
+mod roles;
 pub(crate) mod saved;
+mod scalar;
+pub(crate) mod series;
+mod sets;
+mod stream;
 mod table;
+#[cfg(test)]
+mod tests;
+mod tipsy;
+mod words;
 
-use crate::bodies::{Bodies, Body, Extra, Heading};
+pub(crate) use columns::{check_columns, column_names};
+pub(crate) use output::{Output, Sheet};
+pub(crate) use reading::{About, Loaded, Reading, Stated};
+
+use crate::encoding::Encoding;
 use crate::error::{Error, Result};
-use crate::files;
-use std::io::{self, Write};
+use layout::Layout;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
+use stream::Text;
 
-/// A file's bodies, and how they were read.
-#[derive(Debug)]
-pub(crate) struct Loaded {
-    pub(crate) bodies: Bodies,
-    pub(crate) format: String,
-    /// The columns as `--set columns=` would name them.
-    pub(crate) columns: String,
-    /// Whether the file itself names them.
-    pub(crate) self_described: bool,
-    pub(crate) assumed: Vec<String>,
-    pub(crate) warnings: Vec<String>,
+/// The start of a file, to know it by.
+struct Head<'a> {
+    path: &'a Path,
+    bytes: Vec<u8>,
+    /// Of the whole file.
+    size: u64,
+    /// As the user has named them.
+    columns: Option<&'a str>,
 }
 
-pub(crate) fn read(path: &Path, columns: Option<&str>) -> Result<Loaded> {
-    table::read(&files::read_text(path)?, columns).map_err(|error| error.within(path.display()))
+struct Format {
+    recognizes: fn(&[u8]) -> bool,
+    layout: fn(&Head<'_>) -> Result<Layout>,
 }
 
-/// With any of these columns that the file has.
-pub(crate) fn read_with(path: &Path, extras: &[Heading]) -> Result<Loaded> {
-    table::read_with(&files::read_text(path)?, None, extras).map_err(|error| error.within(path.display()))
+/// Tipsy has no magic number, so it is tried last. What none of them knows may be text.
+const FORMATS: [Format; 5] = [hdf5::FORMAT, npy::FORMAT, ply::FORMAT, gadget::FORMAT, tipsy::FORMAT];
+
+/// The starts of files that people may well try, with the cure.
+const FOREIGN: [(&[u8], &str); 8] = [
+    (b"PK\x03\x04", "a zip archive, workbook or .npz; unpack it, or save the sheet as CSV"),
+    (b"\xd0\xcf\x11\xe0", "a workbook; save the sheet as CSV"),
+    (b"SIMPLE  =", "a FITS file; export its table as CSV or ECSV"),
+    (b"PAR1", "a Parquet file; export it as CSV"),
+    (b"LASF", "a LAS scan; export it as PLY"),
+    (b"BZh9", "packed with bzip2; unpack it"),
+    (b"\xfd7zXZ", "packed with xz; unpack it"),
+    (b"\x28\xb5\x2f\xfd", "packed with zstd; unpack it"),
+];
+
+#[expect(clippy::large_enum_variant, reason = "there is one at a time, and only briefly")]
+enum Opened {
+    Laid(Layout),
+    Text(Text),
 }
 
-type Writer = fn(&mut dyn Iterator<Item = Body>, &[Extra], &mut dyn Write) -> io::Result<()>;
-
-/// The writers, by extension.
-const WRITERS: [(&str, Writer); 1] = [("csv", csv::write)];
-
-/// A format for bodies.
-pub(crate) struct Output {
-    writer: Writer,
-}
-
-impl Output {
-    /// The one that a path's extension asks for.
-    pub(crate) fn of(path: &Path) -> Result<Self> {
-        let extension = files::extension(path);
-        let found = WRITERS.iter().find(|(known, _)| *known == extension);
-        found.map(|&(_, writer)| Self { writer }).ok_or_else(|| {
-            let known = WRITERS.map(|(known, _)| format!(".{known}")).join(", ");
-            Error::input(format!(
-                "cannot write {}: end its name in {known} or .{}",
-                path.display(),
-                saved::EXTENSION
-            ))
-        })
+fn open(path: &Path, columns: Option<&str>) -> Result<Opened> {
+    let (mut file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    let size = file.metadata().map_err(unreadable)?.len();
+    (&mut file).take(Encoding::TELLING_BYTES as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+    let head = Head { path, bytes, size, columns };
+    if let Some(format) = FORMATS.iter().find(|format| (format.recognizes)(&head.bytes)) {
+        return (format.layout)(&head).map(Opened::Laid);
     }
-
-    pub(crate) fn write(
-        &self,
-        path: &Path,
-        bodies: &mut dyn Iterator<Item = Body>,
-        extras: &[Extra],
-    ) -> Result<()> {
-        files::write(path, |out| (self.writer)(bodies, extras, out))
+    if let Some((_, what)) = FOREIGN.iter().find(|(start, _)| head.bytes.starts_with(start)) {
+        return Err(Error::input(format!("this is {what}")));
     }
+    let text = Text::new(std::io::Cursor::new(head.bytes).chain(file), size)?;
+    Ok(nemo::layout(path, &text).transpose()?.map_or(Opened::Text(text), Opened::Laid))
+}
+
+fn unreadable(cause: std::io::Error) -> Error {
+    Error::input(format!("cannot read it: {cause}"))
+}
+
+pub(crate) fn read(path: &Path, reading: &Reading<'_>) -> Result<Loaded> {
+    let loaded = open(path, reading.columns).and_then(|opened| match opened {
+        Opened::Laid(layout) => gather::gather(layout, reading),
+        Opened::Text(text) => table::read(text, reading),
+    });
+    loaded.map_err(|error| error.within(path.display()))
 }

@@ -13,7 +13,7 @@ pub(crate) struct Advice {
     /// Whether its force is a shortcut for Newton's, so that a large error is to be expected.
     pub(crate) approximate: bool,
     /// The keys that make no difference at present.
-    pub(crate) idle: &'static [&'static str],
+    pub(crate) idle: Vec<&'static str>,
     /// The key of a choice, and what the model is and is not with it, in a sentence or two.
     pub(crate) caveat: Option<(&'static str, &'static str)>,
     /// What the hands can do, in a few words.

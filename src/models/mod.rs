@@ -7,8 +7,10 @@ pub(crate) mod cloud;
 pub(crate) mod few;
 pub(crate) mod gravity;
 pub(crate) mod law;
+pub(crate) mod movie;
 mod ode;
 pub(crate) mod pendulum;
+pub(crate) mod portrait;
 mod readings;
 mod scenery;
 pub(crate) mod spheres;
@@ -19,12 +21,13 @@ pub(crate) use advice::{Advice, Field, Item, Mark};
 pub(crate) use readings::{Conserved, Force, ForceErrors};
 pub(crate) use stop::{NotFinite, Stop};
 
-use crate::bodies::{Body, Extra};
+use crate::bodies::{Body, Details};
 use crate::change::{Change, ModelAction};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::params::Settings;
 use crate::state::State;
+use std::ops::RangeInclusive;
 
 pub(crate) trait Model: Send {
     /// The length of the next whole step.
@@ -36,6 +39,16 @@ pub(crate) trait Model: Send {
     /// The same, for a model that needs the clock's own time at the end of the step.
     fn step_to(&mut self, _time: f64, dt: f64) -> std::result::Result<(), Stop> {
         self.step(dt)
+    }
+
+    /// What it plays back, if it does not find its states by stepping.
+    fn recording(&self) -> Option<&dyn Recording> {
+        None
+    }
+
+    /// Takes a recording to the nearest time that it has, and gives that. After an error nothing has changed.
+    fn go_to(&mut self, _time: f64) -> Result<f64> {
+        Err(Error::failure("only a recording can jump to a time"))
     }
 
     /// `settings` already holds the new value. The model may amend them, so that a restart keeps what
@@ -74,8 +87,8 @@ pub(crate) trait Model: Send {
     fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_>;
 
     /// More columns for the bodies.
-    fn extras(&self) -> Vec<Extra> {
-        Vec::new()
+    fn details(&self) -> Details {
+        Details::default()
     }
 
     fn conserved(&self) -> Conserved;
@@ -103,6 +116,13 @@ pub(crate) trait Model: Send {
 
     /// What the panel should offer right now.
     fn advice(&self) -> Advice;
+}
+
+pub(crate) trait Recording {
+    /// It may grow at its end.
+    fn span(&self) -> RangeInclusive<f64>;
+
+    fn usual_speed(&self) -> f64;
 }
 
 pub(crate) trait Gravity {

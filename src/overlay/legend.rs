@@ -2,8 +2,8 @@
 
 use super::{INK, label};
 use crate::frame::Legend;
+use crate::text;
 use crate::units::Units;
-use crate::{color, text};
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, pos2, vec2};
 
 const STEPS: u32 = 32;
@@ -20,7 +20,7 @@ pub(super) fn paint(legend: &Legend, units: Units, painter: &Painter, right_bott
     let mut mesh = Mesh::default();
     for step in 0..=STEPS {
         let t = step as f32 / STEPS as f32;
-        let [red, green, blue] = color::ramp(t);
+        let [red, green, blue] = legend.map.at(t);
         for y in [bar.top(), bar.bottom()] {
             mesh.colored_vertex(pos2(bar.left() + t * bar.width(), y), Color32::from_rgb(red, green, blue));
         }
@@ -35,12 +35,16 @@ pub(super) fn paint(legend: &Legend, units: Units, painter: &Painter, right_bott
         symbol => format!("{} ({symbol})", legend.title),
     };
     label(painter, bar.left_top() - vec2(0.0, 5.0), Align2::LEFT_BOTTOM, &title, INK);
+    let Legend { low, high, .. } = *legend;
+    let middle = if legend.is_logarithmic { low.sqrt() * high.sqrt() } else { low.midpoint(high) };
+    // Enough to tell the three apart.
+    let digits = (low.abs().max(high.abs()) / (high - low)).log10().clamp(0.0, 7.0).round() as usize + 2;
     let ticks = [
-        (bar.left_bottom(), Align2::LEFT_TOP, legend.low),
-        (bar.center_bottom(), Align2::CENTER_TOP, legend.low.sqrt() * legend.high.sqrt()),
-        (bar.right_bottom(), Align2::RIGHT_TOP, legend.high),
+        (bar.left_bottom(), Align2::LEFT_TOP, low),
+        (bar.center_bottom(), Align2::CENTER_TOP, middle),
+        (bar.right_bottom(), Align2::RIGHT_TOP, high),
     ];
     for (at, anchor, value) in ticks {
-        label(painter, at + vec2(0.0, 4.0), anchor, &text::brief(value, 2), INK);
+        label(painter, at + vec2(0.0, 4.0), anchor, &text::brief(value, digits), INK);
     }
 }

@@ -31,6 +31,8 @@ pub(crate) enum Kind {
     Whole(u64, u64),
     Number(f64, f64),
     Choice(&'static [&'static str]),
+    /// Its value is text.
+    Color,
     Text,
 }
 
@@ -59,6 +61,8 @@ pub(crate) enum Group {
     Constants,
     Start,
     Shape,
+    /// A switch and a color for each type of body.
+    Types,
     Look,
     Camera,
     Physics,

@@ -2,7 +2,7 @@
 
 use super::{Kind, Spec};
 use crate::error::{Error, Result};
-use crate::text;
+use crate::{color, text};
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +55,7 @@ impl Spec {
                 format!("a number from {} to {}", text::exact(min), text::exact(max))
             }
             Kind::Choice(names) => names.join(" or "),
+            Kind::Color => "a color such as #ff8040".to_owned(),
             Kind::Text => "text".to_owned(),
         };
         if self.accepts_auto() { format!("auto or {range}") } else { range }
@@ -66,7 +67,7 @@ impl Spec {
         match self.kind {
             Kind::Whole(min, max) => Value::Whole((number.round() as u64).clamp(min, max)),
             Kind::Number(min, max) => Value::Number(number.clamp(min, max)),
-            Kind::Flag | Kind::Choice(_) | Kind::Text => Value::Auto,
+            Kind::Flag | Kind::Choice(_) | Kind::Color | Kind::Text => Value::Auto,
         }
     }
 
@@ -86,6 +87,7 @@ impl Spec {
                 number.filter(|n| (min..=max).contains(n)).map(Value::Number)
             }
             Kind::Choice(names) => names.iter().find(|&&name| name == word).map(|n| Value::Choice(n)),
+            Kind::Color => color::parse(typed).map(|color| Value::Text(color::hex(color))),
             Kind::Text => Some(Value::Text(typed.to_owned())),
         };
         value.ok_or_else(|| {

@@ -7,7 +7,7 @@ use super::stars::uniforms::{Level, Uniforms};
 use crate::frame::Instance;
 use std::mem::offset_of;
 
-const ALL: [Shader; 14] = [
+const ALL: [Shader; 17] = [
     shaders::DUST,
     shaders::GLOW,
     shaders::POINTS,
@@ -15,6 +15,9 @@ const ALL: [Shader; 14] = [
     shaders::COLLAPSE,
     shaders::BLOOM,
     shaders::TONE,
+    shaders::FRONT,
+    shaders::SURFACE,
+    shaders::RELIEF,
     shaders::BACKDROP,
     shaders::SOLID,
     shaders::RIBBON,
@@ -70,7 +73,7 @@ fn structs_are_laid_out_alike_in_wgsl_and_rust() {
     assert_layout!("View" in POINTS is Uniforms:
         right down forward center_px size_px focal_px pivot_depth fineness widest_glow_px
         star_count point_count point_share point_light rank_offset rank_power nearness_power home_scale_px least_weight brightest_grain grain_counts
-        glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share black
+        glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share black roundness
         levels
     );
 }

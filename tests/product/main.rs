@@ -1,6 +1,7 @@
 //! The built program, used as people use it. One test binary, because each costs a link.
 
 mod commands;
+mod data;
 mod folder;
 mod gravity;
 mod labs;

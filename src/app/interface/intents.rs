@@ -50,6 +50,7 @@ impl Interface {
         self.problem = None;
         match intent {
             Intent::Complain(error) => self.notify(error.into()),
+            Intent::ChooseColumns => self.opening.review(status, true),
             Intent::MeasureAfresh => turn.reply.commands.push(Command::MeasureAfresh),
             Intent::Open(request) => turn.reply.commands.push(Command::Open(request)),
             Intent::Save(path) => {
@@ -166,6 +167,8 @@ impl Interface {
                 turn.reply.commands.push(Command::Measure(self.accuracy_shown));
             }
             Action::Open => self.dialog.open(turn.context, Errand::Open, ""),
+            Action::OpenFolder => self.dialog.open(turn.context, Errand::OpenFolder, ""),
+            Action::SaveBodies => self.dialog.open(turn.context, Errand::SaveBodies, &name()),
             Action::SaveRun => self.dialog.open(turn.context, Errand::SaveRun, &name()),
             Action::SaveScene => self.dialog.open(turn.context, Errand::SaveScene, &name()),
             Action::ResetAll => {

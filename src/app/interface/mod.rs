@@ -10,7 +10,7 @@ use super::dialog::FileDialog;
 use super::grip::Grip;
 use super::keyframes::Keyframes;
 use super::notice::{Notice, Saved};
-use super::panel::{self, Intent, Panel, accuracy, theme};
+use super::panel::{self, Hover, Intent, Opening, Panel, accuracy, theme};
 use super::pointer::{over_scene, steer};
 use super::preferences::{self, Preferences};
 use super::recorder::{Options, Rolling};
@@ -89,6 +89,7 @@ pub(super) struct Interface {
     /// The height that the status line and the timeline took last time.
     foot_height: f32,
     dialog: FileDialog,
+    opening: Opening,
     problem: Option<String>,
     /// With the time when it was last new or under the pointer.
     saved: Option<(Saved, f64)>,
@@ -106,6 +107,7 @@ impl Interface {
     pub(super) fn notify(&mut self, notice: Notice) {
         match notice {
             Notice::Problem(message) => self.problem = Some(message),
+            Notice::Curable(request, error) => self.opening.offer(request, &error),
             Notice::Saved(saved) => self.saved = Some((saved.weighed(), f64::NAN)),
         }
     }
@@ -155,6 +157,9 @@ impl Interface {
             px_per_point,
             &mut intents,
         );
+        if !self.dialog.is_open() && recording.is_none() {
+            Hover { status, frame, lens: Lens::new(frame, &view, look), px_per_point }.show(&scene);
+        }
         self.has_gripped |=
             self.grip.is_holding() || intents.iter().any(|intent| matches!(intent, Intent::Change(_)));
         if !was_holding
@@ -266,6 +271,8 @@ impl Interface {
     fn welcome(&mut self, context: &Context, status: &Status, commands: &mut Vec<Command>) -> Rig {
         theme::install(context);
         self.panel.welcome(status);
+        self.opening.review(status, false);
+        self.timeline_shown |= status.source.series().is_some();
         (self.grip, self.has_gripped, self.opening_size) = (Grip::default(), false, None);
         if self.presenting {
             commands.push(Command::Cue(Cue::set(look::PRESENT.spec.key, Value::Flag(true))));

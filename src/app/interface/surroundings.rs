@@ -30,7 +30,8 @@ impl Interface {
             signs.playback(playback, intents);
         }
         signs.saved(&mut self.saved, intents);
-        let quiet = self.problem.is_none() && signs.is_empty() && recording.is_none();
+        let quiet =
+            self.problem.is_none() && !self.opening.is_shown() && signs.is_empty() && recording.is_none();
         if self.panel_shown {
             let mut top =
                 panel::status_line(context, stage, status, frame.stars.len(), self.frame_seconds, finishing);
@@ -63,14 +64,14 @@ impl Interface {
             panel::hint(context, place, advice, quiet && is_due && !lost);
             panel::hint(context, place, "Press F to fit the bodies in view", quiet && lost);
         }
+        self.opening.show(context, place, status, intents);
         panel::notice(context, place, &mut self.problem);
         panel::shortcut_sheet(context, &mut self.shortcuts_shown);
         let dropped = context.input(|input| {
             input.raw.dropped_files.first().map(|file| (Errand::Open, file.path().to_owned()))
         });
-        intents.extend(self.dialog.show(context).or(dropped).map(|(errand, path)| match errand {
-            Errand::Open => Intent::Open(Request::new(path, &[])),
-            Errand::SaveRun | Errand::SaveScene => Intent::Save(path),
+        intents.extend(self.dialog.show(context).or(dropped).map(|(errand, path)| {
+            if errand.opens() { Intent::Open(Request::new(path, &[])) } else { Intent::Save(path) }
         }));
         panel::drop_target(context);
     }

@@ -12,6 +12,8 @@ use std::collections::HashMap;
 /// A slider snaps to its center, and to the default, within this share of its length.
 const SNAP: f64 = 0.012;
 const MOST_IN_A_ROW: usize = 4;
+/// More choices than this are a list that drops down.
+const MOST_IN_ROWS: usize = 7;
 
 pub(super) struct Controls<'a> {
     pub(super) status: &'a Status,
@@ -68,7 +70,7 @@ impl Controls<'_> {
         }
     }
 
-    fn value(&self, spec: &Spec) -> Value {
+    pub(super) fn value(&self, spec: &Spec) -> Value {
         self.status.settings.value(spec.key).cloned().unwrap_or(Value::Auto)
     }
 
@@ -76,7 +78,7 @@ impl Controls<'_> {
         self.status.source.defaults.value(spec.key).cloned().unwrap_or(Value::Auto)
     }
 
-    fn tooltip(&self, spec: &Spec) -> String {
+    pub(super) fn tooltip(&self, spec: &Spec) -> String {
         let unit = self.status.source.units().describe(spec.unit);
         let unit = if unit.is_empty() { unit } else { format!("\nUnit: {unit}") };
         format!("{}{unit}\nIn scripts: --set {}=…", spec.help, spec.key)
@@ -102,7 +104,7 @@ impl Controls<'_> {
             }
             Kind::Text if spec.default.is_empty() => self.free_text(ui, spec),
             Kind::Text if spec.group == Group::Items => self.long_text(ui, spec),
-            Kind::Whole(..) | Kind::Number(..) | Kind::Text => {
+            Kind::Whole(..) | Kind::Number(..) | Kind::Color | Kind::Text => {
                 self.heading(ui, spec);
                 self.slider(ui, spec);
             }
@@ -143,8 +145,20 @@ impl Controls<'_> {
             "nbody" => "N-body".to_owned(),
             "rk4" => "RK4".to_owned(),
             "explicit-euler" => "Explicit Euler".to_owned(),
-            key => key[..1].to_uppercase() + &key[1..].replace('-', " "),
+            "file" => "As in the file".to_owned(),
+            key => text::title(key),
         };
+        if keys.len() > MOST_IN_ROWS || spec.group == Group::Data && keys.len() > MOST_IN_A_ROW {
+            let chosen = keys.iter().find(|key| self.value(spec) == Value::Choice(key));
+            let list = egui::ComboBox::from_id_salt(spec.key).width(width).height(320.0).truncate();
+            let list = list.selected_text(chosen.map(name).unwrap_or_default()).show_ui(ui, |ui| {
+                let clicked =
+                    keys.iter().filter(|&key| ui.selectable_label(chosen == Some(key), name(key)).clicked());
+                self.intents.extend(clicked.map(|key| Intent::Set(spec.key, Value::Choice(key))));
+            });
+            list.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, spec.label));
+            return ui.add_space(2.0);
+        }
         for keys in keys.chunks(if keys.len() > MOST_IN_A_ROW { MOST_IN_A_ROW - 1 } else { MOST_IN_A_ROW }) {
             let chosen = keys.iter().position(|key| self.value(spec) == Value::Choice(key));
             let names: Vec<String> = keys.iter().map(name).collect();

@@ -20,8 +20,10 @@ pub(in crate::app) fn status_line(
     frame_seconds: Option<f64>,
     finishing: bool,
 ) -> f32 {
-    let mut parts = Vec::from_iter(status.has_gravity.then(|| text::bodies(status.count)));
-    if (1..status.count).contains(&drawn) {
+    let mut parts = Vec::from_iter(
+        (status.has_gravity || status.source.series().is_some()).then(|| text::bodies(status.count)),
+    );
+    if (1..status.count).contains(&drawn) && !parts.is_empty() {
         parts[0] += &format!(" ({} drawn)", text::grouped(text::rounded(drawn as f64, 2) as u64));
     }
     let time = text::clock(status.time, if status.paused { 3 } else { 1 });

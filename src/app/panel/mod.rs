@@ -3,16 +3,21 @@
 
 pub(super) mod accuracy;
 mod controls;
+mod file;
+mod hover;
 mod icons;
 mod items;
 mod messages;
+mod opening;
 mod recording;
 mod signs;
 pub(super) mod theme;
 mod timeline;
 mod widgets;
 
+pub(super) use hover::Hover;
 pub(super) use messages::{drop_target, hint, notice, shortcut_sheet, status_line};
+pub(super) use opening::Opening;
 pub(super) use signs::Signs;
 pub(super) use timeline::timeline;
 
@@ -24,6 +29,7 @@ use super::worker::Status;
 use crate::change::{Change, Cue};
 use crate::director::Request;
 use crate::error::Error;
+use crate::formats::series;
 use crate::look::SELECTED;
 use crate::params::{Group, Value};
 use crate::scenes::SCENES;
@@ -41,12 +47,14 @@ const PADDING: f32 = 14.0;
 /// With the padding and margin below it.
 const FOOTER_HEIGHT: f32 = 68.0;
 /// All above and below the list of scenes in the picker's menu.
-const MENU_OTHER_HEIGHT: f32 = 260.0;
+const MENU_OTHER_HEIGHT: f32 = 366.0;
 const CONTENT_WIDTH: f32 = 270.0;
 /// Seconds that the button for bringing the panel back stays after the pointer stops.
 const LINGER: f32 = 2.0;
 
-const SECTIONS: [(&str, Group); 7] = [
+const SECTIONS: [(&str, Group); 9] = [
+    ("File", Group::Data),
+    ("Types", Group::Types),
     ("Constants", Group::Constants),
     ("Start", Group::Start),
     ("Recording", Group::Recording),
@@ -68,6 +76,7 @@ pub(super) enum Intent {
     Scrub(f64),
     /// The accuracy plots start again from now.
     MeasureAfresh,
+    ChooseColumns,
     Complain(Error),
 }
 
@@ -78,6 +87,8 @@ pub(super) struct Panel {
     open_section: Option<Group>,
     offered_recording: bool,
     selected: u64,
+    /// The series that the open file is one of.
+    fellows: Option<PathBuf>,
 }
 
 impl Panel {
@@ -88,6 +99,13 @@ impl Panel {
         let has_items = !status.advice.items.is_empty() && status.source.data().is_none();
         let own = has_items.then_some(Group::Items).or(has_constants.then_some(Group::Constants));
         self.open_section = self.open_section.filter(|group| *group == Group::Recording).or(own);
+        let source = &status.source;
+        let data = source.data().filter(|data| data.series.is_none() && !source.is_saved_run());
+        self.fellows =
+            data.and_then(|data| series::pattern_around(&source.request.name, 1 + data.about.other_files));
+        // What was assumed of a file is told at once.
+        self.open_section =
+            self.open_section.or(data.filter(|_| !source.assumed().is_empty()).map(|_| Group::Data));
     }
 
     /// Until then, a remembered size of video puts no guide on the first screen.
@@ -134,7 +152,10 @@ impl Panel {
                 let room = context.content_rect().bottom() - ui.cursor().top() - FOOTER_HEIGHT;
                 let height = room.max(60.0);
                 ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                    padded(ui, |ui| controls.details(ui, &mut self.open_section, options));
+                    padded(ui, |ui| {
+                        controls.file_notes(ui, self.fellows.as_deref());
+                        controls.details(ui, &mut self.open_section, options);
+                    });
                 });
                 padded(ui, |ui| controls.footer(ui));
             });
@@ -199,7 +220,6 @@ impl Controls<'_> {
         if !title.is_empty() {
             ui.push_id(title, |ui| self.section(ui, title, Group::Items, open_section, None));
         }
-        self.about_the_file(ui);
         for (name, group) in SECTIONS {
             if !self.specs(group).is_empty() {
                 ui.push_id(name, |ui| self.section(ui, name, group, open_section, options.as_deref_mut()));
@@ -274,11 +294,14 @@ impl Controls<'_> {
             });
             ui.separator();
             for (name, about, action) in [
-                ("Open a file…", "A table, scene, take, run, picture or video.", Action::Open),
+                ("Open a file…", "Data, a scene, take, run, picture or video.", Action::Open),
+                ("Open a folder…", "Its snapshots play as a movie.", Action::OpenFolder),
+                ("Save the bodies…", "As CSV, HDF5, PLY or NumPy.", Action::SaveBodies),
                 ("Save the run…", "To go on from this moment later.", Action::SaveRun),
                 ("Save the scene…", "These settings, to start afresh with.", Action::SaveScene),
             ] {
-                if widgets::menu_item(ui, name, about).clicked() {
+                let applies = action != Action::SaveRun || self.status.source.series().is_none();
+                if applies && widgets::menu_item(ui, name, about).clicked() {
                     self.intents.push(Intent::Action(action));
                 }
             }
@@ -295,22 +318,6 @@ impl Controls<'_> {
             ui.add_space(8.0);
             ui.vertical(|ui| self.group(ui, Group::Clock));
         });
-    }
-
-    fn about_the_file(&mut self, ui: &mut Ui) {
-        let source = &self.status.source;
-        if source.data().is_some() || !source.warnings().is_empty() {
-            if !source.is_saved_run() {
-                self.group(ui, Group::Data);
-            }
-            for warning in source.warnings() {
-                ui.label(theme::faint(warning).color(theme::WARM));
-            }
-            for sentence in source.assumed() {
-                ui.label(theme::faint(sentence));
-            }
-            ui.separator();
-        }
     }
 
     fn section(
@@ -331,6 +338,8 @@ impl Controls<'_> {
         match group {
             Group::Recording => options.into_iter().for_each(|options| recording::options(ui, options)),
             Group::Items => self.items(ui),
+            Group::Data => self.about_the_file(ui),
+            Group::Types => self.types(ui),
             Group::Physics if self.status.has_gravity => {
                 let switch = widgets::switch(ui, "Accuracy plots", self.status.measured.is_some());
                 self.act_on(switch, Action::Accuracy);
@@ -352,7 +361,9 @@ impl Controls<'_> {
             }
             _ => {}
         }
-        self.group(ui, group);
+        if group != Group::Types && !(group == Group::Data && self.status.source.is_saved_run()) {
+            self.group(ui, group);
+        }
         ui.add_space(6.0);
         if heading.clicked() {
             ui.scroll_to_rect(ui.min_rect(), None);

@@ -75,12 +75,19 @@ impl Timeline<'_> {
              changes.\nCheckpoints take at most {} of memory, and the rest is replayed.",
             text::file_size(REWIND_BUDGET.0)
         );
-        let (status, width) = (self.status, begin_row(ui, "Rewind", help));
+        let (name, help) = match self.status.source.series() {
+            Some(_) => (
+                "Time",
+                "Drag to any time. The marks are the snapshots, and new ones are added as they are written.",
+            ),
+            None => ("Rewind", &**help),
+        };
+        let (status, width) = (self.status, begin_row(ui, name, help));
         let (start, end) = (*status.span.start(), *status.span.end());
         let time = status.rewinding_to.unwrap_or(status.time).clamp(start, end);
         let place = |time: f64| if end > start { (time - start) / (end - start) } else { 1.0 };
         let track = Track {
-            name: "Rewind",
+            name,
             value: time,
             place: place(time),
             key_step: 0.01,

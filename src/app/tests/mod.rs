@@ -1,5 +1,6 @@
 //! The interface through egui_kittest, with a real director behind it.
 
+mod files;
 mod labs;
 mod recording;
 
@@ -47,11 +48,13 @@ impl Window {
             let reply = stage.interface.show(ui, &situation);
             (stage.view, stage.wish) = (Some(reply.view), reply.wish.or(stage.wish));
             for command in reply.commands {
+                let request =
+                    if let Command::Open(request) = &command { Some(request.clone()) } else { None };
                 match stage.desk.obey(command, |_| true) {
                     Ok(saved) => {
                         saved.into_iter().for_each(|saved| stage.interface.notify(Notice::Saved(saved)))
                     }
-                    Err(error) => stage.interface.notify(error.into()),
+                    Err(error) => stage.interface.notify(Notice::refusal(error, request)),
                 }
             }
         };
@@ -252,6 +255,8 @@ fn a_file_opens_paused_and_its_units_change_in_one_click() {
         assert!(window.shows(expected), "{expected}");
     }
     assert!(window.shows("3 bodies") && window.shows("paused") && !window.shows("Shape"));
+    window.0.get_by_role_and_label(Role::ComboBox, "Units").click();
+    window.settle();
     window.click("km");
     assert_eq!(window.number("G"), 6.6743e-20);
     window.slide("G", 0.0);

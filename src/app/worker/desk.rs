@@ -1,13 +1,14 @@
 //! The director with the take that it may be following: what each command does to them.
 
 use super::gauges::Gauges;
+use super::loading::Loading;
 use super::{Command, Playback, Status};
 use crate::app::notice::Saved;
 use crate::change::{Change, Cue};
 use crate::director::{Director, Home, Player, Request, Run, Source};
 use crate::error::Result;
 use crate::files;
-use crate::formats::saved;
+use crate::formats::{Output, saved};
 use crate::params::Effect;
 use crate::text;
 use std::sync::Arc;
@@ -19,12 +20,23 @@ pub(in crate::app) struct Desk {
     held: bool,
     opening: u64,
     gauges: Gauges,
+    loader: Arc<Loading>,
+    /// Whether a series has paused only because it ran out of snapshots.
+    awaits_more: bool,
 }
 
 impl Desk {
     pub(in crate::app) fn new(mut director: Director) -> Result<Self> {
         director.keep_checkpoints();
-        let mut desk = Self { director, player: None, held: false, opening: 0, gauges: Gauges::default() };
+        let mut desk = Self {
+            director,
+            player: None,
+            held: false,
+            opening: 0,
+            gauges: Gauges::default(),
+            loader: Arc::default(),
+            awaits_more: false,
+        };
         desk.follow_any_take()?;
         desk.measure();
         Ok(desk)
@@ -60,8 +72,21 @@ impl Desk {
                 }
                 played.inspect_err(|_| self.player = None)
             }
-            None => self.director.play(seconds, go_on).map(drop),
+            None => {
+                self.director.play(seconds, go_on)?;
+                self.awaits_more = self.director.is_at_the_end();
+                if self.awaits_more { self.director.cue(Cue::Pause(true)) } else { Ok(()) }
+            }
         }
+    }
+
+    /// True if its series has grown. One that has played to its end then goes on.
+    pub(in crate::app) fn look_for_more(&mut self) -> Result<bool> {
+        let has_grown = self.director.run().source().series().is_some_and(|series| series.look_for_more());
+        if has_grown && std::mem::take(&mut self.awaits_more) {
+            self.director.cue(Cue::Pause(false))?;
+        }
+        Ok(has_grown)
     }
 
     pub(in crate::app) fn measure(&mut self) {
@@ -77,7 +102,9 @@ impl Desk {
     ) -> Result<Option<Saved>> {
         match command {
             Command::Cue(cue) => self.cue(cue, go_on)?,
-            Command::Open(request) => self.open(Arc::new(Source::open(request)?))?,
+            Command::Open(request) => {
+                self.loader.open(&request)?.map_or(Ok(()), |source| self.open(Arc::new(source)))?
+            }
             Command::TakeOver => self.take_over()?,
             Command::Measure(shown) => self.gauges.shown = shown,
             Command::MeasureAfresh => {
@@ -94,6 +121,10 @@ impl Desk {
                         self.director.cue(Cue::Pause(paused))?;
                     }
                     format!("The run at t = {}", text::clock(self.director.run().time(), 2))
+                } else if files::extension(&path) != "toml" {
+                    let run = self.director.run();
+                    Output::of(&path)?.write(&path, &run.sheet())?;
+                    format!("{} at t = {}", text::bodies(run.model().count()), text::clock(run.time(), 2))
                 } else {
                     let text = self.director.scene_file(&camera, flight.as_ref()).text(Home::Own(&path));
                     files::write(&path, |out| out.write_all(text.as_bytes()))?;
@@ -112,7 +143,7 @@ impl Desk {
 
     fn open(&mut self, source: Arc<Source>) -> Result<()> {
         self.director.switch(source)?;
-        self.opening += 1;
+        (self.opening, self.awaits_more) = (self.opening + 1, false);
         self.gauges.forget();
         self.follow_any_take().map(|()| self.measure())
     }
@@ -131,6 +162,10 @@ impl Desk {
             (Cue::Change(Change::Set(key, _)), _) if settings.spec(key)?.effect == Effect::View => {}
             _ => self.take_over()?,
         }
+        self.awaits_more &= matches!(cue, Cue::Change(_));
+        if cue == Cue::Pause(false) && self.director.is_at_the_end() {
+            self.director.cue(Cue::Rewind(*self.director.run().span().start()))?;
+        }
         if cue == Cue::Restart {
             self.gauges.forget();
             return self.director.cue(cue).map(|()| self.measure());
@@ -147,6 +182,7 @@ impl Desk {
         };
         Status {
             opening: self.opening,
+            loader: self.loader.clone(),
             measured: self.gauges.measured(),
             paused: !self.is_playing(),
             playback: self.player.as_ref().map(playback),

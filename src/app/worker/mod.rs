@@ -4,11 +4,13 @@
 
 mod desk;
 mod gauges;
+mod loading;
 mod shoot;
 mod stage;
 mod status;
 
 pub(super) use desk::Desk;
+pub(super) use loading::Progress;
 pub(super) use shoot::{Footage, Order};
 pub(super) use status::{Command, Playback, Status};
 
@@ -83,6 +85,9 @@ impl Worker {
         // A cue is meant for the source on screen, and might make no sense for the one being opened.
         if self.latest.status.loading && matches!(command, Command::Cue(_)) {
             return;
+        }
+        if self.latest.status.loading && matches!(command, Command::Open(_) | Command::Save(..)) {
+            self.latest.status.loader.cancel();
         }
         self.latest.status.expect(&command);
         self.pending.push_back(command.clone());

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::frame::Frame;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 /// A longer wait than this, as while the window is hidden, is not made up for.
@@ -18,6 +18,8 @@ const LONGEST_TICK: f64 = 0.5;
 const LEAST_STEPPING: Duration = Duration::from_millis(13);
 /// A rewind that takes longer than this gives way to a later one.
 const REWIND_PATIENCE: Duration = Duration::from_millis(60);
+/// How often a series is checked for new snapshots.
+const LOOK_INTERVAL: Duration = Duration::from_millis(700);
 /// How long the figures in the status line take to follow a change, in seconds.
 const SETTLING_TIME: f64 = 0.6;
 
@@ -41,6 +43,7 @@ pub(super) struct Stage {
     drawing: Duration,
     filling: Duration,
     last_tick: Instant,
+    last_look: Instant,
     commands_done: u64,
     step_seconds: Option<f64>,
     pace: f64,
@@ -66,6 +69,7 @@ impl Stage {
             drawing: Duration::ZERO,
             filling: Duration::ZERO,
             last_tick: Instant::now(),
+            last_look: Instant::now(),
             commands_done: 0,
             step_seconds: None,
             pace: 1.0,
@@ -84,9 +88,21 @@ impl Stage {
         let mut commands = Vec::new();
         self.shoot.iter_mut().for_each(Shoot::wait);
         loop {
+            let follows = self.desk.director.run().source().series().is_some();
+            if follows && self.last_look.elapsed() >= LOOK_INTERVAL {
+                let (was_playing, has_grown) = (self.desk.is_playing(), self.desk.look_for_more());
+                (self.stale, self.last_look) = (self.stale || has_grown == Ok(true), Instant::now());
+                self.last_tick = if was_playing { self.last_tick } else { self.last_look };
+                self.report(has_grown.map(drop));
+            }
             let idle = !self.desk.is_playing() && self.shoot.is_none() && !self.stale && commands.is_empty();
-            let message =
-                if idle || self.spare.is_none() { Some(inbox.recv().ok()?) } else { inbox.try_recv().ok() };
+            let message = match idle || self.spare.is_none() {
+                true => match inbox.recv_timeout(if follows { LOOK_INTERVAL } else { Duration::MAX }) {
+                    Err(RecvTimeoutError::Timeout) => continue,
+                    message => Some(message.ok()?),
+                },
+                false => inbox.try_recv().ok(),
+            };
             match message {
                 None => return Some(commands),
                 Some(Message::Command(command)) => commands.push(command),
@@ -159,17 +175,18 @@ impl Stage {
                 Command::Still => self.still_wanted = true,
                 _ => {}
             }
-            let (start, opens) = (Instant::now(), matches!(command, Command::Open(_)));
+            let start = Instant::now();
+            let request = if let Command::Open(request) = &command { Some(request.clone()) } else { None };
             let (last_rewind, done) = (&self.lines.last_rewind, self.commands_done);
             let go_on =
                 |_: &_| last_rewind.load(Ordering::Relaxed) <= done || start.elapsed() < REWIND_PATIENCE;
             match self.desk.obey(command, go_on) {
                 Ok(Some(saved)) => self.tell(Notice::Saved(saved)),
-                Ok(None) if opens => {
+                Ok(None) if request.is_some() => {
                     (self.step_seconds, self.pace, self.last_tick) = (None, 1.0, Instant::now())
                 }
                 Ok(None) => {}
-                Err(error) => self.tell(error.into()),
+                Err(error) => self.tell(Notice::refusal(error, request)),
             }
         }
     }
@@ -184,7 +201,7 @@ impl Stage {
 
         let follow = |old: f64, new: f64| old + (new - old) * (seconds / SETTLING_TIME).min(1.0);
         let director = &self.desk.director;
-        if steady && wanted > 0.0 {
+        if steady && wanted > 0.0 && !director.is_at_the_end() {
             self.pace = follow(self.pace, (director.shown_time() - time_before) / wanted);
         }
         let steps = director.run().steps().saturating_sub(steps_before);

@@ -2,6 +2,7 @@
 
 use super::Order;
 use super::gauges::Measured;
+use super::loading::Loading;
 use crate::camera::Camera;
 use crate::change::{Change, Cue};
 use crate::director::{Director, Request, Source};
@@ -19,7 +20,7 @@ const MARK_SPACING: f64 = 0.003;
 pub(in crate::app) enum Command {
     Cue(Cue),
     Open(Request),
-    /// As a saved run or as a scene file, by the extension.
+    /// As a saved run, a scene file or bodies, by the extension.
     Save(PathBuf, Camera, Option<Flight>),
     Record(Order),
     StopRecording,
@@ -53,7 +54,7 @@ pub(in crate::app) struct Status {
     /// While the plots are shown.
     pub(in crate::app) measured: Option<Measured>,
     pub(in crate::app) time: f64,
-    /// The times that it can be rewound to, and those of the viewer's changes.
+    /// The times that it can be rewound to, and those of the viewer's changes or of a series' snapshots.
     pub(in crate::app) span: RangeInclusive<f64>,
     pub(in crate::app) marks: Vec<f64>,
     pub(in crate::app) rewinding_to: Option<f64>,
@@ -66,6 +67,7 @@ pub(in crate::app) struct Status {
     pub(in crate::app) pace: f64,
     /// Whether a source is being opened.
     pub(in crate::app) loading: bool,
+    pub(in crate::app) loader: Arc<Loading>,
     pub(in crate::app) playback: Option<Playback>,
     /// Where a take has the camera.
     pub(in crate::app) camera: Option<Camera>,
@@ -75,7 +77,11 @@ impl Status {
     pub(in crate::app) fn of(director: &Director) -> Self {
         let run = director.run();
         let (span, mut marks) = (run.span(), Vec::new());
-        for (time, _) in run.changes() {
+        let snapshots = run
+            .source()
+            .series()
+            .map(|series| series.with(|all| Vec::from_iter(all.iter().map(|one| one.time))));
+        for time in run.changes().map(|change| change.0).chain(snapshots.into_iter().flatten()) {
             if marks.last().is_none_or(|last| time - last > MARK_SPACING * (span.end() - span.start())) {
                 marks.push(time);
             }
@@ -85,7 +91,7 @@ impl Status {
             opening: 0,
             asked: run.asked().clone(),
             settings: run.in_force(),
-            advice: run.model().advice(),
+            advice: run.advice(),
             measured: None,
             time: director.shown_time(),
             span,
@@ -97,6 +103,7 @@ impl Status {
             step_seconds: None,
             pace: 1.0,
             loading: false,
+            loader: Arc::default(),
             playback: None,
             camera: None,
         }

@@ -6,6 +6,7 @@ mod checkpoints;
 mod clock;
 mod drift;
 mod rewind;
+mod sheet;
 
 pub(super) use checkpoints::Budget;
 pub(crate) use drift::Reading;
@@ -14,7 +15,7 @@ use super::SPEED;
 use super::source::Source;
 use crate::change::Change;
 use crate::error::{Error, Result};
-use crate::models::{Model, Purpose};
+use crate::models::{Advice, Model, Purpose, portrait};
 use crate::params::{Settings, Value};
 use crate::state::State;
 use crate::text;
@@ -96,7 +97,11 @@ pub(crate) struct Run {
 /// The model and the clock before the first step.
 fn begin(source: &Source, settings: &Settings, purpose: Purpose) -> Result<(Box<dyn Model>, Clock)> {
     let mut model = source.build(settings, purpose)?;
-    let Some(state) = &source.saved else { return Ok((model, Clock::default())) };
+    let Some(state) = &source.saved else {
+        let mut clock = Clock::default();
+        clock.set(source.data().map_or(0.0, |data| data.time()));
+        return Ok((model, clock));
+    };
     let clock = model.restore(state, settings).and_then(|()| Clock::restore(state));
     Ok((model, clock.map_err(|error| error.within(source.file.source.display()))?))
 }
@@ -196,11 +201,11 @@ impl Run {
     }
 
     pub(super) fn auto_speed(&self) -> f64 {
-        self.auto_speed
+        self.model.recording().map_or(self.auto_speed, |recording| text::rounded(recording.usual_speed(), 3))
     }
 
     pub(crate) fn speed(&self) -> f64 {
-        self.asked().get(&SPEED).unwrap_or(self.auto_speed)
+        self.asked().get(&SPEED).unwrap_or_else(|| self.auto_speed())
     }
 
     /// The settings as they were asked for.
@@ -214,6 +219,13 @@ impl Run {
         settings.set(SPEED.spec.key, Value::Number(self.speed()));
         self.model.resolve(&mut settings);
         settings
+    }
+
+    /// What the panel should offer right now.
+    pub(crate) fn advice(&self) -> Advice {
+        let mut advice = self.model.advice();
+        advice.idle.extend(portrait::idle_keys(self.asked()));
+        advice
     }
 
     pub(super) fn opening(&self) -> &Settings {
@@ -295,7 +307,7 @@ impl Run {
     /// About how many steps away a time is. One that is too far is refused.
     pub(crate) fn steps_to(&self, time: f64) -> Result<u64> {
         let (dt, span) = (self.model.dt(), time - self.time());
-        if span / dt > MOST_STEPS as f64 {
+        if span / dt > MOST_STEPS as f64 && self.model.recording().is_none() {
             let (time, dt) = (text::brief(time, 6), text::brief(dt, 3));
             return Err(Error::input(format!(
                 "t = {time} is over 1e12 steps of dt = {dt} away; ask for less, or set a larger dt"
@@ -317,6 +329,9 @@ impl Run {
     }
 
     fn advance(&mut self, end: Option<f64>) -> Result<()> {
+        if self.model.recording().is_some() {
+            return self.next_snapshot(end);
+        }
         self.recover()?;
         self.branch();
         if self.checkpoints.is_due(&self.place) {

@@ -4,14 +4,16 @@
 use super::clock::Clock;
 use super::{Event, Place, Run, SAME_TIME};
 use crate::change::Change;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::params::Effect;
+use crate::text;
 use std::ops::RangeInclusive;
 
 impl Run {
     /// The simulation times that it can go to.
     pub(crate) fn span(&self) -> RangeInclusive<f64> {
-        self.start_time..=self.end.unwrap_or(self.place.clock).time()
+        let own = self.start_time..=self.end.unwrap_or(self.place.clock).time();
+        self.model.recording().map_or(own, |recording| recording.span())
     }
 
     /// Whether it has been rewound, and has not branched off since.
@@ -33,9 +35,15 @@ impl Run {
         mut go_on: impl FnMut(&Self) -> bool,
     ) -> Result<()> {
         self.recover()?;
-        let (end, scheduled) = (*self.end.get_or_insert(self.place.clock), self.place.scheduled);
-        self.go_back(self.has_passed(time), |place| place.clock.time() <= time)?;
-        self.replay(|run| run.steps() < end.steps && !run.has_reached(time) && go_on(run))?;
+        let scheduled = self.place.scheduled;
+        if self.model.recording().is_some() {
+            self.place.clock.set(self.model.go_to(time)?);
+            self.place.scheduled = self.schedule.partition_point(|(at, _)| *at <= self.time());
+        } else {
+            let end = *self.end.get_or_insert(self.place.clock);
+            self.go_back(self.has_passed(time), |place| place.clock.time() <= time)?;
+            self.replay(|run| run.steps() < end.steps && !run.has_reached(time) && go_on(run))?;
+        }
 
         // The scene file's changes to the view go back and forth with the time. The viewer's stay.
         let now = self.place.scheduled;
@@ -49,6 +57,20 @@ impl Run {
                 self.place.settings.set(key, value.clone());
             }
         }
+        Ok(())
+    }
+
+    /// A recording's step, which may `end` earlier.
+    pub(super) fn next_snapshot(&mut self, end: Option<f64>) -> Result<()> {
+        if self.time() >= *self.span().end() {
+            let last = text::exact(self.time());
+            return Err(Error::input(format!(
+                "the last snapshot is at t = {last}; open its file to go on from there"
+            )));
+        }
+        self.rewind(end.unwrap_or(self.time() + self.model.dt()), |_| true)?;
+        end.filter(|&end| end <= *self.span().end()).inspect(|&end| self.place.clock.set(end));
+        self.place.clock.steps += 1;
         Ok(())
     }
 

@@ -6,6 +6,7 @@ mod history;
 mod pendulum;
 mod scene_files;
 mod scenes;
+mod series;
 mod sliders;
 mod spheres;
 mod takes;

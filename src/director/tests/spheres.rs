@@ -5,7 +5,7 @@ use crate::board::Block;
 use std::path::Path;
 
 fn radii_of(run: &Run) -> Vec<f64> {
-    run.model().extras().remove(0).values
+    run.model().details().extras[0].values.iter().collect()
 }
 
 fn assert_apart(run: &Run) {

@@ -1,11 +1,13 @@
 //! Columns that a model asks for by name, such as a sphere's radius.
 
-use super::columns::{self, Column, Columns};
-use super::fields::{self, Row};
+use super::fields::{self, Decimal};
+use super::header;
 use super::shape::Shape;
-use super::{LARGEST_NUMBER, header};
 use crate::bodies::Heading;
 use crate::error::{Error, Result};
+use crate::formats::About;
+use crate::formats::assemble::LARGEST_NUMBER;
+use crate::formats::columns::{self, Column, Columns};
 use crate::text;
 
 /// With no header, a table has these, up to the end of a vector or beyond, and then the extras in order.
@@ -16,10 +18,10 @@ pub(super) fn find(
     text: &str,
     shape: &Shape<'_>,
     wanted: &[Heading],
-    [assumed, warnings]: [&mut Vec<String>; 2],
+    about: &mut About,
 ) -> Result<(Columns, Vec<(usize, Heading)>)> {
-    let Some(names) = header::names(text, shape) else { return by_place(shape, wanted, assumed) };
-    let (columns, _) = header::columns(text, shape, assumed)?;
+    let Some(names) = header::names(text, shape) else { return by_place(shape, wanted, &mut about.assumed) };
+    let (columns, _) = header::columns(text, shape, about)?;
     let free = || (0..names.len()).filter(|&field| columns.0[field] == Column::Skipped);
     let field = |heading: &Heading| {
         let words = |field: usize| columns::words(names[field]).into_iter().skip_while(|word| word == "is");
@@ -29,14 +31,13 @@ pub(super) fn find(
         Some((named.min_by_key(|&field| names[field].len()).or_else(also)?, *heading))
     };
     let found: Vec<(usize, Heading)> = wanted.iter().filter_map(field).collect();
-    let is_label = |field: usize| {
-        header::name_column(shape) == Some(field) || ["", "id"].contains(&&*names[field].to_lowercase())
-    };
+    let is_label =
+        |field: usize| ["", "id", "name", "body", "planet", "label"].contains(&&*names[field].to_lowercase());
     let unused = free().filter(|&field| !is_label(field) && found.iter().all(|(own, _)| *own != field));
     let unused: Vec<&str> = unused.map(|field| names[field]).collect();
     if !unused.is_empty() && found.len() < wanted.len() {
         let known = all_names(wanted).join(", ");
-        warnings.push(format!(
+        about.warnings.push(format!(
             "No use is made of {}; the columns are {known}.",
             text::quoted(&unused.join(", "))
         ));
@@ -67,14 +68,13 @@ fn by_place(
 }
 
 /// A row's value. An empty flag is off.
-pub(super) fn value(heading: &Heading, row: &Row<'_>, field: usize, shape: &Shape<'_>) -> Result<f64> {
-    let (typed, &Heading { name, is_flag, .. }) =
-        (row.fields.get(field).copied().unwrap_or_default(), heading);
+pub(super) fn value(heading: &Heading, typed: &str, decimal: Decimal) -> Result<f64> {
+    let &Heading { name, is_flag, .. } = heading;
     let value = match typed.to_lowercase().as_str() {
         "true" | "yes" if is_flag => Some(1.0),
         "false" | "no" if is_flag => Some(0.0),
         _ if is_flag && fields::is_missing(typed) => Some(0.0),
-        _ => shape.decimal.parse(typed),
+        _ => decimal.parse(typed),
     };
     let is_valid =
         |&value: &f64| if is_flag { value == 0.0 || value == 1.0 } else { value.abs() <= LARGEST_NUMBER };

@@ -36,7 +36,17 @@ pub(super) struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub(super) fn new(text: &'a str, separator: Separator) -> Self {
-        Self { rest: text, lines_read: 0, separator }
+        Self::after(0, text, separator)
+    }
+
+    /// For a text that starts after so many lines.
+    pub(super) fn after(lines_read: usize, text: &'a str, separator: Separator) -> Self {
+        Self { rest: text, lines_read, separator }
+    }
+
+    /// The text that is left, and the lines before it.
+    pub(super) fn place(&self) -> (&'a str, usize) {
+        (self.rest, self.lines_read)
     }
 
     /// Reads the next row into `row`, reusing its memory. False at the end.
@@ -120,16 +130,22 @@ pub(super) fn is_missing(field: &str) -> bool {
     words.iter().any(|word| field.eq_ignore_ascii_case(word))
 }
 
+/// Whether a row that starts with this field is a spreadsheet's closing row.
+pub(super) fn is_total(first: &str) -> bool {
+    let labels = ["total", "totals", "subtotal", "grand total", "sum", "mean", "average"];
+    labels.iter().any(|label| first.trim_end_matches(':').eq_ignore_ascii_case(label))
+}
+
 /// The character between a number's whole part and its fraction. The other may group thousands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Decimal {
+pub(in crate::formats) enum Decimal {
     Point,
     Comma,
 }
 
 impl Decimal {
     /// Reads a finite number, also as Fortran, spreadsheets and word processors write it.
-    pub(super) fn parse(self, field: &str) -> Option<f64> {
+    pub(in crate::formats) fn parse(self, field: &str) -> Option<f64> {
         let plain = (self == Self::Point).then(|| fast_float2::parse(field).ok()).flatten();
         plain.or_else(|| fast_float2::parse(&*self.normalize(field)?).ok()).filter(|n: &f64| n.is_finite())
     }

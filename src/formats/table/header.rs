@@ -1,15 +1,17 @@
 //! Finding the line that names a table's columns, or doing without one.
 
-use super::columns::Columns;
 use super::fields::{self, Row, Rows};
-use super::guess;
 use super::shape::Shape;
 use crate::error::{Error, Result};
+use crate::formats::About;
+use crate::formats::columns::{Column, Columns};
+use crate::formats::guess::{self, Sample};
 use crate::text;
 
 /// The columns, and whether a header row names them.
-/// Adds a sentence to `assumed` for anything short of a plain header on top of the rows.
-pub(super) fn columns(text: &str, shape: &Shape<'_>, assumed: &mut Vec<String>) -> Result<(Columns, bool)> {
+/// Adds an assumption to `about` for anything short of a plain header on top of the rows.
+pub(super) fn columns(text: &str, shape: &Shape<'_>, about: &mut About) -> Result<(Columns, bool)> {
+    let assumed = &mut about.assumed;
     let failed = |line: usize, cause: &str| {
         Error::input(format!(
             "line {line}: {cause}; mend the header, or name the columns with --set columns="
@@ -36,7 +38,7 @@ pub(super) fn columns(text: &str, shape: &Shape<'_>, assumed: &mut Vec<String>) 
         return Ok((columns, !row.is_comment));
     }
 
-    // A header that cannot be used, such as ra, dec and parallax, rules out a guess.
+    // A header that cannot be used, such as l, b and redshift, rules out a guess.
     if let Some(row) = shape.above.last().filter(|row| !row.is_comment) {
         let (names, count, width) = (text::quoted(&row.fields.join(", ")), row.fields.len(), shape.width);
         if Columns::from_header(&row.fields).is_some() {
@@ -52,20 +54,30 @@ pub(super) fn columns(text: &str, shape: &Shape<'_>, assumed: &mut Vec<String>) 
             return Err(failed(row.line, &format!("the header {names} does not name x, y and z")));
         }
     }
-    let columns = guess::columns(shape)?;
-    assumed.push(format!(
-        "No header names the columns, so they are taken as {columns}. To change that, set columns (--set columns=…)."
-    ));
+    let columns = guessed(shape)?;
+    about.note_guess(&columns);
     Ok((columns, false))
 }
 
-/// The column of the bodies' names, where a header has one.
-pub(super) fn name_column(shape: &Shape<'_>) -> Option<usize> {
-    let is_name = |heading: &&str| {
-        ["name", "body", "planet", "label"].iter().any(|word| heading.trim().eq_ignore_ascii_case(word))
-    };
-    let mut headers = shape.above.iter().rev().filter(|row| row.fields.len() == shape.width);
-    headers.find_map(|row| row.fields.iter().position(is_name))
+/// From the fields that hold numbers, in the rows that have them all.
+fn guessed(shape: &Shape<'_>) -> Result<Columns> {
+    let numbers = |row: &Row<'_>| row.fields.iter().map(|field| shape.decimal.parse(field)).collect();
+    let mut rows: Vec<Vec<Option<f64>>> =
+        shape.sample.iter().filter(|row| row.fields.len() >= shape.width).map(numbers).collect();
+    let is_numeric = |&field: &usize| 2 * rows.iter().filter_map(|row| row[field]).count() > rows.len();
+    let fields: Vec<usize> = (0..shape.width).filter(is_numeric).collect();
+    rows.retain(|row| fields.iter().all(|&field| row[field].is_some()));
+    let sample = |&field: &usize| Sample { values: rows.iter().filter_map(|row| row[field]).collect() };
+    let meanings = guess::columns(&fields.iter().map(sample).collect::<Vec<Sample>>(), &[])?;
+    let mut columns = vec![Column::Skipped; shape.width];
+    fields.into_iter().zip(meanings).for_each(|(field, meaning)| columns[field] = meaning);
+    Ok(Columns(columns))
+}
+
+/// What the fields are called, even by a header that does not name x, y and z. It may be empty.
+pub(super) fn headings<'a>(text: &'a str, shape: &Shape<'a>) -> Vec<&'a str> {
+    let mut fitting = shape.above.iter().filter(|row| !row.is_comment && row.fields.len() == shape.width);
+    names(text, shape).or_else(|| Some(fitting.next()?.fields.clone())).unwrap_or_default()
 }
 
 /// The heading of each field, if there is a header.

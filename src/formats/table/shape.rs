@@ -1,8 +1,9 @@
 //! Finding a table in a text: its separator, its decimal mark, its header and its first row.
 
-use super::columns::Columns;
 use super::fields::{self, Decimal, Row, Rows, SEPARATORS, Separator};
 use crate::error::{Error, Result};
+use crate::formats::About;
+use crate::formats::columns::Columns;
 use crate::text;
 
 /// How many rows are looked at before the whole is read.
@@ -10,8 +11,6 @@ const SAMPLE_ROWS: usize = 400;
 /// More lines than this above the table are not a title, and skipping them would lose data.
 const MOST_TITLE_ROWS: usize = 40;
 const MOST_COLUMNS: usize = 10_000;
-/// Only this much of the text is tried with each separator.
-const SAMPLE_BYTES: usize = 4 << 20;
 
 pub(super) struct Shape<'a> {
     pub(super) separator: Separator,
@@ -43,9 +42,8 @@ fn most_common(values: impl Iterator<Item = usize>) -> usize {
 
 impl<'a> Shape<'a> {
     pub(super) fn find(text: &'a str) -> Result<Self> {
-        let start = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
         let data_rows =
-            |separator| Rows::new(start, separator).filter(|row| !row.is_comment).take(SAMPLE_ROWS);
+            |separator| Rows::new(text, separator).filter(|row| !row.is_comment).take(SAMPLE_ROWS);
         // The right separator leaves the most rows that could be bodies, and the fewest fields
         // that are numbers run together.
         let fitness = |&separator: &Separator| {
@@ -63,7 +61,7 @@ impl<'a> Shape<'a> {
                 "rows have {width} fields, and the limit is {MOST_COLUMNS}; put each body on a line of its own"
             )));
         }
-        let Some(mut first_line) = Self::first_line(start, separator, &candidates, width) else {
+        let Some(mut first_line) = Self::first_line(text, separator, &candidates, width) else {
             return Err(no_rows());
         };
         // A data frame saved without names has the header 0, 1, 2, ….
@@ -74,7 +72,7 @@ impl<'a> Shape<'a> {
             first_line += usize::from(counts_up && (fractions || first.fields[0].is_empty()));
         }
         let above: Vec<Row<'_>> =
-            Rows::new(start, separator).take_while(|row| row.line < first_line).collect();
+            Rows::new(text, separator).take_while(|row| row.line < first_line).collect();
         if let Some(row) = above.iter().filter(|row| !row.is_comment).nth(MOST_TITLE_ROWS) {
             return Err(Error::input(format!(
                 "line {}: still no row with x, y and z; remove the lines above the table, or start them with #",
@@ -87,6 +85,22 @@ impl<'a> Shape<'a> {
         }
         let (decimal, decimal_in_doubt) = Self::decimal(&sample)?;
         Ok(Self { separator, decimal, first_line, sample, above, width, decimal_in_doubt })
+    }
+
+    /// The first values of a field, without the missing ones.
+    pub(super) fn filled(&self, field: usize) -> Vec<&'a str> {
+        self.sample
+            .iter()
+            .filter_map(|row| row.fields.get(field).copied())
+            .filter(|value| !fields::is_missing(value))
+            .collect()
+    }
+
+    /// The first rows, under the header if there is one.
+    pub(super) fn preview(&self) -> Vec<Vec<String>> {
+        let header = self.above.last().filter(|row| row.fields.len() == self.width);
+        let rows = header.into_iter().chain(&self.sample).take(About::PREVIEW_ROWS);
+        rows.map(|row| row.fields.iter().map(|&field| field.to_owned()).collect()).collect()
     }
 
     /// The line where the bodies start: right after a header that names x, y and z, or else at the

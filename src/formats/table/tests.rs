@@ -1,9 +1,23 @@
-use super::*;
-use crate::bodies::Body;
+use crate::bodies::{Bodies, Body};
+use crate::error::{Remedy, Result};
+use crate::formats::tests::{load, load_with};
+use crate::formats::{Loaded, Reading};
 use crate::random::Random;
+use glam::DVec3;
+use std::io::Write;
 
-fn load(bytes: impl Into<Vec<u8>>) -> Result<Loaded> {
-    read(&text::decode(bytes.into())?, None)
+fn read(text: &str, columns: Option<&str>) -> Result<Loaded> {
+    load_with(text, &Reading { columns, ..Reading::default() })
+}
+
+fn positions(bodies: &Bodies) -> Vec<DVec3> {
+    bodies.iter().map(|body| body.position).collect()
+}
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(text.as_bytes()).unwrap();
+    packer.finish().unwrap()
 }
 
 #[test]
@@ -38,21 +52,21 @@ fn tables_as_people_save_them_read_alike() {
         ]
         .map(Vec::from),
     );
-    let expected = Bodies {
-        positions: vec![DVec3::new(1.5, -2.0, 3000.0), DVec3::new(4.0, 5.25, -6.0)],
-        ..Default::default()
-    };
+    let expected = vec![DVec3::new(1.5, -2.0, 3000.0), DVec3::new(4.0, 5.25, -6.0)];
     for form in forms {
         let shown = String::from_utf8_lossy(&form).into_owned();
-        let unnamed = load(form).map(|loaded| Bodies { names: Vec::new(), ..loaded.bodies });
-        assert_eq!(unnamed, Ok(expected.clone()), "{shown}");
+        let found = load(form).map(|loaded| positions(&loaded.bodies));
+        assert_eq!(found, Ok(expected.clone()), "{shown}");
     }
 }
 
 #[test]
 fn names_stay_with_their_rows() {
     let table = "x,y,z,Name\nm,m,m,\n1,2,3,\"Big, red\"\n,5,6,left out\n7,8,9,\n1,1,1,Café\n";
-    assert_eq!(load(table).unwrap().bodies.names, ["Big, red", "", "Café"]);
+    assert_eq!(
+        load(table).unwrap().bodies.details.names.iter().collect::<Vec<_>>(),
+        ["Big, red", "", "Café"]
+    );
 }
 
 #[test]
@@ -69,8 +83,8 @@ fn columns_without_a_header_are_guessed_and_the_guess_is_told() {
     ];
     for (text, columns) in cases {
         let loaded = load(text).unwrap();
-        assert_eq!((loaded.columns.as_str(), loaded.bodies.len()), (columns, 2));
-        assert!(loaded.assumed.last().unwrap().contains(columns));
+        assert_eq!((loaded.about.columns.as_deref().unwrap(), loaded.bodies.len()), (columns, 2));
+        assert!(loaded.about.assumed.last().unwrap().contains(columns));
     }
 }
 
@@ -79,7 +93,7 @@ fn bad_tables_are_refused_with_the_line_and_the_cause() {
     let cases = [
         ("", "no row with three numbers"),
         ("x,y,z\n", "no row with three numbers"),
-        ("\0\0\x01\0binary", "binary"),
+        ("\0\0\x02\0binary", "binary"),
         ("x,y,z\n1,2,3\n\n4,five,6\n7,8,9", "line 4: y is \"five\""),
         ("x,y,z\n1,oops,3\n4,5,6", "line 2: y is \"oops\""),
         ("1 oops 3\n4 5 6\n7 8 9", "line 1: y is \"oops\""),
@@ -91,7 +105,7 @@ fn bad_tables_are_refused_with_the_line_and_the_cause() {
         ("x,y,z,m\n1,2,3,1\n4,5,6,-1", "line 3: mass is \"-1\", which is negative"),
         ("x,y,z,vx\n1,2,3,1", "vy is missing"),
         ("x,y,z,x\n1,2,3,1", "x is named twice"),
-        ("ra,dec,parallax\n1,2,3", "does not name x, y and z"),
+        ("lon,lat,redshift\n1,2,3", "does not name x, y and z"),
         ("1 2 3 4\n5 6 7 8", "--set columns=x,y,z,mass or mass,x,y,z"),
     ];
     for (text, expected) in cases {
@@ -103,15 +117,15 @@ fn bad_tables_are_refused_with_the_line_and_the_cause() {
 #[test]
 fn totals_and_rows_with_a_missing_value_are_left_out_and_named() {
     let loaded = load("x,y,z\n1,2,3\n4,,6\n7,8,9\nNaN,1,1\nTotal,11,19\n").unwrap();
-    assert_eq!(loaded.bodies.positions, [DVec3::new(1.0, 2.0, 3.0), DVec3::new(7.0, 8.0, 9.0)]);
-    assert!(loaded.warnings[0].contains("2 rows") && loaded.warnings[0].contains("line 3"));
-    assert!(loaded.warnings[1].contains("Line 6"));
+    assert_eq!(positions(&loaded.bodies), [DVec3::new(1.0, 2.0, 3.0), DVec3::new(7.0, 8.0, 9.0)]);
+    assert!(loaded.about.warnings[0].contains("2 rows") && loaded.about.warnings[0].contains("line 3"));
+    assert!(loaded.about.warnings[1].contains("line 6"));
 }
 
 #[test]
 fn three_decimals_are_not_thousands_and_a_short_row_is_pointed_out() {
-    assert_eq!(load("1.500, 2.250, 3.125\n4.100, 5.200, 6.300").unwrap().bodies.positions[0].z, 3.125);
-    assert!(load("x,y,z,id\n1,2,3,100\n4,6,101\n7,8,9,102").unwrap().warnings[0].contains("Line 3"));
+    assert_eq!(load("1.500, 2.250, 3.125\n4.100, 5.200, 6.300").unwrap().bodies.get(0).position.z, 3.125);
+    assert!(load("x,y,z,id\n1,2,3,100\n4,6,101\n7,8,9,102").unwrap().about.warnings[0].contains("Line 3"));
 }
 
 #[test]
@@ -126,33 +140,83 @@ fn named_columns_override_the_header() {
 }
 
 #[test]
-fn written_bodies_read_back_exactly() {
-    let mut random = Random::new(3, 0, 0);
-    let mut vector = || random.bell_vector() * random.log_between(1e-30, 1e30);
-    let bodies: Vec<Body> =
-        (0..3000).map(|_| Body { position: vector(), velocity: vector(), mass: vector().length() }).collect();
-    let mut written = Vec::new();
-    crate::formats::csv::write(&mut bodies.iter().copied(), &[], &mut written).unwrap();
-    assert_eq!(load(written).unwrap().bodies.iter().collect::<Vec<Body>>(), bodies);
+fn a_long_table_is_the_same_in_every_form_and_its_lines_are_counted_through_all_pieces() {
+    let mut random = Random::new(5, 0, 0);
+    let expected: Vec<DVec3> = (0..120_000).map(|_| random.bell_vector()).collect();
+    let table = |row: fn(usize, &DVec3) -> String, header: &str| {
+        header.to_owned() + &expected.iter().enumerate().map(|(i, p)| row(i, p)).collect::<String>()
+    };
+    let plain = table(|_, p| format!("{},{},{}\n", p.x, p.y, p.z), "x,y,z\n");
+    let forms = [
+        gzip(&plain),
+        plain.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        plain.replace(',', ";").replace('.', ",").into_bytes(),
+        table(|i, p| format!("\"a,\n{i}\",\"{}\", {} ,{:e}\n", p.x, p.y, p.z), "name,x,y,z\n").into_bytes(),
+        table(|_, p| format!("  {:E}\t{}   {}\r", p.x, p.y, p.z).replace('E', "D"), "").into_bytes(),
+    ];
+    for form in forms {
+        assert!(positions(&load(form).unwrap().bodies) == expected);
+    }
+    assert!(load(format!("{plain}1,,3\n")).unwrap().about.warnings[0].contains("line 120002"));
+    assert!(
+        load(format!("{plain}1,2,x\n1,2,3\n")).unwrap_err().to_string().contains("line 120002: z is \"x\"")
+    );
+    let packed = gzip(&plain);
+    assert!(load(&packed[..packed.len() - 100]).unwrap_err().to_string().contains("cut off"));
 }
 
 #[test]
-fn damaged_tables_give_finite_bodies_or_an_error() {
-    let pieces =
-        ["\"", ",", ";", " ", "\t", "\n", "#", "é", "-", "e", "1e999", ".", "x", "|", "\r", "(", "0"];
-    for seed in 0..4000 {
-        let mut random = Random::new(seed, 0, 0);
-        let sample = ["name,x,y,z,m\n\"a\",1.5,2,3,1\nb,4,5,6,2\n", "2\n1 2 3 4 5 6 7\n-1 2 3 4 5 6 7\n"]
-            [seed as usize % 2];
-        let mut parts: Vec<&str> = sample.split_inclusive(|_| true).collect();
-        for _ in 0..=random.below(6) {
-            let at = random.below(parts.len());
-            parts[at] = if random.unit() < 0.3 { "" } else { pieces[random.below(pieces.len())] };
-        }
-        if let Ok(Loaded { bodies, .. }) = load(parts.concat()) {
-            assert!(
-                bodies.len() > 0 && bodies.iter().all(|body| body.position.is_finite() && body.mass >= 0.0)
-            );
-        }
-    }
+fn ids_types_and_other_numbers_are_kept() {
+    let table = "id,type,x,y,z,Temperature (K)\n9007199254740993,gas,1,2,3,1e4\n7,star,4,5,6,\n";
+    let details = load(table).unwrap().bodies.details;
+    assert_eq!((details.ids.whole(0), details.kinds.name(1)), (9007199254740993, Some("star")));
+    let kelvins = details.extra("temperature_k").unwrap();
+    assert!(kelvins.get(0) == 1e4 && kelvins.get(1).is_nan());
+}
+
+#[test]
+fn a_table_that_announces_its_count_is_held_to_it() {
+    let water = "3\n\nO 0 0 0.1\nH 0 0.8 -0.5\nH 0 -0.8 -0.5\n";
+    let loaded = load(format!("{water}3\nstep 2, t = 1, E = -76\nO 0 0 1\nH 0 1 0\nH 1 0 0\n")).unwrap();
+    assert_eq!((loaded.bodies.len(), loaded.bodies.details.kinds.name(2)), (3, Some("H")));
+    assert!(loaded.about.warnings[0].contains("line 6"));
+    assert!(load(water.replacen('3', "4000000000", 1)).unwrap_err().to_string().contains("ends after 3"));
+    let extended = "2\nLattice=\"1 0 0 0 1 0 0 0 1\" Properties=species:S:1:pos:R:3:forces:R:3\nSi 1 2 3 9 9 9\nSi 4 5 6 9 9 9\n";
+    let bodies = load(extended).unwrap().bodies;
+    assert!(bodies.velocities.is_empty() && bodies.get(1).position == DVec3::new(4.0, 5.0, 6.0));
+    assert_eq!(load("2\n1 2 3\n8 0 0 1\n1 0 1 0\n").unwrap().bodies.get(1).position, DVec3::Y);
+    let course = "2\n2.5e11\n1.5e11 0 0 3e4 6e24 earth.gif\n0 0 0 0 2e30 sun.gif\n\nIt has the 2 bodies of 1 system in 2 dimensions.\n";
+    assert_eq!(
+        load(course).unwrap().bodies.get(0),
+        Body { position: DVec3::X * 1.5e11, velocity: DVec3::Y * 3e4, mass: 6e24 }
+    );
+    let nemo = load("2\n3\n0.5\n1\n2\n1 2 3\n4 5 6\n7 8 9\n-1 -2 -3\n").unwrap();
+    assert_eq!(
+        nemo.bodies.get(1),
+        Body { position: DVec3::new(4.0, 5.0, 6.0), velocity: DVec3::new(-1.0, -2.0, -3.0), mass: 2.0 }
+    );
+}
+
+#[test]
+fn a_catalog_is_placed_in_parsecs_with_colors_and_absolute_magnitudes() {
+    let gaia = "# %ECSV 1.0\n# ---\nsource_id ra dec parallax phot_g_mean_mag bp_rp\n1 90 0 100 5 -0.1\n2 0 90 10 5 3\n3 1 1 -2 5 1\n4 1 1 \"\" 5 1\n";
+    let Loaded { bodies, about } = load(gaia).unwrap();
+    assert!(bodies.len() == 2 && about.warnings.len() == 2);
+    assert!(
+        bodies.get(0).position.distance(DVec3::Y * 10.0) < 1e-12
+            && bodies.get(1).position.distance(DVec3::Z * 100.0) < 1e-12
+    );
+    let (magnitudes, colors) = (bodies.details.extra("absolute_magnitude").unwrap(), &bodies.details.colors);
+    assert!((magnitudes.get(0) - 5.0).abs() < 1e-12 && magnitudes.get(1).abs() < 1e-12);
+    assert!(colors[0][2] > colors[0][0] && colors[1][0] > colors[1][2]);
+
+    let hyg = "id,proper,ra,dec,dist,mag,absmag,ci,x,y,z,bf\n0,Sol,0,0,0,-26.7,4.85,0.656,0,0,0,\n1,,6,0,2,9,9,,0,2,0,Alp\n2,,0,0,100000,9,-11,1,100000,0,0,\n";
+    let bodies = load(hyg).unwrap().bodies;
+    assert_eq!(bodies.details.names.iter().collect::<Vec<_>>(), ["Sol", "Alp"]);
+}
+
+#[test]
+fn a_toss_up_offers_its_first_rows() {
+    let error = load("1 2 3 4\n5 6 7 8").unwrap_err();
+    assert!(matches!(error.remedy(), Some(Remedy::Columns(rows)) if rows[1] == ["5", "6", "7", "8"]));
 }

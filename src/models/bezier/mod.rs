@@ -275,7 +275,7 @@ impl Model for Traveler {
         };
         let is_spline = course.segments() > 1;
         Advice {
-            idle: if is_spline { &[] } else { &[SMOOTH.spec.key] },
+            idle: Vec::from_iter((!is_spline).then_some(SMOOTH.spec.key)),
             hint: "Drag a point or the ball   ·   Shift for up and down",
             has_route: true,
             items_title: "Points",

@@ -1,41 +1,66 @@
 //! Making a cloud from a file's bodies.
 
-use super::light::Looks;
+use super::columns::{Columns, Point};
 use super::params::COUNT;
 use super::scale::{Scale, power_of_two_near};
-use super::{Cloud, Role, Solver, Style, Supply, recount};
+use super::{Cloud, Solver, Style, Supply, recount};
 use crate::bodies::{self, Bodies, Ranked, Summary};
-use crate::color;
 use crate::error::{Error, Result};
-use crate::frame::Lighting;
-use crate::models::Purpose;
+use crate::frame::Frame;
+use crate::memory;
+use crate::models::portrait::{Portrait, Sitting};
+use crate::models::{Purpose, Sampling};
 use crate::params::Settings;
 use crate::random::Random;
+use std::sync::{Arc, OnceLock};
 
 /// A body with this share of the mass is the last to go when the count goes down.
 const DOMINANT_SHARE: f64 = 0.05;
-/// All the light, per square of the radius that holds half of the bodies.
-const BRIGHTNESS: f64 = 1.6;
-/// A file's colors are brightened until most reach this, since a point has little area to show them.
-const USUAL_COLOR_LEVEL: f64 = 230.0;
+/// The two orders, the mass that is kept, and while it is drawn its dress.
+const MORE_BYTES: (usize, usize) = (12, 50);
+
+/// The file that a cloud is made from.
+#[derive(Clone, Default)]
+pub(crate) struct Original {
+    pub(crate) bodies: Arc<Bodies>,
+    /// That of the orbit whose period sets the default speed.
+    pub(crate) turning_radius: f64,
+    pub(crate) fills_a_box: bool,
+    /// What it was read at.
+    pub(crate) stride: u64,
+}
+
+pub(super) struct Data {
+    pub(super) original: Original,
+    /// `slots[row]` holds that row of the file, and `rows[slot]` is that slot's row.
+    pub(super) slots: Vec<u32>,
+    pub(super) rows: Vec<u32>,
+    pub(super) total_mass: f64,
+    portrait: OnceLock<Portrait>,
+}
+
+/// Nothing, unless each number is there once.
+pub(super) fn inverse(order: &[u32]) -> Option<Vec<u32>> {
+    let mut inverse = vec![u32::MAX; order.len()];
+    for (place, &number) in order.iter().enumerate() {
+        *inverse.get_mut(number as usize).filter(|old| **old == u32::MAX)? = place as u32;
+    }
+    Some(inverse)
+}
 
 impl Cloud {
-    /// `turning_radius` is that of the orbit whose period sets the default speed.
-    pub(crate) fn from_bodies(
-        bodies: &Bodies,
-        turning_radius: f64,
-        settings: &Settings,
-        purpose: Purpose,
-    ) -> Result<Self> {
-        let len = bodies.len();
-        recount::check_room(0, len, Solver::of(settings), purpose)?;
+    pub(crate) fn from_file(original: &Original, settings: &Settings, purpose: Purpose) -> Result<Self> {
+        let &Original { ref bodies, turning_radius, stride, .. } = original;
+        let (len, more) =
+            (bodies.len(), MORE_BYTES.0 + if purpose == Purpose::Pictures { MORE_BYTES.1 } else { 0 });
+        memory::room_for_file(
+            len as u64,
+            (recount::bytes_each(Solver::of(settings), purpose) + more) as u64,
+            stride,
+        )?;
         Solver::of(settings).check_count(settings.get(&COUNT) as usize, purpose)?;
         let total_mass = Summary::of(bodies.iter()).total_mass;
         let rows = fair_order(bodies, total_mass);
-        let mut slots = vec![0; len];
-        for (slot, &row) in rows.iter().enumerate() {
-            slots[row as usize] = slot as u32;
-        }
 
         let sample: Vec<_> = rows.iter().take(super::SAMPLE).map(|&row| bodies.get(row as usize)).collect();
         let median =
@@ -53,10 +78,13 @@ impl Cloud {
         let speed = power_of_two_near(fastest.max(orbital_speed));
         let scale = Scale { origin, drift, length, speed, mass: power_of_two_near(total_mass) };
 
+        let mut columns = Columns::default();
+        columns.resize(len);
+        columns.update(0..len, |slot, _| scale.internal(bodies.get(rows[slot] as usize)));
+        let slots = inverse(&rows).unwrap_or_default();
+        let data = Data { original: original.clone(), slots, rows, total_mass, portrait: OnceLock::new() };
         let mut cloud =
-            Self::empty(Supply::Data { slots, total_mass, turning_radius }, scale, settings, purpose);
-        cloud.columns.resize(len);
-        cloud.columns.update(0..len, |slot, _| scale.internal(bodies.get(rows[slot] as usize)));
+            Self { columns, ..Self::empty(Supply::Data(Box::new(data)), scale, settings, purpose) };
         let totals = cloud.columns.totals();
         if !(totals.center.is_finite() && totals.velocity.is_finite()) {
             return Err(Error::input(
@@ -71,16 +99,23 @@ impl Cloud {
         })?;
         cloud.note_balance();
 
-        let total = (BRIGHTNESS * (half_radius / length).powi(2)) as f32;
-        cloud.looks = Looks::new(Lighting { total, ranked: false, flat: false }, 1.1 * radius, length);
-        let typical_mass = Ranked::new(sample.iter().map(|body| body.mass)).at(0.5);
-        let colors = rows.iter().take(super::SAMPLE).filter_map(|&row| bodies.colors.get(row as usize));
-        let usual =
-            Ranked::new(colors.filter_map(|color| color.iter().max().map(|&level| level.into()))).at(0.7);
-        let color_gain = (USUAL_COLOR_LEVEL / usual.max(1.0)).clamp(1.0, 4.0);
-        cloud.looks.styles =
-            rows.iter().map(|&row| style(bodies, row as usize, typical_mass, color_gain)).collect();
+        cloud.looks.styles = vec![Style::default(); len];
+        cloud.looks.home_length = length;
         Ok(cloud)
+    }
+
+    pub(super) fn portray(&self, data: &Data, sampling: &Sampling<'_>, frame: &mut Frame) {
+        let (Original { bodies, fills_a_box, .. }, (lag, bend)) =
+            (&data.original, self.way_back(sampling.lag));
+        let now = |slot: usize| {
+            let point = self.columns.get(slot);
+            let curve =
+                if bend == 0.0 { glam::Vec3::ZERO } else { self.field.acceleration(slot, &point) * bend };
+            self.scale.world(Point { position: point.position - point.velocity * lag + curve, ..point })
+        };
+        let portrait = data.portrait.get_or_init(|| Portrait::new(bodies, *fills_a_box));
+        portrait.paint(&Sitting { bodies, rows: &data.rows[self.shown.clone()], now }, sampling, frame);
+        frame.center_of_mass = self.scale.world_position(self.center);
     }
 }
 
@@ -97,16 +132,4 @@ fn fair_order(bodies: &Bodies, total_mass: f64) -> Vec<u32> {
         rows.iter().partition(|&&row| mass(row) >= heaviest.min(DOMINANT_SHARE * total_mass));
     first.extend(rest);
     first
-}
-
-/// The file's own color if it has one. Heavier bodies are a little brighter, and warmer.
-fn style(bodies: &Bodies, row: usize, typical_mass: f64, color_gain: f64) -> Style {
-    let heavier = bodies.get(row).mass / typical_mass;
-    let decades = if heavier.is_nan() { 0.0 } else { heavier.log10().clamp(-3.0, 7.0) };
-    let color = match bodies.colors.get(row) {
-        // A black point could not be seen at all.
-        Some(color) => color.map(|channel| (f64::from(channel) * color_gain).max(64.0) as u8),
-        None => color::blackbody(8000.0 * 0.9f64.powf(decades)),
-    };
-    Style::new(Role::Star, color, 1.45f64.powf(decades)).spread(0.05)
 }

@@ -5,12 +5,11 @@ use super::crowding::Crowding;
 use super::recount::RESERVE;
 use super::{Cloud, Role, SAMPLE, Style};
 use crate::bodies::Body;
-use crate::frame::{Frame, Instance, Lighting, Tint};
+use crate::frame::{Frame, Instance, Lighting, Substance, Tint, fresh_stamp};
 use crate::look::Look;
 use crate::models::{Model, Sampling};
 use glam::Vec3;
 use rayon::prelude::*;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Glows widen with distance from the center, as bodies thin out. This much is added to that
 /// distance, in internal lengths.
@@ -38,12 +37,6 @@ pub(super) struct Looks {
     lighting: Lighting,
     pub(super) home_radius: f64,
     pub(super) home_length: f64,
-}
-
-fn fresh_stamp() -> u64 {
-    static LAST: AtomicU64 = AtomicU64::new(0);
-    // The odd ones are for the same styles with the dark matter left out.
-    LAST.fetch_add(2, Ordering::Relaxed) + 2
 }
 
 impl Looks {
@@ -117,6 +110,17 @@ impl Ranks<'_> {
 }
 
 impl Cloud {
+    /// Bodies are drawn on the path that the last step took them along. These are the factors of the
+    /// velocity and the acceleration that lead back so far on it.
+    pub(super) fn way_back(&self, lag: f64) -> (f32, f32) {
+        let ((linear, square), time) = (self.integrator.way_back(), self.scale.time());
+        let lag = (lag / time) as f32;
+        (
+            lag,
+            self.scale.internal_g(self.g) as f32 * lag * (linear * (self.dt() / time) as f32 + square * lag),
+        )
+    }
+
     pub(super) fn fill_frame(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let Look { color_by, dark_matter, .. } = Look::of(sampling.settings);
         let (looks, scale) = (&self.looks, &self.scale);
@@ -129,17 +133,13 @@ impl Cloud {
         let shining = Ranks { shown: self.shown.clone(), lit };
         let sample: Vec<Body> =
             shining.slots().take(SAMPLE).map(|slot| scale.world(self.columns.get(slot))).collect();
-        let lag = (sampling.lag / scale.time()) as f32;
+        let (lag, bend) = self.way_back(sampling.lag);
+        (frame.substance, frame.subject) = (Substance::Stars, None);
         let (hosts, has_hosts) = (self.aim(&sample, lag, frame), self.galaxies().is_some());
         // Dark matter adds its own light, and takes none from the stars.
         let total = looks.lighting.total * ranks.len() as f32 / shining.len() as f32;
         frame.lighting = Lighting { total, ..looks.lighting };
 
-        // Bodies are drawn on the path that the last step took them along.
-        let (linear, square) = self.integrator.way_back();
-        let bend = scale.internal_g(self.g) as f32
-            * lag
-            * (linear * (self.dt() / scale.time()) as f32 + square * lag);
         let center = ((frame.center - scale.origin) / scale.length).as_vec3();
         let place = |slot: usize, point: &Point| {
             let straight = point.position - point.velocity * lag - center;

@@ -29,6 +29,7 @@ mod tests;
 mod timestep;
 
 pub(crate) use balance::Balance;
+pub(crate) use data::Original;
 pub(crate) use field::Solver;
 pub(crate) use generate::{Blueprint, Recipe, Seed};
 pub(crate) use hosts::Galaxies;
@@ -37,7 +38,7 @@ pub(crate) use timestep::PLUNGING_STEP;
 
 use super::gravity::Method;
 use super::{Advice, Conserved, Force, ForceErrors, Gravity, Mark, Model, Purpose, Sampling, Stop};
-use crate::bodies::Body;
+use crate::bodies::{Body, Details, Kinds};
 use crate::change::{Change, ModelAction};
 use crate::error::{Error, Result};
 use crate::frame::{Frame, Lighting};
@@ -94,16 +95,8 @@ pub(crate) struct Cloud {
 
 /// Where the bodies came from.
 enum Supply {
-    Generated {
-        blueprint: &'static Blueprint,
-        seed: u64,
-    },
-    /// `slots[row]` holds that row of the file.
-    Data {
-        slots: Vec<u32>,
-        total_mass: f64,
-        turning_radius: f64,
-    },
+    Generated { blueprint: &'static Blueprint, seed: u64 },
+    Data(Box<data::Data>),
 }
 
 impl Cloud {
@@ -139,14 +132,14 @@ impl Cloud {
     fn blueprint(&self) -> Option<&'static Blueprint> {
         match self.supply {
             Supply::Generated { blueprint, .. } => Some(blueprint),
-            Supply::Data { .. } => None,
+            Supply::Data(_) => None,
         }
     }
 
     fn total_mass(&self) -> f64 {
         match self.supply {
             Supply::Generated { blueprint, .. } => blueprint.total_mass,
-            Supply::Data { total_mass, .. } => total_mass,
+            Supply::Data(ref data) => data.total_mass,
         }
     }
 
@@ -199,9 +192,9 @@ impl Cloud {
     fn shown_slots(&self) -> Box<dyn Iterator<Item = usize> + '_> {
         match &self.supply {
             Supply::Generated { .. } => Box::new(self.shown.clone()),
-            Supply::Data { slots, .. } => {
-                Box::new(slots.iter().map(|&slot| slot as usize).filter(|slot| self.shown.contains(slot)))
-            }
+            Supply::Data(data) => Box::new(
+                data.slots.iter().map(|&slot| slot as usize).filter(|slot| self.shown.contains(slot)),
+            ),
         }
     }
 }
@@ -266,12 +259,15 @@ impl Model for Cloud {
     fn period(&self) -> f64 {
         match self.supply {
             Supply::Generated { blueprint, .. } => blueprint.period * self.dynamical_time(self.scale.length),
-            Supply::Data { turning_radius, .. } => TAU * self.dynamical_time(turning_radius),
+            Supply::Data(ref data) => TAU * self.dynamical_time(data.original.turning_radius),
         }
     }
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
-        self.fill_frame(sampling, frame);
+        match &self.supply {
+            Supply::Generated { .. } => self.fill_frame(sampling, frame),
+            Supply::Data(data) => self.portray(data, sampling, frame),
+        }
     }
 
     fn count(&self) -> usize {
@@ -280,6 +276,23 @@ impl Model for Cloud {
 
     fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
         Box::new(self.shown_slots().map(|slot| self.scale.world(self.columns.get(slot))))
+    }
+
+    fn details(&self) -> Details {
+        if let Supply::Data(data) = &self.supply {
+            return data
+                .original
+                .bodies
+                .details
+                .lasting(&Vec::from_iter(self.shown_slots().map(|slot| data.rows[slot])));
+        }
+        let code = |style: &Style| if style.role == Role::Dark { Kinds::HALO } else { Kinds::DISK };
+        let codes: Vec<u8> =
+            self.looks.styles.get(self.shown.clone()).unwrap_or_default().iter().map(code).collect();
+        Details {
+            kinds: Kinds::of_gadget(if codes.contains(&Kinds::HALO) { codes } else { Vec::new() }),
+            ..Details::default()
+        }
     }
 
     fn conserved(&self) -> Conserved {
@@ -325,7 +338,7 @@ impl Model for Cloud {
         let mut advice = Advice {
             caveat: Some((SOLVER.spec.key, caveat)),
             approximate: !self.field.solver.is_true(),
-            idle: if is_tree { &[] } else { &[TOLERANCE.spec.key] },
+            idle: Vec::from_iter((!is_tree).then_some(TOLERANCE.spec.key)),
             ..Advice::default()
         };
         if !self.gentle {

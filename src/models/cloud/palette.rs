@@ -23,7 +23,7 @@ impl Cloud {
             drift: (self.scale.drift / self.scale.speed).as_vec3(),
             log_low: 0.0,
             log_span: 1.0,
-            legend: Legend { title, unit, low: 0.0, high: 0.0 },
+            legend: Legend::plain(title, unit, 0.0, 0.0),
         };
         // The ends are a fixed number of deviations from the mean logarithm. Unlike quantiles, those
         // glide as the bodies move.

@@ -30,10 +30,13 @@ fn solving_bytes(solver: Solver) -> usize {
     }
 }
 
-pub(super) fn check_room(present: usize, count: usize, solver: Solver, purpose: Purpose) -> Result<()> {
+pub(super) fn bytes_each(solver: Solver, purpose: Purpose) -> usize {
     let drawn = if purpose == Purpose::Pictures { Frame::BYTES_PER_STAR } else { 0 };
-    let own = size_of::<Point>() + size_of::<Style>() + 1;
-    memory::room_for_bodies(present, count, own + solving_bytes(solver) + drawn)
+    size_of::<Point>() + size_of::<Style>() + 1 + solving_bytes(solver) + drawn
+}
+
+pub(super) fn check_room(present: usize, count: usize, solver: Solver, purpose: Purpose) -> Result<()> {
+    memory::room_for_bodies(present, count, bytes_each(solver, purpose))
 }
 
 pub(super) fn check_room_to_solve(count: usize, solver: Solver) -> Result<()> {

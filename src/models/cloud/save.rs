@@ -49,8 +49,8 @@ impl Cloud {
         cold(state.column("role", len), styles, |style| style.role as u8);
         cold(state.column("host", len), styles, |style| style.host);
         state.put("kept_mass", &self.kept_masses);
-        if let Supply::Data { slots, .. } = &self.supply {
-            state.put("slot_of_row", slots);
+        if let Supply::Data(data) = &self.supply {
+            state.put("slot_of_row", &data.slots);
         }
 
         state.put("shown", &[self.shown.start as u64, self.shown.end as u64]);
@@ -90,9 +90,11 @@ impl Cloud {
                 // How many are kept depends on the solvers that it has had, but relatives need some.
                 state.get::<f32>("kept_mass")?.len().max(len.min(2 * CENTER_SLOTS))
             }
-            Supply::Data { slots, .. } => {
-                *slots = state.exactly("slot_of_row", slots.len())?.to_vec();
-                slots.len()
+            Supply::Data(data) => {
+                data.slots = state.exactly("slot_of_row", data.slots.len())?.to_vec();
+                let rows = super::data::inverse(&data.slots).filter(|rows| rows.len() == len);
+                data.rows = rows.ok_or_else(|| state::unusable("slot_of_row"))?;
+                len
             }
         };
         self.kept_masses = state.exactly("kept_mass", kept).map(<[f32]>::to_vec)?;

@@ -143,7 +143,7 @@ impl<'a> Moment<'a> {
         let [low, high] = [f64::min, f64::max].map(|pick| values().reduce(pick).unwrap_or(1.0));
         let (low, high) = (low / 1.05, high * 1.05);
         let color = |body: &Body| color::ramp(((value(body) / low).ln() / (high / low).ln()) as f32);
-        (self.bodies.iter().map(color).collect(), Some(Legend { title, unit, low, high }))
+        (self.bodies.iter().map(color).collect(), Some(Legend::plain(title, unit, low, high)))
     }
 
     fn orbits(&self, colors: &[Srgb], figure: &mut Figure) {

@@ -34,12 +34,7 @@ impl Spheres {
         frame.stage(center, home);
         let by_speed = Look::of(settings).color_by == ColorBy::Speed;
         let high = (2.0 * self.gauges.speed).max(0.4 * self.gauges.top_speed);
-        frame.legend = by_speed.then_some(Legend {
-            title: "Speed",
-            unit: Dimension::Speed,
-            low: high / SPEED_RANGE,
-            high,
-        });
+        frame.legend = by_speed.then_some(Legend::plain("Speed", Dimension::Speed, high / SPEED_RANGE, high));
 
         let room = &mut frame.figure.room;
         room.half = (chamber.size() / (2.0 * home)).as_vec3();

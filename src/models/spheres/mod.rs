@@ -18,7 +18,7 @@ mod tests;
 pub(crate) use params::declare;
 
 use super::{Advice, Conserved, Model, Purpose, Sampling, Stop};
-use crate::bodies::{Bodies, Body, Extra, Heading, Ranked};
+use crate::bodies::{Bodies, Body, Details, Extra, Heading, Numbers, Ranked};
 use crate::change::{Change, ModelAction};
 use crate::error::{Error, Result};
 use crate::frame::Frame;
@@ -217,15 +217,14 @@ impl Model for Spheres {
         }))
     }
 
-    fn extras(&self) -> Vec<Extra> {
-        let column = |heading: Heading, part: fn(Sphere) -> f64| Extra {
-            heading,
-            values: self.engine.spheres().map(part).collect(),
-        };
-        vec![
-            column(Self::RADIUS, |sphere| sphere.radius),
-            column(Self::FIXED, |sphere| u8::from(sphere.is_fixed()).into()),
-        ]
+    fn details(&self) -> Details {
+        let radii = self.engine.spheres().map(|sphere| sphere.radius).collect();
+        let flags = Numbers::U32(self.engine.spheres().map(|sphere| sphere.is_fixed().into()).collect());
+        let extra = |(heading, values): (Heading, Numbers)| Extra { name: heading.name.to_owned(), values };
+        Details {
+            extras: [(Self::RADIUS, radii), (Self::FIXED, flags)].map(extra).into(),
+            ..Details::default()
+        }
     }
 
     fn conserved(&self) -> Conserved {
@@ -254,7 +253,7 @@ impl Model for Spheres {
         Advice {
             actions: vec![SHAKE, TOSS],
             hint: "Click to throw a sphere in",
-            idle: if self.file.is_some() { SET_BY_FILE } else { &[] },
+            idle: if self.file.is_some() { SET_BY_FILE.to_vec() } else { Vec::new() },
             ..Advice::default()
         }
     }

@@ -118,20 +118,23 @@ pub(super) fn from_file(bodies: &Bodies, settings: &Settings) -> Result<Vec<Sphe
         )));
     }
     memory::room_for_bodies(0, count, Engine::BYTES_PER_SPHERE)?;
-    let (radii, fixed, usual) =
-        (bodies.extra(&Spheres::RADIUS), bodies.extra(&Spheres::FIXED), params::radius(settings, count));
+    let (radii, fixed, usual) = (
+        bodies.details.extra(Spheres::RADIUS.name),
+        bodies.details.extra(Spheres::FIXED.name),
+        params::radius(settings, count),
+    );
     let sphere = |row: usize| Sphere {
-        position: bodies.positions[row],
-        velocity: bodies.velocities.get(row).copied().unwrap_or_default(),
-        radius: radii.map_or(usual, |radii| radii[row]),
-        mass: bodies.masses.get(row).copied().unwrap_or(1.0),
-        stance: if fixed.is_some_and(|fixed| fixed[row] != 0.0) { Stance::Fixed } else { Stance::Flying },
+        position: bodies.get(row).position,
+        velocity: bodies.get(row).velocity,
+        radius: radii.map_or(usual, |radii| radii.get(row)),
+        mass: if bodies.masses.is_empty() { 1.0 } else { bodies.masses.get(row) },
+        stance: if fixed.is_some_and(|fixed| fixed.get(row) != 0.0) { Stance::Fixed } else { Stance::Flying },
     };
     let heaviest = (0..count)
         .map(sphere)
         .filter(|sphere| !sphere.is_fixed())
         .fold(0.0, |most, sphere| sphere.mass.max(most));
-    let row_name = |row: usize| format!("row {} (line {})", row + 1, bodies.lines[row]);
+    let row_name = |row: usize| format!("row {} (line {})", row + 1, bodies.details.lines[row]);
     (0..count).try_for_each(|row| {
         check(&chamber, &sphere(row), heaviest).map_err(|error| error.within(row_name(row)))
     })?;
@@ -146,8 +149,8 @@ pub(super) fn from_file(bodies: &Bodies, settings: &Settings) -> Result<Vec<Sphe
                 "the spheres in rows {} and {} (lines {} and {}) overlap by {depth}; move one, or make it smaller",
                 earlier + 1,
                 row + 1,
-                bodies.lines[earlier],
-                bodies.lines[row]
+                bodies.details.lines[earlier],
+                bodies.details.lines[row]
             )));
         }
         plan.put(sphere);

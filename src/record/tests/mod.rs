@@ -1,6 +1,7 @@
 //! Rendered pictures, by their measured properties, on each backend that has an adapter.
 
 mod figures;
+mod files;
 mod room;
 
 use super::*;

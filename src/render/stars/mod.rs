@@ -4,6 +4,7 @@
 //! which is several times faster and, unlike blending half floats, loses no light in a dense core.
 
 pub(super) mod instances;
+mod solid;
 pub(super) mod targets;
 pub(super) mod uniforms;
 
@@ -11,10 +12,11 @@ use super::pass::{ScreenPass, SplatPass, texture};
 use super::table::Sums;
 use super::{PICTURE_FORMAT, shaders};
 use crate::camera::View;
-use crate::frame::Frame;
+use crate::frame::{Frame, Substance};
 use crate::gpu::Gpu;
 use crate::look::Look;
 use instances::{InstanceBuffers, Uploader};
+use solid::Solid;
 use targets::{HDR, Targets};
 use uniforms::Uniforms;
 use wgpu::util::StagingBelt;
@@ -28,6 +30,9 @@ const FINEST_BLOOM: f64 = 260.0;
 
 pub(super) struct Stars {
     passes: Passes,
+    /// Made when it is first needed.
+    solid: Option<Solid>,
+    is_solid: bool,
     uniforms: wgpu::Buffer,
     sampler: wgpu::Sampler,
     belt: StagingBelt,
@@ -82,6 +87,8 @@ impl Stars {
             wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() };
         Self {
             passes: Passes::new(gpu),
+            solid: None,
+            is_solid: false,
             uniforms: gpu.buffer("view", size_of::<Uniforms>() as u64, wgpu::BufferUsages::UNIFORM),
             sampler: gpu.device.create_sampler(&sampler),
             belt: StagingBelt::new(gpu.device.clone(), instances::CHUNK_BYTES),
@@ -107,14 +114,24 @@ impl Stars {
         self.dust.upload(uploader, &frame.dust[..uniforms.dust_count as usize]);
         self.belt.finish();
 
-        self.gather(gpu, &mut encoder, &uniforms);
-        self.bloom(gpu, &mut encoder, view.viewport.fit_px);
+        self.is_solid = frame.substance == Substance::Solid;
+        if self.is_solid {
+            let solid = self.solid.take().unwrap_or_else(|| Solid::new(gpu));
+            solid.gather(gpu, &mut encoder, self, uniforms.star_count);
+            self.solid = Some(solid);
+        } else {
+            self.gather(gpu, &mut encoder, &uniforms);
+            self.bloom(gpu, &mut encoder, view.viewport.fit_px);
+        }
         gpu.submit(encoder);
         self.belt.recall();
     }
 
     /// Turns the light that was last gathered into a picture of the same size.
     pub(super) fn develop(&self, gpu: &Gpu, encoder: &mut CommandEncoder, picture: &TextureView) {
+        if let Some(solid) = self.solid.as_ref().filter(|_| self.is_solid) {
+            return solid.develop(gpu, encoder, self, picture);
+        }
         let targets = &self.targets;
         let bindings = [
             self.view(),

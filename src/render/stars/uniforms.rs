@@ -5,7 +5,7 @@
 //! so the picture gains detail and keeps its brightness.
 
 use crate::camera::View;
-use crate::frame::Frame;
+use crate::frame::{Frame, Substance};
 use crate::look::Look;
 use bytemuck::{Pod, Zeroable};
 
@@ -25,8 +25,8 @@ const LONE_POINT: f64 = 75.0;
 const FAINTEST_POINT: f64 = 0.05;
 /// How much brighter than that one grain may be.
 const GRAIN_RANGE: f64 = 8.0;
-/// More glows or puffs than this would be narrower than the finest level of a pyramid.
-const MOST_GLOWS: usize = 200_000;
+/// Of a catalog's light, so much is in its points, and a typical one has this flux over the root of their count.
+const CATALOG_POINTS: (f64, f64) = (0.9, 150.0);
 /// In a picture 720 high that shows the whole scene. A closer or finer one can use more.
 const MOST_DUST: f64 = 110_000.0;
 /// The dust's optical depth times its area, in the frame's square units.
@@ -87,7 +87,7 @@ pub(in crate::render) struct Uniforms {
     pub(in crate::render) glow_shown: f32,
     pub(in crate::render) halo_share: f32,
     pub(in crate::render) black: f32,
-    padding: f32,
+    pub(in crate::render) roundness: f32,
 
     pub(in crate::render) levels: [Level; MAX_LEVELS],
 }
@@ -115,16 +115,25 @@ impl Uniforms {
         let resolved = ranks / FULLY_RESOLVED.powf(depth);
         let (point_share, rank_power, rank_sum) = if lighting.ranked {
             (resolved, RANK_POWER, ranks / depth)
+        } else if frame.substance == Substance::Catalog {
+            (CATALOG_POINTS.0, 0.0, stars)
         } else {
             (UNRANKED_POINTS * resolved, 0.0, stars)
         };
         // A handful of bodies should look like bodies, not like fog.
-        let crowd =
-            if lighting.ranked { rise(stars, 100.0, 1000.0) } else { rise(stars, 1000.0, 1e5) }.powi(2);
+        let crowd = match frame.substance {
+            _ if lighting.ranked => rise(stars, 100.0, 1000.0),
+            Substance::Sample => rise(stars, 200.0, 6000.0),
+            _ => rise(stars, 1000.0, 1e5),
+        };
+        let crowd = crowd.powi(2);
 
         let least_light =
             if lighting.ranked { 0.0 } else { LONE_POINT / (stars + 100.0).sqrt() / point_share };
-        let point_light = (total * (home_scale_px / fineness).powi(2) / rank_sum).max(least_light);
+        let point_light = match frame.substance {
+            Substance::Catalog => CATALOG_POINTS.1 / (stars + 100.0).sqrt(),
+            _ => (total * (home_scale_px / fineness).powi(2) / rank_sum).max(least_light),
+        };
         let nearness_power = 0.3 + 0.7 * rise(stars, 100.0, 3e4);
         let first_flux = point_light * point_share * magnification.powf(2.0 * nearness_power);
         // Unranked stars may each have a color of their own, which grain would lose.
@@ -135,7 +144,8 @@ impl Uniforms {
         let closeness = magnification.min(10.0);
         let glow_shown = (look.glow * closeness.powf(-0.4)).max(DIMMEST_GLOW);
         let useful_puffs = MOST_DUST * (fineness * closeness).max(1.0).powi(2);
-        let (glows, puffs) = (frame.stars.len().min(MOST_GLOWS), frame.dust.len().min(useful_puffs as usize));
+        let (glows, puffs) =
+            (frame.stars.len().min(Frame::MOST_GLOWS), frame.dust.len().min(useful_puffs as usize));
         // Seen edge-on, the same stars crowd into less sky.
         let foreshortening = if lighting.flat { view.forward.z.abs().max(0.2).sqrt() } else { 1.0 };
         // From close by they widen, so that they go on overlapping instead of parting into spots.
@@ -175,9 +185,13 @@ impl Uniforms {
 
             glow_count: glows as u32,
             black: if look.present { LIFTED_BLACK } else { 0.0 },
-            padding: 0.0,
+            roundness: 1.0 - rise(stars, 2000.0, 3000.0) as f32,
             glow_light: (total * crowd * smearing / glows.max(1) as f64) as f32,
-            glow_size: width_among(glows as f64) as f32,
+            glow_size: width_among(if frame.substance == Substance::Stars {
+                glows as f64
+            } else {
+                Frame::TYPICAL_COUNT
+            }) as f32,
             dust_count: if look.dust > 0.0 { puffs as u32 } else { 0 },
             dust_opacity: (TOTAL_DUST * look.dust * crowd / puffs.max(1) as f64) as f32,
             dust_size: width_among(dusty_stars) as f32,
@@ -186,7 +200,9 @@ impl Uniforms {
             halo_px: (HALO_PX * fineness) as f32,
             bloom: (BLOOM_SHARE * look.bloom).min(0.9) as f32,
             // Like an eye, the camera stops down as it goes into the light.
-            exposure: (look.exposure_stops.exp2() * closeness.powf(-0.3)) as f32,
+            exposure: (look.exposure_stops.exp2()
+                * if frame.substance == Substance::Solid { 1.0 } else { closeness.powf(-0.3) })
+                as f32,
             levels,
         }
     }

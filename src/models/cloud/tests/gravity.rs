@@ -80,9 +80,9 @@ fn each_integrator_follows_its_formula_under_each_solver() {
 fn the_figure_eight_closes_and_has_its_known_energy() {
     let (x, v) = (DVec3::new(0.97000436, -0.24308753, 0.0), DVec3::new(0.466203685, 0.43236573, 0.0));
     let bodies = Bodies {
-        positions: vec![x, -x, DVec3::ZERO],
-        velocities: vec![v, v, -2.0 * v],
-        masses: vec![1.0; 3],
+        positions: [x, -x, DVec3::ZERO].into_iter().collect(),
+        velocities: [v, v, -2.0 * v].into_iter().collect(),
+        masses: [1.0; 3].into_iter().collect(),
         ..Bodies::default()
     };
     let mut cloud = cloud(&bodies, &[("solver", "direct"), ("integrator", "rk4"), ("dt", "0.0126518280")]);
@@ -96,8 +96,7 @@ fn the_figure_eight_closes_and_has_its_known_energy() {
 fn forces_and_conserved_sums_are_in_the_source_s_units_frame_and_order() {
     let (length, mass, g) = (1.5e11, 2e30, 6.6743e-11);
     let mut bodies = random_bodies(5000, length, 3e4, mass);
-    bodies.positions.iter_mut().for_each(|position| *position += DVec3::X * 1e16);
-    bodies.velocities.iter_mut().for_each(|velocity| *velocity += DVec3::Y * 2e4);
+    bodies = moved(&bodies, DVec3::X * 1e16, DVec3::Y * 2e4);
     let (plain, all) = (bodies.iter().collect::<Vec<Body>>(), Summary::of(bodies.iter()));
     let exact: Vec<_> = (0..plain.len()).map(|on| law::true_pull(&plain, on, g, 1e9)).collect();
     for (solver, limit) in [("direct", 1e-5), ("tree", 1e-3)] {
@@ -185,10 +184,7 @@ fn a_picture_between_steps_leads_back_to_the_last_one_without_a_jump() {
 #[test]
 fn two_far_clumps_get_the_step_of_one() {
     let one = random_bodies(1000, 1.0, 1.0, 1.0);
-    let mut two = one.clone();
-    two.positions.extend(one.positions.iter().map(|position| position + DVec3::X * 1000.0));
-    two.velocities.extend(&one.velocities);
-    two.masses.extend(&one.masses);
+    let two = one.iter().chain(moved(&one, DVec3::X * 1000.0, DVec3::ZERO).iter()).collect();
     let [alone, both] =
         [one, two].map(|bodies| cloud(&bodies, &[("solver", "tree"), ("softening", "0.01")]).dt());
     assert!((both / alone - 1.0).abs() < 0.1, "{alone} {both}");

@@ -9,12 +9,13 @@ use crate::random::Random;
 fn cloud(bodies: &Bodies, set: &[(&str, &str)]) -> Cloud {
     let mut settings = Settings::default().declare(&params::PARAMS).with(&[("g_change", "sudden")]).with(set);
     settings.set(COUNT.spec.key, Value::Whole(bodies.len() as u64));
-    Cloud::from_bodies(bodies, 1.0, &settings, Purpose::Changes).unwrap()
+    let original = Original { bodies: bodies.clone().into(), turning_radius: 1.0, ..Default::default() };
+    Cloud::from_file(&original, &settings, Purpose::Changes).unwrap()
 }
 
 fn at_rest(positions: &[[f64; 3]], masses: &[f64]) -> Bodies {
     let positions = positions.iter().copied().map(DVec3::from_array).collect();
-    Bodies { positions, masses: masses.to_vec(), ..Default::default() }
+    Bodies { positions, masses: masses.iter().copied().collect(), ..Default::default() }
 }
 
 fn random_bodies(count: usize, length: f64, speed: f64, mass: f64) -> Bodies {
@@ -25,6 +26,13 @@ fn random_bodies(count: usize, length: f64, speed: f64, mass: f64) -> Bodies {
         masses: (0..count).map(|_| mass / count as f64 * random.log_between(0.1, 4.0)).collect(),
         ..Bodies::default()
     }
+}
+
+fn moved(bodies: &Bodies, by: DVec3, faster: DVec3) -> Bodies {
+    bodies
+        .iter()
+        .map(|body| Body { position: body.position + by, velocity: body.velocity + faster, ..body })
+        .collect()
 }
 
 fn stepped(cloud: &mut Cloud, steps: usize) -> Vec<Body> {
@@ -59,7 +67,7 @@ fn the_kernel_follows_the_f64_law_at_any_count_and_in_any_units() {
             let speed = f64::sqrt(g * mass / length);
             let (softening, dt) = (0.1 * length, 0.005 * length / speed);
             let mut bodies = random_bodies(count, length, speed, mass);
-            bodies.positions.iter_mut().for_each(|position| *position += offset);
+            bodies = moved(&bodies, offset, DVec3::ZERO);
             let [g_text, softening_text, dt_text] = [g, softening, dt].map(|number| number.to_string());
             let mut tuned =
                 cloud(&bodies, &[("G", &g_text), ("softening", &softening_text), ("dt", &dt_text)]);
@@ -112,7 +120,7 @@ fn degenerate_clouds_run_and_stay_where_they_are() {
 #[test]
 fn a_massless_body_orbits_in_keplers_period() {
     let mut bodies = at_rest(&[[0.0; 3], [4.0, 0.0, 0.0]], &[1.0, 0.0]);
-    bodies.velocities = vec![DVec3::ZERO, DVec3::Y * 0.5];
+    bodies.velocities = [DVec3::ZERO, DVec3::Y * 0.5].into_iter().collect();
     let dt = (TAU * 8.0 / 10_000.0).to_string();
     let mut cloud = cloud(&bodies, &[("dt", &dt)]);
     assert!(stepped(&mut cloud, 5000)[1].position.distance(DVec3::X * -4.0) < 0.01);
@@ -123,7 +131,10 @@ fn a_massless_body_orbits_in_keplers_period() {
 fn the_origin_follows_a_wandering_center_without_moving_any_body() {
     // Half of the mass leaves at speed, so the center of mass goes far from the median.
     let mut bodies = random_bodies(64, 1.0, 0.01, 1.0);
-    (bodies.velocities[0], bodies.masses[0]) = (DVec3::X * 10.0, 1.0);
+    bodies = [Body { velocity: DVec3::X * 10.0, mass: 1.0, ..bodies.get(0) }]
+        .into_iter()
+        .chain(bodies.iter().skip(1))
+        .collect();
     let mut cloud = cloud(&bodies, &[("G", "0"), ("dt", "0.125")]);
     for (body, start) in stepped(&mut cloud, 80).iter().zip(bodies.iter()) {
         assert!(body.position.distance(start.position + 10.0 * start.velocity) < 2e-4);
@@ -134,7 +145,8 @@ fn the_origin_follows_a_wandering_center_without_moving_any_body() {
 #[test]
 fn subsampling_a_file_keeps_its_mass_and_its_heavy_body_and_can_be_undone() {
     let mut bodies = random_bodies(5000, 1.0, 1.0, 1.0);
-    bodies.masses[4321] = 5.0;
+    bodies.masses =
+        bodies.masses.iter().enumerate().map(|(row, mass)| if row == 4321 { 5.0 } else { mass }).collect();
     let mut cloud = cloud(&bodies, &[]);
     let all: Vec<Body> = cloud.bodies().collect();
     cloud.recount(100).unwrap();

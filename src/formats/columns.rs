@@ -1,7 +1,8 @@
-//! What a table's columns mean, from their names.
+//! The columns that make a body, and the names that they go by.
 
 use crate::error::{Error, Result};
 use crate::text;
+use crate::units::Scales;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,17 +11,19 @@ pub(super) enum Column {
     Velocity(usize),
     Mass,
     Color(usize),
+    /// Right ascension, declination, parallax and distance, in place of a position.
+    Sky(usize),
     Skipped,
 }
 
-use Column::{Color, Mass, Position, Skipped, Velocity};
+use Column::{Color, Mass, Position, Skipped, Sky, Velocity};
 
 pub(super) const POSITION: [Column; 3] = [Position(0), Position(1), Position(2)];
 pub(super) const VELOCITY: [Column; 3] = [Velocity(0), Velocity(1), Velocity(2)];
 pub(super) const COLOR: [Column; 3] = [Color(0), Color(1), Color(2)];
 
 /// The names that `columns=` takes.
-const NAMES: [(&str, Column); 11] = [
+const NAMES: [(&str, Column); 15] = [
     ("x", Position(0)),
     ("y", Position(1)),
     ("z", Position(2)),
@@ -31,8 +34,21 @@ const NAMES: [(&str, Column); 11] = [
     ("red", Color(0)),
     ("green", Color(1)),
     ("blue", Color(2)),
+    ("ra", Sky(0)),
+    ("dec", Sky(1)),
+    ("parallax", Sky(2)),
+    ("distance", Sky(3)),
     ("_", Skipped),
 ];
+
+pub(crate) fn column_names() -> impl Iterator<Item = &'static str> {
+    NAMES.into_iter().map(|(name, _)| name)
+}
+
+/// Whether these names make a body.
+pub(crate) fn check_columns(list: &str) -> Result<()> {
+    Columns::parse(list).map(drop)
+}
 
 /// Words that make `x_err` or `mass_ratio` something other than x or the mass.
 const DERIVED: [&str; 17] = [
@@ -62,7 +78,7 @@ impl Column {
 
     /// Recognizes a header such as `X`, `pos_x`, `x (kpc)`, `VelocityX` or `mass_kg`. The second
     /// value counts its ornaments, so that the plainest name can win.
-    fn from_heading(heading: &str) -> Option<(Self, usize)> {
+    pub(super) fn from_heading(heading: &str) -> Option<(Self, usize)> {
         let words = words(heading);
         let has = |among: &[&str]| words.iter().any(|word| among.contains(&word.as_str()));
         let axis = |word: &str| ["x", "y", "z"].iter().position(|axis| *axis == word);
@@ -86,6 +102,10 @@ impl Column {
             "mass" | "masses" => Mass,
             // M_V is a magnitude.
             "m" if words.len() == 1 || has(&["kg", "sun", "msun", "sol", "solar", "earth"]) => Mass,
+            "ra" | "raj2000" | "radeg" => Sky(0),
+            "dec" | "de" | "dej2000" | "decj2000" | "dedeg" => Sky(1),
+            "parallax" | "plx" => Sky(2),
+            "dist" | "distance" => Sky(3),
             "r" | "red" if words.len() == 1 => Color(0),
             "g" | "green" if words.len() == 1 => Color(1),
             "b" | "blue" if words.len() == 1 => Color(2),
@@ -126,7 +146,7 @@ impl Columns {
         Ok(columns)
     }
 
-    /// The columns that a header names, if x, y and z are among them.
+    /// The columns that a header names, if they give a position.
     pub(super) fn from_header(headings: &[&str]) -> Option<Self> {
         let found: Vec<Option<(Column, usize)>> = headings.iter().map(|h| Column::from_heading(h)).collect();
         let plainest = |(column, words): (Column, usize)| {
@@ -135,11 +155,20 @@ impl Columns {
         let column =
             |found: &Option<(Column, usize)>| found.filter(|&f| plainest(f)).map_or(Skipped, |f| f.0);
         let mut columns = Self(found.iter().map(column).collect());
-        if !COLOR.iter().all(|&channel| columns.has(channel)) {
-            // On its own, r is a radius and b a latitude.
-            columns.0.iter_mut().filter(|column| matches!(column, Color(_))).for_each(|c| *c = Skipped);
+        let all = |wanted: [Column; 3]| wanted.iter().all(|&column| columns.has(column));
+        let (is_cartesian, is_colored, has_parallax) = (all(POSITION), all(COLOR), columns.has(Sky(2)));
+        for (column, heading) in columns.0.iter_mut().zip(headings) {
+            let counts = match *column {
+                // On its own, r is a radius and b a latitude.
+                Color(_) => is_colored,
+                Sky(part) => !is_cartesian && (part < 3 || !has_parallax),
+                // A catalog's estimates, such as Gaia's mass_flame, are known for few of its stars.
+                Mass => is_cartesian || words(heading).len() == 1,
+                _ => is_cartesian,
+            };
+            *column = if counts { *column } else { Skipped };
         }
-        POSITION.iter().all(|&axis| columns.has(axis)).then_some(columns)
+        (is_cartesian || columns.is_on_the_sky()).then_some(columns)
     }
 
     /// Whether a header names any column that is known here.
@@ -149,6 +178,22 @@ impl Columns {
 
     pub(super) fn has(&self, column: Column) -> bool {
         self.0.contains(&column)
+    }
+
+    fn is_on_the_sky(&self) -> bool {
+        self.has(Sky(0)) && self.has(Sky(1)) && (self.has(Sky(2)) || self.has(Sky(3)))
+    }
+
+    /// The units that follow the names in a header, as in `x_kpc` and `vx (km/s)`.
+    pub(super) fn scales(&self, headings: &[&str]) -> Scales {
+        let unit = |column: Column| {
+            let heading = *headings.get(self.0.iter().position(|&own| own == column)?)?;
+            let mut cuts = heading.match_indices(|letter: char| !letter.is_alphanumeric());
+            let names_it = |name: &str| Column::from_heading(name).is_some_and(|(own, _)| own == column);
+            cuts.find(|&(at, _)| names_it(&heading[..at])).map(|(at, _)| &heading[at..])
+        };
+        let length = unit(Position(0)).or(unit(Sky(3)));
+        Scales::parse([length, unit(Mass), unit(Velocity(0))].map(Option::unwrap_or_default))
     }
 
     /// How many fields a row needs.
@@ -161,6 +206,9 @@ impl Columns {
             if column != Skipped && self.0.iter().filter(|&&other| other == column).count() > 1 {
                 return Err(Error::input(format!("{name} is named twice")));
             }
+        }
+        if self.is_on_the_sky() && !POSITION.iter().chain(&VELOCITY).any(|&axis| self.has(axis)) {
+            return Ok(());
         }
         // A flat table may leave out z and vz.
         let moving = VELOCITY.iter().any(|&axis| self.has(axis));

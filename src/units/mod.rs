@@ -1,5 +1,10 @@
 //! Systems of units. A system only sets G and names the numbers; data is never converted.
 
+mod stated;
+
+pub(crate) use stated::Scales;
+use stated::{AU, DAY, PARSEC, STATED, SUN, YEAR};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Units {
     pub(crate) key: &'static str,
@@ -9,6 +14,8 @@ pub(crate) struct Units {
     pub(crate) mass: &'static str,
     pub(crate) time: &'static str,
     pub(crate) speed: &'static str,
+    /// Those of length, mass and speed, in centimeters, grams and seconds.
+    pub(crate) cgs: Option<[f64; 3]>,
 }
 
 /// What a number measures.
@@ -35,6 +42,7 @@ impl Units {
         mass: "",
         time: "",
         speed: "",
+        cgs: None,
     };
     pub(crate) const SI: Self = Self {
         key: "si",
@@ -44,6 +52,7 @@ impl Units {
         mass: "kg",
         time: "s",
         speed: "m/s",
+        cgs: Some([100.0, 1000.0, 100.0]),
     };
     pub(crate) const SOLAR: Self = Self {
         key: "solar",
@@ -53,6 +62,7 @@ impl Units {
         mass: "Msun",
         time: "days",
         speed: "AU/day",
+        cgs: Some([AU, SUN, AU / DAY]),
     };
     pub(crate) const GALACTIC: Self = Self {
         key: "galactic",
@@ -62,6 +72,17 @@ impl Units {
         mass: "1e10 Msun",
         time: "Gyr",
         speed: "kpc/Gyr",
+        cgs: Some([1e3 * PARSEC, 1e10 * SUN, 1e-6 * PARSEC / YEAR]),
+    };
+    pub(crate) const GADGET: Self = Self {
+        key: "gadget",
+        summary: "kiloparsecs, 1e10 solar masses and km/s",
+        g: 43007.1,
+        length: "kpc",
+        mass: "1e10 Msun",
+        time: "kpc/(km/s)",
+        speed: "km/s",
+        cgs: Some([3.085678e21, 1.989e43, 1e5]),
     };
     pub(crate) const ALL: [Self; 6] = [
         Self::NBODY,
@@ -72,23 +93,16 @@ impl Units {
             g: 6.6743e-20,
             length: "km",
             speed: "km/s",
+            cgs: Some([1e5, 1000.0, 1e5]),
             ..Self::SI
         },
         Self::SOLAR,
-        Self {
-            key: "gadget",
-            summary: "kiloparsecs, 1e10 solar masses and km/s",
-            g: 43007.1,
-            length: "kpc",
-            mass: "1e10 Msun",
-            time: "kpc/(km/s)",
-            speed: "km/s",
-        },
+        Self::GADGET,
         Self::GALACTIC,
     ];
-    pub(crate) const KEYS: [&str; 6] = {
+    pub(crate) const KEYS: [&str; 7] = {
         let [a, b, c, d, e, f] = Self::ALL;
-        [a.key, b.key, c.key, d.key, e.key, f.key]
+        [a.key, b.key, c.key, d.key, e.key, f.key, STATED]
     };
 
     /// The symbol to print after a number; empty in N-body units.

@@ -1,0 +1,57 @@
+//! Opening a source while the window shows how far that has come, and may call it off.
+
+use crate::director::{Opening, Request, Source};
+use crate::error::{Remedy, Result};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+const WAIT: Duration = Duration::from_millis(300);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(in crate::app) struct Progress {
+    pub(in crate::app) name: String,
+    /// Of the file, that has been read.
+    pub(in crate::app) share: f64,
+    /// Why it waits for another program.
+    pub(in crate::app) waiting: Option<String>,
+    canceled: bool,
+}
+
+/// Both threads have it.
+#[derive(Default)]
+pub(in crate::app) struct Loading(Mutex<Progress>);
+
+impl Loading {
+    fn lock(&self) -> MutexGuard<'_, Progress> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(in crate::app) fn progress(&self) -> Progress {
+        self.lock().clone()
+    }
+
+    pub(in crate::app) fn cancel(&self) {
+        self.lock().canceled = true;
+    }
+
+    /// Nothing, if it was canceled.
+    pub(super) fn open(&self, request: &Request) -> Result<Option<Source>> {
+        let name = request.name.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        *self.lock() = Progress { name, ..Progress::default() };
+        let go_on = |share: f64| {
+            let mut progress = self.lock();
+            (progress.share, progress.waiting) = (share, None);
+            !progress.canceled
+        };
+        loop {
+            match Source::open_with(request.clone(), Opening { go_on: &go_on, ..Opening::default() }) {
+                _ if self.lock().canceled => return Ok(None),
+                Err(error) if error.remedy() == Some(&Remedy::Wait) => {
+                    self.lock().waiting = Some(error.to_string())
+                }
+                outcome => return outcome.map(Some),
+            }
+            std::thread::sleep(WAIT);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Bodies in their source's own units and precision.
+
+mod details;
+mod numbers;
+mod statistics;
+
+pub(crate) use details::{Details, Extra, Heading, Kinds, Names};
+pub(crate) use numbers::{Numbers, Vectors};
+pub(crate) use statistics::{Ranked, Summary, bulk_center, distances, framing_radius, median};
+
+use glam::DVec3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Body {
+    pub(crate) position: DVec3,
+    pub(crate) velocity: DVec3,
+    pub(crate) mass: f64,
+}
+
+/// What a file holds. Each other column is empty or as long as `positions`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Bodies {
+    pub(crate) positions: Vectors,
+    pub(crate) velocities: Vectors,
+    pub(crate) masses: Numbers,
+    pub(crate) details: Details,
+}
+
+impl Bodies {
+    /// A row's number fits in 32 bits.
+    pub(crate) const MOST: u64 = 2_000_000_000;
+
+    pub(crate) fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Without velocities bodies are at rest; without masses they are equal and sum to 1.
+    #[inline]
+    pub(crate) fn get(&self, row: usize) -> Body {
+        Body {
+            position: self.positions.get(row),
+            velocity: if self.velocities.is_empty() { DVec3::ZERO } else { self.velocities.get(row) },
+            mass: if self.masses.is_empty() { 1.0 / self.len() as f64 } else { self.masses.get(row) },
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Body> {
+        (0..self.len()).map(|row| self.get(row))
+    }
+
+    /// At most `limit` rows, evenly spaced.
+    pub(crate) fn spaced_rows(&self, limit: usize) -> impl Iterator<Item = usize> + Clone + use<> {
+        (0..self.len()).step_by(self.len().div_ceil(limit).max(1))
+    }
+
+    pub(crate) fn sample(&self, limit: usize) -> Vec<Body> {
+        self.spaced_rows(limit).map(|row| self.get(row)).collect()
+    }
+
+    /// Leaves only these rows, in this order. It takes room for one more column.
+    pub(crate) fn pick(&mut self, rows: &[u32]) {
+        for column in self.positions.0.iter_mut().chain(&mut self.velocities.0).chain([&mut self.masses]) {
+            *column = column.picked(rows);
+        }
+        self.details = self.details.picked(rows);
+    }
+
+    /// About `limit` of them that stand for all, with no details.
+    pub(crate) fn miniature(&self, limit: usize, total_mass: f64) -> Self {
+        let sample = self.sample(limit);
+        let weighed: f64 = sample.iter().map(|body| body.mass).sum();
+        let mass = |body: &Body| {
+            total_mass * if weighed > 0.0 { body.mass / weighed } else { 1.0 / sample.len() as f64 }
+        };
+        sample.iter().map(|body| Body { mass: mass(body), ..*body }).collect()
+    }
+}
+
+impl FromIterator<Body> for Bodies {
+    fn from_iter<I: IntoIterator<Item = Body>>(bodies: I) -> Self {
+        let bodies: Vec<Body> = bodies.into_iter().collect();
+        Self {
+            positions: bodies.iter().map(|body| body.position).collect(),
+            velocities: bodies.iter().map(|body| body.velocity).collect(),
+            masses: bodies.iter().map(|body| body.mass).collect(),
+            details: Details::default(),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! `masscloud export`.
+
+use super::report::Report;
+use super::{Console, SourceArguments, not_negative};
+use crate::director::Assignment;
+use crate::error::{Error, Result};
+use crate::formats::gadget4::{self, Job};
+use crate::{bodies, text};
+use clap::Args;
+use std::path::PathBuf;
+
+/// How many times the scene turns in a job, unless `--until` says.
+const USUAL_TURNS: f64 = 4.0;
+/// GADGET-4 sets its steps by the softening, and gets this share of the scene's size for one of 0.
+const LEAST_SOFTENING: f64 = 1e-4;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    source: SourceArguments,
+    /// The program that will go on with it
+    #[arg(long = "for", value_name = "CODE", value_parser = ["gadget4"])]
+    code: String,
+    /// The folder for the job
+    #[arg(long, value_name = "DIR", allow_hyphen_values = true)]
+    out: PathBuf,
+    /// The simulation time at which the job ends [default: four turns of the scene from now]
+    #[arg(long, value_name = "T", value_parser = not_negative, allow_negative_numbers = true)]
+    until: Option<f64>,
+}
+
+pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
+    let source = super::open(arguments.source.request(earlier), console)?;
+    console.introduce(&source);
+    let run = super::run::at_its_start(source, console)?;
+    let (model, sheet) = (run.model(), run.sheet());
+    let Some((g, mut softening)) = sheet.gravity.filter(|&(g, _)| g > 0.0 && sheet.count > 1) else {
+        return Err(Error::input(
+            "this source has no bodies that pull each other; export a scene or one snapshot that has, with G above 0",
+        ));
+    };
+    let until =
+        arguments.until.unwrap_or_else(|| run.time() + text::rounded(USUAL_TURNS * model.period(), 2));
+    if until <= run.time() {
+        return Err(Error::input(format!(
+            "the run is already at t = {}; give --until a later time",
+            text::exact(run.time())
+        )));
+    }
+    if model.advice().approximate {
+        console.warn("This runs under center pull, and GADGET-4 under true gravity. For a scene in balance with that, add --set solver=tree.");
+    }
+    if softening == 0.0 {
+        let all = bodies::Summary::of(model.bodies());
+        softening = text::rounded(LEAST_SOFTENING * all.max.distance(all.min), 1);
+        console.warn(&format!(
+            "GADGET-4 needs a softening, and gets {}. To choose it, use --set softening=…",
+            text::exact(softening)
+        ));
+    }
+    let (count, folder) = (sheet.count, &arguments.out);
+    let files = gadget4::export(folder, sheet, &Job { g, softening, dt: model.dt(), until })?;
+    console.note(&format!(
+        "{} says how to build GADGET-4, start the job and watch it.",
+        folder.join("job.sh").display()
+    ));
+    Report::default()
+        .with("for", arguments.code)
+        .with("files", Vec::from_iter(files.iter().map(|path| path.to_string_lossy())))
+        .with("count", count)
+        .with("time", run.time())
+        .with("until", until)
+        .with("G", g)
+        .with("softening", softening)
+        .print(console)
+}

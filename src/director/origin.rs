@@ -1,0 +1,74 @@
+//! What a source's name leads to: a scene, a saved run, a data file or a series of them.
+
+use super::saved_run::SavedRun;
+use super::scene_file::{Assignment, SceneFile};
+use crate::error::{Error, Result};
+use crate::formats::series::Series;
+use crate::formats::{self, Loaded, Reading, saved};
+use crate::params::{FILE, Settings};
+use crate::scenes::data::{Asked, COLUMNS, DataScene, READING_PARAMS, STRIDE};
+use crate::scenes::{self, Scene};
+use crate::{files, text};
+use std::path::PathBuf;
+
+pub(crate) enum Origin {
+    Scene(&'static Scene),
+    Data(Box<DataScene>),
+}
+
+impl Origin {
+    pub(super) fn read_start(
+        &self,
+        settings: &Settings,
+        go_on: &dyn Fn(f64) -> bool,
+    ) -> Result<Option<(PathBuf, Loaded)>> {
+        let path = settings.find(&FILE).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let (Self::Scene(Scene { from_file: Some(from_file), .. }), Some(path)) = (self, path) else {
+            return Ok(None);
+        };
+        formats::read(&path, &Reading { wanted: from_file.extras, go_on, ..Reading::default() })
+            .map(|loaded| Some((path, loaded)))
+    }
+
+    /// A scene file's source, with these settings after its own.
+    pub(super) fn open(
+        file: &SceneFile,
+        set: &[Assignment],
+        go_on: &dyn Fn(f64) -> bool,
+    ) -> Result<(Self, Option<SavedRun>)> {
+        let name = &file.source;
+        if let Some(scene) = name.to_str().and_then(scenes::find) {
+            return Ok((Self::Scene(scene), None));
+        }
+        let is_series = Series::is_meant(name);
+        if !name.exists() && !is_series {
+            let word = name.file_name().unwrap_or_default().to_string_lossy();
+            let cure = match text::nearest(&word, &scenes::names()).filter(|_| name.extension().is_none()) {
+                Some(scene) => format!("did you mean \"{scene}\"?"),
+                None if name.extension().is_some() => "check the path, or put the file there".to_owned(),
+                None => format!("check the path, or choose from {}", scenes::names().join(", ")),
+            };
+            return Err(Error::input(format!("no scene or file is named \"{}\"; {cure}", name.display())));
+        }
+        if files::extension(name) == saved::EXTENSION && !is_series {
+            return SavedRun::read(name).map(|(origin, run)| (origin, Some(run)));
+        }
+        let mut reading = Settings::default().declare(&READING_PARAMS);
+        let mut asked = Asked::default();
+        let later = file.changes.iter().chain(&file.cues).flat_map(|entry| &entry.set);
+        later.for_each(|(key, value)| asked.note(key, value, true));
+        for (key, value) in file.set.iter().chain(set) {
+            asked.note(key, value, false);
+            if reading.position(key).is_some() {
+                reading.assign(key, value)?;
+            }
+        }
+        let columns = reading.get(&COLUMNS);
+        let how = Reading { columns: columns.as_deref(), stride: reading.get(&STRIDE), go_on, wanted: &[] };
+        let (series, loaded) = match is_series {
+            true => Series::open(name, &how).map(|(series, first)| (Some(series), first))?,
+            false => (None, formats::read(name, &how)?),
+        };
+        Ok((Self::Data(Box::new(DataScene::new(loaded, series, &reading, &asked)?)), None))
+    }
+}

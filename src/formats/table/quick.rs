@@ -1,0 +1,104 @@
+//! The fast way through an ordinary row: one pass, with each number read where it stands. At anything
+//! unusual it gives up, and the row is cut into fields the careful way.
+
+use super::fields::{self, Decimal, Separator};
+use super::piece::Values;
+use super::plan::{Plan, Use};
+use crate::formats::assemble::LARGEST_NUMBER;
+use crate::formats::columns::Column;
+
+/// Reads the row that `text` starts with, and gives what follows it.
+#[inline]
+pub(super) fn row<'a>(text: &'a str, plan: &Plan, values: &mut Values<'a>) -> Option<&'a str> {
+    let mut line = Line { text, at: 0, separator: plan.separator };
+    let mut is_blank = true;
+    for (index, &usage) in plan.uses.iter().enumerate() {
+        let start = line.at;
+        line.pass_padding();
+        match plan.separator {
+            _ if index == 0 => {}
+            Separator::Spaces => (line.at > start).then_some(())?,
+            Separator::Mark(mark) => line.pass(mark).then(|| line.pass_padding())?,
+        }
+        let is_quoted = line.pass(b'"');
+        match usage {
+            Use::Core(column, to) => {
+                let least = if column == Column::Mass { 0.0 } else { -LARGEST_NUMBER };
+                values.numbers[to] =
+                    line.number(plan.decimal).filter(|number| (least..=LARGEST_NUMBER).contains(number))?;
+                is_blank = false;
+            }
+            Use::Extra(to) => match line.number(plan.decimal).filter(|number| number.is_finite()) {
+                Some(number) => (values.numbers[to], is_blank) = (number, false),
+                None => {
+                    values.numbers[to] =
+                        line.word(is_quoted).filter(|word| fields::is_missing(word)).map(|_| f64::NAN)?
+                }
+            },
+            Use::Wanted(..) => return None,
+            _ => {
+                let word = line.word(is_quoted)?;
+                if is_blank && (word.starts_with(['#', '%', '!', '/', '`']) || fields::is_total(word)) {
+                    return None;
+                }
+                is_blank &= word.is_empty();
+                values.note(usage, word);
+            }
+        }
+        (!is_quoted || line.pass(b'"')).then_some(())?;
+    }
+    line.pass_padding();
+    let is_whole = plan.uses.len() == plan.width && (line.pass(b'\n') || line.at == text.len());
+    is_whole.then(|| &text[line.at..])
+}
+
+struct Line<'a> {
+    text: &'a str,
+    at: usize,
+    separator: Separator,
+}
+
+impl<'a> Line<'a> {
+    #[inline(always)]
+    fn pass(&mut self, byte: u8) -> bool {
+        let is_next = self.text.as_bytes().get(self.at) == Some(&byte);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    #[inline(always)]
+    fn pass_padding(&mut self) {
+        while self.pass(b' ') || (self.separator == Separator::Spaces && self.pass(b'\t')) {}
+    }
+
+    /// Only a finite one is passed.
+    #[inline(always)]
+    fn number(&mut self, decimal: Decimal) -> Option<f64> {
+        let rest = &self.text.as_bytes()[self.at..];
+        let (number, length): (f64, usize) = match decimal {
+            Decimal::Point => fast_float2::parse_partial(rest).ok()?,
+            Decimal::Comma if self.separator == Separator::Mark(b',') => return None,
+            Decimal::Comma => {
+                let swapped =
+                    rest.first_chunk::<32>()?.map(|byte| if byte | 2 == b'.' { byte ^ 2 } else { byte });
+                fast_float2::parse_partial(swapped).ok().filter(|&(_, length)| length < 28)?
+            }
+        };
+        self.at += if number.is_finite() { length } else { 0 };
+        Some(number)
+    }
+
+    #[inline]
+    fn word(&mut self, is_quoted: bool) -> Option<&'a str> {
+        let rest = &self.text[self.at..];
+        let [a, b] = match self.separator {
+            _ if is_quoted => [b'"'; 2],
+            Separator::Mark(mark) => [mark; 2],
+            Separator::Spaces => [b' ', b'\t'],
+        };
+        let word = &rest[..memchr::memchr3(a, b, b'\n', rest.as_bytes()).unwrap_or(rest.len())];
+        self.at += word.len();
+        let is_no_field = self.separator == Separator::Spaces && (word.is_empty() || word.starts_with('#'));
+        (!is_no_field && !word.starts_with('\t')).then(|| word.trim())
+    }
+}

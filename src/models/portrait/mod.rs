@@ -1,0 +1,118 @@
+//! How a file's bodies are shown, whether gravity moves them or a series of snapshots does.
+//!
+//! Nothing is known of them beforehand, so the framing and the exposure are metered from the first
+//! sight of them, and each body's width from the gaps to its neighbors in every frame.
+
+mod dress;
+mod gaps;
+mod meter;
+mod nature;
+mod params;
+mod quantity;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use params::{declare, idle_keys};
+
+use super::Sampling;
+use crate::bodies::{self, Bodies, Body};
+use crate::frame::{Frame, Instance, Lighting, Subject, Substance};
+use dress::Dress;
+use glam::Vec3;
+use meter::Meter;
+use rayon::prelude::*;
+use std::sync::{Arc, Mutex, PoisonError};
+
+const SAMPLE: usize = 2048;
+/// A glow's and a solid point's width, in gaps.
+const GLOW_GAPS: f32 = 0.5;
+const SOLID_GAPS: f32 = 0.5;
+/// No glow is wider than this share of the scene's radius, and no solid point than so many usual ones.
+const WIDEST_GLOW: f32 = 0.08;
+const WIDEST_SOLID: f32 = 1.6;
+
+pub(crate) struct Portrait {
+    meter: Meter,
+    /// The last one, since it seldom changes.
+    dress: Mutex<Option<Dress>>,
+}
+
+/// The bodies at one moment.
+pub(crate) struct Sitting<'a, F> {
+    pub(crate) bodies: &'a Arc<Bodies>,
+    /// Those that are there, in an order where any first part is a fair sample.
+    pub(crate) rows: &'a [u32],
+    /// The body at a place in that order, as it is now.
+    pub(crate) now: F,
+}
+
+impl Portrait {
+    /// `fills_a_box` says that there is no middle to single out.
+    pub(crate) fn new(bodies: &Bodies, fills_a_box: bool) -> Self {
+        Self { meter: Meter::read(bodies, fills_a_box), dress: Mutex::default() }
+    }
+
+    pub(crate) fn paint<F: Fn(usize) -> Body + Sync>(
+        &self,
+        sitting: &Sitting<'_, F>,
+        sampling: &Sampling<'_>,
+        frame: &mut Frame,
+    ) {
+        self.aim(sitting, frame);
+        let mut kept = self.dress.lock().unwrap_or_else(PoisonError::into_inner);
+        let dress = kept.take().filter(|dress| dress.suits(sitting, sampling.settings));
+        let dress =
+            kept.insert(dress.unwrap_or_else(|| Dress::new(sitting, sampling, &self.meter, frame.center)));
+
+        let count = dress.places.len().min(sampling.max_stars);
+        let seen = |&place: &u32| {
+            let body = (sitting.now)(place as usize);
+            (((body.position - frame.center) / frame.unit).as_vec3(), body.velocity.length() as f32)
+        };
+        let (positions, speeds): (Vec<Vec3>, Vec<f32>) =
+            dress.places[..count].par_iter().with_min_len(4096).map(seen).unzip();
+        let widths = self.widths(&positions, dress);
+        let instance = |rank: usize| {
+            let width = widths.get(rank).map_or(0.0, |width| width * dress.sizes.get(rank).unwrap_or(&1.0));
+            Instance::new(positions[rank], dress.weights[rank], width)
+        };
+        (0..count).into_par_iter().with_min_len(4096).map(instance).collect_into_vec(&mut frame.stars);
+        frame.tints.clear();
+        frame.tints.extend_from_slice(&dress.tints[..count]);
+        frame.dust.clear();
+        frame.labels.clear();
+        (frame.tint_stamp, frame.legend, frame.substance) = (dress.stamp, dress.legend, dress.substance);
+        frame.lighting = Lighting { total: dress.light, ranked: false, flat: false };
+        frame.subject = Some(Subject { bodies: sitting.bodies.clone(), rows: dress.rows.clone(), speeds });
+    }
+
+    fn aim<F: Fn(usize) -> Body>(&self, sitting: &Sitting<'_, F>, frame: &mut Frame) {
+        let places = || 0..sitting.rows.len().min(20 * SAMPLE);
+        let is_framed = |&place: &usize| self.meter.frames(sitting.bodies, sitting.rows[place] as usize);
+        let mut sample: Vec<Body> = places().filter(is_framed).take(SAMPLE).map(&sitting.now).collect();
+        if sample.is_empty() {
+            sample = places().take(SAMPLE).map(&sitting.now).collect();
+        }
+        frame.center = self.meter.fixed_center.unwrap_or_else(|| meter::middle(&sample));
+        frame.radius = bodies::framing_radius(&sample, frame.center);
+        (frame.unit, frame.home_radius, frame.swell) = (self.meter.radius, 1.1 * self.meter.radius, 1.0);
+    }
+
+    /// Of as many bodies as need one.
+    fn widths(&self, positions: &[Vec3], dress: &Dress) -> Vec<f32> {
+        if dress.substance != Substance::Solid {
+            let glowing = &positions[..positions.len().min(Frame::MOST_GLOWS)];
+            let mut widths = gaps::among_kin(glowing, &dress.kin);
+            widths.iter_mut().for_each(|gap| *gap = (GLOW_GAPS * *gap).min(WIDEST_GLOW));
+            return widths;
+        }
+        if let Some(nearest) = gaps::usual_nearest(positions) {
+            return vec![0.62 * nearest; positions.len()];
+        }
+        let mut widths = gaps::among_kin(positions, &[]);
+        let sample = widths.iter().take(SAMPLE).map(|&gap| f64::from(gap));
+        let widest = WIDEST_SOLID * bodies::Ranked::new(sample).at(0.6) as f32;
+        widths.iter_mut().for_each(|gap| *gap = SOLID_GAPS * gap.min(widest));
+        widths
+    }
+}

@@ -1,0 +1,46 @@
+//! Draws the instances as a solid: the nearest at each pixel, shaded by how the depth changes around it.
+
+use super::Stars;
+use crate::gpu::Gpu;
+use crate::render::pass::{ScreenPass, SplatPass};
+use crate::render::{PICTURE_FORMAT, shaders};
+use wgpu::{CommandEncoder, TextureView};
+
+/// It borrows the stars' sums: those of the grain for depth and weight, and those of the points for color.
+pub(super) struct Solid {
+    front: SplatPass,
+    surface: SplatPass,
+    relief: ScreenPass,
+}
+
+impl Solid {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        Self {
+            front: SplatPass::new(gpu, &shaders::FRONT),
+            surface: SplatPass::new(gpu, &shaders::SURFACE),
+            relief: ScreenPass::new(gpu, &shaders::RELIEF, "main", PICTURE_FORMAT),
+        }
+    }
+
+    pub(super) fn gather(&self, gpu: &Gpu, encoder: &mut CommandEncoder, stars: &Stars, count: u32) {
+        let sums = [&stars.targets.grain_sums, &stars.targets.point_sums];
+        sums.iter().for_each(|sums| encoder.clear_buffer(&sums.buffer, 0, None));
+        let [front, colors] = sums.map(|sums| sums.buffer.as_entire_binding());
+        self.front.run(gpu, encoder, &[stars.view(), (1, front.clone())], &stars.stars, 0..count);
+        self.surface.run(gpu, encoder, &[stars.view(), (1, colors), (2, front)], &stars.stars, 0..count);
+        sums.iter().for_each(|sums| sums.publish(encoder));
+    }
+
+    pub(super) fn develop(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut CommandEncoder,
+        stars: &Stars,
+        picture: &TextureView,
+    ) {
+        let targets = &stars.targets;
+        let bindings =
+            [stars.view(), (4, targets.point_sums.table.binding()), (5, targets.grain_sums.table.binding())];
+        self.relief.run(gpu, encoder, &bindings, picture, None);
+    }
+}

@@ -1,0 +1,81 @@
+//! A small file as planets or stars, each with a name and a trail.
+
+use crate::bodies::{Bodies, Body};
+use crate::error::{Error, Result};
+use crate::models::cloud::params::{COUNT, G};
+use crate::models::few::{self, Few, Member, Setup};
+use crate::models::{Model, Purpose};
+use crate::params::{Group, Settings, Spec, Value};
+use crate::text;
+use crate::units::Units;
+
+/// Gives a warning, if there is one.
+pub(super) fn check(bodies: &Bodies) -> Result<Option<String>> {
+    if bodies.len() > few::MOST_BODIES {
+        let (count, most) = (text::bodies(bodies.len()), text::grouped(few::MOST_BODIES as u64));
+        return Err(Error::input(format!(
+            "the file has {count}, and model=few takes up to {most}; use model=cloud"
+        )));
+    }
+    Ok(twins(bodies))
+}
+
+pub(super) fn declare(settings: Settings, bodies: &Bodies, count: Spec) -> Settings {
+    let whole =
+        Spec { group: Group::Unlisted, help: "The file's bodies. Only model=cloud can take fewer.", ..count };
+    let mut settings = few::declare(settings).declare(&[whole]);
+    settings.set("look.orbits", Value::Flag(sun(bodies).is_some()));
+    settings.set("look.grid", Value::Flag(sun(bodies).is_none()));
+    settings
+}
+
+pub(super) fn build(
+    bodies: &Bodies,
+    units: Units,
+    settings: &Settings,
+    purpose: Purpose,
+) -> Result<Box<dyn Model>> {
+    if settings.get(&COUNT) != bodies.len() as u64 {
+        return Err(Error::input(few::NO_COUNT));
+    }
+    let sun = sun(bodies);
+    let member = |index: usize| {
+        let mut member = Member::new(index as u32 + 1, bodies.details.names.get(index));
+        let sunlight = (sun == Some(index)).then_some(few::SUNLIGHT);
+        member.color = bodies.details.colors.get(index).copied().or(sunlight).unwrap_or(member.color);
+        member
+    };
+    let setup = Setup::around(
+        (0..bodies.len()).map(member).collect(),
+        bodies.iter().collect::<Vec<Body>>(),
+        units,
+        settings.get(&G),
+    );
+    Few::build(move |_| Ok(setup.clone()), settings, purpose)
+}
+
+fn sun(bodies: &Bodies) -> Option<usize> {
+    let total: f64 = bodies.masses.iter().sum();
+    bodies.masses.iter().position(|mass| mass > few::SUN * total)
+}
+
+/// Says so if some bodies are listed more than once.
+fn twins(bodies: &Bodies) -> Option<String> {
+    let same = |a: usize, b: usize| {
+        (bodies.get(a).position, bodies.get(a).velocity) == (bodies.get(b).position, bodies.get(b).velocity)
+    };
+    let twins: Vec<(usize, usize)> = (0..bodies.len())
+        .filter_map(|later| Some(((0..later).find(|&first| same(first, later))?, later)))
+        .collect();
+    let &(first, later) = twins.first()?;
+    let name = Some(bodies.details.names.get(later))
+        .filter(|name| !name.is_empty())
+        .map(|name| format!(" ({})", text::quoted(name)))
+        .unwrap_or_default();
+    Some(format!(
+        "{} listed twice: body {} is a duplicate of body {}{name}. All are kept, and bodies at one place do not pull each other.",
+        if twins.len() == 1 { "1 body is".to_owned() } else { format!("{} bodies are", twins.len()) },
+        later + 1,
+        first + 1,
+    ))
+}

@@ -1,0 +1,132 @@
+//! The whole file in a saved run, which then needs no other. These names are part of that format.
+
+use super::DataScene;
+use super::params::choice;
+use crate::bodies::{Bodies, Details, Extra, Kinds, Numbers, Vectors};
+use crate::error::Result;
+use crate::formats::{About, Stated};
+use crate::models::cloud::Original;
+use crate::models::cloud::params::SOLVER;
+use crate::models::few;
+use crate::state::{self, State};
+use crate::units::{Scales, Units};
+use glam::DVec3;
+use std::sync::Arc;
+
+fn put_lines<'a>(state: &mut State, name: &str, lines: impl Iterator<Item = &'a str>) {
+    state.put(name, lines.flat_map(|line| [line, "\n"]).collect::<String>().as_bytes());
+}
+
+/// A column with no rows, or with `len` of them. Older runs lack some.
+fn rows<'a, N: state::Number, T: bytemuck::Pod>(state: &'a State, name: &str, len: usize) -> Result<&'a [T]> {
+    let numbers: &[N] = if state.has(name) { state.get(name)? } else { &[] };
+    let rows = if numbers.is_empty() { Some(&[][..]) } else { bytemuck::try_cast_slice(numbers).ok() };
+    rows.filter(|rows| rows.is_empty() || rows.len() == len).ok_or_else(|| state::unusable(name))
+}
+
+impl DataScene {
+    pub(crate) fn save(&self, state: &mut State) {
+        let Bodies { positions, velocities, masses, details } = self.bodies();
+        for (name, vectors) in [("file.position", positions), ("file.velocity", velocities)] {
+            let column: &mut [[f64; 3]] = state.column(name, 3 * vectors.len()).as_chunks_mut().0;
+            column.iter_mut().enumerate().for_each(|(row, vector)| *vector = vectors.get(row).to_array());
+        }
+        state.put("file.mass", &Vec::from_iter(masses.iter()));
+        state.put("file.color", details.colors.as_flattened());
+        state.put("file.id", &Vec::from_iter((0..details.ids.len()).map(|row| details.ids.whole(row))));
+        state.put("file.type", &details.kinds.codes);
+        put_lines(state, "file.types", details.kinds.names.iter().map(String::as_str));
+        put_lines(state, "file.names", details.names.iter());
+        put_lines(state, "file.extras", details.extras.iter().map(|extra| &*extra.name));
+        for (index, extra) in details.extras.iter().enumerate() {
+            state.put(&format!("file.extra.{index}"), &Vec::from_iter(extra.values.iter()));
+        }
+        let Stated { scales, is_comoving, is_object, .. } = self.about.stated;
+        state.put("file.scales", &[scales.length, scales.mass, scales.speed].map(Option::unwrap_or_default));
+        state.put("file.comoving_object", &[is_comoving, is_object].map(u8::from));
+        state.put("file.few", &[u8::from(self.is_few)]);
+        state.put("file.format", self.about.format.as_bytes());
+        state.put("file.units", self.units.key.as_bytes());
+        state.put("file.g", &[self.units.g]);
+        state.put("file.columns", self.about.columns.as_deref().unwrap_or_default().as_bytes());
+        state.put("file.assumed", self.about.assumed.join("\n").as_bytes());
+        state.put("file.solver", self.solver.as_bytes());
+        state.put("file.softening", &[self.softening]);
+        state.put("file.turning_radius", &[self.original.turning_radius]);
+    }
+
+    /// The file in a saved run, if it has one.
+    pub(crate) fn restore(state: &State) -> Result<Option<Self>> {
+        if !state.has("file.position") {
+            return Ok(None);
+        }
+        let (bodies, key) = (restore_bodies(state)?, state.text("file.units")?);
+        let scales = Scales::of(state.array_or("file.scales", [0.0; 3])?);
+        let named = Units::ALL.into_iter().find(|units| units.key == key);
+        let units = named
+            .or(scales.system(!bodies.masses.is_empty(), !bodies.velocities.is_empty()))
+            .or(scales.length_alone());
+        let units = units.ok_or_else(|| state::unusable("file.units"))?;
+        let solver = if state.has("file.solver") { state.text("file.solver")? } else { "center" };
+        let [is_comoving, is_object] =
+            state.array_or("file.comoving_object", [0u8; 2])?.map(|flag| flag != 0);
+        Ok(Some(Self {
+            is_few: state.array_or("file.few", [0u8])? != [0] && bodies.len() <= few::MOST_BODIES,
+            solver: choice(&SOLVER.spec, solver).ok_or_else(|| state::unusable("file.solver"))?,
+            about: About {
+                format: state.text("file.format")?.to_owned(),
+                columns: Some(state.text("file.columns")?.to_owned()).filter(|columns| !columns.is_empty()),
+                assumed: state.text("file.assumed")?.lines().map(str::to_owned).collect(),
+                stated: Stated { scales, is_comoving, is_object, ..Stated::default() },
+                ..About::default()
+            },
+            units: Units { g: state.array_or("file.g", [units.g])?[0], ..units },
+            series: None,
+            softening: state.one("file.softening")?,
+            original: Original {
+                bodies: Arc::new(bodies),
+                turning_radius: state.one("file.turning_radius")?,
+                fills_a_box: is_comoving,
+                stride: 1,
+            },
+        }))
+    }
+}
+
+fn restore_bodies(state: &State) -> Result<Bodies> {
+    let len = Some(state.get::<f64>("file.position")?.len() / 3)
+        .filter(|&len| len > 0)
+        .ok_or_else(|| state::unusable("file.position"))?;
+    let vectors = |name: &str| {
+        rows::<f64, DVec3>(state, name, len).map(|rows| rows.iter().copied().collect::<Vectors>())
+    };
+    let numbers = |name: &str| rows::<f64, f64>(state, name, len).map(|rows| Numbers::F64(rows.to_vec()));
+    let lines = |name: &str| if state.has(name) { state.text(name).map(str::lines) } else { Ok("".lines()) };
+    let kinds = Kinds {
+        codes: rows::<u8, u8>(state, "file.type", len)?.to_vec(),
+        names: lines("file.types")?.map(str::to_owned).collect(),
+    };
+    if kinds.names.len() > Kinds::MOST
+        || kinds.codes.iter().any(|&code| usize::from(code) >= kinds.names.len())
+    {
+        return Err(state::unusable("file.type"));
+    }
+    let extra = |(index, name): (usize, &str)| {
+        let values = Numbers::F64(state.exactly(&format!("file.extra.{index}"), len)?.to_vec());
+        Ok(Extra { name: name.to_owned(), values })
+    };
+    let details = Details {
+        ids: Numbers::U64(rows::<u64, u64>(state, "file.id", len)?.to_vec()),
+        colors: rows::<u8, [u8; 3]>(state, "file.color", len)?.to_vec(),
+        names: lines("file.names")?.collect(),
+        extras: lines("file.extras")?.enumerate().map(extra).collect::<Result<_>>()?,
+        kinds,
+        lines: Vec::new(),
+    };
+    Ok(Bodies {
+        positions: vectors("file.position")?,
+        velocities: vectors("file.velocity")?,
+        masses: numbers("file.mass")?,
+        details,
+    })
+}

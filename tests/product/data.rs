@@ -1,0 +1,100 @@
+//! Data in and out: `convert`, series, `export`, and other programs' readers.
+
+use crate::folder::{Folder, assert_refused};
+use std::process::Command;
+
+const STARS: &str = "id,part_type,x_kpc,y_kpc,z_kpc,vx (km/s),vy (km/s),vz (km/s),mass (Msun),age\n\
+                     7,4,1,2,3,10,20,30,1e9,0.5\n3,1,-1,0.1,0,0,5,0,2e9,1.5\n5,4,0,0,-2,-3,0,1,3e9,2.5\n";
+
+#[test]
+fn a_file_keeps_its_bodies_and_units_through_every_format() {
+    let folder = Folder::with(&[("stars.csv", STARS)]);
+    let first = folder.json("info stars.csv");
+    assert!((first["settings"]["G"].as_f64().unwrap() / 4.30092e-6 - 1.0).abs() < 1e-5);
+    for call in ["stars.csv a.hdf5", "a.hdf5 a.ply", "a.ply a.npy", "a.npy a.csv", "a.hdf5 a.masscloud"] {
+        folder.json(&format!("convert {call}"));
+    }
+    assert_eq!(folder.rows("a.csv")[1], [-1.0, 0.1, 0.0, 0.0, 5.0, 0.0, 2e9]);
+    for name in ["a.hdf5", "a.masscloud"] {
+        let again = folder.json(&format!("info {name}"));
+        assert_eq!(
+            (&again["settings"]["G"], &again["momentum"]),
+            (&first["settings"]["G"], &first["momentum"])
+        );
+    }
+    assert_refused(&folder.call("convert stars.csv stars.csv"), 2, "holds the bodies");
+    assert_refused(&folder.call("convert stars.csv a.fits"), 2, ".hdf5");
+}
+
+#[test]
+fn a_run_goes_on_from_its_own_snapshot_and_its_series_plays() {
+    let folder = Folder::with(&[]);
+    let first = folder
+        .json("run collision --set count=3000 --set dt=0.25 --set G=2 --steps 8 --every 2 --out snap.hdf5");
+    let last = folder.json("run snap-00004.hdf5 --steps 0");
+    for key in ["G", "softening"] {
+        assert_eq!(last["settings"][key], first["settings"][key]);
+    }
+    assert!(
+        last["time"] == 2.0
+            && (last["energy"].as_f64().unwrap() / first["energy"].as_f64().unwrap() - 1.0).abs() < 1e-3
+    );
+    let series = folder.json("info .");
+    assert!(
+        series["snapshots"] == 5 && series["last_time"] == 2.0 && series["types"]["halo"].as_u64() > Some(0)
+    );
+    assert_eq!(folder.json("run snap.hdf5 --until 2")["momentum"], first["momentum"]);
+    assert_refused(&folder.call("run . --until 3"), 2, "the last snapshot is at t = 2");
+
+    let film =
+        folder.json("render . --out film.gif --size 96x64 --fps 5 --set speed=1 --set look.show.halo=false");
+    assert!(film["frames"] == 11 && film["time"] == 2.0);
+    folder.json("render . --at 0.75 --out a.png --size 96x64 --set look.tint.disk=#ff0000");
+    folder.json("render a.png --out b.png");
+    assert_eq!(folder.pixels("a.png"), folder.pixels("b.png"));
+}
+
+#[test]
+fn an_export_has_the_same_units_g_and_softening_and_spares_a_finished_job() {
+    let folder = Folder::with(&[("stars.csv", STARS)]);
+    let call = "export stars.csv --for gadget4 --out job --until 2 --set softening=0.3 --set G=5e-6";
+    folder.json(call);
+    let parameters = String::from_utf8(folder.read("job/param.txt")).unwrap();
+    let value = |name: &str| {
+        parameters.lines().find_map(|line| line.strip_prefix(name)?.trim().parse::<f64>().ok()).unwrap()
+    };
+    assert_eq!(
+        ["GravityConstantInternal", "SofteningComovingClass0", "TimeMax", "UnitVelocity_in_cm_per_s"]
+            .map(value),
+        [5e-6, 0.3, 2.0, 1e5]
+    );
+    assert!((value("UnitLength_in_cm") / 3.0857e21 - 1.0).abs() < 1e-4);
+    assert_eq!(folder.json("info job")["momentum"], folder.json("info stars.csv")["momentum"]);
+    assert!(
+        !cfg!(unix)
+            || Command::new("bash").arg("-n").arg(folder.path("job/job.sh")).status().unwrap().success()
+    );
+
+    std::fs::write(folder.path("job/output/snapshot_000.hdf5"), "").unwrap();
+    assert_refused(&folder.call(call), 2, "export to another folder");
+    assert_refused(&folder.call("export pendulum --for gadget4 --out other"), 2, "pull each other");
+}
+
+#[test]
+#[ignore = "needs the Python packages that tests/run --full installs"]
+fn pynbody_h5py_plyfile_and_numpy_read_what_is_written() {
+    let folder = Folder::with(&[("stars.csv", STARS)]);
+    for extension in ["csv", "hdf5", "ply", "npy"] {
+        folder.json(&format!("convert stars.csv converted.{extension}"));
+        folder.json(&format!("run andromeda --set count=3000 --steps 2 --out run.{extension}"));
+    }
+    let python = std::env::var("MASSCLOUD_PYTHON").unwrap_or("python3".to_owned());
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/readers.py");
+    let output = Command::new(python)
+        .args([script, env!("CARGO_BIN_EXE_masscloud")])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    println!("{}", String::from_utf8_lossy(&output.stdout));
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

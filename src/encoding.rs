@@ -26,7 +26,11 @@ impl Encoding {
     /// Every line ends in `\n` afterward.
     pub(crate) fn decode(self, bytes: Vec<u8>) -> String {
         let mut bytes = self.narrowed(bytes);
-        mend_line_ends(&mut bytes);
+        // Most text has none of the bytes that need work, and one look rules them out.
+        let is_clean = memchr::memchr3(b'\r', 0xef, 0x1a, &bytes).is_none();
+        if !is_clean {
+            mend_line_ends(&mut bytes);
+        }
         let mut text = String::from_utf8(bytes).unwrap_or_else(|mixed| {
             let mut text = String::new();
             for run in mixed.as_bytes().utf8_chunks() {
@@ -35,8 +39,7 @@ impl Encoding {
             }
             text
         });
-        // Both are rare, and quick to rule out by a byte.
-        if memchr::memchr2(0xef, 0x1a, text.as_bytes()).is_some() {
+        if !is_clean && memchr::memchr2(0xef, 0x1a, text.as_bytes()).is_some() {
             text.retain(|c| !matches!(c, '\u{feff}' | '\u{1a}'));
         }
         text

@@ -25,10 +25,9 @@ pub(super) fn run(request: Request, console: &Console) -> Result<()> {
     let (report, contents) =
         (Report::default().with("format", format), data.map(contents).unwrap_or_default());
     // A whole file is described in its own precision, not the model's.
-    let (whole, mut assumed) =
-        (source.plain_data().map(|data| data.bodies().summary()), source.assumed().to_vec());
-    if let Some(whole) = whole.filter(|whole| whole.count > MINIATURE.0 && source.series().is_none()) {
-        source.shrink(MINIATURE.1, whole.total_mass);
+    let (whole, mut assumed) = (source.plain_data().map(|data| data.summary), source.assumed().to_vec());
+    if whole.is_some_and(|whole| whole.count > MINIATURE.0) && source.series().is_none() {
+        source.shrink(MINIATURE.1);
         assumed.push("Where dt and speed are auto, they are estimated here from a sample.".to_owned());
     }
     let run = super::run::at_its_start(source, console)?;

@@ -224,9 +224,9 @@ impl Source {
     }
 
     /// Leaves about so many of its data's bodies to stand for all.
-    pub(crate) fn shrink(&mut self, count: usize, total_mass: f64) {
+    pub(crate) fn shrink(&mut self, count: usize) {
         if let Origin::Data(data) = &mut self.origin {
-            **data = data.miniature(count, total_mass);
+            **data = data.miniature(count);
             self.settings.set(COUNT.spec.key, Value::Whole(data.bodies().len() as u64));
         }
     }

@@ -32,10 +32,11 @@ pub(super) const TYPE_NAMES: [&str; 12] = [
 ];
 
 /// `details` holds what was not read as numbers. Of a subsample, `rows` is the number that it stands for.
+/// `is_checked` says that every position, velocity and mass is known to be usable.
 pub(super) fn assemble(
     columns: Vec<(Role, Numbers)>,
     details: Details,
-    rows: u64,
+    (rows, is_checked): (u64, bool),
     mut about: About,
 ) -> Result<Loaded> {
     let mut bodies = Bodies { details, ..Bodies::default() };
@@ -80,9 +81,11 @@ pub(super) fn assemble(
     }
     bodies.details.colors = colors(channels, len);
     find_kinds(&mut bodies.details);
-    let missing = catalog::place_and_light(&mut bodies, sky, &mut about).unwrap_or("a value is missing");
+    let missing = catalog::place_and_light(&mut bodies, sky, &mut about);
     restore_order(&mut bodies);
-    leave_out_unusable(&mut bodies, missing, &mut about)?;
+    if !is_checked || missing.is_some() {
+        leave_out_unusable(&mut bodies, missing.unwrap_or("a value is missing"), &mut about)?;
+    }
     Ok(Loaded { bodies, about })
 }
 

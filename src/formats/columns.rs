@@ -1,5 +1,6 @@
 //! The columns that make a body, and the names that they go by.
 
+use super::assemble::LARGEST_NUMBER;
 use crate::error::{Error, Result};
 use crate::text;
 use crate::units::Scales;
@@ -72,6 +73,11 @@ const DERIVED: [&str; 17] = [
 ];
 
 impl Column {
+    /// The lowest value that it can have.
+    pub(super) fn least(self) -> f64 {
+        if self == Mass { 0.0 } else { -LARGEST_NUMBER }
+    }
+
     pub(super) fn name(self) -> &'static str {
         NAMES.iter().find(|(_, column)| *column == self).map_or("_", |(name, _)| name)
     }

@@ -62,7 +62,7 @@ pub(super) fn gather(Layout { about, mut groups, .. }: Layout, reading: &Reading
         columns.par_iter_mut().for_each(|(role, values)| batch.append(role, values));
         Ok(true)
     })?;
-    assemble(columns, Details { kinds: Kinds::of_gadget(codes), ..Details::default() }, rows, about)
+    assemble(columns, Details { kinds: Kinds::of_gadget(codes), ..Details::default() }, (rows, false), about)
 }
 
 /// One for each role, wide enough for every group's numbers.

@@ -10,10 +10,10 @@ use std::rc::Rc;
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 /// The first piece is the one that a table's shape is found in.
 const HEAD_BYTES: usize = 4 << 20;
-const PIECE_BYTES: usize = 1 << 19;
+const PIECE_BYTES: usize = 1 << 18;
 const LONGEST_LINE: usize = 16 << 20;
-/// The most lines that a quoted field is expected to span.
-const LONGEST_QUOTE: usize = 200;
+/// The most lines and bytes that a quoted field is expected to span.
+const LONGEST_QUOTE: (usize, usize) = (200, 1 << 14);
 
 pub(super) struct Text {
     /// The first piece, decoded.
@@ -137,7 +137,10 @@ fn last_row_end(piece: &[u8]) -> Option<usize> {
     let lone_return = || memchr::memrchr(b'\r', &piece[..piece.len().saturating_sub(2)]);
     let last = memchr::memrchr(b'\n', piece).or_else(lone_return)?;
     let quotes = |bytes: &[u8]| memchr::memchr_iter(b'"', bytes).count();
+    if quotes(&piece[last.saturating_sub(LONGEST_QUOTE.1)..]) == 0 {
+        return Some(last + 1);
+    }
     let all = quotes(piece);
-    let mut ends = memchr::memrchr_iter(piece[last], &piece[..=last]).take(LONGEST_QUOTE);
+    let mut ends = memchr::memrchr_iter(piece[last], &piece[..=last]).take(LONGEST_QUOTE.0);
     Some(ends.find(|&end| (all - quotes(&piece[end..])).is_multiple_of(2)).unwrap_or(last) + 1)
 }

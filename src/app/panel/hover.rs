@@ -15,6 +15,8 @@ use rayon::prelude::*;
 /// A body is found within this many points, once the pointer has rested so many seconds.
 const REACH: f64 = 9.0;
 const REST: f32 = 0.25;
+/// A pointer that has rested this long on a moving scene was only left there.
+const FORGOTTEN: f32 = 3.0;
 /// Among so many, one is near enough wherever the pointer is.
 const MOST_SEARCHED: usize = 2_000_000;
 const MOST_EXTRAS: usize = 10;
@@ -43,6 +45,9 @@ impl Hover<'_> {
             context.input(|input| (input.pointer.time_since_last_movement(), input.pointer.any_down()));
         if rested < REST || is_down {
             return context.request_repaint_after_secs(REST);
+        }
+        if rested > FORGOTTEN && !self.status.paused {
+            return;
         }
         let pixel = DVec2::new(at.x.into(), at.y.into()) * self.px_per_point;
         let Some(card) = self
@@ -83,7 +88,9 @@ impl Hover<'_> {
 
     fn line(&self, name: &str, values: &[f64], unit: Dimension, digits: usize) -> (String, String) {
         let values: Vec<String> = values.iter().map(|&value| text::brief(value, digits)).collect();
-        (name.to_owned(), format!("{} {}", values.join(",  "), self.status.source.units().symbol(unit)))
+        let symbol = self.status.source.units().symbol(unit);
+        let times = if symbol.starts_with(|letter: char| letter.is_ascii_digit()) { "× " } else { "" };
+        (name.to_owned(), format!("{} {times}{symbol}", values.join(",  ")))
     }
 
     fn of_item(&self, pixel: DVec2) -> Option<Card> {

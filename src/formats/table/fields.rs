@@ -144,6 +144,10 @@ pub(in crate::formats) enum Decimal {
 }
 
 impl Decimal {
+    pub(super) fn mark(self) -> u8 {
+        if self == Self::Point { b'.' } else { b',' }
+    }
+
     /// Reads a finite number, also as Fortran, spreadsheets and word processors write it.
     pub(in crate::formats) fn parse(self, field: &str) -> Option<f64> {
         let plain = (self == Self::Point).then(|| fast_float2::parse(field).ok()).flatten();

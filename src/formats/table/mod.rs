@@ -1,5 +1,6 @@
 //! Text tables of any size. The shape is found in the first piece, and then all pieces are read in parallel.
 
+mod digits;
 mod extras;
 mod fields;
 mod header;
@@ -27,7 +28,7 @@ use preamble::Preamble;
 use rayon::prelude::*;
 use shape::Shape;
 
-const PIECES_PER_THREAD: usize = 4;
+const PIECES_PER_THREAD: usize = 16;
 
 pub(super) fn read(Text { mut head, mut rest, .. }: Text, reading: &Reading<'_>) -> Result<Loaded> {
     let preamble = Preamble::of(&head);
@@ -38,7 +39,8 @@ pub(super) fn read(Text { mut head, mut rest, .. }: Text, reading: &Reading<'_>)
     let guess = preamble.as_ref().and_then(|preamble| preamble.columns);
     let plan = Plan::new(plain, &shape, guess, reading, &mut about)?;
 
-    let mut all = Piece { lines_read: shape.first_line - 1, ..Piece::empty(&plan) };
+    let mut all = Piece { lines_read: shape.first_line - 1, ..Piece::default() };
+    let mut columns = vec![Vec::new(); plan.roles.len()];
     head.drain(..head.split_inclusive('\n').take(all.lines_read).map(str::len).sum::<usize>());
     let (mut first, stride) = (Some((vec![head.into_bytes()], rest.share())), reading.stride);
     let next = || {
@@ -53,10 +55,10 @@ pub(super) fn read(Text { mut head, mut rest, .. }: Text, reading: &Reading<'_>)
     reading.in_batches(next, |texts, share| {
         let is_first = all.rows == 0;
         let pieces = texts.into_par_iter().map(|text| Piece::read(&Encoding::Bytes.decode(text), &plan));
-        all.append(pieces.collect(), stride);
+        all.append(pieces.collect(), &mut columns, stride);
         if is_first && share > 0.0 {
             let expected = (all.rows as f64 / share) as u64;
-            memory::room_for_file(expected.div_ceil(stride), all.bytes_each(), stride)?;
+            memory::room_for_file(expected.div_ceil(stride), all.bytes_each(&columns), stride)?;
         }
         Ok(all.flaw.is_none())
     })?;
@@ -73,10 +75,10 @@ pub(super) fn read(Text { mut head, mut rest, .. }: Text, reading: &Reading<'_>)
         (None, Some(preamble)) => about.warnings.extend(preamble.check(listed)?),
         (None, None) => {}
     }
-    finish(all, plan, about)
+    finish(all, columns, plan, about)
 }
 
-fn finish(all: Piece, plan: Plan, mut about: About) -> Result<Loaded> {
+fn finish(all: Piece, columns: Vec<Vec<f64>>, plan: Plan, mut about: About) -> Result<Loaded> {
     if all.rows == 0 {
         return Err(Error::input(format!(
             "no row has all of {}; check them, or use --set columns=",
@@ -95,9 +97,9 @@ fn finish(all: Piece, plan: Plan, mut about: About) -> Result<Loaded> {
     let names = if kinds.is_none() && all.names.is_empty() { all.labels } else { all.names };
     let details = Details { kinds: kinds.unwrap_or_default(), names, lines: all.lines, ..Details::default() };
     let mut columns: Vec<(Role, Numbers)> =
-        plan.roles.into_iter().zip(all.numbers.into_iter().map(Numbers::F64)).collect();
+        plan.roles.into_iter().zip(columns.into_iter().map(Numbers::F64)).collect();
     if !all.ids.is_empty() && !all.ids.contains(&Piece::NO_ID) {
         columns.push((Role::Id, Numbers::U64(all.ids)));
     }
-    assemble(columns, details, all.rows, about)
+    assemble(columns, details, (all.rows, true), about)
 }

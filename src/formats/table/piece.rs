@@ -11,6 +11,7 @@ use crate::formats::columns::Column;
 use crate::formats::csv;
 use crate::formats::reading::is_kept;
 use crate::text;
+use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 
 /// Lines with something in common.
@@ -29,7 +30,8 @@ impl Tally {
 /// Its lines are counted from its own start.
 #[derive(Default)]
 pub(super) struct Piece {
-    pub(super) numbers: Vec<Vec<f64>>,
+    /// Row after row.
+    pub(super) numbers: Vec<f64>,
     pub(super) ids: Vec<u64>,
     pub(super) names: Names,
     pub(super) labels: Names,
@@ -71,25 +73,31 @@ impl<'a> Values<'a> {
 impl Piece {
     pub(super) const NO_ID: u64 = u64::MAX;
 
-    pub(super) fn empty(plan: &Plan) -> Self {
-        Self { numbers: vec![Vec::new(); plan.roles.len()], ..Self::default() }
+    pub(super) fn read(text: &str, plan: &Plan) -> Self {
+        dispatch!(Level::new(), simd => Self::read_with(simd, text, plan))
     }
 
-    pub(super) fn read(mut text: &str, plan: &Plan) -> Self {
-        let (mut piece, mut row) = (Self::empty(plan), Row::default());
+    #[inline(always)]
+    fn read_with<S: Simd>(simd: S, text: &str, plan: &Plan) -> Self {
+        let (mut piece, mut row, mut at) =
+            (Self { numbers: Vec::with_capacity(text.len() / 8), ..Self::default() }, Row::default(), 0);
         let mut values = Values { numbers: vec![0.0; plan.roles.len()], ..Values::default() };
-        let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count().min(text.len() / plan.width.max(1));
-        piece.numbers.iter_mut().for_each(|column| column.reserve(lines + 1));
-        while !text.is_empty() {
+        while at < text.len() {
+            let filled = piece.numbers.len();
+            at = quick::plain_rows(simd, text, at, plan, &mut piece.numbers);
+            if piece.numbers.len() > filled {
+                let rows = (piece.numbers.len() - filled) / plan.width;
+                (piece.rows, piece.lines_read) = (piece.rows + rows as u64, piece.lines_read + rows);
+            }
             values.name = None;
-            if let Some(rest) = quick::row(text, plan, &mut values) {
-                (text, piece.lines_read) = (rest, piece.lines_read + 1);
+            if let Some(next) = quick::row(simd, text, at, plan, &mut values) {
+                (at, piece.lines_read) = (next, piece.lines_read + 1);
                 piece.push(&values, piece.lines_read, plan);
                 continue;
             }
-            let mut rows = Rows::after(piece.lines_read, text, plan.separator);
+            let mut rows = Rows::after(piece.lines_read, &text[at..], plan.separator);
             let is_row = rows.read(&mut row) && !row.is_comment && row.fields != plan.header;
-            (text, piece.lines_read) = rows.place();
+            (at, piece.lines_read) = (text.len() - rows.place().0.len(), rows.place().1);
             if is_row && let Err(error) = piece.take(&row, plan, &mut values) {
                 piece.flaw = Some((row.line, error));
                 break;
@@ -140,9 +148,9 @@ impl Piece {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, values: &Values<'_>, line: usize, plan: &Plan) {
-        self.numbers.iter_mut().zip(&values.numbers).for_each(|(column, &value)| column.push(value));
+        self.numbers.extend_from_slice(&values.numbers);
         self.ids.extend(plan.has_ids.then_some(values.id));
         self.lines.extend(plan.keeps_lines.then_some(line));
         if plan.has_names {
@@ -154,14 +162,15 @@ impl Piece {
         self.rows += 1;
     }
 
-    /// Adds the next pieces, up to the first flaw.
-    pub(super) fn append(&mut self, mut pieces: Vec<Self>, stride: u64) {
+    /// Adds the next pieces, up to the first flaw. Their numbers go into `columns`.
+    pub(super) fn append(&mut self, mut pieces: Vec<Self>, columns: &mut [Vec<f64>], stride: u64) {
+        let width = columns.len();
         pieces.truncate(
             pieces.iter().position(|piece| piece.flaw.is_some()).map_or(usize::MAX, |last| last + 1),
         );
         for piece in &mut pieces {
             if stride > 1 {
-                piece.thin(self.rows, stride);
+                piece.thin(self.rows, width, stride);
             }
             let before = self.lines_read;
             self.ids.extend(&piece.ids);
@@ -178,17 +187,19 @@ impl Piece {
             self.flaw = piece.flaw.take().map(|(line, error)| (before + line, error));
             (self.rows, self.lines_read) = (self.rows + piece.rows, before + piece.lines_read);
         }
-        self.numbers.par_iter_mut().enumerate().for_each(|(index, column)| {
-            pieces.iter().for_each(|piece| column.extend(&piece.numbers[index]));
+        columns.par_iter_mut().enumerate().for_each(|(index, column)| {
+            pieces
+                .iter()
+                .for_each(|piece| column.extend(piece.numbers.chunks_exact(width).map(|row| row[index])));
         });
     }
 
     /// Leaves the subsample's rows. `first` is the number of the first in the whole table.
-    fn thin(&mut self, first: u64, stride: u64) {
+    fn thin(&mut self, first: u64, width: usize, stride: u64) {
         let has_ids = self.ids.len() > 1 && self.ids[0] != self.ids[1];
         let key = |row: usize| if has_ids { self.ids[row] } else { first + row as u64 };
         let kept: Vec<usize> = (0..self.rows as usize).filter(|&row| is_kept(key(row), stride)).collect();
-        self.numbers.iter_mut().for_each(|column| *column = kept.iter().map(|&row| column[row]).collect());
+        self.numbers = kept.iter().flat_map(|row| &self.numbers[row * width..][..width]).copied().collect();
         self.ids = kept.iter().filter_map(|&row| self.ids.get(row).copied()).collect();
         for names in [&mut self.names, &mut self.labels].into_iter().filter(|names| !names.is_empty()) {
             *names = kept.iter().map(|&row| names.get(row)).collect();
@@ -196,9 +207,9 @@ impl Piece {
     }
 
     /// The memory that a row takes.
-    pub(super) fn bytes_each(&self) -> u64 {
+    pub(super) fn bytes_each(&self, columns: &[Vec<f64>]) -> u64 {
         let others = 8 * self.ids.len() + self.names.bytes() + self.labels.bytes();
-        (8 * self.numbers.len() + others / self.numbers.first().map_or(0, Vec::len).max(1)) as u64
+        (8 * columns.len() + others / columns.first().map_or(0, Vec::len).max(1)) as u64
     }
 }
 

@@ -36,6 +36,8 @@ pub(super) struct Plan {
     pub(super) width: usize,
     pub(super) columns: Columns,
     pub(super) uses: Vec<Use>,
+    /// If every field is a number: whether each may be negative, and the byte after it.
+    pub(super) plain: Option<Vec<(bool, u8)>>,
     /// Of the columns of numbers.
     pub(super) roles: Vec<Role>,
     /// The row above the first, which tables joined end to end repeat.
@@ -89,6 +91,7 @@ impl Plan {
             decimal: shape.decimal,
             width: shape.width,
             uses: Vec::new(),
+            plain: None,
             roles: Vec::new(),
             header: shape
                 .above
@@ -114,7 +117,22 @@ impl Plan {
             };
             plan.uses.push(usage);
         }
+        plan.plain = plan.plain_fields();
         Ok(plan)
+    }
+
+    fn plain_fields(&self) -> Option<Vec<(bool, u8)>> {
+        let separator = if let Separator::Mark(mark) = self.separator { mark } else { b' ' };
+        let field = |(usage, place): (&Use, usize)| {
+            let end = if place == self.width { b'\n' } else { separator };
+            match usage {
+                Use::Core(column, _) => Some((column.least() < 0.0, end)),
+                Use::Extra(_) => Some((true, end)),
+                _ => None,
+            }
+        };
+        let is_plain = !self.keeps_lines && self.uses.len() == self.width && separator != self.decimal.mark();
+        self.uses.iter().zip(1..).map(field).collect::<Option<_>>().filter(|_| is_plain)
     }
 
     fn add(&mut self, role: Role) -> usize {

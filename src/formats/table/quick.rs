@@ -1,16 +1,54 @@
 //! The fast way through an ordinary row: one pass, with each number read where it stands. At anything
 //! unusual it gives up, and the row is cut into fields the careful way.
 
+use super::digits;
 use super::fields::{self, Decimal, Separator};
 use super::piece::Values;
 use super::plan::{Plan, Use};
 use crate::formats::assemble::LARGEST_NUMBER;
-use crate::formats::columns::Column;
+use fearless_simd::Simd;
 
-/// Reads the row that `text` starts with, and gives what follows it.
-#[inline]
-pub(super) fn row<'a>(text: &'a str, plan: &Plan, values: &mut Values<'a>) -> Option<&'a str> {
-    let mut line = Line { text, at: 0, separator: plan.separator };
+/// Reads rows of nothing but numbers and single separators from a place on, for as long as they are that.
+/// Gives the place after them.
+#[inline(always)]
+pub(super) fn plain_rows<S: Simd>(
+    simd: S,
+    text: &str,
+    mut at: usize,
+    plan: &Plan,
+    numbers: &mut Vec<f64>,
+) -> usize {
+    let (text, Some(fields)) = (text.as_bytes(), &plan.plain) else { return at };
+    let mark = plan.decimal.mark();
+    loop {
+        let (start, filled) = (at, numbers.len());
+        for &(is_signed, end) in fields {
+            match digits::number(simd, text, at, mark) {
+                Some((number, length))
+                    if text.get(at + length) == Some(&end) && (is_signed || text[at] != b'-') =>
+                {
+                    numbers.push(number);
+                    at += length + 1;
+                }
+                _ => {
+                    numbers.truncate(filled);
+                    return start;
+                }
+            }
+        }
+    }
+}
+
+/// Reads the row at a place, and gives the place after it.
+#[inline(always)]
+pub(super) fn row<'a, S: Simd>(
+    simd: S,
+    text: &'a str,
+    at: usize,
+    plan: &Plan,
+    values: &mut Values<'a>,
+) -> Option<usize> {
+    let mut line = Line { text, at, separator: plan.separator };
     let mut is_blank = true;
     for (index, &usage) in plan.uses.iter().enumerate() {
         let start = line.at;
@@ -23,12 +61,13 @@ pub(super) fn row<'a>(text: &'a str, plan: &Plan, values: &mut Values<'a>) -> Op
         let is_quoted = line.pass(b'"');
         match usage {
             Use::Core(column, to) => {
-                let least = if column == Column::Mass { 0.0 } else { -LARGEST_NUMBER };
-                values.numbers[to] =
-                    line.number(plan.decimal).filter(|number| (least..=LARGEST_NUMBER).contains(number))?;
+                let least = column.least();
+                values.numbers[to] = line
+                    .number(simd, plan.decimal)
+                    .filter(|number| (least..=LARGEST_NUMBER).contains(number))?;
                 is_blank = false;
             }
-            Use::Extra(to) => match line.number(plan.decimal).filter(|number| number.is_finite()) {
+            Use::Extra(to) => match line.number(simd, plan.decimal).filter(|number| number.is_finite()) {
                 Some(number) => (values.numbers[to], is_blank) = (number, false),
                 None => {
                     values.numbers[to] =
@@ -49,7 +88,7 @@ pub(super) fn row<'a>(text: &'a str, plan: &Plan, values: &mut Values<'a>) -> Op
     }
     line.pass_padding();
     let is_whole = plan.uses.len() == plan.width && (line.pass(b'\n') || line.at == text.len());
-    is_whole.then(|| &text[line.at..])
+    is_whole.then_some(line.at)
 }
 
 struct Line<'a> {
@@ -73,22 +112,20 @@ impl<'a> Line<'a> {
 
     /// Only a finite one is passed.
     #[inline(always)]
-    fn number(&mut self, decimal: Decimal) -> Option<f64> {
-        let rest = &self.text.as_bytes()[self.at..];
-        let (number, length): (f64, usize) = match decimal {
-            Decimal::Point => fast_float2::parse_partial(rest).ok()?,
-            Decimal::Comma if self.separator == Separator::Mark(b',') => return None,
-            Decimal::Comma => {
-                let swapped =
-                    rest.first_chunk::<32>()?.map(|byte| if byte | 2 == b'.' { byte ^ 2 } else { byte });
-                fast_float2::parse_partial(swapped).ok().filter(|&(_, length)| length < 28)?
+    fn number<S: Simd>(&mut self, simd: S, decimal: Decimal) -> Option<f64> {
+        let text = self.text.as_bytes();
+        let (number, length) = match digits::number(simd, text, self.at, decimal.mark()) {
+            _ if self.separator == Separator::Mark(decimal.mark()) => return None,
+            Some(found) => found,
+            None => {
+                fast_float2::parse_partial(&text[self.at..]).ok().filter(|_| decimal == Decimal::Point)?
             }
         };
         self.at += if number.is_finite() { length } else { 0 };
         Some(number)
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self, is_quoted: bool) -> Option<&'a str> {
         let rest = &self.text[self.at..];
         let [a, b] = match self.separator {

@@ -1,4 +1,5 @@
-//! Seeded mutations of a sample of each format. `MASSCLOUD_FUZZ_SECONDS` makes each test go on that long.
+//! Seeded mutations of a sample of each format. `MASSCLOUD_FUZZ_SECONDS` makes each test go on that long,
+//! with other seeds each time.
 
 use super::*;
 use crate::random::Random;
@@ -70,8 +71,9 @@ fn fuzz(samples: &[Vec<u8>]) {
         std::env::var("MASSCLOUD_FUZZ_SECONDS").map_or(0.0, |seconds| seconds.parse().unwrap());
     let (start, file, mut accepted) = (Instant::now(), tempfile::NamedTempFile::new().unwrap(), 0);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let rounds = (0..)
-        .take_while(|&seed| seed < QUICK_ROUNDS || start.elapsed().as_secs_f64() < seconds)
+    let first = if seconds > 0.0 { u64::from(std::process::id()) << 32 } else { 0 };
+    let rounds = (first..)
+        .take_while(|&seed| seed < first + QUICK_ROUNDS || start.elapsed().as_secs_f64() < seconds)
         .inspect(|&seed| {
             let mut random = Random::new(seed, 0, 0);
             std::fs::write(&file, mutate(&samples[seed as usize % samples.len()], &mut random)).unwrap();

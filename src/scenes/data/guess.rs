@@ -6,6 +6,8 @@ use crate::formats::About;
 use crate::units::Units;
 use glam::DVec3;
 
+/// So many stand for all in the pull on the center, unless one is heavy.
+const MOST_WEIGHED: usize = 250_000;
 const NEIGHBOR_SAMPLE: usize = 1024;
 /// The most that a cloud should accelerate itself, as a share of the pull on a typical body.
 const CALM: f64 = 0.05;
@@ -16,6 +18,9 @@ const PLAUSIBLE_G: f64 = 20.0;
 /// smallest that keeps the cloud from running away with itself. `inner` and `half` are the radii
 /// that hold a tenth and a half of them.
 pub(super) fn center_softening(bodies: &Bodies, all: &Summary, moving: bool, [inner, half]: [f64; 2]) -> f64 {
+    let few = (moving && bodies.len() > MOST_WEIGHED).then(|| bodies.miniature(MOST_WEIGHED, all.total_mass));
+    let bodies =
+        few.as_ref().filter(|_| bodies.masses.all(|mass| mass < 1e-3 * all.total_mass)).unwrap_or(bodies);
     let (mut softening, widest) = (0.05 * inner, 0.15 * half);
     while softening < widest && (!moving || self_propulsion(bodies, all, softening) > CALM / half.powi(2)) {
         softening = widest.min(1.4 * softening);

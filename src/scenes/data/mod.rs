@@ -7,7 +7,7 @@ mod save;
 
 pub(crate) use params::{Asked, COLUMNS, READING_PARAMS, STRIDE, UNITS};
 
-use crate::bodies::{self, Bodies, Kinds, Numbers};
+use crate::bodies::{self, Bodies, Kinds, Numbers, Summary};
 use crate::error::Result;
 use crate::formats::series::Series;
 use crate::formats::{About, Loaded, Sheet};
@@ -31,6 +31,7 @@ const FEW: usize = 100;
 #[derive(Clone)]
 pub(crate) struct DataScene {
     original: Original,
+    pub(crate) summary: Summary,
     pub(crate) about: About,
     pub(crate) units: Units,
     /// The snapshots that follow it, if it is played back and not simulated.
@@ -103,7 +104,16 @@ impl DataScene {
             fills_a_box: about.stated.is_comoving,
             stride: reading.get(&STRIDE),
         };
-        Ok(Self { original, about, units, series: series.map(Arc::new), is_few, solver, softening })
+        Ok(Self {
+            original,
+            summary: all,
+            about,
+            units,
+            series: series.map(Arc::new),
+            is_few,
+            solver,
+            softening,
+        })
     }
 
     pub(crate) fn bodies(&self) -> &Bodies {
@@ -115,8 +125,8 @@ impl DataScene {
     }
 
     /// The same with only about so many bodies, which stand for all.
-    pub(crate) fn miniature(&self, count: usize, total_mass: f64) -> Self {
-        let bodies = Arc::new(self.bodies().miniature(count, total_mass));
+    pub(crate) fn miniature(&self, count: usize) -> Self {
+        let bodies = Arc::new(self.bodies().miniature(count, self.summary.total_mass));
         Self { original: Original { bodies, ..self.original.clone() }, ..self.clone() }
     }
 

@@ -82,6 +82,7 @@ impl DataScene {
             },
             units: Units { g: state.array_or("file.g", [units.g])?[0], ..units },
             series: None,
+            summary: bodies.summary(),
             softening: state.one("file.softening")?,
             original: Original {
                 bodies: Arc::new(bodies),

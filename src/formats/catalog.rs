@@ -22,7 +22,9 @@ pub(super) fn place_and_light(
     sky: [Numbers; 4],
     about: &mut About,
 ) -> Option<&'static str> {
-    let is_hyg = ["absmag", "ci"].iter().all(|name| bodies.details.extra(name).is_some());
+    let is_hyg = ["absmag", "ci"].iter().all(|name| bodies.details.extra(name).is_some())
+        && about.stated.scales == Scales::default()
+        && sky[0].all(|ra| ra <= 24.0);
     let is_on_the_sky = bodies.positions.is_empty();
     if is_on_the_sky {
         place(bodies, sky, is_hyg, about);
@@ -42,12 +44,11 @@ pub(super) fn place_and_light(
     }
 }
 
-fn place(
-    bodies: &mut Bodies,
-    [ra, dec, parallax, distance]: [Numbers; 4],
-    in_hours: bool,
-    about: &mut About,
-) {
+fn place(bodies: &mut Bodies, mut sky: [Numbers; 4], is_hyg: bool, about: &mut About) {
+    let mut units = about.stated.sky_units;
+    units[0] = units[0].or(is_hyg.then_some(15.0));
+    sky.iter_mut().zip(units).for_each(|(values, unit)| values.scale(unit.unwrap_or(1.0)));
+    let [ra, dec, parallax, distance] = sky;
     let (how, parsec) = (
         if parallax.is_empty() { "the distance" } else { "1000 / parallax" },
         Scales::PARSECS_AND_YEARS.length,
@@ -55,8 +56,7 @@ fn place(
     let distance: Numbers =
         if parallax.is_empty() { distance } else { parallax.iter().map(|mas| 1000.0 / mas).collect() };
     let position = |row: usize| {
-        let (ra, dec) =
-            ((ra.get(row) * if in_hours { 15.0 } else { 1.0 }).to_radians(), dec.get(row).to_radians());
+        let (ra, dec) = (ra.get(row).to_radians(), dec.get(row).to_radians());
         let distance = Some(distance.get(row)).filter(|distance| *distance > 0.0 && distance.is_finite());
         DVec3::new(dec.cos() * ra.cos(), dec.cos() * ra.sin(), dec.sin()) * distance.unwrap_or(f64::NAN)
     };
@@ -65,10 +65,14 @@ fn place(
     let unit = if length.is_none() { " in parsecs" } else { "" };
     *length = length.or(parsec);
     about.format = if parallax.is_empty() { "star catalog" } else { "Gaia catalog" }.to_owned();
-    about.assumed.push(format!(
-        "Positions are equatorial, from ra in {}, dec in degrees and {how}{unit}.",
-        if in_hours { "hours" } else { "degrees" }
-    ));
+    let [ra_unit, dec_unit] = [units[0], units[1]].map(|unit| match unit {
+        None | Some(1.0) => "degrees",
+        Some(15.0) => "hours",
+        _ => "radians",
+    });
+    about
+        .assumed
+        .push(format!("Positions are equatorial, from ra in {ra_unit}, dec in {dec_unit} and {how}{unit}."));
     for (name, values) in [("ra", ra), ("dec", dec), ("parallax", parallax), ("distance", distance)] {
         if !values.is_empty() {
             bodies.details.take_extra(name);

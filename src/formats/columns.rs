@@ -112,13 +112,18 @@ impl Column {
             "dec" | "de" | "dej2000" | "decj2000" | "dedeg" => Sky(1),
             "parallax" | "plx" => Sky(2),
             "dist" | "distance" => Sky(3),
-            "r" | "red" if words.len() == 1 => Color(0),
-            "g" | "green" if words.len() == 1 => Color(1),
-            "b" | "blue" if words.len() == 1 => Color(2),
+            "points" if words.len() == 2 => Position(words[1].parse().ok().filter(|&axis| axis < 3)?),
+            "r" | "rf" | "red" if words.len() == 1 => Color(0),
+            "g" | "gf" | "green" if words.len() == 1 => Color(1),
+            "b" | "bf" | "blue" if words.len() == 1 => Color(2),
             first => (joined(&speeds).or(own_axis(&speeds)).map(Velocity))
                 .or_else(|| axis(first).or(joined(&places)).or(own_axis(&places)).map(Position))?,
         };
-        Some((column, words.len() + usize::from(words[0] != column.name())))
+        // CloudCompare may write both R and Rf.
+        Some((
+            column,
+            words.len() + usize::from(words[0] != column.name()) + usize::from(words[0].ends_with('f')),
+        ))
     }
 }
 
@@ -169,7 +174,12 @@ impl Columns {
                 Color(_) => is_colored,
                 Sky(part) => !is_cartesian && (part < 3 || !has_parallax),
                 // A catalog's estimates, such as Gaia's mass_flame, are known for few of its stars.
-                Mass => is_cartesian || words(heading).len() == 1,
+                Mass => {
+                    is_cartesian
+                        || words(heading)
+                            .get(1)
+                            .is_none_or(|unit| Scales::parse(["", unit, ""]).mass.is_some())
+                }
                 _ => is_cartesian,
             };
             *column = if counts { *column } else { Skipped };
@@ -190,16 +200,44 @@ impl Columns {
         self.has(Sky(0)) && self.has(Sky(1)) && (self.has(Sky(2)) || self.has(Sky(3)))
     }
 
-    /// The units that follow the names in a header, as in `x_kpc` and `vx (km/s)`.
+    /// What follows a column's name in a header, as in `x_kpc` and `vx (km/s)`.
+    fn unit<'a>(&self, column: Column, headings: &[&'a str]) -> Option<&'a str> {
+        let heading = *headings.get(self.0.iter().position(|&own| own == column)?)?;
+        let mut cuts = heading.match_indices(|letter: char| !letter.is_alphanumeric());
+        let names_it = |name: &str| Column::from_heading(name).is_some_and(|(own, _)| own == column);
+        cuts.find(|&(at, _)| names_it(&heading[..at])).map(|(at, _)| &heading[at..])
+    }
+
+    fn scales_along(&self, axis: usize, headings: &[&str]) -> Scales {
+        let unit = |column: Column| self.unit(column, headings);
+        Scales::parse(
+            [unit(Position(axis)).or(unit(Sky(3))), unit(Mass), unit(Velocity(axis))]
+                .map(Option::unwrap_or_default),
+        )
+    }
+
     pub(super) fn scales(&self, headings: &[&str]) -> Scales {
-        let unit = |column: Column| {
-            let heading = *headings.get(self.0.iter().position(|&own| own == column)?)?;
-            let mut cuts = heading.match_indices(|letter: char| !letter.is_alphanumeric());
-            let names_it = |name: &str| Column::from_heading(name).is_some_and(|(own, _)| own == column);
-            cuts.find(|&(at, _)| names_it(&heading[..at])).map(|(at, _)| &heading[at..])
-        };
-        let length = unit(Position(0)).or(unit(Sky(3)));
-        Scales::parse([length, unit(Mass), unit(Velocity(0))].map(Option::unwrap_or_default))
+        self.scales_along(0, headings)
+    }
+
+    /// A warning, if the axes differ in their units.
+    pub(super) fn mixed_units(&self, headings: &[&str]) -> Option<String> {
+        let [x, y, z] = [0, 1, 2].map(|axis| self.scales_along(axis, headings));
+        let differs = |a: Option<f64>, b: Option<f64>| a.zip(b).is_some_and(|(a, b)| a != b);
+        [y, z].iter().any(|other| differs(x.length, other.length) || differs(x.speed, other.speed)).then(|| {
+            "The header gives the axes different units, and numbers are never converted; save them all in one.".to_owned()
+        })
+    }
+
+    /// Of ra and dec in degrees, and of the parallax in milliarcseconds, where the header names one.
+    pub(super) fn sky_units(&self, headings: &[&str]) -> [Option<f64>; 3] {
+        [0, 1, 2].map(|part| match &*text::slug(self.unit(Sky(part), headings)?) {
+            "h" | "hr" | "hour" | "hours" | "hourangle" => Some(15.0),
+            "rad" | "radians" => Some(1f64.to_degrees()),
+            "arcsec" => Some(1000.0),
+            "deg" | "degrees" => Some(1.0),
+            _ => None,
+        })
     }
 
     /// How many fields a row needs.

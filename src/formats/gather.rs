@@ -3,7 +3,7 @@
 use super::assemble::assemble;
 use super::columns::Column;
 use super::layout::{Field, Group, Layout};
-use super::reading::is_kept;
+use super::reading::{are_distinct, is_kept};
 use super::roles::{MOST_EXTRAS, Role};
 use super::scalar::Class;
 use super::{Loaded, Reading};
@@ -118,8 +118,7 @@ impl Batch {
         let mut keys: Vec<u64> = (first..first + self.rows as u64).collect();
         if let Some((id, records)) = self.find(&Role::Id) {
             let ids: Vec<u64> = records.map(|record| id.scalar.whole(&record[id.at..])).collect();
-            // Some files give all bodies the same.
-            keys = if ids.len() > 1 && ids[0] == ids[1] { keys } else { ids };
+            keys = if are_distinct(&ids) { ids } else { keys };
         }
         let kept: Vec<usize> = (0..self.rows).filter(|&row| is_kept(keys[row], stride)).collect();
         for (size, _, bytes) in &mut self.records {

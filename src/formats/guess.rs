@@ -35,9 +35,15 @@ impl Sample {
     }
 }
 
-pub(super) fn are_colors(three: &[Sample]) -> bool {
-    three.iter().all(|column| column.all(|value| value.fract() == 0.0 && (0.0..=255.0).contains(&value)))
-        && three.iter().any(|column| !column.all(|value| value <= 16.0))
+/// Whole levels up to 255, or those as shares of 1.
+fn are_colors(three: &[Sample]) -> bool {
+    let are_levels = |full: f64, slack: f64| {
+        let is_level = |level: f64| (level - level.round()).abs() <= slack && (0.0..=255.0).contains(&level);
+        three.iter().all(|column| column.all(|value| is_level(value * full)))
+    };
+    let any = |test: fn(f64) -> bool| three.iter().any(|column| !column.all(|value| !test(value)));
+    (are_levels(1.0, 0.0) && any(|value| value > 16.0))
+        || (are_levels(255.0, 2e-3) && any(|value| (10.0 * value).fract() != 0.0))
 }
 
 fn are_normals(three: &[Sample]) -> bool {

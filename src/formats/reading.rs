@@ -54,6 +54,13 @@ pub(super) fn is_kept(key: u64, stride: u64) -> bool {
     stride == 1 || key % stride == Random::new(0, 0, key / stride).bits() % stride
 }
 
+/// Whether ids tell bodies apart, going by the first. Some files give all the same, or number groups.
+pub(super) fn are_distinct(ids: &[u64]) -> bool {
+    let mut first = ids[..ids.len().min(4096)].to_vec();
+    first.sort_unstable();
+    !first.is_empty() && first.is_sorted_by(|a, b| a < b)
+}
+
 #[derive(Debug)]
 pub(crate) struct Loaded {
     pub(crate) bodies: Bodies,
@@ -81,6 +88,8 @@ pub(crate) struct About {
 pub(crate) struct Stated {
     pub(crate) time: Option<f64>,
     pub(crate) scales: Scales,
+    /// See `Columns::sky_units`.
+    pub(crate) sky_units: [Option<f64>; 3],
     /// Those that its format is usually in.
     pub(crate) customary: Option<Units>,
     pub(crate) g: Option<f64>,

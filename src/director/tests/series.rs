@@ -128,3 +128,21 @@ fn a_snapshot_that_vanishes_pauses_the_movie_and_leaves_the_picture() {
     assert!(director.seek(3.6, |_| true).unwrap_err().to_string().contains("snap_7"));
     assert!(director.paused() && error(&director, 0.2) < 1e-3);
 }
+
+#[test]
+fn files_named_by_their_times_play_in_order_and_names_serve_as_ids() {
+    let folder = tempfile::tempdir().unwrap();
+    for (time, rows) in [
+        ("0", "a,0,0,0\nb,9,0,0"),
+        ("0.25", "b,9,0,0\na,2,0,0"),
+        ("0.5", "a,3,0,0\nb,9,0,0"),
+        ("1", "a,4,0,0\nb,9,0,0"),
+    ] {
+        std::fs::write(folder.path().join(format!("t_{time}.csv")), format!("name,x,y,z\n{rows}\n")).unwrap();
+    }
+    let mut director = Director::open(Request::new(folder.path(), &[])).unwrap();
+    for (time, x) in [(0.125, 1.0), (0.75, 3.5)] {
+        director.seek(time, |_| true).unwrap();
+        assert_eq!(director.run().model().bodies().next().unwrap().position.x, x);
+    }
+}

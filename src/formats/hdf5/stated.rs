@@ -90,6 +90,6 @@ pub(super) fn of(file: &H5File, kind: u8) -> Stated {
             redshift > 0.0 && time.is_some_and(|time| (time * (1.0 + redshift) - 1.0).abs() < 1e-3),
             |flag| flag != 0.0,
         ),
-        is_object: false,
+        ..Stated::default()
     }
 }

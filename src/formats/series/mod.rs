@@ -12,7 +12,10 @@ use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
+
+/// A text that has ended in the middle of a line for this long was saved that way.
+const ABANDONED: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Snapshot {
@@ -64,7 +67,18 @@ fn glance(path: &Path, columns: Option<&str>) -> Result<Glance> {
                 .ok()
                 .and_then(|mut file| read_at(&mut file, path.metadata().ok()?.len().checked_sub(1)?, 1).ok());
             let is_ragged = !text.is_packed && end.is_none_or(|end| !matches!(end[0], b'\n' | b'\r' | 0));
-            Glance { time: None, files: vec![path.to_owned()], is_ragged }
+            let is_fresh = path
+                .metadata()
+                .and_then(|file| file.modified())
+                .is_ok_and(|then| then.elapsed().unwrap_or_default() < ABANDONED);
+            if !text
+                .head
+                .lines()
+                .any(|line| line.bytes().any(|byte| byte.is_ascii_digit()) && !line.starts_with('#'))
+            {
+                return Err(Error::input(format!("{}: it has no rows", path.display())));
+            }
+            Glance { time: None, files: vec![path.to_owned()], is_ragged: is_ragged && is_fresh }
         }
     })
 }
@@ -87,8 +101,11 @@ impl Series {
         let families = search.families().into_iter().map(|(family, paths)| (Some(family), paths));
         let mut first_error = None;
         for (family, paths) in families.chain(search.start().map(|start| (None, vec![start]))) {
-            match super::read(&paths[0], reading) {
-                Ok(first) => return Self::starting(search, family, &paths, first, reading),
+            // A bad file among the first is left out like any other.
+            let start =
+                paths.iter().take(4).position(|path| glance(path, reading.columns).is_ok()).unwrap_or(0);
+            match super::read(&paths[start], reading) {
+                Ok(first) => return Self::starting(search, family, (&paths, start), first, reading),
                 Err(error) if error.remedy().is_some() || error.exit_status() != 2 => return Err(error),
                 Err(error) => drop(first_error.get_or_insert(if paths.len() == 1 {
                     error.with(Remedy::Wait)
@@ -105,7 +122,7 @@ impl Series {
     fn starting(
         search: Search,
         family: Option<String>,
-        paths: &[PathBuf],
+        (paths, start): (&[PathBuf], usize),
         mut first: Loaded,
         reading: &Reading<'_>,
     ) -> Result<(Self, Loaded)> {
@@ -114,20 +131,22 @@ impl Series {
             .columns
             .map(str::to_owned)
             .or_else(|| first.about.columns.clone().filter(|_| first.about.is_guessed));
-        let own = glance(&paths[0], columns.as_deref())?;
+        let own = glance(&paths[start], columns.as_deref())?;
         let later =
             [paths.len() / 2, paths.len() - 1].map(|index| glance(&paths[index], columns.as_deref()).ok());
-        let is_later = |other: &Glance| other.files == own.files || other.time > own.time;
-        let is_timed = own.time.is_some() && later.iter().flatten().all(is_later);
+        let mut others = later.iter().flatten().filter(|other| other.files != own.files).peekable();
+        let is_timed =
+            own.time.is_some() && (others.peek().is_none() || others.any(|other| other.time > own.time));
         let mut listing = Listing { family, ends_lines: !own.is_ragged, ..Listing::default() };
         let warnings = listing.add(paths, columns.as_deref(), is_timed);
         first.about.warnings.extend(warnings);
         let changed = || {
-            Error::input(format!("{} changed while it was read; open it again", paths[0].display()))
+            Error::input(format!("{} changed while it was read; open it again", paths[start].display()))
                 .with(Remedy::Wait)
         };
-        first.about.stated.time =
-            Some(listing.snapshots.first().filter(|first| first.path == paths[0]).ok_or_else(changed)?.time);
+        first.about.stated.time = Some(
+            listing.snapshots.first().filter(|first| first.path == paths[start]).ok_or_else(changed)?.time,
+        );
         first.about.assumed.extend(
             (!is_timed).then(|| "The files give no times, so their numbers stand for those.".to_owned()),
         );
@@ -203,15 +222,11 @@ impl Listing {
                 self.settled.insert(path.clone());
             }
             let numbers = Name::of(path).numbers;
-            let number = numbers
-                .iter()
-                .rev()
-                .nth(usize::from(found.files.len() > 1))
-                .map_or(0.0, |&number| number as f64);
+            let number = numbers.iter().rev().nth(usize::from(found.files.len() > 1)).copied().unwrap_or(0.0);
             let last = self.snapshots.last().map(|last| last.time);
             let time = match found.time.filter(|_| is_timed) {
                 Some(time) => time,
-                None => last.map_or(number, |last| number.max(last + 1.0)),
+                None => last.filter(|&last| number <= last).map_or(number, |last| last + 1.0),
             };
             if last.is_none_or(|last| time > last) {
                 self.snapshots.push(Snapshot { path: path.clone(), time });

@@ -10,10 +10,10 @@ const OTHER_EXTENSIONS: [&str; 10] =
     ["png", "jpg", "gif", "mp4", "toml", "masscloud", "log", "out", "err", "xmf"];
 
 /// A file's name without its numbers, and those numbers.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
 pub(super) struct Name {
     pub(super) family: String,
-    pub(super) numbers: Vec<u64>,
+    pub(super) numbers: Vec<f64>,
 }
 
 impl Name {
@@ -23,16 +23,20 @@ impl Name {
         let is_extension =
             |&at: &usize| name[at + 1..].starts_with(char::is_alphabetic) && name.len() - at <= 10;
         let (stem, extension) = name.split_at(name.rfind('.').filter(is_extension).unwrap_or(name.len()));
-        let (mut family, mut numbers) = (String::new(), Vec::new());
-        for run in stem
-            .as_bytes()
-            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-            .map(String::from_utf8_lossy)
-        {
-            let number = run.parse::<u64>().ok();
-            family.push_str(if number.is_some() { "*" } else { &run });
-            numbers.extend(number);
+        let (mut family, mut numbers, mut rest) = (String::new(), Vec::new(), stem);
+        // In snap_007.2 and snap_007.2.hdf5 the 2 is a part of a set, and in t_0.25.csv a fraction.
+        let has_fractions = !["", ".hdf5", ".h5"].contains(&extension);
+        let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+        while let Some(start) = rest.find(|letter: char| letter.is_ascii_digit()) {
+            let whole = start + digits(&rest[start..]);
+            let fraction =
+                rest[whole..].strip_prefix('.').map(digits).filter(|&count| count > 0 && has_fractions);
+            let end = whole + fraction.map_or(0, |count| count + 1);
+            family.extend([&rest[..start], "*"]);
+            numbers.extend(rest[start..end].parse::<f64>());
+            rest = &rest[end..];
         }
+        family += rest;
         Self { family: family + extension, numbers }
     }
 }
@@ -105,7 +109,7 @@ impl Search {
                 && path.is_file()
                 && !OTHER_EXTENSIONS.contains(&&*files::extension(path))
         });
-        named.sort();
+        named.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
         let mut families: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
         named.into_iter().for_each(|(name, path)| families.entry(name.family).or_default().push(path));
         let mut families = Vec::from_iter(families);

@@ -142,7 +142,8 @@ mod tests {
                 format!("{far:e}"),
                 format!("{far:.places$E}"),
             ]
-            .map(&mut check);
+            .into_iter()
+            .for_each(&mut check);
             check(format!("{}.{}e15", &tie[..1], &tie[1..]));
         }
         [
@@ -154,7 +155,8 @@ mod tests {
             "1e999",
             "1e-400",
         ]
-        .map(|text| check(text.to_owned()));
+        .into_iter()
+        .for_each(|text| check(text.to_owned()));
         assert!(declined < 130_000, "{declined}");
     }
 }

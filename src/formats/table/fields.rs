@@ -124,10 +124,16 @@ fn closing_quote(text: &str, separates: impl Fn(u8) -> bool) -> Option<usize> {
     }
 }
 
-/// Whether a field says that there is no value.
+/// Whether a field says that there is no value that could be used.
 pub(super) fn is_missing(field: &str) -> bool {
-    let words = ["", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "—"];
+    let words = ["", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "—", "inf", "-inf"];
     words.iter().any(|word| field.eq_ignore_ascii_case(word))
+}
+
+/// An id, even if it was saved as a float.
+pub(super) fn id(field: &str) -> Option<u64> {
+    let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..9e15).contains(number);
+    field.parse().ok().or_else(|| Decimal::Point.parse(field).filter(is_whole).map(|number| number as u64))
 }
 
 /// Whether a row that starts with this field is a spreadsheet's closing row.

@@ -7,6 +7,7 @@ use crate::formats::About;
 use crate::formats::columns::{Column, Columns};
 use crate::formats::guess::{self, Sample};
 use crate::text;
+use std::collections::HashMap;
 
 /// The columns, and whether a header row names them.
 /// Adds an assumption to `about` for anything short of a plain header on top of the rows.
@@ -80,6 +81,31 @@ pub(super) fn headings<'a>(text: &'a str, shape: &Shape<'a>) -> Vec<&'a str> {
     names(text, shape).or_else(|| Some(fitting.next()?.fields.clone())).unwrap_or_default()
 }
 
+/// The headings, each with any unit that an ECSV comment or a row under the header gives it.
+pub(super) fn with_units(text: &str, shape: &Shape<'_>, headings: &[&str]) -> Vec<String> {
+    let under = shape
+        .above
+        .last()
+        .filter(|row| !row.is_comment && row.fields.len() == headings.len() && row.fields != headings);
+    let mut comments = text.lines().take_while(|line| line.starts_with('#'));
+    let is_ecsv = comments.next().is_some_and(|first| first.contains("ECSV"));
+    let comments: String = comments.filter(|_| is_ecsv).flat_map(|line| [&line[1..], "\n"]).collect();
+    let value = |text: &str| text.split([',', '}', '\n']).next().unwrap_or_default().trim().to_owned();
+    let entries = comments
+        .split("name: ")
+        .filter_map(|entry| Some((value(entry), value(entry.split_once("unit: ")?.1))));
+    let entries: HashMap<String, String> = entries.collect();
+    let with_unit = |(field, &name): (usize, &&str)| match entries
+        .get(name)
+        .map(String::as_str)
+        .or(under.map(|row| row.fields[field]))
+    {
+        Some(unit) => format!("{name} ({unit})"),
+        None => name.to_owned(),
+    };
+    headings.iter().enumerate().map(with_unit).collect()
+}
+
 /// The heading of each field, if there is a header.
 pub(super) fn names<'a>(text: &'a str, shape: &Shape<'a>) -> Option<Vec<&'a str>> {
     shape.above.iter().rev().find_map(|row| named_by(text, row, shape))
@@ -98,7 +124,10 @@ fn named_by<'a>(text: &'a str, row: &Row<'a>, shape: &Shape<'_>) -> Option<Vec<&
 /// The headings, if there is one for each field of the rows.
 fn aligned<'a>(mut names: Vec<&'a str>, shape: &Shape<'_>) -> Option<Vec<&'a str>> {
     // Cut at spaces, "columns: x [m] y [m] z [m]" has words that are not names.
-    if names.len() > shape.width {
+    if names.starts_with(&["ITEM:", "ATOMS"]) {
+        // As LAMMPS writes it.
+        names.drain(..2);
+    } else if names.len() > shape.width {
         let lead = names.first().copied().filter(|word| word.ends_with(':'));
         names.retain(|&name| !name.starts_with(['(', '[']) && Some(name) != lead);
     }

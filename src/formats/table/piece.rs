@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::formats::assemble::LARGEST_NUMBER;
 use crate::formats::columns::Column;
 use crate::formats::csv;
-use crate::formats::reading::is_kept;
+use crate::formats::reading::{are_distinct, is_kept};
 use crate::text;
 use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
@@ -60,7 +60,7 @@ impl<'a> Values<'a> {
     #[inline]
     pub(super) fn note(&mut self, usage: Use, field: &'a str) {
         match usage {
-            Use::Id => self.id = field.parse().unwrap_or(Piece::NO_ID),
+            Use::Id => self.id = fields::id(field).unwrap_or(Piece::NO_ID),
             Use::Name(rank) if !field.is_empty() && self.name.is_none_or(|(best, _)| rank < best) => {
                 self.name = Some((rank, field))
             }
@@ -196,7 +196,7 @@ impl Piece {
 
     /// Leaves the subsample's rows. `first` is the number of the first in the whole table.
     fn thin(&mut self, first: u64, width: usize, stride: u64) {
-        let has_ids = self.ids.len() > 1 && self.ids[0] != self.ids[1];
+        let has_ids = are_distinct(&self.ids);
         let key = |row: usize| if has_ids { self.ids[row] } else { first + row as u64 };
         let kept: Vec<usize> = (0..self.rows as usize).filter(|&row| is_kept(key(row), stride)).collect();
         self.numbers = kept.iter().flat_map(|row| &self.numbers[row * width..][..width]).copied().collect();

@@ -79,7 +79,11 @@ impl Plan {
             }
         };
         let headings = header::headings(text, shape);
-        about.stated.scales = columns.scales(&headings);
+        let with_units = header::with_units(text, shape, &headings);
+        let with_units: Vec<&str> = with_units.iter().map(String::as_str).collect();
+        about.stated.scales = columns.scales(&with_units);
+        about.stated.sky_units = columns.sky_units(&with_units);
+        about.warnings.extend(columns.mixed_units(&with_units));
         about.columns = Some(columns.to_string());
         about.preview = if is_named { Vec::new() } else { preview };
         if shape.decimal_in_doubt {
@@ -150,10 +154,11 @@ impl Plan {
             .position(|&name| name == slug)
             .or((is_like_name || slug.is_empty()).then_some(NAMES.len()));
         let usage = match rank {
-            _ if role == Role::Id && values.iter().all(|value| value.parse::<u64>().is_ok()) => Use::Id,
+            _ if role == Role::Id && values.iter().all(|value| fields::id(value).is_some()) => Use::Id,
             Some(rank) if is_text || is_like_name || slug == "proper" => Use::Name(rank),
             _ if is_text && !self.has_labels && TYPE_NAMES.contains(&&*slug) => Use::Label,
-            _ if is_text || role == Role::Id => Use::None,
+            _ if is_text => Use::None,
+            _ if role == Role::Id => Use::Extra(self.add(Role::extra("id_number"))),
             _ if slug.is_empty() && values.iter().all(|&value| value == "-1") => Use::None,
             _ => Use::Extra(self.add(role)),
         };

@@ -32,7 +32,7 @@ impl Preamble {
                     ("NEMO table".to_owned(), Some(Decimal::Point.parse(time)?));
                 1
             }
-            ([], 1, 5..=8) if are_numbers(&second) && are_numbers(&third[..5]) && third.len() != 7 => {
+            ([], 1, _) if is_of_the_course(second[0], &third) => {
                 (about.format, about.stated.customary) =
                     ("Princeton N-body table".to_owned(), Some(Units::SI));
                 columns =
@@ -41,7 +41,7 @@ impl Preamble {
             }
             ([], _, 4..) if are_numbers(&third[1..4]) && is_element(third[0], &second, third.len()) => {
                 about.stated.is_object = true;
-                header = atom_headings(lines[1], &second, third.len()).join(" ");
+                header = atom_headings(lines[1], third.len()).join(" ");
                 2
             }
             _ => return None,
@@ -67,15 +67,27 @@ impl Preamble {
     }
 }
 
-/// A symbol, or an atomic number after a `comment` that cannot be a row itself.
-fn is_element(word: &str, comment: &[&str], width: usize) -> bool {
-    let is_row = comment.len() == width && comment[1..].iter().all(|word| fields::is_number(word));
-    let is_number = word.parse::<u8>().is_ok() && width == 4;
-    !is_row && (is_number || word.starts_with(char::is_alphabetic))
+/// A radius, and then a row of x, y, vx, vy and a mass, with perhaps a picture or a color.
+fn is_of_the_course(radius: &str, row: &[&str]) -> bool {
+    let numbers: Vec<Option<f64>> = row.iter().map(|word| Decimal::Point.parse(word)).collect();
+    let is_color = |three: &[&str]| three.iter().all(|level| level.parse::<u8>().is_ok());
+    let has_mass = numbers.len() >= 5 && numbers[..4].iter().all(Option::is_some) && numbers[4] >= Some(0.0);
+    has_mass
+        && Decimal::Point.parse(radius) > Some(0.0)
+        && (matches!(numbers[5..], [] | [None]) || (row.len() == 8 && is_color(&row[5..])))
 }
 
-/// The comment may name the columns, as `Properties=species:S:1:pos:R:3` or as a plain header.
-fn atom_headings(comment: &str, words: &[&str], width: usize) -> Vec<String> {
+/// A symbol, or in four columns any label, after a `comment` that is neither a row nor a header.
+fn is_element(word: &str, comment: &[&str], width: usize) -> bool {
+    let is_row = comment.len() == width && comment[1..].iter().all(|word| fields::is_number(word));
+    let is_symbol = word.starts_with(char::is_uppercase)
+        && word.chars().take_while(|letter| letter.is_alphabetic()).count() <= 2;
+    let is_label = width == 4 && (word.parse::<u8>().is_ok() || word.starts_with(char::is_alphabetic));
+    !is_row && Columns::from_header(comment).is_none() && (is_symbol || is_label)
+}
+
+/// The comment may name the columns, as `Properties=species:S:1:pos:R:3`.
+fn atom_headings(comment: &str, width: usize) -> Vec<String> {
     let listed = comment.split_once("roperties=").and_then(|(_, rest)| rest.split_whitespace().next());
     let parts: Vec<&str> = listed.unwrap_or_default().trim_matches('"').split(':').collect();
     let names = |&[name, _, count]: &[&str; 3]| match (name, count) {
@@ -90,10 +102,8 @@ fn atom_headings(comment: &str, words: &[&str], width: usize) -> Vec<String> {
         names.len() == width
             && Columns::from_header(&Vec::from_iter(names.iter().map(String::as_str))).is_some()
     };
-    [listed, words.iter().map(|&word| word.to_owned()).collect()].into_iter().find(fits).unwrap_or_else(
-        || {
-            let others = (5..=width).map(|column| format!("column_{column}"));
-            ["element", "x", "y", "z"].map(str::to_owned).into_iter().chain(others).collect()
-        },
-    )
+    Some(listed).filter(fits).unwrap_or_else(|| {
+        let others = (5..=width).map(|column| format!("column_{column}"));
+        ["element", "x", "y", "z"].map(str::to_owned).into_iter().chain(others).collect()
+    })
 }

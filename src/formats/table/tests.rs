@@ -48,6 +48,11 @@ fn tables_as_people_save_them_read_alike() {
             "1.500, -2.000, 3000.000\n4.000, 5.250, -6.000\n",
             "x,y,z,note\n1.5,-2,3000,\"\n4,5.25,-6,\"\n",
             "# columns: x [m] y [m] z [m]\n1.5 -2 3000\n4 5.25 -6\n",
+            "2024\nname x y z\nA 1.5 -2 3000\nB 4 5.25 -6\n",
+            "2\n# name mass x y z\nSun 1 1.5 -2 3000\nIo 1 4 5.25 -6\n",
+            "2\n0.0\n1.5 -2 3000 1 2 3\n4 5.25 -6 1 2 3\n",
+            "rho,Points:0,Points:1,Points:2\n1,1.5,-2,3000\n1,4,5.25,-6\n1,inf,0,0\n",
+            "ITEM: NUMBER OF ATOMS\n2\nITEM: ATOMS id type x y z\n1 1 1.5 -2 3000\n2 1 4 5.25 -6\n",
             "2\nwater\nO 1.5 -2 3000\nH 4 5.25 -6\n",
         ]
         .map(Vec::from),
@@ -76,6 +81,7 @@ fn columns_without_a_header_are_guessed_and_the_guess_is_told() {
         ("0.5 2 3 -1\n0.25 2 3 1", "mass,x,y,z"),
         ("1 2 3 .1 .2 .3\n4 5 6 -.1 .2 .3", "x,y,z,vx,vy,vz"),
         ("1 2 3 117 73 49\n4 5 6 0 255 9", "x,y,z,red,green,blue"),
+        ("1 2 3 0.458824 0.286275 1\n4 5 6 0 0.6 0.2", "x,y,z,red,green,blue"),
         ("1 2 3 .1 .2 .3 7\n-4 5 6 -.1 .2 .3 8", "x,y,z,vx,vy,vz,mass"),
         ("2 0.0\n7 1 2 3 .1 .2 0\n7 -4 5 6 -.1 .2 0", "mass,x,y,z,vx,vy,vz"),
         ("-1 .5 1 2 3 .1 .2 .3\n-1 .5 -4 5 6 .1 .2 -.3", "_,mass,x,y,z,vx,vy,vz"),
@@ -101,7 +107,7 @@ fn bad_tables_are_refused_with_the_line_and_the_cause() {
         ("x,y,z\n1.5,2,3,4,5\n1.5,2,3,4,6", "the header has 3 names, and the rows 5 fields"),
         ("1 2 3\n4 5 6\n7 8", "line 3"),
         ("x,y,z\n1,2,3\n4,5,6\n7,8,9,5", "line 4"),
-        ("x,y,z\n1,2,3\n4,inf,6", "line 3"),
+        ("x,y,z\n1,2,3\n4,1e999,6", "line 3"),
         ("x,y,z,m\n1,2,3,1\n4,5,6,-1", "line 3: mass is \"-1\", which is negative"),
         ("x,y,z,vx\n1,2,3,1", "vy is missing"),
         ("x,y,z,x\n1,2,3,1", "x is named twice"),
@@ -213,6 +219,19 @@ fn a_catalog_is_placed_in_parsecs_with_colors_and_absolute_magnitudes() {
     let hyg = "id,proper,ra,dec,dist,mag,absmag,ci,x,y,z,bf\n0,Sol,0,0,0,-26.7,4.85,0.656,0,0,0,\n1,,6,0,2,9,9,,0,2,0,Alp\n2,,0,0,100000,9,-11,1,100000,0,0,\n";
     let bodies = load(hyg).unwrap().bodies;
     assert_eq!(bodies.details.names.iter().collect::<Vec<_>>(), ["Sol", "Alp"]);
+}
+
+#[test]
+fn units_are_read_from_ecsv_from_a_row_of_their_own_and_from_sky_columns() {
+    let ecsv = "# %ECSV 1.0\n# - {name: x, unit: pc, datatype: float64}\n# - name: mass\n#   unit: solMass\nx y z mass\n1 2 3 4\n";
+    for table in [ecsv, "x,y,z,mass\npc,pc,pc,Msun\n1,2,3,4\n"] {
+        let units = load(table).unwrap().about.stated.scales.system(true, false).unwrap();
+        assert_eq!((units.length, units.mass), ("pc", "Msun"));
+    }
+    let star = load("ra (h),dec_rad,parallax_arcsec,mass_msun\n6,0,0.25,2\n").unwrap().bodies.get(0);
+    assert!(star.position.distance(DVec3::Y * 4.0) < 1e-12 && star.mass == 2.0);
+    assert!(load("x_kpc,y_kpc,z_pc\n1,2,3\n").unwrap().about.warnings[0].contains("different units"));
+    assert_eq!(load("# id x y z\n7.0e+00 1 2 3\n").unwrap().bodies.details.ids.whole(0), 7);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use crate::bodies::{Bodies, Body, Ranked};
 use crate::random::Random;
 use glam::DVec3;
 use rayon::prelude::*;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 const GONE: u32 = u32::MAX;
@@ -26,7 +27,7 @@ pub(super) struct Leg {
     period: Option<f64>,
 }
 
-/// The rows with their lots, in the order of those. Without ids that differ, rows draw for themselves.
+/// The rows with their lots, in the order of those. Without ids or names that differ, rows draw for themselves.
 fn by_lot(bodies: &Bodies) -> (Vec<(u64, u32)>, bool) {
     let draw = |key: &(dyn Fn(usize) -> u64 + Sync)| {
         let mut lots: Vec<(u64, u32)> = (0..bodies.len())
@@ -36,8 +37,15 @@ fn by_lot(bodies: &Bodies) -> (Vec<(u64, u32)>, bool) {
         lots.par_sort_unstable();
         lots
     };
-    let ids = &bodies.details.ids;
-    let by_id = (!ids.is_empty()).then(|| draw(&|row| ids.whole(row)));
+    let (ids, names) = (&bodies.details.ids, &bodies.details.names);
+    let id = |row: usize| {
+        if ids.is_empty() {
+            BuildHasherDefault::<DefaultHasher>::new().hash_one(names.get(row))
+        } else {
+            ids.whole(row)
+        }
+    };
+    let by_id = (!ids.is_empty() || !names.is_empty()).then(|| draw(&id));
     // A few twins do no harm, but some files give all bodies the same.
     let by_id = by_id.filter(|lots| 2 * lots.chunk_by(|a, b| a.0 == b.0).count() > lots.len());
     by_id.map_or_else(|| (draw(&|row| row as u64), false), |lots| (lots, true))

@@ -92,7 +92,7 @@ fn bad_calls_exit_2_with_the_cause_and_the_cure() {
         ("info pair.csv --set count=3", "from 1 to 2"),
         ("info --set count", "KEY=VALUE"),
         ("info bad.csv", "bad.csv: line 3"),
-        ("info .", "is a folder"),
+        ("info .", "holds no numbered snapshots"),
         ("run", "--steps"),
         ("run --until -1", "0 or more"),
         ("run --until 1e30", "over 1e12 steps"),

@@ -149,6 +149,12 @@ fn the_meter_shows_center_pull_s_error_for_two_bodies() {
 #[test]
 fn a_picture_between_steps_leads_back_to_the_last_one_without_a_jump() {
     let bodies = random_bodies(50, 1.0, 1.0, 1.0);
+    let settings = crate::models::portrait::declare(
+        Settings::default().declare(&crate::look::PARAMS),
+        &bodies,
+        false,
+        &[],
+    );
     for integrator in ["leapfrog", "euler", "explicit-euler", "constant-acceleration", "rk4"] {
         let mut cloud = cloud(
             &bodies,
@@ -156,14 +162,7 @@ fn a_picture_between_steps_leads_back_to_the_last_one_without_a_jump() {
         );
         let drawn = |cloud: &Cloud, lag| {
             let mut frame = Frame::default();
-            cloud.fill(
-                &Sampling {
-                    lag,
-                    max_stars: 50,
-                    settings: &Settings::default().declare(&crate::look::PARAMS),
-                },
-                &mut frame,
-            );
+            cloud.fill(&Sampling { lag, max_stars: 50, settings: &settings }, &mut frame);
             let first = glam::Vec3::from(frame.stars[0].position);
             frame
                 .stars

@@ -87,7 +87,11 @@ impl Hover<'_> {
     }
 
     fn line(&self, name: &str, values: &[f64], unit: Dimension, digits: usize) -> (String, String) {
-        let values: Vec<String> = values.iter().map(|&value| text::brief(value, digits)).collect();
+        // Beside a much larger component, a tiny one is only rounding.
+        let noise =
+            values.iter().fold(0.0, |most, value| value.abs().max(most)) / 10f64.powi(digits as i32 + 2);
+        let shown = |&value: &f64| text::brief(if value.abs() < noise { 0.0 } else { value }, digits);
+        let values: Vec<String> = values.iter().map(shown).collect();
         let symbol = self.status.source.units().symbol(unit);
         let times = if symbol.starts_with(|letter: char| letter.is_ascii_digit()) { "× " } else { "" };
         (name.to_owned(), format!("{} {times}{symbol}", values.join(",  ")))

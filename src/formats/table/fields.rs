@@ -17,6 +17,9 @@ pub(super) const SEPARATORS: [Separator; 5] = [
     Separator::Mark(b','),
 ];
 
+/// What a spreadsheet saves for a formula with no result. It is a missing value, not the start of a remark.
+const FAILED_FORMULAS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!"];
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Row<'a> {
     /// Counted from 1.
@@ -57,10 +60,7 @@ impl<'a> Rows<'a> {
             let start = self.rest.trim_start_matches(' ');
             row.is_comment =
                 start.starts_with(['#', '%', '!']) || start.starts_with("//") || start.starts_with("```");
-            // A spreadsheet's #N/A or #REF! is a bad value, not a remark.
-            row.is_comment &= !["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?"]
-                .iter()
-                .any(|error| start.starts_with(error));
+            row.is_comment &= !FAILED_FORMULAS.iter().any(|error| start.starts_with(error));
             if row.is_comment {
                 self.rest = start.trim_start_matches(['#', '%', '!', '/']);
             }
@@ -126,14 +126,15 @@ fn closing_quote(text: &str, separates: impl Fn(u8) -> bool) -> Option<usize> {
 
 /// Whether a field says that there is no value that could be used.
 pub(super) fn is_missing(field: &str) -> bool {
-    let words = ["", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "—", "inf", "-inf"];
-    words.iter().any(|word| field.eq_ignore_ascii_case(word))
+    let words = ["", "nan", "na", "n/a", "null", "none", "-", "--", "—", "inf", "-inf"];
+    words.iter().chain(&FAILED_FORMULAS).any(|word| field.eq_ignore_ascii_case(word))
 }
 
 /// An id, even if it was saved as a float.
 pub(super) fn id(field: &str) -> Option<u64> {
     let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..9e15).contains(number);
-    field.parse().ok().or_else(|| Decimal::Point.parse(field).filter(is_whole).map(|number| number as u64))
+    let exact = field.strip_suffix(".0").unwrap_or(field).parse().ok();
+    exact.or_else(|| Decimal::Point.parse(field).filter(is_whole).map(|number| number as u64))
 }
 
 /// Whether a row that starts with this field is a spreadsheet's closing row.

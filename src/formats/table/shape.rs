@@ -87,12 +87,12 @@ impl<'a> Shape<'a> {
         Ok(Self { separator, decimal, first_line, sample, above, width, decimal_in_doubt })
     }
 
-    /// The first values of a field, without the missing ones.
+    /// The first values of a field, without the missing ones and the label of a total.
     pub(super) fn filled(&self, field: usize) -> Vec<&'a str> {
         self.sample
             .iter()
             .filter_map(|row| row.fields.get(field).copied())
-            .filter(|value| !fields::is_missing(value))
+            .filter(|value| !fields::is_missing(value) && !fields::is_total(value))
             .collect()
     }
 

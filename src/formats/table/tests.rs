@@ -129,6 +129,16 @@ fn totals_and_rows_with_a_missing_value_are_left_out_and_named() {
 }
 
 #[test]
+fn a_spreadsheet_s_failed_formulas_and_total_cost_only_their_own_rows() {
+    let loaded = load("x,y,z\n1,2,3\n#DIV/0!,5,6\n7,8,9\n1,#REF!,1\n").unwrap();
+    assert_eq!(positions(&loaded.bodies), [DVec3::new(1.0, 2.0, 3.0), DVec3::new(7.0, 8.0, 9.0)]);
+    assert!(loaded.about.warnings[0].contains("2 rows") && loaded.about.warnings[0].contains("line 3"));
+
+    let loaded = load("id,x,y,z\n66526127137440129,1,2,3\n66526127137440131.0,4,5,6\nTotal,5,7,9\n").unwrap();
+    assert_eq!(loaded.bodies.details.ids, [66526127137440129, 66526127137440131]);
+}
+
+#[test]
 fn three_decimals_are_not_thousands_and_a_short_row_is_pointed_out() {
     assert_eq!(load("1.500, 2.250, 3.125\n4.100, 5.200, 6.300").unwrap().bodies.get(0).position.z, 3.125);
     assert!(load("x,y,z,id\n1,2,3,100\n4,6,101\n7,8,9,102").unwrap().about.warnings[0].contains("Line 3"));

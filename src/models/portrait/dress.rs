@@ -22,6 +22,8 @@ const UNKNOWN: Srgb = [58, 60, 68];
 const SIZE_RANGE: f32 = 100.0;
 /// A few bodies of a class do not share the light that is meant for many.
 const BRIGHTEST_CLASS: f64 = 40.0;
+/// A solid point's weight is its size to this power.
+pub(super) const SOLID_POWER: i32 = 4;
 
 pub(super) struct Dress {
     /// What it was made for, unless it shows something that moves.
@@ -130,7 +132,8 @@ impl Dress {
             substance,
         };
         if substance == Substance::Solid {
-            dress.sizes = dress.weights.iter().map(|weight| weight.powf(0.25).min(3.0)).collect();
+            dress.sizes =
+                dress.weights.iter().map(|weight| weight.powf(1.0 / SOLID_POWER as f32).min(3.0)).collect();
         } else {
             dress.expose(meter, Class::table(kinds), by_size.is_some());
         }

@@ -24,9 +24,12 @@ use rayon::prelude::*;
 use std::sync::{Arc, Mutex, PoisonError};
 
 const SAMPLE: usize = 2048;
-/// A glow's and a solid point's width, in gaps.
+/// A glow's width, in gaps.
 const GLOW_GAPS: f32 = 0.5;
-const SOLID_GAPS: f32 = 0.5;
+/// A solid point's, up to `SPARSE` points and from five times as many. Narrow ones keep the shape of a sparse
+/// scan, and wide ones close the pinholes that chance leaves in a dense one.
+const SOLID_GAPS: (f32, f32) = (0.5, 0.75);
+const SPARSE: f32 = 25_000.0;
 /// No glow is wider than this share of the scene's radius, and no solid point than so many usual ones.
 const WIDEST_GLOW: f32 = 0.08;
 const WIDEST_SOLID: f32 = 1.6;
@@ -112,7 +115,9 @@ impl Portrait {
         let mut widths = gaps::among_kin(positions, &[]);
         let sample = widths.iter().take(SAMPLE).map(|&gap| f64::from(gap));
         let widest = WIDEST_SOLID * bodies::Ranked::new(sample).at(0.6) as f32;
-        widths.iter_mut().for_each(|gap| *gap = SOLID_GAPS * gap.min(widest));
+        let share = (positions.len() as f32 / SPARSE).log(5.0).clamp(0.0, 1.0);
+        let gaps = SOLID_GAPS.0 + share * (SOLID_GAPS.1 - SOLID_GAPS.0);
+        widths.iter_mut().for_each(|gap| *gap = gaps * gap.min(widest));
         widths
     }
 }

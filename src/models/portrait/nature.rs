@@ -1,5 +1,6 @@
 //! How bodies look when no quantity is asked for.
 
+use super::dress::SOLID_POWER;
 use super::meter::Class;
 use super::params::{self, COLOR, SIZE};
 use super::{SAMPLE, gaps};
@@ -18,6 +19,10 @@ const MAGNITUDE_STEP: f64 = 1.75;
 /// As in a galaxy, the most crowded stars are shown old and warm, and the loneliest young and blue.
 const KELVINS: (f64, f64) = (4000.0, 12_000.0);
 
+/// The radii of hydrogen and of the other atoms in a molecule, whose usual gap is a bond between the two. They
+/// have about the ratio of their van der Waals radii, and make bonded atoms touch.
+const ATOM_SIZES: (f64, f64) = (0.88, 1.25);
+
 pub(super) struct Nature<'a> {
     bodies: &'a Bodies,
     /// Those that are drawn, by rank.
@@ -33,6 +38,8 @@ pub(super) struct Nature<'a> {
     is_even: bool,
     usual_masses: [f64; Kinds::MOST],
     magnitudes: Option<(&'a Numbers, f64)>,
+    /// The code of that type, in a solid.
+    hydrogen: Option<usize>,
 }
 
 /// That which was chosen for a type, or is usual for it. Stars have none unless it was chosen.
@@ -111,6 +118,7 @@ impl<'a> Nature<'a> {
             magnitudes: details
                 .extra(Details::MAGNITUDE)
                 .map(|all| (all, Ranked::new(sample().map(|row| all.get(row))).at(0.5))),
+            hydrogen: details.kinds.names.iter().position(|name| is_solid && name.eq_ignore_ascii_case("h")),
         }
     }
 
@@ -151,6 +159,10 @@ impl<'a> Nature<'a> {
         let row = self.rows[rank] as usize;
         (match self.magnitudes {
             _ if self.is_even => 1.0,
+            _ if let Some(hydrogen) = self.hydrogen => {
+                let is_hydrogen = usize::from(self.bodies.details.kinds.code(row)) == hydrogen;
+                (if is_hydrogen { ATOM_SIZES.0 } else { ATOM_SIZES.1 }).powi(SOLID_POWER)
+            }
             Some((all, _)) if all.get(row).is_nan() => 1.0,
             Some((all, usual)) => MAGNITUDE_STEP.powf((usual - all.get(row)).clamp(-4.0, 10.0)),
             None => 1.45f64.powf(self.decades(row)),

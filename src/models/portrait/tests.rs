@@ -78,3 +78,13 @@ fn types_are_hidden_and_tinted_and_any_column_drives_color_and_size() {
     // Bodies 0 and 9 are both gas, and at the two ends of the range.
     assert!((mapped.stars[9].unpacked().0 / mapped.stars[0].unpacked().0 - 100.0).abs() < 2.0);
 }
+
+#[test]
+fn a_molecule_s_bonded_atoms_touch_and_its_hydrogen_is_smaller() {
+    let mut acetylene = bodies(4, |_, row| DVec3::X * [-1.66, -0.6, 0.6, 1.66][row]);
+    acetylene.details.kinds = Kinds { names: vec!["H".to_owned(), "C".to_owned()], codes: vec![0, 1, 1, 0] };
+    let drawn = frame(&acetylene, &[("look.style", "solid")]);
+    let [hydrogen, carbon] = [0, 1].map(|rank| f64::from(drawn.stars[rank].unpacked().1) * drawn.unit);
+    assert!(hydrogen + carbon > 1.06 && 2.0 * carbon > 1.2, "{hydrogen} {carbon}");
+    assert!((hydrogen / carbon - 1.2 / 1.7).abs() < 0.02);
+}

@@ -10,16 +10,19 @@ fn picture(gpu: &Gpu, header: &str, rows: impl Iterator<Item = String>, set: &[(
 #[test]
 fn a_scan_has_no_holes_hides_its_far_side_and_darkens_toward_its_outline() {
     on_each_backend(|gpu| {
-        let rows = (0..30_000).map(|row| {
-            let DVec3 { x, y, z } = Random::new(1, 0, row).direction();
-            format!("{x},{y},{z},{}\n", if y < 0.0 { "230,30,30" } else { "30,30,230" })
-        });
-        let ball = picture(gpu, "x,y,z,red,green,blue", rows, &[("camera.elevation", "0")]);
-        let inside = (-100..100).flat_map(|y| (-100..100).map(move |x| ((320 + x) as u32, (180 + y) as u32)));
-        let red = inside.filter(|&(x, y)| ball.at(x, y).x > 5.0 * ball.at(x, y).z).count();
-        assert!(red > 39_600, "{red}");
-        let column = |x: u32| (170..190).map(|y| ball.at(x, y).x).sum::<f64>();
-        assert!(column(320 + 155) < 0.8 * column(320));
+        for (count, least_red) in [(30_000, 39_600), (150_000, 39_950)] {
+            let rows = (0..count).map(|row| {
+                let DVec3 { x, y, z } = Random::new(1, 0, row).direction();
+                format!("{x},{y},{z},{}\n", if y < 0.0 { "230,30,30" } else { "30,30,230" })
+            });
+            let ball = picture(gpu, "x,y,z,red,green,blue", rows, &[("camera.elevation", "0")]);
+            let inside =
+                (-100..100).flat_map(|y| (-100..100).map(move |x| ((320 + x) as u32, (180 + y) as u32)));
+            let red = inside.filter(|&(x, y)| ball.at(x, y).x > 5.0 * ball.at(x, y).z).count();
+            assert!(red > least_red, "{red}");
+            let column = |x: u32| (170..190).map(|y| ball.at(x, y).x).sum::<f64>();
+            assert!(column(320 + 155) < 0.8 * column(320));
+        }
     });
 }
 

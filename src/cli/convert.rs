@@ -28,7 +28,7 @@ pub(super) fn run(
 ) -> Result<()> {
     let output = (files::extension(&file) != saved::EXTENSION).then(|| Output::of(&file)).transpose()?;
     files::check_writable(&file)?;
-    let source = super::open(Request { name: source, set: [earlier, set].concat() }, console)?;
+    let source = super::open(Request { name: source, set: [earlier, set].concat() }, None, console)?;
     super::check_not_source(&source, &file)?;
     console.introduce(&source);
     let count = match (output, source.plain_data()) {

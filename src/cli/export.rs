@@ -30,7 +30,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
-    let source = super::open(arguments.source.request(earlier), console)?;
+    let source = super::open(arguments.source.request(earlier), None, console)?;
     console.introduce(&source);
     let run = super::run::at_its_start(source, console)?;
     let (model, sheet) = (run.model(), run.sheet());

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::csv;
 use crate::models::Force;
+use crate::models::Purpose;
 use clap::Args;
 use std::path::PathBuf;
 
@@ -33,7 +34,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         }
         files::check_writable(path)?;
     }
-    let source = super::open(arguments.source.request(earlier), console)?;
+    let source = super::open(arguments.source.request(earlier), Some(Purpose::Numbers), console)?;
     arguments.out.as_deref().map(|path| super::check_not_source(&source, path)).transpose()?;
     console.introduce(&source);
     let (mut run, mut seconds) = (super::run::at_its_start(source, console)?, f64::INFINITY);

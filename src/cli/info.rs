@@ -14,7 +14,7 @@ use serde_json::{Map, Value as Json};
 const MINIATURE: (usize, usize) = (250_000, 8192);
 
 pub(super) fn run(request: Request, console: &Console) -> Result<()> {
-    let mut source = super::open(request, console)?;
+    let mut source = super::open(request, None, console)?;
     console.warn_about(&source);
     let data = source.data().filter(|_| !source.is_saved_run());
     let format = if source.is_saved_run() {

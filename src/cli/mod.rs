@@ -18,6 +18,7 @@ mod window;
 use crate::director::{Assignment, Opening, Request, Source};
 use crate::error::{Error, Result};
 use crate::interrupt;
+use crate::models::Purpose;
 use clap::{Args, Parser, Subcommand};
 use console::Console;
 use std::path::{Path, PathBuf};
@@ -107,11 +108,11 @@ fn assignment(text: &str) -> std::result::Result<Assignment, String> {
 }
 
 /// Opens a source that no scene file will be written of.
-fn open(request: Request, console: &Console) -> Result<Source> {
+fn open(request: Request, purpose: Option<Purpose>, console: &Console) -> Result<Source> {
     let progress = console.progress("reading");
     Source::open_with(
         request,
-        Opening { go_on: &|share| progress.show(share), is_signed: false, ..Opening::default() },
+        Opening { go_on: &|share| progress.show(share), purpose, is_signed: false, ..Opening::default() },
     )
 }
 

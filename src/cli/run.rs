@@ -85,7 +85,7 @@ fn go_on(run: &mut Run, arguments: &Arguments, keeper: &mut Keeper, console: &Co
 
 pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
     let mut keeper = Keeper::new(arguments.out.clone(), arguments.every, arguments.log.clone())?;
-    let source = super::open(arguments.source.request(earlier), console)?;
+    let source = super::open(arguments.source.request(earlier), Some(Purpose::Numbers), console)?;
     if arguments.steps.is_none() && arguments.until.is_none() && !source.script.is_take() {
         return Err(Error::input("say how far to run, with --steps <N> or --until <T>"));
     }

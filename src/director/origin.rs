@@ -5,6 +5,8 @@ use super::scene_file::{Assignment, SceneFile};
 use crate::error::{Error, Result};
 use crate::formats::series::Series;
 use crate::formats::{self, Loaded, Reading, saved};
+use crate::models::Purpose;
+use crate::models::cloud::Cloud;
 use crate::params::{FILE, Settings};
 use crate::scenes::data::{Asked, COLUMNS, DataScene, READING_PARAMS, STRIDE};
 use crate::scenes::{self, Scene};
@@ -34,6 +36,7 @@ impl Origin {
     pub(super) fn open(
         file: &SceneFile,
         set: &[Assignment],
+        purpose: Option<Purpose>,
         go_on: &dyn Fn(f64) -> bool,
     ) -> Result<(Self, Option<SavedRun>)> {
         let name = &file.source;
@@ -64,7 +67,13 @@ impl Origin {
             }
         }
         let columns = reading.get(&COLUMNS);
-        let how = Reading { columns: columns.as_deref(), stride: reading.get(&STRIDE), go_on, wanted: &[] };
+        let how = Reading {
+            columns: columns.as_deref(),
+            stride: reading.get(&STRIDE),
+            reserve: purpose.map_or(0, Cloud::least_bytes_each),
+            go_on,
+            wanted: &[],
+        };
         let (series, loaded) = match is_series {
             true => Series::open(name, &how).map(|(series, first)| (Some(series), first))?,
             false => (None, formats::read(name, &how)?),

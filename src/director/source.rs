@@ -52,6 +52,8 @@ impl Request {
 pub(crate) struct Opening<'a> {
     /// Is told the share that has been read, and cancels by answering false.
     pub(crate) go_on: &'a dyn Fn(f64) -> bool,
+    /// What a run of it will be for, unless its data is only looked at.
+    pub(crate) purpose: Option<Purpose>,
     /// Whether a scene file may be written of it, which needs the checksum of its data.
     pub(crate) is_signed: bool,
     /// Without that, any cues and keyframes are left out.
@@ -60,7 +62,7 @@ pub(crate) struct Opening<'a> {
 
 impl Default for Opening<'_> {
     fn default() -> Self {
-        Self { go_on: &|_| true, is_signed: true, is_scripted: true }
+        Self { go_on: &|_| true, purpose: Some(Purpose::Pictures), is_signed: true, is_scripted: true }
     }
 }
 
@@ -98,7 +100,7 @@ impl Source {
 
     pub(crate) fn open_with(
         mut request: Request,
-        Opening { go_on, is_signed, is_scripted }: Opening<'_>,
+        Opening { go_on, purpose, is_signed, is_scripted }: Opening<'_>,
     ) -> Result<Self> {
         // Such as ".", which needs a name for titles and scene files.
         if request.name.file_name().is_none() {
@@ -116,7 +118,7 @@ impl Source {
             }
         }
 
-        let (origin, saved) = Origin::open(&file, &request.set, go_on).map_err(in_file)?;
+        let (origin, saved) = Origin::open(&file, &request.set, purpose, go_on).map_err(in_file)?;
         let defaults = match &origin {
             Origin::Scene(scene) => (scene.declare)(common()),
             Origin::Data(data) => data.declare(common()),

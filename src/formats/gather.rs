@@ -33,11 +33,8 @@ pub(super) fn gather(Layout { about, mut groups, .. }: Layout, reading: &Reading
     let rows = groups.iter().fold(0u64, |rows, group| rows.saturating_add(group.rows));
     let (mut columns, mut codes, stride) = (empty_columns(&groups), Vec::new(), reading.stride);
     let kept = rows.div_ceil(stride);
-    memory::room_for_file(
-        kept,
-        1 + columns.iter().map(|(_, values)| values.bytes() as u64).sum::<u64>(),
-        stride,
-    )?;
+    let bytes_each = 1 + columns.iter().map(|(_, values)| values.bytes() as u64).sum::<u64>();
+    memory::room_for_file(kept, bytes_each + reading.reserve, stride)?;
     columns.iter_mut().for_each(|(_, values)| values.reserve(kept as usize));
 
     let (mut groups, mut in_group, mut read) = (std::collections::VecDeque::from(groups), 0, 0);

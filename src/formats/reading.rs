@@ -13,13 +13,15 @@ pub(crate) struct Reading<'a> {
     pub(crate) wanted: &'a [Heading],
     /// One body in so many is kept.
     pub(crate) stride: u64,
+    /// The bytes that each body will need besides its columns. A file is refused unread without room for those.
+    pub(crate) reserve: u64,
     /// Is told the share that has been read, and cancels by answering false.
     pub(crate) go_on: &'a dyn Fn(f64) -> bool,
 }
 
 impl Default for Reading<'_> {
     fn default() -> Self {
-        Self { columns: None, wanted: &[], stride: 1, go_on: &|_| true }
+        Self { columns: None, wanted: &[], stride: 1, reserve: 0, go_on: &|_| true }
     }
 }
 

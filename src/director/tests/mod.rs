@@ -3,6 +3,8 @@ mod clocks;
 mod few;
 mod gravity;
 mod history;
+#[cfg(target_os = "linux")]
+mod memory;
 mod pendulum;
 mod scene_files;
 mod scenes;

@@ -52,13 +52,14 @@ pub(super) fn read(Text { mut head, mut rest, .. }: Text, reading: &Reading<'_>)
             pieces.take(PIECES_PER_THREAD * rayon::current_num_threads()).collect::<Result<_>>()?;
         Ok((!pieces.is_empty()).then(|| (pieces, rest.share())))
     };
+    let reserve = reading.reserve;
     reading.in_batches(next, |texts, share| {
         let is_first = all.rows == 0;
         let pieces = texts.into_par_iter().map(|text| Piece::read(&Encoding::Bytes.decode(text), &plan));
         all.append(pieces.collect(), &mut columns, stride);
         if is_first && share > 0.0 {
             let expected = (all.rows as f64 / share) as u64;
-            memory::room_for_file(expected.div_ceil(stride), all.bytes_each(&columns), stride)?;
+            memory::room_for_file(expected.div_ceil(stride), all.bytes_each(&columns) + reserve, stride)?;
         }
         Ok(all.flaw.is_none())
     })?;

@@ -135,7 +135,10 @@ fn a_spreadsheet_s_failed_formulas_and_total_cost_only_their_own_rows() {
     assert!(loaded.about.warnings[0].contains("2 rows") && loaded.about.warnings[0].contains("line 3"));
 
     let loaded = load("id,x,y,z\n66526127137440129,1,2,3\n66526127137440131.0,4,5,6\nTotal,5,7,9\n").unwrap();
-    assert_eq!(loaded.bodies.details.ids, [66526127137440129, 66526127137440131]);
+    assert_eq!(
+        [0, 1].map(|row| loaded.bodies.details.ids.whole(row)),
+        [66526127137440129, 66526127137440131]
+    );
 }
 
 #[test]

@@ -162,7 +162,8 @@ fn a_stride_keeps_an_even_share_with_the_whole_mass_and_reading_can_be_canceled(
             shares.borrow_mut().push(share);
             true
         };
-        let reading = Reading { columns: Some("x,y,z,mass"), stride: 100, go_on: &go_on, wanted: &[] };
+        let reading =
+            Reading { columns: Some("x,y,z,mass"), stride: 100, go_on: &go_on, ..Reading::default() };
         let bodies = load_with(&file, &reading).unwrap().bodies;
         assert!(bodies.iter().map(|body| body.position.x as u32 / 100).eq(0..4000));
         assert_eq!(bodies.summary().total_mass, 800_000.0);

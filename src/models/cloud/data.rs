@@ -48,16 +48,21 @@ pub(super) fn inverse(order: &[u32]) -> Option<Vec<u32>> {
     Some(inverse)
 }
 
+fn bytes_each(solver: Solver, purpose: Purpose) -> u64 {
+    let more = MORE_BYTES.0 + if purpose == Purpose::Pictures { MORE_BYTES.1 } else { 0 };
+    (recount::bytes_each(solver, purpose) + more) as u64
+}
+
 impl Cloud {
+    /// The memory that each of a file's bodies takes under the most frugal solver.
+    pub(crate) fn least_bytes_each(purpose: Purpose) -> u64 {
+        bytes_each(Solver::Center, purpose)
+    }
+
     pub(crate) fn from_file(original: &Original, settings: &Settings, purpose: Purpose) -> Result<Self> {
         let &Original { ref bodies, turning_radius, stride, .. } = original;
-        let (len, more) =
-            (bodies.len(), MORE_BYTES.0 + if purpose == Purpose::Pictures { MORE_BYTES.1 } else { 0 });
-        memory::room_for_file(
-            len as u64,
-            (recount::bytes_each(Solver::of(settings), purpose) + more) as u64,
-            stride,
-        )?;
+        let len = bodies.len();
+        memory::room_for_file(len as u64, bytes_each(Solver::of(settings), purpose), stride)?;
         Solver::of(settings).check_count(settings.get(&COUNT) as usize, purpose)?;
         let total_mass = Summary::of(bodies.iter()).total_mass;
         let rows = fair_order(bodies, total_mass);

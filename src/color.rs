@@ -50,19 +50,20 @@ pub(crate) fn encoded(light: f64) -> f64 {
     if light < 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 
+pub(crate) const RAMP_STOPS: [[f32; 3]; 5] = [
+    [50.0, 90.0, 255.0],
+    [165.0, 80.0, 235.0],
+    [255.0, 95.0, 120.0],
+    [255.0, 170.0, 60.0],
+    [255.0, 245.0, 170.0],
+];
+
 /// The color map at `t` from 0 to 1: blue, violet, red, amber, pale yellow. Lightness rises
 /// throughout, from a start that still shows against black.
 pub(crate) fn ramp(t: f32) -> Srgb {
-    const STOPS: [[f32; 3]; 5] = [
-        [50.0, 90.0, 255.0],
-        [165.0, 80.0, 235.0],
-        [255.0, 95.0, 120.0],
-        [255.0, 170.0, 60.0],
-        [255.0, 245.0, 170.0],
-    ];
     let place = t.clamp(0.0, 1.0) * 4.0;
     let stop = (place as usize).min(3);
-    let (from, to, part) = (STOPS[stop], STOPS[stop + 1], place - stop as f32);
+    let (from, to, part) = (RAMP_STOPS[stop], RAMP_STOPS[stop + 1], place - stop as f32);
     std::array::from_fn(|k| (from[k] + (to[k] - from[k]) * part) as u8)
 }
 

@@ -57,6 +57,10 @@ impl Error {
         self.remedy.as_deref()
     }
 
+    pub(crate) fn is_input(&self) -> bool {
+        self.exit_status == 2
+    }
+
     pub(crate) fn exit_status(&self) -> u8 {
         self.exit_status
     }

@@ -3,12 +3,14 @@
 use crate::board::Board;
 use crate::bodies::Bodies;
 use crate::color::ColorMap;
+use crate::compute::Rack;
 use crate::figure::Figure;
+use crate::gpu::Gpu;
 use crate::units::Dimension;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
 
 /// One entry of the GPU instance buffer: a star, or a puff of dust.
 #[repr(C)]
@@ -117,6 +119,26 @@ pub(crate) struct Label {
     pub(crate) opacity: f32,
 }
 
+/// A frame's stars, tints and dust, where they were made on the graphics card.
+#[derive(Clone, Debug)]
+pub(crate) struct Resident {
+    pub(crate) gpu: Weak<Gpu>,
+    pub(crate) stars: Rack<Instance>,
+    pub(crate) tints: Rack<Tint>,
+    pub(crate) dust: Rack<Instance>,
+    pub(crate) star_count: usize,
+    pub(crate) dust_count: usize,
+}
+
+impl Resident {
+    /// Each rack has room for whole rows of this many, as the renderer copies them.
+    pub(crate) const ROW: usize = 8192;
+
+    pub(crate) fn is_on(&self, gpu: &Gpu) -> bool {
+        std::ptr::eq(self.gpu.as_ptr(), gpu)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Frame {
     /// In an order where any first part is a fair sample.
@@ -126,6 +148,8 @@ pub(crate) struct Frame {
     /// Frames with the same stamp agree on their tints, as far as both go.
     pub(crate) tint_stamp: u64,
     pub(crate) dust: Vec<Instance>,
+    /// In place of those three lists.
+    pub(crate) resident: Option<Resident>,
     pub(crate) lighting: Lighting,
     pub(crate) substance: Substance,
     pub(crate) subject: Option<Subject>,
@@ -152,6 +176,14 @@ impl Frame {
     pub(crate) const MOST_GLOWS: usize = 200_000;
     /// A frame and its copies on the way to the GPU, per star.
     pub(crate) const BYTES_PER_STAR: usize = 3 * (size_of::<Instance>() + size_of::<Tint>() + 3);
+
+    pub(crate) fn star_count(&self) -> usize {
+        self.resident.as_ref().map_or(self.stars.len(), |resident| resident.star_count)
+    }
+
+    pub(crate) fn dust_count(&self) -> usize {
+        self.resident.as_ref().map_or(self.dust.len(), |resident| resident.dust_count)
+    }
 
     /// Makes it a frame with no stars, for a figure of this home radius.
     pub(crate) fn stage(&mut self, center: DVec3, home_radius: f64) {

@@ -2,14 +2,23 @@
 
 use crate::error::{Error, Result};
 use crate::text;
-use std::sync::{Arc, Mutex, OnceLock};
+use parking_lot::{Mutex, ReentrantMutex, ReentrantMutexGuard};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+use wgpu::{BindingResource, SubmissionIndex};
+
+const LOST: &str = "the device was lost";
+/// How the description of a software driver ends.
+pub(crate) const SOFTWARE: &str = ", software)";
 
 pub(crate) struct Gpu {
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    /// wgpu fails if one thread submits while another configures a surface.
-    gate: Mutex<()>,
+    /// wgpu fails if one thread submits while another configures a surface. It holds the last drawing.
+    gate: Mutex<Option<SubmissionIndex>>,
+    /// For OpenGL only.
+    context: Option<ReentrantMutex<()>>,
     /// The first thing that went wrong. wgpu would panic instead.
     fault: Arc<OnceLock<String>>,
 }
@@ -56,8 +65,8 @@ pub(crate) fn describe(adapter: &wgpu::Adapter) -> String {
         wgpu::Backend::Gl => "OpenGL".to_owned(),
         other => format!("{other:?}"),
     };
-    let software = if info.device_type == wgpu::DeviceType::Cpu { ", software" } else { "" };
-    format!("{} ({backend}{software})", info.name)
+    let end = if info.device_type == wgpu::DeviceType::Cpu { SOFTWARE } else { ")" };
+    format!("{} ({backend}{end}", info.name)
 }
 
 pub(crate) const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
@@ -67,34 +76,47 @@ pub(crate) const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
     "found no graphics adapter with compute shaders; install or update your graphics driver"
 };
 
+/// The best adapter whose description contains `wanted` and that can draw on `surface`.
+pub(crate) fn choose(
+    instance: &wgpu::Instance,
+    wanted: Option<&str>,
+    surface: Option<&wgpu::Surface<'_>>,
+) -> Result<wgpu::Adapter> {
+    let mut usable = adapters(instance);
+    usable.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+    if usable.is_empty() {
+        return Err(Error::failure(NO_ADAPTER));
+    }
+    let wanted = wanted.unwrap_or_default();
+    let matches =
+        |adapter: &&wgpu::Adapter| describe(adapter).to_lowercase().contains(&wanted.to_lowercase());
+    usable.iter().find(matches).cloned().ok_or_else(|| {
+        let names: Vec<String> = usable.iter().map(describe).collect();
+        Error::input(format!(
+            "no adapter matches {}; give part of: {}",
+            text::quoted(wanted),
+            names.join("; ")
+        ))
+    })
+}
+
 impl Gpu {
     pub(crate) fn headless(wanted: Option<&str>) -> Result<Self> {
         Self::open(&headless_instance(), wanted, None)
     }
 
-    /// Opens the best adapter whose description contains `wanted` and that can draw on `surface`.
+    /// See [`choose`].
     pub(crate) fn open(
         instance: &wgpu::Instance,
         wanted: Option<&str>,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {
-        let mut usable = adapters(instance);
-        usable.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
-        if usable.is_empty() {
-            return Err(Error::failure(NO_ADAPTER));
-        }
-        let wanted = wanted.unwrap_or_default();
-        let matches =
-            |adapter: &&wgpu::Adapter| describe(adapter).to_lowercase().contains(&wanted.to_lowercase());
-        let adapter = usable.iter().find(matches).cloned().ok_or_else(|| {
-            let names: Vec<String> = usable.iter().map(describe).collect();
-            Error::input(format!(
-                "no adapter matches {}; give part of: {}",
-                text::quoted(wanted),
-                names.join("; ")
-            ))
-        })?;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let adapter = choose(instance, wanted, surface)?;
+        Self::within(adapter.limits(), adapter)
+    }
+
+    pub(crate) fn within(required_limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self> {
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|cause| {
             Error::failure(format!(
                 "cannot use {}: {cause}; choose another with --adapter",
@@ -105,9 +127,19 @@ impl Gpu {
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
-        device
-            .set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost: {message}"))));
-        Ok(Self { adapter, device, queue, gate: Mutex::new(()), fault })
+        device.set_device_lost_callback(move |_, _| drop(on_loss.set(LOST.to_owned())));
+        let context = (adapter.get_info().backend == wgpu::Backend::Gl).then(ReentrantMutex::default);
+        Ok(Self { adapter, device, queue, gate: Mutex::default(), context, fault })
+    }
+
+    /// Threads that share an adapter hold this while they use it. OpenGL has one context, and wgpu
+    /// panics if it has to wait long for that.
+    pub(crate) fn turn(&self) -> Option<ReentrantMutexGuard<'_, ()>> {
+        self.context.as_ref().map(ReentrantMutex::lock)
+    }
+
+    pub(crate) fn fault(&self) -> Option<&str> {
+        self.fault.get().map(String::as_str)
     }
 
     pub(crate) fn is_software(&self) -> bool {
@@ -118,7 +150,13 @@ impl Gpu {
         self.device.create_command_encoder(&Default::default())
     }
 
-    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> SubmissionIndex {
+        let mut gate = self.gate.lock();
+        gate.insert(self.queue.submit([encoder.finish()])).clone()
+    }
+
+    /// For physics, which [`Self::finish`] does not wait for.
+    pub(crate) fn submit_aside(&self, encoder: wgpu::CommandEncoder) -> SubmissionIndex {
         let _gate = self.gate.lock();
         self.queue.submit([encoder.finish()])
     }
@@ -135,16 +173,21 @@ impl Gpu {
         pollster::block_on(scope.pop()).is_none()
     }
 
-    /// Waits for all submitted work, and reports anything that has gone wrong.
+    /// Waits for all drawing, and reports anything that has gone wrong.
     pub(crate) fn finish(&self) -> Result<()> {
-        self.wait_for(None)
+        let last = self.gate.lock().clone();
+        self.wait_for(last)
     }
 
     /// Like [`Self::finish`], but work that was submitted after this may go on.
-    pub(crate) fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-        let fault = self.fault.get().cloned().or(waited.err().map(|error| error.to_string()));
-        fault.map_or(Ok(()), |fault| {
+    pub(crate) fn wait_for(&self, submission_index: Option<SubmissionIndex>) -> Result<()> {
+        let wait = || self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        // wgpu panics if the driver loses the device meanwhile, and a lost one has refused the submission.
+        if self.fault().is_none() && !catch_unwind(AssertUnwindSafe(wait)).is_ok_and(|waited| waited.is_ok())
+        {
+            let _ = self.fault.set(LOST.to_owned());
+        }
+        self.fault().map_or(Ok(()), |fault| {
             Err(Error::failure(format!(
                 "the graphics adapter failed: {fault}\ntry a smaller count or size, or another --adapter"
             )))
@@ -162,6 +205,16 @@ impl Gpu {
         let buffer = self.buffer(label, size_of_val(value) as u64, wgpu::BufferUsages::UNIFORM);
         self.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(value));
         buffer
+    }
+
+    pub(crate) fn bind<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        bindings: impl IntoIterator<Item = (u32, BindingResource<'a>)>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource): (u32, _)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<wgpu::BindGroupEntry<'_>> = bindings.into_iter().map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
     /// A texture that can be drawn into, sampled and read back.

@@ -8,6 +8,7 @@ mod camera;
 mod change;
 mod cli;
 mod color;
+mod compute;
 mod curve;
 mod director;
 mod encoding;

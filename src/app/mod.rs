@@ -19,6 +19,7 @@ mod undo;
 mod worker;
 
 use crate::camera::View;
+use crate::compute::Accelerator;
 use crate::director::{Director, Request};
 use crate::error::{Error, Result};
 use crate::interrupt;
@@ -34,12 +35,15 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 use worker::{Command, Desk, Worker};
 
 /// How often to look for Ctrl-C and for finished files, while there are any to finish.
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+
+/// How often the window starts afresh after its adapter has failed.
+const MOST_REVIVALS: u32 = 2;
 
 /// Asks the event loop for a frame after this long.
 pub(crate) struct Wake(Duration);
@@ -78,28 +82,40 @@ fn has_x11_keyboard_library() -> bool {
     true
 }
 
+/// Says which adapter the window and its physics will share.
+pub(crate) fn use_adapter(wanted: Option<&str>, display: Option<&EventLoop<Wake>>) {
+    let on = |display: &EventLoop<Wake>| {
+        wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.owned_display_handle()))
+    };
+    Accelerator::configure(wanted, display.map(on));
+}
+
+fn new_context(proxy: EventLoopProxy<Wake>) -> egui::Context {
+    let context = egui::Context::default();
+    overlay::install_fonts(&context);
+    context.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake(request.delay))));
+    context
+}
+
 /// It opens `later` as soon as it can show how that goes.
 /// Gives the files that were finished as the window closed, too late for it to say so.
 pub(crate) fn run(
     event_loop: EventLoop<Wake>,
     director: Director,
     later: Option<Request>,
-    adapter: Option<&str>,
 ) -> Result<Vec<PathBuf>> {
-    let context = egui::Context::default();
-    overlay::install_fonts(&context);
-    let proxy = event_loop.create_proxy();
-    context.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake(request.delay))));
     let proxy = event_loop.create_proxy();
     let mut worker =
         Worker::start(Desk::new(director)?, move || drop(proxy.send_event(Wake(Duration::ZERO))));
+    Accelerator::shared().listen(worker.messenger());
     later.into_iter().for_each(|request| worker.send(Command::Open(request)));
     let mut app = App {
         interface: Interface::new(Preferences::load()),
-        context,
+        context: new_context(event_loop.create_proxy()),
+        proxy: event_loop.create_proxy(),
         worker,
         recorder: Recorder::default(),
-        adapter,
+        revivals: 0,
         screen: None,
         detail: Detail::default(),
         exposed: None,
@@ -119,12 +135,13 @@ pub(crate) fn run(
     app.outcome.and(saved.collect())
 }
 
-struct App<'a> {
+struct App {
     context: egui::Context,
+    proxy: EventLoopProxy<Wake>,
     interface: Interface,
     worker: Worker,
     recorder: Recorder,
-    adapter: Option<&'a str>,
+    revivals: u32,
     screen: Option<Screen>,
     detail: Detail,
     /// The view and look that the canvas last took the present frame with.
@@ -135,7 +152,7 @@ struct App<'a> {
     outcome: Result<()>,
 }
 
-impl App<'_> {
+impl App {
     fn want_frame(&mut self, delay: Duration) {
         if let Some(at) = Instant::now().checked_add(delay) {
             self.next_frame = Some(self.next_frame.map_or(at, |next| next.min(at)));
@@ -147,6 +164,8 @@ impl App<'_> {
         // The worker waits until its frame is taken, so a window that cannot be seen costs nothing.
         let Some(screen) = self.screen.as_mut().filter(|screen| screen.is_visible()) else { return Ok(()) };
         self.last_frame = Instant::now();
+        let shared = screen.gpu.clone();
+        let _turn = shared.turn();
         // The last frame may still be waiting for vsync, which is not part of this one's cost.
         screen.gpu.finish()?;
         let start = Instant::now();
@@ -204,7 +223,7 @@ impl App<'_> {
         let cost = start.elapsed();
         if is_new && recording.is_none() && still.is_none() {
             let at_rest = status.paused && !reply.moving;
-            self.detail.adapt(cost.as_secs_f64(), frame.stars.len(), at_rest, gpu.is_software());
+            self.detail.adapt(cost.as_secs_f64(), frame.star_count(), at_rest, gpu.is_software());
         }
 
         let (source, options) = (&status.source.request.name, Options::of(&self.interface.preferences));
@@ -229,6 +248,21 @@ impl App<'_> {
         Ok(())
     }
 
+    /// If the cause is a failed adapter, opens it and the window anew. The run goes on.
+    fn revive(&mut self, cause: Error, event_loop: &ActiveEventLoop) -> Result<()> {
+        let has_failed = |screen: &mut Screen| screen.gpu.fault().is_some() && self.revivals < MOST_REVIVALS;
+        let Some(screen) = self.screen.take_if(has_failed) else { return Err(cause) };
+        self.recorder.stop(&screen.gpu);
+        self.worker.send(Command::StopRecording);
+        drop(screen);
+        // egui sends its textures only once.
+        (self.context, self.exposed, self.revivals) =
+            (new_context(self.proxy.clone()), None, self.revivals + 1);
+        self.resumed(event_loop);
+        self.worker.refill();
+        Ok(())
+    }
+
     fn stop_on_error(&mut self, result: Result<()>, event_loop: &ActiveEventLoop) {
         if result.is_err() {
             self.outcome = result;
@@ -237,10 +271,10 @@ impl App<'_> {
     }
 }
 
-impl ApplicationHandler<Wake> for App<'_> {
+impl ApplicationHandler<Wake> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screen.is_none() {
-            let screen = Screen::open(event_loop, &self.context, &self.interface.preferences, self.adapter);
+            let screen = Screen::open(event_loop, &self.context, &self.interface.preferences);
             let opened = screen.map(|screen| self.screen = Some(screen));
             self.stop_on_error(opened, event_loop);
             self.want_frame(Duration::ZERO);
@@ -251,12 +285,12 @@ impl ApplicationHandler<Wake> for App<'_> {
         self.want_frame(delay);
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(screen) = &mut self.screen else { return };
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        let Some(screen) = self.screen.as_mut().filter(|screen| screen.window_id() == window) else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
-                let drawn = self.draw(event_loop);
+                let drawn = self.draw(event_loop).or_else(|error| self.revive(error, event_loop));
                 self.stop_on_error(drawn, event_loop);
             }
             event => {

@@ -1,6 +1,7 @@
 //! A winit window with its surface, and the canvas that is shown on it.
 
 use super::preferences::Preferences;
+use crate::compute::Accelerator;
 use crate::error::{Error, Result};
 use crate::gpu::{self, Gpu};
 use crate::record::Canvas;
@@ -12,7 +13,7 @@ use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
+use winit::window::{Window, WindowId};
 
 pub(super) struct Screen {
     pub(super) canvas: Canvas,
@@ -20,8 +21,7 @@ pub(super) struct Screen {
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     configured: bool,
-    pub(super) gpu: Gpu,
-    instance: wgpu::Instance,
+    pub(super) gpu: Arc<Gpu>,
     egui: egui_winit::State,
     info: egui::ViewportInfo,
     window: Arc<Window>,
@@ -30,9 +30,9 @@ pub(super) struct Screen {
     refresh_time: Duration,
 }
 
-fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+fn create_surface(window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
     let failed = |cause| Error::failure(format!("cannot draw in the window ({cause}): {}", gpu::NO_ADAPTER));
-    instance.create_surface(window.clone()).map_err(failed)
+    Accelerator::shared().instance().create_surface(window.clone()).map_err(failed)
 }
 
 fn refresh_time(window: &Window) -> Duration {
@@ -45,7 +45,6 @@ impl Screen {
         event_loop: &ActiveEventLoop,
         context: &egui::Context,
         preferences: &Preferences,
-        adapter: Option<&str>,
     ) -> Result<Self> {
         let mut size = LogicalSize::<f64>::from(preferences.window_size());
         if let Some(monitor) = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next())
@@ -65,10 +64,8 @@ impl Screen {
         let window =
             Arc::new(window.map_err(|cause| Error::failure(format!("cannot open a window: {cause}")))?);
 
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance = gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
-        let surface = create_surface(&instance, &window)?;
-        let gpu = Gpu::open(&instance, adapter, Some(&surface))?;
+        let surface = create_surface(&window)?;
+        let gpu = Accelerator::shared().for_drawing(Some(&surface))?;
         let mut configuration =
             surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(|| Error::failure(gpu::NO_ADAPTER))?;
         // The canvas holds sRGB values already, so they must be copied and not encoded again.
@@ -97,7 +94,6 @@ impl Screen {
             configuration,
             configured: false,
             gpu,
-            instance,
             egui,
             info: egui::ViewportInfo::default(),
             refresh_time: refresh_time(&window),
@@ -105,6 +101,10 @@ impl Screen {
             title: String::new(),
             occluded: false,
         })
+    }
+
+    pub(super) fn window_id(&self) -> WindowId {
+        self.window.id()
     }
 
     pub(super) fn is_visible(&self) -> bool {
@@ -185,7 +185,7 @@ impl Screen {
             }
             Some(failure) => {
                 if matches!(failure, CurrentSurfaceTexture::Lost) {
-                    self.surface = create_surface(&self.instance, &self.window)?;
+                    self.surface = create_surface(&self.window)?;
                 }
                 self.configured = false;
                 return Ok(false);

@@ -1,5 +1,6 @@
 //! The benchmarks. Each times the product's own code beside a plain way of doing the same.
 
+mod card;
 mod frame;
 mod gravity;
 mod labs;
@@ -22,7 +23,7 @@ pub(crate) struct Benchmark {
     pub(crate) run: fn(Option<&str>) -> Result<Figures>,
 }
 
-pub(crate) const BENCHMARKS: [Benchmark; 7] = [
+pub(crate) const BENCHMARKS: [Benchmark; 8] = [
     Benchmark { name: "step", summary: "timing center pull beside the law as first written", run: step::run },
     Benchmark {
         name: "frame",
@@ -38,6 +39,11 @@ pub(crate) const BENCHMARKS: [Benchmark; 7] = [
         name: "gravity",
         summary: "timing the tree beside all pairs, and those beside the law as written",
         run: gravity::run,
+    },
+    Benchmark {
+        name: "gpu",
+        summary: "timing gravity on the graphics adapter, by stage and beside the processor",
+        run: card::run,
     },
     Benchmark { name: "labs", summary: "timing the adaptive integrator beside RK4", run: labs::run },
     Benchmark {

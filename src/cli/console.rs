@@ -13,6 +13,7 @@ const PATIENCE: Duration = Duration::from_millis(400);
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 const BAR_STEPS: u64 = 10_000;
 
+#[derive(Clone)]
 pub(super) struct Console {
     json: bool,
     quiet: bool,

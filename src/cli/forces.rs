@@ -2,6 +2,7 @@
 
 use super::report::Report;
 use super::{Console, SourceArguments};
+use crate::compute::Accelerator;
 use crate::director::Assignment;
 use crate::error::{Error, Result};
 use crate::files;
@@ -38,6 +39,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     arguments.out.as_deref().map(|path| super::check_not_source(&source, path)).transpose()?;
     console.introduce(&source);
     let (mut run, mut seconds) = (super::run::at_its_start(source, console)?, f64::INFINITY);
+    Accelerator::shared().check_name()?;
     let no_gravity =
         || Error::input("this source has no bodies that pull each other; name a scene or a file that has");
     run.model().gravity().ok_or_else(no_gravity)?;
@@ -62,6 +64,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         .with("seconds", seconds)
         .with("median_error", errors.median)
         .with("p99_error", errors.p99)
+        .with_adapter(model)
         .with_settings(&run.in_force())
         .print(console)
 }

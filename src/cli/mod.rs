@@ -15,6 +15,7 @@ mod run;
 mod scenes;
 mod window;
 
+use crate::compute::Accelerator;
 use crate::director::{Assignment, Opening, Request, Source};
 use crate::error::{Error, Result};
 use crate::interrupt;
@@ -151,13 +152,17 @@ fn dispatch(Call { command, source, set, options }: Call, console: &Console) -> 
         })?;
     }
     let adapter = options.adapter.as_deref();
+    if command.is_some() {
+        let console = console.clone();
+        Accelerator::configure(adapter, None).listen(move |notice| console.warn(notice));
+    }
     match (command, source) {
         (None, source) => {
             window::run(Request { name: source.unwrap_or("galaxy".into()), set }, adapter, console)
         }
         (Some(_), Some(source)) => Err(Error::input(format!("put the command before {}", source.display()))),
         (Some(Command::Run(arguments)), None) => run::run(arguments, set, console),
-        (Some(Command::Render(arguments)), None) => render::run(arguments, set, adapter, console),
+        (Some(Command::Render(arguments)), None) => render::run(arguments, set, console),
         (Some(Command::Info(arguments)), None) => info::run(arguments.request(set), console),
         (Some(Command::Convert(arguments)), None) => convert::run(arguments, set, console),
         (Some(Command::Export(arguments)), None) => export::run(arguments, set, console),

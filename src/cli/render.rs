@@ -2,9 +2,9 @@
 
 use super::report::Report;
 use super::{Console, SourceArguments, not_negative};
+use crate::compute::Accelerator;
 use crate::director::{Assignment, Director, Opening, Run, Source};
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
 use crate::models::Purpose;
 use crate::record::{self, Choice, Film, Format, Plan, Projector, Quality, Sampling, Studio};
 use crate::{files, interrupt, text};
@@ -149,12 +149,17 @@ fn rest_of_series(run: &Run, time: Option<f64>) -> Result<Option<f64>> {
     Ok(Some((end - from) / run.speed()))
 }
 
-pub(super) fn run(
-    arguments: Arguments,
-    earlier: Vec<Assignment>,
-    adapter: Option<&str>,
-    console: &Console,
-) -> Result<()> {
+pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
+    render(&arguments, earlier.clone(), console).or_else(|error| {
+        if !Accelerator::shared().has_failed_at_physics() {
+            return Err(error);
+        }
+        console.warn("the graphics adapter has failed; starting again, with the physics on the CPU");
+        render(&arguments, earlier, console)
+    })
+}
+
+fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
     arguments.format()?;
     files::check_writable(&arguments.out)?;
     let progress = console.progress("reading");
@@ -172,7 +177,7 @@ pub(super) fn run(
     time.map(|time| super::run::check_ahead(run, "--at", time)).transpose()?;
     run.steps_to(time.unwrap_or(0.0) + (film.start + seconds) * run.speed())?;
 
-    let gpu = Gpu::headless(adapter)?;
+    let gpu = Accelerator::shared().for_drawing(None)?;
     let mut studio = Studio::new(&gpu, film.sampling.drawn_size(film.plan.size))
         .map_err(|error| if film.sampling.scale > 1 { error.within("with --supersample") } else { error })?;
     if let Some(time) = time {

@@ -2,7 +2,9 @@
 
 use super::Console;
 use crate::bodies::Summary;
+use crate::compute::Accelerator;
 use crate::error::Result;
+use crate::models::Model;
 use crate::params::{Settings, Value};
 use crate::text;
 use serde_json::{Map, Value as Json, json};
@@ -51,6 +53,12 @@ impl Report {
         } else {
             self.with("state", coordinates.iter().map(field).collect::<Map<String, Json>>())
         }
+    }
+
+    /// The graphics adapter, if the model runs on it.
+    pub(super) fn with_adapter(self, model: &dyn Model) -> Self {
+        let name = Accelerator::shared().name().filter(|_| model.is_on_gpu());
+        name.into_iter().fold(self, |report, name| report.with("adapter", name))
     }
 
     pub(super) fn with_settings(self, settings: &Settings) -> Self {

@@ -4,6 +4,7 @@ use super::keeper::Keeper;
 use super::report::Report;
 use super::{Console, SourceArguments, not_negative};
 use crate::bodies::Summary;
+use crate::compute::Accelerator;
 use crate::director::{Assignment, Director, MOST_STEPS, Player, Run, Source};
 use crate::error::{Error, Result};
 use crate::models::Purpose;
@@ -92,6 +93,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     arguments.log.as_deref().map(|path| super::check_not_source(&source, path)).transpose()?;
     console.introduce(&source);
     let mut director = Director::new(source, keeper.purpose())?;
+    Accelerator::shared().check_name()?;
     let mut player = Player::new(&mut director)?;
     director.watch(arguments.log.is_some());
     let (source, run) = (player.source().clone(), director.run());
@@ -109,8 +111,10 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     }
     let mut run = director.into_run();
     let outcome = outcome.and_then(|()| go_on(&mut run, &arguments, &mut keeper, console));
+    run.finish();
     let stepping = start.elapsed().saturating_sub(keeper.spent);
     keeper.end(&run, outcome)?;
+    Accelerator::shared().check_name()?;
 
     Report::default()
         .with_bodies(&Summary::of(run.model().bodies()), run.time())
@@ -120,6 +124,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         .with("step_seconds", stepping.as_secs_f64())
         .with_tallies(&run.model().tallies())
         .with_state(&run.model().coordinates())
+        .with_adapter(run.model())
         .with_settings(&run.in_force())
         .print(console)
 }

@@ -15,6 +15,8 @@ const PATIENCE: Duration = Duration::from_millis(250);
 pub(super) fn run(request: Request, adapter: Option<&str>, console: &Console) -> Result<()> {
     let instead = render_command(&request);
     let (start, has_display) = (Instant::now(), app::find_display().is_some());
+    let display = app::connect();
+    app::use_adapter(adapter, display.as_ref().ok());
     let gave_up = Cell::new(false);
     let go_on = |share: f64| {
         gave_up.set(has_display && share < 0.5 && start.elapsed() > PATIENCE);
@@ -31,12 +33,12 @@ pub(super) fn run(request: Request, adapter: Option<&str>, console: &Console) ->
         };
     console.introduce(&source);
     let director = Director::new(source, Purpose::Pictures)?;
-    let display = app::connect().map_err(|cause| {
+    let display = display.map_err(|cause| {
         Error::failure(format!(
             "cannot open a window: {cause}. To draw a picture without one, run:\n\n    {instead}\n"
         ))
     })?;
-    let saved = app::run(display, director, later, adapter)?;
+    let saved = app::run(display, director, later)?;
     saved.iter().for_each(|path| console.note(&format!("saved {}", path.display())));
     Ok(())
 }

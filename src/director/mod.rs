@@ -1,6 +1,7 @@
 //! Runs and their clocks. The director turns seconds on screen into whole steps, and cues into
 //! changes. It has no thread and no wall clock of its own.
 
+mod device;
 mod origin;
 mod player;
 mod run;
@@ -18,7 +19,7 @@ pub(crate) use scene_file::{Assignment, Entry, Home, SceneFile, Video};
 pub(crate) use source::{Opening, Request, Source};
 pub(crate) use take::TakeWriter;
 
-use crate::change::Cue;
+use crate::change::{Change, Cue};
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::memory;
@@ -89,6 +90,9 @@ impl Director {
         self.run.watch(watched);
         self.run.set_checkpoint_budget(self.checkpoint_budget);
         (self.shown_time, self.paused) = (self.run.time(), opens_paused(&source));
+        if device::is_a_choice(&source.settings) {
+            set.push((device::KEY.to_owned(), device::value(self.run.opened_on_gpu()).to_string()));
+        }
         // Of a key that was set twice, the last counts.
         set.reverse();
         set.sort_by(|a, b| a.0.cmp(&b.0));
@@ -100,6 +104,7 @@ impl Director {
             set,
             ..Entry::default()
         });
+        self.note_device(self.run.opened_on_gpu(), self.shown_time);
         Ok(())
     }
 
@@ -133,6 +138,14 @@ impl Director {
         }
     }
 
+    /// Notes the device, if it is no longer what it was.
+    fn note_device(&mut self, was_on_gpu: bool, time: f64) {
+        if self.run.is_on_gpu() != was_on_gpu {
+            let change = Change::Set(device::KEY, device::value(!was_on_gpu));
+            self.note(Entry { time: Some(time), ..Entry::of_change(&change) });
+        }
+    }
+
     pub(crate) fn into_run(self) -> Run {
         self.run
     }
@@ -151,6 +164,8 @@ impl Director {
 
     pub(crate) fn cue(&mut self, cue: Cue) -> Result<()> {
         let entry = Entry { time: Some(self.shown_time), ..Entry::of_cue(&cue) };
+        let was_on_gpu = self.run.is_on_gpu();
+        let sets_device = matches!(&cue, Cue::Change(change) if device::is_set_by(change));
         match cue {
             Cue::Pause(paused) => self.paused = paused,
             Cue::Step => {
@@ -171,7 +186,10 @@ impl Director {
                 self.shown_time = self.shown_time.max(self.run.time() - self.run.model().dt());
             }
         }
-        self.note(entry);
+        if !sets_device {
+            self.note(entry);
+        }
+        self.note_device(was_on_gpu, self.shown_time);
         Ok(())
     }
 
@@ -203,7 +221,9 @@ impl Director {
         }
         let mut result = Ok(());
         while !self.run.has_reached(time) {
+            let was_on_gpu = self.run.is_on_gpu();
             result = self.run.step();
+            self.note_device(was_on_gpu, time.min(self.run.time()));
             if result.is_err() || !go_on(&self.run) {
                 break;
             }

@@ -1,6 +1,7 @@
 //! What a scene file plans, checked against its source: changes in simulation time, and cues and a
 //! camera in video seconds.
 
+use super::device;
 use super::scene_file::{Assignment, Entry, RESTART, STEP, SceneFile};
 use super::source::{self, Opening, Request, Source, common};
 use crate::camera::Camera;
@@ -8,7 +9,7 @@ use crate::change::{Change, Cue};
 use crate::error::{Error, Result};
 use crate::flight::{self, Flight, Keyframe};
 use crate::look::CAPTION;
-use crate::params::{Effect, Settings};
+use crate::params::{Effect, Settings, Value};
 use crate::scenes;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -75,21 +76,25 @@ pub(super) fn schedule(changes: &[Entry], settings: &Settings) -> Result<Vec<(f6
     Ok(schedule)
 }
 
-/// Makes `--set` hold all through a take for the count, the look and the camera. Other physics only
+/// Makes `--set` hold all through a take for the count, the device, the look and the camera. Other physics only
 /// starts as it says, since the cues that change it are the performance.
 pub(super) fn pin(file: &mut SceneFile, set: &[Assignment], settings: &Settings) {
-    let pinned =
-        |key: &str| key == "count" || settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View);
+    let pinned = |key: &str| {
+        ["count", device::KEY].contains(&key)
+            || settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View)
+    };
     for (key, typed) in set.iter().filter(|(key, _)| pinned(key)) {
         let keyframes = file.keyframes.iter_mut().map(|(_, camera)| camera);
         let cues = file.cues.iter_mut().flat_map(|cue| [&mut cue.set, &mut cue.camera]);
         for (_, value) in keyframes.chain(cues).flatten().filter(|(own, _)| own == key) {
             value.clone_from(typed);
         }
-        // Another source may not have the key, and a file's count has limits of its own.
+        // Another source may not have the key, a file's count has limits of its own, and a cue names
+        // the device wherever there is a choice.
         let suits = |name: &PathBuf| {
             let scene = name.to_str().and_then(scenes::find);
             scene.map_or(common(), |scene| (scene.declare)(common())).position(key).is_some()
+                && key != device::KEY
         };
         for cue in file.cues.iter_mut().filter(|cue| cue.open.as_ref().is_some_and(suits)) {
             cue.set.retain(|(own, _)| own != key);
@@ -105,7 +110,7 @@ impl Script {
         entries.sort_by(|a, b| a.at.total_cmp(&b.at));
         let (mut settings, mut camera) = (opening.clone(), opening.clone());
         for entry in entries {
-            let added = script.add(entry, &mut settings, &mut camera);
+            let added = script.add(file, entry, &mut settings, &mut camera);
             added.map_err(|error| error.within(format!("the cue at {}", entry.at)))?;
         }
         let mut aim = None;
@@ -121,11 +126,21 @@ impl Script {
     }
 
     /// `settings` are those of the source that is open by then, and `camera` holds the last camera.
-    fn add(&mut self, entry: &Entry, settings: &mut Settings, camera: &mut Settings) -> Result<()> {
+    fn add(
+        &mut self,
+        file: &SceneFile,
+        entry: &Entry,
+        settings: &mut Settings,
+        camera: &mut Settings,
+    ) -> Result<()> {
         let (mut deeds, mut set) = (Vec::new(), &entry.set[..]);
         if let Some(name) = &entry.open {
             let request = Request { name: name.clone(), set: std::mem::take(&mut set).to_vec() };
-            let source = Source::open_with(request, Opening { is_scripted: false, ..Opening::default() })?;
+            let mut source =
+                Source::open_with(request, Opening { is_scripted: false, ..Opening::default() })?;
+            if file.was_made_with_no_adapter() && source.settings.value(device::KEY) == Some(&Value::Auto) {
+                device::settle(&mut source.settings, false);
+            }
             let checksums = (entry.checksum.as_ref(), source.file.checksum.as_ref());
             self.warnings.extend(source::changed(source.data_path(), checksums.0, checksums.1));
             settings.clone_from(&source.settings);

@@ -118,6 +118,8 @@ impl Source {
             }
         }
 
+        let other_device = file.suit_devices(&request.set);
+
         let (origin, saved) = Origin::open(&file, &request.set, purpose, go_on).map_err(in_file)?;
         let defaults = match &origin {
             Origin::Scene(scene) => (scene.declare)(common()),
@@ -161,6 +163,7 @@ impl Source {
         let data = start.as_ref().map_or(&file.source, |(path, _)| path);
         warnings.extend(
             doubts(&file, (data, checksum.as_ref()), &request)
+                .chain(other_device)
                 .map(|doubt| format!("{}: {doubt}", name.display())),
         );
         file.checksum = checksum;
@@ -292,7 +295,7 @@ fn doubts(
     request: &Request,
 ) -> impl Iterator<Item = String> {
     let here = Made::here();
-    let made_elsewhere = file.made.as_ref().filter(|&made| *made != here).map(|made| {
+    let made_elsewhere = file.made.as_ref().filter(|made| (&made.build, &made.processor) != (&here.build, &here.processor)).map(|made| {
         format!(
             "it was made by build {} on {}, and this is build {} on {}, so the replay may differ in detail",
             made.build.escape_debug(),

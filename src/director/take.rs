@@ -1,7 +1,7 @@
 //! Writing down a run and what the viewer does to it, so that it can be played again.
 
 use super::scene_file::{self, Entry, Home, Made, SceneFile, Video};
-use super::{Director, SPEED, Source};
+use super::{Director, Run, SPEED, Source, device};
 use crate::camera::Camera;
 use crate::change::Change;
 use crate::error::{Error, Result};
@@ -29,11 +29,18 @@ impl Source {
             ..SceneFile::default()
         }
     }
+}
 
-    /// A take of itself. If it is none, one that runs from a simulation time for so many seconds.
+impl Run {
+    /// A take of its source. If that is none, one that runs from a simulation time for so many seconds.
     pub(crate) fn recipe(&self, time: f64, seconds: f64) -> SceneFile {
-        let set = scene_file::assignments_of(&self.settings);
-        let mut file = SceneFile { made: Some(Made::here()), set, ..self.file.clone() };
+        let (source, mut settings) = (self.source(), self.source().settings.clone());
+        // Changes that are still to come may make `auto` choose again.
+        if source.schedule.is_empty() && !source.script.is_take() {
+            device::settle(&mut settings, self.opened_on_gpu());
+        }
+        let set = scene_file::assignments_of(&settings);
+        let mut file = SceneFile { made: Some(Made::here()), set, ..source.file.clone() };
         if file.cues.is_empty() {
             file.cues.push(Entry { time: Some(time), ..Entry::default() });
             file.cues.push(Entry { at: seconds, end: true, ..Entry::default() });
@@ -57,9 +64,10 @@ impl Director {
         if opening.get(&SPEED).is_none() {
             opening.set(SPEED.spec.key, Value::Number(run.auto_speed()));
         }
+        device::settle(&mut opening, run.opened_on_gpu());
         let mut file = SceneFile { made: Some(Made::here()), ..run.source().scene_file(&opening) };
         file.cues.extend(
-            run.changes().map(|(time, change)| Entry { time: Some(time), ..Entry::of_change(change) }),
+            run.changes().map(|(time, change)| Entry { time: Some(time), ..Entry::of_change(&change) }),
         );
         let mut last = Entry { time: Some(self.shown_time), ..Entry::default() };
         if run.has_future() {

@@ -111,6 +111,18 @@ pub(crate) trait Model: Send {
     /// Finds those forces anew, as a step would. It changes nothing, and is there to be timed.
     fn evaluate(&mut self) {}
 
+    fn is_on_gpu(&self) -> bool {
+        false
+    }
+
+    /// Takes a step on a graphics card, and gives the seconds of each of its stages.
+    fn time_stages(&mut self) -> Vec<(&'static str, f64)> {
+        Vec::new()
+    }
+
+    /// Waits for the steps that a graphics card is still taking, so that they can be timed.
+    fn finish(&mut self) {}
+
     /// Everything that [`Change::Act`] may name.
     fn actions(&self) -> &'static [ModelAction];
 

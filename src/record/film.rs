@@ -63,7 +63,7 @@ impl Film {
     ) -> Result<u64> {
         let seconds = self.frames.end as f64 / f64::from(self.plan.fps);
         let recipe =
-            self.plan.recipe_text(projector.player.source().recipe(projector.director.shown_time(), seconds));
+            self.plan.recipe_text(projector.director.run().recipe(projector.director.shown_time(), seconds));
         let mut reel = Reel::new(self.plan.clone(), self.sampling);
         let moments = u64::from(self.sampling.moments);
         let pictures = std::thread::scope(|scope| {
@@ -73,6 +73,7 @@ impl Film {
                 scope.spawn(move || self.simulate(projector, frames, |shot| drop(outbox.send(shot))));
             let mut pictures = 0;
             for Shot { frame, staging, recipe } in shots {
+                let _turn = gpu.turn();
                 studio.draw(gpu, &frame, &staging);
                 let _ = spare.send(frame);
                 reel.add(gpu, studio.texture(), recipe)?;

@@ -17,9 +17,7 @@ pub(super) fn texture(view: &wgpu::TextureView) -> BindingResource<'_> {
 }
 
 pub(super) fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, bindings: &Bindings<'_>) -> wgpu::BindGroup {
-    let entry = |(binding, resource): (u32, _)| wgpu::BindGroupEntry { binding, resource };
-    let entries: Vec<wgpu::BindGroupEntry<'_>> = bindings.iter().cloned().map(entry).collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    gpu.bind(layout, bindings.iter().cloned())
 }
 
 pub(super) fn depth_texture(gpu: &Gpu, size: [u32; 2]) -> wgpu::TextureView {

@@ -1,13 +1,14 @@
 //! A long array that shaders read as a texture. On software drivers a texel costs a third as much to
 //! read as one word of a storage buffer, and on a GPU the copy costs next to nothing.
 
+use crate::frame::Resident;
 use crate::gpu::Gpu;
 use wgpu::{
     BindingResource, Buffer, BufferSlice, BufferUsages, CommandEncoder, TextureFormat, TextureUsages,
 };
 
 /// Items in a row, as in view.wgsl.
-pub(super) const WIDTH: u32 = 8192;
+pub(super) const WIDTH: u32 = Resident::ROW as u32;
 
 pub(super) struct Table {
     view: wgpu::TextureView,

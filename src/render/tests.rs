@@ -41,8 +41,9 @@ fn every_shader_file_is_in_a_shader_that_needs_no_optional_capability() {
         );
         validator.validate(&parse(shader)).unwrap_or_else(|error| panic!("{}: {error:?}", shader.name));
     }
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap() {
-        let text = std::fs::read_to_string(file.as_ref().unwrap().path()).unwrap();
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap();
+    for file in folder.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+        let text = std::fs::read_to_string(&file).unwrap();
         assert!(ALL.iter().any(|shader| shader.source.contains(&text)), "{file:?}");
     }
 }

@@ -17,7 +17,7 @@ pub(super) const SCENE: Scene = Scene {
         let defaults = [("count", "300"), ("G", "6.6743e-11"), ("dt", "1"), ("mass_spread", "20")];
         super::declare_cloud(common, &[]).with(&defaults)
     },
-    build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
     from_file: None,
 };
 

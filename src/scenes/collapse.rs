@@ -15,7 +15,7 @@ pub(super) const SCENE: Scene = Scene {
     declare: |common| {
         super::declare_cloud(common, &[SPIN.spec]).with(&[("softening", "0.1"), ("camera.elevation", "20")])
     },
-    build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
     from_file: None,
 };
 

@@ -16,7 +16,7 @@ pub(super) const SCENE: Scene = Scene {
         let defaults = [("softening", "0.07"), ("camera.elevation", "52"), ("camera.fov", "22")];
         spiral::declare(common, &[TOOMRE_Q.spec, BULGE.spec, HALO.spec, THICKNESS.spec]).with(&defaults)
     },
-    build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
     from_file: None,
 };
 

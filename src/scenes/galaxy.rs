@@ -32,7 +32,7 @@ pub(super) const SCENE: Scene = Scene {
                 ("camera.fov", "22"),
             ])
     },
-    build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
     from_file: None,
 };
 

@@ -20,7 +20,7 @@ pub(super) const SCENE: Scene = Scene {
         let defaults = [("solver", "tree"), ("softening", "0.01"), ("mass_spread", "1")];
         super::declare_cloud(common, &[]).with(&defaults)
     },
-    build: |settings, purpose| Ok(Box::new(Cloud::generate(&BLUEPRINT, settings, purpose)?)),
+    build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
     from_file: None,
 };
 

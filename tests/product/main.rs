@@ -1,5 +1,6 @@
 //! The built program, used as people use it. One test binary, because each costs a link.
 
+mod card;
 mod commands;
 mod data;
 mod folder;

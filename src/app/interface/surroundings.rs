@@ -34,7 +34,7 @@ impl Interface {
             self.problem.is_none() && !self.opening.is_shown() && signs.is_empty() && recording.is_none();
         if self.panel_shown {
             let mut top =
-                panel::status_line(context, stage, status, frame.stars.len(), self.frame_seconds, finishing);
+                panel::status_line(context, stage, status, frame.star_count(), self.frame_seconds, finishing);
             if self.timeline_shown {
                 top = panel::timeline(
                     context,

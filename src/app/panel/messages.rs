@@ -38,9 +38,10 @@ pub(in crate::app) fn status_line(
     } else {
         frame_seconds.map(|s| format!("{:.0} fps", 1.0 / s))
     });
+    let place = if status.is_on_gpu { " on the GPU" } else { "" };
     parts.extend(status.step_seconds.map(|seconds| match seconds {
-        ..1e-4 => format!("{} µs per step", text::brief(1e6 * seconds, 2)),
-        _ => format!("{} ms per step", text::brief(1e3 * seconds, 2)),
+        ..1e-4 => format!("{} µs per step{place}", text::brief(1e6 * seconds, 2)),
+        _ => format!("{} ms per step{place}", text::brief(1e3 * seconds, 2)),
     }));
     let alert = match status.pace {
         _ if status.loading => Some("Opening…".to_owned()),

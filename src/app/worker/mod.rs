@@ -30,6 +30,7 @@ enum Message {
     Command(Command),
     /// A frame that the window is done with.
     Spare(Box<Frame>),
+    Refill,
     Pace {
         max_stars: usize,
         drawing: Duration,
@@ -49,6 +50,7 @@ pub(super) struct Worker {
     messages: Sender<Message>,
     snapshots: Receiver<Snapshot>,
     notices: Receiver<Notice>,
+    notifier: Sender<Notice>,
     last_rewind: Arc<AtomicU64>,
     latest: Snapshot,
     /// The commands after `latest.commands_done`.
@@ -71,9 +73,10 @@ impl Worker {
         };
         desk.director.fill(max_stars, &mut latest.frame);
         let last_rewind: Arc<AtomicU64> = Arc::default();
-        let lines = Lines { notifier, wake: Box::new(wake), last_rewind: last_rewind.clone() };
+        let lines =
+            Lines { notifier: notifier.clone(), wake: Box::new(wake), last_rewind: last_rewind.clone() };
         std::thread::spawn(move || Stage::new(desk, max_stars, lines).serve(&inbox, outbox));
-        Self { messages, snapshots, notices, last_rewind, latest, pending: VecDeque::new() }
+        Self { messages, snapshots, notices, notifier, last_rewind, latest, pending: VecDeque::new() }
     }
 
     fn post(&self, message: Message) {
@@ -100,6 +103,17 @@ impl Worker {
     /// Tells how many stars the window can draw, and how long that takes.
     pub(super) fn pace(&self, max_stars: usize, drawing: Duration) {
         self.post(Message::Pace { max_stars, drawing });
+    }
+
+    /// Asks for the present frame again.
+    pub(super) fn refill(&self) {
+        self.post(Message::Refill);
+    }
+
+    /// A way for others to tell of a problem, which the window sees with the next frame.
+    pub(super) fn messenger(&self) -> impl Fn(&str) + Send + use<> {
+        let notifier = self.notifier.clone();
+        move |problem| drop(notifier.send(Notice::Problem(problem.to_owned())))
     }
 
     /// Takes the next snapshot if there is one. It never waits.

@@ -107,6 +107,7 @@ impl Stage {
                 None => return Some(commands),
                 Some(Message::Command(command)) => commands.push(command),
                 Some(Message::Spare(frame)) => self.spare = Some(frame),
+                Some(Message::Refill) => self.stale = true,
                 Some(Message::Pace { max_stars, drawing }) => {
                     let count = self.desk.director.run().model().count();
                     self.stale |= max_stars.min(count) != self.max_stars.min(count);
@@ -148,7 +149,7 @@ impl Stage {
         let recorded = self.shoot.is_some() || still.is_some();
         director.fill(if recorded { usize::MAX } else { self.max_stars }, &mut frame);
         self.filling = start.elapsed();
-        self.stale = recorded && frame.stars.len() > self.max_stars;
+        self.stale = recorded && frame.star_count() > self.max_stars;
         Some(Snapshot { status, frame, footage, still, commands_done: self.commands_done })
     }
 

@@ -63,6 +63,7 @@ pub(in crate::app) struct Status {
     pub(in crate::app) has_gravity: bool,
     pub(in crate::app) paused: bool,
     pub(in crate::app) step_seconds: Option<f64>,
+    pub(in crate::app) is_on_gpu: bool,
     /// The share of the speed that is being reached.
     pub(in crate::app) pace: f64,
     /// Whether a source is being opened.
@@ -101,6 +102,7 @@ impl Status {
             has_gravity: run.model().gravity().is_some(),
             paused: director.paused(),
             step_seconds: None,
+            is_on_gpu: run.model().is_on_gpu(),
             pace: 1.0,
             loading: false,
             loader: Arc::default(),

@@ -2,6 +2,7 @@
 
 use super::{Event, Place, Run};
 use crate::change::Change;
+use crate::director::device;
 use crate::director::script::Planned;
 use crate::error::Result;
 use crate::params::Effect;
@@ -30,9 +31,34 @@ impl Run {
                 self.choose(&change)?;
                 self.branch();
                 self.log_event(self.place.clock, Event::Change(change));
+                self.log_device();
             }
         }
         Ok(())
+    }
+
+    pub(super) fn log_device(&mut self) {
+        let to_gpu = self.model.is_on_gpu();
+        if std::mem::replace(&mut self.place.on_gpu, to_gpu) != to_gpu {
+            self.log_event(self.place.clock, Event::Moved { to_gpu });
+        }
+    }
+
+    pub(in crate::director) fn is_on_gpu(&self) -> bool {
+        self.place.on_gpu
+    }
+
+    pub(in crate::director) fn opened_on_gpu(&self) -> bool {
+        self.opened_on_gpu
+    }
+
+    /// The viewer's changes to the physics, with their times. The device is given as it turned out.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = (f64, Change)> {
+        self.log.iter().filter_map(|logged| match logged.event {
+            Event::Change(ref change) if !device::is_set_by(change) => Some((logged.time, change.clone())),
+            Event::Moved { to_gpu } => Some((logged.time, Change::Set(device::KEY, device::value(to_gpu)))),
+            _ => None,
+        })
     }
 
     /// A change of the viewer's to the physics, which a restart will keep.

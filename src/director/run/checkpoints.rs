@@ -10,6 +10,8 @@ use std::time::Instant;
 const LEAST_GAP: f64 = 0.1;
 /// Steps get at least this many times as long as checkpoints do.
 const STEPPING_PER_SAVING: f64 = 20.0;
+/// The same on a graphics card, where a checkpoint holds up many frames and a replay is quick.
+const GPU_STEPPING_PER_SAVING: f64 = 100.0;
 /// A guess at a checkpoint's size, to pass over one that could never fit.
 const BYTES_PER_BODY: usize = 48;
 
@@ -52,7 +54,8 @@ impl Checkpoints {
 
     pub(super) fn is_due(&self, place: &Place) -> bool {
         let since = place.work - self.kept.last().map_or(0.0, |last| last.place.work);
-        self.budget.count > 0 && since >= LEAST_GAP.max(STEPPING_PER_SAVING * self.saving_seconds)
+        let factor = if place.on_gpu { GPU_STEPPING_PER_SAVING } else { STEPPING_PER_SAVING };
+        self.budget.count > 0 && since >= LEAST_GAP.max(factor * self.saving_seconds)
     }
 
     pub(super) fn keep(&mut self, place: &Place, model: &dyn Model) {

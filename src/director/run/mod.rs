@@ -37,6 +37,10 @@ pub(crate) const MOST_STEPS: u64 = 1_000_000_000_000;
 enum Event {
     Change(Change),
     ShortStepTo(f64),
+    /// The model went to a graphics card, or left it. A replay here does that by itself, but a take must say so.
+    Moved {
+        to_gpu: bool,
+    },
 }
 
 struct Logged {
@@ -61,11 +65,13 @@ struct Place {
     work: f64,
     /// While it is watched.
     ledger: Option<Ledger>,
+    /// As far as the log knows.
+    on_gpu: bool,
 }
 
 impl Place {
-    fn first(clock: Clock, settings: Settings) -> Self {
-        Self { clock, settings, chosen: Vec::new(), scheduled: 0, logged: 0, work: 0.0, ledger: None }
+    fn first(clock: Clock, settings: Settings, on_gpu: bool) -> Self {
+        Self { clock, settings, chosen: Vec::new(), scheduled: 0, logged: 0, work: 0.0, ledger: None, on_gpu }
     }
 
     fn is_before(&self, other: &Self) -> bool {
@@ -84,6 +90,7 @@ pub(crate) struct Run {
     auto_speed: f64,
     /// The physics that it started with, and the view as the viewer last set it.
     opening: Settings,
+    opened_on_gpu: bool,
     start_time: f64,
     /// The scene file's changes.
     schedule: Vec<(f64, Change)>,
@@ -111,12 +118,13 @@ impl Run {
         let (model, clock) = begin(&source, &settings, purpose)?;
         let mut run = Self {
             auto_speed: text::rounded(model.period() / SECONDS_PER_TURN, 2),
+            opened_on_gpu: model.is_on_gpu(),
+            place: Place::first(clock, settings.clone(), model.is_on_gpu()),
             source,
             purpose,
             model,
             ruined: false,
             watched: false,
-            place: Place::first(clock, settings.clone()),
             opening: settings,
             start_time: clock.time(),
             schedule: Vec::new(),
@@ -192,6 +200,16 @@ impl Run {
         start.elapsed().as_secs_f64()
     }
 
+    /// For a benchmark, which has no use for the clock.
+    pub(crate) fn into_model(self) -> Box<dyn Model> {
+        self.model
+    }
+
+    /// See [`Model::finish`].
+    pub(crate) fn finish(&mut self) {
+        self.model.finish();
+    }
+
     pub(crate) fn time(&self) -> f64 {
         self.place.clock.time()
     }
@@ -237,14 +255,6 @@ impl Run {
         let mut settings = self.opening.clone();
         self.place.chosen.iter().for_each(|(key, value)| settings.set(key, value.clone()));
         settings
-    }
-
-    /// The viewer's changes to the physics, with their times.
-    pub(crate) fn changes(&self) -> impl Iterator<Item = (f64, &Change)> {
-        self.log.iter().filter_map(|logged| match &logged.event {
-            Event::Change(change) => Some((logged.time, change)),
-            Event::ShortStepTo(_) => None,
-        })
     }
 
     pub(super) fn schedule(&self) -> &[(f64, Change)] {
@@ -297,6 +307,7 @@ impl Run {
         while let Some(change) = self.next_due() {
             outcome = outcome.and(self.change(&change));
         }
+        self.log_device();
         outcome
     }
 

@@ -103,7 +103,7 @@ impl Run {
                 self.model.discard();
                 let clock: Clock;
                 (self.model, clock) = super::begin(&self.source, &self.opening, self.purpose)?;
-                Place::first(clock, self.opening.clone())
+                Place::first(clock, self.opening.clone(), self.opened_on_gpu)
             }
         };
         for (spec, value) in self.place.settings.iter().filter(|(spec, _)| spec.effect == Effect::View) {
@@ -127,6 +127,7 @@ impl Run {
             {
                 match logged.event.clone() {
                     Event::Change(change) => self.choose(&change).inspect_err(|_| self.ruin())?,
+                    Event::Moved { to_gpu } => self.place.on_gpu = to_gpu,
                     Event::ShortStepTo(time) => {
                         end = Some(time);
                         break;

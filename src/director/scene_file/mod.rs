@@ -9,6 +9,7 @@ pub(crate) use paths::Home;
 
 use crate::camera::Camera;
 use crate::change::{Change, Cue};
+use crate::compute::Accelerator;
 use crate::flight::Flight;
 use crate::params::Settings;
 use crate::{models, text};
@@ -46,6 +47,8 @@ pub(crate) struct SceneFile {
 pub(super) struct Made {
     pub(super) build: String,
     pub(super) processor: String,
+    /// That of any physics on a graphics card.
+    pub(super) adapter: Option<String>,
 }
 
 /// How it was first drawn, which is how `render` draws it unless told otherwise.
@@ -78,7 +81,7 @@ pub(crate) struct Entry {
 impl Made {
     pub(super) fn here() -> Self {
         let processor = format!("{} {}", std::env::consts::ARCH, models::vector_instructions());
-        Self { build: env!("MASSCLOUD_BUILD").to_owned(), processor }
+        Self { build: env!("MASSCLOUD_BUILD").to_owned(), processor, adapter: Accelerator::shared().name() }
     }
 }
 

@@ -54,10 +54,10 @@ impl SceneFile {
         Ok(Self {
             source: paths::resolve(&source, file),
             checksum: table.get("checksum").map(plain),
-            made: section(&table, "made", &["build", "processor"], |made| {
+            made: section(&table, "made", &["build", "processor", "adapter"], |made| {
                 let [build, processor] =
                     ["build", "processor"].map(|key| made.get(key).map(plain).unwrap_or_default());
-                Ok(Made { build, processor })
+                Ok(Made { build, processor, adapter: made.get("adapter").map(plain) })
             })?,
             video: section(&table, "video", &["size", "fps"], video)?.unwrap_or_default(),
             set: settings(&table, file)?,

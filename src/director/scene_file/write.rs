@@ -16,6 +16,7 @@ impl SceneFile {
                 string(&made.build),
                 string(&made.processor)
             );
+            text += &line("adapter", made.adapter.as_deref().map(string));
         }
         if self.video != Default::default() {
             text += "\n[video]\n";

@@ -1,4 +1,5 @@
 mod bezier;
+mod card;
 mod clocks;
 mod few;
 mod gravity;

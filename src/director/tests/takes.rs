@@ -49,7 +49,7 @@ fn whim(director: &mut Director, random: &mut Random) {
     }
 }
 
-fn tick(director: &mut Director) {
+pub(super) fn tick(director: &mut Director) {
     if !director.paused() {
         director.play(1.0 / FPS, |_| true).unwrap();
     }
@@ -88,12 +88,12 @@ fn perform_in(scene: &str, path: &Path, seed: u64, frames: u32, whims: f64) -> V
     shown
 }
 
-fn player(path: &Path, set: &[(&str, &str)]) -> (Player, Director) {
+pub(super) fn player(path: &Path, set: &[(&str, &str)]) -> (Player, Director) {
     let mut director = Director::open(Request::new(path, set)).unwrap();
     (Player::new(&mut director).unwrap(), director)
 }
 
-fn new_path() -> (tempfile::TempDir, PathBuf) {
+pub(super) fn new_path() -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("take.toml");
     (folder, path)

@@ -1,6 +1,7 @@
 //! Where a frame is centered, and how much of the cloud it takes in.
 
 use super::Cloud;
+use super::columns::Columns;
 use super::hosts::{Galaxies, Host};
 use crate::bodies::{self, Body, Ranked};
 use crate::frame::{Frame, Label};
@@ -13,13 +14,13 @@ const NAMED_GAPS: (f64, f64) = (6.0, 10.0);
 
 impl Cloud {
     /// `sample` stands for the bodies that shine. Gives the galaxies, as seen from the frame's center.
-    pub(super) fn aim(&self, sample: &[Body], lag: f32, frame: &mut Frame) -> Vec<Host> {
+    pub(super) fn aim(&self, first: &Columns, sample: &[Body], lag: f32, frame: &mut Frame) -> Vec<Host> {
         frame.center_of_mass = self.scale.world_position(self.center);
         (frame.unit, frame.home_radius) = (self.scale.length, self.looks.home_radius);
         frame.swell = self.scale.length / self.looks.home_length;
         frame.labels.clear();
         if let Some(galaxies) = self.galaxies() {
-            return self.follow(galaxies, sample, lag, frame);
+            return self.follow(galaxies, self.hosts(first, lag), sample, frame);
         }
         let steady = self.mirrored && !self.field.solver.is_true();
         frame.center = if steady { frame.center_of_mass } else { bodies::bulk_center(sample) };
@@ -27,8 +28,14 @@ impl Cloud {
         vec![Host::ONLY]
     }
 
-    fn follow(&self, galaxies: Galaxies, sample: &[Body], lag: f32, frame: &mut Frame) -> Vec<Host> {
-        let (mut hosts, unit) = (self.hosts(lag), self.scale.length);
+    fn follow(
+        &self,
+        galaxies: Galaxies,
+        mut hosts: Vec<Host>,
+        sample: &[Body],
+        frame: &mut Frame,
+    ) -> Vec<Host> {
+        let unit = self.scale.length;
         let stars = hosts.iter().map(|host| host.stars).sum::<f32>().max(1.0);
         let middle: Vec3 = hosts.iter().map(|host| host.center * host.stars / stars).sum();
         hosts.iter_mut().for_each(|host| host.center -= middle);

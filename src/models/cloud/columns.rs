@@ -106,6 +106,14 @@ impl Columns {
         self.blocks[slot / BLOCK].set(slot % BLOCK, point);
     }
 
+    /// Each with the number of its bodies.
+    pub(super) fn filled_blocks(&self) -> impl IndexedParallelIterator<Item = (&Block, usize)> {
+        self.blocks
+            .par_iter()
+            .enumerate()
+            .map(|(index, block)| (&**block, BLOCK.min(self.len - index * BLOCK)))
+    }
+
     /// Replaces each body in `slots`, in parallel.
     pub(super) fn update(&mut self, slots: Range<usize>, new: impl Fn(usize, Point) -> Point + Sync) {
         self.blocks.par_iter_mut().enumerate().for_each(|(index, block)| {

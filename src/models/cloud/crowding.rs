@@ -26,9 +26,16 @@ pub(super) struct Crowding {
 }
 
 impl Crowding {
+    pub(super) const NUMBERS: usize = 2 * CELLS * CELLS;
+
     pub(super) fn measure(gas: impl Iterator<Item = Vec3> + Clone, with_outskirts: bool) -> Self {
         let outskirts = with_outskirts.then(|| Map::measure(gas.clone(), HALF_WIDTHS[1]));
         Self { disk: Map::measure(gas, HALF_WIDTHS[0]), outskirts }
+    }
+
+    /// Both maps, as crowding.wgsl reads them.
+    pub(super) fn numbers(&self) -> impl Iterator<Item = f32> {
+        self.disk.cells.iter().chain(&self.outskirts.as_ref().unwrap_or(&self.disk).cells).copied()
     }
 
     #[inline]

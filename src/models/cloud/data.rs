@@ -99,6 +99,7 @@ impl Cloud {
         cloud.kept_masses = (0..len).map(|slot| cloud.columns.get(slot).mass).collect();
         cloud.shown = 0..settings.get(&COUNT) as usize;
         cloud.weigh();
+        cloud.choose_device(settings);
         cloud.solve().map_err(|_| {
             Error::input("some bodies are over 1e18 times farther out than the rest; remove those rows")
         })?;
@@ -107,6 +108,12 @@ impl Cloud {
         cloud.looks.styles = vec![Style::default(); len];
         cloud.looks.home_length = length;
         Ok(cloud)
+    }
+
+    /// That of a row of the file, if it is shown.
+    pub(super) fn slot_of(&self, row: usize) -> Option<usize> {
+        let Supply::Data(data) = &self.supply else { return None };
+        Some(data.slots[row] as usize).filter(|slot| self.shown.contains(slot))
     }
 
     pub(super) fn portray(&self, data: &Data, sampling: &Sampling<'_>, frame: &mut Frame) {

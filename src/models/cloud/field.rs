@@ -15,7 +15,7 @@ use glam::{DVec3, Vec3, Vec4};
 use std::ops::Range;
 
 /// Hidden bodies only have to be about right when they come back.
-const FOR_HIDDEN: Method = Method::Tree { tolerance: 1e-2 };
+pub(super) const FOR_HIDDEN: Method = Method::Tree { tolerance: 1e-2 };
 /// Nearer than the root of this, softening included, a body feels no center pull.
 const AT_THE_CENTER: f64 = 1e-24;
 /// The most bodies for `direct`, whose step then takes minutes; and the most to draw, when it takes seconds.
@@ -56,41 +56,56 @@ impl Solver {
 /// In internal units, with G = 1.
 pub(super) struct Field {
     pub(super) solver: Solver,
-    shown: Range<usize>,
-    softening: f64,
-    center: DVec3,
-    mass: f64,
+    pub(super) shown: Range<usize>,
+    pub(super) softening: f64,
+    pub(super) center: DVec3,
+    pub(super) mass: f64,
     gravity: Gravity,
     /// Hidden bodies get a solution of their own, so that keeping them changes no other body's bits.
     hidden: Option<Gravity>,
 }
 
 impl Cloud {
-    /// Brings the forces up to date. Where that fails outside a step, the next step fails too.
-    pub(super) fn solve(&mut self) -> std::result::Result<(), NotFinite> {
-        let (is_generated, softening) = (self.blueprint().is_some(), self.softening / self.scale.length);
-        let Self { field, columns, shown, kept_masses, .. } = self;
+    /// Tells the field all but the bodies.
+    pub(super) fn set_field(&mut self) {
+        let Self { field, shown, .. } = self;
         (field.shown, field.softening, field.center, field.mass) =
-            (shown.clone(), softening, self.center, self.mass_sum);
-        let Solver::True(method) = field.solver else { return Ok(()) };
-        let body = |slot: usize| columns.position_and_mass(slot);
-        field.gravity.solve(method, softening as f32, shown.len(), |index| body(shown.start + index))?;
-        if self.purpose == Purpose::Numbers || shown.end >= columns.len() {
+            (shown.clone(), self.softening / self.scale.length, self.center, self.mass_sum);
+        if self.purpose == Purpose::Numbers || shown.end >= self.columns.len() || !field.solver.is_true() {
             field.hidden = None;
-            return Ok(());
+        } else {
+            field.hidden.get_or_insert_with(Gravity::new);
         }
-        // A scene's reserve moves under its own gravity, since a few heavy bodies would stir it hot.
-        // A file's may be millions, which cost less with no mass.
-        let own: &[f32] = if is_generated { kept_masses } else { &[] };
-        let share = (field.mass / own.iter().copied().map(f64::from).sum::<f64>()) as f32;
-        let in_reserve =
-            |slot: usize| own.get(slot).map_or(body(slot), |mass| body(slot).with_w(mass * share));
-        field.hidden.get_or_insert_with(Gravity::new).solve(
-            FOR_HIDDEN,
-            softening as f32,
-            columns.len(),
-            in_reserve,
-        )
+    }
+
+    /// The mass that each slot has in the hidden bodies' solution. A scene's reserve moves under its own
+    /// gravity, since a few heavy bodies would stir it hot. A file's may be millions, which cost less
+    /// with no mass.
+    pub(super) fn hidden_masses(&self) -> impl Fn(usize) -> f32 + Sync {
+        let (own, columns) =
+            (if self.blueprint().is_some() { &self.kept_masses[..] } else { &[] }, &self.columns);
+        let share = (self.mass_sum / own.iter().copied().map(f64::from).sum::<f64>()) as f32;
+        move |slot| own.get(slot).map_or_else(|| columns.get(slot).mass, |mass| mass * share)
+    }
+
+    /// Brings the forces up to date with the host's bodies. Where that fails outside a step, the next
+    /// step fails too.
+    pub(super) fn solve(&mut self) -> std::result::Result<(), NotFinite> {
+        self.set_field();
+        if let Some(outcome) = self.solve_on_card() {
+            return outcome;
+        }
+        let Solver::True(method) = self.field.solver else { return Ok(()) };
+        let (columns, first, softening) = (&self.columns, self.shown.start, self.field.softening as f32);
+        let body = |slot: usize| columns.position_and_mass(slot);
+        self.field.gravity.solve(method, softening, self.shown.len(), |index| body(first + index))?;
+        let Some(mut hidden) = self.field.hidden.take() else { return Ok(()) };
+        let outcome = {
+            let mass = self.hidden_masses();
+            hidden.solve(FOR_HIDDEN, softening, columns.len(), |slot| body(slot).with_w(mass(slot)))
+        };
+        self.field.hidden = Some(hidden);
+        outcome
     }
 }
 
@@ -105,6 +120,16 @@ impl Field {
             gravity: Gravity::new(),
             hidden: None,
         }
+    }
+
+    pub(super) fn has_hidden(&self) -> bool {
+        self.hidden.is_some()
+    }
+
+    /// Takes a graphics card's forces, which are for every slot or for none.
+    pub(super) fn adopt(&mut self, forces: &[Vec4]) {
+        self.gravity.adopt(forces.get(self.shown.clone()).unwrap_or_default());
+        self.hidden.iter_mut().for_each(|hidden| hidden.adopt(forces));
     }
 
     /// The acceleration of the sixteen bodies from a slot on, which are at `position`.

@@ -86,6 +86,7 @@ impl Cloud {
         let mut cloud = Self::empty(Supply::Generated { blueprint, seed: 0 }, scale, settings, purpose);
         cloud.shown = 0..count;
         cloud.looks = Looks::new(blueprint.lighting, blueprint.radius * blueprint.length, blueprint.length);
+        cloud.choose_device(settings);
         cloud.reform(settings);
         Ok(cloud)
     }
@@ -142,6 +143,8 @@ impl Cloud {
                 self.warm(settings.get(&SEED));
             }
             self.rebalance();
+            // The card must have the new velocities.
+            self.solve_on_card();
         }
         let totals = self.columns.totals();
         self.scale.place(&totals, (place, DVec3::ZERO));

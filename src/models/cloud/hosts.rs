@@ -1,6 +1,6 @@
 //! The galaxies within a cloud: where each one's nucleus is now, and how its disk lies.
 
-use super::columns::Point;
+use super::columns::{Columns, Point};
 use super::{Cloud, Role, SAMPLE};
 use crate::bodies::{self, Ranked};
 use glam::{Quat, Vec3};
@@ -38,7 +38,7 @@ impl Cloud {
     }
 
     /// As they were this long ago. A cloud without galaxies of its own is one, in the xy plane.
-    pub(super) fn hosts(&self, lag: f32) -> Vec<Host> {
+    pub(super) fn hosts(&self, first: &Columns, lag: f32) -> Vec<Host> {
         let Some(galaxies) = self.galaxies() else {
             let center =
                 ((bodies::bulk_center(&self.sample()) - self.scale.origin) / self.scale.length).as_vec3();
@@ -50,7 +50,7 @@ impl Cloud {
             let own = |&slot: &usize| {
                 self.looks.styles[slot].host == host && self.looks.styles[slot].role != Role::Dark
             };
-            let stars = self.shown.clone().take(4 * SAMPLE).filter(own).map(|slot| self.columns.get(slot));
+            let stars = self.shown.clone().take(Host::SAMPLE).filter(own).map(|slot| first.get(slot));
             let earlier = |star: Point| Point { position: star.position - star.velocity * lag, ..star };
             Host::of(&stars.map(earlier).collect::<Vec<Point>>())
         };
@@ -59,8 +59,15 @@ impl Cloud {
 }
 
 impl Host {
+    /// How many of the first bodies the galaxies are found by.
+    pub(super) const SAMPLE: usize = 4 * SAMPLE;
     pub(super) const ONLY: Self =
         Self { center: Vec3::ZERO, velocity: Vec3::ZERO, flatten: Quat::IDENTITY, stars: 1.0 };
+
+    #[inline]
+    pub(super) fn in_disk(&self, position: Vec3) -> Vec3 {
+        self.flatten * (position - self.center)
+    }
 
     /// The weights fade with distance, so all of it glides as the stars move.
     fn of(stars: &[Point]) -> Self {

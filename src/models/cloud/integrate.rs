@@ -58,32 +58,54 @@ impl Integrator {
     }
 }
 
+/// One step, in internal units.
+#[derive(Clone, Copy)]
+pub(super) struct Stride {
+    integrator: Integrator,
+    g: f64,
+    dt: f64,
+}
+
+impl Stride {
+    /// Forces are found anew after the first. Runge–Kutta is not made of kicks.
+    pub(super) fn kicks(self) -> Option<Vec<Kick>> {
+        let (whole, drift) = ((self.g * self.dt) as f32, self.dt as f32);
+        let (half, kick) = (whole / 2.0, |before: f32, drift: f32, after: f32| Kick { before, drift, after });
+        Some(match self.integrator {
+            Integrator::Euler => vec![kick(whole, drift, 0.0)],
+            Integrator::ExplicitEuler => vec![kick(0.0, drift, whole)],
+            Integrator::ConstantAcceleration => vec![kick(half, drift, half)],
+            Integrator::Leapfrog => vec![kick(half, drift, 0.0), kick(half, 0.0, 0.0)],
+            Integrator::Rk4 => return None,
+        })
+    }
+}
+
 impl Cloud {
     pub(super) fn advance(&mut self, world_dt: f64) -> Result<(), NotFinite> {
         let (dt, g) = (world_dt / self.scale.time(), self.scale.internal_g(self.g));
-        let (h, kick) = (dt as f32, (g * dt) as f32);
+        let stride = Stride { integrator: self.integrator, g, dt };
         self.scale.origin += self.scale.drift * world_dt;
-        match self.integrator {
-            Integrator::Euler if self.field.solver == Solver::Center => self.fused_step(g, dt)?,
-            Integrator::Euler => self.move_by(Kick { before: kick, drift: h, after: 0.0 })?,
-            Integrator::ExplicitEuler => self.move_by(Kick { before: 0.0, drift: h, after: kick })?,
-            Integrator::ConstantAcceleration => {
-                self.move_by(Kick { before: kick / 2.0, drift: h, after: kick / 2.0 })?
-            }
-            Integrator::Leapfrog => {
-                self.move_by(Kick { before: kick / 2.0, drift: h, after: 0.0 })?;
-                let moment =
-                    Kick { before: kick / 2.0, drift: 0.0, after: 0.0 }.apply(&mut self.columns, &self.field);
-                moment.is_finite().then_some(()).ok_or(NotFinite)?;
-            }
-            Integrator::Rk4 => self.runge_kutta(h, kick)?,
-        }
+        let center = self.take_on_card(stride).unwrap_or_else(|| self.take(stride).map(|()| self.center))?;
         // True gravity keeps the center of mass on its course, and far bodies may put it outside the cloud.
-        if self.field.solver == Solver::Center && self.center.length() > ORIGIN_SLACK {
+        if self.field.solver == Solver::Center && center.length() > ORIGIN_SLACK {
+            self.fetch();
             self.recenter();
             self.solve()?;
         }
         (self.center.is_finite() && self.scale.origin.is_finite()).then_some(()).ok_or(NotFinite)
+    }
+
+    /// Moves the host's bodies.
+    pub(super) fn take(&mut self, stride: Stride) -> Result<(), NotFinite> {
+        let Stride { integrator, g, dt } = stride;
+        if integrator == Integrator::Euler && self.field.solver == Solver::Center {
+            return self.fused_step(g, dt);
+        }
+        let Some(kicks) = stride.kicks() else { return self.runge_kutta(dt as f32, (g * dt) as f32) };
+        self.move_by(kicks[0])?;
+        let is_finite = kicks[1..].iter().all(|kick| kick.apply(&mut self.columns, &self.field).is_finite());
+        is_finite.then_some(()).ok_or(NotFinite)
     }
 
     fn fused_step(&mut self, g: f64, dt: f64) -> Result<(), NotFinite> {

@@ -1,7 +1,7 @@
 //! Measuring a cloud: what should be conserved, and how true its forces are.
 
 use super::Cloud;
-use super::columns::{BLOCK, BLOCKS_PER_TASK, Block, widened};
+use super::columns::{BLOCK, BLOCKS_PER_TASK, Block, Totals, widened};
 use super::field::{Field, Solver};
 use crate::models::gravity::Method;
 use crate::models::readings::{Exact, energy_size};
@@ -14,19 +14,30 @@ use std::ops::Range;
 /// The exact sums are shared out in this many parts, whatever the number of threads.
 const PARTS: usize = 64;
 const SUMS: usize = 11;
+/// About how many times faster a step is on a graphics card.
+const CARD_SPEEDUP: f64 = 30.0;
+
+/// The sums of mass times: 1, velocity, x × v, v², minus the potential, x·a and x².
+pub(super) type Sums = [f64; SUMS];
 
 impl Cloud {
-    pub(super) fn measure_conserved(&self) -> Conserved {
-        let (scale, field, level, len) = (&self.scale, &self.field, Level::new(), self.shown.end);
+    pub(super) fn sums(&self) -> Sums {
+        let (field, level, len) = (&self.field, Level::new(), self.shown.end);
         let blocks = self.columns.blocks[..len.div_ceil(BLOCK)].par_iter().enumerate();
-        let parts: Vec<[f64; SUMS]> = (blocks.with_min_len(BLOCKS_PER_TASK / 2))
+        let parts: Vec<Sums> = (blocks.with_min_len(BLOCKS_PER_TASK / 2))
             .map(|(index, block)| {
                 let first = index * BLOCK;
                 dispatch!(level, simd => sum_block(simd, block, first..len.min(first + BLOCK), self.center, field))
             })
             .collect();
-        let [mass, px, py, pz, lx, ly, lz, motion, depth, virial, reach] =
-            std::array::from_fn(|sum| parts.iter().map(|part| part[sum]).sum::<f64>());
+        std::array::from_fn(|sum| parts.iter().map(|part| part[sum]).sum())
+    }
+
+    pub(super) fn conserved_by(
+        &self,
+        [mass, px, py, pz, lx, ly, lz, motion, depth, virial, reach]: Sums,
+    ) -> Conserved {
+        let (scale, field) = (&self.scale, &self.field);
         let (g, per_mass) = (scale.internal_g(self.g), if mass > 0.0 { mass.recip() } else { 0.0 });
         let momentum = DVec3::new(px, py, pz);
         let kinetic = (motion - momentum.length_squared() * per_mass).max(0.0) / 2.0;
@@ -46,6 +57,29 @@ impl Cloud {
                 of_momentum * scale.length * (mass * reach).sqrt() * speed,
             ],
             virial_ratio: 2.0 * kinetic / (g * virial).abs(),
+        }
+    }
+
+    /// Those of the present bodies, wherever they are.
+    pub(super) fn totals(&mut self) -> Totals {
+        let Some([mass, px, py, pz, ..]) = self.sums_on_card() else { return self.columns.totals() };
+        Totals { mass, center: self.center, velocity: DVec3::new(px, py, pz) / mass.max(f64::MIN_POSITIVE) }
+    }
+
+    /// Finds the forces anew, and changes nothing.
+    pub(super) fn evaluate(&mut self) {
+        let is_true = self.field.solver.is_true();
+        let on_card = self.on_card(|cloud, voyage| {
+            voyage.card.solve(&cloud.field)?;
+            if is_true { voyage.card.work.finish() } else { voyage.card.measure(&cloud.field).map(drop) }
+        });
+        if on_card.is_none() && self.solve().is_ok() && !is_true {
+            // Center pull stores no forces, so they are found and dropped.
+            let each = |slot: usize, point| {
+                let (acceleration, potential) = self.field.at(slot, &point);
+                acceleration.extend(potential).to_array()
+            };
+            std::hint::black_box((self.columns.totals(), self.columns.sum(each)));
         }
     }
 
@@ -83,11 +117,12 @@ impl Cloud {
 
     /// From the speeds in docs/performance.md.
     pub(super) fn exact_force_cost(&self) -> f64 {
-        match self.field.solver {
+        let on_the_processor = match self.field.solver {
             Solver::Center => 1.5,
             Solver::True(Method::Direct) => 8.0 / self.shown.len() as f64,
             Solver::True(Method::Tree { .. }) => 0.005,
-        }
+        };
+        on_the_processor * if self.voyage.is_some() { CARD_SPEEDUP } else { 1.0 }
     }
 }
 
@@ -113,15 +148,8 @@ fn add_block<S: Simd>(simd: S, block: &Block, len: usize, place: DVec3, softenin
     sum.sizes += sizes.reduce_sum();
 }
 
-/// The sums of mass times: 1, velocity, x × v, v², minus the potential, x·a and x².
 #[inline(always)]
-fn sum_block<S: Simd>(
-    simd: S,
-    block: &Block,
-    slots: Range<usize>,
-    center: DVec3,
-    field: &Field,
-) -> [f64; SUMS] {
+fn sum_block<S: Simd>(simd: S, block: &Block, slots: Range<usize>, center: DVec3, field: &Field) -> Sums {
     let one = f64x8::splat(simd, 1.0);
     let mut sums = [f64x8::splat(simd, 0.0); SUMS];
     for start in (0..slots.len()).step_by(8) {

@@ -3,12 +3,16 @@
 //! Bodies live in slots, in an order where any first part is a fair sample. The `shown` slots are
 //! the cloud. The others have no mass and move unseen, ready for when the count goes up again.
 
+mod advice;
 mod aim;
 mod balance;
+mod card;
 mod center;
+mod change;
 mod columns;
 mod crowding;
 mod data;
+mod dress;
 mod field;
 mod generate;
 mod hosts;
@@ -19,14 +23,17 @@ mod measure;
 mod neighborhoods;
 mod palette;
 pub(crate) mod params;
+mod placement;
 mod recount;
 mod relatives;
 mod save;
 mod scale;
+mod shuttle;
 mod style;
 #[cfg(test)]
 mod tests;
 mod timestep;
+mod voyage;
 
 pub(crate) use balance::Balance;
 pub(crate) use data::Original;
@@ -36,24 +43,23 @@ pub(crate) use hosts::Galaxies;
 pub(crate) use style::{Role, Style};
 pub(crate) use timestep::PLUNGING_STEP;
 
-use super::gravity::Method;
-use super::{Advice, Conserved, Force, ForceErrors, Gravity, Mark, Model, Purpose, Sampling, Stop};
+use super::{Purpose, Sampling};
 use crate::bodies::{Body, Details, Kinds};
-use crate::change::{Change, ModelAction};
-use crate::error::{Error, Result};
+use crate::compute::Accelerator;
 use crate::frame::{Frame, Lighting};
-use crate::params::{Effect, Settings, Value};
-use crate::state::State;
+use crate::params::{Settings, Value};
 use center::Kernel;
 use columns::Columns;
 use field::Field;
 use glam::DVec3;
 use integrate::{Integrator, Stages};
-use params::{COUNT, DEVICE, DT, G, G_CHANGE, INTEGRATOR, REFORM, SOFTENING, SOLVER, TOLERANCE};
+use params::{DEVICE, DT, G, G_CHANGE, INTEGRATOR, SOFTENING};
 use scale::Scale;
 use std::f64::consts::TAU;
 use std::ops::Range;
+use std::sync::Arc;
 use timestep::Pace;
+use voyage::Voyage;
 
 /// How many bodies stand for the cloud in estimates.
 const SAMPLE: usize = 2048;
@@ -64,6 +70,9 @@ pub(crate) struct Cloud {
     field: Field,
     integrator: Integrator,
     stages: Vec<Stages>,
+    /// While there is one, the columns, the field and the center may be behind. See [`Cloud::fetch`].
+    voyage: Option<Box<Voyage>>,
+    accelerator: Arc<Accelerator>,
     scale: Scale,
     shown: Range<usize>,
     /// Whether it was formed as pairs of twins.
@@ -108,6 +117,8 @@ impl Cloud {
             field: Field::new(Solver::of(settings)),
             integrator: Integrator::of(settings),
             stages: Vec::new(),
+            voyage: None,
+            accelerator: Accelerator::shared(),
             scale,
             shown: 0..0,
             mirrored: false,
@@ -145,105 +156,20 @@ impl Cloud {
 
     /// The first shown bodies, in the world.
     fn sample(&self) -> Vec<Body> {
-        self.shown.clone().take(SAMPLE).map(|slot| self.scale.world(self.columns.get(slot))).collect()
+        self.shown.clone().take(SAMPLE).map(|slot| self.body(slot)).collect()
     }
 
-    fn set_g(&mut self, g: f64) -> Result<()> {
-        if self.gentle && g > 0.0 && self.g > 0.0 {
-            let k = g / self.g;
-            let mut scale = self.scale;
-            scale.squeeze(k, &self.columns.totals());
-            if !(1e-120..1e120).contains(&scale.time()) {
-                return Err(Error::input(
-                    "that is too large a change of G to make gently; set g_change to sudden",
-                ));
-            }
-            self.scale = scale;
-            self.softening /= k;
-            self.balanced_g *= k;
-        } else {
-            self.disturbed |= g != self.g;
-        }
-        self.g = g;
-        Ok(())
+    fn body(&self, slot: usize) -> Body {
+        self.scale.world(self.columns.get(slot))
     }
 
-    fn set_solver(&mut self, settings: &Settings) -> Result<()> {
-        let (before, solver) = (self.field.solver, Solver::of(settings));
-        if solver == before {
-            return Ok(());
-        }
-        solver.check_count(self.shown.len(), self.purpose)?;
-        if solver.is_true() == before.is_true() {
-            self.field.solver = solver;
-            let _ = self.solve();
-            return Ok(());
-        }
-        recount::check_room_to_solve(self.columns.len(), solver)?;
-        self.field = Field::new(solver);
-        self.trim_reserve();
-        let _ = self.solve();
-        self.find_unbinding_share();
-        self.measure_pace();
-        Ok(())
-    }
-
-    /// In the source's order.
-    fn shown_slots(&self) -> Box<dyn Iterator<Item = usize> + '_> {
-        match &self.supply {
-            Supply::Generated { .. } => Box::new(self.shown.clone()),
-            Supply::Data(data) => Box::new(
-                data.slots.iter().map(|&slot| slot as usize).filter(|slot| self.shown.contains(slot)),
-            ),
-        }
-    }
-}
-
-impl Model for Cloud {
     fn dt(&self) -> f64 {
         self.fixed_dt.unwrap_or_else(|| self.suggested_dt())
     }
 
-    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
-        Ok(self.advance(dt)?)
-    }
-
-    fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
-        match *change {
-            Change::Set(key, _) if key == COUNT.spec.key => self.recount(settings.get(&COUNT) as usize)?,
-            Change::Set(key, _) if key == G.spec.key => self.set_g(settings.get(&G))?,
-            Change::Set(key, _) if key == SOFTENING.spec.key => {
-                self.softening = settings.get(&SOFTENING);
-                let _ = self.solve();
-                self.measure_pace();
-            }
-            Change::Set(key, _) if settings.spec(key)?.effect != Effect::Reform => {
-                self.set_solver(settings)?;
-                self.integrator = Integrator::of(settings);
-                self.gentle = settings.get(&G_CHANGE) == "gentle";
-                self.fixed_dt = settings.get(&DT);
-            }
-            Change::Set(..) | Change::Act(..) => self.reform(settings),
-        }
-        Ok(())
-    }
-
-    fn save(&self, state: &mut State) {
-        self.save_to(state);
-    }
-
-    fn restore(&mut self, state: &State, settings: &Settings) -> Result<()> {
-        self.restore_from(state, settings)
-    }
-
-    fn transforms(&self, key: &str) -> bool {
-        // A file restarts exactly as it was read.
-        key == G.spec.key && self.gentle && self.g > 0.0 && self.blueprint().is_some()
-    }
-
     fn discard(&mut self) {
         (self.columns, self.shown, self.center) = (Columns::default(), 0..0, DVec3::ZERO);
-        (self.field, self.stages) = (Field::new(self.field.solver), Vec::new());
+        (self.field, self.stages, self.voyage) = (Field::new(self.field.solver), Vec::new(), None);
         self.looks.styles = Vec::new();
         self.looks.restyled(0);
     }
@@ -252,7 +178,7 @@ impl Model for Cloud {
         settings.set(DT.spec.key, Value::Number(self.dt()));
         settings.set(SOFTENING.spec.key, Value::Number(self.softening));
         settings.set(INTEGRATOR.spec.key, Value::Choice(self.integrator.key()));
-        settings.set(DEVICE.key, Value::Choice("cpu"));
+        settings.set(DEVICE.spec.key, Value::Choice(if self.voyage.is_some() { "gpu" } else { "cpu" }));
         self.blueprint().inspect(|blueprint| (blueprint.resolve)(settings));
     }
 
@@ -270,21 +196,10 @@ impl Model for Cloud {
         }
     }
 
-    fn count(&self) -> usize {
-        self.shown.len()
-    }
-
-    fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
-        Box::new(self.shown_slots().map(|slot| self.scale.world(self.columns.get(slot))))
-    }
-
     fn details(&self) -> Details {
         if let Supply::Data(data) = &self.supply {
-            return data
-                .original
-                .bodies
-                .details
-                .lasting(&Vec::from_iter(self.shown_slots().map(|slot| data.rows[slot])));
+            let rows = (0..data.slots.len()).filter(|&row| self.slot_of(row).is_some());
+            return data.original.bodies.details.lasting(&Vec::from_iter(rows.map(|row| row as u32)));
         }
         let code = |style: &Style| if style.role == Role::Dark { Kinds::HALO } else { Kinds::DISK };
         let codes: Vec<u8> =
@@ -293,78 +208,5 @@ impl Model for Cloud {
             kinds: Kinds::of_gadget(if codes.contains(&Kinds::HALO) { codes } else { Vec::new() }),
             ..Details::default()
         }
-    }
-
-    fn conserved(&self) -> Conserved {
-        self.measure_conserved()
-    }
-
-    fn evaluate(&mut self) {
-        let _ = self.solve();
-        if !self.field.solver.is_true() {
-            // Center pull stores no forces, so they are found and dropped.
-            let each = |slot: usize, point| {
-                let (acceleration, potential) = self.field.at(slot, &point);
-                acceleration.extend(potential).to_array()
-            };
-            std::hint::black_box((self.columns.totals(), self.columns.sum(each)));
-        }
-    }
-
-    fn gravity(&self) -> Option<&dyn Gravity> {
-        Some(self)
-    }
-
-    fn actions(&self) -> &'static [ModelAction] {
-        if self.blueprint().is_some() { &[REFORM] } else { &[] }
-    }
-
-    fn advice(&self) -> Advice {
-        let switched = self.blueprint().is_some() && self.formed_true != self.field.solver.is_true();
-        let caveat = match self.field.solver {
-            _ if switched => {
-                "The scene was formed under the other law, and is out of balance. Re-form, above, mends that."
-            }
-            Solver::Center => {
-                "Center pull: each body is drawn only toward the center of mass. It is a fast shortcut, \
-                 not Newton's N-body gravity."
-            }
-            Solver::True(Method::Direct) => "True gravity: every body pulls every other, pair by pair.",
-            Solver::True(Method::Tree { .. }) => {
-                "True gravity: every body pulls every other, and far ones do so in groups."
-            }
-        };
-        let is_tree = matches!(self.field.solver, Solver::True(Method::Tree { .. }));
-        let mut advice = Advice {
-            caveat: Some((SOLVER.spec.key, caveat)),
-            approximate: !self.field.solver.is_true(),
-            idle: Vec::from_iter((!is_tree).then_some(TOLERANCE.spec.key)),
-            ..Advice::default()
-        };
-        if !self.gentle {
-            advice.marks.push(Mark {
-                key: G.spec.key,
-                value: self.unbinding_share * self.balanced_g,
-                label: "flies apart",
-            });
-        }
-        if !self.gentle || self.disturbed || switched {
-            advice.actions.extend(self.actions());
-        }
-        advice
-    }
-}
-
-impl Gravity for Cloud {
-    fn forces(&self) -> Box<dyn Iterator<Item = Force> + '_> {
-        Box::new(self.shown_slots().map(|slot| self.force_on(slot)))
-    }
-
-    fn force_errors(&self, sample: usize) -> ForceErrors {
-        self.measure_force_errors(sample)
-    }
-
-    fn steps_per_exact_force(&self) -> f64 {
-        self.exact_force_cost()
     }
 }

@@ -9,8 +9,8 @@ use crate::look::ColorBy;
 use glam::Vec3;
 
 impl Cloud {
-    /// `drawn` are the slots in the picture.
-    pub(super) fn palette(&self, color_by: ColorBy, drawn: impl Iterator<Item = usize>) -> Option<Palette> {
+    /// `drawn` are the bodies in the picture.
+    pub(super) fn palette(&self, color_by: ColorBy, drawn: impl Iterator<Item = Point>) -> Option<Palette> {
         let (title, unit) = color_by.quantity()?;
         let world_unit = match color_by {
             ColorBy::Speed => self.scale.speed,
@@ -27,7 +27,7 @@ impl Cloud {
         };
         // The ends are a fixed number of deviations from the mean logarithm. Unlike quantiles, those
         // glide as the bodies move.
-        let values = drawn.take(SAMPLE).map(|slot| palette.value(&self.columns.get(slot)));
+        let values = drawn.take(SAMPLE).map(|point| palette.value(&point));
         let logs: Vec<f64> = values.filter(|value| value.is_normal()).map(|v| f64::from(v).ln()).collect();
         let count = logs.len().max(1) as f64;
         let mean = logs.iter().sum::<f64>() / count;
@@ -43,15 +43,17 @@ impl Cloud {
 
 /// Colors bodies by a quantity, in internal units.
 pub(super) struct Palette {
-    color_by: ColorBy,
+    pub(super) color_by: ColorBy,
     center: Vec3,
-    drift: Vec3,
-    log_low: f32,
-    log_span: f32,
+    pub(super) drift: Vec3,
+    pub(super) log_low: f32,
+    pub(super) log_span: f32,
     pub(super) legend: Legend,
 }
 
 impl Palette {
+    pub(super) const SPARKLE: u8 = 2 * Tint::PLAIN;
+
     fn value(&self, point: &Point) -> f32 {
         match self.color_by {
             ColorBy::Speed => (point.velocity + self.drift).length(),
@@ -62,6 +64,6 @@ impl Palette {
 
     pub(super) fn tint(&self, point: &Point) -> Tint {
         let color = color::ramp((self.value(point).ln() - self.log_low) / self.log_span);
-        Tint { color, sparkle: 2 * Tint::PLAIN }
+        Tint { color, sparkle: Self::SPARKLE }
     }
 }

@@ -100,13 +100,22 @@ pub(super) const INTEGRATOR: Param<Option<&str>> = Param::new(Spec {
     group: Group::Physics,
     ..LIVE
 });
-pub(crate) const DEVICE: Spec = Spec {
+pub(crate) const DEVICE: Param<Option<&str>> = Param::new(Spec {
     key: "device",
     label: "Device",
+    help: "Where the physics runs. Auto takes a graphics card for the true gravity of a large cloud, if \
+           there is one that is faster than the processor.",
+    kind: Kind::Choice(&["cpu", "gpu"]),
+    default: "auto",
+    group: Group::Physics,
+    ..LIVE
+});
+/// For models that have no use for a graphics card.
+pub(crate) const CPU_ONLY: Spec = Spec {
     help: "Where the physics runs.",
     kind: Kind::Choice(&["cpu"]),
-    default: "auto",
-    ..LIVE
+    group: Spec::BASE.group,
+    ..DEVICE.spec
 };
 
 /// Changes that come together apply in this order, so `g_change` stands before `G`.
@@ -119,7 +128,7 @@ pub(crate) const PARAMS: [Spec; 9] = [
     INTEGRATOR.spec,
     DT.spec,
     SOFTENING.spec,
-    DEVICE,
+    DEVICE.spec,
 ];
 
 pub(super) const REFORM: ModelAction = ModelAction {

@@ -29,7 +29,7 @@ impl Cloud {
             Point { mass: self.kept_masses.get(slot).copied().unwrap_or(point.mass), ..point }
         };
         let parents: Vec<Point> = (first..slots.start.min(RESERVE)).map(point).collect();
-        let (hosts, styles) = (self.hosts(0.0), &mut self.looks.styles);
+        let (hosts, styles) = (self.hosts(&self.columns, 0.0), &mut self.looks.styles);
 
         let kinds: Vec<Kind> = styles[first..first + parents.len()].iter().map(kind).collect();
         // One set of neighborhoods would show as a grid among many relatives.

@@ -133,6 +133,7 @@ impl Cloud {
         (self.g, self.fixed_dt) = (settings.get(&G), settings.get(&DT));
         self.gentle = settings.get(&G_CHANGE) == "gentle";
         (self.field, self.integrator) = (Field::new(Solver::of(settings)), Integrator::of(settings));
+        self.choose_device(settings);
         let _ = self.solve();
         Ok(())
     }

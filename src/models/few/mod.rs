@@ -164,7 +164,7 @@ impl Model for Few {
     fn resolve(&self, settings: &mut Settings) {
         self.race.resolve(settings);
         settings.set(SOFTENING.spec.key, Value::Number(self.pull.softening));
-        settings.set(DEVICE.key, Value::Choice("cpu"));
+        settings.set(DEVICE.spec.key, Value::Choice("cpu"));
         if settings.get(&START).is_none() {
             settings.set(START.spec.key, Value::Text(roster::write(&self.setup.members, &self.setup.bodies)));
         }

@@ -3,11 +3,14 @@
 //!
 //! `a = Σ m (xⱼ − x) / (|xⱼ − x|² + ε²)^(3/2)        φ = −Σ m / (|xⱼ − x|² + ε²)^(1/2)`
 
+pub(crate) mod card;
 mod direct;
 mod lanes;
 #[cfg(test)]
 mod tests;
 mod tree;
+#[cfg(test)]
+mod trials;
 
 use super::NotFinite;
 use fearless_simd::Level;
@@ -16,7 +19,7 @@ use rayon::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Bodies farther out than this would overflow the squares of their distances.
-const FARTHEST: f32 = 1e18;
+pub(crate) const FARTHEST: f32 = 1e18;
 const BODIES_PER_TASK: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,6 +112,12 @@ impl Gravity {
             }
         }
         Ok(())
+    }
+
+    /// Takes the answers that were found elsewhere.
+    pub(crate) fn adopt(&mut self, answers: &[Vec4]) {
+        let own = |answer: &Vec4| Answer(answer.to_array().map(|number| number.to_bits().into()));
+        answers.par_iter().with_min_len(BODIES_PER_TASK).map(own).collect_into_vec(&mut self.answers);
     }
 
     pub(crate) fn len(&self) -> usize {

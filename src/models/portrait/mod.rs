@@ -83,6 +83,7 @@ impl Portrait {
         frame.tints.clear();
         frame.tints.extend_from_slice(&dress.tints[..count]);
         frame.dust.clear();
+        frame.resident = None;
         frame.labels.clear();
         (frame.tint_stamp, frame.legend, frame.substance) = (dress.stamp, dress.legend, dress.substance);
         frame.lighting = Lighting { total: dress.light, ranked: false, flat: false };

@@ -1,8 +1,10 @@
 //! The GPU instance buffer, in chunks that fit any adapter's limits and never have to move.
 
+use crate::compute::Rack;
 use crate::frame::{Instance, Tint};
 use crate::gpu::Gpu;
 use crate::render::table::Table;
+use bytemuck::Pod;
 use std::ops::Range;
 use wgpu::util::StagingBelt;
 use wgpu::{BindingResource, BufferSize, TextureFormat};
@@ -32,8 +34,27 @@ pub(super) struct Uploader<'a> {
     pub(super) encoder: &'a mut wgpu::CommandEncoder,
 }
 
+/// Where a frame has its items.
+#[derive(Clone, Copy)]
+pub(super) enum Supply<'a, T> {
+    Host(&'a [T]),
+    Card(&'a Rack<T>),
+}
+
 impl Uploader<'_> {
-    fn write(&mut self, target: &Table, items: &[impl bytemuck::Pod]) {
+    /// `ranks` are one chunk's.
+    fn fill<T: Pod + Send>(&mut self, target: &Table, supply: Supply<'_, T>, ranks: Range<usize>) {
+        match supply {
+            Supply::Host(items) => self.write(target, &items[ranks]),
+            Supply::Card(rack) => {
+                let (buffer, first) = rack.find(ranks.start);
+                let [start, bytes] = [first, ranks.len()].map(|items| (items * size_of::<T>()) as u64);
+                target.fill(self.encoder, buffer.slice(start..start + target.padded(bytes)));
+            }
+        }
+    }
+
+    fn write(&mut self, target: &Table, items: &[impl Pod]) {
         const ALIGNMENT: BufferSize = BufferSize::new(512).expect("it is not zero");
         let bytes: &[u8] = bytemuck::cast_slice(items);
         let Some(size) = BufferSize::new(target.padded(bytes.len() as u64)) else { return };
@@ -46,10 +67,19 @@ impl Uploader<'_> {
     }
 }
 
+fn cut(count: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..count).step_by(CHUNK).map(move |first| first..count.min(first + CHUNK))
+}
+
 impl InstanceBuffers {
-    pub(super) fn upload(&mut self, uploader: &mut Uploader<'_>, instances: &[Instance]) {
+    pub(super) fn upload(
+        &mut self,
+        uploader: &mut Uploader<'_>,
+        instances: Supply<'_, Instance>,
+        count: usize,
+    ) {
         let gpu = uploader.gpu;
-        for (index, part) in instances.chunks(CHUNK).enumerate() {
+        for (index, ranks) in cut(count).enumerate() {
             if index == self.chunks.len() {
                 self.chunks.push(Chunk {
                     first: gpu.uniform("chunk", &[(index * CHUNK) as u32, 0, 0, 0]),
@@ -57,22 +87,28 @@ impl InstanceBuffers {
                     tints: None,
                 });
             }
-            uploader.write(&self.chunks[index].instances, part);
+            uploader.fill(&self.chunks[index].instances, instances, ranks);
         }
     }
 
     /// Sends only the chunks that are new or have changed. Call it after [`Self::upload`].
-    pub(super) fn upload_tints(&mut self, uploader: &mut Uploader<'_>, tints: &[Tint], stamp: u64) {
+    pub(super) fn upload_tints(
+        &mut self,
+        uploader: &mut Uploader<'_>,
+        tints: Supply<'_, Tint>,
+        count: usize,
+        stamp: u64,
+    ) {
         let present = if stamp == self.tinted.0 { self.tinted.1 } else { 0 };
-        if tints.len() <= present {
+        if count <= present {
             return;
         }
-        for (chunk, part) in self.chunks.iter_mut().zip(tints.chunks(CHUNK)).skip(present / CHUNK) {
+        for (chunk, ranks) in self.chunks.iter_mut().zip(cut(count)).skip(present / CHUNK) {
             let new = || Table::new(uploader.gpu, "tints", CHUNK as u64, TextureFormat::Rgba8Unorm);
             let target = chunk.tints.get_or_insert_with(new);
-            uploader.write(target, part);
+            uploader.fill(target, tints, ranks);
         }
-        self.tinted = (stamp, tints.len());
+        self.tinted = (stamp, count);
     }
 
     /// The bindings of each chunk that holds some of these ranks, and its length up to their end.

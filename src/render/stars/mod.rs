@@ -15,7 +15,7 @@ use crate::camera::View;
 use crate::frame::{Frame, Substance};
 use crate::gpu::Gpu;
 use crate::look::Look;
-use instances::{InstanceBuffers, Uploader};
+use instances::{InstanceBuffers, Supply, Uploader};
 use solid::Solid;
 use targets::{HDR, Targets};
 use uniforms::Uniforms;
@@ -104,14 +104,22 @@ impl Stars {
         if self.targets.size != size {
             self.targets = Targets::new(gpu, size);
         }
+        let (stars, tints, dust) = match &frame.resident {
+            None => (Supply::Host(&frame.stars), Supply::Host(&frame.tints), Supply::Host(&frame.dust)),
+            Some(own) if own.is_on(gpu) => {
+                (Supply::Card(&own.stars), Supply::Card(&own.tints), Supply::Card(&own.dust))
+            }
+            // They were on an adapter that has been lost, and the next frame will have them.
+            Some(_) => return,
+        };
         let uniforms = Uniforms::new(frame, view, look, &self.targets.levels);
         gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
 
         let mut encoder = gpu.encoder();
         let uploader = &mut Uploader { gpu, belt: &mut self.belt, encoder: &mut encoder };
-        self.stars.upload(uploader, &frame.stars);
-        self.stars.upload_tints(uploader, &frame.tints, frame.tint_stamp);
-        self.dust.upload(uploader, &frame.dust[..uniforms.dust_count as usize]);
+        self.stars.upload(uploader, stars, frame.star_count());
+        self.stars.upload_tints(uploader, tints, frame.star_count(), frame.tint_stamp);
+        self.dust.upload(uploader, dust, uniforms.dust_count as usize);
         self.belt.finish();
 
         self.is_solid = frame.substance == Substance::Solid;

@@ -109,7 +109,7 @@ impl Uniforms {
         let lighting = frame.lighting;
         let total = f64::from(lighting.total);
 
-        let stars = frame.stars.len().max(1) as f64;
+        let stars = frame.star_count().max(1) as f64;
         let depth = 1.0 - RANK_POWER;
         let ranks = (stars + RANK_OFFSET).powf(depth) - RANK_OFFSET.powf(depth);
         let resolved = ranks / FULLY_RESOLVED.powf(depth);
@@ -145,7 +145,7 @@ impl Uniforms {
         let glow_shown = (look.glow * closeness.powf(-0.4)).max(DIMMEST_GLOW);
         let useful_puffs = MOST_DUST * (fineness * closeness).max(1.0).powi(2);
         let (glows, puffs) =
-            (frame.stars.len().min(Frame::MOST_GLOWS), frame.dust.len().min(useful_puffs as usize));
+            (frame.star_count().min(Frame::MOST_GLOWS), frame.dust_count().min(useful_puffs as usize));
         // Seen edge-on, the same stars crowd into less sky.
         let foreshortening = if lighting.flat { view.forward.z.abs().max(0.2).sqrt() } else { 1.0 };
         // From close by they widen, so that they go on overlapping instead of parting into spots.
@@ -154,7 +154,7 @@ impl Uniforms {
         };
         // Wide glows smear a disk's dust lanes and its burned-out core, so more of the light shows.
         let smearing = if lighting.flat { (stars / Frame::TYPICAL_COUNT).min(1.0).powf(0.012) } else { 1.0 };
-        let dusty_stars = stars * puffs as f64 / frame.dust.len().max(1) as f64;
+        let dusty_stars = stars * puffs as f64 / frame.dust_count().max(1) as f64;
 
         let mut levels = [Level::default(); MAX_LEVELS];
         levels[..used_levels.len()].copy_from_slice(used_levels);
@@ -170,9 +170,9 @@ impl Uniforms {
             fineness: fineness as f32,
             widest_glow_px: (0.25 * fit_px).min(0.79 * coarsest_px) as f32,
 
-            star_count: frame.stars.len() as u32,
+            star_count: frame.star_count() as u32,
             point_share: point_share as f32,
-            point_count: (points as usize).min(frame.stars.len()) as u32,
+            point_count: (points as usize).min(frame.star_count()) as u32,
             point_light: point_light as f32,
             rank_offset: RANK_OFFSET as f32,
             rank_power: rank_power as f32,

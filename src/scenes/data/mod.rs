@@ -179,7 +179,7 @@ impl DataScene {
         Ok(match &self.series {
             Some(series) => Box::new(Movie::new(series.clone(), &self.original.bodies, self.about.stated)),
             None if self.is_few => few::build(self.bodies(), self.units, settings, purpose)?,
-            None => Box::new(Cloud::from_file(&self.original, settings, purpose)?),
+            None => Cloud::from_file(&self.original, settings, purpose)?.into_model(),
         })
     }
 

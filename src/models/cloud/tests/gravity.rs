@@ -101,7 +101,7 @@ fn forces_and_conserved_sums_are_in_the_source_s_units_frame_and_order() {
     let exact: Vec<_> = (0..plain.len()).map(|on| law::true_pull(&plain, on, g, 1e9)).collect();
     for (solver, limit) in [("direct", 1e-5), ("tree", 1e-3)] {
         let cloud = cloud(&bodies, &[("solver", solver), ("G", "6.6743e-11"), ("softening", "1e9")]);
-        let forces: Vec<Force> = cloud.forces().collect();
+        let forces: Vec<Force> = cloud.gravity().unwrap().forces().collect();
         let errors = forces
             .iter()
             .zip(&exact)
@@ -112,7 +112,7 @@ fn forces_and_conserved_sums_are_in_the_source_s_units_frame_and_order() {
             forces.iter().zip(&exact).all(|(ours, theirs)| (ours.potential / theirs.1 - 1.0).abs() < limit)
         );
         if solver == "tree" {
-            assert!((cloud.force_errors(5000).median / errors.at(0.5) - 1.0).abs() < 0.01);
+            assert!((cloud.gravity().unwrap().force_errors(5000).median / errors.at(0.5) - 1.0).abs() < 0.01);
         }
 
         let sum = |term: &dyn Fn(&Body, DVec3, f64) -> DVec3| -> DVec3 {
@@ -142,7 +142,8 @@ fn forces_and_conserved_sums_are_in_the_source_s_units_frame_and_order() {
 #[test]
 fn the_meter_shows_center_pull_s_error_for_two_bodies() {
     // The center of mass is half as far as the other body, so the pull is four times too strong.
-    let errors = cloud(&at_rest(&[[0.0; 3], [2.0, 0.0, 0.0]], &[1.0; 2]), &[]).force_errors(2);
+    let errors =
+        cloud(&at_rest(&[[0.0; 3], [2.0, 0.0, 0.0]], &[1.0; 2]), &[]).gravity().unwrap().force_errors(2);
     assert!((errors.median - 3.0).abs() < 1e-6);
 }
 
@@ -160,7 +161,7 @@ fn a_picture_between_steps_leads_back_to_the_last_one_without_a_jump() {
             &bodies,
             &[("solver", "direct"), ("integrator", integrator), ("softening", "1"), ("dt", "0.1")],
         );
-        let drawn = |cloud: &Cloud, lag| {
+        let drawn = |cloud: &Box<dyn Model>, lag| {
             let mut frame = Frame::default();
             cloud.fill(&Sampling { lag, max_stars: 50, settings: &settings }, &mut frame);
             let first = glam::Vec3::from(frame.stars[0].position);

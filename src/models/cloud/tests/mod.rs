@@ -3,10 +3,15 @@ mod gravity;
 use super::params::{self, COUNT};
 use super::*;
 use crate::bodies::{Bodies, Ranked, Summary};
-use crate::models::law;
+use crate::change::Change;
+use crate::models::{Model, law};
 use crate::random::Random;
 
-fn cloud(bodies: &Bodies, set: &[(&str, &str)]) -> Cloud {
+fn cloud(bodies: &Bodies, set: &[(&str, &str)]) -> Box<dyn Model> {
+    bare_cloud(bodies, set).into_model()
+}
+
+fn bare_cloud(bodies: &Bodies, set: &[(&str, &str)]) -> Cloud {
     let mut settings = Settings::default().declare(&params::PARAMS).with(&[("g_change", "sudden")]).with(set);
     settings.set(COUNT.spec.key, Value::Whole(bodies.len() as u64));
     let original = Original { bodies: bodies.clone().into(), turning_radius: 1.0, ..Default::default() };
@@ -35,11 +40,16 @@ fn moved(bodies: &Bodies, by: DVec3, faster: DVec3) -> Bodies {
         .collect()
 }
 
-fn stepped(cloud: &mut Cloud, steps: usize) -> Vec<Body> {
+fn stepped(cloud: &mut Box<dyn Model>, steps: usize) -> Vec<Body> {
     for _ in 0..steps {
         cloud.step(cloud.dt()).unwrap();
     }
     cloud.bodies().collect()
+}
+
+fn recount(cloud: &mut Box<dyn Model>, count: u64) {
+    let mut settings = Settings::default().declare(&params::PARAMS).with(&[("count", &count.to_string())]);
+    cloud.apply(&Change::Set("count", Value::Whole(count)), &mut settings).unwrap();
 }
 
 #[test]
@@ -135,11 +145,12 @@ fn the_origin_follows_a_wandering_center_without_moving_any_body() {
         .into_iter()
         .chain(bodies.iter().skip(1))
         .collect();
-    let mut cloud = cloud(&bodies, &[("G", "0"), ("dt", "0.125")]);
-    for (body, start) in stepped(&mut cloud, 80).iter().zip(bodies.iter()) {
+    let mut cloud = bare_cloud(&bodies, &[("G", "0"), ("dt", "0.125")]);
+    (0..80).for_each(|_| cloud.advance(0.125).unwrap());
+    assert!(cloud.scale.origin.x > 30.0 && cloud.center.length() <= integrate::ORIGIN_SLACK);
+    for (body, start) in cloud.into_model().bodies().zip(bodies.iter()) {
         assert!(body.position.distance(start.position + 10.0 * start.velocity) < 2e-4);
     }
-    assert!(cloud.scale.origin.x > 30.0 && cloud.center.length() <= integrate::ORIGIN_SLACK);
 }
 
 #[test]
@@ -149,13 +160,13 @@ fn subsampling_a_file_keeps_its_mass_and_its_heavy_body_and_can_be_undone() {
         bodies.masses.iter().enumerate().map(|(row, mass)| if row == 4321 { 5.0 } else { mass }).collect();
     let mut cloud = cloud(&bodies, &[]);
     let all: Vec<Body> = cloud.bodies().collect();
-    cloud.recount(100).unwrap();
+    recount(&mut cloud, 100);
     let few: Vec<Body> = cloud.bodies().collect();
     let rows: Vec<usize> =
         few.iter().map(|body| all.iter().position(|b| b.position == body.position).unwrap()).collect();
     assert!(rows.len() == 100 && rows.is_sorted() && rows.contains(&4321) && rows[50] > 1500);
     let mass = |bodies: &[Body]| Summary::of(bodies.iter().copied()).total_mass;
     assert!((mass(&few) / mass(&all) - 1.0).abs() < 1e-12);
-    cloud.recount(5000).unwrap();
+    recount(&mut cloud, 5000);
     assert_eq!(cloud.bodies().collect::<Vec<Body>>(), all);
 }

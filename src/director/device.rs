@@ -1,0 +1,70 @@
+//! The device in takes. Runs repeat only on one device, so a take says which it had, and never `auto`.
+
+use super::scene_file::{Assignment, SceneFile};
+use crate::change::Change;
+use crate::compute::Accelerator;
+use crate::gpu;
+use crate::models::cloud::params::DEVICE;
+use crate::params::{Settings, Value};
+
+pub(super) const KEY: &str = DEVICE.spec.key;
+
+pub(super) fn value(on_gpu: bool) -> Value {
+    Value::Choice(if on_gpu { "gpu" } else { "cpu" })
+}
+
+pub(super) fn is_set_by(change: &Change) -> bool {
+    matches!(change, Change::Set(KEY, _))
+}
+
+/// Whether a source with these settings could run on a graphics card.
+pub(super) fn is_a_choice(settings: &Settings) -> bool {
+    settings.spec(KEY).is_ok_and(|spec| spec.parse("gpu").is_ok())
+}
+
+pub(super) fn settle(settings: &mut Settings, on_gpu: bool) {
+    if is_a_choice(settings) {
+        settings.set(KEY, value(on_gpu));
+    }
+}
+
+impl SceneFile {
+    fn devices(&mut self) -> impl Iterator<Item = &mut String> {
+        let entries = self.changes.iter_mut().chain(&mut self.cues).map(|entry| &mut entry.set);
+        entries.chain([&mut self.set]).flatten().filter(|(key, _)| key == KEY).map(|(_, device)| device)
+    }
+
+    fn move_to_cpu(&mut self, from: &str) {
+        self.devices().filter(|device| *device == from).for_each(|device| "cpu".clone_into(device));
+    }
+
+    /// Then `auto` has meant the processor.
+    pub(super) fn was_made_with_no_adapter(&self) -> bool {
+        self.made.as_ref().is_some_and(|made| made.adapter.is_none())
+    }
+
+    /// Makes it fit to replay here, unless the user has `set` the device. Gives a warning if it will differ.
+    pub(super) fn suit_devices(&mut self, set: &[Assignment]) -> Option<String> {
+        if self.was_made_with_no_adapter() {
+            self.move_to_cpu("auto");
+        }
+        let then = self.made.as_ref()?.adapter.clone()?;
+        if !self.devices().any(|device| device == "gpu") {
+            return None;
+        }
+        let accelerator = Accelerator::shared();
+        let runs_here = match set.iter().rfind(|(key, _)| key == KEY) {
+            Some((_, device)) => device != "cpu" && accelerator.device().is_ok(),
+            None if then.ends_with(gpu::SOFTWARE) => accelerator.device().is_ok(),
+            None => accelerator.hardware().is_some(),
+        };
+        let now = accelerator.name().filter(|_| runs_here).unwrap_or_else(|| {
+            self.move_to_cpu("gpu");
+            "the CPU".to_owned()
+        });
+        let differs = now != then;
+        differs.then(|| {
+            format!("it ran on {}, and replays on {now}, so chaotic detail will differ", then.escape_debug())
+        })
+    }
+}

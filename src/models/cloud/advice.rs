@@ -1,0 +1,49 @@
+//! What the panel should offer and say about a cloud.
+
+use super::Cloud;
+use super::field::Solver;
+use super::params::{G, REFORM, SOLVER, TOLERANCE};
+use crate::change::ModelAction;
+use crate::models::gravity::Method;
+use crate::models::{Advice, Mark};
+
+impl Cloud {
+    pub(super) fn actions(&self) -> &'static [ModelAction] {
+        if self.blueprint().is_some() { &[REFORM] } else { &[] }
+    }
+
+    pub(super) fn advice(&self) -> Advice {
+        let switched = self.blueprint().is_some() && self.formed_true != self.field.solver.is_true();
+        let caveat = match self.field.solver {
+            _ if switched => {
+                "The scene was formed under the other law, and is out of balance. Re-form, above, mends that."
+            }
+            Solver::Center => {
+                "Center pull: each body is drawn only toward the center of mass. It is a fast shortcut, \
+                 not Newton's N-body gravity."
+            }
+            Solver::True(Method::Direct) => "True gravity: every body pulls every other, pair by pair.",
+            Solver::True(Method::Tree { .. }) => {
+                "True gravity: every body pulls every other, and far ones do so in groups."
+            }
+        };
+        let is_tree = matches!(self.field.solver, Solver::True(Method::Tree { .. }));
+        let mut advice = Advice {
+            caveat: Some((SOLVER.spec.key, caveat)),
+            approximate: !self.field.solver.is_true(),
+            idle: Vec::from_iter((!is_tree).then_some(TOLERANCE.spec.key)),
+            ..Advice::default()
+        };
+        if !self.gentle {
+            advice.marks.push(Mark {
+                key: G.spec.key,
+                value: self.unbinding_share * self.balanced_g,
+                label: "flies apart",
+            });
+        }
+        if !self.gentle || self.disturbed || switched {
+            advice.actions.extend(self.actions());
+        }
+        advice
+    }
+}

@@ -1,0 +1,186 @@
+//! Making a frame's instances on the card, where the renderer finds them.
+
+use super::super::crowding::Crowding;
+use super::super::field::Field;
+use super::super::light::Plan;
+use super::super::palette::Palette;
+use super::{Card, FieldJob};
+use crate::color;
+use crate::compute::{Kernel, Rack, Work, kernel};
+use crate::error::Result;
+use crate::frame::{Instance, Resident, Tint};
+use crate::look::ColorBy;
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use std::sync::Arc;
+use wgpu::Buffer;
+
+const DRESS: Kernel = kernel!("dress" after "group", "law", "field", "crowding"; 64, 50.0);
+const MOST_HOSTS: usize = 4;
+
+/// As in dress.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Job {
+    field: FieldJob,
+    center: Vec3,
+    lag: f32,
+    drift: Vec3,
+    bend: f32,
+    least_spread: f32,
+    brightest: f32,
+    dust_widening: f32,
+    has_hosts: u32,
+    color_by: u32,
+    log_low: f32,
+    log_span: f32,
+    is_dust: u32,
+    count: u32,
+    first_slot: u32,
+    end_slot: u32,
+    padding: u32,
+    hosts: [[[f32; 4]; 2]; MOST_HOSTS],
+    ramp: [[f32; 4]; 5],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Costume {
+    slot: u32,
+    weight: f32,
+    tint: Tint,
+    spread_role_host: [u8; 4],
+}
+
+/// What stays on the card from frame to frame.
+pub(in super::super) struct Wardrobe {
+    edition: (u64, usize, usize),
+    stars: Rack<Costume>,
+    dust: Rack<Costume>,
+    gas: Rack<Costume>,
+    placed_gas: Rack<Instance>,
+    maps: Buffer,
+}
+
+impl Wardrobe {
+    fn new(work: &mut Work, plan: &Plan<'_>) -> Result<Self> {
+        let costume = |slot: usize| {
+            let style = &plan.styles[slot];
+            let spread_role_host = [style.spread, style.role as u8, plan.host_of(slot) as u8, 0];
+            Costume { slot: slot as u32, weight: style.weight, tint: style.tint, spread_role_host }
+        };
+        let mut list =
+            |slots: &[u32]| Rack::of(work, "costumes", slots.len(), |at| costume(slots[at] as usize));
+        Ok(Self {
+            edition: plan.edition(),
+            dust: list(plan.dust)?,
+            gas: list(plan.gas)?,
+            stars: Rack::of(work, "costumes", plan.ranks.len(), |rank| costume(plan.ranks.slot(rank)))?,
+            placed_gas: Rack::new(&work.device, "gas", plan.gas.len())?,
+            maps: work.device.buffer::<f32>("maps", plan.hosts.len() * Crowding::NUMBERS)?,
+        })
+    }
+}
+
+impl Job {
+    fn of(plan: &Plan<'_>, field: &Field) -> Self {
+        let mut job = Self {
+            field: FieldJob::of(field),
+            center: plan.center,
+            lag: plan.lag,
+            bend: plan.bend,
+            least_spread: plan.least_spread,
+            brightest: plan.brightest,
+            dust_widening: plan.dust_widening,
+            has_hosts: plan.has_hosts.into(),
+            ramp: color::RAMP_STOPS.map(|[red, green, blue]| [red, green, blue, Palette::SPARKLE.into()]),
+            ..Self::zeroed()
+        };
+        for (own, host) in job.hosts.iter_mut().zip(&plan.hosts) {
+            *own = [host.center.extend(0.0).to_array(), host.flatten.to_array()];
+        }
+        if let Some(palette) = &plan.palette {
+            (job.drift, job.log_low, job.log_span) = (palette.drift, palette.log_low, palette.log_span);
+            job.color_by = match palette.color_by {
+                ColorBy::Speed => 1,
+                ColorBy::Mass => 2,
+                ColorBy::Radius | ColorBy::Natural => 3,
+            };
+        }
+        job
+    }
+}
+
+impl Card {
+    /// The last `wardrobe` and a frame's `old` memory are used again if they suit.
+    pub(in super::super) fn dress(
+        &mut self,
+        plan: &Plan<'_>,
+        field: &Field,
+        wardrobe: &mut Option<Wardrobe>,
+        old: Option<Resident>,
+    ) -> Result<Resident> {
+        let kept = wardrobe.take().filter(|wardrobe| wardrobe.edition == plan.edition());
+        let wardrobe = &*wardrobe.insert(kept.map_or_else(|| Wardrobe::new(&mut self.work, plan), Ok)?);
+        let job = Job::of(plan, field);
+
+        // Only the gas's places are of use yet, so the last frame's maps do no harm.
+        let gas = plan.gas.len();
+        self.place(job, wardrobe, &wardrobe.gas, gas, (&wardrobe.placed_gas, None))?;
+        let placed = wardrobe.placed_gas.read(&mut self.work, gas)?;
+        let crowding = plan.crowding(|index| placed[index].position.into());
+        let maps: Vec<f32> = crowding.iter().flat_map(Crowding::numbers).collect();
+        self.work.write(&wardrobe.maps, 0, &maps)?;
+
+        let device = &self.work.device;
+        let (star_count, dust_count) = (plan.star_count, plan.dust_count);
+        let old = old.filter(|old| {
+            old.is_on(&device.gpu) && old.stars.len() >= star_count && old.dust.len() >= dust_count
+        });
+        let room = |count: usize| (count + count / 16).next_multiple_of(Resident::ROW);
+        let resident = match old {
+            Some(old) => Resident { star_count, dust_count, ..old },
+            None => Resident {
+                gpu: Arc::downgrade(&device.gpu),
+                stars: Rack::new(device, "stars", room(star_count))?,
+                tints: Rack::new(device, "tints", room(star_count))?,
+                dust: Rack::new(device, "dust", room(dust_count))?,
+                star_count,
+                dust_count,
+            },
+        };
+        self.place(job, wardrobe, &wardrobe.stars, star_count, (&resident.stars, Some(&resident.tints)))?;
+        self.place(job, wardrobe, &wardrobe.dust, dust_count, (&resident.dust, None))?;
+        self.work.submit().map(|()| resident)
+    }
+
+    /// Dresses the first so many on a list: as stars if they get tints, or else as dust.
+    fn place(
+        &mut self,
+        job: Job,
+        wardrobe: &Wardrobe,
+        list: &Rack<Costume>,
+        count: usize,
+        (instances, tints): (&Rack<Instance>, Option<&Rack<Tint>>),
+    ) -> Result<()> {
+        for ranks in list.chunks(count) {
+            // Dust writes no tints, but something writable must be bound.
+            let (costumes, instances) = (list.at(ranks.start), instances.at(ranks.start));
+            let (is_dust, tints) =
+                (tints.is_none().into(), tints.map_or(&self.sums, |tints| tints.at(ranks.start)));
+            for slots in self.points.chunks(self.points.len()) {
+                let [points, velocities, forces] = &self.bindings(slots.start);
+                let [count, first_slot, end_slot] =
+                    [ranks.len(), slots.start, slots.end].map(|number| number as u32);
+                let buffers = [points, velocities, forces, costumes, &wardrobe.maps, instances, tints];
+                self.work.run(
+                    &DRESS,
+                    Job { is_dust, count, first_slot, end_slot, ..job },
+                    &buffers,
+                    ranks.len(),
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -18,7 +18,7 @@ struct Job {
 // A cell's mean square radius, times this, softens its pull, so that it errs on the low side.
 const BLUR: f32 = 0.5;
 // However well pulls cancel, this share of the sum of their sizes counts as left.
-const LEAST_UNCANCELED: f32 = 0.03;
+const LEAST_UNCANCELED: f32 = 0.1;
 // A body with more of all the mass than this is held to a smaller error, since no others would average its
 // error out of the momentum. So are bodies heaped at one place, which all share one error.
 const WEIGHTY_SHARE: f32 = 0.001;
@@ -53,6 +53,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     // A cell with part of the heap in it looks near and strong, though the heap does not pull itself.
     let typical = cells[0].mass / (dot(cells[0].squares, vec3f(1.0)) + softening_squared + 1e-37);
     sizes = select(sizes, min(sizes, typical), is_heaped);
-    let error = log2(sizes) + 1.5 * log2(uncanceled) - log2(caution) + job.share;
+    let error = log2(sizes) + 2.5 * log2(uncanceled) - log2(caution) + job.share;
     demands[index] = Demand(entries[index].body, exp2(-0.2 * error));
 }

@@ -93,6 +93,7 @@ pub(crate) fn use_adapter(wanted: Option<&str>, display: Option<&EventLoop<Wake>
 fn new_context(proxy: EventLoopProxy<Wake>) -> egui::Context {
     let context = egui::Context::default();
     overlay::install_fonts(&context);
+    panel::theme::install(&context);
     context.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake(request.delay))));
     context
 }
@@ -127,10 +128,11 @@ pub(crate) fn run(
     let was_saving = app.worker.is_saving();
     app.worker.finish()?;
     let notices = app.recorder.notices(true).into_iter().chain(app.worker.notices().filter(|_| was_saving));
-    let saved = notices.map(|notice| match notice {
-        Notice::Saved(saved) => Ok(saved.path),
-        Notice::Problem(message) => Err(Error::failure(message)),
-        Notice::Curable(_, error) => Err(error),
+    let saved = notices.filter_map(|notice| match notice {
+        Notice::Saved(saved) => Some(Ok(saved.path)),
+        Notice::Problem(message) => Some(Err(Error::failure(message))),
+        Notice::Curable(_, error) => Some(Err(error)),
+        Notice::Fallback(_) => None,
     });
     app.outcome.and(saved.collect())
 }

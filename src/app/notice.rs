@@ -11,6 +11,8 @@ pub(super) enum Notice {
     /// A source that could be opened with the error's remedy.
     Curable(Request, Error),
     Saved(Saved),
+    /// The processor has taken over from the GPU, perhaps for a source that is still opening.
+    Fallback(String),
 }
 
 impl Notice {

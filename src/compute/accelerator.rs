@@ -160,8 +160,8 @@ impl Accelerator {
         if cause.is_input() {
             return;
         }
-        let name = self.name().unwrap_or_else(|| "a GPU".to_owned());
-        let notice = format!("the physics goes on with the CPU, and not on {name}: {cause}");
+        let name = self.name().unwrap_or_else(|| "opening a GPU".to_owned());
+        let notice = format!("{name} has failed, and the physics goes on with the CPU: {cause}");
         let (listener, told) = &mut *self.listener.lock();
         if told.last() != Some(&notice) {
             listener.iter().for_each(|listener| listener(&notice));

@@ -51,6 +51,7 @@ fn a_file_with_masses_and_velocities_opens_under_true_gravity_by_its_size() {
         ("three.csv --set model=cloud", ["cloud", "direct", "leapfrog"]),
         ("three.csv --set count=2", ["cloud", "direct", "leapfrog"]),
         ("three.csv --set solver=tree", ["cloud", "tree", "leapfrog"]),
+        ("three.csv --set device=gpu", ["cloud", "direct", "leapfrog"]),
         ("many.csv", ["cloud", "tree", "leapfrog"]),
         ("still.csv", ["cloud", "center", "euler"]),
         ("still.csv --set model=few", ["few", "direct", "adaptive"]),

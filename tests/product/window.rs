@@ -59,7 +59,10 @@ impl Desktop {
     }
 
     fn launch(&self, backend: &str) -> (Process, String) {
-        let mut command = masscloud(self.folder.path());
+        self.launch_as(&mut masscloud(self.folder.path()), backend)
+    }
+
+    fn launch_as(&self, command: &mut Command, backend: &str) -> (Process, String) {
         command
             .env("DISPLAY", &self.display)
             .env("HOME", self.folder.path())
@@ -226,4 +229,20 @@ fn a_take_performed_in_a_real_window_replays_to_the_same_state_and_pictures() {
     assert!(
         live.chunks(1280 * 720).zip(again.chunks(1280 * 720)).all(|(live, again)| psnr(live, again) > 40.0)
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool: tests/run"]
+fn a_window_whose_adapter_is_lost_opens_again_and_the_run_goes_on() {
+    let desktop = Desktop::start();
+    let mut command = masscloud(desktop.folder.path());
+    command.args(["--set", "device=gpu", "--set", "speed=5"]).env("MASSCLOUD_GPU_FAULT", "lost");
+    let (mut program, first) = desktop.launch_as(&mut command, "vulkan");
+    let second = wait_for("another window", || {
+        Some(desktop.xdotool("search --name galaxy.-.masscloud")).filter(|id| !id.is_empty() && *id != first)
+    });
+    let sky = wait_for("the galaxy", || Some(desktop.sky()).filter(|sky| sky.lit() > 0.2));
+    wait_for("it to turn", || (desktop.sky().difference(&sky) > 2.0).then_some(()));
+    desktop.xdotool(&format!("windowfocus --sync {second} key ctrl+q"));
+    assert!(wait_for("the exit", || program.0.try_wait().unwrap()).success());
 }

@@ -91,6 +91,8 @@ pub(super) struct Interface {
     dialog: FileDialog,
     opening: Opening,
     problem: Option<String>,
+    /// It waits for any opening, which clears the problem.
+    fallback: Option<String>,
     /// With the time when it was last new or under the pointer.
     saved: Option<(Saved, f64)>,
     last_time: f64,
@@ -107,6 +109,7 @@ impl Interface {
     pub(super) fn notify(&mut self, notice: Notice) {
         match notice {
             Notice::Problem(message) => self.problem = Some(message),
+            Notice::Fallback(message) => self.fallback = Some(message),
             Notice::Curable(request, error) => self.opening.offer(request, &error),
             Notice::Saved(saved) => self.saved = Some((saved.weighed(), f64::NAN)),
         }
@@ -123,6 +126,7 @@ impl Interface {
             }
             _ => self.welcome(&context, status, &mut commands),
         };
+        self.problem = self.fallback.take_if(|_| !status.loading).or(self.problem.take());
         let seconds = self.tick(&context, situation);
 
         let screen = context.content_rect();
@@ -296,7 +300,8 @@ impl Interface {
     /// The seconds to move the camera by. In a recording they are the video's.
     fn tick(&mut self, context: &Context, situation: &Situation<'_>) -> f64 {
         let now = context.input(|input| input.time);
-        let gap = now - std::mem::replace(&mut self.last_time, now);
+        // The clock starts again with a new window.
+        let gap = (now - std::mem::replace(&mut self.last_time, now)).max(0.0);
         let seconds = if self.animating { gap.min(LONGEST_FRAME) } else { 1.0 / 60.0 };
         if self.animating {
             self.frame_seconds =

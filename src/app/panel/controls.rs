@@ -94,7 +94,17 @@ impl Controls<'_> {
                 }
             }
             Kind::Choice(_) => {
-                ui.label(spec.label).on_hover_text(self.tooltip(spec));
+                ui.allocate_ui_with_layout(
+                    vec2(ui.available_width(), 18.0),
+                    Layout::left_to_right(Align::Center),
+                    |ui| {
+                        ui.label(spec.label).on_hover_text(self.tooltip(spec));
+                        // No button below leads back to `auto`.
+                        if spec.effect == Effect::Live && self.default(spec) == Value::Auto {
+                            self.reset(ui, spec);
+                        }
+                    },
+                );
                 ui.add_space(2.0);
                 self.choice(ui, spec, ui.available_width());
                 if let Some((_, caveat)) = self.status.advice.caveat.filter(|(key, _)| *key == spec.key) {
@@ -140,10 +150,9 @@ impl Controls<'_> {
     fn choice(&mut self, ui: &mut Ui, spec: &Spec, width: f32) {
         let Kind::Choice(keys) = spec.kind else { return };
         let name = |key: &&str| match *key {
-            "si" => "SI".to_owned(),
+            "si" | "cpu" | "gpu" | "rk4" => key.to_uppercase(),
             "km" => "km".to_owned(),
             "nbody" => "N-body".to_owned(),
-            "rk4" => "RK4".to_owned(),
             "explicit-euler" => "Explicit Euler".to_owned(),
             "file" => "As in the file".to_owned(),
             key => text::title(key),
@@ -197,23 +206,7 @@ impl Controls<'_> {
                 ui.add_space(2.0);
                 self.choice(ui, &beside, 118.0);
             }
-            let asked = self.status.asked.value(spec.key);
-            if asked != Some(&self.default(spec))
-                || (asked != Some(&Value::Auto) && asked != Some(&self.value(spec)))
-            {
-                let reset = Icon::Restart.button(
-                    ui,
-                    &format!("Reset {}", spec.label),
-                    vec2(18.0, 18.0),
-                    Weight::Bare,
-                );
-                if reset.on_hover_text(format!("Reset to {}", self.default(spec))).clicked() {
-                    self.intents.push(Intent::Set(spec.key, self.default(spec)));
-                }
-            } else {
-                // Keeps the ids of what follows the same when the button comes and goes.
-                ui.skip_ahead_auto_ids(1);
-            }
+            self.reset(ui, spec);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 0.0;
                 match self.status.source.units().symbol(spec.unit) {
@@ -231,6 +224,23 @@ impl Controls<'_> {
                 }));
             });
         });
+    }
+
+    /// A way back to the default, if it has been left.
+    fn reset(&mut self, ui: &mut Ui, spec: &Spec) {
+        let asked = self.status.asked.value(spec.key);
+        if asked != Some(&self.default(spec))
+            || (asked != Some(&Value::Auto) && asked != Some(&self.value(spec)))
+        {
+            let reset =
+                Icon::Restart.button(ui, &format!("Reset {}", spec.label), vec2(18.0, 18.0), Weight::Bare);
+            if reset.on_hover_text(format!("Reset to {}", self.default(spec))).clicked() {
+                self.intents.push(Intent::Set(spec.key, self.default(spec)));
+            }
+        } else {
+            // Keeps the ids of what follows the same when the button comes and goes.
+            ui.skip_ahead_auto_ids(1);
+        }
     }
 
     fn span(&mut self, spec: &Spec, value: f64) -> Option<Span> {

@@ -110,10 +110,10 @@ impl Worker {
         self.post(Message::Refill);
     }
 
-    /// A way for others to tell of a problem, which the window sees with the next frame.
+    /// A way to tell of a [`Notice::Fallback`], which the window sees with the next frame.
     pub(super) fn messenger(&self) -> impl Fn(&str) + Send + use<> {
         let notifier = self.notifier.clone();
-        move |problem| drop(notifier.send(Notice::Problem(problem.to_owned())))
+        move |message| drop(notifier.send(Notice::Fallback(message.to_owned())))
     }
 
     /// Takes the next snapshot if there is one. It never waits.

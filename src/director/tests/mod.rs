@@ -14,6 +14,7 @@ mod sliders;
 mod spheres;
 mod takes;
 mod throw;
+mod twins;
 
 use super::*;
 use crate::bodies::{Body, Ranked, Summary};

@@ -67,10 +67,10 @@ impl Truth {
             Method::Tree { tolerance } => (f64::from(tolerance), f64::from(tolerance) / 4.0),
         };
         let report = format!(
-            "{name} {method:?}: median {:.2e}, p99 {:.2e}, potential {:.2e}, net {net:.2e}",
+            "{name} {method:?}: median {:.2e}, p99 {:.2e}, potential p99 {:.2e}, net {net:.2e}",
             forces.at(0.5),
             forces.at(0.99),
-            potentials.at(0.5)
+            potentials.at(0.99)
         );
         println!("{report}");
         assert!(forces.at(0.5) <= limit && forces.at(0.99) <= 10.0 * limit, "{report}");

@@ -1,6 +1,6 @@
 //! The parameters that say how a file is read.
 
-use crate::models::cloud::params::{COUNT, SOLVER};
+use crate::models::cloud::params::{COUNT, DEVICE, SOLVER};
 use crate::params::{Effect, Group, Kind, Param, Spec, Value};
 use crate::units::Units;
 
@@ -55,7 +55,8 @@ impl Asked {
     /// Takes note of a setting, which holds from the start or only `later`.
     pub(crate) fn note(&mut self, key: &str, typed: &str, later: bool) {
         let solver = choice(&SOLVER.spec, typed).filter(|_| key == SOLVER.spec.key);
-        self.needs_cloud |= key == COUNT.spec.key || solver == Some("tree");
+        let is_gpu = key == DEVICE.spec.key && choice(&DEVICE.spec, typed) == Some("gpu");
+        self.needs_cloud |= key == COUNT.spec.key || solver == Some("tree") || is_gpu;
         if !later {
             self.solver = solver.or(self.solver);
             self.model = if key == MODEL.key { choice(&MODEL, typed) } else { self.model };

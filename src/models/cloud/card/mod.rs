@@ -3,8 +3,6 @@
 mod dress;
 mod measure;
 mod step;
-#[cfg(test)]
-mod tests;
 
 pub(super) use dress::Wardrobe;
 

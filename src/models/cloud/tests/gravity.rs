@@ -161,7 +161,7 @@ fn a_picture_between_steps_leads_back_to_the_last_one_without_a_jump() {
             &bodies,
             &[("solver", "direct"), ("integrator", integrator), ("softening", "1"), ("dt", "0.1")],
         );
-        let drawn = |cloud: &Box<dyn Model>, lag| {
+        let drawn = |cloud: &dyn Model, lag| {
             let mut frame = Frame::default();
             cloud.fill(&Sampling { lag, max_stars: 50, settings: &settings }, &mut frame);
             let first = glam::Vec3::from(frame.stars[0].position);
@@ -171,11 +171,11 @@ fn a_picture_between_steps_leads_back_to_the_last_one_without_a_jump() {
                 .map(|star| (glam::Vec3::from(star.position) - first).as_dvec3() * frame.unit)
                 .collect::<Vec<DVec3>>()
         };
-        let before = drawn(&cloud, 0.0);
+        let before = drawn(&*cloud, 0.0);
         stepped(&mut cloud, 1);
         // A straight line back would miss by a dt²/2, about 1e-3.
         assert!(
-            drawn(&cloud, 0.1).iter().zip(before).all(|(ours, theirs)| ours.distance(theirs) < 3e-4),
+            drawn(&*cloud, 0.1).iter().zip(before).all(|(ours, theirs)| ours.distance(theirs) < 3e-4),
             "{integrator}"
         );
     }

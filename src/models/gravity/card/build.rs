@@ -23,10 +23,10 @@ pub(super) const PYRAMID: Kernel = kernel!("pyramid" after "group", "entry", "ce
 pub(super) const BRANCHES: Kernel = kernel!("branches" after "group", "entry", "cell", "moments"; 64, 800.0);
 pub(super) const DEMANDS: Kernel = kernel!("demands" after "group", "law", "entry", "cell"; 64, 200.0);
 
-/// The share of a body's pull that one cell's error may be. The power is above 1 because tighter limits
-/// make more errors to add up. Both numbers are fitted as those of the processor's tree are.
+/// The share of a body's pull that one cell's error may be. Below the usual tolerance it falls faster,
+/// because there are more errors to add up. The numbers are fitted as those of the processor's tree are.
 pub(super) fn error_share(tolerance: f32) -> f32 {
-    40.0 * tolerance.powf(1.55)
+    1.1 * tolerance * (tolerance / 1e-3).min(1.0).powf(0.55)
 }
 
 /// What a walk reads.

@@ -23,7 +23,7 @@ pub(crate) fn wins(device: Arc<Device>, method: Method, count: usize) -> Result<
     let chunk = Chunk { points: points.at(0), masses: points.at(0), forces: forces.at(0), count };
     let (mut solver, mut gravity) = (Solver::new(work)?, Gravity::new());
     let card = best_time(|| solver.solve(work, method, SOFTENING, &[chunk]).and_then(|()| work.finish()))?;
-    Ok(card < best_time(|| Ok(gravity.solve(method, SOFTENING, count, body).unwrap_or_default()))?)
+    Ok(card < best_time(|| gravity.solve(method, SOFTENING, count, body).or(Ok(())))?)
 }
 
 /// The first try also compiles and allocates.

@@ -240,9 +240,9 @@ fn demands() {
                 );
             }
             let sizes: f64 = pulls.iter().map(|pull| pull.length()).sum();
-            let uncanceled = (pulls.iter().sum::<DVec3>().length() / sizes).max(0.03);
+            let uncanceled = (pulls.iter().sum::<DVec3>().length() / sizes).max(0.1);
             let caution = f64::from(1.0 + 1000.0 * point.w / cells[0].mass).powi(2);
-            let error = f64::from(build::error_share(1e-3)) * sizes * uncanceled.powf(1.5) / caution;
+            let error = f64::from(build::error_share(1e-3)) * sizes * uncanceled.powf(2.5) / caution;
             assert!((f64::from(clearances[index]) * error.powf(0.2) - 1.0).abs() < 1e-3, "{index}");
         }
     });

@@ -9,9 +9,17 @@ struct Tint {
     point_share: f32,
 }
 
+// The color of a velocity, as `Tint::moving` packs it.
+fn doppler(packed: vec3f) -> vec3f {
+    let away = dot(255.0 * packed - 128.0, view.forward.xyz) / 42.0;
+    let end = select(vec3f(30.0, 105.0, 255.0), vec3f(255.0, 50.0, 35.0), away > 0.0);
+    return mix(vec3f(170.0), end, min(abs(away), 1.0)) / 255.0;
+}
+
 fn tint(index: u32) -> Tint {
     let packed = textureLoad(tints, cell(index), 0);
-    let color = packed.rgb * packed.rgb * (0.8 + 0.2 * packed.rgb);
+    let own = select(packed.rgb, doppler(packed.rgb), view.is_doppler != 0u);
+    let color = own * own * (0.8 + 0.2 * own);
     let brightest = max(color.r, max(color.g, color.b));
     let evened = color * brightest / max(mean(color), 1e-6);
     return Tint(evened, min(view.point_share * packed.a * (255.0 / 64.0), 0.9));

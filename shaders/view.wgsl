@@ -50,6 +50,8 @@ struct View {
     black: f32,
     // From 0 for solid points that are flat discs, to 1 for balls.
     roundness: f32,
+    // Whether the tints hold velocities.
+    is_doppler: u32,
 
     @align(16) levels: array<Level, 12>,
 }

@@ -37,6 +37,8 @@ pub(crate) struct Plot {
 pub(crate) struct Axis {
     pub(crate) label: String,
     pub(crate) logarithmic: bool,
+    /// A logarithmic one shows smaller values as this.
+    pub(crate) floor: f64,
     /// It spans at least this, and all the points.
     pub(crate) least: Option<RangeInclusive<f64>>,
 }
@@ -50,6 +52,8 @@ pub(crate) struct Curve {
     pub(crate) points: Vec<[f64; 2]>,
     /// Whether it is the outline of a histogram: a pair of points for each bar.
     pub(crate) filled: bool,
+    /// As those of side B are.
+    pub(crate) is_dashed: bool,
 }
 
 impl Axis {
@@ -60,6 +64,10 @@ impl Axis {
         }
     }
 
+    pub(crate) fn logarithmic(self) -> Self {
+        Self { logarithmic: true, floor: 1e-300, ..self }
+    }
+
     pub(crate) fn spanning(self, least: RangeInclusive<f64>) -> Self {
         Self { least: Some(least), ..self }
     }
@@ -67,7 +75,27 @@ impl Axis {
 
 impl Curve {
     pub(crate) fn new(name: &str, color: Srgb, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
-        Self { name: name.to_owned(), color, points: points.into_iter().collect(), filled: false }
+        Self {
+            name: name.to_owned(),
+            color,
+            points: points.into_iter().collect(),
+            filled: false,
+            is_dashed: false,
+        }
+    }
+}
+
+/// Makes side A's board one of both sides. Live values are left out, since they would be of only one.
+pub(crate) fn overlay(board: &mut Board, other: Board) {
+    board.retain(|block| matches!(block, Block::Plot(_)));
+    for block in other {
+        let Block::Plot(mut plot) = block else { continue };
+        plot.curves.iter_mut().for_each(|curve| curve.is_dashed = true);
+        let is_alike = |own: &Plot| own.x.label == plot.x.label && own.y.label == plot.y.label;
+        match board.iter_mut().find(|own| matches!(own, Block::Plot(own) if is_alike(own))) {
+            Some(Block::Plot(own)) => own.curves.append(&mut plot.curves),
+            _ => board.push(Block::Plot(plot)),
+        }
     }
 }
 

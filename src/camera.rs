@@ -3,6 +3,7 @@
 //! Its space has [`Frame::center`](crate::frame::Frame) as origin and the home radius as unit, so
 //! it follows the cloud and is the same for a galaxy and for a scan in map coordinates.
 
+use crate::change::Side;
 use crate::params::{Group, Kind, Param, Settings, Slider, Spec, Value};
 use crate::units::Dimension;
 use glam::{DVec2, DVec3, DVec4};
@@ -167,12 +168,36 @@ pub(crate) struct Viewport {
     pub(crate) center_px: DVec2,
     /// The width of the scene's home diameter.
     pub(crate) fit_px: f64,
+    /// In a comparison, the way from that center to side B's: to the right, or down.
+    pub(crate) twin_px: DVec2,
 }
 
 impl Viewport {
     pub(crate) fn whole([width, height]: [u32; 2]) -> Self {
         let size_px = DVec2::new(width.into(), height.into());
-        Self { size_px, center_px: size_px / 2.0, fit_px: Self::fit_in(size_px) }
+        Self { size_px, center_px: size_px / 2.0, fit_px: Self::fit_in(size_px), twin_px: DVec2::ZERO }
+    }
+
+    pub(crate) fn of_side(&self, side: Side) -> Self {
+        Self { center_px: self.center_px + self.twin_px * side as u8 as f64, ..*self }
+    }
+
+    pub(crate) fn side_at(&self, pixel: DVec2) -> Side {
+        if (pixel - self.center_px - self.twin_px / 2.0).dot(self.twin_px) > 0.0 { Side::B } else { Side::A }
+    }
+
+    /// Each side as a picture of its own, with the place of its corner in the whole.
+    pub(crate) fn panes(&self) -> [(DVec2, Self); 2] {
+        let along = self.twin_px.normalize_or(DVec2::X).round();
+        let cut =
+            along * (self.center_px + self.twin_px / 2.0).min(self.size_px - 1.0).max(DVec2::ONE).round();
+        let pane = |side: Side, corner: DVec2, size_px: DVec2| {
+            (corner, Self { size_px, center_px: self.of_side(side).center_px - corner, ..*self })
+        };
+        [
+            pane(Side::A, DVec2::ZERO, cut + self.size_px * (1.0 - along)),
+            pane(Side::B, cut, self.size_px - cut),
+        ]
     }
 
     /// A disk that is seen from the side fills more of the width than of the height.
@@ -196,6 +221,10 @@ pub(crate) struct View {
 }
 
 impl View {
+    pub(crate) fn of_side(&self, side: Side) -> Self {
+        Self { viewport: self.viewport.of_side(side), ..*self }
+    }
+
     /// The pixel where a point appears, unless it is behind the camera.
     pub(crate) fn project(&self, point: DVec3) -> Option<DVec2> {
         let offset = point - self.eye;

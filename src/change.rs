@@ -60,10 +60,66 @@ impl Change {
     }
 }
 
+/// One of the two runs of a comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    A,
+    B,
+}
+
+impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::A, Self::B];
+}
+
+impl std::fmt::Display for Side {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{self:?}")
+    }
+}
+
+/// What goes into the history of a run, which may have two sides.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Directive {
+    /// Or the only side.
+    Both(Change),
+    /// It forks first, if it must. The view always changes on both sides.
+    One(Side, Change),
+    Fork,
+    Keep(Side),
+}
+
+impl From<Change> for Directive {
+    fn from(change: Change) -> Self {
+        Self::Both(change)
+    }
+}
+
+impl Directive {
+    pub(crate) fn on(side: Option<Side>, change: Change) -> Self {
+        match side {
+            Some(side) => Self::One(side, change),
+            None => Self::Both(change),
+        }
+    }
+
+    pub(crate) fn setting(&self) -> Option<(&'static str, &Value)> {
+        match self {
+            Self::Both(Change::Set(key, value)) | Self::One(_, Change::Set(key, value)) => Some((key, value)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn forks(&self) -> bool {
+        matches!(self, Self::One(..) | Self::Fork)
+    }
+}
+
 /// Anything that the viewer does to the director.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Cue {
+    /// The same as [`Directive::Both`].
     Change(Change),
+    Direct(Directive),
     Pause(bool),
     Step,
     Restart,

@@ -67,6 +67,12 @@ pub(crate) fn ramp(t: f32) -> Srgb {
     std::array::from_fn(|k| (from[k] + (to[k] - from[k]) * part) as u8)
 }
 
+/// From −1 to 1, as in starlight.wgsl.
+fn doppler(away: f32) -> Srgb {
+    let (still, end) = ([170.0; 3], if away > 0.0 { [255.0, 50.0, 35.0] } else { [30.0, 105.0, 255.0] });
+    std::array::from_fn(|k| (still[k] + (end[k] - still[k]) * away.abs().min(1.0)) as u8)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ColorMap {
     Plasma,
@@ -75,6 +81,8 @@ pub(crate) enum ColorMap {
     Cividis,
     Dusk,
     BlueRed,
+    /// The renderer applies it, to tints that hold velocities.
+    Doppler,
 }
 
 impl ColorMap {
@@ -94,6 +102,7 @@ impl ColorMap {
             Self::Cividis => (colorous::CIVIDIS, 0.1, 1.0),
             Self::BlueRed => (colorous::RED_BLUE, 0.88, 0.14),
             Self::Dusk => return ramp(t),
+            Self::Doppler => return doppler(2.0 * t - 1.0),
         };
         gradient.eval_continuous(from + (to - from) * f64::from(t)).into_array()
     }

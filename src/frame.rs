@@ -6,6 +6,7 @@ use crate::color::ColorMap;
 use crate::compute::Rack;
 use crate::figure::Figure;
 use crate::gpu::Gpu;
+use crate::touch::{Sling, Trace};
 use crate::units::Dimension;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
@@ -47,6 +48,12 @@ pub(crate) struct Tint {
 
 impl Tint {
     pub(crate) const PLAIN: u8 = 64;
+
+    /// For [`Legend::doppler`], where a speed of 1 is its end. The camera then turns with no new frame.
+    pub(crate) fn moving(velocity: Vec3) -> Self {
+        let levels = (128.5 + 42.0 * velocity).clamp(Vec3::ZERO, Vec3::splat(255.0));
+        Self { color: levels.to_array().map(|level| level as u8), sparkle: 2 * Self::PLAIN }
+    }
 }
 
 /// The character of a cloud as a whole.
@@ -86,6 +93,16 @@ pub(crate) struct Legend {
 }
 
 impl Legend {
+    /// For bodies with these velocities. Also gives their mean, which counts as rest.
+    pub(crate) fn doppler(velocities: impl Iterator<Item = DVec3> + Clone) -> (Self, DVec3) {
+        let count = velocities.clone().count().max(1) as f64;
+        let mean = velocities.clone().sum::<DVec3>() / count;
+        let usual = velocities.map(|own| own.distance(mean)).sum::<f64>() / count;
+        let high = if usual.is_normal() { 0.8 * usual } else { 1.0 };
+        let (title, unit, map) = ("Speed away from the camera", Dimension::Speed, ColorMap::Doppler);
+        (Self { title, unit, low: -high, high, is_logarithmic: false, map }, mean)
+    }
+
     /// For [`color::ramp`](crate::color::ramp), by the logarithm.
     pub(crate) fn plain(title: &'static str, unit: Dimension, low: f64, high: f64) -> Self {
         Self { title, unit, low, high, is_logarithmic: true, map: ColorMap::Dusk }
@@ -155,8 +172,15 @@ pub(crate) struct Frame {
     pub(crate) subject: Option<Subject>,
     pub(crate) legend: Option<Legend>,
     pub(crate) labels: Vec<Label>,
+    pub(crate) traces: Vec<Trace>,
+    /// If things can be thrown in.
+    pub(crate) sling: Option<Sling>,
     pub(crate) figure: Figure,
     pub(crate) board: Board,
+    /// In a comparison this frame is side A's and has the board of both, and the twin is side B's.
+    pub(crate) twin: Option<Box<Frame>>,
+    /// How this side differs from the other.
+    pub(crate) differences: Vec<String>,
     /// The point that the camera follows.
     pub(crate) center: DVec3,
     pub(crate) center_of_mass: DVec3,

@@ -217,7 +217,7 @@ impl Gpu {
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
-    /// A texture that can be drawn into, sampled and read back.
+    /// A texture that can be drawn into, sampled and copied.
     pub(crate) fn texture(
         &self,
         label: &str,
@@ -229,7 +229,7 @@ impl Gpu {
             label,
             size,
             format,
-            Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
+            Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
         )
     }
 

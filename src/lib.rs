@@ -20,6 +20,7 @@ mod formats;
 mod frame;
 mod gpu;
 mod graph;
+mod instruments;
 mod interrupt;
 mod lens;
 mod look;
@@ -34,6 +35,7 @@ mod room;
 mod scenes;
 mod state;
 mod text;
+mod touch;
 mod units;
 
 /// Runs the `masscloud` command with this process's arguments.

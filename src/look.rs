@@ -7,6 +7,8 @@ const LOOK: Spec = Spec { group: Group::Look, ..Spec::BASE };
 const AMOUNT: Spec =
     Spec { kind: Kind::Number(0.0, 10.0), default: "1", slider: Slider::Linear(0.0, 3.0), ..LOOK };
 
+pub(crate) const LINE_OF_SIGHT: &str = "line-of-sight";
+
 const COLOR: Param<ColorBy> = Param::new(Spec {
     key: "look.color",
     label: "Color",
@@ -143,8 +145,13 @@ pub(crate) const PARAMS: [Spec; 10] = [
 pub(crate) const OF_STARS: [&str; 3] = [COLOR.spec.key, GLOW.spec.key, BLOOM.spec.key];
 /// Matters of taste, which the window remembers from one launch to the next.
 pub(crate) const REMEMBERED: [Spec; 4] = [BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
-/// A data file declares it anew, with its own columns to choose from.
-pub(crate) const COLOR_PARAM: Spec = COLOR.spec;
+/// That of a cloud. A data file declares it anew, with its own columns to choose from.
+pub(crate) const COLOR_PARAM: Spec = Spec {
+    help: "What a body's color shows: its own light, or a quantity with a legend. Line of sight is red where \
+           it moves away from the camera, and blue where it comes nearer.",
+    kind: Kind::Choice(&["natural", "speed", "mass", "radius", LINE_OF_SIGHT]),
+    ..COLOR.spec
+};
 /// The starts of the keys that a data file has for each type of body.
 pub(crate) const SHOW: &str = "look.show.";
 pub(crate) const TINT: &str = "look.tint.";
@@ -161,13 +168,14 @@ pub(crate) enum ColorBy {
     Speed,
     Mass,
     Radius,
+    LineOfSight,
 }
 
 impl ColorBy {
     /// Its name and unit, for a legend.
     pub(crate) fn quantity(self) -> Option<(&'static str, Dimension)> {
         match self {
-            Self::Natural => None,
+            Self::Natural | Self::LineOfSight => None,
             Self::Speed => Some(("Speed", Dimension::Speed)),
             Self::Mass => Some(("Mass", Dimension::Mass)),
             Self::Radius => Some(("Distance from the center", Dimension::Length)),
@@ -181,6 +189,7 @@ impl FromValue for ColorBy {
             Value::Choice("speed") => Some(Self::Speed),
             Value::Choice("mass") => Some(Self::Mass),
             Value::Choice("radius") => Some(Self::Radius),
+            Value::Choice(LINE_OF_SIGHT) => Some(Self::LineOfSight),
             Value::Choice(_) => Some(Self::Natural),
             _ => None,
         }
@@ -216,7 +225,7 @@ impl Look {
             axes: settings.get(&AXES),
             scale_bar: settings.get(&SCALE_BAR),
             center_marker: settings.get(&CENTER),
-            board: settings.is_on(&BOARD),
+            board: settings.find(&BOARD).unwrap_or(true),
             present: settings.get(&PRESENT),
         }
     }

@@ -90,6 +90,24 @@ impl State {
         str::from_utf8(self.get(name)?).map_err(|_| unusable(name))
     }
 
+    /// Adds another's columns, with this before their names.
+    pub(crate) fn nest(&mut self, prefix: &str, other: Self) {
+        let renamed = |column: Column| Column { name: format!("{prefix}{}", column.name), ..column };
+        self.columns.extend(other.columns.into_iter().map(renamed));
+    }
+
+    pub(crate) fn nested(&self, prefix: &str) -> Self {
+        let own = |column: &Column| {
+            Some(Column { name: column.name.strip_prefix(prefix)?.to_owned(), ..column.clone() })
+        };
+        Self { columns: self.columns.iter().filter_map(own).collect() }
+    }
+
+    /// A guess at the size of one with so many bodies.
+    pub(crate) fn usual_bytes(count: usize) -> usize {
+        count.saturating_mul(48)
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.columns.iter().map(|column| column.bytes).sum()
     }

@@ -178,6 +178,18 @@ pub(crate) fn title(slug: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// The value of a choice, as people write it.
+pub(crate) fn choice(key: &str) -> String {
+    match key {
+        "si" | "cpu" | "gpu" | "rk4" => key.to_uppercase(),
+        "km" => key.to_owned(),
+        "nbody" => "N-body".to_owned(),
+        "explicit-euler" => "Explicit Euler".to_owned(),
+        "file" => "As in the file".to_owned(),
+        key => title(key),
+    }
+}
+
 /// The name, with a number after it if it is taken.
 pub(crate) fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2u32..).map(|number| format!("{name}_{number}"));

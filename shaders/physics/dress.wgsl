@@ -11,16 +11,16 @@ struct Job {
     brightest: f32,
     dust_widening: f32,
     has_hosts: u32,
-    // 0 for their own colors, or else what picks one from the ramp: speed, mass or radius.
+    // 0 for their own colors, or else what picks one from the ramp: speed, mass or radius. 4 is for velocities.
     color_by: u32,
-    log_low: f32,
-    log_span: f32,
+    low: f32,
+    span: f32,
     is_dust: u32,
     count: u32,
     // The bodies that are bound. Others are left to another job.
     first_slot: u32,
     end_slot: u32,
-    hosts: array<Host, 4>,
+    hosts: array<Host, 8>,
     ramp: array<vec4f, 5>,
 }
 
@@ -59,8 +59,11 @@ fn shine(role: u32, weight: f32, crowding: f32) -> f32 {
 }
 
 fn mapped_tint(point: vec4f, velocity: vec3f) -> u32 {
+    if job.color_by == 4u {
+        return pack4x8unorm(vec4f(128.0 + 42.0 * (velocity + job.drift) / job.span, job.ramp[0].w) / 255.0);
+    }
     let values = vec4f(0.0, length(velocity + job.drift), point.w, distance(point.xyz, job.field.center));
-    let place = 4.0 * saturate((log(max(values[job.color_by], 1e-37)) - job.log_low) / job.log_span);
+    let place = 4.0 * saturate((log(max(values[job.color_by], 1e-37)) - job.low) / job.span);
     let stop = min(u32(place), 3u);
     return pack4x8unorm(floor(mix(job.ramp[stop], job.ramp[stop + 1u], place - f32(stop)) + 1e-3) / 255.0);
 }

@@ -1,6 +1,8 @@
 //! What keys and buttons do. The key handler, the tooltips and the shortcut sheet all read this table.
 
 use super::keyframes::Edit;
+use super::tools::Tool;
+use crate::touch::Guest;
 use egui::{Event, Key, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,9 +33,15 @@ pub(super) enum Action {
     Picture,
     Timeline,
     Accuracy,
+    /// Forks, or goes back to side A alone.
+    Compare,
+    /// Picks it up, or puts it down.
+    Tool(Tool),
+    Gallery,
     Open,
     OpenFolder,
     SaveBodies,
+    SavePlots,
     SaveRun,
     SaveScene,
     ResetAll,
@@ -62,7 +70,7 @@ const fn bind(help: &'static str, shown: &'static str, keys: &'static [(Modifier
 }
 
 #[rustfmt::skip]
-pub(super) const SECTIONS: [(&str, &[Binding]); 4] = [
+pub(super) const SECTIONS: [(&str, &[Binding]); 5] = [
     ("Camera", &[
         bind("Rotate", "Drag, or arrows", &[
             (PLAIN, Key::ArrowLeft, Action::Turn(-1.0, 0.0)), (PLAIN, Key::ArrowRight, Action::Turn(1.0, 0.0)),
@@ -80,6 +88,7 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 4] = [
         bind("Look from the top", "T", &[(PLAIN, Key::T, Action::Top)]),
         bind("Look from the side", "S", &[(PLAIN, Key::S, Action::Side)]),
         bind("Back to the opening view", "Home", &[(PLAIN, Key::Home, Action::Home)]),
+        bind("Free flight", "V, then W A S D Q E", &[(PLAIN, Key::V, Action::Tool(Tool::Fly))]),
         bind("Auto-orbit on or off", "O", &[(PLAIN, Key::O, Action::Orbit)]),
     ]),
     ("Simulation", &[
@@ -103,7 +112,18 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 4] = [
             (PLAIN, Key::Num5, Action::Scale("speed", 0.5)), (PLAIN, Key::Num6, Action::Scale("speed", 2.0)),
         ]),
         bind("In a lab: select and move things", "Click and drag; with Shift, up and down", &[]),
+        bind("Compare side by side, or keep only A", "C", &[(PLAIN, Key::C, Action::Compare)]),
         bind("Accuracy plots", "A", &[(PLAIN, Key::A, Action::Accuracy)]),
+    ]),
+    ("Tools", &[
+        bind("Throw in a black hole, a cluster or a galaxy", "7, 8 and 9", &[
+            (PLAIN, Key::Num7, Action::Tool(Tool::Throw(Guest::Hole))),
+            (PLAIN, Key::Num8, Action::Tool(Tool::Throw(Guest::Cluster))),
+            (PLAIN, Key::Num9, Action::Tool(Tool::Throw(Guest::Galaxy))),
+        ]),
+        bind("Paint stars", "B", &[(PLAIN, Key::B, Action::Tool(Tool::Paint))]),
+        bind("Show a star's orbit", "N", &[(PLAIN, Key::N, Action::Tool(Tool::Star))]),
+        bind("Put the tool down", "Esc", &[]),
     ]),
     ("Recording", &[
         bind("Record a video, or stop", "R", &[(PLAIN, Key::R, Action::Record)]),
@@ -118,6 +138,7 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 4] = [
         ]),
     ]),
     ("Window", &[
+        bind("Gallery of scenes", "G", &[(PLAIN, Key::G, Action::Gallery)]),
         bind("Open a file", if MAC { "Cmd+O" } else { "Ctrl+O" }, &[(COMMAND, Key::O, Action::Open)]),
         bind("Open a folder of snapshots", if MAC { "Shift+Cmd+O" } else { "Ctrl+Shift+O" }, &[
             (COMMAND_SHIFT, Key::O, Action::OpenFolder),
@@ -140,6 +161,7 @@ fn bindings() -> impl Iterator<Item = &'static Binding> {
 impl Action {
     pub(super) fn tooltip(self) -> String {
         let help = match self {
+            Self::SavePlots => "Write the points of all plots that are open.",
             Self::RecordFlight => "Record the flight from its start to its end.",
             Self::Flight(Edit::Turntable) => {
                 "Fly once around the scene, instead of any keyframes. Record then makes a video of just that."
@@ -174,8 +196,9 @@ impl Action {
         // egui ignores an extra Shift, since some layouts need it to type + or ?.
         keys.sort_by_key(|(modifiers, ..)| (!modifiers.shift, modifiers.is_none()));
         // A key that is held must not make one file or keyframe after another.
-        let is_held =
-            |event: &Event| matches!(event, Event::Key { key: Key::R | Key::P | Key::K, repeat: true, .. });
+        let is_held = |event: &Event| {
+            matches!(event, Event::Key { key: Key::R | Key::P | Key::K | Key::C | Key::G, repeat: true, .. })
+        };
         context.input_mut(|input| input.events.retain(|event| !is_held(event)));
         let mut actions = Vec::new();
         for &(modifiers, key, action) in keys.into_iter().filter(|key| free(key.0, key.1)) {

@@ -17,6 +17,7 @@ pub(super) enum Errand {
     Open,
     OpenFolder,
     SaveBodies,
+    SavePlots,
     SaveRun,
     SaveScene,
 }
@@ -38,6 +39,7 @@ impl Errand {
                 "Save the bodies",
                 "Path for the bodies as they are now. End it in .csv, .hdf5, .ply or .npy.",
             ],
+            Self::SavePlots => ["Save the plots", "Path for a CSV file with the points of all plots."],
             Self::SaveRun => {
                 ["Save the run", "Path for the bodies, settings and camera, to go on from this moment."]
             }
@@ -50,7 +52,7 @@ impl Errand {
     fn extension(self) -> Option<&'static str> {
         match self {
             Self::Open | Self::OpenFolder => None,
-            Self::SaveBodies => Some("csv"),
+            Self::SaveBodies | Self::SavePlots => Some("csv"),
             Self::SaveRun => Some(saved::EXTENSION),
             Self::SaveScene => Some("toml"),
         }

@@ -15,6 +15,7 @@ mod rig;
 mod screen;
 #[cfg(test)]
 mod tests;
+mod tools;
 mod undo;
 mod worker;
 

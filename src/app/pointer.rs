@@ -2,6 +2,7 @@
 
 use super::rig::Rig;
 use crate::camera::Viewport;
+use crate::change::Side;
 use egui::{Event, MouseWheelUnit, PointerButton, Response, Sense, Ui};
 use glam::DVec2;
 
@@ -19,15 +20,22 @@ pub(super) fn over_scene(ui: &Ui) -> Response {
     ui.interact(ui.ctx().content_rect(), egui::Id::unique("scene"), Sense::DRAG)
 }
 
-/// Moves the camera by the pointer. True if it did.
+/// The side of a comparison that the pointer is over, or went down on.
+pub(super) fn side_under(context: &egui::Context, viewport: Viewport, px_per_point: f64) -> Side {
+    let at = context.input(|input| input.pointer.press_origin().or(input.pointer.latest_pos()));
+    at.map_or(Side::A, |at| viewport.side_at(to_glam(at.to_vec2()) * px_per_point))
+}
+
+/// Moves the camera by the pointer. True if it did. With a tool in hand, the first button is the tool's.
 pub(super) fn steer(
     scene: &Response,
     rig: &mut Rig,
     viewport: Viewport,
     px_per_point: f64,
-    flat: bool,
+    [flat, has_tool]: [bool; 2],
 ) -> bool {
-    let drag = to_glam(scene.drag_delta());
+    let is_the_tools = has_tool && scene.dragged_by(PointerButton::Primary);
+    let drag = if is_the_tools { DVec2::ZERO } else { to_glam(scene.drag_delta()) };
     let (shift, touch) = scene.ctx.input(|input| (input.modifiers.shift, input.multi_touch()));
     if scene.dragged_by(PointerButton::Primary) && !shift && touch.is_none() {
         rig.turn(drag * DEGREES_PER_POINT);

@@ -44,6 +44,20 @@ impl Rig {
         self.goal.pivot -= self.camera.view(viewport).unproject(by_px);
     }
 
+    /// Turns about the eye.
+    pub(super) fn look_around(&mut self, by_deg: DVec2) {
+        let eye = |camera: &Camera| camera.view(Viewport::whole([1, 1])).eye;
+        let before = eye(&self.goal);
+        self.turn(by_deg);
+        self.goal.pivot += before - eye(&self.goal);
+    }
+
+    /// Moves to the right, down and forward, in distances to the pivot.
+    pub(super) fn fly(&mut self, way: DVec3) {
+        let view = self.goal.view(Viewport::whole([1, 1]));
+        self.goal.pivot += (view.right * way.x + view.down * way.y + view.forward * way.z) * view.distance;
+    }
+
     /// Keeps what is under `about_px` there. If the scene is `flat`, that is a point of the xy plane,
     /// so that zooming goes into a disk and not through it.
     pub(super) fn zoom(&mut self, factor: f64, about_px: DVec2, viewport: Viewport, flat: bool) {

@@ -1,6 +1,7 @@
 //! The benchmarks. Each times the product's own code beside a plain way of doing the same.
 
 mod card;
+mod compare;
 mod frame;
 mod gravity;
 mod labs;
@@ -23,7 +24,7 @@ pub(crate) struct Benchmark {
     pub(crate) run: fn(Option<&str>) -> Result<Figures>,
 }
 
-pub(crate) const BENCHMARKS: [Benchmark; 8] = [
+pub(crate) const BENCHMARKS: [Benchmark; 9] = [
     Benchmark { name: "step", summary: "timing center pull beside the law as first written", run: step::run },
     Benchmark {
         name: "frame",
@@ -44,6 +45,11 @@ pub(crate) const BENCHMARKS: [Benchmark; 8] = [
         name: "gpu",
         summary: "timing gravity on the graphics adapter, by stage and beside the processor",
         run: card::run,
+    },
+    Benchmark {
+        name: "compare",
+        summary: "timing frames with instruments and with two sides beside plain ones",
+        run: compare::run,
     },
     Benchmark { name: "labs", summary: "timing the adaptive integrator beside RK4", run: labs::run },
     Benchmark {

@@ -61,6 +61,10 @@ impl Report {
         name.into_iter().fold(self, |report, name| report.with("adapter", name))
     }
 
+    pub(super) fn with_side_b(self, side: Option<Self>) -> Self {
+        side.into_iter().fold(self, |report, side| report.with("side_b", side.0))
+    }
+
     pub(super) fn with_settings(self, settings: &Settings) -> Self {
         let values = settings.iter().map(|(spec, value)| (spec.key.to_owned(), value_json(value)));
         self.with("settings", values.collect::<Map<String, Json>>())

@@ -5,8 +5,10 @@ use super::report::Report;
 use super::{Console, SourceArguments, not_negative};
 use crate::bodies::Summary;
 use crate::compute::Accelerator;
-use crate::director::{Assignment, Director, MOST_STEPS, Player, Run, Source};
+use crate::director::{Assignment, Director, MOST_STEPS, Player, Run, SideOf, Source};
 use crate::error::{Error, Result};
+use crate::files;
+use crate::formats::plots;
 use crate::models::Purpose;
 use crate::text;
 use clap::{ArgGroup, Args};
@@ -33,6 +35,9 @@ pub(super) struct Arguments {
     /// Write energy, drifts, virial ratio and force error as CSV: each --every steps, or else about 200 times
     #[arg(long, group = "files", value_name = "FILE.csv")]
     log: Option<PathBuf>,
+    /// Write the points of the plots at the end: a lab's, or those that are set, such as look.rotation=true
+    #[arg(long, value_name = "FILE.csv")]
+    plots: Option<PathBuf>,
 }
 
 /// Plays a take up to a video second. `stepped` is told of each step, and an error from it stops the play.
@@ -91,8 +96,15 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         return Err(Error::input("say how far to run, with --steps <N> or --until <T>"));
     }
     arguments.log.as_deref().map(|path| super::check_not_source(&source, path)).transpose()?;
+    if let Some(path) = &arguments.plots {
+        if files::extension(path) != "csv" || [&arguments.out, &arguments.log].contains(&&arguments.plots) {
+            return Err(Error::input("give --plots a file of its own, whose name ends in .csv"));
+        }
+        files::check_writable(path).and_then(|()| super::check_not_source(&source, path))?;
+    }
     console.introduce(&source);
-    let mut director = Director::new(source, keeper.purpose())?;
+    let purpose = if arguments.plots.is_some() { Purpose::Pictures } else { keeper.purpose() };
+    let mut director = Director::new(source, purpose)?;
     Accelerator::shared().check_name()?;
     let mut player = Player::new(&mut director)?;
     director.watch(arguments.log.is_some());
@@ -116,7 +128,11 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     keeper.end(&run, outcome)?;
     Accelerator::shared().check_name()?;
 
-    Report::default()
+    let other = |side: SideOf<'_>| {
+        let report = Report::default().with_bodies(&Summary::of(side.model.bodies()), side.time());
+        report.with("energy", side.model.conserved().energy).with_settings(&side.in_force())
+    };
+    let report = Report::default()
         .with_bodies(&Summary::of(run.model().bodies()), run.time())
         .with("steps", run.steps().saturating_sub(first_step))
         .with("energy_start", energy_start)
@@ -126,5 +142,9 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         .with_state(&run.model().coordinates())
         .with_adapter(run.model())
         .with_settings(&run.in_force())
-        .print(console)
+        .with_side_b(run.sides().nth(1).map(other));
+    if let Some(path) = &arguments.plots {
+        plots::write(path, &Director::of(run).board())?;
+    }
+    report.print(console)
 }

@@ -12,7 +12,7 @@ use serde_json::json;
 pub(super) fn run(name: Option<&str>, console: &Console) -> Result<()> {
     let Some(name) = name else {
         let list = SCENES.map(|scene| json!({ "name": scene.name, "summary": scene.summary }));
-        let text = SCENES.map(|scene| format!("{:14}{}\n", scene.name, scene.summary)).concat();
+        let text = SCENES.map(|scene| format!("{:21}{}\n", scene.name, scene.summary)).concat();
         return console.result(&json!({ "scenes": list }), &text);
     };
     let scene = scenes::find(name).ok_or_else(|| text::unknown("scene", name, &scenes::names()))?;

@@ -1,6 +1,7 @@
 //! Runs and their clocks. The director turns seconds on screen into whole steps, and cues into
 //! changes. It has no thread and no wall clock of its own.
 
+mod compare;
 mod device;
 mod origin;
 mod player;
@@ -14,12 +15,13 @@ mod take;
 mod tests;
 
 pub(crate) use player::Player;
-pub(crate) use run::{MOST_STEPS, Reading, Run};
+pub(crate) use run::{MOST_STEPS, Reading, Run, SideOf};
 pub(crate) use scene_file::{Assignment, Entry, Home, SceneFile, Video};
 pub(crate) use source::{Opening, Request, Source};
 pub(crate) use take::TakeWriter;
 
-use crate::change::{Change, Cue};
+use crate::board::Board;
+use crate::change::{Cue, Directive, Side};
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::memory;
@@ -71,15 +73,7 @@ impl Director {
         let purpose =
             if purpose == Purpose::Numbers && source.script.is_take() { Purpose::Changes } else { purpose };
         let paused = opens_paused(&source);
-        let run = Run::start(source, purpose)?;
-        Ok(Self {
-            shown_time: run.time(),
-            run,
-            paused,
-            purpose,
-            checkpoint_budget: Budget::default(),
-            journal: None,
-        })
+        Ok(Self { paused, ..Self::of(Run::start(source, purpose)?) })
     }
 
     /// Goes on with another source. After an error nothing has changed.
@@ -104,7 +98,7 @@ impl Director {
             set,
             ..Entry::default()
         });
-        self.note_device(self.run.opened_on_gpu(), self.shown_time);
+        self.note_devices([self.run.opened_on_gpu(); 2], self.shown_time);
         Ok(())
     }
 
@@ -138,11 +132,13 @@ impl Director {
         }
     }
 
-    /// Notes the device, if it is no longer what it was.
-    fn note_device(&mut self, was_on_gpu: bool, time: f64) {
-        if self.run.is_on_gpu() != was_on_gpu {
-            let change = Change::Set(device::KEY, device::value(!was_on_gpu));
-            self.note(Entry { time: Some(time), ..Entry::of_change(&change) });
+    /// Notes the devices that are no longer what they were.
+    fn note_devices(&mut self, before: [bool; 2], time: f64) {
+        let sides = if self.run.is_forked() { &[Some(Side::A), Some(Side::B)][..] } else { &[None] };
+        for ((&side, was), is) in sides.iter().zip(before).zip(self.run.devices()) {
+            if was != is {
+                self.note(Entry { time: Some(time), ..Entry::of_directive(&device::directive(side, is)) });
+            }
         }
     }
 
@@ -164,8 +160,8 @@ impl Director {
 
     pub(crate) fn cue(&mut self, cue: Cue) -> Result<()> {
         let entry = Entry { time: Some(self.shown_time), ..Entry::of_cue(&cue) };
-        let was_on_gpu = self.run.is_on_gpu();
-        let sets_device = matches!(&cue, Cue::Change(change) if device::is_set_by(change));
+        let devices = self.run.devices();
+        let sets_device = entry.set.iter().any(|(key, _)| key == device::KEY);
         match cue {
             Cue::Pause(paused) => self.paused = paused,
             Cue::Step => {
@@ -180,16 +176,20 @@ impl Director {
                 self.paused |= opens_paused(self.run.source());
             }
             Cue::Rewind(time) => return self.rewind(time, |_| true),
-            Cue::Change(change) => {
-                self.run.apply(change)?;
-                // The next steps may be far shorter than the last, and must not have to wait for it.
-                self.shown_time = self.shown_time.max(self.run.time() - self.run.model().dt());
-            }
+            Cue::Change(change) => self.direct(change.into())?,
+            Cue::Direct(directive) => self.direct(directive)?,
         }
         if !sets_device {
             self.note(entry);
         }
-        self.note_device(was_on_gpu, self.shown_time);
+        self.note_devices(devices, self.shown_time);
+        Ok(())
+    }
+
+    fn direct(&mut self, directive: Directive) -> Result<()> {
+        self.run.apply(directive)?;
+        // The next steps may be far shorter than the last, and must not have to wait for it.
+        self.shown_time = self.shown_time.max(self.run.time() - self.run.dt());
         Ok(())
     }
 
@@ -221,9 +221,9 @@ impl Director {
         }
         let mut result = Ok(());
         while !self.run.has_reached(time) {
-            let was_on_gpu = self.run.is_on_gpu();
+            let devices = self.run.devices();
             result = self.run.step();
-            self.note_device(was_on_gpu, time.min(self.run.time()));
+            self.note_devices(devices, time.min(self.run.time()));
             if result.is_err() || !go_on(&self.run) {
                 break;
             }
@@ -244,10 +244,35 @@ impl Director {
     }
 
     pub(crate) fn fill(&self, max_stars: usize, frame: &mut Frame) {
-        let model = self.run.model();
-        let lag = (self.run.time() - self.shown_time).clamp(0.0, model.dt());
+        let twin = frame.twin.take();
+        self.fill_side(self.run.side(Side::A), max_stars, frame);
+        if self.run.is_forked() {
+            let mut twin = twin.unwrap_or_default();
+            self.fill_side(self.run.side(Side::B), max_stars, &mut twin);
+            self.pair(frame, twin);
+        }
+    }
+
+    fn fill_side(&self, side: SideOf<'_>, max_stars: usize, frame: &mut Frame) {
+        let lag = (side.time() - self.shown_time).clamp(0.0, side.model.dt());
         frame.figure.clear();
         frame.board.clear();
-        model.fill(&Sampling { lag, max_stars, settings: self.run.asked() }, frame);
+        frame.traces.clear();
+        frame.sling = None;
+        side.model.fill(&Sampling { lag, max_stars, settings: side.asked() }, frame);
+        side.logbook().show(self.run.source().units(), &mut frame.board);
+    }
+
+    /// The plots as they are now.
+    pub(crate) fn board(&self) -> Board {
+        let mut frame = Frame::default();
+        self.fill(1000, &mut frame);
+        frame.board
+    }
+
+    /// Shows a run as it has ended.
+    pub(crate) fn of(run: Run) -> Self {
+        let (shown_time, purpose) = (run.time(), run.purpose());
+        Self { run, shown_time, paused: true, purpose, checkpoint_budget: Budget::default(), journal: None }
     }
 }

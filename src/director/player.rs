@@ -3,7 +3,7 @@
 use super::script::{Deed, Planned, Script};
 use super::{Director, Run, SPEED, Source};
 use crate::camera::{Camera, ORBIT};
-use crate::change::{Change, Cue};
+use crate::change::{Cue, Directive};
 use crate::error::Result;
 use std::sync::Arc;
 
@@ -28,10 +28,10 @@ impl Player {
         // A misspelled action should not wait for its turn to be found.
         let deeds = source.script.cues.iter().flat_map(|cue| &cue.deeds);
         for deed in deeds.take_while(|deed| !matches!(deed, Deed::Open(_))) {
-            if let Deed::Plan(planned @ Planned::Action(_)) = deed {
+            if let Deed::Plan(planned @ Planned::Action(..)) = deed {
                 director
                     .run()
-                    .change_for(planned)
+                    .directive_for(planned)
                     .map_err(|error| error.within(source.request.name.display()))?;
             }
         }
@@ -137,14 +137,14 @@ impl Player {
 
 fn pace(run: &Run) -> (f64, f64) {
     let sets_speed =
-        |(_, change): &&(f64, Change)| matches!(change, Change::Set(key, _) if *key == SPEED.spec.key);
+        |(_, own): &&(f64, Directive)| own.setting().is_some_and(|(key, _)| key == SPEED.spec.key);
     (run.speed(), run.upcoming().iter().find(sets_speed).map_or(f64::INFINITY, |&(at, _)| at))
 }
 
 fn perform(director: &mut Director, deed: &Deed) -> Result<()> {
     match deed {
         Deed::Open(source) => director.switch(source.clone()),
-        Deed::Plan(planned) => director.cue(Cue::Change(director.run().change_for(planned)?)),
+        Deed::Plan(planned) => director.cue(Cue::Direct(director.run().directive_for(planned)?)),
         Deed::Cue(cue) => director.cue(cue.clone()),
     }
 }

@@ -5,6 +5,7 @@ use super::origin::Origin;
 use super::scene_file::{self, Entry, Home, SceneFile};
 use super::{Run, SPEED};
 use crate::camera::Camera;
+use crate::change::Side;
 use crate::error::{Error, Result};
 use crate::flight::Flight;
 use crate::formats::saved;
@@ -57,11 +58,7 @@ impl Run {
                 OWN_DATA
             }
         };
-        // An `auto` that follows other settings must go on doing so.
-        let mut settings = self.in_force();
-        for (spec, asked) in self.asked().iter().filter(|(_, asked)| **asked == Value::Auto) {
-            settings.set(spec.key, asked.clone());
-        }
+        let mut settings = self.side(Side::A).to_resume_with();
         settings.set(SPEED.spec.key, Value::Number(self.speed()));
         camera.inspect(|camera| camera.write(&mut settings));
         let file = SceneFile {
@@ -70,7 +67,7 @@ impl Run {
             changes: self
                 .upcoming()
                 .iter()
-                .map(|(at, change)| Entry { at: *at, ..Entry::of_change(change) })
+                .map(|(at, change)| Entry { at: *at, ..Entry::of_directive(change) })
                 .collect(),
             ..SceneFile::default()
         };

@@ -2,10 +2,10 @@
 //! camera in video seconds.
 
 use super::device;
-use super::scene_file::{Assignment, Entry, RESTART, STEP, SceneFile};
+use super::scene_file::{Assignment, Entry, FORK, KEEP, RESTART, STEP, SceneFile};
 use super::source::{self, Opening, Request, Source, common};
 use crate::camera::Camera;
-use crate::change::{Change, Cue};
+use crate::change::{Change, Cue, Directive, Side};
 use crate::error::{Error, Result};
 use crate::flight::{self, Flight, Keyframe};
 use crate::look::CAPTION;
@@ -21,9 +21,9 @@ const MOST_SECONDS: f64 = 604_800.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Planned {
-    Change(Change),
+    Directive(Directive),
     /// An action by name, which only the model can check.
-    Action(String),
+    Action(Option<Side>, String),
 }
 
 pub(super) enum Deed {
@@ -61,9 +61,14 @@ fn plans(entry: &Entry, set: &[Assignment], settings: &Settings) -> Result<Vec<P
         spec if spec.effect == Effect::Reopen => {
             Err(Error::input(format!("{key} cannot change during a run; move it to [set]")))
         }
-        spec => Ok(Planned::Change(Change::Set(spec.key, spec.parse(typed)?))),
+        spec => Ok(Planned::Directive(Directive::on(entry.side, Change::Set(spec.key, spec.parse(typed)?)))),
     };
-    set.into_iter().map(change).chain(entry.action.clone().map(Planned::Action).map(Ok)).collect()
+    let action = |name: &str| match name {
+        FORK => Planned::Directive(Directive::Fork),
+        KEEP => Planned::Directive(Directive::Keep(entry.side.unwrap_or(Side::A))),
+        _ => Planned::Action(entry.side, name.to_owned()),
+    };
+    set.into_iter().map(change).chain(entry.action.as_deref().map(action).map(Ok)).collect()
 }
 
 pub(super) fn schedule(changes: &[Entry], settings: &Settings) -> Result<Vec<(f64, Planned)>> {
@@ -149,8 +154,8 @@ impl Script {
             self.track.extend(self.track.last().map(|&(_, camera)| (entry.at, camera)));
         }
         deeds.extend(plans(entry, set, settings)?.into_iter().map(|planned| match planned {
-            Planned::Action(name) if name == STEP => Deed::Cue(Cue::Step),
-            Planned::Action(name) if name == RESTART => Deed::Cue(Cue::Restart),
+            Planned::Action(_, name) if name == STEP => Deed::Cue(Cue::Step),
+            Planned::Action(_, name) if name == RESTART => Deed::Cue(Cue::Restart),
             planned => Deed::Plan(planned),
         }));
         deeds.extend(

@@ -1,17 +1,17 @@
 //! What to run: a scene, a data file, a saved run or a scene file, with every setting checked.
 
-use super::SPEED;
 use super::origin::Origin;
 use super::saved_run::SavedRun;
 use super::scene_file::{Assignment, Entry, Made, SceneFile, Video};
 use super::script::{self, Planned, Script};
+use super::{SPEED, compare};
 use crate::bodies::Bodies;
 use crate::error::{Error, Result};
 use crate::formats::series::Series;
 use crate::formats::{Loaded, recipe, saved};
 use crate::models::cloud::params::COUNT;
 use crate::models::{Model, Purpose};
-use crate::params::{Effect, FILE, Settings, Value};
+use crate::params::{COMPARE, Effect, FILE, Settings, Value};
 use crate::scenes::data::{DataScene, READING_PARAMS};
 use crate::state::State;
 use crate::units::Units;
@@ -86,7 +86,7 @@ pub(crate) struct Source {
 
 /// The parameters that every source has.
 pub(super) fn common() -> Settings {
-    Settings::default().declare(&[SPEED.spec]).declare(&look::PARAMS).declare(&camera::PARAMS)
+    Settings::default().declare(&[SPEED.spec, COMPARE.spec]).declare(&look::PARAMS).declare(&camera::PARAMS)
 }
 
 fn is_scene_file(name: &Path) -> bool {
@@ -145,6 +145,10 @@ impl Source {
             data.resolve(&mut settings);
         }
         schedule.extend(script::schedule(&file.changes, &settings).map_err(in_file)?);
+        // A saved run has its own second side in its state.
+        if saved.is_none() || settings.get(&COMPARE) != as_saved.get(&COMPARE) {
+            schedule.extend(compare::schedule(&settings)?);
+        }
         schedule.sort_by(|a, b| a.0.total_cmp(&b.0));
 
         let start =
@@ -269,7 +273,9 @@ impl Source {
 /// changes that are due at once.
 fn changes_instead(as_saved: &Settings, settings: &mut Settings) -> Result<Vec<Entry>> {
     let mut changes = Vec::new();
-    for (spec, saved) in as_saved.iter().filter(|(spec, _)| spec.effect != Effect::View) {
+    for (spec, saved) in
+        as_saved.iter().filter(|(spec, _)| spec.effect != Effect::View && **spec != COMPARE.spec)
+    {
         let Some(wanted) = settings.value(spec.key).filter(|&wanted| wanted != saved) else { continue };
         if spec.effect == Effect::Reopen {
             return Err(Error::input(format!(

@@ -3,10 +3,9 @@
 use super::scene_file::{self, Entry, Home, Made, SceneFile, Video};
 use super::{Director, Run, SPEED, Source, device};
 use crate::camera::Camera;
-use crate::change::Change;
 use crate::error::{Error, Result};
 use crate::flight::Flight;
-use crate::params::{Effect, Settings, Value};
+use crate::params::{COMPARE, Effect, Settings, Value};
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -54,7 +53,12 @@ impl Director {
     pub(crate) fn scene_file(&self, camera: &Camera, flight: Option<&Flight>) -> SceneFile {
         let mut settings = self.run.chosen();
         camera.write(&mut settings);
-        self.run.source().scene_file(&settings).with_flight(flight)
+        if !self.run.is_forked() {
+            settings.set(COMPARE.spec.key, Value::Text(String::new()));
+        }
+        let mut file = self.run.source().scene_file(&settings).with_flight(flight);
+        file.changes.extend(self.run.way_to_fork().iter().map(Entry::of_directive));
+        file
     }
 
     /// A take of no length that leads to this moment: all that the viewer has done, as cues at 0.
@@ -67,7 +71,7 @@ impl Director {
         device::settle(&mut opening, run.opened_on_gpu());
         let mut file = SceneFile { made: Some(Made::here()), ..run.source().scene_file(&opening) };
         file.cues.extend(
-            run.changes().map(|(time, change)| Entry { time: Some(time), ..Entry::of_change(&change) }),
+            run.changes().map(|(time, change)| Entry { time: Some(time), ..Entry::of_directive(&change) }),
         );
         let mut last = Entry { time: Some(self.shown_time), ..Entry::default() };
         if run.has_future() {
@@ -76,9 +80,8 @@ impl Director {
         file.cues.push(last);
 
         // The scene file's own changes to the view may have been overruled since.
-        let scheduled = |key: &str| {
-            run.schedule().iter().any(|(_, change)| matches!(change, Change::Set(own, _) if *own == key))
-        };
+        let scheduled =
+            |key: &str| run.schedule().iter().any(|(_, own)| own.setting().is_some_and(|own| own.0 == key));
         let view = run.asked().iter().filter(|(spec, _)| spec.effect == Effect::View && scheduled(spec.key));
         let set: Vec<(String, String)> =
             view.map(|(spec, value)| (spec.key.to_owned(), value.to_string())).collect();

@@ -41,7 +41,7 @@ pub(super) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_rows(&header.join(","), &mut sheet.rows(), &more, out)
 }
 
-fn push_text(line: &mut String, text: &str) {
+pub(super) fn push_text(line: &mut String, text: &str) {
     let guard = if text.starts_with(FORMULA_STARTS) { "'" } else { "" };
     if text.contains([',', '"', ';', '|', '#', '\t', '\n', '\r']) {
         line.push_str(&format!("\"{guard}{}\"", text.replace('"', "\"\"")));

@@ -16,6 +16,7 @@ mod layout;
 mod nemo;
 mod npy;
 mod output;
+pub(crate) mod plots;
 mod ply;
 mod reading;
 pub(crate) mod recipe;

@@ -25,8 +25,10 @@ use crate::bodies::{Body, Details};
 use crate::change::{Change, ModelAction};
 use crate::error::{Error, Result};
 use crate::frame::Frame;
+use crate::instruments::Census;
 use crate::params::Settings;
 use crate::state::State;
+use crate::touch::Cone;
 use std::ops::RangeInclusive;
 
 pub(crate) trait Model: Send {
@@ -92,6 +94,21 @@ pub(crate) trait Model: Send {
     }
 
     fn conserved(&self) -> Conserved;
+
+    /// A sample for the instruments, if it has them.
+    fn census(&self) -> Option<Census> {
+        None
+    }
+
+    /// The ids of the stars in it, if they have any. The first is the one that a click would mean.
+    fn seen_in(&self, _cone: &Cone) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// About how much memory a second one would take.
+    fn bytes(&self) -> u64 {
+        400 * self.count() as u64
+    }
 
     /// What it has counted since time 0, by name.
     fn tallies(&self) -> Vec<(&'static str, u64)> {

@@ -132,7 +132,8 @@ fn records_plot(race: &Race, roles: &[Role], column: usize, [x, y]: [Axis; 2], z
     let curves = race.runners().iter().filter(|runner| roles.contains(&runner.role)).map(curve).collect();
     let start = race.since() - zero;
     let x = x.spanning(start..=start + 3.0 * race.rules().timescale);
-    Block::Plot(Plot { x, y: Axis { logarithmic: true, ..y }, curves, cursor: None })
+    // Less than the floor is no error at all in f64.
+    Block::Plot(Plot { x, y: Axis { floor: 1e-16, ..y.logarithmic() }, curves, cursor: None })
 }
 
 /// The worst error of each integrator's energy so far.

@@ -4,7 +4,9 @@ mod board;
 mod legend;
 mod marks;
 mod plot;
+mod sides;
 mod tags;
+mod traces;
 mod typeset;
 mod words;
 
@@ -12,6 +14,7 @@ pub(crate) use marks::pointer;
 pub(crate) use words::Words;
 
 use crate::camera::{View, Viewport};
+use crate::change::Side;
 use crate::color::Srgb;
 use crate::frame::Frame;
 use crate::look::Look;
@@ -30,6 +33,7 @@ const MARGIN: f32 = 24.0;
 const SNUGGER: f32 = 1.17;
 
 /// The scene as the overlay sees it.
+#[derive(Clone, Copy)]
 pub(crate) struct Overlay<'a> {
     pub(crate) frame: &'a Frame,
     pub(crate) view: &'a View,
@@ -44,12 +48,42 @@ impl Overlay<'_> {
             && (!self.look.names || self.frame.labels.is_empty())
             && self.words.is_empty()
             && self.frame.figure.is_empty()
+            && self.frame.board.is_empty()
+            && self.frame.traces.is_empty()
+            && self.frame.twin.is_none()
     }
 
     /// The board and legends keep inside `whole`. `preview` is 1, or less in a smaller preview of a video.
     pub(crate) fn paint(&self, painter: &Painter, whole: Rect, preview: f32) {
         let area = beside_board(self.frame, self.look, whole, preview);
+        // In a small picture the caption comes down, and the legend does not shrink.
+        let scale = (whole.size().min_elem() / layout_points(self.look)).max(0.2);
+        if let Some(twin) = &self.frame.twin {
+            let halves = sides::halves(area, self.view.viewport.twin_px);
+            sides::divide(painter, halves);
+            for ((side, frame), half) in Side::BOTH.into_iter().zip([self.frame, twin]).zip(halves) {
+                let (view, painter) = (&self.view.of_side(side), &painter.with_clip_rect(half));
+                Overlay { frame, view, ..*self }.mark(painter, half);
+                let drop = if half.top() == area.top() { scale * self.words.readout_height() } else { 0.0 };
+                sides::caption(painter, side, &frame.differences, half, (scale, drop));
+            }
+        } else {
+            self.mark(painter, area);
+        }
+        if self.look.scale_bar {
+            marks::scale_bar(self, painter, area.left_bottom() + vec2(MARGIN, -MARGIN));
+        }
+        if area != whole {
+            board::paint(&self.frame.board, painter, board::place(whole, preview), self.look.present);
+        }
+        let lift = if self.frame.legend.is_some() && scale < 0.99 { 1.5 * MARGIN } else { 0.0 };
+        self.words.paint(painter, area.with_max_y(area.bottom() - lift), scale);
+    }
+
+    /// All that belongs to one side.
+    fn mark(&self, painter: &Painter, area: Rect) {
         tags::paint(self, painter, area);
+        traces::paint(self, painter);
         if self.look.axes {
             marks::axes(self, painter);
         }
@@ -59,25 +93,10 @@ impl Overlay<'_> {
         if self.look.center_marker {
             marks::center_of_mass(self, painter);
         }
-        if self.look.scale_bar {
-            marks::scale_bar(self, painter, area.left_bottom() + vec2(MARGIN, -MARGIN));
-        }
         if let Some(legend) = &self.frame.legend {
-            legend::paint(
-                legend,
-                self.units,
-                painter,
-                area.right_bottom() - vec2(MARGIN, MARGIN),
-                self.frame.figure.room.exists(),
-            );
+            let corner = area.right_bottom() - vec2(MARGIN, MARGIN);
+            legend::paint(legend, self.units, painter, corner, self.frame.figure.room.exists());
         }
-        if area != whole {
-            board::paint(&self.frame.board, painter, board::place(whole, preview), self.look.present);
-        }
-        // In a small picture the caption comes down, and the legend does not shrink.
-        let scale = (whole.size().min_elem() / layout_points(self.look)).max(0.2);
-        let lift = if self.frame.legend.is_some() && scale < 0.99 { 1.5 * MARGIN } else { 0.0 };
-        self.words.paint(painter, area.with_max_y(area.bottom() - lift), scale);
     }
 
     /// The scene's pixels per egui point.
@@ -107,12 +126,27 @@ pub(crate) fn beside_board(frame: &Frame, look: &Look, area: Rect, preview: f32)
 }
 
 /// The viewport that fits the scene into the part of a picture's `whole` area that the board leaves.
-pub(crate) fn viewport(size_px: [u32; 2], part: Rect, whole: Rect, px_per_point: f64) -> Viewport {
+/// Two sides go beside each other, unless they would be much larger above each other.
+pub(crate) fn viewport(
+    frame: &Frame,
+    size_px: [u32; 2],
+    [part, whole]: [Rect; 2],
+    px_per_point: f64,
+) -> Viewport {
     let in_px = |points: egui::Vec2| DVec2::new(points.x.into(), points.y.into()) * px_per_point;
-    let room = part.size() * vec2(if part == whole { 1.0 } else { SNUGGER }, 1.0);
+    let toward_b = match frame.twin {
+        None => egui::Vec2::ZERO,
+        Some(_) if part.width() > 1.15 * part.height() => vec2(part.width() / 2.0, 0.0),
+        Some(_) => vec2(0.0, part.height() / 2.0),
+    };
+    let is_snug = (part != whole || frame.twin.is_some()) && !frame.figure.is_empty();
+    let room = (part.size() - toward_b) * vec2(if is_snug { SNUGGER } else { 1.0 }, 1.0);
+    // Both sides lie alike on their pixels.
+    let snap = |px: DVec2| if frame.twin.is_some() { px.round() } else { px };
     Viewport {
-        center_px: in_px(part.center().to_vec2()),
+        center_px: snap(in_px(part.center().to_vec2() - toward_b / 2.0)),
         fit_px: Viewport::fit_in(in_px(room)),
+        twin_px: snap(in_px(toward_b)),
         ..Viewport::whole(size_px)
     }
 }

@@ -11,19 +11,23 @@ const LEFT: f32 = 40.0;
 const TOP: f32 = 19.0;
 const BOTTOM: f32 = 17.0;
 const KEY_ROW: f32 = 15.0;
-/// A logarithmic axis shows nothing smaller, which in f64 is no error at all.
-const LEAST: f64 = 1e-16;
 
 /// An axis's ends, as it is drawn: for a logarithmic one, in powers of ten.
 struct Scale {
     low: f64,
     high: f64,
     logarithmic: bool,
+    floor: f64,
 }
 
 impl Scale {
     fn of(axis: &Axis, values: impl Iterator<Item = f64>, padding: f64) -> Self {
-        let mut scale = Self { low: f64::INFINITY, high: f64::NEG_INFINITY, logarithmic: axis.logarithmic };
+        let mut scale = Self {
+            low: f64::INFINITY,
+            high: f64::NEG_INFINITY,
+            logarithmic: axis.logarithmic,
+            floor: axis.floor,
+        };
         let least = axis.least.iter().flat_map(|least| [*least.start(), *least.end()]);
         for value in values.chain(least).filter(|value| value.is_finite()) {
             (scale.low, scale.high) = (scale.low.min(scale.warp(value)), scale.high.max(scale.warp(value)));
@@ -43,7 +47,7 @@ impl Scale {
     }
 
     fn warp(&self, value: f64) -> f64 {
-        if self.logarithmic { value.max(LEAST).log10() } else { value }
+        if self.logarithmic { value.max(self.floor).log10() } else { value }
     }
 
     fn share(&self, warped: f64) -> f32 {
@@ -71,7 +75,10 @@ impl Scale {
 }
 
 fn named(plot: &Plot) -> impl Iterator<Item = &Curve> {
-    plot.curves.iter().filter(|curve| !curve.name.is_empty())
+    let is_first = |own: &&Curve| {
+        !own.is_dashed || plot.curves.iter().all(|other| other.is_dashed || other.name != own.name)
+    };
+    plot.curves.iter().filter(|curve| !curve.name.is_empty()).filter(is_first)
 }
 
 /// Whether the key is short enough to stand beside the label of the y axis.
@@ -128,8 +135,10 @@ pub(super) fn paint(plot: &Plot, chalk: &Chalk<'_>, area: Rect) {
     }
     let is_histogram = plot.curves.iter().any(|curve| curve.filled);
     let width = scale * if chalk.bold { 2.2 } else { 1.5 };
-    for curve in plot.curves.iter().rev() {
-        if curve.filled {
+    let (bars, lines): (Vec<&Curve>, _) =
+        plot.curves.iter().rev().partition(|own| own.filled && !own.is_dashed);
+    for curve in bars.into_iter().chain(lines) {
+        if curve.filled && !curve.is_dashed {
             for &[left, right] in curve.points.as_chunks().0 {
                 let bar =
                     Rect::from_two_pos(place(left), place([right[0], 0.0])).shrink2(vec2(0.6 * scale, 0.0));
@@ -140,10 +149,16 @@ pub(super) fn paint(plot: &Plot, chalk: &Chalk<'_>, area: Rect) {
         for stretch in curve.points.split(|[x, y]| !(x + y).is_finite()) {
             let mut line: Vec<Pos2> = stretch.iter().map(|&point| place(point)).collect();
             line.dedup_by(|a, b| a.distance_sq(*b) < scale * scale);
-            painter.add(Shape::line(line, Stroke::new(width, rgb(curve.color))));
+            let stroke = Stroke::new(width, if curve.filled { INK } else { rgb(curve.color) });
+            if curve.is_dashed {
+                painter.extend(Shape::dashed_line(&line, stroke, 4.0 * scale, 3.5 * scale));
+            } else {
+                painter.add(Shape::line(line, stroke));
+            }
         }
         let marked = marked_point(curve, plot.cursor).map(place).filter(|at| at.is_finite() && !is_histogram);
-        marked.map(|at| painter.circle_filled(at, 1.9 * width, rgb(curve.color)));
+        let fill = if curve.is_dashed { Color32::BLACK } else { rgb(curve.color) };
+        marked.map(|at| painter.circle(at, 1.5 * width, fill, Stroke::new(0.8 * width, rgb(curve.color))));
     }
     key(plot, chalk, area, inner.bottom() + scale * BOTTOM);
 }

@@ -40,6 +40,10 @@ impl Words {
         self.caption.is_empty() && self.readout.is_empty()
     }
 
+    pub(super) fn readout_height(&self) -> f32 {
+        1.35 * READOUT_POINTS * self.readout.len() as f32
+    }
+
     /// `scale` is 1 in a picture of the usual layout, and less in a smaller preview of one.
     pub(super) fn paint(&self, painter: &Painter, area: Rect, scale: f32) {
         let mut at = area.left_top() + scale * vec2(MARGIN + 4.0, MARGIN);

@@ -64,6 +64,10 @@ pub(crate) enum Group {
     /// A switch and a color for each type of body.
     Types,
     Look,
+    Touch,
+    Measure,
+    /// It has buttons, and no parameters.
+    Compare,
     Camera,
     Physics,
     Recording,
@@ -116,6 +120,16 @@ pub(crate) const FILE: Param<String> = Param::new(Spec {
     key: "bodies",
     label: "Bodies",
     help: "A CSV file to start from, with x, y, z and any of vx, vy, vz, mass, radius and fixed.",
+    kind: Kind::Text,
+    default: "",
+    effect: Effect::Reopen,
+    ..Spec::BASE
+});
+
+pub(crate) const COMPARE: Param<String> = Param::new(Spec {
+    key: "compare",
+    label: "Compare with",
+    help: "Opens as two sides that start alike. Side B then gets these settings, such as \"G=2 solver=tree\".",
     kind: Kind::Text,
     default: "",
     effect: Effect::Reopen,

@@ -7,7 +7,10 @@ use crate::look::Look;
 use crate::render::{PICTURE_FORMAT, Renderer};
 
 pub(crate) struct Canvas {
-    renderer: Renderer,
+    /// The second is for side B.
+    renderers: [Renderer; 2],
+    /// In a comparison each side is developed on its own, and then copied to its corner.
+    panes: Vec<(wgpu::Origin3d, wgpu::TextureView)>,
     painter: egui_wgpu::Renderer,
     texture: wgpu::TextureView,
     exposed: bool,
@@ -17,7 +20,8 @@ pub(crate) struct Canvas {
 impl Canvas {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         Self {
-            renderer: Renderer::default(),
+            renderers: Default::default(),
+            panes: Vec::new(),
             painter: egui_wgpu::Renderer::new(&gpu.device, PICTURE_FORMAT, Default::default()),
             texture: gpu.texture("canvas", [1, 1], PICTURE_FORMAT),
             exposed: false,
@@ -54,15 +58,40 @@ impl Canvas {
     /// Takes a new scene. While it stays the same, [`Self::compose`] alone is enough.
     pub(crate) fn expose(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
         self.blank(gpu, view.viewport.size_px.as_uvec2().to_array());
-        self.renderer.expose(gpu, frame, view, look);
         self.exposed = true;
+        let Some(twin) = frame.twin.as_deref().filter(|_| view.viewport.size_px.min_element() > 1.0) else {
+            (self.panes, self.renderers[1]) = Default::default();
+            return self.renderers[0].expose(gpu, frame, view, look);
+        };
+        let mut old = std::mem::take(&mut self.panes).into_iter().map(|(_, picture)| picture);
+        for ((corner, viewport), (renderer, frame)) in
+            view.viewport.panes().into_iter().zip(self.renderers.iter_mut().zip([frame, twin]))
+        {
+            renderer.expose(gpu, frame, &View { viewport, ..*view }, look);
+            let (size, [x, y]) = (viewport.size_px.as_uvec2().to_array(), corner.as_uvec2().to_array());
+            let picture = old.next().filter(|old| [old.texture().width(), old.texture().height()] == size);
+            self.panes.push((
+                wgpu::Origin3d { x, y, z: 0 },
+                picture.unwrap_or_else(|| gpu.texture("pane", size, PICTURE_FORMAT)),
+            ));
+        }
     }
 
     /// Draws the scene, and over it what egui has laid out.
     pub(crate) fn compose(&mut self, gpu: &Gpu, interface: Option<(&egui::Context, egui::FullOutput)>) {
         let mut encoder = gpu.encoder();
-        if self.exposed {
-            self.renderer.develop(gpu, &mut encoder, &self.texture);
+        if self.exposed && self.panes.is_empty() {
+            self.renderers[0].develop(gpu, &mut encoder, &self.texture);
+        } else if self.exposed {
+            for (renderer, &(origin, ref picture)) in self.renderers.iter().zip(&self.panes) {
+                renderer.develop(gpu, &mut encoder, picture);
+                let place = wgpu::TexelCopyTextureInfo { origin, ..self.texture.texture().as_image_copy() };
+                encoder.copy_texture_to_texture(
+                    picture.texture().as_image_copy(),
+                    place,
+                    picture.texture().size(),
+                );
+            }
         } else {
             gpu::render_pass(&mut encoder, &self.texture, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         }

@@ -65,8 +65,9 @@ impl Studio {
         let mut viewport = Viewport::whole(self.size);
         let pixels_per_point = (viewport.fit_px as f32 / overlay::layout_points(look)).max(0.7);
         let (area, px_per_point) = (self.area(pixels_per_point), f64::from(pixels_per_point));
-        if let Some(part) = Some(overlay::beside_board(frame, look, area, 1.0)).filter(|&part| part != area) {
-            viewport = overlay::viewport(self.size, part, area, px_per_point);
+        let part = overlay::beside_board(frame, look, area, 1.0);
+        if part != area || frame.twin.is_some() {
+            viewport = overlay::viewport(frame, self.size, [part, area], px_per_point);
         }
         let view = camera.view(viewport);
         self.canvas.expose(gpu, frame, &view, look);

@@ -74,7 +74,7 @@ fn structs_are_laid_out_alike_in_wgsl_and_rust() {
     assert_layout!("View" in POINTS is Uniforms:
         right down forward center_px size_px focal_px pivot_depth fineness widest_glow_px
         star_count point_count point_share point_light rank_offset rank_power nearness_power home_scale_px least_weight brightest_grain grain_counts
-        glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share black roundness
+        glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share black roundness is_doppler
         levels
     );
 }

@@ -17,6 +17,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "andromeda",
     title: "Andromeda arrives",
     summary: "The Milky Way's future, as measured.",
+    to_try: "change the sideways speed, under Shape.",
+    thumbnail: thumbnail!("andromeda"),
     units: Units::GALACTIC,
     declare: |common| {
         spiral::declare(common, &[SIDEWAYS.spec]).declare(&[look::NAMES_PARAM]).with(&[
@@ -52,7 +54,7 @@ static BLUEPRINT: Blueprint = Blueprint {
         framed_spread: 1.25,
         widest: 8.8,
     }),
-    ..Blueprint::of(recipe)
+    ..Blueprint::of(recipe, super::guests::recipe)
 };
 
 const SIDEWAYS: Param<f64> = Param::new(Spec {

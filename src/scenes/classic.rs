@@ -12,6 +12,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "classic",
     title: "Classic 1995",
     summary: "A few hundred unequal masses in SI units, one second a step.",
+    to_try: "click a body with Orbit, under Touch.",
+    thumbnail: thumbnail!("classic"),
     units: Units::SI,
     declare: |common| {
         let defaults = [("count", "300"), ("G", "6.6743e-11"), ("dt", "1"), ("mass_spread", "20")];
@@ -27,7 +29,7 @@ static BLUEPRINT: Blueprint = Blueprint {
     total_mass: 1e14,
     radius: 1.45,
     lighting: Lighting { total: 1.2, ranked: false, flat: false },
-    ..Blueprint::of(recipe)
+    ..Blueprint::of(recipe, super::guests::recipe)
 };
 
 fn recipe(settings: &Settings, softening: f64) -> Recipe {

@@ -11,6 +11,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "collapse",
     title: "Cold collapse",
     summary: "A cold, spinning cloud falls in and throws out shells.",
+    to_try: "lower the spin to 0, under Shape.",
+    thumbnail: thumbnail!("collapse"),
     units: Units::NBODY,
     declare: |common| {
         super::declare_cloud(common, &[SPIN.spec]).with(&[("softening", "0.1"), ("camera.elevation", "20")])
@@ -25,7 +27,7 @@ static BLUEPRINT: Blueprint = Blueprint {
     radius: 1.15,
     step: PLUNGING_STEP / 4.0,
     lighting: Lighting { total: 0.5, ranked: true, flat: false },
-    ..Blueprint::of(recipe)
+    ..Blueprint::of(recipe, super::guests::recipe)
 };
 
 const SPIN: Param<f64> = Param::new(Spec {

@@ -12,6 +12,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "collision",
     title: "Colliding galaxies",
     summary: "Tides draw out tails, bridges and rings.",
+    to_try: "paint a tail, and rewind to see where it came from.",
+    thumbnail: thumbnail!("collision"),
     units: Units::NBODY,
     declare: |common| {
         let shape = [PRESET.spec, MASS_RATIO.spec, PERICENTER.spec, TILT_1.spec, TILT_2.spec];
@@ -34,7 +36,7 @@ static BLUEPRINT: Blueprint = Blueprint {
     period: 16.0,
     lighting: Lighting { total: 4.6, ranked: true, flat: false },
     galaxies: Some(Galaxies { count: 2, names: &[], framed_spread: 1.55, widest: 12.0 }),
-    ..Blueprint::of(recipe)
+    ..Blueprint::of(recipe, super::guests::recipe)
 };
 
 const PRESET: Param<&str> = Param::new(Spec {

@@ -11,6 +11,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "disk",
     title: "Living disk",
     summary: "A smooth disk grows arms and a bar.",
+    to_try: "open the rotation curve, under Measure.",
+    thumbnail: thumbnail!("disk"),
     units: Units::NBODY,
     declare: |common| {
         let defaults = [("softening", "0.07"), ("camera.elevation", "52"), ("camera.fov", "22")];
@@ -28,7 +30,7 @@ static BLUEPRINT: Blueprint = Blueprint {
     period: 16.0,
     lighting: Lighting { total: 1.7, ranked: true, flat: true },
     galaxies: Some(Galaxies { count: 1, names: &[], framed_spread: 0.7, widest: 4.0 }),
-    ..Blueprint::of(recipe)
+    ..Blueprint::of(recipe, super::guests::recipe)
 };
 
 const TOOMRE_Q: Param<f64> = Param::new(Spec {

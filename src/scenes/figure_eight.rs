@@ -10,6 +10,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "figure-eight",
     title: "Figure eight",
     summary: "Three equal masses chase each other on one path.",
+    to_try: "drag one mass a little.",
+    thumbnail: thumbnail!("figure-eight"),
     units: Units::NBODY,
     declare: |common| few::declare(common).with(&[("camera.elevation", "58"), ("look.trail", "0.9")]),
     build: |settings, purpose| Few::build(setup, settings, purpose),

@@ -21,6 +21,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "galaxy",
     title: "Spiral galaxy",
     summary: "Nested, twisted orbits make arms that last.",
+    to_try: "make G Sudden, and drag it up.",
+    thumbnail: thumbnail!("galaxy"),
     units: Units::NBODY,
     declare: |common| {
         super::declare_cloud(common, &[ARMS.spec, TWIST.spec, BULGE.spec, THICKNESS.spec])
@@ -41,7 +43,7 @@ static BLUEPRINT: Blueprint = Blueprint {
     radius: 1.8,
     step: 1.3,
     lighting: Lighting { total: 1.5, ranked: true, flat: true },
-    ..Blueprint::of(recipe)
+    ..Blueprint::of(recipe, super::guests::recipe)
 };
 
 const ARMS: Param<u64> = Param::new(Spec {

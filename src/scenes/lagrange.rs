@@ -12,6 +12,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "lagrange",
     title: "Lagrange's triangle",
     summary: "Three bodies keep an equilateral triangle as they orbit.",
+    to_try: "make B and C heavier, until it breaks.",
+    thumbnail: thumbnail!("lagrange"),
     units: Units::NBODY,
     declare: |common| {
         few::declare(common)

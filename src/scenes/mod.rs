@@ -1,13 +1,21 @@
 //! Named starting points. A new scene is one file and one line in [`SCENES`].
 
+macro_rules! thumbnail {
+    ($name:literal) => {
+        include_bytes!(concat!("../../assets/thumbnails/", $name, ".png"))
+    };
+}
+
 mod andromeda;
 mod classic;
 mod collapse;
 mod collision;
+mod compare;
 pub(crate) mod data;
 mod disk;
 mod figure_eight;
 mod galaxy;
+mod guests;
 mod labs;
 mod lagrange;
 mod orbit;
@@ -22,13 +30,15 @@ mod three_body;
 
 use crate::bodies::{Bodies, Heading};
 use crate::error::Result;
+use crate::look;
 use crate::models::cloud::{self, params::SEED};
 use crate::models::{Model, Purpose};
 use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec};
 use crate::random::Random;
+use crate::touch;
 use crate::units::Units;
 
-pub(crate) const SCENES: [&Scene; 16] = [
+pub(crate) const SCENES: [&Scene; 20] = [
     &galaxy::SCENE,
     &disk::SCENE,
     &collision::SCENE,
@@ -45,12 +55,19 @@ pub(crate) const SCENES: [&Scene; 16] = [
     &labs::BEZIER,
     &labs::PENDULUM,
     &spheres::SCENE,
+    &compare::SOLVERS,
+    &compare::G,
+    &compare::HALO,
+    &compare::INTEGRATORS,
 ];
 
 pub(crate) struct Scene {
     pub(crate) name: &'static str,
     pub(crate) title: &'static str,
     pub(crate) summary: &'static str,
+    pub(crate) to_try: &'static str,
+    /// A PNG that assets/thumbnails/make has drawn.
+    pub(crate) thumbnail: &'static [u8],
     pub(crate) units: Units,
     /// Adds its parameters and defaults to those that everything has.
     pub(crate) declare: fn(Settings) -> Settings,
@@ -87,7 +104,11 @@ const MASS_SPREAD: Param<f64> = Param::new(Spec {
 
 /// The parameters of a generated cloud with this shape.
 fn declare_cloud(common: Settings, shape: &[Spec]) -> Settings {
-    common.declare(&cloud::params::PARAMS).declare(shape).declare(&[MASS_SPREAD.spec, SEED.spec])
+    common.declare(&cloud::params::PARAMS).declare(&touch::PARAMS).declare(shape).declare(&[
+        MASS_SPREAD.spec,
+        SEED.spec,
+        look::COLOR_PARAM,
+    ])
 }
 
 /// What every generated cloud draws for each body first.

@@ -15,6 +15,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "plummer",
     title: "Star cluster",
     summary: "A Plummer sphere, in balance.",
+    to_try: "throw in a black hole, under Touch.",
+    thumbnail: thumbnail!("plummer"),
     units: Units::NBODY,
     declare: |common| {
         let defaults = [("solver", "tree"), ("softening", "0.01"), ("mass_spread", "1")];
@@ -29,7 +31,7 @@ static BLUEPRINT: Blueprint = Blueprint {
     mirrored: true,
     radius: 2.6,
     lighting: Lighting { total: 2.6, ranked: true, flat: false },
-    ..Blueprint::of(recipe)
+    ..Blueprint::of(recipe, super::guests::recipe)
 };
 
 /// The scale radius in N-body units.
@@ -37,7 +39,7 @@ const SCALE: f64 = 3.0 * PI / 16.0;
 /// The last thousandth of the mass would reach out without limit.
 const SHARE_KEPT: f64 = 0.999;
 
-fn recipe(settings: &Settings, softening: f64) -> Recipe {
+pub(super) fn recipe(settings: &Settings, softening: f64) -> Recipe {
     let lottery = Lottery::of(settings);
     let speeds = Solver::of(settings).is_true().then(|| {
         let potential = Potential::new(|radius| (1.0 + (SCALE / radius).powi(2)).powf(-1.5), softening);

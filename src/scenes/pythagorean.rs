@@ -10,6 +10,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "pythagorean",
     title: "Pythagorean problem",
     summary: "Masses 3, 4 and 5 fall from rest, until one is thrown out.",
+    to_try: "switch on Compare integrators.",
+    thumbnail: thumbnail!("pythagorean"),
     units: Units::NBODY,
     declare: |common| few::declare(common).with(&[("camera.elevation", "65"), ("look.center", "true")]),
     build: |settings, purpose| Few::build(setup, settings, purpose),

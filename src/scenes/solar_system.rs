@@ -18,6 +18,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "solar-system",
     title: "Solar system",
     summary: "The eight planets where they are on any date.",
+    to_try: "drag Jupiter next to the Earth.",
+    thumbnail: thumbnail!("solar-system"),
     units: Units::SOLAR,
     declare: |common| {
         let mut settings = few::declare(common).declare(&[DATE.spec]);

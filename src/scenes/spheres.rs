@@ -8,6 +8,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "spheres",
     title: "Room of spheres",
     summary: "Exact collisions, with shadows and reflections.",
+    to_try: "lower the restitution, and watch a pile form.",
+    thumbnail: thumbnail!("spheres"),
     units: Units::SI,
     declare: |common| {
         spheres::declare(common).with(&[

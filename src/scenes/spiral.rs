@@ -12,6 +12,7 @@ use crate::models::cloud::params::{self, SEED};
 use crate::models::cloud::{Recipe, Role, Seed, Style};
 use crate::params::{Settings, Spec};
 use crate::random::Random;
+use crate::touch;
 use glam::{DQuat, DVec3};
 
 /// A disk's scale length that suits the light's glows and dust, in a recipe's units.
@@ -24,8 +25,14 @@ const DARK_COLOR: Srgb = [150, 120, 255];
 
 /// The parameters of a scene of such galaxies.
 pub(super) fn declare(common: Settings, shape: &[Spec]) -> Settings {
-    let own = common.declare(&params::PARAMS).declare(shape).declare(&[SEED.spec]);
-    own.declare(&[look::DUST_PARAM, look::HALO_PARAM]).with(&[("solver", "tree"), ("count", "150000")])
+    let own = common
+        .declare(&params::PARAMS)
+        .declare(&[params::DARK_MATTER.spec])
+        .declare(shape)
+        .declare(&[SEED.spec]);
+    own.declare(&touch::PARAMS)
+        .declare(&[look::COLOR_PARAM, look::DUST_PARAM, look::HALO_PARAM])
+        .with(&[("solver", "tree"), ("count", "150000")])
 }
 
 #[derive(Clone, Copy)]
@@ -157,7 +164,8 @@ impl Part {
                 )
             }
             Shape::Bulge(speeds) => {
-                let style = Style::star(random.between(3700.0, 4900.0), 1.5).spread(0.11).sparkle(0.3);
+                let style =
+                    Style::star(random.between(3700.0, 4900.0), 1.5).spread(0.11).sparkle(0.3).in_bulge();
                 (speeds.state(self.radii.at(depth), random), style)
             }
             Shape::Halo(speeds) => {

@@ -10,6 +10,8 @@ pub(super) const SCENE: Scene = Scene {
     name: "three-body",
     title: "Three bodies",
     summary: "Three planets in a chaotic dance. Drag them.",
+    to_try: "switch on Butterfly.",
+    thumbnail: thumbnail!("three-body"),
     units: Units::NBODY,
     declare: |common| {
         few::declare(common).with(&[

@@ -2,8 +2,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module may import only those after it, as docs/architecture.md lists them.
-const LAYERS: [&str; 10] =
-    ["cli", "bench", "app", "record", "overlay", "director", "scenes", "models", "formats", "render"];
+const LAYERS: [&str; 11] = [
+    "cli",
+    "bench",
+    "app",
+    "record",
+    "overlay",
+    "director",
+    "scenes",
+    "models",
+    "formats",
+    "instruments",
+    "render",
+];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

@@ -5,6 +5,7 @@ mod commands;
 mod data;
 mod folder;
 mod gravity;
+mod laboratory;
 mod labs;
 mod layers;
 mod spheres;

@@ -8,14 +8,17 @@ use crate::app::panel::Intent;
 use crate::app::pointer::ZOOM_PER_NOTCH;
 use crate::app::recorder::{self, Options};
 use crate::app::rig::Rig;
+use crate::app::tools::Tool;
 use crate::app::undo::Memory;
-use crate::app::worker::{Command, Status};
+use crate::app::worker::{Command, Status, Touch};
+use crate::board::Block;
 use crate::camera::ORBIT;
-use crate::change::Cue;
+use crate::change::{Cue, Directive, Side};
 use crate::director::SPEED;
 use crate::flight::Flight;
 use crate::look;
 use crate::params::{Effect, Group, Value};
+use crate::touch::{PAINT, STAR};
 use glam::{DVec2, DVec3};
 
 const DEGREES_PER_KEY: f64 = 6.0;
@@ -59,6 +62,19 @@ impl Interface {
                     *turn.rig.camera(),
                     self.keyframes.flight.clone(),
                 ));
+            }
+            Intent::Touch(touch, cone) => {
+                self.undo.remember(parameter(
+                    status,
+                    if touch == Touch::Paint { PAINT.spec.key } else { STAR.spec.key },
+                ));
+                turn.reply.commands.push(Command::Touch(touch, self.pointed_at.unwrap_or(Side::A), cone));
+            }
+            Intent::SavePlots(path) => turn.reply.commands.push(Command::SavePlots(path)),
+            Intent::Target(side) => {
+                // What there is to undo was done to the other side.
+                self.undo = Default::default();
+                turn.reply.commands.push(Command::Target(side));
             }
             Intent::Cue(cue) => turn.cue(cue),
             Intent::Change(change) => {
@@ -166,6 +182,29 @@ impl Interface {
                 self.accuracy_shown = !self.accuracy_shown;
                 turn.reply.commands.push(Command::Measure(self.accuracy_shown));
             }
+            Action::Compare if status.source.series().is_some() => {}
+            Action::Compare => {
+                self.undo = Default::default();
+                turn.cue(Cue::Direct(if status.is_forked {
+                    Directive::Keep(Side::A)
+                } else {
+                    Directive::Fork
+                }));
+            }
+            Action::SavePlots if !frame.board.iter().any(|block| matches!(block, Block::Plot(_))) => {
+                self.problem = Some("There is no plot to save. Open one under Measure first.".to_owned());
+            }
+            Action::SavePlots => self.dialog.open(turn.context, Errand::SavePlots, &(name() + "-plots")),
+            Action::Tool(tool) if tool != Tool::Fly && frame.sling.is_none() => {
+                self.problem = Some(
+                    "That tool works in the galaxies and clusters of the gallery. Press G for it.".to_owned(),
+                );
+            }
+            Action::Tool(tool) => {
+                let ends = self.hand.take(Some(tool).filter(|&tool| self.hand.tool != Some(tool)));
+                ends.into_iter().for_each(|intent| self.carry_out(intent, turn));
+            }
+            Action::Gallery => self.gallery_shown ^= true,
             Action::Open => self.dialog.open(turn.context, Errand::Open, ""),
             Action::OpenFolder => self.dialog.open(turn.context, Errand::OpenFolder, ""),
             Action::SaveBodies => self.dialog.open(turn.context, Errand::SaveBodies, &name()),

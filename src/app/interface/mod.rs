@@ -11,14 +11,15 @@ use super::grip::Grip;
 use super::keyframes::Keyframes;
 use super::notice::{Notice, Saved};
 use super::panel::{self, Hover, Intent, Opening, Panel, accuracy, theme};
-use super::pointer::{over_scene, steer};
+use super::pointer::{over_scene, side_under, steer};
 use super::preferences::{self, Preferences};
 use super::recorder::{Options, Rolling};
 use super::rig::Rig;
+use super::tools::Hand;
 use super::undo::Undo;
 use super::worker::{Command, Status};
 use crate::camera::{Camera, ORBIT, View};
-use crate::change::Cue;
+use crate::change::{Cue, Side};
 use crate::frame::Frame;
 use crate::lens::Lens;
 use crate::look::{self, Look};
@@ -73,6 +74,9 @@ pub(super) struct Interface {
     /// Whether the user has taken the camera from a take.
     own_camera: bool,
     grip: Grip,
+    hand: Hand,
+    /// The side of a comparison that the pointer is on.
+    pointed_at: Option<Side>,
     /// Whether a handle has been held, or the scene clicked, since the source was opened.
     has_gripped: bool,
     /// How many home radii the source took up as it opened.
@@ -86,6 +90,7 @@ pub(super) struct Interface {
     timeline_shown: bool,
     accuracy_shown: bool,
     shortcuts_shown: bool,
+    gallery_shown: bool,
     /// The height that the status line and the timeline took last time.
     foot_height: f32,
     dialog: FileDialog,
@@ -146,36 +151,51 @@ impl Interface {
         let framing = Framing::new(&context, stage, free, self.video_size(recording));
         let px_per_point = f64::from(canvas_size[0]) / f64::from(screen.width().max(1.0));
         let beside_board = overlay::beside_board(frame, look, framing.picture, framing.preview(look));
-        let viewport = overlay::viewport(canvas_size, beside_board, framing.picture, px_per_point);
+        let viewport = overlay::viewport(frame, canvas_size, [beside_board, framing.picture], px_per_point);
 
         let goal = rig.goal();
         if !self.dialog.is_open() {
+            self.hand.fly(&context, &mut rig, seconds);
+            let is_put_down = |_: &_| context.input(|input| input.key_pressed(egui::Key::Escape));
+            intents.extend(self.hand.tool.filter(is_put_down).map(|tool| Intent::Action(Action::Tool(tool))));
             intents.extend(Action::pressed(&context).into_iter().map(Intent::Action));
         }
-        let (scene, view, was_holding) =
-            (over_scene(ui), rig.camera().view(viewport), self.grip.is_holding());
-        self.grip.work(
-            &scene,
-            (&frame.figure, &Lens::new(frame, &view, look)),
-            status,
-            px_per_point,
-            &mut intents,
-        );
+        let (scene, was_holding) = (over_scene(ui), self.grip.is_holding());
+        let side = side_under(&context, viewport, px_per_point);
+        let own = frame.twin.as_deref().filter(|_| side == Side::B).unwrap_or(frame);
+        let (view, before) = (rig.camera().view(viewport.of_side(side)), intents.len());
+        let lens = Lens::new(own, &view, look);
+        self.pointed_at = Some(side);
+        if self.hand.tool.is_some() {
+            self.hand.work(&scene, (own, &lens), (status, &mut rig), px_per_point, &mut intents);
+        } else {
+            self.grip.work(&scene, (&own.figure, &lens), status, px_per_point, &mut intents);
+        }
+        let is_handled = intents[before..].iter().any(|intent| !matches!(intent, Intent::Touch(..)));
+        if status.is_forked && is_handled && status.target.is_some_and(|target| target != side) {
+            intents.insert(before, Intent::Target(Some(side)));
+        }
         if !self.dialog.is_open() && recording.is_none() {
-            Hover { status, frame, lens: Lens::new(frame, &view, look), px_per_point }.show(&scene);
+            Hover { status, frame: own, lens, px_per_point }.show(&scene);
         }
         self.has_gripped |=
             self.grip.is_holding() || intents.iter().any(|intent| matches!(intent, Intent::Change(_)));
         if !was_holding
             && !self.grip.is_holding()
-            && steer(&scene, &mut rig, viewport, px_per_point, frame.lighting.flat)
+            && steer(
+                &scene,
+                &mut rig,
+                viewport.of_side(side),
+                px_per_point,
+                [frame.lighting.flat, self.hand.tool.is_some()],
+            )
         {
             self.preferences.set_flag(HINT_USED, true);
         }
         self.keyframes.flying &= !context.input(|input| input.key_pressed(egui::Key::Escape));
         self.panel.show(
             &context,
-            (status, recording, self.keyframes.flying),
+            (status, recording, self.keyframes.flying, self.hand.tool),
             &mut self.preferences,
             openness,
             &mut intents,
@@ -276,6 +296,7 @@ impl Interface {
         theme::install(context);
         self.panel.welcome(status);
         self.opening.review(status, false);
+        self.hand = Hand::default();
         self.timeline_shown |= status.source.series().is_some();
         (self.grip, self.has_gripped, self.opening_size) = (Grip::default(), false, None);
         if self.presenting {

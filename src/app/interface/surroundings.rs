@@ -4,10 +4,12 @@ use super::{HINT_USED, Interface, Situation};
 use crate::app::dialog::Errand;
 use crate::app::panel::{self, Intent, Signs};
 use crate::camera::Camera;
+use crate::change::Side;
 use crate::director::Request;
 use egui::{Context, Rect};
 
 const ROOM_FOR_MESSAGES: f32 = 400.0;
+const BELOW_CAPTIONS: f32 = 56.0;
 
 impl Interface {
     /// `scene` is what a lab's board leaves of the stage.
@@ -32,9 +34,15 @@ impl Interface {
         signs.saved(&mut self.saved, intents);
         let quiet =
             self.problem.is_none() && !self.opening.is_shown() && signs.is_empty() && recording.is_none();
+        if let Some(tool) = self.hand.tool.filter(|_| self.panel_shown && self.problem.is_none()) {
+            let drop = if status.is_forked || !quiet { BELOW_CAPTIONS } else { 0.0 };
+            panel::touch::sign(context, place.with_min_y(place.top() + drop), tool, status, intents);
+        }
+        let quiet = quiet && self.hand.tool.is_none();
         if self.panel_shown {
+            let own = frame.twin.as_deref().filter(|_| status.target == Some(Side::B)).unwrap_or(frame);
             let mut top =
-                panel::status_line(context, stage, status, frame.star_count(), self.frame_seconds, finishing);
+                panel::status_line(context, stage, status, own.star_count(), self.frame_seconds, finishing);
             if self.timeline_shown {
                 top = panel::timeline(
                     context,
@@ -61,17 +69,22 @@ impl Interface {
                 own => (own, !self.has_gripped),
             };
 
-            panel::hint(context, place, advice, quiet && is_due && !lost);
+            panel::hint(context, place, advice, quiet && is_due && !lost && !status.is_forked);
+            // The sides' captions are where hints go.
+            let place = if status.is_forked { place.with_min_y(place.top() + BELOW_CAPTIONS) } else { place };
             panel::hint(context, place, "Press F to fit the bodies in view", quiet && lost);
         }
         self.opening.show(context, place, status, intents);
         panel::notice(context, place, &mut self.problem);
         panel::shortcut_sheet(context, &mut self.shortcuts_shown);
+        panel::gallery(context, &mut self.gallery_shown, intents);
         let dropped = context.input(|input| {
             input.raw.dropped_files.first().map(|file| (Errand::Open, file.path().to_owned()))
         });
-        intents.extend(self.dialog.show(context).or(dropped).map(|(errand, path)| {
-            if errand.opens() { Intent::Open(Request::new(path, &[])) } else { Intent::Save(path) }
+        intents.extend(self.dialog.show(context).or(dropped).map(|(errand, path)| match errand {
+            Errand::SavePlots => Intent::SavePlots(path),
+            _ if errand.opens() => Intent::Open(Request::new(path, &[])),
+            _ => Intent::Save(path),
         }));
         panel::drop_target(context);
     }

@@ -4,6 +4,7 @@ use super::icons::{Icon, Weight};
 use super::{Intent, MARGIN, theme};
 use crate::app::actions::Action;
 use crate::app::worker::Status;
+use crate::change::Side;
 use crate::director::Reading;
 use crate::text;
 use egui::{
@@ -64,7 +65,11 @@ const PLOTS: [Plot; 4] = [
 ];
 
 pub(in crate::app) fn show(context: &Context, status: &Status, openness: f32, intents: &mut Vec<Intent>) {
-    let (screen, measured) = (context.content_rect(), status.measured.clone().unwrap_or_default());
+    let (screen, sides) = (context.content_rect(), status.measured.as_deref().unwrap_or_default());
+    let target = status.target.filter(|_| status.is_forked).unwrap_or(Side::A);
+    let measured = sides.get(target as usize).cloned().unwrap_or_default();
+    let histories: Vec<&[Reading]> = sides.iter().map(|side| &side.readings[..]).collect();
+    let title = if status.is_forked { format!("Accuracy of {target}") } else { "Accuracy".to_owned() };
     let corner = pos2(screen.right() - WIDTH * openness, MARGIN);
     let height = ((screen.height() - OTHER_HEIGHT) / PLOTS.len() as f32).clamp(30.0, 68.0);
     Area::new(egui::Id::unique("accuracy")).fixed_pos(corner).constrain(false).fade_in(false).show(
@@ -75,7 +80,7 @@ pub(in crate::app) fn show(context: &Context, status: &Status, openness: f32, in
                 ui.spacing_mut().item_spacing.y = 3.0;
                 egui::Sides::new().show(
                     ui,
-                    |ui| ui.label(RichText::new("Accuracy").size(16.0)),
+                    |ui| ui.label(RichText::new(&title).size(16.0)),
                     |ui| {
                         if Icon::Close.button(ui, "Close the plots", vec2(18.0, 18.0), Weight::Bare).clicked()
                         {
@@ -98,7 +103,7 @@ pub(in crate::app) fn show(context: &Context, status: &Status, openness: f32, in
                     ));
                 }
                 for plot in &PLOTS {
-                    plot.show(ui, &measured.readings, &status.marks, height);
+                    plot.show(ui, measured.readings.last(), &histories, &status.marks, height);
                 }
                 if let Some(last) = measured.readings.last() {
                     let [from, to] = [last.since, last.time].map(|time| text::clock(time, 1));
@@ -157,11 +162,16 @@ fn meter(ui: &mut Ui, error: Option<f64>) {
 }
 
 impl Plot {
-    /// `changes` are the times of the viewer's changes.
-    fn show(&self, ui: &mut Ui, readings: &[Reading], changes: &[f64], height: f32) {
-        let points = readings.iter().map(|reading| (reading.time, (self.value)(reading)));
-        let points: Vec<(f64, f64)> = points.filter(|(_, value)| value.is_finite()).collect();
-        let now = readings.last().map(self.value).filter(|value| value.is_finite());
+    /// `sides` each have a curve, and `changes` are the times of the viewer's changes.
+    fn show(&self, ui: &mut Ui, now: Option<&Reading>, sides: &[&[Reading]], changes: &[f64], height: f32) {
+        let curve = |readings: &&[Reading]| {
+            let points = readings.iter().map(|reading| (reading.time, (self.value)(reading)));
+            points.filter(|(_, value)| value.is_finite()).collect()
+        };
+        let curves: Vec<Vec<(f64, f64)>> = sides.iter().map(curve).collect();
+        let mut points = curves.concat();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let now = now.map(self.value).filter(|value| value.is_finite());
         let is_drift = self.ideal == 0.0;
         let written = |value: f64| if is_drift { share(value) } else { text::clock(value, 2) };
         let color = if is_drift { color_of(now.unwrap_or(0.0)) } else { theme::ACCENT };
@@ -187,9 +197,16 @@ impl Plot {
         for &time in changes.iter().filter(|time| (first..=last).contains(time)) {
             ui.painter().vline(place((time, low)).x, frame.y_range(), guide);
         }
-        let line: Vec<egui::Pos2> = points.into_iter().map(place).collect();
-        ui.painter().circle_filled(line[line.len() - 1], 2.5, color);
-        ui.painter().add(Shape::line(line, Stroke::new(1.3, color)));
+        for (side, curve) in Side::BOTH.into_iter().zip(curves) {
+            let Some(&end) = curve.last() else { continue };
+            let stroke = Stroke::new(1.3, if is_drift { color_of(end.1) } else { color });
+            let line: Vec<egui::Pos2> = curve.into_iter().map(place).collect();
+            ui.painter().circle_filled(place(end), 2.5, stroke.color);
+            match side {
+                Side::A => _ = ui.painter().add(Shape::line(line, stroke)),
+                Side::B => ui.painter().extend(Shape::dashed_line(&line, stroke, 4.0, 3.5)),
+            }
+        }
         caption(ui, frame.left_top() + vec2(4.0, 2.0), Align2::LEFT_TOP, written(high));
         caption(ui, frame.left_bottom() + vec2(4.0, -2.0), Align2::LEFT_BOTTOM, written(low));
     }

@@ -3,6 +3,7 @@
 use super::icons::{Icon, Weight};
 use super::widgets::{self, Track};
 use super::{Intent, theme};
+use crate::app::tools::Tool;
 use crate::app::worker::Status;
 use crate::params::{Effect, Group, Kind, Slider, Spec, Value};
 use crate::{look, text};
@@ -17,6 +18,7 @@ const MOST_IN_ROWS: usize = 7;
 
 pub(super) struct Controls<'a> {
     pub(super) status: &'a Status,
+    pub(super) tool: Option<Tool>,
     /// The value at the center of each [`Slider::Around`].
     pub(super) centers: &'a mut HashMap<&'static str, f64>,
     pub(super) intents: &'a mut Vec<Intent>,
@@ -149,14 +151,7 @@ impl Controls<'_> {
 
     fn choice(&mut self, ui: &mut Ui, spec: &Spec, width: f32) {
         let Kind::Choice(keys) = spec.kind else { return };
-        let name = |key: &&str| match *key {
-            "si" | "cpu" | "gpu" | "rk4" => key.to_uppercase(),
-            "km" => "km".to_owned(),
-            "nbody" => "N-body".to_owned(),
-            "explicit-euler" => "Explicit Euler".to_owned(),
-            "file" => "As in the file".to_owned(),
-            key => text::title(key),
-        };
+        let name = |key: &&str| text::choice(key);
         if keys.len() > MOST_IN_ROWS || spec.group == Group::Data && keys.len() > MOST_IN_A_ROW {
             let chosen = keys.iter().find(|key| self.value(spec) == Value::Choice(key));
             let list = egui::ComboBox::from_id_salt(spec.key).width(width).height(320.0).truncate();

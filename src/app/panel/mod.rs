@@ -2,8 +2,10 @@
 //! It only reads a [`Status`] and says what the user wants.
 
 pub(super) mod accuracy;
+mod compare;
 mod controls;
 mod file;
+mod gallery;
 mod hover;
 mod icons;
 mod items;
@@ -13,8 +15,10 @@ mod recording;
 mod signs;
 pub(super) mod theme;
 mod timeline;
+pub(super) mod touch;
 mod widgets;
 
+pub(super) use gallery::gallery;
 pub(super) use hover::Hover;
 pub(super) use messages::{drop_target, hint, notice, shortcut_sheet, status_line};
 pub(super) use opening::Opening;
@@ -25,14 +29,16 @@ use super::actions::Action;
 use super::keyframes::Edit;
 use super::preferences::Preferences;
 use super::recorder::{Options, Rolling};
-use super::worker::Status;
-use crate::change::{Change, Cue};
+use super::tools::Tool;
+use super::worker::{Status, Touch};
+use crate::change::{Change, Cue, Side};
 use crate::director::Request;
 use crate::error::Error;
 use crate::formats::series;
-use crate::look::SELECTED;
-use crate::params::{Group, Value};
+use crate::look::{BOARD, SELECTED};
+use crate::params::{Group, Spec, Value};
 use crate::scenes::SCENES;
+use crate::touch::{Cone, STAR};
 use controls::Controls;
 use egui::{Align, Area, Layout, Popup, RichText, ScrollArea, Sense, Ui, pos2, vec2};
 use icons::{Icon, Weight};
@@ -47,12 +53,12 @@ const PADDING: f32 = 14.0;
 /// With the padding and margin below it.
 const FOOTER_HEIGHT: f32 = 68.0;
 /// All above and below the list of scenes in the picker's menu.
-const MENU_OTHER_HEIGHT: f32 = 366.0;
+const MENU_OTHER_HEIGHT: f32 = 426.0;
 const CONTENT_WIDTH: f32 = 270.0;
 /// Seconds that the button for bringing the panel back stays after the pointer stops.
 const LINGER: f32 = 2.0;
 
-const SECTIONS: [(&str, Group); 9] = [
+const SECTIONS: [(&str, Group); 12] = [
     ("File", Group::Data),
     ("Types", Group::Types),
     ("Constants", Group::Constants),
@@ -62,6 +68,9 @@ const SECTIONS: [(&str, Group); 9] = [
     ("Look", Group::Look),
     ("Camera", Group::Camera),
     ("Physics", Group::Physics),
+    ("Touch", Group::Touch),
+    ("Measure", Group::Measure),
+    ("Compare", Group::Compare),
 ];
 
 pub(super) enum Intent {
@@ -72,6 +81,10 @@ pub(super) enum Intent {
     Action(Action),
     Open(Request),
     Save(PathBuf),
+    SavePlots(PathBuf),
+    Touch(Touch, Cone),
+    /// The side of a comparison that changes go to, or both.
+    Target(Option<Side>),
     /// The timeline is held at this simulation time.
     Scrub(f64),
     /// The accuracy plots start again from now.
@@ -87,6 +100,7 @@ pub(super) struct Panel {
     open_section: Option<Group>,
     offered_recording: bool,
     selected: u64,
+    tool: Option<Tool>,
     /// The series that the open file is one of.
     fellows: Option<PathBuf>,
 }
@@ -117,7 +131,7 @@ impl Panel {
     pub(super) fn show(
         &mut self,
         context: &egui::Context,
-        (status, recording, flying): (&Status, Option<Rolling>, bool),
+        (status, recording, flying, tool): (&Status, Option<Rolling>, bool, Option<Tool>),
         preferences: &mut Preferences,
         openness: f32,
         intents: &mut Vec<Intent>,
@@ -127,10 +141,14 @@ impl Panel {
         if std::mem::replace(&mut self.selected, selected) != selected && selected != 0 {
             self.open_section = Some(Group::Items);
         }
+        if tool.is_some_and(|tool| tool != Tool::Fly) && tool != self.tool {
+            self.open_section = Some(Group::Touch);
+        }
+        self.tool = tool;
         let summary = Options::summary(preferences);
         // They cannot change in the middle of a recording.
         let options = Some(preferences).filter(|_| recording.is_none());
-        let controls = &mut Controls { status, centers: &mut self.centers, intents };
+        let controls = &mut Controls { status, tool, centers: &mut self.centers, intents };
         if openness == 0.0 {
             if context.input(|input| input.pointer.time_since_last_movement()) < LINGER {
                 Area::new(egui::Id::unique("show panel")).fixed_pos(pos2(MARGIN, MARGIN)).show(
@@ -181,6 +199,9 @@ impl Controls<'_> {
         self.transport(ui);
         ui.add_space(2.0);
         ui.separator();
+        if self.status.is_forked {
+            self.side_picker(ui);
+        }
         self.group(ui, Group::Main);
         let actions = &self.status.advice.actions;
         if !actions.is_empty() {
@@ -221,7 +242,9 @@ impl Controls<'_> {
             ui.push_id(title, |ui| self.section(ui, title, Group::Items, open_section, None));
         }
         for (name, group) in SECTIONS {
-            if !self.specs(group).is_empty() {
+            if !self.specs(group).is_empty()
+                || (group == Group::Compare && self.status.source.series().is_none())
+            {
                 ui.push_id(name, |ui| self.section(ui, name, group, open_section, options.as_deref_mut()));
             }
         }
@@ -284,6 +307,10 @@ impl Controls<'_> {
 
         Popup::menu(&picker).gap(4.0).show(|ui| {
             ui.set_width(CONTENT_WIDTH - 16.0);
+            if widgets::menu_item(ui, "Gallery…", "All scenes as pictures, with things to try.").clicked() {
+                self.intents.push(Intent::Action(Action::Gallery));
+            }
+            ui.separator();
             let height = (ui.ctx().content_rect().height() - MENU_OTHER_HEIGHT).max(60.0);
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                 for scene in SCENES {
@@ -337,6 +364,8 @@ impl Controls<'_> {
         }
         match group {
             Group::Recording => options.into_iter().for_each(|options| recording::options(ui, options)),
+            Group::Touch => self.tools(ui),
+            Group::Compare => self.comparison(ui),
             Group::Items => self.items(ui),
             Group::Data => self.about_the_file(ui),
             Group::Types => self.types(ui),
@@ -358,14 +387,29 @@ impl Controls<'_> {
                 ];
                 self.button_row(ui, &views);
                 self.button_row(ui, &flights.map(|(name, edit)| (name, Action::Flight(edit))));
+                self.button_row(ui, &[("Fly freely", Action::Tool(Tool::Fly))]);
             }
             _ => {}
         }
-        if group != Group::Types && !(group == Group::Data && self.status.source.is_saved_run()) {
+        let has_no_star = group == Group::Touch && self.status.settings.find(&STAR) == Some(0);
+        if group != Group::Types
+            && !has_no_star
+            && !(group == Group::Data && self.status.source.is_saved_run())
+        {
             self.group(ui, group);
         }
+        let has_board = |spec: &Spec| spec.key == BOARD.spec.key;
+        if group == Group::Measure || self.specs(group).iter().any(has_board) {
+            ui.add_space(4.0);
+            self.button_row(ui, &[("Save the plots as CSV…", Action::SavePlots)]);
+        }
         ui.add_space(6.0);
-        if heading.clicked() {
+        // A key may open this one, and it grows as the tools are used.
+        let (height, now) = (ui.min_rect().height(), ui.ctx().cumulative_pass_nr());
+        let last =
+            ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.scope_id()), (height, now)));
+        if heading.clicked() || (group == Group::Touch && ((last.0 - height).abs() > 1.0 || last.1 + 1 < now))
+        {
             ui.scroll_to_rect(ui.min_rect(), None);
         }
     }

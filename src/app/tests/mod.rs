@@ -1,6 +1,7 @@
 //! The interface through egui_kittest, with a real director behind it.
 
 mod files;
+mod laboratory;
 mod labs;
 mod recording;
 
@@ -316,7 +317,7 @@ fn true_gravity_is_switched_on_in_the_panel_and_the_plots_follow() {
     assert!(!window.shows("Tolerance") && !window.shows("Re-form") && !window.shows("Force error"));
     window.click("Accuracy plots");
     window.play(0.2);
-    let measured = |window: &Window| window.0.state().desk.status().measured.unwrap();
+    let measured = |window: &Window| window.0.state().desk.status().measured.unwrap().remove(0);
     assert!(window.shows("Virial ratio") && measured(&window).force_error.unwrap() > 0.3);
     window.press(Key::Space);
     window.click("Tree");

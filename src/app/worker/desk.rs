@@ -2,15 +2,16 @@
 
 use super::gauges::Gauges;
 use super::loading::Loading;
-use super::{Command, Playback, Status};
+use super::{Command, Playback, Status, Touch};
 use crate::app::notice::Saved;
-use crate::change::{Change, Cue};
+use crate::change::{Change, Cue, Directive, Side};
 use crate::director::{Director, Home, Player, Request, Run, Source};
 use crate::error::Result;
 use crate::files;
-use crate::formats::{Output, saved};
-use crate::params::Effect;
+use crate::formats::{Output, plots, saved};
+use crate::params::{Effect, Value};
 use crate::text;
+use crate::touch::{PAINT, STAR, paint};
 use std::sync::Arc;
 
 pub(in crate::app) struct Desk {
@@ -19,6 +20,8 @@ pub(in crate::app) struct Desk {
     /// Whether the viewer has paused the take, which has pauses of its own.
     held: bool,
     opening: u64,
+    /// In a comparison.
+    target: Option<Side>,
     gauges: Gauges,
     loader: Arc<Loading>,
     /// Whether a series has paused only because it ran out of snapshots.
@@ -33,6 +36,7 @@ impl Desk {
             player: None,
             held: false,
             opening: 0,
+            target: Some(Side::B),
             gauges: Gauges::default(),
             loader: Arc::default(),
             awaits_more: false,
@@ -111,6 +115,27 @@ impl Desk {
                 self.director.watch(false);
                 self.gauges.forget();
             }
+            Command::Target(side) => self.target = side,
+            Command::Touch(touch, side, cone) => {
+                let run = self.director.run();
+                let (ids, old) =
+                    (run.side(side).model.seen_in(&cone), run.asked().find(&PAINT).unwrap_or_default());
+                self.director.cue(match touch {
+                    Touch::Paint => Cue::set(PAINT.spec.key, Value::Text(paint::with_stroke(&old, ids))),
+                    Touch::Pick => {
+                        Cue::set(STAR.spec.key, Value::Whole(ids.first().map_or(0, |&id| u64::from(id) + 1)))
+                    }
+                })?;
+            }
+            Command::SavePlots(path) => {
+                plots::write(&path, &self.director.board())?;
+                return Ok(Some(Saved {
+                    path,
+                    about: "The points of the plots".to_owned(),
+                    opens: false,
+                    render_again: None,
+                }));
+            }
             Command::Save(path, camera, flight) => {
                 let about = if files::extension(&path) == saved::EXTENSION {
                     self.director.run().save(&path, Some(&camera), flight.as_ref())?;
@@ -151,6 +176,8 @@ impl Desk {
     /// A take goes on through pauses and changes of the view. Anything else takes over from it.
     fn cue(&mut self, cue: Cue, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
         let settings = self.director.run().asked();
+        let is_view =
+            matches!(&cue, Cue::Change(Change::Set(key, _)) if settings.spec(key)?.effect == Effect::View);
         match (&cue, &self.player) {
             (Cue::Pause(paused), _) if self.is_following() => {
                 self.held = *paused;
@@ -159,7 +186,7 @@ impl Desk {
             (Cue::Restart, Some(player)) if player.source().script.seconds() > 0.0 => {
                 return self.open(player.source().clone());
             }
-            (Cue::Change(Change::Set(key, _)), _) if settings.spec(key)?.effect == Effect::View => {}
+            _ if is_view => {}
             _ => self.take_over()?,
         }
         self.awaits_more &= matches!(cue, Cue::Change(_));
@@ -170,7 +197,15 @@ impl Desk {
             self.gauges.forget();
             return self.director.cue(cue).map(|()| self.measure());
         }
-        if let Cue::Rewind(time) = cue { self.director.rewind(time, go_on) } else { self.director.cue(cue) }
+        match cue {
+            Cue::Rewind(time) => self.director.rewind(time, go_on),
+            Cue::Change(change) if self.director.run().is_forked() && !is_view => {
+                self.director.cue(Cue::Direct(Directive::on(self.target, change)))
+            }
+            Cue::Direct(Directive::Fork) => self.director.cue(cue).map(|()| self.target = Some(Side::B)),
+            Cue::Direct(Directive::Keep(side)) => self.director.cue(cue).map(|()| self.gauges.keep(side)),
+            cue => self.director.cue(cue),
+        }
     }
 
     pub(in crate::app) fn status(&self) -> Status {
@@ -187,7 +222,7 @@ impl Desk {
             paused: !self.is_playing(),
             playback: self.player.as_ref().map(playback),
             camera: self.player.as_ref().map(|player| player.camera(&self.director)),
-            ..Status::of(&self.director)
+            ..Status::of(&self.director, self.target)
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Measuring the run for the accuracy plots, as often as a small share of the time allows.
 
+use crate::change::Side;
 use crate::director::{Director, Reading};
 use crate::models::ForceErrors;
 use std::sync::Arc;
@@ -39,8 +40,9 @@ impl Turn {
 #[derive(Default)]
 pub(super) struct Gauges {
     pub(super) shown: bool,
-    measured: Measured,
-    turns: [Turn; 2],
+    /// For each side.
+    measured: Vec<Measured>,
+    turns: [[Turn; 2]; 2],
 }
 
 impl Gauges {
@@ -48,7 +50,11 @@ impl Gauges {
         *self = Self { shown: self.shown, ..Self::default() };
     }
 
-    pub(super) fn measured(&self) -> Option<Measured> {
+    pub(super) fn keep(&mut self, side: Side) {
+        self.measured.drain(..(side as usize).min(self.measured.len().saturating_sub(1)));
+    }
+
+    pub(super) fn measured(&self) -> Option<Vec<Measured>> {
         self.shown.then(|| self.measured.clone())
     }
 
@@ -60,13 +66,17 @@ impl Gauges {
         }
         let run = director.run();
         let state = (run.steps(), run.changes().count());
-        if let Some(reading) = self.turns[0].take(state, playing, || run.reading()).flatten() {
-            note(Arc::make_mut(&mut self.measured.readings), reading);
-        }
-        if let Some(gravity) = run.model().gravity().filter(|_| self.shown) {
-            let error =
-                self.turns[1].take(state, playing, || gravity.force_errors(ForceErrors::LIVE_SAMPLE).median);
-            self.measured.force_error = error.or(self.measured.force_error);
+        // Until the fork, B's history is A's.
+        self.measured.resize(run.sides().count(), self.measured.first().cloned().unwrap_or_default());
+        for ((side, measured), turns) in run.sides().zip(&mut self.measured).zip(&mut self.turns) {
+            if let Some(reading) = turns[0].take(state, playing, || side.reading()).flatten() {
+                note(Arc::make_mut(&mut measured.readings), reading);
+            }
+            if let Some(gravity) = side.model.gravity().filter(|_| self.shown) {
+                let error =
+                    turns[1].take(state, playing, || gravity.force_errors(ForceErrors::LIVE_SAMPLE).median);
+                measured.force_error = error.or(measured.force_error);
+            }
         }
     }
 }

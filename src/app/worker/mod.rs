@@ -12,7 +12,7 @@ mod status;
 pub(super) use desk::Desk;
 pub(super) use loading::Progress;
 pub(super) use shoot::{Footage, Order};
-pub(super) use status::{Command, Playback, Status};
+pub(super) use status::{Command, Playback, Status, Touch};
 
 use super::detail::Detail;
 use super::notice::Notice;

@@ -4,11 +4,12 @@ use super::Order;
 use super::gauges::Measured;
 use super::loading::Loading;
 use crate::camera::Camera;
-use crate::change::{Change, Cue};
+use crate::change::{Change, Cue, Side};
 use crate::director::{Director, Request, Source};
 use crate::flight::Flight;
 use crate::models::Advice;
 use crate::params::{Settings, Value};
+use crate::touch::Cone;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -31,6 +32,17 @@ pub(in crate::app) enum Command {
     /// Whether the accuracy plots are shown.
     Measure(bool),
     MeasureAfresh,
+    /// The side that changes go to from now on, or both.
+    Target(Option<Side>),
+    SavePlots(PathBuf),
+    /// On the stars of this side that are in the cone.
+    Touch(Touch, Side, Cone),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::app) enum Touch {
+    Paint,
+    Pick,
 }
 
 /// A take that is playing.
@@ -47,12 +59,15 @@ pub(in crate::app) struct Status {
     pub(in crate::app) source: Arc<Source>,
     /// Counts the sources that were opened.
     pub(in crate::app) opening: u64,
+    pub(in crate::app) is_forked: bool,
+    /// The side that changes go to, or both. The settings, advice and count are that side's, or A's.
+    pub(in crate::app) target: Option<Side>,
     pub(in crate::app) asked: Settings,
     /// The values in force.
     pub(in crate::app) settings: Settings,
     pub(in crate::app) advice: Advice,
-    /// While the plots are shown.
-    pub(in crate::app) measured: Option<Measured>,
+    /// For each side, while the plots are shown.
+    pub(in crate::app) measured: Option<Vec<Measured>>,
     pub(in crate::app) time: f64,
     /// The times that it can be rewound to, and those of the viewer's changes or of a series' snapshots.
     pub(in crate::app) span: RangeInclusive<f64>,
@@ -75,8 +90,8 @@ pub(in crate::app) struct Status {
 }
 
 impl Status {
-    pub(in crate::app) fn of(director: &Director) -> Self {
-        let run = director.run();
+    pub(in crate::app) fn of(director: &Director, target: Option<Side>) -> Self {
+        let (run, side) = (director.run(), director.run().side(target.unwrap_or(Side::A)));
         let (span, mut marks) = (run.span(), Vec::new());
         let snapshots = run
             .source()
@@ -90,19 +105,21 @@ impl Status {
         Self {
             source: run.source().clone(),
             opening: 0,
-            asked: run.asked().clone(),
-            settings: run.in_force(),
-            advice: run.advice(),
+            is_forked: run.is_forked(),
+            target,
+            asked: side.asked().clone(),
+            settings: side.in_force(),
+            advice: side.advice(),
             measured: None,
             time: director.shown_time(),
             span,
             marks,
             rewinding_to: None,
-            count: run.model().count(),
-            has_gravity: run.model().gravity().is_some(),
+            count: side.model.count(),
+            has_gravity: side.model.gravity().is_some(),
             paused: director.paused(),
             step_seconds: None,
-            is_on_gpu: run.model().is_on_gpu(),
+            is_on_gpu: side.model.is_on_gpu(),
             pace: 1.0,
             loading: false,
             loader: Arc::default(),
@@ -115,6 +132,7 @@ impl Status {
     pub(super) fn expect(&mut self, command: &Command) {
         match command {
             Command::Open(_) => self.loading = true,
+            Command::Target(side) => self.target = *side,
             Command::TakeOver => self.playback = None,
             Command::Cue(Cue::Pause(paused)) => self.paused = *paused,
             Command::Cue(Cue::Rewind(time)) => self.rewinding_to = Some(*time),

@@ -12,12 +12,15 @@ const LEAST_GAP: f64 = 0.1;
 const STEPPING_PER_SAVING: f64 = 20.0;
 /// The same on a graphics card, where a checkpoint holds up many frames and a replay is quick.
 const GPU_STEPPING_PER_SAVING: f64 = 100.0;
-/// A guess at a checkpoint's size, to pass over one that could never fit.
-const BYTES_PER_BODY: usize = 48;
 
 pub(super) struct Checkpoint {
     pub(super) place: Place,
-    pub(super) state: State,
+    /// One for each side.
+    pub(super) states: Vec<State>,
+}
+
+fn bytes(states: &[State]) -> usize {
+    states.iter().map(State::bytes).sum()
 }
 
 /// The most that are kept. By default, none.
@@ -37,7 +40,7 @@ pub(super) struct Checkpoints {
 
 impl Checkpoints {
     pub(super) fn bytes(&self) -> usize {
-        self.kept.iter().map(|checkpoint| checkpoint.state.bytes()).sum()
+        self.kept.iter().map(|checkpoint| bytes(&checkpoint.states)).sum()
     }
 
     pub(super) fn len(&self) -> usize {
@@ -54,28 +57,33 @@ impl Checkpoints {
 
     pub(super) fn is_due(&self, place: &Place) -> bool {
         let since = place.work - self.kept.last().map_or(0.0, |last| last.place.work);
-        let factor = if place.on_gpu { GPU_STEPPING_PER_SAVING } else { STEPPING_PER_SAVING };
+        let factor = if place.sides.iter().any(|side| side.on_gpu) {
+            GPU_STEPPING_PER_SAVING
+        } else {
+            STEPPING_PER_SAVING
+        };
         self.budget.count > 0 && since >= LEAST_GAP.max(factor * self.saving_seconds)
     }
 
-    pub(super) fn keep(&mut self, place: &Place, model: &dyn Model) {
-        let least_bytes = model.count().saturating_mul(BYTES_PER_BODY);
+    pub(super) fn keep(&mut self, place: &Place, models: &[Box<dyn Model>]) {
+        let least_bytes = State::usual_bytes(models.iter().map(|model| model.count()).sum());
         if least_bytes > self.budget.bytes {
             return;
         }
         let start = Instant::now();
-        let expected = self.kept.last().map_or(0, |last| last.state.bytes()).max(least_bytes);
-        let mut state = self.make_room(expected, place.work).unwrap_or_default();
-        model.save(&mut state);
-        self.make_room(state.bytes(), place.work);
-        if state.bytes() <= self.budget.bytes {
-            self.kept.push(Checkpoint { place: place.clone(), state });
+        let expected = self.kept.last().map_or(0, |last| bytes(&last.states)).max(least_bytes);
+        let mut states = self.make_room(expected, place.work).unwrap_or_default();
+        states.resize_with(models.len(), State::default);
+        models.iter().zip(&mut states).for_each(|(model, state)| model.save(state));
+        self.make_room(bytes(&states), place.work);
+        if bytes(&states) <= self.budget.bytes {
+            self.kept.push(Checkpoint { place: place.clone(), states });
         }
         self.saving_seconds = start.elapsed().as_secs_f64();
     }
 
     /// Drops those that leave the smallest gaps for their age, and gives back the memory of the last.
-    fn make_room(&mut self, bytes: usize, now: f64) -> Option<State> {
+    fn make_room(&mut self, bytes: usize, now: f64) -> Option<Vec<State>> {
         let mut freed = None;
         while self.bytes() + bytes > self.budget.bytes || self.kept.len() >= self.budget.count {
             let work = |index: usize| self.kept.get(index).map_or(now, |checkpoint| checkpoint.place.work);
@@ -86,7 +94,7 @@ impl Checkpoints {
             let Some(cheapest) = (0..self.kept.len()).min_by(|a, b| loss(a).total_cmp(&loss(b))) else {
                 break;
             };
-            freed = Some(self.kept.remove(cheapest).state);
+            freed = Some(self.kept.remove(cheapest).states);
         }
         freed
     }

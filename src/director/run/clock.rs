@@ -25,6 +25,11 @@ impl Clock {
         self.equal_steps += 1;
     }
 
+    /// One step on, at exactly this time.
+    pub(super) fn ticked_to(self, time: f64) -> Self {
+        Self { steps: self.steps + 1, since: time, equal_steps: 0, dt: time - self.time() }
+    }
+
     /// Makes the time exactly this.
     pub(super) fn set(&mut self, time: f64) {
         *self = Self { since: time, equal_steps: 0, ..*self };

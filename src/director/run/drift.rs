@@ -1,9 +1,14 @@
 //! How far the conserved quantities have drifted through the steps alone. What a deliberate change
 //! does to them is measured around that change, and left out.
 
-use super::Run;
+use super::{Run, SideOf};
+use crate::change::Side;
+use crate::instruments::DRIFT;
 use crate::models::{Conserved, Model};
 use glam::DVec3;
+
+/// How often the instruments are read, by the seconds on screen.
+const READINGS_PER_SECOND: f64 = 8.0;
 
 /// Each drift is a share of its quantity's usual size.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,16 +54,41 @@ impl Run {
     /// Starts keeping account of drift, unless it is kept already, or stops. It makes changes slower.
     pub(crate) fn watch(&mut self, wanted: bool) {
         self.watched = wanted;
-        if !wanted {
-            self.place.ledger = None;
-        } else if self.place.ledger.is_none() && !self.ruined {
-            self.place.ledger = Some(Ledger::open(self.time(), &*self.model));
+        let is_kept = wanted || self.asked().is_on(&DRIFT);
+        for (side, model) in self.place.sides.iter_mut().zip(&self.models) {
+            if !is_kept {
+                side.ledger = None;
+            } else if side.ledger.is_none() && !self.ruined {
+                side.ledger = Some(Ledger::open(side.clock.time(), &**model));
+            }
         }
     }
 
-    /// Measures the run now, if it is watched.
     pub(crate) fn reading(&self) -> Option<Reading> {
-        let ledger = self.place.ledger.filter(|_| !self.ruined)?;
+        self.side(Side::A).reading()
+    }
+
+    /// Reads the open instruments if that is due, as it is at once when the bodies have `changed`.
+    pub(super) fn survey(&mut self, changed: bool) {
+        let interval = if changed { 0.0 } else { self.speed() / READINGS_PER_SECOND };
+        for (index, side) in Side::BOTH.into_iter().enumerate().take(self.place.sides.len()) {
+            let own = self.side(side);
+            if own.logbook().is_due(own.asked(), own.time(), interval) {
+                let drifts = |now: Reading| {
+                    [now.energy_drift, now.momentum_drift, now.angular_momentum_drift, now.virial_ratio]
+                };
+                let mut logbook = own.logbook().clone();
+                logbook.note(own.asked(), own.time(), || own.model.census(), || own.reading().map(drifts));
+                self.place.sides[index].logbook = logbook;
+            }
+        }
+    }
+}
+
+impl SideOf<'_> {
+    /// Measures it now, if it is watched.
+    pub(crate) fn reading(self) -> Option<Reading> {
+        let ledger = self.standing.ledger.filter(|_| !self.is_ruined())?;
         let now = self.model.conserved();
         let [energy, momentum, angular_momentum] = ledger.drifts(&now);
         Some(Reading {

@@ -5,23 +5,27 @@ mod changes;
 mod checkpoints;
 mod clock;
 mod drift;
+mod restart;
 mod rewind;
 mod sheet;
+mod sides;
 
 pub(super) use checkpoints::Budget;
 pub(crate) use drift::Reading;
+pub(crate) use sides::SideOf;
 
 use super::SPEED;
 use super::source::Source;
-use crate::change::Change;
+use crate::change::{Directive, Side};
 use crate::error::{Error, Result};
-use crate::models::{Advice, Model, Purpose, portrait};
+use crate::instruments::Logbook;
+use crate::models::{Model, Purpose};
 use crate::params::{Settings, Value};
 use crate::state::State;
 use crate::text;
 use checkpoints::Checkpoints;
 use clock::Clock;
-use drift::Ledger;
+use sides::Standing;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -35,10 +39,11 @@ pub(crate) const MOST_STEPS: u64 = 1_000_000_000_000;
 /// What makes a step differ from the one that the source would take by itself.
 #[derive(Clone, Debug)]
 enum Event {
-    Change(Change),
+    Directive(Directive),
     ShortStepTo(f64),
     /// The model went to a graphics card, or left it. A replay here does that by itself, but a take must say so.
     Moved {
+        side: Option<Side>,
         to_gpu: bool,
     },
 }
@@ -53,25 +58,26 @@ struct Logged {
 /// How far a run has come. With the model's state, it is all that the next step depends on.
 #[derive(Clone)]
 struct Place {
+    /// Its time is that of the side that is behind.
     clock: Clock,
-    /// As asked for. `auto` is still `auto` in them.
-    settings: Settings,
-    /// The physics that the viewer's changes have set, themselves or through the model.
+    sides: Vec<Standing>,
+    /// The physics that the viewer's changes have set on side A, themselves or through the model.
     chosen: Vec<(&'static str, Value)>,
     /// How much of the schedule and of the log has happened.
     scheduled: usize,
     logged: usize,
     /// The seconds that it took to get here, where checkpoints are kept.
     work: f64,
-    /// While it is watched.
-    ledger: Option<Ledger>,
-    /// As far as the log knows.
-    on_gpu: bool,
 }
 
 impl Place {
-    fn first(clock: Clock, settings: Settings, on_gpu: bool) -> Self {
-        Self { clock, settings, chosen: Vec::new(), scheduled: 0, logged: 0, work: 0.0, ledger: None, on_gpu }
+    fn first(side: Standing) -> Self {
+        Self { clock: side.clock, sides: vec![side], chosen: Vec::new(), scheduled: 0, logged: 0, work: 0.0 }
+    }
+
+    fn choose(&mut self, key: &'static str, value: Value) {
+        self.chosen.retain(|(own, _)| *own != key);
+        self.chosen.push((key, value));
     }
 
     fn is_before(&self, other: &Self) -> bool {
@@ -82,8 +88,9 @@ impl Place {
 pub(crate) struct Run {
     source: Arc<Source>,
     purpose: Purpose,
-    model: Box<dyn Model>,
-    /// Whether the model is of no use until [`Run::recover`] has brought it back.
+    /// One for each side.
+    models: Vec<Box<dyn Model>>,
+    /// Whether they are of no use until [`Run::recover`] has brought them back.
     ruined: bool,
     watched: bool,
     place: Place,
@@ -93,7 +100,7 @@ pub(crate) struct Run {
     opened_on_gpu: bool,
     start_time: f64,
     /// The scene file's changes.
-    schedule: Vec<(f64, Change)>,
+    schedule: Vec<(f64, Directive)>,
     /// With `opening` and `schedule`, this is all that a replay needs.
     log: Vec<Logged>,
     /// How far it had come before it was rewound.
@@ -101,41 +108,56 @@ pub(crate) struct Run {
     checkpoints: Checkpoints,
 }
 
-/// The model and the clock before the first step.
-fn begin(source: &Source, settings: &Settings, purpose: Purpose) -> Result<(Box<dyn Model>, Clock)> {
+/// Side A before the first step.
+fn begin(source: &Source, settings: &Settings, purpose: Purpose) -> Result<(Box<dyn Model>, Place)> {
     let mut model = source.build(settings, purpose)?;
-    let Some(state) = &source.saved else {
-        let mut clock = Clock::default();
-        clock.set(source.data().map_or(0.0, |data| data.time()));
-        return Ok((model, clock));
-    };
-    let clock = model.restore(state, settings).and_then(|()| Clock::restore(state));
-    Ok((model, clock.map_err(|error| error.within(source.file.source.display()))?))
+    let mut clock = Clock::default();
+    clock.set(source.data().map_or(0.0, |data| data.time()));
+    if let Some(state) = &source.saved {
+        let restored = model.restore(state, settings).and_then(|()| Clock::restore(state));
+        clock = restored.map_err(|error| error.within(source.file.source.display()))?;
+    }
+    let place = Place::first(Standing::new(clock, settings.clone(), &*model));
+    Ok((model, place))
 }
 
 impl Run {
     pub(super) fn new(source: Arc<Source>, settings: Settings, purpose: Purpose) -> Result<Self> {
-        let (model, clock) = begin(&source, &settings, purpose)?;
+        let (model, place) = begin(&source, &settings, purpose)?;
         let mut run = Self {
             auto_speed: text::rounded(model.period() / SECONDS_PER_TURN, 2),
             opened_on_gpu: model.is_on_gpu(),
-            place: Place::first(clock, settings.clone(), model.is_on_gpu()),
+            start_time: place.clock.time(),
+            place,
             source,
             purpose,
-            model,
+            models: vec![model],
             ruined: false,
             watched: false,
             opening: settings,
-            start_time: clock.time(),
             schedule: Vec::new(),
             log: Vec::new(),
             end: None,
             checkpoints: Checkpoints::default(),
         };
-        let schedule = run.source.schedule.iter().map(|(at, planned)| Ok((*at, run.change_for(planned)?)));
+        let schedule = run.source.schedule.iter().map(|(at, planned)| Ok((*at, run.directive_for(planned)?)));
         run.schedule = schedule.collect::<Result<_>>()?;
+        run.settle_in()?;
         run.apply_due()?;
         Ok(run)
+    }
+
+    /// Completes what [`begin`] has made.
+    fn settle_in(&mut self) -> Result<()> {
+        let source = self.source.clone();
+        let restored = source.saved.iter().try_for_each(|state| {
+            self.place.sides[0].logbook = Logbook::restore(state)?;
+            self.restore_fork(state)
+        });
+        restored.map_err(|error| error.within(source.file.source.display()))?;
+        self.watch(self.watched);
+        self.survey(false);
+        Ok(())
     }
 
     pub(crate) fn start(source: Source, purpose: Purpose) -> Result<Self> {
@@ -143,27 +165,8 @@ impl Run {
         Self::new(Arc::new(source), settings, purpose)
     }
 
-    /// Starts over from the source with the viewer's settings, at the same pace.
-    pub(super) fn restart(&mut self) -> Result<()> {
-        let (mut settings, mut again) = (self.chosen(), Vec::new());
-        for (spec, opening) in self.opening.iter() {
-            let built_in = !self.source.is_saved_run() && !self.model.transforms(spec.key);
-            if let Some(value) = settings.value(spec.key).filter(|&value| value != opening && !built_in) {
-                again.push(Change::Set(spec.key, value.clone()));
-                settings.set(spec.key, opening.clone());
-            }
-        }
-        self.ruin();
-        let (budget, watched) = (self.checkpoints.budget, self.watched);
-        *self =
-            Self { auto_speed: self.auto_speed, ..Self::new(self.source.clone(), settings, self.purpose)? };
-        self.checkpoints.budget = budget;
-        self.watch(watched);
-        again.into_iter().try_for_each(|change| self.apply(change))
-    }
-
     fn ruin(&mut self) {
-        self.model.discard();
+        self.models.iter_mut().for_each(|model| model.discard());
         self.ruined = true;
     }
 
@@ -181,33 +184,38 @@ impl Run {
 
     #[cfg(test)]
     pub(super) fn keep_checkpoint(&mut self) -> usize {
-        self.checkpoints.keep(&self.place, &*self.model);
+        self.checkpoints.keep(&self.place, &self.models);
         self.checkpoints.bytes()
+    }
+
+    pub(super) fn purpose(&self) -> Purpose {
+        self.purpose
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {
         &self.source
     }
 
+    /// This and all else that names no side is of side A.
     pub(crate) fn model(&self) -> &dyn Model {
-        &*self.model
+        &*self.models[0]
     }
 
     /// Finds all forces anew, and says how many seconds that took.
     pub(crate) fn time_forces(&mut self) -> f64 {
         let start = Instant::now();
-        self.model.evaluate();
+        self.models[0].evaluate();
         start.elapsed().as_secs_f64()
     }
 
     /// For a benchmark, which has no use for the clock.
-    pub(crate) fn into_model(self) -> Box<dyn Model> {
-        self.model
+    pub(crate) fn into_model(mut self) -> Box<dyn Model> {
+        self.models.remove(0)
     }
 
     /// See [`Model::finish`].
     pub(crate) fn finish(&mut self) {
-        self.model.finish();
+        self.models.iter_mut().for_each(|model| model.finish());
     }
 
     pub(crate) fn time(&self) -> f64 {
@@ -219,31 +227,21 @@ impl Run {
     }
 
     pub(super) fn auto_speed(&self) -> f64 {
-        self.model.recording().map_or(self.auto_speed, |recording| text::rounded(recording.usual_speed(), 3))
+        self.model()
+            .recording()
+            .map_or(self.auto_speed, |recording| text::rounded(recording.usual_speed(), 3))
     }
 
     pub(crate) fn speed(&self) -> f64 {
         self.asked().get(&SPEED).unwrap_or_else(|| self.auto_speed())
     }
 
-    /// The settings as they were asked for.
     pub(crate) fn asked(&self) -> &Settings {
-        &self.place.settings
+        &self.place.sides[0].settings
     }
 
-    /// Every key's value in force.
     pub(crate) fn in_force(&self) -> Settings {
-        let mut settings = self.asked().clone();
-        settings.set(SPEED.spec.key, Value::Number(self.speed()));
-        self.model.resolve(&mut settings);
-        settings
-    }
-
-    /// What the panel should offer right now.
-    pub(crate) fn advice(&self) -> Advice {
-        let mut advice = self.model.advice();
-        advice.idle.extend(portrait::idle_keys(self.asked()));
-        advice
+        self.side(Side::A).in_force()
     }
 
     pub(super) fn opening(&self) -> &Settings {
@@ -257,11 +255,11 @@ impl Run {
         settings
     }
 
-    pub(super) fn schedule(&self) -> &[(f64, Change)] {
+    pub(super) fn schedule(&self) -> &[(f64, Directive)] {
         &self.schedule
     }
 
-    pub(super) fn upcoming(&self) -> &[(f64, Change)] {
+    pub(super) fn upcoming(&self) -> &[(f64, Directive)] {
         &self.schedule[self.place.scheduled..]
     }
 
@@ -269,14 +267,16 @@ impl Run {
         if self.ruined {
             return Err(Error::failure("the run has no state to save; restart it"));
         }
-        self.model.save(state);
+        self.model().save(state);
         self.place.clock.save(state);
+        self.place.sides[0].logbook.save(state);
+        self.save_fork(state);
         Ok(())
     }
 
-    fn timed<T>(&mut self, work: impl FnOnce(&mut dyn Model) -> T) -> T {
+    fn timed<T>(&mut self, side: usize, work: impl FnOnce(&mut dyn Model) -> T) -> T {
         let start = (self.checkpoints.budget.count > 0).then(Instant::now);
-        let result = work(&mut *self.model);
+        let result = work(&mut *self.models[side]);
         self.place.work += start.map_or(0.0, |start| start.elapsed().as_secs_f64());
         result
     }
@@ -294,7 +294,7 @@ impl Run {
         self.place.logged += 1;
     }
 
-    fn next_due(&mut self) -> Option<Change> {
+    fn next_due(&mut self) -> Option<Directive> {
         let now = self.time() + SAME_TIME * self.place.clock.dt;
         let change = self.upcoming().first().filter(|(at, _)| *at <= now)?.1.clone();
         self.place.scheduled += 1;
@@ -307,18 +307,18 @@ impl Run {
         while let Some(change) = self.next_due() {
             outcome = outcome.and(self.change(&change));
         }
-        self.log_device();
+        self.log_devices();
         outcome
     }
 
     pub(crate) fn has_reached(&self, time: f64) -> bool {
-        self.time() >= time - SAME_TIME * self.place.clock.dt.min(self.model.dt())
+        self.time() >= time - SAME_TIME * self.place.clock.dt.min(self.dt())
     }
 
     /// About how many steps away a time is. One that is too far is refused.
     pub(crate) fn steps_to(&self, time: f64) -> Result<u64> {
-        let (dt, span) = (self.model.dt(), time - self.time());
-        if span / dt > MOST_STEPS as f64 && self.model.recording().is_none() {
+        let (dt, span) = (self.dt(), time - self.time());
+        if span / dt > MOST_STEPS as f64 && self.model().recording().is_none() {
             let (time, dt) = (text::brief(time, 6), text::brief(dt, 3));
             return Err(Error::input(format!(
                 "t = {time} is over 1e12 steps of dt = {dt} away; ask for less, or set a larger dt"
@@ -335,18 +335,18 @@ impl Run {
 
     /// Takes one step, shortened if it would pass `time`.
     pub(crate) fn step_toward(&mut self, time: f64) -> Result<()> {
-        let dt = self.model.dt();
+        let dt = self.sides().map(|side| side.model.dt()).fold(0.0, f64::max);
         self.advance((time - self.time() < dt * (1.0 + SAME_TIME)).then_some(time))
     }
 
     fn advance(&mut self, end: Option<f64>) -> Result<()> {
-        if self.model.recording().is_some() {
+        if self.model().recording().is_some() {
             return self.next_snapshot(end);
         }
         self.recover()?;
         self.branch();
         if self.checkpoints.is_due(&self.place) {
-            self.checkpoints.keep(&self.place, &*self.model);
+            self.checkpoints.keep(&self.place, &self.models);
         }
         let before = self.place.clock;
         self.take_step(end)?;
@@ -354,22 +354,5 @@ impl Run {
             self.log_event(before, Event::ShortStepTo(end));
         }
         self.apply_due()
-    }
-
-    fn take_step(&mut self, end: Option<f64>) -> Result<()> {
-        let whole = self.model.dt();
-        let short = end.map(|end| end - self.time()).filter(|&left| left < whole * (1.0 - SAME_TIME));
-        let dt = short.unwrap_or(whole);
-        let mut clock = self.place.clock;
-        clock.tick(dt);
-        if let Some(end) = end {
-            clock.set(end);
-        }
-        if let Err(stop) = self.timed(|model| model.step_to(clock.time(), dt)) {
-            self.ruin();
-            return Err(stop.explain(self.time(), whole));
-        }
-        self.place.clock = clock;
-        Ok(())
     }
 }

@@ -1,11 +1,9 @@
 //! Going back: restore an earlier state, then replay the steps and the log. Runs repeat exactly, so
 //! this also takes the place of a second copy of the state for when a step fails.
 
-use super::clock::Clock;
+use super::checkpoints::Checkpoint;
 use super::{Event, Place, Run, SAME_TIME};
-use crate::change::Change;
 use crate::error::{Error, Result};
-use crate::params::Effect;
 use crate::text;
 use std::ops::RangeInclusive;
 
@@ -13,7 +11,7 @@ impl Run {
     /// The simulation times that it can go to.
     pub(crate) fn span(&self) -> RangeInclusive<f64> {
         let own = self.start_time..=self.end.unwrap_or(self.place.clock).time();
-        self.model.recording().map_or(own, |recording| recording.span())
+        self.model().recording().map_or(own, |recording| recording.span())
     }
 
     /// Whether it has been rewound, and has not branched off since.
@@ -36,8 +34,11 @@ impl Run {
     ) -> Result<()> {
         self.recover()?;
         let scheduled = self.place.scheduled;
-        if self.model.recording().is_some() {
-            self.place.clock.set(self.model.go_to(time)?);
+        if self.model().recording().is_some() {
+            for (side, model) in self.place.sides.iter_mut().zip(&mut self.models) {
+                side.clock.set(model.go_to(time)?);
+                self.place.clock.set(side.clock.time());
+            }
             self.place.scheduled = self.schedule.partition_point(|(at, _)| *at <= self.time());
         } else {
             let end = *self.end.get_or_insert(self.place.clock);
@@ -48,15 +49,14 @@ impl Run {
         // The scene file's changes to the view go back and forth with the time. The viewer's stay.
         let now = self.place.scheduled;
         for (_, crossed) in &self.schedule[now.min(scheduled)..now.max(scheduled)] {
-            let Change::Set(key, _) = crossed else { continue };
-            let last = self.schedule[..now].iter().rev().find_map(|(_, change)| match change {
-                Change::Set(own, value) if own == key => Some(value),
-                _ => None,
-            });
-            if let Some(value) = last.or(self.opening.value(key)).filter(|_| self.is_view(crossed)) {
-                self.place.settings.set(key, value.clone());
+            let Some((key, _)) = crossed.setting().filter(|_| self.is_view(crossed)) else { continue };
+            let last =
+                self.schedule[..now].iter().filter_map(|(_, own)| own.setting()).rfind(|own| own.0 == key);
+            if let Some(value) = last.map(|own| own.1).or(self.opening.value(key)) {
+                self.place.sides.iter_mut().for_each(|side| side.settings.set(key, value.clone()));
             }
         }
+        self.survey(false);
         Ok(())
     }
 
@@ -68,7 +68,7 @@ impl Run {
                 "the last snapshot is at t = {last}; open its file to go on from there"
             )));
         }
-        self.rewind(end.unwrap_or(self.time() + self.model.dt()), |_| true)?;
+        self.rewind(end.unwrap_or(self.time() + self.model().dt()), |_| true)?;
         end.filter(|&end| end <= *self.span().end()).inspect(|&end| self.place.clock.set(end));
         self.place.clock.steps += 1;
         Ok(())
@@ -80,9 +80,10 @@ impl Run {
             let present = self.place.clone();
             let steps = present.clock.steps;
             let recovered = self.go_back(true, |place| place.clock.steps <= steps);
-            recovered
-                .and_then(|()| self.replay(|run| run.steps() < steps))
-                .inspect_err(|_| self.place = present)?;
+            recovered.and_then(|()| self.replay(|run| run.steps() < steps)).inspect_err(|_| {
+                self.place = present;
+                self.place.sides.truncate(self.models.len());
+            })?;
         }
         Ok(())
     }
@@ -94,22 +95,30 @@ impl Run {
             return Ok(());
         }
         self.ruined = true;
-        let mut place = match checkpoint {
-            Some(checkpoint) => {
-                self.model.restore(&checkpoint.state, &checkpoint.place.settings)?;
-                checkpoint.place.clone()
+        let view = self.asked().clone();
+        let is_from_the_start = checkpoint.is_none();
+        match checkpoint {
+            Some(Checkpoint { place, states }) => {
+                while self.models.len() < states.len() {
+                    self.models.push(self.source.build(&self.opening, self.purpose)?);
+                }
+                for ((model, state), side) in self.models.iter_mut().zip(states).zip(&place.sides) {
+                    model.restore(state, &side.settings)?;
+                }
+                self.models.truncate(states.len());
+                self.place = place.clone();
             }
             None => {
-                self.model.discard();
-                let clock: Clock;
-                (self.model, clock) = super::begin(&self.source, &self.opening, self.purpose)?;
-                Place::first(clock, self.opening.clone(), self.opened_on_gpu)
+                self.ruin();
+                let (model, place) = super::begin(&self.source, &self.opening, self.purpose)?;
+                (self.models, self.place) = (vec![model], place);
             }
-        };
-        for (spec, value) in self.place.settings.iter().filter(|(spec, _)| spec.effect == Effect::View) {
-            place.settings.set(spec.key, value.clone());
         }
-        (self.place, self.ruined) = (place, false);
+        self.place.sides.iter_mut().for_each(|side| side.look_like(&view));
+        self.ruined = false;
+        if is_from_the_start {
+            self.settle_in()?;
+        }
         self.watch(self.watched);
         Ok(())
     }
@@ -126,8 +135,11 @@ impl Run {
                 self.log.get(self.place.logged).filter(|logged| logged.step == self.steps())
             {
                 match logged.event.clone() {
-                    Event::Change(change) => self.choose(&change).inspect_err(|_| self.ruin())?,
-                    Event::Moved { to_gpu } => self.place.on_gpu = to_gpu,
+                    Event::Directive(own) => self.choose(&own).inspect_err(|_| self.ruin())?,
+                    Event::Moved { side, to_gpu } => {
+                        let own = self.place.sides.get_mut(side.map_or(0, |side| side as usize));
+                        own.into_iter().for_each(|own| own.on_gpu = to_gpu);
+                    }
                     Event::ShortStepTo(time) => {
                         end = Some(time);
                         break;

@@ -8,7 +8,7 @@ mod write;
 pub(crate) use paths::Home;
 
 use crate::camera::Camera;
-use crate::change::{Change, Cue};
+use crate::change::{Change, Cue, Directive, Side};
 use crate::compute::Accelerator;
 use crate::flight::Flight;
 use crate::params::Settings;
@@ -20,6 +20,8 @@ const FORMAT: i64 = 1;
 /// The actions that a cue can name besides the model's own.
 pub(super) const STEP: &str = "step";
 pub(super) const RESTART: &str = "restart";
+pub(super) const FORK: &str = "fork";
+pub(super) const KEEP: &str = "keep";
 /// What the keys of a `camera` table have in front among the settings.
 const CAMERA: &str = "camera.";
 
@@ -68,6 +70,8 @@ pub(crate) struct Entry {
     /// Another source, which `set` then belongs to.
     pub(super) open: Option<PathBuf>,
     pub(super) checksum: Option<String>,
+    /// The one that `set` and `action` are for, if not both.
+    pub(super) side: Option<Side>,
     pub(super) set: Vec<Assignment>,
     pub(super) action: Option<String>,
     pub(super) rewind: Option<f64>,
@@ -86,7 +90,16 @@ impl Made {
 }
 
 impl Entry {
-    pub(super) fn of_change(change: &Change) -> Self {
+    pub(super) fn of_directive(directive: &Directive) -> Self {
+        match *directive {
+            Directive::Both(ref change) => Self::of_change(change),
+            Directive::One(side, ref change) => Self { side: Some(side), ..Self::of_change(change) },
+            Directive::Fork => Self::of_action(FORK),
+            Directive::Keep(side) => Self { side: Some(side), ..Self::of_action(KEEP) },
+        }
+    }
+
+    fn of_change(change: &Change) -> Self {
         match change {
             Change::Set(key, value) => {
                 Self { set: vec![((*key).to_owned(), value.to_string())], ..Self::default() }
@@ -102,6 +115,7 @@ impl Entry {
     pub(super) fn of_cue(cue: &Cue) -> Self {
         match cue {
             Cue::Change(change) => Self::of_change(change),
+            Cue::Direct(directive) => Self::of_directive(directive),
             Cue::Pause(paused) => Self { pause: Some(*paused), ..Self::default() },
             Cue::Step => Self::of_action(STEP),
             Cue::Restart => Self::of_action(RESTART),

@@ -1,6 +1,7 @@
 //! Reading scene files from TOML.
 
 use super::{Assignment, CAMERA, Entry, FORMAT, Made, SceneFile, Video, paths};
+use crate::change::Side;
 use crate::error::{Error, Result};
 use crate::text;
 use std::path::Path;
@@ -8,9 +9,9 @@ use toml::{Table, Value};
 
 const TOP: [&str; 10] =
     ["format", "source", "checksum", "made", "video", "set", "change", "flight", "keyframe", "cue"];
-const CHANGE: [&str; 3] = ["at", "set", "action"];
-const CUE: [&str; 10] =
-    ["at", "time", "open", "checksum", "set", "action", "rewind", "pause", "camera", "end"];
+const CHANGE: [&str; 4] = ["at", "side", "set", "action"];
+const CUE: [&str; 11] =
+    ["at", "time", "open", "checksum", "side", "set", "action", "rewind", "pause", "camera", "end"];
 
 impl SceneFile {
     /// `file` is where the text comes from.
@@ -115,7 +116,13 @@ fn entry(table: &Table, keys: &[&str], file: &Path) -> Result<Entry> {
         let flag = table.get(key).map(|flag| plain(flag).to_lowercase().parse()).transpose();
         flag.map_err(|_| Error::input(format!("{key} must be true or false")))
     };
+    let side = |typed: &Value| {
+        let side =
+            Side::BOTH.into_iter().find(|side| side.to_string().eq_ignore_ascii_case(plain(typed).trim()));
+        side.ok_or_else(|| Error::input("side must be \"A\" or \"B\"; leave it out for both"))
+    };
     Ok(Entry {
+        side: table.get("side").map(side).transpose()?,
         at: seconds(table, "at")?.ok_or_else(|| no_time("at"))?,
         time: seconds(table, "time")?,
         open: table.get("open").map(|name| paths::resolve(&plain(name), file)),

@@ -47,6 +47,7 @@ impl Entry {
             line("time", self.time.map(float)),
             line("open", self.open.as_ref().map(|name| string(&paths::name_from(home, name)))),
             line("checksum", self.checksum.as_deref().map(string)),
+            line("side", self.side.map(|side| string(&side.to_string()))),
             line("set", table(&settings(&self.set, home), "")),
             line("action", self.action.as_deref().map(string)),
             line("rewind", self.rewind.map(float)),

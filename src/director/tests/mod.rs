@@ -1,6 +1,7 @@
 mod bezier;
 mod card;
 mod clocks;
+mod compare;
 mod few;
 mod gravity;
 mod history;
@@ -14,6 +15,7 @@ mod sliders;
 mod spheres;
 mod takes;
 mod throw;
+mod touch;
 mod twins;
 
 use super::*;
@@ -31,7 +33,9 @@ fn has_count(name: &str) -> bool {
 }
 
 fn clouds() -> impl Iterator<Item = &'static str> {
-    crate::scenes::names().into_iter().filter(|&name| has_count(name) && name != "spheres")
+    crate::scenes::names()
+        .into_iter()
+        .filter(|&name| has_count(name) && name != "spheres" && !name.starts_with("compare"))
 }
 
 /// A cloud's count. A lab has none, and gets every ghost that it has instead.

@@ -132,7 +132,7 @@ fn frames_are_dressed_as_on_the_processor_without_leaving_the_card() {
     on_each_backend(|device| {
         check_frames(device, "galaxy", &[("count", "30001")], usize::MAX);
         check_frames(device, "galaxy", &[("count", "30000"), ("integrator", "leapfrog")], 9000);
-        for color_by in ["speed", "mass", "radius"] {
+        for color_by in ["speed", "mass", "radius", "line-of-sight"] {
             check_frames(
                 device,
                 "plummer",

@@ -6,10 +6,13 @@ use super::params::{G, REFORM, SOLVER, TOLERANCE};
 use crate::change::ModelAction;
 use crate::models::gravity::Method;
 use crate::models::{Advice, Mark};
+use crate::touch::Guest;
 
 impl Cloud {
     pub(super) fn actions(&self) -> &'static [ModelAction] {
-        if self.blueprint().is_some() { &[REFORM] } else { &[] }
+        const ALL: [ModelAction; 4] =
+            [REFORM, Guest::Hole.action(), Guest::Cluster.action(), Guest::Galaxy.action()];
+        if self.blueprint().is_some() { &ALL } else { &[] }
     }
 
     pub(super) fn advice(&self) -> Advice {
@@ -42,7 +45,7 @@ impl Cloud {
             });
         }
         if !self.gentle || self.disturbed || switched {
-            advice.actions.extend(self.actions());
+            advice.actions.extend(self.actions().first());
         }
         advice
     }

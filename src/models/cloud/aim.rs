@@ -5,7 +5,7 @@ use super::columns::Columns;
 use super::hosts::{Galaxies, Host};
 use crate::bodies::{self, Body, Ranked};
 use crate::frame::{Frame, Label};
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 /// The view widens for stars up to this many of a scene's radii beyond its galaxies.
 const FOLLOWED_RADII: f64 = 4.0;
@@ -13,34 +13,37 @@ const FOLLOWED_RADII: f64 = 4.0;
 const NAMED_GAPS: (f64, f64) = (6.0, 10.0);
 
 impl Cloud {
-    /// `sample` stands for the bodies that shine. Gives the galaxies, as seen from the frame's center.
+    /// `sample` stands for the bodies that shine. Gives the galaxies.
     pub(super) fn aim(&self, first: &Columns, sample: &[Body], lag: f32, frame: &mut Frame) -> Vec<Host> {
         frame.center_of_mass = self.scale.world_position(self.center);
         (frame.unit, frame.home_radius) = (self.scale.length, self.looks.home_radius);
         frame.swell = self.scale.length / self.looks.home_length;
         frame.labels.clear();
-        if let Some(galaxies) = self.galaxies() {
-            return self.follow(galaxies, self.hosts(first, lag), sample, frame);
+        if !self.has_hosts() {
+            let steady = self.mirrored && !self.field.solver.is_true();
+            frame.center = if steady { frame.center_of_mass } else { bodies::bulk_center(sample) };
+            frame.radius = bodies::framing_radius(sample, frame.center);
+            return vec![Host {
+                center: ((frame.center - self.scale.origin) / self.scale.length).as_vec3(),
+                ..Host::ONLY
+            }];
         }
-        let steady = self.mirrored && !self.field.solver.is_true();
-        frame.center = if steady { frame.center_of_mass } else { bodies::bulk_center(sample) };
-        frame.radius = bodies::framing_radius(sample, frame.center);
-        vec![Host::ONLY]
+        // The camera stays with the scene's own galaxies.
+        let hosts = self.hosts(first, lag);
+        if let Some(galaxies) = self.galaxies() {
+            self.follow(galaxies, &hosts[..galaxies.count.into()], sample, frame);
+        } else {
+            frame.center = self.scale.world_position(hosts[0].center.as_dvec3());
+            frame.radius = bodies::framing_radius(sample, frame.center);
+        }
+        hosts
     }
 
-    fn follow(
-        &self,
-        galaxies: Galaxies,
-        mut hosts: Vec<Host>,
-        sample: &[Body],
-        frame: &mut Frame,
-    ) -> Vec<Host> {
+    fn follow(&self, galaxies: Galaxies, hosts: &[Host], sample: &[Body], frame: &mut Frame) {
         let unit = self.scale.length;
-        let stars = hosts.iter().map(|host| host.stars).sum::<f32>().max(1.0);
-        let middle: Vec3 = hosts.iter().map(|host| host.center * host.stars / stars).sum();
-        hosts.iter_mut().for_each(|host| host.center -= middle);
+        let middle = Host::mean(hosts, |host| host.center);
         frame.center = self.scale.world_position(middle.as_dvec3());
-        let centers: Vec<DVec3> = hosts.iter().map(|host| host.center.as_dvec3()).collect();
+        let centers: Vec<DVec3> = hosts.iter().map(|host| (host.center - middle).as_dvec3()).collect();
         let places: Vec<DVec3> = sample.iter().map(|body| (body.position - frame.center) / unit).collect();
 
         // A mean glides as the bodies move, and the limit lets escapers go.
@@ -66,6 +69,5 @@ impl Cloud {
                 opacity,
             },
         ));
-        hosts
     }
 }

@@ -2,11 +2,12 @@
 
 use super::field::{Field, Solver};
 use super::integrate::Integrator;
-use super::params::{COUNT, DEVICE, DT, G, G_CHANGE, INTEGRATOR, SOFTENING, SOLVER};
+use super::params::{COUNT, DARK_MATTER, DEVICE, DT, G, G_CHANGE, INTEGRATOR, SOFTENING, SOLVER};
 use super::{Cloud, recount};
 use crate::change::Change;
 use crate::error::{Error, Result};
 use crate::params::{Effect, Settings};
+use crate::touch::Throw;
 
 /// These touch no body, so bodies that are on a graphics card stay there.
 const LIGHT: [&str; 4] = [G.spec.key, G_CHANGE.spec.key, DT.spec.key, INTEGRATOR.spec.key];
@@ -14,7 +15,7 @@ const LIGHT: [&str; 4] = [G.spec.key, G_CHANGE.spec.key, DT.spec.key, INTEGRATOR
 const WEIGHTY: [&str; 3] = [COUNT.spec.key, SOLVER.spec.key, DEVICE.spec.key];
 
 impl Cloud {
-    pub(super) fn apply(&mut self, change: &Change, settings: &Settings) -> Result<()> {
+    pub(super) fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
         let is_among = |keys: &[&str]| matches!(change, Change::Set(key, _) if keys.contains(key));
         if !is_among(&LIGHT) {
             self.fetch();
@@ -22,6 +23,10 @@ impl Cloud {
         match *change {
             Change::Set(key, _) if key == COUNT.spec.key => self.recount(settings.get(&COUNT) as usize)?,
             Change::Set(key, _) if key == G.spec.key => self.set_g(settings.get(&G))?,
+            Change::Set(key, _) if key == DARK_MATTER.spec.key => {
+                self.set_dark_matter(settings.get(&DARK_MATTER));
+                let _ = self.solve();
+            }
             Change::Set(key, _) if key == SOFTENING.spec.key => {
                 self.softening = settings.get(&SOFTENING);
                 let _ = self.solve();
@@ -33,7 +38,10 @@ impl Cloud {
                 self.gentle = settings.get(&G_CHANGE) == "gentle";
                 self.fixed_dt = settings.get(&DT);
             }
-            Change::Set(..) | Change::Act(..) => self.reform(settings),
+            Change::Set(..) | Change::Act(..) => match Throw::of(change) {
+                Some(throw) => self.throw(throw, settings)?,
+                None => self.reform(settings),
+            },
         }
         // Only now, since a take repeats this as a change of its own.
         if is_among(&WEIGHTY) && self.choose_device(settings) {

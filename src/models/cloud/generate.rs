@@ -2,7 +2,7 @@
 
 use super::columns::{BLOCK, Point};
 use super::light::Looks;
-use super::params::{COUNT, SEED};
+use super::params::{COUNT, DARK_MATTER, SEED};
 use super::recount;
 use super::scale::Scale;
 use super::timestep::{PASSING_STEP, PLUNGING_STEP};
@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::frame::Lighting;
 use crate::models::Purpose;
 use crate::params::Settings;
+use crate::touch::Guest;
 use glam::DVec3;
 use rayon::prelude::*;
 use std::f64::consts::TAU;
@@ -19,6 +20,8 @@ use std::f64::consts::TAU;
 pub(crate) struct Blueprint {
     /// Takes the settings, and the softening in the recipe's units.
     pub(crate) recipe: fn(&Settings, f64) -> Recipe,
+    /// The same for what is thrown in, with a number that tells it from the others.
+    pub(crate) guests: fn(Guest, u64, f64) -> Recipe,
     /// Writes what the recipe takes for its parameters that are `auto`.
     pub(crate) resolve: fn(&mut Settings),
     pub(crate) balance: Balance,
@@ -42,9 +45,13 @@ pub(crate) struct Blueprint {
 
 impl Blueprint {
     /// The fields that a scene leaves out.
-    pub(crate) const fn of(recipe: fn(&Settings, f64) -> Recipe) -> Self {
+    pub(crate) const fn of(
+        recipe: fn(&Settings, f64) -> Recipe,
+        guests: fn(Guest, u64, f64) -> Recipe,
+    ) -> Self {
         Self {
             recipe,
+            guests,
             resolve: |_| {},
             balance: Balance::CenterPull,
             mirrored: false,
@@ -101,6 +108,7 @@ impl Cloud {
         self.scale.speed = if moving { orbital_speed } else { 1.0 };
 
         let solver = self.field.solver;
+        (self.has_dark_matter, self.guests) = (true, Default::default());
         self.mirrored = blueprint.mirrored && (!solver.is_true() || blueprint.balance == Balance::CenterPull);
         self.shown = self.slots_for(self.shown.len());
         let kept = if self.purpose == Purpose::Numbers { 0 } else { self.reserve() };
@@ -149,5 +157,9 @@ impl Cloud {
         let totals = self.columns.totals();
         self.scale.place(&totals, (place, DVec3::ZERO));
         self.note_balance();
+        if settings.find(&DARK_MATTER) == Some(false) {
+            self.set_dark_matter(false);
+            let _ = self.solve();
+        }
     }
 }

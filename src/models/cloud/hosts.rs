@@ -37,15 +37,19 @@ impl Cloud {
         self.blueprint()?.galaxies
     }
 
+    pub(super) fn has_hosts(&self) -> bool {
+        self.galaxies().is_some() || !self.guests.ids.is_empty()
+    }
+
     /// As they were this long ago. A cloud without galaxies of its own is one, in the xy plane.
     pub(super) fn hosts(&self, first: &Columns, lag: f32) -> Vec<Host> {
-        let Some(galaxies) = self.galaxies() else {
+        if !self.has_hosts() {
             let center =
                 ((bodies::bulk_center(&self.sample()) - self.scale.origin) / self.scale.length).as_vec3();
             let velocities = self.shown.clone().take(SAMPLE).map(|slot| self.columns.get(slot).velocity);
             let velocity = velocities.sum::<Vec3>() / self.shown.len().min(SAMPLE) as f32;
             return vec![Host { center, velocity, ..Host::ONLY }];
-        };
+        }
         let of_host = |host: u8| {
             let own = |&slot: &usize| {
                 self.looks.styles[slot].host == host && self.looks.styles[slot].role != Role::Dark
@@ -54,7 +58,7 @@ impl Cloud {
             let earlier = |star: Point| Point { position: star.position - star.velocity * lag, ..star };
             Host::of(&stars.map(earlier).collect::<Vec<Point>>())
         };
-        (0..galaxies.count).map(of_host).collect()
+        (0..self.own_hosts() + self.guests.hosts).map(of_host).collect()
     }
 }
 
@@ -63,6 +67,12 @@ impl Host {
     pub(super) const SAMPLE: usize = 4 * SAMPLE;
     pub(super) const ONLY: Self =
         Self { center: Vec3::ZERO, velocity: Vec3::ZERO, flatten: Quat::IDENTITY, stars: 1.0 };
+
+    /// Each counts by its stars.
+    pub(super) fn mean(hosts: &[Self], of: impl Fn(&Self) -> Vec3) -> Vec3 {
+        let stars = hosts.iter().map(|host| host.stars).sum::<f32>().max(1.0);
+        hosts.iter().map(|host| of(host) * host.stars / stars).sum()
+    }
 
     #[inline]
     pub(super) fn in_disk(&self, position: Vec3) -> Vec3 {

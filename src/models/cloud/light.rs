@@ -1,8 +1,9 @@
 //! Planning a frame: which bodies are drawn, and all that their light depends on.
 
-use super::columns::Columns;
+use super::columns::{Columns, Point};
 use super::crowding::Crowding;
 use super::hosts::Host;
+use super::marks::Coat;
 use super::palette::Palette;
 use super::recount::RESERVE;
 use super::{Cloud, Role, SAMPLE, Style};
@@ -10,6 +11,7 @@ use crate::bodies::Body;
 use crate::frame::{Frame, Lighting, Substance, fresh_stamp};
 use crate::look::Look;
 use crate::models::Sampling;
+use crate::touch::RIDE;
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -27,7 +29,10 @@ pub(super) struct Looks {
     dust: Vec<u32>,
     /// The slots that are not [`Role::Dark`], in order, if any are.
     lit: Option<Vec<u32>>,
-    stamp: u64,
+    pub(super) stamp: u64,
+    /// As of the last frame. See [`Cloud::mark`].
+    pub(super) coat: Option<Coat>,
+    pub(super) star: Option<usize>,
     lighting: Lighting,
     pub(super) home_radius: f64,
     pub(super) home_length: f64,
@@ -40,6 +45,8 @@ impl Looks {
             dust: Vec::new(),
             lit: None,
             stamp: fresh_stamp(),
+            coat: None,
+            star: None,
             lighting,
             home_radius,
             home_length,
@@ -54,7 +61,7 @@ impl Looks {
         let is_lit = |&slot: &u32| self.styles[slot as usize].role != Role::Dark;
         let has_dark = !(0..self.styles.len().min(SAMPLE) as u32).all(|slot| is_lit(&slot));
         self.lit = has_dark.then(|| (0..self.styles.len() as u32).filter(is_lit).collect());
-        self.stamp = fresh_stamp();
+        (self.stamp, self.coat, self.star) = (fresh_stamp(), None, None);
     }
 
     fn dust_before(&self, slot: usize) -> usize {
@@ -150,7 +157,9 @@ impl Cloud {
             .lit
             .as_ref()
             .map_or(0, |lit| lit.get(SAMPLE).map_or(usize::MAX, |&slot| slot as usize));
-        lit.max(self.shown.start + Host::SAMPLE).min(self.shown.end)
+        lit.max(self.shown.start + Host::SAMPLE)
+            .max(self.looks.star.map_or(0, |slot| slot + 1))
+            .min(self.shown.end)
     }
 
     /// Also fills in all of the frame but its instances.
@@ -162,19 +171,40 @@ impl Cloud {
             .as_deref()
             .map(|lit| &lit[..lit.partition_point(|&slot| (slot as usize) < self.shown.end)]);
         let lit = lit.filter(|lit| !lit.is_empty());
-        let ranks = Ranks { shown: self.shown.clone(), lit: lit.filter(|_| !dark_matter) };
+        let ranks =
+            Ranks { shown: self.shown.clone(), lit: lit.filter(|_| !(dark_matter && self.has_dark_matter)) };
         let shining = Ranks { shown: self.shown.clone(), lit };
-        let sample: Vec<Body> =
-            shining.slots().take(SAMPLE).map(|slot| scale.world(first.get(slot))).collect();
+        let mut sampled: Vec<usize> = shining.slots().take(SAMPLE).collect();
+        let is_own =
+            |slot: &usize| looks.styles[*slot].host < self.own_hosts() && *slot >= self.guests.holes.len();
+        if sampled.iter().any(is_own) {
+            sampled.retain(is_own);
+        }
+        let sample: Vec<Body> = sampled.into_iter().map(|slot| scale.world(first.get(slot))).collect();
         let (lag, bend) = self.way_back(sampling.lag);
         (frame.substance, frame.subject) = (Substance::Stars, None);
-        let (hosts, has_hosts) = (self.aim(first, &sample, lag, frame), self.galaxies().is_some());
+        let (mut hosts, has_hosts) = (self.aim(first, &sample, lag, frame), self.has_hosts());
+        let drawn = |slot: usize| Point {
+            position: first.get(slot).position - first.get(slot).velocity * lag,
+            ..first.get(slot)
+        };
+        let rest = Host::mean(&hosts[..self.own_hosts().into()], |host| host.velocity);
+        self.trace(first, drawn, rest, sampling, frame);
+        if let Some(slot) = looks.star.filter(|_| sampling.settings.is_on(&RIDE)) {
+            let before = std::mem::replace(&mut frame.center, scale.world(drawn(slot)).position);
+            frame.labels.iter_mut().for_each(|label| label.position += before - frame.center);
+        }
+        let center = ((frame.center - scale.origin) / scale.length).as_vec3();
+        hosts.iter_mut().for_each(|host| host.center -= center);
         // Dark matter adds its own light, and takes none from the stars.
-        let total = looks.lighting.total * ranks.len() as f32 / shining.len() as f32;
+        let total = looks.lighting.total * (1.0 + self.guests.light as f32) * ranks.len() as f32
+            / shining.len() as f32;
         frame.lighting = Lighting { total, ..looks.lighting };
 
         let palette = self.palette(color_by, ranks.slots().map(|slot| first.get(slot)));
-        let stamp = looks.stamp + u64::from(ranks.lit.is_some());
+        let (styles, stamp) =
+            looks.coat.as_ref().map_or((&looks.styles, looks.stamp), |coat| (&coat.styles, coat.stamp));
+        let stamp = stamp + u64::from(ranks.lit.is_some());
         frame.legend = palette.as_ref().map(|palette| palette.legend);
         frame.tint_stamp = if palette.is_some() { fresh_stamp() } else { stamp };
 
@@ -186,7 +216,7 @@ impl Cloud {
         let sparseness = (Frame::TYPICAL_COUNT as f32 / shining.len() as f32).cbrt();
         let has_arms = looks.lighting.flat || has_hosts;
         Plan {
-            styles: &looks.styles,
+            styles,
             stamp,
             ranks,
             dust: dust_up_to(self.shown.end),
@@ -196,7 +226,7 @@ impl Cloud {
             dust_count: if palette.is_some() { 0 } else { dust_up_to(end).len() },
             lag,
             bend,
-            center: ((frame.center - scale.origin) / scale.length).as_vec3(),
+            center,
             hosts,
             has_hosts,
             least_spread: LEAST_SPREAD * sparseness.min(4.0),

@@ -7,6 +7,7 @@ mod advice;
 mod aim;
 mod balance;
 mod card;
+mod census;
 mod center;
 mod change;
 mod columns;
@@ -15,10 +16,13 @@ mod data;
 mod dress;
 mod field;
 mod generate;
+mod guests;
+mod halo;
 mod hosts;
 mod integrate;
 mod kick;
 mod light;
+mod marks;
 mod measure;
 mod neighborhoods;
 mod palette;
@@ -33,6 +37,7 @@ mod style;
 #[cfg(test)]
 mod tests;
 mod timestep;
+mod traces;
 mod voyage;
 
 pub(crate) use balance::Balance;
@@ -94,10 +99,12 @@ pub(crate) struct Cloud {
     formed_true: bool,
     pace: Pace,
     gentle: bool,
+    has_dark_matter: bool,
     softening: f64,
     fixed_dt: Option<f64>,
 
     supply: Supply,
+    guests: guests::Guests,
     purpose: Purpose,
     looks: light::Looks,
 }
@@ -132,9 +139,11 @@ impl Cloud {
             formed_true: false,
             pace: Pace::default(),
             gentle: settings.get(&G_CHANGE) == "gentle",
+            has_dark_matter: true,
             softening: settings.get(&SOFTENING),
             fixed_dt: settings.get(&DT),
             supply,
+            guests: Default::default(),
             purpose,
             looks: light::Looks::new(Lighting::default(), 1.0, 1.0),
         }
@@ -149,7 +158,7 @@ impl Cloud {
 
     fn total_mass(&self) -> f64 {
         match self.supply {
-            Supply::Generated { blueprint, .. } => blueprint.total_mass,
+            Supply::Generated { blueprint, .. } => blueprint.total_mass + self.guests.mass,
             Supply::Data(ref data) => data.total_mass,
         }
     }
@@ -170,7 +179,7 @@ impl Cloud {
     fn discard(&mut self) {
         (self.columns, self.shown, self.center) = (Columns::default(), 0..0, DVec3::ZERO);
         (self.field, self.stages, self.voyage) = (Field::new(self.field.solver), Vec::new(), None);
-        self.looks.styles = Vec::new();
+        (self.looks.styles, self.guests) = Default::default();
         self.looks.restyled(0);
     }
 

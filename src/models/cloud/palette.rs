@@ -11,18 +11,26 @@ use glam::Vec3;
 impl Cloud {
     /// `drawn` are the bodies in the picture.
     pub(super) fn palette(&self, color_by: ColorBy, drawn: impl Iterator<Item = Point>) -> Option<Palette> {
+        if color_by == ColorBy::LineOfSight {
+            let speeds: Vec<_> =
+                drawn.take(SAMPLE).map(|point| point.velocity.as_dvec3() * self.scale.speed).collect();
+            let (legend, rest) = Legend::doppler(speeds.into_iter());
+            let (drift, span) =
+                ((-rest / self.scale.speed).as_vec3(), (legend.high / self.scale.speed) as f32);
+            return Some(Palette { color_by, center: Vec3::ZERO, drift, low: 0.0, span, legend });
+        }
         let (title, unit) = color_by.quantity()?;
         let world_unit = match color_by {
             ColorBy::Speed => self.scale.speed,
             ColorBy::Mass => self.scale.mass,
-            ColorBy::Radius | ColorBy::Natural => self.scale.length,
+            _ => self.scale.length,
         };
         let mut palette = Palette {
             color_by,
             center: self.center.as_vec3(),
             drift: (self.scale.drift / self.scale.speed).as_vec3(),
-            log_low: 0.0,
-            log_span: 1.0,
+            low: 0.0,
+            span: 1.0,
             legend: Legend::plain(title, unit, 0.0, 0.0),
         };
         // The ends are a fixed number of deviations from the mean logarithm. Unlike quantiles, those
@@ -35,7 +43,7 @@ impl Cloud {
         let ranked = Ranked::new(logs.into_iter());
         let low = (mean - 2.0 * deviation).max(ranked.at(0.0)).min(mean - 0.05);
         let high = (mean + 2.0 * deviation).min(ranked.at(1.0)).max(mean + 0.05);
-        (palette.log_low, palette.log_span) = (low as f32, (high - low) as f32);
+        (palette.low, palette.span) = (low as f32, (high - low) as f32);
         (palette.legend.low, palette.legend.high) = (low.exp() * world_unit, high.exp() * world_unit);
         Some(palette)
     }
@@ -46,8 +54,9 @@ pub(super) struct Palette {
     pub(super) color_by: ColorBy,
     center: Vec3,
     pub(super) drift: Vec3,
-    pub(super) log_low: f32,
-    pub(super) log_span: f32,
+    /// Of the logarithm, except along the line of sight.
+    pub(super) low: f32,
+    pub(super) span: f32,
     pub(super) legend: Legend,
 }
 
@@ -58,12 +67,15 @@ impl Palette {
         match self.color_by {
             ColorBy::Speed => (point.velocity + self.drift).length(),
             ColorBy::Mass => point.mass,
-            ColorBy::Radius | ColorBy::Natural => point.position.distance(self.center),
+            _ => point.position.distance(self.center),
         }
     }
 
     pub(super) fn tint(&self, point: &Point) -> Tint {
-        let color = color::ramp((self.value(point).ln() - self.log_low) / self.log_span);
+        if self.color_by == ColorBy::LineOfSight {
+            return Tint::moving((point.velocity + self.drift) / self.span);
+        }
+        let color = color::ramp((self.value(point).ln() - self.low) / self.span);
         Tint { color, sparkle: Self::SPARKLE }
     }
 }

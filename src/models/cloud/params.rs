@@ -1,6 +1,7 @@
 //! The parameters and actions of every cloud.
 
 use crate::change::ModelAction;
+use crate::instruments;
 use crate::params::{Effect, Group, Kind, Param, Slider, Spec};
 use crate::units::Dimension;
 
@@ -110,6 +111,15 @@ pub(crate) const DEVICE: Param<Option<&str>> = Param::new(Spec {
     group: Group::Physics,
     ..LIVE
 });
+/// Declared only by scenes that have some.
+pub(crate) const DARK_MATTER: Param<bool> = Param::new(Spec {
+    key: "dark_matter",
+    label: "Dark matter",
+    help: "Off, the halo ceases to pull. The stars keep their speeds, which they alone cannot hold.",
+    default: "true",
+    group: Group::Physics,
+    ..LIVE
+});
 /// For models that have no use for a graphics card.
 pub(crate) const CPU_ONLY: Spec = Spec {
     help: "Where the physics runs.",
@@ -119,7 +129,7 @@ pub(crate) const CPU_ONLY: Spec = Spec {
 };
 
 /// Changes that come together apply in this order, so `g_change` stands before `G`.
-pub(crate) const PARAMS: [Spec; 9] = [
+pub(crate) const PARAMS: [Spec; 14] = [
     COUNT.spec,
     G_CHANGE.spec,
     G.spec,
@@ -129,9 +139,14 @@ pub(crate) const PARAMS: [Spec; 9] = [
     DT.spec,
     SOFTENING.spec,
     DEVICE.spec,
+    instruments::PARAMS[0],
+    instruments::PARAMS[1],
+    instruments::PARAMS[2],
+    instruments::PARAMS[3],
+    instruments::DRIFT.spec,
 ];
 
-pub(super) const REFORM: ModelAction = ModelAction {
+pub(crate) const REFORM: ModelAction = ModelAction {
     key: "reform",
     label: "Re-form",
     help: "Bring the scene back into balance with the present G and solver. The clock goes on.",

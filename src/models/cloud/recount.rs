@@ -6,7 +6,7 @@
 use super::columns::{Point, Totals};
 use super::integrate::Stages;
 use super::{Cloud, SAMPLE, Solver, Style, Supply};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::memory;
 use crate::models::Purpose;
@@ -66,8 +66,18 @@ impl Cloud {
 
     pub(super) fn recount(&mut self, count: usize) -> Result<()> {
         self.field.solver.check_count(count, self.purpose)?;
+        if count <= self.guests.holes.len() {
+            return Err(Error::input(
+                "the black holes are part of the count; ask for more, or re-form the scene",
+            ));
+        }
         let was_few = self.shown.len() < count.min(SAMPLE);
-        self.show(count)?;
+        // The masses are shared out with the dark matter's.
+        let has_dark_matter = self.has_dark_matter;
+        self.set_dark_matter(true);
+        let shown = self.show(count);
+        self.set_dark_matter(has_dark_matter);
+        shown?;
         let _ = self.solve();
         if was_few {
             self.measure_pace();
@@ -89,6 +99,7 @@ impl Cloud {
         let center = self.scale.center(&before);
         self.columns.resize(len);
         self.looks.styles.truncate(len);
+        self.guests.ids.truncate(len);
         if len > old_len && self.field.solver.is_true() {
             self.add_neighbors(old_len..len, seed);
         } else if len > old_len {
@@ -108,6 +119,7 @@ impl Cloud {
             mass: if shown.contains(&slot) { kept[slot] } else { 0.0 },
             ..point
         });
+        self.weigh_holes();
         let totals = self.columns.totals();
         (self.mass_sum, self.center) = (totals.mass, totals.center);
         if totals.mass > 0.0 {

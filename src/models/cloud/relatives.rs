@@ -23,7 +23,7 @@ impl Cloud {
     /// mean and covariance, so thin disks stay thin. Its velocity is its
     /// parent's, turned as its direction from the galaxy's center is.
     pub(super) fn add_neighbors(&mut self, slots: Range<usize>, seed: u64) {
-        let first = self.shown.start;
+        let first = self.shown.start + self.guests.holes.len();
         let point = |slot: usize| {
             let point = self.columns.get(slot);
             Point { mass: self.kept_masses.get(slot).copied().unwrap_or(point.mass), ..point }
@@ -67,7 +67,7 @@ impl Cloud {
 
     /// For center pull. It fills new slots from the kept ones, never from other relatives, so blur does not add up.
     pub(super) fn add_relatives(&mut self, slots: Range<usize>, seed: u64, totals: &Totals) {
-        let (first, family) = if self.mirrored { (CENTER_SLOTS, 2) } else { (0, 1) };
+        let (first, family) = if self.mirrored { (CENTER_SLOTS, 2) } else { (self.guests.holes.len(), 1) };
         let parents: Vec<Point> = (self.kept_masses.iter().enumerate())
             .map(|(slot, &mass)| Point { mass, ..self.columns.get(slot) })
             .collect();

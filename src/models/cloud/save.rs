@@ -2,8 +2,9 @@
 
 use super::columns::{BLOCK, Block};
 use super::field::Field;
+use super::guests::Guests;
 use super::integrate::Integrator;
-use super::params::{DT, G, G_CHANGE, SEED};
+use super::params::{DARK_MATTER, DT, G, G_CHANGE, SEED};
 use super::recount::{self, CENTER_SLOTS};
 use super::scale::Scale;
 use super::timestep::Pace;
@@ -48,6 +49,8 @@ impl Cloud {
         cold(state.column("spread", len), styles, |style| style.spread);
         cold(state.column("role", len), styles, |style| style.role as u8);
         cold(state.column("host", len), styles, |style| style.host);
+        cold(state.column("bulge", len), styles, |style| u8::from(style.is_in_bulge));
+        self.guests.save(state);
         state.put("kept_mass", &self.kept_masses);
         if let Supply::Data(data) = &self.supply {
             state.put("slot_of_row", &data.slots);
@@ -76,14 +79,16 @@ impl Cloud {
             state.array_or("mirrored_formed_true", as_first)?.map(|flag| flag != 0);
         let [speed, depth, pull] = state.array_or("speed_depth_pull", [0.0; 3])?;
         self.pace = Pace { speed, depth, pull };
-        let hosts: &[u8] = if state.has("host") { state.exactly("host", len)? } else { &[] };
+        let optional =
+            |name: &str| if state.has(name) { state.exactly::<u8>(name, len) } else { Ok(&[][..]) };
+        let (hosts, bulges) = (optional("host")?, optional("bulge")?);
 
         let [start, end] = state.array::<u64, 2>("shown")?.map(|slot| slot as usize);
         if start >= end || end > len || (start..end) != self.slots_for(end - start) {
             return Err(state::unusable("shown"));
         }
         Solver::of(settings).check_count(end - start, self.purpose)?;
-        self.shown = start..end;
+        (self.shown, self.guests) = (start..end, Guests::restore(state, end - start)?);
         let kept = match &mut self.supply {
             Supply::Generated { seed, .. } => {
                 *seed = settings.get(&SEED);
@@ -119,6 +124,7 @@ impl Cloud {
             spread: spreads[slot],
             role: ROLES[usize::from(roles[slot]) % ROLES.len()],
             host: hosts.get(slot).copied().unwrap_or(0),
+            is_in_bulge: bulges.get(slot) == Some(&1),
         };
         (0..len).into_par_iter().map(style).collect_into_vec(&mut self.looks.styles);
         self.looks.restyled(0);
@@ -131,6 +137,7 @@ impl Cloud {
         self.unbinding_share = state.one("unbinding_share")?;
         self.disturbed = state.one::<u8>("disturbed")? != 0;
         (self.g, self.fixed_dt) = (settings.get(&G), settings.get(&DT));
+        self.has_dark_matter = settings.find(&DARK_MATTER) != Some(false);
         self.gentle = settings.get(&G_CHANGE) == "gentle";
         (self.field, self.integrator) = (Field::new(Solver::of(settings)), Integrator::of(settings));
         self.choose_device(settings);

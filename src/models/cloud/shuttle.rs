@@ -1,14 +1,16 @@
 //! A cloud as a model that may be read at any time, though its bodies may be on a graphics card. They
 //! are brought back only when they are asked for.
 
-use super::{Cloud, Supply};
+use super::{Cloud, Supply, recount};
 use crate::bodies::{Body, Details};
 use crate::change::{Change, ModelAction};
 use crate::error::Result;
 use crate::frame::Frame;
+use crate::instruments::Census;
 use crate::models::{Advice, Conserved, Force, ForceErrors, Gravity, Model, Sampling, Stop};
 use crate::params::Settings;
 use crate::state::State;
+use crate::touch::Cone;
 use std::cell::{Ref, RefCell};
 
 struct Shuttle(RefCell<Cloud>);
@@ -80,6 +82,7 @@ impl Model for Shuttle {
     }
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
+        self.0.try_borrow_mut().iter_mut().for_each(|cloud| cloud.mark(sampling.settings));
         self.ask_card(|cloud| cloud.fill_on_card(sampling, frame))
             .unwrap_or_else(|| self.at_home().fill(sampling, frame));
     }
@@ -99,6 +102,22 @@ impl Model for Shuttle {
     fn conserved(&self) -> Conserved {
         let sums = self.ask_card(Cloud::sums_on_card).unwrap_or_else(|| self.at_home().sums());
         self.0.borrow().conserved_by(sums)
+    }
+
+    fn census(&self) -> Option<Census> {
+        self.ask_card(Cloud::census_on_card).or_else(|| {
+            let cloud = self.at_home();
+            Some(cloud.census(&cloud.columns))
+        })
+    }
+
+    fn seen_in(&self, cone: &Cone) -> Vec<u32> {
+        self.at_home().seen_in(cone)
+    }
+
+    fn bytes(&self) -> u64 {
+        let cloud = self.0.borrow();
+        (cloud.columns.len() * recount::bytes_each(cloud.field.solver, cloud.purpose)) as u64
     }
 
     fn gravity(&self) -> Option<&dyn Gravity> {

@@ -27,11 +27,18 @@ pub(crate) struct Style {
     pub(super) role: Role,
     /// The galaxy that it came with.
     pub(super) host: u8,
+    pub(super) is_in_bulge: bool,
 }
 
 impl Style {
     pub(crate) fn new(role: Role, color: Srgb, weight: f64) -> Self {
-        Self { tint: Tint { color, sparkle: Tint::PLAIN }, weight: weight as f32, spread: 60, role, host: 0 }
+        Self {
+            tint: Tint { color, sparkle: Tint::PLAIN },
+            weight: weight as f32,
+            spread: 60,
+            role,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn star(kelvin: f64, weight: f64) -> Self {
@@ -41,6 +48,10 @@ impl Style {
     /// Sets the glow's width, as a share of the distance from the center.
     pub(crate) fn spread(self, share: f64) -> Self {
         Self { spread: (share * 1000.0).round() as u8, ..self }
+    }
+
+    pub(crate) fn in_bulge(self) -> Self {
+        Self { is_in_bulge: true, ..self }
     }
 
     pub(crate) fn in_host(self, host: u8) -> Self {

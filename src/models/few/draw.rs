@@ -137,7 +137,7 @@ impl<'a> Moment<'a> {
         let value = |body: &Body| match color_by {
             ColorBy::Speed => body.velocity.length(),
             ColorBy::Mass => body.mass,
-            ColorBy::Radius | ColorBy::Natural => body.position.distance(center),
+            _ => body.position.distance(center),
         };
         let values = || self.bodies.iter().map(value).filter(|value| value.is_normal());
         let [low, high] = [f64::min, f64::max].map(|pick| values().reduce(pick).unwrap_or(1.0));

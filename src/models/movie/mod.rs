@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::formats::Stated;
 use crate::formats::series::{Series, Snapshot};
 use crate::frame::Frame;
+use crate::instruments::{Census, Member, Part};
 use crate::look::Look;
 use crate::params::Settings;
 use crate::state::State;
@@ -173,6 +174,15 @@ impl Model for Movie {
 
     fn details(&self) -> Details {
         self.leg.start().details.clone()
+    }
+
+    fn census(&self) -> Option<Census> {
+        let (bodies, rows) = (self.leg.start(), self.leg.order.iter().map(|&row| row as usize));
+        let members = rows
+            .take(Census::SIZE)
+            .map(|row| Member { body: self.body(row), part: Part::of_row(bodies, row) });
+        let total_mass = (0..bodies.len()).map(|row| bodies.get(row).mass).sum();
+        Some(Census::new(members.collect(), total_mass, None))
     }
 
     /// Snapshots do not say what the law was.

@@ -69,7 +69,8 @@ impl Dress {
     ) -> Self {
         let (bodies, settings) = (&**sitting.bodies, sampling.settings);
         let quantities = [COLOR, SIZE].map(|param| Quantity::named(settings.get(&param), bodies));
-        let is_live = quantities.iter().flatten().any(|quantity| quantity.is_live());
+        let is_doppler = settings.get(&COLOR) == look::LINE_OF_SIGHT && settings.get(&STYLE) != "solid";
+        let is_live = is_doppler || quantities.iter().flatten().any(|quantity| quantity.is_live());
         let (kinds, keys) = (&bodies.details.kinds, params::keys(&bodies.details));
         let is_shown: [bool; Kinds::MOST] = std::array::from_fn(|code| {
             keys.get(code).is_none_or(|[show, _]| settings.value(show) != Some(&Value::Flag(false)))
@@ -91,9 +92,14 @@ impl Dress {
             quantities.map(|quantity| Some(Scale::fit(quantity?, sitting, &places, center)));
         let by_color = by_color.map(|scale| if map == ColorMap::BlueRed { scale.centered() } else { scale });
         let nature = Nature::of(bodies, (&rows, &kin), settings, substance, (center, meter.radius));
-        let tint = |(rank, &place): (usize, &u32)| match &by_color {
-            Some(scale) => scale.share(sitting, place as usize).map_or(UNKNOWN, |share| map.at(share)),
-            None => nature.color(rank),
+        let velocity = |&place: &u32| (sitting.now)(place as usize).velocity;
+        let doppler = is_doppler.then(|| Legend::doppler(places.iter().take(SAMPLE).map(velocity)));
+        let tint = |(rank, &place): (usize, &u32)| match (&by_color, doppler) {
+            (Some(scale), _) => scale.share(sitting, place as usize).map_or(UNKNOWN, |share| map.at(share)),
+            (_, Some((legend, rest))) => {
+                Tint::moving(((velocity(&place) - rest) / legend.high).as_vec3()).color
+            }
+            _ => nature.color(rank),
         };
         let colors: Vec<Srgb> = places.par_iter().enumerate().map(tint).collect();
         let weight = |(rank, &place): (usize, &u32)| match &by_size {
@@ -128,7 +134,7 @@ impl Dress {
             rows,
             kin,
             weights,
-            legend,
+            legend: legend.or(doppler.map(|(legend, _)| legend)),
             substance,
         };
         if substance == Substance::Solid {

@@ -4,9 +4,9 @@ use super::meter;
 use super::quantity::Quantity;
 use crate::bodies::{Bodies, Details};
 use crate::color::{self, ColorMap, Srgb};
-use crate::look;
 use crate::params::{Group, Kind, Param, Settings, Spec, Value};
 use crate::text;
+use crate::{instruments, look};
 
 const LOOK: Spec = Spec { group: Group::Look, ..Spec::BASE };
 
@@ -95,11 +95,12 @@ pub(crate) fn declare(settings: Settings, bodies: &Bodies, is_object: bool, awai
 
     let quantities = || Quantity::all(bodies).into_iter().map(|(name, _)| name);
     let by_type = (!codes.is_empty() && !details.colors.is_empty()).then_some("type");
+    let doppler = (!bodies.velocities.is_empty()).then_some(look::LINE_OF_SIGHT);
     let choice = |names: Vec<&'static str>| Kind::Choice(text::lasting_list(&names));
-    let mut settings = settings.declare(&[
+    let mut settings = settings.declare(&instruments::PARAMS).declare(&[
         STYLE.spec,
         Spec {
-            kind: choice(["natural"].into_iter().chain(by_type).chain(quantities()).collect()),
+            kind: choice(["natural"].into_iter().chain(by_type).chain(quantities()).chain(doppler).collect()),
             ..COLOR.spec
         },
         MAP.spec,
@@ -144,5 +145,9 @@ pub(crate) fn declare(settings: Settings, bodies: &Bodies, is_object: bool, awai
 pub(crate) fn idle_keys(settings: &Settings) -> Vec<&'static str> {
     let Some(style) = settings.find(&STYLE) else { return Vec::new() };
     let of_stars = look::OF_STARS.into_iter().filter(|&key| style == "solid" && key != COLOR.spec.key);
-    of_stars.chain(matches!(settings.get(&COLOR), "natural" | "type").then_some(MAP.spec.key)).collect()
+    of_stars
+        .chain(
+            matches!(settings.get(&COLOR), "natural" | "type" | look::LINE_OF_SIGHT).then_some(MAP.spec.key),
+        )
+        .collect()
 }

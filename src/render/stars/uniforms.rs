@@ -5,6 +5,7 @@
 //! so the picture gains detail and keeps its brightness.
 
 use crate::camera::View;
+use crate::color::ColorMap;
 use crate::frame::{Frame, Substance};
 use crate::look::Look;
 use bytemuck::{Pod, Zeroable};
@@ -88,6 +89,8 @@ pub(in crate::render) struct Uniforms {
     pub(in crate::render) halo_share: f32,
     pub(in crate::render) black: f32,
     pub(in crate::render) roundness: f32,
+    pub(in crate::render) is_doppler: u32,
+    padding: [u32; 3],
 
     pub(in crate::render) levels: [Level; MAX_LEVELS],
 }
@@ -203,6 +206,8 @@ impl Uniforms {
             exposure: (look.exposure_stops.exp2()
                 * if frame.substance == Substance::Solid { 1.0 } else { closeness.powf(-0.3) })
                 as f32,
+            is_doppler: frame.legend.is_some_and(|legend| legend.map == ColorMap::Doppler).into(),
+            padding: [0; 3],
             levels,
         }
     }

@@ -2,6 +2,7 @@
 
 use super::super::crowding::Crowding;
 use super::super::field::Field;
+use super::super::guests::MOST_HOSTS;
 use super::super::light::Plan;
 use super::super::palette::Palette;
 use super::{Card, FieldJob};
@@ -16,7 +17,6 @@ use std::sync::Arc;
 use wgpu::Buffer;
 
 const DRESS: Kernel = kernel!("dress" after "group", "law", "field", "crowding"; 64, 50.0);
-const MOST_HOSTS: usize = 4;
 
 /// As in dress.wgsl.
 #[repr(C)]
@@ -32,8 +32,8 @@ struct Job {
     dust_widening: f32,
     has_hosts: u32,
     color_by: u32,
-    log_low: f32,
-    log_span: f32,
+    low: f32,
+    span: f32,
     is_dust: u32,
     count: u32,
     first_slot: u32,
@@ -100,11 +100,12 @@ impl Job {
             *own = [host.center.extend(0.0).to_array(), host.flatten.to_array()];
         }
         if let Some(palette) = &plan.palette {
-            (job.drift, job.log_low, job.log_span) = (palette.drift, palette.log_low, palette.log_span);
+            (job.drift, job.low, job.span) = (palette.drift, palette.low, palette.span);
             job.color_by = match palette.color_by {
                 ColorBy::Speed => 1,
                 ColorBy::Mass => 2,
                 ColorBy::Radius | ColorBy::Natural => 3,
+                ColorBy::LineOfSight => 4,
             };
         }
         job

@@ -1,0 +1,50 @@
+//! Whole frames of a million bodies, a thirtieth of a second apart: with all instruments open, and as a
+//! comparison, beside plain ones.
+
+use super::{Figures, best_of, figure};
+use crate::camera::Camera;
+use crate::change::{Cue, Directive};
+use crate::director::{Director, Request};
+use crate::error::Result;
+use crate::frame::Frame;
+use crate::gpu::Gpu;
+use crate::instruments;
+use crate::record::{Staging, Studio};
+
+const SIZE: [u32; 2] = [1280, 720];
+const ROUNDS: usize = 3;
+/// Enough to hold two readings of the instruments.
+const FRAMES: usize = 8;
+
+pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
+    let (gpu, mut figures) = (Gpu::headless(adapter)?, Figures::new());
+    for scene in ["galaxy", "disk"] {
+        let open = |with_instruments: bool| {
+            let keys =
+                instruments::PARAMS.into_iter().chain([instruments::DRIFT.spec]).filter(|_| with_instruments);
+            let set = keys.map(|spec| (spec.key, "true")).chain([("count", "1000000"), ("device", "cpu")]);
+            Director::open(Request::new(scene, &set.collect::<Vec<_>>()))
+        };
+        let mut directors = [open(false)?, open(true)?, open(false)?];
+        directors[2].cue(Cue::Direct(Directive::Fork))?;
+        let (mut seconds, mut frame) = ([f64::INFINITY; 3], Frame::default());
+        let mut studios = [Studio::new(&gpu, SIZE)?, Studio::new(&gpu, SIZE)?, Studio::new(&gpu, SIZE)?];
+        for _ in 0..ROUNDS {
+            for ((director, studio), best) in directors.iter_mut().zip(&mut studios).zip(&mut seconds) {
+                let mut one = |_| {
+                    director.play(1.0 / 30.0, |_| true)?;
+                    director.fill(usize::MAX, &mut frame);
+                    studio.draw(&gpu, &frame, &Staging::of(director, Camera::of(director.run().asked())));
+                    gpu.finish()
+                };
+                *best = best.min(best_of(1, || (0..FRAMES).try_for_each(&mut one))?);
+            }
+        }
+        figures.extend([
+            figure(format!("{scene}_frame_ms"), 1e3 * seconds[0] / FRAMES as f64),
+            figure(format!("{scene}_instruments_over_plain"), seconds[1] / seconds[0]),
+            figure(format!("{scene}_comparison_over_plain"), seconds[2] / seconds[0]),
+        ]);
+    }
+    Ok(figures)
+}

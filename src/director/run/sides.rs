@@ -1,0 +1,225 @@
+//! A run has one side, or two while it is a comparison. They share its history, and each takes steps of its
+//! own length, so neither knows of the other.
+
+use super::clock::Clock;
+use super::drift::Ledger;
+use super::{Run, SAME_TIME};
+use crate::change::Side;
+use crate::director::SPEED;
+use crate::error::{Error, Result};
+use crate::instruments::Logbook;
+use crate::memory;
+use crate::models::{Advice, Model, portrait};
+use crate::params::{Effect, Settings, Spec, Value};
+use crate::state::State;
+
+/// What comes before the names of side B's columns in a saved run.
+const PREFIX: &str = "b.";
+const SETTINGS: &str = "settings";
+const OWN_CLOCK: &str = "a.";
+
+/// How far one side has come.
+#[derive(Clone)]
+pub(super) struct Standing {
+    pub(super) clock: Clock,
+    /// As asked for. `auto` is still `auto` in them. Those of the view are the same on both sides.
+    pub(super) settings: Settings,
+    /// While it is watched.
+    pub(super) ledger: Option<Ledger>,
+    pub(super) logbook: Logbook,
+    /// As far as the log knows.
+    pub(super) on_gpu: bool,
+}
+
+impl Standing {
+    pub(super) fn new(clock: Clock, settings: Settings, model: &dyn Model) -> Self {
+        Self { clock, settings, ledger: None, logbook: Logbook::default(), on_gpu: model.is_on_gpu() }
+    }
+
+    pub(super) fn look_like(&mut self, other: &Settings) {
+        for (spec, value) in other.iter().filter(|(spec, _)| spec.effect == Effect::View) {
+            self.settings.set(spec.key, value.clone());
+        }
+    }
+}
+
+/// One side of a run, to read.
+#[derive(Clone, Copy)]
+pub(crate) struct SideOf<'a> {
+    run: &'a Run,
+    pub(crate) model: &'a dyn Model,
+    pub(super) standing: &'a Standing,
+}
+
+impl<'a> SideOf<'a> {
+    pub(crate) fn time(self) -> f64 {
+        self.standing.clock.time()
+    }
+
+    /// The settings as they were asked for.
+    pub(crate) fn asked(self) -> &'a Settings {
+        &self.standing.settings
+    }
+
+    /// Every key's value in force.
+    pub(crate) fn in_force(self) -> Settings {
+        let mut settings = self.asked().clone();
+        settings.set(SPEED.spec.key, Value::Number(self.run.speed()));
+        self.model.resolve(&mut settings);
+        settings
+    }
+
+    /// The same, but an `auto` that follows other settings goes on doing so.
+    pub(in crate::director) fn to_resume_with(self) -> Settings {
+        let mut settings = self.in_force();
+        for (spec, asked) in self.asked().iter().filter(|(_, asked)| **asked == Value::Auto) {
+            settings.set(spec.key, asked.clone());
+        }
+        settings
+    }
+
+    /// What the panel should offer right now.
+    pub(crate) fn advice(self) -> Advice {
+        let mut advice = self.model.advice();
+        advice.idle.extend(portrait::idle_keys(self.asked()));
+        advice
+    }
+
+    pub(in crate::director) fn logbook(self) -> &'a Logbook {
+        &self.standing.logbook
+    }
+
+    pub(super) fn is_ruined(self) -> bool {
+        self.run.ruined
+    }
+}
+
+impl Run {
+    pub(crate) fn is_forked(&self) -> bool {
+        self.place.sides.len() > 1
+    }
+
+    /// With only one, that is both.
+    pub(crate) fn side(&self, side: Side) -> SideOf<'_> {
+        let index = if self.is_forked() { side as usize } else { 0 };
+        SideOf { run: self, model: &*self.models[index], standing: &self.place.sides[index] }
+    }
+
+    pub(crate) fn sides(&self) -> impl Iterator<Item = SideOf<'_>> {
+        Side::BOTH.into_iter().take(self.place.sides.len()).map(|side| self.side(side))
+    }
+
+    /// The shortest step that a side takes.
+    pub(crate) fn dt(&self) -> f64 {
+        self.sides().map(|side| side.model.dt()).fold(f64::INFINITY, f64::min)
+    }
+
+    /// What is set differently on the two sides, with B's value.
+    pub(in crate::director) fn differences(&self) -> impl Iterator<Item = (&Spec, &Value)> {
+        let differs = |(spec, own): &(&Spec, &Value)| {
+            spec.effect != Effect::Reopen && self.asked().value(spec.key) != Some(own)
+        };
+        self.side(Side::B).asked().iter().filter(differs)
+    }
+
+    pub(super) fn fork(&mut self) -> Result<()> {
+        if self.is_forked() {
+            return Ok(());
+        }
+        let twin = || {
+            let (model, mut state) = (self.model(), State::default());
+            if let Some(free) = memory::shortage(model.bytes() + State::usual_bytes(model.count()) as u64) {
+                let free = memory::gigabytes(free);
+                return Err(Error::input(format!("only {free} of memory is free; lower the count first")));
+            }
+            model.save(&mut state);
+            let mut twin = self.source.build(&self.opening, self.purpose)?;
+            twin.restore(&state, self.asked()).map(|()| twin)
+        };
+        let twin = twin().map_err(|error| error.within("cannot make a second side"))?;
+        self.models.push(twin);
+        self.place.sides.push(self.place.sides[0].clone());
+        Ok(())
+    }
+
+    pub(super) fn keep(&mut self, side: Side) {
+        if !self.is_forked() {
+            return;
+        }
+        if side == Side::B {
+            let won: Vec<_> = self.differences().map(|(spec, value)| (spec.key, value.clone())).collect();
+            won.into_iter().for_each(|(key, value)| self.place.choose(key, value));
+        }
+        self.models.remove(1 - side as usize);
+        self.place.sides.remove(1 - side as usize);
+        self.place.sides[0].clock.steps = self.steps();
+        self.place.clock = self.place.sides[0].clock;
+    }
+
+    /// Steps the side that is behind, or both. No step goes past `end`.
+    pub(super) fn take_step(&mut self, end: Option<f64>) -> Result<()> {
+        let (now, mut clocks) = (self.time(), Vec::from_iter(self.sides().map(|side| side.standing.clock)));
+        for (index, clock) in clocks.iter_mut().enumerate() {
+            let (from, whole) = (clock.time(), self.models[index].dt());
+            if from > now && (from > now + SAME_TIME * whole || Some(from) == end) {
+                continue;
+            }
+            let end = end.filter(|end| end - from < whole * (1.0 + SAME_TIME));
+            let short = end.map(|end| end - from).filter(|&left| left < whole * (1.0 - SAME_TIME));
+            clock.tick(short.unwrap_or(whole));
+            end.inspect(|&end| clock.set(end));
+            if let Err(stop) = self.timed(index, |model| model.step_to(clock.time(), clock.dt)) {
+                self.ruin();
+                let error = stop.explain(from, whole);
+                return Err(if self.is_forked() {
+                    error.within(format!("side {}", Side::BOTH[index]))
+                } else {
+                    error
+                });
+            }
+        }
+        self.place.clock = match clocks[..] {
+            [a, b] => self.place.clock.ticked_to(a.time().min(b.time())),
+            _ => clocks[0],
+        };
+        self.place.sides.iter_mut().zip(clocks).for_each(|(side, clock)| side.clock = clock);
+        self.survey(false);
+        Ok(())
+    }
+
+    /// Adds side B, if there is one, to a saved run.
+    pub(super) fn save_fork(&self, state: &mut State) {
+        let Some(side) = self.sides().nth(1) else { return };
+        let [mut a, mut b] = [State::default(), State::default()];
+        self.place.sides[0].clock.save(&mut a);
+        side.standing.clock.save(&mut b);
+        side.standing.logbook.save(&mut b);
+        side.model.save(&mut b);
+        let typed: Vec<_> =
+            side.to_resume_with().iter().map(|(spec, own)| [spec.key.to_owned(), own.to_string()]).collect();
+        b.put(SETTINGS, serde_json::json!(typed).to_string().as_bytes());
+        state.nest(OWN_CLOCK, a);
+        state.nest(PREFIX, b);
+    }
+
+    /// Takes side B from a saved run that has one.
+    pub(super) fn restore_fork(&mut self, state: &State) -> Result<()> {
+        let own = state.nested(PREFIX);
+        if !own.has(SETTINGS) {
+            return Ok(());
+        }
+        let typed: Vec<(String, String)> =
+            serde_json::from_str(own.text(SETTINGS)?).map_err(|_| crate::state::unusable(SETTINGS))?;
+        let (mut settings, mut model) =
+            (self.opening.clone(), self.source.build(&self.opening, self.purpose)?);
+        settings.assign_all(&typed)?;
+        model.restore(&own, &settings)?;
+        let mut standing = Standing::new(Clock::restore(&own)?, settings, &*model);
+        standing.look_like(&self.opening);
+        standing.logbook = Logbook::restore(&own)?;
+        self.place.sides[0].clock = Clock::restore(&state.nested(OWN_CLOCK))?;
+        self.place.sides.push(standing);
+        self.models.push(model);
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! Throws, paint and orbits.
+
+use super::takes::{new_path, player};
+use super::*;
+use crate::touch::{Cone, TraceKind, paint};
+
+fn throw(director: &mut Director, typed: &str) -> Result<()> {
+    director.cue(Cue::Change(Change::parse_action(typed, director.run().model().actions())?))
+}
+
+fn open(name: &str, set: &[(&str, &str)]) -> Director {
+    Director::open(Request::new(name, set)).unwrap()
+}
+
+fn trace(director: &Director, kind: TraceKind) -> Vec<DVec3> {
+    frame_of(director).traces.into_iter().find(|trace| trace.kind == kind).unwrap().points
+}
+
+/// Where the stars of the first stroke are.
+fn painted(director: &Director) -> Vec<DVec3> {
+    let frame = frame_of(director);
+    let own = frame.stars.iter().zip(&frame.tints).filter(|(_, tint)| tint.color == paint::next_color(""));
+    own.map(|(star, _)| frame.center + glam::Vec3::from(star.position).as_dvec3() * frame.unit).collect()
+}
+
+#[test]
+fn a_guest_brings_its_mass_and_momentum_and_keeps_them_at_any_count() {
+    for (guest, share) in [("hole", 0.15), ("cluster", 0.04), ("galaxy", 0.35)] {
+        let mut director = open("plummer", &[("count", "3000")]);
+        let before = bodies(director.run());
+        throw(&mut director, &format!("{guest} 30 0 0 0 2 0")).unwrap();
+        let (after, all) = (bodies(director.run()), summary(director.run()));
+        assert!(
+            (all.total_mass - 1.0 - share).abs() < 1e-6
+                && all.momentum.distance(DVec3::Y * 2.0 * share) < 1e-5
+        );
+        let mut kept = after.iter().map(|body| body.position);
+        assert!(before.iter().all(|body| kept.any(|place| place == body.position)), "{guest}");
+        for count in ["700", "9000"] {
+            cue(&mut director, "count", count);
+            let far: f64 = bodies(director.run())
+                .iter()
+                .filter(|body| body.position.x > 20.0)
+                .map(|body| body.mass)
+                .sum();
+            assert!(
+                (far / share - 1.0).abs() < if guest == "hole" { 1e-5 } else { 0.1 },
+                "{guest} {count}: {far}"
+            );
+        }
+        throw(&mut director, "reform").unwrap();
+        assert!((summary(director.run()).total_mass - 1.0).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn a_thrown_cluster_holds_together_and_a_black_hole_takes_its_predicted_path() {
+    let mut director = open("plummer", &[("count", "4000")]);
+    cue(&mut director, "look.aim", "hole 6 0 0 0 0.35 0");
+    let path = trace(&director, TraceKind::Path);
+    throw(&mut director, "hole 6 0 0 0 0.35 0").unwrap();
+    throw(&mut director, "cluster 0 0 500 0 0 0").unwrap();
+    let spread = |director: &Director| {
+        let own: Vec<Body> =
+            bodies(director.run()).into_iter().filter(|body| body.position.z > 400.0).collect();
+        crate::bodies::distances(&own, crate::bodies::bulk_center(&own)).at(0.5)
+    };
+    let (before, start) = (spread(&director), frame_of(&director).center);
+    director.seek(10.0, |_| true).unwrap();
+    let place = trace(&director, TraceKind::Hole)[0] - (frame_of(&director).center - start);
+    let miss = path.iter().map(|point| point.distance(place)).fold(f64::MAX, f64::min);
+    assert!(place.y > 2.5 && miss < 0.2 && (spread(&director) / before - 1.0).abs() < 0.25, "{place} {miss}");
+}
+
+#[test]
+fn a_star_stays_on_the_orbit_that_is_shown_and_the_camera_rides_along() {
+    let mut director = open("galaxy", &[("count", "2000"), ("look.star", "40"), ("integrator", "leapfrog")]);
+    let path = trace(&director, TraceKind::Path);
+    director.play(3.0, |_| true).unwrap();
+    let place = trace(&director, TraceKind::Ring)[0];
+    let miss = path.iter().map(|point| point.distance(place)).fold(f64::MAX, f64::min);
+    assert!(miss < 0.03 * place.length() && place.distance(path[0]) > 0.1 * place.length(), "{miss}");
+    let cone = Cone { eye: place.with_z(9.0), axis: DVec3::NEG_Z, angle: 4e-4 };
+    assert_eq!(director.run().model().seen_in(&cone)[0], 39);
+    cue(&mut director, "camera.ride", "true");
+    assert!(frame_of(&director).center.distance(place) < 1e-6);
+}
+
+#[test]
+fn paint_stays_on_its_stars_through_a_rewind_past_a_throw_and_in_a_take() {
+    let ((_folder, path), mut director) = (new_path(), open("galaxy", &[("count", "3000")]));
+    let first = bodies(director.run());
+    director.play(1.0, |_| true).unwrap();
+    throw(&mut director, "cluster -40 0 0 0 0 0").unwrap();
+    director.cue(Cue::Step).unwrap();
+    let cone = Cone { eye: DVec3::new(0.8, 0.0, 100.0), axis: DVec3::NEG_Z, angle: 0.003 };
+    let ids = director.run().model().seen_in(&cone);
+    cue(&mut director, "look.paint", &paint::with_stroke("", ids.clone()));
+    let now = painted(&director);
+    assert!(now.len() > 30 && now.iter().all(|place| place.truncate().distance(DVec2::X * 0.8) < 0.31));
+
+    std::fs::write(&path, director.recipe().text(Home::Own(&path))).unwrap();
+    let (mut player, mut again) = player(&path, &[]);
+    player.advance(&mut again, 0.0, |_| true).unwrap();
+    assert!(moment(&again) == moment(&director));
+    director.run().save(&path.with_extension("masscloud"), None, None).unwrap();
+    assert!(
+        moment(&Director::open(Request::new(path.with_extension("masscloud"), &[])).unwrap())
+            == moment(&director)
+    );
+
+    director.cue(Cue::Rewind(0.0)).unwrap();
+    // The first two slots are hidden.
+    let is_of_the_stroke =
+        |place: &DVec3| ids.iter().any(|&id| first[id as usize - 2].position.distance(*place) < 1e-5);
+    assert!(painted(&director).len() == now.len() && painted(&director).iter().all(is_of_the_stroke));
+}
+
+#[test]
+fn a_throw_past_a_limit_is_refused_and_the_run_goes_on() {
+    let mut director = open("collision", &[("count", "300")]);
+    assert!(throw(&mut director, "hole 1e300 0 0 0 0 0").unwrap_err().to_string().contains("too far"));
+    (0..6).for_each(|number| throw(&mut director, &format!("cluster {number} 9 0 0 0 0")).unwrap());
+    assert!(throw(&mut director, "galaxy 0 0 9 0 0 0").unwrap_err().to_string().contains("holds 8"));
+    (0..3).for_each(|number| throw(&mut director, &format!("hole {number} 0 0 0 0 0")).unwrap());
+    assert!(director.cue(Cue::Change(change(director.run(), "count", "3"))).is_err());
+    for count in ["4", "100"] {
+        cue(&mut director, "count", count);
+        director.cue(Cue::Step).unwrap();
+        assert!(frame_of(&director).home_radius.is_finite());
+    }
+}

@@ -1,0 +1,33 @@
+//! The points of a board's plots, as one CSV table.
+
+use super::csv::push_text;
+use crate::board::{Block, Board};
+use crate::error::{Error, Result};
+use crate::{files, text};
+use std::path::Path;
+
+const HEADER: &str = "plot,curve,side,against,x,y\n";
+
+pub(crate) fn write(path: &Path, board: &Board) -> Result<()> {
+    let mut table = HEADER.to_owned();
+    for block in board {
+        let Block::Plot(plot) = block else { continue };
+        for curve in &plot.curves {
+            let mut names = String::new();
+            for name in
+                [plot.y.label.as_str(), &curve.name, if curve.is_dashed { "B" } else { "A" }, &plot.x.label]
+            {
+                push_text(&mut names, name);
+                names.push(',');
+            }
+            let points = curve.points.iter().filter(|[x, y]| (x + y).is_finite());
+            table.extend(points.map(|&[x, y]| format!("{names}{},{}\n", text::exact(x), text::exact(y))));
+        }
+    }
+    if table == HEADER {
+        return Err(Error::input(
+            "there is no plot to write; open one under Measure, or with --set look.rotation=true",
+        ));
+    }
+    files::write(path, |out| out.write_all(table.as_bytes()))
+}

@@ -102,11 +102,12 @@ impl Directive {
         }
     }
 
+    pub(crate) fn change(&self) -> Option<&Change> {
+        if let Self::Both(change) | Self::One(_, change) = self { Some(change) } else { None }
+    }
+
     pub(crate) fn setting(&self) -> Option<(&'static str, &Value)> {
-        match self {
-            Self::Both(Change::Set(key, value)) | Self::One(_, Change::Set(key, value)) => Some((key, value)),
-            _ => None,
-        }
+        if let Change::Set(key, value) = self.change()? { Some((key, value)) } else { None }
     }
 
     pub(crate) fn forks(&self) -> bool {

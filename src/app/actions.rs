@@ -33,7 +33,7 @@ pub(super) enum Action {
     Picture,
     Timeline,
     Accuracy,
-    /// Forks, or goes back to side A alone.
+    /// Forks, or turns to the other side.
     Compare,
     /// Picks it up, or puts it down.
     Tool(Tool),
@@ -112,7 +112,7 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 5] = [
             (PLAIN, Key::Num5, Action::Scale("speed", 0.5)), (PLAIN, Key::Num6, Action::Scale("speed", 2.0)),
         ]),
         bind("In a lab: select and move things", "Click and drag; with Shift, up and down", &[]),
-        bind("Compare side by side, or keep only A", "C", &[(PLAIN, Key::C, Action::Compare)]),
+        bind("Compare side by side; then, pick the other side", "C", &[(PLAIN, Key::C, Action::Compare)]),
         bind("Accuracy plots", "A", &[(PLAIN, Key::A, Action::Accuracy)]),
     ]),
     ("Tools", &[

@@ -66,7 +66,12 @@ impl Report {
     }
 
     pub(super) fn with_settings(self, settings: &Settings) -> Self {
-        let values = settings.iter().map(|(spec, value)| (spec.key.to_owned(), value_json(value)));
+        self.with_settings_unlike(settings, &Settings::default())
+    }
+
+    pub(super) fn with_settings_unlike(self, settings: &Settings, others: &Settings) -> Self {
+        let own = settings.iter().filter(|&(spec, value)| others.value(spec.key) != Some(value));
+        let values = own.map(|(spec, value)| (spec.key.to_owned(), value_json(value)));
         self.with("settings", values.collect::<Map<String, Json>>())
     }
 

@@ -125,12 +125,18 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     let outcome = outcome.and_then(|()| go_on(&mut run, &arguments, &mut keeper, console));
     run.finish();
     let stepping = start.elapsed().saturating_sub(keeper.spent);
+    let keeper_writes_bodies = arguments.out.is_some() && keeper.purpose() == Purpose::Numbers;
     keeper.end(&run, outcome)?;
     Accelerator::shared().check_name()?;
 
+    if run.is_forked() && (arguments.log.is_some() || keeper_writes_bodies) {
+        console.note("bodies and logs are side A's; for B's, end a scene file with a change that keeps it");
+    }
     let other = |side: SideOf<'_>| {
         let report = Report::default().with_bodies(&Summary::of(side.model.bodies()), side.time());
-        report.with("energy", side.model.conserved().energy).with_settings(&side.in_force())
+        report
+            .with("energy", side.model.conserved().energy)
+            .with_settings_unlike(&side.in_force(), &run.in_force())
     };
     let report = Report::default()
         .with_bodies(&Summary::of(run.model().bodies()), run.time())

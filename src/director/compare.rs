@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::params::{COMPARE, Effect, Settings, Spec, Value};
 use crate::text;
+use crate::touch::Throw;
 
 /// A value with more letters is too long for a caption.
 const LONGEST_VALUE: usize = 16;
@@ -31,7 +32,7 @@ pub(super) fn schedule(settings: &Settings) -> Result<Vec<(f64, Planned)>> {
     Ok(changes.into_iter().map(planned).collect())
 }
 
-fn phrase(spec: &Spec, value: &Value, run: &Run, side: Side) -> String {
+fn phrase(spec: &Spec, value: &Value, run: &Run) -> String {
     let (label, unit) = (spec.label, run.source().units().symbol(spec.unit));
     let phrase = match *value {
         Value::Flag(on) => format!("{label} {}", if on { "on" } else { "off" }),
@@ -40,9 +41,8 @@ fn phrase(spec: &Spec, value: &Value, run: &Run, side: Side) -> String {
         Value::Choice("center") => "Center pull".to_owned(),
         Value::Choice(key @ ("direct" | "tree")) => format!("True gravity ({key})"),
         Value::Choice(key) => format!("{label}: {}", text::choice(key)),
-        _ if value.to_string().len() > LONGEST_VALUE || value.to_string().is_empty() => {
-            format!("{label} {side}")
-        }
+        Value::Text(ref text) if text.is_empty() => format!("{label}: the scene's own"),
+        Value::Text(ref text) if text.len() > LONGEST_VALUE => format!("{label}: set by hand"),
         _ => format!("{label} = {value}"),
     };
     phrase.trim_end().to_owned()
@@ -51,10 +51,15 @@ fn phrase(spec: &Spec, value: &Value, run: &Run, side: Side) -> String {
 impl Director {
     /// Makes a frame of side A one of both. Both get one scale, and each plot both sides' curves.
     pub(super) fn pair(&self, frame: &mut Frame, mut twin: Box<Frame>) {
+        let scheduled = &self.run.schedule()[..self.run.schedule().len() - self.run.upcoming().len()];
+        let throws = [scheduled, &self.run.throws()].concat();
         for (side, own) in Side::BOTH.into_iter().zip([&mut *frame, &mut twin]) {
             let settings = self.run.side(side).in_force();
-            let told = |(spec, _): (&Spec, _)| Some(phrase(spec, settings.value(spec.key)?, &self.run, side));
-            own.differences = self.run.differences().filter_map(told).collect();
+            let told = |(spec, _): (&Spec, _)| Some(phrase(spec, settings.value(spec.key)?, &self.run));
+            own.differences = self.run.set_differently().filter_map(told).collect();
+            let thrown = throws.iter().filter(|(_, own)| matches!(own, Directive::One(on, _) if *on == side));
+            let guests = thrown.filter_map(|(_, own)| Throw::of(own.change()?));
+            own.differences.extend(guests.map(|throw| format!("+ {}", throw.guest.action().label)));
         }
         let (home_radius, radius) = (frame.home_radius.max(twin.home_radius), frame.radius.max(twin.radius));
         (frame.home_radius, frame.radius, twin.home_radius) = (home_radius, radius, home_radius);

@@ -58,6 +58,8 @@ impl Director {
         }
         let mut file = self.run.source().scene_file(&settings).with_flight(flight);
         file.changes.extend(self.run.way_to_fork().iter().map(Entry::of_directive));
+        file.changes
+            .extend(self.run.throws().iter().map(|(at, own)| Entry { at: *at, ..Entry::of_directive(own) }));
         file
     }
 

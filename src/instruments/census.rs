@@ -5,6 +5,8 @@ use glam::{DQuat, DVec3};
 
 /// A body with this share of the mass stands only for itself.
 const DOMINANT_SHARE: f64 = 0.05;
+/// Among fewer bodies, none is a sun.
+const CROWD: usize = 100;
 /// So many stars give the first guess at the middle.
 const GUESSED_FROM: usize = 1024;
 
@@ -75,6 +77,17 @@ impl Census {
         self.members.iter().filter(|own| own.part != Part::Halo).map(|own| &own.body)
     }
 
+    /// The stars but for any sun, beside which the others would not count.
+    pub(super) fn crowd(&self) -> impl Iterator<Item = &Body> {
+        let heaviest =
+            if self.members.len() < CROWD { f64::INFINITY } else { DOMINANT_SHARE * self.visible_mass() };
+        self.stars().filter(move |star| star.mass <= heaviest)
+    }
+
+    pub(super) fn visible_mass(&self) -> f64 {
+        self.stars().map(|star| star.mass).sum()
+    }
+
     /// Weights fade with distance, so that a tail or a few escapers move neither the middle nor the axis.
     fn align(&mut self) {
         let stars: Vec<Body> = self.stars().copied().collect();
@@ -117,7 +130,7 @@ impl<'a> Outward<'a> {
         Self { within: bodies.iter().scan(0.0, add).collect(), bodies }
     }
 
-    pub(super) fn mass(&self) -> f64 {
+    fn mass(&self) -> f64 {
         self.within.last().copied().unwrap_or(0.0)
     }
 

@@ -1,8 +1,9 @@
 //! The rotation curve.
 
-use super::census::{Census, Law, Outward, Part, from_axis};
+use super::census::{Census, Law, Part, from_axis};
 use super::{BLUE, GOLD, GREEN, RED, VIOLET, WHITE};
 use crate::board::Curve;
+use crate::bodies::Ranked;
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 use std::f32::consts::TAU;
@@ -10,7 +11,7 @@ use std::f32::consts::TAU;
 const RINGS: usize = 20;
 /// The pull on a ring is the mean of that on this many vectors of four places.
 const QUARTERS: usize = 3;
-/// The curve ends at the radius that holds this share of the visible mass.
+/// The curve ends at the radius that holds this share of the stars.
 const SHOWN_SHARE: f64 = 0.97;
 /// A sample's bodies are heavier than the cloud's, so they are softened by at least this share of that radius.
 pub(super) const LEAST_SOFTENING: f32 = 0.008;
@@ -61,8 +62,8 @@ fn pulled(census: &Census, law: Law, reach: f64, mass: f64) -> Vec<Curve> {
 }
 
 pub(super) fn curves(census: &Census) -> Vec<Curve> {
-    let stars = Outward::new(census.stars(), from_axis);
-    let (reach, mut rings) = (stars.radius(SHOWN_SHARE), [(0.0, 0.0, 0); RINGS]);
+    let reach = Ranked::new(census.crowd().map(|star| from_axis(star.position))).at(SHOWN_SHARE);
+    let (mass, mut rings) = (census.visible_mass(), [(0.0, 0.0, 0); RINGS]);
     if !reach.is_normal() {
         return Vec::new();
     }
@@ -81,12 +82,12 @@ pub(super) fn curves(census: &Census) -> Vec<Curve> {
     let mut curves = vec![Curve::new("stars", GREEN, means)];
     let Some(law) = census.law else { return curves };
     if !law.is_center_pull {
-        curves.extend(pulled(census, law, reach, stars.mass()));
+        curves.extend(pulled(census, law, reach, mass));
     }
     // Farther in it would dwarf the rest.
     let radii = (1..=2 * RINGS).map(|step| reach * step as f64 / (2 * RINGS) as f64);
     let fastest = curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(0.0, f64::max);
-    let kepler = radii.map(|radius| [radius, (law.g * stars.mass() / radius).sqrt()]);
+    let kepler = radii.map(|radius| [radius, (law.g * mass / radius).sqrt()]);
     let kepler = kepler.filter(|&[radius, speed]| speed < 1.3 * fastest || radius > reach / 2.0);
     curves.push(Curve::new("Kepler", RED, kepler));
     curves

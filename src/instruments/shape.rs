@@ -34,7 +34,7 @@ fn profile<'a>(bodies: impl Iterator<Item = &'a Body>) -> Vec<[f64; 2]> {
 pub(super) fn densities(census: &Census) -> Vec<Curve> {
     let dark: Vec<&Body> =
         census.members.iter().filter(|own| own.part == Part::Halo).map(|own| &own.body).collect();
-    let mut curves = vec![Curve::new("visible", BLUE, profile(census.stars()))];
+    let mut curves = vec![Curve::new("visible", BLUE, profile(census.crowd()))];
     if !dark.is_empty() {
         curves.push(Curve::new("halo", VIOLET, profile(dark.into_iter())));
     }
@@ -42,7 +42,7 @@ pub(super) fn densities(census: &Census) -> Vec<Curve> {
 }
 
 pub(super) fn lagrangian_radii(census: &Census) -> [f64; 3] {
-    let stars = Outward::new(census.stars(), DVec3::length);
+    let stars = Outward::new(census.crowd(), DVec3::length);
     MASS_SHARES.map(|share| stars.radius(share))
 }
 
@@ -58,7 +58,7 @@ fn two_sidedness(ring: &[(f64, &Body)]) -> f64 {
 }
 
 pub(super) fn bar_and_arms(census: &Census) -> [f64; 2] {
-    let (stars, (rings, from, to)) = (Outward::new(census.stars(), from_axis), ARM_RINGS);
+    let (stars, (rings, from, to)) = (Outward::new(census.crowd(), from_axis), ARM_RINGS);
     let edge = |ring: usize| stars.count_within(from + (to - from) * ring as f64 / rings as f64);
     let arms: f64 = (0..rings).map(|ring| two_sidedness(&stars.bodies[edge(ring)..edge(ring + 1)])).sum();
     [two_sidedness(&stars.bodies[..edge(0)]), arms / rings as f64]

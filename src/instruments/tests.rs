@@ -107,3 +107,19 @@ fn a_sun_stands_only_for_itself_and_no_sample_is_too_small() {
         );
     }
 }
+
+#[test]
+fn a_belt_around_a_sun_follows_kepler() {
+    let random = &mut Random::new(6, 0, 0);
+    let member = |index| {
+        let radius = random.between(1.0, 5.0);
+        let (position, velocity, part) = ring(radius, random.angle(), (LAW.g / radius).sqrt());
+        let sun = Body { position: DVec3::ZERO, velocity: DVec3::ZERO, mass: 1.0 };
+        Member { body: if index == 0 { sun } else { Body { position, velocity, mass: 1e-9 } }, part }
+    };
+    let census = Census::new((0..2000).map(member).collect(), 1.0 + 1999e-9, Some(LAW));
+    for name in ["stars", "all", "Kepler"] {
+        follows(&rotation::curves(&census), name, 1.0, 0.01, |r| (LAW.g / r).sqrt());
+    }
+    assert!((shape::lagrangian_radii(&census)[1] - 3.0).abs() < 0.15);
+}

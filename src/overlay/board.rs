@@ -17,6 +17,7 @@ const LINE: f32 = 21.0;
 pub(super) const BAR: f32 = 18.0;
 /// The least and the most height of a plot's curves.
 const PLOT: (f32, f32) = (68.0, 190.0);
+const SMALLEST_PLOTS: f32 = 0.7;
 /// The board shrinks so as to take no more than this share of the width, and to have this many points of height.
 const ROOM: (f32, f32) = (0.42, 480.0);
 
@@ -57,11 +58,15 @@ fn height(block: &Block) -> f32 {
 }
 
 pub(super) fn paint(board: &Board, painter: &Painter, (column, scale): (Rect, f32), bold: bool) {
-    let (chalk, card) = (Chalk { painter, scale, bold }, column.shrink(MARGIN * scale));
-    let room = card.height() / scale - 2.0 * PADDING + GAP;
+    let card = column.shrink(MARGIN * scale);
     let plots =
         |blocks: &[Block]| blocks.iter().filter(|block| matches!(block, Block::Plot(_))).count() as f32;
     let needs = |blocks: &[Block], plot: f32| blocks.iter().map(height).sum::<f32>() + plots(blocks) * plot;
+    // Plots alone are there because someone has asked for each, so they shrink before any is left out.
+    let to_fit = card.height() / (needs(board, PLOT.0) + 2.0 * PADDING);
+    let scale =
+        if plots(board) == board.len() as f32 { to_fit.clamp(SMALLEST_PLOTS * scale, scale) } else { scale };
+    let (chalk, room) = (Chalk { painter, scale, bold }, card.height() / scale - 2.0 * PADDING + GAP);
     let fitting = (1..=board.len()).rev().find(|&count| needs(&board[..count], PLOT.0) <= room);
     let blocks = &board[..fitting.unwrap_or(0)];
     let plot_height = ((room - needs(blocks, 0.0)) / plots(blocks).max(1.0)).min(PLOT.1);

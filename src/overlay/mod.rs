@@ -59,7 +59,7 @@ impl Overlay<'_> {
         // In a small picture the caption comes down, and the legend does not shrink.
         let scale = (whole.size().min_elem() / layout_points(self.look)).max(0.2);
         if let Some(twin) = &self.frame.twin {
-            let halves = sides::halves(area, self.view.viewport.twin_px);
+            let halves = sides::halves(area, self.view.viewport, self.px_per_point(painter));
             sides::divide(painter, halves);
             for ((side, frame), half) in Side::BOTH.into_iter().zip([self.frame, twin]).zip(halves) {
                 let (view, painter) = (&self.view.of_side(side), &painter.with_clip_rect(half));

@@ -35,6 +35,10 @@ impl Scale {
         if scale.low > scale.high {
             (scale.low, scale.high) = (0.0, 1.0);
         }
+        // Only powers of ten are numbered.
+        if scale.logarithmic && scale.high - scale.low < 2.0 {
+            (scale.low, scale.high) = (scale.low.floor(), scale.high.ceil());
+        }
         let (span, size) = (scale.high - scale.low, scale.high.abs().max(scale.low.abs()));
         let spare = if span > 1e-9 * size {
             padding * span

@@ -1,6 +1,7 @@
 //! The line between the two sides of a comparison, and what each is.
 
 use super::{INK, MARGIN};
+use crate::camera::Viewport;
 use crate::change::Side;
 use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, Vec2, vec2};
 
@@ -8,14 +9,15 @@ const POINTS: f32 = 18.0;
 const MOST_LINES: usize = 4;
 const BADGE: f32 = 58.0;
 
-/// The parts of `area` that sides A and B have, if B lies this way from A.
-pub(super) fn halves(area: Rect, toward_b: glam::DVec2) -> [Rect; 2] {
-    let halves = if toward_b.x > 0.0 {
-        area.split_left_right_at_fraction(0.5)
+/// The parts of `area` that sides A and B have.
+pub(super) fn halves(area: Rect, viewport: Viewport, px_per_point: f64) -> [Rect; 2] {
+    let cut = (viewport.panes()[1].0 / px_per_point).as_vec2();
+    if viewport.twin_px.x > 0.0 {
+        area.split_left_right_at_x(cut.x)
     } else {
-        area.split_top_bottom_at_fraction(0.5)
-    };
-    halves.into()
+        area.split_top_bottom_at_y(cut.y)
+    }
+    .into()
 }
 
 pub(super) fn divide(painter: &Painter, [a, b]: [Rect; 2]) {

@@ -71,3 +71,19 @@ fn two_sides_that_are_alike_are_drawn_alike_beside_or_above_each_other() {
         assert!(middle().all(|(x, y)| green(x, y, 0).abs_diff(green(x, y, shift)) <= 2), "{scene}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_fork_or_a_galaxy_that_would_not_fit_in_memory_is_refused() {
+    for action in ["fork", "galaxy 5 0 0 0 0 0"] {
+        let scene =
+            format!("source = 'galaxy'\nset.count = 12000000\n[[change]]\nat = 0\naction = '{action}'\n");
+        let (folder, line) = (
+            Folder::with(&[("a.toml", &scene)]),
+            "ulimit -v 1400000; exec \"$0\" run a.toml --steps 1 --threads 2",
+        );
+        let mut command = std::process::Command::new("sh");
+        command.args(["-c", line, env!("CARGO_BIN_EXE_masscloud")]).current_dir(folder.path(""));
+        assert_refused(&command.output().unwrap(), 2, "is free; lower the count");
+    }
+}

@@ -183,13 +183,13 @@ impl Interface {
                 turn.reply.commands.push(Command::Measure(self.accuracy_shown));
             }
             Action::Compare if status.source.series().is_some() => {}
+            Action::Compare if status.is_forked => {
+                let other = if status.target == Some(Side::A) { Side::B } else { Side::A };
+                self.carry_out(Intent::Target(Some(other)), turn);
+            }
             Action::Compare => {
                 self.undo = Default::default();
-                turn.cue(Cue::Direct(if status.is_forked {
-                    Directive::Keep(Side::A)
-                } else {
-                    Directive::Fork
-                }));
+                turn.cue(Cue::Direct(Directive::Fork));
             }
             Action::SavePlots if !frame.board.iter().any(|block| matches!(block, Block::Plot(_))) => {
                 self.problem = Some("There is no plot to save. Open one under Measure first.".to_owned());

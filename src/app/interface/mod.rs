@@ -151,6 +151,8 @@ impl Interface {
         let framing = Framing::new(&context, stage, free, self.video_size(recording));
         let px_per_point = f64::from(canvas_size[0]) / f64::from(screen.width().max(1.0));
         let beside_board = overlay::beside_board(frame, look, framing.picture, framing.preview(look));
+        // A side that is below the other has no room to spare for the timeline.
+        let beside_board = if frame.twin.is_some() { beside_board.intersect(free) } else { beside_board };
         let viewport = overlay::viewport(frame, canvas_size, [beside_board, framing.picture], px_per_point);
 
         let goal = rig.goal();

@@ -35,7 +35,7 @@ impl Interface {
         let quiet =
             self.problem.is_none() && !self.opening.is_shown() && signs.is_empty() && recording.is_none();
         if let Some(tool) = self.hand.tool.filter(|_| self.panel_shown && self.problem.is_none()) {
-            let drop = if status.is_forked || !quiet { BELOW_CAPTIONS } else { 0.0 };
+            let drop = BELOW_CAPTIONS * f32::from(u8::from(status.is_forked) + u8::from(!quiet));
             panel::touch::sign(context, place.with_min_y(place.top() + drop), tool, status, intents);
         }
         let quiet = quiet && self.hand.tool.is_none();

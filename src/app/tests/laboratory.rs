@@ -69,6 +69,7 @@ fn a_throw_goes_to_the_side_that_it_is_made_on() {
     let at = window.view().viewport.of_side(Side::A).center_px.as_vec2();
     window.drag(PointerButton::Primary, pos2(at.x, at.y), pos2(at.x + 30.0, at.y));
     assert_eq!(window.on_each_side("count"), ["2001", "2000"]);
+    assert_eq!(window.0.state().frame.differences, ["+ Black hole"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use crate::director::device;
 use crate::director::script::Planned;
 use crate::error::Result;
 use crate::params::Effect;
+use crate::touch::Throw;
 
 impl Run {
     pub(in crate::director) fn directive_for(&self, planned: &Planned) -> Result<Directive> {
@@ -71,6 +72,10 @@ impl Run {
     pub(super) fn choose(&mut self, directive: &Directive) -> Result<()> {
         let before = self.asked().clone();
         self.change(directive)?;
+        // The count that a throw adds goes when its bodies do.
+        if directive.change().and_then(Throw::of).is_some() {
+            return Ok(());
+        }
         let is_on_b = matches!(directive, Directive::One(Side::B, _));
         let is_set = |key: &str| !is_on_b && directive.setting().is_some_and(|(own, _)| own == key);
         for (spec, value) in self.asked().clone().iter() {

@@ -72,6 +72,11 @@ fn the_sides_of_each_comparison_start_alike_and_part() {
         director.cue(Cue::Restart).unwrap();
         assert!(alike(&director) && director.run().differences().count() == 1, "{name}");
     }
+    let mut director = small("compare-g");
+    [Cue::Direct(Directive::Keep(Side::B)), Cue::Restart]
+        .into_iter()
+        .for_each(|cue| director.cue(cue).unwrap());
+    assert!(!director.run().is_forked() && in_force(director.run(), "G") == 2.0);
     for (typed, cause) in
         [("G", "KEY=VALUE"), ("look.glow=2", "both sides share"), ("G=-1", "compare: G must")]
     {

@@ -130,3 +130,20 @@ fn a_throw_past_a_limit_is_refused_and_the_run_goes_on() {
         assert!(frame_of(&director).home_radius.is_finite());
     }
 }
+
+#[test]
+fn a_saved_scene_repeats_the_throws_that_are_still_there_and_a_restart_has_none() {
+    let ((_folder, path), mut director) = (new_path(), open("plummer", &[("count", "500")]));
+    for action in ["hole 1 0 0 0 0 0", "reform", "cluster 3 0 0 0 0.4 0"] {
+        director.cue(Cue::Step).unwrap();
+        throw(&mut director, action).unwrap();
+    }
+    let camera = crate::camera::Camera::of(director.run().asked());
+    std::fs::write(&path, director.scene_file(&camera, None).text(Home::Own(&path))).unwrap();
+    let mut again = Director::open(Request::new(&path, &[])).unwrap();
+    assert_eq!(again.run().model().count(), 500);
+    again.play(0.5, |_| true).unwrap();
+    assert!((summary(again.run()).total_mass - 1.04).abs() < 1e-6);
+    director.cue(Cue::Restart).unwrap();
+    assert_eq!(director.run().model().count(), 500);
+}

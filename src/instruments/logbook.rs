@@ -44,6 +44,10 @@ pub(crate) struct Logbook {
 }
 
 impl Logbook {
+    pub(crate) fn is_open(&self) -> bool {
+        self.open.contains(&true)
+    }
+
     /// Whether it has no reading from the last `interval`, or none of what is open now.
     pub(crate) fn is_due(&self, settings: &Settings, time: f64, interval: f64) -> bool {
         let open = SWITCHES.map(|switch| settings.is_on(&switch));

@@ -107,10 +107,8 @@ impl Run {
             }
             Directive::Both(change) => {
                 self.change_side(0, change, true)?;
-                // If only B refuses, A must be brought back by a replay.
-                if self.is_forked() {
-                    self.change_side(1, change, true).inspect_err(|_| self.ruin())?;
-                }
+                // If only B refuses, the sides differ from here on, and their captions say so.
+                let _ = self.is_forked() && self.change_side(1, change, true).is_ok();
             }
         }
         self.watch(self.watched);

@@ -120,6 +120,7 @@ impl Run {
             self.settle_in()?;
         }
         self.watch(self.watched);
+        self.survey(false);
         Ok(())
     }
 

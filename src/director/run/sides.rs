@@ -158,8 +158,8 @@ impl Run {
 
     /// Steps the side that is behind, or both. No step goes past `end`.
     pub(super) fn take_step(&mut self, end: Option<f64>) -> Result<()> {
-        let (now, mut clocks) = (self.time(), Vec::from_iter(self.sides().map(|side| side.standing.clock)));
-        for (index, clock) in clocks.iter_mut().enumerate() {
+        let (now, mut clocks) = (self.time(), Side::BOTH.map(|side| self.side(side).standing.clock));
+        for (index, clock) in clocks.iter_mut().enumerate().take(self.models.len()) {
             let (from, whole) = (clock.time(), self.models[index].dt());
             if from > now && (from > now + SAME_TIME * whole || Some(from) == end) {
                 continue;
@@ -178,12 +178,13 @@ impl Run {
                 });
             }
         }
-        self.place.clock = match clocks[..] {
-            [a, b] => self.place.clock.ticked_to(a.time().min(b.time())),
-            _ => clocks[0],
-        };
+        let [a, b] = clocks;
+        self.place.clock =
+            if self.is_forked() { self.place.clock.ticked_to(a.time().min(b.time())) } else { a };
         self.place.sides.iter_mut().zip(clocks).for_each(|(side, clock)| side.clock = clock);
-        self.survey(false);
+        if self.place.sides[0].logbook.is_open() {
+            self.survey(false);
+        }
         Ok(())
     }
 

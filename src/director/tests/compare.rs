@@ -156,6 +156,10 @@ fn a_change_that_is_refused_leaves_no_second_side() {
     let huge = Directive::One(Side::B, change(director.run(), "count", "2000000000"));
     assert!(director.cue(Cue::Direct(huge)).is_err() && !director.run().is_forked());
     steps(&mut director, 1);
+    director.cue(Cue::Direct(Directive::One(Side::B, Change::Act("hole", vec![0.0; 6])))).unwrap();
+    cue(&mut director, "count", "1");
+    steps(&mut director, 1);
+    assert_eq!(frame_of(&director).differences, ["Mass count: 1"]);
 }
 
 #[test]

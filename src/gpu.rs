@@ -173,6 +173,12 @@ impl Gpu {
         pollster::block_on(scope.pop()).is_none()
     }
 
+    /// For the calls of wgpu and egui that panic if the device is lost meanwhile.
+    pub(crate) fn unless_lost<T>(&self, call: impl FnOnce() -> T) -> Option<T> {
+        let outcome = self.fault().is_none().then(|| catch_unwind(AssertUnwindSafe(call)))?;
+        outcome.inspect_err(|_| drop(self.fault.set(LOST.to_owned()))).ok()
+    }
+
     /// Waits for all drawing, and reports anything that has gone wrong.
     pub(crate) fn finish(&self) -> Result<()> {
         let last = self.gate.lock().clone();
@@ -182,9 +188,8 @@ impl Gpu {
     /// Like [`Self::finish`], but work that was submitted after this may go on.
     pub(crate) fn wait_for(&self, submission_index: Option<SubmissionIndex>) -> Result<()> {
         let wait = || self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-        // wgpu panics if the driver loses the device meanwhile, and a lost one has refused the submission.
-        if self.fault().is_none() && !catch_unwind(AssertUnwindSafe(wait)).is_ok_and(|waited| waited.is_ok())
-        {
+        // A lost device has refused the submission.
+        if self.unless_lost(wait).is_some_and(|waited| waited.is_err()) {
             let _ = self.fault.set(LOST.to_owned());
         }
         self.fault().map_or(Ok(()), |fault| {

@@ -18,7 +18,7 @@ use winit::window::{Window, WindowId};
 pub(super) struct Screen {
     pub(super) canvas: Canvas,
     blitter: TextureBlitter,
-    surface: wgpu::Surface<'static>,
+    surface: Arc<wgpu::Surface<'static>>,
     configuration: wgpu::SurfaceConfiguration,
     configured: bool,
     pub(super) gpu: Arc<Gpu>,
@@ -30,14 +30,26 @@ pub(super) struct Screen {
     refresh_time: Duration,
 }
 
-fn create_surface(window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+fn create_surface(window: &Arc<Window>) -> Result<Arc<wgpu::Surface<'static>>> {
     let failed = |cause| Error::failure(format!("cannot draw in the window ({cause}): {}", gpu::NO_ADAPTER));
-    Accelerator::shared().instance().create_surface(window.clone()).map_err(failed)
+    Accelerator::shared().instance().create_surface(window.clone()).map(Arc::new).map_err(failed)
 }
 
 fn refresh_time(window: &Window) -> Duration {
     let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
     Duration::from_secs(1000) / millihertz.filter(|&rate| rate > 20_000).unwrap_or(60_000)
+}
+
+/// A device that is lost in the middle of a frame cannot give its texture back, and wgpu then panics as
+/// the surface is dropped. So that is kept for good, with its window out of sight.
+impl Drop for Screen {
+    fn drop(&mut self) {
+        if self.gpu.fault().is_some() {
+            self.window.set_title("");
+            self.window.set_visible(false);
+            std::mem::forget(self.surface.clone());
+        }
+    }
 }
 
 impl Screen {

@@ -109,7 +109,10 @@ impl Canvas {
         // The canvas is smaller than an enormous window.
         let pixels_per_point = self.size()[0] as f32 / context.viewport_rect().width();
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: self.size(), pixels_per_point };
-        self.painter.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen);
+        let upload = || self.painter.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen);
+        if gpu.unless_lost(upload).is_none() {
+            return output.textures_delta.free.clear();
+        }
         let mut pass = gpu::render_pass(&mut encoder, &self.texture, wgpu::LoadOp::Load).forget_lifetime();
         self.painter.render(&mut pass, &meshes, &screen);
         drop(pass);

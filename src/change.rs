@@ -1,7 +1,7 @@
 //! What can be done to a run.
 
 use crate::error::{Error, Result};
-use crate::params::Value;
+use crate::params::{Effect, Settings, Value};
 use crate::text;
 
 /// A change to a run, which takes effect between two steps.
@@ -23,6 +23,16 @@ pub(crate) struct ModelAction {
 }
 
 impl Change {
+    /// Reads a key and a value that a user typed, for a run that has these settings.
+    pub(crate) fn parse_setting(key: &str, typed: &str, settings: &Settings) -> Result<Self> {
+        match settings.spec(key)? {
+            spec if spec.effect == Effect::Reopen => {
+                Err(Error::input(format!("{key} cannot change during a run; move it to [set]")))
+            }
+            spec => Ok(Self::Set(spec.key, spec.parse(typed)?)),
+        }
+    }
+
     /// Reads an action as [`Self::action_text`] writes it.
     pub(crate) fn parse_action(typed: &str, actions: &[ModelAction]) -> Result<Self> {
         if actions.is_empty() {
@@ -129,6 +139,11 @@ pub(crate) enum Cue {
 }
 
 impl Cue {
+    /// Whether it changes only how a run with these settings is shown.
+    pub(crate) fn is_view(&self, settings: &Settings) -> bool {
+        matches!(self, Self::Change(Change::Set(key, _)) if settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View))
+    }
+
     pub(crate) fn set(key: &'static str, value: Value) -> Self {
         Self::Change(Change::Set(key, value))
     }

@@ -1,11 +1,12 @@
-//! The one error type. A message names the cause and, where there is one, the cure.
+//! The one error type.
 
 use std::{fmt, io, path::Path};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
+/// Why something could not be done. Its message names the cause and, where there is one, the cure.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Error {
+pub struct Error {
     message: String,
     exit_status: u8,
     remedy: Option<Box<Remedy>>,
@@ -38,9 +39,12 @@ impl Error {
     }
 
     pub(crate) fn writing(path: &Path, cause: &io::Error) -> Self {
-        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-        let full = matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge);
-        let cure = if full { "; free some space, or write to another disk" } else { "" };
+        use io::ErrorKind::{FileTooLarge, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+        let cure = match cause.kind() {
+            StorageFull | QuotaExceeded | FileTooLarge => "; free some space, or write to another disk",
+            PermissionDenied | ReadOnlyFilesystem => "; choose a folder that you may write in",
+            _ => "",
+        };
         Self::failure(format!("cannot write {}: {cause}{cure}", path.display()))
     }
 
@@ -57,7 +61,8 @@ impl Error {
         self.remedy.as_deref()
     }
 
-    pub(crate) fn is_input(&self) -> bool {
+    /// Whether a name, a setting or a file was at fault, and not the run or the system.
+    pub fn is_input(&self) -> bool {
         self.exit_status == 2
     }
 

@@ -102,16 +102,7 @@ pub(crate) fn choose(
 
 impl Gpu {
     pub(crate) fn headless(wanted: Option<&str>) -> Result<Self> {
-        Self::open(&headless_instance(), wanted, None)
-    }
-
-    /// See [`choose`].
-    pub(crate) fn open(
-        instance: &wgpu::Instance,
-        wanted: Option<&str>,
-        surface: Option<&wgpu::Surface<'_>>,
-    ) -> Result<Self> {
-        let adapter = choose(instance, wanted, surface)?;
+        let adapter = choose(&headless_instance(), wanted, None)?;
         Self::within(adapter.limits(), adapter)
     }
 

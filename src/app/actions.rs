@@ -123,6 +123,7 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 5] = [
         ]),
         bind("Paint stars", "B", &[(PLAIN, Key::B, Action::Tool(Tool::Paint))]),
         bind("Show a star's orbit", "N", &[(PLAIN, Key::N, Action::Tool(Tool::Star))]),
+        bind("Use the tool in the middle of the view", "Enter", &[]),
         bind("Put the tool down", "Esc", &[]),
     ]),
     ("Recording", &[
@@ -144,6 +145,7 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 5] = [
             (COMMAND_SHIFT, Key::O, Action::OpenFolder),
         ]),
         bind("Reset every setting and start over", "Shift+Backspace", &[(SHIFT, Key::Backspace, Action::ResetAll)]),
+        bind("Go to a control, use it, and leave it", "Tab; Space or arrows; Esc", &[]),
         bind("Hide or show the panel", "H", &[(PLAIN, Key::H, Action::HidePanel)]),
         bind("Presentation mode, for a projector", "F5", &[(PLAIN, Key::F5, Action::Present)]),
         bind("Fullscreen", "F11", &[(PLAIN, Key::F11, Action::Fullscreen)]),
@@ -182,10 +184,11 @@ impl Action {
         binding.map_or(help.to_owned(), |binding| format!("{} ({})", binding.help, binding.shown))
     }
 
-    /// Takes this frame's key presses. While a control has the focus, it keeps the keys it may need.
+    /// Takes this frame's key presses. A control that has the focus, or a sheet, keeps the keys it may need.
     pub(super) fn pressed(context: &egui::Context) -> Vec<Self> {
-        let (typing, focused) =
-            (context.text_edit_focused(), context.memory(|memory| memory.focused().is_some()));
+        let typing = context.text_edit_focused();
+        let focused =
+            context.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some());
         let free = |modifiers: Modifiers, key: Key| match key {
             Key::F1 | Key::F5 | Key::F11 => true,
             Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => !focused,

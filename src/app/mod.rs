@@ -1,8 +1,11 @@
-//! The window. This file and `screen` are the only ones that know winit.
+//! The window's event loop. Only this file, `display` and `screen` know winit.
 
 mod actions;
+mod bookmark;
 mod detail;
 mod dialog;
+mod display;
+mod draw;
 mod grip;
 mod interface;
 mod keyframes;
@@ -19,6 +22,8 @@ mod tools;
 mod undo;
 mod worker;
 
+pub(crate) use display::{connect, find_display, use_adapter};
+
 use crate::camera::View;
 use crate::compute::Accelerator;
 use crate::director::{Director, Request};
@@ -26,11 +31,13 @@ use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::look::Look;
 use crate::overlay;
+use bookmark::Bookmarks;
 use detail::Detail;
-use interface::{Interface, Situation, Wish};
+use egui_winit::accesskit_winit;
+use interface::{Interface, Wish};
 use notice::Notice;
 use preferences::Preferences;
-use recorder::{Mirror, Options, Recorder};
+use recorder::Recorder;
 use screen::Screen;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -46,56 +53,24 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 /// How often the window starts afresh after its adapter has failed.
 const MOST_REVIVALS: u32 = 2;
 
-/// Asks the event loop for a frame after this long.
-pub(crate) struct Wake(Duration);
+/// What other threads ask of the event loop.
+pub(crate) enum Wake {
+    /// A frame after this long.
+    After(Duration),
+    ScreenReader(accesskit_winit::Event),
+}
 
-/// The display that a window would open on.
-pub(crate) fn find_display() -> Option<String> {
-    if cfg!(any(windows, target_os = "macos")) {
-        return Some("the desktop".to_owned());
+impl From<accesskit_winit::Event> for Wake {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::ScreenReader(event)
     }
-    let named = |(variable, kind): (&str, &str)| {
-        std::env::var(variable).ok().filter(|name| !name.is_empty()).map(|name| format!("{kind} {name}"))
-    };
-    [("WAYLAND_DISPLAY", "Wayland"), ("WAYLAND_SOCKET", "Wayland"), ("DISPLAY", "X11")]
-        .into_iter()
-        .find_map(named)
-}
-
-/// Connects to the display, or says why not.
-pub(crate) fn connect() -> std::result::Result<EventLoop<Wake>, String> {
-    let display = find_display().ok_or("there is no display")?;
-    if cfg!(target_os = "linux") && display.starts_with("X11") && !has_x11_keyboard_library() {
-        return Err("a keyboard library is missing; install the package libxkbcommon-x11-0".to_owned());
-    }
-    EventLoop::with_user_event().build().map_err(|cause| {
-        // winit's message starts with a place in its own source.
-        let cause = cause.to_string();
-        format!("the display {display} does not answer ({})", cause.rsplit(": ").next().unwrap_or_default())
-    })
-}
-
-/// winit panics without it.
-fn has_x11_keyboard_library() -> bool {
-    #[cfg(target_os = "linux")]
-    return xkbcommon_dl::x11::xkbcommon_x11_option().is_some();
-    #[cfg(not(target_os = "linux"))]
-    true
-}
-
-/// Says which adapter the window and its physics will share.
-pub(crate) fn use_adapter(wanted: Option<&str>, display: Option<&EventLoop<Wake>>) {
-    let on = |display: &EventLoop<Wake>| {
-        wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.owned_display_handle()))
-    };
-    Accelerator::configure(wanted, display.map(on));
 }
 
 fn new_context(proxy: EventLoopProxy<Wake>) -> egui::Context {
     let context = egui::Context::default();
     overlay::install_fonts(&context);
     panel::theme::install(&context);
-    context.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake(request.delay))));
+    context.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake::After(request.delay))));
     context
 }
 
@@ -108,7 +83,7 @@ pub(crate) fn run(
 ) -> Result<Vec<PathBuf>> {
     let proxy = event_loop.create_proxy();
     let mut worker =
-        Worker::start(Desk::new(director)?, move || drop(proxy.send_event(Wake(Duration::ZERO))));
+        Worker::start(Desk::new(director)?, move || drop(proxy.send_event(Wake::After(Duration::ZERO))));
     Accelerator::shared().listen(worker.messenger());
     later.into_iter().for_each(|request| worker.send(Command::Open(request)));
     let mut app = App {
@@ -117,6 +92,7 @@ pub(crate) fn run(
         proxy: event_loop.create_proxy(),
         worker,
         recorder: Recorder::default(),
+        bookmarks: Bookmarks::open(),
         revivals: 0,
         screen: None,
         detail: Detail::default(),
@@ -128,6 +104,9 @@ pub(crate) fn run(
     event_loop.run_app(&mut app).map_err(|cause| Error::failure(format!("the window failed: {cause}")))?;
     let was_saving = app.worker.is_saving();
     app.worker.finish()?;
+    if app.outcome.is_ok() {
+        app.bookmarks.close();
+    }
     let notices = app.recorder.notices(true).into_iter().chain(app.worker.notices().filter(|_| was_saving));
     let saved = notices.filter_map(|notice| match notice {
         Notice::Saved(saved) => Some(Ok(saved.path)),
@@ -144,6 +123,7 @@ struct App {
     interface: Interface,
     worker: Worker,
     recorder: Recorder,
+    bookmarks: Bookmarks,
     revivals: u32,
     screen: Option<Screen>,
     detail: Detail,
@@ -160,95 +140,6 @@ impl App {
         if let Some(at) = Instant::now().checked_add(delay) {
             self.next_frame = Some(self.next_frame.map_or(at, |next| next.min(at)));
         }
-    }
-
-    fn draw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        self.next_frame = None;
-        // The worker waits until its frame is taken, so a window that cannot be seen costs nothing.
-        let Some(screen) = self.screen.as_mut().filter(|screen| screen.is_visible()) else { return Ok(()) };
-        self.last_frame = Instant::now();
-        let shared = screen.gpu.clone();
-        let _turn = shared.turn();
-        // The last frame may still be waiting for vsync, which is not part of this one's cost.
-        screen.gpu.finish()?;
-        let start = Instant::now();
-        if self.worker.receive()? {
-            self.exposed = None;
-        }
-        self.worker.notices().for_each(|notice| self.interface.notify(notice));
-        let (footage, still) = self.worker.take_footage();
-        let footage = footage.filter(|footage| self.recorder.owns(footage));
-        let (status, frame) = self.worker.latest();
-        let (canvas_size, recording) = (screen.canvas_size(), self.recorder.rolling());
-        let situation = Situation {
-            status,
-            frame,
-            canvas_size,
-            recording,
-            captured: footage.is_some(),
-            monitor: self.recorder.monitor().map(|picture| screen.canvas.inset(&screen.gpu, picture)),
-            finishing: self.recorder.is_finishing(),
-        };
-
-        let mut reply = None;
-        let mut output =
-            self.context.run_ui(screen.input(), |ui| reply = Some(self.interface.show(ui, &situation)));
-        let Some(mut reply) = reply else { return Ok(()) };
-        let title = recording.map(|rolling| format!("Recording {} - ", rolling.clock())).unwrap_or_default();
-        screen.obey(&mut output, &(title + &status.source.title()));
-
-        let (gpu, canvas) = (&screen.gpu, &mut screen.canvas);
-        footage.iter().for_each(|footage| self.recorder.draw(gpu, footage, frame, reply.camera));
-        // A first launch must compile the scene's shaders, so the panel is shown before that. It
-        // takes egui one pass to measure it.
-        let starting = self.context.cumulative_frame_nr() <= 2;
-        let scene =
-            (!starting && situation.monitor.is_none()).then(|| (reply.view, Look::of(&status.settings)));
-        let is_new = std::mem::replace(&mut self.exposed, scene) != scene;
-        match scene {
-            Some((view, look)) if is_new => canvas.expose(gpu, frame, &view, &look),
-            Some(_) => {}
-            None => canvas.blank(gpu, canvas_size),
-        }
-        if starting {
-            self.context.request_repaint();
-        }
-        canvas.compose(gpu, Some((&self.context, output)));
-        if let Some(footage) = footage {
-            let window = Mirror { picture: canvas.texture(), pointer: pointer::as_shown(&self.context) };
-            if footage.ends {
-                self.context.request_repaint();
-            }
-            let goes_on = self.recorder.keep(gpu, footage, &reply.camera, &window);
-            reply.commands.extend((!goes_on).then_some(Command::StopRecording));
-        }
-        gpu.finish()?;
-        let cost = start.elapsed();
-        if is_new && recording.is_none() && still.is_none() {
-            let at_rest = status.paused && !reply.moving;
-            self.detail.adapt(cost.as_secs_f64(), frame.star_count(), at_rest, gpu.is_software());
-        }
-
-        let (source, options) = (&status.source.request.name, Options::of(&self.interface.preferences));
-        let mut outcome = still.map_or(Ok(()), |still| {
-            self.recorder.save_picture(gpu, still, (frame, reply.camera), (options, canvas_size), source)
-        });
-        match reply.wish {
-            Some(Wish::Record(options)) => {
-                let started = self.recorder.start(gpu, options, canvas_size, source);
-                outcome = outcome.and(started.map(|command| reply.commands.push(command)));
-            }
-            Some(Wish::Quit) => event_loop.exit(),
-            None => {}
-        }
-        outcome.unwrap_or_else(|error| self.interface.notify(error.into()));
-        if !screen.present()? {
-            self.want_frame(Duration::from_millis(100));
-        }
-        self.worker.pace(self.detail.max_stars(), cost);
-        reply.commands.into_iter().for_each(|command| self.worker.send(command));
-        self.interface.preferences.save_if_settled();
-        Ok(())
     }
 
     /// If the cause is a failed adapter, opens it and the window anew. The run goes on.
@@ -277,25 +168,35 @@ impl App {
 impl ApplicationHandler<Wake> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screen.is_none() {
-            let screen = Screen::open(event_loop, &self.context, &self.interface.preferences);
+            let screen = Screen::open(event_loop, &self.proxy, &self.context, &self.interface.preferences);
             let opened = screen.map(|screen| self.screen = Some(screen));
             self.stop_on_error(opened, event_loop);
             self.want_frame(Duration::ZERO);
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, Wake(delay): Wake) {
-        self.want_frame(delay);
+    fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
+        match wake {
+            Wake::After(delay) => self.want_frame(delay),
+            Wake::ScreenReader(event) => {
+                self.screen.iter_mut().for_each(|screen| screen.take_request(&event.window_event));
+                self.want_frame(Duration::ZERO);
+            }
+        }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
         let Some(screen) = self.screen.as_mut().filter(|screen| screen.window_id() == window) else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => {
-                let drawn = self.draw(event_loop).or_else(|error| self.revive(error, event_loop));
-                self.stop_on_error(drawn, event_loop);
-            }
+            WindowEvent::RedrawRequested => match self.draw() {
+                Ok(Some(Wish::Quit)) => event_loop.exit(),
+                Ok(_) => {}
+                Err(error) => {
+                    let revived = self.revive(error, event_loop);
+                    self.stop_on_error(revived, event_loop);
+                }
+            },
             event => {
                 if screen.take_event(&event, &mut self.interface.preferences) {
                     self.want_frame(Duration::ZERO);
@@ -312,6 +213,9 @@ impl ApplicationHandler<Wake> for App {
             self.interface.notify(notice);
             self.want_frame(Duration::ZERO);
         }
+        if let Some(write) = self.bookmarks.take_due() {
+            self.worker.ask(|director| drop(write(director)));
+        }
         let busy = self.recorder.is_busy() || self.worker.is_saving();
         interrupt::defer(busy);
         let Some(screen) = &self.screen else { return };
@@ -321,7 +225,7 @@ impl ApplicationHandler<Wake> for App {
             screen.request_redraw();
         }
         let watch = busy.then(|| Instant::now() + WATCH_INTERVAL);
-        let wake = self.next_frame.and(due).into_iter().chain(watch).min();
+        let wake = self.next_frame.and(due).into_iter().chain(watch).chain(self.bookmarks.due()).min();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 

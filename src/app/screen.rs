@@ -1,19 +1,22 @@
 //! A winit window with its surface, and the canvas that is shown on it.
 
+use super::Wake;
 use super::preferences::Preferences;
 use crate::compute::Accelerator;
 use crate::error::{Error, Result};
 use crate::gpu::{self, Gpu};
+use crate::pictures;
 use crate::record::Canvas;
 use crate::render;
+use egui_winit::accesskit_winit;
 use std::sync::Arc;
 use std::time::Duration;
 use wgpu::CurrentSurfaceTexture;
 use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
-use winit::window::{Window, WindowId};
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::window::{Icon, Window, WindowAttributes, WindowId};
 
 pub(super) struct Screen {
     pub(super) canvas: Canvas,
@@ -28,6 +31,30 @@ pub(super) struct Screen {
     title: String,
     occluded: bool,
     refresh_time: Duration,
+}
+
+/// Hidden, since screen readers must be told of a window before it is shown.
+fn attributes(event_loop: &ActiveEventLoop, preferences: &Preferences) -> WindowAttributes {
+    let mut size = LogicalSize::<f64>::from(preferences.window_size());
+    if let Some(monitor) = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next()) {
+        let room: LogicalSize<f64> = monitor.size().to_logical(monitor.scale_factor());
+        size =
+            LogicalSize::new(size.width.min(room.width.max(320.0)), size.height.min(room.height.max(240.0)));
+    }
+    let icon = pictures::decode(pictures::ICON)
+        .and_then(|([width, height], rgba)| Icon::from_rgba(rgba, width, height).ok());
+    let attributes = Window::default_attributes()
+        .with_title("masscloud")
+        .with_window_icon(icon)
+        .with_inner_size(size)
+        .with_maximized(preferences.flag("maximized"))
+        .with_theme(Some(winit::window::Theme::Dark))
+        .with_visible(false);
+    // By this name the desktop finds its entry, under X11 and Wayland alike.
+    #[cfg(target_os = "linux")]
+    let attributes =
+        winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "masscloud", "masscloud");
+    attributes
 }
 
 fn create_surface(window: &Arc<Window>) -> Result<Arc<wgpu::Surface<'static>>> {
@@ -55,24 +82,11 @@ impl Drop for Screen {
 impl Screen {
     pub(super) fn open(
         event_loop: &ActiveEventLoop,
+        proxy: &EventLoopProxy<Wake>,
         context: &egui::Context,
         preferences: &Preferences,
     ) -> Result<Self> {
-        let mut size = LogicalSize::<f64>::from(preferences.window_size());
-        if let Some(monitor) = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next())
-        {
-            let room: LogicalSize<f64> = monitor.size().to_logical(monitor.scale_factor());
-            size = LogicalSize::new(
-                size.width.min(room.width.max(320.0)),
-                size.height.min(room.height.max(240.0)),
-            );
-        }
-        let attributes = Window::default_attributes()
-            .with_title("masscloud")
-            .with_inner_size(size)
-            .with_maximized(preferences.flag("maximized"))
-            .with_theme(Some(winit::window::Theme::Dark));
-        let window = event_loop.create_window(attributes);
+        let window = event_loop.create_window(attributes(event_loop, preferences));
         let window =
             Arc::new(window.map_err(|cause| Error::failure(format!("cannot open a window: {cause}")))?);
 
@@ -91,7 +105,7 @@ impl Screen {
 
         let longest_side = render::size_limits(&gpu).1 as usize;
         let scale = Some(window.scale_factor() as f32);
-        let egui = egui_winit::State::new(
+        let mut egui = egui_winit::State::new(
             context.clone(),
             egui::ViewportId::ROOT,
             &window,
@@ -99,6 +113,8 @@ impl Screen {
             None,
             Some(longest_side),
         );
+        egui.init_accesskit(event_loop, &window, proxy.clone());
+        window.set_visible(true);
         Ok(Self {
             canvas: Canvas::new(&gpu),
             blitter: TextureBlitterBuilder::new(&gpu.device, plain).build(),
@@ -152,6 +168,16 @@ impl Screen {
             _ => {}
         }
         self.egui.on_window_event(&self.window, event).repaint
+    }
+
+    /// The controls are described only while a screen reader listens.
+    pub(super) fn take_request(&mut self, request: &accesskit_winit::WindowEvent) {
+        use accesskit_winit::WindowEvent::{AccessibilityDeactivated, ActionRequested, InitialTreeRequested};
+        match request {
+            InitialTreeRequested => self.egui.egui_ctx().enable_accesskit(),
+            ActionRequested(action) => self.egui.on_accesskit_action_request(action.clone()),
+            AccessibilityDeactivated => self.egui.egui_ctx().disable_accesskit(),
+        }
     }
 
     pub(super) fn input(&mut self) -> egui::RawInput {

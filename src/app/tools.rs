@@ -17,6 +17,8 @@ const LEAST_BRUSH: f32 = 22.0;
 const PICK_REACH: f32 = 9.0;
 /// The xy plane is no good to throw in when it is seen at less than this sine.
 const GRAZING: f64 = 0.3;
+/// Its two ends, from the middle of the view and in its heights.
+const USUAL_THROW: [DVec2; 2] = [DVec2::new(0.45, 0.0), DVec2::new(0.35, -0.06)];
 const DEGREES_PER_POINT: f64 = 0.12;
 /// In distances to the pivot a second.
 const FLYING_SPEED: f64 = 0.3;
@@ -62,6 +64,20 @@ fn aim(text: String) -> Intent {
     Intent::Cue(Cue::set(AIM.spec.key, Value::Text(text)))
 }
 
+fn is_entered(context: &Context) -> bool {
+    context.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
+        && context.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// What Enter stands for: a click in the middle of the view, or a throw from its right edge past the middle.
+fn usual_drag(tool: Tool, lens: &Lens<'_>, px_per_point: f64) -> [Pos2; 2] {
+    let viewport = lens.view.viewport;
+    let offsets = if matches!(tool, Tool::Throw(_)) { USUAL_THROW } else { [DVec2::ZERO; 2] };
+    offsets.map(|offset| {
+        ((viewport.center_px + offset * viewport.fit_px) / px_per_point).as_vec2().to_array().into()
+    })
+}
+
 impl Hand {
     pub(super) fn take(&mut self, tool: Option<Tool>) -> Option<Intent> {
         std::mem::replace(self, Self { tool, ..Self::default() }).start.map(|_| aim(String::new()))
@@ -102,8 +118,14 @@ impl Hand {
                 self.pressed_at = pointer.press_origin().or(pointer.latest_pos());
             }
         }
-        let Some(from) = self.pressed_at else { return };
-        let (to, is_done) = (pointer.latest_pos().unwrap_or(from), !pointer.primary_down());
+        let by_pointer =
+            self.pressed_at.map(|from| (from, pointer.latest_pos().unwrap_or(from), !pointer.primary_down()));
+        let by_key = || {
+            is_entered(context)
+                .then(|| usual_drag(tool, lens, px_per_point))
+                .map(|[from, to]| (from, to, true))
+        };
+        let Some((from, to, is_done)) = by_pointer.or_else(by_key) else { return };
         let in_px = |at: Pos2| DVec2::new(at.x.into(), at.y.into()) * px_per_point;
         let cone = |points: f32| {
             let (eye, axis) = lens.ray(in_px(from));

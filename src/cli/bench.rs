@@ -6,6 +6,10 @@ use crate::bench::{self, BENCHMARKS};
 use crate::error::Result;
 use crate::{models, text};
 
+pub(super) fn help() -> String {
+    format!("One of {} [default: all]", BENCHMARKS.map(|benchmark| benchmark.name).join(", "))
+}
+
 pub(super) fn run(name: Option<&str>, adapter: Option<&str>, console: &Console) -> Result<()> {
     let names = BENCHMARKS.map(|benchmark| benchmark.name);
     if let Some(name) = name.filter(|name| !names.contains(name)) {

@@ -5,7 +5,7 @@ use super::report::Report;
 use crate::bodies::Summary;
 use crate::director::Request;
 use crate::error::Result;
-use crate::models::cloud::params::COUNT;
+use crate::models::keys::COUNT;
 use crate::params::Value;
 use crate::scenes::data::DataScene;
 use serde_json::{Map, Value as Json};

@@ -1,12 +1,14 @@
 //! The command line, one file per command.
 
 mod bench;
+mod completions;
 mod console;
 mod convert;
 mod doctor;
 mod export;
 mod forces;
 mod info;
+mod install;
 mod keeper;
 mod log;
 mod render;
@@ -25,11 +27,21 @@ use console::Console;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+const EXAMPLES: &str = "\
+Examples:
+  masscloud                                  the window, on a galaxy; ? lists its keys
+  masscloud scenes                           what else there is to open
+  masscloud output/                          play a folder of snapshots
+  masscloud render galaxy --out galaxy.mp4   20 seconds of video, with no window
+
+The exit status is 0, or 2 for a bad call or bad input, or 1 for any other failure.";
+
 /// A real-time 3D gravity visualizer. With no command, it opens the window.
 #[derive(Parser)]
 #[command(
     name = "masscloud",
     version,
+    after_help = EXAMPLES,
     override_usage = "masscloud [SOURCE] [OPTIONS]\n       masscloud <COMMAND> [OPTIONS]"
 )]
 struct Call {
@@ -59,14 +71,21 @@ enum Command {
     /// Find each body's acceleration and potential, and say how fast and how true that is
     Forces(forces::Arguments),
     /// List the scenes, or one scene's parameters
-    Scenes { name: Option<String> },
+    Scenes {
+        /// A scene [default: list all]
+        name: Option<String>,
+    },
     /// Show the adapters, display, vector instructions and encoders
     Doctor,
     /// Measure this machine's speed
     Bench {
-        /// One benchmark [default: all]
+        #[arg(help = bench::help())]
         name: Option<String>,
     },
+    /// Add the desktop entry, the icon, the man pages and the shells' completions
+    Install(install::Arguments),
+    /// Print a shell's script for completing commands
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -170,5 +189,7 @@ fn dispatch(Call { command, source, set, options }: Call, console: &Console) -> 
         (Some(Command::Scenes { name }), None) => scenes::run(name.as_deref(), console),
         (Some(Command::Doctor), None) => doctor::run(console),
         (Some(Command::Bench { name }), None) => bench::run(name.as_deref(), adapter, console),
+        (Some(Command::Install(arguments)), None) => install::run(arguments, console),
+        (Some(Command::Completions { shell }), None) => completions::run(shell, console),
     }
 }

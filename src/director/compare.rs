@@ -6,6 +6,7 @@ use crate::board;
 use crate::change::{Change, Directive, Side};
 use crate::error::{Error, Result};
 use crate::frame::Frame;
+use crate::models::keys;
 use crate::params::{COMPARE, Effect, Settings, Spec, Value};
 use crate::text;
 use crate::touch::Throw;
@@ -33,13 +34,13 @@ pub(super) fn schedule(settings: &Settings) -> Result<Vec<(f64, Planned)>> {
 }
 
 fn phrase(spec: &Spec, value: &Value, run: &Run) -> String {
+    if let Some(own) = keys::phrase(spec, value) {
+        return own;
+    }
     let (label, unit) = (spec.label, run.source().units().symbol(spec.unit));
     let phrase = match *value {
         Value::Flag(on) => format!("{label} {}", if on { "on" } else { "off" }),
-        Value::Whole(count) if spec.key == "count" => format!("{label}: {}", text::grouped(count)),
         Value::Number(number) => format!("{label} = {} {unit}", text::brief(number, 3)),
-        Value::Choice("center") => "Center pull".to_owned(),
-        Value::Choice(key @ ("direct" | "tree")) => format!("True gravity ({key})"),
         Value::Choice(key) => format!("{label}: {}", text::choice(key)),
         Value::Text(ref text) if text.is_empty() => format!("{label}: the scene's own"),
         Value::Text(ref text) if text.len() > LONGEST_VALUE => format!("{label}: set by hand"),

@@ -4,7 +4,7 @@ use super::scene_file::{Assignment, SceneFile};
 use crate::change::{Change, Directive, Side};
 use crate::compute::Accelerator;
 use crate::gpu;
-use crate::models::cloud::params::DEVICE;
+use crate::models::keys::DEVICE;
 use crate::params::{Settings, Value};
 
 pub(super) const KEY: &str = DEVICE.spec.key;

@@ -6,7 +6,6 @@ use crate::error::{Error, Result};
 use crate::formats::series::Series;
 use crate::formats::{self, Loaded, Reading, saved};
 use crate::models::Purpose;
-use crate::models::cloud::Cloud;
 use crate::params::{FILE, Settings};
 use crate::scenes::data::{Asked, COLUMNS, DataScene, READING_PARAMS, STRIDE};
 use crate::scenes::{self, Scene};
@@ -70,7 +69,7 @@ impl Origin {
         let how = Reading {
             columns: columns.as_deref(),
             stride: reading.get(&STRIDE),
-            reserve: purpose.map_or(0, Cloud::least_bytes_each),
+            reserve: purpose.map_or(0, DataScene::least_bytes_each),
             go_on,
             wanted: &[],
         };

@@ -9,6 +9,7 @@ use crate::change::{Change, Cue, Directive, Side};
 use crate::error::{Error, Result};
 use crate::flight::{self, Flight, Keyframe};
 use crate::look::CAPTION;
+use crate::models::keys::COUNT;
 use crate::params::{Effect, Settings, Value};
 use crate::scenes;
 use std::path::PathBuf;
@@ -47,6 +48,8 @@ pub(crate) struct Script {
     /// The camera goes straight from each of these to the next.
     track: Vec<(f64, Camera)>,
     flight: Option<Flight>,
+    /// One that is there to be edited, and is not flown.
+    grounded: Option<Flight>,
     /// When a caption fades out and the next one in.
     fades: Vec<f64>,
     /// About the sources that it opens.
@@ -57,11 +60,9 @@ pub(crate) struct Script {
 fn plans(entry: &Entry, set: &[Assignment], settings: &Settings) -> Result<Vec<Planned>> {
     let mut set: Vec<&Assignment> = set.iter().collect();
     set.sort_by_key(|(key, _)| settings.position(key));
-    let change = |(key, typed): &Assignment| match settings.spec(key)? {
-        spec if spec.effect == Effect::Reopen => {
-            Err(Error::input(format!("{key} cannot change during a run; move it to [set]")))
-        }
-        spec => Ok(Planned::Directive(Directive::on(entry.side, Change::Set(spec.key, spec.parse(typed)?)))),
+    let change = |(key, typed): &Assignment| {
+        Change::parse_setting(key, typed, settings)
+            .map(|change| Planned::Directive(Directive::on(entry.side, change)))
     };
     let action = |name: &str| match name {
         FORK => Planned::Directive(Directive::Fork),
@@ -85,7 +86,7 @@ pub(super) fn schedule(changes: &[Entry], settings: &Settings) -> Result<Vec<(f6
 /// starts as it says, since the cues that change it are the performance.
 pub(super) fn pin(file: &mut SceneFile, set: &[Assignment], settings: &Settings) {
     let pinned = |key: &str| {
-        ["count", device::KEY].contains(&key)
+        [COUNT.spec.key, device::KEY].contains(&key)
             || settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View)
     };
     for (key, typed) in set.iter().filter(|(key, _)| pinned(key)) {
@@ -178,6 +179,15 @@ impl Script {
 
     pub(crate) fn flight(&self) -> Option<&Flight> {
         self.flight.as_ref()
+    }
+
+    pub(super) fn ground_flight(&mut self) {
+        self.grounded = self.flight.take();
+    }
+
+    /// Its flight, whether that is flown or not.
+    pub(crate) fn keyframes(&self) -> Option<&Flight> {
+        self.flight().or(self.grounded.as_ref())
     }
 
     /// Until the last cue or keyframe.

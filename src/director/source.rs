@@ -9,7 +9,7 @@ use crate::bodies::Bodies;
 use crate::error::{Error, Result};
 use crate::formats::series::Series;
 use crate::formats::{Loaded, recipe, saved};
-use crate::models::cloud::params::COUNT;
+use crate::models::keys::COUNT;
 use crate::models::{Model, Purpose};
 use crate::params::{COMPARE, Effect, FILE, Settings, Value};
 use crate::scenes::data::{DataScene, READING_PARAMS};
@@ -179,6 +179,13 @@ impl Source {
         warnings.extend(script.warnings.iter().map(|doubt| format!("{}: {doubt}", name.display())));
         let saved = saved.map(|saved| saved.state);
         Ok(Self { request, origin, defaults, settings, start, saved, schedule, script, file, warnings })
+    }
+
+    /// For a [bookmark](super::Director::bookmark): it stands for what that was made of.
+    pub(crate) fn under_its_own_name(mut self) -> Self {
+        self.request = Request { name: self.file.source.clone(), set: self.file.set.clone() }.with_defaults();
+        self.script.ground_flight();
+        self
     }
 
     pub(crate) fn is_saved_run(&self) -> bool {

@@ -63,6 +63,11 @@ impl Director {
         file
     }
 
+    /// The [recipe](Self::recipe), with the viewer's camera and keyframes.
+    pub(crate) fn bookmark(&self, camera: &Camera, flight: Option<&Flight>) -> SceneFile {
+        self.recipe().seen_by(camera).with_flight(flight)
+    }
+
     /// A take of no length that leads to this moment: all that the viewer has done, as cues at 0.
     pub(crate) fn recipe(&self) -> SceneFile {
         let run = &self.run;

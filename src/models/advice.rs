@@ -1,6 +1,6 @@
 //! What a model tells the panel, as plain data.
 
-use crate::change::ModelAction;
+use crate::change::{Change, ModelAction};
 use crate::color::Srgb;
 use crate::params::Value;
 use crate::units::Dimension;
@@ -12,6 +12,8 @@ pub(crate) struct Advice {
     pub(crate) marks: Vec<Mark>,
     /// Whether its force is a shortcut for Newton's, so that a large error is to be expected.
     pub(crate) approximate: bool,
+    /// What would take it to Newton's force, in balance.
+    pub(crate) to_true_gravity: Vec<Change>,
     /// The keys that make no difference at present.
     pub(crate) idle: Vec<&'static str>,
     /// The key of a choice, and what the model is and is not with it, in a sentence or two.

@@ -17,6 +17,8 @@ pub(crate) enum Stop {
     TooLong,
     /// Spheres collide without end.
     Swamped,
+    /// See [`patience`](super::patience).
+    GivenUp,
 }
 
 impl From<NotFinite> for Stop {
@@ -31,6 +33,7 @@ impl From<Stall> for Stop {
         match stall {
             Stall::NotFinite | Stall::Singular(_) => Self::NotFinite("use a smaller dt, or milder settings"),
             Stall::TooLong => Self::TooLong,
+            Stall::GivenUp => Self::GivenUp,
         }
     }
 }
@@ -53,6 +56,10 @@ impl Stop {
                 "at t = {now} the spheres collide so often that one dt of {dt} would take over 2 billion \
                  events; leave them play between the walls, make their masses less unequal, or ask for less \
                  time at once with a smaller dt"
+            ),
+            Self::GivenUp => format!(
+                "one step of dt = {dt} was taking too long, and the run stays at t = {now}; use a smaller dt, or \
+                 milder settings"
             ),
             Self::TooLong => format!(
                 "at t = {now} the motion is so fast that one dt of {dt} would take over 20 million adaptive \

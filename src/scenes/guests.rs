@@ -3,7 +3,7 @@
 use super::plummer;
 use super::spiral::{self, Plan, USUAL_SCALE_LENGTH};
 use crate::models::cloud::Recipe;
-use crate::models::cloud::params::SEED;
+use crate::models::keys::SEED;
 use crate::params::{Settings, Value};
 use crate::touch::Guest;
 use glam::DQuat;

@@ -6,8 +6,8 @@
 use super::Scene;
 use crate::bodies::{Body, Summary};
 use crate::error::{Error, Result};
-use crate::models::cloud::params::G;
 use crate::models::few::{self, Few, Member, Setup};
+use crate::models::keys::G;
 use crate::params::{Effect, Group, Kind, Param, Settings, Spec, Value};
 use crate::text;
 use crate::units::Units;

@@ -3,13 +3,21 @@
 mod card;
 mod commands;
 mod data;
+#[cfg(target_os = "linux")]
+mod desktop;
+#[cfg(target_os = "linux")]
+mod docs;
 mod folder;
 mod gravity;
+mod install;
 mod laboratory;
 mod labs;
 mod layers;
+mod library;
 mod spheres;
 mod stored;
+#[cfg(target_os = "linux")]
+mod survival;
 #[cfg(target_os = "linux")]
 mod videos;
 #[cfg(target_os = "linux")]
@@ -22,7 +30,10 @@ use std::time::{Duration, Instant};
 /// The program in a folder of its own, with no display and nobody's preferences.
 fn masscloud(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_masscloud"));
-    command.current_dir(folder).env("XDG_CONFIG_HOME", folder);
+    command.current_dir(folder).env("XDG_CONFIG_HOME", folder).env("HOME", folder);
+    command.env_remove("XDG_STATE_HOME").env_remove("XDG_DATA_HOME");
+    // The driver's compiled shaders are shared, and stay out of the folder.
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     command
 }

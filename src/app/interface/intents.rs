@@ -77,6 +77,7 @@ impl Interface {
                 turn.reply.commands.push(Command::Target(side));
             }
             Intent::Cue(cue) => turn.cue(cue),
+            Intent::Wish(wish) => turn.reply.wish = Some(wish),
             Intent::Change(change) => {
                 if !status.advice.arrangement.is_empty() {
                     self.undo.remember(Memory::Arrangement(status.advice.arrangement.clone()));
@@ -201,6 +202,8 @@ impl Interface {
                 );
             }
             Action::Tool(tool) => {
+                // The arrows and Enter now belong to the scene.
+                turn.context.memory_mut(|memory| memory.focused().map(|id| memory.surrender_focus(id)));
                 let ends = self.hand.take(Some(tool).filter(|&tool| self.hand.tool != Some(tool)));
                 ends.into_iter().for_each(|intent| self.carry_out(intent, turn));
             }

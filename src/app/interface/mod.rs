@@ -20,6 +20,7 @@ use super::undo::Undo;
 use super::worker::{Command, Status};
 use crate::camera::{Camera, ORBIT, View};
 use crate::change::{Cue, Side};
+use crate::flight::Flight;
 use crate::frame::Frame;
 use crate::lens::Lens;
 use crate::look::{self, Look};
@@ -48,12 +49,17 @@ pub(super) struct Situation<'a> {
     /// The recording's picture, if that is shown in place of the scene.
     pub(super) monitor: Option<egui::TextureId>,
     pub(super) finishing: bool,
+    /// Where the last window was, if it did not close.
+    pub(super) offer: Option<&'a [String]>,
 }
 
 /// What only the window can do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Wish {
     Record(Options),
+    /// The two answers to an offer.
+    Restore,
+    StartAfresh,
     Quit,
 }
 
@@ -109,6 +115,10 @@ pub(super) struct Interface {
 impl Interface {
     pub(super) fn new(preferences: Preferences) -> Self {
         Self { preferences, panel_shown: true, ..Self::default() }
+    }
+
+    pub(super) fn flight(&self) -> Option<&Flight> {
+        self.keyframes.flight.as_ref()
     }
 
     pub(super) fn notify(&mut self, notice: Notice) {
@@ -256,6 +266,8 @@ impl Interface {
             if recording.is_some() { theme::RED } else { theme::FAINT },
         );
 
+        panel::focus::ring(&context);
+
         self.animating = gliding || !status.paused || recording.is_some();
         // A recording's frames come when the worker has them.
         if (gliding && recording.is_none()) || !reply.commands.is_empty() {
@@ -306,7 +318,7 @@ impl Interface {
         }
         (self.problem, self.own_camera, self.undo) = (None, false, Undo::default());
         let source = status.playback.as_ref().map_or(&status.source, |playback| &playback.take);
-        self.keyframes = Keyframes::with(source.script.flight().cloned());
+        self.keyframes = Keyframes::with(source.script.keyframes().cloned());
         if !source.script.is_take() && !source.is_saved_run() {
             self.keyframes.take_off();
             for spec in look::REMEMBERED {

@@ -31,6 +31,9 @@ impl Interface {
         if let Some(playback) = status.playback.as_ref().filter(|_| self.panel_shown) {
             signs.playback(playback, intents);
         }
+        if let Some(offer) = situation.offer.filter(|_| self.panel_shown && recording.is_none()) {
+            signs.offer(offer, intents);
+        }
         signs.saved(&mut self.saved, intents);
         let quiet =
             self.problem.is_none() && !self.opening.is_shown() && signs.is_empty() && recording.is_none();

@@ -2,7 +2,7 @@
 
 use super::icons::{Icon, Weight};
 use super::widgets::{self, Track};
-use super::{Intent, theme};
+use super::{Intent, focus, theme};
 use crate::app::tools::Tool;
 use crate::app::worker::Status;
 use crate::params::{Effect, Group, Kind, Slider, Spec, Value};
@@ -134,6 +134,7 @@ impl Controls<'_> {
         let mut typed: String = draft.unwrap_or_else(|| self.value(spec).to_string());
         let field = egui::TextEdit::singleline(&mut typed).id(id).hint_text(spec.label).margin(5.0);
         let field = ui.add(field.desired_width(f32::INFINITY)).on_hover_text(self.tooltip(spec));
+        widgets::name(&field, spec.label);
         if field.changed() {
             self.intents.push(Intent::Set(spec.key, Value::Text(typed.trim().to_owned())));
         }
@@ -159,8 +160,9 @@ impl Controls<'_> {
                 let clicked =
                     keys.iter().filter(|&key| ui.selectable_label(chosen == Some(key), name(key)).clicked());
                 self.intents.extend(clicked.map(|key| Intent::Set(spec.key, Value::Choice(key))));
+                focus::scroll_into_view(ui);
             });
-            list.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, spec.label));
+            widgets::name_list(&list.response, spec.label, &chosen.map(name).unwrap_or_default());
             return ui.add_space(2.0);
         }
         for keys in keys.chunks(if keys.len() > MOST_IN_A_ROW { MOST_IN_A_ROW - 1 } else { MOST_IN_A_ROW }) {

@@ -52,7 +52,9 @@ impl Controls<'_> {
                 ui.horizontal(|ui| {
                     let mut color = color::parse(&self.value(tint).to_string()).unwrap_or_default();
                     ui.spacing_mut().interact_size = egui::vec2(24.0, 18.0);
-                    if ui.color_edit_button_srgb(&mut color).on_hover_text(self.tooltip(tint)).changed() {
+                    let swatch = ui.color_edit_button_srgb(&mut color).on_hover_text(self.tooltip(tint));
+                    widgets::name(&swatch, &format!("Color of {}", show.label));
+                    if swatch.changed() {
                         self.intents.push(Intent::Set(tint.key, Value::Text(color::hex(color))));
                     }
                     ui.add_space(4.0);

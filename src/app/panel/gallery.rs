@@ -3,6 +3,7 @@
 use super::icons::{Icon, Weight};
 use super::{Intent, theme};
 use crate::director::Request;
+use crate::pictures;
 use crate::scenes::{SCENES, Scene};
 use egui::{ColorImage, Context, FontId, Id, Rect, Sense, TextureHandle, Ui, WidgetInfo, vec2};
 
@@ -11,13 +12,8 @@ const PICTURE_HEIGHT: f32 = 133.0;
 const GAP: f32 = 12.0;
 
 fn decoded(png: &[u8]) -> Option<ColorImage> {
-    let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().ok()?;
-    let mut levels = vec![0; reader.output_buffer_size()?];
-    let info = reader.next_frame(&mut levels).ok()?;
-    let pixels = levels
-        .chunks_exact(info.color_type.samples())
-        .map(|own| egui::Color32::from_rgb(own[0], own[1], own[2]));
-    Some(ColorImage::new([info.width as usize, info.height as usize], pixels.collect()))
+    let (size, rgba) = pictures::decode(png)?;
+    Some(ColorImage::from_rgba_unmultiplied(size.map(|side| side as usize), &rgba))
 }
 
 fn picture(context: &Context, scene: &Scene) -> Option<TextureHandle> {

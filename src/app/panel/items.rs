@@ -1,7 +1,7 @@
 //! The bodies or points that can be selected, and the numbers of the one that is.
 
 use super::controls::Controls;
-use super::{CONTENT_WIDTH, Intent, theme, widgets};
+use super::{CONTENT_WIDTH, Intent, focus, theme, widgets};
 use crate::change::{Change, Cue};
 use crate::look::{FOLLOW, SELECTED};
 use crate::models::{Field, Item};
@@ -65,14 +65,17 @@ impl Controls<'_> {
                     self.intents.push(Intent::Cue(Cue::set(SELECTED.spec.key, id)));
                 }
             }
+            focus::scroll_into_view(ui);
         };
         if items.iter().map(|item| item.name.len().max(3)).sum::<usize>() > MOST_LETTERS {
             let shown = selected.map_or_else(|| RichText::new("Select one…"), title);
-            ComboBox::from_id_salt("items")
+            let list = ComboBox::from_id_salt("items")
                 .selected_text(shown)
                 .width(CONTENT_WIDTH)
                 .truncate()
                 .show_ui(ui, offer);
+            let chosen = selected.map_or("", |item| &item.name);
+            widgets::name_list(&list.response, self.status.advice.items_title, chosen);
         } else {
             ui.horizontal_wrapped(|ui| {
                 (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =

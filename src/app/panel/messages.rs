@@ -1,11 +1,10 @@
 //! What the window says outside the panel.
 
 use super::icons::{Icon, Weight};
-use super::theme;
-use crate::app::actions::SECTIONS;
+use super::{theme, widgets};
 use crate::app::worker::Status;
 use crate::text;
-use egui::{Align2, Area, Color32, Context, FontId, Order, Rect, RichText, Stroke, vec2};
+use egui::{Align2, Area, Color32, Context, FontId, Order, Rect, Stroke, vec2};
 
 /// Below this share of the speed, the status line says so.
 const KEEPING_UP: f64 = 0.9;
@@ -104,7 +103,7 @@ pub(in crate::app) fn notice(context: &Context, stage: Rect, notice: &mut Option
             ui.horizontal_top(|ui| {
                 ui.vertical(|ui| {
                     ui.set_max_width((stage.width() - 110.0).clamp(100.0, 520.0));
-                    ui.add(egui::Label::new(message).selectable(true));
+                    widgets::announce(&ui.add(egui::Label::new(message).selectable(true)));
                 });
                 closed |=
                     Icon::Close.button(ui, "Close the message", vec2(18.0, 18.0), Weight::Bare).clicked();
@@ -114,41 +113,6 @@ pub(in crate::app) fn notice(context: &Context, stage: Rect, notice: &mut Option
     if closed {
         *notice = None;
     }
-}
-
-pub(in crate::app) fn shortcut_sheet(context: &Context, shown: &mut bool) {
-    if !*shown {
-        return;
-    }
-    let sheet = egui::Modal::new(egui::Id::unique("shortcuts")).frame(theme::sheet()).show(context, |ui| {
-        ui.set_width(470.0);
-        egui::Sides::new().show(
-            ui,
-            |ui| ui.heading("Mouse and keys"),
-            |ui| *shown &= !Icon::Close.button(ui, "Close", vec2(24.0, 24.0), Weight::Bare).clicked(),
-        );
-        let height = (context.content_rect().height() - 110.0).max(60.0);
-        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for (title, bindings) in SECTIONS {
-                ui.add_space(10.0);
-                ui.label(RichText::new(title).color(theme::ACCENT));
-                for binding in bindings {
-                    let keys = RichText::new(binding.shown).color(theme::FAINT);
-                    egui::Sides::new().show(
-                        ui,
-                        |ui| ui.label(binding.help),
-                        |ui| {
-                            // Leaves the scroll bar a lane.
-                            ui.add_space(16.0);
-                            ui.label(keys)
-                        },
-                    );
-                }
-            }
-        });
-    });
-    *shown &= !sheet.should_close();
 }
 
 /// Shows that a file held over the window can be dropped.

@@ -1,6 +1,6 @@
 //! The cards for opening a file: its progress, the meaning of its columns, and a subsample of one too large.
 
-use super::{Intent, theme};
+use super::{Intent, theme, widgets};
 use crate::app::worker::{Progress, Status};
 use crate::director::Request;
 use crate::error::{Error, Remedy};
@@ -193,9 +193,7 @@ fn table(ui: &mut Ui, preview: &[Vec<String>], names: &mut [&'static str]) {
                     .show_ui(ui, |ui| {
                         column_names().for_each(|name| drop(ui.selectable_value(chosen, name, shown(name))));
                     });
-                list.response.widget_info(|| {
-                    egui::WidgetInfo::labeled(egui::Role::ComboBox, true, format!("Column {}", column + 1))
-                });
+                widgets::name_list(&list.response, &format!("Column {}", column + 1), shown(chosen));
             }
             ui.end_row();
             for row in preview {

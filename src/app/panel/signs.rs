@@ -1,8 +1,9 @@
 //! What recordings, takes and saved files say over the scene, one below the other in its top right corner.
 
 use super::icons::{Icon, Weight};
-use super::{Intent, theme};
+use super::{Intent, theme, widgets};
 use crate::app::actions::Action;
+use crate::app::interface::Wish;
 use crate::app::notice::Saved;
 use crate::app::recorder::Rolling;
 use crate::app::worker::Playback;
@@ -56,7 +57,7 @@ impl<'a> Signs<'a> {
         self.put_up("playback", |ui| {
             let length = playback.take.script.seconds();
             let text = match length {
-                0.0 => "Replaying up to the picture…".to_owned(),
+                0.0 => "Replaying up to that moment…".to_owned(),
                 _ if playback.ended => "The take has ended".to_owned(),
                 _ => format!("Take   {:.1} of {length:.1} s", playback.seconds),
             };
@@ -66,16 +67,43 @@ impl<'a> Signs<'a> {
                 ("Replay", "Play the take from its start.", Action::Restart),
                 (leave, "Leave the take, and go on from this moment yourself.", Action::TakeOver),
             ] {
-                if length > 0.0 && ui.button(name).on_hover_text(help).clicked() {
+                if (length > 0.0 || action == Action::TakeOver)
+                    && ui.button(name).on_hover_text(help).clicked()
+                {
                     intents.push(Intent::Action(action));
                 }
             }
         });
     }
 
+    /// `words` say where the last window was.
+    pub(in crate::app) fn offer(&mut self, words: &[String], intents: &mut Vec<Intent>) {
+        let width = self.text_width();
+        self.put_up("offer", |ui| {
+            ui.vertical(|ui| {
+                ui.set_max_width(width);
+                widgets::announce(&ui.label("Go back to where you were?"));
+                words.iter().for_each(|line| drop(ui.label(theme::faint(line))));
+                ui.horizontal(|ui| {
+                    let restore = ui.add(egui::Button::new("Restore").fill(theme::SELECTED));
+                    if restore.on_hover_text("Replay all that you did, up to that moment.").clicked() {
+                        intents.push(Intent::Wish(Wish::Restore));
+                    }
+                    if ui.button("Start afresh").clicked() {
+                        intents.push(Intent::Wish(Wish::StartAfresh));
+                    }
+                });
+            });
+        });
+    }
+
+    fn text_width(&self) -> f32 {
+        (self.stage.width() - 90.0).clamp(100.0, 380.0)
+    }
+
     /// `note` has the time when it was last of interest, which is not a number while it is new.
     pub(in crate::app) fn saved(&mut self, note: &mut Option<(Saved, f64)>, intents: &mut Vec<Intent>) {
-        let (context, width) = (self.context, (self.stage.width() - 90.0).clamp(100.0, 380.0));
+        let (context, width) = (self.context, self.text_width());
         intents.extend(opening_failure(context).map(Intent::Complain));
         let Some((saved, since)) = note else { return };
         let mut closed = context.input(|input| input.key_pressed(egui::Key::Escape));
@@ -99,7 +127,7 @@ impl<'a> Signs<'a> {
 
 fn about(ui: &mut Ui, saved: &Saved) {
     let (name, folder) = (saved.path.file_name().unwrap_or_default(), files::folder_of(&saved.path));
-    ui.label(format!("Saved {}", name.display()));
+    widgets::announce(&ui.label(format!("Saved {}", name.display())));
     ui.label(theme::faint(format!("{}, in {}", saved.about, folder.display())));
     if saved.render_again.is_some() {
         ui.label(theme::faint("Its take is beside it, to render again at any size."));

@@ -20,6 +20,8 @@ const VALUE_WIDTH: f32 = 104.0;
 const ROW_HEIGHT: f32 = 24.0;
 /// From a track's ends to its first and last place.
 const INSET: f32 = 8.0;
+/// The share of a track that an arrow key moves by.
+const KEY_STEP: f64 = 0.01;
 /// In a narrower stage the buttons need all of the width.
 const INDENTED_FROM: f32 = 920.0;
 
@@ -90,7 +92,7 @@ impl Timeline<'_> {
             name,
             value: time,
             place: place(time),
-            key_step: 0.01,
+            key_step: KEY_STEP,
             large: true,
             ticks: Vec::new(),
             warning: None,
@@ -116,14 +118,16 @@ impl Timeline<'_> {
     fn camera_row(&mut self, ui: &mut Ui) {
         let help = "The camera flies through its keyframes at an even speed. Click one to go there, or drag it to set its time.";
         let width = begin_row(ui, "Camera", help);
-        let (rect, rail) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::DRAG);
+        let flies = self.keyframes.route().is_some();
+        let (rect, rail) = ui
+            .allocate_exact_size(vec2(width, ROW_HEIGHT), if flies { Sense::drag() } else { Sense::hover() });
         let Some(flight) = &self.keyframes.flight else {
             return advice(ui, rect.left_center(), "Turn to a view, add a keyframe, and do that again.");
         };
         let (span, length) = (rect.shrink2(vec2(INSET, 0.0)).x_range(), flight.seconds().max(1e-9));
         let x = |seconds: f64| egui::lerp(span, (seconds / length).min(1.0) as f32);
         let seconds = |x: f32| f64::from(egui::remap_clamp(x, span, 0.0..=1.0)) * length;
-        if self.keyframes.route().is_some() {
+        if flies {
             ui.painter().hline(span, rect.center().y, Stroke::new(3.0, theme::HOVERED));
             ui.painter().hline(
                 span.min..=x(self.keyframes.seconds),
@@ -132,6 +136,10 @@ impl Timeline<'_> {
             );
             ui.painter().vline(x(self.keyframes.seconds), rect.y_range(), Stroke::new(1.5, theme::ACCENT));
             rail.interact_pointer_pos().inspect(|at| self.edit(Edit::Scrub(seconds(at.x))));
+            rail.widget_info(|| WidgetInfo::slider(true, self.keyframes.seconds, "Camera"));
+            let nudged =
+                widgets::nudges(&rail).map(|steps| self.keyframes.seconds + steps * KEY_STEP * length);
+            nudged.inspect(|at| self.edit(Edit::Scrub(at.clamp(0.0, length))));
             self.length(ui, flight);
         } else {
             advice(ui, rect.left_center() + vec2(26.0, 0.0), "Now turn to the next view, and add another.");
@@ -164,6 +172,8 @@ impl Timeline<'_> {
                 self.edit(Edit::Select(index));
             } else if let Some(at) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
                 self.edit(Edit::Move(index, seconds(at.x)));
+            } else if let Some(steps) = widgets::nudges(&handle) {
+                self.edit(Edit::Move(index, flight.time_of(index) + steps * KEY_STEP * length));
             }
             let pin = if pinned { ", where you dragged it" } else { "" };
             handle.on_hover_text(format!("Keyframe {} at {:.1} s{pin}", index + 1, flight.time_of(index)));

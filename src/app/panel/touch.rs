@@ -6,8 +6,6 @@ use crate::app::actions::Action;
 use crate::app::tools::Tool;
 use crate::app::worker::Status;
 use crate::change::{Change, Cue};
-use crate::models::cloud::params::{REFORM, SOLVER};
-use crate::params::Value;
 use crate::touch::{Guest, PAINT, STAR};
 use egui::{Align2, Area, Context, Rect, RichText, Ui, vec2};
 
@@ -64,7 +62,7 @@ pub(in crate::app) fn sign(
                     intents.push(Intent::Action(Action::Tool(tool)));
                 }
             });
-            if matches!(tool, Tool::Throw(_)) && status.advice.approximate {
+            if matches!(tool, Tool::Throw(_)) && !status.advice.to_true_gravity.is_empty() {
                 ui.horizontal(|ui| {
                     ui.label(
                         RichText::new("Under center pull, stars do not feel it pass.").color(theme::WARM),
@@ -74,8 +72,12 @@ pub(in crate::app) fn sign(
                         .on_hover_text("Takes the tree solver, and re-forms the scene for it.")
                         .clicked()
                     {
-                        intents.push(Intent::Set(SOLVER.spec.key, Value::Choice("tree")));
-                        intents.push(Intent::Cue(Cue::Change(Change::Act(REFORM.key, Vec::new()))));
+                        intents.extend(status.advice.to_true_gravity.iter().cloned().map(
+                            |change| match change {
+                                Change::Set(key, value) => Intent::Set(key, value),
+                                action => Intent::Cue(Cue::Change(action)),
+                            },
+                        ));
                     }
                 });
             }

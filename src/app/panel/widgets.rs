@@ -2,6 +2,7 @@
 
 use super::icons::Icon;
 use super::theme;
+use egui::accesskit::{Action, Live};
 use egui::{
     Align2, Color32, EventFilter, FontId, Id, Key, Rect, Response, Role, Sense, Stroke, TextEdit, Ui,
     WidgetInfo, lerp, pos2, vec2,
@@ -32,13 +33,7 @@ impl Track<'_> {
 
         let mut moved =
             response.interact_pointer_pos().map(|at| f64::from(egui::remap(at.x, span.clone(), 0.0..=1.0)));
-        if response.has_focus() {
-            let filter = EventFilter { horizontal_arrows: true, ..Default::default() };
-            ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
-            let presses = |key: Key| ui.input(|input| input.num_presses(key)) as f64;
-            let steps = presses(Key::ArrowRight) - presses(Key::ArrowLeft);
-            moved = moved.or((steps != 0.0).then_some(self.place + steps * self.key_step));
-        }
+        moved = moved.or(nudges(&response).map(|steps| self.place + steps * self.key_step));
         let moved = moved.map(|place| place.clamp(0.0, 1.0));
 
         let x = |place: f64| lerp(span.clone(), place.clamp(0.0, 1.0) as f32);
@@ -78,6 +73,45 @@ impl Track<'_> {
         painter.circle(pos2(at, y), knob, theme::TEXT, Stroke::new(1.5, theme::SURFACE));
         (response, moved)
     }
+}
+
+/// How many steps to the right the arrow keys or a screen reader have moved a control, if any.
+pub(super) fn nudges(control: &Response) -> Option<f64> {
+    let (context, has_focus) = (&control.ctx, control.has_focus());
+    context.accesskit_node_builder(control.id, |node| {
+        node.add_action(Action::Increment);
+        node.add_action(Action::Decrement);
+    });
+    if has_focus {
+        let filter = EventFilter { horizontal_arrows: true, ..Default::default() };
+        context.memory_mut(|memory| memory.set_focus_lock_filter(control.id, filter));
+    }
+    let count = |key: Key, action: Action| {
+        context.input(|input| {
+            usize::from(has_focus) * input.num_presses(key)
+                + input.num_accesskit_action_requests(control.id, action)
+        }) as f64
+    };
+    Some(count(Key::ArrowRight, Action::Increment) - count(Key::ArrowLeft, Action::Decrement))
+        .filter(|&steps| steps != 0.0)
+}
+
+/// Gives a control the name that a screen reader says.
+pub(super) fn name(control: &Response, name: &str) {
+    control.ctx.accesskit_node_builder(control.id, |node| node.set_label(name));
+}
+
+/// The same for a list that drops down, with what is chosen in it.
+pub(super) fn name_list(list: &Response, name: &str, chosen: &str) {
+    list.widget_info(|| WidgetInfo {
+        current_text_value: Some(chosen.to_owned()),
+        ..WidgetInfo::labeled(Role::ComboBox, true, name)
+    });
+}
+
+/// Has a screen reader say a label as it appears.
+pub(super) fn announce(label: &Response) {
+    label.ctx.accesskit_node_builder(label.id, |node| node.set_live(Live::Polite));
 }
 
 /// A value that can be clicked and typed over. Gives the text once it is entered.
@@ -148,6 +182,7 @@ pub(super) fn segments(
         let response = ui.interact(part, row.id.with(index), Sense::click()).on_hover_text(tip);
         let selected = chosen == Some(index);
         response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, selected, name));
+        ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(tip));
         if selected || response.hovered() || response.has_focus() {
             ui.painter().rect_filled(
                 part.shrink(2.0),

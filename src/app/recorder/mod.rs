@@ -60,6 +60,10 @@ impl Recorder {
         self.clip.as_ref().map(Clip::rolling)
     }
 
+    pub(super) fn take_path(&self) -> Option<PathBuf> {
+        self.clip.as_ref()?.take_path()
+    }
+
     pub(super) fn is_finishing(&self) -> bool {
         !self.finishing.is_empty()
     }

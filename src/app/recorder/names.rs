@@ -24,19 +24,32 @@ impl Folder {
         own.map_or_else(|| user.home_dir().join(usual), Path::to_owned)
     }
 
+    /// With a read-only home, that is the working folder.
+    fn writable(self) -> Result<PathBuf> {
+        let (usual, here) = (self.find(), std::env::current_dir().ok());
+        let takes_files = |folder: &PathBuf| {
+            std::fs::create_dir_all(folder).is_ok()
+                && files::check_writable(&folder.join("masscloud.mp4")).is_ok()
+        };
+        [usual.clone()].into_iter().chain(here).find(takes_files).ok_or_else(|| {
+            Error::failure(format!(
+                "cannot write in {} or in the working folder; start masscloud in a folder that you may write in",
+                usual.display()
+            ))
+        })
+    }
+
     /// A path without an extension, such as `galaxy-2026-03-14-092653`, that no file has with any of
     /// ours, and that is not about to be `taken`.
     pub(super) fn new_name(self, source: &Path, taken: impl Fn(&Path) -> bool) -> Result<PathBuf> {
-        let folder = self.find();
-        std::fs::create_dir_all(&folder).map_err(|cause| Error::writing(&folder, &cause))?;
+        let folder = self.writable()?;
         let stem =
             format!("{}-{}", plain_name(source), jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S"));
         let mut names =
             (1u64..).map(|n| folder.join(if n == 1 { stem.clone() } else { format!("{stem}-{n}") }));
         let is_free =
             |name: &PathBuf| !taken(name) && EXTENSIONS.iter().all(|end| !name.with_extension(end).exists());
-        let name = names.find(is_free).unwrap_or_default();
-        files::check_writable(&name).map(|()| name)
+        Ok(names.find(is_free).unwrap_or_default())
     }
 }
 

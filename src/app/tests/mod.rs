@@ -1,8 +1,12 @@
 //! The interface through egui_kittest, with a real director behind it.
 
+mod access;
+mod bookmarks;
 mod files;
 mod laboratory;
 mod labs;
+#[cfg(target_os = "linux")]
+mod monkey;
 mod recording;
 
 use super::interface::{Interface, Situation, Wish};
@@ -24,6 +28,7 @@ struct Stage {
     wish: Option<Wish>,
     frame: Frame,
     view: Option<View>,
+    offer: Option<Vec<String>>,
 }
 
 struct Window(Harness<'static, Stage>);
@@ -45,6 +50,7 @@ impl Window {
                 captured: false,
                 monitor: None,
                 finishing: false,
+                offer: stage.offer.as_deref(),
             };
             let reply = stage.interface.show(ui, &situation);
             (stage.view, stage.wish) = (Some(reply.view), reply.wish.or(stage.wish));
@@ -59,7 +65,7 @@ impl Window {
                 }
             }
         };
-        let stage = Stage { interface, desk, wish: None, frame: Frame::default(), view: None };
+        let stage = Stage { interface, desk, wish: None, frame: Frame::default(), view: None, offer: None };
         let mut window = Self(Harness::builder().with_size(vec2(1366.0, 768.0)).build_ui_state(show, stage));
         window.settle();
         window

@@ -149,3 +149,31 @@ fn a_recording_gets_every_star_and_one_frame_for_each_tick_of_its_clock() {
     }
     assert!(times.windows(2).all(|pair| (pair[1] - pair[0] - 0.01).abs() < 1e-12), "{times:?}");
 }
+
+#[test]
+fn a_step_or_a_frame_of_video_that_would_take_hours_gives_way_to_the_user() {
+    let record = Command::Record(Order { clip: 1, fps: 30, frames: None, recipe_each_frame: false });
+    let stuck =
+        [(("dt", "1e5"), Command::Cue(Cue::Step)), (("speed", "1e9"), record)].map(|(setting, command)| {
+            let (wake, woken) = std::sync::mpsc::channel();
+            let director = Director::open(Request::new("spheres", &[setting])).unwrap();
+            let mut desk = Desk::new(director).unwrap();
+            desk.obey(Command::Cue(Cue::Pause(true)), |_| true).unwrap();
+            let mut worker = Worker::start(desk, move || _ = wake.send(()));
+            let plays = matches!(command, Command::Record(_));
+            worker.send(command);
+            worker.send(Command::Cue(Cue::Pause(!plays)));
+            (worker, woken)
+        });
+    for (mut worker, woken) in stuck {
+        for _ in 0..5 {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            worker.receive().unwrap();
+        }
+        worker.send(Command::Open(Request::new("throw", &[])));
+        while worker.latest().0.opening == 0 {
+            woken.recv_timeout(std::time::Duration::from_secs(120)).unwrap();
+            worker.receive().unwrap();
+        }
+    }
+}

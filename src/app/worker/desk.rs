@@ -4,12 +4,12 @@ use super::gauges::Gauges;
 use super::loading::Loading;
 use super::{Command, Playback, Status, Touch};
 use crate::app::notice::Saved;
-use crate::change::{Change, Cue, Directive, Side};
+use crate::change::{Cue, Directive, Side};
 use crate::director::{Director, Home, Player, Request, Run, Source};
 use crate::error::Result;
 use crate::files;
 use crate::formats::{Output, plots, saved};
-use crate::params::{Effect, Value};
+use crate::params::Value;
 use crate::text;
 use crate::touch::{PAINT, STAR, paint};
 use std::sync::Arc;
@@ -109,6 +109,10 @@ impl Desk {
             Command::Open(request) => {
                 self.loader.open(&request)?.map_or(Ok(()), |source| self.open(Arc::new(source)))?
             }
+            Command::Restore(path) => {
+                let source = self.loader.open(&Request::new(path, &[]))?;
+                source.map_or(Ok(()), |source| self.open(Arc::new(source.under_its_own_name())))?
+            }
             Command::TakeOver => self.take_over()?,
             Command::Measure(shown) => self.gauges.shown = shown,
             Command::MeasureAfresh => {
@@ -175,9 +179,7 @@ impl Desk {
 
     /// A take goes on through pauses and changes of the view. Anything else takes over from it.
     fn cue(&mut self, cue: Cue, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
-        let settings = self.director.run().asked();
-        let is_view =
-            matches!(&cue, Cue::Change(Change::Set(key, _)) if settings.spec(key)?.effect == Effect::View);
+        let is_view = cue.is_view(self.director.run().asked());
         match (&cue, &self.player) {
             (Cue::Pause(paused), _) if self.is_following() => {
                 self.held = *paused;

@@ -5,7 +5,7 @@
 mod desk;
 mod gauges;
 mod loading;
-mod shoot;
+pub(super) mod shoot;
 mod stage;
 mod status;
 
@@ -17,12 +17,13 @@ pub(super) use status::{Command, Playback, Status, Touch};
 use super::detail::Detail;
 use super::notice::Notice;
 use crate::change::Cue;
+use crate::director::Director;
 use crate::error::{Error, Result};
 use crate::frame::Frame;
-use stage::{Lines, Stage};
+use stage::{Latest, Lines, Stage};
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::Duration;
 
@@ -31,6 +32,8 @@ enum Message {
     /// A frame that the window is done with.
     Spare(Box<Frame>),
     Refill,
+    /// It is answered between two frames, and makes none.
+    Question(Box<dyn FnOnce(&Director) + Send>),
     Pace {
         max_stars: usize,
         drawing: Duration,
@@ -51,7 +54,7 @@ pub(super) struct Worker {
     snapshots: Receiver<Snapshot>,
     notices: Receiver<Notice>,
     notifier: Sender<Notice>,
-    last_rewind: Arc<AtomicU64>,
+    sent: Arc<Latest>,
     latest: Snapshot,
     /// The commands after `latest.commands_done`.
     pending: VecDeque<Command>,
@@ -72,11 +75,10 @@ impl Worker {
             commands_done: 0,
         };
         desk.director.fill(max_stars, &mut latest.frame);
-        let last_rewind: Arc<AtomicU64> = Arc::default();
-        let lines =
-            Lines { notifier: notifier.clone(), wake: Box::new(wake), last_rewind: last_rewind.clone() };
+        let sent: Arc<Latest> = Arc::default();
+        let lines = Lines { notifier: notifier.clone(), wake: Box::new(wake), sent: sent.clone() };
         std::thread::spawn(move || Stage::new(desk, max_stars, lines).serve(&inbox, outbox));
-        Self { messages, snapshots, notices, notifier, last_rewind, latest, pending: VecDeque::new() }
+        Self { messages, snapshots, notices, notifier, sent, latest, pending: VecDeque::new() }
     }
 
     fn post(&self, message: Message) {
@@ -94,8 +96,12 @@ impl Worker {
         }
         self.latest.status.expect(&command);
         self.pending.push_back(command.clone());
+        let number = self.latest.commands_done + self.pending.len() as u64;
         if matches!(command, Command::Cue(Cue::Rewind(_))) {
-            self.last_rewind.store(self.latest.commands_done + self.pending.len() as u64, Ordering::Relaxed);
+            self.sent.rewind.store(number, Ordering::Relaxed);
+        }
+        if !matches!(&command, Command::Cue(cue) if cue.is_view(&self.latest.status.asked)) {
+            self.sent.urgent.store(number, Ordering::Relaxed);
         }
         self.post(Message::Command(command));
     }
@@ -108,6 +114,11 @@ impl Worker {
     /// Asks for the present frame again.
     pub(super) fn refill(&self) {
         self.post(Message::Refill);
+    }
+
+    /// Has the worker's thread look at the director.
+    pub(super) fn ask(&self, question: impl FnOnce(&Director) + Send + 'static) {
+        self.post(Message::Question(Box::new(question)));
     }
 
     /// A way to tell of a [`Notice::Fallback`], which the window sees with the next frame.

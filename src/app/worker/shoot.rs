@@ -44,20 +44,20 @@ impl Footage {
     }
 }
 
-pub(super) struct Shoot {
+pub(in crate::app) struct Shoot {
     order: Order,
     frames: u64,
     /// A fast machine waits for this, so that it is performed at the speed that it plays at.
     due: Instant,
-    pub(super) stopped: bool,
+    pub(in crate::app) stopped: bool,
 }
 
 impl Shoot {
-    pub(super) fn new(order: Order) -> Self {
+    pub(in crate::app) fn new(order: Order) -> Self {
         Self { order, frames: 0, due: Instant::now(), stopped: false }
     }
 
-    pub(super) fn frame_seconds(&self) -> f64 {
+    pub(in crate::app) fn frame_seconds(&self) -> f64 {
         1.0 / f64::from(self.order.fps)
     }
 
@@ -66,7 +66,7 @@ impl Shoot {
         self.due = Instant::now().max(self.due + Duration::from_secs_f64(self.frame_seconds()));
     }
 
-    pub(super) fn footage(&mut self, director: &mut Director) -> Footage {
+    pub(in crate::app) fn footage(&mut self, director: &mut Director) -> Footage {
         let ends = self.stopped || Some(self.frames) == self.order.frames;
         let mut footage = Footage {
             clip: self.order.clip,

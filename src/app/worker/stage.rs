@@ -7,6 +7,9 @@ use crate::app::notice::Notice;
 use crate::change::Cue;
 use crate::error::Result;
 use crate::frame::Frame;
+use crate::models::patience;
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
@@ -18,6 +21,9 @@ const LONGEST_TICK: f64 = 0.5;
 const LEAST_STEPPING: Duration = Duration::from_millis(13);
 /// A rewind that takes longer than this gives way to a later one.
 const REWIND_PATIENCE: Duration = Duration::from_millis(60);
+/// A frame of video, and a single step, that take longer than these give way to a command that waits.
+const FRAME_PATIENCE: Duration = Duration::from_secs(3);
+const STEP_PATIENCE: Duration = Duration::from_secs(8);
 /// How often a series is checked for new snapshots.
 const LOOK_INTERVAL: Duration = Duration::from_millis(700);
 /// How long the figures in the status line take to follow a change, in seconds.
@@ -27,8 +33,15 @@ const SETTLING_TIME: f64 = 0.6;
 pub(super) struct Lines {
     pub(super) notifier: Sender<Notice>,
     pub(super) wake: Box<dyn Fn() + Send>,
-    /// The number of the latest command that was a rewind.
-    pub(super) last_rewind: Arc<AtomicU64>,
+    pub(super) sent: Arc<Latest>,
+}
+
+/// The numbers of the latest commands that the window has sent, for work that gives way to them.
+#[derive(Default)]
+pub(super) struct Latest {
+    pub(super) rewind: AtomicU64,
+    /// Any but a change of the view.
+    pub(super) urgent: AtomicU64,
 }
 
 pub(super) struct Stage {
@@ -107,6 +120,7 @@ impl Stage {
                 None => return Some(commands),
                 Some(Message::Command(command)) => commands.push(command),
                 Some(Message::Spare(frame)) => self.spare = Some(frame),
+                Some(Message::Question(question)) => question(&self.desk.director),
                 Some(Message::Refill) => self.stale = true,
                 Some(Message::Pace { max_stars, drawing }) => {
                     let count = self.desk.director.run().model().count();
@@ -178,10 +192,17 @@ impl Stage {
             }
             let start = Instant::now();
             let request = if let Command::Open(request) = &command { Some(request.clone()) } else { None };
-            let (last_rewind, done) = (&self.lines.last_rewind, self.commands_done);
+            let (last_rewind, done) = (&self.lines.sent.rewind, self.commands_done);
             let go_on =
                 |_: &_| last_rewind.load(Ordering::Relaxed) <= done || start.elapsed() < REWIND_PATIENCE;
-            match self.desk.obey(command, go_on) {
+            let outcome = if command == Command::Cue(Cue::Step) {
+                let is_wanted = self.is_wanted();
+                let gives_up = move || is_wanted() && start.elapsed() > STEP_PATIENCE;
+                patience::unless(gives_up, || self.desk.obey(command, go_on))
+            } else {
+                self.desk.obey(command, go_on)
+            };
+            match outcome {
                 Ok(Some(saved)) => self.tell(Notice::Saved(saved)),
                 Ok(None) if request.is_some() => {
                     (self.step_seconds, self.pace, self.last_tick) = (None, 1.0, Instant::now())
@@ -192,12 +213,27 @@ impl Stage {
         }
     }
 
+    /// Tells whether an urgent command waits to be obeyed.
+    fn is_wanted(&self) -> impl Fn() -> bool + Clone + use<> {
+        let (sent, done) = (self.lines.sent.clone(), self.commands_done);
+        move || sent.urgent.load(Ordering::Relaxed) > done
+    }
+
     fn play(&mut self, seconds: f64, allowed: Duration) {
         let (start, director) = (Instant::now(), &self.desk.director);
         let (steps_before, time_before) = (director.run().steps(), director.shown_time());
         let steady = self.desk.is_playing() && !self.desk.is_following();
         let wanted = seconds * director.run().speed();
-        let outcome = self.desk.play(seconds, |_| start.elapsed() < allowed);
+        let (is_wanted, step_start) = (self.is_wanted(), Rc::new(Cell::new(start)));
+        let gives_up = {
+            let (is_wanted, step_start) = (is_wanted.clone(), step_start.clone());
+            move || is_wanted() && step_start.get().elapsed() > STEP_PATIENCE
+        };
+        let go_on = |_: &_| {
+            step_start.set(Instant::now());
+            step_start.get() - start < if is_wanted() { allowed.min(FRAME_PATIENCE) } else { allowed }
+        };
+        let outcome = patience::unless(gives_up, || self.desk.play(seconds, go_on));
         self.report(outcome);
 
         let follow = |old: f64, new: f64| old + (new - old) * (seconds / SETTLING_TIME).min(1.0);

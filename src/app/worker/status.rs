@@ -21,6 +21,8 @@ const MARK_SPACING: f64 = 0.003;
 pub(in crate::app) enum Command {
     Cue(Cue),
     Open(Request),
+    /// Goes back to where a bookmark was made.
+    Restore(PathBuf),
     /// As a saved run, a scene file or bodies, by the extension.
     Save(PathBuf, Camera, Option<Flight>),
     Record(Order),
@@ -128,10 +130,15 @@ impl Status {
         }
     }
 
+    /// Whether it is opening something, or replaying up to the moment of a picture or a bookmark.
+    pub(in crate::app) fn is_on_its_way(&self) -> bool {
+        self.loading || self.playback.as_ref().is_some_and(|playback| playback.take.script.seconds() == 0.0)
+    }
+
     /// Shows a command as done while it is on its way, so that a slider never springs back.
     pub(super) fn expect(&mut self, command: &Command) {
         match command {
-            Command::Open(_) => self.loading = true,
+            Command::Open(_) | Command::Restore(_) => self.loading = true,
             Command::Target(side) => self.target = *side,
             Command::TakeOver => self.playback = None,
             Command::Cue(Cue::Pause(paused)) => self.paused = *paused,

@@ -72,8 +72,8 @@ impl Run {
     pub(super) fn choose(&mut self, directive: &Directive) -> Result<()> {
         let before = self.asked().clone();
         self.change(directive)?;
-        // The count that a throw adds goes when its bodies do.
-        if directive.change().and_then(Throw::of).is_some() {
+        // The count that a throw adds goes when its bodies do, and `keep` has chosen for itself.
+        if directive.change().and_then(Throw::of).is_some() || matches!(directive, Directive::Keep(_)) {
             return Ok(());
         }
         let is_on_b = matches!(directive, Directive::One(Side::B, _));

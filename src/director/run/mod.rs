@@ -9,6 +9,7 @@ mod restart;
 mod rewind;
 mod sheet;
 mod sides;
+mod survey;
 
 pub(super) use checkpoints::Budget;
 pub(crate) use drift::Reading;

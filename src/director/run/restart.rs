@@ -3,7 +3,7 @@
 use super::Run;
 use crate::change::{Change, Directive, Side};
 use crate::error::Result;
-use crate::models::cloud::params::{COUNT, REFORM};
+use crate::models::keys::{COUNT, REFORM};
 use crate::params::{Effect, Spec, Value};
 use crate::touch::Throw;
 

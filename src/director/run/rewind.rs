@@ -75,7 +75,7 @@ impl Run {
     }
 
     /// Brings a ruined model back to the present step.
-    pub(in crate::director) fn recover(&mut self) -> Result<()> {
+    pub(crate) fn recover(&mut self) -> Result<()> {
         if self.ruined {
             let present = self.place.clone();
             let steps = present.clock.steps;

@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::formats::Sheet;
-use crate::models::cloud::params::{G, SOFTENING};
+use crate::models::keys::{G, SOFTENING};
 use std::borrow::Cow;
 
 impl Run {

@@ -147,7 +147,7 @@ impl Run {
             return;
         }
         if side == Side::B {
-            let won: Vec<_> = self.differences().map(|(spec, value)| (spec.key, value.clone())).collect();
+            let won: Vec<_> = self.set_differently().map(|(spec, value)| (spec.key, value.clone())).collect();
             won.into_iter().for_each(|(key, value)| self.place.choose(key, value));
         }
         self.models.remove(1 - side as usize);

@@ -8,6 +8,7 @@ mod history;
 #[cfg(target_os = "linux")]
 mod memory;
 mod pendulum;
+mod reference;
 mod scene_files;
 mod scenes;
 mod series;

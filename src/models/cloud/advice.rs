@@ -2,10 +2,11 @@
 
 use super::Cloud;
 use super::field::Solver;
-use super::params::{G, REFORM, SOLVER, TOLERANCE};
-use crate::change::ModelAction;
+use crate::change::{Change, ModelAction};
 use crate::models::gravity::Method;
+use crate::models::keys::{G, REFORM, SOLVER, TOLERANCE};
 use crate::models::{Advice, Mark};
+use crate::params::Value;
 use crate::touch::Guest;
 
 impl Cloud {
@@ -37,6 +38,12 @@ impl Cloud {
             idle: Vec::from_iter((!is_tree).then_some(TOLERANCE.spec.key)),
             ..Advice::default()
         };
+        if advice.approximate {
+            advice.to_true_gravity = vec![
+                Change::Set(SOLVER.spec.key, Value::Choice("tree")),
+                Change::Act(REFORM.key, Vec::new()),
+            ];
+        }
         if !self.gentle {
             advice.marks.push(Mark {
                 key: G.spec.key,

@@ -2,10 +2,11 @@
 
 use super::field::{Field, Solver};
 use super::integrate::Integrator;
-use super::params::{COUNT, DARK_MATTER, DEVICE, DT, G, G_CHANGE, INTEGRATOR, SOFTENING, SOLVER};
+use super::params::{DARK_MATTER, INTEGRATOR};
 use super::{Cloud, recount};
 use crate::change::Change;
 use crate::error::{Error, Result};
+use crate::models::keys::{COUNT, DEVICE, DT, G, G_CHANGE, SOFTENING, SOLVER};
 use crate::params::{Effect, Settings};
 use crate::touch::Throw;
 

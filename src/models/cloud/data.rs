@@ -1,13 +1,13 @@
 //! Making a cloud from a file's bodies.
 
 use super::columns::{Columns, Point};
-use super::params::COUNT;
 use super::scale::{Scale, power_of_two_near};
 use super::{Cloud, Solver, Style, Supply, recount};
 use crate::bodies::{self, Bodies, Ranked, Summary};
 use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::memory;
+use crate::models::keys::COUNT;
 use crate::models::portrait::{Portrait, Sitting};
 use crate::models::{Purpose, Sampling};
 use crate::params::Settings;

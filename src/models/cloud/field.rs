@@ -4,9 +4,9 @@
 use super::Cloud;
 use super::center::LEAST_SOFTENING_SQUARED;
 use super::columns::{LANES, Point, widened};
-use super::params::{SOLVER, TOLERANCE};
 use crate::error::{Error, Result};
 use crate::models::gravity::{Gravity, Method};
+use crate::models::keys::{SOLVER, TOLERANCE};
 use crate::models::{NotFinite, Purpose};
 use crate::params::Settings;
 use crate::text;

@@ -2,7 +2,7 @@
 
 use super::columns::{BLOCK, Point};
 use super::light::Looks;
-use super::params::{COUNT, DARK_MATTER, SEED};
+use super::params::DARK_MATTER;
 use super::recount;
 use super::scale::Scale;
 use super::timestep::{PASSING_STEP, PLUNGING_STEP};
@@ -10,6 +10,7 @@ use super::{Balance, Cloud, Galaxies, Solver, Style, Supply};
 use crate::error::Result;
 use crate::frame::Lighting;
 use crate::models::Purpose;
+use crate::models::keys::{COUNT, SEED};
 use crate::params::Settings;
 use crate::touch::Guest;
 use glam::DVec3;

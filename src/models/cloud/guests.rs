@@ -2,12 +2,12 @@
 //! fair sample. Black holes take the very first slots, and keep their masses at any count.
 
 use super::columns::{Columns, Point};
-use super::params::COUNT;
 use super::{Cloud, Role, Seed, Style, recount};
 use crate::bodies::Body;
 use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::memory;
+use crate::models::keys::COUNT;
 use crate::params::{Settings, Value};
 use crate::state::{self, State};
 use crate::touch::{Guest, Throw};

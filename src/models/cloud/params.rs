@@ -1,95 +1,9 @@
-//! The parameters and actions of every cloud.
+//! The parameters of every cloud.
 
-use crate::change::ModelAction;
 use crate::instruments;
-use crate::params::{Effect, Group, Kind, Param, Slider, Spec};
-use crate::units::Dimension;
+use crate::models::keys::{COUNT, DEVICE, DT, G, G_CHANGE, LIVE, SOFTENING, SOLVER, TOLERANCE};
+use crate::params::{Group, Kind, Param, Spec};
 
-const LIVE: Spec = Spec { effect: Effect::Live, ..Spec::BASE };
-
-pub(crate) const COUNT: Param<u64> = Param::new(Spec {
-    key: "count",
-    label: "Mass count",
-    help: "How many bodies share the total mass. Changing it keeps the clock and the shape.",
-    kind: Kind::Whole(1, 2_000_000_000),
-    default: "200000",
-    slider: Slider::Log(100.0, 1e7),
-    group: Group::Main,
-    ..LIVE
-});
-pub(crate) const G_CHANGE: Param<&str> = Param::new(Spec {
-    key: "g_change",
-    label: "Change of G",
-    help: "Gentle: as if G changed very slowly, so orbits keep their shape and it can be undone. \
-           Sudden: only the force changes, so the cloud rings, collapses or flies apart.",
-    kind: Kind::Choice(&["gentle", "sudden"]),
-    default: "gentle",
-    group: Group::Beside("G"),
-    ..LIVE
-});
-pub(crate) const G: Param<f64> = Param::new(Spec {
-    key: "G",
-    label: "G",
-    help: "The gravitational constant: how hard mass pulls.",
-    unit: Dimension::Gravitation,
-    kind: Kind::Number(0.0, 1e100),
-    default: "1",
-    slider: Slider::Around(10.0),
-    group: Group::Main,
-    ..LIVE
-});
-pub(crate) const DT: Param<Option<f64>> = Param::new(Spec {
-    key: "dt",
-    label: "Time step",
-    help: "The length of one step. Auto follows G, softening and density; a number is used exactly.",
-    unit: Dimension::Time,
-    kind: Kind::Number(1e-100, 1e100),
-    default: "auto",
-    slider: Slider::Around(30.0),
-    group: Group::Physics,
-    ..LIVE
-});
-pub(crate) const SOFTENING: Param<f64> = Param::new(Spec {
-    key: "softening",
-    label: "Softening",
-    help: "Within about this distance, a pull fades instead of growing without limit.",
-    unit: Dimension::Length,
-    kind: Kind::Number(0.0, 1e100),
-    default: "0",
-    slider: Slider::Around(10.0),
-    group: Group::Physics,
-    ..LIVE
-});
-pub(crate) const SEED: Param<u64> = Param::new(Spec {
-    key: "seed",
-    label: "Seed",
-    help: "Another seed gives another cloud of the same kind.",
-    kind: Kind::Whole(0, i64::MAX as u64),
-    default: "1",
-    group: Group::Shape,
-    effect: Effect::Reform,
-    ..Spec::BASE
-});
-pub(crate) const SOLVER: Param<&str> = Param::new(Spec {
-    key: "solver",
-    label: "Solver",
-    help: "Center: each body is drawn only toward the center of mass. Direct: true gravity, from every \
-           pair. Tree: true gravity to within the tolerance, far faster beyond a few thousand bodies.",
-    kind: Kind::Choice(&["center", "direct", "tree"]),
-    default: "center",
-    group: Group::Physics,
-    ..LIVE
-});
-pub(crate) const TOLERANCE: Param<f64> = Param::new(Spec {
-    key: "tolerance",
-    label: "Tolerance",
-    help: "The median relative error of force that the tree stays within. Less is slower.",
-    kind: Kind::Number(1e-6, 0.1),
-    default: "0.001",
-    slider: Slider::Log(1e-5, 0.1),
-    group: Group::Physics,
-    ..LIVE
-});
 pub(super) const INTEGRATOR: Param<Option<&str>> = Param::new(Spec {
     key: "integrator",
     label: "Integrator",
@@ -97,16 +11,6 @@ pub(super) const INTEGRATOR: Param<Option<&str>> = Param::new(Spec {
            acceleration gain energy; RK4 is the most exact over short times, at four times the cost. \
            Auto is Euler for center pull and leapfrog for true gravity.",
     kind: Kind::Choice(&["leapfrog", "euler", "rk4", "explicit-euler", "constant-acceleration"]),
-    default: "auto",
-    group: Group::Physics,
-    ..LIVE
-});
-pub(crate) const DEVICE: Param<Option<&str>> = Param::new(Spec {
-    key: "device",
-    label: "Device",
-    help: "Where the physics runs. Auto takes a graphics card for the true gravity of a large cloud, if \
-           there is one that is faster than the processor.",
-    kind: Kind::Choice(&["cpu", "gpu"]),
     default: "auto",
     group: Group::Physics,
     ..LIVE
@@ -120,13 +24,6 @@ pub(crate) const DARK_MATTER: Param<bool> = Param::new(Spec {
     group: Group::Physics,
     ..LIVE
 });
-/// For models that have no use for a graphics card.
-pub(crate) const CPU_ONLY: Spec = Spec {
-    help: "Where the physics runs.",
-    kind: Kind::Choice(&["cpu"]),
-    group: Spec::BASE.group,
-    ..DEVICE.spec
-};
 
 /// Changes that come together apply in this order, so `g_change` stands before `G`.
 pub(crate) const PARAMS: [Spec; 14] = [
@@ -145,10 +42,3 @@ pub(crate) const PARAMS: [Spec; 14] = [
     instruments::PARAMS[3],
     instruments::DRIFT.spec,
 ];
-
-pub(crate) const REFORM: ModelAction = ModelAction {
-    key: "reform",
-    label: "Re-form",
-    help: "Bring the scene back into balance with the present G and solver. The clock goes on.",
-    takes: &[],
-};

@@ -3,9 +3,9 @@
 use super::Cloud;
 use super::card::Card;
 use super::field::Solver;
-use super::params::DEVICE;
 use super::voyage::Voyage;
 use crate::models::gravity::{self, Method};
+use crate::models::keys::DEVICE;
 use crate::params::Settings;
 
 /// With fewer bodies the processor keeps up with the screen, and no card is tried. For `direct`, and for `tree`.

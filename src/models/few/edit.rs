@@ -7,7 +7,7 @@ use super::roster::{self, MOST_BODIES, Member};
 use crate::bodies::{Body, Ranked, Summary};
 use crate::error::{Error, Result};
 use crate::look::SELECTED;
-use crate::models::cloud::params::{COUNT, G, G_CHANGE, SOFTENING, SOLVER};
+use crate::models::keys::{COUNT, G, G_CHANGE, SOFTENING, SOLVER};
 use crate::params::{Effect, Settings, Value};
 use crate::text;
 use glam::{DVec2, DVec3};

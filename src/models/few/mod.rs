@@ -16,7 +16,6 @@ pub(crate) use params::declare;
 pub(crate) use roster::{MOST_BODIES, Member, SUNLIGHT};
 pub(crate) use setup::Setup;
 
-use super::cloud::params::{DEVICE, G, SOFTENING};
 use super::ode::{Integrator, Law, Phase, Race, Stall};
 use super::readings::{Exact, energy_size};
 use super::{
@@ -27,6 +26,7 @@ use crate::bodies::Body;
 use crate::change::{Change, ModelAction};
 use crate::error::Result;
 use crate::frame::Frame;
+use crate::models::keys::{DEVICE, G, SOFTENING};
 use crate::params::{Settings, Value};
 use crate::state::State;
 use crate::units::Dimension;
@@ -125,7 +125,7 @@ impl Model for Few {
                 self.culprits(dt).map_or(NotFinite.into(), |names| Stop::Collision(names, after))
             }
             Stall::NotFinite => NotFinite.into(),
-            Stall::TooLong => Stop::TooLong,
+            Stall::TooLong | Stall::GivenUp => stall.into(),
         })
     }
 

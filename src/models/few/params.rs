@@ -2,7 +2,7 @@
 
 use crate::change::ModelAction;
 use crate::look;
-use crate::models::cloud::params::{self as cloud, G, G_CHANGE, SOFTENING, SOLVER, TOLERANCE};
+use crate::models::keys::{CPU_ONLY, G, G_CHANGE, SOFTENING, SOLVER, TOLERANCE};
 use crate::models::{ode, scenery};
 use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec};
 
@@ -80,7 +80,7 @@ pub(crate) fn declare(common: Settings) -> Settings {
     let g_change = Spec { default: "sudden", group: Group::Physics, ..G_CHANGE.spec };
     scenery::declare(common)
         .declare(&ode::params::PARAMS)
-        .declare(&[softening, g_change, G.spec, solver, TOLERANCE.spec, cloud::CPU_ONLY, START.spec])
+        .declare(&[softening, g_change, G.spec, solver, TOLERANCE.spec, CPU_ONLY, START.spec])
         .declare(&[scenery::TRAIL.spec, VELOCITIES.spec, FORCES.spec, ORBITS.spec, PATHS.spec, ROTATING.spec])
         .declare(&[look::SELECTED.spec, look::FOLLOW.spec, Spec { label: "Barycenter", ..look::CENTER.spec }])
         .unlist(&[SOLVER.spec.key, TOLERANCE.spec.key])

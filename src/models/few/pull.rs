@@ -1,7 +1,7 @@
 //! Gravity among a few bodies, in f64. Their coordinates are all the x, then all the y, then all the z.
 
 use crate::bodies::Body;
-use crate::models::cloud::params::{G, SOLVER};
+use crate::models::keys::{G, SOLVER};
 use crate::models::ode::{LANES, Law, Phase, Trial};
 use crate::params::Settings;
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};

@@ -6,7 +6,7 @@ use super::pull::Pull;
 use super::roster::{self, Member};
 use crate::bodies::{self, Body, Summary};
 use crate::error::Result;
-use crate::models::cloud::params::G;
+use crate::models::keys::G;
 use crate::models::ode::{Integrator, Phase, Rules};
 use crate::params::Settings;
 use crate::units::Units;

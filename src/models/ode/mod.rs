@@ -65,6 +65,7 @@ pub(crate) enum Stall {
     Singular(f64),
     /// The step would take millions of the adaptive integrator's own.
     TooLong,
+    GivenUp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@ use super::fixed::Fixed;
 use super::radau::Radau;
 use super::{History, Integrator, Law, Phase, Stall};
 use crate::error::Result;
+use crate::models::patience;
 use crate::state::{self, State};
 
 /// A fixed step is noted at most this many times in the time scale, and an adaptive one in so many parts.
@@ -117,6 +118,10 @@ impl Motion {
             {
                 *within = 0.0;
                 return Err(Stall::TooLong);
+            }
+            if patience::has_run_out() {
+                *within = 0.0;
+                return Err(Stall::GivenUp);
             }
         }
         Ok(())

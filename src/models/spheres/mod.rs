@@ -123,7 +123,7 @@ impl Model for Spheres {
     }
 
     fn step_to(&mut self, time: f64, _: f64) -> std::result::Result<(), Stop> {
-        self.engine.run_to(time).map_err(|_| Stop::Swamped)?;
+        self.engine.run_to(time)?;
         if self.purpose != Purpose::Numbers {
             self.gauges.update(&self.engine);
         }

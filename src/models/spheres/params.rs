@@ -110,10 +110,8 @@ const SIDES: [Param<f64>; 3] = [
         ..SIDE
     }),
 ];
-pub(super) const SEED: Param<u64> = Param::new(Spec {
-    help: "Another number gives another start.",
-    ..crate::models::cloud::params::SEED.spec
-});
+pub(super) const SEED: Param<u64> =
+    Param::new(Spec { help: "Another number gives another start.", ..crate::models::keys::SEED.spec });
 pub(super) const DT: Param<Option<f64>> = Param::new(Spec {
     key: "dt",
     label: "Interval",

@@ -16,24 +16,10 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 const SMALL: [u32; 2] = [640, 360];
 
-/// `tests/run` sets MASSCLOUD_TEST_ALL, and then a missing software backend is a failure.
 fn on_each_backend(test: impl Fn(&Gpu)) {
     static GPUS: LazyLock<Mutex<Vec<Gpu>>> = LazyLock::new(|| {
-        let instance = gpu::headless_instance();
-        let gpus: Vec<Gpu> = ["Vulkan", "OpenGL", "Metal", "Dx12"]
-            .iter()
-            .filter_map(|name| Gpu::open(&instance, Some(name), None).ok())
-            .collect();
-        let needed = if cfg!(target_os = "linux")
-            && std::env::var_os("MASSCLOUD_TEST_ALL").is_some()
-            && gpus.iter().all(Gpu::is_software)
-        {
-            2
-        } else {
-            1
-        };
-        assert!(gpus.len() >= needed, "{}; tests/run installs one", gpu::NO_ADAPTER);
-        Mutex::new(gpus)
+        let open = |adapter: wgpu::Adapter| Gpu::within(adapter.limits(), adapter).unwrap();
+        Mutex::new(crate::compute::testing::adapters().into_iter().map(open).collect())
     });
     for gpu in GPUS.lock().unwrap_or_else(PoisonError::into_inner).iter() {
         println!("on {}", gpu::describe(&gpu.adapter));

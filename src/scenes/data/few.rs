@@ -2,8 +2,8 @@
 
 use crate::bodies::{Bodies, Body};
 use crate::error::{Error, Result};
-use crate::models::cloud::params::{COUNT, G};
 use crate::models::few::{self, Few, Member, Setup};
+use crate::models::keys::{COUNT, G};
 use crate::models::{Model, Purpose};
 use crate::params::{Group, Settings, Spec, Value};
 use crate::text;

@@ -11,8 +11,9 @@ use crate::bodies::{self, Bodies, Kinds, Numbers, Summary};
 use crate::error::Result;
 use crate::formats::series::Series;
 use crate::formats::{About, Loaded, Sheet};
-use crate::models::cloud::params::{self as cloud, COUNT, G, G_CHANGE, SOFTENING, SOLVER};
+use crate::models::cloud::params as cloud;
 use crate::models::cloud::{Cloud, Original};
+use crate::models::keys::{COUNT, G, G_CHANGE, SOFTENING, SOLVER};
 use crate::models::movie::Movie;
 use crate::models::{self, Model, Purpose, portrait};
 use crate::params::{Kind, Settings, Slider, Spec, Value};
@@ -42,6 +43,11 @@ pub(crate) struct DataScene {
 }
 
 impl DataScene {
+    /// The least memory that running takes for each body, besides the file's own columns.
+    pub(crate) fn least_bytes_each(purpose: Purpose) -> u64 {
+        Cloud::least_bytes_each(purpose)
+    }
+
     /// `reading` are the settings that it was read with.
     pub(crate) fn new(
         Loaded { bodies, mut about }: Loaded,

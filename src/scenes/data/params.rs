@@ -1,6 +1,6 @@
 //! The parameters that say how a file is read.
 
-use crate::models::cloud::params::{COUNT, DEVICE, SOLVER};
+use crate::models::keys::{COUNT, DEVICE, SOLVER};
 use crate::params::{Effect, Group, Kind, Param, Spec, Value};
 use crate::units::Units;
 

@@ -1,9 +1,10 @@
 mod gravity;
 
-use super::params::{self, COUNT};
+use super::params;
 use super::*;
 use crate::bodies::{Bodies, Ranked, Summary};
 use crate::change::Change;
+use crate::models::keys::COUNT;
 use crate::models::{Model, law};
 use crate::random::Random;
 

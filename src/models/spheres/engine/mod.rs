@@ -14,6 +14,7 @@ use super::calendar::Calendar;
 use super::contact::NEVER;
 use super::grid::{self, Grid, NONE};
 use super::sphere::{Chamber, Flight, Sphere, Stance, Traits};
+use crate::models::{Stop, patience};
 use glam::IVec3;
 use predict::{Exit, Plan};
 use rest::Scales;
@@ -24,10 +25,8 @@ const EPOCH_CELLS: f64 = 32.0;
 const EPOCH_RADII: f64 = 1e5;
 /// One call gives up when it would take more events than this.
 const MOST_EVENTS: f64 = 2e9;
-
-/// The events have come so thick that going on would be a hang.
-#[derive(Debug)]
-pub(super) struct Swamped;
+/// Between two looks at whether the step is still wanted.
+const BATCH: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
@@ -201,21 +200,27 @@ impl Engine {
     }
 
     /// Resolves every event up to a time.
-    pub(super) fn run_to(&mut self, time: f64) -> Result<(), Swamped> {
+    pub(super) fn run_to(&mut self, time: f64) -> Result<(), Stop> {
         self.trail.begin(self.time, self.len());
-        let (patience, mut events, mut checked) = ((1 << 22) + 64 * self.len(), 0, self.time);
+        let (round, mut events, mut checked) = ((1 << 22) + 64 * self.len(), 0, self.time);
         loop {
             let [start, end] = self.epoch;
             let until = time.min(end) - start;
-            while events < patience && self.resolve_next(until) {
+            let batch_end = round.min(events + BATCH);
+            while events < batch_end && self.resolve_next(until) {
                 events += 1;
             }
-            if events >= patience {
+            if patience::has_run_out() {
+                return Err(Stop::GivenUp);
+            }
+            if events >= round {
                 let reached = start + self.now;
                 if (time - reached) * events as f64 > MOST_EVENTS * (reached - checked) {
-                    return Err(Swamped);
+                    return Err(Stop::Swamped);
                 }
                 (events, checked) = (0, reached);
+                continue;
+            } else if events == batch_end {
                 continue;
             }
             self.now = until;

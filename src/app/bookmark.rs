@@ -1,0 +1,163 @@
+//! Where the user is, kept on disk while a window is open, to be offered again if that ends badly.
+//!
+//! Each window has a folder of its own, holds a lock in it, and removes it as it closes. So a folder whose
+//! lock is free was left by one that did not close. None of this is worth an error: with a read-only home,
+//! there are no bookmarks.
+
+use crate::camera::Camera;
+use crate::director::{Director, Home};
+use crate::flight::Flight;
+use crate::{files, text};
+use parking_lot::Mutex;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A take of no length. The comments at its top say in words where it leads.
+const BOOKMARK: &str = "bookmark.toml";
+const LOCK: &str = "lock";
+const COMMENT: &str = "# ";
+/// A kill loses no more than this.
+const INTERVAL: Duration = Duration::from_secs(2);
+
+/// A window's folder, which no other window touches while this lives.
+struct Claim {
+    folder: PathBuf,
+    lock: File,
+}
+
+impl Claim {
+    fn of(folder: PathBuf) -> Option<Self> {
+        let lock = File::options().create(true).append(true).read(true).open(folder.join(LOCK)).ok()?;
+        lock.try_lock().ok().map(|()| Self { folder, lock })
+    }
+
+    fn bookmark(&self) -> PathBuf {
+        self.folder.join(BOOKMARK)
+    }
+
+    fn words(&self) -> Option<Vec<String>> {
+        let text = files::read_text(&self.bookmark()).ok()?;
+        let comments = text.lines().map_while(|line| line.strip_prefix(COMMENT));
+        Some(comments.map(str::to_owned).collect::<Vec<String>>()).filter(|words| !words.is_empty())
+    }
+
+    fn remove(self) {
+        let _ = fs::remove_file(self.bookmark());
+        drop(self.lock);
+        let _ = fs::remove_dir_all(self.folder);
+    }
+}
+
+/// What there is to know of a moment besides the director.
+pub(super) struct Place {
+    pub(super) camera: Camera,
+    pub(super) flight: Option<Flight>,
+    /// That of a recording under way.
+    pub(super) take: Option<PathBuf>,
+}
+
+#[derive(Default)]
+pub(super) struct Bookmarks {
+    /// The threads that write hold it meanwhile.
+    own: Arc<Mutex<Option<Claim>>>,
+    /// What other windows left, in their words. The newest is last.
+    left: Vec<(Claim, Vec<String>)>,
+    /// A place that has not been written yet, and the earliest time for that.
+    unwritten: Option<Place>,
+    next: Option<Instant>,
+}
+
+impl Bookmarks {
+    pub(super) fn open() -> Self {
+        let Some(folders) = directories::ProjectDirs::from("", "", "masscloud") else {
+            return Self::default();
+        };
+        Self::at(&folders.state_dir().unwrap_or(folders.data_local_dir()).join("windows"))
+    }
+
+    pub(super) fn at(root: &Path) -> Self {
+        let mut left = Vec::new();
+        for claim in
+            root.read_dir().into_iter().flatten().flatten().filter_map(|entry| Claim::of(entry.path()))
+        {
+            match claim.words() {
+                Some(words) => left.push((claim, words)),
+                None => claim.remove(),
+            }
+        }
+        left.sort_by_key(|(claim, _)| claim.bookmark().metadata().and_then(|file| file.modified()).ok());
+        let folder =
+            fs::create_dir_all(root).and_then(|()| tempfile::Builder::new().prefix("").tempdir_in(root));
+        let own = folder.ok().and_then(|folder| Claim::of(folder.keep()));
+        Self { own: Arc::new(Mutex::new(own)), left, ..Self::default() }
+    }
+
+    /// Where the last window was that did not close.
+    pub(super) fn offer(&self) -> Option<&[String]> {
+        self.left.last().map(|(_, words)| &words[..])
+    }
+
+    pub(super) fn decline(&mut self) {
+        self.left.pop().into_iter().for_each(|(claim, _)| claim.remove());
+    }
+
+    /// Makes the offer this window's own bookmark, and gives its path.
+    pub(super) fn accept(&mut self) -> Option<PathBuf> {
+        let (claim, _) = self.left.pop()?;
+        let own = self.own.lock().as_ref().map(Claim::bookmark);
+        self.unwritten = None;
+        match own.filter(|own| fs::rename(claim.bookmark(), own).is_ok()) {
+            Some(own) => {
+                claim.remove();
+                Some(own)
+            }
+            None => Some(claim.bookmark()),
+        }
+    }
+
+    pub(super) fn note(&mut self, place: Place) {
+        self.next.get_or_insert_with(Instant::now);
+        self.unwritten = Some(place);
+    }
+
+    /// When [`Self::take_due`] will have something.
+    pub(super) fn due(&self) -> Option<Instant> {
+        self.next.filter(|_| self.unwritten.is_some())
+    }
+
+    /// What writes the last place down, if it is time. It takes only a moment of the director's thread.
+    pub(super) fn take_due(
+        &mut self,
+    ) -> Option<impl FnOnce(&Director) -> std::thread::JoinHandle<()> + use<>> {
+        let is_due = self.due()? <= Instant::now();
+        let (place, own) = (self.unwritten.take_if(|_| is_due)?, self.own.clone());
+        self.next = Some(Instant::now() + INTERVAL);
+        Some(move |director: &Director| {
+            let (words, file) =
+                (words(director, &place), director.bookmark(&place.camera, place.flight.as_ref()));
+            std::thread::spawn(move || {
+                if let Some(own) = &*own.lock() {
+                    let path = own.bookmark();
+                    let _ = files::write(&path, |out| write!(out, "{words}{}", file.text(Home::Own(&path))));
+                }
+            })
+        })
+    }
+
+    /// For a window that closes as it should. An offer that was passed over goes too.
+    pub(super) fn close(mut self) {
+        self.decline();
+        self.own.lock().take().into_iter().for_each(Claim::remove);
+    }
+}
+
+fn words(director: &Director, place: &Place) -> String {
+    let (source, time) = (director.run().source(), text::clock(director.shown_time(), 1));
+    let moment = format!("{}, at t = {time} {}", source.title(), source.units().time);
+    let take = (place.take.as_ref())
+        .map(|take| format!("A recording was cut off. Its take can be rendered: {}", take.display()));
+    let comment = |line: String| format!("{COMMENT}{}\n", line.trim_end().replace(char::is_control, " "));
+    [moment].into_iter().chain(take).map(comment).collect()
+}

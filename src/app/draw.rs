@@ -1,0 +1,110 @@
+//! One frame of the window: it takes what the worker has, shows it, and passes on what the user did.
+
+use super::bookmark::Place;
+use super::interface::{Situation, Wish};
+use super::recorder::{Mirror, Options};
+use super::worker::Command;
+use super::{App, pointer};
+use crate::error::Result;
+use crate::look::Look;
+use std::time::{Duration, Instant};
+
+impl App {
+    /// Gives what the user wished for in it.
+    pub(super) fn draw(&mut self) -> Result<Option<Wish>> {
+        self.next_frame = None;
+        // The worker waits until its frame is taken, so a window that cannot be seen costs nothing.
+        let Some(screen) = self.screen.as_mut().filter(|screen| screen.is_visible()) else { return Ok(None) };
+        self.last_frame = Instant::now();
+        let shared = screen.gpu.clone();
+        let _turn = shared.turn();
+        // The last frame may still be waiting for vsync, which is not part of this one's cost.
+        screen.gpu.finish()?;
+        let start = Instant::now();
+        if self.worker.receive()? {
+            self.exposed = None;
+        }
+        self.worker.notices().for_each(|notice| self.interface.notify(notice));
+        let (footage, still) = self.worker.take_footage();
+        let footage = footage.filter(|footage| self.recorder.owns(footage));
+        let (status, frame) = self.worker.latest();
+        let (canvas_size, recording) = (screen.canvas_size(), self.recorder.rolling());
+        let situation = Situation {
+            status,
+            frame,
+            canvas_size,
+            recording,
+            captured: footage.is_some(),
+            monitor: self.recorder.monitor().map(|picture| screen.canvas.inset(&screen.gpu, picture)),
+            finishing: self.recorder.is_finishing(),
+            offer: self.bookmarks.offer(),
+        };
+
+        let mut reply = None;
+        let mut output =
+            self.context.run_ui(screen.input(), |ui| reply = Some(self.interface.show(ui, &situation)));
+        let Some(mut reply) = reply else { return Ok(None) };
+        let title = recording.map(|rolling| format!("Recording {} - ", rolling.clock())).unwrap_or_default();
+        screen.obey(&mut output, &(title + &status.source.title()));
+
+        let (gpu, canvas) = (&screen.gpu, &mut screen.canvas);
+        footage.iter().for_each(|footage| self.recorder.draw(gpu, footage, frame, reply.camera));
+        // A first launch must compile the scene's shaders, so the panel is shown before that. It
+        // takes egui one pass to measure it.
+        let starting = self.context.cumulative_frame_nr() <= 2;
+        let scene =
+            (!starting && situation.monitor.is_none()).then(|| (reply.view, Look::of(&status.settings)));
+        let is_new = std::mem::replace(&mut self.exposed, scene) != scene;
+        match scene {
+            Some((view, look)) if is_new => canvas.expose(gpu, frame, &view, &look),
+            Some(_) => {}
+            None => canvas.blank(gpu, canvas_size),
+        }
+        if starting {
+            self.context.request_repaint();
+        }
+        canvas.compose(gpu, Some((&self.context, output)));
+        if let Some(footage) = footage {
+            let window = Mirror { picture: canvas.texture(), pointer: pointer::as_shown(&self.context) };
+            if footage.ends {
+                self.context.request_repaint();
+            }
+            let goes_on = self.recorder.keep(gpu, footage, &reply.camera, &window);
+            reply.commands.extend((!goes_on).then_some(Command::StopRecording));
+        }
+        gpu.finish()?;
+        let cost = start.elapsed();
+        if is_new && recording.is_none() && still.is_none() {
+            let at_rest = status.paused && !reply.moving;
+            self.detail.adapt(cost.as_secs_f64(), frame.star_count(), at_rest, gpu.is_software());
+        }
+
+        let (source, options) = (&status.source.request.name, Options::of(&self.interface.preferences));
+        let mut outcome = still.map_or(Ok(()), |still| {
+            self.recorder.save_picture(gpu, still, (frame, reply.camera), (options, canvas_size), source)
+        });
+        // A window that has only been opened must not hide the offer of one that was worked in.
+        let is_untouched = self.bookmarks.offer().is_some() && status.opening == 0 && status.marks.is_empty();
+        if !is_untouched && !status.is_on_its_way() {
+            let (flight, take) = (self.interface.flight().cloned(), self.recorder.take_path());
+            self.bookmarks.note(Place { camera: reply.camera, flight, take });
+        }
+        match reply.wish {
+            Some(Wish::Record(options)) => {
+                let started = self.recorder.start(gpu, options, canvas_size, source);
+                outcome = outcome.and(started.map(|command| reply.commands.push(command)));
+            }
+            Some(Wish::Restore) => reply.commands.extend(self.bookmarks.accept().map(Command::Restore)),
+            Some(Wish::StartAfresh) => self.bookmarks.decline(),
+            Some(Wish::Quit) | None => {}
+        }
+        outcome.unwrap_or_else(|error| self.interface.notify(error.into()));
+        if !screen.present()? {
+            self.want_frame(Duration::from_millis(100));
+        }
+        self.worker.pace(self.detail.max_stars(), cost);
+        reply.commands.into_iter().for_each(|command| self.worker.send(command));
+        self.interface.preferences.save_if_settled();
+        Ok(reply.wish)
+    }
+}

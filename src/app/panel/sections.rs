@@ -1,0 +1,115 @@
+//! The sections that fold away. Each has the controls of one group, and some have buttons besides.
+
+use super::controls::Controls;
+use super::{recording, widgets};
+use crate::app::actions::Action;
+use crate::app::keyframes::Edit;
+use crate::app::preferences::Preferences;
+use crate::app::tools::Tool;
+use crate::look::BOARD;
+use crate::params::{Group, Spec};
+use crate::touch::STAR;
+use egui::Ui;
+
+const SECTIONS: [(&str, Group); 12] = [
+    ("File", Group::Data),
+    ("Types", Group::Types),
+    ("Constants", Group::Constants),
+    ("Start", Group::Start),
+    ("Recording", Group::Recording),
+    ("Shape", Group::Shape),
+    ("Look", Group::Look),
+    ("Camera", Group::Camera),
+    ("Physics", Group::Physics),
+    ("Touch", Group::Touch),
+    ("Measure", Group::Measure),
+    ("Compare", Group::Compare),
+];
+
+impl Controls<'_> {
+    pub(super) fn details(
+        &mut self,
+        ui: &mut Ui,
+        open_section: &mut Option<Group>,
+        mut options: Option<&mut Preferences>,
+    ) {
+        let title = self.status.advice.items_title;
+        if !title.is_empty() {
+            ui.push_id(title, |ui| self.section(ui, title, Group::Items, open_section, None));
+        }
+        for (name, group) in SECTIONS {
+            if !self.specs(group).is_empty()
+                || (group == Group::Compare && self.status.source.series().is_none())
+            {
+                ui.push_id(name, |ui| self.section(ui, name, group, open_section, options.as_deref_mut()));
+            }
+        }
+    }
+
+    fn section(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        group: Group,
+        open_section: &mut Option<Group>,
+        options: Option<&mut Preferences>,
+    ) {
+        let heading = widgets::fold(ui, name, *open_section == Some(group));
+        if heading.clicked() {
+            *open_section = Some(group).filter(|_| *open_section != Some(group));
+        }
+        if *open_section != Some(group) {
+            return;
+        }
+        match group {
+            Group::Recording => options.into_iter().for_each(|options| recording::options(ui, options)),
+            Group::Touch => self.tools(ui),
+            Group::Compare => self.comparison(ui),
+            Group::Items => self.items(ui),
+            Group::Data => self.about_the_file(ui),
+            Group::Types => self.types(ui),
+            Group::Physics if self.status.has_gravity => {
+                let switch = widgets::switch(ui, "Accuracy plots", self.status.measured.is_some());
+                self.act_on(switch, Action::Accuracy);
+            }
+            Group::Camera => {
+                let views = [
+                    ("Fit", Action::Fit),
+                    ("Top", Action::Top),
+                    ("Side", Action::Side),
+                    ("Home", Action::Home),
+                ];
+                let flights = [
+                    ("Turntable", Edit::Turntable),
+                    ("Fly-through", Edit::FlyThrough),
+                    ("Keyframe", Edit::Add),
+                ];
+                self.button_row(ui, &views);
+                self.button_row(ui, &flights.map(|(name, edit)| (name, Action::Flight(edit))));
+                self.button_row(ui, &[("Fly freely", Action::Tool(Tool::Fly))]);
+            }
+            _ => {}
+        }
+        let has_no_star = group == Group::Touch && self.status.settings.find(&STAR) == Some(0);
+        if group != Group::Types
+            && !has_no_star
+            && !(group == Group::Data && self.status.source.is_saved_run())
+        {
+            self.group(ui, group);
+        }
+        let has_board = |spec: &Spec| spec.key == BOARD.spec.key;
+        if group == Group::Measure || self.specs(group).iter().any(has_board) {
+            ui.add_space(4.0);
+            self.button_row(ui, &[("Save the plots as CSV…", Action::SavePlots)]);
+        }
+        ui.add_space(6.0);
+        // A key may open this one, and it grows as the tools are used.
+        let (height, now) = (ui.min_rect().height(), ui.ctx().cumulative_pass_nr());
+        let last =
+            ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.scope_id()), (height, now)));
+        if heading.clicked() || (group == Group::Touch && ((last.0 - height).abs() > 1.0 || last.1 + 1 < now))
+        {
+            ui.scroll_to_rect(ui.min_rect(), None);
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! A monkey at the controls of one running program: the interface, the director, the renderer and the recorder.
+//! It counts steps instead of seconds, so a seed always plays the same way.
+//!
+//! `MASSCLOUD_MONKEY="SEED MOVES" cargo test --release monkey` plays another game.
+
+mod moves;
+
+use crate::app::interface::{Interface, Situation, Wish};
+use crate::app::notice::Notice;
+use crate::app::preferences::Preferences;
+use crate::app::recorder::{Mirror, Options, Recorder};
+use crate::app::worker::shoot::Shoot;
+use crate::app::worker::{Command, Desk};
+use crate::camera::Camera;
+use crate::change::Cue;
+use crate::director::{Director, Request, Source};
+use crate::frame::Frame;
+use crate::gpu::Gpu;
+use crate::models::patience;
+use crate::random::Random;
+use crate::record::{Staging, Studio};
+use egui::{Event, Vec2, vec2};
+use moves::Move;
+use std::cell::Cell;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+const GAME: &str = "MASSCLOUD_MONKEY";
+const USUAL_GAME: &str = "1 3000";
+/// Set for the process that plays. It has one to itself, so that its memory can be weighed and a hang ended.
+const IS_PLAYER: &str = "MASSCLOUD_MONKEY_PLAYS";
+const HANG: Duration = Duration::from_secs(120);
+const PICTURE: [u32; 2] = [96, 64];
+const SCREENS: [Vec2; 4] = [vec2(1280.0, 720.0), vec2(800.0, 600.0), vec2(300.0, 900.0), vec2(8.0, 8.0)];
+const FILES: [&str; 5] = ["few.csv", "scan.csv", "series", "saved.masscloud", "saved.toml"];
+/// A step is given up after so many looks at the window's patience.
+const PATIENCE: u32 = 300;
+
+struct Program {
+    gpu: Gpu,
+    context: egui::Context,
+    interface: Interface,
+    desk: Desk,
+    frame: Frame,
+    camera: Camera,
+    studio: Studio,
+    recorder: Recorder,
+    shoot: Option<Shoot>,
+    screen: Vec2,
+    seconds: f64,
+    videos: usize,
+}
+
+fn impatiently<T>(work: impl FnOnce() -> T) -> T {
+    let looks = Cell::new(0);
+    patience::unless(move || looks.replace(looks.get() + 1) > PATIENCE, work)
+}
+
+impl Program {
+    fn start() -> Self {
+        std::fs::write("few.csv", "m,x,y,z,vx,vy,vz\n1,0,0,0,0,0,0\n0,1,0,0,0,1,0\n2,0,3,0,1,0,0\n").unwrap();
+        std::fs::create_dir("series").unwrap();
+        let table = |scale: usize| {
+            String::from_iter((0..150).map(|n| format!("{},{},{}\n", n % 7 * scale, n % 11, n / 9)))
+        };
+        for (name, scale) in
+            [("scan.csv", 1), ("series/a_1.csv", 1), ("series/a_2.csv", 0), ("series/a_3.csv", 9)]
+        {
+            std::fs::write(name, table(scale)).unwrap();
+        }
+        let (gpu, context) = (Gpu::headless(None).unwrap(), egui::Context::default());
+        let director = Director::open(Request::new("pendulum", &[])).unwrap();
+        crate::overlay::install_fonts(&context);
+        Self {
+            studio: Studio::new(&gpu, PICTURE).unwrap(),
+            camera: Camera::of(director.run().asked()),
+            gpu,
+            context,
+            interface: Interface::new(Preferences::default()),
+            desk: Desk::new(director).unwrap(),
+            frame: Frame::default(),
+            recorder: Recorder::default(),
+            shoot: None,
+            screen: SCREENS[0],
+            seconds: 0.0,
+            videos: 0,
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        let command = moves::tame(command);
+        println!("  {command:?}");
+        let outcome = match command {
+            Command::Cue(Cue::Step) => impatiently(|| self.desk.obey(command, |_| true)),
+            Command::StopRecording => Ok(self.shoot.as_mut().and_then(|shoot| {
+                shoot.stopped = true;
+                None
+            })),
+            _ => self.desk.obey(command, |_| true),
+        };
+        if let Err(error) = outcome {
+            println!("    {error}");
+            self.interface.notify(error.into());
+        }
+    }
+
+    fn record_or_stop(&mut self) {
+        if self.recorder.rolling().is_some() {
+            return self.obey(Command::StopRecording);
+        }
+        let (options, source) = (Options::of(&Preferences::default()), self.desk.status().source);
+        let started = self.recorder.start(&self.gpu, options, PICTURE, &source.request.name);
+        let Ok(Command::Record(order)) = started else { panic!("{started:?}") };
+        self.shoot = Some(Shoot::new(order));
+    }
+
+    fn show(&mut self, events: Vec<Event>) {
+        let (status, mut reply) = (self.desk.status(), None);
+        let situation = Situation {
+            status: &status,
+            frame: &self.frame,
+            canvas_size: [self.screen.x as u32, self.screen.y as u32],
+            recording: self.recorder.rolling(),
+            captured: self.shoot.is_some(),
+            monitor: None,
+            finishing: false,
+            offer: None,
+        };
+        self.seconds += 0.1;
+        let screen_rect =
+            Some(egui::Rect::from_min_size(egui::Pos2::ZERO, self.screen / self.context.zoom_factor()));
+        let input = egui::RawInput { events, screen_rect, time: Some(self.seconds), ..Default::default() };
+        let mut output = self.context.run_ui(input, |ui| reply = Some(self.interface.show(ui, &situation)));
+        output.textures_delta.clear();
+        let reply = reply.unwrap();
+        self.camera = reply.camera;
+        assert!(reply.camera.numbers().iter().all(|(_, number)| number.is_finite()), "{:?}", reply.camera);
+        reply.commands.into_iter().for_each(|command| self.obey(command));
+        if matches!(reply.wish, Some(Wish::Record(_))) {
+            self.record_or_stop();
+        }
+    }
+
+    /// What the worker does between two frames.
+    fn tick(&mut self, draws: bool) {
+        let mut steps = 0..2;
+        let played = impatiently(|| self.desk.play(1.0 / 30.0, |_| steps.next().is_some()));
+        played.unwrap_or_else(|error| println!("    {error}"));
+        self.desk.director.recover().unwrap();
+        self.desk.measure();
+        let director = &mut self.desk.director;
+        director.fill(usize::MAX, &mut self.frame);
+        for side in director.run().sides() {
+            let is_finite = |body: crate::bodies::Body| {
+                body.position.is_finite() && body.velocity.is_finite() && body.mass.is_finite()
+            };
+            assert!(side.time().is_finite() && side.model.bodies().all(is_finite), "the state is not finite");
+        }
+        if let Some(footage) = self.shoot.as_mut().map(|shoot| shoot.footage(director)) {
+            self.shoot.take_if(|_| footage.ends);
+            self.recorder.draw(&self.gpu, &footage, &self.frame, self.camera);
+            let window = Mirror { picture: self.studio.texture(), pointer: None };
+            assert!(self.recorder.keep(&self.gpu, footage, &self.camera, &window));
+        } else if draws {
+            self.studio.draw(&self.gpu, &self.frame, &Staging::of(director, self.camera));
+        }
+        self.gpu.finish().unwrap();
+        for notice in self.recorder.notices(true) {
+            let Notice::Saved(saved) = notice else { panic!("{notice:?}") };
+            Source::open(Request::new(saved.path, &[])).map(drop).unwrap();
+            self.videos += 1;
+        }
+    }
+
+    fn make_a_move(&mut self, random: &mut Random) {
+        let actions = self.desk.director.run().model().actions();
+        let is_long = self.recorder.rolling().is_some_and(|rolling| rolling.frames > 12);
+        match moves::next(random, &self.desk.status(), actions, &FILES, self.screen) {
+            _ if is_long => self.record_or_stop(),
+            Move::Command(command) => self.obey(command),
+            Move::Input(events) => events.into_iter().for_each(|event| self.show(vec![event])),
+            Move::Record => self.record_or_stop(),
+            Move::Wait if random.below(4) == 0 => {
+                self.obey(Command::Save(moves::pick(random, &FILES[3..]).into(), self.camera, None));
+            }
+            Move::Wait => self.screen = moves::pick(random, &SCREENS),
+        }
+        self.tick(random.below(8) == 0);
+        self.show(Vec::new());
+    }
+
+    /// The megabytes that it holds with the same small scene open.
+    fn weigh(&mut self) -> f64 {
+        self.obey(Command::StopRecording);
+        self.obey(Command::Open(Request::new("pendulum", &[])));
+        self.tick(true);
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        status.split_once("RssAnon:").unwrap().1.split_whitespace().next().unwrap().parse::<f64>().unwrap()
+            / 1e3
+    }
+}
+
+fn play(seed: u64, moves: u64) {
+    let (mut program, mut random, mut weights) = (Program::start(), Random::new(seed, 0, 0), Vec::new());
+    for number in 1..=moves {
+        println!("move {number}");
+        program.make_a_move(&mut random);
+        if number % (moves / 10) == 0 {
+            weights.push(program.weigh());
+        }
+    }
+    println!("{moves} moves, {} videos, megabytes {weights:.0?}", program.videos);
+    // At first, the driver is still compiling shaders.
+    let least = |weights: &[f64]| weights.iter().copied().fold(f64::INFINITY, f64::min);
+    assert!(least(&weights[8..]) < least(&weights[4..6]) + 30.0, "its memory grows");
+    assert!(program.videos > 0 || moves < 1000);
+}
+
+#[test]
+fn a_monkey_finds_no_panic_no_hang_no_state_that_is_not_finite_and_no_leak() {
+    let game = std::env::var(GAME).unwrap_or(USUAL_GAME.to_owned());
+    if std::env::var_os(IS_PLAYER).is_some() {
+        let (seed, moves) = game.split_once(' ').unwrap();
+        return play(seed.parse().unwrap(), moves.parse().unwrap());
+    }
+    let home = tempfile::tempdir().unwrap();
+    let mut player = std::process::Command::new(std::env::current_exe().unwrap());
+    player.args(["a_monkey_finds", "--nocapture"]).current_dir(&home).stdout(Stdio::piped());
+    // With no PATH it can start no other program, whatever it clicks on. The allocator keeps no large blocks.
+    player.env(IS_PLAYER, "1").env("PATH", "").env("MALLOC_MMAP_THRESHOLD_", "262144");
+    let mut player = player.env("HOME", home.path()).env("XDG_CONFIG_HOME", home.path()).spawn().unwrap();
+    let ((sender, lines), out) = (mpsc::channel(), BufReader::new(player.stdout.take().unwrap()));
+    std::thread::spawn(move || out.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+    let mut told = Vec::new();
+    let hung = loop {
+        match lines.recv_timeout(HANG) {
+            Ok(line) => told.push(line),
+            Err(end) => break end == RecvTimeoutError::Timeout && player.kill().is_ok(),
+        }
+    };
+    let since_opening = told.iter().rposition(|line| line.starts_with("  Open(")).unwrap_or(0);
+    println!("{}", told[since_opening.saturating_sub(4)..].join("\n"));
+    assert!(player.wait().unwrap().success(), "game {game} {}", if hung { "hung" } else { "failed" });
+}

@@ -1,0 +1,129 @@
+//! The parameters and actions that mean the same in every model that has them. They are all that the layers
+//! above may know by name.
+
+use crate::change::ModelAction;
+use crate::params::{Effect, Group, Kind, Param, Slider, Spec, Value};
+use crate::text;
+use crate::units::Dimension;
+
+pub(super) const LIVE: Spec = Spec { effect: Effect::Live, ..Spec::BASE };
+
+pub(crate) const COUNT: Param<u64> = Param::new(Spec {
+    key: "count",
+    label: "Mass count",
+    help: "How many bodies share the total mass. Changing it keeps the clock and the shape.",
+    kind: Kind::Whole(1, 2_000_000_000),
+    default: "200000",
+    slider: Slider::Log(100.0, 1e7),
+    group: Group::Main,
+    ..LIVE
+});
+pub(crate) const G_CHANGE: Param<&str> = Param::new(Spec {
+    key: "g_change",
+    label: "Change of G",
+    help: "Gentle: as if G changed very slowly, so orbits keep their shape and it can be undone. \
+           Sudden: only the force changes, so the cloud rings, collapses or flies apart.",
+    kind: Kind::Choice(&["gentle", "sudden"]),
+    default: "gentle",
+    group: Group::Beside("G"),
+    ..LIVE
+});
+pub(crate) const G: Param<f64> = Param::new(Spec {
+    key: "G",
+    label: "G",
+    help: "The gravitational constant: how hard mass pulls.",
+    unit: Dimension::Gravitation,
+    kind: Kind::Number(0.0, 1e100),
+    default: "1",
+    slider: Slider::Around(10.0),
+    group: Group::Main,
+    ..LIVE
+});
+pub(crate) const DT: Param<Option<f64>> = Param::new(Spec {
+    key: "dt",
+    label: "Time step",
+    help: "The length of one step. Auto follows G, softening and density; a number is used exactly.",
+    unit: Dimension::Time,
+    kind: Kind::Number(1e-100, 1e100),
+    default: "auto",
+    slider: Slider::Around(30.0),
+    group: Group::Physics,
+    ..LIVE
+});
+pub(crate) const SOFTENING: Param<f64> = Param::new(Spec {
+    key: "softening",
+    label: "Softening",
+    help: "Within about this distance, a pull fades instead of growing without limit.",
+    unit: Dimension::Length,
+    kind: Kind::Number(0.0, 1e100),
+    default: "0",
+    slider: Slider::Around(10.0),
+    group: Group::Physics,
+    ..LIVE
+});
+pub(crate) const SEED: Param<u64> = Param::new(Spec {
+    key: "seed",
+    label: "Seed",
+    help: "Another seed gives another cloud of the same kind.",
+    kind: Kind::Whole(0, i64::MAX as u64),
+    default: "1",
+    group: Group::Shape,
+    effect: Effect::Reform,
+    ..Spec::BASE
+});
+pub(crate) const SOLVER: Param<&str> = Param::new(Spec {
+    key: "solver",
+    label: "Solver",
+    help: "Center: each body is drawn only toward the center of mass. Direct: true gravity, from every \
+           pair. Tree: true gravity to within the tolerance, far faster beyond a few thousand bodies.",
+    kind: Kind::Choice(&["center", "direct", "tree"]),
+    default: "center",
+    group: Group::Physics,
+    ..LIVE
+});
+pub(crate) const TOLERANCE: Param<f64> = Param::new(Spec {
+    key: "tolerance",
+    label: "Tolerance",
+    help: "The median relative error of force that the tree stays within. Less is slower.",
+    kind: Kind::Number(1e-6, 0.1),
+    default: "0.001",
+    slider: Slider::Log(1e-5, 0.1),
+    group: Group::Physics,
+    ..LIVE
+});
+pub(crate) const DEVICE: Param<Option<&str>> = Param::new(Spec {
+    key: "device",
+    label: "Device",
+    help: "Where the physics runs. Auto takes a graphics card for the true gravity of a large cloud, if \
+           there is one that is faster than the processor.",
+    kind: Kind::Choice(&["cpu", "gpu"]),
+    default: "auto",
+    group: Group::Physics,
+    ..LIVE
+});
+/// For models that have no use for a graphics card.
+pub(crate) const CPU_ONLY: Spec = Spec {
+    help: "Where the physics runs.",
+    kind: Kind::Choice(&["cpu"]),
+    group: Spec::BASE.group,
+    ..DEVICE.spec
+};
+
+pub(crate) const REFORM: ModelAction = ModelAction {
+    key: "reform",
+    label: "Re-form",
+    help: "Bring the scene back into balance with the present G and solver. The clock goes on.",
+    takes: &[],
+};
+
+/// How a side's caption says a value, where its label and number would not do.
+pub(crate) fn phrase(spec: &Spec, value: &Value) -> Option<String> {
+    match *value {
+        Value::Whole(count) if spec.key == COUNT.spec.key => {
+            Some(format!("{}: {}", spec.label, text::grouped(count)))
+        }
+        Value::Choice("center") if spec.key == SOLVER.spec.key => Some("Center pull".to_owned()),
+        Value::Choice(method) if spec.key == SOLVER.spec.key => Some(format!("True gravity ({method})")),
+        _ => None,
+    }
+}

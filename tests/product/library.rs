@@ -1,0 +1,35 @@
+//! The public API.
+
+use crate::folder::Folder;
+use masscloud::Source;
+
+#[test]
+fn the_library_gives_the_bits_of_the_command_and_its_saved_run_goes_on() {
+    let scene = "source = 'plummer'\nset = { count = 500, dt = 0.125 }\n[[change]]\nat = 0.25\nset.G = 2";
+    let folder = Folder::with(&[("a.toml", scene)]);
+    let report = folder.json("run a.toml --until 1 --out command.csv");
+    let mut first = Source::new("plummer").set("count", 500).set("dt", 0.125).start().unwrap();
+    (0..2).for_each(|_| first.step().unwrap());
+    first.set("G", 2).and_then(|()| first.save(folder.path("a.masscloud"))).unwrap();
+    let mut second = Source::new(folder.path("a.masscloud")).start().unwrap();
+    second.run_until(1.0).and_then(|()| second.save(folder.path("library.csv"))).unwrap();
+    assert!(folder.read("library.csv") == folder.read("command.csv") && report["energy"] == second.energy());
+    assert_eq!((second.time(), second.setting("G").as_deref()), (1.0, Some("2")));
+}
+
+#[test]
+fn after_an_error_it_is_at_its_last_good_state() {
+    let error = Source::new("galxy").start().unwrap_err();
+    assert!(error.is_input() && error.to_string().contains("did you mean \"galaxy\""));
+    let mut simulation = Source::new("figure-eight").start().unwrap();
+    simulation.act("mass 2 3").unwrap();
+    assert_eq!(Vec::from_iter(simulation.bodies().map(|body| body.mass)), [1.0, 3.0, 1.0]);
+    assert!(simulation.act("explode").is_err() && simulation.set("compare", "G=2").is_err());
+    assert!([f64::NAN, f64::INFINITY].iter().all(|&time| simulation.run_until(time).is_err()));
+
+    let mut simulation = Source::new("galaxy").set("count", 100).start().unwrap();
+    simulation.step().and_then(|()| simulation.set("dt", 1e60)).unwrap();
+    let before = Vec::from_iter(simulation.bodies());
+    assert!(!simulation.step().unwrap_err().is_input());
+    assert_eq!(Vec::from_iter(simulation.bodies()), before);
+}

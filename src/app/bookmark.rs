@@ -156,8 +156,9 @@ impl Bookmarks {
 fn words(director: &Director, place: &Place) -> String {
     let (source, time) = (director.run().source(), text::clock(director.shown_time(), 1));
     let moment = format!("{}, at t = {time} {}", source.title(), source.units().time);
-    let take = (place.take.as_ref())
-        .map(|take| format!("A recording was cut off. Its take can be rendered: {}", take.display()));
+    let take = (place.take.as_ref()).map(|take| {
+        format!("A recording was cut off. To play it or record it again, open {}", take.display())
+    });
     let comment = |line: String| format!("{COMMENT}{}\n", line.trim_end().replace(char::is_control, " "));
     [moment].into_iter().chain(take).map(comment).collect()
 }

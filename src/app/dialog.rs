@@ -78,7 +78,7 @@ pub(super) struct FileDialog {
     errand: Errand,
     open: bool,
     typed: String,
-    /// Each has a field of its own, with the caret at the end.
+    /// Each has a field of its own.
     openings: u64,
     /// Why the last path was not taken.
     objection: Option<String>,
@@ -159,9 +159,18 @@ impl FileDialog {
             ui.heading(title);
             let about = ui.label(theme::faint(about));
             let field = egui::TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY).margin(6.0);
-            let field = ui
-                .add(field.id(egui::Id::unique(("path", self.openings))).hint_text("stars.csv"))
-                .labelled_by(about.id);
+            let id = egui::Id::unique(("path", self.openings));
+            let is_new = egui::TextEdit::load_state(context, id).is_none();
+            let mut output = field.id(id).hint_text("stars.csv").show(ui);
+            // Typing replaces the last file that was opened. A name to save under is more likely edited.
+            if is_new && self.errand.opens() {
+                output
+                    .state
+                    .cursor
+                    .set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
+                output.state.store(context, id);
+            }
+            let field = output.response.response.labelled_by(about.id);
             chosen = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if ui.memory(|memory| memory.focused().is_none()) {
                 field.request_focus();

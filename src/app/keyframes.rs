@@ -35,6 +35,8 @@ pub(super) struct Keyframes {
     /// Where in the flight the camera was last put.
     pub(super) seconds: f64,
     pub(super) flying: bool,
+    /// From take-off until the user takes the camera or edits the flight.
+    is_aboard: bool,
 }
 
 impl Keyframes {
@@ -49,6 +51,16 @@ impl Keyframes {
 
     pub(super) fn take_off(&mut self) {
         (self.flying, self.seconds, self.selected) = (self.route().is_some(), 0.0, None);
+        self.is_aboard = true;
+    }
+
+    pub(super) fn get_off(&mut self) {
+        (self.flying, self.is_aboard) = (false, false);
+    }
+
+    /// The flight that Record would film from its start.
+    pub(super) fn to_record(&self) -> Option<&Flight> {
+        self.route().filter(|_| self.is_aboard)
     }
 
     /// The camera after this many more seconds, while it flies.
@@ -59,12 +71,22 @@ impl Keyframes {
         Some(flight.camera_at(self.seconds))
     }
 
-    /// Gives a view that the camera should go to. `radius` is the scene's, in home radii.
-    pub(super) fn edit(&mut self, edit: Edit, camera: Camera, radius: f64) -> Option<Camera> {
-        let was_flying = std::mem::take(&mut self.flying);
+    /// Gives a view that the camera should go to. `radius` is the scene's, in home radii, and a ready-made
+    /// flight lasts any `seconds` that are given.
+    pub(super) fn edit(
+        &mut self,
+        edit: Edit,
+        camera: Camera,
+        radius: f64,
+        seconds: Option<f64>,
+    ) -> Option<Camera> {
+        let was_flying = self.flying;
+        self.get_off();
         match edit {
-            Edit::Turntable => self.launch(Flight::turntable(camera, TURNTABLE_SECONDS)),
-            Edit::FlyThrough => self.launch(Flight::fly_through(camera, radius, FLY_THROUGH_SECONDS)),
+            Edit::Turntable => self.launch(Flight::turntable(camera, seconds.unwrap_or(TURNTABLE_SECONDS))),
+            Edit::FlyThrough => {
+                self.launch(Flight::fly_through(camera, radius, seconds.unwrap_or(FLY_THROUGH_SECONDS)))
+            }
             Edit::FlyOrStop if was_flying => {}
             Edit::FlyOrStop => self.take_off(),
             Edit::Clear => *self = Self::default(),

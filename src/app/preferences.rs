@@ -1,11 +1,13 @@
-//! What is remembered between launches: the window, the panel and ways of looking. Never physics.
+//! What is remembered between launches: the window, the panel, ways of looking and recent files. Never physics.
 
 use crate::files;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use toml::{Table, Value};
 
 const FORMAT: i64 = 1;
+const RECENT: &str = "recent";
+const MOST_RECENT: usize = 6;
 const DEFAULT_WINDOW_SIZE: [f64; 2] = [1280.0, 720.0];
 /// A change is saved once nothing else has changed for this long.
 pub(super) const SETTLING_TIME: Duration = Duration::from_millis(700);
@@ -69,6 +71,20 @@ impl Preferences {
         if self.flag(key) != flag {
             self.set(key, flag);
         }
+    }
+
+    /// The files and folders that were last opened or saved, newest first.
+    pub(super) fn recent(&self) -> Vec<PathBuf> {
+        let paths = self.table.get(RECENT).and_then(Value::as_array).into_iter().flatten();
+        paths.filter_map(Value::as_str).take(MOST_RECENT).map(PathBuf::from).collect()
+    }
+
+    /// Those that are gone are forgotten now.
+    pub(super) fn note_recent(&mut self, path: &Path) {
+        let Ok(path) = std::path::absolute(path) else { return };
+        let others = self.recent().into_iter().filter(|other| *other != path);
+        let paths = [path.clone()].into_iter().chain(others).filter(|path| path.exists()).take(MOST_RECENT);
+        self.set(RECENT, Vec::from_iter(paths.filter_map(|path| path.to_str().map(str::to_owned))));
     }
 
     /// In points.

@@ -30,6 +30,8 @@ pub(super) struct Screen {
     window: Arc<Window>,
     title: String,
     occluded: bool,
+    /// What came after a Tab, and waits for the next frame.
+    later_events: Vec<egui::Event>,
     refresh_time: Duration,
 }
 
@@ -128,6 +130,7 @@ impl Screen {
             window,
             title: String::new(),
             occluded: false,
+            later_events: Vec::new(),
         })
     }
 
@@ -184,6 +187,15 @@ impl Screen {
         let mut input = self.egui.take_egui_input(&self.window);
         input.viewports.entry(input.viewport_id).or_default().fullscreen =
             Some(self.window.fullscreen().is_some());
+        // egui moves the focus once a frame, so slow frames would lose quick Tabs and the keys after them.
+        input.events.splice(..0, self.later_events.drain(..));
+        let is_tab = |event: &egui::Event| {
+            matches!(event, egui::Event::Key { key: egui::Key::Tab, pressed: true, .. })
+        };
+        if let Some(tab) = input.events.iter().position(is_tab) {
+            self.later_events = input.events.split_off(tab + 1);
+            self.egui.egui_ctx().request_repaint();
+        }
         input
     }
 

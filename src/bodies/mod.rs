@@ -49,7 +49,7 @@ impl Bodies {
     }
 
     /// At most `limit` rows, evenly spaced.
-    pub(crate) fn spaced_rows(&self, limit: usize) -> impl Iterator<Item = usize> + Clone + use<> {
+    fn spaced_rows(&self, limit: usize) -> impl Iterator<Item = usize> + Clone + use<> {
         (0..self.len()).step_by(self.len().div_ceil(limit).max(1))
     }
 

@@ -44,7 +44,8 @@ fn man_page(command: &Command) -> (String, Vec<u8>) {
         clap_mangen::Man::new(command.clone()).source(concat!("masscloud ", env!("CARGO_PKG_VERSION")));
     let mut text = Vec::new();
     page.render(&mut text).expect("memory can be written");
-    (format!("man/man1/{}", page.get_filename()), text)
+    let text = String::from_utf8_lossy(&text).replace(".SH EXTRA\nExamples:", ".SH EXAMPLES");
+    (format!("man/man1/{}", page.get_filename()), text.into_bytes())
 }
 
 /// Each file's path within the folder, and its contents. A desktop's PATH seldom has Cargo's folder, so the
@@ -88,6 +89,14 @@ pub(super) fn run(Arguments { into, remove }: Arguments, console: &Console) -> R
             return Err(failed(cause));
         }
         done.push(path.to_string_lossy().into_owned());
+    }
+    if !remove {
+        let [man, zsh] = ["man", "zsh/site-functions"].map(|name| folder.join(name));
+        console.note(&format!(
+            "if man finds nothing, add {} to MANPATH; for zsh, add {} to fpath",
+            man.display(),
+            zsh.display()
+        ));
     }
     Report::default().with(if remove { "removed" } else { "files" }, done).print(console)
 }

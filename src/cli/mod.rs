@@ -22,6 +22,7 @@ use crate::director::{Assignment, Opening, Request, Source};
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::models::Purpose;
+use clap::error::{ContextKind, ContextValue};
 use clap::{Args, Parser, Subcommand};
 use console::Console;
 use std::path::{Path, PathBuf};
@@ -29,14 +30,17 @@ use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 Examples:
-  masscloud                                  the window, on a galaxy; ? lists its keys
-  masscloud scenes                           what else there is to open
-  masscloud output/                          play a folder of snapshots
-  masscloud render galaxy --out galaxy.mp4   20 seconds of video, with no window
+  masscloud                         the window; ? lists its keys
+  masscloud scenes                  what else there is to open
+  masscloud output/                 play a folder of snapshots
+  masscloud render --out clip.mp4   a video, with no window
 
 The exit status is 0, or 2 for a bad call or bad input, or 1 for any other failure.";
 
 /// A real-time 3D gravity visualizer. With no command, it opens the window.
+///
+/// There you turn and zoom a galaxy, drag the mass count and G while it runs, and record it. The commands run,
+/// draw, measure and convert the same scenes and your own data with no window.
 #[derive(Parser)]
 #[command(
     name = "masscloud",
@@ -70,9 +74,9 @@ enum Command {
     Export(export::Arguments),
     /// Find each body's acceleration and potential, and say how fast and how true that is
     Forces(forces::Arguments),
-    /// List the scenes, or one scene's parameters
+    /// List the scenes, or the parameters of a scene or a file
     Scenes {
-        /// A scene [default: list all]
+        /// A scene, or any other source [default: list all]
         name: Option<String>,
     },
     /// Show the adapters, display, vector instructions and encoders
@@ -150,8 +154,19 @@ fn not_negative(text: &str) -> std::result::Result<f64, String> {
     number.ok_or_else(|| "give a number of 0 or more".to_owned())
 }
 
+/// A second file is most likely from a pattern that the shell has expanded.
+fn with_tip(mut error: clap::Error) -> clap::Error {
+    let is_file =
+        |kind| matches!(error.get(kind), Some(ContextValue::String(word)) if Path::new(word).is_file());
+    if is_file(ContextKind::InvalidArg) || is_file(ContextKind::InvalidSubcommand) {
+        let tip = "to play several files as a series, name their folder, or put the pattern in quotes";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}
+
 pub(crate) fn main() -> ExitCode {
-    let call = Call::parse();
+    let call = Call::try_parse().unwrap_or_else(|error| with_tip(error).exit());
     interrupt::survive_size_limit();
     let console = Console::new(call.options.json, call.options.quiet);
     match dispatch(call, &console) {

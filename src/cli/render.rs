@@ -172,7 +172,16 @@ fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) ->
     let time = arguments.at.filter(|_| !source.script.is_take());
     let mut projector = Projector::new(Director::new(source, Purpose::Pictures)?)?;
     let run = projector.director.run();
-    let film = arguments.film(run.source(), rest_of_series(run, time)?, console)?;
+    let lasts = rest_of_series(run, time)?;
+    let film = arguments.film(run.source(), lasts, console)?;
+    if let Some((lasts, seconds)) =
+        lasts.zip(arguments.seconds).filter(|(lasts, seconds)| *seconds < 0.95 * lasts)
+    {
+        let speed = text::brief(run.speed() * lasts / seconds, 3);
+        console.note(&format!(
+            "this is only a part of the series; to fit in all of it, add --set speed={speed}"
+        ));
+    }
     let seconds = film.frames.end as f64 / f64::from(film.plan.fps);
     time.map(|time| super::run::check_ahead(run, "--at", time)).transpose()?;
     run.steps_to(time.unwrap_or(0.0) + (film.start + seconds) * run.speed())?;

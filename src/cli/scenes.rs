@@ -2,11 +2,10 @@
 
 use super::Console;
 use super::report::value_json;
-use crate::director::{Request, Source};
+use crate::director::Request;
 use crate::error::Result;
 use crate::params::Effect;
 use crate::scenes::{self, SCENES};
-use crate::text;
 use serde_json::json;
 
 pub(super) fn run(name: Option<&str>, console: &Console) -> Result<()> {
@@ -15,17 +14,17 @@ pub(super) fn run(name: Option<&str>, console: &Console) -> Result<()> {
         let text = SCENES.map(|scene| format!("{:21}{}\n", scene.name, scene.summary)).concat();
         return console.result(&json!({ "scenes": list }), &text);
     };
-    let scene = scenes::find(name).ok_or_else(|| text::unknown("scene", name, &scenes::names()))?;
-    let source = Source::open(Request::new(name, &[]))?;
-    let mut text = format!("{name}: {}\n", scene.summary);
+    let source = super::open(Request::new(name, &[]), None, console)?;
+    let summary = scenes::find(name).map_or("your own source", |scene| scene.summary);
+    let mut text = format!("{name}: {summary}\n");
     let mut parameters = Vec::new();
     let mut declared: Vec<_> = source.defaults.iter().collect();
     declared.sort_by_key(|(spec, _)| spec.effect == Effect::View);
     for (spec, default) in declared {
-        let (range, unit) = (spec.range(), scene.units.describe(spec.unit));
+        let (range, unit) = (spec.range(), source.units().describe(spec.unit));
         let in_unit = if unit.is_empty() { String::new() } else { format!(", in {unit}") };
         text += &format!("\n{} = {default}    ({range}{in_unit})\n    {}\n", spec.key, spec.help);
         parameters.push(json!({ "key": spec.key, "default": value_json(default), "range": range, "unit": unit, "help": spec.help }));
     }
-    console.result(&json!({ "name": name, "summary": scene.summary, "parameters": parameters }), &text)
+    console.result(&json!({ "name": name, "summary": summary, "parameters": parameters }), &text)
 }

@@ -5,6 +5,7 @@ mod compare;
 mod device;
 mod origin;
 mod player;
+mod request;
 mod run;
 mod saved_run;
 mod scene_file;
@@ -15,9 +16,10 @@ mod take;
 mod tests;
 
 pub(crate) use player::Player;
+pub(crate) use request::Request;
 pub(crate) use run::{MOST_STEPS, Reading, Run, SideOf};
 pub(crate) use scene_file::{Assignment, Entry, Home, SceneFile, Video};
-pub(crate) use source::{Opening, Request, Source};
+pub(crate) use source::{Opening, Source};
 pub(crate) use take::TakeWriter;
 
 use crate::board::Board;

@@ -1,9 +1,9 @@
 //! What a scene file plans, checked against its source: changes in simulation time, and cues and a
 //! camera in video seconds.
 
-use super::device;
 use super::scene_file::{Assignment, Entry, FORK, KEEP, RESTART, STEP, SceneFile};
-use super::source::{self, Opening, Request, Source, common};
+use super::source::{self, Opening, Source, common};
+use super::{Request, device};
 use crate::camera::Camera;
 use crate::change::{Change, Cue, Directive, Side};
 use crate::error::{Error, Result};

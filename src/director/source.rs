@@ -2,50 +2,21 @@
 
 use super::origin::Origin;
 use super::saved_run::SavedRun;
-use super::scene_file::{Assignment, Entry, Made, SceneFile, Video};
+use super::scene_file::{Entry, Made, SceneFile, Video};
 use super::script::{self, Planned, Script};
-use super::{SPEED, compare};
+use super::{Request, SPEED, compare};
 use crate::bodies::Bodies;
 use crate::error::{Error, Result};
 use crate::formats::series::Series;
 use crate::formats::{Loaded, recipe, saved};
 use crate::models::keys::COUNT;
 use crate::models::{Model, Purpose};
-use crate::params::{COMPARE, Effect, FILE, Settings, Value};
-use crate::scenes::data::{DataScene, READING_PARAMS};
+use crate::params::{COMPARE, Effect, Settings, Value};
+use crate::scenes::data::DataScene;
 use crate::state::State;
 use crate::units::Units;
 use crate::{camera, files, look};
 use std::path::{Path, PathBuf};
-
-/// A source as the user names it.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Request {
-    /// A scene's name or a path.
-    pub(crate) name: PathBuf,
-    pub(crate) set: Vec<Assignment>,
-}
-
-impl Request {
-    pub(crate) fn new(name: impl Into<PathBuf>, set: &[(&str, &str)]) -> Self {
-        let set = set.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
-        Self { name: name.into(), set }
-    }
-
-    /// The same source with no settings but those that say how to read it.
-    pub(crate) fn with_defaults(&self) -> Self {
-        let reads =
-            |(key, _): &&Assignment| READING_PARAMS.iter().chain([&FILE.spec]).any(|spec| spec.key == key);
-        Self { name: self.name.clone(), set: self.set.iter().filter(reads).cloned().collect() }
-    }
-
-    /// The same file, read another way. Other settings would not suit the new numbers.
-    pub(crate) fn reading_with(&self, key: &str, value: &Value) -> Self {
-        let mut request = self.with_defaults();
-        request.set.push((key.to_owned(), value.to_string()));
-        request
-    }
-}
 
 /// How to go about opening a source.
 #[derive(Clone, Copy)]

@@ -84,7 +84,7 @@ impl Column {
 
     /// Recognizes a header such as `X`, `pos_x`, `x (kpc)`, `VelocityX` or `mass_kg`. The second
     /// value counts its ornaments, so that the plainest name can win.
-    pub(super) fn from_heading(heading: &str) -> Option<(Self, usize)> {
+    fn from_heading(heading: &str) -> Option<(Self, usize)> {
         let words = words(heading);
         let has = |among: &[&str]| words.iter().any(|word| among.contains(&word.as_str()));
         let axis = |word: &str| ["x", "y", "z"].iter().position(|axis| *axis == word);

@@ -9,6 +9,9 @@ const DOMINANT_SHARE: f64 = 0.05;
 const CROWD: usize = 100;
 /// So many stars give the first guess at the middle.
 const GUESSED_FROM: usize = 1024;
+/// So many of them are tried as the middle of a clump, which is as large as holds this share of them.
+const CANDIDATES: usize = 32;
+const CLUMP_SHARE: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
@@ -47,6 +50,14 @@ impl Part {
             _ => Self::Disk,
         }
     }
+}
+
+/// The densest place and its size, if the median lies far outside that, as it does between two galaxies.
+fn clump(stars: &[Body], median: DVec3) -> Option<(DVec3, f64)> {
+    let size = |place: DVec3| bodies::distances(stars, place).at(CLUMP_SHARE);
+    let sized = stars.iter().take(CANDIDATES).map(|star| (star.position, size(star.position)));
+    let densest = sized.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (stars.len() >= CROWD && densest.1 > 0.0 && densest.1 < 0.6 * size(median)).then_some(densest)
 }
 
 impl Census {
@@ -92,8 +103,11 @@ impl Census {
     fn align(&mut self) {
         let stars: Vec<Body> = self.stars().copied().collect();
         let few = &stars[..stars.len().min(GUESSED_FROM)];
-        let guess = bodies::median(few, |body| body.position);
-        let reach = bodies::distances(few, guess).at(0.5).max(1e-150);
+        let median = bodies::median(few, |body| body.position);
+        let (guess, reach, rounds) = match clump(few, median) {
+            Some((place, reach)) => (place, reach, 12),
+            None => (median, bodies::distances(few, median).at(0.5).max(1e-150), 4),
+        };
         let mean = |center: DVec3, of: &dyn Fn(&Body) -> DVec3| {
             let (sum, total) = stars.iter().fold((DVec3::ZERO, f64::MIN_POSITIVE), |(sum, total), star| {
                 let weight = star.mass * (1.0 + ((star.position - center) / reach).length_squared()).powi(-2);
@@ -101,7 +115,8 @@ impl Census {
             });
             sum / total
         };
-        let center = (0..4).fold(guess, |center, _| center + mean(center, &|star| star.position - center));
+        let center =
+            (0..rounds).fold(guess, |center, _| center + mean(center, &|star| star.position - center));
         let velocity = mean(center, &|star| star.velocity);
         let spin = mean(center, &|star| (star.position - center).cross(star.velocity - velocity));
         let turn = DQuat::from_rotation_arc(spin.normalize_or(DVec3::Z), DVec3::Z);

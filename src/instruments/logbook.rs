@@ -55,6 +55,16 @@ impl Logbook {
         open != self.open || (open.contains(&true) && is_old())
     }
 
+    pub(crate) fn last_time(&self) -> Option<f64> {
+        self.rows.last().map(|row| row.time)
+    }
+
+    /// Keeps the curves from being drawn across a time that was not read.
+    pub(crate) fn leave_gap(&mut self, time: f64) {
+        let gap = Row { time, radii: [f64::NAN; 3], bar_and_arms: [f64::NAN; 2], drifts: [f64::NAN; 4] };
+        Arc::make_mut(&mut self.rows).push(gap);
+    }
+
     pub(crate) fn note(
         &mut self,
         settings: &Settings,

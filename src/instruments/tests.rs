@@ -123,3 +123,14 @@ fn a_belt_around_a_sun_follows_kepler() {
     }
     assert!((shape::lagrangian_radii(&census)[1] - 3.0).abs() < 0.15);
 }
+
+#[test]
+fn of_two_galaxies_in_a_file_the_middle_is_that_of_one() {
+    let census = census(2.0, |index, random| {
+        let side = if index % 2 == 0 { 40.0 } else { -40.0 };
+        (plummer(index / 2, 2.0, random) + DVec3::splat(side), DVec3::ZERO, Part::Disk)
+    });
+    // A tenth of both is a fifth of one.
+    let found = shape::lagrangian_radii(&census)[0];
+    assert!((found * (0.2f64.powf(-2.0 / 3.0) - 1.0).sqrt() / 2.0 - 1.0).abs() < 0.02, "{found}");
+}

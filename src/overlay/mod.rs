@@ -25,7 +25,7 @@ use glam::{DVec2, DVec3};
 /// It is laid out as for a picture whose shorter side has this many points.
 pub(crate) const LAYOUT_POINTS: f32 = 720.0;
 /// And for one with this many in presentation mode, which makes all text larger.
-pub(crate) const PRESENTATION_POINTS: f32 = 540.0;
+const PRESENTATION_POINTS: f32 = 540.0;
 const LABEL_FONT: FontId = FontId::proportional(14.0);
 const INK: Color32 = Color32::from_rgb(222, 226, 235);
 const MARGIN: f32 = 24.0;

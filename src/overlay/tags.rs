@@ -41,7 +41,8 @@ pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter, area: Rect) {
         let covers_none = |room: &Rect| {
             seen.iter().all(|&(_, other, reach)| other == at || room.distance_to_pos(other) > reach)
         };
-        if let Some(room) = free().find(covers_none).or_else(|| free().next()) {
+        let whole = || free().filter(|room| area.contains_rect(*room));
+        if let Some(room) = whole().find(covers_none).or_else(|| whole().chain(free()).next()) {
             // With a dark rim all around, since it may lie on a line or a glow.
             for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
                 painter.galley(room.min + vec2(x, y), galley.clone(), Color32::from_black_alpha(170));

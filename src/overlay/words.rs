@@ -33,7 +33,8 @@ impl Words {
                 });
             }
         }
-        Self { caption: settings.get(&CAPTION), caption_opacity: 1.0, readout }
+        // The font has only the second of the two signs for the Sun.
+        Self { caption: settings.get(&CAPTION).replace('☉', "⊙"), caption_opacity: 1.0, readout }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -66,7 +67,9 @@ impl Words {
             LayoutJob::simple(self.caption.clone(), font, Color32::PLACEHOLDER, 0.84 * area.width());
         (job.halign, job.wrap.max_rows) = (Align::Center, MOST_CAPTION_ROWS);
         let galley = painter.layout_job(job);
-        let top = area.center_bottom() - vec2(0.0, 0.09 * area.height() + galley.size().y);
+        // Phones put their own text over the foot of an upright video.
+        let clearance = if area.aspect_ratio() < 0.7 { 0.2 } else { 0.09 };
+        let top = area.center_bottom() - vec2(0.0, clearance * area.height() + galley.size().y);
         let backing = galley.rect.translate(top.to_vec2()).expand2(scale * vec2(16.0, 7.0));
         painter.rect_filled(
             backing,

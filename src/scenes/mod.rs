@@ -16,6 +16,7 @@ mod disk;
 mod figure_eight;
 mod galaxy;
 mod guests;
+mod kepler;
 mod labs;
 mod lagrange;
 mod orbit;
@@ -39,7 +40,7 @@ use crate::random::Random;
 use crate::touch;
 use crate::units::Units;
 
-pub(crate) const SCENES: [&Scene; 20] = [
+pub(crate) const SCENES: [&Scene; 21] = [
     &galaxy::SCENE,
     &disk::SCENE,
     &collision::SCENE,
@@ -47,6 +48,7 @@ pub(crate) const SCENES: [&Scene; 20] = [
     &collapse::SCENE,
     &plummer::SCENE,
     &classic::SCENE,
+    &kepler::SCENE,
     &three_body::SCENE,
     &figure_eight::SCENE,
     &pythagorean::SCENE,

@@ -37,7 +37,7 @@ impl Ellipse {
     }
 }
 
-pub(super) fn circular_speed(radius: f64, softening: f64) -> f64 {
+fn circular_speed(radius: f64, softening: f64) -> f64 {
     radius / (radius * radius + softening * softening).powf(0.75)
 }
 

@@ -77,6 +77,7 @@ fn every_listed_scene_has_parameters_and_runs() {
         assert_eq!(parameters.len(), settings.as_object().unwrap().len());
         assert!(parameters.iter().all(|parameter| parameter["help"].as_str().unwrap().ends_with('.')));
     }
+    assert!(Folder::with(&[PAIR]).json("scenes pair.csv").to_string().contains("look.style"));
     assert_eq!(folder.json("doctor --threads 3")["threads"], 3);
 }
 
@@ -93,6 +94,8 @@ fn bad_calls_exit_2_with_the_cause_and_the_cure() {
         ("info --set count", "KEY=VALUE"),
         ("info bad.csv", "bad.csv: line 3"),
         ("info .", "holds no numbered snapshots"),
+        ("info pair.csv bad.csv", "put the pattern in quotes"),
+        ("pair.csv bad.csv", "put the pattern in quotes"),
         ("run", "--steps"),
         ("run --until -1", "0 or more"),
         ("run --until 1e30", "over 1e12 steps"),

@@ -15,8 +15,9 @@ const FEWER: &str = "count=2000";
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let paths = docs.chain([Path::new(ROOT).join("README.md")]);
-    paths.map(|path| (fs::read_to_string(&path).unwrap(), path)).map(|(text, path)| (path, text)).collect()
+    let mut paths = Vec::from_iter(docs.chain([Path::new(ROOT).join("README.md")]));
+    paths.sort();
+    paths.into_iter().map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
 fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {

@@ -91,6 +91,61 @@ fn files_of_released_formats_still_open() {
     assert!((x[0] - 1.0 / 3.0).abs() < 1e-6 && (x[1] - 3.0).abs() < 1e-6, "{x:?}");
 }
 
+/// Each folder has what the window wrote of one model: its scene, a take, and the run as that take left it.
+#[test]
+fn each_model_s_scene_file_take_and_saved_run_open_whole() {
+    let (folder, stored) =
+        (Folder::with(&[]), std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored"));
+    let call = |line: &str, path: &std::path::Path| -> serde_json::Value {
+        let output = crate::masscloud(&folder.path(""))
+            .args(line.split(' '))
+            .arg(path)
+            .arg("--json")
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}: {}", path.display(), String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice(&output.stdout).unwrap()
+    };
+    for model in ["cloud", "few", "throw", "bezier", "pendulum", "spheres", "movie"] {
+        let [scene, take, run] =
+            ["scene.toml", "take.toml", "run.masscloud"].map(|name| stored.join(model).join(name));
+        let in_force = &call("info", &scene)["settings"];
+        let text = fs::read_to_string(&scene).unwrap();
+        let lines = text.split_once("[set]").unwrap().1.lines().take_while(|line| !line.starts_with('['));
+        let set = Vec::from_iter(
+            lines.filter_map(|line| line.split_once(" = ")).filter(|(_, value)| *value != "\"auto\""),
+        );
+        assert!(set.len() > 20, "{model}");
+        for (key, value) in set {
+            let (now, then) = (&in_force[key], serde_json::from_str::<serde_json::Value>(value).unwrap());
+            assert!(
+                *now == then || now.as_f64().is_some_and(|now| then.as_f64() == Some(now)),
+                "{key} of {model}"
+            );
+        }
+
+        let end = call("run --out take.csv", &take);
+        call("render --at 0.1 --size 64x36 --out a.png", &take);
+        // A series is no run to save.
+        if model != "movie" {
+            let saved = call("run --steps 0 --out saved.csv", &run);
+            let [replayed, kept] =
+                ["take.csv", "saved.csv"].map(|name| String::from_utf8(folder.read(name)).unwrap());
+            let numbers = |text: &str| {
+                Vec::from_iter(text.split([',', '\n']).filter_map(|field| field.parse::<f64>().ok()))
+            };
+            // Another processor rounds differently.
+            let is_near = |(a, b): (f64, f64)| (a - b).abs() < 1e-3 * (1.0 + b.abs());
+            assert!(
+                end["count"] == saved["count"]
+                    && numbers(&replayed).into_iter().zip(numbers(&kept)).all(is_near),
+                "{model}"
+            );
+            assert!(end["time"].as_f64() > Some(0.0) && call("run --steps 2", &run)["steps"] == 2);
+        }
+    }
+}
+
 #[test]
 fn the_showreel_plays_to_its_end() {
     let folder = Folder::with(&[("reel.toml", include_str!("../../assets/showreel.toml"))]);

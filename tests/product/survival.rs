@@ -9,9 +9,6 @@ use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
-/// The Restore button of an offer with a recording in it.
-const RESTORE: &str = "mousemove 900 118 sleep 0.5 mousedown 1 sleep 0.3 mouseup 1";
-
 fn wait_for_stars(desktop: &Desktop) {
     wait_for("the galaxy", || (desktop.sky().lit() > 0.2).then_some(()));
 }
@@ -70,7 +67,9 @@ fn a_kill_while_it_saves_and_records_spares_the_older_files_and_the_next_launch_
     let (program, _) = desktop.launch("vulkan");
     wait_for_stars(&desktop);
     let left = bookmarks(&desktop);
-    wait_for("Restore", || (desktop.xdotool(RESTORE), (!left[0].exists()).then_some(())).1);
+    // Restore is the last control but one.
+    desktop.xdotool("key shift+Tab sleep 1 key shift+Tab sleep 1 key Return");
+    wait_for("Restore", || (!left[0].exists()).then_some(()));
     desktop.settled("the restored galaxy, at rest", |sky| sky.lit() > 0.1);
     desktop.xdotool("key p");
     let restored = report(&wait_for("a picture", || desktop.newest("Pictures", "png")));

@@ -117,7 +117,10 @@ impl Interface {
         let (viewport, radius) = (turn.reply.view.viewport, frame.radius / frame.home_radius);
         let name = || recorder::plain_name(&status.source.request.name);
         match action {
-            Action::PlayPause => turn.cue(Cue::Pause(!status.paused)),
+            Action::PlayPause => {
+                self.echo(if status.paused { "Playing" } else { "Paused" }.to_owned(), turn);
+                turn.cue(Cue::Pause(!status.paused));
+            }
             Action::Step => turn.cue(Cue::Step),
             Action::Restart => turn.cue(Cue::Restart),
             Action::Rewind(seconds) => {
@@ -129,7 +132,9 @@ impl Interface {
                 let now = status.settings.value(key).and_then(Value::as_number);
                 let spec = status.settings.spec(key).ok().filter(|spec| spec.group != Group::Unlisted);
                 if let (Some(spec), Some(now)) = (spec, now) {
-                    self.carry_out(Intent::Set(key, spec.nearest(now * factor, 6)), turn);
+                    let value = spec.nearest(now * factor, 6);
+                    self.echo(format!("{} = {value}", spec.label), turn);
+                    self.carry_out(Intent::Set(key, value), turn);
                 }
             }
             Action::Undo | Action::Redo => self.step_history(action == Action::Redo, turn),
@@ -157,7 +162,7 @@ impl Interface {
             }
             Action::Record | Action::RecordFlight => {
                 let mut options = Options::of(&self.preferences);
-                if action == Action::RecordFlight || self.keyframes.flying {
+                if action == Action::RecordFlight || self.keyframes.to_record().is_some() {
                     self.keyframes.take_off();
                     options.seconds = self.keyframes.route().map(Flight::seconds).or(options.seconds);
                 }
@@ -228,10 +233,17 @@ impl Interface {
         self.panel_shown |= action == Action::Timeline;
     }
 
+    /// Only in a presentation, so that a hidden panel otherwise leaves nothing but the picture.
+    fn echo(&mut self, words: String, turn: &Turn<'_>) {
+        self.echo = self.presenting.then(|| (words, turn.context.input(|input| input.time)));
+    }
+
     fn edit_flight(&mut self, edit: Edit, radius: f64, turn: &mut Turn<'_>) {
         let before = self.keyframes.flight.clone();
         let radius = if radius.is_normal() { radius } else { 1.0 };
-        if let Some(camera) = self.keyframes.edit(edit, turn.rig.goal(), radius) {
+        if let Some(camera) =
+            self.keyframes.edit(edit, turn.rig.goal(), radius, Options::of(&self.preferences).seconds)
+        {
             turn.rig.aim(camera);
         }
         if self.keyframes.flight != before {

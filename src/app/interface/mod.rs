@@ -2,16 +2,16 @@
 //! and answers with commands and a view. It needs no window, so tests drive it directly.
 
 mod framing;
+mod input;
 mod intents;
+mod layout;
 mod surroundings;
 
-use super::actions::Action;
 use super::dialog::FileDialog;
 use super::grip::Grip;
 use super::keyframes::Keyframes;
 use super::notice::{Notice, Saved};
-use super::panel::{self, Hover, Intent, Opening, Panel, accuracy, theme};
-use super::pointer::{over_scene, side_under, steer};
+use super::panel::{self, Opening, Panel, accuracy, theme};
 use super::preferences::{self, Preferences};
 use super::recorder::{Options, Rolling};
 use super::rig::Rig;
@@ -21,20 +21,19 @@ use super::worker::{Command, Status};
 use crate::camera::{Camera, ORBIT, View};
 use crate::change::{Cue, Side};
 use crate::flight::Flight;
+use crate::formats::saved;
 use crate::frame::Frame;
-use crate::lens::Lens;
 use crate::look::{self, Look};
-use crate::overlay::{self, Overlay, Words};
+use crate::overlay::{Overlay, Words};
 use crate::params::Value;
+use crate::{files, scenes};
 use egui::{Context, Ui};
-use framing::Framing;
 use glam::DVec2;
 use intents::Turn;
+use layout::Layout;
 
 /// A longer gap between frames means that the window was idle.
 const LONGEST_FRAME: f64 = 0.5;
-/// The room that the interface needs, in points.
-const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(760.0, 560.0);
 const HINT_USED: &str = "hint_used";
 
 /// What there is to show.
@@ -106,6 +105,8 @@ pub(super) struct Interface {
     fallback: Option<String>,
     /// With the time when it was last new or under the pointer.
     saved: Option<(Saved, f64)>,
+    /// What a key did with the panel hidden, and when.
+    echo: Option<(String, f64)>,
     last_time: f64,
     /// Whether the last frame asked for this one at once.
     animating: bool,
@@ -126,12 +127,17 @@ impl Interface {
             Notice::Problem(message) => self.problem = Some(message),
             Notice::Fallback(message) => self.fallback = Some(message),
             Notice::Curable(request, error) => self.opening.offer(request, &error),
-            Notice::Saved(saved) => self.saved = Some((saved.weighed(), f64::NAN)),
+            Notice::Saved(saved) => {
+                if ["toml", saved::EXTENSION].contains(&files::extension(&saved.path).as_str()) {
+                    self.preferences.note_recent(&saved.path);
+                }
+                self.saved = Some((saved.weighed(), f64::NAN));
+            }
         }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, situation: &Situation<'_>) -> Reply {
-        let &Situation { status, frame, canvas_size, recording, .. } = situation;
+        let &Situation { status, frame, recording, .. } = situation;
         let context = ui.ctx().clone();
         let (mut intents, mut commands) = (Vec::new(), Vec::new());
         let mut rig = match self.rig.take() {
@@ -144,70 +150,14 @@ impl Interface {
         self.problem = self.fallback.take_if(|_| !status.loading).or(self.problem.take());
         let seconds = self.tick(&context, situation);
 
-        let screen = context.content_rect();
-        let (look, accuracy_shown) = (&Look::of(&status.settings), self.accuracy_shown && status.has_gravity);
-        scale_to_fit(&context, if accuracy_shown { accuracy::WIDTH } else { 0.0 }, self.presenting);
-        let openness = context.animate_bool_with_time(egui::Id::unique("panel"), self.panel_shown, 0.2);
-        // In a narrow window the panel covers the scene instead of pushing it aside.
-        let stage = screen.with_min_x(if screen.width() > 2.0 * panel::WIDTH {
-            panel::WIDTH * openness
-        } else {
-            0.0
-        });
-        let plotted = context.animate_bool_with_time(egui::Id::unique("accuracy"), accuracy_shown, 0.2);
-        let has_room = stage.width() > 1.5 * accuracy::WIDTH;
-        let stage = stage.with_max_x(stage.right() - if has_room { accuracy::WIDTH * plotted } else { 0.0 });
-        let free = stage.with_max_y(stage.bottom() - self.foot_height * openness);
-        let framing = Framing::new(&context, stage, free, self.video_size(recording));
-        let px_per_point = f64::from(canvas_size[0]) / f64::from(screen.width().max(1.0));
-        let beside_board = overlay::beside_board(frame, look, framing.picture, framing.preview(look));
-        // A side that is below the other has no room to spare for the timeline.
-        let beside_board = if frame.twin.is_some() { beside_board.intersect(free) } else { beside_board };
-        let viewport = overlay::viewport(frame, canvas_size, [beside_board, framing.picture], px_per_point);
+        let layout = self.lay_out(&context, situation);
+        let Layout { stage, free, viewport, openness, plotted, ref framing, .. } = layout;
 
         let goal = rig.goal();
-        if !self.dialog.is_open() {
-            self.hand.fly(&context, &mut rig, seconds);
-            let is_put_down = |_: &_| context.input(|input| input.key_pressed(egui::Key::Escape));
-            intents.extend(self.hand.tool.filter(is_put_down).map(|tool| Intent::Action(Action::Tool(tool))));
-            intents.extend(Action::pressed(&context).into_iter().map(Intent::Action));
-        }
-        let (scene, was_holding) = (over_scene(ui), self.grip.is_holding());
-        let side = side_under(&context, viewport, px_per_point);
-        let own = frame.twin.as_deref().filter(|_| side == Side::B).unwrap_or(frame);
-        let (view, before) = (rig.camera().view(viewport.of_side(side)), intents.len());
-        let lens = Lens::new(own, &view, look);
-        self.pointed_at = Some(side);
-        if self.hand.tool.is_some() {
-            self.hand.work(&scene, (own, &lens), (status, &mut rig), px_per_point, &mut intents);
-        } else {
-            self.grip.work(&scene, (&own.figure, &lens), status, px_per_point, &mut intents);
-        }
-        let is_handled = intents[before..].iter().any(|intent| !matches!(intent, Intent::Touch(..)));
-        if status.is_forked && is_handled && status.target.is_some_and(|target| target != side) {
-            intents.insert(before, Intent::Target(Some(side)));
-        }
-        if !self.dialog.is_open() && recording.is_none() {
-            Hover { status, frame: own, lens, px_per_point }.show(&scene);
-        }
-        self.has_gripped |=
-            self.grip.is_holding() || intents.iter().any(|intent| matches!(intent, Intent::Change(_)));
-        if !was_holding
-            && !self.grip.is_holding()
-            && steer(
-                &scene,
-                &mut rig,
-                viewport.of_side(side),
-                px_per_point,
-                [frame.lighting.flat, self.hand.tool.is_some()],
-            )
-        {
-            self.preferences.set_flag(HINT_USED, true);
-        }
-        self.keyframes.flying &= !context.input(|input| input.key_pressed(egui::Key::Escape));
+        self.take_input(ui, situation, &layout, (&mut rig, seconds), &mut intents);
         self.panel.show(
             &context,
-            (status, recording, self.keyframes.flying, self.hand.tool),
+            (status, recording, &self.keyframes, self.hand.tool),
             &mut self.preferences,
             openness,
             &mut intents,
@@ -218,7 +168,7 @@ impl Interface {
         self.surroundings(
             &context,
             situation,
-            [stage, stage.with_max_x(beside_board.right())],
+            [stage, stage.with_max_x(layout.beside_board.right())],
             rig.camera(),
             &mut intents,
         );
@@ -236,7 +186,8 @@ impl Interface {
             self.undo.end_drag();
         }
         if rig.goal() != goal {
-            (self.own_camera, self.keyframes.flying) = (true, false);
+            self.own_camera = true;
+            self.keyframes.get_off();
         }
         // A flight that is being recorded starts with the first frame.
         let seconds = if matches!(reply.wish, Some(Wish::Record(_))) { 0.0 } else { seconds };
@@ -246,7 +197,7 @@ impl Interface {
         self.rig = Some((status.opening, rig));
 
         if situation.monitor.is_none() {
-            let units = status.source.units();
+            let (units, look) = (status.source.units(), &Look::of(&status.settings));
             let mut words = Words::of(&status.settings, status.time, units);
             words.caption_opacity = status.playback.as_ref().map_or(1.0, |playback| playback.caption_opacity);
             let area = if framing.has_guide() {
@@ -267,6 +218,9 @@ impl Interface {
         );
 
         panel::focus::ring(&context);
+        context.accesskit_node_builder(egui::accesskit_root_id(), |window| {
+            window.set_label(status.source.title())
+        });
 
         self.animating = gliding || !status.paused || recording.is_some();
         // A recording's frames come when the worker has them.
@@ -276,14 +230,6 @@ impl Interface {
             context.request_repaint_after(2 * preferences::SETTLING_TIME);
         }
         reply
-    }
-
-    /// The size of the video whose frame should be shown.
-    fn video_size(&self, recording: Option<Rolling>) -> Option<[u32; 2]> {
-        match recording {
-            Some(rolling) => Some(rolling.size).filter(|_| !rolling.options.with_panel),
-            None => Options::of(&self.preferences).size.filter(|_| self.panel.has_offered_recording()),
-        }
     }
 
     /// The panel makes way as a presentation starts, and comes back at its end.
@@ -318,6 +264,9 @@ impl Interface {
         }
         (self.problem, self.own_camera, self.undo) = (None, false, Undo::default());
         let source = status.playback.as_ref().map_or(&status.source, |playback| &playback.take);
+        if source.request.name.to_str().and_then(scenes::find).is_none() {
+            self.preferences.note_recent(&source.request.name);
+        }
         self.keyframes = Keyframes::with(source.script.keyframes().cloned());
         if !source.script.is_take() && !source.is_saved_run() {
             self.keyframes.take_off();
@@ -347,16 +296,5 @@ impl Interface {
             Some(_) => 0.0,
             None => seconds,
         }
-    }
-}
-
-/// Scales the interface down in a window that is too small for it and `more_width`. In a
-/// presentation, scales it up as far as it fits.
-fn scale_to_fit(context: &Context, more_width: f32, presenting: bool) {
-    let room = context.content_rect().size() * context.zoom_factor()
-        / (SMALLEST_LAYOUT + egui::vec2(more_width, 0.0));
-    let zoom = room.min_elem().clamp(0.6, if presenting { 8.0 } else { 1.0 });
-    if (zoom - context.zoom_factor()).abs() > 0.01 {
-        context.set_zoom_factor(zoom);
     }
 }

@@ -10,6 +10,7 @@ use egui::{Context, Rect};
 
 const ROOM_FOR_MESSAGES: f32 = 400.0;
 const BELOW_CAPTIONS: f32 = 56.0;
+const ECHO_SECONDS: f64 = 1.5;
 
 impl Interface {
     /// `scene` is what a lab's board leaves of the stage.
@@ -26,7 +27,7 @@ impl Interface {
         let place = if !frame.board.is_empty() && scene.width() > ROOM_FOR_MESSAGES { scene } else { stage };
         let mut signs = Signs::new(context, place);
         if let Some(rolling) = recording.filter(|rolling| !rolling.options.with_panel) {
-            signs.recording(&rolling, intents);
+            signs.recording(&rolling, status.paused, intents);
         }
         if let Some(playback) = status.playback.as_ref().filter(|_| self.panel_shown) {
             signs.playback(playback, intents);
@@ -72,13 +73,24 @@ impl Interface {
                 own => (own, !self.has_gripped),
             };
 
-            panel::hint(context, place, advice, quiet && is_due && !lost && !status.is_forked);
+            panel::hint(
+                context,
+                scene,
+                advice,
+                quiet && is_due && !lost && !status.is_forked && !self.presenting,
+            );
             // The sides' captions are where hints go.
-            let place = if status.is_forked { place.with_min_y(place.top() + BELOW_CAPTIONS) } else { place };
+            let place = scene.with_min_y(scene.top() + if status.is_forked { BELOW_CAPTIONS } else { 0.0 });
             panel::hint(context, place, "Press F to fit the bodies in view", quiet && lost);
         }
+        let now = context.input(|input| input.time);
+        self.echo.take_if(|(_, since)| self.panel_shown || now - *since > ECHO_SECONDS);
+        if let Some((words, _)) = &self.echo {
+            panel::echo(context, scene, words);
+            context.request_repaint_after_secs(ECHO_SECONDS as f32);
+        }
         self.opening.show(context, place, status, intents);
-        panel::notice(context, place, &mut self.problem);
+        panel::notice(context, place.with_min_y(place.top() + signs.height()), &mut self.problem);
         panel::shortcut_sheet(context, &mut self.shortcuts_shown);
         panel::gallery(context, &mut self.gallery_shown, intents);
         let dropped = context.input(|input| {

@@ -9,6 +9,7 @@ use crate::params::{Effect, Group, Kind, Slider, Spec, Value};
 use crate::{look, text};
 use egui::{Align, Id, Layout, RichText, Ui, vec2};
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 /// A slider snaps to its center, and to the default, within this share of its length.
 const SNAP: f64 = 0.012;
@@ -19,6 +20,8 @@ const MOST_IN_ROWS: usize = 7;
 pub(super) struct Controls<'a> {
     pub(super) status: &'a Status,
     pub(super) tool: Option<Tool>,
+    /// The user's own sources, newest first.
+    pub(super) recent: &'a [PathBuf],
     /// The value at the center of each [`Slider::Around`].
     pub(super) centers: &'a mut HashMap<&'static str, f64>,
     pub(super) intents: &'a mut Vec<Intent>,
@@ -137,6 +140,14 @@ impl Controls<'_> {
         widgets::name(&field, spec.label);
         if field.changed() {
             self.intents.push(Intent::Set(spec.key, Value::Text(typed.trim().to_owned())));
+        }
+        let lacks = |letter: char| {
+            letter != '☉' && !ui.fonts_mut(|fonts| fonts.has_glyph(&egui::FontId::default(), letter))
+        };
+        if typed.chars().any(lacks) {
+            ui.label(
+                theme::faint("The font lacks some of these letters, and shows boxes.").color(theme::WARM),
+            );
         }
         ui.data_mut(|data| data.insert_temp(id, typed));
     }

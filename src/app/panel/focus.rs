@@ -4,8 +4,14 @@ use super::theme;
 use egui::{Context, Key, Response, Stroke, StrokeKind, Ui, vec2};
 
 /// How far a key scrolls a page that has no controls, in points.
-const SCROLLING_KEYS: [(Key, f32); 4] =
-    [(Key::ArrowUp, 60.0), (Key::ArrowDown, -60.0), (Key::PageUp, 400.0), (Key::PageDown, -400.0)];
+const SCROLLING_KEYS: [(Key, f32); 6] = [
+    (Key::ArrowUp, 60.0),
+    (Key::ArrowDown, -60.0),
+    (Key::PageUp, 400.0),
+    (Key::PageDown, -400.0),
+    (Key::Home, 1e4),
+    (Key::End, -1e4),
+];
 
 fn focused(context: &Context) -> Option<Response> {
     context.read_response(context.memory(|memory| memory.focused())?)
@@ -21,12 +27,14 @@ pub(in crate::app) fn ring(context: &Context) {
 
 /// Call it at the end of what scrolls.
 pub(super) fn scroll_into_view(ui: &Ui) {
-    let is_new_here = |control: &Response| {
-        control.layer_id == ui.layer_id()
-            && ui.min_rect().contains(control.rect.center())
-            && control.gained_focus()
+    let is_here = |control: &Response| {
+        control.layer_id == ui.layer_id() && ui.min_rect().contains(control.rect.center())
     };
-    if let Some(control) = focused(ui.ctx()).filter(is_new_here) {
+    let control = focused(ui.ctx()).filter(is_here);
+    // egui does not tell of a focus that an arrow key has moved.
+    let (id, now) = (ui.scope_id().with("focus"), control.as_ref().map(|control| control.id));
+    let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), now));
+    if let Some(control) = control.filter(|_| before != now) {
         ui.scroll_to_rect(control.rect.expand2(vec2(0.0, 8.0)), None);
     }
 }

@@ -1,11 +1,11 @@
 //! All scenes as pictures, each with a thing to try.
 
 use super::icons::{Icon, Weight};
-use super::{Intent, theme};
+use super::{Intent, focus, theme};
 use crate::director::Request;
 use crate::pictures;
 use crate::scenes::{SCENES, Scene};
-use egui::{ColorImage, Context, FontId, Id, Rect, Sense, TextureHandle, Ui, WidgetInfo, vec2};
+use egui::{ColorImage, Context, FontId, Id, Key, Rect, Sense, TextureHandle, Ui, WidgetInfo, vec2};
 
 const CARD: egui::Vec2 = vec2(236.0, 238.0);
 const PICTURE_HEIGHT: f32 = 133.0;
@@ -28,8 +28,12 @@ fn picture(context: &Context, scene: &Scene) -> Option<TextureHandle> {
 fn card(ui: &mut Ui, scene: &Scene) -> bool {
     let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, scene.title));
-    if response.gained_focus() {
-        response.scroll_to_me(None);
+    let is_arrow = |key: &Key| ui.input(|input| input.key_pressed(*key));
+    if [Key::ArrowDown, Key::ArrowRight].iter().any(is_arrow)
+        && ui.memory(|memory| memory.focused().is_none())
+    {
+        response.request_focus();
+        ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
     }
     if !ui.is_rect_visible(rect) {
         return response.clicked();
@@ -83,6 +87,7 @@ pub(in crate::app) fn gallery(context: &Context, shown: &mut bool, intents: &mut
                         }
                     });
                 }
+                focus::scroll_into_view(ui);
             },
         );
     });

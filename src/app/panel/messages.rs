@@ -3,12 +3,21 @@
 use super::icons::{Icon, Weight};
 use super::{theme, widgets};
 use crate::app::worker::Status;
+use crate::formats::series::Snapshot;
 use crate::text;
 use egui::{Align2, Area, Color32, Context, FontId, Order, Rect, Stroke, vec2};
 
 /// Below this share of the speed, the status line says so.
 const KEEPING_UP: f64 = 0.9;
+/// In a narrower scene, the parts of a hint get a line each.
+const ROOM_FOR_A_LINE: f32 = 380.0;
 const SECONDS_PER_YEAR: f64 = 365.25 * 86_400.0;
+
+/// The last one that is not after this time.
+fn snapshot_at(all: &[Snapshot], time: f64) -> String {
+    let number = all.partition_point(|snapshot| snapshot.time <= time).max(1);
+    format!("{}, {number} of {}", all[number - 1].path.file_name().unwrap_or_default().display(), all.len())
+}
 
 /// Gives the top of the line, for other things to keep above.
 pub(in crate::app) fn status_line(
@@ -25,6 +34,7 @@ pub(in crate::app) fn status_line(
     if (1..status.count).contains(&drawn) && !parts.is_empty() {
         parts[0] += &format!(" ({} drawn)", text::grouped(text::rounded(drawn as f64, 2) as u64));
     }
+    parts.extend(status.source.series().map(|series| series.with(|all| snapshot_at(all, status.time))));
     let time = text::clock(status.time, if status.paused { 3 } else { 1 });
     let unit = status.source.units().time;
     let years = match status.time / SECONDS_PER_YEAR {
@@ -79,16 +89,25 @@ pub(in crate::app) fn status_line(
 pub(in crate::app) fn hint(context: &Context, stage: Rect, advice: &str, shown: bool) {
     let opacity = context.animate_bool_with_time(egui::Id::unique(advice), shown, 0.5);
     if opacity > 0.0 {
-        let area = Area::new(egui::Id::unique(advice))
-            .pivot(Align2::CENTER_TOP)
-            .fixed_pos(stage.center_top() + vec2(0.0, 20.0));
-        area.interactable(false).order(Order::Background).fade_in(false).show(context, |ui| {
-            ui.set_opacity(opacity);
-            theme::card().inner_margin(vec2(16.0, 8.0)).corner_radius(18).show(ui, |ui| {
-                ui.add(egui::Label::new(advice).extend());
-            });
-        });
+        pill(context, egui::Id::unique(advice), stage, advice, opacity);
     }
+}
+
+/// What a key has just done, while there is no panel to show it.
+pub(in crate::app) fn echo(context: &Context, stage: Rect, words: &str) {
+    pill(context, egui::Id::unique("echo"), stage, words, 1.0);
+}
+
+fn pill(context: &Context, id: egui::Id, stage: Rect, words: &str, opacity: f32) {
+    let area = Area::new(id).pivot(Align2::CENTER_TOP).fixed_pos(stage.center_top() + vec2(0.0, 20.0));
+    area.interactable(false).order(Order::Background).fade_in(false).show(context, |ui| {
+        ui.set_opacity(opacity);
+        theme::card().inner_margin(vec2(16.0, 8.0)).corner_radius(18).show(ui, |ui| {
+            let is_narrow = stage.width() < ROOM_FOR_A_LINE;
+            let words = if is_narrow { words.replace("   ·   ", "\n") } else { words.to_owned() };
+            ui.add(egui::Label::new(words).extend());
+        });
+    });
 }
 
 /// An error, until the user closes it.

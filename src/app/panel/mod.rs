@@ -25,7 +25,7 @@ mod widgets;
 
 pub(super) use gallery::gallery;
 pub(super) use hover::Hover;
-pub(super) use messages::{drop_target, hint, notice, status_line};
+pub(super) use messages::{drop_target, echo, hint, notice, status_line};
 pub(super) use opening::Opening;
 pub(super) use shortcuts::shortcut_sheet;
 pub(super) use signs::Signs;
@@ -33,6 +33,7 @@ pub(super) use timeline::timeline;
 
 use super::actions::Action;
 use super::interface::Wish;
+use super::keyframes::Keyframes;
 use super::preferences::Preferences;
 use super::recorder::{Options, Rolling};
 use super::tools::Tool;
@@ -40,6 +41,7 @@ use super::worker::{Status, Touch};
 use crate::change::{Change, Cue, Side};
 use crate::director::Request;
 use crate::error::Error;
+use crate::flight::Flight;
 use crate::formats::series;
 use crate::look::SELECTED;
 use crate::params::{Group, Value};
@@ -119,7 +121,7 @@ impl Panel {
     pub(super) fn show(
         &mut self,
         context: &egui::Context,
-        (status, recording, flying, tool): (&Status, Option<Rolling>, bool, Option<Tool>),
+        (status, recording, keyframes, tool): (&Status, Option<Rolling>, &Keyframes, Option<Tool>),
         preferences: &mut Preferences,
         openness: f32,
         intents: &mut Vec<Intent>,
@@ -133,10 +135,11 @@ impl Panel {
             self.open_section = Some(Group::Touch);
         }
         self.tool = tool;
-        let summary = Options::summary(preferences);
+        let summary = Options::summary(preferences, keyframes.to_record().map(Flight::seconds));
+        let recent = preferences.recent();
         // They cannot change in the middle of a recording.
         let options = Some(preferences).filter(|_| recording.is_none());
-        let controls = &mut Controls { status, tool, centers: &mut self.centers, intents };
+        let controls = &mut Controls { status, tool, recent: &recent, centers: &mut self.centers, intents };
         if openness == 0.0 {
             if context.input(|input| input.pointer.time_since_last_movement()) < LINGER {
                 Area::new(egui::Id::unique("show panel")).fixed_pos(pos2(MARGIN, MARGIN)).show(
@@ -153,7 +156,7 @@ impl Panel {
             Area::new(egui::Id::unique("panel")).fixed_pos(pos2(MARGIN - WIDTH * (1.0 - openness), MARGIN));
         area.constrain(false).fade_in(false).show(context, |ui| {
             theme::card().inner_margin(vec2(0.0, PADDING)).show(ui, |ui| {
-                padded(ui, |ui| controls.essentials(ui, recording.as_ref(), &summary, flying));
+                padded(ui, |ui| controls.essentials(ui, recording.as_ref(), &summary, keyframes.flying));
                 // Only what is folded away scrolls, so the large sliders never move.
                 let room = context.content_rect().bottom() - ui.cursor().top() - FOOTER_HEIGHT;
                 let height = room.max(60.0);

@@ -5,6 +5,7 @@ use super::icons::Icon;
 use super::{CONTENT_WIDTH, Intent, focus, theme, widgets};
 use crate::app::actions::Action;
 use crate::director::Request;
+use crate::files;
 use crate::scenes::SCENES;
 use egui::{Popup, RichText, ScrollArea, Sense, Ui, vec2};
 use std::f32::consts::FRAC_PI_2;
@@ -41,6 +42,13 @@ impl Controls<'_> {
             ui.separator();
             let height = (ui.ctx().content_rect().height() - MENU_OTHER_HEIGHT).max(60.0);
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                for path in self.recent {
+                    let (name, folder) =
+                        (path.file_name().unwrap_or_default(), files::folder_of(path).display());
+                    if widgets::menu_item(ui, &name.to_string_lossy(), &format!("In {folder}")).clicked() {
+                        self.intents.push(Intent::Open(Request::new(path, &[])));
+                    }
+                }
                 for scene in SCENES {
                     if widgets::menu_item(ui, scene.title, scene.summary).clicked() {
                         self.intents.push(Intent::Open(Request::new(scene.name, &[])));

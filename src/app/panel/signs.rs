@@ -12,7 +12,7 @@ use crate::files;
 use egui::{Align2, Area, Context, Id, Order, Rect, Response, Ui, vec2};
 use std::path::Path;
 
-/// Seconds that the note about a saved file stays.
+/// Seconds that the note about a saved file stays, unless it is a video.
 const NOTE_SECONDS: f64 = 20.0;
 
 pub(in crate::app) struct Signs<'a> {
@@ -31,6 +31,10 @@ impl<'a> Signs<'a> {
         self.taken == 0.0
     }
 
+    pub(in crate::app) fn height(&self) -> f32 {
+        self.taken
+    }
+
     fn put_up(&mut self, name: &str, contents: impl FnOnce(&mut Ui)) -> Response {
         let corner = self.stage.right_top() + vec2(-16.0, 16.0 + self.taken);
         let area = Area::new(Id::unique(name)).pivot(Align2::RIGHT_TOP).fixed_pos(corner);
@@ -42,11 +46,14 @@ impl<'a> Signs<'a> {
     }
 
     /// It is there also while the panel is hidden, and never gets into the video.
-    pub(in crate::app) fn recording(&mut self, rolling: &Rolling, intents: &mut Vec<Intent>) {
+    pub(in crate::app) fn recording(&mut self, rolling: &Rolling, paused: bool, intents: &mut Vec<Intent>) {
         self.put_up("recording", |ui| {
             let (dot, _) = ui.allocate_exact_size(vec2(12.0, 22.0), egui::Sense::hover());
             ui.painter().circle_filled(dot.center(), 5.5, theme::RED);
             ui.add(egui::Label::new(rolling.clock()).extend());
+            if paused {
+                ui.add(egui::Label::new(theme::faint("The scene is paused").color(theme::WARM)).extend());
+            }
             if ui.button("Stop").on_hover_text(Action::Record.tooltip()).clicked() {
                 intents.push(Intent::Action(Action::Record));
             }
@@ -115,10 +122,14 @@ impl<'a> Signs<'a> {
             closed |= Icon::Close.button(ui, "Close the note", vec2(18.0, 18.0), Weight::Bare).clicked();
         });
         let now = context.input(|input| input.time);
-        if since.is_nan() || shown.contains_pointer() {
+        // A video may be finished while the user is away.
+        let stays = saved.render_again.is_some();
+        if since.is_nan() || shown.contains_pointer() || stays {
             *since = now;
         }
-        context.request_repaint_after_secs((NOTE_SECONDS - (now - *since)).max(0.0) as f32);
+        if !stays {
+            context.request_repaint_after_secs((NOTE_SECONDS - (now - *since)).max(0.0) as f32);
+        }
         if closed || now - *since >= NOTE_SECONDS {
             *note = None;
         }
@@ -126,7 +137,8 @@ impl<'a> Signs<'a> {
 }
 
 fn about(ui: &mut Ui, saved: &Saved) {
-    let (name, folder) = (saved.path.file_name().unwrap_or_default(), files::folder_of(&saved.path));
+    let path = std::path::absolute(&saved.path).unwrap_or_else(|_| saved.path.clone());
+    let (name, folder) = (path.file_name().unwrap_or_default(), files::folder_of(&path));
     widgets::announce(&ui.label(format!("Saved {}", name.display())));
     ui.label(theme::faint(format!("{}, in {}", saved.about, folder.display())));
     if saved.render_again.is_some() {

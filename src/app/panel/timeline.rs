@@ -213,7 +213,12 @@ impl Timeline<'_> {
             (true, "Add keyframe", 0.0, flight(Edit::Add)),
             (true, "Turntable", 0.0, flight(Edit::Turntable)),
             (true, "Fly-through", 0.0, flight(Edit::FlyThrough)),
-            (flies, if keyframes.flying { "Land" } else { "Fly" }, 54.0, flight(Edit::FlyOrStop)),
+            (
+                flies,
+                if keyframes.flying { "Stop preview" } else { "Preview" },
+                104.0,
+                flight(Edit::FlyOrStop),
+            ),
             (
                 flies,
                 if self.recording { "Stop recording" } else { "Record flight" },

@@ -93,15 +93,20 @@ impl Options {
         preferences.set_flag(WITH_PANEL, shown);
     }
 
-    /// The choices that are not the usual ones, such as `GIF · 5 s`.
-    pub(in crate::app) fn summary(preferences: &Preferences) -> String {
+    /// The choices that are not the usual ones, such as `GIF · 5 s`. A flight has its own length.
+    pub(in crate::app) fn summary(preferences: &Preferences, flight_seconds: Option<f64>) -> String {
         let with_panel = preferences.flag(WITH_PANEL);
-        let settings =
-            [&FORMAT, &SIZE, &LENGTH].into_iter().filter(|setting| setting.key != SIZE.key || !with_panel);
+        let rows = [(&FORMAT, true), (&SIZE, !with_panel), (&LENGTH, flight_seconds.is_none())];
+        let settings = rows.into_iter().filter(|row| row.1).map(|row| row.0);
+        let flight = flight_seconds.map(|seconds| format!("{} s flight", crate::text::brief(seconds, 3)));
         let unusual = settings.filter_map(|setting| {
             Some(setting.chosen(preferences)).filter(|&index| index > 0).map(|index| setting.names[index])
         });
-        unusual.chain(with_panel.then_some("panel")).collect::<Vec<&str>>().join(" · ")
+        unusual
+            .chain(flight.as_deref())
+            .chain(with_panel.then_some("panel"))
+            .collect::<Vec<&str>>()
+            .join(" · ")
     }
 
     /// Those that apply.

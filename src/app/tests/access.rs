@@ -117,3 +117,20 @@ fn sliders_keyframes_and_tools_work_with_no_pointer() {
     }
     assert!(window.number("count") == 501.0 && window.shows("Wash off the paint"));
 }
+
+#[test]
+fn arrows_scroll_the_gallery_and_a_presentation_answers_keys() {
+    let mut window = Window::cramped("galaxy");
+    window.press(Key::G);
+    (0..6).for_each(|_| window.press(Key::ArrowDown));
+    let card = window.0.ctx.read_response(window.0.ctx.memory(|memory| memory.focused()).unwrap()).unwrap();
+    assert!(card.interact_rect == card.rect && window.0.get_by_label("Spiral galaxy").rect().bottom() < 0.0);
+
+    let mut window = Window::cramped("kepler");
+    window.press(Key::F5);
+    window.0.key_press(Key::Num4);
+    window.0.run_steps(3);
+    assert!(window.shows("G = 1.25") && !window.shows("Record"));
+    window.press(Key::Tab);
+    assert!(window.shows("Record"));
+}

@@ -75,9 +75,9 @@ fn keyframes_are_added_flown_edited_and_saved() {
     window.enter("Length", "3");
     window.click("Record flight");
     assert!(matches!(window.0.state().wish, Some(Wish::Record(options)) if options.seconds == Some(3.0)));
-    assert!(window.shows("Land") && window.view().eye.distance(views[2].eye) > 0.1);
+    assert!(window.shows("Stop preview") && window.view().eye.distance(views[2].eye) > 0.1);
     window.0.run_steps(20);
-    assert!(!window.shows("Land") && window.view().eye.distance(views[2].eye) < 1e-3);
+    assert!(!window.shows("Stop preview") && window.view().eye.distance(views[2].eye) < 1e-3);
 
     let folder = tempfile::tempdir().unwrap();
     window.enter("G", "2");
@@ -176,4 +176,35 @@ fn a_step_or_a_frame_of_video_that_would_take_hours_gives_way_to_the_user() {
             worker.receive().unwrap();
         }
     }
+}
+
+#[test]
+fn record_films_a_flight_that_has_been_watched_until_the_camera_is_taken() {
+    let mut window = small();
+    for label in ["Recording", "5 s", "Timeline", "Turntable"] {
+        window.click(label);
+    }
+    window.0.run_steps(30);
+    let landed = window.view();
+    window.press(Key::R);
+    assert!(window.shows("Stop preview") && window.view().eye.distance(landed.eye) > 0.1);
+    assert_eq!(window.0.state().interface.flight().unwrap().seconds(), 5.0);
+    for key in [Key::T, Key::R] {
+        window.press(key);
+    }
+    assert!(window.shows("Preview"));
+}
+
+#[test]
+fn a_saved_scene_is_in_the_menu() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), small());
+    window.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    window.type_path(&folder.path().join("lesson"));
+    window.enter("G", "2");
+    window.click("Scene");
+    window.click("lesson.toml");
+    assert_eq!(
+        (window.number("G"), window.0.state().desk.status().source.title()),
+        (1.0, "lesson.toml".to_owned())
+    );
 }

@@ -308,3 +308,14 @@ fn massless_planets_are_judged_per_unit_of_mass_and_framed_where_they_are() {
     assert!(errors[0].1 < 1e-12 && errors[4].1 > 0.05, "{errors:?}");
     assert!(frame.center.x == 1000.0 && (100.0..200.0).contains(&frame.home_radius));
 }
+
+#[test]
+fn the_planet_is_nearest_after_half_of_keplers_period_at_any_eccentricity() {
+    for eccentricity in [0.0, 0.6, 0.99] {
+        let set = [("eccentricity", &*eccentricity.to_string()), ("planet_mass", "0.5"), ("G", "2")];
+        let mut run = start("kepler", &set, Purpose::Numbers);
+        run_until(&mut run, std::f64::consts::PI / 3f64.sqrt());
+        let gap = bodies(&run)[1].position - bodies(&run)[0].position;
+        assert!(gap.distance(DVec3::NEG_X * (1.0 - eccentricity)) < 1e-9, "{gap}");
+    }
+}

@@ -146,3 +146,21 @@ fn files_named_by_their_times_play_in_order_and_names_serve_as_ids() {
         assert_eq!(director.run().model().bodies().next().unwrap().position.x, x);
     }
 }
+
+#[test]
+fn a_color_scale_can_be_held_and_a_plot_has_a_gap_where_snapshots_were_skipped() {
+    let folder = tempfile::tempdir().unwrap();
+    for number in 1..=5 {
+        let rows = (0..200).map(|row| format!("{},{},{}\n", row % 7 * number, row % 11, row / 9));
+        std::fs::write(folder.path().join(format!("a_{number}.csv")), String::from_iter(rows)).unwrap();
+    }
+    let set = [("look.color", "x"), ("look.low", "-2"), ("look.high", "50"), ("look.radii", "true")];
+    let mut director = Director::open(Request::new(folder.path(), &set)).unwrap();
+    for time in [2.0, 5.0] {
+        director.cue(Cue::Rewind(time)).unwrap();
+        assert_eq!(frame_of(&director).legend.map(|legend| [legend.low, legend.high]), Some([-2.0, 50.0]));
+    }
+    let [crate::board::Block::Plot(plot)] = &director.board()[..] else { panic!("there is no plot") };
+    let is_read = plot.curves[0].points.iter().map(|[_, radius]| radius.is_finite());
+    assert_eq!(Vec::from_iter(is_read), [true, true, false, true]);
+}

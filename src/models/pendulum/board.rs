@@ -72,7 +72,7 @@ impl Pendulum {
             "(M + m) x'' + m l (θ'' cos θ − θ'^{2} sin θ) = −k x".to_owned(),
             "x'' cos θ + l θ'' = −g sin θ".to_owned(),
             format!("x = {} m,   x'' = {} m/s^{{2}}", live(now.x[0]), live(of_x)),
-            format!("θ = {} rad,   θ'' = {} /s^{{2}}", live(now.x[1]), live(of_theta)),
+            format!("θ = {} rad,   θ'' = {} rad/s^{{2}}", live(now.x[1]), live(of_theta)),
         ];
         lines.push(match damped {
             true => "Damping adds −γ x' and −γ θ' to these.".to_owned(),

@@ -2,7 +2,7 @@
 
 use super::meter::{Class, Meter};
 use super::nature::Nature;
-use super::params::{self, COLOR, MAP, SIZE, STYLE};
+use super::params::{self, COLOR, HIGH, LOW, MAP, SIZE, STYLE};
 use super::quantity::{Quantity, Scale};
 use super::{SAMPLE, Sitting};
 use crate::bodies::{Bodies, Body, Details, Kinds};
@@ -44,7 +44,16 @@ pub(super) struct Dress {
 }
 
 fn choices(settings: &Settings) -> Vec<Value> {
-    let keys = [COLOR.spec.key, MAP.spec.key, SIZE.spec.key, STYLE.spec.key, look::SHOW, look::TINT];
+    let keys = [
+        COLOR.spec.key,
+        MAP.spec.key,
+        LOW.spec.key,
+        HIGH.spec.key,
+        SIZE.spec.key,
+        STYLE.spec.key,
+        look::SHOW,
+        look::TINT,
+    ];
     settings
         .iter()
         .filter(|(spec, _)| keys.iter().any(|key| spec.key.starts_with(key)))
@@ -91,6 +100,7 @@ impl Dress {
         let [by_color, by_size] =
             quantities.map(|quantity| Some(Scale::fit(quantity?, sitting, &places, center)));
         let by_color = by_color.map(|scale| if map == ColorMap::BlueRed { scale.centered() } else { scale });
+        let by_color = by_color.map(|scale| scale.pinned([LOW, HIGH].map(|end| settings.get(&end))));
         let nature = Nature::of(bodies, (&rows, &kin), settings, substance, (center, meter.radius));
         let velocity = |&place: &u32| (sitting.now)(place as usize).velocity;
         let doppler = is_doppler.then(|| Legend::doppler(places.iter().take(SAMPLE).map(velocity)));

@@ -49,7 +49,7 @@ pub(super) struct Meter {
 }
 
 /// Rows by lot, since every hundredth of a lattice or a scan lies in a few lines.
-pub(super) fn some_rows(len: usize, count: usize) -> Vec<usize> {
+fn some_rows(len: usize, count: usize) -> Vec<usize> {
     let pick = |part: usize| {
         let (start, end) = (part * len / count, (part + 1) * len / count);
         start + Random::new(0, 0, part as u64).below(end - start)

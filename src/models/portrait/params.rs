@@ -35,6 +35,21 @@ pub(super) const MAP: Param<&str> = Param::new(Spec {
     ..LOOK
 });
 
+pub(super) const LOW: Param<Option<f64>> = Param::new(Spec {
+    key: "look.low",
+    label: "Colors from",
+    help: "The value at one end of the color map. Auto follows the bodies, so a color's meaning drifts in a movie.",
+    kind: Kind::Number(-1e100, 1e100),
+    default: "auto",
+    ..LOOK
+});
+pub(super) const HIGH: Param<Option<f64>> = Param::new(Spec {
+    key: "look.high",
+    label: "Colors to",
+    help: "The value at its other end. The scale is linear if either is 0 or less.",
+    ..LOW.spec
+});
+
 const TINTS: [(&str, Srgb); 20] = [
     ("gas", [120, 205, 235]),
     ("halo", [140, 130, 240]),
@@ -104,6 +119,8 @@ pub(crate) fn declare(settings: Settings, bodies: &Bodies, is_object: bool, awai
             ..COLOR.spec
         },
         MAP.spec,
+        LOW.spec,
+        HIGH.spec,
         Spec { kind: choice(["natural", "even"].into_iter().chain(quantities()).collect()), ..SIZE.spec },
     ]);
     let keys = keys(details);
@@ -145,9 +162,6 @@ pub(crate) fn declare(settings: Settings, bodies: &Bodies, is_object: bool, awai
 pub(crate) fn idle_keys(settings: &Settings) -> Vec<&'static str> {
     let Some(style) = settings.find(&STYLE) else { return Vec::new() };
     let of_stars = look::OF_STARS.into_iter().filter(|&key| style == "solid" && key != COLOR.spec.key);
-    of_stars
-        .chain(
-            matches!(settings.get(&COLOR), "natural" | "type" | look::LINE_OF_SIGHT).then_some(MAP.spec.key),
-        )
-        .collect()
+    let has_no_scale = matches!(settings.get(&COLOR), "natural" | "type" | look::LINE_OF_SIGHT);
+    of_stars.chain([MAP.spec.key, LOW.spec.key, HIGH.spec.key].into_iter().filter(|_| has_no_scale)).collect()
 }

@@ -127,6 +127,16 @@ impl Scale {
         }
     }
 
+    /// With the ends that the user has given, unless they meet.
+    pub(super) fn pinned(self, given: [Option<f64>; 2]) -> Self {
+        let ends = [0, 1].map(|end| given[end].unwrap_or(self.ends()[end]));
+        if given == [None; 2] || ends[0] == ends[1] {
+            return self;
+        }
+        let is_logarithmic = self.is_logarithmic && ends[0] > 0.0 && ends[1] > 0.0;
+        Self { is_logarithmic, ends: if is_logarithmic { ends.map(f64::ln) } else { ends }, ..self }
+    }
+
     pub(super) fn ends(&self) -> [f64; 2] {
         if self.is_logarithmic { self.ends.map(f64::exp) } else { self.ends }
     }

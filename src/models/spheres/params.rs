@@ -39,7 +39,7 @@ pub(super) const COUNT: Param<Option<u64>> = Param::new(Spec {
 });
 pub(super) const GRAVITY: Param<f64> =
     Param::new(Spec { group: Group::Main, effect: Effect::Live, ..throw::GRAVITY.spec });
-pub(super) const RESTITUTION: Param<f64> = Param::new(Spec {
+const RESTITUTION: Param<f64> = Param::new(Spec {
     key: "restitution",
     label: "Restitution",
     help: "The share of their speed of approach at which two things part. At 1 no energy is lost.",

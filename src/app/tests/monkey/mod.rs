@@ -206,7 +206,15 @@ fn play(seed: u64, moves: u64) {
     let (mut program, mut random, mut weights) = (Program::start(), Random::new(seed, 0, 0), Vec::new());
     for number in 1..=moves {
         println!("move {number}");
+        let start = std::time::Instant::now();
         program.make_a_move(&mut random);
+        if start.elapsed() > HANG / 30 {
+            eprintln!(
+                "move {number} took {:.0?}, in {}",
+                start.elapsed(),
+                program.desk.status().source.title()
+            );
+        }
         if number % (moves / 10) == 0 {
             weights.push(program.weigh());
         }

@@ -12,16 +12,16 @@ const KEY_BYTES: u32 = 8;
 pub(super) const LEAF: usize = 8;
 const FAN: usize = 4;
 
-pub(super) const BOUNDS: Kernel = kernel!("bounds" after "group", "size", "entry"; TILE, 10.0);
+const BOUNDS: Kernel = kernel!("bounds" after "group", "size", "entry"; TILE, 10.0);
 pub(super) const KEYS: Kernel = kernel!("keys" after "group", "size", "entry"; 64, 20.0);
 pub(super) const TALLY: Kernel = kernel!("tally" after "group", "entry"; TILE, 10.0);
 pub(super) const OFFSETS: Kernel = kernel!("offsets" after "group", "entry"; 1, 10_000.0);
 pub(super) const SCATTER: Kernel = kernel!("scatter" after "group", "entry"; TILE, 40.0);
-pub(super) const GATHER: Kernel = kernel!("gather" after "group", "entry"; 64, 30.0);
-pub(super) const LEAVES: Kernel = kernel!("leaves" after "group", "entry", "cell", "moments"; 64, 400.0);
-pub(super) const PYRAMID: Kernel = kernel!("pyramid" after "group", "entry", "cell", "moments"; 64, 100.0);
-pub(super) const BRANCHES: Kernel = kernel!("branches" after "group", "entry", "cell", "moments"; 64, 800.0);
-pub(super) const DEMANDS: Kernel = kernel!("demands" after "group", "law", "entry", "cell"; 64, 200.0);
+const GATHER: Kernel = kernel!("gather" after "group", "entry"; 64, 30.0);
+const LEAVES: Kernel = kernel!("leaves" after "group", "entry", "cell", "moments"; 64, 400.0);
+const PYRAMID: Kernel = kernel!("pyramid" after "group", "entry", "cell", "moments"; 64, 100.0);
+const BRANCHES: Kernel = kernel!("branches" after "group", "entry", "cell", "moments"; 64, 800.0);
+const DEMANDS: Kernel = kernel!("demands" after "group", "law", "entry", "cell"; 64, 200.0);
 
 /// The share of a body's pull that one cell's error may be. Below the usual tolerance it falls faster,
 /// because there are more errors to add up. The numbers are fitted as those of the processor's tree are.

@@ -7,7 +7,7 @@ use crate::error::Result;
 /// The sources in one dispatch. It is fixed, since it sets the order of the sums.
 const SOURCES: usize = 16_384;
 
-pub(super) const DIRECT: Kernel = kernel!("direct" after "law"; 256, SOURCES as f64);
+const DIRECT: Kernel = kernel!("direct" after "law"; 256, SOURCES as f64);
 
 pub(super) fn solve(work: &mut Work, softening_squared: f32, chunks: &[Chunk<'_>]) -> Result<()> {
     for (own, targets) in chunks.iter().enumerate() {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use wgpu::Buffer;
 
 /// The cost is for the usual tolerance.
-pub(super) const WALK: Kernel = kernel!("walk" after "group", "law", "cell", "quadrupole"; 64, 8000.0);
+const WALK: Kernel = kernel!("walk" after "group", "law", "cell", "quadrupole"; 64, 8000.0);
 
 /// In turns of a thread's loops.
 const SOFTWARE_PATIENCE: u32 = 40_000;

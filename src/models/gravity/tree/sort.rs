@@ -12,7 +12,7 @@ use glam::{Vec3A, Vec4};
 use rayon::prelude::*;
 
 /// The most bodies in a twig: one group of full leaves.
-pub(super) const TWIG: usize = LANES * LANES;
+const TWIG: usize = LANES * LANES;
 /// Below this depth parts are halved by count, so no arrangement of bodies can go much deeper.
 /// It is 24 decades of size.
 const DEEPEST_BY_SPACE: usize = 240;

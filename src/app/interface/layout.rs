@@ -1,0 +1,78 @@
+//! How the window is shared out among the panel, the plots, the timeline and the scene.
+
+use super::framing::Framing;
+use super::{Interface, Situation};
+use crate::app::panel::{self, accuracy};
+use crate::app::recorder::{Options, Rolling};
+use crate::camera::Viewport;
+use crate::look::Look;
+use crate::overlay;
+use egui::{Context, Rect};
+
+/// The room that the interface needs, in points.
+const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(760.0, 560.0);
+/// Without so much more, a lab would be squeezed between the panel and its board.
+const ROOM_FOR_A_BOARD: f32 = 200.0;
+
+pub(super) struct Layout {
+    /// What the panel and the accuracy plots leave, what the timeline leaves of that, and what a board leaves.
+    pub(super) stage: Rect,
+    pub(super) free: Rect,
+    pub(super) beside_board: Rect,
+    pub(super) framing: Framing,
+    pub(super) viewport: Viewport,
+    pub(super) px_per_point: f64,
+    /// How far the panel and the accuracy plots have slid in, from 0 to 1.
+    pub(super) openness: f32,
+    pub(super) plotted: f32,
+}
+
+impl Interface {
+    pub(super) fn lay_out(&self, context: &Context, situation: &Situation<'_>) -> Layout {
+        let &Situation { status, frame, canvas_size, recording, .. } = situation;
+        let screen = context.content_rect();
+        let (look, accuracy_shown) = (&Look::of(&status.settings), self.accuracy_shown && status.has_gravity);
+        let for_board =
+            if look.board && !frame.board.is_empty() && !self.presenting { ROOM_FOR_A_BOARD } else { 0.0 };
+        scale_to_fit(context, if accuracy_shown { accuracy::WIDTH } else { for_board }, self.presenting);
+        let openness = context.animate_bool_with_time(egui::Id::unique("panel"), self.panel_shown, 0.2);
+        // In a narrow window the panel covers the scene instead of pushing it aside.
+        let stage = screen.with_min_x(if screen.width() > 2.0 * panel::WIDTH {
+            panel::WIDTH * openness
+        } else {
+            0.0
+        });
+        let plotted = context.animate_bool_with_time(egui::Id::unique("accuracy"), accuracy_shown, 0.2);
+        let has_room = stage.width() > 1.5 * accuracy::WIDTH;
+        let stage = stage.with_max_x(stage.right() - if has_room { accuracy::WIDTH * plotted } else { 0.0 });
+        let free = stage.with_max_y(stage.bottom() - self.foot_height * openness);
+        let framing = Framing::new(context, stage, free, self.video_size(recording));
+        let px_per_point = f64::from(canvas_size[0]) / f64::from(screen.width().max(1.0));
+        let beside_board = overlay::beside_board(frame, look, framing.picture, framing.preview(look));
+        // A side that is below the other has no room to spare for the timeline.
+        let beside_board = if frame.twin.is_some() { beside_board.intersect(free) } else { beside_board };
+        let viewport = overlay::viewport(frame, canvas_size, [beside_board, framing.picture], px_per_point);
+        Layout { stage, free, beside_board, framing, viewport, px_per_point, openness, plotted }
+    }
+
+    /// The size of the video whose frame should be shown.
+    fn video_size(&self, recording: Option<Rolling>) -> Option<[u32; 2]> {
+        match recording {
+            Some(rolling) => Some(rolling.size).filter(|_| !rolling.options.with_panel),
+            None => Options::of(&self.preferences)
+                .size
+                .filter(|_| self.panel.has_offered_recording() || self.timeline_shown),
+        }
+    }
+}
+
+/// Scales the interface down in a window that is too small for it and `more_width`. In a
+/// presentation, scales it up as far as it fits.
+fn scale_to_fit(context: &Context, more_width: f32, presenting: bool) {
+    let room = context.content_rect().size() * context.zoom_factor()
+        / (SMALLEST_LAYOUT + egui::vec2(more_width, 0.0));
+    let zoom = room.min_elem().clamp(0.6, if presenting { 8.0 } else { 1.0 });
+    if (zoom - context.zoom_factor()).abs() > 0.01 {
+        context.set_zoom_factor(zoom);
+    }
+}

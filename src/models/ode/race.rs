@@ -215,7 +215,7 @@ impl Race {
         state.put("race.recording", &self.recording);
         state.put(
             "race.running",
-            &self.runners.iter().map(|runner| runner.running.into()).collect::<Vec<u8>>(),
+            &self.runners.iter().map(|runner| u8::from(runner.running)).collect::<Vec<u8>>(),
         );
         for (index, runner) in self.runners.iter().enumerate() {
             runner.motion.save(&format!("race.{index}"), state);

@@ -16,6 +16,8 @@ use std::time::{Duration, Instant};
 
 /// A take of no length. The comments at its top say in words where it leads.
 const BOOKMARK: &str = "bookmark.toml";
+/// A copy of another window's, which no write of this one's can replace before it is read.
+const ACCEPTED: &str = "accepted.toml";
 const LOCK: &str = "lock";
 const COMMENT: &str = "# ";
 /// A kill loses no more than this.
@@ -103,18 +105,21 @@ impl Bookmarks {
         self.left.pop().into_iter().for_each(|(claim, _)| claim.remove());
     }
 
-    /// Makes the offer this window's own bookmark, and gives its path.
+    /// Makes the offer this window's own bookmark, and gives a path to open.
     pub(super) fn accept(&mut self) -> Option<PathBuf> {
         let (claim, _) = self.left.pop()?;
         let own = self.own.lock().as_ref().map(Claim::bookmark);
         self.unwritten = None;
-        match own.filter(|own| fs::rename(claim.bookmark(), own).is_ok()) {
-            Some(own) => {
-                claim.remove();
-                Some(own)
-            }
-            None => Some(claim.bookmark()),
-        }
+        let take_over = |own: PathBuf| {
+            let copy = own.with_file_name(ACCEPTED);
+            fs::copy(claim.bookmark(), &copy)
+                .and_then(|_| fs::rename(claim.bookmark(), own))
+                .ok()
+                .map(|()| copy)
+        };
+        let Some(copy) = own.and_then(take_over) else { return Some(claim.bookmark()) };
+        claim.remove();
+        Some(copy)
     }
 
     pub(super) fn note(&mut self, place: Place) {

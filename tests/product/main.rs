@@ -24,8 +24,9 @@ mod videos;
 mod window;
 
 use std::path::Path;
-use std::process::{Child, Command};
-use std::time::{Duration, Instant};
+use std::process::Command;
+#[cfg(target_os = "linux")]
+use std::{process::Child, time::Duration, time::Instant};
 
 /// The program in a folder of its own, with no display and nobody's preferences.
 fn masscloud(folder: &Path) -> Command {
@@ -39,8 +40,10 @@ fn masscloud(folder: &Path) -> Command {
 }
 
 /// Ends with the test, however that ends.
+#[cfg(target_os = "linux")]
 struct Process(Child);
 
+#[cfg(target_os = "linux")]
 impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.0.kill();
@@ -48,6 +51,7 @@ impl Drop for Process {
     }
 }
 
+#[cfg(target_os = "linux")]
 fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {

@@ -173,7 +173,11 @@ impl Race {
         let ([time, lost], notes) = (self.time, self.notes);
         self.runners[0].motion.advance(law, time, dt, notes)?;
         for ghost in self.runners[1..].iter_mut().filter(|ghost| ghost.running) {
-            ghost.running = ghost.motion.advance(law, time, dt, notes).is_ok();
+            match ghost.motion.advance(law, time, dt, notes) {
+                // That is no fate of the ghost's, and a replay would not meet it.
+                Err(Stall::GivenUp) => return Err(Stall::GivenUp),
+                outcome => ghost.running = outcome.is_ok(),
+            }
         }
         let now = time + (dt + lost);
         self.time = [now, (dt + lost) - (now - time)];

@@ -4,7 +4,7 @@ use crate::camera::View;
 use crate::frame::Frame;
 use crate::gpu::{self, Gpu};
 use crate::look::Look;
-use crate::render::{PICTURE_FORMAT, Renderer};
+use crate::render::{Fills, PICTURE_FORMAT, Renderer};
 
 pub(crate) struct Canvas {
     /// The second is for side B.
@@ -12,6 +12,7 @@ pub(crate) struct Canvas {
     /// In a comparison each side is developed on its own, and then copied to its corner.
     panes: Vec<(wgpu::Origin3d, wgpu::TextureView)>,
     painter: egui_wgpu::Renderer,
+    fills: Fills,
     texture: wgpu::TextureView,
     exposed: bool,
     inset: Option<egui::TextureId>,
@@ -23,6 +24,7 @@ impl Canvas {
             renderers: Default::default(),
             panes: Vec::new(),
             painter: egui_wgpu::Renderer::new(&gpu.device, PICTURE_FORMAT, Default::default()),
+            fills: Fills::new(gpu),
             texture: gpu.texture("canvas", [1, 1], PICTURE_FORMAT),
             exposed: false,
             inset: None,
@@ -105,10 +107,12 @@ impl Canvas {
                 .iter()
                 .for_each(|change| self.painter.update_texture(&gpu.device, &gpu.queue, id, change));
         }
-        let meshes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
         // The canvas is smaller than an enormous window.
         let pixels_per_point = self.size()[0] as f32 / context.viewport_rect().width();
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: self.size(), pixels_per_point };
+        let points = egui::Vec2::from(self.size().map(|side| side as f32)) / pixels_per_point;
+        self.fills.take_over(gpu, &mut output.shapes, points, output.pixels_per_point);
+        let meshes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
         let upload = || self.painter.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen);
         if gpu.unless_lost(upload).is_none() {
             return output.textures_delta.free.clear();

@@ -1,6 +1,7 @@
 //! Draws a frame. It knows no physics, and a picture depends only on frame, camera and look.
 
 mod figure;
+mod fills;
 mod pass;
 mod room;
 mod shaders;
@@ -10,6 +11,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use fills::Fills;
 pub(crate) use stars::targets::size_limits;
 
 use crate::camera::View;

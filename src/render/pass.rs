@@ -20,6 +20,15 @@ pub(super) fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, bindings: &Binding
     gpu.bind(layout, bindings.iter().cloned())
 }
 
+/// Makes the buffer larger if it must.
+pub(super) fn upload(gpu: &Gpu, buffer: &mut wgpu::Buffer, items: &[impl bytemuck::Pod]) {
+    let bytes: &[u8] = bytemuck::cast_slice(items);
+    if bytes.len() as u64 > buffer.size() {
+        *buffer = gpu.buffer("shapes", bytes.len().next_multiple_of(1 << 18) as u64, buffer.usage());
+    }
+    gpu.queue.write_buffer(buffer, 0, bytes);
+}
+
 pub(super) fn depth_texture(gpu: &Gpu, size: [u32; 2]) -> wgpu::TextureView {
     gpu.texture_for("depth", size, DEPTH, wgpu::TextureUsages::RENDER_ATTACHMENT)
 }
@@ -80,10 +89,11 @@ impl SplatPass {
     }
 }
 
-/// For a shader that makes its own triangles. A depth that passes the test is written.
+/// With no `buffers`, the shader makes its own triangles. A depth that passes the test is written.
 pub(super) fn pipeline(
     gpu: &Gpu,
     (module, entry): (&wgpu::ShaderModule, &str),
+    buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
     target: wgpu::ColorTargetState,
     test: Option<wgpu::CompareFunction>,
 ) -> wgpu::RenderPipeline {
@@ -94,7 +104,7 @@ pub(super) fn pipeline(
             module,
             entry_point: None,
             compilation_options: Default::default(),
-            buffers: &[],
+            buffers,
         },
         fragment: Some(wgpu::FragmentState {
             module,
@@ -125,7 +135,7 @@ impl ScreenPass {
         entry: &str,
         target: impl Into<wgpu::ColorTargetState>,
     ) -> Self {
-        Self(pipeline(gpu, (&shader.compile(&gpu.device), entry), target.into(), None))
+        Self(pipeline(gpu, (&shader.compile(&gpu.device), entry), &[], target.into(), None))
     }
 
     /// With `mix`, a pass that blends mixes that share into what is there.

@@ -34,6 +34,7 @@ pub(super) const OUTLINE: Shader = shader!("outline" after "stage", "room");
 pub(super) const GLOSS: Shader =
     shader!("gloss" after "stage", "encode", "shade", "room", "walls", "rays", "mirror");
 pub(super) const RIM: Shader = shader!("rim" after "cover");
+pub(super) const FILL: Shader = shader!("fill" after);
 
 impl Shader {
     pub(super) fn compile(&self, device: &wgpu::Device) -> wgpu::ShaderModule {

@@ -7,7 +7,7 @@ use super::stars::uniforms::{Level, Uniforms};
 use crate::frame::Instance;
 use std::mem::offset_of;
 
-const ALL: [Shader; 17] = [
+const ALL: [Shader; 18] = [
     shaders::DUST,
     shaders::GLOW,
     shaders::POINTS,
@@ -24,6 +24,7 @@ const ALL: [Shader; 17] = [
     shaders::OUTLINE,
     shaders::GLOSS,
     shaders::RIM,
+    shaders::FILL,
     Shader { name: "quads", source: include_str!("../../shaders/quads.wgsl") },
 ];
 

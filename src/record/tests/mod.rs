@@ -2,6 +2,7 @@
 
 mod figures;
 mod files;
+mod fills;
 mod room;
 
 use super::*;

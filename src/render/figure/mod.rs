@@ -5,7 +5,7 @@ mod ribbons;
 mod solids;
 
 use super::PICTURE_FORMAT;
-use super::pass::{self, DEPTH, depth_texture};
+use super::pass::{self, DEPTH, depth_texture, upload};
 use super::shaders::{self, Shader};
 use super::stage::Stage;
 use crate::camera::View;
@@ -13,7 +13,6 @@ use crate::frame::Frame;
 use crate::gpu::Gpu;
 use crate::lens::Lens;
 use crate::look::Look;
-use bytemuck::Pod;
 use ribbons::{Ribbons, Vertex};
 use solids::Instance;
 use std::ops::Range;
@@ -33,15 +32,6 @@ pub(super) struct Figures {
     buffers: [wgpu::Buffer; 3],
     solid_count: u32,
     layers: [Range<u32>; 3],
-}
-
-/// Makes the buffer larger if it must.
-fn upload(gpu: &Gpu, buffer: &mut wgpu::Buffer, items: &[impl Pod]) {
-    let bytes: &[u8] = bytemuck::cast_slice(items);
-    if bytes.len() as u64 > buffer.size() {
-        *buffer = gpu.buffer("figure", bytes.len().next_multiple_of(1 << 18) as u64, buffer.usage());
-    }
-    gpu.queue.write_buffer(buffer, 0, bytes);
 }
 
 struct Builder<'a> {

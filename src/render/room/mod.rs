@@ -96,11 +96,12 @@ impl Tracer {
         let smooth = wgpu::FilterMode::Linear;
         let formats = [TextureFormat::Rgba32Uint, TextureFormat::Rgba8Unorm, TextureFormat::Rg32Uint];
         Self {
-            outline: pipeline(gpu, (&outline, "main"), OUTLINES.into(), Some(Greater)),
+            outline: pipeline(gpu, (&outline, "main"), &[], OUTLINES.into(), Some(Greater)),
             gloss: GLOSS.map(|(entry, _)| {
                 pipeline(
                     gpu,
                     (&gloss, entry),
+                    &[],
                     PICTURE_FORMAT.into(),
                     Some(if entry == GLOSS[0].0 { Always } else { Equal }),
                 )

@@ -12,9 +12,10 @@ use crate::instruments;
 use crate::record::{Staging, Studio};
 
 const SIZE: [u32; 2] = [1280, 720];
-const ROUNDS: usize = 3;
-/// Enough to hold two readings of the instruments.
-const FRAMES: usize = 8;
+/// These compile the shaders and size the buffers.
+const UNTIMED: usize = 4;
+/// Every fourth has a reading of the instruments, so they are summed and not picked from.
+const FRAMES: usize = 32;
 
 pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
     let (gpu, mut figures) = (Gpu::headless(adapter)?, Figures::new());
@@ -27,17 +28,19 @@ pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
         };
         let mut directors = [open(false)?, open(true)?, open(false)?];
         directors[2].cue(Cue::Direct(Directive::Fork))?;
-        let (mut seconds, mut frame) = ([f64::INFINITY; 3], Frame::default());
+        let (mut seconds, mut frame) = ([0.0; 3], Frame::default());
         let mut studios = [Studio::new(&gpu, SIZE)?, Studio::new(&gpu, SIZE)?, Studio::new(&gpu, SIZE)?];
-        for _ in 0..ROUNDS {
-            for ((director, studio), best) in directors.iter_mut().zip(&mut studios).zip(&mut seconds) {
-                let mut one = |_| {
+        for turn in 0..UNTIMED + FRAMES {
+            for ((director, studio), sum) in directors.iter_mut().zip(&mut studios).zip(&mut seconds) {
+                let taken = best_of(1, || {
                     director.play(1.0 / 30.0, |_| true)?;
                     director.fill(usize::MAX, &mut frame);
                     studio.draw(&gpu, &frame, &Staging::of(director, Camera::of(director.run().asked())));
                     gpu.finish()
-                };
-                *best = best.min(best_of(1, || (0..FRAMES).try_for_each(&mut one))?);
+                })?;
+                if turn >= UNTIMED {
+                    *sum += taken;
+                }
             }
         }
         figures.extend([

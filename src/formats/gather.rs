@@ -2,7 +2,7 @@
 
 use super::assemble::assemble;
 use super::columns::Column;
-use super::layout::{Field, Group, Layout};
+use super::layout::{Field, Group, Layout, into_bytes};
 use super::reading::{are_distinct, is_kept};
 use super::roles::{MOST_EXTRAS, Role};
 use super::scalar::Class;
@@ -10,6 +10,7 @@ use super::{Loaded, Reading};
 use crate::bodies::{Details, Kinds, Numbers};
 use crate::error::{Error, Result};
 use crate::memory;
+use bytemuck::BoxBytes;
 use rayon::prelude::*;
 
 /// A batch this large is still in the cache when it is taken apart.
@@ -22,7 +23,7 @@ struct Batch {
     kind: Option<u8>,
     mass: Option<f64>,
     /// For each of the group's records: their size, their fields and their bytes.
-    records: Vec<(usize, Vec<Field>, Vec<u8>)>,
+    records: Vec<(usize, Vec<Field>, BoxBytes)>,
 }
 
 pub(super) fn gather(Layout { about, mut groups, .. }: Layout, reading: &Reading<'_>) -> Result<Loaded> {
@@ -55,7 +56,9 @@ pub(super) fn gather(Layout { about, mut groups, .. }: Layout, reading: &Reading
         if stride > 1 {
             batch.thin(first, stride);
         }
-        codes.extend(batch.kind.into_iter().flat_map(|kind| std::iter::repeat_n(kind, batch.rows)));
+        if let Some(kind) = batch.kind {
+            codes.resize(codes.len() + batch.rows, kind);
+        }
         columns.par_iter_mut().for_each(|(role, values)| batch.append(role, values));
         Ok(true)
     })?;
@@ -119,7 +122,8 @@ impl Batch {
         }
         let kept: Vec<usize> = (0..self.rows).filter(|&row| is_kept(keys[row], stride)).collect();
         for (size, _, bytes) in &mut self.records {
-            *bytes = kept.iter().flat_map(|row| &bytes[row * *size..][..*size]).copied().collect();
+            *bytes =
+                into_bytes(kept.iter().flat_map(|row| &bytes[row * *size..][..*size]).copied().collect());
         }
         self.rows = kept.len();
     }

@@ -6,6 +6,7 @@ use super::roles::Role;
 use super::scalar::Scalar;
 use crate::error::{Error, Result};
 use crate::text;
+use bytemuck::{BoxBytes, NoUninit};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -32,7 +33,12 @@ pub(super) struct Group {
 }
 
 /// Gives the bytes of these rows' records. It is asked for them in order.
-pub(super) type Feed = Box<dyn FnMut(Range<u64>) -> Result<Vec<u8>>>;
+pub(super) type Feed = Box<dyn FnMut(Range<u64>) -> Result<BoxBytes>>;
+
+/// Without copying them.
+pub(super) fn into_bytes(numbers: Vec<impl NoUninit>) -> BoxBytes {
+    numbers.into_boxed_slice().into()
+}
 
 /// One record for each body of a group, with some of its numbers.
 pub(super) struct Records {
@@ -102,6 +108,7 @@ pub(super) fn stored(path: &Path, offset: u64, bytes: usize) -> Feed {
     Box::new(move |rows| {
         let mut file = File::open(&path).map_err(super::unreadable)?;
         read_at(&mut file, offset + rows.start * bytes as u64, (rows.end - rows.start) as usize * bytes)
+            .map(into_bytes)
     })
 }
 

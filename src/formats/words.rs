@@ -1,6 +1,6 @@
 //! A text file as one run of numbers, for formats whose line breaks mean nothing.
 
-use super::layout::Feed;
+use super::layout::{Feed, into_bytes};
 use super::stream::Text;
 use super::table::Decimal;
 use crate::encoding::Encoding;
@@ -60,7 +60,7 @@ impl Words {
             words.skip(if rows.start == 0 { skipped } else { 0 })?;
             let numbers: Vec<f64> =
                 (0..(rows.end - rows.start) * each).map(|_| words.number()).collect::<Result<_>>()?;
-            Ok(bytemuck::cast_slice(&numbers).to_vec())
+            Ok(into_bytes(numbers))
         })
     }
 }

@@ -6,7 +6,7 @@ mod write;
 pub(super) use write::write;
 
 use super::columns::{COLOR, Column, POSITION, VELOCITY};
-use super::layout::{Feed, Group, Layout, Records, cut_off, read_at};
+use super::layout::{Feed, Group, Layout, Records, cut_off, into_bytes, read_at};
 use super::roles::Role;
 use super::scalar::{Class, Scalar};
 use super::sets::{self, Part};
@@ -14,6 +14,7 @@ use super::{About, Format};
 use crate::bodies::Kinds;
 use crate::error::{Error, Result};
 use crate::text;
+use bytemuck::{BoxBytes, Pod};
 use rust_hdf5::{DatatypeMessage, H5Dataset, H5File, H5Type, StorageLayout};
 use stated::Attributes;
 use std::fs::File;
@@ -190,12 +191,8 @@ fn check_size(set: &H5Dataset, bytes: u64, size: u64) -> std::result::Result<(),
 }
 
 fn feed(file: &H5File, place: String, shape: Vec<u64>, bytes: usize) -> Feed {
-    fn read<T: H5Type + bytemuck::Pod>(
-        set: &H5Dataset,
-        starts: &[u64],
-        counts: &[u64],
-    ) -> rust_hdf5::Result<Vec<u8>> {
-        set.read_slice::<T>(starts, counts).map(|numbers| bytemuck::cast_slice(&numbers).to_vec())
+    fn read<T: H5Type + Pod>(set: &H5Dataset, starts: &[u64], counts: &[u64]) -> rust_hdf5::Result<BoxBytes> {
+        set.read_slice::<T>(starts, counts).map(into_bytes)
     }
     let set = file.dataset(&place).map_err(|cause| failed(&place, &cause));
     Box::new(move |rows| {

@@ -2,7 +2,7 @@
 
 use super::header::{Element, Header};
 use crate::error::{Error, Result};
-use crate::formats::layout::{Feed, cut_off};
+use crate::formats::layout::{Feed, cut_off, into_bytes};
 use crate::formats::scalar::Scalar;
 use crate::formats::unreadable;
 use crate::formats::words::Words;
@@ -80,6 +80,6 @@ pub(super) fn feed(path: &Path, header: &Header, place: usize) -> Feed {
         for row in rows {
             walk.element(&header.elements[place], row, |number| bytes.extend(number.to_le_bytes()))?;
         }
-        Ok(bytes)
+        Ok(into_bytes(bytes))
     })
 }

@@ -26,32 +26,41 @@ const CHANGES: [(&str, &str); 7] = [
     ("softening", "0.05"),
 ];
 
-#[test]
-fn a_run_has_the_same_bits_whether_or_not_it_is_watched_saved_or_rewound() {
+fn check_pestering(solver: &str, purpose: Purpose, changes: &[(&str, &str)]) {
     on_each_backend(|device| {
         let _loan = Loan::new(Ok(device.clone()), false);
-        for solver in ["center", "direct", "tree"] {
-            let opening = [("solver", solver), ("count", "1200"), ("device", "gpu")];
-            // Under true gravity a reserve would take most of the time.
-            let changes = if solver == "direct" { &CHANGES[..1] } else { &CHANGES };
-            let [mut plain, mut pestered] = [0, 1].map(|_| start("plummer", &opening, Purpose::Changes));
-            pestered.set_checkpoint_budget(Budget { bytes: 1 << 30, count: 9 });
-            for &(key, typed) in changes {
-                steps(&mut plain, 2);
-                steps(&mut pestered, 1);
-                pestered.watch(true);
-                pestered.keep_checkpoint();
-                steps(&mut pestered, 1);
-                [&mut plain, &mut pestered].into_iter().for_each(|run| set(run, key, typed));
-            }
-            [&mut plain, &mut pestered].into_iter().for_each(|run| steps(run, 1));
-            let end = plain.time();
-            for time in [end / 2.0, end] {
-                pestered.rewind(time, |_| true).unwrap();
-            }
-            assert!(bodies(&plain) == bodies(&pestered) && device_of(&pestered) == "gpu", "{solver}");
+        let opening = [("solver", solver), ("count", "1200"), ("device", "gpu")];
+        let [mut plain, mut pestered] = [0, 1].map(|_| start("plummer", &opening, purpose));
+        pestered.set_checkpoint_budget(Budget { bytes: 1 << 30, count: 9 });
+        for &(key, typed) in changes {
+            steps(&mut plain, 2);
+            steps(&mut pestered, 1);
+            pestered.watch(true);
+            pestered.keep_checkpoint();
+            steps(&mut pestered, 1);
+            [&mut plain, &mut pestered].into_iter().for_each(|run| set(run, key, typed));
         }
+        [&mut plain, &mut pestered].into_iter().for_each(|run| steps(run, 1));
+        let end = plain.time();
+        for time in [end / 2.0, end] {
+            pestered.rewind(time, |_| true).unwrap();
+        }
+        assert!(bodies(&plain) == bodies(&pestered) && device_of(&pestered) == "gpu", "{solver}");
     });
+}
+
+#[test]
+fn a_run_has_the_same_bits_whether_or_not_it_is_watched_saved_or_rewound() {
+    check_pestering("center", Purpose::Changes, &CHANGES);
+    check_pestering("direct", Purpose::Numbers, &CHANGES);
+    check_pestering("tree", Purpose::Numbers, &CHANGES);
+}
+
+#[test]
+#[ignore = "long: tests/run --full"]
+fn so_has_one_with_a_reserve_under_true_gravity() {
+    check_pestering("direct", Purpose::Changes, &CHANGES[..1]);
+    check_pestering("tree", Purpose::Changes, &CHANGES);
 }
 
 #[test]

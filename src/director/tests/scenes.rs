@@ -21,16 +21,27 @@ fn every_scene_gives_the_same_bits_on_1_2_and_7_threads() {
     }
 }
 
-#[test]
-fn every_scene_gives_the_same_bits_whether_or_not_it_keeps_a_reserve() {
+fn check_reserves(steps_of_true_gravity: usize) {
     for name in names() {
         let [lean, full] = [Purpose::Numbers, Purpose::Pictures].map(|purpose| {
             let mut run = start(name, &sized(name, "301"), purpose);
-            (0..300).for_each(|_| run.step().unwrap());
+            let steps = if has_true_gravity(&run) { steps_of_true_gravity } else { 300 };
+            (0..steps).for_each(|_| run.step().unwrap());
             bodies(&run)
         });
         assert!(lean == full, "{name}");
     }
+}
+
+#[test]
+fn every_scene_gives_the_same_bits_whether_or_not_it_keeps_a_reserve() {
+    check_reserves(30);
+}
+
+#[test]
+#[ignore = "long: tests/run --full"]
+fn the_bits_stay_the_same_for_long_with_a_reserve_under_true_gravity() {
+    check_reserves(300);
 }
 
 #[test]

@@ -21,9 +21,9 @@ fn settings(scene: &str, set: &Set<'_>) -> Settings {
 }
 
 /// The same bodies on the processor and on the card.
-fn twins(scene: &str, set: &Set<'_>) -> [Box<dyn Model>; 2] {
+fn twins(scene: &str, set: &Set<'_>, purpose: Purpose) -> [Box<dyn Model>; 2] {
     let [on_cpu, on_gpu] = ["cpu", "gpu"].map(|device| settings(scene, set).with(&[("device", device)]));
-    let build = || (scenes::find(scene).unwrap().build)(&on_cpu, Purpose::Pictures).unwrap();
+    let build = || (scenes::find(scene).unwrap().build)(&on_cpu, purpose).unwrap();
     let (cpu, mut gpu, mut state) = (build(), build(), State::default());
     cpu.save(&mut state);
     gpu.restore(&state, &on_gpu).unwrap();
@@ -57,14 +57,13 @@ fn check_bodies_and_sums([cpu, gpu]: &[Box<dyn Model>; 2], limit: f64, case: &st
     }
 }
 
-#[test]
-fn every_integrator_moves_and_measures_as_on_the_processor() {
+fn check_integrators(cases: &[(&str, Purpose, f64)]) {
     on_each_backend(|device| {
         let _loan = Loan::new(Ok(device.clone()), false);
-        for (solver, limit) in [("center", 2e-5), ("direct", 2e-5), ("tree", 2e-3)] {
+        for &(solver, purpose, limit) in cases {
             for integrator in ["euler", "leapfrog", "rk4", "explicit-euler", "constant-acceleration"] {
                 let set = [("solver", solver), ("integrator", integrator), ("count", "2501")];
-                let mut twins = twins("collapse", &set);
+                let mut twins = twins("collapse", &set, purpose);
                 step(&mut twins, 3);
                 check_bodies_and_sums(&twins, limit, &format!("{set:?}"));
             }
@@ -73,10 +72,25 @@ fn every_integrator_moves_and_measures_as_on_the_processor() {
 }
 
 #[test]
+fn every_integrator_moves_and_measures_as_on_the_processor() {
+    check_integrators(&[
+        ("center", Purpose::Pictures, 2e-5),
+        ("direct", Purpose::Numbers, 2e-5),
+        ("tree", Purpose::Numbers, 2e-3),
+    ]);
+}
+
+#[test]
+#[ignore = "long: tests/run --full"]
+fn so_does_each_with_a_reserve_under_true_gravity() {
+    check_integrators(&[("direct", Purpose::Pictures, 2e-5), ("tree", Purpose::Pictures, 2e-3)]);
+}
+
+#[test]
 fn mirrored_twins_hold_the_center_exactly_still() {
     on_each_backend(|device| {
         let _loan = Loan::new(Ok(device.clone()), false);
-        let mut twins = twins("galaxy", &[("count", "3001")]);
+        let mut twins = twins("galaxy", &[("count", "3001")], Purpose::Pictures);
         step(&mut twins, 20);
         let bodies: Vec<_> = twins[1].bodies().collect();
         assert!(
@@ -89,7 +103,7 @@ fn mirrored_twins_hold_the_center_exactly_still() {
 fn check_frames(device: &Arc<Device>, scene: &str, set: &Set<'_>, max_stars: usize) {
     let loan = Loan::new(Ok(device.clone()), false);
     loan.0.for_drawing(None).unwrap();
-    let (mut twins, settings) = (twins(scene, set), settings(scene, set));
+    let (mut twins, settings) = (twins(scene, set, Purpose::Pictures), settings(scene, set));
     step(&mut twins, 1);
     let [theirs, ours] = twins.each_ref().map(|model| {
         let mut frame = Frame::default();

@@ -17,6 +17,7 @@ use crate::director::{Director, Request, Source};
 use crate::frame::Frame;
 use crate::gpu::Gpu;
 use crate::models::patience;
+use crate::params::Value;
 use crate::random::Random;
 use crate::record::{Staging, Studio};
 use egui::{Event, Vec2, vec2};
@@ -177,8 +178,15 @@ impl Program {
     fn make_a_move(&mut self, random: &mut Random) {
         let actions = self.desk.director.run().model().actions();
         let is_long = self.recorder.rolling().is_some_and(|rolling| rolling.frames > 12);
+        // A software driver takes seconds over a step of true gravity, so the monkey does not stay there.
+        let run = self.desk.director.run();
+        let is_slow =
+            run.model().is_on_gpu() && run.in_force().value("solver") != Some(&Value::Choice("center"));
         match moves::next(random, &self.desk.status(), actions, &FILES, self.screen) {
             _ if is_long => self.record_or_stop(),
+            _ if is_slow && random.below(2) == 0 => {
+                self.obey(Command::Cue(Cue::set("device", Value::Choice("cpu"))))
+            }
             Move::Command(command) => self.obey(command),
             Move::Input(events) => events.into_iter().for_each(|event| self.show(vec![event])),
             Move::Record => self.record_or_stop(),

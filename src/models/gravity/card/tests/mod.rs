@@ -80,9 +80,15 @@ fn both_solvers_follow_the_law_at_any_count_and_softening() {
 fn degenerate_arrangements_give_right_answers() {
     on_each_backend(|device| {
         trials::degenerate_arrangements(&on(device), 8);
-        trials::one_place_and_every_scale(&on(device), 200_000);
+        trials::one_place_and_every_scale(&on(device), 40_000);
         trials::a_sun_s_potential(&on(device));
     });
+}
+
+#[test]
+#[ignore = "long: tests/run --full"]
+fn so_does_a_heap_in_one_place_at_its_full_count() {
+    on_each_backend(|device| trials::one_place_and_every_scale(&on(device), 200_000));
 }
 
 #[test]

@@ -19,6 +19,8 @@ pub(crate) enum Remedy {
     Columns(Vec<Vec<String>>),
     /// Reading one body in so many.
     Stride(u64),
+    /// Choosing one of these systems of units: its key, and a description.
+    Units(Vec<(&'static str, String)>),
     /// Waiting for another program to write its first file.
     Wait,
 }
@@ -45,7 +47,12 @@ impl Error {
             PermissionDenied | ReadOnlyFilesystem => "; choose a folder that you may write in",
             _ => "",
         };
-        Self::failure(format!("cannot write {}: {cause}{cure}", path.display()))
+        let message = format!("cannot write {}: {cause}{cure}", path.display());
+        if cause.kind() == io::ErrorKind::InvalidInput {
+            Self::input(message)
+        } else {
+            Self::failure(message)
+        }
     }
 
     /// Says where it happened, such as in which file.

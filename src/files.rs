@@ -1,6 +1,5 @@
 //! Reading text files, and writing files so that a failure never harms an older one.
 
-use crate::encoding::Encoding;
 use crate::error::{Error, Result};
 use crate::memory;
 use std::fs::{self, File};
@@ -14,13 +13,7 @@ const READING_OVERHEAD: u64 = 4;
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let failed = |cause: io::Error| Error::reading(path, &cause);
 
-    let mut file = File::open(path).map_err(failed)?;
-    let mut bytes = Vec::new();
-    (&mut file).take(Encoding::TELLING_BYTES as u64).read_to_end(&mut bytes).map_err(failed)?;
-    let encoding = Encoding::of(&bytes).ok_or_else(|| {
-        Error::input(format!("{} is a binary or compressed file; save it as plain text", path.display()))
-    })?;
-    let needed = file.metadata().map_err(failed)?.len().saturating_mul(READING_OVERHEAD);
+    let needed = fs::metadata(path).map_err(failed)?.len().saturating_mul(READING_OVERHEAD);
     if let Some(free) = memory::shortage(needed) {
         return Err(Error::input(format!(
             "reading {} needs {} of memory, and {} is free; open a part of it",
@@ -29,8 +22,14 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
             memory::gigabytes(free),
         )));
     }
-    file.read_to_end(&mut bytes).map_err(failed)?;
-    Ok(encoding.decode(bytes))
+    let text = encoding_rs::UTF_8.decode(&fs::read(path).map_err(failed)?).0.into_owned();
+    if text.contains('\0') {
+        return Err(Error::input(format!(
+            "{} is a binary or compressed file; save it as plain text",
+            path.display()
+        )));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The extension in lower case, or nothing.
@@ -44,6 +43,16 @@ pub(crate) fn numbered(path: &Path, number: u64) -> PathBuf {
     name.push(format!("-{number:05}."));
     name.push(path.extension().unwrap_or_default());
     path.with_file_name(name)
+}
+
+/// The files that are there of those that [`numbered`] names, with their numbers.
+pub(crate) fn numbered_files(path: &Path) -> Vec<(u64, PathBuf)> {
+    let numbered_file = |entry: fs::DirEntry| {
+        let name = PathBuf::from(entry.file_name());
+        let number = name.file_stem()?.to_string_lossy().rsplit_once('-')?.1.parse().ok()?;
+        Some((number, numbered(path, number))).filter(|(_, own)| own.file_name() == Some(name.as_os_str()))
+    };
+    folder_of(path).read_dir().into_iter().flatten().flatten().filter_map(numbered_file).collect()
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {

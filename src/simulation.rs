@@ -4,7 +4,7 @@ use crate::change::Change;
 use crate::director::{self, Director, Opening, Player, Request, Run};
 use crate::error::Error;
 use crate::files;
-use crate::formats::{Output, saved};
+use crate::io::{Output, saved};
 use crate::models::Purpose;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -30,11 +30,13 @@ impl Source {
     ///
     /// # Errors
     ///
-    /// If the name, a setting or the file is bad, or the bodies would not fit in memory.
+    /// If the name, a setting or the file is bad, if the file cannot be run or its units are in doubt, or if
+    /// the bodies would not fit in memory.
     pub fn start(&self) -> Result<Simulation, Error> {
         let opening = Opening { purpose: Some(Purpose::Changes), is_signed: false, ..Opening::default() };
-        let mut director =
-            Director::new(director::Source::open_with(self.0.clone(), opening)?, Purpose::Changes)?;
+        let source = director::Source::open_with(self.0.clone(), opening)?;
+        source.check_runnable()?;
+        let mut director = Director::new(source, Purpose::Changes)?;
         Player::new(&mut director)?.advance(&mut director, 0.0, |_| true)?;
         Ok(Simulation(director.into_run()))
     }
@@ -129,13 +131,17 @@ impl Simulation {
     ///
     /// # Errors
     ///
-    /// If the extension is another, or the file cannot be written. An older file is then untouched.
+    /// If the extension is another, if the file is the one that the bodies were read from, or if it cannot be
+    /// written. An older file is then untouched.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
+        if !self.0.source().is_resumed_from(path) {
+            self.0.source().check_output(path)?;
+        }
         if files::extension(path) == saved::EXTENSION {
             self.0.save(path, None, self.0.source().script.flight())
         } else {
-            Output::of(path)?.write(path, &self.0.sheet())
+            Output::of(path)?.write(path, &self.0.sheet()).map(drop)
         }
     }
 }

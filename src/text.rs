@@ -181,8 +181,11 @@ pub(crate) fn title(slug: &str) -> String {
 /// The value of a choice, as people write it.
 pub(crate) fn choice(key: &str) -> String {
     match key {
-        "si" | "cpu" | "gpu" | "rk4" => key.to_uppercase(),
+        "si" | "cgs" | "cpu" | "gpu" | "rk4" => key.to_uppercase(),
         "km" => key.to_owned(),
+        "au" => "AU and km/s".to_owned(),
+        "kpc" => "kpc and Msun".to_owned(),
+        "mpc" => "Gadget in Mpc".to_owned(),
         "nbody" => "N-body".to_owned(),
         "explicit-euler" => "Explicit Euler".to_owned(),
         "file" => "As in the file".to_owned(),

@@ -2,8 +2,8 @@
 
 use super::panel::theme;
 use crate::files;
-use crate::formats::series::Series;
-use crate::formats::{Output, saved};
+use crate::io::series::Series;
+use crate::io::{Output, saved};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};

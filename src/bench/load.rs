@@ -3,7 +3,7 @@
 use super::{Figures, best_of, figure};
 use crate::director::{Request, Run, Source};
 use crate::error::{Error, Result};
-use crate::formats::{self, Output, Reading};
+use crate::io::{self, Output, Reading};
 use crate::models::Purpose;
 use std::hint::black_box;
 use std::path::Path;
@@ -32,7 +32,7 @@ pub(super) fn run(_adapter: Option<&str>) -> Result<Figures> {
     for format in ["csv", "hdf5", "ply", "npy"] {
         let path = folder.path().join(format!("bodies.{format}"));
         Output::of(&path)?.write(&path, &run.sheet())?;
-        let seconds = best_of(5, || formats::read(&path, &Reading::default()).map(drop))?;
+        let seconds = best_of(5, || io::read(&path, &Reading::default()).map(drop))?;
         let plain =
             best_of(3, || plain_read(&path, format == "csv").map_err(|cause| Error::reading(&path, &cause)))?;
         figures.push(figure(format!("{format}_million_rows_per_second"), COUNT as f64 / 1e6 / seconds));

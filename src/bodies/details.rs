@@ -11,6 +11,7 @@ pub(crate) struct Details {
     pub(crate) colors: Vec<Srgb>,
     pub(crate) names: Names,
     pub(crate) extras: Vec<Extra>,
+    pub(crate) texts: Vec<TextColumn>,
     /// The line of its file that each is on, where a scene has asked for columns of its own.
     pub(crate) lines: Vec<usize>,
 }
@@ -21,6 +22,13 @@ pub(crate) struct Extra {
     /// In lower-case letters, digits and `_`.
     pub(crate) name: String,
     pub(crate) values: Numbers,
+}
+
+/// Any other column of text, or of integers too long for an f64 of which some are missing or negative.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TextColumn {
+    pub(crate) name: String,
+    pub(crate) values: Names,
 }
 
 /// A column that a scene asks for by name.
@@ -48,21 +56,23 @@ impl Details {
 
     pub(crate) fn picked(&self, rows: &[u32]) -> Self {
         let extra = |extra: &Extra| Extra { name: extra.name.clone(), values: extra.values.picked(rows) };
-        let named = if self.names.is_empty() { &[] } else { rows };
+        let text =
+            |text: &TextColumn| TextColumn { name: text.name.clone(), values: text.values.picked(rows) };
         Self {
-            names: named.iter().map(|&row| self.names.get(row as usize)).collect(),
+            texts: self.texts.iter().map(text).collect(),
             extras: self.extras.iter().map(extra).collect(),
             lines: picked(&self.lines, rows),
             ..self.lasting(rows)
         }
     }
 
-    /// The numbers of these rows that still hold once the bodies have moved.
+    /// The columns of these rows that still hold once the bodies have moved.
     pub(crate) fn lasting(&self, rows: &[u32]) -> Self {
         Self {
             ids: self.ids.picked(rows),
             kinds: Kinds { codes: picked(&self.kinds.codes, rows), names: self.kinds.names.clone() },
             colors: picked(&self.colors, rows),
+            names: self.names.picked(rows),
             ..Self::default()
         }
     }
@@ -88,7 +98,12 @@ impl Kinds {
     pub(crate) const STARS: u8 = 4;
 
     pub(crate) fn of_gadget(codes: Vec<u8>) -> Self {
-        let names = if codes.is_empty() { Vec::new() } else { Self::GADGET.map(str::to_owned).to_vec() };
+        let name = |code: usize| {
+            Self::GADGET.get(code).map_or_else(|| format!("type {code}"), |&own| own.to_owned())
+        };
+        let count =
+            codes.iter().copied().max().map_or(0, |last| Self::GADGET.len().max(usize::from(last) + 1));
+        let names = (0..count).map(name).collect();
         Self { codes, names }
     }
 
@@ -107,7 +122,11 @@ impl Kinds {
     }
 
     pub(crate) fn are_gadgets(&self) -> bool {
-        self.names == Self::GADGET
+        self.names.get(..Self::GADGET.len()).is_some_and(|first| first == Self::GADGET)
+    }
+
+    pub(crate) fn has_gas(&self) -> bool {
+        self.are_gadgets() && self.codes.contains(&Self::GAS)
     }
 
     /// Bodies without types are all of type 0.
@@ -143,6 +162,19 @@ impl Names {
         self.ends.is_empty()
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(crate) fn contains(&self, letter: char) -> bool {
+        memchr::memmem::find(self.text.as_bytes(), letter.encode_utf8(&mut [0; 4]).as_bytes()).is_some()
+    }
+
+    /// An empty column stays so.
+    pub(crate) fn picked(&self, rows: &[u32]) -> Self {
+        rows.iter().filter(|_| !self.is_empty()).map(|&row| self.get(row as usize)).collect()
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.text.len() + size_of_val(&self.ends[..])
     }
@@ -168,10 +200,10 @@ impl Names {
     }
 }
 
-impl<'a> FromIterator<&'a str> for Names {
-    fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
+impl<T: AsRef<str>> FromIterator<T> for Names {
+    fn from_iter<I: IntoIterator<Item = T>>(names: I) -> Self {
         let mut all = Self::default();
-        names.into_iter().for_each(|name| all.push(name));
+        names.into_iter().for_each(|name| all.push(name.as_ref()));
         all
     }
 }

@@ -2,10 +2,12 @@
 
 mod details;
 mod numbers;
+mod periodic;
 mod statistics;
 
-pub(crate) use details::{Details, Extra, Heading, Kinds, Names};
+pub(crate) use details::{Details, Extra, Heading, Kinds, Names, TextColumn};
 pub(crate) use numbers::{Numbers, Vectors};
+pub(crate) use periodic::PeriodicBox;
 pub(crate) use statistics::{Ranked, Summary, bulk_center, distances, framing_radius, median};
 
 use glam::DVec3;
@@ -15,6 +17,17 @@ pub(crate) struct Body {
     pub(crate) position: DVec3,
     pub(crate) velocity: DVec3,
     pub(crate) mass: f64,
+}
+
+impl Body {
+    /// The time that it takes along this `chord` to a later state. On an arc, the chord is the mean of the two
+    /// velocities times that time and tan(θ/2) / (θ/2), where θ is the angle between them.
+    pub(crate) fn time_along_arc(&self, end: &Self, chord: DVec3) -> f64 {
+        let (mean, half) =
+            (self.velocity.midpoint(end.velocity), self.velocity.angle_between(end.velocity) / 2.0);
+        let straight = chord.dot(mean) / mean.length_squared();
+        if half > 1e-6 { straight * half / half.tan() } else { straight }
+    }
 }
 
 /// What a file holds. Each other column is empty or as long as `positions`.
@@ -63,6 +76,13 @@ impl Bodies {
             *column = column.picked(rows);
         }
         self.details = self.details.picked(rows);
+    }
+
+    /// A copy of these rows.
+    pub(crate) fn picked(&self, rows: &[u32]) -> Self {
+        let vectors = |vectors: &Vectors| Vectors(vectors.0.each_ref().map(|axis| axis.picked(rows)));
+        let (positions, velocities) = (vectors(&self.positions), vectors(&self.velocities));
+        Self { positions, velocities, masses: self.masses.picked(rows), details: self.details.picked(rows) }
     }
 
     /// About `limit` of them that stand for all, with no details.

@@ -133,6 +133,13 @@ impl Ranked {
         let index = (share * self.0.len().saturating_sub(1) as f64).round() as usize;
         self.0.get(index).copied().unwrap_or(0.0)
     }
+
+    /// Of an even number of values, the mean of the middle two.
+    pub(crate) fn median(&self) -> f64 {
+        self.0
+            .get(self.0.len().saturating_sub(1) / 2)
+            .map_or(0.0, |lower| lower.midpoint(self.0[self.0.len() / 2]))
+    }
 }
 
 /// The median of each coordinate.

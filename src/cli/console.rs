@@ -59,6 +59,8 @@ impl Console {
 
     pub(super) fn warn_about(&self, source: &Source) {
         source.warnings().iter().for_each(|warning| self.warn(warning));
+        let doubt = source.data().filter(|data| data.is_simulated()).and_then(|data| data.doubt.as_ref());
+        doubt.into_iter().for_each(|doubt| self.warn(&doubt.to_string()));
     }
 
     pub(super) fn introduce(&self, source: &Source) {

@@ -2,11 +2,12 @@
 
 use super::report::Report;
 use super::{Console, assignment};
-use crate::director::{Assignment, Request, Run};
+use crate::director::{Assignment, Opening, Request, Run};
 use crate::error::Result;
-use crate::files;
-use crate::formats::{Output, saved};
+use crate::io::{Output, Sheet, saved};
 use crate::models::Purpose;
+use crate::scenes::data::DataScene;
+use crate::{files, interrupt};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -28,21 +29,57 @@ pub(super) fn run(
 ) -> Result<()> {
     let output = (files::extension(&file) != saved::EXTENSION).then(|| Output::of(&file)).transpose()?;
     files::check_writable(&file)?;
-    let source = super::open(Request { name: source, set: [earlier, set].concat() }, None, console)?;
-    super::check_not_source(&source, &file)?;
+    let opening = Opening { purpose: None, is_signed: false, is_complete: true, ..Opening::default() };
+    let source = super::open_with(Request { name: source, set: [earlier, set].concat() }, opening, console)?;
+    source.check_output(&file)?;
+    output.is_none().then(|| source.check_runnable()).transpose()?;
     console.introduce(&source);
+    let mut left_out = source.data().map(unconverted).unwrap_or_default();
+    let mut write = |output: Output, sheet: Sheet<'_>| {
+        interrupt::defer(true);
+        output.write(&file, &sheet).map(|columns| left_out.extend(columns)).map(|()| sheet.count)
+    };
     let count = match (output, source.plain_data()) {
-        (Some(output), Some(data)) => {
-            output.write(&file, &data.sheet(&source.settings)).map(|()| data.bodies().len())?
-        }
+        (Some(output), Some(data)) => write(output, data.sheet(&source.settings))?,
         (Some(output), None) => {
-            let run = super::run::at_its_start(source, console)?;
-            output.write(&file, &run.sheet()).map(|()| run.model().count())?
+            let others = source.data().map(other_columns).unwrap_or_default();
+            let count = write(output, super::run::at_its_start(source, console)?.sheet())?;
+            left_out.extend(others);
+            count
         }
         (None, _) => {
+            let texts = source.data().into_iter().flat_map(|data| &data.bodies().details.texts);
+            left_out.extend(texts.map(|text| text.name.clone()));
             let run = Run::start(source, Purpose::Changes)?;
+            interrupt::defer(true);
             run.save(&file, None, run.source().script.flight()).map(|()| run.model().count())?
         }
     };
-    Report::default().with("out", file.to_string_lossy()).with("count", count).print(console)
+    if !left_out.is_empty() {
+        console.warn(&format!("These are left out of {}: {}.", file.display(), left_out.join(", ")));
+    }
+    Report::default()
+        .with("out", file.to_string_lossy())
+        .with("count", count)
+        .with("left_out", left_out)
+        .print(console)
+}
+
+/// The parts of a source that no conversion has.
+fn unconverted(data: &DataScene) -> Vec<String> {
+    let files =
+        data.series.as_ref().filter(|series| series.trajectory().is_none() && series.with(<[_]>::len) > 1);
+    let later = files.map(|_| "the snapshots after the first".to_owned());
+    data.about.unread.iter().map(|name| name.escape_debug().to_string()).chain(later).collect()
+}
+
+/// The columns of a file that a run does not carry along.
+fn other_columns(data: &DataScene) -> Vec<String> {
+    let details = &data.bodies().details;
+    details
+        .extras
+        .iter()
+        .map(|extra| extra.name.clone())
+        .chain(details.texts.iter().map(|text| text.name.clone()))
+        .collect()
 }

@@ -4,8 +4,8 @@ use super::report::Report;
 use super::{Console, SourceArguments, not_negative};
 use crate::director::Assignment;
 use crate::error::{Error, Result};
-use crate::formats::gadget4::{self, Job};
-use crate::{bodies, text};
+use crate::io::gadget4::{self, Exported, Job};
+use crate::{bodies, interrupt, text};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -31,6 +31,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
     let source = super::open(arguments.source.request(earlier), None, console)?;
+    source.check_runnable()?;
+    source.check_output(&gadget4::start_of(&arguments.out))?;
     console.introduce(&source);
     let run = super::run::at_its_start(source, console)?;
     let (model, sheet) = (run.model(), run.sheet());
@@ -59,7 +61,15 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         ));
     }
     let (count, folder) = (sheet.count, &arguments.out);
-    let files = gadget4::export(folder, sheet, &Job { g, softening, dt: model.dt(), until })?;
+    interrupt::defer(true);
+    let Exported { written: files, kept } =
+        gadget4::export(folder, sheet, &Job { g, softening, dt: model.dt(), until })?;
+    for path in kept {
+        console.warn(&format!(
+            "{0} has been edited, and is kept as it is. The new text is in {0}.new.",
+            path.display()
+        ));
+    }
     console.note(&format!(
         "{} says how to build GADGET-4, start the job and watch it.",
         folder.join("job.sh").display()

@@ -5,10 +5,10 @@ use super::{Console, SourceArguments};
 use crate::compute::Accelerator;
 use crate::director::Assignment;
 use crate::error::{Error, Result};
-use crate::files;
-use crate::formats::csv;
+use crate::io::csv;
 use crate::models::Force;
 use crate::models::Purpose;
+use crate::{files, interrupt};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -36,7 +36,8 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         files::check_writable(path)?;
     }
     let source = super::open(arguments.source.request(earlier), Some(Purpose::Numbers), console)?;
-    arguments.out.as_deref().map(|path| super::check_not_source(&source, path)).transpose()?;
+    source.check_runnable()?;
+    arguments.out.iter().try_for_each(|path| source.check_output(path))?;
     console.introduce(&source);
     let (mut run, mut seconds) = (super::run::at_its_start(source, console)?, f64::INFINITY);
     Accelerator::shared().check_name()?;
@@ -53,6 +54,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     let (model, gravity) = (run.model(), run.model().gravity().ok_or_else(no_gravity)?);
     if let Some(path) = &arguments.out {
         let row = |Force { acceleration: a, potential }: Force| [a.x, a.y, a.z, potential];
+        interrupt::defer(true);
         files::write(path, |out| {
             csv::write_rows("ax,ay,az,potential", &mut gravity.forces().map(row), &|_, _| {}, out)
         })?;

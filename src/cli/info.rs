@@ -44,10 +44,15 @@ fn contents(data: &DataScene) -> Vec<(&'static str, Json)> {
     let types: Map<String, Json> =
         details.kinds.census().into_iter().map(|(_, name, count)| (name.to_owned(), count.into())).collect();
     let names: Vec<&str> = details.extras.iter().map(|extra| &*extra.name).collect();
+    let texts: Vec<&str> = details.texts.iter().map(|text| &*text.name).collect();
+    let stated = &data.about.stated;
     let series = data.series.as_ref().map(|series| series.with(|all| (all.len(), all[all.len() - 1].time)));
     let fields = [
         (!types.is_empty()).then(|| ("types", types.into())),
         (!names.is_empty()).then(|| ("other_columns", names.join(", ").into())),
+        (!texts.is_empty()).then(|| ("text_columns", texts.join(", ").into())),
+        stated.period.map(|sides| ("box", sides.to_array().into())),
+        stated.cosmology.map(|own| ("redshift", own.redshift().into())),
         series.map(|(count, _)| ("snapshots", count.into())),
         series.map(|(_, time)| ("last_time", time.into())),
     ];

@@ -4,7 +4,7 @@ use crate::director::{Reading, Run};
 use crate::error::Result;
 use crate::models::ForceErrors;
 use crate::{files, text};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const HEADER: &str =
     "step,time,count,energy,energy_drift,momentum_drift,angular_momentum_drift,virial_ratio,force_error\n";
@@ -30,6 +30,10 @@ struct Check {
 impl Log {
     pub(super) fn new(path: PathBuf) -> Self {
         Self { path, rows: HEADER.to_owned(), last_step: None, check: None }
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Adds a row for the present step, unless that has one.

@@ -133,19 +133,13 @@ fn assignment(text: &str) -> std::result::Result<Assignment, String> {
 
 /// Opens a source that no scene file will be written of.
 fn open(request: Request, purpose: Option<Purpose>, console: &Console) -> Result<Source> {
-    let progress = console.progress("reading");
-    Source::open_with(
-        request,
-        Opening { go_on: &|share| progress.show(share), purpose, is_signed: false, ..Opening::default() },
-    )
+    open_with(request, Opening { purpose, is_signed: false, ..Opening::default() }, console)
 }
 
-/// Refuses to write something other than bodies over the file that they came from.
-fn check_not_source(source: &Source, path: &Path) -> Result<()> {
-    if source.was_read_from(path) {
-        return Err(Error::input(format!("{} holds the bodies; write to another file", path.display())));
-    }
-    Ok(())
+/// Opens a source, and shows how far that has come.
+fn open_with(request: Request, opening: Opening<'_>, console: &Console) -> Result<Source> {
+    let progress = console.progress("reading");
+    Source::open_with(request, Opening { go_on: &|share| progress.show(share), ..opening })
 }
 
 /// A time or a duration.

@@ -138,7 +138,9 @@ impl Arguments {
 
 /// The seconds that a series takes from a time on.
 fn rest_of_series(run: &Run, time: Option<f64>) -> Result<Option<f64>> {
-    let Some(recording) = run.model().recording() else { return Ok(None) };
+    let Some(recording) = run.model().recording().filter(|_| run.source().series().is_some()) else {
+        return Ok(None);
+    };
     let (from, end) = (time.unwrap_or(run.time()), *recording.span().end());
     if from > end {
         let end = text::exact(end);
@@ -162,12 +164,10 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
 fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
     arguments.format()?;
     files::check_writable(&arguments.out)?;
-    let progress = console.progress("reading");
-    let source = Source::open_with(
-        arguments.source.request(earlier),
-        Opening { go_on: &|share| progress.show(share), ..Opening::default() },
-    )?;
-    drop(progress);
+    let source = super::open_with(arguments.source.request(earlier), Opening::default(), console)?;
+    let frames = files::numbered_files(&arguments.out);
+    let frames = frames.iter().filter(|_| arguments.seconds.is_some() || source.script.is_take());
+    source.check_outputs(frames.map(|(_, path)| path.as_path()).chain([arguments.out.as_path()]))?;
     console.introduce(&source);
     let time = arguments.at.filter(|_| !source.script.is_take());
     let mut projector = Projector::new(Director::new(source, Purpose::Pictures)?)?;

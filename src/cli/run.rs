@@ -8,9 +8,9 @@ use crate::compute::Accelerator;
 use crate::director::{Assignment, Director, MOST_STEPS, Player, Run, SideOf, Source};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::formats::plots;
-use crate::models::Purpose;
-use crate::text;
+use crate::io::plots;
+use crate::models::{Purpose, patience};
+use crate::{interrupt, text};
 use clap::{ArgGroup, Args};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -75,12 +75,17 @@ pub(super) fn check_ahead(run: &Run, flag: &str, time: f64) -> Result<()> {
     Ok(())
 }
 
+fn check_not_interrupted() -> Result<()> {
+    if interrupt::raised() { Err(Error::failure("interrupted")) } else { Ok(()) }
+}
+
 /// Steps on to the end that was asked for.
 fn go_on(run: &mut Run, arguments: &Arguments, keeper: &mut Keeper, console: &Console) -> Result<()> {
     let (until, steps) = (arguments.until, arguments.steps.unwrap_or(0));
     until.map(|time| check_ahead(run, "--until", time)).transpose()?;
     let (progress, from_step, from_time) = (console.progress("stepping"), run.steps(), run.time());
     while until.map_or(run.steps() - from_step < steps, |time| run.time() < time) {
+        check_not_interrupted()?;
         keeper.pass(run)?;
         if let Some(time) = until { run.step_toward(time) } else { run.step() }?;
         let by_steps = (run.steps() - from_step) as f64 / steps as f64;
@@ -95,12 +100,13 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     if arguments.steps.is_none() && arguments.until.is_none() && !source.script.is_take() {
         return Err(Error::input("say how far to run, with --steps <N> or --until <T>"));
     }
-    arguments.log.as_deref().map(|path| super::check_not_source(&source, path)).transpose()?;
+    source.check_runnable()?;
+    keeper.check_outputs(&source)?;
     if let Some(path) = &arguments.plots {
         if files::extension(path) != "csv" || [&arguments.out, &arguments.log].contains(&&arguments.plots) {
             return Err(Error::input("give --plots a file of its own, whose name ends in .csv"));
         }
-        files::check_writable(path).and_then(|()| super::check_not_source(&source, path))?;
+        files::check_writable(path).and_then(|()| source.check_output(path))?;
     }
     console.introduce(&source);
     let purpose = if arguments.plots.is_some() { Purpose::Pictures } else { keeper.purpose() };
@@ -114,19 +120,25 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         .is_take()
         .then(|| player.latest_time(script.seconds()).unwrap_or(script.seconds() * run.speed()));
     let last_time = arguments.until.or(take_time).unwrap_or(run.time());
+    interrupt::defer(true);
     keeper.begin(run, run.steps_to(last_time)? + arguments.steps.unwrap_or(0))?;
 
     let (start, mut outcome) = (Instant::now(), Ok(()));
     if script.is_take() {
-        outcome = follow(&mut player, &mut director, script.seconds(), console, |run| keeper.pass(run));
+        outcome = follow(&mut player, &mut director, script.seconds(), console, |run| {
+            check_not_interrupted().and_then(|()| keeper.pass(run))
+        });
         keeper.camera = Some(player.camera(&director));
     }
     let mut run = director.into_run();
-    let outcome = outcome.and_then(|()| go_on(&mut run, &arguments, &mut keeper, console));
+    // One step of an adaptive model can take hours, so a signal ends that too.
+    let outcome = outcome.and_then(|()| {
+        patience::unless(interrupt::raised, || go_on(&mut run, &arguments, &mut keeper, console))
+    });
     run.finish();
     let stepping = start.elapsed().saturating_sub(keeper.spent);
     let keeper_writes_bodies = arguments.out.is_some() && keeper.purpose() == Purpose::Numbers;
-    keeper.end(&run, outcome)?;
+    keeper.end(&run, outcome, console)?;
     Accelerator::shared().check_name()?;
 
     if run.is_forked() && (arguments.log.is_some() || keeper_writes_bodies) {

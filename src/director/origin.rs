@@ -1,11 +1,11 @@
 //! What a source's name leads to: a scene, a saved run, a data file or a series of them.
 
+use super::Opening;
 use super::saved_run::SavedRun;
 use super::scene_file::{Assignment, SceneFile};
 use crate::error::{Error, Result};
-use crate::formats::series::Series;
-use crate::formats::{self, Loaded, Reading, saved};
-use crate::models::Purpose;
+use crate::io::series::{self, Series};
+use crate::io::{self, Loaded, Reading, saved};
 use crate::params::{FILE, Settings};
 use crate::scenes::data::{Asked, COLUMNS, DataScene, READING_PARAMS, STRIDE};
 use crate::scenes::{self, Scene};
@@ -27,7 +27,7 @@ impl Origin {
         let (Self::Scene(Scene { from_file: Some(from_file), .. }), Some(path)) = (self, path) else {
             return Ok(None);
         };
-        formats::read(&path, &Reading { wanted: from_file.extras, go_on, ..Reading::default() })
+        io::read(&path, &Reading { wanted: from_file.extras, go_on, ..Reading::default() })
             .map(|loaded| Some((path, loaded)))
     }
 
@@ -35,13 +35,13 @@ impl Origin {
     pub(super) fn open(
         file: &SceneFile,
         set: &[Assignment],
-        purpose: Option<Purpose>,
-        go_on: &dyn Fn(f64) -> bool,
+        &Opening { go_on, purpose, is_complete, .. }: &Opening<'_>,
     ) -> Result<(Self, Option<SavedRun>)> {
         let name = &file.source;
         if let Some(scene) = name.to_str().and_then(scenes::find) {
             return Ok((Self::Scene(scene), None));
         }
+        let name = &series::lone_snapshot(name).unwrap_or_else(|| name.clone());
         let is_series = Series::is_meant(name);
         if !name.exists() && !is_series {
             let word = name.file_name().unwrap_or_default().to_string_lossy();
@@ -70,12 +70,13 @@ impl Origin {
             columns: columns.as_deref(),
             stride: reading.get(&STRIDE),
             reserve: purpose.map_or(0, DataScene::least_bytes_each),
+            is_complete,
             go_on,
             wanted: &[],
         };
         let (series, loaded) = match is_series {
             true => Series::open(name, &how).map(|(series, first)| (Some(series), first))?,
-            false => (None, formats::read(name, &how)?),
+            false => (None, io::read(name, &how)?),
         };
         Ok((Self::Data(Box::new(DataScene::new(loaded, series, &reading, &asked)?)), None))
     }

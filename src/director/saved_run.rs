@@ -8,7 +8,7 @@ use crate::camera::Camera;
 use crate::change::Side;
 use crate::error::{Error, Result};
 use crate::flight::Flight;
-use crate::formats::saved;
+use crate::io::saved;
 use crate::params::Value;
 use crate::scenes::{self, data::DataScene};
 use crate::state::State;
@@ -54,6 +54,7 @@ impl Run {
                 ));
             }
             Origin::Data(data) => {
+                data.obstacle.clone().map_or(Ok(()), Err)?;
                 data.save(&mut state);
                 OWN_DATA
             }

@@ -7,15 +7,16 @@ use super::script::{self, Planned, Script};
 use super::{Request, SPEED, compare};
 use crate::bodies::Bodies;
 use crate::error::{Error, Result};
-use crate::formats::series::Series;
-use crate::formats::{Loaded, recipe, saved};
+use crate::io::series::Series;
+use crate::io::{Loaded, recipe, saved};
 use crate::models::keys::COUNT;
 use crate::models::{Model, Purpose};
 use crate::params::{COMPARE, Effect, Settings, Value};
 use crate::scenes::data::DataScene;
 use crate::state::State;
 use crate::units::Units;
-use crate::{camera, files, look};
+use crate::{camera, files, look, scenes};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 /// How to go about opening a source.
@@ -29,11 +30,19 @@ pub(crate) struct Opening<'a> {
     pub(crate) is_signed: bool,
     /// Without that, any cues and keyframes are left out.
     pub(crate) is_scripted: bool,
+    /// Whether to read the parts of a file that only a conversion needs.
+    pub(crate) is_complete: bool,
 }
 
 impl Default for Opening<'_> {
     fn default() -> Self {
-        Self { go_on: &|_| true, purpose: Some(Purpose::Pictures), is_signed: true, is_scripted: true }
+        Self {
+            go_on: &|_| true,
+            purpose: Some(Purpose::Pictures),
+            is_signed: true,
+            is_scripted: true,
+            is_complete: false,
+        }
     }
 }
 
@@ -69,10 +78,8 @@ impl Source {
         Self::open_with(request, Opening::default())
     }
 
-    pub(crate) fn open_with(
-        mut request: Request,
-        Opening { go_on, purpose, is_signed, is_scripted }: Opening<'_>,
-    ) -> Result<Self> {
+    pub(crate) fn open_with(mut request: Request, opening: Opening<'_>) -> Result<Self> {
+        let Opening { go_on, is_signed, is_scripted, .. } = opening;
         // Such as ".", which needs a name for titles and scene files.
         if request.name.file_name().is_none() {
             request.name = request.name.canonicalize().unwrap_or(request.name);
@@ -91,7 +98,7 @@ impl Source {
 
         let other_device = file.suit_devices(&request.set);
 
-        let (origin, saved) = Origin::open(&file, &request.set, purpose, go_on).map_err(in_file)?;
+        let (origin, saved) = Origin::open(&file, &request.set, &opening).map_err(in_file)?;
         let defaults = match &origin {
             Origin::Scene(scene) => (scene.declare)(common()),
             Origin::Data(data) => data.declare(common()),
@@ -166,6 +173,45 @@ impl Source {
     /// Whether its bodies came from this very file.
     pub(crate) fn was_read_from(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|path| self.data_path().canonicalize().is_ok_and(|own| own == path))
+    }
+
+    /// Refuses to write over any file that it was read from.
+    pub(crate) fn check_outputs<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+        let mut inputs =
+            vec![self.file.source.clone(), self.data_path().to_owned(), self.request.name.clone()];
+        // A scene's name is no file, even if there is one by that name.
+        inputs.retain(|input| input.to_str().and_then(scenes::find).is_none());
+        inputs.extend(self.data().into_iter().flat_map(|data| data.about.files.clone()));
+        inputs.extend(self.series().into_iter().flat_map(Series::files));
+        let inputs: HashSet<PathBuf> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+        match paths.into_iter().find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path))) {
+            Some(path) => Err(Error::input(format!(
+                "{} holds the bodies that are read; write to another file",
+                path.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn check_output(&self, path: &Path) -> Result<()> {
+        self.check_outputs([path])
+    }
+
+    /// Whether it is a saved run that was opened by its own name, and may go on in the same file.
+    pub(crate) fn is_resumed_from(&self, path: &Path) -> bool {
+        self.is_saved_run() && self.request.name == self.file.source && self.was_read_from(path)
+    }
+
+    /// Refuses a file that cannot be run, or whose units would be a toss-up.
+    pub(crate) fn check_runnable(&self) -> Result<()> {
+        let refusal =
+            |data: &DataScene| data.obstacle.clone().or(data.doubt.clone().filter(|_| data.is_simulated()));
+        self.data().and_then(refusal).map_or(Ok(()), |error| Err(error.within(self.file.source.display())))
+    }
+
+    /// Whether a model moves its bodies. Otherwise they are played back, or only shown.
+    pub(crate) fn is_simulated(&self) -> bool {
+        self.data().is_none_or(DataScene::is_simulated)
     }
 
     /// The file that its checksum is of.

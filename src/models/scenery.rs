@@ -2,9 +2,11 @@
 
 use super::ode::{History, Integrator, Past, Race, Role, Runner};
 use crate::board::{Axis, Block, Board, Curve, Plot};
-use crate::color::Srgb;
-use crate::figure::{Figure, Nib, Pen, Size, Spot};
-use crate::look;
+use crate::bodies::Body;
+use crate::color::{self, Srgb};
+use crate::figure::{Figure, Finish, Nib, Pen, Size, Spot};
+use crate::frame::Legend;
+use crate::look::{self, ColorBy, Look};
 use crate::params::{Group, Kind, Param, Settings, Slider, Spec};
 use crate::text;
 use glam::{DVec2, DVec3};
@@ -64,6 +66,57 @@ pub(super) fn floor(figure: &mut Figure, middle: DVec3, radius: f64, settings: &
             figure.fading_line(pen.faded(0.26), (-PARTS..=PARTS).filter(|_| half > 0.0).map(point));
         }
     }
+}
+
+/// Masses are points, so a ball's size only hints at its mass: as a ball's would among equals, and by the
+/// logarithm among planets. `weight` is its mass over the heaviest, and `equals` the total mass over that.
+pub(super) fn ball_radius_px(weight: f64, equals: f64, has_sun: bool, count: usize) -> f64 {
+    let largest = if has_sun { 18.0 } else { 21.0 * (3.0 / equals.max(3.0)).powf(0.35) };
+    (largest * weight.cbrt()).max((13.6 + weight.log10()).min(0.6 * largest)).max(if count > 12 {
+        2.4
+    } else {
+        6.0
+    })
+}
+
+/// A body as a ball. `sun` is the place of the one that lights all others, and whether that is this one.
+pub(super) fn lit_ball(
+    figure: &mut Figure,
+    place: DVec3,
+    radius_px: f64,
+    color: Srgb,
+    sun: Option<(DVec3, bool)>,
+    has_halo: bool,
+) {
+    let (finish, (reach, opacity)) = match sun {
+        Some((_, true)) => (Finish::Shining, (7.0, 1.0)),
+        Some((sun, false)) => (Finish::Sunlit(sun), (3.0, 0.5)),
+        None => (Finish::Glossy, (4.0, 0.55)),
+    };
+    figure.ball(place, Size::Screen(radius_px), color, finish);
+    if has_halo {
+        figure.halo(place, Size::Screen(reach * radius_px), color, opacity);
+    }
+}
+
+/// The bodies' colors and their legend, if `look.color` asks for a quantity.
+pub(super) fn colors_by_quantity(
+    bodies: &[Body],
+    center: DVec3,
+    settings: &Settings,
+) -> Option<(Vec<Srgb>, Legend)> {
+    let color_by = Look::of(settings).color_by;
+    let (title, unit) = color_by.quantity()?;
+    let value = |body: &Body| match color_by {
+        ColorBy::Speed => body.velocity.length(),
+        ColorBy::Mass => body.mass,
+        _ => body.position.distance(center),
+    };
+    let values = || bodies.iter().map(value).filter(|value| value.is_normal());
+    let [low, high] = [f64::min, f64::max].map(|pick| values().reduce(pick).unwrap_or(1.0));
+    let (low, high) = (low / 1.05, high * 1.05);
+    let color = |body: &Body| color::ramp(((value(body) / low).ln() / (high / low).ln()) as f32);
+    Some((bodies.iter().map(color).collect(), Legend::plain(title, unit, low, high)))
 }
 
 /// The soft shadow of a ball that is over a floor at this height.

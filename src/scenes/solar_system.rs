@@ -120,6 +120,7 @@ fn setup(settings: &Settings) -> Result<Setup> {
         members: (1..).zip(names).map(|(id, name)| Member::new(id, name)).collect(),
         bodies,
         units: Units::SOLAR,
+        details: None,
         home_radius: 1.75,
         // The year of Mars.
         period: 687.0 * (Units::SOLAR.g / g).sqrt(),

@@ -1,9 +1,21 @@
 //! Systems of units. A system only sets G and names the numbers; data is never converted.
 
+mod parse;
 mod stated;
 
+pub(crate) use parse::Quantity;
+use stated::STATED;
 pub(crate) use stated::Scales;
-use stated::{AU, DAY, PARSEC, STATED, SUN, YEAR};
+
+// In centimeters, grams and seconds.
+const G: f64 = 6.6743e-8;
+pub(crate) const KM: f64 = 1e5;
+pub(crate) const AU: f64 = 1.495_978_707e13;
+pub(crate) const PARSEC: f64 = 3.085_677_581e18;
+pub(crate) const MEGAPARSEC: f64 = 1e6 * PARSEC;
+pub(crate) const SUN: f64 = 1.988_409_87e33;
+pub(crate) const DAY: f64 = 86_400.0;
+pub(crate) const YEAR: f64 = 365.25 * DAY;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Units {
@@ -84,7 +96,26 @@ impl Units {
         speed: "km/s",
         cgs: Some([3.085678e21, 1.989e43, 1e5]),
     };
-    pub(crate) const ALL: [Self; 6] = [
+    pub(crate) const CLUSTER: Self = Self {
+        key: "cluster",
+        summary: "parsecs, solar masses and km/s",
+        g: 4.300_917_270_7e-3,
+        length: "pc",
+        mass: "Msun",
+        time: "pc/(km/s)",
+        speed: "km/s",
+        cgs: Some([PARSEC, SUN, KM]),
+    };
+    pub(crate) const YEARS: Self = Self {
+        key: "years",
+        summary: "astronomical units, solar masses and years",
+        g: std::f64::consts::TAU * std::f64::consts::TAU,
+        time: "yr",
+        speed: "AU/yr",
+        cgs: Some([AU, SUN, AU / YEAR]),
+        ..Self::SOLAR
+    };
+    pub(crate) const ALL: [Self; 12] = [
         Self::NBODY,
         Self::SI,
         Self {
@@ -99,10 +130,51 @@ impl Units {
         Self::SOLAR,
         Self::GADGET,
         Self::GALACTIC,
+        Self::CLUSTER,
+        Self::YEARS,
+        Self {
+            key: "cgs",
+            summary: "centimeters, grams and seconds",
+            g: G,
+            length: "cm",
+            mass: "g",
+            speed: "cm/s",
+            cgs: Some([1.0; 3]),
+            ..Self::SI
+        },
+        Self {
+            key: "au",
+            summary: "astronomical units, solar masses and km/s",
+            g: Self::CLUSTER.g * PARSEC / AU,
+            length: "AU",
+            time: "AU/(km/s)",
+            cgs: Some([AU, SUN, KM]),
+            ..Self::CLUSTER
+        },
+        Self {
+            key: "kpc",
+            summary: "kiloparsecs, solar masses and km/s",
+            g: 4.300_917_270_7e-6,
+            mass: "Msun",
+            cgs: Some([1e3 * PARSEC, SUN, KM]),
+            ..Self::GADGET
+        },
+        Self {
+            key: "mpc",
+            summary: "megaparsecs, 1e10 solar masses and km/s",
+            g: 43.0071,
+            length: "Mpc",
+            time: "Mpc/(km/s)",
+            cgs: Some([3.085678e24, 1.989e43, KM]),
+            ..Self::GADGET
+        },
     ];
-    pub(crate) const KEYS: [&str; 7] = {
-        let [a, b, c, d, e, f] = Self::ALL;
-        [a.key, b.key, c.key, d.key, e.key, f.key, STATED]
+    pub(crate) const KEYS: [&str; Self::ALL.len() + 1] = {
+        let (mut keys, mut index) = ([STATED; Self::ALL.len() + 1], 0);
+        while index < Self::ALL.len() {
+            (keys[index], index) = (Self::ALL[index].key, index + 1);
+        }
+        keys
     };
 
     /// The symbol to print after a number; empty in N-body units.

@@ -1,57 +1,15 @@
 //! Units that a file states for itself. All sizes are in centimeters, grams and seconds.
 
-use super::Units;
+use super::parse::{Known, LENGTHS, MASSES, TIMES};
+use super::{G, PARSEC, SUN, Units, YEAR};
 use crate::text;
 
 /// The key of a system that is none of [`Units::ALL`].
 pub(super) const STATED: &str = "file";
 
-const G: f64 = 6.6743e-8;
-pub(super) const AU: f64 = 1.495_978_707e13;
-pub(super) const PARSEC: f64 = 3.085_677_581e18;
-pub(super) const SUN: f64 = 1.988_409_87e33;
-pub(super) const DAY: f64 = 86_400.0;
-pub(super) const YEAR: f64 = 365.25 * DAY;
-
-/// A symbol, its size, and other ways to write it, in lower case and without marks.
-type Known = (&'static str, f64, &'static [&'static str]);
-
-const LENGTHS: [Known; 8] = [
-    ("cm", 1.0, &[]),
-    ("m", 100.0, &["meter", "meters", "metre", "metres"]),
-    ("km", 1e5, &["kilometers"]),
-    ("AU", AU, &[]),
-    ("ly", 9.460_730_472_58e17, &["lyr", "lightyears"]),
-    ("pc", PARSEC, &["parsec", "parsecs"]),
-    ("kpc", 1e3 * PARSEC, &[]),
-    ("Mpc", 1e6 * PARSEC, &[]),
-];
-const MASSES: [Known; 5] = [
-    ("g", 1.0, &[]),
-    ("kg", 1000.0, &[]),
-    ("Mearth", 5.972_17e27, &["earth", "earthmass"]),
-    ("Msun", SUN, &["sun", "sol", "solar", "msol", "solmass", "solarmass", "solarmasses"]),
-    ("1e10 Msun", 1e10 * SUN, &["1010msun", "1e10msol"]),
-];
-const TIMES: [Known; 5] = [
-    ("s", 1.0, &["sec", "second"]),
-    ("days", DAY, &["d", "day"]),
-    ("yr", YEAR, &["year"]),
-    ("Myr", 1e6 * YEAR, &[]),
-    ("Gyr", 1e9 * YEAR, &[]),
-];
-
 /// Codes differ in the fourth digit of a solar mass.
 fn is_near(a: f64, b: f64) -> bool {
     (a / b - 1.0).abs() < 1e-3
-}
-
-fn bare(word: &str) -> String {
-    word.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
-}
-
-fn size_of(word: &str, among: &[Known]) -> Option<f64> {
-    among.iter().find(|(symbol, _, also)| bare(symbol) == word || also.contains(&word)).map(|known| known.1)
 }
 
 fn symbol_of(size: f64, among: &[Known]) -> Option<&'static str> {
@@ -76,18 +34,24 @@ impl Scales {
         Self { length, mass, speed }
     }
 
-    /// Reads units as headers write them, such as `kpc`, `M_sun` and `km s^-1`.
-    pub(crate) fn parse([length, mass, speed]: [&str; 3]) -> Self {
-        let speed = bare(speed);
-        let per = |at: usize| {
-            let time = speed[at..].trim_start_matches("per").trim_start_matches('p').trim_end_matches('1');
-            Some(size_of(&speed[..at], &LENGTHS)? / size_of(time, &TIMES)?)
-        };
-        Self {
-            length: size_of(&bare(length), &LENGTHS),
-            mass: size_of(&bare(mass), &MASSES),
-            speed: (1..speed.len()).find_map(per),
-        }
+    /// The unit of mass in which a column of G times the mass, in a unit of this size, holds masses.
+    pub(crate) fn mass_of_gm(size: f64) -> f64 {
+        size / G
+    }
+
+    /// How many of the three are known.
+    pub(crate) fn count(&self) -> usize {
+        [self.length, self.mass, self.speed].iter().flatten().count()
+    }
+
+    /// The system that they make with another's units for the rest.
+    pub(crate) fn completed_by(&self, other: &Units) -> Option<Units> {
+        let [length, mass, speed] = other.cgs?;
+        Some(Units::stated([
+            self.length.unwrap_or(length),
+            self.mass.unwrap_or(mass),
+            self.speed.unwrap_or(speed),
+        ]))
     }
 
     /// Whether a system has those that are known.
@@ -117,6 +81,11 @@ impl Scales {
 }
 
 impl Units {
+    /// The same, with times in a unit of so many seconds, or else in one that has no name.
+    pub(crate) fn with_time_unit(self, seconds: Option<f64>) -> Self {
+        Self { time: seconds.and_then(|seconds| symbol_of(seconds, &TIMES)).unwrap_or(""), ..self }
+    }
+
     fn stated(cgs @ [length, mass, speed]: [f64; 3]) -> Self {
         let g = text::rounded(G * mass / (length * speed * speed), 12);
         if let Some(known) = Self::ALL.into_iter().find(|units| Scales::of(cgs).agree_with(units)) {
@@ -147,16 +116,29 @@ impl Units {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::units::Quantity;
 
     #[test]
     fn stated_units_give_the_textbook_g() {
-        let system = |names| Scales::parse(names).system(true, true).unwrap();
+        let parse = |[length, mass, speed]: [&str; 3]| Scales {
+            length: Quantity::Length.parse(length),
+            mass: Quantity::Mass.parse(mass),
+            speed: Quantity::Speed.parse(speed),
+        };
+        let system = |names| parse(names).system(true, true).unwrap();
         let stellar = system(["pc", "M_sun", "km s^-1"]);
         assert!((stellar.g / 4.30092e-3 - 1.0).abs() < 1e-5);
-        assert_eq!((stellar.key, stellar.summary, stellar.time), ("file", "pc, Msun and km/s", "pc/(km/s)"));
+        assert_eq!(stellar, Units::CLUSTER);
+        let own = system(["ly", "Mjup", "km/s"]);
+        assert_eq!((own.key, own.summary, own.time), ("file", "ly, Mjup and km/s", "ly/(km/s)"));
+        for units in Units::ALL {
+            let g =
+                units.cgs.map_or(1.0, |[length, mass, speed]| 6.6743e-8 * mass / (length * speed * speed));
+            assert!((units.g / g - 1.0).abs() < 5e-4, "{}", units.key);
+        }
         assert!((system(["AU", "Msun", "AU/yr"]).g / std::f64::consts::TAU.powi(2) - 1.0).abs() < 1e-4);
         assert_eq!(system(["m", "kg", "mps"]), Units::SI);
         assert_eq!(system(["au", "solar", "au_per_day"]).g, Units::SOLAR.g);
-        assert_eq!(Scales::parse(["kpc", "", "km/s"]).system(true, true), None);
+        assert_eq!(parse(["kpc", "", "km/s"]).system(true, true), None);
     }
 }

@@ -14,8 +14,8 @@ fn a_file_keeps_its_bodies_and_units_through_every_format() {
     for call in ["stars.csv a.hdf5", "a.hdf5 a.ply", "a.ply a.npy", "a.npy a.csv", "a.hdf5 a.masscloud"] {
         folder.json(&format!("convert {call}"));
     }
-    assert_eq!(folder.rows("a.csv")[1], [-1.0, 0.1, 0.0, 0.0, 5.0, 0.0, 2e9]);
-    for name in ["a.hdf5", "a.masscloud"] {
+    assert_eq!(folder.rows("a.csv")[1][..7], [-1.0, 0.1, 0.0, 0.0, 5.0, 0.0, 2e9]);
+    for name in ["a.hdf5", "a.ply", "a.npy", "a.csv", "a.masscloud"] {
         let again = folder.json(&format!("info {name}"));
         assert_eq!(
             (&again["settings"]["G"], &again["momentum"]),
@@ -24,6 +24,38 @@ fn a_file_keeps_its_bodies_and_units_through_every_format() {
     }
     assert_refused(&folder.call("convert stars.csv stars.csv"), 2, "holds the bodies");
     assert_refused(&folder.call("convert stars.csv a.fits"), 2, ".hdf5");
+}
+
+#[test]
+fn what_a_run_writes_opens_as_the_same_physics() {
+    let folder = Folder::with(&[]);
+    for source in ["galaxy --set count=500 --set G=3", "andromeda --set count=500", "solar-system"] {
+        for extension in ["csv", "hdf5", "ply", "npy"] {
+            let first = folder.json(&format!("run {source} --steps 2 --out a.{extension}"));
+            let again = folder.json(&format!("run a.{extension} --steps 0"));
+            assert!(["G", "softening"].iter().all(|key| again["settings"][key] == first["settings"][key]));
+            let ratio = again["energy"].as_f64().unwrap() / first["energy"].as_f64().unwrap();
+            assert!((ratio - 1.0).abs() < 1e-3, "{source} {extension}");
+        }
+    }
+}
+
+#[test]
+fn a_table_of_masses_alone_has_true_gravity_and_one_in_doubt_is_not_run() {
+    let in_doubt = "x,y,z,vx,vy,vz,mass\n0,0,0,0,0,0,1\n1,0,0,0,0.0336,0,1e-6\n";
+    let folder = Folder::with(&[("two.csv", "x,y,z,mass\n0,0,0,1\n1,0,0,1\n"), ("a.csv", in_doubt)]);
+    let softening = folder.json("forces two.csv --out f.csv")["settings"]["softening"].as_f64().unwrap();
+    assert!(softening <= 0.01 && (folder.rows("f.csv")[0][0] - softening.hypot(1.0).powi(-3)).abs() < 1e-6);
+    folder.json("convert a.csv b.hdf5");
+    for call in [
+        "run a.csv --steps 1",
+        "forces a.csv",
+        "export a.csv --for gadget4 --out job",
+        "run b.hdf5 --steps 1",
+    ] {
+        assert_refused(&folder.call(call), 2, "--set units=");
+        folder.json(&format!("{call} --set units=solar"));
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ const LAYERS: [&str; 12] = [
     "director",
     "scenes",
     "models",
-    "formats",
+    "io",
     "instruments",
     "render",
 ];

@@ -14,6 +14,7 @@ mod laboratory;
 mod labs;
 mod layers;
 mod library;
+mod overwriting;
 mod spheres;
 mod stored;
 #[cfg(target_os = "linux")]

@@ -188,7 +188,7 @@ impl Interface {
                 self.accuracy_shown = !self.accuracy_shown;
                 turn.reply.commands.push(Command::Measure(self.accuracy_shown));
             }
-            Action::Compare if status.source.series().is_some() => {}
+            Action::Compare if !status.source.is_simulated() => {}
             Action::Compare if status.is_forked => {
                 let other = if status.target == Some(Side::A) { Side::B } else { Side::A };
                 self.carry_out(Intent::Target(Some(other)), turn);

@@ -24,9 +24,11 @@ impl Controls<'_> {
             self.icon(ui, Icon::Chevron(PI), "Hide the panel", Action::HidePanel, Weight::Bare);
         });
         ui.add_space(4.0);
-        self.transport(ui);
-        ui.add_space(2.0);
-        ui.separator();
+        if self.status.source.data().is_none_or(|data| data.obstacle.is_none()) {
+            self.transport(ui);
+            ui.add_space(2.0);
+            ui.separator();
+        }
         if self.status.is_forked {
             self.side_picker(ui);
         }

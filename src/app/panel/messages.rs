@@ -3,7 +3,7 @@
 use super::icons::{Icon, Weight};
 use super::{theme, widgets};
 use crate::app::worker::Status;
-use crate::formats::series::Snapshot;
+use crate::io::series::Snapshot;
 use crate::text;
 use egui::{Align2, Area, Color32, Context, FontId, Order, Rect, Stroke, vec2};
 
@@ -16,7 +16,10 @@ const SECONDS_PER_YEAR: f64 = 365.25 * 86_400.0;
 /// The last one that is not after this time.
 fn snapshot_at(all: &[Snapshot], time: f64) -> String {
     let number = all.partition_point(|snapshot| snapshot.time <= time).max(1);
-    format!("{}, {number} of {}", all[number - 1].path.file_name().unwrap_or_default().display(), all.len())
+    match all[number - 1].path.file_name() {
+        Some(name) => format!("{}, {number} of {}", name.display(), all.len()),
+        None => format!("time {number} of {}", all.len()),
+    }
 }
 
 /// Gives the top of the line, for other things to keep above.
@@ -29,7 +32,7 @@ pub(in crate::app) fn status_line(
     finishing: bool,
 ) -> f32 {
     let mut parts = Vec::from_iter(
-        (status.has_gravity || status.source.series().is_some()).then(|| text::bodies(status.count)),
+        (status.has_gravity || !status.source.is_simulated()).then(|| text::bodies(status.count)),
     );
     if (1..status.count).contains(&drawn) && !parts.is_empty() {
         parts[0] += &format!(" ({} drawn)", text::grouped(text::rounded(drawn as f64, 2) as u64));

@@ -42,7 +42,7 @@ use crate::change::{Change, Cue, Side};
 use crate::director::Request;
 use crate::error::Error;
 use crate::flight::Flight;
-use crate::formats::series;
+use crate::io::series;
 use crate::look::SELECTED;
 use crate::params::{Group, Value};
 use crate::touch::Cone;
@@ -106,7 +106,7 @@ impl Panel {
         let source = &status.source;
         let data = source.data().filter(|data| data.series.is_none() && !source.is_saved_run());
         self.fellows =
-            data.and_then(|data| series::pattern_around(&source.request.name, 1 + data.about.other_files));
+            data.and_then(|data| series::pattern_around(&source.request.name, data.about.files.len().max(1)));
         // What was assumed of a file is told at once.
         self.open_section =
             self.open_section.or(data.filter(|_| !source.assumed().is_empty()).map(|_| Group::Data));

@@ -1,12 +1,13 @@
-//! The cards for opening a file: its progress, the meaning of its columns, and a subsample of one too large.
+//! The cards for opening a file: its progress, the meaning of its columns, its units, and a subsample of one
+//! too large.
 
 use super::{Intent, theme, widgets};
 use crate::app::worker::{Progress, Status};
 use crate::director::Request;
 use crate::error::{Error, Remedy};
-use crate::formats::{check_columns, column_names};
+use crate::io::{check_columns, column_names};
 use crate::params::Value;
-use crate::scenes::data::{COLUMNS, STRIDE};
+use crate::scenes::data::{COLUMNS, STRIDE, UNITS};
 use crate::text;
 use egui::{Align2, Area, ComboBox, Context, Grid, Id, Key, Order, Rect, RichText, ScrollArea, Ui, vec2};
 
@@ -49,6 +50,8 @@ enum Subject {
     /// The first rows, the name of each column, and the names in force.
     Columns(Vec<Vec<String>>, Vec<&'static str>, String),
     Stride(u64),
+    /// Each system's key and description, and the one that is selected.
+    Units(Vec<(&'static str, String)>, usize),
 }
 
 fn columns(preview: &[Vec<String>], known: &str) -> Subject {
@@ -63,8 +66,14 @@ impl Opening {
         self.since.is_some() || self.question.is_some()
     }
 
-    /// Shows the columns of the source that is open, if they were guessed or the user `asks`.
+    /// Asks for the units of the source that is open, if they are in doubt. Otherwise it shows the columns, if
+    /// they were guessed or the user `asks`.
     pub(in crate::app) fn review(&mut self, status: &Status, asks: bool) {
+        if let Some(doubt) =
+            status.source.check_runnable().err().filter(|error| error.remedy().is_some() && !asks)
+        {
+            return self.offer(status.source.request.clone(), &doubt);
+        }
         let about = status.source.data().map(|data| &data.about).filter(|about| asks || about.is_guessed);
         self.question = about.filter(|about| !about.preview.is_empty()).map(|about| Question {
             request: status.source.request.clone(),
@@ -95,6 +104,9 @@ impl Opening {
             Some(&Remedy::Stride(stride)) => {
                 (format!("{name} is too large to open whole"), Subject::Stride(stride))
             }
+            Some(Remedy::Units(systems)) => {
+                (format!("What are the units of {name}?"), Subject::Units(systems.clone(), 0))
+            }
             _ => return,
         };
         self.question = Some(Question { request, title, about: cause + ".", subject });
@@ -115,10 +127,10 @@ impl Opening {
                 card(context, stage, "loading", 360.0, |ui| loading(ui, status));
             }
         } else if let Some(question) = &mut self.question {
-            let width = if let Subject::Columns(_, names, _) = &question.subject {
-                88.0 * names.len() as f32
-            } else {
-                0.0
+            let width = match &question.subject {
+                Subject::Columns(_, names, _) => 88.0 * names.len() as f32,
+                Subject::Units(..) => 480.0,
+                Subject::Stride(_) => 0.0,
             };
             let mut is_done = false;
             card(context, stage, "question", width.max(380.0), |ui| is_done = question.ask(ui, intents));
@@ -156,6 +168,13 @@ impl Question {
                 Some(Value::Whole(*stride)),
                 None,
             ),
+            Subject::Units(systems, chosen) => {
+                ui.add_space(4.0);
+                for (index, (_, description)) in systems.iter().enumerate() {
+                    ui.radio_value(chosen, index, text::title(&description[..1]) + &description[1..]);
+                }
+                ("Open in these".to_owned(), UNITS.spec.key, Some(Value::Choice(systems[*chosen].0)), None)
+            }
             Subject::Columns(preview, names, known) => {
                 table(ui, preview, names);
                 let list = names

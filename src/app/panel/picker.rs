@@ -64,7 +64,7 @@ impl Controls<'_> {
                 ("Save the run…", "To go on from this moment later.", Action::SaveRun),
                 ("Save the scene…", "These settings, to start afresh with.", Action::SaveScene),
             ] {
-                let applies = action != Action::SaveRun || self.status.source.series().is_none();
+                let applies = action != Action::SaveRun || self.status.source.is_simulated();
                 if applies && widgets::menu_item(ui, name, about).clicked() {
                     self.intents.push(Intent::Action(action));
                 }

@@ -38,8 +38,7 @@ impl Controls<'_> {
             ui.push_id(title, |ui| self.section(ui, title, Group::Items, open_section, None));
         }
         for (name, group) in SECTIONS {
-            if !self.specs(group).is_empty()
-                || (group == Group::Compare && self.status.source.series().is_none())
+            if !self.specs(group).is_empty() || (group == Group::Compare && self.status.source.is_simulated())
             {
                 ui.push_id(name, |ui| self.section(ui, name, group, open_section, options.as_deref_mut()));
             }

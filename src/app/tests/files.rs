@@ -74,3 +74,22 @@ fn a_series_pauses_at_its_end_and_goes_on_when_more_is_written() {
     window.press(Key::Space);
     assert!(window.time() == 0.0 && !window.shows("paused"));
 }
+
+#[test]
+fn units_in_doubt_are_asked_for_and_a_catalog_with_no_distances_has_nothing_to_play() {
+    let folder = tempfile::tempdir().unwrap();
+    let (planets, stars) = (folder.path().join("a.csv"), folder.path().join("b.csv"));
+    fs::write(&planets, "x,y,z,vx,vy,vz,mass\n0,0,0,0,0,0,1\n1,0,0,0,0.0336,0,1e-6\n").unwrap();
+    fs::write(&stars, "ra,dec\n100,10\n110,20\n").unwrap();
+    let mut window = Window::open(Request::new(&planets, &[]));
+    assert!(window.shows("What are the units of a.csv?"));
+    window.click("Astronomical units, solar masses and days, with 2K/|W| = 3.8");
+    window.click("Open in these");
+    assert!(
+        !window.shows("What are the units")
+            && window.0.state().desk.director.run().source().units().key == "solar"
+    );
+
+    let window = Window::open(Request::new(&stars, &[]));
+    assert!(window.shows("shown on a sphere") && !window.shows("Play") && !window.shows("Mass count"));
+}

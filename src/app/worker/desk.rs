@@ -8,7 +8,7 @@ use crate::change::{Cue, Directive, Side};
 use crate::director::{Director, Home, Player, Request, Run, Source};
 use crate::error::Result;
 use crate::files;
-use crate::formats::{Output, plots, saved};
+use crate::io::{Output, plots, saved};
 use crate::params::Value;
 use crate::text;
 use crate::touch::{PAINT, STAR, paint};
@@ -132,6 +132,7 @@ impl Desk {
                 })?;
             }
             Command::SavePlots(path) => {
+                self.director.run().source().check_output(&path)?;
                 plots::write(&path, &self.director.board())?;
                 return Ok(Some(Saved {
                     path,
@@ -141,6 +142,9 @@ impl Desk {
                 }));
             }
             Command::Save(path, camera, flight) => {
+                if !["toml", saved::EXTENSION].contains(&&*files::extension(&path)) {
+                    self.director.run().source().check_output(&path)?;
+                }
                 let about = if files::extension(&path) == saved::EXTENSION {
                     self.director.run().save(&path, Some(&camera), flight.as_ref())?;
                     // Its history led from what the file held before, which no recipe could name now.

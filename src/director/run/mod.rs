@@ -166,6 +166,11 @@ impl Run {
         Self::new(Arc::new(source), settings, purpose)
     }
 
+    /// False after a failed step, until [`Self::recover`].
+    pub(crate) fn is_intact(&self) -> bool {
+        !self.ruined
+    }
+
     fn ruin(&mut self) {
         self.models.iter_mut().for_each(|model| model.discard());
         self.ruined = true;

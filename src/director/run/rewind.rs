@@ -63,9 +63,10 @@ impl Run {
     /// A recording's step, which may `end` earlier.
     pub(super) fn next_snapshot(&mut self, end: Option<f64>) -> Result<()> {
         if self.time() >= *self.span().end() {
+            self.source.check_runnable()?;
             let last = text::exact(self.time());
             return Err(Error::input(format!(
-                "the last snapshot is at t = {last}; open its file to go on from there"
+                "the last snapshot is at t = {last}; to go on from there, open that snapshot as a file of its own"
             )));
         }
         self.rewind(end.unwrap_or(self.time() + self.model().dt()), |_| true)?;

@@ -1,13 +1,14 @@
 //! The present bodies, for a file.
 
 use super::Run;
-use crate::formats::Sheet;
+use crate::io::{Sheet, Stated};
 use crate::models::keys::{G, SOFTENING};
 use std::borrow::Cow;
 
 impl Run {
     pub(crate) fn sheet(&self) -> Sheet<'_> {
         let settings = self.in_force();
+        let stated = self.source.data().map(|data| data.stated_at(self.time()));
         Sheet {
             count: self.model().count(),
             bodies: Box::new(|| self.model().bodies()),
@@ -15,8 +16,13 @@ impl Run {
             is_single: [false; 3],
             has_velocities: true,
             has_masses: true,
+            is_trajectory: false,
             time: self.time(),
-            units: self.source.units(),
+            units: self.source.data().is_none_or(|data| data.doubt.is_none()).then(|| self.source.units()),
+            stated: Stated {
+                is_center_pull: self.model().advice().approximate,
+                ..stated.unwrap_or_default()
+            },
             gravity: self.model().gravity().and(settings.find(&G).zip(settings.find(&SOFTENING))),
         }
     }

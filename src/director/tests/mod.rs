@@ -2,6 +2,7 @@ mod bezier;
 mod card;
 mod clocks;
 mod compare;
+mod data;
 mod few;
 mod gravity;
 mod history;

@@ -1,7 +1,7 @@
 use super::*;
 use crate::bodies::{Bodies, Details, Numbers};
 use crate::error::Remedy;
-use crate::formats::{Output, Sheet};
+use crate::io::{Output, Sheet};
 use crate::units::Units;
 use std::borrow::Cow;
 use std::path::Path;
@@ -27,7 +27,9 @@ fn write_snapshot(path: &Path, number: u64) {
         has_velocities: true,
         has_masses: true,
         time,
-        units: Units::NBODY,
+        is_trajectory: false,
+        units: Some(Units::NBODY),
+        stated: Default::default(),
         gravity: None,
     };
     Output::of(path).unwrap().write(path, &sheet).unwrap();

@@ -5,10 +5,10 @@ use super::pull::vector;
 use super::viewpoint::{Pose, Viewpoint};
 use super::{Few, SUN, kepler};
 use crate::bodies::Body;
-use crate::color::{self, Srgb};
+use crate::color::Srgb;
 use crate::figure::{Figure, Finish, Handle, Nib, Pen, Size, Tag};
 use crate::frame::{Frame, Legend};
-use crate::look::{ColorBy, FOLLOW, HELD, Look, SELECTED};
+use crate::look::{FOLLOW, HELD, SELECTED};
 use crate::models::Sampling;
 use crate::models::ode::{Motion, Past, Phase, Role, Runner};
 use crate::models::scenery::{self, STEEL, TRAIL};
@@ -115,35 +115,21 @@ impl<'a> Moment<'a> {
         self.weight(index) < SPECK.0 && self.bodies.len() > SPECK.1 && Some(index) != self.selected
     }
 
-    /// Masses are points, so their size only hints at them: as a ball's would among equals, and by the
-    /// logarithm among planets.
     fn radius_px(&self, index: usize) -> f64 {
-        let equals: f64 = (self.total_mass / self.bodies[self.by_mass[0]].mass).max(3.0);
-        let largest = if self.sun.is_some() { 18.0 } else { 21.0 * (3.0 / equals).powf(0.35) };
-        (largest * self.weight(index).cbrt())
-            .max((13.6 + self.weight(index).log10()).min(0.6 * largest))
-            .max(if self.bodies.len() > SPECK.1 { 2.4 } else { 6.0 })
+        let equals = self.total_mass / self.bodies[self.by_mass[0]].mass;
+        scenery::ball_radius_px(self.weight(index), equals, self.sun.is_some(), self.bodies.len())
     }
 
     fn colors(&self) -> (Vec<Srgb>, Option<Legend>) {
-        let (color_by, center) = (Look::of(self.settings).color_by, self.few.pull.mean(&self.phase.x));
-        let Some((title, unit)) = color_by.quantity() else {
-            // Among rivals, color tells the integrators apart instead of the bodies.
-            let race = &self.few.race;
-            let shared = scenery::has_rivals(race).then(|| scenery::color_of(&race.runners()[0]));
-            let own = |index: usize| if self.is_speck(index) { ICE } else { self.few.members[index].color };
-            return ((0..self.bodies.len()).map(|index| shared.unwrap_or(own(index))).collect(), None);
-        };
-        let value = |body: &Body| match color_by {
-            ColorBy::Speed => body.velocity.length(),
-            ColorBy::Mass => body.mass,
-            _ => body.position.distance(center),
-        };
-        let values = || self.bodies.iter().map(value).filter(|value| value.is_normal());
-        let [low, high] = [f64::min, f64::max].map(|pick| values().reduce(pick).unwrap_or(1.0));
-        let (low, high) = (low / 1.05, high * 1.05);
-        let color = |body: &Body| color::ramp(((value(body) / low).ln() / (high / low).ln()) as f32);
-        (self.bodies.iter().map(color).collect(), Some(Legend::plain(title, unit, low, high)))
+        let center = self.few.pull.mean(&self.phase.x);
+        if let Some((colors, legend)) = scenery::colors_by_quantity(&self.bodies, center, self.settings) {
+            return (colors, Some(legend));
+        }
+        // Among rivals, color tells the integrators apart instead of the bodies.
+        let race = &self.few.race;
+        let shared = scenery::has_rivals(race).then(|| scenery::color_of(&race.runners()[0]));
+        let own = |index: usize| if self.is_speck(index) { ICE } else { self.few.members[index].color };
+        ((0..self.bodies.len()).map(|index| shared.unwrap_or(own(index))).collect(), None)
     }
 
     fn orbits(&self, colors: &[Srgb], figure: &mut Figure) {
@@ -218,14 +204,9 @@ impl<'a> Moment<'a> {
         for index in self.selected.into_iter().chain(others) {
             let (place, radius, color) = (self.place(index), self.radius_px(index), colors[index]);
             let (member, size) = (&self.few.members[index], Size::Screen(radius));
-            let (finish, halo) = match self.sun {
-                Some(sun) if sun == index => (Finish::Shining, (7.0, 1.0)),
-                Some(sun) => (Finish::Sunlit(self.place(sun)), (3.0, 0.5)),
-                None => (Finish::Glossy, (4.0, 0.55)),
-            };
-            figure.ball(place, size, color, finish);
+            let sun = self.sun.map(|sun| (self.place(sun), sun == index));
+            scenery::lit_ball(figure, place, radius, color, sun, !self.is_speck(index));
             if !self.is_speck(index) {
-                figure.halo(place, Size::Screen(halo.0 * radius), color, halo.1);
                 let ringed = Some(index) == self.selected;
                 // Among many, bare numbers would only be clutter.
                 let is_named = ringed || !member.is_unnamed() || self.bodies.len() <= SPECK.1;

@@ -22,7 +22,7 @@ use super::{
     Advice, Conserved, Field, Force, ForceErrors, Gravity, Item, Model, NotFinite, Purpose, Sampling, Stop,
     law,
 };
-use crate::bodies::Body;
+use crate::bodies::{Body, Details};
 use crate::change::{Change, ModelAction};
 use crate::error::Result;
 use crate::frame::Frame;
@@ -186,6 +186,10 @@ impl Model for Few {
 
     fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
         Box::new(self.present().into_iter())
+    }
+
+    fn details(&self) -> Details {
+        self.setup.details_of(&self.members)
     }
 
     fn conserved(&self) -> Conserved {

@@ -33,7 +33,7 @@ const KNOWN: [(&str, Srgb); 10] = [
 pub(crate) struct Member {
     /// It stays the same when others come and go.
     pub(super) id: u32,
-    pub(super) name: String,
+    pub(crate) name: String,
     pub(crate) color: Srgb,
 }
 

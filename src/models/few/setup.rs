@@ -4,7 +4,7 @@ use super::SUN;
 use super::params::START;
 use super::pull::Pull;
 use super::roster::{self, Member};
-use crate::bodies::{self, Body, Summary};
+use crate::bodies::{self, Body, Details, Numbers, Summary};
 use crate::error::Result;
 use crate::models::keys::G;
 use crate::models::ode::{Integrator, Phase, Rules};
@@ -12,6 +12,7 @@ use crate::params::Settings;
 use crate::units::Units;
 use glam::DVec3;
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 /// Other bodies that are this many times larger or smaller than the scene's get a framing of their own.
 const UNLIKE: f64 = 3.0;
@@ -28,6 +29,8 @@ pub(crate) struct Setup {
     pub(crate) joined: bool,
     /// The date at the start, where time is in days.
     pub(crate) date: Option<jiff::civil::DateTime>,
+    /// What a file says of its bodies, in the order of `members`.
+    pub(crate) details: Option<Arc<Details>>,
 }
 
 pub(super) type Recipe = Box<dyn Fn(&Settings) -> Result<Setup> + Send>;
@@ -52,7 +55,7 @@ fn framing(bodies: &[Body], g: f64) -> (f64, f64) {
 impl Setup {
     pub(crate) fn around(members: Vec<Member>, bodies: Vec<Body>, units: Units, g: f64) -> Self {
         let (home_radius, period) = framing(&bodies, g);
-        Self { members, bodies, units, home_radius, period, joined: false, date: None }
+        Self { members, bodies, units, home_radius, period, joined: false, date: None, details: None }
     }
 
     /// Frames these bodies instead of its own, if they are nothing like them in size.
@@ -87,6 +90,7 @@ impl Setup {
             period: period / pace,
             joined: false,
             date: None,
+            details: None,
         }
     }
 
@@ -94,6 +98,33 @@ impl Setup {
     pub(super) fn start(&self, settings: &Settings) -> Result<(Vec<Member>, Vec<Body>)> {
         let own = || Ok((self.members.clone(), self.bodies.clone()));
         settings.get(&START).map_or_else(own, |typed| roster::read(&typed, &self.members))
+    }
+
+    /// The file's ids, types, colors and names for the `present` members. One that was added has a new id,
+    /// its own name and color, and the type of the first.
+    pub(super) fn details_of(&self, present: &[Member]) -> Details {
+        let Some(file) = &self.details else { return Details::default() };
+        let row = |member: &Member| {
+            (member.id as usize)
+                .checked_sub(1)
+                .filter(|&row| self.members.get(row).is_some_and(|own| own.name == member.name))
+        };
+        let mut details =
+            file.lasting(&Vec::from_iter(present.iter().map(|member| row(member).unwrap_or(0) as u32)));
+        if let Some(last_id) = (0..file.ids.len()).map(|row| file.ids.whole(row)).max() {
+            let id = |member: &Member| {
+                row(member).map_or(last_id.wrapping_add(member.id.into()), |row| file.ids.whole(row))
+            };
+            details.ids = Numbers::U64(present.iter().map(id).collect());
+        }
+        if !file.names.is_empty() {
+            details.names = present
+                .iter()
+                .map(|member| row(member).map_or(&*member.name, |row| file.names.get(row)))
+                .collect();
+        }
+        details.colors.iter_mut().zip(present).for_each(|(color, member)| *color = member.color);
+        details
     }
 
     pub(super) fn rules(&self, pull: &Pull, phase: &Phase) -> Rules {

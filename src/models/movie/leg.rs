@@ -1,6 +1,6 @@
 //! The way from one snapshot to the next: which body becomes which, and the cubic that joins the two.
 
-use crate::bodies::{Bodies, Body, Ranked};
+use crate::bodies::{Bodies, Body, PeriodicBox, Ranked};
 use crate::random::Random;
 use glam::DVec3;
 use rayon::prelude::*;
@@ -24,7 +24,7 @@ pub(super) struct Leg {
     partners: Vec<u32>,
     /// How long the leg takes, in the unit that turns the velocities into lengths. It is 0 if they are of no use.
     duration: f64,
-    period: Option<f64>,
+    periodic: Option<PeriodicBox>,
 }
 
 /// The rows with their lots, in the order of those. Without ids or names that differ, rows draw for themselves.
@@ -52,12 +52,12 @@ fn by_lot(bodies: &Bodies) -> (Vec<(u64, u32)>, bool) {
 }
 
 impl Leg {
-    /// `has_true_times` says that the times are in the unit of the velocities.
+    /// `time_scale` is one unit of the times in that of the velocities. Without it, the motion has to tell.
     pub(super) fn new(
         index: usize,
         ends: Vec<(f64, Arc<Bodies>)>,
-        has_true_times: bool,
-        period: Option<f64>,
+        time_scale: Option<f64>,
+        periodic: Option<PeriodicBox>,
     ) -> Self {
         let ((time, start), (lots, has_ids)) = (&ends[0], by_lot(&ends[0].1));
         let (mut partners, mut stated) = (vec![GONE; start.len()], 0.0);
@@ -76,27 +76,20 @@ impl Leg {
             stated =
                 if start.velocities.is_empty() || end.velocities.is_empty() { 0.0 } else { end_time - time };
         }
-        // Some files give a box that their bodies do not keep to.
-        let is_inside = |&side: &f64| {
-            start.sample(SAMPLE).iter().all(|body| (body.position / side - 0.5).abs().max_element() < 0.51)
-        };
-        let (order, period) = (lots.into_iter().map(|lot| lot.1).collect(), period.filter(is_inside));
-        let mut leg = Self { index, ends, order, partners, duration: stated, period };
-        if stated > 0.0 && !has_true_times {
+        let order = lots.into_iter().map(|lot| lot.1).collect();
+        let mut leg =
+            Self { index, ends, order, partners, duration: stated * time_scale.unwrap_or(0.0), periodic };
+        if stated > 0.0 && time_scale.is_none() {
             leg.duration = leg.fitted_duration();
         }
         leg
     }
 
-    /// The time that takes most bodies along their chords. On an arc, the chord is the mean of the two
-    /// velocities times tan(θ/2) / (θ/2), where θ is the angle between them.
+    /// The time that takes most bodies along their chords.
     fn fitted_duration(&self) -> f64 {
         let duration = |&row: &u32| {
             let (start, end) = (self.start().get(row as usize), self.end(row as usize)?);
-            let (mean, half) =
-                (start.velocity.midpoint(end.velocity), start.velocity.angle_between(end.velocity) / 2.0);
-            let straight = self.chord(&start, &end).dot(mean) / mean.length_squared();
-            Some(if half > 1e-6 { straight * half / half.tan() } else { straight })
+            Some(start.time_along_arc(&end, self.chord(&start, &end)))
         };
         Ranked::new(self.order.iter().take(SAMPLE).filter_map(duration)).at(0.5).max(0.0)
     }
@@ -123,31 +116,43 @@ impl Leg {
     /// The short way, in a periodic box.
     fn chord(&self, start: &Body, end: &Body) -> DVec3 {
         let chord = end.position - start.position;
-        self.period.map_or(chord, |side| chord - (chord / side).round() * side)
+        self.periodic.map_or(chord, |own| own.shortest(chord))
     }
 
     /// One that is not at the end stays where it was.
     pub(super) fn body(&self, row: usize, time: f64) -> Body {
         let (since, start) = (time - self.ends[0].0, self.start().get(row));
-        let Some(end) = self.end(row).filter(|_| since > 0.0) else { return start };
-        let (s, chord) = (since / (self.ends[1].0 - self.ends[0].0), self.chord(&start, &end));
-        let wanted = [start.velocity, end.velocity].map(|velocity| velocity * self.duration);
-        let [from, to] = if self.duration > 0.0 {
-            wanted.map(|tangent| tangent.clamp_length_max(LONGEST_TANGENT * chord.length()))
-        } else {
-            [chord; 2]
+        let Some(end) = self.end(row).filter(|_| since > 0.0) else {
+            let unwrapping = self.periodic.filter(PeriodicBox::is_across_an_edge);
+            return Body {
+                position: unwrapping.map_or(start.position, |own| own.wrap(start.position)),
+                ..start
+            };
         };
-        let (square, cube) = (3.0 * chord - 2.0 * from - to, from + to - 2.0 * chord);
-        let position = start.position + s * (from + s * (square + s * cube));
-        let slope = from + s * (2.0 * square + 3.0 * s * cube);
-        Body {
-            position: self.period.map_or(position, |side| position.rem_euclid(DVec3::splat(side))),
-            velocity: if self.duration > 0.0 && [from, to] == wanted {
-                slope / self.duration
-            } else {
-                start.velocity.lerp(end.velocity, s)
-            },
-            mass: start.mass + s * (end.mass - start.mass),
-        }
+        let share = since / (self.ends[1].0 - self.ends[0].0);
+        let body = interpolate(&start, &end, self.chord(&start, &end), self.duration, share);
+        Body { position: self.periodic.map_or(body.position, |own| own.wrap(body.position)), ..body }
+    }
+}
+
+/// The state at a share `s` of the way, on the cubic Hermite spline that fits both ends. With a `duration`
+/// of 0 the velocities are of no use, and the way is straight.
+pub(super) fn interpolate(start: &Body, end: &Body, chord: DVec3, duration: f64, s: f64) -> Body {
+    let wanted = [start.velocity, end.velocity].map(|velocity| velocity * duration);
+    let [from, to] = if duration > 0.0 {
+        wanted.map(|tangent| tangent.clamp_length_max(LONGEST_TANGENT * chord.length()))
+    } else {
+        [chord; 2]
+    };
+    let (square, cube) = (3.0 * chord - 2.0 * from - to, from + to - 2.0 * chord);
+    let slope = from + s * (2.0 * square + 3.0 * s * cube);
+    Body {
+        position: start.position + s * (from + s * (square + s * cube)),
+        velocity: if duration > 0.0 && [from, to] == wanted {
+            slope / duration
+        } else {
+            start.velocity.lerp(end.velocity, s)
+        },
+        mass: start.mass + s * (end.mass - start.mass),
     }
 }

@@ -5,6 +5,7 @@ use crate::bodies::{Bodies, Body, Ranked};
 use crate::text;
 use crate::units::Dimension;
 use glam::DVec3;
+use std::collections::HashSet;
 
 /// Positive numbers that span more than this are shown by their logarithms.
 const WIDE_RANGE: f64 = 20.0;
@@ -29,11 +30,12 @@ impl Quantity {
         all.extend(["x", "y", "z"].into_iter().zip((0..).map(Self::Position)));
         all.extend(["vx", "vy", "vz"].into_iter().zip((0..).map(Self::Velocity)));
         all.extend((!bodies.details.ids.is_empty()).then_some(("id", Self::Id)));
+        let mut taken: HashSet<&str> =
+            all.iter().map(|own| own.0).chain(["", "natural", "even", "type", "auto"]).collect();
         for (index, extra) in bodies.details.extras.iter().enumerate() {
-            let is_taken = |name: &str| {
-                ["", "natural", "even", "type", "auto"].contains(&name) || all.iter().any(|own| own.0 == name)
-            };
-            all.push((text::lasting(&text::unique(&extra.name, is_taken)), Self::Extra(index)));
+            let name = text::lasting(&text::unique(&extra.name, |name| taken.contains(name)));
+            taken.insert(name);
+            all.push((name, Self::Extra(index)));
         }
         all
     }

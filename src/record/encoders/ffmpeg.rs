@@ -3,7 +3,7 @@
 use super::yuv::Yuv;
 use super::{Encoder, Picture, Plan, Quality};
 use crate::files::Draft;
-use crate::formats::recipe;
+use crate::io::recipe;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::{Child, Command, Stdio};

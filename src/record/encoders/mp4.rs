@@ -2,7 +2,7 @@
 
 use super::Plan;
 use crate::files::{self, Draft};
-use crate::formats::recipe;
+use crate::io::recipe;
 use mp4_atom::{self as atom, Encode};
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};

@@ -2,7 +2,7 @@
 
 use super::{Encoder, Picture, Plan};
 use crate::files::{self, Draft};
-use crate::formats::recipe::PNG_KEYWORD;
+use crate::io::recipe::PNG_KEYWORD;
 use std::io;
 use std::path::PathBuf;
 

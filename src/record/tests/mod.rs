@@ -355,6 +355,6 @@ fn both_quality_levels_of_the_built_in_encoder_survive_pure_noise() {
             encoder.add(&Picture { size: [1280, 720], pixels }, "").unwrap();
         }
         encoder.finish("recipe").unwrap();
-        assert_eq!(crate::formats::recipe::read(&folder.path().join("a.mp4")).unwrap(), "recipe");
+        assert_eq!(crate::io::recipe::read(&folder.path().join("a.mp4")).unwrap(), "recipe");
     }
 }

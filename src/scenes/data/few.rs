@@ -8,6 +8,7 @@ use crate::models::{Model, Purpose};
 use crate::params::{Group, Settings, Spec, Value};
 use crate::text;
 use crate::units::Units;
+use std::sync::Arc;
 
 /// Gives a warning, if there is one.
 pub(super) fn check(bodies: &Bodies) -> Result<Option<String>> {
@@ -51,6 +52,7 @@ pub(super) fn build(
         units,
         settings.get(&G),
     );
+    let setup = Setup { details: Some(Arc::new(bodies.details.clone())), ..setup };
     Few::build(move |_| Ok(setup.clone()), settings, purpose)
 }
 

@@ -1,42 +1,50 @@
 //! A data file as a scene: the settings that suit its scale, and what had to be assumed.
 
 mod few;
-mod guess;
+mod open;
 mod params;
+mod physical;
 mod save;
+mod softening;
+mod units;
 
-pub(crate) use params::{Asked, COLUMNS, READING_PARAMS, STRIDE, UNITS};
+pub(crate) use params::{Asked, COLUMNS, RAW, READING_PARAMS, STRIDE, UNITS};
 
-use crate::bodies::{self, Bodies, Kinds, Numbers, Summary};
-use crate::error::Result;
-use crate::formats::series::Series;
-use crate::formats::{About, Loaded, Sheet};
+use crate::bodies::{Bodies, Body, Numbers, PeriodicBox, Summary};
+use crate::error::{Error, Result};
+use crate::io::series::{Series, Snapshot, Trajectory};
+use crate::io::{About, Sheet, Stated};
 use crate::models::cloud::params as cloud;
 use crate::models::cloud::{Cloud, Original};
 use crate::models::keys::{COUNT, G, G_CHANGE, SOFTENING, SOLVER};
-use crate::models::movie::Movie;
+use crate::models::movie::{self, Movie};
 use crate::models::{self, Model, Purpose, portrait};
 use crate::params::{Kind, Settings, Slider, Spec, Value};
-use crate::text;
 use crate::units::Units;
 use params::MODEL;
+use physical::Conversion;
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-const SAMPLE: usize = 4096;
-/// The tree is the faster beyond about this many bodies.
-const MOST_FOR_DIRECT: usize = 4000;
 /// Up to this many bodies are taken to be planets or stars, not samples.
 const FEW: usize = 100;
 
 #[derive(Clone)]
 pub(crate) struct DataScene {
+    /// With the bodies as the file stores them.
     original: Original,
+    /// How those become the bodies of a run, and the result once it has been needed.
+    conversion: Option<(Conversion, OnceLock<Arc<Bodies>>)>,
+    periodic: Option<PeriodicBox>,
     pub(crate) summary: Summary,
     pub(crate) about: About,
     pub(crate) units: Units,
     /// The snapshots that follow it, if it is played back and not simulated.
     pub(crate) series: Option<Arc<Series>>,
+    /// Why it can only be shown, and not run.
+    pub(crate) obstacle: Option<Error>,
+    /// Why its units are only provisional.
+    pub(crate) doubt: Option<Error>,
     is_few: bool,
     solver: &'static str,
     softening: f64,
@@ -48,96 +56,42 @@ impl DataScene {
         Cloud::least_bytes_each(purpose)
     }
 
-    /// `reading` are the settings that it was read with.
-    pub(crate) fn new(
-        Loaded { bodies, mut about }: Loaded,
-        series: Option<Series>,
-        reading: &Settings,
-        asked: &Asked,
-    ) -> Result<Self> {
-        let is_whole = !bodies.masses.is_empty() && !bodies.velocities.is_empty();
-        let is_few = series.is_none()
-            && asked
-                .model
-                .map_or(is_whole && bodies.len() <= FEW && !asked.needs_cloud, |model| model == "few");
-        if is_few {
-            about.warnings.extend(few::check(&bodies)?);
-        }
-        let (sample, all) = (bodies.sample(SAMPLE), bodies.summary());
-        let distances = bodies::distances(&sample, bodies::bulk_center(&sample));
-        let size = |share: f64| [share, 0.5, 1.0].map(|at| distances.at(at)).into_iter().find(|r| *r > 0.0);
-        let size = |share: f64| size(share).unwrap_or(1.0);
-
-        let moving = sample.iter().any(|body| body.velocity != sample[0].velocity);
-        let solver = asked.solver.unwrap_or(match bodies.len() {
-            _ if !is_whole && !is_few => "center",
-            ..=MOST_FOR_DIRECT => "direct",
-            _ => "tree",
-        });
-        let softening = about.stated.softening.unwrap_or_else(|| {
-            text::rounded(
-                match solver {
-                    "center" => guess::center_softening(&bodies, &all, moving, [0.1, 0.5].map(size)),
-                    _ if is_few => 0.0,
-                    _ => guess::true_softening(&bodies, &all, moving, [0.1, 0.5].map(size)),
-                },
-                2,
-            )
-        });
-
-        let sentences = [
-            (bodies.velocities.is_empty(), "There are no velocities, so the bodies start at rest."),
-            (bodies.masses.is_empty(), "There are no masses, so they are equal and sum to 1."),
-            (
-                about.stated.is_comoving,
-                "Its coordinates are comoving and its time is the scale factor. A run from here knows no expansion and no periodic box.",
-            ),
-            (
-                bodies.details.kinds.are_gadgets() && bodies.details.kinds.codes.contains(&Kinds::GAS),
-                "Its gas feels gravity alone, with no pressure.",
-            ),
-        ];
-        about.assumed.extend(
-            sentences
-                .into_iter()
-                .filter(|sentence| sentence.0 && series.is_none())
-                .map(|sentence| sentence.1.to_owned()),
-        );
-        let units = guess::units(&bodies, (&all, &sample), reading.get(&UNITS), &mut about);
-        let original = Original {
-            bodies: Arc::new(bodies),
-            turning_radius: size(if moving { 0.25 } else { 0.5 }),
-            fills_a_box: about.stated.is_comoving,
-            stride: reading.get(&STRIDE),
-        };
-        Ok(Self {
-            original,
-            summary: all,
-            about,
-            units,
-            series: series.map(Arc::new),
-            is_few,
-            solver,
-            softening,
-        })
-    }
-
+    /// As the file stores them.
     pub(crate) fn bodies(&self) -> &Bodies {
         &self.original.bodies
+    }
+
+    /// With the bodies as a run starts from them.
+    fn running(&self) -> Original {
+        let converted = |(conversion, cache): &(Conversion, OnceLock<Arc<Bodies>>)| {
+            cache.get_or_init(|| Arc::new(conversion.apply(self.bodies()))).clone()
+        };
+        let bodies = self.conversion.as_ref().map_or_else(|| self.original.bodies.clone(), converted);
+        Original { bodies, ..self.original.clone() }
     }
 
     pub(crate) fn time(&self) -> f64 {
         self.about.stated.time.filter(|time| time.abs() < 1e100).unwrap_or(0.0)
     }
 
+    /// Whether gravity moves its bodies, which a series and a file that cannot be run do not.
+    pub(crate) fn is_simulated(&self) -> bool {
+        self.series.is_none() && self.obstacle.is_none()
+    }
+
+    fn trajectory(&self) -> Option<&Trajectory> {
+        self.series.as_ref()?.trajectory()
+    }
+
     /// The same with only about so many bodies, which stand for all.
     pub(crate) fn miniature(&self, count: usize) -> Self {
         let bodies = Arc::new(self.bodies().miniature(count, self.summary.total_mass));
-        Self { original: Original { bodies, ..self.original.clone() }, ..self.clone() }
+        let conversion = self.conversion.as_ref().map(|(conversion, _)| (*conversion, OnceLock::new()));
+        Self { original: Original { bodies, ..self.original.clone() }, conversion, ..self.clone() }
     }
 
     pub(crate) fn declare(&self, common: Settings) -> Settings {
-        let (bodies, rows) = (self.bodies(), self.bodies().len() as u64);
+        let (bodies, rows, stated) = (self.bodies(), self.bodies().len() as u64, &self.about.stated);
         let count = Spec {
             help: "How many of the file's bodies take part, with the same total mass. The rest come back when it goes up.",
             kind: Kind::Whole(1, rows),
@@ -148,20 +102,21 @@ impl DataScene {
         let mut settings = common.declare(&READING_PARAMS);
         if self.is_few {
             settings = few::declare(settings, bodies, count);
+        } else if let Some(series) = &self.series {
+            settings = movie::declare(settings, series, bodies, stated);
         } else {
-            // Gas may turn into stars later.
-            let has_gas =
-                bodies.details.kinds.are_gadgets() && bodies.details.kinds.codes.contains(&Kinds::GAS);
-            let awaited: &[u8] = if has_gas && self.series.is_some() { &[Kinds::STARS] } else { &[] };
-            settings = portrait::declare(settings, bodies, self.about.stated.is_object, awaited);
-            if self.series.is_none() {
-                settings = settings.declare(&cloud::PARAMS).declare(&[count]);
-            }
+            settings = portrait::declare(settings, bodies, stated.is_object, &[])
+                .declare(&cloud::PARAMS)
+                .declare(&[count]);
+        }
+        if self.obstacle.is_some() {
+            settings = settings.unlist(&cloud::PARAMS.map(|spec| spec.key));
         }
         let is_unlisted = [
-            (MODEL.key, bodies.len() > models::few::MOST_BODIES || self.series.is_some()),
+            (MODEL.key, bodies.len() > models::few::MOST_BODIES || !self.is_simulated()),
             (COLUMNS.spec.key, true),
             (STRIDE.spec.key, self.original.stride == 1),
+            (RAW.spec.key, true),
         ];
         settings =
             settings.unlist(&Vec::from_iter(is_unlisted.into_iter().filter(|key| key.1).map(|key| key.0)));
@@ -182,28 +137,70 @@ impl DataScene {
     }
 
     pub(crate) fn build(&self, settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
-        Ok(match &self.series {
-            Some(series) => Box::new(Movie::new(series.clone(), &self.original.bodies, self.about.stated)),
-            None if self.is_few => few::build(self.bodies(), self.units, settings, purpose)?,
-            None => Cloud::from_file(&self.original, settings, purpose)?.into_model(),
+        let play = |series: Arc<Series>| -> Box<dyn Model> {
+            Box::new(Movie::new(series, &self.original.bodies, &self.about.stated, self.periodic))
+        };
+        Ok(match (&self.series, &self.obstacle) {
+            (Some(series), _) => play(series.clone()),
+            (None, Some(obstacle)) if settings.get(&COUNT) != self.bodies().len() as u64 => {
+                return Err(obstacle.clone());
+            }
+            (None, Some(_)) => {
+                play(Arc::new(Series::Still(Snapshot { path: Default::default(), time: self.time() })))
+            }
+            (None, None) if self.is_few => few::build(&self.running().bodies, self.units, settings, purpose)?,
+            (None, None) => Cloud::from_file(&self.running(), settings, purpose)?.into_model(),
         })
     }
 
-    /// All that the file holds, in its own precision.
+    /// What holds of its bodies at some time of a run, besides the units and the law.
+    pub(crate) fn stated_at(&self, time: f64) -> Stated {
+        let Stated { scales, period, cosmology, missing, .. } = self.about.stated;
+        let scales =
+            if self.units.length.is_empty() && self.doubt.is_none() { Default::default() } else { scales };
+        if self.is_simulated() {
+            return Stated { scales, ..Stated::default() };
+        }
+        let cosmology = cosmology
+            .map(|first| self.series.as_ref().and_then(|own| own.cosmology_at(time)).unwrap_or(first));
+        Stated { scales, period, cosmology, missing, ..Stated::default() }
+    }
+
+    /// All that the file holds, in its own numbers and precision.
     pub(crate) fn sheet(&self, settings: &Settings) -> Sheet<'_> {
-        let bodies = self.bodies();
+        let bodies = self.trajectory().map_or(self.bodies(), Trajectory::rows);
         let is_single = |columns: &[Numbers]| columns.iter().all(|column| matches!(column, Numbers::F32(_)));
+        let length_factor =
+            self.conversion.as_ref().map_or(1.0, |(conversion, _)| conversion.length_factor());
+        let softening =
+            settings.find(&SOFTENING).filter(|&own| own != self.softening).map(|own| own / length_factor);
+        let softening = softening
+            .or(self.about.stated.softening)
+            .or(self.is_simulated().then_some(self.softening / length_factor));
+        // Equal masses that sum to 1 would otherwise be shared out over the rows of all times.
+        let mass = bodies.masses.is_empty().then(|| 1.0 / self.bodies().len() as f64);
+        let g = settings.find(&G).unwrap_or(self.units.g);
         Sheet {
             count: bodies.len(),
-            bodies: Box::new(|| Box::new(bodies.iter())),
+            bodies: Box::new(move || {
+                Box::new(bodies.iter().map(move |body| Body { mass: mass.unwrap_or(body.mass), ..body }))
+            }),
             details: Cow::Borrowed(&bodies.details),
             is_single: [&bodies.positions.0[..], &bodies.velocities.0, std::slice::from_ref(&bodies.masses)]
                 .map(is_single),
             has_velocities: !bodies.velocities.is_empty(),
             has_masses: !bodies.masses.is_empty(),
+            is_trajectory: self.trajectory().is_some(),
             time: self.time(),
-            units: self.units,
-            gravity: settings.find(&G).zip(settings.find(&SOFTENING)),
+            units: self.doubt.is_none().then_some(Units { g, ..self.units }),
+            gravity: None,
+            stated: Stated {
+                scales: self.stated_at(self.time()).scales,
+                softening,
+                is_center_pull: settings.find(&SOLVER) == Some("center"),
+                time: self.about.stated.time.filter(|&time| time != 0.0 && self.trajectory().is_none()),
+                ..self.about.stated
+            },
         }
     }
 }

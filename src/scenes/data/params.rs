@@ -1,6 +1,6 @@
 //! The parameters that say how a file is read.
 
-use crate::models::keys::{COUNT, DEVICE, SOLVER};
+use crate::models::keys::{COUNT, DEVICE, G, SOFTENING, SOLVER};
 use crate::params::{Effect, Group, Kind, Param, Spec, Value};
 use crate::units::Units;
 
@@ -11,14 +11,17 @@ pub(crate) const UNITS: Param<Option<&str>> = Param::new(Spec {
     label: "Units",
     help: "What the file's numbers mean, which sets G. nbody: G = 1. si: m, kg, s. km: km, kg, s. \
            solar: AU, solar masses, days. gadget: kpc, 1e10 solar masses, km/s. \
-           galactic: kpc, 1e10 solar masses, Gyr. file: those that the file states.",
+           galactic: kpc, 1e10 solar masses, Gyr. cluster: pc, solar masses, km/s. \
+           years: AU, solar masses, years. cgs: cm, g, s. au: AU, solar masses, km/s. \
+           kpc: kpc, solar masses, km/s. mpc: Mpc, 1e10 solar masses, km/s. file: those that the file states.",
     kind: Kind::Choice(&Units::KEYS),
     ..READING
 });
 pub(crate) const COLUMNS: Param<Option<String>> = Param::new(Spec {
     key: "columns",
     label: "Columns",
-    help: "The columns in order, from x, y, z, vx, vy, vz, mass, red, green, blue, ra, dec, parallax and distance; _ skips one.",
+    help: "The columns in order, from x, y, z, vx, vy, vz, mass, GM, time, red, green, blue, ra, dec, glon, glat, \
+           parallax, distance, distance_modulus, pmra, pmdec, pml, pmb and radial_velocity; _ skips one.",
     kind: Kind::Text,
     ..READING
 });
@@ -28,6 +31,15 @@ pub(crate) const STRIDE: Param<u64> = Param::new(Spec {
     help: "Reads an even subsample of a file that is too large, with the same total mass.",
     kind: Kind::Whole(1, 1_000_000_000),
     default: "1",
+    ..READING
+});
+pub(crate) const RAW: Param<bool> = Param::new(Spec {
+    key: "raw",
+    label: "Run as stored",
+    help: "Runs a snapshot's numbers as they are stored: comoving ones as if they were physical, a periodic box \
+           as if it were open, and a type that has no masses as massless.",
+    kind: Kind::Flag,
+    default: "false",
     ..READING
 });
 pub(super) const MODEL: Spec = Spec {
@@ -40,7 +52,7 @@ pub(super) const MODEL: Spec = Spec {
 };
 
 /// The parameters that must be known before the file is read.
-pub(crate) const READING_PARAMS: [Spec; 4] = [UNITS.spec, COLUMNS.spec, STRIDE.spec, MODEL];
+pub(crate) const READING_PARAMS: [Spec; 5] = [UNITS.spec, COLUMNS.spec, STRIDE.spec, RAW.spec, MODEL];
 
 /// What has been asked for that decides a file's other defaults.
 #[derive(Default)]
@@ -49,6 +61,10 @@ pub(crate) struct Asked {
     pub(super) solver: Option<&'static str>,
     /// Whether anything is asked for, now or later, that only a cloud can do.
     pub(super) needs_cloud: bool,
+    /// Whether G is given from the start, so that the units need not tell it.
+    pub(super) has_g: bool,
+    /// Whether anything is asked for that only a simulation has, and a playback does not.
+    pub(super) needs_gravity: bool,
 }
 
 impl Asked {
@@ -57,7 +73,9 @@ impl Asked {
         let solver = choice(&SOLVER.spec, typed).filter(|_| key == SOLVER.spec.key);
         let is_gpu = key == DEVICE.spec.key && choice(&DEVICE.spec, typed) == Some("gpu");
         self.needs_cloud |= key == COUNT.spec.key || solver == Some("tree") || is_gpu;
+        self.needs_gravity |= [G.spec.key, SOLVER.spec.key, SOFTENING.spec.key].contains(&key);
         if !later {
+            self.has_g |= key == G.spec.key;
             self.solver = solver.or(self.solver);
             self.model = if key == MODEL.key { choice(&MODEL, typed) } else { self.model };
         }

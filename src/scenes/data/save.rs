@@ -4,7 +4,7 @@ use super::DataScene;
 use super::params::choice;
 use crate::bodies::{Bodies, Details, Extra, Kinds, Numbers, Vectors};
 use crate::error::Result;
-use crate::formats::{About, Stated};
+use crate::io::{About, Stated};
 use crate::models::cloud::Original;
 use crate::models::few;
 use crate::models::keys::SOLVER;
@@ -14,7 +14,7 @@ use glam::DVec3;
 use std::sync::Arc;
 
 fn put_lines<'a>(state: &mut State, name: &str, lines: impl Iterator<Item = &'a str>) {
-    state.put(name, lines.flat_map(|line| [line, "\n"]).collect::<String>().as_bytes());
+    state.put(name, lines.map(|line| line.replace('\n', " ") + "\n").collect::<String>().as_bytes());
 }
 
 /// A column with no rows, or with `len` of them. Older runs lack some.
@@ -26,7 +26,8 @@ fn rows<'a, N: state::Number, T: bytemuck::Pod>(state: &'a State, name: &str, le
 
 impl DataScene {
     pub(crate) fn save(&self, state: &mut State) {
-        let Bodies { positions, velocities, masses, details } = self.bodies();
+        let Original { bodies, fills_a_box, .. } = self.running();
+        let Bodies { positions, velocities, masses, details } = &*bodies;
         for (name, vectors) in [("file.position", positions), ("file.velocity", velocities)] {
             let column: &mut [[f64; 3]] = state.column(name, 3 * vectors.len()).as_chunks_mut().0;
             column.iter_mut().enumerate().for_each(|(row, vector)| *vector = vectors.get(row).to_array());
@@ -41,9 +42,10 @@ impl DataScene {
         for (index, extra) in details.extras.iter().enumerate() {
             state.put(&format!("file.extra.{index}"), &Vec::from_iter(extra.values.iter()));
         }
-        let Stated { scales, is_comoving, is_object, .. } = self.about.stated;
+        let Stated { scales, is_object, .. } = self.about.stated;
+        let scales = self.units.cgs.map_or(scales, Scales::of);
         state.put("file.scales", &[scales.length, scales.mass, scales.speed].map(Option::unwrap_or_default));
-        state.put("file.comoving_object", &[is_comoving, is_object].map(u8::from));
+        state.put("file.comoving_object", &[fills_a_box, is_object].map(u8::from));
         state.put("file.few", &[u8::from(self.is_few)]);
         state.put("file.format", self.about.format.as_bytes());
         state.put("file.units", self.units.key.as_bytes());
@@ -68,7 +70,7 @@ impl DataScene {
             .or(scales.length_alone());
         let units = units.ok_or_else(|| state::unusable("file.units"))?;
         let solver = if state.has("file.solver") { state.text("file.solver")? } else { "center" };
-        let [is_comoving, is_object] =
+        let [fills_a_box, is_object] =
             state.array_or("file.comoving_object", [0u8; 2])?.map(|flag| flag != 0);
         Ok(Some(Self {
             is_few: state.array_or("file.few", [0u8])? != [0] && bodies.len() <= few::MOST_BODIES,
@@ -77,17 +79,21 @@ impl DataScene {
                 format: state.text("file.format")?.to_owned(),
                 columns: Some(state.text("file.columns")?.to_owned()).filter(|columns| !columns.is_empty()),
                 assumed: state.text("file.assumed")?.lines().map(str::to_owned).collect(),
-                stated: Stated { scales, is_comoving, is_object, ..Stated::default() },
+                stated: Stated { scales, is_object, ..Stated::default() },
                 ..About::default()
             },
             units: Units { g: state.array_or("file.g", [units.g])?[0], ..units },
             series: None,
+            conversion: None,
+            periodic: None,
+            obstacle: None,
+            doubt: None,
             summary: bodies.summary(),
             softening: state.one("file.softening")?,
             original: Original {
                 bodies: Arc::new(bodies),
                 turning_radius: state.one("file.turning_radius")?,
-                fills_a_box: is_comoving,
+                fills_a_box,
                 stride: 1,
             },
         }))
@@ -122,7 +128,7 @@ fn restore_bodies(state: &State) -> Result<Bodies> {
         names: lines("file.names")?.collect(),
         extras: lines("file.extras")?.enumerate().map(extra).collect::<Result<_>>()?,
         kinds,
-        lines: Vec::new(),
+        ..Details::default()
     };
     Ok(Bodies {
         positions: vectors("file.position")?,

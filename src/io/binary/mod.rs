@@ -1,0 +1,13 @@
+//! What the binary formats share. Each describes its file as a [`Layout`], and [`gather`] reads it.
+
+pub(super) mod arrays;
+mod gather;
+mod layout;
+mod scalar;
+pub(super) mod sets;
+
+pub(super) use gather::gather;
+pub(super) use layout::{
+    Decoded, Feed, Field, Group, Layout, Records, cut_off, damaged, into_bytes, read_at, stored,
+};
+pub(super) use scalar::{Class, Scalar};

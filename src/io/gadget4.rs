@@ -1,0 +1,218 @@
+//! A folder from which GADGET-4 goes on with a run: initial conditions, parameters, build options and a
+//! Slurm job.
+
+use super::{Output, Sheet, Stated};
+use crate::bodies::{Details, Kinds};
+use crate::error::{Error, Result};
+use crate::units::Units;
+use crate::{files, text};
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+pub(super) const START: &str = "ics.hdf5";
+pub(super) const OUTPUT: &str = "output";
+const PARAMETERS: &str = "param.txt";
+/// GADGET-4 writes only at the ends of its longest steps, which halve the run again and again.
+const SNAPSHOTS: f64 = 128.0;
+/// A rank with fewer bodies spends its time waiting for the others.
+const BODIES_PER_RANK: usize = 100_000;
+const BYTES_PER_BODY: usize = 1200;
+
+pub(crate) struct Job {
+    pub(crate) g: f64,
+    pub(crate) softening: f64,
+    /// Ours, for every body. GADGET-4 gives each its own, and none is much longer.
+    pub(crate) dt: f64,
+    pub(crate) until: f64,
+}
+
+/// What an export did.
+#[derive(Default)]
+pub(crate) struct Exported {
+    pub(crate) written: Vec<PathBuf>,
+    /// Files that had been edited and were left as they are. Each one's new text is beside it, as `….new`.
+    pub(crate) kept: Vec<PathBuf>,
+}
+
+/// The file that holds a job's bodies.
+pub(crate) fn start_of(folder: &Path) -> PathBuf {
+    folder.join(START)
+}
+
+pub(crate) fn export(folder: &Path, sheet: Sheet<'_>, job: &Job) -> Result<Exported> {
+    let output = folder.join(OUTPUT);
+    if output.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::input(format!(
+            "{} holds the results of a job; export to another folder",
+            output.display()
+        )));
+    }
+    let ranks = (sheet.count / BODIES_PER_RANK).clamp(2, 1024);
+    let texts = [
+        (PARAMETERS, '%', parameters(&sheet, job, ranks)),
+        ("Config.sh", '#', CONFIG.to_owned()),
+        ("job.sh", '#', script(ranks)),
+    ];
+    // The parameters must match the bodies, so an edited copy can be neither kept nor replaced.
+    if is_edited(&folder.join(PARAMETERS), &texts[0].2) {
+        let path = folder.join(PARAMETERS);
+        return Err(Error::input(format!(
+            "{} has been edited; move it away, or export to another folder",
+            path.display()
+        )));
+    }
+    std::fs::create_dir_all(&output).map_err(|cause| {
+        Error::input(format!("cannot make the folder {}: {cause}; choose another", output.display()))
+    })?;
+    let (start, details) = (start_of(folder), Cow::Owned(collisionless(&sheet.details)));
+    let (gravity, stated) = (Some((job.g, job.softening)), Stated::default());
+    Output::of(&start)?.write(&start, &Sheet { details, gravity, stated, ..sheet })?;
+    let mut exported = Exported { written: vec![start], kept: Vec::new() };
+    for (name, comment, text) in texts {
+        let mut path = folder.join(name);
+        if is_edited(&path, &text) {
+            exported.kept.push(path.clone());
+            path.add_extension("new");
+        }
+        files::write(&path, |out| writeln!(out, "{text}{comment} {}", seal(&text)))?;
+        exported.written.push(path);
+    }
+    Ok(exported)
+}
+
+/// The last line of an exported text, by which a later export knows that nobody has changed it.
+fn seal(text: &str) -> String {
+    format!("As exported, the lines above have the checksum {:08x}.", crc32fast::hash(text.as_bytes()))
+}
+
+/// Whether a file is there, and is neither as it was exported nor the same as the `new` text.
+fn is_edited(path: &Path, new: &str) -> bool {
+    let is_untouched = |old: String| {
+        let (text, last_line) = old.split_at(old.trim_end().rfind('\n').map_or(0, |end| end + 1));
+        old == new || last_line.trim_end().get(2..) == Some(&seal(text))
+    };
+    path.exists() && !std::fs::read_to_string(path).is_ok_and(is_untouched)
+}
+
+/// Type 0 would be gas, with a pressure that it has not had here, and there is no type 6. Ids must differ.
+fn collisionless(details: &Details) -> Details {
+    let code = |&code: &u8| match code {
+        Kinds::GAS => Kinds::DISK,
+        6.. => Kinds::HALO,
+        other => other,
+    };
+    let codes = details.kinds.codes.iter().filter(|_| details.kinds.are_gadgets()).map(code).collect();
+    let mut ids: Vec<u64> = (0..details.ids.len()).map(|row| details.ids.whole(row)).collect();
+    ids.sort_unstable();
+    let ids = if ids.is_sorted_by(|a, b| a < b) { details.ids.clone() } else { Default::default() };
+    Details { ids, kinds: Kinds::of_gadget(codes), ..Details::default() }
+}
+
+const CONFIG: &str = "\
+# Build options for GADGET-4: gravity alone, in open space, with a tree and in double precision.
+SELFGRAVITY
+MULTIPOLE_ORDER=3
+NTYPES=6
+NSOFTCLASSES=1
+DOUBLEPRECISION=1
+POSITIONS_IN_64BIT
+IDS_64BIT
+OUTPUT_IN_DOUBLEPRECISION
+";
+
+fn parameters(sheet: &Sheet<'_>, job: &Job, ranks: usize) -> String {
+    let (interval, units) = ((job.until - sheet.time) / SNAPSHOTS, sheet.units.unwrap_or(Units::NBODY));
+    let [length, mass, speed] = units.cgs.unwrap_or([1.0; 3]).map(text::exact);
+    let longest_step = interval / (interval / (2.0 * job.dt)).log2().ceil().max(0.0).exp2();
+    let [begin, until, interval, g, softening] =
+        [sheet.time, job.until, interval, job.g, job.softening].map(text::exact);
+    let longest_step = text::brief(1.001 * longest_step, 6);
+    let (units, megabytes) = (units.summary, 400 + (sheet.count * BYTES_PER_BODY / ranks).div_ceil(1 << 20));
+    let classes: String = (0..6).map(|kind| format!("SofteningClassOfPartType{kind}  0\n")).collect();
+    format!(
+        "\
+% Files
+InitCondFile               ics
+ICFormat                   3
+OutputDir                  {OUTPUT}
+SnapshotFileBase           snapshot
+SnapFormat                 3
+NumFilesPerSnapshot        1
+MaxFilesWithConcurrentIO   1
+OutputListOn               0
+OutputListFilename         none
+
+% Time
+TimeBegin                  {begin}
+TimeMax                    {until}
+TimeOfFirstSnapshot        {begin}
+TimeBetSnapshot            {interval}
+TimeBetStatistics          {interval}
+MaxSizeTimestep            {longest_step}
+MinSizeTimestep            0
+ErrTolIntAccuracy          0.01
+
+% Units: {units}
+UnitLength_in_cm           {length}
+UnitMass_in_g              {mass}
+UnitVelocity_in_cm_per_s   {speed}
+GravityConstantInternal    {g}
+
+% The softening of a Plummer sphere with the same central potential
+SofteningComovingClass0    {softening}
+SofteningMaxPhysClass0     {softening}
+{classes}
+% The tree
+TypeOfOpeningCriterion     1
+ErrTolTheta                0.5
+ErrTolThetaMax             0.9
+ErrTolForceAcc             0.002
+TopNodeFactor              2.5
+ActivePartFracForNewDomainDecomp  0.01
+
+% Limits: seconds, which should be those in job.sh, and megabytes for each rank
+TimeLimitCPU               86400
+CpuTimeBetRestartFile      7200
+MaxMemSize                 {megabytes}
+
+% No expansion and no gas, but GADGET-4 asks for these
+ComovingIntegrationOn      0
+Omega0                     0
+OmegaLambda                0
+OmegaBaryon                0
+Hubble                     0
+HubbleParam                1
+BoxSize                    0
+CourantFac                 0.15
+DesNumNgb                  64
+MaxNumNgbDeviation         1
+ArtBulkViscConst           1
+MinEgySpec                 0
+InitGasTemp                0
+"
+    )
+}
+
+fn script(ranks: usize) -> String {
+    format!(
+        r#"#!/bin/bash
+#SBATCH --job-name=masscloud
+#SBATCH --ntasks={ranks}
+#SBATCH --time=24:00:00
+#SBATCH --output=job-%j.log
+#
+# 1. Load your cluster's modules for MPI, GSL and HDF5, and build GADGET-4 in its source folder:
+#        SYSTYPE=Generic-gcc make -j DIR=/path/to/this/folder PYTHON=python3 \
+#            HDF5_INCL="$(pkg-config --cflags hdf5)" HDF5_LIBS="$(pkg-config --libs hdf5)"
+# 2. In this folder, run 'sbatch job.sh', or 'bash job.sh' where there is no Slurm.
+#    A job that ran out of time goes on when it is submitted again.
+# 3. Watch it, while it runs or afterward: masscloud /path/to/this/folder
+set -euo pipefail
+cd "${{SLURM_SUBMIT_DIR:-$(dirname "$0")}}"
+
+restart=0
+if [ -e {OUTPUT}/restartfiles/restart.0 ]; then restart=1; fi
+mpirun -np "${{SLURM_NTASKS:-{ranks}}}" "${{GADGET4:-./Gadget4}}" param.txt "$restart"
+"#
+    )
+}

@@ -1,0 +1,33 @@
+//! An HDF5 file that is no snapshot, but has arrays such as `pos`, `vel` and `mass`.
+
+use super::OpenFile;
+use super::dataset::Dataset;
+use crate::error::{Error, Result};
+use crate::io::binary::Layout;
+use crate::io::binary::arrays::{self, Array};
+use crate::io::{About, Head};
+
+/// The arrays are those at the top, or those of its only group.
+pub(super) fn layout(head: &Head<'_>, file: &OpenFile) -> Result<Layout> {
+    let (root, mut about) = (file.file.root_group(), About::of("HDF5 arrays"));
+    let (mut names, mut groups) =
+        (root.dataset_names().unwrap_or_default(), root.group_names().unwrap_or_default());
+    let mut prefix = String::new();
+    if let ([], [only]) = (&names[..], &groups[..]) {
+        names = root.group(only).and_then(|group| group.dataset_names()).unwrap_or_default();
+        prefix = format!("{}/", groups.remove(0));
+    }
+    about.unread = groups;
+    let mut found = Vec::new();
+    for name in names {
+        match Dataset::open(file, &format!("{prefix}{name}")) {
+            Ok(set) => found.push(Array::new(&name, set.shape.clone(), false, move || set.all_values())),
+            Err(_) => about.unread.push(name),
+        }
+    }
+    let layout = match found.is_empty() {
+        true => Err(Error::input("it has no arrays of numbers at the top; export its points as .npz or CSV")),
+        false => arrays::layout(head, found, about),
+    };
+    layout.map_err(|error| error.within("this HDF5 file is no snapshot of Gadget, SWIFT or AREPO"))
+}

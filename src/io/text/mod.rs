@@ -1,0 +1,9 @@
+//! What the text formats share: reading in pieces, and rewriting a file's lines as a plain table.
+
+mod counted;
+mod stream;
+mod words;
+
+pub(super) use counted::{CountedRows, SpareRows};
+pub(super) use stream::{Text, Translator, decode};
+pub(super) use words::Words;

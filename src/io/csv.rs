@@ -11,8 +11,9 @@ const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// A comment would trip `pandas.read_csv`, so the metadata line is the heading of a last column of zeros.
 pub(super) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<LeftOut> {
-    let (others, metadata) = (sheet.others(), sheet.metadata().to_line());
-    let names = Sheet::HOT.into_iter().chain(others.iter().map(|other| &*other.name)).chain([&*metadata]);
+    let (others, metadata) = (sheet.others(), (!sheet.is_lab).then(|| sheet.metadata().to_line()));
+    let names =
+        Sheet::HOT.into_iter().chain(others.iter().map(|other| &*other.name)).chain(metadata.as_deref());
     let more = |row: usize, line: &mut String| {
         for cells in others.iter().map(|other| other.cells) {
             line.push(',');
@@ -23,7 +24,7 @@ pub(super) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<LeftOu
                 (.., number) => line.push_str(zmij::Buffer::new().format(number)),
             }
         }
-        line.push_str(",0");
+        line.extend(metadata.is_some().then_some(",0"));
     };
     write_rows(&Vec::from_iter(names).join(","), &mut sheet.rows(), &more, out).map(|()| LeftOut::new())
 }

@@ -71,7 +71,11 @@ fn layout(head: &Head<'_>) -> Result<Layout> {
     let read_block = |at: usize, block: &mut [u8]| {
         let bytes =
             read_at(&mut file, at as u64, block.len()).or(Err(fitsio_pure::error::Error::UnexpectedEof))?;
-        block.copy_from_slice(&bytes);
+        // Headers are ASCII by the standard, and the parser counts on it.
+        block
+            .iter_mut()
+            .zip(bytes)
+            .for_each(|(cell, byte)| *cell = if byte.is_ascii() { byte } else { b'?' });
         Ok(())
     };
     let units = hdu::parse_fits_headers(size as usize, read_block).map_err(damaged)?;

@@ -1,6 +1,6 @@
 //! NumPy's `.npz`: a zip archive of named arrays.
 
-use super::binary::{Layout, arrays};
+use super::binary::{Layout, MOST_PACKING, arrays};
 use super::npy::{self, Header};
 use super::{About, BinaryFormat, Head, foreign, unreadable};
 use crate::error::{Error, Result};
@@ -11,9 +11,6 @@ use zip::ZipArchive;
 
 pub(super) const FORMAT: BinaryFormat =
     BinaryFormat { recognizes: |bytes| bytes.starts_with(b"PK\x03\x04"), layout };
-
-/// Deflate packs no better than this.
-const MOST_PACKING: u64 = 1100;
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::input(format!("its zip archive is damaged or cut off ({cause}); get the file again"))

@@ -24,6 +24,8 @@ pub(crate) struct Sheet<'a> {
     pub(crate) has_masses: bool,
     /// Whether the rows are bodies at several times, which a column of the details gives.
     pub(crate) is_trajectory: bool,
+    /// Whether they come from a mechanics lab, whose forces no file of bodies can state.
+    pub(crate) is_lab: bool,
     pub(crate) time: f64,
     /// Nothing, if they are in doubt. A guess is then not written as a fact.
     pub(crate) units: Option<Units>,

@@ -8,8 +8,11 @@ const PAIR: (&str, &str) = ("pair.csv", "mass,x,y,z\n1,0,0,0\n3,4,0,0\n");
 #[test]
 fn run_takes_the_worked_step() {
     let folder = Folder::with(&[PAIR]);
-    let result = folder.json("run pair.csv --steps 1 --set dt=1 --set softening=0 --out end.csv");
-    assert!(folder.read("end.csv").starts_with(b"x,y,z,vx,vy,vz,mass\n"));
+    let result =
+        folder.json("run pair.csv --steps 1 --set solver=center --set dt=1 --set softening=0 --out end.csv");
+    assert!(
+        folder.read("end.csv").starts_with(b"x,y,z,vx,vy,vz,mass,masscloud G=1 softening=0 solver=center\n")
+    );
     let expected = [[1.0 / 3.0, 0.0, 0.0, 1.0 / 3.0, 0.0, 0.0, 1.0], [3.0, 0.0, 0.0, -1.0, 0.0, 0.0, 3.0]];
     assert!(
         folder

@@ -42,7 +42,7 @@ fn forces_and_logs_never_replace_their_source() {
 }
 
 #[test]
-fn a_file_with_masses_and_velocities_opens_under_true_gravity_by_its_size() {
+fn a_file_opens_under_true_gravity_by_its_size() {
     let folder = Folder::with(&[TRIANGLE, ("still.csv", "x,y,z,mass\n0,0,0,1\n1,0,0,1\n")]);
     folder.json("run plummer --set count=5000 --steps 0 --out many.csv");
     for (file, expected) in [
@@ -53,7 +53,8 @@ fn a_file_with_masses_and_velocities_opens_under_true_gravity_by_its_size() {
         ("three.csv --set solver=tree", ["cloud", "tree", "leapfrog"]),
         ("three.csv --set device=gpu", ["cloud", "direct", "leapfrog"]),
         ("many.csv", ["cloud", "tree", "leapfrog"]),
-        ("still.csv", ["cloud", "center", "euler"]),
+        ("still.csv", ["cloud", "direct", "leapfrog"]),
+        ("still.csv --set solver=center", ["cloud", "center", "euler"]),
         ("still.csv --set model=few", ["few", "direct", "adaptive"]),
     ] {
         let settings = &folder.json(&format!("info {file}"))["settings"];

@@ -17,6 +17,7 @@ impl Run {
             has_velocities: true,
             has_masses: true,
             is_trajectory: false,
+            is_lab: stated.is_none() && self.model().gravity().is_none(),
             time: self.time(),
             units: self.source.data().is_none_or(|data| data.doubt.is_none()).then(|| self.source.units()),
             stated: Stated {

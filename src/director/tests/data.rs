@@ -39,6 +39,7 @@ fn snapshot(folder: &Path, bodies: &[Body], stated: Stated) -> PathBuf {
         has_velocities: true,
         has_masses: true,
         is_trajectory: false,
+        is_lab: false,
         time: 0.25,
         units: Some(Units::GADGET),
         gravity: Some((Units::GADGET.g, 2.0)),

@@ -28,6 +28,7 @@ fn write_snapshot(path: &Path, number: u64) {
         has_masses: true,
         time,
         is_trajectory: false,
+        is_lab: false,
         units: Some(Units::NBODY),
         stated: Default::default(),
         gravity: None,

@@ -15,7 +15,6 @@ use std::rc::Rc;
 /// Names of arrays of positions and of velocities, as `text::slug` writes them.
 const POSITIONS: &str = "pos position positions coordinates coords xyz points r x xs q";
 const VELOCITIES: &str = "vel velocity velocities v vs";
-const SAMPLE_ROWS: u64 = 400;
 
 type Loader = Box<dyn FnOnce() -> Result<Values>>;
 
@@ -234,7 +233,7 @@ fn guess_columns(
     about: &mut About,
 ) -> Result<Columns> {
     let sample = |view: &View| {
-        let values = view.rows(0..rows.min(SAMPLE_ROWS), bodies)?;
+        let values = view.rows(0..rows.min(guess::SAMPLE_ROWS as u64), bodies)?;
         Ok(Sample { values: values.numbers().into_iter().flat_map(Numbers::iter).collect() })
     };
     let mut samples: Vec<Sample> = views.iter().map(sample).collect::<Result<_>>()?;

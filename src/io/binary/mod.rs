@@ -11,3 +11,6 @@ pub(super) use layout::{
     Decoded, Feed, Field, Group, Layout, Records, cut_off, damaged, into_bytes, read_at, stored,
 };
 pub(super) use scalar::{Class, Scalar};
+
+/// Deflate packs no better than this.
+pub(super) const MOST_PACKING: u64 = 1100;

@@ -7,6 +7,8 @@ use crate::text;
 use Column::{Mass, Skipped, Time};
 use std::cmp::Ordering;
 
+/// How many rows are looked at before the whole is read.
+pub(in crate::io) const SAMPLE_ROWS: usize = 400;
 /// Fewer rows than this can have any sign or pattern by chance.
 const TELLING_ROWS: usize = 8;
 

@@ -177,7 +177,7 @@ pub(in crate::io) fn is_quantity(heading: &str) -> bool {
     recognize(heading).is_some() || words(heading).first().is_some_and(is_known)
 }
 
-pub(super) fn are_orbital_elements(headings: &[&str]) -> bool {
+pub(in crate::io) fn are_orbital_elements(headings: &[&str]) -> bool {
     let first_words: Vec<String> =
         headings.iter().filter_map(|name| words(name).into_iter().next()).collect();
     let has = |names: &str| first_words.iter().any(|word| names.split(' ').any(|name| name == word));

@@ -5,7 +5,7 @@ mod headings;
 mod schema;
 mod wide;
 
-pub(super) use headings::{Headings, is_quantity, words};
+pub(super) use headings::{Headings, are_orbital_elements, is_quantity, words};
 pub(super) use schema::{Role, Schema, too_many_columns};
 
 use crate::error::{Error, Result};

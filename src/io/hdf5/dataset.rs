@@ -3,15 +3,13 @@
 use super::{OpenFile, failed};
 use crate::bodies::Numbers;
 use crate::error::{Error, Result};
-use crate::io::binary::{Class, Feed, Scalar, into_bytes};
+use crate::io::binary::{Class, Feed, MOST_PACKING, Scalar, into_bytes};
 use crate::io::values::Values;
 use crate::{files, text};
 use bytemuck::{BoxBytes, Pod};
 use rust_hdf5::{DatatypeMessage, H5Dataset, H5File, H5Type, StorageLayout};
 use std::ops::Range;
 
-/// Deflate packs no better than this.
-const MOST_PACKING: u64 = 1100;
 /// A chunk is unpacked whole, so a larger one than this would be a large allocation.
 const MOST_CHUNK_BYTES: u64 = 1 << 32;
 

@@ -20,7 +20,6 @@ use std::rc::Rc;
 
 pub(super) const FORMAT: BinaryFormat = BinaryFormat { recognizes: |bytes| bytes.starts_with(MAGIC), layout };
 
-const SAMPLE_ROWS: u64 = 400;
 /// The widths of the tables that can be guessed, which tell a row from a column in a small array.
 const USUAL_WIDTHS: [u64; 6] = [3, 4, 6, 7, 8, 9];
 
@@ -136,7 +135,7 @@ fn plain(
     };
     let mut file = File::open(head.path).map_err(unreadable)?;
     let mut sample = |column: u64| {
-        let sampled = if is_ours { 0 } else { rows.min(SAMPLE_ROWS) };
+        let sampled = if is_ours { 0 } else { rows.min(guess::SAMPLE_ROWS as u64) };
         let values =
             (0..sampled).map(|row| Ok(scalar.value(&read_at(&mut file, offset(row, column), scalar.bytes)?)));
         values.collect::<Result<_>>().map(|values| Sample { values })

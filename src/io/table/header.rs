@@ -5,7 +5,7 @@ use super::shape::Shape;
 use crate::error::{Error, Result};
 use crate::io::About;
 use crate::io::columns::guess::{self, Sample};
-use crate::io::columns::{Column, Columns, Headings, Schema, is_quantity};
+use crate::io::columns::{Column, Columns, Headings, Schema, are_orbital_elements, is_quantity};
 
 /// Headings that name a position.
 pub(super) struct Header {
@@ -182,7 +182,9 @@ pub(super) fn guess(text: &str, shape: &Shape<'_>, about: &mut About) -> Result<
             let is_meaningful = !headings.recognized().is_empty() || !names().all(is_placeholder);
             match row.is_comment {
                 true => {
-                    names().count() == shape.width && names().all(is_word) && 2 * quantities > shape.width
+                    let are_quantities =
+                        2 * quantities > shape.width || are_orbital_elements(&Vec::from_iter(names()));
+                    names().count() == shape.width && names().all(is_word) && are_quantities
                 }
                 false => {
                     names().count() == shape.width

@@ -4,11 +4,10 @@ use super::fields::{self, Decimal, Row, Rows, SEPARATORS, Separator};
 use crate::error::{Error, Result};
 use crate::io::About;
 use crate::io::assemble::sexagesimal;
+use crate::io::columns::guess::SAMPLE_ROWS;
 use crate::io::columns::{Headings, MOST_COLUMNS, too_many_columns};
 use crate::text;
 
-/// How many rows are looked at before the whole is read.
-const SAMPLE_ROWS: usize = 400;
 /// More lines than this above the table are not a title, and skipping them would lose data.
 const MOST_TITLE_ROWS: usize = 40;
 

@@ -56,6 +56,7 @@ fn what_is_written_reads_back_exactly_and_in_order() {
             has_masses: true,
             time: 2.5,
             is_trajectory: false,
+            is_lab: false,
             units: Some(Units::SOLAR),
             stated,
             gravity: Some((3e-4, 0.125)),

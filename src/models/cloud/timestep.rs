@@ -11,6 +11,8 @@ pub(crate) const PLUNGING_STEP: f64 = 0.25;
 pub(crate) const PASSING_STEP: f64 = 1.0;
 /// And dt ≤ this × √(ε/a) for the strongest pulls, which resolves orbits where it is densest.
 const FALLING_STEP: f64 = 0.45;
+/// With no softening, a fast body still moves no more than this share of the cloud's size in a step.
+const CROSSING_STEP: f64 = 0.02;
 /// With less softening than this share of the cloud's size, `dt = auto` stops shrinking.
 const LEAST_RESOLVED_LENGTH: f64 = 0.002;
 /// A pull that takes this many crossing times to act no longer sets the pace.
@@ -68,6 +70,7 @@ impl Cloud {
             (passing * softening / speed, FALLING_STEP * (softening / (gm * self.pace.pull)).sqrt());
         // With no softening no step resolves every pass, and very short ones only add up rounding.
         let only_orbits = self.softening == 0.0 && falling.is_normal();
-        self.scale.time() * if only_orbits { falling / 2.0 } else { passing.min(falling) }
+        self.scale.time()
+            * if only_orbits { (falling / 2.0).min(CROSSING_STEP / speed) } else { passing.min(falling) }
     }
 }

@@ -101,7 +101,8 @@ impl Dress {
             quantities.map(|quantity| Some(Scale::fit(quantity?, sitting, &places, center)));
         let by_color = by_color.map(|scale| if map == ColorMap::BlueRed { scale.centered() } else { scale });
         let by_color = by_color.map(|scale| scale.pinned([LOW, HIGH].map(|end| settings.get(&end))));
-        let nature = Nature::of(bodies, (&rows, &kin), settings, substance, (center, meter.radius));
+        let nature =
+            Nature::of(bodies, (&rows, &kin), settings, substance, (meter.first_center, meter.radius));
         let velocity = |&place: &u32| (sitting.now)(place as usize).velocity;
         let doppler = is_doppler.then(|| Legend::doppler(places.iter().take(SAMPLE).map(velocity)));
         let tint = |(rank, &place): (usize, &u32)| match (&by_color, doppler) {

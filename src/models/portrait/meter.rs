@@ -41,6 +41,8 @@ impl Class {
 pub(super) struct Meter {
     pub(super) radius: f64,
     pub(super) fixed_center: Option<DVec3>,
+    /// The center of the bodies as the file has them.
+    pub(super) first_center: DVec3,
     /// For each class, the area in square radii that would hold all of it at its crowded density, and
     /// the share of the usual brightness that suits it. What is even throughout would be a white fog at 1.
     areas: [(f64, f64); 3],
@@ -123,7 +125,13 @@ impl Meter {
             let area = std::f64::consts::PI * reach * reach * points.len() as f64 / 16.0;
             (area.clamp(1e-4, 30.0), ((reaches.at(0.9) / reach - 1.0) / 2.5).powi(2).clamp(0.05, 1.0))
         };
-        Self { radius, fixed_center, areas: samples.each_ref().map(|sample| area(sample)), framed }
+        Self {
+            radius,
+            fixed_center,
+            first_center: center,
+            areas: samples.each_ref().map(|sample| area(sample)),
+            framed,
+        }
     }
 
     pub(super) fn frames(&self, bodies: &Bodies, row: usize) -> bool {

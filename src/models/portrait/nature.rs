@@ -54,7 +54,7 @@ fn tint(name: &str, code: usize, chosen: Option<&Value>, is_solid: bool) -> Opti
 }
 
 impl<'a> Nature<'a> {
-    /// `kin` are the types of the `rows`, and the last is the scene's center and radius.
+    /// `kin` are the types of the `rows`, and the last is the center and radius of the file's bodies.
     pub(super) fn of(
         bodies: &'a Bodies,
         (rows, kin): (&'a [u32], &[u8]),

@@ -191,6 +191,7 @@ impl DataScene {
             has_velocities: !bodies.velocities.is_empty(),
             has_masses: !bodies.masses.is_empty(),
             is_trajectory: self.trajectory().is_some(),
+            is_lab: false,
             time: self.time(),
             units: self.doubt.is_none().then_some(Units { g, ..self.units }),
             gravity: None,

@@ -25,9 +25,9 @@ pub(crate) fn file_size(bytes: u64) -> String {
     }
 }
 
-/// A simulation time, with so many decimals where it is of everyday size.
+/// A simulation time, with so many decimals where it is of everyday size or could be a Julian date.
 pub(crate) fn clock(time: f64, decimals: usize) -> String {
-    if time == 0.0 || (0.1..1e5).contains(&time) {
+    if time == 0.0 || (0.1..1e5).contains(&time) || (2.3e6..2.6e6).contains(&time) {
         format!("{time:.decimals$}")
     } else {
         brief(time, decimals + 1)

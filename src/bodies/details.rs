@@ -185,7 +185,7 @@ impl Names {
         self.ends.get(row).map_or("", |&end| &self.text[start(row)..end])
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
         (0..self.ends.len()).map(|row| self.get(row))
     }
 

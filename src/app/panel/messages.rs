@@ -4,6 +4,7 @@ use super::icons::{Icon, Weight};
 use super::{theme, widgets};
 use crate::app::worker::Status;
 use crate::io::series::Snapshot;
+use crate::scenes::data::DataScene;
 use crate::text;
 use egui::{Align2, Area, Color32, Context, FontId, Order, Rect, Stroke, vec2};
 
@@ -19,6 +20,19 @@ fn snapshot_at(all: &[Snapshot], time: f64) -> String {
     match all[number - 1].path.file_name() {
         Some(name) => format!("{}, {number} of {}", name.display(), all.len()),
         None => format!("time {number} of {}", all.len()),
+    }
+}
+
+/// The time, or the scale factor and redshift where those stand for it.
+fn moment(status: &Status) -> String {
+    let time = text::clock(status.time, if status.paused { 3 } else { 1 });
+    let (unit, years) = (status.source.units().time, status.time / SECONDS_PER_YEAR);
+    if status.source.data().is_some_and(DataScene::is_timed_by_scale_factor) {
+        format!("a = {:.3} (z = {:.2})", status.time, status.time.recip() - 1.0)
+    } else if unit == "s" && years > 0.01 {
+        format!("t = {time} s ({} years)", text::brief(years, 2))
+    } else {
+        format!("t = {time} {unit}").trim_end().to_owned()
     }
 }
 
@@ -38,15 +52,10 @@ pub(in crate::app) fn status_line(
         parts[0] += &format!(" ({} drawn)", text::grouped(text::rounded(drawn as f64, 2) as u64));
     }
     parts.extend(status.source.series().map(|series| series.with(|all| snapshot_at(all, status.time))));
-    let time = text::clock(status.time, if status.paused { 3 } else { 1 });
-    let unit = status.source.units().time;
-    let years = match status.time / SECONDS_PER_YEAR {
-        years if unit == "s" && years > 0.01 => format!("({} years)", text::brief(years, 2)),
-        _ => String::new(),
-    };
-    parts.push(format!("t = {time} {unit} {years}").trim_end().to_owned());
+    let is_still = status.source.data().is_some_and(|data| data.obstacle.is_some());
+    parts.extend((!is_still || status.time != 0.0).then(|| moment(status)));
     parts.extend(if status.paused {
-        Some("paused".to_owned())
+        (!is_still).then(|| "paused".to_owned())
     } else {
         frame_seconds.map(|s| format!("{:.0} fps", 1.0 / s))
     });

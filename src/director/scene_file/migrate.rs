@@ -10,6 +10,9 @@ impl SceneFile {
         let has = |key: &str| self.set.iter().any(|(own, _)| own == key);
         if READING_PARAMS.iter().all(|spec| has(spec.key) != (spec.key == RAW.spec.key)) {
             self.set.push((RAW.spec.key.to_owned(), true.to_string()));
+            // With `few`, every body takes part, and the file may now give more of them than it did.
+            let is_few = self.set.iter().any(|(key, value)| key == "model" && value == "few");
+            self.set.retain(|(key, _)| !is_few || key != "count");
         }
         self
     }

@@ -200,3 +200,14 @@ fn a_trajectory_plays_with_trails_that_follow_its_orbits_and_runs_when_gravity_i
         assert!(open(&path, &[("G", "1")]).is_simulated());
     }
 }
+
+#[test]
+fn an_earlier_scene_file_of_a_few_bodies_takes_all_that_its_data_now_gives() {
+    let folder = tempfile::tempdir().unwrap();
+    let old =
+        "source = 'a.csv'\n[set]\nunits = 'nbody'\ncolumns = 'auto'\nstride = 1\nmodel = 'few'\ncount = 2\n";
+    std::fs::write(folder.path().join("old.toml"), old).unwrap();
+    std::fs::write(folder.path().join("a.csv"), "x,y,z\n0,0,0\n1,0,0\n0,2,0\n").unwrap();
+    let run = Run::start(open(&folder.path().join("old.toml"), &[]), Purpose::Numbers).unwrap();
+    assert_eq!(run.model().count(), 3);
+}

@@ -10,8 +10,8 @@ use crate::io::values::Values;
 use crate::io::{About, Loaded};
 use crate::text;
 use crate::units::DAY;
+use foldhash::HashMap;
 use rayon::prelude::*;
-use std::collections::HashMap;
 use std::hash::Hash;
 
 /// The name of a trajectory's time column.
@@ -23,7 +23,7 @@ const BODY_NUMBERS: &str = "body body_id particle planet object object_id pid tr
 pub(super) fn to_long_form(columns: Vec<(Role, Values)>, members: &[String]) -> Result<Vec<(Role, Values)>> {
     let (times, count) = (columns.first().map_or(0, |column| column.1.len()), members.len());
     let repeated: Vec<u32> = (0..times * count).map(|row| (row / count) as u32).collect();
-    let (mut long, mut own) = (Vec::new(), HashMap::<Column, Vec<f64>>::new());
+    let (mut long, mut own) = (Vec::new(), HashMap::<Column, Vec<f64>>::default());
     for (role, values) in columns {
         match role {
             Role::Member(body, column) => {
@@ -104,16 +104,21 @@ fn as_trajectory(bodies: &Bodies, schema: &Schema) -> Option<(Vec<f64>, Vec<u64>
             .filter_map(|name| details.extra(name))
             .find(|own| own.all(|n| n.fract() == 0.0))
     };
-    let keys: Option<Vec<u64>> = match Some(&details.ids).filter(|ids| !ids.is_empty()).or_else(body_number) {
-        Some(ids) => Some((0..ids.len()).map(|row| ids.whole(row)).collect()),
-        None => (!details.names.is_empty()).then(|| numbered(details.names.iter()).0),
-    };
-    let distinct_keys = keys.as_ref().map(|keys| numbered(keys.iter()).1);
-    let keys = keys.filter(|keys| {
-        // Most bodies are there more than once, and seldom twice at one time.
-        let pairs = numbered(keys.iter().zip(&moments)).1;
-        distinct_keys.is_some_and(|distinct| 3 * distinct <= 2 * keys.len()) && 10 * pairs >= 9 * keys.len()
-    });
+    let keys: Option<(Vec<u64>, usize)> =
+        match Some(&details.ids).filter(|ids| !ids.is_empty()).or_else(body_number) {
+            Some(ids) => {
+                let keys = Vec::from_iter((0..ids.len()).map(|row| ids.whole(row)));
+                let distinct = count_distinct(keys.clone());
+                Some((keys, distinct))
+            }
+            None => (!details.names.is_empty()).then(|| numbered(details.names.iter())),
+        };
+    let distinct_keys = keys.as_ref().map(|&(_, distinct)| distinct);
+    // Most bodies are there more than once, and seldom twice at one time.
+    let keys =
+        keys.filter(|(keys, distinct)| 3 * distinct <= 2 * keys.len()).map(|(keys, _)| keys).filter(|keys| {
+            10 * count_distinct(moments.iter().copied().zip(keys.iter().copied()).collect()) >= 9 * keys.len()
+        });
     let mut sizes = vec![0u64; moment_count];
     let mut place = |&moment: &u64| {
         sizes[moment as usize] += 1;
@@ -151,13 +156,25 @@ fn check_unread_times(bodies: &Bodies, schema: &Schema) -> Result<()> {
 }
 
 /// Numbers the different values in order of first appearance, and counts them.
-fn numbered<T: Hash + Eq>(values: impl Iterator<Item = T>) -> (Vec<u64>, usize) {
-    let mut seen: HashMap<T, u64> = HashMap::new();
+fn numbered<T: Copy + Hash + Ord>(values: impl Iterator<Item = T> + Clone) -> (Vec<u64>, usize) {
+    // Values in order need no table, as each is either the last one or a new one.
+    let is_sorted = values.clone().is_sorted();
+    let (mut seen, mut last, mut count) = (HashMap::<T, u64>::default(), None, 0);
     let mut number = |value: T| {
-        let next = seen.len() as u64;
-        *seen.entry(value).or_insert(next)
+        let number = match last {
+            Some((own, number)) if own == value => number,
+            _ if is_sorted => count,
+            _ => *seen.entry(value).or_insert(count),
+        };
+        (last, count) = (Some((value, number)), count.max(number + 1));
+        number
     };
-    (values.map(&mut number).collect(), seen.len())
+    (values.map(&mut number).collect(), count as usize)
+}
+
+fn count_distinct<T: Ord + Send>(mut values: Vec<T>) -> usize {
+    values.par_sort_unstable();
+    values.chunk_by(|a, b| a == b).count()
 }
 
 /// Whether rows that each have a time of their own are one body's path. The times must be in order, and

@@ -5,7 +5,7 @@ use crate::bodies::{Bodies, Body, Ranked};
 use crate::error::{Error, Result};
 use crate::io::assemble::TIME;
 use crate::io::subsample::Subsample;
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -67,7 +67,7 @@ impl Trajectory {
 
     /// The ids of up to so many bodies, in order of their first appearance.
     pub(crate) fn first_ids(&self, limit: usize) -> Vec<u64> {
-        let (ids, mut seen) = (&self.rows.details.ids, HashSet::new());
+        let (ids, mut seen) = (&self.rows.details.ids, HashSet::default());
         (0..ids.len()).map(|row| ids.whole(row)).filter(|&id| seen.insert(id)).take(limit).collect()
     }
 

@@ -100,7 +100,9 @@ fn splits<'a>(text: &'a str, row: &'a Row<'_>, shape: &'a Shape<'_>) -> impl Ite
     let others = fields::SEPARATORS
         .into_iter()
         .filter_map(move |separator| Some(Rows::new(*line, separator).next()?.fields));
-    [row.fields.clone()].into_iter().chain(others).filter_map(|names| aligned(&names, shape))
+    // A header that was pasted from a web page may have no-break spaces.
+    let words = row.fields.iter().flat_map(|field| field.split_whitespace()).collect();
+    [row.fields.clone()].into_iter().chain(others).chain([words]).filter_map(|names| aligned(&names, shape))
 }
 
 /// The headings, if there is one for each field of the rows.

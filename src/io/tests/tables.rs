@@ -37,6 +37,7 @@ fn headings_are_matched_in_their_usual_forms() {
 fn a_comment_that_names_the_columns_is_the_header_and_is_never_overruled() {
     let data = "1 2 3 4 5 0.1\n2 -2 -3 4 5 0.2\n";
     assert_eq!(columns_of(&format!("# x y vx vy mass radius\n{data}")), "x,y,vx,vy,mass");
+    assert_eq!(columns_of(&("# x y vx vy mass radius\n".replace(' ', "\u{a0}") + data)), "x,y,vx,vy,mass");
     let listed = format!("# 1 MASS\n# 2 X [pc]\n# column 3: y\n# 4 z\n# 5 age\n# 6 metals\n{data}");
     assert_eq!(columns_of(&listed), "mass,x,y,z");
     assert_eq!(columns_of(&format!("# These are x y z and more\n{data}")), "x,y,z,vx,vy,vz");

@@ -38,6 +38,8 @@ const MOST_PLANETS: usize = 100;
 const TRACED: usize = 40;
 /// A usual trail is these shares of the whole trajectory: behind a ball, and among stars.
 const TRAIL_SPANS: (f64, f64) = (0.75, 0.3);
+/// A trace that spans less than this share of the scene's radius would only be a speck on its body.
+const SHORTEST_TRACE: f64 = 0.03;
 const TRACE_COLOR: [u8; 3] = [120, 200, 230];
 
 enum Appearance {
@@ -239,7 +241,10 @@ impl Model for Movie {
                         self.trail(id, TRAIL_SPANS.1, settings).into_iter().rev().map(|point| point.0);
                     Trace { points: points.collect(), color: TRACE_COLOR, kind: TraceKind::Path }
                 };
-                frame.traces.extend(self.trails.iter().flat_map(Trails::ids).map(trace));
+                let shortest = SHORTEST_TRACE * frame.radius;
+                let shows =
+                    |own: &Trace| own.points.iter().any(|point| point.distance(own.points[0]) > shortest);
+                frame.traces.extend(self.trails.iter().flat_map(Trails::ids).map(trace).filter(shows));
             }
         }
         frame.center_of_mass = if Look::of(sampling.settings).center_marker {

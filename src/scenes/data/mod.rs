@@ -13,7 +13,7 @@ pub(crate) use params::{Asked, COLUMNS, RAW, READING_PARAMS, STRIDE, UNITS};
 use crate::bodies::{Bodies, Body, Numbers, PeriodicBox, Summary};
 use crate::error::{Error, Result};
 use crate::io::series::{Series, Snapshot, Trajectory};
-use crate::io::{About, Sheet, Stated};
+use crate::io::{About, Missing, Sheet, Stated};
 use crate::models::cloud::params as cloud;
 use crate::models::cloud::{Cloud, Original};
 use crate::models::keys::{COUNT, G, G_CHANGE, SOFTENING, SOLVER};
@@ -79,6 +79,12 @@ impl DataScene {
         self.series.is_none() && self.obstacle.is_none()
     }
 
+    /// Whether its clock shows the scale factor, as that of a comoving snapshot does unless it is run.
+    pub(crate) fn is_timed_by_scale_factor(&self) -> bool {
+        let Stated { cosmology, time, .. } = self.about.stated;
+        !self.is_simulated() && cosmology.is_some_and(|own| time == Some(own.scale_factor))
+    }
+
     fn trajectory(&self) -> Option<&Trajectory> {
         self.series.as_ref()?.trajectory()
     }
@@ -117,6 +123,7 @@ impl DataScene {
             (COLUMNS.spec.key, true),
             (STRIDE.spec.key, self.original.stride == 1),
             (RAW.spec.key, true),
+            (UNITS.spec.key, stated.missing == Some(Missing::Distances)),
         ];
         settings =
             settings.unlist(&Vec::from_iter(is_unlisted.into_iter().filter(|key| key.1).map(|key| key.0)));

@@ -3,6 +3,7 @@
 use super::FEW;
 use crate::bodies::{Bodies, Body, Ranked, Summary};
 use glam::DVec3;
+use rayon::prelude::*;
 
 /// So many stand for all in the pull on the center, unless one is heavy.
 const MOST_WEIGHED: usize = 250_000;
@@ -37,11 +38,11 @@ pub(super) fn for_true_gravity(bodies: &Bodies, all: &Summary, moving: bool, [in
     // Neighbors are sought among a sample, since the size of two clumps says nothing of their gaps.
     let sample = bodies.sample(NEIGHBOR_SAMPLE);
     let nearest = |body: &Body| {
-        let gaps = sample.iter().map(|other| other.position.distance(body.position));
-        gaps.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min)
+        let squares = sample.iter().map(|other| other.position.distance_squared(body.position));
+        squares.fold(f64::INFINITY, |least, own| if own < least && own > 0.0 { own } else { least }).sqrt()
     };
-    let gap =
-        Ranked::new(sample.iter().map(nearest)).at(0.5) * (sample.len() as f64 / all.count as f64).cbrt();
+    let gaps: Vec<f64> = sample.par_iter().map(nearest).collect();
+    let gap = Ranked::new(gaps.into_iter()).at(0.5) * (sample.len() as f64 / all.count as f64).cbrt();
     if gap > 0.0 { gap / 3.0 } else { 0.01 * half }
 }
 

@@ -86,11 +86,11 @@ impl DataScene {
             ..=MOST_FOR_DIRECT => "direct",
             _ => "tree",
         });
-        let (guessed, turning_radius) = softening_and_radius(physical, &all, solver, is_few);
         let stated = about
             .stated
             .softening
             .map(|own| conversion.map_or(own, |to| text::rounded(own * to.length_factor(), 14)));
+        let (softening, turning_radius) = softening_and_radius(physical, &all, (solver, is_few), stated);
         let fills_a_box = periodic.map_or(is_raw && about.stated.cosmology.is_some(), |own| own.is_full);
         let mut scene = Self {
             original: Original {
@@ -109,7 +109,7 @@ impl DataScene {
             doubt: doubt.filter(|_| !asked.has_g),
             is_few,
             solver,
-            softening: stated.unwrap_or(guessed),
+            softening,
         };
         if is_simulated {
             scene.note_defaults(asked, is_raw);
@@ -170,18 +170,23 @@ fn obstacle(
     Some(Error::input(format!("{cause}; {cure}")))
 }
 
-/// The softening that suits the bodies, and the radius of the orbit whose period sets the speed.
-fn softening_and_radius(bodies: &Bodies, all: &Summary, solver: &str, is_few: bool) -> (f64, f64) {
+/// The `stated` softening or else one that suits the bodies, and the radius of the orbit whose period sets the speed.
+fn softening_and_radius(
+    bodies: &Bodies,
+    all: &Summary,
+    (solver, is_few): (&str, bool),
+    stated: Option<f64>,
+) -> (f64, f64) {
     let sample = bodies.sample(SAMPLE);
     let distances = bodies::distances(&sample, bodies::bulk_center(&sample));
     let size = |share: f64| {
         [share, 0.5, 1.0].map(|at| distances.at(at)).into_iter().find(|r| *r > 0.0).unwrap_or(1.0)
     };
     let moving = sample.iter().any(|body| body.velocity != sample[0].velocity);
-    let softening = match solver {
+    let suitable = || match solver {
         "center" => softening::for_center_pull(bodies, all, moving, [0.1, 0.5].map(size)),
         _ if is_few => 0.0,
         _ => softening::for_true_gravity(bodies, all, moving, [0.1, 0.5].map(size)),
     };
-    (text::rounded(softening, 2), size(if moving { 0.25 } else { 0.5 }))
+    (stated.unwrap_or_else(|| text::rounded(suitable(), 2)), size(if moving { 0.25 } else { 0.5 }))
 }

@@ -38,8 +38,12 @@ impl Controls<'_> {
             ui.push_id(title, |ui| self.section(ui, title, Group::Items, open_section, None));
         }
         for (name, group) in SECTIONS {
-            if !self.specs(group).is_empty() || (group == Group::Compare && self.status.source.is_simulated())
-            {
+            let has_more_than_keys = match group {
+                Group::Compare => self.status.source.is_simulated(),
+                Group::Data => self.status.source.data().is_some(),
+                _ => false,
+            };
+            if has_more_than_keys || !self.specs(group).is_empty() {
                 ui.push_id(name, |ui| self.section(ui, name, group, open_section, options.as_deref_mut()));
             }
         }

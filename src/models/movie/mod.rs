@@ -10,7 +10,7 @@ use super::{Advice, Conserved, Model, Recording, Sampling, Stop};
 use crate::bodies::{Bodies, Body, Details, Kinds, PeriodicBox, Summary};
 use crate::change::{Change, ModelAction};
 use crate::error::{Error, Result};
-use crate::frame::Frame;
+use crate::frame::{Frame, Substance};
 use crate::instruments::{Census, Member, Part};
 use crate::io::series::{Series, Snapshot};
 use crate::io::{Missing, Stated};
@@ -38,7 +38,7 @@ const MOST_PLANETS: usize = 100;
 const TRACED: usize = 40;
 /// A usual trail is these shares of the whole trajectory: behind a ball, and among stars.
 const TRAIL_SPANS: (f64, f64) = (0.75, 0.3);
-/// A trace that spans less than this share of the scene's radius would only be a speck on its body.
+/// Among solids, a trace that spans less than this share of the scene's radius would be a speck on its ball.
 const SHORTEST_TRACE: f64 = 0.03;
 const TRACE_COLOR: [u8; 3] = [120, 200, 230];
 
@@ -241,7 +241,8 @@ impl Model for Movie {
                         self.trail(id, TRAIL_SPANS.1, settings).into_iter().rev().map(|point| point.0);
                     Trace { points: points.collect(), color: TRACE_COLOR, kind: TraceKind::Path }
                 };
-                let shortest = SHORTEST_TRACE * frame.radius;
+                let shortest =
+                    if frame.substance == Substance::Solid { SHORTEST_TRACE * frame.radius } else { 0.0 };
                 let shows =
                     |own: &Trace| own.points.iter().any(|point| point.distance(own.points[0]) > shortest);
                 frame.traces.extend(self.trails.iter().flat_map(Trails::ids).map(trace).filter(shows));

@@ -78,10 +78,6 @@ impl State {
         self.get(name)?.try_into().map_err(|_| unusable(name))
     }
 
-    pub(crate) fn array_or<T: Number, const N: usize>(&self, name: &str, absent: [T; N]) -> Result<[T; N]> {
-        if self.has(name) { self.array(name) } else { Ok(absent) }
-    }
-
     pub(crate) fn one<T: Number>(&self, name: &str) -> Result<T> {
         self.array(name).map(|[value]| value)
     }

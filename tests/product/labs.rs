@@ -51,7 +51,7 @@ fn a_scene_file_edits_bodies_and_a_saved_run_goes_on_alike() {
 fn each_lab_s_stored_run_goes_on_to_its_reference() {
     let folder = Folder::with(&[]);
     let resumed = |name: &str, until: f64| {
-        let stored = format!("{}/tests/stored/{name}-1.masscloud", env!("CARGO_MANIFEST_DIR"));
+        let stored = format!("{}/tests/stored/references/{name}.masscloud", env!("CARGO_MANIFEST_DIR"));
         std::fs::copy(stored, folder.path("a.masscloud")).unwrap();
         folder.json(&format!("run a.masscloud --until {until} --out end.csv"));
         folder.rows("end.csv")[0][0]

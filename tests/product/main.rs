@@ -15,6 +15,7 @@ mod labs;
 mod layers;
 mod library;
 mod overwriting;
+mod released;
 mod spheres;
 mod stored;
 #[cfg(target_os = "linux")]

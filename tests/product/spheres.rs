@@ -29,7 +29,7 @@ fn a_series_changes_nothing_and_its_last_file_starts_the_same_room() {
 #[test]
 fn the_stored_room_goes_on_to_the_closed_form() {
     let folder = Folder::with(&[]);
-    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/spheres-1.masscloud");
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/references/spheres.masscloud");
     std::fs::copy(stored, folder.path("a.masscloud")).unwrap();
     // It was dropped from 1 m above a fixed sphere, and is back after every second fall.
     folder.json(&format!("run a.masscloud --until {} --out end.csv", 4.0 * f64::sqrt(2.0 / 9.81)));

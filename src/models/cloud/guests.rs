@@ -47,9 +47,7 @@ impl Guests {
 
     /// `count` bodies are shown.
     pub(super) fn restore(state: &State, count: usize) -> Result<Self> {
-        if !state.has("holes") {
-            return Ok(Self::default());
-        }
+        
         let ([mass, hosts, light], holes) =
             (state.array("guest_mass_hosts_light")?, state.get::<f64>("holes")?);
         if holes.len() > MOST_HOLES.min(count - 1) || hosts >= MOST_HOSTS as f64 {

@@ -74,15 +74,9 @@ impl Cloud {
     pub(super) fn restore_from(&mut self, state: &State, settings: &Settings) -> Result<()> {
         let len = state.get::<f32>("x")?.len();
         recount::check_room(self.columns.len(), len, Solver::of(settings), self.purpose)?;
-        // Runs saved before there was true gravity lack these.
-        let as_first = [u8::from(self.blueprint().is_some_and(|blueprint| blueprint.mirrored)), 0];
-        [self.mirrored, self.formed_true] =
-            state.array_or("mirrored_formed_true", as_first)?.map(|flag| flag != 0);
-        let [speed, depth, pull] = state.array_or("speed_depth_pull", [0.0; 3])?;
+        [self.mirrored, self.formed_true] = state.array::<u8, 2>("mirrored_formed_true")?.map(|flag| flag != 0);
+        let [speed, depth, pull] = state.array("speed_depth_pull")?;
         self.pace = Pace { speed, depth, pull };
-        let optional =
-            |name: &str| if state.has(name) { state.exactly::<u8>(name, len) } else { Ok(&[][..]) };
-        let (hosts, bulges) = (optional("host")?, optional("bulge")?);
 
         let [start, end] = state.array::<u64, 2>("shown")?.map(|slot| slot as usize);
         if start >= end || end > len || (start..end) != self.slots_for(end - start) {
@@ -119,13 +113,14 @@ impl Cloud {
         let tints: &[Tint] = bytemuck::cast_slice(state.exactly::<u32>("tint", len)?);
         let (weights, spreads) = (state.exactly("weight", len)?, state.exactly("spread", len)?);
         let roles: &[u8] = state.exactly("role", len)?;
+let (hosts, bulges) = (state.exactly::<u8>("host", len)?, state.exactly::<u8>("bulge", len)?);
         let style = |slot: usize| Style {
             tint: tints[slot],
             weight: weights[slot],
             spread: spreads[slot],
             role: ROLES[usize::from(roles[slot]) % ROLES.len()],
-            host: hosts.get(slot).copied().unwrap_or(0),
-            is_in_bulge: bulges.get(slot) == Some(&1),
+            host: hosts[slot],
+            is_in_bulge: bulges[slot] == 1,
         };
         (0..len).into_par_iter().map(style).collect_into_vec(&mut self.looks.styles);
         self.looks.restyled(0);

@@ -17,9 +17,9 @@ fn put_lines<'a>(state: &mut State, name: &str, lines: impl Iterator<Item = &'a 
     state.put(name, lines.map(|line| line.replace('\n', " ") + "\n").collect::<String>().as_bytes());
 }
 
-/// A column with no rows, or with `len` of them. Older runs lack some.
+/// A column with no rows, or with `len` of them.
 fn rows<'a, N: state::Number, T: bytemuck::Pod>(state: &'a State, name: &str, len: usize) -> Result<&'a [T]> {
-    let numbers: &[N] = if state.has(name) { state.get(name)? } else { &[] };
+    let numbers: &[N] = state.get(name)?;
     let rows = if numbers.is_empty() { Some(&[][..]) } else { bytemuck::try_cast_slice(numbers).ok() };
     rows.filter(|rows| rows.is_empty() || rows.len() == len).ok_or_else(|| state::unusable(name))
 }
@@ -63,17 +63,17 @@ impl DataScene {
             return Ok(None);
         }
         let (bodies, key) = (restore_bodies(state)?, state.text("file.units")?);
-        let scales = Scales::of(state.array_or("file.scales", [0.0; 3])?);
+        let scales = Scales::of(state.array("file.scales")?);
         let named = Units::ALL.into_iter().find(|units| units.key == key);
         let units = named
             .or(scales.system(!bodies.masses.is_empty(), !bodies.velocities.is_empty()))
             .or(scales.length_alone());
         let units = units.ok_or_else(|| state::unusable("file.units"))?;
-        let solver = if state.has("file.solver") { state.text("file.solver")? } else { "center" };
+        let solver = state.text("file.solver")?;
         let [fills_a_box, is_object] =
-            state.array_or("file.comoving_object", [0u8; 2])?.map(|flag| flag != 0);
+            state.array::<u8, 2>("file.comoving_object")?.map(|flag| flag != 0);
         Ok(Some(Self {
-            is_few: state.array_or("file.few", [0u8])? != [0] && bodies.len() <= few::MOST_BODIES,
+            is_few: state.one::<u8>("file.few")? != 0 && bodies.len() <= few::MOST_BODIES,
             solver: choice(&SOLVER.spec, solver).ok_or_else(|| state::unusable("file.solver"))?,
             about: About {
                 format: state.text("file.format")?.to_owned(),
@@ -82,7 +82,7 @@ impl DataScene {
                 stated: Stated { scales, is_object, ..Stated::default() },
                 ..About::default()
             },
-            units: Units { g: state.array_or("file.g", [units.g])?[0], ..units },
+            units: Units { g: state.one("file.g")?, ..units },
             series: None,
             conversion: None,
             periodic: None,
@@ -108,7 +108,7 @@ fn restore_bodies(state: &State) -> Result<Bodies> {
         rows::<f64, DVec3>(state, name, len).map(|rows| rows.iter().copied().collect::<Vectors>())
     };
     let numbers = |name: &str| rows::<f64, f64>(state, name, len).map(|rows| Numbers::F64(rows.to_vec()));
-    let lines = |name: &str| if state.has(name) { state.text(name).map(str::lines) } else { Ok("".lines()) };
+    let lines = |name: &str| state.text(name).map(str::lines);
     let kinds = Kinds {
         codes: rows::<u8, u8>(state, "file.type", len)?.to_vec(),
         names: lines("file.types")?.map(str::to_owned).collect(),

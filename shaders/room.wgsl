@@ -21,8 +21,10 @@ struct Room {
 // Each ball once, and then those of each cell.
 @group(0) @binding(2) var balls: texture_2d<u32>;
 
+const TABLE_WIDTH: u32 = 8192u;
+
 fn slot(index: u32) -> vec2u {
-    return vec2u(index & 8191u, index >> 13u);
+    return vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH);
 }
 
 fn ball_at(index: u32) -> vec4f {

@@ -1,4 +1,4 @@
-// What every pass knows about the frame. `Uniforms` in src/render/uniforms.rs is its twin.
+// What every pass knows about the frame. `Uniforms` in src/render/stars/uniforms.rs is its twin.
 
 // One level of a pyramid of sums. Its texels are 2^(level + 1) pixels wide.
 struct Level {
@@ -72,9 +72,11 @@ fn finest_uv(pixel: vec2f) -> vec2f {
     return (pixel / level.texel_px + MARGIN) / vec2f(f32(level.width), f32(level.height));
 }
 
+const TABLE_WIDTH: u32 = 8192u;
+
 // Where an item lies in a table: a long array that is kept in a texture.
 fn cell(index: u32) -> vec2u {
-    return vec2u(index & 8191u, index >> 13u);
+    return vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH);
 }
 
 fn mean(color: vec3f) -> f32 {

@@ -18,47 +18,26 @@
 #![deny(missing_docs)]
 #![cfg_attr(not(test), deny(unused_crate_dependencies))]
 
+mod analysis;
+mod api;
 mod app;
+mod appearance;
+mod base;
 mod bench;
-mod board;
-mod bodies;
-mod camera;
-mod change;
 mod cli;
-mod color;
-mod compute;
-mod curve;
 mod director;
-mod error;
-mod figure;
-mod files;
-mod flight;
-mod frame;
 mod gpu;
-mod graph;
-mod instruments;
-mod interrupt;
 mod io;
-mod lens;
-mod look;
-mod memory;
 mod models;
 mod overlay;
-mod params;
-mod pictures;
-mod random;
-mod record;
+mod physics;
 mod render;
-mod room;
 mod scenes;
-mod simulation;
-mod state;
-mod text;
-mod touch;
-mod units;
+mod video;
+mod view;
 
-pub use error::Error;
-pub use simulation::{Body, Simulation, Source};
+pub use api::{Body, Simulation, Source};
+pub use base::error::Error;
 
 /// Runs the `masscloud` command with this process's arguments.
 pub fn main() -> std::process::ExitCode {

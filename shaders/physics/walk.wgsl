@@ -9,7 +9,7 @@ struct Job {
     same: u32,
     adds: u32,
     // A group pauses when its loops have turned this often, and goes on in a job that resumes.
-    patience: u32,
+    iteration_limit: u32,
     resumes: u32,
 }
 
@@ -101,33 +101,33 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         }
     }
 
-    for (var turns = 0u; height > 0u && turns < job.patience;) {
+    for (var turns = 0u; height > 0u && turns < job.iteration_limit;) {
         workgroupBarrier();
         let taken = min(min(height, THREADS), max(STACK - DEPTH, height + 1u) - height);
         height -= taken;
         var cell = Cell();
         // Three counts in one word: far cells, children and near bodies.
-        var verdict = 0u;
+        var decision = 0u;
         if lane < taken {
             cell = cells[stack[height + lane]];
             let holds_us = max(cell.first, first) < min(cell.end, own_end);
-            verdict = select(2u << 8u, (cell.end - cell.first) << 16u, cell.children.y == 0u);
-            verdict = select(verdict, 1u, is_far(cell, softening_squared) && !holds_us);
+            decision = select(2u << 8u, (cell.end - cell.first) << 16u, cell.children.y == 0u);
+            decision = select(decision, 1u, is_far(cell, softening_squared) && !holds_us);
             let is_spent = cell.mass <= 0.0 || (cell.first >= first && cell.end <= own_end);
-            verdict = select(verdict, 0u, is_spent);
+            decision = select(decision, 0u, is_spent);
         }
-        let before = sum_before(lane, verdict);
-        if verdict == 1u {
+        let before = sum_before(lane, decision);
+        if decision == 1u {
             far_cells[before & 0xffu] = far_of(cell);
-        } else if verdict == 2u << 8u {
+        } else if decision == 2u << 8u {
             stack[height + ((before >> 8u) & 0xffu)] = cell.children.x;
             stack[height + ((before >> 8u) & 0xffu) + 1u] = cell.children.y;
         }
-        for (var index = 0u; index < (verdict >> 16u); index++) {
+        for (var index = 0u; index < (decision >> 16u); index++) {
             near_bodies[(before >> 16u) + index] = cell.first + index;
         }
         if lane == THREADS - 1u {
-            totals = before + verdict;
+            totals = before + decision;
         }
         let found = workgroupUniformLoad(&totals);
         let far_count = found & 0xffu;

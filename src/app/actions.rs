@@ -1,8 +1,8 @@
 //! What keys and buttons do. The key handler, the tooltips and the shortcut sheet all read this table.
 
 use super::keyframes::Edit;
-use super::tools::Tool;
-use crate::touch::Guest;
+use super::tool::Tool;
+use crate::view::touch::Guest;
 use egui::{Event, Key, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

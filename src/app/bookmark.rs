@@ -4,10 +4,10 @@
 //! lock is free was left by one that did not close. None of this is worth an error: with a read-only home,
 //! there are no bookmarks.
 
-use crate::camera::Camera;
+use crate::base::{files, text};
 use crate::director::{Director, Home};
-use crate::flight::Flight;
-use crate::{files, text};
+use crate::view::camera::Camera;
+use crate::view::flight::Flight;
 use parking_lot::Mutex;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

@@ -1,7 +1,7 @@
 //! Choosing a file: the system's dialog, and a field to type a path in where there is none.
 
-use super::panel::theme;
-use crate::files;
+use super::theme;
+use crate::base::files;
 use crate::io::series::Series;
 use crate::io::{Output, saved};
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 const QUICKEST_CANCEL: Duration = Duration::from_millis(1200);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Errand {
+pub(super) enum DialogKind {
     #[default]
     Open,
     OpenFolder,
@@ -22,7 +22,7 @@ pub(super) enum Errand {
     SaveScene,
 }
 
-impl Errand {
+impl DialogKind {
     /// Its title, and a line about it.
     fn words(self) -> [&'static str; 2] {
         match self {
@@ -75,7 +75,7 @@ impl Errand {
 
 #[derive(Default)]
 pub(super) struct FileDialog {
-    errand: Errand,
+    dialog_kind: DialogKind,
     open: bool,
     typed: String,
     /// Each has a field of its own.
@@ -93,27 +93,28 @@ impl FileDialog {
     }
 
     /// `name` is the one to suggest for a new file.
-    pub(super) fn open(&mut self, context: &egui::Context, errand: Errand, name: &str) {
+    pub(super) fn open(&mut self, context: &egui::Context, dialog_kind: DialogKind, name: &str) {
         // Takes may lead from the older files.
         let mut names = (1u64..)
-            .map(|n| errand.complete(if n == 1 { name.into() } else { format!("{name}-{n}").into() }));
+            .map(|n| dialog_kind.complete(if n == 1 { name.into() } else { format!("{name}-{n}").into() }));
         let name = names.find(|name| !name.exists()).unwrap_or_default();
-        if !(errand.opens() && self.errand.opens()) {
+        if !(dialog_kind.opens() && self.dialog_kind.opens()) {
             self.typed = std::path::absolute(&name).unwrap_or_default().to_string_lossy().into_owned();
         }
         self.openings += 1;
-        (self.errand, self.objection, self.doomed) = (errand, None, None);
+        (self.dialog_kind, self.objection, self.doomed) = (dialog_kind, None, None);
         // Asking twice means that the system's dialog is nowhere to be seen. Tests have no desktop.
         self.open = self.native.is_some() || cfg!(test);
         if self.open {
             return;
         }
-        let dialog = rfd::AsyncFileDialog::new().set_title(errand.words()[0]);
-        let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match errand {
-            Errand::Open => Box::pin(dialog.pick_file()),
-            Errand::OpenFolder => Box::pin(dialog.pick_folder()),
-            _ => Box::pin(dialog.set_file_name(name.to_string_lossy()).save_file()),
-        };
+        let dialog = rfd::AsyncFileDialog::new().set_title(dialog_kind.words()[0]);
+        let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> =
+            match dialog_kind {
+                DialogKind::Open => Box::pin(dialog.pick_file()),
+                DialogKind::OpenFolder => Box::pin(dialog.pick_folder()),
+                _ => Box::pin(dialog.set_file_name(name.to_string_lossy()).save_file()),
+            };
         let ((sender, receiver), context) = (mpsc::channel(), context.clone());
         std::thread::spawn(move || {
             let _ = sender.send(pollster::block_on(choice).map(|file| file.path().to_owned()));
@@ -123,7 +124,7 @@ impl FileDialog {
     }
 
     /// The path, once one is chosen.
-    pub(super) fn show(&mut self, context: &egui::Context) -> Option<(Errand, PathBuf)> {
+    pub(super) fn show(&mut self, context: &egui::Context) -> Option<(DialogKind, PathBuf)> {
         let mut chosen = None;
         if let Some((receiver, since)) = &self.native
             && let Ok(path) = receiver.try_recv()
@@ -132,17 +133,18 @@ impl FileDialog {
             // The system has asked about replacing that very name.
             (self.native, self.doomed, chosen) = (None, path.clone(), path);
         }
-        let path = self.errand.complete(chosen.or_else(|| self.open.then(|| self.ask(context)).flatten())?);
+        let path =
+            self.dialog_kind.complete(chosen.or_else(|| self.open.then(|| self.ask(context)).flatten())?);
         self.objection = self.objection_to(&path);
         self.open = self.objection.is_some();
         if self.open {
             self.typed = path.to_string_lossy().into_owned();
         }
-        (!self.open).then_some((self.errand, path))
+        (!self.open).then_some((self.dialog_kind, path))
     }
 
     fn objection_to(&mut self, path: &Path) -> Option<String> {
-        if self.errand.opens() {
+        if self.dialog_kind.opens() {
             return (!path.exists() && !Series::is_meant(path))
                 .then(|| format!("There is no file {}", path.display()));
         }
@@ -153,7 +155,7 @@ impl FileDialog {
     }
 
     fn ask(&mut self, context: &egui::Context) -> Option<PathBuf> {
-        let ([title, about], mut chosen) = (self.errand.words(), false);
+        let ([title, about], mut chosen) = (self.dialog_kind.words(), false);
         let modal = egui::Modal::new(egui::Id::unique("file")).frame(theme::sheet()).show(context, |ui| {
             ui.set_width(440.0f32.min(context.content_rect().width() - 80.0).max(120.0));
             ui.heading(title);
@@ -163,7 +165,7 @@ impl FileDialog {
             let is_new = egui::TextEdit::load_state(context, id).is_none();
             let mut output = field.id(id).hint_text("stars.csv").show(ui);
             // Typing replaces the last file that was opened. A name to save under is more likely edited.
-            if is_new && self.errand.opens() {
+            if is_new && self.dialog_kind.opens() {
                 output
                     .state
                     .cursor
@@ -179,7 +181,7 @@ impl FileDialog {
                 ui.label(theme::faint(objection).color(theme::WARM));
             }
             ui.horizontal(|ui| {
-                chosen |= ui.button(if self.errand.opens() { "Open" } else { "Save" }).clicked();
+                chosen |= ui.button(if self.dialog_kind.opens() { "Open" } else { "Save" }).clicked();
                 if ui.button("Cancel").clicked() {
                     ui.close();
                 }

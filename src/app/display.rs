@@ -1,7 +1,7 @@
 //! Finding the display, and connecting to it.
 
 use super::Wake;
-use crate::compute::Accelerator;
+use crate::gpu::compute::Accelerator;
 use winit::event_loop::EventLoop;
 
 /// The display that a window would open on.

@@ -1,17 +1,18 @@
 //! One frame of the window: it takes what the worker has, shows it, and passes on what the user did.
 
 use super::bookmark::Place;
-use super::interface::{Situation, Wish};
+use super::intent::WindowRequest;
+use super::interface::Situation;
 use super::recorder::{Mirror, Options};
 use super::worker::Command;
 use super::{App, pointer};
-use crate::error::Result;
-use crate::look::Look;
+use crate::base::error::Result;
+use crate::view::look::Look;
 use std::time::{Duration, Instant};
 
 impl App {
-    /// Gives what the user wished for in it.
-    pub(super) fn draw(&mut self) -> Result<Option<Wish>> {
+    /// Draws a frame, and returns any request that the user made of the window in it.
+    pub(super) fn draw(&mut self) -> Result<Option<WindowRequest>> {
         self.next_frame = None;
         // The worker waits until its frame is taken, so a window that cannot be seen costs nothing.
         let Some(screen) = self.screen.as_mut().filter(|screen| screen.is_visible()) else { return Ok(None) };
@@ -45,7 +46,7 @@ impl App {
             self.context.run_ui(screen.input(), |ui| reply = Some(self.interface.show(ui, &situation)));
         let Some(mut reply) = reply else { return Ok(None) };
         let title = recording.map(|rolling| format!("Recording {} - ", rolling.clock())).unwrap_or_default();
-        screen.obey(&mut output, &(title + &status.source.title()));
+        screen.execute(&mut output, &(title + &status.source.title()));
 
         let (gpu, canvas) = (&screen.gpu, &mut screen.canvas);
         footage.iter().for_each(|footage| self.recorder.draw(gpu, footage, frame, reply.camera));
@@ -89,14 +90,16 @@ impl App {
             let (flight, take) = (self.interface.flight().cloned(), self.recorder.take_path());
             self.bookmarks.note(Place { camera: reply.camera, flight, take });
         }
-        match reply.wish {
-            Some(Wish::Record(options)) => {
+        match reply.window_request {
+            Some(WindowRequest::Record(options)) => {
                 let started = self.recorder.start(gpu, options, canvas_size, source);
                 outcome = outcome.and(started.map(|command| reply.commands.push(command)));
             }
-            Some(Wish::Restore) => reply.commands.extend(self.bookmarks.accept().map(Command::Restore)),
-            Some(Wish::StartAfresh) => self.bookmarks.decline(),
-            Some(Wish::Quit) | None => {}
+            Some(WindowRequest::Restore) => {
+                reply.commands.extend(self.bookmarks.accept().map(Command::Restore))
+            }
+            Some(WindowRequest::StartAfresh) => self.bookmarks.decline(),
+            Some(WindowRequest::Quit) | None => {}
         }
         outcome.unwrap_or_else(|error| self.interface.notify(error.into()));
         if !screen.present()? {
@@ -105,6 +108,6 @@ impl App {
         self.worker.pace(self.detail.max_stars(), cost);
         reply.commands.into_iter().for_each(|command| self.worker.send(command));
         self.interface.preferences.save_if_settled();
-        Ok(reply.wish)
+        Ok(reply.window_request)
     }
 }

@@ -1,7 +1,7 @@
 //! The flight that the user is putting together, and flying it.
 
-use crate::camera::Camera;
-use crate::flight::{self, Flight, Keyframe};
+use crate::view::camera::Camera;
+use crate::view::flight::{self, Flight, Keyframe};
 
 const TURNTABLE_SECONDS: f64 = 12.0;
 const FLY_THROUGH_SECONDS: f64 = 20.0;

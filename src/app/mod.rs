@@ -1,12 +1,14 @@
 //! The window's event loop. Only this file, `display` and `screen` know winit.
 
 mod actions;
+mod active_tool;
 mod bookmark;
 mod detail;
 mod dialog;
 mod display;
 mod draw;
-mod grip;
+mod handle_drag;
+mod intent;
 mod interface;
 mod keyframes;
 mod notice;
@@ -18,23 +20,25 @@ mod rig;
 mod screen;
 #[cfg(test)]
 mod tests;
-mod tools;
+pub(crate) mod theme;
+mod tool;
 mod undo;
 mod worker;
 
 pub(crate) use display::{connect, find_display, use_adapter};
 
-use crate::camera::View;
-use crate::compute::Accelerator;
+use crate::base::error::{Error, Result};
+use crate::base::interrupt;
 use crate::director::{Director, Request};
-use crate::error::{Error, Result};
-use crate::interrupt;
-use crate::look::Look;
+use crate::gpu::compute::Accelerator;
 use crate::overlay;
+use crate::view::camera::View;
+use crate::view::look::Look;
 use bookmark::Bookmarks;
 use detail::Detail;
 use egui_winit::accesskit_winit;
-use interface::{Interface, Wish};
+use intent::WindowRequest;
+use interface::Interface;
 use notice::Notice;
 use preferences::Preferences;
 use recorder::Recorder;
@@ -45,7 +49,7 @@ use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
-use worker::{Command, Desk, Worker};
+use worker::{Command, Worker, WorkerState};
 
 /// How often to look for Ctrl-C and for finished files, while there are any to finish.
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
@@ -69,7 +73,7 @@ impl From<accesskit_winit::Event> for Wake {
 fn new_context(proxy: EventLoopProxy<Wake>) -> egui::Context {
     let context = egui::Context::default();
     overlay::install_fonts(&context);
-    panel::theme::install(&context);
+    theme::install(&context);
     context.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake::After(request.delay))));
     context
 }
@@ -82,8 +86,9 @@ pub(crate) fn run(
     later: Option<Request>,
 ) -> Result<Vec<PathBuf>> {
     let proxy = event_loop.create_proxy();
-    let mut worker =
-        Worker::start(Desk::new(director)?, move || drop(proxy.send_event(Wake::After(Duration::ZERO))));
+    let mut worker = Worker::start(WorkerState::new(director)?, move || {
+        drop(proxy.send_event(Wake::After(Duration::ZERO)))
+    });
     Accelerator::shared().listen(worker.messenger());
     later.into_iter().for_each(|request| worker.send(Command::Open(request)));
     let mut app = App {
@@ -190,7 +195,7 @@ impl ApplicationHandler<Wake> for App {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => match self.draw() {
-                Ok(Some(Wish::Quit)) => event_loop.exit(),
+                Ok(Some(WindowRequest::Quit)) => event_loop.exit(),
                 Ok(_) => {}
                 Err(error) => {
                     let revived = self.revive(error, event_loop);

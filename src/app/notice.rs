@@ -1,8 +1,8 @@
 //! What the window has to tell the user.
 
+use crate::base::error::Error;
+use crate::base::text;
 use crate::director::Request;
-use crate::error::Error;
-use crate::text;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]

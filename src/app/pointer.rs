@@ -1,8 +1,8 @@
 //! Mouse, trackpad and touch over the scene.
 
 use super::rig::Rig;
-use crate::camera::Viewport;
-use crate::change::Side;
+use crate::base::change::Side;
+use crate::view::camera::Viewport;
 use egui::{Event, MouseWheelUnit, PointerButton, Response, Sense, Ui};
 use glam::DVec2;
 

@@ -1,6 +1,6 @@
 //! What is remembered between launches: the window, the panel, ways of looking and recent files. Never physics.
 
-use crate::files;
+use crate::base::files;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use toml::{Table, Value};

@@ -1,6 +1,6 @@
 //! The camera in the user's hands. Input moves a goal, and the camera glides after it.
 
-use crate::camera::{Camera, Viewport};
+use crate::view::camera::{Camera, Viewport};
 use glam::{DVec2, DVec3};
 
 /// The camera covers all but 1/e of the way to its goal in this many seconds.

@@ -2,12 +2,12 @@
 
 use super::Wake;
 use super::preferences::Preferences;
-use crate::compute::Accelerator;
-use crate::error::{Error, Result};
+use crate::base::assets;
+use crate::base::error::{Error, Result};
+use crate::gpu::compute::Accelerator;
 use crate::gpu::{self, Gpu};
-use crate::pictures;
-use crate::record::Canvas;
 use crate::render;
+use crate::video::Canvas;
 use egui_winit::accesskit_winit;
 use std::sync::Arc;
 use std::time::Duration;
@@ -43,7 +43,7 @@ fn attributes(event_loop: &ActiveEventLoop, preferences: &Preferences) -> Window
         size =
             LogicalSize::new(size.width.min(room.width.max(320.0)), size.height.min(room.height.max(240.0)));
     }
-    let icon = pictures::decode(pictures::ICON)
+    let icon = assets::decode(assets::ICON)
         .and_then(|([width, height], rgba)| Icon::from_rgba(rgba, width, height).ok());
     let attributes = Window::default_attributes()
         .with_title("masscloud")
@@ -200,7 +200,7 @@ impl Screen {
     }
 
     /// Does what the interface asked of the window: cursor, clipboard, fullscreen.
-    pub(super) fn obey(&mut self, output: &mut egui::FullOutput, title: &str) {
+    pub(super) fn execute(&mut self, output: &mut egui::FullOutput, title: &str) {
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let commands = output.viewport_output.values_mut().flat_map(|viewport| viewport.commands.drain(..));
         egui_winit::process_viewport_commands(

@@ -1,7 +1,7 @@
 //! Undo and redo of parameters, keyframes and drags. A whole drag is one step.
 
-use crate::flight::Flight;
-use crate::params::Value;
+use crate::base::params::Value;
+use crate::view::flight::Flight;
 
 const MOST_STEPS: usize = 500;
 

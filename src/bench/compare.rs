@@ -2,14 +2,14 @@
 //! comparison, beside plain ones.
 
 use super::{Figures, best_of, figure};
-use crate::camera::Camera;
-use crate::change::{Cue, Directive};
+use crate::analysis;
+use crate::base::change::{Cue, Directive};
+use crate::base::error::Result;
 use crate::director::{Director, Request};
-use crate::error::Result;
-use crate::frame::Frame;
 use crate::gpu::Gpu;
-use crate::instruments;
-use crate::record::{Staging, Studio};
+use crate::video::{OffscreenRenderer, Staging};
+use crate::view::camera::Camera;
+use crate::view::frame::Frame;
 
 const SIZE: [u32; 2] = [1280, 720];
 /// These compile the shaders and size the buffers.
@@ -22,20 +22,24 @@ pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
     for scene in ["galaxy", "disk"] {
         let open = |with_instruments: bool| {
             let keys =
-                instruments::PARAMS.into_iter().chain([instruments::DRIFT.spec]).filter(|_| with_instruments);
+                analysis::PARAMS.into_iter().chain([analysis::DRIFT.spec]).filter(|_| with_instruments);
             let set = keys.map(|spec| (spec.key, "true")).chain([("count", "1000000"), ("device", "cpu")]);
             Director::open(Request::new(scene, &set.collect::<Vec<_>>()))
         };
         let mut directors = [open(false)?, open(true)?, open(false)?];
         directors[2].cue(Cue::Direct(Directive::Fork))?;
         let (mut seconds, mut frame) = ([0.0; 3], Frame::default());
-        let mut studios = [Studio::new(&gpu, SIZE)?, Studio::new(&gpu, SIZE)?, Studio::new(&gpu, SIZE)?];
+        let mut studios = [
+            OffscreenRenderer::new(&gpu, SIZE)?,
+            OffscreenRenderer::new(&gpu, SIZE)?,
+            OffscreenRenderer::new(&gpu, SIZE)?,
+        ];
         for turn in 0..UNTIMED + FRAMES {
-            for ((director, studio), sum) in directors.iter_mut().zip(&mut studios).zip(&mut seconds) {
+            for ((director, offscreen), sum) in directors.iter_mut().zip(&mut studios).zip(&mut seconds) {
                 let taken = best_of(1, || {
                     director.play(1.0 / 30.0, |_| true)?;
                     director.fill(usize::MAX, &mut frame);
-                    studio.draw(&gpu, &frame, &Staging::of(director, Camera::of(director.run().asked())));
+                    offscreen.draw(&gpu, &frame, &Staging::of(director, Camera::of(director.run().asked())));
                     gpu.finish()
                 })?;
                 if turn >= UNTIMED {

@@ -2,13 +2,13 @@
 //! The plain quads that it is compared with are only drawn, from a buffer that is already there.
 
 use super::{Figures, best_of, figure};
-use crate::camera::{Camera, View, Viewport};
+use crate::base::error::Result;
 use crate::director::{Director, Request};
-use crate::error::Result;
-use crate::frame::{Frame, Instance};
 use crate::gpu::{self, Gpu};
-use crate::look::Look;
-use crate::record::Canvas;
+use crate::video::Canvas;
+use crate::view::camera::{Camera, View, Viewport};
+use crate::view::frame::{Frame, Instance};
+use crate::view::look::Look;
 use glam::{DMat4, DVec4};
 
 const SIZE: [u32; 2] = [1280, 720];

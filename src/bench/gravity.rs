@@ -1,10 +1,11 @@
 //! True gravity on a Plummer sphere: pairs per second for `direct`, and time per body for `tree`.
 
 use super::{Figures, best_of, figure};
-use crate::bodies::Body;
+use crate::base::bodies::Body;
+use crate::base::error::Result;
 use crate::director::{Request, Run, Source};
-use crate::error::Result;
-use crate::models::{Purpose, law};
+use crate::models::Purpose;
+use crate::physics::law;
 use rayon::prelude::*;
 
 const DIRECT_COUNT: usize = 20_000;

@@ -1,8 +1,8 @@
 //! The adaptive integrator beside RK4, at a step that brings that near round-off too.
 
 use super::{Figures, best_of, figure};
+use crate::base::error::Result;
 use crate::director::{Request, Run, Source};
-use crate::error::Result;
 use crate::models::Purpose;
 
 /// RK4's step is halved until it holds the energy to this.

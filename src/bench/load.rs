@@ -1,8 +1,8 @@
 //! Reading each format that is written, beside splitting and parsing lines, or only reading the bytes.
 
 use super::{Figures, best_of, figure};
+use crate::base::error::{Error, Result};
 use crate::director::{Request, Run, Source};
-use crate::error::{Error, Result};
 use crate::io::{self, Output, Reading};
 use crate::models::Purpose;
 use std::hint::black_box;

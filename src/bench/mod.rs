@@ -1,8 +1,8 @@
 //! The benchmarks. Each times the product's own code beside a plain way of doing the same.
 
-mod card;
 mod compare;
 mod frame;
+mod gpu;
 mod gravity;
 mod labs;
 mod load;
@@ -10,8 +10,8 @@ mod record;
 mod spheres;
 mod step;
 
-use crate::error::Result;
-use crate::text;
+use crate::base::error::Result;
+use crate::base::text;
 use serde_json::Value as Json;
 use std::time::Instant;
 
@@ -44,7 +44,7 @@ pub(crate) const BENCHMARKS: [Benchmark; 9] = [
     Benchmark {
         name: "gpu",
         summary: "timing gravity on the graphics adapter, by stage and beside the processor",
-        run: card::run,
+        run: gpu::run,
     },
     Benchmark {
         name: "compare",

@@ -1,11 +1,13 @@
 //! How well the stages of a recording overlap: each alone on the same frames, and then all together.
 
 use super::{Figures, figure};
+use crate::base::error::{Error, Result};
 use crate::director::{Director, Request};
-use crate::error::{Error, Result};
-use crate::frame::Frame;
 use crate::gpu::{self, Gpu};
-use crate::record::{Choice, Film, Format, Picture, Plan, Projector, Quality, ReadBack, Sampling, Studio};
+use crate::video::{
+    Choice, EncodeSettings, Film, Format, OffscreenRenderer, Picture, Projector, Quality, ReadBack, Sampling,
+};
+use crate::view::frame::Frame;
 use std::time::Instant;
 
 const SIZE: [u32; 2] = [1280, 720];
@@ -53,24 +55,25 @@ fn galaxy() -> Result<Projector> {
 }
 
 /// Simulation, drawing and read-back, each waited for before the next begins.
-fn in_turn(gpu: &Gpu, studio: &mut Studio) -> Result<([Cost; 3], Vec<Picture>)> {
+fn in_turn(gpu: &Gpu, offscreen: &mut OffscreenRenderer) -> Result<([Cost; 3], Vec<Picture>)> {
     let (mut projector, mut read_back) = (galaxy()?, ReadBack::new(SIZE));
     let (mut frame, mut picture, mut pictures) = (Frame::default(), Picture::default(), Vec::new());
     // Compiles the shaders.
-    let staging = projector.shoot(&mut frame);
-    studio.draw(gpu, &frame, &staging);
+    let staging = projector.capture(&mut frame);
+    offscreen.draw(gpu, &frame, &staging);
     gpu.finish()?;
 
     let [mut simulation, mut drawing, mut reading] = [Cost::default(); 3];
     for number in 0..FRAMES {
         let seconds = number as f64 / f64::from(FPS);
-        let staging = simulation.add(|| projector.advance(seconds).map(|()| projector.shoot(&mut frame)))?;
+        let staging =
+            simulation.add(|| projector.advance(seconds).map(|()| projector.capture(&mut frame)))?;
         drawing.add(|| {
-            studio.draw(gpu, &frame, &staging);
+            offscreen.draw(gpu, &frame, &staging);
             gpu.finish()
         })?;
         reading.add(|| {
-            read_back.request(gpu, studio.texture());
+            read_back.request(gpu, offscreen.texture());
             read_back.collect(gpu, &mut picture)
         })?;
         pictures.push(picture.clone());
@@ -80,17 +83,19 @@ fn in_turn(gpu: &Gpu, studio: &mut Studio) -> Result<([Cost; 3], Vec<Picture>)> 
 
 pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
     let gpu = Gpu::headless(adapter)?;
-    let mut studio = Studio::new(&gpu, SIZE)?;
+    let mut offscreen = OffscreenRenderer::new(&gpu, SIZE)?;
     let folder = tempfile::tempdir().map_err(|cause| Error::writing(&std::env::temp_dir(), &cause))?;
     let mut figures: Figures = vec![("adapter".to_owned(), gpu::describe(&gpu.adapter).into())];
-    let (stages, pictures) = in_turn(&gpu, &mut studio)?;
+    let (stages, pictures) = in_turn(&gpu, &mut offscreen)?;
     for (cost, name) in stages.into_iter().zip(["simulation", "drawing", "read_back"]) {
         figures.extend(cost.figures(name));
     }
 
     for (name, choice) in [("built_in", Choice::BuiltIn), ("ffmpeg", Choice::Ffmpeg)] {
         let path = folder.path().join("bench.mp4");
-        let Ok(plan) = Plan::new(path, Format::Mp4(choice), SIZE, FPS, Quality::Standard) else { continue };
+        let Ok(plan) = EncodeSettings::new(path, Format::Mp4(choice), SIZE, FPS, Quality::Standard) else {
+            continue;
+        };
         let [mut encoding, mut whole] = [Cost::default(); 2];
         let encoded = encoding.add(|| {
             let mut encoder = plan.start()?;
@@ -100,7 +105,7 @@ pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
         encoded.map_err(|cause| Error::writing(&plan.path, &cause))?;
         let (film, mut projector) =
             (Film { plan, sampling: Sampling::PLAIN, start: 0.0, frames: 0..FRAMES }, galaxy()?);
-        whole.add(|| film.render(&gpu, &mut studio, &mut projector, |_| ()))?;
+        whole.add(|| film.render(&gpu, &mut offscreen, &mut projector, |_| ()))?;
 
         let all = || stages.iter().chain([&encoding]);
         let cores = std::thread::available_parallelism().map_or(1, usize::from) as f64;

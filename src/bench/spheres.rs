@@ -1,14 +1,14 @@
 //! The room of spheres: collisions a second on one thread as it grows, and a traced frame at 1280×720.
 
 use super::{Figures, best_of, figure};
-use crate::camera::{Camera, Viewport};
+use crate::base::error::Result;
 use crate::director::{Director, Request, Run, Source};
-use crate::error::Result;
-use crate::frame::Frame;
 use crate::gpu::{self, Gpu};
-use crate::look::Look;
 use crate::models::Purpose;
-use crate::record::Canvas;
+use crate::video::Canvas;
+use crate::view::camera::{Camera, Viewport};
+use crate::view::frame::Frame;
+use crate::view::look::Look;
 use std::f64::consts::PI;
 use std::time::Instant;
 

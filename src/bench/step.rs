@@ -1,10 +1,11 @@
 //! Bodies stepped per second under center pull.
 
 use super::{Figures, best_of, figure};
-use crate::bodies::Body;
+use crate::base::bodies::Body;
+use crate::base::error::Result;
 use crate::director::{Request, Run, Source};
-use crate::error::Result;
-use crate::models::{Purpose, law};
+use crate::models::Purpose;
+use crate::physics::law;
 
 const COUNTS: [(&str, usize); 3] = [("200k", 200_000), ("1m", 1_000_000), ("10m", 10_000_000)];
 

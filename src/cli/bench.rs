@@ -2,9 +2,10 @@
 
 use super::Console;
 use super::report::Report;
+use crate::base::error::Result;
+use crate::base::text;
 use crate::bench::{self, BENCHMARKS};
-use crate::error::Result;
-use crate::{models, text};
+use crate::physics;
 
 pub(super) fn help() -> String {
     format!("One of {} [default: all]", BENCHMARKS.map(|benchmark| benchmark.name).join(", "))
@@ -17,7 +18,7 @@ pub(super) fn run(name: Option<&str>, adapter: Option<&str>, console: &Console) 
     }
     let mut report = Report::default()
         .with("threads", rayon::current_num_threads())
-        .with("vector_instructions", models::vector_instructions());
+        .with("vector_instructions", physics::vector_instructions());
     for benchmark in BENCHMARKS.iter().filter(|benchmark| name.is_none_or(|name| name == benchmark.name)) {
         console.note(benchmark.summary);
         let figures: bench::Figures = (benchmark.run)(adapter)?;

@@ -1,8 +1,8 @@
 //! `masscloud completions`.
 
 use super::{Call, Console};
+use crate::base::error::Result;
 use crate::bench::BENCHMARKS;
-use crate::error::Result;
 use crate::scenes;
 use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;

@@ -1,7 +1,7 @@
 //! Results go to standard output; progress, warnings and errors to standard error.
 
+use crate::base::error::{Error, Result};
 use crate::director::Source;
-use crate::error::{Error, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::cell::Cell;
 use std::io::{self, IsTerminal, Write};

@@ -2,12 +2,12 @@
 
 use super::report::Report;
 use super::{Console, assignment};
+use crate::base::error::Result;
+use crate::base::{files, interrupt};
 use crate::director::{Assignment, Opening, Request, Run};
-use crate::error::Result;
 use crate::io::{Output, Sheet, saved};
 use crate::models::Purpose;
 use crate::scenes::data::DataScene;
-use crate::{files, interrupt};
 use clap::Args;
 use std::path::PathBuf;
 

@@ -2,10 +2,10 @@
 
 use super::report::Report;
 use super::{Console, SourceArguments, not_negative};
+use crate::base::error::{Error, Result};
+use crate::base::{bodies, interrupt, text};
 use crate::director::Assignment;
-use crate::error::{Error, Result};
 use crate::io::gadget4::{self, Exported, Job};
-use crate::{bodies, interrupt, text};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -49,7 +49,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
             text::exact(run.time())
         )));
     }
-    if model.advice().approximate {
+    if model.ui_hints().approximate {
         console.warn("This runs under center pull, and GADGET-4 under true gravity. For a scene in balance with that, add --set solver=tree.");
     }
     if softening == 0.0 {

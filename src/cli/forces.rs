@@ -2,13 +2,13 @@
 
 use super::report::Report;
 use super::{Console, SourceArguments};
-use crate::compute::Accelerator;
+use crate::base::error::{Error, Result};
+use crate::base::{files, interrupt};
 use crate::director::Assignment;
-use crate::error::{Error, Result};
+use crate::gpu::compute::Accelerator;
 use crate::io::csv;
-use crate::models::Force;
 use crate::models::Purpose;
-use crate::{files, interrupt};
+use crate::physics::Force;
 use clap::Args;
 use std::path::PathBuf;
 

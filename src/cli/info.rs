@@ -2,11 +2,11 @@
 
 use super::Console;
 use super::report::Report;
-use crate::bodies::Summary;
+use crate::base::bodies::Summary;
+use crate::base::error::Result;
+use crate::base::params::Value;
 use crate::director::Request;
-use crate::error::Result;
 use crate::models::keys::COUNT;
-use crate::params::Value;
 use crate::scenes::data::DataScene;
 use serde_json::{Map, Value as Json};
 

@@ -2,8 +2,8 @@
 
 use super::report::Report;
 use super::{Call, Console, completions};
-use crate::error::{Error, Result};
-use crate::{files, pictures};
+use crate::base::error::{Error, Result};
+use crate::base::{assets, files};
 use clap::{Args, Command, CommandFactory};
 use clap_complete::Shell;
 use std::fs;
@@ -56,7 +56,7 @@ fn contents(program: Option<&Path>) -> Vec<(String, Vec<u8>)> {
     let fixed: [(&str, &[u8]); 3] = [
         ("applications/masscloud.desktop", entry.as_bytes()),
         ("icons/hicolor/scalable/apps/masscloud.svg", include_bytes!("../../assets/icon.svg")),
-        ("icons/hicolor/256x256/apps/masscloud.png", pictures::ICON),
+        ("icons/hicolor/256x256/apps/masscloud.png", assets::ICON),
     ];
     let mut call = Call::command().disable_help_subcommand(true);
     call.build();

@@ -1,9 +1,9 @@
 //! The table that `run --log` writes.
 
+use crate::base::error::Result;
+use crate::base::{files, text};
 use crate::director::{Reading, Run};
-use crate::error::Result;
-use crate::models::ForceErrors;
-use crate::{files, text};
+use crate::physics::ForceErrors;
 use std::path::{Path, PathBuf};
 
 const HEADER: &str =

@@ -2,12 +2,14 @@
 
 use super::report::Report;
 use super::{Console, SourceArguments, not_negative};
-use crate::compute::Accelerator;
+use crate::base::error::{Error, Result};
+use crate::base::{files, interrupt, text};
 use crate::director::{Assignment, Director, Opening, Run, Source};
-use crate::error::{Error, Result};
+use crate::gpu::compute::Accelerator;
 use crate::models::Purpose;
-use crate::record::{self, Choice, Film, Format, Plan, Projector, Quality, Sampling, Studio};
-use crate::{files, interrupt, text};
+use crate::video::{
+    self, Choice, EncodeSettings, Film, Format, OffscreenRenderer, Projector, Quality, Sampling,
+};
 use clap::{Args, value_parser};
 use std::ops::Range;
 use std::path::PathBuf;
@@ -81,7 +83,7 @@ impl Arguments {
         let (mut format, script, own) = (self.format()?, &source.script, source.video());
         let size = own.size.unwrap_or(USUAL_SIZE);
         let (size, fps, usual_seconds) = match format {
-            Format::Gif => (record::gif_size(size), record::GIF_FPS, USUAL_GIF_SECONDS),
+            Format::Gif => (video::gif_size(size), video::GIF_FPS, USUAL_GIF_SECONDS),
             _ => (size, own.fps.unwrap_or(USUAL_FPS), USUAL_SECONDS),
         };
         let (size, fps) = (self.size.unwrap_or(size), self.fps.unwrap_or(fps));
@@ -120,7 +122,7 @@ impl Arguments {
             }
         }
 
-        let plan = Plan::new(self.out.clone(), format, size, fps, self.quality)?;
+        let plan = EncodeSettings::new(self.out.clone(), format, size, fps, self.quality)?;
         if plan.size != size {
             console.note(&format!(
                 "an MP4's sides must be even, so it will be {}x{}",
@@ -187,7 +189,7 @@ fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) ->
     run.steps_to(time.unwrap_or(0.0) + (film.start + seconds) * run.speed())?;
 
     let gpu = Accelerator::shared().for_drawing(None)?;
-    let mut studio = Studio::new(&gpu, film.sampling.drawn_size(film.plan.size))
+    let mut offscreen = OffscreenRenderer::new(&gpu, film.sampling.drawn_size(film.plan.size))
         .map_err(|error| if film.sampling.scale > 1 { error.within("with --supersample") } else { error })?;
     if let Some(time) = time {
         let progress = console.progress("stepping");
@@ -197,8 +199,9 @@ fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) ->
 
     interrupt::defer(true);
     let (progress, wanted) = (console.progress("rendering"), film.frames.end - film.frames.start);
-    let written = film
-        .render(&gpu, &mut studio, &mut projector, |done| _ = progress.show(done as f64 / wanted as f64))?;
+    let written = film.render(&gpu, &mut offscreen, &mut projector, |done| {
+        _ = progress.show(done as f64 / wanted as f64)
+    })?;
     drop(progress);
     let out = match film.plan.format {
         Format::Series { first } => files::numbered(&film.plan.path, first),

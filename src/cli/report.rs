@@ -1,12 +1,12 @@
 //! A result as named fields, printed for people or as JSON.
 
 use super::Console;
-use crate::bodies::Summary;
-use crate::compute::Accelerator;
-use crate::error::Result;
+use crate::base::bodies::Summary;
+use crate::base::error::Result;
+use crate::base::params::{Settings, Value};
+use crate::base::text;
+use crate::gpu::compute::Accelerator;
 use crate::models::Model;
-use crate::params::{Settings, Value};
-use crate::text;
 use serde_json::{Map, Value as Json, json};
 
 const LONGEST_VALUE: usize = 40;

@@ -1,16 +1,15 @@
 //! `masscloud run`.
 
-use super::keeper::Keeper;
+use super::output_writer::OutputWriter;
 use super::report::Report;
 use super::{Console, SourceArguments, not_negative};
-use crate::bodies::Summary;
-use crate::compute::Accelerator;
+use crate::base::bodies::Summary;
+use crate::base::error::{Error, Result};
+use crate::base::{cancellation, files, interrupt, text};
 use crate::director::{Assignment, Director, MOST_STEPS, Player, Run, SideOf, Source};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::gpu::compute::Accelerator;
 use crate::io::plots;
-use crate::models::{Purpose, patience};
-use crate::{interrupt, text};
+use crate::models::Purpose;
 use clap::{ArgGroup, Args};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -80,13 +79,18 @@ fn check_not_interrupted() -> Result<()> {
 }
 
 /// Steps on to the end that was asked for.
-fn go_on(run: &mut Run, arguments: &Arguments, keeper: &mut Keeper, console: &Console) -> Result<()> {
+fn go_on(
+    run: &mut Run,
+    arguments: &Arguments,
+    output_writer: &mut OutputWriter,
+    console: &Console,
+) -> Result<()> {
     let (until, steps) = (arguments.until, arguments.steps.unwrap_or(0));
     until.map(|time| check_ahead(run, "--until", time)).transpose()?;
     let (progress, from_step, from_time) = (console.progress("stepping"), run.steps(), run.time());
     while until.map_or(run.steps() - from_step < steps, |time| run.time() < time) {
         check_not_interrupted()?;
-        keeper.pass(run)?;
+        output_writer.pass(run)?;
         if let Some(time) = until { run.step_toward(time) } else { run.step() }?;
         let by_steps = (run.steps() - from_step) as f64 / steps as f64;
         progress.show(until.map_or(by_steps, |time| (run.time() - from_time) / (time - from_time)));
@@ -95,13 +99,13 @@ fn go_on(run: &mut Run, arguments: &Arguments, keeper: &mut Keeper, console: &Co
 }
 
 pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
-    let mut keeper = Keeper::new(arguments.out.clone(), arguments.every, arguments.log.clone())?;
+    let mut output_writer = OutputWriter::new(arguments.out.clone(), arguments.every, arguments.log.clone())?;
     let source = super::open(arguments.source.request(earlier), Some(Purpose::Numbers), console)?;
     if arguments.steps.is_none() && arguments.until.is_none() && !source.script.is_take() {
         return Err(Error::input("say how far to run, with --steps <N> or --until <T>"));
     }
     source.check_runnable()?;
-    keeper.check_outputs(&source)?;
+    output_writer.check_outputs(&source)?;
     if let Some(path) = &arguments.plots {
         if files::extension(path) != "csv" || [&arguments.out, &arguments.log].contains(&&arguments.plots) {
             return Err(Error::input("give --plots a file of its own, whose name ends in .csv"));
@@ -109,7 +113,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         files::check_writable(path).and_then(|()| source.check_output(path))?;
     }
     console.introduce(&source);
-    let purpose = if arguments.plots.is_some() { Purpose::Pictures } else { keeper.purpose() };
+    let purpose = if arguments.plots.is_some() { Purpose::Pictures } else { output_writer.purpose() };
     let mut director = Director::new(source, purpose)?;
     Accelerator::shared().check_name()?;
     let mut player = Player::new(&mut director)?;
@@ -121,27 +125,27 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         .then(|| player.latest_time(script.seconds()).unwrap_or(script.seconds() * run.speed()));
     let last_time = arguments.until.or(take_time).unwrap_or(run.time());
     interrupt::defer(true);
-    keeper.begin(run, run.steps_to(last_time)? + arguments.steps.unwrap_or(0))?;
+    output_writer.begin(run, run.steps_to(last_time)? + arguments.steps.unwrap_or(0))?;
 
     let (start, mut outcome) = (Instant::now(), Ok(()));
     if script.is_take() {
         outcome = follow(&mut player, &mut director, script.seconds(), console, |run| {
-            check_not_interrupted().and_then(|()| keeper.pass(run))
+            check_not_interrupted().and_then(|()| output_writer.pass(run))
         });
-        keeper.camera = Some(player.camera(&director));
+        output_writer.camera = Some(player.camera(&director));
     }
     let mut run = director.into_run();
     // One step of an adaptive model can take hours, so a signal ends that too.
     let outcome = outcome.and_then(|()| {
-        patience::unless(interrupt::raised, || go_on(&mut run, &arguments, &mut keeper, console))
+        cancellation::unless(interrupt::raised, || go_on(&mut run, &arguments, &mut output_writer, console))
     });
     run.finish();
-    let stepping = start.elapsed().saturating_sub(keeper.spent);
-    let keeper_writes_bodies = arguments.out.is_some() && keeper.purpose() == Purpose::Numbers;
-    keeper.end(&run, outcome, console)?;
+    let stepping = start.elapsed().saturating_sub(output_writer.spent);
+    let output_writer_writes_bodies = arguments.out.is_some() && output_writer.purpose() == Purpose::Numbers;
+    output_writer.end(&run, outcome, console)?;
     Accelerator::shared().check_name()?;
 
-    if run.is_forked() && (arguments.log.is_some() || keeper_writes_bodies) {
+    if run.is_forked() && (arguments.log.is_some() || output_writer_writes_bodies) {
         console.note("bodies and logs are side A's; for B's, end a scene file with a change that keeps it");
     }
     let other = |side: SideOf<'_>| {
@@ -162,7 +166,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         .with_settings(&run.in_force())
         .with_side_b(run.sides().nth(1).map(other));
     if let Some(path) = &arguments.plots {
-        plots::write(path, &Director::of(run).board())?;
+        plots::write(path, &Director::of(run).plot_panel())?;
     }
     report.print(console)
 }

@@ -2,9 +2,9 @@
 
 use super::Console;
 use super::report::value_json;
+use crate::base::error::Result;
+use crate::base::params::Effect;
 use crate::director::Request;
-use crate::error::Result;
-use crate::params::Effect;
 use crate::scenes::{self, SCENES};
 use serde_json::json;
 

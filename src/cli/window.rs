@@ -2,10 +2,10 @@
 
 use super::Console;
 use crate::app;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::director::{Director, Opening, Request, Source};
-use crate::error::{Error, Result};
 use crate::models::Purpose;
-use crate::text;
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 

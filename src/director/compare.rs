@@ -1,37 +1,16 @@
-//! A comparison as it is asked for, and as it is shown.
+//! Making one frame of the two sides of a comparison.
 
-use super::script::Planned;
 use super::{Director, Run};
-use crate::board;
-use crate::change::{Change, Directive, Side};
-use crate::error::{Error, Result};
-use crate::frame::Frame;
+use crate::base::change::{Directive, Side};
+use crate::base::params::{Spec, Value};
+use crate::base::text;
 use crate::models::keys;
-use crate::params::{COMPARE, Effect, Settings, Spec, Value};
-use crate::text;
-use crate::touch::Throw;
+use crate::view::frame::Frame;
+use crate::view::plot_panel;
+use crate::view::touch::Throw;
 
 /// A value with more letters is too long for a caption.
 const LONGEST_VALUE: usize = 16;
-
-/// What [`COMPARE`] asks for, which is due before all else.
-pub(super) fn schedule(settings: &Settings) -> Result<Vec<(f64, Planned)>> {
-    let change = |pair: &str| {
-        let form = || Error::input(format!("write {} as KEY=VALUE, such as G=2", text::quoted(pair)));
-        let (key, typed) = pair.split_once('=').ok_or_else(form)?;
-        match settings.spec(key)? {
-            spec if matches!(spec.effect, Effect::Live | Effect::Reform) => {
-                Ok((settings.position(key), Change::Set(spec.key, spec.parse(typed)?)))
-            }
-            _ => Err(Error::input(format!("both sides share {key}; name a setting of the physics"))),
-        }
-    };
-    let changes: Result<Vec<_>> = settings.get(&COMPARE).split_whitespace().map(change).collect();
-    let mut changes = changes.map_err(|error| error.within(COMPARE.spec.key))?;
-    changes.sort_by_key(|&(position, _)| position);
-    let planned = |(_, change)| (f64::MIN, Planned::Directive(Directive::One(Side::B, change)));
-    Ok(changes.into_iter().map(planned).collect())
-}
 
 fn phrase(spec: &Spec, value: &Value, run: &Run) -> String {
     if let Some(own) = keys::phrase(spec, value) {
@@ -64,7 +43,7 @@ impl Director {
         }
         let (home_radius, radius) = (frame.home_radius.max(twin.home_radius), frame.radius.max(twin.radius));
         (frame.home_radius, frame.radius, twin.home_radius) = (home_radius, radius, home_radius);
-        board::overlay(&mut frame.board, std::mem::take(&mut twin.board));
+        plot_panel::overlay(&mut frame.plot_panel, std::mem::take(&mut twin.plot_panel));
         frame.twin = Some(twin);
     }
 }

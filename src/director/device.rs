@@ -1,11 +1,11 @@
 //! The device in takes. Runs repeat only on one device, so a take says which it had, and never `auto`.
 
 use super::scene_file::{Assignment, SceneFile};
-use crate::change::{Change, Directive, Side};
-use crate::compute::Accelerator;
+use crate::base::change::{Change, Directive, Side};
+use crate::base::params::{Settings, Value};
 use crate::gpu;
+use crate::gpu::compute::Accelerator;
 use crate::models::keys::DEVICE;
-use crate::params::{Settings, Value};
 
 pub(super) const KEY: &str = DEVICE.spec.key;
 
@@ -21,7 +21,7 @@ pub(super) fn is_set_by(directive: &Directive) -> bool {
     directive.setting().is_some_and(|(key, _)| key == KEY)
 }
 
-/// Whether a source with these settings could run on a graphics card.
+/// Whether a source with these settings could run on a GPU.
 pub(super) fn is_a_choice(settings: &Settings) -> bool {
     settings.spec(KEY).is_ok_and(|spec| spec.parse("gpu").is_ok())
 }

@@ -3,33 +3,35 @@
 
 mod compare;
 mod device;
+mod opening;
 mod origin;
 mod player;
 mod request;
 mod run;
 mod saved_run;
 mod scene_file;
-mod script;
+mod schedule;
 mod source;
 mod take;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use opening::Opening;
 pub(crate) use player::Player;
 pub(crate) use request::Request;
 pub(crate) use run::{MOST_STEPS, Reading, Run, SideOf};
 pub(crate) use scene_file::{Assignment, Entry, Home, SceneFile, Video};
-pub(crate) use source::{Opening, Source};
+pub(crate) use source::Source;
 pub(crate) use take::TakeWriter;
 
-use crate::board::Board;
-use crate::change::{Cue, Directive, Side};
-use crate::error::Result;
-use crate::frame::Frame;
-use crate::memory;
-use crate::models::{Purpose, Sampling};
-use crate::params::{Group, Kind, Param, Slider, Spec};
-use crate::units::Dimension;
+use crate::base::change::{Cue, Directive, Side};
+use crate::base::error::Result;
+use crate::base::memory;
+use crate::base::params::{Group, Kind, Param, Slider, Spec};
+use crate::base::units::Dimension;
+use crate::models::Purpose;
+use crate::view::frame::{Frame, Sampling};
+use crate::view::plot_panel::PlotPanel;
 use run::Budget;
 use std::sync::Arc;
 
@@ -258,18 +260,18 @@ impl Director {
     fn fill_side(&self, side: SideOf<'_>, max_stars: usize, frame: &mut Frame) {
         let lag = (side.time() - self.shown_time).clamp(0.0, side.model.dt());
         frame.figure.clear();
-        frame.board.clear();
+        frame.plot_panel.clear();
         frame.traces.clear();
         frame.sling = None;
         side.model.fill(&Sampling { lag, max_stars, settings: side.asked() }, frame);
-        side.logbook().show(self.run.source().units(), &mut frame.board);
+        side.time_series().show(self.run.source().units(), &mut frame.plot_panel);
     }
 
     /// The plots as they are now.
-    pub(crate) fn board(&self) -> Board {
+    pub(crate) fn plot_panel(&self) -> PlotPanel {
         let mut frame = Frame::default();
         self.fill(1000, &mut frame);
-        frame.board
+        frame.plot_panel
     }
 
     /// Shows a run as it has ended.

@@ -3,13 +3,13 @@
 use super::Opening;
 use super::saved_run::SavedRun;
 use super::scene_file::{Assignment, SceneFile};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::params::{FILE, Settings};
+use crate::base::{files, text};
 use crate::io::series::{self, Series};
 use crate::io::{self, Loaded, Reading, saved};
-use crate::params::{FILE, Settings};
 use crate::scenes::data::{Asked, COLUMNS, DataScene, READING_PARAMS, STRIDE};
 use crate::scenes::{self, Scene};
-use crate::{files, text};
 use std::path::PathBuf;
 
 pub(crate) enum Origin {
@@ -29,6 +29,16 @@ impl Origin {
         };
         io::read(&path, &Reading { wanted: from_file.extras, go_on, ..Reading::default() })
             .map(|loaded| Some((path, loaded)))
+    }
+
+    /// The data file that a saved run holds, or else the scene that it names.
+    fn of_saved(run: &SavedRun) -> Result<Self> {
+        let name = run.file.source.to_string_lossy();
+        match (DataScene::restore(&run.state)?, scenes::find(&name)) {
+            (Some(data), _) => Ok(Self::Data(Box::new(data))),
+            (None, Some(scene)) => Ok(Self::Scene(scene)),
+            (None, None) => Err(text::unknown("scene", &name, &scenes::names())),
+        }
     }
 
     /// A scene file's source, with these settings after its own.
@@ -53,7 +63,8 @@ impl Origin {
             return Err(Error::input(format!("no scene or file is named \"{}\"; {cure}", name.display())));
         }
         if files::extension(name) == saved::EXTENSION && !is_series {
-            return SavedRun::read(name).map(|(origin, run)| (origin, Some(run)));
+            let run = SavedRun::read(name)?;
+            return Ok((Self::of_saved(&run).map_err(|error| error.within(name.display()))?, Some(run)));
         }
         let mut reading = Settings::default().declare(&READING_PARAMS);
         let mut asked = Asked::default();

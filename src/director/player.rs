@@ -1,10 +1,11 @@
 //! Plays a source's script on a director, by the video clock. With no script it just lets time pass.
 
-use super::script::{Deed, Planned, Script};
+use super::schedule::Planned;
+use super::source::script::{Script, ScriptOp};
 use super::{Director, Run, SPEED, Source};
-use crate::camera::{Camera, ORBIT};
-use crate::change::{Cue, Directive};
-use crate::error::Result;
+use crate::base::change::{Cue, Directive};
+use crate::base::error::Result;
+use crate::view::camera::{Camera, ORBIT};
 use std::sync::Arc;
 
 /// Video times closer than this are the same time.
@@ -26,9 +27,9 @@ impl Player {
     pub(crate) fn new(director: &mut Director) -> Result<Self> {
         let source = director.run().source().clone();
         // A misspelled action should not wait for its turn to be found.
-        let deeds = source.script.cues.iter().flat_map(|cue| &cue.deeds);
-        for deed in deeds.take_while(|deed| !matches!(deed, Deed::Open(_))) {
-            if let Deed::Plan(planned @ Planned::Action(..)) = deed {
+        let ops = source.script.cues.iter().flat_map(|cue| &cue.ops);
+        for op in ops.take_while(|op| !matches!(op, ScriptOp::Open(_))) {
+            if let ScriptOp::Plan(planned @ Planned::Action(..)) = op {
                 director
                     .run()
                     .directive_for(planned)
@@ -110,7 +111,7 @@ impl Player {
             self.pace = None;
             if let Some(cue) = due {
                 self.next += 1;
-                let performed = cue.deeds.iter().try_for_each(|deed| perform(director, deed));
+                let performed = cue.ops.iter().try_for_each(|op| perform(director, op));
                 performed.map_err(|error| error.within(format!("the cue at {}", cue.at)))?;
             }
         }
@@ -141,10 +142,10 @@ fn pace(run: &Run) -> (f64, f64) {
     (run.speed(), run.upcoming().iter().find(sets_speed).map_or(f64::INFINITY, |&(at, _)| at))
 }
 
-fn perform(director: &mut Director, deed: &Deed) -> Result<()> {
-    match deed {
-        Deed::Open(source) => director.switch(source.clone()),
-        Deed::Plan(planned) => director.cue(Cue::Direct(director.run().directive_for(planned)?)),
-        Deed::Cue(cue) => director.cue(cue.clone()),
+fn perform(director: &mut Director, op: &ScriptOp) -> Result<()> {
+    match op {
+        ScriptOp::Open(source) => director.switch(source.clone()),
+        ScriptOp::Plan(planned) => director.cue(Cue::Direct(director.run().directive_for(planned)?)),
+        ScriptOp::Cue(cue) => director.cue(cue.clone()),
     }
 }

@@ -1,7 +1,7 @@
 //! A source as the user names it.
 
 use super::Assignment;
-use crate::params::{FILE, Value};
+use crate::base::params::{FILE, Value};
 use crate::scenes::data::READING_PARAMS;
 use std::path::PathBuf;
 

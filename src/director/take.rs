@@ -1,11 +1,11 @@
 //! Writing down a run and what the viewer does to it, so that it can be played again.
 
-use super::scene_file::{self, Entry, Home, Made, SceneFile, Video};
+use super::scene_file::{self, Entry, Home, Provenance, SceneFile, Video};
 use super::{Director, Run, SPEED, Source, device};
-use crate::camera::Camera;
-use crate::error::{Error, Result};
-use crate::flight::Flight;
-use crate::params::{COMPARE, Effect, Settings, Value};
+use crate::base::error::{Error, Result};
+use crate::base::params::{COMPARE, Effect, Settings, Value};
+use crate::view::camera::Camera;
+use crate::view::flight::Flight;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -39,7 +39,7 @@ impl Run {
             device::settle(&mut settings, self.opened_on_gpu());
         }
         let set = scene_file::assignments_of(&settings);
-        let mut file = SceneFile { made: Some(Made::here()), set, ..source.file.clone() };
+        let mut file = SceneFile { made: Some(Provenance::here()), set, ..source.file.clone() };
         if file.cues.is_empty() {
             file.cues.push(Entry { time: Some(time), ..Entry::default() });
             file.cues.push(Entry { at: seconds, end: true, ..Entry::default() });
@@ -76,7 +76,7 @@ impl Director {
             opening.set(SPEED.spec.key, Value::Number(run.auto_speed()));
         }
         device::settle(&mut opening, run.opened_on_gpu());
-        let mut file = SceneFile { made: Some(Made::here()), ..run.source().scene_file(&opening) };
+        let mut file = SceneFile { made: Some(Provenance::here()), ..run.source().scene_file(&opening) };
         file.cues.extend(
             run.changes().map(|(time, change)| Entry { time: Some(time), ..Entry::of_directive(&change) }),
         );

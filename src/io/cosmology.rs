@@ -1,6 +1,6 @@
 //! The expansion of a comoving snapshot, and how its stored numbers relate to physical ones.
 
-use crate::units::MEGAPARSEC;
+use crate::base::units::MEGAPARSEC;
 
 /// What is assumed of a snapshot that does not state its cosmology.
 const USUAL_OMEGA_MATTER: f64 = 0.3;

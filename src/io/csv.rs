@@ -1,6 +1,6 @@
 //! Writing CSV, with the fewest digits that read back exactly.
 
-use super::output::{LeftOut, Sheet};
+use super::sheet::{LeftOut, Sheet};
 use rayon::prelude::*;
 use std::io::{self, Write};
 

@@ -1,12 +1,12 @@
 //! FITS tables, binary or ASCII, also packed with gzip. The first table that names positions is read.
 
 use super::binary::{Class, Layout, Scalar, read_at};
-use super::columns::{Headings, Schema};
-use super::table::Decimal;
+use super::columns::{Headings, Schema, name_positions};
+use super::text::Decimal;
 use super::values::Values;
 use super::{About, BinaryFormat, Head, unreadable};
-use crate::bodies::Numbers;
-use crate::error::{Error, Result};
+use crate::base::bodies::Numbers;
+use crate::base::error::{Error, Result};
 use fitsio_pure::bintable::{self, BinaryColumnType};
 use fitsio_pure::hdu::{self, Hdu, HduInfo};
 use fitsio_pure::table::{self, AsciiColumnFormat};
@@ -88,7 +88,7 @@ fn layout(head: &Head<'_>) -> Result<Layout> {
     }
     let mut about = About::of("FITS table");
     let placed: Vec<usize> =
-        (0..tables.len()).filter(|&index| tables[index].headings.name_positions()).collect();
+        (0..tables.len()).filter(|&index| name_positions(&tables[index].headings)).collect();
     about.warnings.extend(
         (placed.len() > 1).then(|| "It holds several tables, and only the first is read.".to_owned()),
     );

@@ -1,6 +1,6 @@
 //! Formats that are not read. Each is refused by name, with the way to convert it.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub(super) const WORKBOOK: &str = "an Excel or OpenDocument workbook; save the sheet as CSV";
 const NEMO: &str = "convert it with NEMO's snapprint, as in: snapprint in=FILE options=m,x,y,z,vx,vy,vz";

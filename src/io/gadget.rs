@@ -2,14 +2,14 @@
 //! small block with its name comes before it.
 
 use super::binary::sets::{self, Part};
-use super::binary::{self, Group, Layout, Records, Scalar, cut_off, damaged, read_at};
+use super::binary::{self, BodyGroup, Layout, Records, Scalar, cut_off, damaged, read_at};
 use super::columns::{Column, POSITION, Role, VELOCITY};
 use super::metadata::{box_sides, given};
 use super::{About, BinaryFormat, Cosmology, Stated};
-use crate::bodies::Kinds;
-use crate::error::{Error, Result};
-use crate::text;
-use crate::units::Units;
+use crate::base::bodies::Kinds;
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::base::units::Units;
 use std::fs::File;
 use std::path::Path;
 
@@ -154,10 +154,10 @@ fn part(path: &Path) -> Result<Part> {
     let (start, length) = blocks.pass("its Gadget header", &Vec::from_iter(header_sizes()))?;
     let Header { types, total, files, stated } =
         Header::parse(&read_at(&mut blocks.file, start, length as usize)?, big_endian);
-    let group = |(kind, (rows, mass)): (u8, (u64, f64))| Group {
+    let group = |(kind, (rows, mass)): (u8, (u64, f64))| BodyGroup {
         kind: Some(kind),
         mass: Some(mass).filter(|&mass| mass != 0.0),
-        ..Group::new(rows, Vec::new())
+        ..BodyGroup::new(rows, Vec::new())
     };
     let (mut groups, mut unread) = (Vec::from_iter((0..).zip(types).map(group)), Vec::new());
     let float = find_blocks(path, &mut blocks, &mut groups, &mut unread)?;
@@ -170,7 +170,7 @@ fn part(path: &Path) -> Result<Part> {
 fn find_blocks(
     path: &Path,
     blocks: &mut Blocks,
-    groups: &mut [Group],
+    groups: &mut [BodyGroup],
     unread: &mut Vec<String>,
 ) -> Result<Scalar> {
     let counts: Vec<u64> = groups.iter().map(|group| group.rows).collect();
@@ -237,7 +237,7 @@ fn share_out(
     mut start: u64,
     (roles, scalar): (&[Role], Scalar),
     covered: &[u64],
-    groups: &mut [Group],
+    groups: &mut [BodyGroup],
 ) {
     for (group, rows) in groups.iter_mut().zip(covered).filter(|(_, rows)| **rows > 0) {
         let parts = roles.iter().map(|role| (Some(role.clone()), scalar));

@@ -2,10 +2,10 @@
 //! Slurm job.
 
 use super::{Output, Sheet, Stated};
-use crate::bodies::{Details, Kinds};
-use crate::error::{Error, Result};
-use crate::units::Units;
-use crate::{files, text};
+use crate::base::bodies::{Details, Kinds};
+use crate::base::error::{Error, Result};
+use crate::base::units::Units;
+use crate::base::{files, text};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 

@@ -1,11 +1,11 @@
 //! The vector tables of JPL Horizons, as CSV or as plain text. Several may be joined end to end.
 
 use super::columns::Headings;
-use super::table::{Decimal, Separator, Table};
-use super::text::{Text, Translator};
+use super::table::{Separator, Table};
+use super::text::{Decimal, Text, Translator};
 use super::{About, Head, Opened, TextFormat};
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 
 pub(super) const FORMAT: TextFormat = TextFormat { recognizes, open };
 

@@ -1,11 +1,11 @@
 //! The text dumps of LAMMPS: for each time step, a box and a row for each atom.
 
 use super::columns::Headings;
-use super::table::{Decimal, Separator, Table};
-use super::text::{Text, Translator};
+use super::table::{Separator, Table};
+use super::text::{Decimal, Text, Translator};
 use super::{About, Head, Opened, TextFormat};
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use glam::{DAffine3, DVec3};
 
 pub(super) const FORMAT: TextFormat = TextFormat { recognizes: |text| text.starts_with("ITEM: "), open };

@@ -1,8 +1,8 @@
 //! What a file states about its bodies, and the one line of text in which our own files state it.
 
 use super::Cosmology;
-use crate::text;
-use crate::units::{Scales, Units};
+use crate::base::text;
+use crate::base::units::{Scales, Units};
 use glam::DVec3;
 
 /// The first word of the metadata line.

@@ -1,12 +1,12 @@
 //! NEMO's text forms. A snapshot has the count, the dimensions and the time, then all masses, all positions
 //! and all velocities. A table has the count and the time, then a row for each body.
 
-use super::binary::{Group, Layout, Records, Scalar};
+use super::binary::{BodyGroup, Layout, Records, Scalar};
 use super::columns::{Column, POSITION, VELOCITY};
-use super::table::{Decimal, Table};
-use super::text::{CountedRows, SpareRows, Text, Words};
+use super::table::Table;
+use super::text::{CountedRows, Decimal, SpareRows, Text, Words};
 use super::{About, Head, Opened, TextFormat};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub(super) const SNAPSHOT: TextFormat =
     TextFormat { recognizes: |text| snapshot_preamble(text).is_some(), open: open_snapshot };
@@ -40,7 +40,7 @@ fn open_snapshot(head: &Head<'_>, text: Text) -> Result<Opened> {
     about
         .assumed
         .push("It is taken as NEMO lists a snapshot: all masses, all positions, all velocities.".to_owned());
-    Ok(Layout::new(head.path, about, vec![Group::new(rows, records.into())]).into())
+    Ok(Layout::new(head.path, about, vec![BodyGroup::new(rows, records.into())]).into())
 }
 
 /// The count and the time.

@@ -3,7 +3,7 @@
 use super::binary::{Layout, MOST_PACKING, arrays};
 use super::npy::{self, Header};
 use super::{About, BinaryFormat, Head, foreign, unreadable};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;

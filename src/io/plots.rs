@@ -1,16 +1,16 @@
-//! The points of a board's plots, as one CSV table.
+//! The points of a plot panel's plots, as one CSV table.
 
 use super::csv::push_text;
-use crate::board::{Block, Board};
-use crate::error::{Error, Result};
-use crate::{files, text};
+use crate::base::error::{Error, Result};
+use crate::base::{files, text};
+use crate::view::plot_panel::{Block, PlotPanel};
 use std::path::Path;
 
 const HEADER: &str = "plot,curve,side,against,x,y\n";
 
-pub(crate) fn write(path: &Path, board: &Board) -> Result<()> {
+pub(crate) fn write(path: &Path, plot_panel: &PlotPanel) -> Result<()> {
     let mut table = HEADER.to_owned();
-    for block in board {
+    for block in plot_panel {
         let Block::Plot(plot) = block else { continue };
         for curve in &plot.curves {
             let mut names = String::new();

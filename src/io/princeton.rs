@@ -1,11 +1,11 @@
 //! The files of Princeton's N-body assignment: the count, a radius, and then rows of x, y, vx, vy and a mass,
 //! each with a picture's name or a color.
 
-use super::table::{Decimal, Table};
-use super::text::{CountedRows, SpareRows, Text};
+use super::table::Table;
+use super::text::{CountedRows, Decimal, SpareRows, Text};
 use super::{About, Head, Opened, TextFormat};
-use crate::error::Result;
-use crate::units::Units;
+use crate::base::error::Result;
+use crate::base::units::Units;
 
 pub(super) const FORMAT: TextFormat = TextFormat { recognizes: |text| preamble(text).is_some(), open };
 

@@ -1,9 +1,8 @@
 //! What is asked of every reader, and what it answers.
 
-use super::Stated;
-use super::series::Trajectory;
-use crate::bodies::{Bodies, Heading};
-use crate::error::{Error, Result};
+use super::{Stated, Trajectory};
+use crate::base::bodies::{Bodies, Heading};
+use crate::base::error::{Error, Result};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! Where a picture or a video keeps the scene file that made it: in an `iTXt` chunk of a PNG, and in a
 //! `uuid` box at the end of an MP4.
 
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::Path;

@@ -1,9 +1,9 @@
 //! The `.masscloud` file: a versioned header, named and typed columns, and a checksum.
 //! docs/files.md gives the layout.
 
-use crate::error::{Error, Result};
-use crate::state::State;
-use crate::{files, memory, text};
+use crate::base::error::{Error, Result};
+use crate::base::state::State;
+use crate::base::{files, memory, text};
 use crc32fast::Hasher;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};

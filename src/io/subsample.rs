@@ -1,9 +1,9 @@
 //! The subsample that `stride` reads: which bodies are in it, and how much heavier they become.
 
-use crate::bodies::{Bodies, Numbers, Ranked};
-use crate::error::{Error, Result};
-use crate::random::Random;
-use crate::{memory, text};
+use crate::base::bodies::{Bodies, Numbers, Ranked};
+use crate::base::error::{Error, Result};
+use crate::base::random::Random;
+use crate::base::{memory, text};
 use std::collections::BTreeMap;
 use std::ops::Range;
 

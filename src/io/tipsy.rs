@@ -1,12 +1,12 @@
 //! Tipsy, as Gasoline, ChaNGa, PKDGRAV and Bonsai write it: a short header, then records of gas, dark
 //! matter and stars. Only the file's size tells the header's length and the precision.
 
-use super::binary::{self, Group, Layout, Records, Scalar, cut_off, damaged, read_at};
+use super::binary::{self, BodyGroup, Layout, Records, Scalar, cut_off, damaged, read_at};
 use super::columns::{Column, POSITION, Role, VELOCITY};
 use super::metadata::given;
 use super::{About, BinaryFormat, Head, Stated};
-use crate::bodies::{Kinds, Ranked};
-use crate::error::Result;
+use crate::base::bodies::{Kinds, Ranked};
+use crate::base::error::Result;
 use std::fs::File;
 
 pub(super) const FORMAT: BinaryFormat = BinaryFormat { recognizes: |bytes| header(bytes).is_some(), layout };
@@ -84,7 +84,7 @@ fn layout(head: &Head<'_>) -> Result<Layout> {
         });
         let parts = parts.into_iter().map(|(role, scalar)| (Some(role), scalar));
         let records = Records::packed(parts, |bytes| binary::stored(head.path, start, bytes));
-        groups.push(Group { kind: Some(kind), ..Group::new(rows, vec![records]) });
+        groups.push(BodyGroup { kind: Some(kind), ..BodyGroup::new(rows, vec![records]) });
         start += rows * bytes;
     }
     let stated = Stated {

@@ -1,7 +1,7 @@
 //! A column as it is read from a file: numbers or text.
 
-use crate::bodies::{Names, Numbers};
-use crate::text;
+use crate::base::bodies::{Names, Numbers};
+use crate::base::text;
 
 /// An f64 holds every integer below this exactly.
 const EXACT_INTEGERS: u64 = 1 << 53;

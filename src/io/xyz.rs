@@ -1,11 +1,11 @@
 //! Chemistry's XYZ: the count, a comment, and a row for each atom. A trajectory repeats that for each frame.
 
-use super::columns::Headings;
-use super::table::{Decimal, Separator, Table, is_number};
-use super::text::{CountedRows, SpareRows, Text, Translator};
+use super::columns::{Headings, name_positions};
+use super::table::{Separator, Table, is_number};
+use super::text::{CountedRows, Decimal, SpareRows, Text, Translator};
 use super::{About, Head, Opened, TextFormat};
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 
 pub(super) const FORMAT: TextFormat = TextFormat { recognizes: |text| preamble(text).is_some(), open };
 
@@ -22,7 +22,7 @@ fn preamble(text: &str) -> Option<(u64, &str, usize)> {
         label.starts_with(char::is_uppercase) && label.chars().take_while(|c| c.is_alphabetic()).count() <= 2;
     let is_label = width == 4 && (label.parse::<u8>().is_ok() || label.starts_with(char::is_alphabetic));
     let is_row = words.len() == width && are_numbers(&words[1..]);
-    let is_comment = !is_row && !Headings::of(&words).name_positions();
+    let is_comment = !is_row && !name_positions(&Headings::of(&words));
     (are_numbers(row.get(1..4)?) && (is_symbol || is_label) && is_comment).then_some((count, comment, width))
 }
 
@@ -38,14 +38,10 @@ fn headings(comment: &str, width: usize) -> Headings {
         _ => vec![name.to_owned()],
     };
     let listed = Headings::of(&Vec::from_iter(parts.as_chunks().0.iter().flat_map(names)));
-    Some(listed).filter(|listed| listed.names.len() == width && listed.name_positions()).unwrap_or_else(
-        || {
-            let others = (5..=width).map(|column| format!("column_{column}"));
-            Headings::of(&Vec::from_iter(
-                ["element", "x", "y", "z"].map(str::to_owned).into_iter().chain(others),
-            ))
-        },
-    )
+    Some(listed).filter(|listed| listed.names.len() == width && name_positions(listed)).unwrap_or_else(|| {
+        let others = (5..=width).map(|column| format!("column_{column}"));
+        Headings::of(&Vec::from_iter(["element", "x", "y", "z"].map(str::to_owned).into_iter().chain(others)))
+    })
 }
 
 /// Whether a second frame follows the first. Where that is beyond the head, the file's size tells.

@@ -1,10 +1,10 @@
 //! The parameters and actions that mean the same in every model that has them. They are all that the layers
 //! above may know by name.
 
-use crate::change::ModelAction;
-use crate::params::{Effect, Group, Kind, Param, Slider, Spec, Value};
-use crate::text;
-use crate::units::Dimension;
+use crate::base::change::ModelAction;
+use crate::base::params::{Effect, Group, Kind, Param, Slider, Spec, Value};
+use crate::base::text;
+use crate::base::units::Dimension;
 
 pub(super) const LIVE: Spec = Spec { effect: Effect::Live, ..Spec::BASE };
 
@@ -101,7 +101,7 @@ pub(crate) const DEVICE: Param<Option<&str>> = Param::new(Spec {
     group: Group::Physics,
     ..LIVE
 });
-/// For models that have no use for a graphics card.
+/// For models that have no use for a GPU.
 pub(crate) const CPU_ONLY: Spec = Spec {
     help: "Where the physics runs.",
     kind: Kind::Choice(&["cpu"]),

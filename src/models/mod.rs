@@ -1,43 +1,36 @@
-//! The physics. A model steps, takes changes, fills a frame, and describes itself as data, so that
+//! What can be run. A model steps, takes changes, fills a frame, and describes itself as data, so that
 //! nothing above it asks which model is running.
 
-mod advice;
 pub(crate) mod bezier;
-pub(crate) mod cloud;
-pub(crate) mod few;
-pub(crate) mod gravity;
+mod integrators;
 pub(crate) mod keys;
-pub(crate) mod law;
-pub(crate) mod movie;
-mod ode;
-pub(crate) mod patience;
+pub(crate) mod nbody;
 pub(crate) mod pendulum;
-pub(crate) mod portrait;
-mod readings;
+pub(crate) mod playback;
+pub(crate) mod point_masses;
 mod scenery;
 pub(crate) mod spheres;
-mod stop;
 pub(crate) mod throw;
+mod ui_hints;
 
-pub(crate) use advice::{Advice, Field, Item, Mark};
-pub(crate) use readings::{Conserved, Force, ForceErrors};
-pub(crate) use stop::{NotFinite, Stop};
+pub(crate) use ui_hints::{Field, Item, Mark, UiHints};
 
-use crate::bodies::{Body, Details};
-use crate::change::{Change, ModelAction};
-use crate::error::{Error, Result};
-use crate::frame::Frame;
-use crate::instruments::Census;
-use crate::params::Settings;
-use crate::state::State;
-use crate::touch::Cone;
+use crate::analysis::Census;
+use crate::base::bodies::{Body, Details};
+use crate::base::change::{Change, ModelAction};
+use crate::base::error::{Error, Result};
+use crate::base::params::Settings;
+use crate::base::state::State;
+use crate::physics::{Conserved, Force, ForceErrors, Stop};
+use crate::view::frame::{Frame, Sampling};
+use crate::view::touch::Cone;
 use std::ops::RangeInclusive;
 
 pub(crate) trait Model: Send {
     /// The length of the next whole step.
     fn dt(&self) -> f64;
 
-    /// After an error the state is ruined, and the model must be restored or built anew.
+    /// After an error the state is invalid, and the model must be restored or built anew.
     fn step(&mut self, dt: f64) -> std::result::Result<(), Stop>;
 
     /// The same, for a model that needs the clock's own time at the end of the step.
@@ -64,7 +57,7 @@ pub(crate) trait Model: Send {
     fn save(&self, state: &mut State);
 
     /// Returns to a state that a model of the same source saved under these settings. It also works
-    /// after [`Self::discard`]. After an error the state is ruined.
+    /// after [`Self::discard`]. After an error the state is invalid.
     fn restore(&mut self, state: &State, settings: &Settings) -> Result<()>;
 
     /// Whether a change of this key now would transform the bodies, and not only the law. Such a
@@ -82,7 +75,7 @@ pub(crate) trait Model: Send {
     /// The time in which the scene turns once, or does something as telling.
     fn period(&self) -> f64;
 
-    /// Draws the model without changing it, reusing the frame's memory. Its figure and board are empty.
+    /// Draws the model without changing it, reusing the frame's memory. Its figure and plot panel are empty.
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame);
 
     fn count(&self) -> usize;
@@ -134,19 +127,19 @@ pub(crate) trait Model: Send {
         false
     }
 
-    /// Takes a step on a graphics card, and gives the seconds of each of its stages.
+    /// Takes a step on a GPU, and gives the seconds of each of its stages.
     fn time_stages(&mut self) -> Vec<(&'static str, f64)> {
         Vec::new()
     }
 
-    /// Waits for the steps that a graphics card is still taking, so that they can be timed.
+    /// Waits for the steps that a GPU is still taking, so that they can be timed.
     fn finish(&mut self) {}
 
     /// Everything that [`Change::Act`] may name.
     fn actions(&self) -> &'static [ModelAction];
 
     /// What the panel should offer right now.
-    fn advice(&self) -> Advice;
+    fn ui_hints(&self) -> UiHints;
 }
 
 pub(crate) trait Recording {
@@ -177,20 +170,4 @@ pub(crate) enum Purpose {
     Changes,
     /// It will be drawn as well.
     Pictures,
-}
-
-/// What to put in a frame.
-#[derive(Clone, Copy)]
-pub(crate) struct Sampling<'a> {
-    /// How far before the model's own time the picture is, up to one step.
-    pub(crate) lag: f64,
-    pub(crate) max_stars: usize,
-    /// For those that say how it is shown.
-    pub(crate) settings: &'a Settings,
-}
-
-/// The name of the vector instructions that the kernels chose on this processor.
-pub(crate) fn vector_instructions() -> String {
-    let level = format!("{:?}", fearless_simd::Level::new());
-    level.split('(').next().unwrap_or_default().to_uppercase().replace('_', ".")
 }

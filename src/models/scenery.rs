@@ -1,14 +1,15 @@
-//! What the labs' pictures have in common: colors, the floor, trails, and the plots of a race.
+//! What the labs' pictures have in common: colors, the floor, trails, and the plots that compare integrators.
 
-use super::ode::{History, Integrator, Past, Race, Role, Runner};
-use crate::board::{Axis, Block, Board, Curve, Plot};
-use crate::bodies::Body;
-use crate::color::{self, Srgb};
-use crate::figure::{Figure, Finish, Nib, Pen, Size, Spot};
-use crate::frame::Legend;
-use crate::look::{self, ColorBy, Look};
-use crate::params::{Group, Kind, Param, Settings, Slider, Spec};
-use crate::text;
+use super::integrators::{IntegratorComparison, Role, Solution};
+use crate::base::bodies::Body;
+use crate::base::color::{self, Srgb};
+use crate::base::params::{Group, Kind, Param, Settings, Slider, Spec};
+use crate::base::text;
+use crate::physics::ode::{History, Integrator, Past};
+use crate::view::figure::{Figure, Finish, LineStyle, Pen, Size, Spot};
+use crate::view::frame::Legend;
+use crate::view::look::{self, ColorBy, Look};
+use crate::view::plot_panel::{Axis, Block, Curve, Plot, PlotPanel};
 use glam::{DVec2, DVec3};
 
 pub(super) const GOLD: Srgb = [255, 190, 80];
@@ -53,7 +54,7 @@ pub(super) fn floor(figure: &mut Figure, middle: DVec3, radius: f64, settings: &
     if !settings.get(&GRID) {
         return;
     }
-    let (spacing, pen) = (text::round_below(radius / 5.0), Pen::new(Nib::Ruling, 1.1, RULING));
+    let (spacing, pen) = (text::round_below(radius / 5.0), Pen::new(LineStyle::Ruling, 1.1, RULING));
     for (across, along) in [(DVec3::X, DVec3::Y), (DVec3::Y, DVec3::X)] {
         let shift = middle.dot(across).rem_euclid(spacing);
         for count in -13..=13 {
@@ -156,8 +157,8 @@ pub(super) fn fading(
     })
 }
 
-pub(super) fn color_of(runner: &Runner) -> Srgb {
-    match (runner.role, runner.motion.integrator()) {
+pub(super) fn color_of(solution: &Solution) -> Srgb {
+    match (solution.role, solution.motion.integrator()) {
         (Role::Butterfly, _) => PINK,
         (_, Integrator::Adaptive) => WHITE,
         (_, Integrator::Rk4) => VIOLET,
@@ -168,38 +169,51 @@ pub(super) fn color_of(runner: &Runner) -> Srgb {
     }
 }
 
-pub(super) fn has_rivals(race: &Race) -> bool {
-    race.runners().iter().any(|runner| runner.role == Role::Rival)
+pub(super) fn has_rivals(comparison: &IntegratorComparison) -> bool {
+    comparison.solutions().iter().any(|solution| solution.role == Role::Rival)
 }
 
-/// One column of the records of the runners in these roles, against time since `zero`, on a logarithmic axis.
-fn records_plot(race: &Race, roles: &[Role], column: usize, [x, y]: [Axis; 2], zero: f64) -> Block {
+/// One column of the records of the solutions in these roles, against time since `zero`, on a logarithmic axis.
+fn records_plot(
+    comparison: &IntegratorComparison,
+    roles: &[Role],
+    column: usize,
+    [x, y]: [Axis; 2],
+    zero: f64,
+) -> Block {
     // One that blows up must not flatten the rest.
     let worst = 1e3 * y.least.as_ref().map_or(1.0, |least| least.end().max(1.0));
-    let curve = |runner: &Runner| {
+    let curve = |solution: &Solution| {
         let name =
-            if runner.role == Role::Butterfly { "Butterfly" } else { runner.motion.integrator().title() };
-        let points = runner.records.iter().map(|record| [record[0] - zero, record[column].min(worst)]);
-        Curve::new(name, color_of(runner), points)
+            if solution.role == Role::Butterfly { "Butterfly" } else { solution.motion.integrator().title() };
+        let points = solution.records.iter().map(|record| [record[0] - zero, record[column].min(worst)]);
+        Curve::new(name, color_of(solution), points)
     };
-    let curves = race.runners().iter().filter(|runner| roles.contains(&runner.role)).map(curve).collect();
-    let start = race.since() - zero;
-    let x = x.spanning(start..=start + 3.0 * race.rules().timescale);
+    let curves =
+        comparison.solutions().iter().filter(|solution| roles.contains(&solution.role)).map(curve).collect();
+    let start = comparison.since() - zero;
+    let x = x.spanning(start..=start + 3.0 * comparison.rules().timescale);
     // Less than the floor is no error at all in f64.
     Block::Plot(Plot { x, y: Axis { floor: 1e-16, ..y.logarithmic() }, curves, cursor: None })
 }
 
 /// The worst error of each integrator's energy so far.
-pub(super) fn error_plot(race: &Race, time_unit: &str, zero: f64) -> Block {
+pub(super) fn error_plot(comparison: &IntegratorComparison, time_unit: &str, zero: f64) -> Block {
     let axes = [Axis::new("t", time_unit), Axis::new("Energy error |ΔE/E|", "").spanning(1e-16..=1e-10)];
-    records_plot(race, &[Role::Lead, Role::Rival], 1, axes, zero)
+    records_plot(comparison, &[Role::Lead, Role::Rival], 1, axes, zero)
 }
 
 /// How far the ghosts in a role are from the lead, if there are any.
-pub(super) fn gap_plot(race: &Race, role: Role, time_unit: &str, gap_unit: &str, board: &mut Board) {
-    if race.runners().iter().any(|runner| runner.role == role) {
-        let unit = race.rules().unit;
+pub(super) fn gap_plot(
+    comparison: &IntegratorComparison,
+    role: Role,
+    time_unit: &str,
+    gap_unit: &str,
+    plot_panel: &mut PlotPanel,
+) {
+    if comparison.solutions().iter().any(|solution| solution.role == role) {
+        let unit = comparison.rules().unit;
         let axes = [Axis::new("t", time_unit), Axis::new("Gap", gap_unit).spanning(1e-9 * unit..=unit)];
-        board.push(records_plot(race, &[role], 2, axes, 0.0));
+        plot_panel.push(records_plot(comparison, &[role], 2, axes, 0.0));
     }
 }

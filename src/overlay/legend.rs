@@ -1,9 +1,9 @@
 //! The key to a color map.
 
 use super::{INK, label};
-use crate::frame::Legend;
-use crate::text;
-use crate::units::Units;
+use crate::base::text;
+use crate::base::units::Units;
+use crate::view::frame::Legend;
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, pos2, vec2};
 
 const STEPS: u32 = 32;

@@ -1,7 +1,7 @@
 //! Axes, names, the scale bar, the center-of-mass marker and the pointer.
 
 use super::{INK, Overlay, label};
-use crate::text;
+use crate::base::text;
 use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use glam::DVec3;
 

@@ -1,11 +1,12 @@
 //! What is drawn over the scene and belongs in a picture of it: egui, with no window.
 
-mod board;
 mod legend;
 mod marks;
 mod plot;
+mod plot_panel;
 mod sides;
 mod tags;
+mod text_painter;
 mod traces;
 mod typeset;
 mod words;
@@ -13,12 +14,12 @@ mod words;
 pub(crate) use marks::pointer;
 pub(crate) use words::Words;
 
-use crate::camera::{View, Viewport};
-use crate::change::Side;
-use crate::color::Srgb;
-use crate::frame::Frame;
-use crate::look::Look;
-use crate::units::Units;
+use crate::base::change::Side;
+use crate::base::color::Srgb;
+use crate::base::units::Units;
+use crate::view::camera::{View, Viewport};
+use crate::view::frame::Frame;
+use crate::view::look::Look;
 use egui::{Align2, Color32, FontFamily, FontId, Painter, Pos2, Rect, vec2};
 use glam::{DVec2, DVec3};
 
@@ -29,7 +30,7 @@ const PRESENTATION_POINTS: f32 = 540.0;
 const LABEL_FONT: FontId = FontId::proportional(14.0);
 const INK: Color32 = Color32::from_rgb(222, 226, 235);
 const MARGIN: f32 = 24.0;
-/// Beside the board, a scene fills this much more of the width than a galaxy would.
+/// Beside the plot panel, a scene fills this much more of the width than a galaxy would.
 const SNUGGER: f32 = 1.17;
 
 /// The scene as the overlay sees it.
@@ -48,14 +49,14 @@ impl Overlay<'_> {
             && (!self.look.names || self.frame.labels.is_empty())
             && self.words.is_empty()
             && self.frame.figure.is_empty()
-            && self.frame.board.is_empty()
+            && self.frame.plot_panel.is_empty()
             && self.frame.traces.is_empty()
             && self.frame.twin.is_none()
     }
 
-    /// The board and legends keep inside `whole`. `preview` is 1, or less in a smaller preview of a video.
+    /// The plot panel and legends keep inside `whole`. `preview` is 1, or less in a smaller preview of a video.
     pub(crate) fn paint(&self, painter: &Painter, whole: Rect, preview: f32) {
-        let area = beside_board(self.frame, self.look, whole, preview);
+        let area = beside_plot_panel(self.frame, self.look, whole, preview);
         // In a small picture the caption comes down, and the legend does not shrink.
         let scale = (whole.size().min_elem() / layout_points(self.look)).max(0.2);
         if let Some(twin) = &self.frame.twin {
@@ -74,7 +75,12 @@ impl Overlay<'_> {
             marks::scale_bar(self, painter, area.left_bottom() + vec2(MARGIN, -MARGIN));
         }
         if area != whole {
-            board::paint(&self.frame.board, painter, board::place(whole, preview), self.look.present);
+            plot_panel::paint(
+                &self.frame.plot_panel,
+                painter,
+                plot_panel::place(whole, preview),
+                self.look.present,
+            );
         }
         let lift = if self.frame.legend.is_some() && scale < 0.99 { 1.5 * MARGIN } else { 0.0 };
         self.words.paint(painter, area.with_max_y(area.bottom() - lift), scale);
@@ -116,16 +122,16 @@ pub(crate) fn layout_points(look: &Look) -> f32 {
     if look.present { PRESENTATION_POINTS } else { LAYOUT_POINTS }
 }
 
-/// What the board leaves of a picture, for the scene to be fitted into.
-pub(crate) fn beside_board(frame: &Frame, look: &Look, area: Rect, preview: f32) -> Rect {
-    match board::place(area, preview).0 {
-        _ if !look.board || frame.board.is_empty() => area,
+/// What the plot panel leaves of a picture, for the scene to be fitted into.
+pub(crate) fn beside_plot_panel(frame: &Frame, look: &Look, area: Rect, preview: f32) -> Rect {
+    match plot_panel::place(area, preview).0 {
+        _ if !look.plot_panel || frame.plot_panel.is_empty() => area,
         column if column.top() == area.top() => area.with_max_x(column.left()),
         foot => area.with_max_y(foot.top()),
     }
 }
 
-/// The viewport that fits the scene into the part of a picture's `whole` area that the board leaves.
+/// The viewport that fits the scene into the part of a picture's `whole` area that the plot panel leaves.
 /// Two sides go beside each other, unless they would be much larger above each other.
 pub(crate) fn viewport(
     frame: &Frame,

@@ -1,9 +1,9 @@
 //! A plot with labeled axes and a key.
 
-use super::board::{Chalk, FAINT};
+use super::text_painter::{FAINT, TextPainter};
 use super::{INK, rgb};
-use crate::board::{Axis, Curve, Plot};
-use crate::text;
+use crate::base::text;
+use crate::view::plot_panel::{Axis, Curve, Plot};
 use egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
 /// The lanes for the numbers and the labels, in points.
@@ -101,8 +101,8 @@ pub(super) fn trim(plot: &Plot) -> f32 {
     TOP + BOTTOM + KEY_ROW * rows as f32
 }
 
-pub(super) fn paint(plot: &Plot, chalk: &Chalk<'_>, area: Rect) {
-    let (painter, scale) = (chalk.painter, chalk.scale);
+pub(super) fn paint(plot: &Plot, text_painter: &TextPainter<'_>, area: Rect) {
+    let (painter, scale) = (text_painter.painter, text_painter.scale);
     let top_left = area.min + scale * vec2(LEFT, TOP);
     let inner = Rect::from_min_max(top_left, area.max - scale * vec2(0.0, trim(plot) - TOP));
     let points = || plot.curves.iter().flat_map(|curve| &curve.points).filter(|[x, y]| (x + y).is_finite());
@@ -113,9 +113,9 @@ pub(super) fn paint(plot: &Plot, chalk: &Chalk<'_>, area: Rect) {
         |[across, up]: [f64; 2]| inner.lerp_inside(vec2(x.share(x.warp(across)), 1.0 - y.share(y.warp(up))));
 
     painter.rect_filled(inner, 3.0 * scale, Color32::from_black_alpha(90));
-    let ruling = Stroke::new(scale, Color32::from_white_alpha(if chalk.bold { 44 } else { 22 }));
-    chalk.write(area.left_top(), Align2::LEFT_TOP, &plot.y.label, 13.0, INK);
-    let x_label = chalk.write(
+    let ruling = Stroke::new(scale, Color32::from_white_alpha(if text_painter.bold { 44 } else { 22 }));
+    text_painter.write(area.left_top(), Align2::LEFT_TOP, &plot.y.label, 13.0, INK);
+    let x_label = text_painter.write(
         inner.right_bottom() + scale * vec2(0.0, 2.0),
         Align2::RIGHT_TOP,
         &plot.x.label,
@@ -126,19 +126,19 @@ pub(super) fn paint(plot: &Plot, chalk: &Chalk<'_>, area: Rect) {
         let foot = inner.lerp_inside(vec2(share, 1.0));
         painter.vline(foot.x, inner.y_range(), ruling);
         if foot.x + scale * (6.0 + 3.2 * number.len() as f32) < x_label.left() {
-            chalk.write(foot + scale * vec2(0.0, 3.0), Align2::CENTER_TOP, &number, 11.0, FAINT);
+            text_painter.write(foot + scale * vec2(0.0, 3.0), Align2::CENTER_TOP, &number, 11.0, FAINT);
         }
     }
     for (share, number) in y.ticks(inner.height() / scale / 21.0) {
         let side = inner.lerp_inside(vec2(0.0, 1.0 - share));
         painter.hline(inner.x_range(), side.y, ruling);
-        chalk.write(side - scale * vec2(4.0, 0.0), Align2::RIGHT_CENTER, &number, 11.0, FAINT);
+        text_painter.write(side - scale * vec2(4.0, 0.0), Align2::RIGHT_CENTER, &number, 11.0, FAINT);
     }
     if let Some(cursor) = plot.cursor {
         painter.vline(place([cursor, 0.0]).x, inner.y_range(), Stroke::new(scale, FAINT));
     }
     let is_histogram = plot.curves.iter().any(|curve| curve.filled);
-    let width = scale * if chalk.bold { 2.2 } else { 1.5 };
+    let width = scale * if text_painter.bold { 2.2 } else { 1.5 };
     let (bars, lines): (Vec<&Curve>, _) =
         plot.curves.iter().rev().partition(|own| own.filled && !own.is_dashed);
     for curve in bars.into_iter().chain(lines) {
@@ -164,7 +164,7 @@ pub(super) fn paint(plot: &Plot, chalk: &Chalk<'_>, area: Rect) {
         let fill = if curve.is_dashed { Color32::BLACK } else { rgb(curve.color) };
         marked.map(|at| painter.circle(at, 1.5 * width, fill, Stroke::new(0.8 * width, rgb(curve.color))));
     }
-    key(plot, chalk, area, inner.bottom() + scale * BOTTOM);
+    key(plot, text_painter, area, inner.bottom() + scale * BOTTOM);
 }
 
 fn marked_point(curve: &Curve, cursor: Option<f64>) -> Option<[f64; 2]> {
@@ -173,19 +173,25 @@ fn marked_point(curve: &Curve, cursor: Option<f64>) -> Option<[f64; 2]> {
     Some([x, pair[0][1] + (pair[1][1] - pair[0][1]) * (x - pair[0][0]) / (pair[1][0] - pair[0][0])])
 }
 
-fn key(plot: &Plot, chalk: &Chalk<'_>, area: Rect, top: f32) {
-    let (scale, columns, mut right) = (chalk.scale, key_columns(plot), area.right());
+fn key(plot: &Plot, text_painter: &TextPainter<'_>, area: Rect, top: f32) {
+    let (scale, columns, mut right) = (text_painter.scale, key_columns(plot), area.right());
     let curves: Vec<&Curve> = named(plot).collect();
     for (index, curve) in curves.iter().enumerate().rev() {
         let color = rgb(curve.color);
         let name = if has_short_key(plot) {
-            chalk.write(pos2(right, area.top() + scale), Align2::RIGHT_TOP, &curve.name, 12.0, color)
+            text_painter.write(pos2(right, area.top() + scale), Align2::RIGHT_TOP, &curve.name, 12.0, color)
         } else {
             let (column, row) = ((index % columns) as f32, (index / columns) as f32);
             let left = area.left() + column * area.width() / columns as f32 + 10.0 * scale;
-            chalk.write(pos2(left, top + row * KEY_ROW * scale), Align2::LEFT_TOP, &curve.name, 12.0, color)
+            text_painter.write(
+                pos2(left, top + row * KEY_ROW * scale),
+                Align2::LEFT_TOP,
+                &curve.name,
+                12.0,
+                color,
+            )
         };
-        chalk.painter.circle_filled(name.left_center() - scale * vec2(6.5, 0.0), 3.0 * scale, color);
+        text_painter.painter.circle_filled(name.left_center() - scale * vec2(6.5, 0.0), 3.0 * scale, color);
         right = name.left() - 18.0 * scale;
     }
 }

@@ -1,8 +1,8 @@
 //! The line between the two sides of a comparison, and what each is.
 
 use super::{INK, MARGIN};
-use crate::camera::Viewport;
-use crate::change::Side;
+use crate::base::change::Side;
+use crate::view::camera::Viewport;
 use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, Vec2, vec2};
 
 const POINTS: f32 = 18.0;

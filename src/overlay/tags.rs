@@ -1,8 +1,8 @@
 //! The names in a figure, and the ring around the selection.
 
 use super::{LABEL_FONT, Overlay, rgb};
-use crate::figure::Tag;
-use crate::lens::Lens;
+use crate::view::figure::Tag;
+use crate::view::projection::Projection;
 use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, pos2, vec2};
 
 /// More names than this would hide the scene.
@@ -13,12 +13,12 @@ const RING: f32 = 5.0;
 
 /// Only those inside `area`.
 pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter, area: Rect) {
-    let (lens, px_per_point) =
-        (Lens::new(overlay.frame, overlay.view, overlay.look), overlay.px_per_point(painter));
+    let (projection, px_per_point) =
+        (Projection::new(overlay.frame, overlay.view, overlay.look), overlay.px_per_point(painter));
     let seen = overlay.frame.figure.tags.iter().filter_map(|tag| {
-        let (pixel, depth) = lens.project(tag.position)?;
+        let (pixel, depth) = projection.project(tag.position)?;
         let at = pos2((pixel.x / px_per_point) as f32, (pixel.y / px_per_point) as f32);
-        let radius = (lens.ball_px(tag.clearance, depth) / px_per_point) as f32;
+        let radius = (projection.ball_px(tag.clearance, depth) / px_per_point) as f32;
         area.contains(at).then_some((tag, at, radius + if tag.ringed { RING } else { 0.0 }))
     });
     let seen: Vec<(&Tag, Pos2, f32)> = seen.collect();

@@ -1,7 +1,7 @@
 //! Orbits, throws and black holes, over the stars.
 
 use super::{Overlay, rgb};
-use crate::touch::TraceKind;
+use crate::view::touch::TraceKind;
 use egui::{Color32, Painter, Pos2, Shape, Stroke};
 
 pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter) {

@@ -1,7 +1,7 @@
-//! Mathematics, from the markup of [`Block::Equations`](crate::board::Block).
+//! Mathematics, from the markup of [`Block::Equations`](crate::view::plot_panel::Block).
 
 use super::INK;
-use super::board::{BAR, Chalk};
+use super::text_painter::{BAR, TextPainter};
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Color32, FontId, Galley, Painter, Rect, Shape, Stroke, pos2};
 use std::sync::Arc;
@@ -18,8 +18,8 @@ pub(super) fn line(painter: &Painter, markup: &str, points: f32, width: f32) -> 
 }
 
 /// Matrices side by side, with each column as wide as their widest cell.
-pub(super) fn product(factors: &[Vec<Vec<String>>], chalk: &Chalk<'_>, area: Rect) {
-    let (painter, scale, mut left) = (chalk.painter, chalk.scale, area.left());
+pub(super) fn product(factors: &[Vec<Vec<String>>], text_painter: &TextPainter<'_>, area: Rect) {
+    let (painter, scale, mut left) = (text_painter.painter, text_painter.scale, area.left());
     for rows in factors {
         let set = |row: &Vec<String>| {
             row.iter().map(|cell| line(painter, cell, 15.0 * scale, area.width())).collect()

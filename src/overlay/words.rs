@@ -1,10 +1,10 @@
 //! The caption, and the readout of time, count and G.
 
 use super::{INK, MARGIN};
-use crate::look::{CAPTION, READOUT};
-use crate::params::{Group, Settings, Value};
-use crate::text;
-use crate::units::Units;
+use crate::base::params::{Group, Settings, Value};
+use crate::base::text;
+use crate::base::units::Units;
+use crate::view::look::{CAPTION, READOUT};
 use egui::text::LayoutJob;
 use egui::{Align, Align2, Color32, FontId, Painter, Rect, vec2};
 

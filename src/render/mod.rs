@@ -14,10 +14,10 @@ mod tests;
 pub(crate) use fills::Fills;
 pub(crate) use stars::targets::size_limits;
 
-use crate::camera::View;
-use crate::frame::Frame;
 use crate::gpu::Gpu;
-use crate::look::Look;
+use crate::view::camera::View;
+use crate::view::frame::Frame;
+use crate::view::look::Look;
 use figure::Figures;
 use room::Tracer;
 use stars::Stars;

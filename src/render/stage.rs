@@ -1,7 +1,7 @@
 //! The camera and the look, as the shaders of figures and rooms read them.
 
-use crate::camera::View;
-use crate::look::Look;
+use crate::view::camera::View;
+use crate::view::look::Look;
 use bytemuck::{Pod, Zeroable};
 
 /// `Stage` in stage.wgsl.

@@ -1,8 +1,8 @@
 //! A long array that shaders read as a texture. On software drivers a texel costs a third as much to
 //! read as one word of a storage buffer, and on a GPU the copy costs next to nothing.
 
-use crate::frame::Resident;
 use crate::gpu::Gpu;
+use crate::view::frame::Resident;
 use wgpu::{
     BindingResource, Buffer, BufferSlice, BufferUsages, CommandEncoder, TextureFormat, TextureUsages,
 };
@@ -17,7 +17,7 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) fn new(gpu: &Gpu, label: &str, items: u64, format: TextureFormat) -> Self {
-        let size = [WIDTH, super::stars::targets::odd(items.div_ceil(WIDTH.into()) as u32)];
+        let size = [WIDTH, odd(items.div_ceil(WIDTH.into()) as u32)];
         let view =
             gpu.texture_for(label, size, format, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST);
         Self { view, row_bytes: WIDTH * format.block_copy_size(None).unwrap_or_default() }
@@ -88,4 +88,9 @@ impl Sums {
     pub(super) fn publish(&self, encoder: &mut CommandEncoder) {
         self.table.fill(encoder, self.buffer.slice(..));
     }
+}
+
+/// Software drivers compile a shader anew for sides that are powers of two, which slows the first frame.
+pub(super) fn odd(side: u32) -> u32 {
+    side.max(2) | 1
 }

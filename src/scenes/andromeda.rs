@@ -4,13 +4,13 @@
 //! The axes are the Milky Way's: x from the Sun to its center, and z to its north pole.
 
 use super::rotation::Disk;
-use super::spiral::{self, Ball, Plan};
+use super::spiral::{self, Ball, GalaxyModel};
 use super::{SHAPE, Scene};
-use crate::frame::Lighting;
-use crate::look;
-use crate::models::cloud::{Balance, Blueprint, Cloud, Galaxies, Recipe};
-use crate::params::{Kind, Param, Settings, Slider, Spec};
-use crate::units::{Dimension, Units};
+use crate::base::params::{Kind, Param, Settings, Slider, Spec};
+use crate::base::units::{Dimension, Units};
+use crate::models::nbody::{Balance, Blueprint, Cloud, Galaxies, Recipe};
+use crate::view::frame::Lighting;
+use crate::view::look;
 use glam::{DQuat, DVec3};
 
 pub(super) const SCENE: Scene = Scene {
@@ -75,9 +75,9 @@ const VELOCITY: DVec3 = DVec3::new(72.6, -69.7, 50.9);
 const SPIN: DVec3 = DVec3::new(-0.412, -0.767, -0.492);
 
 /// Masses are in 1e10 solar masses, and the disk's scale length and the bulge's effective radius in kpc.
-fn galaxy([disk, scale_length]: [f64; 2], [bulge, effective_radius]: [f64; 2], spin: DVec3) -> Plan {
+fn galaxy([disk, scale_length]: [f64; 2], [bulge, effective_radius]: [f64; 2], spin: DVec3) -> GalaxyModel {
     let (share, scale_length) = (|mass: f64| mass / (2.0 * MASS), scale_length / LENGTH);
-    Plan {
+    GalaxyModel {
         disk: Disk { mass: share(disk), scale_length, thickness: 0.14 * scale_length, toomre_q: 1.2 },
         bulge: Ball {
             mass: share(bulge),
@@ -97,7 +97,11 @@ fn recipe(settings: &Settings, softening: f64) -> Recipe {
     let sideways = VELOCITY.reject_from(POSITION).normalize() * settings.get(&SIDEWAYS);
     let unit_speed = (Units::GALACTIC.g * 2.0 * MASS / LENGTH).sqrt() * KPC_PER_GYR_IN_KM_PER_S;
     let (apart, closing) = (POSITION / LENGTH, (VELOCITY.project_onto(POSITION) + sideways) / unit_speed);
-    let placed = |plan: Plan, side: f64| Plan { position: apart * side, velocity: closing * side, ..plan };
+    let placed = |plan: GalaxyModel, side: f64| GalaxyModel {
+        position: apart * side,
+        velocity: closing * side,
+        ..plan
+    };
     let milky_way = galaxy([7.5, 3.0], [1.0, 0.6], DVec3::NEG_Z);
     let m31 = galaxy([12.0, 5.0], [1.9, 1.0], SPIN);
     spiral::recipe(&[placed(milky_way, -0.5), placed(m31, 0.5)], settings, softening)

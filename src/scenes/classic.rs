@@ -1,11 +1,11 @@
 //! The 1995 design to the letter: a few hundred unequal masses in SI units, a step of one second,
 //! and no softening. Nothing is mirrored, so the center of mass wanders.
 
-use super::{Lottery, Scene, orbit};
-use crate::frame::Lighting;
-use crate::models::cloud::{Blueprint, Cloud, Recipe, Seed, Style};
-use crate::params::Settings;
-use crate::units::Units;
+use super::{BodySampler, Scene, orbit};
+use crate::base::params::Settings;
+use crate::base::units::Units;
+use crate::models::nbody::{Blueprint, Cloud, Recipe, Seed, Style};
+use crate::view::frame::Lighting;
 use glam::DVec3;
 
 pub(super) const SCENE: Scene = Scene {
@@ -33,14 +33,14 @@ static BLUEPRINT: Blueprint = Blueprint {
 };
 
 fn recipe(settings: &Settings, softening: f64) -> Recipe {
-    let lottery = Lottery::of(settings);
+    let sampler = BodySampler::of(settings);
     Box::new(move |number| {
-        let (mut random, mass) = lottery.draw(number);
-        let radius = 0.45 + lottery.even_pair(number)[0];
+        let (mut random, mass) = sampler.draw(number);
+        let radius = 0.45 + sampler.even_pair(number)[0];
         let axis = (random.direction() + 1.6 * DVec3::Z).normalize();
         let (position, velocity) = orbit::circle(radius, axis, softening, &mut random);
         // As on the main sequence, the heavy ones are hot and bright.
-        let heaviness = mass.ln() / lottery.mass_spread.ln().max(1e-9);
+        let heaviness = mass.ln() / sampler.mass_spread.ln().max(1e-9);
         let star = Style::star(3600.0 * 6f64.powf(heaviness), 0.5 * 7f64.powf(heaviness));
         Seed { position, velocity: velocity * random.between(0.9, 1.05), mass, styles: [star; 2] }
     })

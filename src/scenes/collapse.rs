@@ -1,10 +1,10 @@
 //! A cold ball that spins too slowly to hold itself up.
 
-use super::{Lottery, SHAPE, Scene};
-use crate::frame::Lighting;
-use crate::models::cloud::{Balance, Blueprint, Cloud, PLUNGING_STEP, Recipe, Seed, Style};
-use crate::params::{Kind, Param, Settings, Slider, Spec};
-use crate::units::Units;
+use super::{BodySampler, SHAPE, Scene};
+use crate::base::params::{Kind, Param, Settings, Slider, Spec};
+use crate::base::units::Units;
+use crate::models::nbody::{Balance, Blueprint, Cloud, PLUNGING_STEP, Recipe, Seed, Style};
+use crate::view::frame::Lighting;
 use glam::DVec3;
 
 pub(super) const SCENE: Scene = Scene {
@@ -41,10 +41,10 @@ const SPIN: Param<f64> = Param::new(Spec {
 });
 
 fn recipe(settings: &Settings, _softening: f64) -> Recipe {
-    let (lottery, spin) = (Lottery::of(settings), settings.get(&SPIN));
+    let (sampler, spin) = (BodySampler::of(settings), settings.get(&SPIN));
     Box::new(move |number| {
-        let (mut random, mass) = lottery.draw(number);
-        let position = random.direction() * lottery.even_pair(number)[0].cbrt();
+        let (mut random, mass) = sampler.draw(number);
+        let position = random.direction() * sampler.even_pair(number)[0].cbrt();
         // Warm near the axis and blue at the equator, so that the layers can be followed as they fold.
         let kelvin = 3700.0 * 8f64.powf(position.truncate().length_squared());
         let mut star = || Style::star(kelvin * random.log_between(0.85, 1.2), 1.0).spread(0.025).sparkle(1.6);

@@ -1,11 +1,11 @@
 //! Two galaxies that fall together from afar.
 
-use super::spiral::{self, Plan, USUAL_SCALE_LENGTH};
+use super::spiral::{self, GalaxyModel, USUAL_SCALE_LENGTH};
 use super::{SHAPE, Scene};
-use crate::frame::Lighting;
-use crate::models::cloud::{Balance, Blueprint, Cloud, Galaxies, Recipe};
-use crate::params::{Kind, Param, Settings, Slider, Spec, Value};
-use crate::units::{Dimension, Units};
+use crate::base::params::{Kind, Param, Settings, Slider, Spec, Value};
+use crate::base::units::{Dimension, Units};
+use crate::models::nbody::{Balance, Blueprint, Cloud, Galaxies, Recipe};
+use crate::view::frame::Lighting;
 use glam::{DQuat, DVec3};
 
 pub(super) const SCENE: Scene = Scene {
@@ -159,11 +159,11 @@ fn recipe(settings: &Settings, softening: f64) -> Recipe {
         let size = (masses[galaxy] / masses[0].max(masses[1])).sqrt() * [1.0, compactness][galaxy];
         let (node, side) =
             (DQuat::from_rotation_z(nodes[galaxy].to_radians()), [-masses[1], masses[0]][galaxy]);
-        Plan {
+        GalaxyModel {
             turn: facing * node * DQuat::from_rotation_x(tilts[galaxy].to_radians()),
             position: facing * apart * side,
             velocity: facing * closing * side,
-            ..Plan::usual(masses[galaxy], size * USUAL_SCALE_LENGTH, [0.25, 3.5], 1.3)
+            ..GalaxyModel::usual(masses[galaxy], size * USUAL_SCALE_LENGTH, [0.25, 3.5], 1.3)
         }
     });
     spiral::recipe(&plans, settings, softening)

@@ -1,11 +1,11 @@
 //! One galaxy that starts smooth, and grows its own arms and bar.
 
-use super::spiral::{self, Plan, USUAL_SCALE_LENGTH};
+use super::spiral::{self, GalaxyModel, USUAL_SCALE_LENGTH};
 use super::{SHAPE, Scene};
-use crate::frame::Lighting;
-use crate::models::cloud::{Balance, Blueprint, Cloud, Galaxies, Recipe};
-use crate::params::{Kind, Param, Settings, Slider, Spec};
-use crate::units::{Dimension, Units};
+use crate::base::params::{Kind, Param, Settings, Slider, Spec};
+use crate::base::units::{Dimension, Units};
+use crate::models::nbody::{Balance, Blueprint, Cloud, Galaxies, Recipe};
+use crate::view::frame::Lighting;
 
 pub(super) const SCENE: Scene = Scene {
     name: "disk",
@@ -76,7 +76,7 @@ const THICKNESS: Param<f64> = Param::new(Spec {
 
 fn recipe(settings: &Settings, softening: f64) -> Recipe {
     let others = [settings.get(&BULGE), settings.get(&HALO)];
-    let mut plan = Plan::usual(1.0, USUAL_SCALE_LENGTH, others, settings.get(&TOOMRE_Q));
+    let mut plan = GalaxyModel::usual(1.0, USUAL_SCALE_LENGTH, others, settings.get(&TOOMRE_Q));
     plan.disk.thickness = settings.get(&THICKNESS) * USUAL_SCALE_LENGTH;
     spiral::recipe(&[plan], settings, softening)
 }

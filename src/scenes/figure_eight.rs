@@ -1,10 +1,10 @@
 //! The periodic orbit of Moore, Chenciner and Montgomery, from Simó's initial values.
 
 use super::Scene;
-use crate::error::Result;
-use crate::models::few::{self, Few, Setup};
-use crate::params::Settings;
-use crate::units::Units;
+use crate::base::error::Result;
+use crate::base::params::Settings;
+use crate::base::units::Units;
+use crate::models::point_masses::{self, Few, Setup};
 
 pub(super) const SCENE: Scene = Scene {
     name: "figure-eight",
@@ -13,7 +13,9 @@ pub(super) const SCENE: Scene = Scene {
     to_try: "drag one mass a little.",
     thumbnail: thumbnail!("figure-eight"),
     units: Units::NBODY,
-    declare: |common| few::declare(common).with(&[("camera.elevation", "58"), ("look.trail", "0.9")]),
+    declare: |common| {
+        point_masses::declare(common).with(&[("camera.elevation", "58"), ("look.trail", "0.9")])
+    },
     build: |settings, purpose| Few::build(setup, settings, purpose),
     from_file: None,
 };

@@ -6,14 +6,15 @@
 //! those are the star clusters, the nebulae and the wisps of dust.
 
 use super::orbit::{self, Ellipse};
-use super::{Lottery, SHAPE, Scene};
-use crate::color::{self, Srgb};
-use crate::frame::Lighting;
-use crate::look;
-use crate::models::cloud::{Blueprint, Cloud, Recipe, Role, Seed, Style};
-use crate::params::{Kind, Param, Settings, Slider, Spec};
-use crate::random::Random;
-use crate::units::{Dimension, Units};
+use super::spiral::NEBULA_COLOR;
+use super::{BodySampler, SHAPE, Scene};
+use crate::base::color::{self};
+use crate::base::params::{Kind, Param, Settings, Slider, Spec};
+use crate::base::random::Random;
+use crate::base::units::{Dimension, Units};
+use crate::models::nbody::{Blueprint, Cloud, Recipe, Role, Seed, Style};
+use crate::view::frame::Lighting;
+use crate::view::look;
 use glam::{DVec2, DVec3};
 use std::f64::consts::TAU;
 
@@ -99,12 +100,10 @@ const CLUSTERS: usize = 900;
 /// The first clusters also have a nebula.
 const NEBULAE: usize = 330;
 const WISPS: usize = 420;
-/// Hydrogen's red and blue lines together.
-pub(super) const NEBULA_COLOR: Srgb = [255, 105, 150];
 
 fn recipe(settings: &Settings, softening: f64) -> Recipe {
     let mut galaxy = Galaxy {
-        lottery: Lottery::of(settings),
+        sampler: BodySampler::of(settings),
         arms: settings.get(&ARMS) as usize,
         twist: settings.get(&TWIST),
         bulge: settings.get(&BULGE),
@@ -119,7 +118,7 @@ fn recipe(settings: &Settings, softening: f64) -> Recipe {
 }
 
 struct Galaxy {
-    lottery: Lottery,
+    sampler: BodySampler,
     arms: usize,
     twist: f64,
     bulge: f64,
@@ -158,8 +157,8 @@ impl Flock {
 
 impl Galaxy {
     fn seed(&self, number: u64) -> Seed {
-        let (mut random, mass) = self.lottery.draw(number);
-        let [kind, depth] = self.lottery.even_pair(number);
+        let (mut random, mass) = self.sampler.draw(number);
+        let [kind, depth] = self.sampler.even_pair(number);
         let random = &mut random;
         let in_disk = (kind - self.bulge) / (1.0 - self.bulge);
         let ((position, velocity), styles) = if kind < self.bulge {
@@ -192,7 +191,7 @@ impl Galaxy {
         // More arms must be narrower to stay apart.
         let scatter = scatter * 2.0 / self.arms.max(2) as f64;
         let winding = size.ln();
-        let kink = 0.07 * (7.0 * winding + self.lottery.seed as f64).sin();
+        let kink = 0.07 * (7.0 * winding + self.sampler.seed as f64).sin();
         Ellipse {
             semi_major_axis: size,
             // Arms fade into the bulge.
@@ -228,7 +227,7 @@ impl Galaxy {
 
     fn flocks(&self, stream: u64, count: usize, orbit: fn(&Self, f64, &mut Random) -> Ellipse) -> Vec<Flock> {
         let flock = |index: usize| {
-            let random = &mut Random::new(self.lottery.seed, stream, index as u64);
+            let random = &mut Random::new(self.sampler.seed, stream, index as u64);
             Flock {
                 leader: orbit(self, random.unit(), random),
                 length: random.log_between(0.35, 2.0),

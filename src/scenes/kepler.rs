@@ -1,10 +1,10 @@
 //! Kepler's problem: a planet and its sun, on ellipses about their barycenter.
 
 use super::{SHAPE, Scene};
-use crate::error::Result;
-use crate::models::few::{self, Few, Member, Setup};
-use crate::params::{Kind, Param, Settings, Slider, Spec};
-use crate::units::Units;
+use crate::base::error::Result;
+use crate::base::params::{Kind, Param, Settings, Slider, Spec};
+use crate::base::units::Units;
+use crate::models::point_masses::{self, Few, Member, Setup};
 use std::f64::consts::TAU;
 
 pub(super) const SCENE: Scene = Scene {
@@ -15,7 +15,7 @@ pub(super) const SCENE: Scene = Scene {
     thumbnail: thumbnail!("kepler"),
     units: Units::NBODY,
     declare: |common| {
-        few::declare(common).declare(&[ECCENTRICITY.spec, PLANET_MASS.spec]).with(&[
+        point_masses::declare(common).declare(&[ECCENTRICITY.spec, PLANET_MASS.spec]).with(&[
             ("camera.elevation", "62"),
             ("look.orbits", "true"),
             ("look.velocities", "true"),

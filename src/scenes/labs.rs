@@ -1,10 +1,10 @@
 //! The labs that are each a model with one scene.
 
 use super::Scene;
+use crate::base::units::Units;
 use crate::models::bezier::{self, Traveler};
 use crate::models::pendulum::{self, Pendulum};
 use crate::models::throw::{self, Throw};
-use crate::units::Units;
 
 pub(super) const THROW: Scene = Scene {
     name: "throw",

@@ -1,10 +1,10 @@
 //! Lagrange's solution: any three masses can keep an equilateral triangle, each on its own ellipse.
 
 use super::{SHAPE, Scene};
-use crate::error::Result;
-use crate::models::few::{self, Few, Setup};
-use crate::params::{Kind, Param, Settings, Slider, Spec};
-use crate::units::{Dimension, Units};
+use crate::base::error::Result;
+use crate::base::params::{Kind, Param, Settings, Slider, Spec};
+use crate::base::units::{Dimension, Units};
+use crate::models::point_masses::{self, Few, Setup};
 use glam::DVec2;
 use std::f64::consts::TAU;
 
@@ -16,7 +16,7 @@ pub(super) const SCENE: Scene = Scene {
     thumbnail: thumbnail!("lagrange"),
     units: Units::NBODY,
     declare: |common| {
-        few::declare(common)
+        point_masses::declare(common)
             .declare(&[COMPANIONS.spec, ECCENTRICITY.spec, NUDGE.spec])
             .with(&[("camera.elevation", "55")])
     },

@@ -21,6 +21,7 @@ mod labs;
 mod lagrange;
 mod orbit;
 mod plummer;
+mod plummer_sphere;
 mod pythagorean;
 mod rotation;
 mod solar_system;
@@ -29,16 +30,14 @@ mod spheroid;
 mod spiral;
 mod three_body;
 
-use crate::bodies::{Bodies, Heading};
-use crate::error::Result;
-use crate::look;
-use crate::models::cloud;
+use crate::base::bodies::{Bodies, Heading};
+use crate::base::error::Result;
+use crate::base::params::{Effect, Group, Kind, Param, Settings, Slider, Spec};
+use crate::base::random::Random;
+use crate::base::units::Units;
 use crate::models::keys::SEED;
-use crate::models::{Model, Purpose};
-use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec};
-use crate::random::Random;
-use crate::touch;
-use crate::units::Units;
+use crate::models::{Model, Purpose, nbody};
+use crate::view::{look, touch};
 
 pub(crate) const SCENES: [&Scene; 21] = [
     &galaxy::SCENE,
@@ -78,7 +77,7 @@ pub(crate) struct Scene {
     pub(crate) from_file: Option<FromFile>,
 }
 
-/// How a scene starts from the bodies in [`FILE`](crate::params::FILE) instead of its own.
+/// How a scene starts from the bodies in [`FILE`](crate::base::params::FILE) instead of its own.
 pub(crate) struct FromFile {
     pub(crate) extras: &'static [Heading],
     /// A saved run gives it no bodies, and is then restored into it.
@@ -107,7 +106,7 @@ const MASS_SPREAD: Param<f64> = Param::new(Spec {
 
 /// The parameters of a generated cloud with this shape.
 fn declare_cloud(common: Settings, shape: &[Spec]) -> Settings {
-    common.declare(&cloud::params::PARAMS).declare(&touch::PARAMS).declare(shape).declare(&[
+    common.declare(&nbody::params::PARAMS).declare(&touch::PARAMS).declare(shape).declare(&[
         MASS_SPREAD.spec,
         SEED.spec,
         look::COLOR_PARAM,
@@ -116,12 +115,12 @@ fn declare_cloud(common: Settings, shape: &[Spec]) -> Settings {
 
 /// What every generated cloud draws for each body first.
 #[derive(Clone, Copy)]
-struct Lottery {
+struct BodySampler {
     seed: u64,
     mass_spread: f64,
 }
 
-impl Lottery {
+impl BodySampler {
     fn of(settings: &Settings) -> Self {
         Self { seed: settings.get(&SEED), mass_spread: settings.get(&MASS_SPREAD) }
     }

@@ -1,6 +1,6 @@
 //! Bodies on orbits about a softened center with GM = 1.
 
-use crate::random::Random;
+use crate::base::random::Random;
 use glam::{DQuat, DVec2, DVec3};
 
 /// A Kepler ellipse near the xy plane, run counterclockwise, and a place on it.

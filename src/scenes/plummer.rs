@@ -1,15 +1,9 @@
 //! A globular cluster with Plummer's density.
-//!
-//! Under true gravity its velocities come from its distribution function. None that are isotropic can
-//! hold a cored cluster steady about a point mass, so under center pull its bodies run on circles.
 
-use super::spheroid::{Potential, Speeds};
-use super::{Lottery, Scene, orbit};
-use crate::frame::Lighting;
-use crate::models::cloud::{Balance, Blueprint, Cloud, Recipe, Seed, Solver, Style};
-use crate::params::Settings;
-use crate::units::Units;
-use std::f64::consts::PI;
+use super::{Scene, plummer_sphere};
+use crate::base::units::Units;
+use crate::models::nbody::{Balance, Blueprint, Cloud};
+use crate::view::frame::Lighting;
 
 pub(super) const SCENE: Scene = Scene {
     name: "plummer",
@@ -18,10 +12,7 @@ pub(super) const SCENE: Scene = Scene {
     to_try: "throw in a black hole, under Touch.",
     thumbnail: thumbnail!("plummer"),
     units: Units::NBODY,
-    declare: |common| {
-        let defaults = [("solver", "tree"), ("softening", "0.01"), ("mass_spread", "1")];
-        super::declare_cloud(common, &[]).with(&defaults)
-    },
+    declare: plummer_sphere::declare,
     build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
     from_file: None,
 };
@@ -31,33 +22,5 @@ static BLUEPRINT: Blueprint = Blueprint {
     mirrored: true,
     radius: 2.6,
     lighting: Lighting { total: 2.6, ranked: true, flat: false },
-    ..Blueprint::of(recipe, super::guests::recipe)
+    ..Blueprint::of(plummer_sphere::recipe, super::guests::recipe)
 };
-
-/// The scale radius in N-body units.
-const SCALE: f64 = 3.0 * PI / 16.0;
-/// The last thousandth of the mass would reach out without limit.
-const SHARE_KEPT: f64 = 0.999;
-
-pub(super) fn recipe(settings: &Settings, softening: f64) -> Recipe {
-    let lottery = Lottery::of(settings);
-    let speeds = Solver::of(settings).is_true().then(|| {
-        let potential = Potential::new(|radius| (1.0 + (SCALE / radius).powi(2)).powf(-1.5), softening);
-        Speeds::new(|radius| (1.0 + (radius / SCALE).powi(2)).powf(-2.5), &potential)
-    });
-    Box::new(move |number| {
-        let (mut random, mass) = lottery.draw(number);
-        let radius = SCALE * orbit::plummer_radius(SHARE_KEPT * lottery.even_pair(number)[0]);
-        let (position, velocity) = match &speeds {
-            Some(speeds) => speeds.state(radius, &mut random),
-            None => orbit::circle(radius, random.direction(), softening, &mut random),
-        };
-        // An old population: red giants, blue horizontal-branch stars and yellow dwarfs.
-        let mut star = || match random.unit() {
-            share if share < 0.1 => Style::star(random.between(3000.0, 4000.0), 2.2).sparkle(3.9),
-            share if share < 0.2 => Style::star(random.between(9000.0, 25_000.0), 1.8).sparkle(3.9),
-            _ => Style::star(random.between(4800.0, 7000.0), 0.75).sparkle(2.5),
-        };
-        Seed { position, velocity, mass, styles: [star(), star()] }
-    })
-}

@@ -1,10 +1,10 @@
 //! Burrau's problem: masses 3, 4 and 5 at rest, opposite the sides of those lengths in a right triangle.
 
 use super::Scene;
-use crate::error::Result;
-use crate::models::few::{self, Few, Setup};
-use crate::params::Settings;
-use crate::units::Units;
+use crate::base::error::Result;
+use crate::base::params::Settings;
+use crate::base::units::Units;
+use crate::models::point_masses::{self, Few, Setup};
 
 pub(super) const SCENE: Scene = Scene {
     name: "pythagorean",
@@ -13,7 +13,9 @@ pub(super) const SCENE: Scene = Scene {
     to_try: "switch on Compare integrators.",
     thumbnail: thumbnail!("pythagorean"),
     units: Units::NBODY,
-    declare: |common| few::declare(common).with(&[("camera.elevation", "65"), ("look.center", "true")]),
+    declare: |common| {
+        point_masses::declare(common).with(&[("camera.elevation", "65"), ("look.center", "true")])
+    },
     build: |settings, purpose| Few::build(setup, settings, purpose),
     from_file: None,
 };

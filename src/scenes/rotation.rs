@@ -4,8 +4,8 @@
 //! pull is summed with its thickness and the softening in it, since the thin-disk formula would start it ringing.
 
 use super::spheroid::Potential;
-use crate::graph::Graph;
-use crate::random::Random;
+use crate::base::piecewise_linear::Graph;
+use crate::base::random::Random;
 use glam::DVec3;
 use std::f64::consts::{PI, TAU};
 

@@ -4,13 +4,13 @@
 //! Planets", for the ecliptic and equinox of J2000. They only give the start, and gravity does the rest.
 
 use super::Scene;
-use crate::bodies::{Body, Summary};
-use crate::error::{Error, Result};
-use crate::models::few::{self, Few, Member, Setup};
+use crate::base::bodies::{Body, Summary};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Effect, Group, Kind, Param, Settings, Spec, Value};
+use crate::base::text;
+use crate::base::units::Units;
 use crate::models::keys::G;
-use crate::params::{Effect, Group, Kind, Param, Settings, Spec, Value};
-use crate::text;
-use crate::units::Units;
+use crate::models::point_masses::{self, Few, Member, Setup};
 use glam::{DQuat, DVec3};
 use jiff::civil::{DateTime, datetime};
 
@@ -22,7 +22,7 @@ pub(super) const SCENE: Scene = Scene {
     thumbnail: thumbnail!("solar-system"),
     units: Units::SOLAR,
     declare: |common| {
-        let mut settings = few::declare(common).declare(&[DATE.spec]);
+        let mut settings = point_masses::declare(common).declare(&[DATE.spec]);
         settings.set(G.spec.key, Value::Number(Units::SOLAR.g));
         settings.with(&[
             ("look.orbits", "true"),

@@ -1,8 +1,8 @@
 //! The room of spheres.
 
 use super::{FromFile, Scene};
+use crate::base::units::Units;
 use crate::models::spheres::{self, Spheres};
-use crate::units::Units;
 
 pub(super) const SCENE: Scene = Scene {
     name: "spheres",

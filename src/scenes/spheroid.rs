@@ -1,7 +1,7 @@
 //! Round clouds in balance under softened true gravity, with G = 1.
 
-use crate::graph::Graph;
-use crate::random::Random;
+use crate::base::piecewise_linear::Graph;
+use crate::base::random::Random;
 use glam::DVec3;
 
 /// Radii are tabulated evenly in the logarithm, between these.

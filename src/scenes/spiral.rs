@@ -1,21 +1,20 @@
 //! A whole galaxy in balance under true gravity: an exponential disk, a bulge and a live dark halo.
 //! The last two have Hernquist's density, and fade out beyond an edge.
 
-use super::Lottery;
-use super::galaxy::NEBULA_COLOR;
+use super::BodySampler;
 use super::rotation::{Disk, Rotation};
 use super::spheroid::{self, Potential, Speeds};
-use crate::color::{self, Srgb};
-use crate::graph::Graph;
-use crate::look;
-use crate::models::cloud::params;
-use crate::models::cloud::{Recipe, Role, Seed, Style};
+use crate::base::color::{self, Srgb};
+use crate::base::params::{Settings, Spec};
+use crate::base::piecewise_linear::Graph;
+use crate::base::random::Random;
 use crate::models::keys::SEED;
-use crate::params::{Settings, Spec};
-use crate::random::Random;
-use crate::touch;
+use crate::models::nbody::{Recipe, Role, Seed, Style, params};
+use crate::view::{look, touch};
 use glam::{DQuat, DVec3};
 
+/// Hydrogen's red and blue lines together.
+pub(super) const NEBULA_COLOR: Srgb = [255, 105, 150];
 /// A disk's scale length that suits the light's glows and dust, in a recipe's units.
 pub(super) const USUAL_SCALE_LENGTH: f64 = 0.4;
 /// The disk's last half percent, beyond 7.4 scale lengths, is left out.
@@ -51,7 +50,7 @@ impl Ball {
 
 /// What a galaxy is made of, and where it is.
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
+pub(super) struct GalaxyModel {
     pub(super) disk: Disk,
     pub(super) bulge: Ball,
     pub(super) halo: Ball,
@@ -63,7 +62,7 @@ pub(super) struct Plan {
     pub(super) velocity: DVec3,
 }
 
-impl Plan {
+impl GalaxyModel {
     /// A galaxy of this mass, with a bulge and a halo of so many times its disk's.
     pub(super) fn usual(mass: f64, scale_length: f64, [bulge, halo]: [f64; 2], toomre_q: f64) -> Self {
         let disk = mass / (1.0 + bulge + halo);
@@ -88,14 +87,14 @@ enum Shape {
 /// One part of one galaxy.
 struct Part {
     host: u8,
-    plan: Plan,
+    plan: GalaxyModel,
     shape: Shape,
     radii: Graph,
     mass: f64,
 }
 
-fn parts(host: u8, plan: Plan, softening: f64) -> [Part; 3] {
-    let Plan { disk, bulge, halo, .. } = plan;
+fn parts(host: u8, plan: GalaxyModel, softening: f64) -> [Part; 3] {
+    let GalaxyModel { disk, bulge, halo, .. } = plan;
     let [in_bulge, in_halo] =
         [bulge, halo].map(|ball| spheroid::shares_within(|radius| ball.density(radius)));
     let round = |radius: f64| bulge.mass * in_bulge.at(radius) + halo.mass * in_halo.at(radius);
@@ -116,8 +115,8 @@ fn parts(host: u8, plan: Plan, softening: f64) -> [Part; 3] {
     ]
 }
 
-pub(super) fn recipe(plans: &[Plan], settings: &Settings, softening: f64) -> Recipe {
-    let lottery = Lottery { seed: settings.get(&SEED), mass_spread: 1.0 };
+pub(super) fn recipe(plans: &[GalaxyModel], settings: &Settings, softening: f64) -> Recipe {
+    let sampler = BodySampler { seed: settings.get(&SEED), mass_spread: 1.0 };
     let parts: Vec<Part> = (0..).zip(plans).flat_map(|(host, &plan)| parts(host, plan, softening)).collect();
     let (dark, lit): (f64, f64) = plans.iter().fold((0.0, 0.0), |(dark, lit), plan| {
         (dark + plan.halo.mass, lit + plan.disk.mass + plan.bulge.mass)
@@ -132,8 +131,8 @@ pub(super) fn recipe(plans: &[Plan], settings: &Settings, softening: f64) -> Rec
     let shares: Vec<f64> = parts.iter().map(share).collect();
     let total: f64 = shares.iter().sum();
     Box::new(move |number| {
-        let (mut random, _) = lottery.draw(number);
-        let ([kind, depth], mut below) = (lottery.even_pair(number), 0.0);
+        let (mut random, _) = sampler.draw(number);
+        let ([kind, depth], mut below) = (sampler.even_pair(number), 0.0);
         let is_drawn = |&share: &f64| {
             below += share;
             kind * total < below

@@ -1,10 +1,10 @@
 //! Three planets in three dimensions, whose chaotic dance keeps them together for a long time.
 
 use super::Scene;
-use crate::error::Result;
-use crate::models::few::{self, Few, Setup};
-use crate::params::Settings;
-use crate::units::Units;
+use crate::base::error::Result;
+use crate::base::params::Settings;
+use crate::base::units::Units;
+use crate::models::point_masses::{self, Few, Setup};
 
 pub(super) const SCENE: Scene = Scene {
     name: "three-body",
@@ -14,7 +14,7 @@ pub(super) const SCENE: Scene = Scene {
     thumbnail: thumbnail!("three-body"),
     units: Units::NBODY,
     declare: |common| {
-        few::declare(common).with(&[
+        point_masses::declare(common).with(&[
             ("look.velocities", "true"),
             ("look.forces", "true"),
             ("look.center", "true"),

@@ -1,5 +1,5 @@
-use crate::folder::{Folder, assert_refused};
-use crate::masscloud;
+use crate::common::folder::{Folder, assert_refused};
+use crate::common::masscloud;
 use serde_json::json;
 use std::process::Stdio;
 
@@ -173,7 +173,7 @@ fn with_no_adapter_the_error_names_a_package_and_run_still_works() {
 
 #[test]
 #[cfg(target_os = "linux")]
-#[ignore = "long: tests/run --full"]
+#[ignore = "slow"]
 fn ten_million_bodies_run_in_under_64_bytes_each() {
     let peak_kb = Folder::with(&[]).peak_kb("run --set count=10000000 --steps 20");
     assert!((28.0..64.0).contains(&(peak_kb * 1024.0 / 1e7)), "{peak_kb} kB");

@@ -1,6 +1,6 @@
 //! Data in and out: `convert`, series, `export`, and other programs' readers.
 
-use crate::folder::{Folder, assert_refused};
+use crate::common::folder::{Folder, assert_refused};
 use std::process::Command;
 
 const STARS: &str = "id,part_type,x_kpc,y_kpc,z_kpc,vx (km/s),vy (km/s),vz (km/s),mass (Msun),age\n\
@@ -113,7 +113,7 @@ fn an_export_has_the_same_units_g_and_softening_and_spares_a_finished_job() {
 }
 
 #[test]
-#[ignore = "needs the Python packages that tests/run --full installs"]
+#[ignore = "slow"]
 fn pynbody_h5py_plyfile_and_numpy_read_what_is_written() {
     let folder = Folder::with(&[("stars.csv", STARS)]);
     for extension in ["csv", "hdf5", "ply", "npy"] {

@@ -1,4 +1,4 @@
-use crate::folder::{Folder, assert_refused};
+use crate::common::folder::{Folder, assert_refused};
 use serde_json::json;
 
 /// Masses 3, 4 and 5, at distances 3, 4 and 5 from each other.

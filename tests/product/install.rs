@@ -1,6 +1,6 @@
 //! The desktop entry, the man pages and the completions.
 
-use crate::folder::Folder;
+use crate::common::folder::Folder;
 
 #[test]
 fn install_writes_its_files_and_removes_just_those() {

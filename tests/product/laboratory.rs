@@ -1,6 +1,6 @@
 //! Comparisons, throws and instruments, with no window.
 
-use crate::folder::{Folder, assert_refused};
+use crate::common::folder::{Folder, assert_refused};
 
 const SCENE: &str = r#"
 source = "plummer"

@@ -1,6 +1,6 @@
 //! The public API.
 
-use crate::folder::Folder;
+use crate::common::folder::Folder;
 use masscloud::Source;
 
 #[test]

@@ -1,13 +1,10 @@
-//! The built program, used as people use it. One test binary, because each costs a link.
+//! The built program, used as people use it, with no X server and no ffmpeg. One test binary, because each costs a link.
 
-mod card;
 mod commands;
+#[path = "../common/mod.rs"]
+mod common;
 mod data;
-#[cfg(target_os = "linux")]
-mod desktop;
-#[cfg(target_os = "linux")]
-mod docs;
-mod folder;
+mod gpu;
 mod gravity;
 mod install;
 mod laboratory;
@@ -18,49 +15,3 @@ mod overwriting;
 mod released;
 mod spheres;
 mod stored;
-#[cfg(target_os = "linux")]
-mod survival;
-#[cfg(target_os = "linux")]
-mod videos;
-#[cfg(target_os = "linux")]
-mod window;
-
-use std::path::Path;
-use std::process::Command;
-#[cfg(target_os = "linux")]
-use std::{process::Child, time::Duration, time::Instant};
-
-/// The program in a folder of its own, with no display and nobody's preferences.
-fn masscloud(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_masscloud"));
-    command.current_dir(folder).env("XDG_CONFIG_HOME", folder).env("HOME", folder);
-    command.env_remove("XDG_STATE_HOME").env_remove("XDG_DATA_HOME");
-    // The driver's compiled shaders are shared, and stay out of the folder.
-    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
-    command
-}
-
-/// Ends with the test, however that ends.
-#[cfg(target_os = "linux")]
-struct Process(Child);
-
-#[cfg(target_os = "linux")]
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-#[cfg(target_os = "linux")]
-fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(start.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(100));
-    }
-}

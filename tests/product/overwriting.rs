@@ -1,6 +1,6 @@
 //! No command loses what was there, or what it has done so far.
 
-use crate::folder::{Folder, assert_refused};
+use crate::common::folder::{Folder, assert_refused};
 use std::fs;
 
 const PLANETS: (&str, &str) = (
@@ -92,7 +92,7 @@ fn convert_names_what_it_leaves_out_and_few_bodies_keep_who_they_are() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_signal_ends_a_run_with_its_log_and_no_litter() {
-    use crate::{Process, masscloud, wait_for};
+    use crate::common::{Process, masscloud, wait_for};
     use std::process::{Command, Stdio};
     for signal in ["-INT", "-TERM", "-HUP"] {
         let folder = Folder::with(&[]);

@@ -1,4 +1,4 @@
-use crate::folder::{Folder, assert_refused};
+use crate::common::folder::{Folder, assert_refused};
 
 #[test]
 fn a_series_changes_nothing_and_its_last_file_starts_the_same_room() {
@@ -49,7 +49,7 @@ fn a_longer_video_of_the_room_takes_no_more_memory() {
 
 #[cfg(target_os = "linux")]
 #[test]
-#[ignore = "long: tests/run --full"]
+#[ignore = "slow"]
 fn a_million_spheres_run_in_under_400_bytes_each() {
     let peak_kb = Folder::with(&[]).peak_kb("run spheres --set count=1m --until 0.2");
     assert!(peak_kb * 1024.0 / 1e6 < 400.0, "{peak_kb} kB");

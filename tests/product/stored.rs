@@ -1,6 +1,6 @@
 //! Files that the program writes and opens again: saved runs, takes and recipes.
 
-use crate::folder::{Folder, assert_refused};
+use crate::common::folder::{Folder, assert_refused};
 use std::fs;
 
 const STARS: (&str, &str) =

@@ -1,8 +1,8 @@
 //! Where in the window the scene goes: beside the panel, or inside the frame of the video.
 
-use crate::camera::Viewport;
-use crate::look::Look;
 use crate::overlay;
+use crate::view::camera::Viewport;
+use crate::view::look::Look;
 use egui::{Color32, Context, Id, Painter, Pos2, Rect, Stroke, StrokeKind, TextureId, Vec2, vec2};
 use glam::DVec2;
 

@@ -1,24 +1,24 @@
 //! Carrying out what the user wants.
 
-use super::{Interface, Reply, Situation, Wish};
+use super::{Interface, Reply, Situation};
 use crate::app::actions::Action;
-use crate::app::dialog::Errand;
+use crate::app::dialog::DialogKind;
+use crate::app::intent::{Intent, WindowRequest};
 use crate::app::keyframes::{Edit, Keyframes};
-use crate::app::panel::Intent;
 use crate::app::pointer::ZOOM_PER_NOTCH;
 use crate::app::recorder::{self, Options};
 use crate::app::rig::Rig;
-use crate::app::tools::Tool;
+use crate::app::tool::Tool;
 use crate::app::undo::Memory;
 use crate::app::worker::{Command, Status, Touch};
-use crate::board::Block;
-use crate::camera::ORBIT;
-use crate::change::{Cue, Directive, Side};
+use crate::base::change::{Cue, Directive, Side};
+use crate::base::params::{Effect, Group, Value};
 use crate::director::SPEED;
-use crate::flight::Flight;
-use crate::look;
-use crate::params::{Effect, Group, Value};
-use crate::touch::{PAINT, STAR};
+use crate::view::camera::ORBIT;
+use crate::view::flight::Flight;
+use crate::view::look;
+use crate::view::plot_panel::Block;
+use crate::view::touch::{PAINT, STAR};
 use glam::{DVec2, DVec3};
 
 const DEGREES_PER_KEY: f64 = 6.0;
@@ -47,12 +47,12 @@ fn parameter(status: &Status, key: &'static str) -> Memory {
 }
 
 impl Interface {
-    pub(super) fn carry_out(&mut self, intent: Intent, turn: &mut Turn<'_>) {
+    pub(super) fn handle_intent(&mut self, intent: Intent, turn: &mut Turn<'_>) {
         let status = turn.situation.status;
         // Whatever the user does next answers the last message.
         self.problem = None;
         match intent {
-            Intent::Complain(error) => self.notify(error.into()),
+            Intent::ShowError(error) => self.notify(error.into()),
             Intent::ChooseColumns => self.opening.review(status, true),
             Intent::MeasureAfresh => turn.reply.commands.push(Command::MeasureAfresh),
             Intent::Open(request) => turn.reply.commands.push(Command::Open(request)),
@@ -77,10 +77,10 @@ impl Interface {
                 turn.reply.commands.push(Command::Target(side));
             }
             Intent::Cue(cue) => turn.cue(cue),
-            Intent::Wish(wish) => turn.reply.wish = Some(wish),
+            Intent::WindowRequest(window_request) => turn.reply.window_request = Some(window_request),
             Intent::Change(change) => {
-                if !status.advice.arrangement.is_empty() {
-                    self.undo.remember(Memory::Arrangement(status.advice.arrangement.clone()));
+                if !status.ui_hints.arrangement.is_empty() {
+                    self.undo.remember(Memory::Arrangement(status.ui_hints.arrangement.clone()));
                 }
                 turn.cue(Cue::Change(change));
             }
@@ -134,7 +134,7 @@ impl Interface {
                 if let (Some(spec), Some(now)) = (spec, now) {
                     let value = spec.nearest(now * factor, 6);
                     self.echo(format!("{} = {value}", spec.label), turn);
-                    self.carry_out(Intent::Set(key, value), turn);
+                    self.handle_intent(Intent::Set(key, value), turn);
                 }
             }
             Action::Undo | Action::Redo => self.step_history(action == Action::Redo, turn),
@@ -154,7 +154,7 @@ impl Interface {
             Action::Home => turn.rig.go_home(),
             Action::Orbit => {
                 let rate = if status.settings.get(&ORBIT) == 0.0 { SLOW_ORBIT_DEG_PER_SECOND } else { 0.0 };
-                self.carry_out(Intent::Set(ORBIT.spec.key, Value::Number(rate)), turn);
+                self.handle_intent(Intent::Set(ORBIT.spec.key, Value::Number(rate)), turn);
             }
             Action::Flight(edit) => self.edit_flight(edit, radius, turn),
             Action::Record | Action::RecordFlight if recording.is_some() => {
@@ -166,7 +166,7 @@ impl Interface {
                     self.keyframes.take_off();
                     options.seconds = self.keyframes.route().map(Flight::seconds).or(options.seconds);
                 }
-                (turn.reply.wish, self.saved) = (Some(Wish::Record(options)), None);
+                (turn.reply.window_request, self.saved) = (Some(WindowRequest::Record(options)), None);
             }
             Action::Picture => turn.reply.commands.push(Command::Still),
             Action::Timeline => self.timeline_shown = !(self.timeline_shown && self.panel_shown),
@@ -191,16 +191,16 @@ impl Interface {
             Action::Compare if !status.source.is_simulated() => {}
             Action::Compare if status.is_forked => {
                 let other = if status.target == Some(Side::A) { Side::B } else { Side::A };
-                self.carry_out(Intent::Target(Some(other)), turn);
+                self.handle_intent(Intent::Target(Some(other)), turn);
             }
             Action::Compare => {
                 self.undo = Default::default();
                 turn.cue(Cue::Direct(Directive::Fork));
             }
-            Action::SavePlots if !frame.board.iter().any(|block| matches!(block, Block::Plot(_))) => {
+            Action::SavePlots if !frame.plot_panel.iter().any(|block| matches!(block, Block::Plot(_))) => {
                 self.problem = Some("There is no plot to save. Open one under Measure first.".to_owned());
             }
-            Action::SavePlots => self.dialog.open(turn.context, Errand::SavePlots, &(name() + "-plots")),
+            Action::SavePlots => self.dialog.open(turn.context, DialogKind::SavePlots, &(name() + "-plots")),
             Action::Tool(tool) if tool != Tool::Fly && frame.sling.is_none() => {
                 self.problem = Some(
                     "That tool works in the galaxies and clusters of the gallery. Press G for it.".to_owned(),
@@ -209,15 +209,16 @@ impl Interface {
             Action::Tool(tool) => {
                 // The arrows and Enter now belong to the scene.
                 turn.context.memory_mut(|memory| memory.focused().map(|id| memory.surrender_focus(id)));
-                let ends = self.hand.take(Some(tool).filter(|&tool| self.hand.tool != Some(tool)));
-                ends.into_iter().for_each(|intent| self.carry_out(intent, turn));
+                let ends =
+                    self.active_tool.take(Some(tool).filter(|&tool| self.active_tool.tool != Some(tool)));
+                ends.into_iter().for_each(|intent| self.handle_intent(intent, turn));
             }
             Action::Gallery => self.gallery_shown ^= true,
-            Action::Open => self.dialog.open(turn.context, Errand::Open, ""),
-            Action::OpenFolder => self.dialog.open(turn.context, Errand::OpenFolder, ""),
-            Action::SaveBodies => self.dialog.open(turn.context, Errand::SaveBodies, &name()),
-            Action::SaveRun => self.dialog.open(turn.context, Errand::SaveRun, &name()),
-            Action::SaveScene => self.dialog.open(turn.context, Errand::SaveScene, &name()),
+            Action::Open => self.dialog.open(turn.context, DialogKind::Open, ""),
+            Action::OpenFolder => self.dialog.open(turn.context, DialogKind::OpenFolder, ""),
+            Action::SaveBodies => self.dialog.open(turn.context, DialogKind::SaveBodies, &name()),
+            Action::SaveRun => self.dialog.open(turn.context, DialogKind::SaveRun, &name()),
+            Action::SaveScene => self.dialog.open(turn.context, DialogKind::SaveScene, &name()),
             Action::ResetAll => {
                 look::REMEMBERED.iter().for_each(|spec| self.preferences.set(spec.key, spec.default));
                 turn.reply.commands.push(Command::Open(status.source.request.with_defaults()));
@@ -228,7 +229,7 @@ impl Interface {
                 turn.context.send_viewport_cmd(egui::ViewportCommand::Fullscreen(!full));
             }
             Action::Shortcuts => self.shortcuts_shown ^= true,
-            Action::Quit => turn.reply.wish = Some(Wish::Quit),
+            Action::Quit => turn.reply.window_request = Some(WindowRequest::Quit),
         }
         self.panel_shown |= action == Action::Timeline;
     }
@@ -256,7 +257,7 @@ impl Interface {
         let present = |memory: &Memory| match memory {
             Memory::Parameter(key, _) => parameter(turn.situation.status, key),
             Memory::Flight(_) => Memory::Flight(self.keyframes.flight.clone()),
-            Memory::Arrangement(_) => Memory::Arrangement(turn.situation.status.advice.arrangement.clone()),
+            Memory::Arrangement(_) => Memory::Arrangement(turn.situation.status.ui_hints.arrangement.clone()),
         };
         match self.undo.step(forward, present) {
             Some(Memory::Parameter(key, value)) => self.set(key, value, turn),

@@ -4,21 +4,21 @@ use super::framing::Framing;
 use super::{Interface, Situation};
 use crate::app::panel::{self, accuracy};
 use crate::app::recorder::{Options, Rolling};
-use crate::camera::Viewport;
-use crate::look::Look;
 use crate::overlay;
+use crate::view::camera::Viewport;
+use crate::view::look::Look;
 use egui::{Context, Rect};
 
 /// The room that the interface needs, in points.
 const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(760.0, 560.0);
-/// Without so much more, a lab would be squeezed between the panel and its board.
-const ROOM_FOR_A_BOARD: f32 = 200.0;
+/// Without so much more, a lab would be squeezed between the panel and its plot panel.
+const ROOM_FOR_A_PLOT_PANEL: f32 = 200.0;
 
 pub(super) struct Layout {
-    /// What the panel and the accuracy plots leave, what the timeline leaves of that, and what a board leaves.
+    /// What the panel and the accuracy plots leave, what the timeline leaves of that, and what a plot panel leaves.
     pub(super) stage: Rect,
     pub(super) free: Rect,
-    pub(super) beside_board: Rect,
+    pub(super) beside_plot_panel: Rect,
     pub(super) framing: Framing,
     pub(super) viewport: Viewport,
     pub(super) px_per_point: f64,
@@ -32,9 +32,12 @@ impl Interface {
         let &Situation { status, frame, canvas_size, recording, .. } = situation;
         let screen = context.content_rect();
         let (look, accuracy_shown) = (&Look::of(&status.settings), self.accuracy_shown && status.has_gravity);
-        let for_board =
-            if look.board && !frame.board.is_empty() && !self.presenting { ROOM_FOR_A_BOARD } else { 0.0 };
-        scale_to_fit(context, if accuracy_shown { accuracy::WIDTH } else { for_board }, self.presenting);
+        let for_plot_panel = if look.plot_panel && !frame.plot_panel.is_empty() && !self.presenting {
+            ROOM_FOR_A_PLOT_PANEL
+        } else {
+            0.0
+        };
+        scale_to_fit(context, if accuracy_shown { accuracy::WIDTH } else { for_plot_panel }, self.presenting);
         let openness = context.animate_bool_with_time(egui::Id::unique("panel"), self.panel_shown, 0.2);
         // In a narrow window the panel covers the scene instead of pushing it aside.
         let stage = screen.with_min_x(if screen.width() > 2.0 * panel::WIDTH {
@@ -48,11 +51,14 @@ impl Interface {
         let free = stage.with_max_y(stage.bottom() - self.foot_height * openness);
         let framing = Framing::new(context, stage, free, self.video_size(recording));
         let px_per_point = f64::from(canvas_size[0]) / f64::from(screen.width().max(1.0));
-        let beside_board = overlay::beside_board(frame, look, framing.picture, framing.preview(look));
+        let beside_plot_panel =
+            overlay::beside_plot_panel(frame, look, framing.picture, framing.preview(look));
         // A side that is below the other has no room to spare for the timeline.
-        let beside_board = if frame.twin.is_some() { beside_board.intersect(free) } else { beside_board };
-        let viewport = overlay::viewport(frame, canvas_size, [beside_board, framing.picture], px_per_point);
-        Layout { stage, free, beside_board, framing, viewport, px_per_point, openness, plotted }
+        let beside_plot_panel =
+            if frame.twin.is_some() { beside_plot_panel.intersect(free) } else { beside_plot_panel };
+        let viewport =
+            overlay::viewport(frame, canvas_size, [beside_plot_panel, framing.picture], px_per_point);
+        Layout { stage, free, beside_plot_panel, framing, viewport, px_per_point, openness, plotted }
     }
 
     /// The size of the video whose frame should be shown.

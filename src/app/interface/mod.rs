@@ -7,26 +7,29 @@ mod intents;
 mod layout;
 mod surroundings;
 
+use super::active_tool::ActiveTool;
 use super::dialog::FileDialog;
-use super::grip::Grip;
+use super::handle_drag::HandleDrag;
+use super::intent::WindowRequest;
 use super::keyframes::Keyframes;
 use super::notice::{Notice, Saved};
-use super::panel::{self, Opening, Panel, accuracy, theme};
+use super::panel::{self, Opening, Panel, accuracy};
 use super::preferences::{self, Preferences};
-use super::recorder::{Options, Rolling};
+use super::recorder::Rolling;
 use super::rig::Rig;
-use super::tools::Hand;
+use super::theme;
 use super::undo::Undo;
 use super::worker::{Command, Status};
-use crate::camera::{Camera, ORBIT, View};
-use crate::change::{Cue, Side};
-use crate::flight::Flight;
-use crate::frame::Frame;
+use crate::base::change::{Cue, Side};
+use crate::base::files;
+use crate::base::params::Value;
 use crate::io::saved;
-use crate::look::{self, Look};
 use crate::overlay::{Overlay, Words};
-use crate::params::Value;
-use crate::{files, scenes};
+use crate::scenes;
+use crate::view::camera::{Camera, ORBIT, View};
+use crate::view::flight::Flight;
+use crate::view::frame::Frame;
+use crate::view::look::{self, Look};
 use egui::{Context, Ui};
 use glam::DVec2;
 use intents::Turn;
@@ -52,23 +55,13 @@ pub(super) struct Situation<'a> {
     pub(super) offer: Option<&'a [String]>,
 }
 
-/// What only the window can do.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Wish {
-    Record(Options),
-    /// The two answers to an offer.
-    Restore,
-    StartAfresh,
-    Quit,
-}
-
 pub(super) struct Reply {
     pub(super) commands: Vec<Command>,
     pub(super) camera: Camera,
     pub(super) view: View,
     /// Whether the user is moving the camera or a slider.
     pub(super) moving: bool,
-    pub(super) wish: Option<Wish>,
+    pub(super) window_request: Option<WindowRequest>,
 }
 
 #[derive(Default)]
@@ -78,8 +71,8 @@ pub(super) struct Interface {
     rig: Option<(u64, Rig)>,
     /// Whether the user has taken the camera from a take.
     own_camera: bool,
-    grip: Grip,
-    hand: Hand,
+    handle_drag: HandleDrag,
+    active_tool: ActiveTool,
     /// The side of a comparison that the pointer is on.
     pointed_at: Option<Side>,
     /// Whether a handle has been held, or the scene clicked, since the source was opened.
@@ -145,7 +138,7 @@ impl Interface {
                 self.present(status.settings.get(&look::PRESENT));
                 rig
             }
-            _ => self.welcome(&context, status, &mut commands),
+            _ => self.on_open(&context, status, &mut commands),
         };
         self.problem = self.fallback.take_if(|_| !status.loading).or(self.problem.take());
         let seconds = self.tick(&context, situation);
@@ -157,7 +150,7 @@ impl Interface {
         self.take_input(ui, situation, &layout, (&mut rig, seconds), &mut intents);
         self.panel.show(
             &context,
-            (status, recording, &self.keyframes, self.hand.tool),
+            (status, recording, &self.keyframes, self.active_tool.tool),
             &mut self.preferences,
             openness,
             &mut intents,
@@ -168,15 +161,16 @@ impl Interface {
         self.surroundings(
             &context,
             situation,
-            [stage, stage.with_max_x(layout.beside_board.right())],
+            [stage, stage.with_max_x(layout.beside_plot_panel.right())],
             rig.camera(),
             &mut intents,
         );
 
         let camera = *rig.camera();
-        let mut reply = Reply { commands, camera, view: camera.view(viewport), moving: false, wish: None };
+        let mut reply =
+            Reply { commands, camera, view: camera.view(viewport), moving: false, window_request: None };
         for intent in intents {
-            self.carry_out(
+            self.handle_intent(
                 intent,
                 &mut Turn { context: &context, situation, rig: &mut rig, reply: &mut reply },
             );
@@ -190,7 +184,8 @@ impl Interface {
             self.keyframes.get_off();
         }
         // A flight that is being recorded starts with the first frame.
-        let seconds = if matches!(reply.wish, Some(Wish::Record(_))) { 0.0 } else { seconds };
+        let seconds =
+            if matches!(reply.window_request, Some(WindowRequest::Record(_))) { 0.0 } else { seconds };
         let gliding = self.move_camera(&mut rig, status, seconds);
         (reply.camera, reply.view, reply.moving) =
             (*rig.camera(), rig.camera().view(viewport), gliding || holding);
@@ -252,13 +247,13 @@ impl Interface {
     }
 
     /// Sets up for a source that was just opened.
-    fn welcome(&mut self, context: &Context, status: &Status, commands: &mut Vec<Command>) -> Rig {
+    fn on_open(&mut self, context: &Context, status: &Status, commands: &mut Vec<Command>) -> Rig {
         theme::install(context);
-        self.panel.welcome(status);
+        self.panel.on_open(status);
         self.opening.review(status, false);
-        self.hand = Hand::default();
+        self.active_tool = ActiveTool::default();
         self.timeline_shown |= status.source.series().is_some();
-        (self.grip, self.has_gripped, self.opening_size) = (Grip::default(), false, None);
+        (self.handle_drag, self.has_gripped, self.opening_size) = (HandleDrag::default(), false, None);
         if self.presenting {
             commands.push(Command::Cue(Cue::set(look::PRESENT.spec.key, Value::Flag(true))));
         }

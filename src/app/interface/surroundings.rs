@@ -1,11 +1,12 @@
-//! All that is neither the panel nor the picture: signs, hints, the status line, the timeline and dialogs.
+//! All that is neither the panel nor the picture: toasts, hints, the status line, the timeline and dialogs.
 
 use super::{HINT_USED, Interface, Situation};
-use crate::app::dialog::Errand;
-use crate::app::panel::{self, Intent, Signs};
-use crate::camera::Camera;
-use crate::change::Side;
+use crate::app::dialog::DialogKind;
+use crate::app::intent::Intent;
+use crate::app::panel::{self, Toasts};
+use crate::base::change::Side;
 use crate::director::Request;
+use crate::view::camera::Camera;
 use egui::{Context, Rect};
 
 const ROOM_FOR_MESSAGES: f32 = 400.0;
@@ -13,7 +14,7 @@ const BELOW_CAPTIONS: f32 = 56.0;
 const ECHO_SECONDS: f64 = 1.5;
 
 impl Interface {
-    /// `scene` is what a lab's board leaves of the stage.
+    /// `scene` is what a lab's plot panel leaves of the stage.
     pub(super) fn surroundings(
         &mut self,
         context: &Context,
@@ -23,26 +24,27 @@ impl Interface {
         intents: &mut Vec<Intent>,
     ) {
         let &Situation { status, frame, recording, finishing, .. } = situation;
-        // Messages keep off the board where there is room beside it.
-        let place = if !frame.board.is_empty() && scene.width() > ROOM_FOR_MESSAGES { scene } else { stage };
-        let mut signs = Signs::new(context, place);
+        // Messages keep off the plot panel where there is room beside it.
+        let place =
+            if !frame.plot_panel.is_empty() && scene.width() > ROOM_FOR_MESSAGES { scene } else { stage };
+        let mut toasts = Toasts::new(context, place);
         if let Some(rolling) = recording.filter(|rolling| !rolling.options.with_panel) {
-            signs.recording(&rolling, status.paused, intents);
+            toasts.recording(&rolling, status.paused, intents);
         }
         if let Some(playback) = status.playback.as_ref().filter(|_| self.panel_shown) {
-            signs.playback(playback, intents);
+            toasts.playback(playback, intents);
         }
         if let Some(offer) = situation.offer.filter(|_| self.panel_shown && recording.is_none()) {
-            signs.offer(offer, intents);
+            toasts.offer(offer, intents);
         }
-        signs.saved(&mut self.saved, intents);
+        toasts.saved(&mut self.saved, intents);
         let quiet =
-            self.problem.is_none() && !self.opening.is_shown() && signs.is_empty() && recording.is_none();
-        if let Some(tool) = self.hand.tool.filter(|_| self.panel_shown && self.problem.is_none()) {
+            self.problem.is_none() && !self.opening.is_shown() && toasts.is_empty() && recording.is_none();
+        if let Some(tool) = self.active_tool.tool.filter(|_| self.panel_shown && self.problem.is_none()) {
             let drop = BELOW_CAPTIONS * f32::from(u8::from(status.is_forked) + u8::from(!quiet));
             panel::touch::sign(context, place.with_min_y(place.top() + drop), tool, status, intents);
         }
-        let quiet = quiet && self.hand.tool.is_none();
+        let quiet = quiet && self.active_tool.tool.is_none();
         if self.panel_shown {
             let own = frame.twin.as_deref().filter(|_| status.target == Some(Side::B)).unwrap_or(frame);
             let mut top =
@@ -68,7 +70,7 @@ impl Interface {
             let lost = size > 0.0
                 && [size / opening, size * camera.zoom].iter().all(|size| !(0.22..4.0).contains(size));
             let new = !self.preferences.flag(HINT_USED) && !self.panel.has_offered_recording();
-            let (advice, is_due) = match status.advice.hint {
+            let (ui_hints, is_due) = match status.ui_hints.hint {
                 "" => ("Drag to turn   ·   Scroll to zoom   ·   ? for all keys", new),
                 own => (own, !self.has_gripped),
             };
@@ -76,7 +78,7 @@ impl Interface {
             panel::hint(
                 context,
                 scene,
-                advice,
+                ui_hints,
                 quiet && is_due && !lost && !status.is_forked && !self.presenting,
             );
             // The sides' captions are where hints go.
@@ -90,15 +92,15 @@ impl Interface {
             context.request_repaint_after_secs(ECHO_SECONDS as f32);
         }
         self.opening.show(context, place, status, intents);
-        panel::notice(context, place.with_min_y(place.top() + signs.height()), &mut self.problem);
+        panel::notice(context, place.with_min_y(place.top() + toasts.height()), &mut self.problem);
         panel::shortcut_sheet(context, &mut self.shortcuts_shown);
         panel::gallery(context, &mut self.gallery_shown, intents);
         let dropped = context.input(|input| {
-            input.raw.dropped_files.first().map(|file| (Errand::Open, file.path().to_owned()))
+            input.raw.dropped_files.first().map(|file| (DialogKind::Open, file.path().to_owned()))
         });
-        intents.extend(self.dialog.show(context).or(dropped).map(|(errand, path)| match errand {
-            Errand::SavePlots => Intent::SavePlots(path),
-            _ if errand.opens() => Intent::Open(Request::new(path, &[])),
+        intents.extend(self.dialog.show(context).or(dropped).map(|(dialog_kind, path)| match dialog_kind {
+            DialogKind::SavePlots => Intent::SavePlots(path),
+            _ if dialog_kind.opens() => Intent::Open(Request::new(path, &[])),
             _ => Intent::Save(path),
         }));
         panel::drop_target(context);

@@ -1,12 +1,14 @@
 //! The card of live plots that says how far the run can be trusted.
 
+use super::MARGIN;
 use super::icons::{Icon, Weight};
-use super::{Intent, MARGIN, theme};
 use crate::app::actions::Action;
+use crate::app::intent::Intent;
+use crate::app::theme;
 use crate::app::worker::Status;
-use crate::change::Side;
+use crate::base::change::Side;
+use crate::base::text;
 use crate::director::Reading;
-use crate::text;
 use egui::{
     Align2, Area, Color32, Context, FontId, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, remap, vec2,
 };
@@ -97,7 +99,7 @@ pub(in crate::app) fn show(context: &Context, status: &Status, openness: f32, in
                     },
                 );
                 meter(ui, measured.force_error);
-                if status.advice.approximate {
+                if status.ui_hints.approximate {
                     ui.label(theme::faint(
                         "Center pull is only a shortcut. For true gravity, pick Tree under Physics.",
                     ));

@@ -1,9 +1,11 @@
 //! Starting a comparison, choosing the side to change, and ending it.
 
 use super::controls::Controls;
-use super::{CONTENT_WIDTH, Intent, theme, widgets};
+use super::{CONTENT_WIDTH, widgets};
 use crate::app::actions::Action;
-use crate::change::{Cue, Directive, Side};
+use crate::app::intent::Intent;
+use crate::app::theme;
+use crate::base::change::{Cue, Directive, Side};
 use egui::Ui;
 
 const TARGETS: [Option<Side>; 3] = [Some(Side::A), Some(Side::B), None];

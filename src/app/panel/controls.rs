@@ -1,12 +1,15 @@
 //! A parameter's control, made from its declaration.
 
+use super::focus;
 use super::icons::{Icon, Weight};
 use super::widgets::{self, Track};
-use super::{Intent, focus, theme};
-use crate::app::tools::Tool;
+use crate::app::intent::Intent;
+use crate::app::theme;
+use crate::app::tool::Tool;
 use crate::app::worker::Status;
-use crate::params::{Effect, Group, Kind, Slider, Spec, Value};
-use crate::{look, text};
+use crate::base::params::{Effect, Group, Kind, Slider, Spec, Value};
+use crate::base::text;
+use crate::view::look;
 use egui::{Align, Id, Layout, RichText, Ui, vec2};
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -60,7 +63,7 @@ impl Controls<'_> {
             .iter()
             .map(|(spec, _)| *spec)
             .filter(|spec| {
-                spec.group == group && has_choice(spec) && !self.status.advice.idle.contains(&spec.key)
+                spec.group == group && has_choice(spec) && !self.status.ui_hints.idle.contains(&spec.key)
             })
             .collect()
     }
@@ -112,7 +115,7 @@ impl Controls<'_> {
                 );
                 ui.add_space(2.0);
                 self.choice(ui, spec, ui.available_width());
-                if let Some((_, caveat)) = self.status.advice.caveat.filter(|(key, _)| *key == spec.key) {
+                if let Some((_, caveat)) = self.status.ui_hints.caveat.filter(|(key, _)| *key == spec.key) {
                     ui.add_space(2.0);
                     ui.label(theme::faint(caveat));
                 }
@@ -133,8 +136,9 @@ impl Controls<'_> {
     fn free_text(&mut self, ui: &mut Ui, spec: &Spec) {
         let id = Id::unique(("text", spec.key));
         // The value is trimmed, so the field keeps its own copy while it has the focus.
-        let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
-        let mut typed: String = draft.unwrap_or_else(|| self.value(spec).to_string());
+        let atomic_file =
+            ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
+        let mut typed: String = atomic_file.unwrap_or_else(|| self.value(spec).to_string());
         let field = egui::TextEdit::singleline(&mut typed).id(id).hint_text(spec.label).margin(5.0);
         let field = ui.add(field.desired_width(f32::INFINITY)).on_hover_text(self.tooltip(spec));
         widgets::name(&field, spec.label);
@@ -228,7 +232,7 @@ impl Controls<'_> {
                 field.labelled_by(label.id).on_hover_text(format!("Click to type {range}"));
                 self.intents.extend(typed.map(|typed| match spec.parse(&typed) {
                     Ok(value) => Intent::Set(spec.key, value),
-                    Err(error) => Intent::Complain(error),
+                    Err(error) => Intent::ShowError(error),
                 }));
             });
         });
@@ -274,7 +278,7 @@ impl Controls<'_> {
         let Some(value) = self.value(spec).as_number() else { return };
         let Some(span) = self.span(spec, value) else { return };
         let large = spec.group == Group::Main;
-        let mark = self.status.advice.marks.iter().find(|mark| mark.key == spec.key);
+        let mark = self.status.ui_hints.marks.iter().find(|mark| mark.key == spec.key);
         let few_values = matches!(spec.kind, Kind::Whole(..)) && !span.logarithmic;
         let track = Track {
             name: spec.label,

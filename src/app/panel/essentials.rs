@@ -1,13 +1,15 @@
 //! The part of the panel that is always there: above the sections, and below them.
 
+use super::CONTENT_WIDTH;
 use super::controls::Controls;
 use super::icons::{Icon, Weight};
-use super::{CONTENT_WIDTH, Intent, theme};
 use crate::app::actions::Action;
+use crate::app::intent::Intent;
 use crate::app::keyframes::Edit;
 use crate::app::recorder::Rolling;
-use crate::change::Change;
-use crate::params::Group;
+use crate::app::theme;
+use crate::base::change::Change;
+use crate::base::params::Group;
 use egui::{Align, Layout, Ui, vec2};
 use std::f32::consts::PI;
 
@@ -33,7 +35,7 @@ impl Controls<'_> {
             self.side_picker(ui);
         }
         self.group(ui, Group::Main);
-        let actions = &self.status.advice.actions;
+        let actions = &self.status.ui_hints.actions;
         if !actions.is_empty() {
             ui.horizontal(|ui| {
                 let size = [(CONTENT_WIDTH + 6.0) / actions.len() as f32 - 6.0, 28.0];
@@ -48,7 +50,7 @@ impl Controls<'_> {
                 }
             });
         }
-        if self.status.advice.has_route {
+        if self.status.ui_hints.has_route {
             let (name, action) = if flying {
                 ("Stop the flight", Action::Flight(Edit::FlyOrStop))
             } else {

@@ -1,25 +1,29 @@
 //! The panel's parts for a data file: what was read and assumed, and the types of its bodies.
 
 use super::controls::Controls;
-use super::{CONTENT_WIDTH, Intent, theme, widgets};
+use super::{CONTENT_WIDTH, widgets};
+use crate::app::intent::Intent;
+use crate::app::theme;
+use crate::base::params::{Group, Value};
+use crate::base::{color, text};
 use crate::director::Request;
-use crate::params::{Group, Value};
-use crate::{color, text};
 use egui::Ui;
 use std::path::Path;
 
 impl Controls<'_> {
-    /// What must not be missed, and what may well be wanted next. `fellows` is the series that the file is in.
-    pub(super) fn file_notes(&mut self, ui: &mut Ui, fellows: Option<&Path>) {
+    /// What must not be missed, and what may well be wanted next. `containing_series` is the series that the file is in.
+    pub(super) fn file_notes(&mut self, ui: &mut Ui, containing_series: Option<&Path>) {
         let source = &self.status.source;
         source.warnings().iter().for_each(|warning| drop(ui.label(theme::faint(warning).color(theme::WARM))));
-        if let Some(fellows) = fellows
+        if let Some(containing_series) = containing_series
             && ui.add_sized([CONTENT_WIDTH, 26.0], egui::Button::new("Play the whole series")).clicked()
         {
-            self.intents
-                .push(Intent::Open(Request { name: fellows.to_owned(), ..source.request.with_defaults() }));
+            self.intents.push(Intent::Open(Request {
+                name: containing_series.to_owned(),
+                ..source.request.with_defaults()
+            }));
         }
-        if !source.warnings().is_empty() || fellows.is_some() {
+        if !source.warnings().is_empty() || containing_series.is_some() {
             ui.separator();
         }
     }

@@ -1,6 +1,6 @@
 //! Keeping the control that has the keyboard's focus in sight.
 
-use super::theme;
+use crate::app::theme;
 use egui::{Context, Key, Response, Stroke, StrokeKind, Ui, vec2};
 
 /// How far a key scrolls a page that has no controls, in points.

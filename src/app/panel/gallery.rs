@@ -1,9 +1,11 @@
 //! All scenes as pictures, each with a thing to try.
 
+use super::focus;
 use super::icons::{Icon, Weight};
-use super::{Intent, focus, theme};
+use crate::app::intent::Intent;
+use crate::app::theme;
+use crate::base::assets;
 use crate::director::Request;
-use crate::pictures;
 use crate::scenes::{SCENES, Scene};
 use egui::{ColorImage, Context, FontId, Id, Key, Rect, Sense, TextureHandle, Ui, WidgetInfo, vec2};
 
@@ -12,7 +14,7 @@ const PICTURE_HEIGHT: f32 = 133.0;
 const GAP: f32 = 12.0;
 
 fn decoded(png: &[u8]) -> Option<ColorImage> {
-    let (size, rgba) = pictures::decode(png)?;
+    let (size, rgba) = assets::decode(png)?;
     Some(ColorImage::from_rgba_unmultiplied(size.map(|side| side as usize), &rgba))
 }
 

@@ -1,13 +1,12 @@
 //! The card that tells of the body under the pointer.
 
-use super::theme;
-use crate::app::grip;
 use crate::app::worker::Status;
-use crate::figure::Size;
-use crate::frame::{Frame, Subject, Substance};
-use crate::lens::Lens;
-use crate::text;
-use crate::units::Dimension;
+use crate::app::{handle_drag, theme};
+use crate::base::text;
+use crate::base::units::Dimension;
+use crate::view::figure::Size;
+use crate::view::frame::{Frame, Subject, Substance};
+use crate::view::projection::Projection;
 use egui::{Align2, Area, Grid, Id, Order, Pos2, Response, RichText, Stroke, vec2};
 use glam::{DVec2, DVec3, Vec3};
 use rayon::prelude::*;
@@ -24,7 +23,7 @@ const MOST_EXTRAS: usize = 10;
 pub(in crate::app) struct Hover<'a> {
     pub(in crate::app) status: &'a Status,
     pub(in crate::app) frame: &'a Frame,
-    pub(in crate::app) lens: Lens<'a>,
+    pub(in crate::app) projection: Projection<'a>,
     pub(in crate::app) px_per_point: f64,
 }
 
@@ -98,26 +97,27 @@ impl Hover<'_> {
     }
 
     fn of_item(&self, pixel: DVec2) -> Option<Card> {
-        let handle = grip::under(&self.frame.figure, &self.lens, pixel, REACH * self.px_per_point)?;
-        let item = self.status.advice.items.iter().find(|item| Some(item.id) == handle.item)?;
+        let handle =
+            handle_drag::under(&self.frame.figure, &self.projection, pixel, REACH * self.px_per_point)?;
+        let item = self.status.ui_hints.items.iter().find(|item| Some(item.id) == handle.item)?;
         let lines = item
             .fields
             .iter()
             .map(|field| self.line(field.action.label, &field.values, field.unit, 5))
             .collect();
-        Some(Card { pixel: self.lens.project(handle.ends[1])?.0, title: item.name.clone(), lines })
+        Some(Card { pixel: self.projection.project(handle.ends[1])?.0, title: item.name.clone(), lines })
     }
 
     fn of_star(&self, subject: &Subject, pixel: DVec2) -> Option<Card> {
-        let (frame, lens, reach) = (self.frame, &self.lens, REACH * self.px_per_point);
+        let (frame, projection, reach) = (self.frame, &self.projection, REACH * self.px_per_point);
         let position = |rank: usize| -> DVec3 {
             frame.center + Vec3::from(frame.stars[rank].position).as_dvec3() * frame.unit
         };
         // Of a solid it is the front that is meant, and of stars the brighter.
         let remoteness = |rank: usize| {
             let ((seen, depth), (weight, size)) =
-                (lens.project(position(rank))?, frame.stars[rank].unpacked());
-            let radius = lens.ball_px(Size::World(f64::from(size) * frame.unit), depth);
+                (projection.project(position(rank))?, frame.stars[rank].unpacked());
+            let radius = projection.ball_px(Size::World(f64::from(size) * frame.unit), depth);
             let gap = seen.distance(pixel) - if frame.substance == Substance::Solid { radius } else { 0.0 };
             let by_light = (gap + 2.0) / f64::from(weight).sqrt();
             (gap < reach).then_some((
@@ -154,6 +154,6 @@ impl Hover<'_> {
                 self.line(&text::title(&extra.name), &[extra.values.get(row)], Dimension::None, 6)
             }),
         );
-        Some(Card { pixel: lens.project(position(rank))?.0, title, lines })
+        Some(Card { pixel: projection.project(position(rank))?.0, title, lines })
     }
 }

@@ -1,6 +1,6 @@
 //! Buttons whose icons are drawn, so that they are sharp at any scale and need no font.
 
-use super::theme;
+use crate::app::theme;
 use egui::{Color32, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

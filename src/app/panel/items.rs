@@ -1,12 +1,14 @@
 //! The bodies or points that can be selected, and the numbers of the one that is.
 
 use super::controls::Controls;
-use super::{CONTENT_WIDTH, Intent, focus, theme, widgets};
-use crate::change::{Change, Cue};
-use crate::look::{FOLLOW, SELECTED};
+use super::{CONTENT_WIDTH, focus, widgets};
+use crate::app::intent::Intent;
+use crate::app::theme;
+use crate::base::change::{Change, Cue};
+use crate::base::params::Value;
+use crate::base::text;
 use crate::models::{Field, Item};
-use crate::params::Value;
-use crate::text;
+use crate::view::look::{FOLLOW, SELECTED};
 use egui::{Align2, Button, Color32, ComboBox, FontId, Id, RichText, Ui, vec2};
 
 /// With more letters than this in their names, they are chosen from a menu.
@@ -22,7 +24,7 @@ fn title(item: &Item) -> RichText {
 impl Controls<'_> {
     pub(super) fn items(&mut self, ui: &mut Ui) {
         let (status, id) = (self.status, self.status.settings.find(&SELECTED));
-        let selected = status.advice.items.iter().find(|item| Some(item.id.into()) == id);
+        let selected = status.ui_hints.items.iter().find(|item| Some(item.id.into()) == id);
         self.chooser(ui, selected);
         if let Some(item) = selected {
             ui.spacing_mut().item_spacing.y = GAP;
@@ -35,12 +37,15 @@ impl Controls<'_> {
         }
         if let Some(followed) = status.settings.find(&FOLLOW) {
             let is_offered = |item: &&Item| [id, Some(followed)].contains(&Some(item.id.into()));
-            for item in status.advice.items.iter().filter(is_offered) {
+            for item in status.ui_hints.items.iter().filter(is_offered) {
                 self.follow_switch(ui, item, followed == u64::from(item.id));
             }
         }
-        let usable =
-            status.advice.item_actions.iter().filter(|action| action.takes.is_empty() || selected.is_some());
+        let usable = status
+            .ui_hints
+            .item_actions
+            .iter()
+            .filter(|action| action.takes.is_empty() || selected.is_some());
         let width = (CONTENT_WIDTH + 6.0) / usable.clone().count() as f32 - 6.0;
         ui.add_space(2.0);
         ui.horizontal(|ui| {
@@ -55,7 +60,7 @@ impl Controls<'_> {
     }
 
     fn chooser(&mut self, ui: &mut Ui, selected: Option<&Item>) {
-        let items = &self.status.advice.items;
+        let items = &self.status.ui_hints.items;
         let mut offer = |ui: &mut Ui| {
             for item in items {
                 let is_selected = selected.is_some_and(|selected| selected.id == item.id);
@@ -75,7 +80,7 @@ impl Controls<'_> {
                 .truncate()
                 .show_ui(ui, offer);
             let chosen = selected.map_or("", |item| &item.name);
-            widgets::name_list(&list.response, self.status.advice.items_title, chosen);
+            widgets::name_list(&list.response, self.status.ui_hints.items_title, chosen);
         } else {
             ui.horizontal_wrapped(|ui| {
                 (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =
@@ -121,7 +126,7 @@ impl Controls<'_> {
                         numbers[1 + part] = number;
                         Intent::Change(Change::Act(action.key, numbers))
                     }
-                    Err(error) => Intent::Complain(error),
+                    Err(error) => Intent::ShowError(error),
                 }));
             }
         });

@@ -1,11 +1,12 @@
 //! What the window says outside the panel.
 
 use super::icons::{Icon, Weight};
-use super::{theme, widgets};
+use super::widgets;
+use crate::app::theme;
 use crate::app::worker::Status;
-use crate::io::series::Snapshot;
+use crate::base::text;
+use crate::io::Snapshot;
 use crate::scenes::data::DataScene;
-use crate::text;
 use egui::{Align2, Area, Color32, Context, FontId, Order, Rect, Stroke, vec2};
 
 /// Below this share of the speed, the status line says so.
@@ -98,10 +99,10 @@ pub(in crate::app) fn status_line(
 }
 
 /// A line of advice that fades in and out.
-pub(in crate::app) fn hint(context: &Context, stage: Rect, advice: &str, shown: bool) {
-    let opacity = context.animate_bool_with_time(egui::Id::unique(advice), shown, 0.5);
+pub(in crate::app) fn hint(context: &Context, stage: Rect, ui_hints: &str, shown: bool) {
+    let opacity = context.animate_bool_with_time(egui::Id::unique(ui_hints), shown, 0.5);
     if opacity > 0.0 {
-        pill(context, egui::Id::unique(advice), stage, advice, opacity);
+        pill(context, egui::Id::unique(ui_hints), stage, ui_hints, opacity);
     }
 }
 

@@ -17,9 +17,8 @@ mod picker;
 mod recording;
 mod sections;
 mod shortcuts;
-mod signs;
-pub(super) mod theme;
 mod timeline;
+mod toasts;
 pub(super) mod touch;
 mod widgets;
 
@@ -28,24 +27,21 @@ pub(super) use hover::Hover;
 pub(super) use messages::{drop_target, echo, hint, notice, status_line};
 pub(super) use opening::Opening;
 pub(super) use shortcuts::shortcut_sheet;
-pub(super) use signs::Signs;
 pub(super) use timeline::timeline;
+pub(super) use toasts::Toasts;
 
 use super::actions::Action;
-use super::interface::Wish;
+use super::intent::Intent;
 use super::keyframes::Keyframes;
 use super::preferences::Preferences;
 use super::recorder::{Options, Rolling};
-use super::tools::Tool;
-use super::worker::{Status, Touch};
-use crate::change::{Change, Cue, Side};
-use crate::director::Request;
-use crate::error::Error;
-use crate::flight::Flight;
+use super::theme;
+use super::tool::Tool;
+use super::worker::Status;
+use crate::base::params::Group;
 use crate::io::series;
-use crate::look::SELECTED;
-use crate::params::{Group, Value};
-use crate::touch::Cone;
+use crate::view::flight::Flight;
+use crate::view::look::SELECTED;
 use controls::Controls;
 use egui::{Area, ScrollArea, Ui, pos2, vec2};
 use icons::{Icon, Weight};
@@ -62,27 +58,6 @@ const CONTENT_WIDTH: f32 = 270.0;
 /// Seconds that the button for bringing the panel back stays after the pointer stops.
 const LINGER: f32 = 2.0;
 
-pub(super) enum Intent {
-    Set(&'static str, Value),
-    Change(Change),
-    /// One that there is no undoing of.
-    Cue(Cue),
-    Action(Action),
-    Wish(Wish),
-    Open(Request),
-    Save(PathBuf),
-    SavePlots(PathBuf),
-    Touch(Touch, Cone),
-    /// The side of a comparison that changes go to, or both.
-    Target(Option<Side>),
-    /// The timeline is held at this simulation time.
-    Scrub(f64),
-    /// The accuracy plots start again from now.
-    MeasureAfresh,
-    ChooseColumns,
-    Complain(Error),
-}
-
 #[derive(Default)]
 pub(super) struct Panel {
     centers: HashMap<&'static str, f64>,
@@ -92,20 +67,20 @@ pub(super) struct Panel {
     selected: u64,
     tool: Option<Tool>,
     /// The series that the open file is one of.
-    fellows: Option<PathBuf>,
+    containing_series: Option<PathBuf>,
 }
 
 impl Panel {
     /// A lab opens with its own controls unfolded.
-    pub(super) fn welcome(&mut self, status: &Status) {
+    pub(super) fn on_open(&mut self, status: &Status) {
         self.centers.clear();
         let has_constants = status.settings.iter().any(|(spec, _)| spec.group == Group::Constants);
-        let has_items = !status.advice.items.is_empty() && status.source.data().is_none();
+        let has_items = !status.ui_hints.items.is_empty() && status.source.data().is_none();
         let own = has_items.then_some(Group::Items).or(has_constants.then_some(Group::Constants));
         self.open_section = self.open_section.filter(|group| *group == Group::Recording).or(own);
         let source = &status.source;
         let data = source.data().filter(|data| data.series.is_none() && !source.is_saved_run());
-        self.fellows =
+        self.containing_series =
             data.and_then(|data| series::pattern_around(&source.request.name, data.about.files.len().max(1)));
         // What was assumed of a file is told at once.
         self.open_section =
@@ -162,7 +137,7 @@ impl Panel {
                 let height = room.max(60.0);
                 ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                     padded(ui, |ui| {
-                        controls.file_notes(ui, self.fellows.as_deref());
+                        controls.file_notes(ui, self.containing_series.as_deref());
                         controls.details(ui, &mut self.open_section, options);
                         focus::scroll_into_view(ui);
                     });

@@ -1,18 +1,20 @@
 //! The cards for opening a file: its progress, the meaning of its columns, its units, and a subsample of one
 //! too large.
 
-use super::{Intent, theme, widgets};
+use super::widgets;
+use crate::app::intent::Intent;
+use crate::app::theme;
 use crate::app::worker::{Progress, Status};
+use crate::base::error::{Error, Remedy};
+use crate::base::params::Value;
+use crate::base::text;
 use crate::director::Request;
-use crate::error::{Error, Remedy};
 use crate::io::{check_columns, column_names};
-use crate::params::Value;
 use crate::scenes::data::{COLUMNS, STRIDE, UNITS};
-use crate::text;
 use egui::{Align2, Area, ComboBox, Context, Grid, Id, Key, Order, Rect, RichText, ScrollArea, Ui, vec2};
 
 /// What opens sooner than this shows no card, in seconds.
-const PATIENCE: f64 = 0.25;
+const TIMEOUT: f64 = 0.25;
 const SKIPPED: &str = "_";
 const MOST_COLUMNS: usize = 60;
 const LONGEST_FIELD: usize = 12;
@@ -123,7 +125,7 @@ impl Opening {
         self.since = self.since.or(Some(now)).filter(|_| status.loading);
         if let Some(since) = self.since {
             context.request_repaint_after_secs(0.1);
-            if now - since > PATIENCE {
+            if now - since > TIMEOUT {
                 card(context, stage, "loading", 360.0, |ui| loading(ui, status));
             }
         } else if let Some(question) = &mut self.question {

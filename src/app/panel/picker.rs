@@ -2,10 +2,12 @@
 
 use super::controls::Controls;
 use super::icons::Icon;
-use super::{CONTENT_WIDTH, Intent, focus, theme, widgets};
+use super::{CONTENT_WIDTH, focus, widgets};
 use crate::app::actions::Action;
+use crate::app::intent::Intent;
+use crate::app::theme;
+use crate::base::files;
 use crate::director::Request;
-use crate::files;
 use crate::scenes::SCENES;
 use egui::{Popup, RichText, ScrollArea, Sense, Ui, vec2};
 use std::f32::consts::FRAC_PI_2;

@@ -2,10 +2,11 @@
 
 use super::controls::Controls;
 use super::icons::{Icon, Weight};
-use super::{CONTENT_WIDTH, theme, widgets};
+use super::{CONTENT_WIDTH, widgets};
 use crate::app::actions::Action;
 use crate::app::preferences::Preferences;
 use crate::app::recorder::{Options, Rolling};
+use crate::app::theme;
 use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, vec2};
 
 const LABEL_WIDTH: f32 = 56.0;

@@ -5,10 +5,10 @@ use super::{recording, widgets};
 use crate::app::actions::Action;
 use crate::app::keyframes::Edit;
 use crate::app::preferences::Preferences;
-use crate::app::tools::Tool;
-use crate::look::BOARD;
-use crate::params::{Group, Spec};
-use crate::touch::STAR;
+use crate::app::tool::Tool;
+use crate::base::params::{Group, Spec};
+use crate::view::look::BOARD;
+use crate::view::touch::STAR;
 use egui::Ui;
 
 const SECTIONS: [(&str, Group); 12] = [
@@ -33,7 +33,7 @@ impl Controls<'_> {
         open_section: &mut Option<Group>,
         mut options: Option<&mut Preferences>,
     ) {
-        let title = self.status.advice.items_title;
+        let title = self.status.ui_hints.items_title;
         if !title.is_empty() {
             ui.push_id(title, |ui| self.section(ui, title, Group::Items, open_section, None));
         }
@@ -100,8 +100,8 @@ impl Controls<'_> {
         {
             self.group(ui, group);
         }
-        let has_board = |spec: &Spec| spec.key == BOARD.spec.key;
-        if group == Group::Measure || self.specs(group).iter().any(has_board) {
+        let has_plot_panel = |spec: &Spec| spec.key == BOARD.spec.key;
+        if group == Group::Measure || self.specs(group).iter().any(has_plot_panel) {
             ui.add_space(4.0);
             self.button_row(ui, &[("Save the plots as CSV…", Action::SavePlots)]);
         }

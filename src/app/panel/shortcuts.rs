@@ -1,8 +1,9 @@
 //! The sheet of all keys.
 
+use super::focus;
 use super::icons::{Icon, Weight};
-use super::{focus, theme};
 use crate::app::actions::SECTIONS;
+use crate::app::theme;
 use egui::{Context, RichText, vec2};
 
 pub(in crate::app) fn shortcut_sheet(context: &Context, shown: &mut bool) {

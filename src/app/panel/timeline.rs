@@ -2,15 +2,16 @@
 
 use super::icons::{Icon, Weight};
 use super::widgets::{self, Track};
-use super::{Intent, theme};
 use crate::app::actions::Action;
+use crate::app::intent::Intent;
 use crate::app::keyframes::{self, Edit, Keyframes};
 use crate::app::recorder::Rolling;
+use crate::app::theme;
 use crate::app::worker::Status;
+use crate::base::error::Error;
+use crate::base::text;
 use crate::director::REWIND_BUDGET;
-use crate::error::Error;
-use crate::flight::Flight;
-use crate::text;
+use crate::view::flight::Flight;
 use egui::{
     Align2, Area, Atom, Context, FontId, Id, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
@@ -122,7 +123,7 @@ impl Timeline<'_> {
         let (rect, rail) = ui
             .allocate_exact_size(vec2(width, ROW_HEIGHT), if flies { Sense::drag() } else { Sense::hover() });
         let Some(flight) = &self.keyframes.flight else {
-            return advice(ui, rect.left_center(), "Turn to a view, add a keyframe, and do that again.");
+            return ui_hints(ui, rect.left_center(), "Turn to a view, add a keyframe, and do that again.");
         };
         let (span, length) = (rect.shrink2(vec2(INSET, 0.0)).x_range(), flight.seconds().max(1e-9));
         let x = |seconds: f64| egui::lerp(span, (seconds / length).min(1.0) as f32);
@@ -142,7 +143,7 @@ impl Timeline<'_> {
             nudged.inspect(|at| self.edit(Edit::Scrub(at.clamp(0.0, length))));
             self.length(ui, flight);
         } else {
-            advice(ui, rect.left_center() + vec2(26.0, 0.0), "Now turn to the next view, and add another.");
+            ui_hints(ui, rect.left_center() + vec2(26.0, 0.0), "Now turn to the next view, and add another.");
         }
 
         for (index, keyframe) in flight.keyframes().iter().enumerate() {
@@ -198,7 +199,7 @@ impl Timeline<'_> {
                 let (least, most) = keyframes::SECONDS.into_inner();
                 let error =
                     format!("a flight lasts from {least} to {most} seconds, not {}", text::quoted(&typed));
-                self.intents.push(Intent::Complain(Error::input(error)));
+                self.intents.push(Intent::ShowError(Error::input(error)));
             }
         }
     }
@@ -239,6 +240,6 @@ impl Timeline<'_> {
     }
 }
 
-fn advice(ui: &Ui, left: egui::Pos2, text: &str) {
+fn ui_hints(ui: &Ui, left: egui::Pos2, text: &str) {
     ui.painter().text(left, Align2::LEFT_CENTER, text, FontId::proportional(12.5), theme::FAINT);
 }

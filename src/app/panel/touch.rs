@@ -1,12 +1,14 @@
 //! The buttons of the tools, and the sign that says which is in hand.
 
 use super::controls::Controls;
-use super::{CONTENT_WIDTH, Intent, theme, widgets};
+use super::{CONTENT_WIDTH, widgets};
 use crate::app::actions::Action;
-use crate::app::tools::Tool;
+use crate::app::intent::Intent;
+use crate::app::theme;
+use crate::app::tool::Tool;
 use crate::app::worker::Status;
-use crate::change::{Change, Cue};
-use crate::touch::{Guest, PAINT, STAR};
+use crate::base::change::{Change, Cue};
+use crate::view::touch::{Guest, PAINT, STAR};
 use egui::{Align2, Area, Context, Rect, RichText, Ui, vec2};
 
 impl Controls<'_> {
@@ -62,7 +64,7 @@ pub(in crate::app) fn sign(
                     intents.push(Intent::Action(Action::Tool(tool)));
                 }
             });
-            if matches!(tool, Tool::Throw(_)) && !status.advice.to_true_gravity.is_empty() {
+            if matches!(tool, Tool::Throw(_)) && !status.ui_hints.to_true_gravity.is_empty() {
                 ui.horizontal(|ui| {
                     ui.label(
                         RichText::new("Under center pull, stars do not feel it pass.").color(theme::WARM),
@@ -72,12 +74,12 @@ pub(in crate::app) fn sign(
                         .on_hover_text("Takes the tree solver, and re-forms the scene for it.")
                         .clicked()
                     {
-                        intents.extend(status.advice.to_true_gravity.iter().cloned().map(
-                            |change| match change {
+                        intents.extend(status.ui_hints.to_true_gravity.iter().cloned().map(|change| {
+                            match change {
                                 Change::Set(key, value) => Intent::Set(key, value),
                                 action => Intent::Cue(Cue::Change(action)),
-                            },
-                        ));
+                            }
+                        }));
                     }
                 });
             }

@@ -1,7 +1,7 @@
 //! The controls that the panel is made of. They know nothing about parameters.
 
 use super::icons::Icon;
-use super::theme;
+use crate::app::theme;
 use egui::accesskit::{Action, Live};
 use egui::{
     Align2, Color32, EventFilter, FontId, Id, Key, Rect, Response, Role, Sense, Stroke, TextEdit, Ui,
@@ -123,8 +123,8 @@ pub(super) fn entry(
     width: f32,
 ) -> (Response, Option<String>) {
     // A live value holds still while it has the focus. The flag says whether it has been typed in.
-    let draft: Option<(String, bool)> = ui.data(|data| data.get_temp(id));
-    let (mut text, was_edited) = draft.unwrap_or_else(|| (shown.to_owned(), false));
+    let atomic_file: Option<(String, bool)> = ui.data(|data| data.get_temp(id));
+    let (mut text, was_edited) = atomic_file.unwrap_or_else(|| (shown.to_owned(), false));
     let lit = ui.ctx().read_response(id).is_some_and(|response| response.hovered() || response.has_focus());
     let frame = egui::Frame::new().fill(if lit { theme::HOVERED } else { Color32::TRANSPARENT });
     let field = TextEdit::singleline(&mut text)

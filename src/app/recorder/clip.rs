@@ -4,12 +4,12 @@ use super::names::Folder;
 use super::{Finishing, Options, Rolling};
 use crate::app::notice::Saved;
 use crate::app::worker::Footage;
-use crate::camera::Camera;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::director::TakeWriter;
-use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::record::{self, Format, Plan, Reel, Sampling, Studio};
-use crate::text;
+use crate::video::{self, EncodePipeline, EncodeSettings, Format, OffscreenRenderer, Sampling};
+use crate::view::camera::Camera;
 use std::path::{Path, PathBuf};
 
 /// The least that an encoder takes, a side.
@@ -17,12 +17,12 @@ const LEAST_SIDE: u32 = 16;
 
 pub(super) struct Clip {
     pub(super) options: Options,
-    pub(super) studio: Studio,
-    plan: Plan,
+    pub(super) offscreen: OffscreenRenderer,
+    plan: EncodeSettings,
     /// Without an extension.
     name: PathBuf,
     made_even: bool,
-    reel: Reel,
+    pipeline: EncodePipeline,
     /// From the first frame on.
     take: Option<TakeWriter>,
     frames: u64,
@@ -41,22 +41,22 @@ impl Clip {
             Format::Mp4(_) => (name.with_extension("mp4"), size),
             // The panel could not be read at the usual size of a GIF.
             Format::Gif if options.with_panel => (name.with_extension("gif"), size),
-            Format::Gif => (name.with_extension("gif"), record::gif_size(size)),
+            Format::Gif => (name.with_extension("gif"), video::gif_size(size)),
             Format::Png | Format::Series { .. } => (name.join("frame.png"), size),
         };
-        let plan = Plan::new(path, options.format, size, options.fps, options.quality)?;
-        let studio = Studio::new(gpu, plan.size)?;
+        let plan = EncodeSettings::new(path, options.format, size, options.fps, options.quality)?;
+        let offscreen = OffscreenRenderer::new(gpu, plan.size)?;
         if plan.path.starts_with(&name) {
             std::fs::create_dir(&name).map_err(|cause| Error::writing(&name, &cause))?;
         }
-        let reel = Reel::new(plan.clone(), Sampling::PLAIN);
+        let pipeline = EncodePipeline::new(plan.clone(), Sampling::PLAIN);
         Ok(Self {
             options,
-            studio,
+            offscreen,
             made_even: plan.size != size,
             plan,
             name,
-            reel,
+            pipeline,
             take: None,
             frames: 0,
             next_time: 0.0,
@@ -75,7 +75,7 @@ impl Clip {
         self.take.is_some().then(|| self.name.with_extension("toml"))
     }
 
-    /// Adds what the studio has just drawn, unless the footage comes after the end.
+    /// Adds the frame that the offscreen renderer has just drawn, unless it comes after the end of the clip.
     pub(super) fn add(&mut self, gpu: &Gpu, footage: Footage, camera: &Camera) -> Result<()> {
         let seconds = self.seconds();
         let own_recipe = footage.recipe.clone().filter(|_| matches!(self.plan.format, Format::Series { .. }));
@@ -94,7 +94,7 @@ impl Clip {
         }
         self.frames += 1;
         let recipe = own_recipe.map(|recipe| self.plan.recipe_text(recipe.seen_by(camera)));
-        self.reel.add(gpu, self.studio.texture(), recipe.unwrap_or_default())
+        self.pipeline.add(gpu, self.offscreen.texture(), recipe.unwrap_or_default())
     }
 
     /// With no frames, there is nothing to finish.
@@ -111,7 +111,7 @@ impl Clip {
             render_again: Some(command_for_4k(&take, self.plan.size)),
             path: if self.plan.path.starts_with(&self.name) { self.name } else { self.plan.path },
         };
-        Ok(Some(Finishing { developing: self.reel.close(gpu, recipe)?, saved, take: Some(take) }))
+        Ok(Some(Finishing { developing: self.pipeline.close(gpu, recipe)?, saved, take: Some(take) }))
     }
 }
 

@@ -9,12 +9,14 @@ pub(super) use names::plain_name;
 pub(super) use options::Options;
 
 use super::notice::{Notice, Saved};
-use super::worker::{Command, Footage, Order};
-use crate::camera::Camera;
-use crate::error::{Error, Result};
-use crate::frame::Frame;
+use super::worker::{CaptureRequest, Command, Footage};
+use crate::base::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::record::{Developing, Format, Plan, Reel, Sampling, Staging, Studio};
+use crate::video::{
+    Developing, EncodePipeline, EncodeSettings, Format, OffscreenRenderer, Sampling, Staging,
+};
+use crate::view::camera::Camera;
+use crate::view::frame::Frame;
 use clip::Clip;
 use names::Folder;
 use std::path::{Path, PathBuf};
@@ -30,7 +32,7 @@ pub(super) struct Rolling {
 impl Rolling {
     /// `3.2 s`, or `3.2 of 20 s`.
     pub(super) fn clock(&self) -> String {
-        let limit = self.options.seconds.map(|limit| format!(" of {}", crate::text::brief(limit, 3)));
+        let limit = self.options.seconds.map(|limit| format!(" of {}", crate::base::text::brief(limit, 3)));
         format!("{:.1}{} s", self.frames as f64 / f64::from(self.options.fps), limit.unwrap_or_default())
     }
 }
@@ -75,7 +77,7 @@ impl Recorder {
     /// The video's own picture, once there is one that the window can show in place of the scene.
     pub(super) fn monitor(&self) -> Option<&wgpu::TextureView> {
         let clip = self.clip.as_ref()?;
-        (!clip.options.with_panel && clip.rolling().frames > 0).then(|| clip.studio.texture())
+        (!clip.options.with_panel && clip.rolling().frames > 0).then(|| clip.offscreen.texture())
     }
 
     pub(super) fn owns(&self, footage: &Footage) -> bool {
@@ -92,7 +94,7 @@ impl Recorder {
     ) -> Result<Command> {
         self.clip = Some(Clip::new(gpu, options, window, source)?);
         self.clips += 1;
-        Ok(Command::Record(Order {
+        Ok(Command::Record(CaptureRequest {
             clip: self.clips,
             fps: options.fps,
             frames: options.seconds.map(|seconds| ((seconds * f64::from(options.fps)).round() as u64).max(1)),
@@ -103,7 +105,7 @@ impl Recorder {
     /// Draws a clean frame. Call it before the window is composed, which shows the same picture.
     pub(super) fn draw(&mut self, gpu: &Gpu, footage: &Footage, frame: &Frame, camera: Camera) {
         if let Some(clip) = self.clip.as_mut().filter(|clip| !clip.options.with_panel && !footage.ends) {
-            clip.studio.draw(gpu, frame, &Staging { camera, ..footage.staging.clone() });
+            clip.offscreen.draw(gpu, frame, &Staging { camera, ..footage.staging.clone() });
         }
     }
 
@@ -112,7 +114,7 @@ impl Recorder {
         let Some(clip) = &mut self.clip else { return false };
         let ends = footage.ends;
         if clip.options.with_panel && !ends {
-            clip.studio.mirror(gpu, window.picture, window.pointer);
+            clip.offscreen.mirror(gpu, window.picture, window.pointer);
         }
         match clip.add(gpu, footage, camera) {
             Ok(()) if ends => self.stop(gpu),
@@ -150,12 +152,13 @@ impl Recorder {
             Folder::Pictures.new_name(source, taken)?.with_extension("png"),
             clip::size_for(&options, window),
         );
-        let plan = Plan::new(path.clone(), Format::Png, size, options.fps, options.quality)?;
+        let plan = EncodeSettings::new(path.clone(), Format::Png, size, options.fps, options.quality)?;
         let recipe = still.recipe.map(|recipe| plan.recipe_text(recipe.seen_by(&camera)));
-        let (mut studio, mut reel) = (Studio::new(gpu, size)?, Reel::new(plan, Sampling::PLAIN));
-        studio.draw(gpu, frame, &Staging { camera, ..still.staging });
-        reel.add(gpu, studio.texture(), recipe.unwrap_or_default())?;
-        let (developing, about) = (reel.close(gpu, String::new())?, format!("{}×{}", size[0], size[1]));
+        let (mut offscreen, mut pipeline) =
+            (OffscreenRenderer::new(gpu, size)?, EncodePipeline::new(plan, Sampling::PLAIN));
+        offscreen.draw(gpu, frame, &Staging { camera, ..still.staging });
+        pipeline.add(gpu, offscreen.texture(), recipe.unwrap_or_default())?;
+        let (developing, about) = (pipeline.close(gpu, String::new())?, format!("{}×{}", size[0], size[1]));
         self.finishing.push(Finishing {
             developing,
             saved: Saved { path, about, opens: true, render_again: None },

@@ -1,7 +1,7 @@
 //! Where recordings go, and what they are called.
 
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use directories::UserDirs;
 use std::path::{Path, PathBuf};
 

@@ -1,7 +1,7 @@
 //! How the user wants recordings made. The choices live in the preferences, under their names.
 
 use crate::app::preferences::Preferences;
-use crate::record::{self, Choice, Format, Quality};
+use crate::video::{self, Choice, Format, Quality};
 
 const WITH_PANEL: &str = "record.panel";
 
@@ -83,7 +83,7 @@ impl Options {
             format,
             size: size.filter(|_| !with_panel),
             seconds: [None, Some(5.0), Some(10.0), Some(20.0), Some(60.0)][LENGTH.chosen(preferences)],
-            fps: if format == Format::Gif { record::GIF_FPS } else { [30, 60][RATE.chosen(preferences)] },
+            fps: if format == Format::Gif { video::GIF_FPS } else { [30, 60][RATE.chosen(preferences)] },
             quality: [Quality::Standard, Quality::High][QUALITY.chosen(preferences)],
             with_panel,
         }
@@ -98,7 +98,8 @@ impl Options {
         let with_panel = preferences.flag(WITH_PANEL);
         let rows = [(&FORMAT, true), (&SIZE, !with_panel), (&LENGTH, flight_seconds.is_none())];
         let settings = rows.into_iter().filter(|row| row.1).map(|row| row.0);
-        let flight = flight_seconds.map(|seconds| format!("{} s flight", crate::text::brief(seconds, 3)));
+        let flight =
+            flight_seconds.map(|seconds| format!("{} s flight", crate::base::text::brief(seconds, 3)));
         let unusual = settings.filter_map(|setting| {
             Some(setting.chosen(preferences)).filter(|&index| index > 0).map(|index| setting.names[index])
         });
@@ -111,7 +112,7 @@ impl Options {
 
     /// Those that apply.
     pub(in crate::app) fn settings(&self) -> impl Iterator<Item = &'static Setting> {
-        let has_choice = matches!(self.format, Format::Mp4(_)) && record::has_two_mp4_encoders();
+        let has_choice = matches!(self.format, Format::Mp4(_)) && video::has_two_mp4_encoders();
         let rows = [
             (&FORMAT, true),
             (&SIZE, !self.with_panel),

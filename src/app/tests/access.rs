@@ -42,7 +42,7 @@ impl Window {
         self.check_controls(source);
         // The bodies of a lab are buttons that stay down too.
         let items: Vec<String> =
-            self.0.state().desk.status().advice.items.into_iter().map(|item| item.name).collect();
+            self.0.state().worker_state.status().ui_hints.items.into_iter().map(|item| item.name).collect();
         names.retain(|name| !items.contains(name));
         assert!(names.len() >= 3, "{source}: {names:?}");
         for name in items.iter().take(1).chain(&names) {
@@ -77,7 +77,7 @@ fn every_control_of_every_scene_has_a_name_and_is_reached_by_tab() {
 }
 
 #[test]
-fn so_are_those_of_the_timeline_the_menu_and_the_signs() {
+fn so_are_those_of_the_timeline_the_menu_and_the_toasts() {
     let mut window = Window::cramped("galaxy");
     for key in [Key::K, Key::T, Key::K, Key::S, Key::K, Key::A, Key::Num7] {
         window.press(key);

@@ -2,12 +2,12 @@
 
 use super::*;
 use crate::app::bookmark::{Bookmarks, Place};
-use crate::camera::Camera;
+use crate::view::camera::Camera;
 
 fn mark(bookmarks: &mut Bookmarks, window: &Window, camera: Camera) {
     let stage = window.0.state();
     bookmarks.note(Place { camera, flight: stage.interface.flight().cloned(), take: None });
-    bookmarks.take_due().unwrap()(&stage.desk.director).join().unwrap();
+    bookmarks.take_due().unwrap()(&stage.worker_state.director).join().unwrap();
 }
 
 #[test]
@@ -19,21 +19,27 @@ fn a_bookmark_brings_back_the_bodies_the_history_the_camera_and_the_keyframes() 
         first.press(key);
     }
     first.play(0.5);
-    let camera = Camera { elevation_deg: 0.0, ..Camera::of(first.0.state().desk.director.run().asked()) };
+    let camera =
+        Camera { elevation_deg: 0.0, ..Camera::of(first.0.state().worker_state.director.run().asked()) };
     mark(&mut Bookmarks::at(root.path()), &first, camera);
 
     let (mut bookmarks, mut second) = (Bookmarks::at(root.path()), Window::open(Request::new("throw", &[])));
     assert!(bookmarks.offer().unwrap()[0].starts_with("Star cluster, at t = "));
-    second.0.state_mut().desk.obey(Command::Restore(bookmarks.accept().unwrap()), |_| true).unwrap();
+    second
+        .0
+        .state_mut()
+        .worker_state
+        .execute(Command::Restore(bookmarks.accept().unwrap()), |_| true)
+        .unwrap();
     second.play(0.1);
     let state = |window: &Window| {
-        let (desk, flight) = (&window.0.state().desk, window.0.state().interface.flight());
-        let sides = desk.director.run().sides().map(|side| Vec::from_iter(side.model.bodies()));
+        let (worker_state, flight) = (&window.0.state().worker_state, window.0.state().interface.flight());
+        let sides = worker_state.director.run().sides().map(|side| Vec::from_iter(side.model.bodies()));
         (
             Vec::from_iter(sides),
             window.time(),
-            desk.status().marks,
-            desk.status().source.title(),
+            worker_state.status().marks,
+            worker_state.status().source.title(),
             flight.map(|own| own.keyframes().len()),
         )
     };
@@ -46,7 +52,7 @@ fn a_bookmark_brings_back_the_bodies_the_history_the_camera_and_the_keyframes() 
 #[test]
 fn only_a_window_that_is_gone_without_closing_is_offered() {
     let (root, window) = (tempfile::tempdir().unwrap(), Window::open(Request::new("throw", &[])));
-    let camera = Camera::of(window.0.state().desk.director.run().asked());
+    let camera = Camera::of(window.0.state().worker_state.director.run().asked());
     let [mut open, mut closed] = [(); 2].map(|()| Bookmarks::at(root.path()));
     mark(&mut open, &window, camera);
     mark(&mut closed, &window, camera);

@@ -24,7 +24,7 @@ fn a_toss_up_is_settled_in_the_preview_and_a_guess_can_be_confirmed() {
     );
     (1..).zip(["mass", "x", "y", "z"]).for_each(|(column, name)| window.name_column(column, name));
     window.click("Open with these");
-    let first = window.0.state().desk.director.run().model().bodies().next().unwrap();
+    let first = window.0.state().worker_state.director.run().model().bodies().next().unwrap();
     assert!(first.position.z == 4.25 && first.mass == 1.0 && !window.shows("4.25"));
 
     let mut window = Window::open(Request::new(&guessed, &[]));
@@ -68,7 +68,7 @@ fn a_series_pauses_at_its_end_and_goes_on_when_more_is_written() {
     window.play(100.0);
     assert!(window.time() == 2.0 && window.shows("paused") && !window.shows("Mass count"));
     write(3);
-    (0..2).for_each(|_| drop(window.0.state_mut().desk.look_for_more()));
+    (0..2).for_each(|_| drop(window.0.state_mut().worker_state.look_for_more()));
     window.play(100.0);
     assert_eq!(window.time(), 3.0);
     window.press(Key::Space);
@@ -87,7 +87,7 @@ fn units_in_doubt_are_asked_for_and_a_catalog_with_no_distances_has_nothing_to_p
     window.click("Open in these");
     assert!(
         !window.shows("What are the units")
-            && window.0.state().desk.director.run().source().units().key == "solar"
+            && window.0.state().worker_state.director.run().source().units().key == "solar"
     );
 
     let window = Window::open(Request::new(&stars, &[]));

@@ -1,7 +1,7 @@
 //! Comparing, touching and measuring.
 
 use super::*;
-use crate::change::Side;
+use crate::base::change::Side;
 
 impl Window {
     fn small(scene: &str) -> Self {
@@ -11,7 +11,7 @@ impl Window {
     }
 
     fn on_each_side(&self, key: &str) -> Vec<String> {
-        let sides = self.0.state().desk.director.run().sides();
+        let sides = self.0.state().worker_state.director.run().sides();
         sides.map(|side| side.in_force().value(key).unwrap().to_string()).collect()
     }
 }
@@ -42,8 +42,10 @@ fn a_tool_takes_the_drag_until_it_is_put_down_and_center_pull_offers_true_gravit
     window.click("Use true gravity");
     assert!(window.on_each_side("solver") == ["tree"] && !window.shows("Use true gravity"));
     window.drag(PointerButton::Primary, SKY, to);
-    let (hole, frame) =
-        (window.0.state().desk.director.run().model().bodies().next().unwrap(), &window.0.state().frame);
+    let (hole, frame) = (
+        window.0.state().worker_state.director.run().model().bodies().next().unwrap(),
+        &window.0.state().frame,
+    );
     let seen = |place: glam::DVec3| before.project((place - frame.center) / frame.home_radius).unwrap();
     assert!(seen(hole.position).distance(glam::DVec2::new(900.0, 400.0)) < 6.0 && window.view() == before);
     let tip = hole.position + hole.velocity * frame.sling.unwrap().time;

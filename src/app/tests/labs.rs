@@ -1,9 +1,9 @@
 //! The labs in hand.
 
 use super::*;
-use crate::bodies::Body;
-use crate::lens::Lens;
-use crate::look::Look;
+use crate::base::bodies::Body;
+use crate::view::look::Look;
+use crate::view::projection::Projection;
 use glam::DVec3;
 
 impl Window {
@@ -12,13 +12,13 @@ impl Window {
     }
 
     fn bodies(&self) -> Vec<Body> {
-        self.0.state().desk.director.run().model().bodies().collect()
+        self.0.state().worker_state.director.run().model().bodies().collect()
     }
 
     fn pixel(&self, place: DVec3) -> Pos2 {
         let (stage, view) = (self.0.state(), self.view());
-        let look = Look::of(stage.desk.director.run().asked());
-        let pixel = Lens::new(&stage.frame, &view, &look).project(place).unwrap().0;
+        let look = Look::of(stage.worker_state.director.run().asked());
+        let pixel = Projection::new(&stage.frame, &view, &look).project(place).unwrap().0;
         pos2(pixel.x as f32, pixel.y as f32)
     }
 
@@ -94,7 +94,7 @@ fn control_points_are_dragged_and_typed_and_the_camera_rides_the_curve() {
     let (home, goal) = (window.view(), DVec3::new(0.4, -0.2, 0.0));
     window.carry(DVec3::new(1.0, 2.0, 0.0), DVec3::new(1.0, 2.0, 0.0) + goal);
     window.enter("z", "3");
-    let moved = &window.0.state().desk.director.run().model().advice().items[1].fields[0].values;
+    let moved = &window.0.state().worker_state.director.run().model().ui_hints().items[1].fields[0].values;
     assert!(DVec3::from_slice(moved).distance((DVec3::new(1.0, 2.0, 0.0) + goal).with_z(3.0)) < 2e-3);
     assert!(!window.shows("Keep joins smooth"));
     window.click("Add a segment");
@@ -116,9 +116,14 @@ fn one_key_presents_and_that_lasts_into_the_next_scene() {
     let mut window = Window::lab("throw");
     window.press(Key::F5);
     assert!(window.0.ctx.zoom_factor() > 1.3 && !window.shows("Record"));
-    window.0.state_mut().desk.obey(Command::Open(Request::new("pendulum", &[])), |_| true).unwrap();
+    window
+        .0
+        .state_mut()
+        .worker_state
+        .execute(Command::Open(Request::new("pendulum", &[])), |_| true)
+        .unwrap();
     window.settle();
-    assert!(Look::of(window.0.state().desk.director.run().asked()).present);
+    assert!(Look::of(window.0.state().worker_state.director.run().asked()).present);
     window.press(Key::F5);
     assert!(window.0.ctx.zoom_factor() == 1.0 && window.shows("Record"));
 }

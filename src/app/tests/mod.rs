@@ -9,41 +9,42 @@ mod labs;
 mod monkey;
 mod recording;
 
-use super::interface::{Interface, Situation, Wish};
+use super::intent::WindowRequest;
+use super::interface::{Interface, Situation};
 use super::notice::Notice;
 use super::preferences::Preferences;
-use super::worker::{Command, Desk, Order, Worker};
-use crate::camera::View;
-use crate::change::Cue;
+use super::worker::{CaptureRequest, Command, Worker, WorkerState};
+use crate::base::change::Cue;
+use crate::base::params::Value;
 use crate::director::{Director, Request};
-use crate::frame::Frame;
-use crate::params::Value;
+use crate::view::camera::View;
+use crate::view::frame::Frame;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-struct Stage {
+struct TestApp {
     interface: Interface,
-    desk: Desk,
-    wish: Option<Wish>,
+    worker_state: WorkerState,
+    window_request: Option<WindowRequest>,
     frame: Frame,
     view: Option<View>,
     offer: Option<Vec<String>>,
 }
 
-struct Window(Harness<'static, Stage>);
+struct Window(Harness<'static, TestApp>);
 
 const SKY: Pos2 = pos2(900.0, 400.0);
 
 impl Window {
     fn open(request: Request) -> Self {
-        let desk = Desk::new(Director::open(request).unwrap()).unwrap();
+        let worker_state = WorkerState::new(Director::open(request).unwrap()).unwrap();
         let interface = Interface::new(Preferences::default());
-        let show = |ui: &mut egui::Ui, stage: &mut Stage| {
-            stage.desk.measure();
-            stage.desk.director.fill(10, &mut stage.frame);
+        let show = |ui: &mut egui::Ui, stage: &mut TestApp| {
+            stage.worker_state.measure();
+            stage.worker_state.director.fill(10, &mut stage.frame);
             let situation = Situation {
-                status: &stage.desk.status(),
+                status: &stage.worker_state.status(),
                 frame: &stage.frame,
                 canvas_size: [1366, 768],
                 recording: None,
@@ -53,11 +54,12 @@ impl Window {
                 offer: stage.offer.as_deref(),
             };
             let reply = stage.interface.show(ui, &situation);
-            (stage.view, stage.wish) = (Some(reply.view), reply.wish.or(stage.wish));
+            (stage.view, stage.window_request) =
+                (Some(reply.view), reply.window_request.or(stage.window_request));
             for command in reply.commands {
                 let request =
                     if let Command::Open(request) = &command { Some(request.clone()) } else { None };
-                match stage.desk.obey(command, |_| true) {
+                match stage.worker_state.execute(command, |_| true) {
                     Ok(saved) => {
                         saved.into_iter().for_each(|saved| stage.interface.notify(Notice::Saved(saved)))
                     }
@@ -65,7 +67,14 @@ impl Window {
                 }
             }
         };
-        let stage = Stage { interface, desk, wish: None, frame: Frame::default(), view: None, offer: None };
+        let stage = TestApp {
+            interface,
+            worker_state,
+            window_request: None,
+            frame: Frame::default(),
+            view: None,
+            offer: None,
+        };
         let mut window = Self(Harness::builder().with_size(vec2(1366.0, 768.0)).build_ui_state(show, stage));
         window.settle();
         window
@@ -129,7 +138,7 @@ impl Window {
     }
 
     fn play(&mut self, seconds: f64) {
-        self.0.state_mut().desk.play(seconds, |_| true).unwrap();
+        self.0.state_mut().worker_state.play(seconds, |_| true).unwrap();
         self.settle();
     }
 
@@ -146,11 +155,11 @@ impl Window {
     }
 
     fn time(&self) -> f64 {
-        self.0.state().desk.director.shown_time()
+        self.0.state().worker_state.director.shown_time()
     }
 
     fn number(&self, key: &str) -> f64 {
-        self.0.state().desk.director.run().in_force().value(key).unwrap().as_number().unwrap()
+        self.0.state().worker_state.director.run().in_force().value(key).unwrap().as_number().unwrap()
     }
 
     fn view(&self) -> View {
@@ -198,14 +207,14 @@ fn the_large_sliders_are_logarithmic_and_take_typed_values() {
 fn sudden_offers_re_form_and_the_transport_works() {
     let mut window = Window::galaxy();
     window.click("Step");
-    let time = window.0.state().desk.director.shown_time();
+    let time = window.0.state().worker_state.director.shown_time();
     assert!(time == window.number("dt") && window.shows("paused"));
     window.click("Sudden");
     window.click("Re-form");
-    assert_eq!(window.0.state().desk.director.shown_time(), time);
+    assert_eq!(window.0.state().worker_state.director.shown_time(), time);
     window.click("Restart");
     window.press(Key::Space);
-    assert!(window.0.state().desk.director.shown_time() == 0.0 && window.shows("Pause"));
+    assert!(window.0.state().worker_state.director.shown_time() == 0.0 && window.shows("Pause"));
 }
 
 #[test]
@@ -300,10 +309,10 @@ fn a_dropped_file_opens_and_a_bad_one_leaves_the_scene_running() {
 #[test]
 fn the_worker_shows_a_drag_at_once_and_then_does_it() {
     let (wake, woken) = std::sync::mpsc::channel();
-    let mut worker =
-        Worker::start(Desk::new(Director::open(Request::new("galaxy", &[])).unwrap()).unwrap(), move || {
-            _ = wake.send(())
-        });
+    let mut worker = Worker::start(
+        WorkerState::new(Director::open(Request::new("galaxy", &[])).unwrap()).unwrap(),
+        move || _ = wake.send(()),
+    );
     for count in [300_000, 100, 5000] {
         worker.send(Command::Cue(Cue::set("count", Value::Whole(count))));
         assert_eq!(worker.latest().0.settings.value("count"), Some(&Value::Whole(count)));
@@ -323,7 +332,7 @@ fn true_gravity_is_switched_on_in_the_panel_and_the_plots_follow() {
     assert!(!window.shows("Tolerance") && !window.shows("Re-form") && !window.shows("Force error"));
     window.click("Accuracy plots");
     window.play(0.2);
-    let measured = |window: &Window| window.0.state().desk.status().measured.unwrap().remove(0);
+    let measured = |window: &Window| window.0.state().worker_state.status().measured.unwrap().remove(0);
     assert!(window.shows("Virial ratio") && measured(&window).force_error.unwrap() > 0.3);
     window.press(Key::Space);
     window.click("Tree");
@@ -345,6 +354,6 @@ fn a_preset_takes_back_the_sliders_that_follow_it() {
     let mut window = Window::open(Request::new("collision", &[("count", "500"), ("pericenter", "6.5")]));
     window.click("Shape");
     window.click("Cartwheel");
-    let pericenter = window.0.state().desk.status().settings.value("pericenter").unwrap().as_number();
+    let pericenter = window.0.state().worker_state.status().settings.value("pericenter").unwrap().as_number();
     assert!(pericenter.unwrap() < 0.1);
 }

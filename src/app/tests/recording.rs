@@ -13,7 +13,9 @@ fn record_takes_the_chosen_options_and_the_guide_frames_the_scene() {
     for label in ["Recording", "9:16", "10 s", "60 fps", "Record"] {
         window.click(label);
     }
-    let Some(Wish::Record(options)) = window.0.state().wish else { panic!("it was not asked to record") };
+    let Some(WindowRequest::Record(options)) = window.0.state().window_request else {
+        panic!("it was not asked to record")
+    };
     assert_eq!((options.size, options.seconds, options.fps), (Some([1080, 1920]), Some(10.0), 60));
     assert!((300.0..768.0 * 9.0 / 16.0).contains(&window.view().viewport.fit_px));
     for label in ["GIF", "Show panel and pointer"] {
@@ -74,7 +76,9 @@ fn keyframes_are_added_flown_edited_and_saved() {
     window.chord(Modifiers::COMMAND, Key::Z);
     window.enter("Length", "3");
     window.click("Record flight");
-    assert!(matches!(window.0.state().wish, Some(Wish::Record(options)) if options.seconds == Some(3.0)));
+    assert!(
+        matches!(window.0.state().window_request, Some(WindowRequest::Record(options)) if options.seconds == Some(3.0))
+    );
     assert!(window.shows("Stop preview") && window.view().eye.distance(views[2].eye) > 0.1);
     window.0.run_steps(20);
     assert!(!window.shows("Stop preview") && window.view().eye.distance(views[2].eye) < 1e-3);
@@ -102,7 +106,7 @@ fn a_run_is_saved_with_its_camera_and_a_file_is_not_replaced_unasked() {
     window.click("Save");
     let again = Window::open(Request::new(&path, &[]));
     assert!(again.shows("paused") && again.view().eye.distance(window.view().eye) < 1e-3);
-    assert_eq!(again.time(), window.0.state().desk.director.run().time());
+    assert_eq!(again.time(), window.0.state().worker_state.director.run().time());
 }
 
 #[test]
@@ -134,8 +138,13 @@ fn a_take_plays_can_be_held_and_gives_way_to_a_change() {
 fn a_recording_gets_every_star_and_one_frame_for_each_tick_of_its_clock() {
     let (wake, woken) = std::sync::mpsc::channel();
     let director = Director::open(Request::new("plummer", &[("count", "250000"), ("speed", "0.5")])).unwrap();
-    let mut worker = Worker::start(Desk::new(director).unwrap(), move || _ = wake.send(()));
-    worker.send(Command::Record(Order { clip: 1, fps: 50, frames: Some(6), recipe_each_frame: false }));
+    let mut worker = Worker::start(WorkerState::new(director).unwrap(), move || _ = wake.send(()));
+    worker.send(Command::Record(CaptureRequest {
+        clip: 1,
+        fps: 50,
+        frames: Some(6),
+        recipe_each_frame: false,
+    }));
     let mut times = Vec::new();
     while times.len() < 7 {
         woken.recv().unwrap();
@@ -152,14 +161,14 @@ fn a_recording_gets_every_star_and_one_frame_for_each_tick_of_its_clock() {
 
 #[test]
 fn a_step_or_a_frame_of_video_that_would_take_hours_gives_way_to_the_user() {
-    let record = Command::Record(Order { clip: 1, fps: 30, frames: None, recipe_each_frame: false });
+    let record = Command::Record(CaptureRequest { clip: 1, fps: 30, frames: None, recipe_each_frame: false });
     let stuck =
         [(("dt", "1e5"), Command::Cue(Cue::Step)), (("speed", "1e9"), record)].map(|(setting, command)| {
             let (wake, woken) = std::sync::mpsc::channel();
             let director = Director::open(Request::new("spheres", &[setting])).unwrap();
-            let mut desk = Desk::new(director).unwrap();
-            desk.obey(Command::Cue(Cue::Pause(true)), |_| true).unwrap();
-            let mut worker = Worker::start(desk, move || _ = wake.send(()));
+            let mut worker_state = WorkerState::new(director).unwrap();
+            worker_state.execute(Command::Cue(Cue::Pause(true)), |_| true).unwrap();
+            let mut worker = Worker::start(worker_state, move || _ = wake.send(()));
             let plays = matches!(command, Command::Record(_));
             worker.send(command);
             worker.send(Command::Cue(Cue::Pause(!plays)));
@@ -204,7 +213,7 @@ fn a_saved_scene_is_in_the_menu() {
     window.click("Scene");
     window.click("lesson.toml");
     assert_eq!(
-        (window.number("G"), window.0.state().desk.status().source.title()),
+        (window.number("G"), window.0.state().worker_state.status().source.title()),
         (1.0, "lesson.toml".to_owned())
     );
 }

@@ -1,8 +1,8 @@
 //! Measuring the run for the accuracy plots, as often as a small share of the time allows.
 
-use crate::change::Side;
+use crate::base::change::Side;
 use crate::director::{Director, Reading};
-use crate::models::ForceErrors;
+use crate::physics::ForceErrors;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -23,9 +23,9 @@ pub(in crate::app) struct Measured {
 
 /// When a measurement was last made, in steps and changes, and when it may be made again.
 #[derive(Default)]
-struct Turn(Option<((u64, usize), Instant)>);
+struct Throttle(Option<((u64, usize), Instant)>);
 
-impl Turn {
+impl Throttle {
     fn take<T>(&mut self, state: (u64, usize), playing: bool, measure: impl FnOnce() -> T) -> Option<T> {
         let start = Instant::now();
         if self.0.is_some_and(|(then, due)| then == state || (playing && start < due)) {
@@ -38,14 +38,14 @@ impl Turn {
 }
 
 #[derive(Default)]
-pub(super) struct Gauges {
+pub(super) struct AccuracyMeasurements {
     pub(super) shown: bool,
     /// For each side.
     measured: Vec<Measured>,
-    turns: [[Turn; 2]; 2],
+    turns: [[Throttle; 2]; 2],
 }
 
-impl Gauges {
+impl AccuracyMeasurements {
     pub(super) fn forget(&mut self) {
         *self = Self { shown: self.shown, ..Self::default() };
     }

@@ -1,7 +1,7 @@
 //! Opening a source while the window shows how far that has come, and may call it off.
 
+use crate::base::error::{Remedy, Result};
 use crate::director::{Opening, Request, Source};
-use crate::error::{Remedy, Result};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 

@@ -2,25 +2,25 @@
 //!
 //! Two frames go back and forth: the window draws one while the worker fills the other.
 
-mod desk;
+pub(super) mod capture;
 mod gauges;
 mod loading;
-pub(super) mod shoot;
-mod stage;
+mod main_loop;
+mod state;
 mod status;
 
-pub(super) use desk::Desk;
+pub(super) use capture::{CaptureRequest, Footage};
 pub(super) use loading::Progress;
-pub(super) use shoot::{Footage, Order};
-pub(super) use status::{Command, Playback, Status, Touch};
+pub(super) use state::WorkerState;
+pub(super) use status::{Command, Status, TakePlayback, Touch};
 
 use super::detail::Detail;
 use super::notice::Notice;
-use crate::change::Cue;
+use crate::base::change::Cue;
+use crate::base::error::{Error, Result};
 use crate::director::Director;
-use crate::error::{Error, Result};
-use crate::frame::Frame;
-use stage::{Latest, Lines, Stage};
+use crate::view::frame::Frame;
+use main_loop::{Channels, Latest, MainLoop};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -62,22 +62,22 @@ pub(super) struct Worker {
 
 impl Worker {
     /// `wake` is called when there is something to receive.
-    pub(super) fn start(desk: Desk, wake: impl Fn() + Send + 'static) -> Self {
+    pub(super) fn start(worker_state: WorkerState, wake: impl Fn() + Send + 'static) -> Self {
         let (messages, inbox) = mpsc::channel();
         let (outbox, snapshots) = mpsc::channel();
         let (notifier, notices) = mpsc::channel();
         let max_stars = Detail::default().max_stars();
         let mut latest = Snapshot {
-            status: desk.status(),
+            status: worker_state.status(),
             frame: Box::default(),
             footage: None,
             still: None,
             commands_done: 0,
         };
-        desk.director.fill(max_stars, &mut latest.frame);
+        worker_state.director.fill(max_stars, &mut latest.frame);
         let sent: Arc<Latest> = Arc::default();
-        let lines = Lines { notifier: notifier.clone(), wake: Box::new(wake), sent: sent.clone() };
-        std::thread::spawn(move || Stage::new(desk, max_stars, lines).serve(&inbox, outbox));
+        let lines = Channels { notifier: notifier.clone(), wake: Box::new(wake), sent: sent.clone() };
+        std::thread::spawn(move || MainLoop::new(worker_state, max_stars, lines).serve(&inbox, outbox));
         Self { messages, snapshots, notices, notifier, sent, latest, pending: VecDeque::new() }
     }
 

@@ -1,15 +1,15 @@
 //! What the interface may ask of the worker, and all that it knows about the run.
 
-use super::Order;
+use super::CaptureRequest;
 use super::gauges::Measured;
 use super::loading::Loading;
-use crate::camera::Camera;
-use crate::change::{Change, Cue, Side};
+use crate::base::change::{Change, Cue, Side};
+use crate::base::params::{Settings, Value};
 use crate::director::{Director, Request, Source};
-use crate::flight::Flight;
-use crate::models::Advice;
-use crate::params::{Settings, Value};
-use crate::touch::Cone;
+use crate::models::UiHints;
+use crate::view::camera::Camera;
+use crate::view::flight::Flight;
+use crate::view::touch::Cone;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ pub(in crate::app) enum Command {
     Restore(PathBuf),
     /// As a saved run, a scene file or bodies, by the extension.
     Save(PathBuf, Camera, Option<Flight>),
-    Record(Order),
+    Record(CaptureRequest),
     StopRecording,
     /// Asks for a frame with every star, and its recipe.
     Still,
@@ -49,7 +49,7 @@ pub(in crate::app) enum Touch {
 
 /// A take that is playing.
 #[derive(Clone)]
-pub(in crate::app) struct Playback {
+pub(in crate::app) struct TakePlayback {
     pub(in crate::app) take: Arc<Source>,
     pub(in crate::app) seconds: f64,
     pub(in crate::app) caption_opacity: f32,
@@ -62,12 +62,12 @@ pub(in crate::app) struct Status {
     /// Counts the sources that were opened.
     pub(in crate::app) opening: u64,
     pub(in crate::app) is_forked: bool,
-    /// The side that changes go to, or both. The settings, advice and count are that side's, or A's.
+    /// The side that changes go to, or `None` for both. The settings, hints and count are that side's, or A's.
     pub(in crate::app) target: Option<Side>,
     pub(in crate::app) asked: Settings,
     /// The values in force.
     pub(in crate::app) settings: Settings,
-    pub(in crate::app) advice: Advice,
+    pub(in crate::app) ui_hints: UiHints,
     /// For each side, while the plots are shown.
     pub(in crate::app) measured: Option<Vec<Measured>>,
     pub(in crate::app) time: f64,
@@ -86,7 +86,7 @@ pub(in crate::app) struct Status {
     /// Whether a source is being opened.
     pub(in crate::app) loading: bool,
     pub(in crate::app) loader: Arc<Loading>,
-    pub(in crate::app) playback: Option<Playback>,
+    pub(in crate::app) playback: Option<TakePlayback>,
     /// Where a take has the camera.
     pub(in crate::app) camera: Option<Camera>,
 }
@@ -111,7 +111,7 @@ impl Status {
             target,
             asked: side.asked().clone(),
             settings: side.in_force(),
-            advice: side.advice(),
+            ui_hints: side.ui_hints(),
             measured: None,
             time: director.shown_time(),
             span,

@@ -1,12 +1,12 @@
 //! Making a change to a run, and keeping account of what the viewer has chosen.
 
 use super::{Event, Run};
-use crate::change::{Change, Directive, Side};
+use crate::base::change::{Change, Directive, Side};
+use crate::base::error::Result;
+use crate::base::params::Effect;
 use crate::director::device;
-use crate::director::script::Planned;
-use crate::error::Result;
-use crate::params::Effect;
-use crate::touch::Throw;
+use crate::director::schedule::Planned;
+use crate::view::touch::Throw;
 
 impl Run {
     pub(in crate::director) fn directive_for(&self, planned: &Planned) -> Result<Directive> {
@@ -50,9 +50,9 @@ impl Run {
         }
     }
 
-    /// Whether each side is on a graphics card.
+    /// Whether each side is on a GPU.
     pub(in crate::director) fn devices(&self) -> [bool; 2] {
-        Side::BOTH.map(|side| self.side(side).standing.on_gpu)
+        Side::BOTH.map(|side| self.side(side).side_state.on_gpu)
     }
 
     pub(in crate::director) fn opened_on_gpu(&self) -> bool {
@@ -112,7 +112,7 @@ impl Run {
             }
         }
         self.watch(self.watched);
-        self.survey(!is_view);
+        self.measure_if_due(!is_view);
         Ok(())
     }
 
@@ -122,11 +122,13 @@ impl Run {
             settings.assign(key, &value.to_string())?;
         }
         if is_physics {
-            let drifts =
-                self.place.sides[index].ledger.map(|ledger| ledger.drifts(&self.models[index].conserved()));
+            let drifts = self.place.sides[index]
+                .drift_tracker
+                .map(|drift_tracker| drift_tracker.drifts(&self.models[index].conserved()));
             self.timed(index, |model| model.apply(change, &mut settings))?;
-            if let Some((ledger, drifts)) = self.place.sides[index].ledger.as_mut().zip(drifts) {
-                ledger.go_on_from(drifts, self.models[index].conserved());
+            if let Some((drift_tracker, drifts)) = self.place.sides[index].drift_tracker.as_mut().zip(drifts)
+            {
+                drift_tracker.go_on_from(drifts, self.models[index].conserved());
             }
         }
         self.place.sides.iter_mut().for_each(|side| side.look_like(&settings));

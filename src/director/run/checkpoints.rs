@@ -2,15 +2,15 @@
 //! are kept, so they can be spaced by what the steps cost on this machine.
 
 use super::Place;
+use crate::base::state::State;
 use crate::models::Model;
-use crate::state::State;
 use std::time::Instant;
 
 /// The least seconds of stepping between two checkpoints.
 const LEAST_GAP: f64 = 0.1;
 /// Steps get at least this many times as long as checkpoints do.
 const STEPPING_PER_SAVING: f64 = 20.0;
-/// The same on a graphics card, where a checkpoint holds up many frames and a replay is quick.
+/// The same on a GPU, where a checkpoint holds up many frames and a replay is quick.
 const GPU_STEPPING_PER_SAVING: f64 = 100.0;
 
 pub(super) struct Checkpoint {

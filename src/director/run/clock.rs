@@ -1,7 +1,7 @@
 //! Time as a count of equal steps, so that a long run adds up no rounding.
 
-use crate::error::Result;
-use crate::state::State;
+use crate::base::error::Result;
+use crate::base::state::State;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Clock {

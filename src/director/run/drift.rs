@@ -1,10 +1,8 @@
 //! How far the conserved quantities have drifted through the steps alone. What a deliberate change
 //! does to them is measured around that change, and left out.
 
-use super::{Run, SideOf};
-use crate::change::Side;
-use crate::instruments::DRIFT;
-use crate::models::{Conserved, Model};
+use crate::models::Model;
+use crate::physics::Conserved;
 use glam::DVec3;
 
 /// Each drift is a share of its quantity's usual size.
@@ -21,7 +19,7 @@ pub(crate) struct Reading {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Ledger {
+pub(super) struct DriftTracker {
     since: f64,
     /// Just after the last change.
     base: Conserved,
@@ -29,8 +27,8 @@ pub(super) struct Ledger {
     carried: [DVec3; 3],
 }
 
-impl Ledger {
-    fn open(time: f64, model: &dyn Model) -> Self {
+impl DriftTracker {
+    pub(super) fn open(time: f64, model: &dyn Model) -> Self {
         Self { since: time, base: model.conserved(), carried: [DVec3::ZERO; 3] }
     }
 
@@ -42,44 +40,20 @@ impl Ledger {
         })
     }
 
-    pub(super) fn go_on_from(&mut self, carried: [DVec3; 3], base: Conserved) {
-        (self.carried, self.base) = (carried, base);
-    }
-}
-
-impl Run {
-    /// Starts keeping account of drift, unless it is kept already, or stops. It makes changes slower.
-    pub(crate) fn watch(&mut self, wanted: bool) {
-        self.watched = wanted;
-        let is_kept = wanted || self.asked().is_on(&DRIFT);
-        for (side, model) in self.place.sides.iter_mut().zip(&self.models) {
-            if !is_kept {
-                side.ledger = None;
-            } else if side.ledger.is_none() && !self.ruined {
-                side.ledger = Some(Ledger::open(side.clock.time(), &**model));
-            }
-        }
-    }
-
-    pub(crate) fn reading(&self) -> Option<Reading> {
-        self.side(Side::A).reading()
-    }
-}
-
-impl SideOf<'_> {
-    /// Measures it now, if it is watched.
-    pub(crate) fn reading(self) -> Option<Reading> {
-        let ledger = self.standing.ledger.filter(|_| !self.is_ruined())?;
-        let now = self.model.conserved();
-        let [energy, momentum, angular_momentum] = ledger.drifts(&now);
-        Some(Reading {
-            time: self.time(),
-            since: ledger.since,
+    pub(super) fn reading(&self, time: f64, now: &Conserved) -> Reading {
+        let [energy, momentum, angular_momentum] = self.drifts(now);
+        Reading {
+            time,
+            since: self.since,
             energy: now.energy,
             energy_drift: energy.x,
             momentum_drift: momentum.length(),
             angular_momentum_drift: angular_momentum.length(),
             virial_ratio: now.virial_ratio,
-        })
+        }
+    }
+
+    pub(super) fn go_on_from(&mut self, carried: [DVec3; 3], base: Conserved) {
+        (self.carried, self.base) = (carried, base);
     }
 }

@@ -5,11 +5,12 @@ mod changes;
 mod checkpoints;
 mod clock;
 mod drift;
+mod measure;
 mod restart;
 mod rewind;
+mod save;
 mod sheet;
 mod sides;
-mod survey;
 
 pub(super) use checkpoints::Budget;
 pub(crate) use drift::Reading;
@@ -17,16 +18,16 @@ pub(crate) use sides::SideOf;
 
 use super::SPEED;
 use super::source::Source;
-use crate::change::{Directive, Side};
-use crate::error::{Error, Result};
-use crate::instruments::Logbook;
+use crate::analysis::TimeSeries;
+use crate::base::change::{Directive, Side};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Settings, Value};
+use crate::base::state::State;
+use crate::base::text;
 use crate::models::{Model, Purpose};
-use crate::params::{Settings, Value};
-use crate::state::State;
-use crate::text;
 use checkpoints::Checkpoints;
 use clock::Clock;
-use sides::Standing;
+use sides::SideState;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -42,7 +43,7 @@ pub(crate) const MOST_STEPS: u64 = 1_000_000_000_000;
 enum Event {
     Directive(Directive),
     ShortStepTo(f64),
-    /// The model went to a graphics card, or left it. A replay here does that by itself, but a take must say so.
+    /// The model went to a GPU, or left it. A replay here does that by itself, but a take must say so.
     Moved {
         side: Option<Side>,
         to_gpu: bool,
@@ -61,7 +62,7 @@ struct Logged {
 struct Place {
     /// Its time is that of the side that is behind.
     clock: Clock,
-    sides: Vec<Standing>,
+    sides: Vec<SideState>,
     /// The physics that the viewer's changes have set on side A, themselves or through the model.
     chosen: Vec<(&'static str, Value)>,
     /// How much of the schedule and of the log has happened.
@@ -72,7 +73,7 @@ struct Place {
 }
 
 impl Place {
-    fn first(side: Standing) -> Self {
+    fn first(side: SideState) -> Self {
         Self { clock: side.clock, sides: vec![side], chosen: Vec::new(), scheduled: 0, logged: 0, work: 0.0 }
     }
 
@@ -92,7 +93,7 @@ pub(crate) struct Run {
     /// One for each side.
     models: Vec<Box<dyn Model>>,
     /// Whether they are of no use until [`Run::recover`] has brought them back.
-    ruined: bool,
+    invalid: bool,
     watched: bool,
     place: Place,
     auto_speed: f64,
@@ -118,7 +119,7 @@ fn begin(source: &Source, settings: &Settings, purpose: Purpose) -> Result<(Box<
         let restored = model.restore(state, settings).and_then(|()| Clock::restore(state));
         clock = restored.map_err(|error| error.within(source.file.source.display()))?;
     }
-    let place = Place::first(Standing::new(clock, settings.clone(), &*model));
+    let place = Place::first(SideState::new(clock, settings.clone(), &*model));
     Ok((model, place))
 }
 
@@ -133,7 +134,7 @@ impl Run {
             source,
             purpose,
             models: vec![model],
-            ruined: false,
+            invalid: false,
             watched: false,
             opening: settings,
             schedule: Vec::new(),
@@ -152,12 +153,12 @@ impl Run {
     fn settle_in(&mut self) -> Result<()> {
         let source = self.source.clone();
         let restored = source.saved.iter().try_for_each(|state| {
-            self.place.sides[0].logbook = Logbook::restore(state)?;
+            self.place.sides[0].time_series = TimeSeries::restore(state)?;
             self.restore_fork(state)
         });
         restored.map_err(|error| error.within(source.file.source.display()))?;
         self.watch(self.watched);
-        self.survey(false);
+        self.measure_if_due(false);
         Ok(())
     }
 
@@ -168,12 +169,12 @@ impl Run {
 
     /// False after a failed step, until [`Self::recover`].
     pub(crate) fn is_intact(&self) -> bool {
-        !self.ruined
+        !self.invalid
     }
 
-    fn ruin(&mut self) {
+    fn invalidate(&mut self) {
         self.models.iter_mut().for_each(|model| model.discard());
-        self.ruined = true;
+        self.invalid = true;
     }
 
     pub(super) fn set_checkpoint_budget(&mut self, budget: Budget) {
@@ -270,12 +271,12 @@ impl Run {
     }
 
     pub(super) fn save_state(&self, state: &mut State) -> Result<()> {
-        if self.ruined {
+        if self.invalid {
             return Err(Error::failure("the run has no state to save; restart it"));
         }
         self.model().save(state);
         self.place.clock.save(state);
-        self.place.sides[0].logbook.save(state);
+        self.place.sides[0].time_series.save(state);
         self.save_fork(state);
         Ok(())
     }
@@ -333,7 +334,7 @@ impl Run {
         Ok((span / dt).ceil() as u64)
     }
 
-    /// Takes one whole step. If that ruins the state, the clock stays and the bodies are gone until
+    /// Takes one whole step. If the step fails, the clock stays and the model is invalid until
     /// [`Self::recover`].
     pub(crate) fn step(&mut self) -> Result<()> {
         self.advance(None)

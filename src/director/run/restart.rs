@@ -1,11 +1,11 @@
 //! Starting over with what the viewer has chosen.
 
 use super::Run;
-use crate::change::{Change, Directive, Side};
-use crate::error::Result;
+use crate::base::change::{Change, Directive, Side};
+use crate::base::error::Result;
+use crate::base::params::{Effect, Spec, Value};
 use crate::models::keys::{COUNT, REFORM};
-use crate::params::{Effect, Spec, Value};
-use crate::touch::Throw;
+use crate::view::touch::Throw;
 
 impl Run {
     /// The differences, but for one of count that only throws have made.
@@ -67,7 +67,7 @@ impl Run {
         if !self.is_forked() && self.changes().any(|(_, own)| matches!(own, Directive::Keep(_))) {
             again.push(Directive::Keep(Side::A));
         }
-        self.ruin();
+        self.invalidate();
         let (budget, watched) = (self.checkpoints.budget, self.watched);
         *self =
             Self { auto_speed: self.auto_speed, ..Self::new(self.source.clone(), settings, self.purpose)? };

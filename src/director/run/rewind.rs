@@ -3,8 +3,8 @@
 
 use super::checkpoints::Checkpoint;
 use super::{Event, Place, Run, SAME_TIME};
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use std::ops::RangeInclusive;
 
 impl Run {
@@ -56,7 +56,7 @@ impl Run {
                 self.place.sides.iter_mut().for_each(|side| side.settings.set(key, value.clone()));
             }
         }
-        self.survey(false);
+        self.measure_if_due(false);
         Ok(())
     }
 
@@ -75,9 +75,9 @@ impl Run {
         Ok(())
     }
 
-    /// Brings a ruined model back to the present step.
+    /// Restores an invalid model to the present step, by replay from a checkpoint.
     pub(crate) fn recover(&mut self) -> Result<()> {
-        if self.ruined {
+        if self.invalid {
             let present = self.place.clone();
             let steps = present.clock.steps;
             let recovered = self.go_back(true, |place| place.clock.steps <= steps);
@@ -95,7 +95,7 @@ impl Run {
         if !must && checkpoint.is_none_or(|checkpoint| !self.place.is_before(&checkpoint.place)) {
             return Ok(());
         }
-        self.ruined = true;
+        self.invalid = true;
         let view = self.asked().clone();
         let is_from_the_start = checkpoint.is_none();
         match checkpoint {
@@ -110,18 +110,18 @@ impl Run {
                 self.place = place.clone();
             }
             None => {
-                self.ruin();
+                self.invalidate();
                 let (model, place) = super::begin(&self.source, &self.opening, self.purpose)?;
                 (self.models, self.place) = (vec![model], place);
             }
         }
         self.place.sides.iter_mut().for_each(|side| side.look_like(&view));
-        self.ruined = false;
+        self.invalid = false;
         if is_from_the_start {
             self.settle_in()?;
         }
         self.watch(self.watched);
-        self.survey(false);
+        self.measure_if_due(false);
         Ok(())
     }
 
@@ -137,7 +137,7 @@ impl Run {
                 self.log.get(self.place.logged).filter(|logged| logged.step == self.steps())
             {
                 match logged.event.clone() {
-                    Event::Directive(own) => self.choose(&own).inspect_err(|_| self.ruin())?,
+                    Event::Directive(own) => self.choose(&own).inspect_err(|_| self.invalidate())?,
                     Event::Moved { side, to_gpu } => {
                         let own = self.place.sides.get_mut(side.map_or(0, |side| side as usize));
                         own.into_iter().for_each(|own| own.on_gpu = to_gpu);

@@ -2,16 +2,17 @@
 //! own length, so neither knows of the other.
 
 use super::clock::Clock;
-use super::drift::Ledger;
+use super::drift::{DriftTracker, Reading};
 use super::{Run, SAME_TIME};
-use crate::change::Side;
+use crate::analysis::TimeSeries;
+use crate::appearance;
+use crate::base::change::Side;
+use crate::base::error::{Error, Result};
+use crate::base::memory;
+use crate::base::params::{Effect, Settings, Spec, Value};
+use crate::base::state::State;
 use crate::director::SPEED;
-use crate::error::{Error, Result};
-use crate::instruments::Logbook;
-use crate::memory;
-use crate::models::{Advice, Model, portrait};
-use crate::params::{Effect, Settings, Spec, Value};
-use crate::state::State;
+use crate::models::{Model, UiHints};
 
 /// What comes before the names of side B's columns in a saved run.
 const PREFIX: &str = "b.";
@@ -20,20 +21,26 @@ const OWN_CLOCK: &str = "a.";
 
 /// How far one side has come.
 #[derive(Clone)]
-pub(super) struct Standing {
+pub(super) struct SideState {
     pub(super) clock: Clock,
     /// As asked for. `auto` is still `auto` in them. Those of the view are the same on both sides.
     pub(super) settings: Settings,
     /// While it is watched.
-    pub(super) ledger: Option<Ledger>,
-    pub(super) logbook: Logbook,
+    pub(super) drift_tracker: Option<DriftTracker>,
+    pub(super) time_series: TimeSeries,
     /// As far as the log knows.
     pub(super) on_gpu: bool,
 }
 
-impl Standing {
+impl SideState {
     pub(super) fn new(clock: Clock, settings: Settings, model: &dyn Model) -> Self {
-        Self { clock, settings, ledger: None, logbook: Logbook::default(), on_gpu: model.is_on_gpu() }
+        Self {
+            clock,
+            settings,
+            drift_tracker: None,
+            time_series: TimeSeries::default(),
+            on_gpu: model.is_on_gpu(),
+        }
     }
 
     pub(super) fn look_like(&mut self, other: &Settings) {
@@ -48,17 +55,23 @@ impl Standing {
 pub(crate) struct SideOf<'a> {
     run: &'a Run,
     pub(crate) model: &'a dyn Model,
-    pub(super) standing: &'a Standing,
+    pub(super) side_state: &'a SideState,
 }
 
 impl<'a> SideOf<'a> {
+    /// Measures the drifts now, if they are tracked.
+    pub(crate) fn reading(self) -> Option<Reading> {
+        let tracker = self.side_state.drift_tracker.filter(|_| !self.is_invalid())?;
+        Some(tracker.reading(self.time(), &self.model.conserved()))
+    }
+
     pub(crate) fn time(self) -> f64 {
-        self.standing.clock.time()
+        self.side_state.clock.time()
     }
 
     /// The settings as they were asked for.
     pub(crate) fn asked(self) -> &'a Settings {
-        &self.standing.settings
+        &self.side_state.settings
     }
 
     /// Every key's value in force.
@@ -79,18 +92,18 @@ impl<'a> SideOf<'a> {
     }
 
     /// What the panel should offer right now.
-    pub(crate) fn advice(self) -> Advice {
-        let mut advice = self.model.advice();
-        advice.idle.extend(portrait::idle_keys(self.asked()));
-        advice
+    pub(crate) fn ui_hints(self) -> UiHints {
+        let mut ui_hints = self.model.ui_hints();
+        ui_hints.idle.extend(appearance::idle_keys(self.asked()));
+        ui_hints
     }
 
-    pub(in crate::director) fn logbook(self) -> &'a Logbook {
-        &self.standing.logbook
+    pub(in crate::director) fn time_series(self) -> &'a TimeSeries {
+        &self.side_state.time_series
     }
 
-    pub(super) fn is_ruined(self) -> bool {
-        self.run.ruined
+    pub(super) fn is_invalid(self) -> bool {
+        self.run.invalid
     }
 }
 
@@ -102,7 +115,7 @@ impl Run {
     /// With only one, that is both.
     pub(crate) fn side(&self, side: Side) -> SideOf<'_> {
         let index = if self.is_forked() { side as usize } else { 0 };
-        SideOf { run: self, model: &*self.models[index], standing: &self.place.sides[index] }
+        SideOf { run: self, model: &*self.models[index], side_state: &self.place.sides[index] }
     }
 
     pub(crate) fn sides(&self) -> impl Iterator<Item = SideOf<'_>> {
@@ -158,7 +171,7 @@ impl Run {
 
     /// Steps the side that is behind, or both. No step goes past `end`.
     pub(super) fn take_step(&mut self, end: Option<f64>) -> Result<()> {
-        let (now, mut clocks) = (self.time(), Side::BOTH.map(|side| self.side(side).standing.clock));
+        let (now, mut clocks) = (self.time(), Side::BOTH.map(|side| self.side(side).side_state.clock));
         for (index, clock) in clocks.iter_mut().enumerate().take(self.models.len()) {
             let (from, whole) = (clock.time(), self.models[index].dt());
             if from > now && (from > now + SAME_TIME * whole || Some(from) == end) {
@@ -169,7 +182,7 @@ impl Run {
             clock.tick(short.unwrap_or(whole));
             end.inspect(|&end| clock.set(end));
             if let Err(stop) = self.timed(index, |model| model.step_to(clock.time(), clock.dt)) {
-                self.ruin();
+                self.invalidate();
                 let error = stop.explain(from, whole);
                 return Err(if self.is_forked() {
                     error.within(format!("side {}", Side::BOTH[index]))
@@ -182,8 +195,8 @@ impl Run {
         self.place.clock =
             if self.is_forked() { self.place.clock.ticked_to(a.time().min(b.time())) } else { a };
         self.place.sides.iter_mut().zip(clocks).for_each(|(side, clock)| side.clock = clock);
-        if self.place.sides[0].logbook.is_open() {
-            self.survey(false);
+        if self.place.sides[0].time_series.is_open() {
+            self.measure_if_due(false);
         }
         Ok(())
     }
@@ -193,8 +206,8 @@ impl Run {
         let Some(side) = self.sides().nth(1) else { return };
         let [mut a, mut b] = [State::default(), State::default()];
         self.place.sides[0].clock.save(&mut a);
-        side.standing.clock.save(&mut b);
-        side.standing.logbook.save(&mut b);
+        side.side_state.clock.save(&mut b);
+        side.side_state.time_series.save(&mut b);
         side.model.save(&mut b);
         let typed: Vec<_> =
             side.to_resume_with().iter().map(|(spec, own)| [spec.key.to_owned(), own.to_string()]).collect();
@@ -210,16 +223,16 @@ impl Run {
             return Ok(());
         }
         let typed: Vec<(String, String)> =
-            serde_json::from_str(own.text(SETTINGS)?).map_err(|_| crate::state::unusable(SETTINGS))?;
+            serde_json::from_str(own.text(SETTINGS)?).map_err(|_| crate::base::state::unusable(SETTINGS))?;
         let (mut settings, mut model) =
             (self.opening.clone(), self.source.build(&self.opening, self.purpose)?);
         settings.assign_all(&typed)?;
         model.restore(&own, &settings)?;
-        let mut standing = Standing::new(Clock::restore(&own)?, settings, &*model);
-        standing.look_like(&self.opening);
-        standing.logbook = Logbook::restore(&own)?;
+        let mut side_state = SideState::new(Clock::restore(&own)?, settings, &*model);
+        side_state.look_like(&self.opening);
+        side_state.time_series = TimeSeries::restore(&own)?;
         self.place.sides[0].clock = Clock::restore(&state.nested(OWN_CLOCK))?;
-        self.place.sides.push(standing);
+        self.place.sides.push(side_state);
         self.models.push(model);
         Ok(())
     }

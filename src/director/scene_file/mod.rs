@@ -4,16 +4,18 @@
 mod migrate;
 mod paths;
 mod read;
+mod scalars;
 mod write;
 
 pub(crate) use paths::Home;
 
-use crate::camera::Camera;
-use crate::change::{Change, Cue, Directive, Side};
-use crate::compute::Accelerator;
-use crate::flight::Flight;
-use crate::params::Settings;
-use crate::{models, text};
+use crate::base::change::{Change, Cue, Directive, Side};
+use crate::base::params::Settings;
+use crate::base::text;
+use crate::gpu::compute::Accelerator;
+use crate::physics;
+use crate::view::camera::Camera;
+use crate::view::flight::Flight;
 use std::path::PathBuf;
 
 /// The newest format that this build reads.
@@ -34,7 +36,7 @@ pub(crate) struct SceneFile {
     /// A scene's name, or a path from the working folder.
     pub(super) source: PathBuf,
     pub(super) checksum: Option<String>,
-    pub(super) made: Option<Made>,
+    pub(super) made: Option<Provenance>,
     pub(crate) video: Video,
     pub(super) set: Vec<Assignment>,
     pub(super) changes: Vec<Entry>,
@@ -47,10 +49,10 @@ pub(crate) struct SceneFile {
 
 /// What the bits of a run depend on, besides its settings.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Made {
+pub(super) struct Provenance {
     pub(super) build: String,
     pub(super) processor: String,
-    /// That of any physics on a graphics card.
+    /// That of any physics on a GPU.
     pub(super) adapter: Option<String>,
 }
 
@@ -83,9 +85,9 @@ pub(crate) struct Entry {
     pub(super) end: bool,
 }
 
-impl Made {
+impl Provenance {
     pub(super) fn here() -> Self {
-        let processor = format!("{} {}", std::env::consts::ARCH, models::vector_instructions());
+        let processor = format!("{} {}", std::env::consts::ARCH, physics::vector_instructions());
         Self { build: env!("MASSCLOUD_BUILD").to_owned(), processor, adapter: Accelerator::shared().name() }
     }
 }

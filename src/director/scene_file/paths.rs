@@ -1,8 +1,9 @@
 //! How a scene file names other files: from its own folder, and never by an absolute path.
 
 use super::Assignment;
-use crate::params::FILE;
-use crate::{files, scenes};
+use crate::base::files;
+use crate::base::params::FILE;
+use crate::scenes;
 use std::path::{Component, Path, PathBuf};
 
 /// The file that a scene file's text is in.

@@ -1,17 +1,85 @@
-//! Reading scene files from TOML.
+//! Reading scene files from TOML. The types here mirror the file, and an error shows its line and key.
 
-use super::{Assignment, CAMERA, Entry, FORMAT, Made, SceneFile, Video, paths};
-use crate::change::Side;
-use crate::error::{Error, Result};
-use crate::text;
+use super::scalars::{Assignments, Flag, Format, Fps, Seconds, SideName, Size, Text};
+use super::{Assignment, CAMERA, Entry, Provenance, SceneFile, Video, paths};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use serde::Deserialize;
 use std::path::Path;
-use toml::{Table, Value};
 
-const TOP: [&str; 10] =
-    ["format", "source", "checksum", "made", "video", "set", "change", "flight", "keyframe", "cue"];
-const CHANGE: [&str; 4] = ["at", "side", "set", "action"];
-const CUE: [&str; 11] =
-    ["at", "time", "open", "checksum", "side", "set", "action", "rewind", "pause", "camera", "end"];
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Document {
+    /// Reading it checks it.
+    #[serde(rename = "format")]
+    _format: Option<Format>,
+    source: Text,
+    checksum: Option<Text>,
+    made: Option<MadeTable>,
+    video: VideoTable,
+    set: Assignments,
+    change: Vec<ChangeTable>,
+    flight: FlightTable,
+    keyframe: Vec<KeyframeTable>,
+    cue: Vec<CueTable>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "[made] on a line of its own, and its entries below")]
+struct MadeTable {
+    build: Text,
+    processor: Text,
+    adapter: Option<Text>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "[video] on a line of its own, and its entries below")]
+struct VideoTable {
+    size: Option<Size>,
+    fps: Option<Fps>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "[flight] on a line of its own, and its entries below")]
+struct FlightTable {
+    ease: Option<Seconds>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct KeyframeTable {
+    at: Option<Seconds>,
+    #[serde(default)]
+    camera: Assignments,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ChangeTable {
+    at: Seconds,
+    side: Option<SideName>,
+    #[serde(default)]
+    set: Assignments,
+    action: Option<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CueTable {
+    at: Seconds,
+    time: Option<Seconds>,
+    open: Option<Text>,
+    checksum: Option<Text>,
+    side: Option<SideName>,
+    #[serde(default)]
+    set: Assignments,
+    action: Option<Text>,
+    rewind: Option<Seconds>,
+    pause: Option<Flag>,
+    #[serde(default)]
+    camera: Assignments,
+    end: Option<Flag>,
+}
 
 impl SceneFile {
     /// `file` is where the text comes from.
@@ -29,168 +97,87 @@ impl SceneFile {
     }
 
     fn parse_whole(text: &str, file: &Path) -> Result<Self> {
-        // Word processors and web pages bend quotes and harden spaces.
-        let straightened =
-            || text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ").parse();
-        let table = text.parse::<Table>().or_else(|error| straightened().or(Err(error)));
-        let table = table.map_err(|error| Error::input(error.to_string().trim_end()))?;
-        match table.get("format").map(|format| plain(format).parse()) {
-            None | Some(Ok(1..=FORMAT)) => {}
-            Some(Ok(newer)) if newer > FORMAT => {
-                return Err(Error::input(format!(
-                    "it has format {newer}, and this masscloud reads up to {FORMAT}; install a newer one"
-                )));
-            }
-            Some(_) => return Err(Error::input(format!("write format = {FORMAT}"))),
-        }
-        only_keys(&table, &TOP)?;
-        let Some(source) = table.get("source").map(plain).filter(|source| !source.is_empty()) else {
+        // Word processors and web pages put in curly quotes and no-break spaces.
+        let straightened = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
+        let parser = toml::Deserializer::parse(text)
+            .or_else(|error| toml::Deserializer::parse(&straightened).or(Err(error)));
+        let document = parser.and_then(Document::deserialize).map_err(with_cure)?;
+        if document.source.0.is_empty() {
             return Err(Error::input(
                 "it names no source; add source = \"galaxy\", or a data file's path, at the top",
             ));
-        };
-        let keyframe = |table: &Table| {
-            only_keys(table, &["at", "camera"])?;
-            Ok((seconds(table, "at")?, assignments(table, "camera", CAMERA)?))
-        };
+        }
+        let keyframe = |own: KeyframeTable| (own.at.map(|at| at.0), own.camera.flattened(CAMERA));
         Ok(Self {
-            source: paths::resolve(&source, file),
-            checksum: table.get("checksum").map(plain),
-            made: section(&table, "made", &["build", "processor", "adapter"], |made| {
-                let [build, processor] =
-                    ["build", "processor"].map(|key| made.get(key).map(plain).unwrap_or_default());
-                Ok(Made { build, processor, adapter: made.get("adapter").map(plain) })
-            })?,
-            video: section(&table, "video", &["size", "fps"], video)?.unwrap_or_default(),
-            set: settings(&table, file)?,
-            changes: list(&table, "change", |change| entry(change, &CHANGE, file))?,
-            ease: section(&table, "flight", &["ease"], |flight| seconds(flight, "ease"))?.flatten(),
-            keyframes: list(&table, "keyframe", keyframe)?,
-            cues: list(&table, "cue", |cue| entry(cue, &CUE, file))?,
+            source: paths::resolve(&document.source.0, file),
+            checksum: document.checksum.map(|own| own.0),
+            made: document.made.map(|MadeTable { build, processor, adapter }| Provenance {
+                build: build.0,
+                processor: processor.0,
+                adapter: adapter.map(|own| own.0),
+            }),
+            video: Video {
+                size: document.video.size.map(|own| own.0),
+                fps: document.video.fps.map(|own| own.0),
+            },
+            set: settings(&document.set, file),
+            changes: document.change.into_iter().map(|change| change.into_entry(file)).collect(),
+            ease: document.flight.ease.map(|own| own.0),
+            keyframes: document.keyframe.into_iter().map(keyframe).collect(),
+            cues: document.cue.into_iter().map(|cue| cue.into_entry(file)).collect(),
             torn: false,
         })
     }
 }
 
-fn section<T>(
-    top: &Table,
-    name: &str,
-    keys: &[&str],
-    read: impl Fn(&Table) -> Result<T>,
-) -> Result<Option<T>> {
-    match top.get(name) {
-        None => Ok(None),
-        Some(Value::Table(table)) => {
-            only_keys(table, keys).and_then(|()| read(table)).map(Some).map_err(|error| error.within(name))
+impl ChangeTable {
+    fn into_entry(self, file: &Path) -> Entry {
+        Entry {
+            at: self.at.0,
+            side: self.side.map(|own| own.0),
+            set: settings(&self.set, file),
+            action: self.action.map(|own| own.0),
+            ..Entry::default()
         }
-        Some(_) => Err(Error::input(format!("write [{name}] on a line of its own, and its entries below"))),
     }
 }
 
-fn list<T>(top: &Table, name: &str, read: impl Fn(&Table) -> Result<T>) -> Result<Vec<T>> {
-    let misshapen = || Error::input(format!("start each {name} with [[{name}]], in double brackets"));
-    let items = top.get(name).map_or(Some(&[][..]), |items| items.as_array().map(Vec::as_slice));
-    let item = |(index, item): (usize, &Value)| {
-        read(item.as_table().ok_or_else(misshapen)?)
-            .map_err(|error| error.within(format!("{name} {}", index + 1)))
-    };
-    items.ok_or_else(misshapen)?.iter().enumerate().map(item).collect()
-}
-
-fn video(table: &Table) -> Result<Video> {
-    let fps = |fps: &Value| {
-        let fps = plain(fps).parse().ok().filter(|fps| (1..=1000).contains(fps));
-        fps.ok_or_else(|| Error::input("fps must be a whole number from 1 to 1000"))
-    };
-    Ok(Video {
-        size: table
-            .get("size")
-            .map(|size| text::picture_size(&plain(size)).map_err(Error::input))
-            .transpose()?,
-        fps: table.get("fps").map(fps).transpose()?,
-    })
-}
-
-fn entry(table: &Table, keys: &[&str], file: &Path) -> Result<Entry> {
-    only_keys(table, keys)?;
-    let flag = |key: &str| {
-        let flag = table.get(key).map(|flag| plain(flag).to_lowercase().parse()).transpose();
-        flag.map_err(|_| Error::input(format!("{key} must be true or false")))
-    };
-    let side = |typed: &Value| {
-        let side =
-            Side::BOTH.into_iter().find(|side| side.to_string().eq_ignore_ascii_case(plain(typed).trim()));
-        side.ok_or_else(|| Error::input("side must be \"A\" or \"B\"; leave it out for both"))
-    };
-    Ok(Entry {
-        side: table.get("side").map(side).transpose()?,
-        at: seconds(table, "at")?.ok_or_else(|| no_time("at"))?,
-        time: seconds(table, "time")?,
-        open: table.get("open").map(|name| paths::resolve(&plain(name), file)),
-        checksum: table.get("checksum").map(plain),
-        set: settings(table, file)?,
-        action: table.get("action").map(plain),
-        rewind: seconds(table, "rewind")?,
-        pause: flag("pause")?,
-        camera: assignments(table, "camera", CAMERA)?,
-        end: flag("end")?.unwrap_or(false),
-    })
-}
-
-fn no_time(key: &str) -> Error {
-    Error::input(format!("it needs a time of 0 or more, such as {key} = 2.0"))
-}
-
-fn seconds(table: &Table, key: &str) -> Result<Option<f64>> {
-    let number = |value: &Value| plain(value).parse().ok().filter(|time| (0.0..f64::INFINITY).contains(time));
-    table.get(key).map(|value| number(value).ok_or_else(|| no_time(key))).transpose()
-}
-
-fn only_keys(table: &Table, known: &[&str]) -> Result<()> {
-    table.keys().find(|key| !known.contains(&key.as_str())).map_or(Ok(()), |key| {
-        Err(match text::nearest(key, known) {
-            Some(_) => text::unknown("entry", key, known),
-            None => Error::input(format!("unknown entry {}; settings belong in set", text::quoted(key))),
-        })
-    })
-}
-
-/// A value as it would be typed after `--set`.
-pub(super) fn plain(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Integer(number) => number.to_string(),
-        Value::Float(number) => text::exact(*number),
-        Value::Array(items) => items.iter().map(plain).collect::<Vec<String>>().join(","),
-        other => other.to_string(),
+impl CueTable {
+    fn into_entry(self, file: &Path) -> Entry {
+        Entry {
+            time: self.time.map(|own| own.0),
+            open: self.open.map(|name| paths::resolve(&name.0, file)),
+            checksum: self.checksum.map(|own| own.0),
+            rewind: self.rewind.map(|own| own.0),
+            pause: self.pause.map(|own| own.0),
+            camera: self.camera.flattened(CAMERA),
+            end: self.end.is_some_and(|own| own.0),
+            ..ChangeTable { at: self.at, side: self.side, set: self.set, action: self.action }
+                .into_entry(file)
+        }
     }
 }
 
-fn settings(within: &Table, file: &Path) -> Result<Vec<Assignment>> {
-    let resolve = |name: &str| paths::resolve(name, file).to_string_lossy().into_owned();
-    Ok(paths::with_path(&assignments(within, "set", "")?, resolve))
+/// A path among the settings leads from the scene file's own folder.
+fn settings(set: &Assignments, file: &Path) -> Vec<Assignment> {
+    paths::with_path(&set.flattened(""), |name| paths::resolve(name, file).to_string_lossy().into_owned())
 }
 
-/// Flattens a table, so that `look.dust = 2` and `[set.look]` both give the key `look.dust`.
-fn assignments(within: &Table, name: &str, prefix: &str) -> Result<Vec<Assignment>> {
-    fn flatten(prefix: &str, table: &Table, into: &mut Vec<Assignment>) {
-        for (key, value) in table {
-            match value {
-                Value::Table(inner) => flatten(&format!("{prefix}{key}."), inner, into),
-                _ => into.push((format!("{prefix}{key}"), plain(value))),
+/// Adds a cure to those of serde's messages that name only a cause.
+fn with_cure(error: toml::de::Error) -> Error {
+    let names: Vec<&str> = error.message().split('`').skip(1).step_by(2).collect();
+    let cure = match (error.message(), &names[..]) {
+        (message, [key, known @ ..]) if message.starts_with("unknown field") => {
+            match text::nearest(key, known) {
+                Some(nearest) => format!("; did you mean \"{nearest}\"?"),
+                None => "; settings belong in set".to_owned(),
             }
         }
-    }
-    let mut found = Vec::new();
-    match within.get(name) {
-        None => {}
-        Some(Value::Table(table)) => flatten(prefix, table, &mut found),
-        Some(_) => {
-            let example = if prefix == CAMERA { "zoom" } else { "G" };
-            return Err(Error::input(format!(
-                "{name} must be a table, such as {name} = {{ {example} = 2 }}"
-            )));
+        ("missing field `at`", _) => "; it needs a time, such as at = 2.0".to_owned(),
+        (message, _) if message.ends_with("expected a sequence") => {
+            "; start each one in double brackets, as in [[change]]".to_owned()
         }
-    }
-    Ok(found)
+        _ => String::new(),
+    };
+    Error::input(error.to_string().trim_end().to_owned() + &cure)
 }

@@ -1,8 +1,8 @@
 //! Scene files as TOML that people can read and edit.
 
 use super::paths::{self, Home};
-use super::{Assignment, CAMERA, Entry, FORMAT, SceneFile, read};
-use crate::text;
+use super::{Assignment, CAMERA, Entry, FORMAT, SceneFile, scalars};
+use crate::base::text;
 use toml::Value;
 
 impl SceneFile {
@@ -80,7 +80,7 @@ fn float(number: f64) -> String {
 fn value(typed: &str) -> String {
     match typed.parse() {
         Ok(bare @ (Value::Integer(_) | Value::Float(_) | Value::Boolean(_)))
-            if read::plain(&bare) == typed =>
+            if scalars::plain(&bare) == typed =>
         {
             typed.to_owned()
         }

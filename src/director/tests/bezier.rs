@@ -1,8 +1,8 @@
 use super::*;
-use crate::random::Random;
+use crate::base::random::Random;
 
 fn typed(points: &[DVec3]) -> String {
-    points.iter().map(|point| crate::text::list(&point.to_array())).collect::<Vec<_>>().join(";")
+    points.iter().map(|point| crate::base::text::list(&point.to_array())).collect::<Vec<_>>().join(";")
 }
 
 fn place(run: &Run) -> DVec3 {
@@ -79,7 +79,7 @@ fn coincident_points_keep_the_pace_even() {
 fn joins_stay_smooth_if_wanted_and_the_ball_keeps_its_place() {
     let points = |run: &Run| {
         run.model()
-            .advice()
+            .ui_hints()
             .items
             .iter()
             .map(|item| DVec3::from_slice(&item.fields[0].values))

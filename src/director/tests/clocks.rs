@@ -49,7 +49,7 @@ fn a_time_is_reached_exactly_by_shortening_the_last_step() {
 }
 
 #[test]
-fn a_ruined_state_is_replayed_to_the_last_good_one_and_pauses() {
+fn a_invalid_state_is_replayed_to_the_last_good_one_and_pauses() {
     let mut director = director(&[("count", "1000"), ("g_change", "sudden")]);
     for (time, (key, value)) in
         [(0.02, ("G", "2")), (0.04, ("count", "333")), (0.06, ("twist", "2")), (0.08, ("dt", "1e60"))]

@@ -2,9 +2,9 @@
 
 use super::takes::{new_path, player, tick};
 use super::*;
-use crate::board::Block;
-use crate::camera::Camera;
 use crate::scenes::SCENES;
+use crate::view::camera::Camera;
+use crate::view::plot_panel::Block;
 
 fn on(director: &mut Director, side: Side, key: &str, typed: &str) {
     director.cue(Cue::Direct(Directive::One(side, change(director.run(), key, typed)))).unwrap();
@@ -24,7 +24,7 @@ fn small(name: &str) -> Director {
 
 fn curve(director: &Director, plot: &str, name: &str, side: Side) -> Vec<[f64; 2]> {
     let plots = director
-        .board()
+        .plot_panel()
         .into_iter()
         .filter_map(|block| if let Block::Plot(own) = block { Some(own) } else { None });
     let mut curves = plots.filter(|own| own.y.label.starts_with(plot)).flat_map(|own| own.curves);
@@ -86,7 +86,7 @@ fn the_sides_of_each_comparison_start_alike_and_part() {
 
 /// Forks, changes each side, keeps B, and forks again.
 fn perform(director: &mut Director, mut after_each: impl FnMut(&mut Director)) {
-    let deeds: [fn(&mut Director); 7] = [
+    let ops: [fn(&mut Director); 7] = [
         |_| {},
         |director| on(director, Side::B, "G", "1.7"),
         |director| on(director, Side::A, "solver", "center"),
@@ -95,9 +95,9 @@ fn perform(director: &mut Director, mut after_each: impl FnMut(&mut Director)) {
         |director| on(director, Side::A, "integrator", "rk4"),
         |_| {},
     ];
-    for deed in deeds {
+    for op in ops {
         (0..3).for_each(|_| tick(director));
-        deed(director);
+        op(director);
         after_each(director);
     }
 }
@@ -187,7 +187,9 @@ fn dark_matter_comes_back_with_its_masses_and_instruments_change_no_bit() {
     assert!((summary(pestered.run()).total_mass * 3.72 / 1.12 - 1.0).abs() < 0.02);
     cue(&mut pestered, "dark_matter", "true");
     [&mut plain, &mut pestered].into_iter().for_each(|director| steps(director, 20));
-    assert!(both(&plain) == both(&pestered) && plain.board().is_empty() && pestered.board().len() == 6);
+    assert!(
+        both(&plain) == both(&pestered) && plain.plot_panel().is_empty() && pestered.plot_panel().len() == 6
+    );
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! A data file as a source: its units, its physical numbers, and what cannot be run.
 
 use super::*;
-use crate::bodies::Bodies;
+use crate::base::bodies::Bodies;
+use crate::base::params::Value;
+use crate::base::random::Random;
+use crate::base::units::Units;
 use crate::io::{Cosmology, Output, Sheet, Stated};
-use crate::params::Value;
-use crate::random::Random;
-use crate::units::Units;
 use std::path::{Path, PathBuf};
 
 /// A ball of equal masses whose 2K/|W| is `virial_ratio` under this G.
@@ -23,7 +23,7 @@ fn ball(mass: f64, radius: f64, g: f64, virial_ratio: f64) -> Vec<Body> {
 
 fn table(folder: &Path, header: &str, bodies: &[Body]) -> PathBuf {
     let row = |Body { position: x, velocity: v, mass }: &Body| {
-        crate::text::list(&[x.x, x.y, x.z, v.x, v.y, v.z, *mass]) + "\n"
+        crate::base::text::list(&[x.x, x.y, x.z, v.x, v.y, v.z, *mass]) + "\n"
     };
     std::fs::write(folder.join("a.csv"), format!("{header}\n{}", String::from_iter(bodies.iter().map(row))))
         .unwrap();
@@ -137,7 +137,7 @@ fn a_comoving_halo_across_the_edge_of_its_box_runs_whole_and_in_physical_units()
     );
     assert_eq!(
         run.in_force().value("softening"),
-        Some(&Value::Number(crate::text::rounded(2.0 * a / h, 14)))
+        Some(&Value::Number(crate::base::text::rounded(2.0 * a / h, 14)))
     );
     run.save(&folder.path().join("a.masscloud"), None, None).unwrap();
     let again = Run::start(open(&folder.path().join("a.masscloud"), &[]), Purpose::Changes).unwrap();
@@ -185,7 +185,11 @@ fn a_trajectory_plays_with_trails_that_follow_its_orbits_and_runs_when_gravity_i
         let mut director = Director::open(Request::new(&path, &[])).unwrap();
         director.seek(75.0, |_| true).unwrap();
         let frame = frame_of(&director);
-        let trails = frame.figure.lines.iter().filter(|(pen, _)| pen.nib == crate::figure::Nib::Trail);
+        let trails = frame
+            .figure
+            .lines
+            .iter()
+            .filter(|(pen, _)| pen.line_style == crate::view::figure::LineStyle::Trail);
         let trails = trails.map(|(_, points)| {
             Vec::from_iter(frame.figure.points[points.clone()].iter().map(|point| point.0))
         });

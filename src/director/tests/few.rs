@@ -1,8 +1,8 @@
 //! A few bodies. The reference values are from REBOUND's IAS15, unless a test says otherwise.
 
 use super::*;
-use crate::board::Block;
-use crate::figure::Nib;
+use crate::view::figure::LineStyle;
+use crate::view::plot_panel::Block;
 use std::f64::consts::{PI, SQRT_2, TAU};
 
 const FIXED: [(&str, f64); 5] = [
@@ -184,7 +184,7 @@ fn a_speed_that_cannot_be_reached_slows_the_clock_and_keeps_mercury() {
 }
 
 fn last_values(director: &Director, label: &str) -> Vec<(String, f64)> {
-    let plot = frame_of(director).board.into_iter().find_map(|block| match block {
+    let plot = frame_of(director).plot_panel.into_iter().find_map(|block| match block {
         Block::Plot(plot) if plot.y.label.starts_with(label) && plot.y.logarithmic => Some(plot),
         _ => None,
     });
@@ -252,7 +252,7 @@ fn edits_name_bodies_by_id_and_a_restart_comes_back_to_the_last() {
     run_until(&mut run, 2.0);
     run.restart().unwrap();
     assert!(run.time() == 0.0 && bodies(&run) == edited);
-    assert_eq!(run.model().advice().items.iter().map(|item| item.id).collect::<Vec<_>>(), [1, 3, 4]);
+    assert_eq!(run.model().ui_hints().items.iter().map(|item| item.id).collect::<Vec<_>>(), [1, 3, 4]);
     assert!(refusal("three-body", &[("start", "0,0,0,0,0,0,1;1,2,3")]).contains("start, body 2"));
 }
 
@@ -275,7 +275,7 @@ fn a_gentle_change_of_g_keeps_the_figure_eight() {
 fn the_predicted_path_is_where_the_body_goes() {
     let mut director = Director::open(Request::new("three-body", &[("look.held", "true")])).unwrap();
     let figure = frame_of(&director).figure;
-    let (_, range) = figure.lines.iter().find(|(pen, _)| pen.nib == Nib::Dashed).unwrap();
+    let (_, range) = figure.lines.iter().find(|(pen, _)| pen.line_style == LineStyle::Dashed).unwrap();
     for time in [0.5, 3.0, 7.0] {
         director.seek(time, |_| true).unwrap();
         let place = bodies(director.run())[0].position;

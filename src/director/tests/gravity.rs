@@ -47,7 +47,7 @@ fn disk_shape(run: &Run) -> [f64; 3] {
     let all = bodies(run);
     let lightest = all.iter().map(|body| body.mass).fold(f64::MAX, f64::min);
     let stars: Vec<Body> = all.into_iter().filter(|body| body.mass < 1.01 * lightest).collect();
-    let center = crate::bodies::median(&stars, |body| body.position);
+    let center = crate::base::bodies::median(&stars, |body| body.position);
     let places = || stars.iter().map(|body| body.position - center);
     let inner: Vec<DVec2> = places().map(DVec3::truncate).filter(|place| place.length() < 2.0).collect();
     let bar = inner.iter().map(|place| DVec2::from_angle(2.0 * place.to_angle())).sum::<DVec2>()
@@ -84,7 +84,7 @@ fn the_disk_starts_in_balance_and_grows_a_bar() {
 }
 
 #[test]
-#[ignore = "long: tests/run --full"]
+#[ignore = "slow"]
 fn the_disk_does_so_at_its_full_count() {
     check_the_disk(&[]);
 }
@@ -105,15 +105,15 @@ fn switching_the_galaxy_to_true_gravity_moves_nothing_and_offers_re_form() {
     let mut run = watched("galaxy", &[("count", "5000")], Purpose::Changes);
     let before = bodies(&run);
     assert!(
-        run.model().advice().actions.is_empty()
+        run.model().ui_hints().actions.is_empty()
             && run.model().gravity().unwrap().force_errors(100).median > 0.3
     );
     set(&mut run, "solver", "tree");
     assert!(bodies(&run) == before && run.model().gravity().unwrap().force_errors(100).median < 1e-3);
     assert_eq!(run.in_force().value("integrator").unwrap().to_string(), "leapfrog");
     assert!(run.reading().unwrap().virial_ratio > 1.5);
-    run.apply(Change::Act(run.model().advice().actions[0].key, Vec::new())).unwrap();
-    assert!(run.model().advice().actions.is_empty());
+    run.apply(Change::Act(run.model().ui_hints().actions[0].key, Vec::new())).unwrap();
+    assert!(run.model().ui_hints().actions.is_empty());
     let size = radii(&run).at(0.5);
     run_until(&mut run, 6.0);
     assert!((radii(&run).at(0.5) / size - 1.0).abs() < 0.15, "{} {size}", radii(&run).at(0.5));

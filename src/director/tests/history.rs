@@ -2,8 +2,8 @@
 //! being registered.
 
 use super::*;
-use crate::camera::Camera;
 use crate::scenes::SCENES;
+use crate::view::camera::Camera;
 
 /// Every scene, and a data file for each model.
 fn each_source(test: impl Fn(&dyn Fn() -> Director)) {

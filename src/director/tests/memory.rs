@@ -1,12 +1,12 @@
 use super::*;
-use crate::error::Remedy;
+use crate::base::error::Remedy;
 use std::cell::Cell;
 use std::io::Write;
 
 #[test]
 fn a_file_that_could_be_read_but_not_drawn_is_refused_before_it_is_read() {
     // All but the header is a hole, which takes no room on the disk.
-    let rows = (crate::memory::available() / 60).min(crate::bodies::Bodies::MOST);
+    let rows = (crate::base::memory::available() / 60).min(crate::base::bodies::Bodies::MOST);
     let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({rows}, 3), }}");
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(&[&b"\x93NUMPY\x01\x00\x76\x00"[..], format!("{header:<117}\n").as_bytes()].concat())
@@ -25,7 +25,7 @@ fn a_file_that_could_be_read_but_not_drawn_is_refused_before_it_is_read() {
     };
     assert_eq!(attempt(None), (true, false));
     // The largest machines can draw the most bodies that a file may have.
-    if rows < crate::bodies::Bodies::MOST {
+    if rows < crate::base::bodies::Bodies::MOST {
         assert_eq!(attempt(Some(Purpose::Pictures)), (false, true));
     }
 }

@@ -1,9 +1,9 @@
 mod bezier;
-mod card;
 mod clocks;
 mod compare;
 mod data;
 mod few;
+mod gpu;
 mod gravity;
 mod history;
 #[cfg(target_os = "linux")]
@@ -21,8 +21,8 @@ mod touch;
 mod twins;
 
 use super::*;
-use crate::bodies::{Body, Ranked, Summary};
-use crate::change::Change;
+use crate::base::bodies::{Body, Ranked, Summary};
+use crate::base::change::Change;
 use glam::{DVec2, DVec3};
 
 fn start(name: &str, set: &[(&str, &str)], purpose: Purpose) -> Run {
@@ -108,7 +108,7 @@ struct Moment {
     physics: Vec<String>,
     caption: String,
     bodies: Vec<Body>,
-    picture: (Vec<crate::frame::Instance>, Vec<crate::frame::Tint>, f64),
+    picture: (Vec<crate::view::frame::Instance>, Vec<crate::view::frame::Tint>, f64),
     /// As text, in which a gap in a plot equals itself.
     lab: String,
 }
@@ -116,14 +116,14 @@ struct Moment {
 fn moment(director: &Director) -> Moment {
     let (run, frame) = (director.run(), frame_of(director));
     let settings = run.in_force();
-    let physics = settings.iter().filter(|(spec, _)| spec.effect != crate::params::Effect::View);
+    let physics = settings.iter().filter(|(spec, _)| spec.effect != crate::base::params::Effect::View);
     Moment {
         time: director.shown_time(),
         steps: run.steps(),
         physics: physics.map(|(_, value)| value.to_string()).collect(),
-        caption: settings.get(&crate::look::CAPTION),
+        caption: settings.get(&crate::view::look::CAPTION),
         bodies: bodies(run),
-        lab: format!("{:?}", (&frame.figure, &frame.board, frame.center, frame.home_radius)),
+        lab: format!("{:?}", (&frame.figure, &frame.plot_panel, frame.center, frame.home_radius)),
         picture: ([frame.stars, frame.dust].concat(), frame.tints, frame.swell),
     }
 }
@@ -133,7 +133,7 @@ fn in_force(run: &Run, key: &str) -> f64 {
 }
 
 fn has_true_gravity(run: &Run) -> bool {
-    run.asked().position("solver").is_some() && crate::models::cloud::Solver::of(run.asked()).is_true()
+    run.asked().position("solver").is_some() && crate::models::nbody::Solver::of(run.asked()).is_true()
 }
 
 fn run_until(run: &mut Run, time: f64) {
@@ -151,7 +151,7 @@ fn summary(run: &Run) -> Summary {
 }
 
 fn radii(run: &Run) -> Ranked {
-    crate::bodies::distances(&bodies(run), summary(run).center_of_mass)
+    crate::base::bodies::distances(&bodies(run), summary(run).center_of_mass)
 }
 
 /// ⟨exp(2iφ)⟩ in ten rings from r = 0.5 to 1.5.

@@ -1,7 +1,7 @@
 //! docs/parameters.md is made of the declarations. `MASSCLOUD_WRITE_DOCS=1 cargo test --release reference` writes it.
 
 use super::*;
-use crate::params::{Effect, Settings, Value};
+use crate::base::params::{Effect, Settings, Value};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/parameters.md");
 const INTRODUCTION: &str = "\
@@ -104,11 +104,9 @@ fn page(sources: &[(String, Settings)]) -> String {
         (title, Vec::from_iter(members.map(|(name, _)| name.clone())))
     });
     let mut page = INTRODUCTION.to_owned() + "\n";
-    page.extend(
-        families.iter().map(|(title, members)| {
-            format!("- *{}* are {}.\n", crate::text::title(title), members.join(", "))
-        }),
-    );
+    page.extend(families.iter().map(|(title, members)| {
+        format!("- *{}* are {}.\n", crate::base::text::title(title), members.join(", "))
+    }));
     for (names, rows) in sections {
         let title =
             if names.len() == sources.len() { "every source".to_owned() } else { briefly(names, &families) };

@@ -1,5 +1,5 @@
 use super::*;
-use crate::error::Result;
+use crate::base::error::Result;
 
 fn open(files: &[(&str, &str)], set: &[(&str, &str)]) -> Result<Director> {
     let folder = tempfile::tempdir().unwrap();
@@ -89,10 +89,14 @@ fn a_bad_scene_file_is_told_the_cause_and_the_cure() {
         ("source = 'galaxy'\n[set]\nbulge = 2", "from 0 to 1"),
         ("source = 'galaxy'\n[set\n", "line 2"),
         ("source = 'galaxy'\n[change]\nat = 1", "double brackets"),
-        ("source = 'galaxy'\n[[change]]\nat = nan", "change 1: it needs a time"),
+        ("source = 'galaxy'\n[[change]]\nat = nan", "3 | at = nan\n  |      ^^^\nit needs a time"),
         ("source = 'galaxy'\n[[change]]\nat = 9\nset = { G = -1 }", "the change at 9: G must be"),
         ("source = 'galaxy'\n[[change]]\nat = 9\naction = 'refrom'", "did you mean \"reform\""),
-        ("source = 'galaxy'\n[[cue]]\nat = 1\npause = 3", "cue 1: pause must be true or false"),
+        (
+            "source = 'galaxy'\n[[cue]]\nat = 1\npause = 3",
+            "4 | pause = 3\n  |         ^\nit must be true or false",
+        ),
+        ("source = 'galaxy'\n[[cue]]\npause = true", "such as at = 2.0"),
         ("source = 'galaxy'\n[[cue]]\nat = 1\nrewnd = 3", "did you mean \"rewind\""),
         ("source = 'galaxy'\n[[cue]]\nat = 1\ncamera.zom = 3", "the cue at 1: unknown key"),
         ("source = 'galaxy'\n[[cue]]\nat = 1\nopen = 'colapse'", "did you mean \"collapse\""),

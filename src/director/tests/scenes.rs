@@ -39,14 +39,14 @@ fn every_scene_gives_the_same_bits_whether_or_not_it_keeps_a_reserve() {
 }
 
 #[test]
-#[ignore = "long: tests/run --full"]
+#[ignore = "slow"]
 fn the_bits_stay_the_same_for_long_with_a_reserve_under_true_gravity() {
     check_reserves(300);
 }
 
 #[test]
 fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
-    use crate::params::{Effect, Kind};
+    use crate::base::params::{Effect, Kind};
     for name in names() {
         for (spec, _) in start(name, &sized(name, "1"), Purpose::Numbers).asked().iter() {
             let ends = match spec.kind {
@@ -55,16 +55,24 @@ fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
                 Kind::Number(min, max) => [min.to_string(), max.to_string()],
                 _ => continue,
             };
-            for end in ends {
+            for (end, is_highest) in ends.into_iter().zip([false, true]) {
                 let set = [&sized(name, "201")[..], &[(spec.key, &end)]].concat();
                 if name == "spheres" && spec.key == "radius" {
                     assert!(refusal(name, &set).contains("room"));
                     continue;
                 }
                 let mut run = start(name, &set, Purpose::Numbers);
-                // Only a step that is far too long for the scene may fail, and then cleanly.
+
                 let stepped = (0..5).try_for_each(|_| run.step());
-                assert!(stepped.is_ok() || in_force(&run, "dt") >= 1.0, "{name} {}={end}", spec.key);
+                // Only the longest dt may fail, and the largest G of `classic`, whose dt is fixed. The error says so.
+                let may_fail = is_highest && (spec.key == "dt" || (name, spec.key) == ("classic", "G"));
+                let is_explained =
+                    |error: &crate::base::error::Error| may_fail && error.to_string().contains("smaller dt");
+                assert!(
+                    stepped.as_ref().err().is_none_or(is_explained),
+                    "{name} {}={end}: {stepped:?}",
+                    spec.key
+                );
                 run.recover().unwrap();
                 let all = summary(&run);
                 assert!(
@@ -147,7 +155,7 @@ fn classic_is_the_plain_law_in_si_units() {
     assert!(plain[0].mass != plain[1].mass);
     for _ in 0..200 {
         run.step().unwrap();
-        crate::models::law::center_pull_step(&mut plain, 6.6743e-11, 0.0, 1.0);
+        crate::physics::law::center_pull_step(&mut plain, 6.6743e-11, 0.0, 1.0);
     }
     assert!(
         bodies(&run).iter().zip(&plain).all(|(ours, theirs)| ours.position.distance(theirs.position) < 0.01)

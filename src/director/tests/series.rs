@@ -1,8 +1,8 @@
 use super::*;
-use crate::bodies::{Bodies, Details, Numbers};
-use crate::error::Remedy;
+use crate::base::bodies::{Bodies, Details, Numbers};
+use crate::base::error::Remedy;
+use crate::base::units::Units;
 use crate::io::{Output, Sheet};
-use crate::units::Units;
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -163,7 +163,9 @@ fn a_color_scale_can_be_held_and_a_plot_has_a_gap_where_snapshots_were_skipped()
         director.cue(Cue::Rewind(time)).unwrap();
         assert_eq!(frame_of(&director).legend.map(|legend| [legend.low, legend.high]), Some([-2.0, 50.0]));
     }
-    let [crate::board::Block::Plot(plot)] = &director.board()[..] else { panic!("there is no plot") };
+    let [crate::view::plot_panel::Block::Plot(plot)] = &director.plot_panel()[..] else {
+        panic!("there is no plot")
+    };
     let is_read = plot.curves[0].points.iter().map(|[_, radius]| radius.is_finite());
     assert_eq!(Vec::from_iter(is_read), [true, true, false, true]);
 }

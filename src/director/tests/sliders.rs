@@ -97,7 +97,7 @@ fn a_sudden_jump_to_8_changes_only_the_force_and_unbinds_under_1_percent() {
 #[test]
 fn the_mark_on_g_is_where_half_of_the_bodies_escape() {
     let mut run = start("galaxy", &[("count", "10000"), ("g_change", "sudden")], Purpose::Numbers);
-    let mark = run.model().advice().marks[0];
+    let mark = run.model().ui_hints().marks[0];
     set(&mut run, mark.key, &mark.value.to_string());
     assert!((unbound_share(&run) - 0.5).abs() < 0.04);
 }
@@ -109,7 +109,7 @@ fn re_form_restores_the_balance_and_keeps_the_clock() {
     set(&mut run, "G", "0.3");
     run_until(&mut run, 5.0);
     assert!(unbound_share(&run) > 0.5);
-    run.apply(Change::Act(run.model().advice().actions[0].key, Vec::new())).unwrap();
+    run.apply(Change::Act(run.model().ui_hints().actions[0].key, Vec::new())).unwrap();
     assert_eq!((run.time(), in_force(&run, "G")), (5.0, 0.3));
     run_until(&mut run, 15.0);
     assert!((radii(&run).at(0.5) / size - 1.0).abs() < 0.03 && arm_strength(&run) > 0.2);
@@ -117,7 +117,7 @@ fn re_form_restores_the_balance_and_keeps_the_clock() {
 
 #[test]
 fn a_count_beyond_memory_is_refused_and_the_run_goes_on() {
-    let too_many = crate::memory::available() / 40;
+    let too_many = crate::base::memory::available() / 40;
     let mut run = start("galaxy", &[("count", "1000")], Purpose::Pictures);
     if too_many < 2_000_000_000 {
         let error = run.apply(change(&run, "count", &too_many.to_string())).unwrap_err();
@@ -128,7 +128,7 @@ fn a_count_beyond_memory_is_refused_and_the_run_goes_on() {
 }
 
 #[test]
-#[ignore = "long: tests/run --full"]
+#[ignore = "slow"]
 fn the_arms_last_ten_minutes_after_the_sliders_were_used() {
     let mut run = start("galaxy", &[], Purpose::Changes);
     let drags =

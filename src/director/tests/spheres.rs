@@ -1,7 +1,7 @@
-//! The room as a scene: its clock, its changes, its file and its board.
+//! The room as a scene: its clock, its changes, its file and its plot panel.
 
 use super::*;
-use crate::board::Block;
+use crate::view::plot_panel::Block;
 use std::path::Path;
 
 fn radii_of(run: &Run) -> Vec<f64> {
@@ -195,7 +195,7 @@ fn the_histograms_of_a_thin_gas_lie_on_their_curves() {
         Director::open(Request::new("spheres", &[("count", "6000"), ("radius", "0.012")])).unwrap();
     director.seek(30.0, |_| true).unwrap();
     let plots: Vec<_> = frame_of(&director)
-        .board
+        .plot_panel
         .into_iter()
         .filter_map(|block| if let Block::Plot(plot) = block { Some(plot) } else { None })
         .collect();

@@ -1,8 +1,8 @@
 //! Performances are written down as the window does it, and played again.
 
 use super::*;
-use crate::camera::Camera;
-use crate::random::Random;
+use crate::base::random::Random;
+use crate::view::camera::Camera;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,14 +11,14 @@ const FPS: f64 = 30.0;
 const LABS: [&str; 5] = ["three-body", "solar-system", "throw", "bezier", "pendulum"];
 
 fn lab_whim(director: &mut Director, random: &mut Random) {
-    let (advice, flags) =
-        (director.run().model().advice(), ["ghosts", "butterfly", "smooth", "look.rotating", "look.held"]);
+    let (ui_hints, flags) =
+        (director.run().model().ui_hints(), ["ghosts", "butterfly", "smooth", "look.rotating", "look.held"]);
     match random.below(6) {
-        0 => advice
+        0 => ui_hints
             .arrangement
             .into_iter()
             .for_each(|(key, value)| director.cue(Cue::set(key, value)).unwrap()),
-        1 if !advice.item_actions.is_empty() => {
+        1 if !ui_hints.item_actions.is_empty() => {
             director.cue(Cue::Change(Change::Act("add", Vec::new()))).unwrap()
         }
         2 | 3 => {
@@ -213,7 +213,7 @@ fn a_take_of_a_saved_run_leaves_its_keyframes_behind() {
     let (folder, path) = new_path();
     let (saved, director) =
         (folder.path().join("a.masscloud"), Director::open(Request::new("classic", &[])).unwrap());
-    let flight = crate::flight::Flight::turntable(Camera::of(director.run().asked()), 5.0);
+    let flight = crate::view::flight::Flight::turntable(Camera::of(director.run().asked()), 5.0);
     director.run().save(&saved, None, flight.as_ref()).unwrap();
     let resumed = Director::open(Request::new(&saved, &[])).unwrap();
     assert_eq!(resumed.run().source().script.flight(), flight.as_ref());

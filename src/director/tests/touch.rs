@@ -2,7 +2,7 @@
 
 use super::takes::{new_path, player};
 use super::*;
-use crate::touch::{Cone, TraceKind, paint};
+use crate::view::touch::{Cone, TraceKind, paint};
 
 fn throw(director: &mut Director, typed: &str) -> Result<()> {
     director.cue(Cue::Change(Change::parse_action(typed, director.run().model().actions())?))
@@ -63,7 +63,7 @@ fn a_thrown_cluster_holds_together_and_a_black_hole_takes_its_predicted_path() {
     let spread = |director: &Director| {
         let own: Vec<Body> =
             bodies(director.run()).into_iter().filter(|body| body.position.z > 400.0).collect();
-        crate::bodies::distances(&own, crate::bodies::bulk_center(&own)).at(0.5)
+        crate::base::bodies::distances(&own, crate::base::bodies::bulk_center(&own)).at(0.5)
     };
     let (before, start) = (spread(&director), frame_of(&director).center);
     director.seek(10.0, |_| true).unwrap();
@@ -138,7 +138,7 @@ fn a_saved_scene_repeats_the_throws_that_are_still_there_and_a_restart_has_none(
         director.cue(Cue::Step).unwrap();
         throw(&mut director, action).unwrap();
     }
-    let camera = crate::camera::Camera::of(director.run().asked());
+    let camera = crate::view::camera::Camera::of(director.run().asked());
     std::fs::write(&path, director.scene_file(&camera, None).text(Home::Own(&path))).unwrap();
     let mut again = Director::open(Request::new(&path, &[])).unwrap();
     assert_eq!(again.run().model().count(), 500);

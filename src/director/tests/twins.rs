@@ -1,13 +1,13 @@
-//! The kernels that move, measure and dress, beside the processor's code for the same.
+//! The GPU kernels that step, measure and make instances, compared with the CPU code for the same.
 
-use crate::compute::testing::{self, Loan, on_each_backend};
-use crate::compute::{Device, Work};
-use crate::frame::{Frame, Instance};
-use crate::models::{Model, Purpose, Sampling};
-use crate::params::Settings;
+use crate::base::params::Settings;
+use crate::base::state::State;
+use crate::gpu::compute::testing::{self, Loan, on_each_backend};
+use crate::gpu::compute::{Device, Work};
+use crate::models::{Model, Purpose};
 use crate::scenes;
-use crate::state::State;
-use crate::{camera, look};
+use crate::view::frame::{Frame, Instance, Sampling};
+use crate::view::{camera, look};
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ fn settings(scene: &str, set: &Set<'_>) -> Settings {
     .with(set)
 }
 
-/// The same bodies on the processor and on the card.
+/// The same bodies on the CPU and on the GPU.
 fn twins(scene: &str, set: &Set<'_>, purpose: Purpose) -> [Box<dyn Model>; 2] {
     let [on_cpu, on_gpu] = ["cpu", "gpu"].map(|device| settings(scene, set).with(&[("device", device)]));
     let build = || (scenes::find(scene).unwrap().build)(&on_cpu, purpose).unwrap();
@@ -81,7 +81,7 @@ fn every_integrator_moves_and_measures_as_on_the_processor() {
 }
 
 #[test]
-#[ignore = "long: tests/run --full"]
+#[ignore = "slow"]
 fn so_does_each_with_a_reserve_under_true_gravity() {
     check_integrators(&[("direct", Purpose::Pictures, 2e-5), ("tree", Purpose::Pictures, 2e-3)]);
 }
@@ -142,7 +142,7 @@ fn check_frames(device: &Arc<Device>, scene: &str, set: &Set<'_>, max_stars: usi
 }
 
 #[test]
-fn frames_are_dressed_as_on_the_processor_without_leaving_the_card() {
+fn frames_are_dressed_as_on_the_processor_without_leaving_the_gpu() {
     on_each_backend(|device| {
         check_frames(device, "galaxy", &[("count", "30001")], usize::MAX);
         check_frames(device, "galaxy", &[("count", "30000"), ("integrator", "leapfrog")], 9000);

@@ -2,12 +2,12 @@
 
 use super::photometry::add_light;
 use super::sky::{self, MILLIARCSECOND, SkyColumns};
-use crate::bodies::{Bodies, Extra, Numbers, Ranked};
-use crate::error::{Error, Result};
+use crate::base::bodies::{Bodies, Extra, Numbers, Ranked};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::base::units::{KM, PARSEC, SUN, Scales, YEAR};
 use crate::io::columns::{Column, Schema, Sky};
 use crate::io::{About, Missing};
-use crate::text;
-use crate::units::{KM, PARSEC, SUN, Scales, YEAR};
 use glam::{DMat3, DVec3};
 
 /// What HYG gives as the distance of a star that has no usable parallax, in parsecs.

@@ -1,6 +1,6 @@
 //! Finding the bodies' names and types among a file's other columns.
 
-use crate::bodies::{Details, Kinds, Names, TextColumn};
+use crate::base::bodies::{Details, Kinds, Names, TextColumn};
 
 /// The column of Gadget's particle types, in a format that has no groups for them.
 pub(in crate::io) const PART_TYPE: &str = "part_type";

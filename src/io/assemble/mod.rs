@@ -8,16 +8,15 @@ mod times;
 
 pub(super) use labels::{PART_TYPE, is_name};
 pub(super) use sky::sexagesimal;
-pub(super) use times::TIME;
 
 use super::columns::{Column, LARGEST_NUMBER, Role, Schema};
 use super::subsample::Subsample;
 use super::values::Values;
 use super::{About, Loaded, Reading};
-use crate::bodies::{Bodies, Details, Extra, Numbers, TextColumn};
-use crate::color::Srgb;
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::bodies::{Bodies, Details, Extra, Numbers, TextColumn};
+use crate::base::color::Srgb;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use rayon::prelude::*;
 use sky::SkyColumns;
 

@@ -1,7 +1,7 @@
 //! A catalog star's color and absolute magnitude, from its photometry.
 
-use crate::bodies::{Bodies, Details, Extra};
-use crate::color;
+use crate::base::bodies::{Bodies, Details, Extra};
+use crate::base::color;
 
 /// The Sun's temperature, for a star whose color is not known.
 const USUAL_KELVIN: f64 = 5772.0;

@@ -1,12 +1,12 @@
 //! A catalog's columns of angles, distances and motions, in the units that astronomers use.
 
 use super::real_numbers;
-use crate::bodies::{Extra, Numbers, Ranked};
-use crate::error::{Error, Result};
+use crate::base::bodies::{Extra, Numbers, Ranked};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::base::units::{KM, YEAR};
 use crate::io::columns::{Column, Sky};
 use crate::io::values::Values;
-use crate::text;
-use crate::units::{KM, YEAR};
 use glam::DVec3;
 
 const DEGREE: f64 = std::f64::consts::PI / 180.0;

@@ -1,21 +1,19 @@
 //! Tables with a time column: telling a trajectory from a crowd of bodies that each have a time.
 
 use super::real_numbers;
-use crate::bodies::{Bodies, Extra, Names, Numbers, Ranked};
-use crate::error::{Error, Result};
+use crate::base::bodies::{Bodies, Extra, Names, Numbers, Ranked};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::base::units::DAY;
 use crate::io::columns::{Column, Role, Schema};
-use crate::io::series::Trajectory;
 use crate::io::subsample::Subsample;
+use crate::io::trajectory::TIME;
 use crate::io::values::Values;
-use crate::io::{About, Loaded};
-use crate::text;
-use crate::units::DAY;
+use crate::io::{About, Loaded, Trajectory};
 use foldhash::HashMap;
 use rayon::prelude::*;
 use std::hash::Hash;
 
-/// The name of a trajectory's time column.
-pub(in crate::io) const TIME: &str = "time";
 /// Columns that may number the bodies of a trajectory that has no ids.
 const BODY_NUMBERS: &str = "body body_id particle planet object object_id pid track track_id star index i n";
 

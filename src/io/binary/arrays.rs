@@ -1,13 +1,13 @@
 //! Named arrays as a table: `pos`, `vel` and `mass` of shape (N, 3) and (N,), or with times, (T, N, 3).
 
 use super::Layout;
-use crate::bodies::Numbers;
-use crate::error::{Error, Result};
+use crate::base::bodies::Numbers;
+use crate::base::error::{Error, Result};
+use crate::base::{memory, text};
 use crate::io::columns::guess::{self, Sample};
-use crate::io::columns::{Column, Columns, Headings, Schema};
+use crate::io::columns::{Column, Columns, Headings, Schema, name_positions};
 use crate::io::values::Values;
 use crate::io::{About, Head};
-use crate::{memory, text};
 use std::cell::LazyCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -159,7 +159,7 @@ pub(in crate::io) fn layout(head: &Head<'_>, mut arrays: Vec<Array>, mut about: 
         headings.names.push(Column::Time.name().to_owned());
         about.assumed.push("It gives no times, so the frames are numbered from 0.".to_owned());
     }
-    if head.reading.columns.is_none() && !headings.name_positions() {
+    if head.reading.columns.is_none() && !name_positions(&headings) {
         return Err(no_positions);
     }
     let mut schema = Schema::named_by(&headings, head.reading.columns, &mut about)?;

@@ -1,9 +1,9 @@
 //! Reading the numbers that a layout points to, straight into columns of their own width.
 
-use super::layout::{Field, Group, Layout, into_bytes};
+use super::layout::{BodyGroup, Field, Layout, into_bytes};
 use super::scalar::Class;
-use crate::bodies::{Details, Kinds, Numbers};
-use crate::error::{Error, Result};
+use crate::base::bodies::{Details, Kinds, Numbers};
+use crate::base::error::{Error, Result};
 use crate::io::assemble::{RawColumns, assemble, subsample_for};
 use crate::io::columns::{Column, Role};
 use crate::io::subsample::Subsample;
@@ -81,8 +81,8 @@ pub(in crate::io) fn gather(layout: Layout, reading: &Reading<'_>) -> Result<Loa
 }
 
 /// The first type that has no masses, if another has.
-fn type_without_mass(groups: &[Group]) -> Option<u8> {
-    let has_masses = |group: &&Group| {
+fn type_without_mass(groups: &[BodyGroup]) -> Option<u8> {
+    let has_masses = |group: &&BodyGroup| {
         group.mass.is_some()
             || group.records.iter().flat_map(|records| &records.fields).any(|field| field.role == MASS)
     };
@@ -91,7 +91,7 @@ fn type_without_mass(groups: &[Group]) -> Option<u8> {
 }
 
 /// One for each role, wide enough for every group's numbers.
-fn empty_columns(groups: &[Group]) -> Vec<(Role, Values)> {
+fn empty_columns(groups: &[BodyGroup]) -> Vec<(Role, Values)> {
     let (mut order, mut wide) = (Vec::new(), HashMap::new());
     let mut note = |role: &Role, is_wide: bool| {
         *wide.entry(role.clone()).or_insert_with(|| {
@@ -120,7 +120,7 @@ fn empty_columns(groups: &[Group]) -> Vec<(Role, Values)> {
 }
 
 impl Batch {
-    fn read(group: &mut Group, first: u64) -> Result<Self> {
+    fn read(group: &mut BodyGroup, first: u64) -> Result<Self> {
         let decoded_bytes = group.decoded.iter().map(|decoded| DECODED_BYTES * decoded.roles.len());
         let row_bytes: usize = group.records.iter().map(|records| records.bytes).chain(decoded_bytes).sum();
         let rows = (BATCH_BYTES / row_bytes.max(1) as u64)

@@ -1,11 +1,11 @@
 //! Where a file's numbers lie and what they mean, as its header says.
 
 use super::scalar::Scalar;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::io::columns::{Column, Role, Schema};
 use crate::io::values::Values;
 use crate::io::{About, unreadable};
-use crate::text;
 use bytemuck::{BoxBytes, NoUninit};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -16,13 +16,13 @@ pub(in crate::io) struct Layout {
     pub(in crate::io) about: About,
     pub(in crate::io) schema: Schema,
     /// In the order of the bodies.
-    pub(in crate::io) groups: Vec<Group>,
+    pub(in crate::io) groups: Vec<BodyGroup>,
     /// More than one, for a set.
     pub(in crate::io) files: Vec<PathBuf>,
 }
 
 /// Bodies that are stored alike.
-pub(in crate::io) struct Group {
+pub(in crate::io) struct BodyGroup {
     pub(in crate::io) rows: u64,
     /// Gadget's particle type.
     pub(in crate::io) kind: Option<u8>,
@@ -66,7 +66,7 @@ pub(in crate::io) struct Field {
 }
 
 impl Layout {
-    pub(in crate::io) fn new(path: &Path, about: About, groups: Vec<Group>) -> Self {
+    pub(in crate::io) fn new(path: &Path, about: About, groups: Vec<BodyGroup>) -> Self {
         Self { about, schema: Schema::default(), groups, files: vec![path.to_owned()] }
     }
 
@@ -77,11 +77,14 @@ impl Layout {
         feed: impl FnMut(Range<u64>) -> Result<Vec<Values>> + 'static,
     ) -> Self {
         let decoded = vec![Decoded { roles: schema.roles.clone(), feed: Box::new(feed) }];
-        Self { schema, ..Self::new(path, about, vec![Group { decoded, ..Group::new(rows, Vec::new()) }]) }
+        Self {
+            schema,
+            ..Self::new(path, about, vec![BodyGroup { decoded, ..BodyGroup::new(rows, Vec::new()) }])
+        }
     }
 }
 
-impl Group {
+impl BodyGroup {
     pub(in crate::io) fn new(rows: u64, records: Vec<Records>) -> Self {
         Self { rows, kind: None, mass: None, records, decoded: Vec::new(), grain: 1 }
     }

@@ -8,7 +8,7 @@ pub(super) mod sets;
 
 pub(super) use gather::gather;
 pub(super) use layout::{
-    Decoded, Feed, Field, Group, Layout, Records, cut_off, damaged, into_bytes, read_at, stored,
+    BodyGroup, Decoded, Feed, Field, Layout, Records, cut_off, damaged, into_bytes, read_at, stored,
 };
 pub(super) use scalar::{Class, Scalar};
 

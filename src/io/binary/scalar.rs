@@ -1,6 +1,6 @@
 //! A number as a binary file stores it.
 
-use crate::bodies::Numbers;
+use crate::base::bodies::Numbers;
 use crate::io::values::Values;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! Snapshots that are split into `name.0`, `name.1`, … or `name.0.hdf5`, `name.1.hdf5`, ….
 
 use super::layout::Layout;
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use std::path::{Path, PathBuf};
 
 const MOST_FILES: u64 = 100_000;

@@ -1,9 +1,9 @@
 //! What a table's columns mean, from their numbers alone.
 
 use super::{COLOR, Column, Columns, POSITION, VELOCITY};
-use crate::error::{Error, Remedy, Result};
+use crate::base::error::{Error, Remedy, Result};
+use crate::base::text;
 use crate::io::About;
-use crate::text;
 use Column::{Mass, Skipped, Time};
 use std::cmp::Ordering;
 

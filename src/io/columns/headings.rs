@@ -1,8 +1,8 @@
 //! Recognizing columns and their units by their headings.
 
 use super::Column::{Color, Gm, Mass, Position, Skipped, Time, Velocity};
-use super::{COLOR, Column, Columns, POSITION, Sky, VELOCITY, wide};
-use crate::units::Quantity;
+use super::{COLOR, Column, Columns, POSITION, Sky, VELOCITY};
+use crate::base::units::Quantity;
 use std::collections::HashMap;
 
 /// Words that make `x_err` or `mass_ratio` something other than x or the mass.
@@ -227,11 +227,6 @@ impl Headings {
         let is_complete = quantity(column).is_some_and(|quantity| quantity.parse(suffix).is_some());
         let apart = self.units.get(field).map(|unit| unit.trim());
         apart.filter(|unit| !unit.is_empty() && !is_complete).unwrap_or(suffix)
-    }
-
-    /// Whether they name a position, for one body in each row or for several.
-    pub(in crate::io) fn name_positions(&self) -> bool {
-        self.columns().is_some() || wide::members(self).is_some()
     }
 
     /// The columns that they name in order, with no regard to whether those make a body.

@@ -8,8 +8,8 @@ mod wide;
 pub(super) use headings::{Headings, are_orbital_elements, is_quantity, words};
 pub(super) use schema::{Role, Schema, too_many_columns};
 
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use std::fmt;
 
 /// Past this, products of a few such numbers would overflow.
@@ -177,4 +177,9 @@ impl fmt::Display for Columns {
         let names: Vec<&str> = self.0[..self.needed()].iter().map(|column| column.name()).collect();
         out.write_str(&names.join(","))
     }
+}
+
+/// Whether headings name a position, for one body in each row or for several.
+pub(super) fn name_positions(headings: &Headings) -> bool {
+    headings.columns().is_some() || wide::members(headings).is_some()
 }

@@ -2,10 +2,10 @@
 
 use super::headings::{Headings, are_orbital_elements, quantity};
 use super::{Column, Columns, MOST_COLUMNS, Sky, wide};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text;
+use crate::base::units::{Quantity, Scales};
 use crate::io::{About, metadata};
-use crate::text;
-use crate::units::{Quantity, Scales};
 use std::collections::{HashMap, HashSet};
 
 /// Headings of ids as `text::slug` writes them, the best first.

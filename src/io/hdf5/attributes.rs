@@ -1,11 +1,13 @@
 //! What a snapshot's attributes say, under the names that each code has for them.
 
-use super::write::METADATA;
+use crate::base::units::{Scales, Units};
 use crate::io::metadata::{box_sides, given};
 use crate::io::{Cosmology, Stated};
-use crate::units::{Scales, Units};
 use rust_hdf5::{H5File, H5Group};
 
+/// The attributes of the header that hold our metadata line, and that mark the rows as a trajectory.
+pub(super) const METADATA: &str = "masscloud";
+pub(super) const IS_TRAJECTORY: &str = "masscloud_trajectory";
 pub(super) const GADGET_UNITS: [&str; 3] = ["UnitLength_in_cm", "UnitMass_in_g", "UnitVelocity_in_cm_per_s"];
 pub(super) const SWIFT_UNITS: [&str; 3] =
     ["Unit length in cgs (U_L)", "Unit mass in cgs (U_M)", "Unit time in cgs (U_t)"];

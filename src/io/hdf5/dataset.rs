@@ -1,11 +1,11 @@
 //! One dataset of numbers or text, checked against its file before anything is read.
 
 use super::{OpenFile, failed};
-use crate::bodies::Numbers;
-use crate::error::{Error, Result};
+use crate::base::bodies::Numbers;
+use crate::base::error::{Error, Result};
+use crate::base::{files, text};
 use crate::io::binary::{Class, Feed, MOST_PACKING, Scalar, into_bytes};
 use crate::io::values::Values;
-use crate::{files, text};
 use bytemuck::{BoxBytes, Pod};
 use rust_hdf5::{DatatypeMessage, H5Dataset, H5File, H5Type, StorageLayout};
 use std::ops::Range;

@@ -11,7 +11,7 @@ pub(super) use write::write;
 
 use super::binary::{Layout, cut_off, read_at, sets};
 use super::{BinaryFormat, Head, unreadable};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use rust_hdf5::H5File;
 use std::fs::File;
 use std::path::{Path, PathBuf};

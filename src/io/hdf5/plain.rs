@@ -2,7 +2,7 @@
 
 use super::OpenFile;
 use super::dataset::Dataset;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::io::binary::Layout;
 use crate::io::binary::arrays::{self, Array};
 use crate::io::{About, Head};

@@ -3,14 +3,14 @@
 use super::attributes::{self, Attributes};
 use super::dataset::Dataset;
 use super::{OpenFile, write};
-use crate::bodies::Kinds;
-use crate::error::{Error, Result};
-use crate::io::assemble::TIME;
+use crate::base::bodies::Kinds;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::io::binary::sets::Part;
-use crate::io::binary::{Decoded, Group, Layout, Records};
+use crate::io::binary::{BodyGroup, Decoded, Layout, Records};
 use crate::io::columns::{COLOR, Column, POSITION, Role, VELOCITY};
+use crate::io::trajectory::TIME;
 use crate::io::{About, Reading};
-use crate::text;
 
 const COORDINATES: [&str; 3] = ["Coordinates", "Position", "Positions"];
 /// Datasets that only AREPO's tracer particles have.
@@ -57,7 +57,7 @@ pub(super) fn part(file: &OpenFile, reading: &Reading<'_>) -> Result<Part> {
             let mass =
                 if is_tracer { Some(0.0) } else { masses.get(kind).copied().filter(|&mass| mass != 0.0) };
             let group = group(file, (&name, &datasets), count, reading, &mut about.unread)?;
-            groups.push(Group { kind: Some(kind as u8), mass, ..group });
+            groups.push(BodyGroup { kind: Some(kind as u8), mass, ..group });
             about
                 .assumed
                 .extend(is_tracer.then(|| format!("{name} holds tracer particles, which have no mass.")));
@@ -75,7 +75,7 @@ pub(super) fn part(file: &OpenFile, reading: &Reading<'_>) -> Result<Part> {
         groups.iter().max_by_key(|group| group.rows).and_then(|group| group.kind).unwrap_or(Kinds::HALO);
     about.stated = attributes::stated(&file.file, most);
     let mut layout = Layout::new(&file.path, about, groups);
-    if header.text(write::METADATA).is_some() && header.number(write::IS_TRAJECTORY).is_some() {
+    if header.text(attributes::METADATA).is_some() && header.number(attributes::IS_TRAJECTORY).is_some() {
         (layout.schema.time_name, layout.schema.is_certain) = (TIME.to_owned(), true);
         layout.schema.roles.push(Some(Role::Core(Column::Time)));
     }
@@ -94,7 +94,7 @@ fn group(
     count: u64,
     reading: &Reading<'_>,
     unread: &mut Vec<String>,
-) -> Result<Group> {
+) -> Result<BodyGroup> {
     let open = |dataset: &str| Dataset::open(file, &format!("{name}/{dataset}"));
     let places = datasets.iter().find(|own| COORDINATES.contains(&own.as_str())).map_or("", String::as_str);
     let rows = open(places)?.shape.first().copied().unwrap_or(0);
@@ -103,7 +103,7 @@ fn group(
         let (rows, count) = (text::grouped(rows), text::grouped(count));
         return Err(refusal(name, places, &format!("has {rows} rows, and the header counts {count}")));
     }
-    let mut group = Group::new(rows, Vec::new());
+    let mut group = BodyGroup::new(rows, Vec::new());
     for own in datasets.iter().filter(|_| rows > 0) {
         let mut roles = roles(if own == places { COORDINATES[0] } else { own });
         let is_needed = !matches!(roles[0], Role::Extra(_) | Role::Core(Column::Color(_)));

@@ -1,26 +1,23 @@
 //! Bodies as a Gadget snapshot, which also serves as initial conditions.
 
-use super::attributes::{G, GADGET_UNITS, SOFTENING, SWIFT_UNITS};
-use crate::bodies::Kinds;
-use crate::files::Draft;
+use super::attributes::{G, GADGET_UNITS, IS_TRAJECTORY, METADATA, SOFTENING, SWIFT_UNITS};
+use crate::base::bodies::Kinds;
+use crate::base::files::AtomicFile;
+use crate::base::text;
 use crate::io::Missing;
 use crate::io::assemble::ROW;
-use crate::io::output::{Cells, LeftOut, Other, Sheet};
-use crate::text;
+use crate::io::sheet::{Cells, LeftOut, Other, Sheet};
 use rust_hdf5::{H5File, H5Group, H5Type, Result};
 use std::collections::HashSet;
 use std::io;
 
 pub(super) const COLORS: &str = "Colors";
-/// The attributes of the header that hold our metadata line, and that mark the rows as a trajectory.
-pub(super) const METADATA: &str = "masscloud";
-pub(super) const IS_TRAJECTORY: &str = "masscloud_trajectory";
 const ROWS_AT_ONCE: usize = 1 << 16;
 
-pub(in crate::io) fn write(sheet: &Sheet<'_>, draft: &mut Draft) -> io::Result<LeftOut> {
+pub(in crate::io) fn write(sheet: &Sheet<'_>, atomic_file: &mut AtomicFile) -> io::Result<LeftOut> {
     let written = H5File::options()
         .no_locking()
-        .create(draft.path())
+        .create(atomic_file.path())
         .and_then(|file| fill(sheet, &file).and_then(|()| file.close_no_sync()));
     written.map(|()| LeftOut::new()).map_err(|cause| {
         if let rust_hdf5::Hdf5Error::Io(cause) = cause { cause } else { io::Error::other(cause.to_string()) }
@@ -39,7 +36,7 @@ fn fill(sheet: &Sheet<'_>, file: &H5File) -> Result<()> {
 
     let is_in_order = (0..sheet.count).map(kind_of).is_sorted();
     for (kind, &count) in (0..).zip(&counts).filter(|(_, count)| **count > 0) {
-        let group = Group { group: file.create_group(&format!("PartType{kind}"))?, count };
+        let group = TypeGroup { group: file.create_group(&format!("PartType{kind}"))?, count };
         let rows = || (0..sheet.count).filter(|&row| kind_of(row) == kind);
         let bodies =
             || (sheet.bodies)().enumerate().filter(|&(row, _)| kind_of(row) == kind).map(|(_, body)| body);
@@ -153,12 +150,12 @@ fn describe(sheet: &Sheet<'_>, file: &H5File, counts: &[u64]) -> Result<()> {
         .try_for_each(|(name, size)| units.set_attr_numeric(name, &size))
 }
 
-struct Group {
+struct TypeGroup {
     group: H5Group,
     count: u64,
 }
 
-impl Group {
+impl TypeGroup {
     fn reals<const N: usize>(
         &self,
         name: &str,

@@ -1,6 +1,6 @@
 //! The header of an array: a Python dictionary of its type, order and shape.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::io::binary::{Class, Scalar, damaged};
 use crate::io::values::Values;
 use std::io::{self, Read, Write};

@@ -8,11 +8,11 @@ pub(super) use header::Header;
 pub(super) use write::write;
 
 use super::binary::arrays::{self, Array};
-use super::binary::{self, Decoded, Group, Layout, Records, Scalar, cut_off, read_at};
+use super::binary::{self, BodyGroup, Decoded, Layout, Records, Scalar, cut_off, read_at};
 use super::columns::guess::{self, Sample};
 use super::columns::{self, Columns, Headings, MOST_COLUMNS, Role, Schema};
 use super::{About, BinaryFormat, Head, Reading, metadata, unreadable};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use header::{Dtype, Field, MAGIC};
 use std::fs::File;
 use std::io::{Seek, SeekFrom};
@@ -98,7 +98,7 @@ fn named(head: &Head<'_>, header: &Header, rows: u64, mut about: About) -> Resul
         Some(binary::Field { role: role.clone()?, at: field.at, scalar })
     };
     let (fields, bytes) = (schema.roles.iter().zip(&numbers).filter_map(placed).collect(), header.item_bytes);
-    let mut group = Group::new(
+    let mut group = BodyGroup::new(
         rows,
         vec![Records { bytes, fields, feed: binary::stored(head.path, header.start, bytes) }],
     );
@@ -152,7 +152,7 @@ fn plain(
     } else {
         parts.zip(0..).map(|(part, column)| Records::packed([part], stored(column))).collect()
     };
-    Ok(Layout { schema, ..Layout::new(head.path, about, vec![Group::new(rows, records)]) })
+    Ok(Layout { schema, ..Layout::new(head.path, about, vec![BodyGroup::new(rows, records)]) })
 }
 
 /// The short texts that [`write`] puts after its table: the names of the columns, and the metadata line.

@@ -1,8 +1,8 @@
 //! Bodies as an array of shape (N, 7), or a trajectory as one of shape (T, N, 7).
 
 use super::Header;
-use crate::io::assemble::TIME;
-use crate::io::output::{LeftOut, Sheet, put_float};
+use crate::io::sheet::{LeftOut, Sheet, put_float};
+use crate::io::trajectory::TIME;
 use std::io::{self, Write};
 
 /// Two short arrays follow, with the names of the columns and the metadata line. `np.load` reads those only

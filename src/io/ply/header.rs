@@ -1,9 +1,9 @@
 //! The text at the top of a PLY file.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::io::binary::{Class, Scalar, read_at};
 use crate::io::{Head, metadata, unreadable};
-use crate::text;
 use std::fs::File;
 
 const LONGEST: u64 = 1 << 20;

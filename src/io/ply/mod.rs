@@ -6,10 +6,10 @@ mod write;
 
 pub(super) use write::write;
 
-use super::binary::{self, Group, Layout, Records, Scalar, cut_off};
+use super::binary::{self, BodyGroup, Layout, Records, Scalar, cut_off};
 use super::columns::{Headings, Schema};
 use super::{About, BinaryFormat, Head};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use header::{Element, Header};
 
 pub(super) const FORMAT: BinaryFormat = BinaryFormat { recognizes, layout };
@@ -56,5 +56,8 @@ fn layout(head: &Head<'_>) -> Result<Layout> {
         let parts = roles.zip(numbers().map(|property| property.scalar));
         Records::packed(parts, |bytes| binary::stored(head.path, least(before), bytes))
     };
-    Ok(Layout { schema, ..Layout::new(head.path, about, vec![Group::new(vertices.count, vec![records])]) })
+    Ok(Layout {
+        schema,
+        ..Layout::new(head.path, about, vec![BodyGroup::new(vertices.count, vec![records])])
+    })
 }

@@ -1,7 +1,7 @@
 //! Going through a PLY file number by number, where text or lists make its records differ in size.
 
 use super::header::{Element, Header};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::io::binary::{Feed, Scalar, cut_off, into_bytes};
 use crate::io::text::Words;
 use crate::io::unreadable;

@@ -1,7 +1,7 @@
 //! Bodies as the vertices of a binary PLY file.
 
-use crate::io::output::{Cells, LeftOut, Other, Sheet, put_float};
-use crate::text;
+use crate::base::text;
+use crate::io::sheet::{Cells, LeftOut, Other, Sheet, put_float};
 use std::io::{self, Write};
 
 /// The types that a column is written as.

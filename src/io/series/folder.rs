@@ -1,10 +1,9 @@
 //! Snapshots of one run, in a folder that another program may still be writing to.
 
-use super::Snapshot;
 use super::names::{Name, Search};
-use crate::error::{Error, Remedy, Result};
+use crate::base::error::{Error, Remedy, Result};
 use crate::io::binary::read_at;
-use crate::io::{self, Loaded, Opened, Reading};
+use crate::io::{self, Loaded, Opened, Reading, Snapshot};
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};

@@ -2,24 +2,15 @@
 
 mod folder;
 mod names;
-mod trajectory;
 
 pub(crate) use names::{lone_snapshot, pattern_around};
-pub(crate) use trajectory::Trajectory;
 
-use super::{Cosmology, Loaded, Opened, Reading};
-use crate::bodies::Bodies;
-use crate::error::{Error, Result};
+use super::{Cosmology, Loaded, Opened, Reading, Snapshot, Trajectory};
+use crate::base::bodies::Bodies;
+use crate::base::error::{Error, Result};
 use folder::Folder;
 use names::Search;
 use std::path::{Path, PathBuf};
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Snapshot {
-    /// Empty in a trajectory.
-    pub(crate) path: PathBuf,
-    pub(crate) time: f64,
-}
 
 pub(crate) enum Series {
     Folder(Box<Folder>),

@@ -1,6 +1,6 @@
 //! Which files in a folder are snapshots of one run, by their names.
 
-use crate::files;
+use crate::base::files;
 use crate::io::gadget4;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -113,7 +113,7 @@ fn nearest(digits: u64, exponent: i64) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::base::random::Random;
 
     #[test]
     fn it_gives_the_same_bits_as_the_standard_library_or_declines() {

@@ -2,10 +2,12 @@
 
 use super::fields::{self, Row, Rows, Separator};
 use super::shape::Shape;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::io::About;
 use crate::io::columns::guess::{self, Sample};
-use crate::io::columns::{Column, Columns, Headings, Schema, are_orbital_elements, is_quantity};
+use crate::io::columns::{
+    Column, Columns, Headings, Schema, are_orbital_elements, is_quantity, name_positions,
+};
 
 /// Headings that name a position.
 pub(super) struct Header {
@@ -31,7 +33,7 @@ impl Header {
 
     pub(super) fn find(text: &str, shape: &Shape<'_>) -> Option<Self> {
         let of_row = |row: &Row<'_>| {
-            let headings = splits(text, row, shape).find(|headings| headings.name_positions())?;
+            let headings = splits(text, row, shape).find(name_positions)?;
             Some(Self { headings, line: Some(row.line), is_a_row: !row.is_comment })
         };
         // A row comes before any comment, and a later line before an earlier one.
@@ -156,7 +158,7 @@ fn listed_in_comments(text: &str, shape: &Shape<'_>) -> Option<Header> {
         headings.push(rest.split_whitespace().next().unwrap_or_default().trim_end_matches([':', ',']), unit);
         first_line = first_line.or(Some(number));
     }
-    (headings.names.len() == shape.width && headings.name_positions()).then_some(Header {
+    (headings.names.len() == shape.width && name_positions(&headings)).then_some(Header {
         headings,
         line: first_line,
         is_a_row: false,
@@ -211,7 +213,7 @@ pub(super) fn guess(text: &str, shape: &Shape<'_>, about: &mut About) -> Result<
             row.is_comment && (guessed.starts_with(&named) || named.starts_with(&guessed))
         };
         let names_them = if row.is_comment { &words } else { &Headings::of(&row.fields) };
-        if names_them.name_positions() && !guessed.as_ref().is_ok_and(agrees) {
+        if name_positions(names_them) && !guessed.as_ref().is_ok_and(agrees) {
             let count = if row.is_comment { named.len() } else { row.fields.len() };
             return Err(refusal(
                 line,

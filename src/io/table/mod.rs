@@ -12,15 +12,15 @@ mod tests;
 mod totals;
 mod wanted;
 
-pub(super) use fields::{Decimal, Separator, is_number};
+pub(super) use fields::{Separator, is_number};
 
 use super::assemble::{assemble, subsample_for};
 use super::columns::Headings;
 use super::text::{Text, decode};
 use super::{About, Loaded, Reading};
-use crate::error::Result;
+use crate::base::error::Result;
 use piece::Piece;
-use plan::Plan;
+use plan::RowLayout;
 use rayon::prelude::*;
 use shape::Shape;
 use totals::Totals;
@@ -54,7 +54,7 @@ impl Table {
             None => Shape::find(&head, text.has_more()),
         }?;
         let headings = known.map(|(_, headings)| headings);
-        let mut plan = Plan::new(&head, &shape, (headings, usual_columns), reading, &mut about)?;
+        let mut plan = RowLayout::new(&head, &shape, (headings, usual_columns), reading, &mut about)?;
         plan.schema.is_certain |= is_trajectory;
 
         let skipped_lines = shape.first_line - 1;

@@ -1,14 +1,15 @@
 //! The rows of one piece of a table.
 
 use super::fields::{self, Row, Rows, Separator};
-use super::plan::{Plan, Use};
+use super::plan::{RowLayout, Use};
+use super::quick::RowValues;
 use super::{quick, wanted};
-use crate::bodies::Numbers;
-use crate::error::{Error, Result};
+use crate::base::bodies::Numbers;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::io::columns::{Column, LARGEST_NUMBER};
 use crate::io::csv;
 use crate::io::values::Values;
-use crate::text;
 use fearless_simd::{Level, Simd, dispatch};
 
 /// Lines with something in common.
@@ -60,19 +61,13 @@ pub(super) struct Piece {
     pub(super) flaw: Option<(usize, Error)>,
 }
 
-/// What one row says.
-pub(super) struct RowValues<'a> {
-    pub(super) numbers: Vec<f64>,
-    pub(super) cells: Vec<&'a str>,
-}
-
 impl Piece {
-    pub(super) fn read(text: &str, plan: &Plan) -> Self {
+    pub(super) fn read(text: &str, plan: &RowLayout) -> Self {
         dispatch!(Level::new(), simd => Self::read_with(simd, text, plan))
     }
 
     #[inline(always)]
-    fn read_with<S: Simd>(simd: S, text: &str, plan: &Plan) -> Self {
+    fn read_with<S: Simd>(simd: S, text: &str, plan: &RowLayout) -> Self {
         let mut piece = Self {
             numbers: Vec::with_capacity(text.len() / 8),
             cells: plan.empty_cells(),
@@ -105,7 +100,7 @@ impl Piece {
     }
 
     /// Any row, however it is written.
-    fn take<'a>(&mut self, row: &Row<'a>, plan: &Plan, values: &mut RowValues<'a>) -> Result<()> {
+    fn take<'a>(&mut self, row: &Row<'a>, plan: &RowLayout, values: &mut RowValues<'a>) -> Result<()> {
         if row.fields.iter().find(|field| !field.is_empty()).is_some_and(|first| fields::is_total(first)) {
             self.notes.totals.note(row.line);
             return Ok(());
@@ -155,7 +150,7 @@ impl Piece {
     }
 
     #[inline(always)]
-    fn push(&mut self, values: &RowValues<'_>, line: usize, plan: &Plan) {
+    fn push(&mut self, values: &RowValues<'_>, line: usize, plan: &RowLayout) {
         self.numbers.extend_from_slice(&values.numbers);
         self.lines.extend(plan.keeps_lines.then_some(line));
         for (column, &cell) in self.cells.iter_mut().zip(&values.cells) {
@@ -172,7 +167,7 @@ impl Piece {
     }
 }
 
-fn check_width(row: &Row<'_>, plan: &Plan) -> Result<()> {
+fn check_width(row: &Row<'_>, plan: &RowLayout) -> Result<()> {
     let (found, needed) = (row.fields.len(), plan.schema.columns.needed());
     // Between spaces an empty field leaves no trace, so any other width means shifted columns.
     let shifted = match plan.separator {
@@ -189,7 +184,7 @@ fn check_width(row: &Row<'_>, plan: &Plan) -> Result<()> {
     Ok(())
 }
 
-fn number(plan: &Plan, column: Column, field: &str) -> Result<Option<f64>> {
+fn number(plan: &RowLayout, column: Column, field: &str) -> Result<Option<f64>> {
     let problem = match plan.decimal.parse(field) {
         Some(number) if number.abs() > LARGEST_NUMBER => "is beyond the limit of 1e60",
         Some(number) if number < 0.0 && column.least() == 0.0 => "is negative",

@@ -1,13 +1,14 @@
 //! What is done with each field of a table's rows.
 
-use super::fields::{self, Decimal, Separator};
+use super::fields::{self, Separator};
 use super::header::{self, Header};
 use super::shape::Shape;
 use super::wanted;
-use crate::bodies::{Heading, Names, Numbers};
-use crate::error::{Remedy, Result};
+use crate::base::bodies::{Heading, Names, Numbers};
+use crate::base::error::{Remedy, Result};
 use crate::io::assemble::{is_name, sexagesimal};
 use crate::io::columns::{Column, Columns, Headings, Role, Schema, Sky};
+use crate::io::text::Decimal;
 use crate::io::values::Values;
 use crate::io::{About, Reading};
 
@@ -37,7 +38,7 @@ pub(super) struct PlainRow {
     pub(super) has_filler: bool,
 }
 
-pub(super) struct Plan {
+pub(super) struct RowLayout {
     pub(super) separator: Separator,
     pub(super) decimal: Decimal,
     /// The usual number of fields.
@@ -53,7 +54,7 @@ pub(super) struct Plan {
     header: Vec<String>,
 }
 
-impl Plan {
+impl RowLayout {
     /// The format may know the `headings`, or the columns that are `usual`.
     pub(super) fn new(
         text: &str,

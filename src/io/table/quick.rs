@@ -2,10 +2,10 @@
 //! unusual it gives up, and the row is cut into fields the careful way.
 
 use super::digits;
-use super::fields::{self, Decimal, Separator};
-use super::piece::RowValues;
-use super::plan::{PlainRow, Plan, Use};
+use super::fields::{self, Separator};
+use super::plan::{PlainRow, RowLayout, Use};
 use crate::io::columns::LARGEST_NUMBER;
+use crate::io::text::Decimal;
 use fearless_simd::Simd;
 
 /// Reads rows of nothing but numbers and single separators from a place on, for as long as they are that.
@@ -15,7 +15,7 @@ pub(super) fn plain_rows<S: Simd>(
     simd: S,
     text: &str,
     mut at: usize,
-    plan: &Plan,
+    plan: &RowLayout,
     numbers: &mut Vec<f64>,
 ) -> usize {
     let (text, Some(PlainRow { fields, has_filler })) = (text.as_bytes(), &plan.plain) else { return at };
@@ -52,7 +52,7 @@ pub(super) fn row<'a, S: Simd>(
     simd: S,
     text: &'a str,
     at: usize,
-    plan: &Plan,
+    plan: &RowLayout,
     values: &mut RowValues<'a>,
 ) -> Option<usize> {
     let mut line = Line { text, at, separator: plan.separator };
@@ -149,4 +149,10 @@ impl<'a> Line<'a> {
         let is_no_field = self.separator == Separator::Spaces && (word.is_empty() || word.starts_with('#'));
         (!is_no_field && !word.starts_with('\t')).then(|| word.trim())
     }
+}
+
+/// What one row says.
+pub(super) struct RowValues<'a> {
+    pub(super) numbers: Vec<f64>,
+    pub(super) cells: Vec<&'a str>,
 }

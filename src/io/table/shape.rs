@@ -1,12 +1,13 @@
 //! Finding a table in a text: its separator, its decimal mark, its header and its first row.
 
-use super::fields::{self, Decimal, Row, Rows, SEPARATORS, Separator};
-use crate::error::{Error, Result};
+use super::fields::{self, Row, Rows, SEPARATORS, Separator};
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::io::About;
 use crate::io::assemble::sexagesimal;
 use crate::io::columns::guess::SAMPLE_ROWS;
-use crate::io::columns::{Headings, MOST_COLUMNS, too_many_columns};
-use crate::text;
+use crate::io::columns::{Headings, MOST_COLUMNS, name_positions, too_many_columns};
+use crate::io::text::Decimal;
 
 /// More lines than this above the table are not a title, and skipping them would lose data.
 const MOST_TITLE_ROWS: usize = 40;
@@ -35,7 +36,7 @@ fn numbers(row: &Row<'_>) -> usize {
 }
 
 fn names_positions(row: &Row<'_>) -> bool {
-    row.fields.len() <= MOST_COLUMNS && Headings::of(&row.fields).name_positions()
+    row.fields.len() <= MOST_COLUMNS && name_positions(&Headings::of(&row.fields))
 }
 
 /// The rows that could be bodies. They have three numbers, or two under a header or where few have more.

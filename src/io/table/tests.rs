@@ -1,8 +1,8 @@
-use crate::bodies::{Bodies, Body};
-use crate::error::{Remedy, Result};
+use crate::base::bodies::{Bodies, Body};
+use crate::base::error::{Remedy, Result};
+use crate::base::random::Random;
 use crate::io::tests::{load, load_with};
 use crate::io::{Loaded, Reading};
-use crate::random::Random;
 use glam::DVec3;
 use std::io::Write;
 

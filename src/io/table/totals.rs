@@ -1,14 +1,15 @@
 //! The columns of all the pieces of a table that have been read so far.
 
-use super::fields::{self, Decimal};
+use super::fields;
 use super::piece::{Notes, Piece};
-use super::plan::Plan;
-use crate::bodies::{Details, Names, Numbers};
-use crate::error::{Error, Result};
+use super::plan::RowLayout;
+use crate::base::bodies::{Details, Names, Numbers};
+use crate::base::error::{Error, Result};
 use crate::io::About;
 use crate::io::assemble::{RawColumns, is_name, left_out};
 use crate::io::columns::{Column, Role};
 use crate::io::subsample::Subsample;
+use crate::io::text::Decimal;
 use crate::io::values::Values;
 use rayon::prelude::*;
 
@@ -24,7 +25,7 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    pub(super) fn new(plan: &Plan, lines_read: usize, subsample: Subsample) -> Self {
+    pub(super) fn new(plan: &RowLayout, lines_read: usize, subsample: Subsample) -> Self {
         let (numbers, cells) = (vec![Vec::new(); plan.number_roles.len()], plan.empty_cells());
         Self { numbers, cells, lines: Vec::new(), rows: 0, lines_read, notes: Notes::default(), subsample }
     }
@@ -37,7 +38,7 @@ impl Totals {
     pub(super) fn append(
         &mut self,
         mut pieces: Vec<Piece>,
-        plan: &Plan,
+        plan: &RowLayout,
     ) -> std::result::Result<(), (usize, Error)> {
         for piece in &mut pieces {
             if let Some((line, error)) = piece.flaw.take() {
@@ -71,7 +72,7 @@ impl Totals {
     }
 
     /// Leaves the subsample's rows in a piece.
-    fn thin(&mut self, piece: &mut Piece, plan: &Plan) {
+    fn thin(&mut self, piece: &mut Piece, plan: &RowLayout) {
         let (width, none) = (self.numbers.len(), Numbers::default());
         let mass =
             plan.number_roles.iter().position(|role| matches!(role, Role::Core(Column::Mass | Column::Gm)));
@@ -94,7 +95,7 @@ impl Totals {
         self.subsample.check_memory((self.rows as f64 / share) as u64, bytes_each + reserve, stride)
     }
 
-    pub(super) fn finish(self, plan: Plan, line_word: &str, about: &mut About) -> Result<RawColumns> {
+    pub(super) fn finish(self, plan: RowLayout, line_word: &str, about: &mut About) -> Result<RawColumns> {
         let Self { numbers, cells, lines, rows, notes, subsample, .. } = self;
         if rows == 0 {
             let columns = &plan.schema.columns;

@@ -1,13 +1,14 @@
 //! Columns that a model asks for by name, such as a sphere's radius.
 
-use super::fields::{self, Decimal};
+use super::fields;
 use super::header::Header;
 use super::shape::Shape;
-use crate::bodies::Heading;
-use crate::error::{Error, Result};
+use crate::base::bodies::Heading;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::io::columns::{self, Column, Columns, LARGEST_NUMBER};
+use crate::io::text::Decimal;
 use crate::io::{About, metadata};
-use crate::text;
 
 /// With no header, a table has these, up to the end of a vector or beyond, and then the extras in order.
 const PLAIN: [&str; 7] = ["x", "y", "z", "vx", "vy", "vz", "mass"];

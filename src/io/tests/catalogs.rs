@@ -1,7 +1,7 @@
 //! Star catalogs, against spherical trigonometry.
 
 use super::*;
-use crate::random::Random;
+use crate::base::random::Random;
 use glam::DVec3;
 
 /// In km/s, of 1 mas/yr at 1 kpc.
@@ -26,7 +26,7 @@ fn cluster(center: [f64; 2]) -> Vec<[f64; 4]> {
 }
 
 fn table(header: &str, stars: &[[f64; 4]], row: impl Fn(&[f64; 4]) -> Vec<f64>) -> String {
-    let lines = stars.iter().map(|star| crate::text::list(&row(star)) + "\n");
+    let lines = stars.iter().map(|star| crate::base::text::list(&row(star)) + "\n");
     format!("{header}\n{}", String::from_iter(lines))
 }
 

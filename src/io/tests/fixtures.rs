@@ -1,6 +1,6 @@
 //! The same twelve bodies in each binary format, laid out by hand.
 
-use crate::bodies::Body;
+use crate::base::bodies::Body;
 use glam::DVec3;
 use rust_hdf5::H5File;
 use std::path::Path;

@@ -2,7 +2,7 @@
 //! with other seeds each time.
 
 use super::*;
-use crate::random::Random;
+use crate::base::random::Random;
 use std::io::Write;
 use std::time::Instant;
 

@@ -11,8 +11,8 @@ mod tables;
 mod trajectories;
 
 use super::*;
-use crate::bodies::{Body, Kinds};
-use crate::error::Remedy;
+use crate::base::bodies::{Body, Kinds};
+use crate::base::error::Remedy;
 use fixtures::{COUNTS, Gadget, body};
 use std::cell::RefCell;
 
@@ -192,7 +192,7 @@ fn a_stride_keeps_an_even_share_with_the_whole_mass_and_reading_can_be_canceled(
                 .contains("canceled")
         );
     }
-    let error = crate::memory::room_for_file(1 << 50, 56, 3).unwrap_err();
+    let error = crate::base::memory::room_for_file(1 << 50, 56, 3).unwrap_err();
     assert!(
         matches!(error.remedy(), Some(&Remedy::Stride(stride)) if stride % 3 == 0 && error.to_string().contains(&format!("stride={stride}")))
     );

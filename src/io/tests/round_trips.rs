@@ -1,7 +1,7 @@
 use super::*;
-use crate::bodies::{Bodies, Details, Extra, Numbers, TextColumn};
-use crate::random::Random;
-use crate::units::Units;
+use crate::base::bodies::{Bodies, Details, Extra, Numbers, TextColumn};
+use crate::base::random::Random;
+use crate::base::units::Units;
 use std::borrow::Cow;
 
 fn random_bodies(seed: u64) -> Bodies {

@@ -1,7 +1,7 @@
 //! Headers, guesses and units of text tables, and the formats that are refused by name.
 
 use super::*;
-use crate::units::{AU, KM, SUN};
+use crate::base::units::{AU, KM, SUN};
 
 fn columns_of(text: &str) -> String {
     load(text).unwrap().about.columns.unwrap()
@@ -9,7 +9,7 @@ fn columns_of(text: &str) -> String {
 
 /// Rows of scattered numbers, with something before and after each.
 fn rows(count: usize, width: usize, around: impl Fn(usize) -> [String; 2]) -> String {
-    let mut random = crate::random::Random::new(3, 0, 0);
+    let mut random = crate::base::random::Random::new(3, 0, 0);
     let mut row = |row: usize| {
         let ([before, after], middle) =
             (around(row), Vec::from_iter((0..width).map(|_| random.bell().to_string())));

@@ -93,14 +93,14 @@ fn every_form_of_trajectory_gives_the_same_motion() {
 
 #[test]
 fn bodies_that_each_have_a_time_are_no_trajectory() {
-    let mut random = crate::random::Random::new(1, 0, 0);
+    let mut random = crate::base::random::Random::new(1, 0, 0);
     let mut ages = Vec::from_iter((0..100).map(|_| random.unit()));
     let scattered = ages.clone();
     ages.sort_by(f64::total_cmp);
     for times in [scattered, ages, vec![3.0; 100]] {
         let rows = times
             .iter()
-            .map(|time| format!("{time},{}\n", crate::text::list(&random.bell_vector().to_array())));
+            .map(|time| format!("{time},{}\n", crate::base::text::list(&random.bell_vector().to_array())));
         let loaded = load(format!("t,x,y,z\n{}", String::from_iter(rows))).unwrap();
         assert!(loaded.trajectory.is_none() && loaded.bodies.details.extra("t").is_some());
         assert_eq!((loaded.bodies.len(), loaded.about.columns.as_deref()), (100, Some("_,x,y,z")));
@@ -134,7 +134,10 @@ fn horizons_reads_as_text_as_csv_and_joined() {
         is_near(bodies.get(0).position, [1.0, -2.0, 0.3], 0.0)
             && is_near(bodies.get(1).velocity, [7.0, 8.0, 9.0], 0.0)
     );
-    assert_eq!((about.stated.time, about.stated.scales.length), (Some(2460310.5), Some(crate::units::AU)));
+    assert_eq!(
+        (about.stated.time, about.stated.scales.length),
+        (Some(2460310.5), Some(crate::base::units::AU))
+    );
     assert_eq!(trajectory.unwrap().time_scale(), 1.0);
     assert!(refusal(format!("{HORIZONS}{}", csv.replace("Sun (10)", "Earth"))).contains("another center"));
     assert!(refusal(csv.replace("X, Y, Z,", "EC, QR, IN,")).contains("Vector Table"));

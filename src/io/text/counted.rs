@@ -1,8 +1,8 @@
 //! Tables that start with their number of rows.
 
 use super::{Text, Translator};
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 
 /// What becomes of rows past the number that was announced.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! A text file of any size, packed with gzip or not, in pieces that end where a row does.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::io::{BINARY_FORMATS, HEAD_BYTES, unreadable};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;

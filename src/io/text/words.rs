@@ -1,11 +1,11 @@
 //! A text file as one run of numbers, for formats whose line breaks mean nothing.
 
 use super::{Text, decode};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::io::binary::{Feed, into_bytes};
-use crate::io::table::Decimal;
+use crate::io::text::Decimal;
 use crate::io::unreadable;
-use crate::text;
 use std::fs::File;
 use std::path::Path;
 

@@ -2,12 +2,12 @@
 
 use super::params::{CONSTRUCTION, CURVATURE, MOVE_BALL, PLACE};
 use super::{Spot, Traveler};
-use crate::color::Srgb;
-use crate::figure::{Figure, Finish, Handle, Nib, Pen, Size, Tag};
-use crate::frame::Frame;
-use crate::look::SELECTED;
+use crate::base::color::Srgb;
+use crate::base::params::Settings;
 use crate::models::scenery::{self, BLUE, CORAL, CYAN, GOLD, MINT, ORANGE, PINK, STEEL, VIOLET, shares};
-use crate::params::Settings;
+use crate::view::figure::{Figure, Finish, Handle, LineStyle, Pen, Size, Tag};
+use crate::view::frame::Frame;
+use crate::view::look::SELECTED;
 use glam::DVec3;
 
 /// Of the four points that the ball is among, and of their weights.
@@ -41,10 +41,10 @@ impl Traveler {
         let parts = (160 * course.segments()).min(MOST_POINTS);
         let curve = shares(parts).map(|share| course.place(course.at_parameter(share)));
         figure.line(
-            Pen::new(Nib::Ruling, 5.0, [0; 3]).faded(0.5),
+            Pen::new(LineStyle::Ruling, 5.0, [0; 3]).faded(0.5),
             curve.clone().map(|point| point.with_z(floor)),
         );
-        figure.line(Pen::new(Nib::Tube, 5.0, CURVE), curve);
+        figure.line(Pen::new(LineStyle::Tube, 5.0, CURVE), curve);
         for share in shares((BEADS * course.segments()).min(10 * BEADS)) {
             figure.ball(course.place(course.spot(share)), Size::Screen(5.6), CURVE, Finish::Glossy);
         }
@@ -69,13 +69,13 @@ impl Traveler {
 
     fn control_points(&self, segment: usize, selected: u64, figure: &mut Figure) {
         let (points, floor) = (&self.course.points, self.home.2);
-        figure.line(Pen::new(Nib::Dashed, 1.8, STEEL), points.iter().copied());
+        figure.line(Pen::new(LineStyle::Dashed, 1.8, STEEL), points.iter().copied());
         for (index, &position) in points.iter().enumerate() {
             let (color, id) = (color_of(index, segment), index as u32 + 1);
             let size = Size::Screen(if index % 3 == 0 { 13.0 } else { 11.0 });
             figure.ball(position, size, color, Finish::Glossy);
             figure.fading_line(
-                Pen::new(Nib::Plain, 1.2, color).faded(0.55),
+                Pen::new(LineStyle::Plain, 1.2, color).faded(0.55),
                 [(position, 1.0), (position.with_z(floor), 0.4)],
             );
             scenery::shadow(figure, position, 0.03 * self.home.1, floor);
@@ -99,7 +99,7 @@ impl Traveler {
         let mut points = self.course.points[3 * spot.segment..][..4].to_vec();
         for color in [VIOLET, PINK] {
             points = points.array_windows().map(|[from, to]| from.lerp(*to, spot.t)).collect();
-            figure.line(Pen::new(Nib::Plain, 2.4, color), points.iter().copied());
+            figure.line(Pen::new(LineStyle::Plain, 2.4, color), points.iter().copied());
             points.iter().for_each(|&point| figure.ball(point, Size::Screen(6.5), color, Finish::Glossy));
         }
     }
@@ -108,18 +108,18 @@ impl Traveler {
         let (course, home, ball) = (&self.course, self.home.1, self.course.place(spot));
         let velocity = direction * course.velocity(spot);
         let tip = ball + velocity * (ARROW * home * course.duration / course.spline.length());
-        figure.line(Pen::new(Nib::Arrow, 5.5, ORANGE), [ball, tip]);
+        figure.line(Pen::new(LineStyle::Arrow, 5.5, ORANGE), [ball, tip]);
         let Some(bend) = course.bend(spot).filter(|bend| bend.length() * WIDEST_CIRCLE * home > 1.0) else {
             return;
         };
-        let (inward, pen) = (bend / bend.length_squared(), Pen::new(Nib::Plain, 1.6, CYAN).faded(0.75));
+        let (inward, pen) = (bend / bend.length_squared(), Pen::new(LineStyle::Plain, 1.6, CYAN).faded(0.75));
         let circle =
             scenery::circle(ball + inward, -inward, velocity.normalize_or_zero() * inward.length(), 360);
         // A wide one fades with distance, and does not take over the picture.
         let fading = |point: DVec3| (point, (1.0 - point.distance(ball) / (2.2 * home)).max(0.0) as f32);
         figure.fading_line(pen, circle.map(fading));
         figure.fading_line(
-            Pen { nib: Nib::Dashed, ..pen },
+            Pen { line_style: LineStyle::Dashed, ..pen },
             shares(30).map(|share| fading(ball + share * inward)),
         );
         if inward.length() < 1.5 * home {

@@ -1,23 +1,24 @@
 //! A ball that travels to and fro along a cubic Bézier spline. Its place is a closed form of the time.
 
-mod board;
 mod draw;
 mod params;
+mod plot_panel;
 mod points;
 
 pub(crate) use params::declare;
 
-use super::ode::params::DT;
-use super::{Advice, Conserved, Field, Item, Model, Purpose, Sampling, Stop, scenery};
-use crate::bodies::Body;
-use crate::change::{Change, ModelAction};
-use crate::curve::{Bezier, Spline};
-use crate::error::{Error, Result};
-use crate::frame::Frame;
-use crate::params::{Settings, Value};
-use crate::state::State;
-use crate::text;
-use crate::units::Dimension;
+use super::integrators::params::DT;
+use super::{Field, Item, Model, Purpose, UiHints, scenery};
+use crate::base::bodies::Body;
+use crate::base::change::{Change, ModelAction};
+use crate::base::curve::{Bezier, Spline};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Settings, Value};
+use crate::base::state::State;
+use crate::base::text;
+use crate::base::units::Dimension;
+use crate::physics::{Conserved, Stop};
+use crate::view::frame::{Frame, Sampling};
 use glam::DVec3;
 use params::{ADD, DURATION, MOVE_BALL, PACE, PLACE, POINTS, REMOVE, SMOOTH};
 use points::Points;
@@ -233,7 +234,7 @@ impl Model for Traveler {
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let (spot, direction) = self.ball(sampling.lag);
         self.draw(spot, direction, sampling.settings, frame);
-        self.course.write_board(spot, &mut frame.board);
+        self.course.write_plot_panel(spot, &mut frame.plot_panel);
     }
 
     fn count(&self) -> usize {
@@ -265,7 +266,7 @@ impl Model for Traveler {
         &[PLACE, MOVE_BALL, ADD, REMOVE]
     }
 
-    fn advice(&self) -> Advice {
+    fn ui_hints(&self) -> UiHints {
         let (course, segment) = (&self.course, self.ball(0.0).0.segment);
         let item = |(index, point): (usize, &DVec3)| Item {
             id: index as u32 + 1,
@@ -274,7 +275,7 @@ impl Model for Traveler {
             fields: vec![Field { action: PLACE, unit: Dimension::Length, values: point.to_array().to_vec() }],
         };
         let is_spline = course.segments() > 1;
-        Advice {
+        UiHints {
             idle: Vec::from_iter((!is_spline).then_some(SMOOTH.spec.key)),
             hint: "Drag a point or the ball   ·   Shift for up and down",
             has_route: true,
@@ -282,7 +283,7 @@ impl Model for Traveler {
             items: course.points.iter().enumerate().map(item).collect(),
             item_actions: if is_spline { vec![ADD, REMOVE] } else { vec![ADD] },
             arrangement: vec![(POINTS.spec.key, Value::Text(course.points.text()))],
-            ..Advice::default()
+            ..UiHints::default()
         }
     }
 }

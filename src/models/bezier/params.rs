@@ -1,11 +1,11 @@
 //! The spline's parameters and actions.
 
-use crate::change::ModelAction;
-use crate::look;
-use crate::models::ode::params::DT;
+use crate::base::change::ModelAction;
+use crate::base::params::{Effect, Group, Kind, Param, Settings, Slider, Spec};
+use crate::base::units::Dimension;
+use crate::models::integrators::params::DT;
 use crate::models::scenery;
-use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec};
-use crate::units::Dimension;
+use crate::view::look;
 
 const LIVE: Spec = Spec { effect: Effect::Live, ..Spec::BASE };
 const SHOWN: Spec = Spec { default: "true", group: Group::Look, ..Spec::BASE };

@@ -1,8 +1,8 @@
 //! A spline's control points: as text, and as a hand moves them.
 
-use crate::curve::{Bezier, Spline};
-use crate::error::{Error, Result};
-use crate::text;
+use crate::base::curve::{Bezier, Spline};
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use glam::DVec3;
 
 const MOST_SEGMENTS: usize = 1000;

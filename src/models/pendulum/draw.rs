@@ -2,13 +2,13 @@
 
 use super::Pendulum;
 use super::params::{MOVE_BOB, MOVE_CART, MOVE_WALL};
-use crate::color::Srgb;
-use crate::figure::{Figure, Finish, Handle, Nib, Pen, Size};
-use crate::frame::Frame;
+use crate::base::color::Srgb;
+use crate::base::params::Settings;
 use crate::models::Model;
-use crate::models::ode::{Role, Runner};
+use crate::models::integrators::{Role, Solution};
 use crate::models::scenery::{self, BLUE, GOLD, MINT, STEEL, TRAIL, WHITE, shares};
-use crate::params::Settings;
+use crate::view::figure::{Figure, Finish, Handle, LineStyle, Pen, Size};
+use crate::view::frame::Frame;
 use glam::{DAffine3, DVec2, DVec3};
 use std::f64::consts::TAU;
 
@@ -25,7 +25,7 @@ const TRAIL_SPAN: f64 = 0.25;
 
 impl Pendulum {
     pub(super) fn draw(&self, time: f64, settings: &Settings, frame: &mut Frame) {
-        let (size, x) = (self.size, self.race.lead().at(time).x);
+        let (size, x) = (self.size, self.comparison.lead().at(time).x);
         let reach = size.max(self.constants.length);
         let (floor, pivot, bob) = (-1.2 * reach - 0.12 * size, self.pivot(&x), self.bob(&x));
         frame.stage(DVec3::new(-0.15 * size, 0.0, -0.2 * reach), 1.5 * reach);
@@ -40,7 +40,11 @@ impl Pendulum {
         self.cart(pivot, figure);
         self.track(floor, figure);
         let span = TRAIL_SPAN * self.period() * settings.get(&TRAIL);
-        self.race.runners().iter().rev().for_each(|runner| self.runner(runner, time, span, figure));
+        self.comparison
+            .solutions()
+            .iter()
+            .rev()
+            .for_each(|solution| self.solution(solution, time, span, figure));
     }
 
     /// A size that hints at a mass, as a share of the usual.
@@ -62,15 +66,16 @@ impl Pendulum {
         figure.line(Pen::tube(0.016 * size, WHITE), [pivot, bob]);
         figure.line(Pen::tube(0.022 * size, STEEL), [pivot, pivot + DVec3::Y * BEHIND * size]);
         figure.ball(pivot, Size::World(0.04 * size), WHITE, Finish::Glossy);
-        figure.ball(bob, radius, self.color_of(&self.race.runners()[0]), Finish::Glossy);
+        figure.ball(bob, radius, self.color_of(&self.comparison.solutions()[0]), Finish::Glossy);
         figure.tag("m", bob, radius, GOLD);
 
         // The angle, as an arc from the plumb line.
         let (turned, arc) = ((x[1] + TAU / 2.0).rem_euclid(TAU) - TAU / 2.0, 0.42 * self.constants.length);
         let on_arc =
             |share: f64| pivot + arc * DVec3::new((share * turned).sin(), 0.0, -(share * turned).cos());
-        figure.line(Pen::new(Nib::Dashed, 1.4, STEEL).faded(0.8), [pivot, pivot - DVec3::Z * 1.4 * arc]);
-        figure.line(Pen::new(Nib::Plain, 2.0, GOLD).faded(0.8), shares(40).map(on_arc));
+        figure
+            .line(Pen::new(LineStyle::Dashed, 1.4, STEEL).faded(0.8), [pivot, pivot - DVec3::Z * 1.4 * arc]);
+        figure.line(Pen::new(LineStyle::Plain, 2.0, GOLD).faded(0.8), shares(40).map(on_arc));
         figure.tag("θ", pivot.lerp(on_arc(0.5), 1.25) - DVec3::X * 0.03 * size, Size::Screen(0.0), GOLD);
 
         let whole = |place: DVec3, radius: Size| Handle {
@@ -111,7 +116,10 @@ impl Pendulum {
 
         // The stretch, from where the spring is slack.
         let mark = middle.with_x(self.wall) + DVec3::Z * 0.34 * size;
-        figure.line(Pen::new(Nib::Plain, 1.4, STEEL), [-0.06, 0.06].map(|up| mark + DVec3::Z * up * size));
+        figure.line(
+            Pen::new(LineStyle::Plain, 1.4, STEEL),
+            [-0.06, 0.06].map(|up| mark + DVec3::Z * up * size),
+        );
         figure.arrow(mark, mark.with_x(middle.x), BLUE);
         figure.tag("x", mark + DVec3::Z * 0.05 * size, Size::Screen(2.0), BLUE);
 
@@ -169,28 +177,28 @@ impl Pendulum {
     }
 
     /// Among rivals, color tells the integrators apart.
-    fn color_of(&self, runner: &Runner) -> Srgb {
-        if runner.role == Role::Lead && !scenery::has_rivals(&self.race) {
+    fn color_of(&self, solution: &Solution) -> Srgb {
+        if solution.role == Role::Lead && !scenery::has_rivals(&self.comparison) {
             GOLD
         } else {
-            scenery::color_of(runner)
+            scenery::color_of(solution)
         }
     }
 
     /// Its trail, and its rod and bob if it is a ghost.
-    fn runner(&self, runner: &Runner, time: f64, span: f64, figure: &mut Figure) {
-        let (x, is_lead) = (runner.motion.at(time).x, runner.role == Role::Lead);
-        let color = self.color_of(runner);
-        let trail = scenery::fading(runner.motion.history(), time, span)
+    fn solution(&self, solution: &Solution, time: f64, span: f64, figure: &mut Figure) {
+        let (x, is_lead) = (solution.motion.at(time).x, solution.role == Role::Lead);
+        let color = self.color_of(solution);
+        let trail = scenery::fading(solution.motion.history(), time, span)
             .map(|(past, share)| (self.bob(past.x), share));
         let pen = if is_lead {
-            Pen::new(Nib::Trail, 3.0, color)
+            Pen::new(LineStyle::Trail, 3.0, color)
         } else {
-            Pen::new(Nib::Plain, 1.7, color).faded(0.8)
+            Pen::new(LineStyle::Plain, 1.7, color).faded(0.8)
         };
         figure.fading_line(pen, trail.chain([(self.bob(&x), 1.0)]));
-        if !is_lead && runner.running {
-            figure.line(Pen::new(Nib::Plain, 2.0, color).faded(0.7), [self.pivot(&x), self.bob(&x)]);
+        if !is_lead && solution.running {
+            figure.line(Pen::new(LineStyle::Plain, 2.0, color).faded(0.7), [self.pivot(&x), self.bob(&x)]);
             figure.ball(self.bob(&x), Size::World(0.7 * self.bob_radius()), color, Finish::Ghostly);
         }
     }

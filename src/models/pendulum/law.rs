@@ -1,6 +1,6 @@
 //! A cart on a spring that carries a pendulum. The coordinates are the spring's stretch x and the angle θ.
 
-use crate::models::ode::{Law, Phase, Trial};
+use crate::physics::ode::{Law, Phase, Trial};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Constants {

@@ -1,20 +1,22 @@
 //! The spring pendulum: a wall, a spring, a cart, a rod and a bob.
 
-mod board;
 mod draw;
 mod law;
 mod params;
+mod plot_panel;
 
 pub(crate) use params::declare;
 
-use super::ode::{LANES, Law, Phase, Race, Rules};
-use super::{Advice, Conserved, Model, Purpose, Sampling, Stop};
-use crate::bodies::Body;
-use crate::change::{Change, ModelAction};
-use crate::error::Result;
-use crate::frame::Frame;
-use crate::params::{Effect, Settings, Value};
-use crate::state::State;
+use super::integrators::{IntegratorComparison, Rules};
+use super::{Model, Purpose, UiHints};
+use crate::base::bodies::Body;
+use crate::base::change::{Change, ModelAction};
+use crate::base::error::Result;
+use crate::base::params::{Effect, Settings, Value};
+use crate::base::state::State;
+use crate::physics::ode::{LANES, Law, Phase};
+use crate::physics::{Conserved, Stop};
+use crate::view::frame::{Frame, Sampling};
 use glam::DVec3;
 use law::Constants;
 use params::{MOVE_BOB, MOVE_CART, MOVE_WALL, PRESET, STATE, WALL};
@@ -25,7 +27,7 @@ const REACH: f64 = 0.9;
 
 pub(crate) struct Pendulum {
     constants: Constants,
-    race: Race,
+    comparison: IntegratorComparison,
     wall: f64,
     /// The length that the apparatus is drawn in proportion to.
     size: f64,
@@ -43,12 +45,12 @@ impl Pendulum {
     pub(crate) fn build(settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
         let (constants, phase) = (params::constants(settings), phase_of(params::start(settings)));
         let (size, rules) = (size_for(&constants, &phase), Rules::at(constants.timescale(&phase)));
-        let race = Race::new(&constants, phase, rules, settings, purpose);
-        Ok(Box::new(Self { constants, race, wall: settings.get(&WALL), size }))
+        let comparison = IntegratorComparison::new(&constants, phase, rules, settings, purpose);
+        Ok(Box::new(Self { constants, comparison, wall: settings.get(&WALL), size }))
     }
 
     fn state(&self) -> [f64; 4] {
-        let Phase { x, v } = self.race.phase();
+        let Phase { x, v } = self.comparison.phase();
         [x[0], x[1], v[0], v[1]]
     }
 
@@ -82,11 +84,11 @@ impl Pendulum {
 
 impl Model for Pendulum {
     fn dt(&self) -> f64 {
-        self.race.dt()
+        self.comparison.dt()
     }
 
     fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
-        Ok(self.race.step(&self.constants, dt)?)
+        Ok(self.comparison.step(&self.constants, dt)?)
     }
 
     fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
@@ -96,8 +98,12 @@ impl Model for Pendulum {
             Change::Set(key, _) if settings.spec(key)?.effect == Effect::Reform => {}
             Change::Set(..) => {
                 let before = std::mem::replace(&mut self.constants, params::constants(settings));
-                let rules = Rules::at(self.constants.timescale(&self.race.phase()));
-                self.race.go_on(&self.constants, Some(rules).filter(|_| before != self.constants), settings);
+                let rules = Rules::at(self.constants.timescale(&self.comparison.phase()));
+                self.comparison.go_on(
+                    &self.constants,
+                    Some(rules).filter(|_| before != self.constants),
+                    settings,
+                );
                 return Ok(());
             }
         }
@@ -106,7 +112,7 @@ impl Model for Pendulum {
         if matches!(change, Change::Set(..)) {
             self.size = size_for(&self.constants, &phase);
         }
-        self.race.start_from(
+        self.comparison.start_from(
             &self.constants,
             phase.clone(),
             Rules::at(self.constants.timescale(&phase)),
@@ -117,30 +123,30 @@ impl Model for Pendulum {
 
     fn save(&self, state: &mut State) {
         state.put("pendulum.size", &[self.size]);
-        self.race.save(state);
+        self.comparison.save(state);
     }
 
     fn restore(&mut self, state: &State, settings: &Settings) -> Result<()> {
         (self.constants, self.wall, self.size) =
             (params::constants(settings), settings.get(&WALL), state.one("pendulum.size")?);
-        self.race.restore(state, (&self.constants, LANES), self.race.rules(), settings)
+        self.comparison.restore(state, (&self.constants, LANES), self.comparison.rules(), settings)
     }
 
     fn resolve(&self, settings: &mut Settings) {
-        self.race.resolve(settings);
+        self.comparison.resolve(settings);
         params::resolve(settings);
     }
 
     /// Five swings.
     fn period(&self) -> f64 {
         let slowest = self.constants.modes().into_iter().find(|&frequency| frequency > 0.0);
-        5.0 * TAU * slowest.map_or(self.race.rules().timescale, f64::recip)
+        5.0 * TAU * slowest.map_or(self.comparison.rules().timescale, f64::recip)
     }
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
-        let time = self.race.shown_time(sampling.lag);
+        let time = self.comparison.shown_time(sampling.lag);
         self.draw(time, sampling.settings, frame);
-        self.write_board(time, &mut frame.board);
+        self.write_plot_panel(time, &mut frame.plot_panel);
     }
 
     fn count(&self) -> usize {
@@ -149,7 +155,7 @@ impl Model for Pendulum {
 
     /// The cart and the bob.
     fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
-        let Phase { x, v } = self.race.phase();
+        let Phase { x, v } = self.comparison.phase();
         let cart =
             Body { position: self.pivot(&x), velocity: DVec3::X * v[0], mass: self.constants.cart_mass };
         let swing = v[1] * (self.bob(&x) - cart.position).cross(DVec3::Y);
@@ -159,7 +165,7 @@ impl Model for Pendulum {
     }
 
     fn conserved(&self) -> Conserved {
-        Conserved::energy_alone(self.constants.energies(&self.race.phase()))
+        Conserved::energy_alone(self.constants.energies(&self.comparison.phase()))
     }
 
     fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {
@@ -170,15 +176,15 @@ impl Model for Pendulum {
         &[MOVE_CART, MOVE_BOB, MOVE_WALL]
     }
 
-    fn advice(&self) -> Advice {
+    fn ui_hints(&self) -> UiHints {
         let state = STATE
             .iter()
             .zip(self.state())
             .map(|(param, value)| (param.spec.key, param.spec.nearest(value, 17)));
-        Advice {
+        UiHints {
             hint: "Drag the bob, the cart or the wall",
             arrangement: state.chain([(WALL.spec.key, Value::Number(self.wall))]).collect(),
-            ..Advice::default()
+            ..UiHints::default()
         }
     }
 }

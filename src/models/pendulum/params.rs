@@ -1,10 +1,10 @@
 //! The pendulum's parameters, and the presets that stand behind those left at `auto`.
 
 use super::law::Constants;
-use crate::change::ModelAction;
-use crate::models::{ode, scenery, throw};
-use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Value};
-use crate::units::Dimension;
+use crate::base::change::ModelAction;
+use crate::base::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Value};
+use crate::base::units::Dimension;
+use crate::models::{integrators, scenery, throw};
 use std::f64::consts::PI;
 
 type Preset = Param<Option<f64>>;
@@ -125,7 +125,7 @@ pub(crate) fn declare(common: Settings) -> Settings {
         .declare(&CONSTANTS.map(|param| param.spec))
         .declare(&[DAMPING.spec, WALL.spec])
         .declare(&STATE.map(|param| param.spec))
-        .declare(&ode::params::PARAMS)
+        .declare(&integrators::params::PARAMS)
         .declare(&[scenery::TRAIL.spec])
         .with(&[("speed", "1")])
 }

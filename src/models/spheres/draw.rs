@@ -3,14 +3,13 @@
 use super::Spheres;
 use super::edit::brisk;
 use super::params::{FLASH, REFLECTIONS, SHADOWS, THROW};
-use super::sphere::Stance;
-use crate::color::{self, Srgb};
-use crate::frame::{Frame, Legend};
-use crate::look::{ColorBy, Look};
-use crate::models::Sampling;
-use crate::random::Random;
-use crate::room::{Ball, Paint, Throw};
-use crate::units::Dimension;
+use crate::base::color::{self, Srgb};
+use crate::base::random::Random;
+use crate::base::units::Dimension;
+use crate::physics::hard_spheres::sphere::MotionState;
+use crate::view::frame::{Frame, Legend, Sampling};
+use crate::view::look::{ColorBy, Look};
+use crate::view::room::{Ball, Paint, Throw};
 use glam::DVec3;
 
 /// Silver, gold and copper.
@@ -73,9 +72,9 @@ impl Spheres {
         let (mut moment, mut mass, mut asleep) = (DVec3::ZERO, 0.0, 0);
         for sphere in self.engine.unordered().filter(|sphere| !sphere.is_fixed()) {
             (moment, mass) = (moment + sphere.mass * sphere.position, mass + sphere.mass);
-            asleep += usize::from(sphere.stance == Stance::Asleep);
+            asleep += usize::from(sphere.motion_state == MotionState::Asleep);
         }
         frame.center_of_mass = if mass > 0.0 { moment / mass } else { center };
-        self.write_board(asleep, &mut frame.board);
+        self.write_plot_panel(asleep, &mut frame.plot_panel);
     }
 }

@@ -2,11 +2,11 @@
 
 use super::Spheres;
 use super::params::{self, FASTEST, MOST_SPHERES, RADIUS, SEED, SPREAD};
-use super::sphere::{Chamber, Sphere, Stance};
 use super::start::Mint;
-use crate::error::{Error, Result};
-use crate::params::Settings;
-use crate::random::Random;
+use crate::base::error::{Error, Result};
+use crate::base::params::Settings;
+use crate::base::random::Random;
+use crate::physics::hard_spheres::sphere::{Chamber, MotionState, Sphere};
 use glam::{DVec2, DVec3};
 
 const GESTURES: u64 = 2;
@@ -92,7 +92,7 @@ impl Spheres {
         Ok(self
             .engine
             .spheres()
-            .chain([Sphere { position, velocity, radius, mass, stance: Stance::Flying }])
+            .chain([Sphere { position, velocity, radius, mass, motion_state: MotionState::Flying }])
             .collect())
     }
 

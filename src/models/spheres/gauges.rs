@@ -1,10 +1,10 @@
 //! What is measured as the room runs: the collision rate, the temperature, and the histograms.
 
-use super::engine::Engine;
-use super::sphere::Sphere;
-use crate::error::Result;
-use crate::state::State;
-use crate::text;
+use crate::base::error::Result;
+use crate::base::state::State;
+use crate::base::text;
+use crate::physics::hard_spheres::engine::Engine;
+use crate::physics::hard_spheres::sphere::Sphere;
 
 pub(super) const BINS: usize = 24;
 /// The histograms are of at most so many spheres.

@@ -1,34 +1,29 @@
 //! Hard spheres in a room, event by event. There is no time step: a step only says when to stop and look.
 
-mod board;
-mod calendar;
-mod contact;
 mod draw;
 mod edit;
-mod engine;
-mod furnish;
 mod gauges;
-mod grid;
 mod params;
-mod sphere;
+mod plot_panel;
 mod start;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use params::declare;
 
-use super::{Advice, Conserved, Model, Purpose, Sampling, Stop};
-use crate::bodies::{Bodies, Body, Details, Extra, Heading, Numbers, Ranked};
-use crate::change::{Change, ModelAction};
-use crate::error::{Error, Result};
-use crate::frame::Frame;
-use crate::params::{Effect, FILE, Settings, Value};
-use crate::state::State;
-use engine::Engine;
+use super::{Model, Purpose, UiHints};
+use crate::base::bodies::{Bodies, Body, Details, Extra, Heading, Numbers, Ranked};
+use crate::base::change::{Change, ModelAction};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Effect, FILE, Settings, Value};
+use crate::base::state::State;
+use crate::physics::hard_spheres::engine::Engine;
+use crate::physics::hard_spheres::sphere::Sphere;
+use crate::physics::{Conserved, Stop};
+use crate::view::frame::{Frame, Sampling};
 use gauges::Gauges;
 use glam::DVec3;
 use params::{COUNT, DT, FIXED, RADIUS, SHAKE, SPREAD, START_SPEED, THROW, TOSS};
-use sphere::Sphere;
 
 pub(crate) struct Spheres {
     engine: Engine,
@@ -239,7 +234,7 @@ impl Model for Spheres {
         &[SHAKE, TOSS, THROW]
     }
 
-    fn advice(&self) -> Advice {
+    fn ui_hints(&self) -> UiHints {
         const SET_BY_FILE: &[&str] = &[
             RADIUS.spec.key,
             SPREAD.spec.key,
@@ -250,11 +245,11 @@ impl Model for Spheres {
             "depth",
             "height",
         ];
-        Advice {
+        UiHints {
             actions: vec![SHAKE, TOSS],
             hint: "Click to throw a sphere in",
             idle: if self.file.is_some() { SET_BY_FILE.to_vec() } else { Vec::new() },
-            ..Advice::default()
+            ..UiHints::default()
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The room's parameters and actions, and what `auto` makes of them.
 
-use super::sphere::Chamber;
-use crate::change::ModelAction;
-use crate::look;
+use crate::base::change::ModelAction;
+use crate::base::params::{Effect, FILE, Group, Kind, Param, Settings, Slider, Spec};
+use crate::base::text;
+use crate::base::units::Dimension;
 use crate::models::throw;
-use crate::params::{Effect, FILE, Group, Kind, Param, Settings, Slider, Spec};
-use crate::text;
-use crate::units::Dimension;
+use crate::physics::hard_spheres::sphere::Chamber;
+use crate::view::look;
 use glam::DVec3;
 
 const LIVE: Spec = Spec { effect: Effect::Live, ..Spec::BASE };
@@ -173,7 +173,7 @@ pub(super) const THROW: ModelAction = ModelAction {
 };
 
 pub(crate) fn declare(common: Settings) -> Settings {
-    let board = Spec {
+    let plot_panel = Spec {
         label: "Figures and plots",
         help: "Show the collision rate, the energy and the histograms.",
         ..look::BOARD.spec
@@ -182,7 +182,7 @@ pub(crate) fn declare(common: Settings) -> Settings {
         .declare(&[COUNT.spec, GRAVITY.spec, RESTITUTION.spec, RADIUS.spec, SPREAD.spec, FIXED.spec])
         .declare(&SIDES.map(|side| side.spec))
         .declare(&[START_SPEED.spec, SEED.spec, FILE.spec, DT.spec])
-        .declare(&[COLOR, FLASH.spec, SHADOWS.spec, REFLECTIONS.spec, board])
+        .declare(&[COLOR, FLASH.spec, SHADOWS.spec, REFLECTIONS.spec, plot_panel])
         .unlist(&look::OF_STARS[1..])
         .with(&[("speed", "1")])
 }

@@ -1,17 +1,17 @@
 //! The spheres that the room starts with, generated or from a file, and those that are added later.
 
 use super::Spheres;
-use super::engine::Engine;
-use super::furnish::{self, Floorplan};
 use super::params::{
     self, COUNT, FASTEST, FINEST, FIXED, MOST_SPHERES, SEED, SPREAD, START_SPEED, USUAL_COUNT,
 };
-use super::sphere::{Chamber, Sphere, Stance};
-use crate::bodies::Bodies;
-use crate::error::{Error, Result};
-use crate::params::Settings;
-use crate::random::Random;
-use crate::{memory, text};
+use crate::base::bodies::Bodies;
+use crate::base::error::{Error, Result};
+use crate::base::params::Settings;
+use crate::base::random::Random;
+use crate::base::{memory, text};
+use crate::physics::hard_spheres::engine::Engine;
+use crate::physics::hard_spheres::placement::{self, Floorplan};
+use crate::physics::hard_spheres::sphere::{Chamber, MotionState, Sphere};
 use glam::DVec3;
 
 /// What random numbers are for.
@@ -40,7 +40,13 @@ impl Mint {
         let mut bell = || (-2.0 * random.unit().ln()).sqrt() * random.angle().cos();
         let velocity = DVec3::new(bell(), bell(), bell()) * (self.square_speed / 3.0 / size.powi(3)).sqrt();
         let (radius, mass) = (self.radius * size, self.mass * size.powi(3));
-        Sphere { position: DVec3::ZERO, velocity: velocity + 0.0, radius, mass, stance: Stance::Flying }
+        Sphere {
+            position: DVec3::ZERO,
+            velocity: velocity + 0.0,
+            radius,
+            mass,
+            motion_state: MotionState::Flying,
+        }
     }
 
     /// The mean of the largest mass over a sphere's own.
@@ -104,7 +110,7 @@ pub(super) fn generated(settings: &Settings) -> Result<(Vec<Sphere>, f64)> {
     let (radius, spread) = (params::radius(settings, count), settings.get(&SPREAD));
     let square_speed = settings.get(&START_SPEED).powi(2) / Mint::lightness(spread);
     let mint = Mint { seed: settings.get(&SEED), radius, mass: 1.0, spread, square_speed };
-    let pillars = furnish::pillars(&chamber, settings.get(&FIXED) as usize).collect();
+    let pillars = placement::pillars(&chamber, settings.get(&FIXED) as usize).collect();
     Ok((mint.top_up(&chamber, pillars, count)?, radius))
 }
 
@@ -128,7 +134,11 @@ pub(super) fn from_file(bodies: &Bodies, settings: &Settings) -> Result<Vec<Sphe
         velocity: bodies.get(row).velocity,
         radius: radii.map_or(usual, |radii| radii.get(row)),
         mass: if bodies.masses.is_empty() { 1.0 } else { bodies.masses.get(row) },
-        stance: if fixed.is_some_and(|fixed| fixed.get(row) != 0.0) { Stance::Fixed } else { Stance::Flying },
+        motion_state: if fixed.is_some_and(|fixed| fixed.get(row) != 0.0) {
+            MotionState::Fixed
+        } else {
+            MotionState::Flying
+        },
     };
     let heaviest = (0..count)
         .map(sphere)
@@ -170,10 +180,12 @@ fn check(chamber: &Chamber, sphere: &Sphere, heaviest: f64) -> Result<()> {
                  or set width, depth and height"
             )
         }
-        Sphere { stance: Stance::Fixed, velocity, .. } if velocity != DVec3::ZERO => {
+        Sphere { motion_state: MotionState::Fixed, velocity, .. } if velocity != DVec3::ZERO => {
             "a fixed sphere cannot move; make its velocity 0, or fixed 0".to_owned()
         }
-        Sphere { stance: Stance::Flying, mass, .. } if mass <= (heaviest / WIDEST_MASSES).max(1e-60) => {
+        Sphere { motion_state: MotionState::Flying, mass, .. }
+            if mass <= (heaviest / WIDEST_MASSES).max(1e-60) =>
+        {
             "a moving sphere's mass must be above 0, and above 1e-12 of the largest".to_owned()
         }
         Sphere { velocity, .. } if velocity.length() > FASTEST => "its speed must be at most 1e6".to_owned(),

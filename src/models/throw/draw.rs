@@ -1,13 +1,12 @@
 //! The flight as a figure: the closed form, and each integrator's steps beside it.
 
 use super::{AIM, PLACE, Throw};
-use crate::board::{Axis, Block, Board, Curve, Plot, live, live_vector};
-use crate::figure::{Figure, Finish, Handle, Nib, Pen, Size};
-use crate::frame::Frame;
-use crate::look::HELD;
-use crate::models::Sampling;
-use crate::models::ode::{Role, Runner};
+use crate::models::integrators::{Role, Solution};
 use crate::models::scenery::{self, ORANGE, STEEL, WHITE, shares};
+use crate::view::figure::{Figure, Finish, Handle, LineStyle, Pen, Size};
+use crate::view::frame::{Frame, Sampling};
+use crate::view::look::HELD;
+use crate::view::plot_panel::{Axis, Block, Curve, Plot, PlotPanel, live, live_vector};
 use glam::{DAffine3, DMat3, DVec3};
 
 /// The picture rests this share of the flight after the landing, and then repeats.
@@ -20,32 +19,34 @@ const ARROW: f64 = 0.35;
 
 impl Throw {
     pub(super) fn draw(&self, &Sampling { lag, settings, .. }: &Sampling<'_>, frame: &mut Frame) {
-        let ((center, home), parabola, dt) = (self.home, self.parabola, self.race.dt());
-        let (flight, since) = (parabola.seconds(), self.race.shown_time(lag) - self.race.since());
+        let ((center, home), parabola, dt) = (self.home, self.parabola, self.comparison.dt());
+        let (flight, since) = (parabola.seconds(), self.comparison.shown_time(lag) - self.comparison.since());
         let time = since.rem_euclid(((1.0 + REST) * flight / dt).ceil() * dt).min(flight);
         frame.stage(center, home);
         let (middle, radius) = parabola.bounds();
         frame.radius = radius + middle.distance(center);
-        frame.center_of_mass = self.place(&self.race.runners()[0], time);
+        frame.center_of_mass = self.place(&self.comparison.solutions()[0], time);
 
         let (figure, ball, radius) = (&mut frame.figure, frame.center_of_mass, BALL * home);
         scenery::floor(figure, center.with_z(0.0), 1.5 * home, settings);
         let exact = shares(120).map(|share| parabola.at(share * flight));
-        figure
-            .line(Pen::new(Nib::Ruling, 1.5, STEEL).faded(0.3), exact.clone().map(|point| point.with_z(0.0)));
         figure.line(
-            Pen::new(Nib::Dashed, 2.0, WHITE).faded(if settings.get(&HELD) { 1.0 } else { 0.55 }),
+            Pen::new(LineStyle::Ruling, 1.5, STEEL).faded(0.3),
+            exact.clone().map(|point| point.with_z(0.0)),
+        );
+        figure.line(
+            Pen::new(LineStyle::Dashed, 2.0, WHITE).faded(if settings.get(&HELD) { 1.0 } else { 0.55 }),
             exact,
         );
         scenery::shadow(figure, ball, radius, 0.0);
         figure.ball(ball, Size::World(radius), ORANGE, Finish::Glossy);
         figure.tag("Closed form", parabola.at(0.93 * flight), Size::Screen(4.0), WHITE);
-        self.race.runners().iter().for_each(|runner| self.steps(runner, time, figure));
+        self.comparison.solutions().iter().for_each(|solution| self.steps(solution, time, figure));
 
         let tip = parabola.start + ARROW * parabola.velocity;
         figure.line(Pen::tube(0.12 * radius, STEEL), [parabola.start.with_z(0.0), parabola.start]);
         figure.ball(parabola.start, Size::World(0.55 * radius), STEEL, Finish::Glossy);
-        figure.line(Pen::new(Nib::Arrow, 6.0, ORANGE), [parabola.start, tip]);
+        figure.line(Pen::new(LineStyle::Arrow, 6.0, ORANGE), [parabola.start, tip]);
         figure.tag("v0", tip, Size::Screen(8.0), ORANGE);
         let aim = DAffine3::from_mat3_translation(DMat3::IDENTITY / ARROW, -parabola.start / ARROW);
         let handles = [
@@ -57,36 +58,36 @@ impl Throw {
             Handle::at(parabola.start, Size::World(radius), PLACE.key),
         ];
         figure.handles.extend(handles.map(|handle| Handle { normal: Some(DVec3::Y), ..handle }));
-        self.write_board(time, &mut frame.board);
+        self.write_plot_panel(time, &mut frame.plot_panel);
     }
 
     /// Where one is so long after the throw.
-    fn place(&self, runner: &Runner, time: f64) -> DVec3 {
-        DVec3::from_slice(&runner.motion.at(self.race.since() + time).x)
+    fn place(&self, solution: &Solution, time: f64) -> DVec3 {
+        DVec3::from_slice(&solution.motion.at(self.comparison.since() + time).x)
     }
 
     /// The times of the steps up to a time and that time, or evenly spaced ones if there are too many.
     fn times(&self, until: f64) -> impl Iterator<Item = f64> + Clone {
-        let spacing = self.race.dt().max(self.parabola.seconds() / MOST_DOTS);
+        let spacing = self.comparison.dt().max(self.parabola.seconds() / MOST_DOTS);
         (0..=(until / spacing) as usize).map(move |step| step as f64 * spacing).chain([until])
     }
 
-    fn steps(&self, runner: &Runner, time: f64, figure: &mut Figure) {
+    fn steps(&self, solution: &Solution, time: f64, figure: &mut Figure) {
         let (color, integrator, now) =
-            (scenery::color_of(runner), runner.motion.integrator(), self.place(runner, time));
-        let corners = self.times(time).map(|time| self.place(runner, time));
+            (scenery::color_of(solution), solution.motion.integrator(), self.place(solution, time));
+        let corners = self.times(time).map(|time| self.place(solution, time));
         if integrator.goes_straight() {
-            figure.line(Pen::new(Nib::Trail, 2.4, color), corners.clone());
+            figure.line(Pen::new(LineStyle::Trail, 2.4, color), corners.clone());
         } else {
             figure.line(
-                Pen::new(Nib::Trail, 2.4, color),
-                shares(100).map(|share| self.place(runner, share * time)),
+                Pen::new(LineStyle::Trail, 2.4, color),
+                shares(100).map(|share| self.place(solution, share * time)),
             );
         }
-        if self.parabola.seconds() < MOST_DOTS * self.race.dt() {
+        if self.parabola.seconds() < MOST_DOTS * self.comparison.dt() {
             corners.for_each(|corner| figure.ball(corner, Size::Screen(4.2), color, Finish::Glossy));
         }
-        if runner.role != Role::Lead {
+        if solution.role != Role::Lead {
             figure.ball(now, Size::World(0.7 * BALL * self.home.1), color, Finish::Ghostly);
         }
         // At first they are all in one place.
@@ -95,9 +96,9 @@ impl Throw {
         }
     }
 
-    fn write_board(&self, time: f64, board: &mut Board) {
-        let (parabola, dt) = (self.parabola, self.race.dt());
-        board.push(Block::Equations(vec![
+    fn write_plot_panel(&self, time: f64, plot_panel: &mut PlotPanel) {
+        let (parabola, dt) = (self.parabola, self.comparison.dt());
+        plot_panel.push(Block::Equations(vec![
             "p = p_{0} + v_{0} t + a t^{2}/2".to_owned(),
             format!("   = {} m", live_vector(parabola.at(time))),
             format!("t = {} s of the flight", live(time)),
@@ -108,18 +109,18 @@ impl Throw {
                 live(parabola.acceleration.length() * time * dt / 2.0)
             ),
         ]));
-        let curve = |runner: &Runner| {
+        let curve = |solution: &Solution| {
             let points =
-                self.times(time).map(|time| [time, self.place(runner, time).z - parabola.at(time).z]);
-            Curve::new(runner.motion.integrator().title(), scenery::color_of(runner), points)
+                self.times(time).map(|time| [time, self.place(solution, time).z - parabola.at(time).z]);
+            Curve::new(solution.motion.integrator().title(), scenery::color_of(solution), points)
         };
         let worst = (parabola.acceleration.length() * parabola.seconds() * dt / 2.0).max(1e-6);
-        board.push(Block::Plot(Plot {
+        plot_panel.push(Block::Plot(Plot {
             x: Axis::new("t", "s").spanning(0.0..=parabola.seconds()),
             y: Axis::new("Height over the closed form", "m").spanning(-worst..=worst),
-            curves: self.race.runners().iter().map(curve).collect(),
+            curves: self.comparison.solutions().iter().map(curve).collect(),
             cursor: None,
         }));
-        board.push(scenery::error_plot(&self.race, "s", self.race.since()));
+        plot_panel.push(scenery::error_plot(&self.comparison, "s", self.comparison.since()));
     }
 }

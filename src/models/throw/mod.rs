@@ -2,17 +2,19 @@
 
 mod draw;
 
-use super::ode::params::{DT, GHOSTS, INTEGRATOR};
-use super::ode::{Integrator, LANES, Law, Phase, Race, Rules, Trial};
-use super::{Advice, Conserved, Model, Purpose, Sampling, Stop, scenery};
-use crate::bodies::Body;
-use crate::change::{Change, ModelAction};
-use crate::error::{Error, Result};
-use crate::frame::Frame;
-use crate::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Value};
-use crate::state::State;
-use crate::text;
-use crate::units::Dimension;
+use super::integrators::params::{DT, GHOSTS, INTEGRATOR};
+use super::integrators::{IntegratorComparison, Rules};
+use super::{Model, Purpose, UiHints, scenery};
+use crate::base::bodies::Body;
+use crate::base::change::{Change, ModelAction};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Value};
+use crate::base::state::State;
+use crate::base::text;
+use crate::base::units::Dimension;
+use crate::physics::ode::{Integrator, LANES, Law, Phase, Trial};
+use crate::physics::{Conserved, Stop};
+use crate::view::frame::{Frame, Sampling};
 use glam::DVec3;
 
 const VECTOR: Spec = Spec { kind: Kind::Text, group: Group::Start, effect: Effect::Reform, ..Spec::BASE };
@@ -136,7 +138,7 @@ impl Law for Parabola {
 
 pub(crate) struct Throw {
     parabola: Parabola,
-    race: Race,
+    comparison: IntegratorComparison,
     purpose: Purpose,
     /// What the camera frames, which a drag must not move.
     home: (DVec3, f64),
@@ -145,21 +147,22 @@ pub(crate) struct Throw {
 impl Throw {
     pub(crate) fn build(settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
         let parabola = Parabola::of(settings)?;
-        let race = Race::new(&parabola, parabola.phase(), parabola.rules(), settings, purpose);
-        Ok(Box::new(Self { parabola, race, purpose, home: parabola.bounds() }))
+        let comparison =
+            IntegratorComparison::new(&parabola, parabola.phase(), parabola.rules(), settings, purpose);
+        Ok(Box::new(Self { parabola, comparison, purpose, home: parabola.bounds() }))
     }
 }
 
 impl Model for Throw {
     fn dt(&self) -> f64 {
-        self.race.dt()
+        self.comparison.dt()
     }
 
     fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
         // The law has no floor, so the ball falls on. Only the flight is kept, for the picture to repeat.
-        let in_flight = self.race.time() - self.race.since() < self.parabola.seconds();
-        self.race.notes = in_flight && self.purpose != Purpose::Numbers;
-        Ok(self.race.step(&self.parabola, dt)?)
+        let in_flight = self.comparison.time() - self.comparison.since() < self.parabola.seconds();
+        self.comparison.notes = in_flight && self.purpose != Purpose::Numbers;
+        Ok(self.comparison.step(&self.parabola, dt)?)
     }
 
     /// Any change throws it again.
@@ -173,23 +176,23 @@ impl Model for Throw {
         if matches!(change, Change::Set(..)) {
             self.home = self.parabola.bounds();
         }
-        self.race.start_from(&self.parabola, self.parabola.phase(), self.parabola.rules(), settings);
+        self.comparison.start_from(&self.parabola, self.parabola.phase(), self.parabola.rules(), settings);
         Ok(())
     }
 
     fn save(&self, state: &mut State) {
         state.put("throw.home", &self.home.0.extend(self.home.1).to_array());
-        self.race.save(state);
+        self.comparison.save(state);
     }
 
     fn restore(&mut self, state: &State, settings: &Settings) -> Result<()> {
         let [x, y, z, radius] = state.array("throw.home")?;
         (self.parabola, self.home) = (Parabola::of(settings)?, (DVec3::new(x, y, z), radius));
-        self.race.restore(state, (&self.parabola, LANES), self.parabola.rules(), settings)
+        self.comparison.restore(state, (&self.parabola, LANES), self.parabola.rules(), settings)
     }
 
     fn resolve(&self, settings: &mut Settings) {
-        self.race.resolve(settings);
+        self.comparison.resolve(settings);
     }
 
     fn period(&self) -> f64 {
@@ -205,7 +208,7 @@ impl Model for Throw {
     }
 
     fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
-        let Phase { x, v } = self.race.phase();
+        let Phase { x, v } = self.comparison.phase();
         Box::new(
             [Body { position: DVec3::from_slice(&x), velocity: DVec3::from_slice(&v), mass: 1.0 }]
                 .into_iter(),
@@ -213,12 +216,12 @@ impl Model for Throw {
     }
 
     fn conserved(&self) -> Conserved {
-        Conserved::energy_alone(self.parabola.energies(&self.race.phase()))
+        Conserved::energy_alone(self.parabola.energies(&self.comparison.phase()))
     }
 
     fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {
         let (Phase { x, v }, exact) =
-            (self.race.phase(), self.parabola.at(self.race.time() - self.race.since()));
+            (self.comparison.phase(), self.parabola.at(self.comparison.time() - self.comparison.since()));
         vec![
             ("position", x[..3].to_vec()),
             ("velocity", v[..3].to_vec()),
@@ -230,15 +233,15 @@ impl Model for Throw {
         &[PLACE, AIM]
     }
 
-    fn advice(&self) -> Advice {
+    fn ui_hints(&self) -> UiHints {
         let typed = |vector: DVec3| Value::Text(text::list(&vector.to_array()));
-        Advice {
+        UiHints {
             hint: "Drag the arrow, or the point where it starts",
             arrangement: vec![
                 (PLACE.key, typed(self.parabola.start)),
                 (AIM.key, typed(self.parabola.velocity)),
             ],
-            ..Advice::default()
+            ..UiHints::default()
         }
     }
 }

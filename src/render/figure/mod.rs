@@ -8,11 +8,11 @@ use super::PICTURE_FORMAT;
 use super::pass::{self, DEPTH, depth_texture, upload};
 use super::shaders::{self, Shader};
 use super::stage::Stage;
-use crate::camera::View;
-use crate::frame::Frame;
 use crate::gpu::Gpu;
-use crate::lens::Lens;
-use crate::look::Look;
+use crate::view::camera::View;
+use crate::view::frame::Frame;
+use crate::view::look::Look;
+use crate::view::projection::Projection;
 use ribbons::{Ribbons, Vertex};
 use solids::Instance;
 use std::ops::Range;
@@ -141,15 +141,15 @@ impl Figures {
     }
 
     pub(super) fn expose(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
-        let (viewport, lens) = (view.viewport, Lens::new(frame, view, look));
+        let (viewport, projection) = (view.viewport, Projection::new(frame, view, look));
         let size = viewport.size_px.as_uvec2().to_array();
         if size != [self.depth.texture().width(), self.depth.texture().height()] {
             self.depth = depth_texture(gpu, size);
         }
         gpu.queue.write_buffer(&self.stage, 0, bytemuck::bytes_of(&Stage::new(view, look)));
 
-        let instances = solids::instances(&frame.figure.solids, &lens);
-        self.ribbons.lay_out(&frame.figure, &lens);
+        let instances = solids::instances(&frame.figure.solids, &projection);
+        self.ribbons.lay_out(&frame.figure, &projection);
         let [solids, vertices, indices] = &mut self.buffers;
         upload(gpu, solids, &instances);
         upload(gpu, vertices, &self.ribbons.vertices);

@@ -1,9 +1,9 @@
 //! A figure's lines and spots as triangles. They are projected here in f64, so a moon's trail stays
 //! smooth at any zoom.
 
-use crate::color::Srgb;
-use crate::figure::{Figure, Nib, Pen, Size, Spot};
-use crate::lens::{Lens, NEAR};
+use crate::base::color::Srgb;
+use crate::view::figure::{Figure, LineStyle, Pen, Size, Spot};
+use crate::view::projection::{NEAR, Projection};
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3};
 
@@ -62,14 +62,14 @@ pub(super) struct Ribbons {
 }
 
 impl Ribbons {
-    pub(super) fn lay_out(&mut self, figure: &Figure, lens: &Lens<'_>) {
+    pub(super) fn lay_out(&mut self, figure: &Figure, projection: &Projection<'_>) {
         self.vertices.clear();
         self.layers.iter_mut().for_each(Vec::clear);
-        figure.spots.iter().filter(|spot| spot.on_floor).for_each(|spot| self.spot(spot, lens));
+        figure.spots.iter().filter(|spot| spot.on_floor).for_each(|spot| self.spot(spot, projection));
         for (pen, range) in &figure.lines {
-            self.line(pen, &figure.points[range.clone()], lens);
+            self.line(pen, &figure.points[range.clone()], projection);
         }
-        figure.spots.iter().filter(|spot| !spot.on_floor).for_each(|spot| self.spot(spot, lens));
+        figure.spots.iter().filter(|spot| !spot.on_floor).for_each(|spot| self.spot(spot, projection));
     }
 
     /// Joins the last two vertices to the two before.
@@ -78,15 +78,15 @@ impl Ribbons {
         self.layers[layer].extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
     }
 
-    fn spot(&mut self, spot: &Spot, lens: &Lens<'_>) {
-        let Some((pixel, depth)) = lens.project(spot.center) else { return };
+    fn spot(&mut self, spot: &Spot, projection: &Projection<'_>) {
+        let Some((pixel, depth)) = projection.project(spot.center) else { return };
         let style = if spot.on_floor { Style::Shadow } else { Style::Halo };
         let corner = |[x, y]: [f64; 2]| {
             let (pixel, depth) = match spot.radius {
                 Size::World(radius) if spot.on_floor => {
-                    lens.project(spot.center + radius * DVec3::new(x, y, 0.0))?
+                    projection.project(spot.center + radius * DVec3::new(x, y, 0.0))?
                 }
-                radius => (pixel + lens.ball_px(radius, depth) * DVec2::new(x, y), depth),
+                radius => (pixel + projection.ball_px(radius, depth) * DVec2::new(x, y), depth),
             };
             Some(Vertex::new(
                 [pixel.x, pixel.y, depth, depth],
@@ -105,22 +105,23 @@ impl Ribbons {
     }
 
     /// Cuts it into the stretches that are in front of the eye and near the picture.
-    fn line(&mut self, pen: &Pen, points: &[(DVec3, f32)], lens: &Lens<'_>) {
+    fn line(&mut self, pen: &Pen, points: &[(DVec3, f32)], projection: &Projection<'_>) {
         let knot = |(sight, share): (DVec3, f64)| {
-            let taper = if pen.nib == Nib::Trail { 0.35 + 0.65 * share } else { 1.0 };
-            let (pixel, depth) = (lens.pixel(sight), lens.depth(sight));
-            let radius_px = taper * lens.line_px(pen.radius, depth);
+            let taper = if pen.line_style == LineStyle::Trail { 0.35 + 0.65 * share } else { 1.0 };
+            let (pixel, depth) = (projection.pixel(sight), projection.depth(sight));
+            let radius_px = taper * projection.line_px(pen.radius, depth);
             Knot { pixel, depth, radius_px, opacity: share * f64::from(pen.opacity) }
         };
-        let viewport = lens.view.viewport;
-        let reach = 1.5 * viewport.size_px.max_element() / lens.view.focal_px;
+        let viewport = projection.view.viewport;
+        let reach = 1.5 * viewport.size_px.max_element() / projection.view.focal_px;
         // How far inside each side of a pyramid around the view it is.
         let margins = |sight: DVec3| {
-            let (depth, x, y) = (lens.depth(sight), sight.dot(lens.view.right), sight.dot(lens.view.down));
+            let (depth, x, y) =
+                (projection.depth(sight), sight.dot(projection.view.right), sight.dot(projection.view.down));
             [depth - NEAR, reach * depth - x, reach * depth + x, reach * depth - y, reach * depth + y]
         };
         let mut seen = points.iter().map(|&(place, share)| {
-            let sight = lens.sight(place);
+            let sight = projection.sight(place);
             (sight, f64::from(share), margins(sight))
         });
         let Some(mut last) = seen.next() else { return };
@@ -162,7 +163,7 @@ impl Ribbons {
     fn stroke(&mut self, pen: &Pen) {
         let mut knots = std::mem::take(&mut self.knots);
         knots.dedup_by(|a, b| a.pixel.distance_squared(b.pixel) < 1e-4);
-        if let (Nib::Arrow, &[from, tip]) = (pen.nib, &knots[..]) {
+        if let (LineStyle::Arrow, &[from, tip]) = (pen.line_style, &knots[..]) {
             let length = from.pixel.distance(tip.pixel);
             let unit = tip.radius_px.min(length / (1.5 * HEAD.0));
             let share = 1.0 - HEAD.0 * unit / length;
@@ -178,12 +179,12 @@ impl Ribbons {
     }
 
     fn ribbon(&mut self, pen: &Pen, knots: &[Knot]) {
-        let (layer, style) = match pen.nib {
-            Nib::Ruling => (0, Style::Plain),
-            Nib::Tube | Nib::Arrow => (1, Style::Plain),
-            Nib::Plain => (2, Style::Plain),
-            Nib::Dashed => (2, Style::Dashed),
-            Nib::Trail => (2, Style::Glowing),
+        let (layer, style) = match pen.line_style {
+            LineStyle::Ruling => (0, Style::Plain),
+            LineStyle::Tube | LineStyle::Arrow => (1, Style::Plain),
+            LineStyle::Plain => (2, Style::Plain),
+            LineStyle::Dashed => (2, Style::Dashed),
+            LineStyle::Trail => (2, Style::Glowing),
         };
         let (last, first_vertex, mut length) = (knots.len() - 1, self.vertices.len(), 0.0);
         let heading = |to: usize| (knots[to].pixel - knots[to - 1].pixel).normalize_or(DVec2::X);

@@ -1,7 +1,7 @@
 //! A figure's solids as instances.
 
-use crate::figure::{Finish, Solid};
-use crate::lens::{Lens, NEAR};
+use crate::view::figure::{Finish, Solid};
+use crate::view::projection::{NEAR, Projection};
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3};
 
@@ -15,23 +15,24 @@ impl Instance {
 }
 
 /// Those that may be seen, with the farthest first, since their edges blend.
-pub(super) fn instances(solids: &[Solid], lens: &Lens<'_>) -> Vec<Instance> {
-    let mut seen: Vec<(f64, Instance)> = solids.iter().filter_map(|solid| instance(solid, lens)).collect();
+pub(super) fn instances(solids: &[Solid], projection: &Projection<'_>) -> Vec<Instance> {
+    let mut seen: Vec<(f64, Instance)> =
+        solids.iter().filter_map(|solid| instance(solid, projection)).collect();
     seen.sort_by(|a, b| b.0.total_cmp(&a.0));
     seen.into_iter().map(|(_, instance)| instance).collect()
 }
 
-fn instance(solid: &Solid, lens: &Lens<'_>) -> Option<(f64, Instance)> {
+fn instance(solid: &Solid, projection: &Projection<'_>) -> Option<(f64, Instance)> {
     let (center, half, size_px) =
-        (lens.sight(solid.center), lens.shrunk(solid.half), lens.view.viewport.size_px);
-    let depth = lens.depth(center).max(NEAR);
-    let rounding = lens.ball_px(solid.rounding, depth).max(0.7) * depth / lens.view.focal_px;
+        (projection.sight(solid.center), projection.shrunk(solid.half), projection.view.viewport.size_px);
+    let depth = projection.depth(center).max(NEAR);
+    let rounding = projection.ball_px(solid.rounding, depth).max(0.7) * depth / projection.view.focal_px;
     let (mut low, mut high, mut too_near) = (DVec2::INFINITY, DVec2::NEG_INFINITY, 0);
     for corner in 0..8 {
         let signs = DVec3::from_array([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
         let sight = center + signs * (half + rounding);
-        too_near += usize::from(lens.depth(sight) <= NEAR);
-        (low, high) = (low.min(lens.pixel(sight)), high.max(lens.pixel(sight)));
+        too_near += usize::from(projection.depth(sight) <= NEAR);
+        (low, high) = (low.min(projection.pixel(sight)), high.max(projection.pixel(sight)));
     }
     let (low, high) = match too_near {
         0 => ((low - 1.0).max(DVec2::ZERO), (high + 1.0).min(size_px)),

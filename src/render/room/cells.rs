@@ -1,6 +1,6 @@
 //! The grid that rays walk through: for each cell, copies of the balls that are in it or near it.
 
-use crate::room::{Ball, Paint, Room};
+use crate::view::room::{Ball, Paint, Room};
 use glam::{UVec3, Vec3};
 
 /// About so many cells for each ball, where the balls are; and at most so many in the whole room.

@@ -4,15 +4,14 @@
 mod cells;
 mod shades;
 
-use super::PICTURE_FORMAT;
 use super::pass::{self, ScreenPass, depth_texture, pipeline, texture};
-use super::shaders;
 use super::stage::Stage;
 use super::table::Table;
-use crate::camera::View;
+use super::{PICTURE_FORMAT, shaders};
 use crate::gpu::Gpu;
-use crate::look::Look;
-use crate::room::Room;
+use crate::view::camera::View;
+use crate::view::look::Look;
+use crate::view::room::Room;
 use bytemuck::{Pod, Zeroable};
 use cells::Cells;
 use glam::Vec3;

@@ -1,7 +1,7 @@
 //! The balls' soft shadows on the six faces, and the darkening around each that is near one. Found once for
 //! a frame, they cost a ray that meets a face one texel, also in a mirror.
 
-use crate::room::{Ball, Room};
+use crate::view::room::{Ball, Room};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use std::ops::Range;

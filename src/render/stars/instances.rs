@@ -1,9 +1,9 @@
 //! The GPU instance buffer, in chunks that fit any adapter's limits and never have to move.
 
-use crate::compute::Rack;
-use crate::frame::{Instance, Tint};
 use crate::gpu::Gpu;
+use crate::gpu::compute::ChunkedBuffer;
 use crate::render::table::Table;
+use crate::view::frame::{Instance, Tint};
 use bytemuck::Pod;
 use std::ops::Range;
 use wgpu::util::StagingBelt;
@@ -38,7 +38,7 @@ pub(super) struct Uploader<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Supply<'a, T> {
     Host(&'a [T]),
-    Card(&'a Rack<T>),
+    Card(&'a ChunkedBuffer<T>),
 }
 
 impl Uploader<'_> {
@@ -46,8 +46,8 @@ impl Uploader<'_> {
     fn fill<T: Pod + Send>(&mut self, target: &Table, supply: Supply<'_, T>, ranks: Range<usize>) {
         match supply {
             Supply::Host(items) => self.write(target, &items[ranks]),
-            Supply::Card(rack) => {
-                let (buffer, first) = rack.find(ranks.start);
+            Supply::Card(chunked) => {
+                let (buffer, first) = chunked.find(ranks.start);
                 let [start, bytes] = [first, ranks.len()].map(|items| (items * size_of::<T>()) as u64);
                 target.fill(self.encoder, buffer.slice(start..start + target.padded(bytes)));
             }

@@ -5,16 +5,18 @@
 
 pub(super) mod instances;
 mod solid;
+mod splat;
 pub(super) mod targets;
 pub(super) mod uniforms;
 
-use super::pass::{ScreenPass, SplatPass, texture};
+use super::pass::{ScreenPass, texture};
+use super::stars::splat::SplatPass;
 use super::table::Sums;
 use super::{PICTURE_FORMAT, shaders};
-use crate::camera::View;
-use crate::frame::{Frame, Substance};
 use crate::gpu::Gpu;
-use crate::look::Look;
+use crate::view::camera::View;
+use crate::view::frame::{Frame, Substance};
+use crate::view::look::Look;
 use instances::{InstanceBuffers, Supply, Uploader};
 use solid::Solid;
 use targets::{HDR, Targets};

@@ -2,7 +2,8 @@
 
 use super::Stars;
 use crate::gpu::Gpu;
-use crate::render::pass::{ScreenPass, SplatPass};
+use crate::render::pass::ScreenPass;
+use crate::render::stars::splat::SplatPass;
 use crate::render::{PICTURE_FORMAT, shaders};
 use wgpu::{CommandEncoder, TextureView};
 

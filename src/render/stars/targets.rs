@@ -2,7 +2,7 @@
 
 use super::uniforms::{Level, MAX_LEVELS};
 use crate::gpu::Gpu;
-use crate::render::table::{self, Sums};
+use crate::render::table::{self, Sums, odd};
 use wgpu::TextureFormat::{R32Uint, Rgba32Uint};
 use wgpu::{Buffer, TextureView};
 
@@ -38,11 +38,6 @@ pub(crate) fn size_limits(gpu: &Gpu) -> (u64, u32) {
     let row = u64::from(table::WIDTH);
     let rows = (bytes / size_of::<u32>() as u64 / row).min(u64::from(limits.max_texture_dimension_2d) - 1);
     ((rows * row / SUMS_PER_POINT).min(MOST_PIXELS), limits.max_texture_dimension_2d)
-}
-
-/// Software drivers compile a shader anew for sides that are powers of two, which slows the first frame.
-pub(in crate::render) fn odd(side: u32) -> u32 {
-    side.max(2) | 1
 }
 
 impl Targets {

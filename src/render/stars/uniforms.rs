@@ -4,10 +4,10 @@
 //! as wide as the gaps between stars. More stars means narrower glows and more light in the points,
 //! so the picture gains detail and keeps its brightness.
 
-use crate::camera::View;
-use crate::color::ColorMap;
-use crate::frame::{Frame, Substance};
-use crate::look::Look;
+use crate::base::color::ColorMap;
+use crate::view::camera::View;
+use crate::view::frame::{Frame, Substance};
+use crate::view::look::Look;
 use bytemuck::{Pod, Zeroable};
 
 pub(in crate::render) const MAX_LEVELS: usize = 12;

@@ -1,19 +1,19 @@
 //! A small file as planets or stars, each with a name and a trail.
 
-use crate::bodies::{Bodies, Body};
-use crate::error::{Error, Result};
-use crate::models::few::{self, Few, Member, Setup};
+use crate::base::bodies::{Bodies, Body};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Group, Settings, Spec, Value};
+use crate::base::text;
+use crate::base::units::Units;
 use crate::models::keys::{COUNT, G};
+use crate::models::point_masses::{self, Few, Member, Setup};
 use crate::models::{Model, Purpose};
-use crate::params::{Group, Settings, Spec, Value};
-use crate::text;
-use crate::units::Units;
 use std::sync::Arc;
 
 /// Gives a warning, if there is one.
 pub(super) fn check(bodies: &Bodies) -> Result<Option<String>> {
-    if bodies.len() > few::MOST_BODIES {
-        let (count, most) = (text::bodies(bodies.len()), text::grouped(few::MOST_BODIES as u64));
+    if bodies.len() > point_masses::MOST_BODIES {
+        let (count, most) = (text::bodies(bodies.len()), text::grouped(point_masses::MOST_BODIES as u64));
         return Err(Error::input(format!(
             "the file has {count}, and model=few takes up to {most}; use model=cloud"
         )));
@@ -24,7 +24,7 @@ pub(super) fn check(bodies: &Bodies) -> Result<Option<String>> {
 pub(super) fn declare(settings: Settings, bodies: &Bodies, count: Spec) -> Settings {
     let whole =
         Spec { group: Group::Unlisted, help: "The file's bodies. Only model=cloud can take fewer.", ..count };
-    let mut settings = few::declare(settings).declare(&[whole]);
+    let mut settings = point_masses::declare(settings).declare(&[whole]);
     settings.set("look.orbits", Value::Flag(sun(bodies).is_some()));
     settings.set("look.grid", Value::Flag(sun(bodies).is_none()));
     settings
@@ -37,12 +37,12 @@ pub(super) fn build(
     purpose: Purpose,
 ) -> Result<Box<dyn Model>> {
     if settings.get(&COUNT) != bodies.len() as u64 {
-        return Err(Error::input(few::NO_COUNT));
+        return Err(Error::input(point_masses::NO_COUNT));
     }
     let sun = sun(bodies);
     let member = |index: usize| {
         let mut member = Member::new(index as u32 + 1, bodies.details.names.get(index));
-        let sunlight = (sun == Some(index)).then_some(few::SUNLIGHT);
+        let sunlight = (sun == Some(index)).then_some(point_masses::SUNLIGHT);
         member.color = bodies.details.colors.get(index).copied().or(sunlight).unwrap_or(member.color);
         member
     };
@@ -58,7 +58,7 @@ pub(super) fn build(
 
 fn sun(bodies: &Bodies) -> Option<usize> {
     let total: f64 = bodies.masses.iter().sum();
-    bodies.masses.iter().position(|mass| mass > few::SUN * total)
+    bodies.masses.iter().position(|mass| mass > point_masses::SUN * total)
 }
 
 /// Says so if some bodies are listed more than once.

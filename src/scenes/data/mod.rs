@@ -10,17 +10,17 @@ mod units;
 
 pub(crate) use params::{Asked, COLUMNS, RAW, READING_PARAMS, STRIDE, UNITS};
 
-use crate::bodies::{Bodies, Body, Numbers, PeriodicBox, Summary};
-use crate::error::{Error, Result};
-use crate::io::series::{Series, Snapshot, Trajectory};
-use crate::io::{About, Missing, Sheet, Stated};
-use crate::models::cloud::params as cloud;
-use crate::models::cloud::{Cloud, Original};
+use crate::appearance;
+use crate::base::bodies::{Bodies, Body, Numbers, PeriodicBox, Summary};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Kind, Settings, Slider, Spec, Value};
+use crate::base::units::Units;
+use crate::io::series::Series;
+use crate::io::{About, Missing, Sheet, Snapshot, Stated, Trajectory};
 use crate::models::keys::{COUNT, G, G_CHANGE, SOFTENING, SOLVER};
-use crate::models::movie::{self, Movie};
-use crate::models::{self, Model, Purpose, portrait};
-use crate::params::{Kind, Settings, Slider, Spec, Value};
-use crate::units::Units;
+use crate::models::nbody::{Cloud, Original, params as cloud};
+use crate::models::playback::{self, Playback};
+use crate::models::{self, Model, Purpose};
 use params::MODEL;
 use physical::Conversion;
 use std::borrow::Cow;
@@ -109,9 +109,9 @@ impl DataScene {
         if self.is_few {
             settings = few::declare(settings, bodies, count);
         } else if let Some(series) = &self.series {
-            settings = movie::declare(settings, series, bodies, stated);
+            settings = playback::declare(settings, series, bodies, stated);
         } else {
-            settings = portrait::declare(settings, bodies, stated.is_object, &[])
+            settings = appearance::declare(settings, bodies, stated.is_object, &[])
                 .declare(&cloud::PARAMS)
                 .declare(&[count]);
         }
@@ -119,7 +119,7 @@ impl DataScene {
             settings = settings.unlist(&cloud::PARAMS.map(|spec| spec.key));
         }
         let is_unlisted = [
-            (MODEL.key, bodies.len() > models::few::MOST_BODIES || !self.is_simulated()),
+            (MODEL.key, bodies.len() > models::point_masses::MOST_BODIES || !self.is_simulated()),
             (COLUMNS.spec.key, true),
             (STRIDE.spec.key, self.original.stride == 1),
             (RAW.spec.key, true),
@@ -145,7 +145,7 @@ impl DataScene {
 
     pub(crate) fn build(&self, settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
         let play = |series: Arc<Series>| -> Box<dyn Model> {
-            Box::new(Movie::new(series, &self.original.bodies, &self.about.stated, self.periodic))
+            Box::new(Playback::new(series, &self.original.bodies, &self.about.stated, self.periodic))
         };
         Ok(match (&self.series, &self.obstacle) {
             (Some(series), _) => play(series.clone()),

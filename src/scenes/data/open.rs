@@ -3,14 +3,14 @@
 use super::physical::Conversion;
 use super::units::{self, Choice};
 use super::{Asked, DataScene, FEW, RAW, STRIDE, UNITS, few, softening};
-use crate::bodies::{self, Bodies, PeriodicBox, Summary};
-use crate::error::{Error, Result};
+use crate::base::bodies::{self, Bodies, PeriodicBox, Summary};
+use crate::base::error::{Error, Result};
+use crate::base::params::Settings;
+use crate::base::text;
+use crate::base::units::Units;
 use crate::io::series::Series;
 use crate::io::{About, Loaded, Missing};
-use crate::models::cloud::Original;
-use crate::params::Settings;
-use crate::text;
-use crate::units::Units;
+use crate::models::nbody::Original;
 use std::sync::{Arc, OnceLock};
 
 const SAMPLE: usize = 4096;

@@ -1,8 +1,8 @@
 //! The parameters that say how a file is read.
 
+use crate::base::params::{Effect, Group, Kind, Param, Spec, Value};
+use crate::base::units::Units;
 use crate::models::keys::{COUNT, DEVICE, G, SOFTENING, SOLVER};
-use crate::params::{Effect, Group, Kind, Param, Spec, Value};
-use crate::units::Units;
 
 const READING: Spec = Spec { default: "auto", group: Group::Data, effect: Effect::Reopen, ..Spec::BASE };
 

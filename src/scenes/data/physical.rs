@@ -1,10 +1,10 @@
 //! From a snapshot's stored numbers to physical ones: a halo is unwrapped from its periodic box, comoving
 //! coordinates are scaled, and velocities gain the Hubble flow.
 
-use crate::bodies::{Bodies, Body, Numbers, PeriodicBox, Summary, Vectors};
+use crate::base::bodies::{Bodies, Body, Numbers, PeriodicBox, Summary, Vectors};
+use crate::base::text;
+use crate::base::units::Units;
 use crate::io::Cosmology;
-use crate::text;
-use crate::units::Units;
 use glam::DVec3;
 use rayon::prelude::*;
 

@@ -2,14 +2,14 @@
 
 use super::DataScene;
 use super::params::choice;
-use crate::bodies::{Bodies, Details, Extra, Kinds, Numbers, Vectors};
-use crate::error::Result;
+use crate::base::bodies::{Bodies, Details, Extra, Kinds, Numbers, Vectors};
+use crate::base::error::Result;
+use crate::base::state::{self, State};
+use crate::base::units::{Scales, Units};
 use crate::io::{About, Stated};
-use crate::models::cloud::Original;
-use crate::models::few;
 use crate::models::keys::SOLVER;
-use crate::state::{self, State};
-use crate::units::{Scales, Units};
+use crate::models::nbody::Original;
+use crate::models::point_masses;
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -70,10 +70,9 @@ impl DataScene {
             .or(scales.length_alone());
         let units = units.ok_or_else(|| state::unusable("file.units"))?;
         let solver = state.text("file.solver")?;
-        let [fills_a_box, is_object] =
-            state.array::<u8, 2>("file.comoving_object")?.map(|flag| flag != 0);
+        let [fills_a_box, is_object] = state.array::<u8, 2>("file.comoving_object")?.map(|flag| flag != 0);
         Ok(Some(Self {
-            is_few: state.one::<u8>("file.few")? != 0 && bodies.len() <= few::MOST_BODIES,
+            is_few: state.one::<u8>("file.few")? != 0 && bodies.len() <= point_masses::MOST_BODIES,
             solver: choice(&SOLVER.spec, solver).ok_or_else(|| state::unusable("file.solver"))?,
             about: About {
                 format: state.text("file.format")?.to_owned(),

@@ -1,11 +1,11 @@
 //! The units of a file: those asked for, those that it states, or those in which its bodies are in balance.
 
 use super::FEW;
-use crate::bodies::{self, Bodies, Body, Ranked, Summary};
-use crate::error::{Error, Remedy};
+use crate::base::bodies::{self, Bodies, Body, Ranked, Summary};
+use crate::base::error::{Error, Remedy};
+use crate::base::text;
+use crate::base::units::{KM, SUN, Scales, Units};
 use crate::io::Stated;
-use crate::text;
-use crate::units::{KM, SUN, Scales, Units};
 use glam::DVec3;
 
 /// So many bodies stand for all in the potential energy, besides those with this share of the mass.

@@ -5,21 +5,22 @@
 
 mod moves;
 
-use crate::app::interface::{Interface, Situation, Wish};
+use crate::app::intent::WindowRequest;
+use crate::app::interface::{Interface, Situation};
 use crate::app::notice::Notice;
 use crate::app::preferences::Preferences;
 use crate::app::recorder::{Mirror, Options, Recorder};
-use crate::app::worker::shoot::Shoot;
-use crate::app::worker::{Command, Desk};
-use crate::camera::Camera;
-use crate::change::Cue;
+use crate::app::worker::capture::Capture;
+use crate::app::worker::{Command, WorkerState};
+use crate::base::cancellation;
+use crate::base::change::Cue;
+use crate::base::params::Value;
+use crate::base::random::Random;
 use crate::director::{Director, Request, Source};
-use crate::frame::Frame;
 use crate::gpu::Gpu;
-use crate::models::patience;
-use crate::params::Value;
-use crate::random::Random;
-use crate::record::{Staging, Studio};
+use crate::video::{OffscreenRenderer, Staging};
+use crate::view::camera::Camera;
+use crate::view::frame::Frame;
 use egui::{Event, Vec2, vec2};
 use moves::Move;
 use std::cell::Cell;
@@ -36,19 +37,19 @@ const HANG: Duration = Duration::from_secs(120);
 const PICTURE: [u32; 2] = [96, 64];
 const SCREENS: [Vec2; 4] = [vec2(1280.0, 720.0), vec2(800.0, 600.0), vec2(300.0, 900.0), vec2(8.0, 8.0)];
 const FILES: [&str; 5] = ["few.csv", "scan.csv", "series", "saved.masscloud", "saved.toml"];
-/// A step is given up after so many looks at the window's patience.
-const PATIENCE: u32 = 300;
+/// A step is canceled after this many polls of the cancellation test.
+const TIMEOUT: u32 = 300;
 
 struct Program {
     gpu: Gpu,
     context: egui::Context,
     interface: Interface,
-    desk: Desk,
+    worker_state: WorkerState,
     frame: Frame,
     camera: Camera,
-    studio: Studio,
+    offscreen: OffscreenRenderer,
     recorder: Recorder,
-    shoot: Option<Shoot>,
+    capture: Option<Capture>,
     screen: Vec2,
     seconds: f64,
     videos: usize,
@@ -56,7 +57,7 @@ struct Program {
 
 fn impatiently<T>(work: impl FnOnce() -> T) -> T {
     let looks = Cell::new(0);
-    patience::unless(move || looks.replace(looks.get() + 1) > PATIENCE, work)
+    cancellation::unless(move || looks.replace(looks.get() + 1) > TIMEOUT, work)
 }
 
 impl Program {
@@ -75,31 +76,31 @@ impl Program {
         let director = Director::open(Request::new("pendulum", &[])).unwrap();
         crate::overlay::install_fonts(&context);
         Self {
-            studio: Studio::new(&gpu, PICTURE).unwrap(),
+            offscreen: OffscreenRenderer::new(&gpu, PICTURE).unwrap(),
             camera: Camera::of(director.run().asked()),
             gpu,
             context,
             interface: Interface::new(Preferences::default()),
-            desk: Desk::new(director).unwrap(),
+            worker_state: WorkerState::new(director).unwrap(),
             frame: Frame::default(),
             recorder: Recorder::default(),
-            shoot: None,
+            capture: None,
             screen: SCREENS[0],
             seconds: 0.0,
             videos: 0,
         }
     }
 
-    fn obey(&mut self, command: Command) {
+    fn execute(&mut self, command: Command) {
         let command = moves::tame(command);
         println!("  {command:?}");
         let outcome = match command {
-            Command::Cue(Cue::Step) => impatiently(|| self.desk.obey(command, |_| true)),
-            Command::StopRecording => Ok(self.shoot.as_mut().and_then(|shoot| {
-                shoot.stopped = true;
+            Command::Cue(Cue::Step) => impatiently(|| self.worker_state.execute(command, |_| true)),
+            Command::StopRecording => Ok(self.capture.as_mut().and_then(|capture| {
+                capture.stopped = true;
                 None
             })),
-            _ => self.desk.obey(command, |_| true),
+            _ => self.worker_state.execute(command, |_| true),
         };
         if let Err(error) = outcome {
             println!("    {error}");
@@ -109,22 +110,22 @@ impl Program {
 
     fn record_or_stop(&mut self) {
         if self.recorder.rolling().is_some() {
-            return self.obey(Command::StopRecording);
+            return self.execute(Command::StopRecording);
         }
-        let (options, source) = (Options::of(&Preferences::default()), self.desk.status().source);
+        let (options, source) = (Options::of(&Preferences::default()), self.worker_state.status().source);
         let started = self.recorder.start(&self.gpu, options, PICTURE, &source.request.name);
         let Ok(Command::Record(order)) = started else { panic!("{started:?}") };
-        self.shoot = Some(Shoot::new(order));
+        self.capture = Some(Capture::new(order));
     }
 
     fn show(&mut self, events: Vec<Event>) {
-        let (status, mut reply) = (self.desk.status(), None);
+        let (status, mut reply) = (self.worker_state.status(), None);
         let situation = Situation {
             status: &status,
             frame: &self.frame,
             canvas_size: [self.screen.x as u32, self.screen.y as u32],
             recording: self.recorder.rolling(),
-            captured: self.shoot.is_some(),
+            captured: self.capture.is_some(),
             monitor: None,
             finishing: false,
             offer: None,
@@ -138,8 +139,8 @@ impl Program {
         let reply = reply.unwrap();
         self.camera = reply.camera;
         assert!(reply.camera.numbers().iter().all(|(_, number)| number.is_finite()), "{:?}", reply.camera);
-        reply.commands.into_iter().for_each(|command| self.obey(command));
-        if matches!(reply.wish, Some(Wish::Record(_))) {
+        reply.commands.into_iter().for_each(|command| self.execute(command));
+        if matches!(reply.window_request, Some(WindowRequest::Record(_))) {
             self.record_or_stop();
         }
     }
@@ -147,25 +148,25 @@ impl Program {
     /// What the worker does between two frames.
     fn tick(&mut self, draws: bool) {
         let mut steps = 0..2;
-        let played = impatiently(|| self.desk.play(1.0 / 30.0, |_| steps.next().is_some()));
+        let played = impatiently(|| self.worker_state.play(1.0 / 30.0, |_| steps.next().is_some()));
         played.unwrap_or_else(|error| println!("    {error}"));
-        self.desk.director.recover().unwrap();
-        self.desk.measure();
-        let director = &mut self.desk.director;
+        self.worker_state.director.recover().unwrap();
+        self.worker_state.measure();
+        let director = &mut self.worker_state.director;
         director.fill(usize::MAX, &mut self.frame);
         for side in director.run().sides() {
-            let is_finite = |body: crate::bodies::Body| {
+            let is_finite = |body: crate::base::bodies::Body| {
                 body.position.is_finite() && body.velocity.is_finite() && body.mass.is_finite()
             };
             assert!(side.time().is_finite() && side.model.bodies().all(is_finite), "the state is not finite");
         }
-        if let Some(footage) = self.shoot.as_mut().map(|shoot| shoot.footage(director)) {
-            self.shoot.take_if(|_| footage.ends);
+        if let Some(footage) = self.capture.as_mut().map(|capture| capture.footage(director)) {
+            self.capture.take_if(|_| footage.ends);
             self.recorder.draw(&self.gpu, &footage, &self.frame, self.camera);
-            let window = Mirror { picture: self.studio.texture(), pointer: None };
+            let window = Mirror { picture: self.offscreen.texture(), pointer: None };
             assert!(self.recorder.keep(&self.gpu, footage, &self.camera, &window));
         } else if draws {
-            self.studio.draw(&self.gpu, &self.frame, &Staging::of(director, self.camera));
+            self.offscreen.draw(&self.gpu, &self.frame, &Staging::of(director, self.camera));
         }
         self.gpu.finish().unwrap();
         for notice in self.recorder.notices(true) {
@@ -176,22 +177,22 @@ impl Program {
     }
 
     fn make_a_move(&mut self, random: &mut Random) {
-        let actions = self.desk.director.run().model().actions();
+        let actions = self.worker_state.director.run().model().actions();
         let is_long = self.recorder.rolling().is_some_and(|rolling| rolling.frames > 12);
         // A software driver takes seconds over a step of true gravity, so the monkey does not stay there.
-        let run = self.desk.director.run();
+        let run = self.worker_state.director.run();
         let is_slow =
             run.model().is_on_gpu() && run.in_force().value("solver") != Some(&Value::Choice("center"));
-        match moves::next(random, &self.desk.status(), actions, &FILES, self.screen) {
+        match moves::next(random, &self.worker_state.status(), actions, &FILES, self.screen) {
             _ if is_long => self.record_or_stop(),
             _ if is_slow && random.below(2) == 0 => {
-                self.obey(Command::Cue(Cue::set("device", Value::Choice("cpu"))))
+                self.execute(Command::Cue(Cue::set("device", Value::Choice("cpu"))))
             }
-            Move::Command(command) => self.obey(command),
+            Move::Command(command) => self.execute(command),
             Move::Input(events) => events.into_iter().for_each(|event| self.show(vec![event])),
             Move::Record => self.record_or_stop(),
             Move::Wait if random.below(4) == 0 => {
-                self.obey(Command::Save(moves::pick(random, &FILES[3..]).into(), self.camera, None));
+                self.execute(Command::Save(moves::pick(random, &FILES[3..]).into(), self.camera, None));
             }
             Move::Wait => self.screen = moves::pick(random, &SCREENS),
         }
@@ -201,8 +202,8 @@ impl Program {
 
     /// The megabytes that it holds with the same small scene open.
     fn weigh(&mut self) -> f64 {
-        self.obey(Command::StopRecording);
-        self.obey(Command::Open(Request::new("pendulum", &[])));
+        self.execute(Command::StopRecording);
+        self.execute(Command::Open(Request::new("pendulum", &[])));
         self.tick(true);
         let status = std::fs::read_to_string("/proc/self/status").unwrap();
         status.split_once("RssAnon:").unwrap().1.split_whitespace().next().unwrap().parse::<f64>().unwrap()
@@ -220,7 +221,7 @@ fn play(seed: u64, moves: u64) {
             eprintln!(
                 "move {number} took {:.0?}, in {}",
                 start.elapsed(),
-                program.desk.status().source.title()
+                program.worker_state.status().source.title()
             );
         }
         if number % (moves / 10) == 0 {

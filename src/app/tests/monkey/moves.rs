@@ -1,11 +1,12 @@
 //! What the monkey does: all that the window can ask for, with values from the ends of every range.
 
 use crate::app::worker::{Command, Status};
-use crate::change::{Change, Cue, Directive, ModelAction, Side};
+use crate::base::change::{Change, Cue, Directive, ModelAction, Side};
+use crate::base::params::{Effect, Kind, Slider, Spec};
+use crate::base::random::Random;
+use crate::base::text;
 use crate::director::Request;
-use crate::params::{Effect, Kind, Slider, Spec};
-use crate::random::Random;
-use crate::{scenes, text};
+use crate::scenes;
 use egui::{Event, Key, Modifiers, PointerButton, Vec2};
 
 /// A larger count would only make it slow. The largest of all is tried where it must be refused.
@@ -63,15 +64,15 @@ fn value(random: &mut Random, spec: &Spec) -> String {
 /// Keeps a count small, unless it is too large for any machine that this would fit in.
 pub(super) fn tame(command: Command) -> Command {
     let small = |count: u64| {
-        if count >= 1 << 30 && crate::memory::shortage(100 * count).is_some() {
+        if count >= 1 << 30 && crate::base::memory::shortage(100 * count).is_some() {
             count
         } else {
             count.min(MOST_BODIES)
         }
     };
     match command {
-        Command::Cue(Cue::Change(Change::Set("count", crate::params::Value::Whole(count)))) => {
-            Command::Cue(Cue::set("count", crate::params::Value::Whole(small(count))))
+        Command::Cue(Cue::Change(Change::Set("count", crate::base::params::Value::Whole(count)))) => {
+            Command::Cue(Cue::set("count", crate::base::params::Value::Whole(small(count))))
         }
         Command::Open(mut request) => {
             let scene = request.name.to_str().and_then(scenes::find);

@@ -1,8 +1,8 @@
 //! Elastic runs and single hits.
 
-use super::super::calendar::Calendar;
 use super::*;
-use crate::random::Random;
+use crate::base::random::Random;
+use crate::physics::hard_spheres::calendar_queue::CalendarQueue;
 use std::f64::consts::PI;
 
 #[test]
@@ -133,7 +133,7 @@ fn the_past_of_a_step_is_drawn_as_it_was() {
 #[test]
 fn the_calendar_gives_events_in_order_while_their_rate_swings() {
     let (mut calendar, mut times, mut random) =
-        (Calendar::default(), [f64::INFINITY; 50], Random::new(3, 0, 0));
+        (CalendarQueue::default(), [f64::INFINITY; 50], Random::new(3, 0, 0));
     let mut now = 0.0;
     calendar.reset(times.len(), now, 1.0);
     for round in 0..60_000 {

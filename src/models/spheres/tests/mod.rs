@@ -4,9 +4,9 @@ mod exact;
 mod oracle;
 mod rest;
 
-use super::engine::Engine;
-use super::sphere::{Chamber, Sphere, Stance};
 use super::*;
+use crate::physics::hard_spheres::engine::Engine;
+use crate::physics::hard_spheres::sphere::{Chamber, MotionState, Sphere};
 
 const G: f64 = 9.81;
 
@@ -15,11 +15,17 @@ fn cube(gravity: f64, restitution: f64) -> Chamber {
 }
 
 fn ball(position: [f64; 3], velocity: [f64; 3], radius: f64) -> Sphere {
-    Sphere { position: position.into(), velocity: velocity.into(), radius, mass: 1.0, stance: Stance::Flying }
+    Sphere {
+        position: position.into(),
+        velocity: velocity.into(),
+        radius,
+        mass: 1.0,
+        motion_state: MotionState::Flying,
+    }
 }
 
 fn fixed(position: [f64; 3], radius: f64) -> Sphere {
-    Sphere { stance: Stance::Fixed, ..ball(position, [0.0; 3], radius) }
+    Sphere { motion_state: MotionState::Fixed, ..ball(position, [0.0; 3], radius) }
 }
 
 fn engine(chamber: Chamber, spheres: &[Sphere]) -> Engine {
@@ -30,7 +36,7 @@ fn engine(chamber: Chamber, spheres: &[Sphere]) -> Engine {
 
 /// In a cube of side 4, unless they say otherwise.
 fn generated(set: &[(&str, &str)]) -> Engine {
-    let common = Settings::default().declare(&[crate::params::Spec { key: "speed", ..DT.spec }]);
+    let common = Settings::default().declare(&[crate::base::params::Spec { key: "speed", ..DT.spec }]);
     let settings = declare(common).with(&[("width", "4"), ("depth", "4"), ("height", "4")]).with(set);
     engine(params::chamber(&settings), &start::generated(&settings).unwrap().0)
 }
@@ -53,7 +59,7 @@ fn rms_speed(engine: &Engine) -> f64 {
 }
 
 fn asleep(engine: &Engine) -> usize {
-    engine.spheres().filter(|sphere| sphere.stance == Stance::Asleep).count()
+    engine.spheres().filter(|sphere| sphere.motion_state == MotionState::Asleep).count()
 }
 
 /// The deepest overlap with a sphere or a wall, in radii.

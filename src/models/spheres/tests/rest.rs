@@ -17,7 +17,11 @@ fn settle(restitution: &str, seed: u32) -> Engine {
         generated(&[("radius", "0.2"), ("restitution", restitution), ("seed", &seed.to_string())]);
     run_checked(&mut engine, 30.0, 0.25);
     assert!(rms_speed(&engine) < 0.05 && asleep(&engine) > 350, "{restitution} {seed}: {}", asleep(&engine));
-    assert!(engine.spheres().all(|sphere| sphere.stance != Stance::Asleep || is_borne(&engine, &sphere)));
+    assert!(
+        engine
+            .spheres()
+            .all(|sphere| sphere.motion_state != MotionState::Asleep || is_borne(&engine, &sphere))
+    );
     engine
 }
 
@@ -39,7 +43,7 @@ fn a_pile_settles_at_any_restitution_and_then_costs_next_to_nothing() {
 }
 
 #[test]
-#[ignore = "long: tests/run --full"]
+#[ignore = "slow"]
 fn piles_settle_from_many_starts() {
     for seed in 0..40 {
         settle(&(f64::from(seed % 10) / 10.0).to_string(), seed);
@@ -138,7 +142,9 @@ fn sleepers_wake_when_hit_and_when_left_unsupported() {
             }
             assert!(lowest < 0.65, "{restitution} {speed}: {lowest}");
             assert!(
-                engine.spheres().all(|sphere| sphere.stance != Stance::Asleep || is_borne(&engine, &sphere))
+                engine
+                    .spheres()
+                    .all(|sphere| sphere.motion_state != MotionState::Asleep || is_borne(&engine, &sphere))
             );
         }
     }
@@ -225,7 +231,7 @@ fn spheres_that_wedge_each_other_in_a_shaft_come_to_rest_cheaply() {
 
 #[test]
 fn no_mix_of_settings_makes_spheres_overlap_or_gain_energy() {
-    let mut random = crate::random::Random::new(11, 0, 0);
+    let mut random = crate::base::random::Random::new(11, 0, 0);
     for seed in 0..60 {
         let choices = [
             ("count", ["2", "20", "60"]),

@@ -1,0 +1,59 @@
+//! What an astronomer would measure of a cloud, as plots. They read a fair sample of its bodies, so their
+//! cost does not grow with the count, and nothing is measured while they are closed.
+
+mod census;
+mod rotation;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod time_series;
+
+pub(crate) use census::{Census, Law, Member, Part};
+pub(crate) use time_series::TimeSeries;
+
+use crate::base::color::Srgb;
+use crate::base::params::{Group, Param, Spec};
+
+const SWITCH: Spec = Spec { group: Group::Measure, ..Spec::BASE };
+
+const ROTATION: Param<bool> = Param::new(Spec {
+    key: "look.rotation",
+    label: "Rotation curve",
+    help: "How fast the stars go around at each radius, the speed that each part's pull allows, and Kepler's \
+           curve for the visible mass alone.",
+    ..SWITCH
+});
+const DENSITY: Param<bool> = Param::new(Spec {
+    key: "look.density",
+    label: "Density profile",
+    help: "The mean density in spherical shells.",
+    ..SWITCH
+});
+const RADII: Param<bool> = Param::new(Spec {
+    key: "look.radii",
+    label: "Lagrangian radii",
+    help: "The radii that hold 10, 50 and 90% of the visible mass, over time.",
+    ..SWITCH
+});
+const ARMS: Param<bool> = Param::new(Spec {
+    key: "look.arms",
+    label: "Arm and bar strength",
+    help: "How two-sided the inner and the outer disk are, over time. 0 is round, and 1 a line.",
+    ..SWITCH
+});
+pub(crate) const DRIFT: Param<bool> = Param::new(Spec {
+    key: "look.drift",
+    label: "Drift and virial ratio",
+    help: "The accuracy plots as part of the picture, for a video or a CSV file.",
+    ..SWITCH
+});
+
+/// Those that need only the bodies.
+pub(crate) const PARAMS: [Spec; 4] = [ROTATION.spec, DENSITY.spec, RADII.spec, ARMS.spec];
+
+const WHITE: Srgb = [235, 238, 245];
+const BLUE: Srgb = [120, 175, 255];
+const GOLD: Srgb = [255, 200, 110];
+const VIOLET: Srgb = [185, 145, 255];
+const GREEN: Srgb = [120, 225, 160];
+const RED: Srgb = [255, 125, 120];

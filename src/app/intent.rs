@@ -1,0 +1,42 @@
+//! What the user asks for through the panel, a tool or a drag. The interface turns it into commands.
+
+use super::actions::Action;
+use super::recorder::Options;
+use super::worker::Touch;
+use crate::base::change::{Change, Cue, Side};
+use crate::base::error::Error;
+use crate::base::params::Value;
+use crate::director::Request;
+use crate::view::touch::Cone;
+use std::path::PathBuf;
+
+pub(super) enum Intent {
+    Set(&'static str, Value),
+    Change(Change),
+    /// A cue that cannot be undone.
+    Cue(Cue),
+    Action(Action),
+    WindowRequest(WindowRequest),
+    Open(Request),
+    Save(PathBuf),
+    SavePlots(PathBuf),
+    Touch(Touch, Cone),
+    /// The side of a comparison that changes go to, or both.
+    Target(Option<Side>),
+    /// The timeline is held at this simulation time.
+    Scrub(f64),
+    /// The accuracy plots start again from now.
+    MeasureAfresh,
+    ChooseColumns,
+    ShowError(Error),
+}
+
+/// What only the window can do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum WindowRequest {
+    Record(Options),
+    /// The answers to the offer to restore a window that closed unexpectedly.
+    Restore,
+    StartAfresh,
+    Quit,
+}

@@ -1,0 +1,23 @@
+//! The tools that a plain drag in the scene can use.
+
+use crate::view::touch::Guest;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tool {
+    Throw(Guest),
+    Paint,
+    Star,
+    Fly,
+}
+
+impl Tool {
+    /// Its name, and how it is used.
+    pub(super) fn words(self) -> [&'static str; 2] {
+        match self {
+            Self::Throw(guest) => [guest.action().label, "Press where it starts, and drag out its velocity"],
+            Self::Paint => ["Paint", "Drag a circle around stars, then play or rewind"],
+            Self::Star => ["Orbit", "Click a star"],
+            Self::Fly => ["Free flight", "Drag to look   ·   W A S D to fly   ·   E and Q up and down"],
+        }
+    }
+}

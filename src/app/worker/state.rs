@@ -1,0 +1,233 @@
+//! The director with the take that it may be following: what each command does to them.
+
+use super::gauges::AccuracyMeasurements;
+use super::loading::Loading;
+use super::{Command, Status, TakePlayback, Touch};
+use crate::app::notice::Saved;
+use crate::base::change::{Cue, Directive, Side};
+use crate::base::error::Result;
+use crate::base::params::Value;
+use crate::base::{files, text};
+use crate::director::{Director, Home, Player, Request, Run, Source};
+use crate::io::{Output, plots, saved};
+use crate::view::touch::{PAINT, STAR, paint};
+use std::sync::Arc;
+
+pub(in crate::app) struct WorkerState {
+    pub(in crate::app) director: Director,
+    player: Option<Player>,
+    /// Whether the viewer has paused the take, which has pauses of its own.
+    held: bool,
+    opening: u64,
+    /// In a comparison.
+    target: Option<Side>,
+    gauges: AccuracyMeasurements,
+    loader: Arc<Loading>,
+    /// Whether a series has paused only because it ran out of snapshots.
+    awaits_more: bool,
+}
+
+impl WorkerState {
+    pub(in crate::app) fn new(mut director: Director) -> Result<Self> {
+        director.keep_checkpoints();
+        let mut worker_state = Self {
+            director,
+            player: None,
+            held: false,
+            opening: 0,
+            target: Some(Side::B),
+            gauges: AccuracyMeasurements::default(),
+            loader: Arc::default(),
+            awaits_more: false,
+        };
+        worker_state.follow_any_take()?;
+        worker_state.measure();
+        Ok(worker_state)
+    }
+
+    fn follow_any_take(&mut self) -> Result<()> {
+        (self.player, self.held) = (None, false);
+        if self.director.run().source().script.is_take() {
+            self.player = Some(Player::new(&mut self.director)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_following(&self) -> bool {
+        self.player.as_ref().is_some_and(|player| !player.has_ended())
+    }
+
+    pub(super) fn is_playing(&self) -> bool {
+        if self.is_following() { !self.held } else { !self.director.paused() }
+    }
+
+    /// Lets this many seconds pass, unless `go_on` says to fall behind.
+    pub(in crate::app) fn play(&mut self, seconds: f64, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
+        if !self.is_playing() {
+            return Ok(());
+        }
+        match &mut self.player {
+            Some(player) => {
+                let until = (player.seconds() + seconds).min(player.source().script.seconds());
+                let played = player.advance(&mut self.director, until, go_on);
+                if player.has_ended() || played.is_err() {
+                    self.director.cue(Cue::Pause(true))?;
+                }
+                played.inspect_err(|_| self.player = None)
+            }
+            None => {
+                self.director.play(seconds, go_on)?;
+                self.awaits_more = self.director.is_at_the_end();
+                if self.awaits_more { self.director.cue(Cue::Pause(true)) } else { Ok(()) }
+            }
+        }
+    }
+
+    /// True if its series has grown. One that has played to its end then goes on.
+    pub(in crate::app) fn look_for_more(&mut self) -> Result<bool> {
+        let has_grown = self.director.run().source().series().is_some_and(|series| series.look_for_more());
+        if has_grown && std::mem::take(&mut self.awaits_more) {
+            self.director.cue(Cue::Pause(false))?;
+        }
+        Ok(has_grown)
+    }
+
+    pub(in crate::app) fn measure(&mut self) {
+        let playing = self.is_playing();
+        self.gauges.measure(&mut self.director, playing);
+    }
+
+    /// `go_on` can cut a rewind short.
+    pub(in crate::app) fn execute(
+        &mut self,
+        command: Command,
+        go_on: impl FnMut(&Run) -> bool,
+    ) -> Result<Option<Saved>> {
+        match command {
+            Command::Cue(cue) => self.cue(cue, go_on)?,
+            Command::Open(request) => {
+                self.loader.open(&request)?.map_or(Ok(()), |source| self.open(Arc::new(source)))?
+            }
+            Command::Restore(path) => {
+                let source = self.loader.open(&Request::new(path, &[]))?;
+                source.map_or(Ok(()), |source| self.open(Arc::new(source.under_its_own_name())))?
+            }
+            Command::TakeOver => self.take_over()?,
+            Command::Measure(shown) => self.gauges.shown = shown,
+            Command::MeasureAfresh => {
+                self.director.watch(false);
+                self.gauges.forget();
+            }
+            Command::Target(side) => self.target = side,
+            Command::Touch(touch, side, cone) => {
+                let run = self.director.run();
+                let (ids, old) =
+                    (run.side(side).model.seen_in(&cone), run.asked().find(&PAINT).unwrap_or_default());
+                self.director.cue(match touch {
+                    Touch::Paint => Cue::set(PAINT.spec.key, Value::Text(paint::with_stroke(&old, ids))),
+                    Touch::Pick => {
+                        Cue::set(STAR.spec.key, Value::Whole(ids.first().map_or(0, |&id| u64::from(id) + 1)))
+                    }
+                })?;
+            }
+            Command::SavePlots(path) => {
+                self.director.run().source().check_output(&path)?;
+                plots::write(&path, &self.director.plot_panel())?;
+                return Ok(Some(Saved {
+                    path,
+                    about: "The points of the plots".to_owned(),
+                    opens: false,
+                    render_again: None,
+                }));
+            }
+            Command::Save(path, camera, flight) => {
+                if !["toml", saved::EXTENSION].contains(&&*files::extension(&path)) {
+                    self.director.run().source().check_output(&path)?;
+                }
+                let about = if files::extension(&path) == saved::EXTENSION {
+                    self.director.run().save(&path, Some(&camera), flight.as_ref())?;
+                    // Its history led from what the file held before, which no recipe could name now.
+                    if self.director.run().source().was_read_from(&path) {
+                        let paused = !self.is_playing();
+                        self.open(Arc::new(Source::open(Request::new(&path, &[]))?))?;
+                        self.director.cue(Cue::Pause(paused))?;
+                    }
+                    format!("The run at t = {}", text::clock(self.director.run().time(), 2))
+                } else if files::extension(&path) != "toml" {
+                    let run = self.director.run();
+                    Output::of(&path)?.write(&path, &run.sheet())?;
+                    format!("{} at t = {}", text::bodies(run.model().count()), text::clock(run.time(), 2))
+                } else {
+                    let text = self.director.scene_file(&camera, flight.as_ref()).text(Home::Own(&path));
+                    files::write(&path, |out| out.write_all(text.as_bytes()))?;
+                    "The settings as a scene file".to_owned()
+                };
+                return Ok(Some(Saved { path, about, opens: false, render_again: None }));
+            }
+            Command::Record(_) | Command::StopRecording | Command::Still => {}
+        }
+        Ok(None)
+    }
+
+    fn take_over(&mut self) -> Result<()> {
+        if self.player.take().is_some() && self.held { self.director.cue(Cue::Pause(true)) } else { Ok(()) }
+    }
+
+    fn open(&mut self, source: Arc<Source>) -> Result<()> {
+        self.director.switch(source)?;
+        (self.opening, self.awaits_more) = (self.opening + 1, false);
+        self.gauges.forget();
+        self.follow_any_take().map(|()| self.measure())
+    }
+
+    /// A take goes on through pauses and changes of the view. Anything else takes over from it.
+    fn cue(&mut self, cue: Cue, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
+        let is_view = cue.is_view(self.director.run().asked());
+        match (&cue, &self.player) {
+            (Cue::Pause(paused), _) if self.is_following() => {
+                self.held = *paused;
+                return Ok(());
+            }
+            (Cue::Restart, Some(player)) if player.source().script.seconds() > 0.0 => {
+                return self.open(player.source().clone());
+            }
+            _ if is_view => {}
+            _ => self.take_over()?,
+        }
+        self.awaits_more &= matches!(cue, Cue::Change(_));
+        if cue == Cue::Pause(false) && self.director.is_at_the_end() {
+            self.director.cue(Cue::Rewind(*self.director.run().span().start()))?;
+        }
+        if cue == Cue::Restart {
+            self.gauges.forget();
+            return self.director.cue(cue).map(|()| self.measure());
+        }
+        match cue {
+            Cue::Rewind(time) => self.director.rewind(time, go_on),
+            Cue::Change(change) if self.director.run().is_forked() && !is_view => {
+                self.director.cue(Cue::Direct(Directive::on(self.target, change)))
+            }
+            Cue::Direct(Directive::Fork) => self.director.cue(cue).map(|()| self.target = Some(Side::B)),
+            Cue::Direct(Directive::Keep(side)) => self.director.cue(cue).map(|()| self.gauges.keep(side)),
+            cue => self.director.cue(cue),
+        }
+    }
+
+    pub(in crate::app) fn status(&self) -> Status {
+        let playback = |player: &Player| TakePlayback {
+            take: player.source().clone(),
+            seconds: player.seconds(),
+            caption_opacity: player.caption_opacity(),
+            ended: player.has_ended(),
+        };
+        Status {
+            opening: self.opening,
+            loader: self.loader.clone(),
+            measured: self.gauges.measured(),
+            paused: !self.is_playing(),
+            playback: self.player.as_ref().map(playback),
+            camera: self.player.as_ref().map(|player| player.camera(&self.director)),
+            ..Status::of(&self.director, self.target)
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The numbers that color and size can show, and their scales.
+
+use super::{SAMPLE, ShownBodies};
+use crate::base::bodies::{Bodies, Body, Ranked};
+use crate::base::text;
+use crate::base::units::Dimension;
+use glam::DVec3;
+use std::collections::HashSet;
+
+/// Positive numbers that span more than this are shown by their logarithms.
+const WIDE_RANGE: f64 = 20.0;
+/// How many deviations from the mean a scale reaches. Unlike quantiles, those glide as the bodies move.
+const DEVIATIONS: f64 = 2.2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Quantity {
+    Speed,
+    Mass,
+    Radius,
+    Position(usize),
+    Velocity(usize),
+    Id,
+    Extra(usize),
+}
+
+impl Quantity {
+    /// All that these bodies have, by the names that `look.color` takes.
+    pub(super) fn all(bodies: &Bodies) -> Vec<(&'static str, Self)> {
+        let mut all = vec![("speed", Self::Speed), ("mass", Self::Mass), ("radius", Self::Radius)];
+        all.extend(["x", "y", "z"].into_iter().zip((0..).map(Self::Position)));
+        all.extend(["vx", "vy", "vz"].into_iter().zip((0..).map(Self::Velocity)));
+        all.extend((!bodies.details.ids.is_empty()).then_some(("id", Self::Id)));
+        let mut taken: HashSet<&str> =
+            all.iter().map(|own| own.0).chain(["", "natural", "even", "type", "auto"]).collect();
+        for (index, extra) in bodies.details.extras.iter().enumerate() {
+            let name = text::lasting(&text::unique(&extra.name, |name| taken.contains(name)));
+            taken.insert(name);
+            all.push((name, Self::Extra(index)));
+        }
+        all
+    }
+
+    pub(super) fn named(name: &str, bodies: &Bodies) -> Option<Self> {
+        Self::all(bodies).into_iter().find(|own| own.0 == name).map(|own| own.1)
+    }
+
+    /// Whether it changes as the bodies move.
+    pub(super) fn is_live(self) -> bool {
+        matches!(self, Self::Speed | Self::Radius | Self::Position(_) | Self::Velocity(_))
+    }
+
+    pub(super) fn unit(self) -> Dimension {
+        match self {
+            Self::Speed | Self::Velocity(_) => Dimension::Speed,
+            Self::Mass => Dimension::Mass,
+            Self::Radius | Self::Position(_) => Dimension::Length,
+            Self::Id | Self::Extra(_) => Dimension::None,
+        }
+    }
+
+    fn value<F: Fn(usize) -> Body>(
+        self,
+        shown_bodies: &ShownBodies<'_, F>,
+        place: usize,
+        center: DVec3,
+    ) -> f64 {
+        let (details, row, body) =
+            (&shown_bodies.bodies.details, shown_bodies.rows[place] as usize, || (shown_bodies.now)(place));
+        match self {
+            Self::Speed => body().velocity.length(),
+            Self::Mass => body().mass,
+            Self::Radius => body().position.distance(center),
+            Self::Position(axis) => body().position[axis],
+            Self::Velocity(axis) => body().velocity[axis],
+            Self::Id => details.ids.get(row),
+            Self::Extra(index) => details.extras[index].values.get(row),
+        }
+    }
+}
+
+/// A quantity, as a share of the range that most bodies lie in.
+pub(super) struct Scale {
+    pub(super) quantity: Quantity,
+    pub(super) is_logarithmic: bool,
+    center: DVec3,
+    /// Of the logarithm, if it is that.
+    ends: [f64; 2],
+}
+
+impl Scale {
+    /// For the bodies at these `places`.
+    pub(super) fn fit<F: Fn(usize) -> Body>(
+        quantity: Quantity,
+        shown_bodies: &ShownBodies<'_, F>,
+        places: &[u32],
+        center: DVec3,
+    ) -> Self {
+        let values = places
+            .iter()
+            .take(100 * SAMPLE)
+            .map(|&place| quantity.value(shown_bodies, place as usize, center));
+        let mut values: Vec<f64> = values.filter(|value| value.is_finite()).take(SAMPLE).collect();
+        let positive = Ranked::new(values.iter().copied().filter(|&value| value > 0.0));
+        let is_logarithmic = match quantity {
+            Quantity::Speed | Quantity::Mass | Quantity::Radius => positive.at(1.0) > 0.0,
+            Quantity::Extra(_) => {
+                values.iter().all(|&value| value >= 0.0) && positive.at(0.95) > WIDE_RANGE * positive.at(0.25)
+            }
+            _ => false,
+        };
+        if is_logarithmic {
+            values = values.into_iter().filter(|&value| value > 0.0).map(f64::ln).collect();
+        }
+        let ranked = Ranked::new(values.iter().copied());
+        // A placeholder such as -9999 must not take the whole scale.
+        let (least, most) = (ranked.at(0.01), ranked.at(0.99));
+        let (count, values) =
+            (values.len().max(1) as f64, || values.iter().map(|value| value.clamp(least, most)));
+        let mean = values().sum::<f64>() / count;
+        let reach = DEVIATIONS * (values().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt();
+        let mut ends = [(mean - reach).max(least), (mean + reach).min(most)];
+        if ends[1] - ends[0] <= 1e-12 * mean.abs() || ends[1] <= ends[0] {
+            let (low, high, pad) = (ranked.at(0.0), ranked.at(1.0), if is_logarithmic { 0.05 } else { 1.0 });
+            ends = if high - low > 1e-12 * mean.abs() { [low, high] } else { [mean - pad, mean + pad] };
+        }
+        Self { quantity, is_logarithmic, center, ends }
+    }
+
+    /// Makes 0 the middle, if it is inside.
+    pub(super) fn centered(self) -> Self {
+        let [low, high] = self.ends;
+        let reach = high.max(-low);
+        Self {
+            ends: if low < 0.0 && high > 0.0 && !self.is_logarithmic { [-reach, reach] } else { self.ends },
+            ..self
+        }
+    }
+
+    /// With the ends that the user has given, unless they meet.
+    pub(super) fn pinned(self, given: [Option<f64>; 2]) -> Self {
+        let ends = [0, 1].map(|end| given[end].unwrap_or(self.ends()[end]));
+        if given == [None; 2] || ends[0] == ends[1] {
+            return self;
+        }
+        let is_logarithmic = self.is_logarithmic && ends[0] > 0.0 && ends[1] > 0.0;
+        Self { is_logarithmic, ends: if is_logarithmic { ends.map(f64::ln) } else { ends }, ..self }
+    }
+
+    pub(super) fn ends(&self) -> [f64; 2] {
+        if self.is_logarithmic { self.ends.map(f64::exp) } else { self.ends }
+    }
+
+    /// From 0 to 1, or nothing for a body that has no value.
+    pub(super) fn share<F: Fn(usize) -> Body>(
+        &self,
+        shown_bodies: &ShownBodies<'_, F>,
+        place: usize,
+    ) -> Option<f32> {
+        let (value, [low, high]) = (self.quantity.value(shown_bodies, place, self.center), self.ends);
+        let warped = if self.is_logarithmic { value.max(0.0).ln() } else { value };
+        (!value.is_nan()).then(|| ((warped - low) / (high - low)).clamp(0.0, 1.0) as f32)
+    }
+}

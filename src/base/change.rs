@@ -1,0 +1,150 @@
+//! What can be done to a run.
+
+use crate::base::error::{Error, Result};
+use crate::base::params::{Effect, Settings, Value};
+use crate::base::text;
+
+/// A change to a run, which takes effect between two steps.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Change {
+    Set(&'static str, Value),
+    /// One of the model's [`ModelAction`]s, by its key, with the numbers that it takes.
+    Act(&'static str, Vec<f64>),
+}
+
+/// Something that a model can do on request: a button, or what a drag or a typed number does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ModelAction {
+    pub(crate) key: &'static str,
+    pub(crate) label: &'static str,
+    pub(crate) help: &'static str,
+    /// The names of its numbers. Bodies are named by id, and places by world coordinates.
+    pub(crate) takes: &'static [&'static str],
+}
+
+impl Change {
+    /// Reads a key and a value that a user typed, for a run that has these settings.
+    pub(crate) fn parse_setting(key: &str, typed: &str, settings: &Settings) -> Result<Self> {
+        match settings.spec(key)? {
+            spec if spec.effect == Effect::Reopen => {
+                Err(Error::input(format!("{key} cannot change during a run; move it to [set]")))
+            }
+            spec => Ok(Self::Set(spec.key, spec.parse(typed)?)),
+        }
+    }
+
+    /// Reads an action as [`Self::action_text`] writes it.
+    pub(crate) fn parse_action(typed: &str, actions: &[ModelAction]) -> Result<Self> {
+        if actions.is_empty() {
+            return Err(Error::input("this source has no actions"));
+        }
+        let mut words = typed
+            .split(|letter: char| letter == ',' || letter.is_whitespace())
+            .filter(|word| !word.is_empty());
+        let (name, keys) = (words.next().unwrap_or_default(), actions.iter().map(|action| action.key));
+        let action = actions.iter().find(|action| action.key == name);
+        let action = action.ok_or_else(|| text::unknown("action", name, &keys.collect::<Vec<&str>>()))?;
+        let numbers: Vec<f64> = words.map(text::number).collect::<Result<_>>()?;
+        if numbers.len() != action.takes.len() {
+            let form = [&[action.key], action.takes].concat().join(" ");
+            return Err(Error::input(format!("write the action {} as \"{form}\"", text::quoted(typed))));
+        }
+        Ok(Self::Act(action.key, numbers))
+    }
+
+    /// Its key and its numbers, with spaces between.
+    pub(crate) fn action_text(key: &str, numbers: &[f64]) -> String {
+        numbers.iter().fold(key.to_owned(), |text, &number| text + " " + &text::exact(number))
+    }
+
+    /// Whether this leaves nothing of an earlier one, as the next place of a drag does.
+    pub(crate) fn supersedes(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Set(key, _), Self::Set(other, _)) => key == other,
+            (Self::Act(key, own), Self::Act(other, theirs)) => {
+                // A place is the last three numbers.
+                key == other && own.len().checked_sub(3).is_some_and(|named| own[..named] == theirs[..named])
+            }
+            _ => false,
+        }
+    }
+}
+
+/// One of the two runs of a comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    A,
+    B,
+}
+
+impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::A, Self::B];
+}
+
+impl std::fmt::Display for Side {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{self:?}")
+    }
+}
+
+/// What goes into the history of a run, which may have two sides.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Directive {
+    /// Or the only side.
+    Both(Change),
+    /// It forks first, if it must. The view always changes on both sides.
+    One(Side, Change),
+    Fork,
+    Keep(Side),
+}
+
+impl From<Change> for Directive {
+    fn from(change: Change) -> Self {
+        Self::Both(change)
+    }
+}
+
+impl Directive {
+    pub(crate) fn on(side: Option<Side>, change: Change) -> Self {
+        match side {
+            Some(side) => Self::One(side, change),
+            None => Self::Both(change),
+        }
+    }
+
+    pub(crate) fn change(&self) -> Option<&Change> {
+        if let Self::Both(change) | Self::One(_, change) = self { Some(change) } else { None }
+    }
+
+    pub(crate) fn setting(&self) -> Option<(&'static str, &Value)> {
+        if let Change::Set(key, value) = self.change()? { Some((key, value)) } else { None }
+    }
+
+    pub(crate) fn forks(&self) -> bool {
+        matches!(self, Self::One(..) | Self::Fork)
+    }
+}
+
+/// Anything that the viewer does to the director.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Cue {
+    /// The same as [`Directive::Both`].
+    Change(Change),
+    Direct(Directive),
+    Pause(bool),
+    Step,
+    Restart,
+    /// Goes to a simulation time that the run has already been through.
+    Rewind(f64),
+}
+
+impl Cue {
+    /// Whether it changes only how a run with these settings is shown.
+    pub(crate) fn is_view(&self, settings: &Settings) -> bool {
+        matches!(self, Self::Change(Change::Set(key, _)) if settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View))
+    }
+
+    pub(crate) fn set(key: &'static str, value: Value) -> Self {
+        Self::Change(Change::Set(key, value))
+    }
+}

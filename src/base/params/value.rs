@@ -1,0 +1,163 @@
+//! A parameter's value, and reading one from text.
+
+use super::{Kind, Spec};
+use crate::base::error::{Error, Result};
+use crate::base::{color, text};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    Auto,
+    Flag(bool),
+    Whole(u64),
+    Number(f64),
+    Choice(&'static str),
+    Text(String),
+}
+
+impl Value {
+    pub(crate) fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Whole(number) => Some(number as f64),
+            Self::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+}
+
+/// The text that [`Spec::parse`] reads back.
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Auto => out.pad("auto"),
+            Self::Flag(flag) => flag.fmt(out),
+            Self::Whole(number) => number.fmt(out),
+            Self::Number(number) => out.pad(&text::exact(*number)),
+            Self::Choice(name) => out.pad(name),
+            Self::Text(text) => out.pad(text),
+        }
+    }
+}
+
+impl Spec {
+    pub(crate) fn accepts_auto(&self) -> bool {
+        self.default == "auto"
+    }
+
+    /// What may be typed, in words.
+    pub(crate) fn range(&self) -> String {
+        let range = match self.kind {
+            Kind::Flag => "true or false".to_owned(),
+            Kind::Whole(min, max) => {
+                format!("a whole number from {} to {}", text::grouped(min), text::grouped(max))
+            }
+            Kind::Number(min, max) => {
+                format!("a number from {} to {}", text::exact(min), text::exact(max))
+            }
+            Kind::Choice(names) => names.join(" or "),
+            Kind::Color => "a color such as #ff8040".to_owned(),
+            Kind::Text => "text".to_owned(),
+        };
+        if self.accepts_auto() { format!("auto or {range}") } else { range }
+    }
+
+    /// The accepted value nearest to a number, with at most this many significant digits.
+    pub(crate) fn nearest(&self, number: f64, digits: usize) -> Value {
+        let number = text::rounded(number, digits);
+        match self.kind {
+            Kind::Whole(min, max) => Value::Whole((number.round() as u64).clamp(min, max)),
+            Kind::Number(min, max) => Value::Number(number.clamp(min, max)),
+            Kind::Flag | Kind::Choice(_) | Kind::Color | Kind::Text => Value::Auto,
+        }
+    }
+
+    pub(crate) fn parse(&self, typed: &str) -> Result<Value> {
+        let typed = typed.trim();
+        let word = typed.to_lowercase();
+        let value = match self.kind {
+            _ if word == "auto" && self.accepts_auto() => Some(Value::Auto),
+            Kind::Flag => match word.as_str() {
+                "true" | "on" | "yes" | "1" => Some(Value::Flag(true)),
+                "false" | "off" | "no" | "0" => Some(Value::Flag(false)),
+                _ => None,
+            },
+            Kind::Whole(min, max) => whole(&word).filter(|n| (min..=max).contains(n)).map(Value::Whole),
+            Kind::Number(min, max) => {
+                let number = word.replace('−', "-").parse().ok();
+                number.filter(|n| (min..=max).contains(n)).map(Value::Number)
+            }
+            Kind::Choice(names) => names.iter().find(|&&name| name == word).map(|n| Value::Choice(n)),
+            Kind::Color => color::parse(typed).map(|color| Value::Text(color::hex(color))),
+            Kind::Text => Some(Value::Text(typed.to_owned())),
+        };
+        value.ok_or_else(|| {
+            let guess = match self.kind {
+                Kind::Choice(names) => text::nearest(typed, names),
+                _ => None,
+            };
+            let hint = guess.map(|name| format!("; did you mean \"{name}\"?")).unwrap_or_default();
+            let (key, range, typed) = (self.key, self.range(), text::quoted(typed));
+            Error::input(format!("{key} must be {range}, not {typed}{hint}"))
+        })
+    }
+}
+
+/// Reads `250000`, `250,000`, `250_000`, `2.5e5`, `250k` or `0.25m`.
+fn whole(word: &str) -> Option<u64> {
+    let mut groups = word.split([',', '_', ' ']);
+    let first = groups.next()?;
+    let digits = groups.try_fold(first.to_owned(), |all, next| (next.len() == 3).then(|| all + next))?;
+    digits.parse().ok().or_else(|| {
+        let number: f64 = digits.replace('k', "e3").replace('m', "e6").parse().ok()?;
+        // "200.000" may well mean two hundred thousand.
+        let ambiguous = digits.split_once('.').is_some_and(|(_, decimals)| decimals == "000");
+        (number >= 0.0 && number.fract() == 0.0 && !ambiguous).then_some(number as u64)
+    })
+}
+
+/// A type that code can read a parameter as.
+pub(crate) trait FromValue: Sized {
+    fn from_value(value: &Value) -> Option<Self>;
+}
+
+macro_rules! reads_from {
+    ($($variant:ident => $type:ty),*) => {$(
+        impl FromValue for $type {
+            fn from_value(value: &Value) -> Option<Self> {
+                if let Value::$variant(inner) = value { Some(Clone::clone(inner)) } else { None }
+            }
+        }
+    )*};
+}
+reads_from!(Flag => bool, Whole => u64, Number => f64, Choice => &'static str, Text => String);
+
+/// `None` stands for `auto`.
+impl<T: FromValue> FromValue for Option<T> {
+    fn from_value(value: &Value) -> Option<Self> {
+        if *value == Value::Auto { Some(None) } else { T::from_value(value).map(Some) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const COUNT: Spec = Spec { key: "count", kind: Kind::Whole(1, 1_000_000), ..Spec::BASE };
+
+    #[test]
+    fn counts_are_read_as_people_type_them() {
+        for typed in ["250000", "250,000", " 250 000 ", "250_000", "2.5e5", "250k", "0.25M"] {
+            assert_eq!(COUNT.parse(typed), Ok(Value::Whole(250_000)), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_bad_value_is_told_its_range() {
+        for typed in ["0", "-5", "1,5", "2.5", "200.000", "1e99", "nan", "inf", "", "auto"] {
+            let message = COUNT.parse(typed).unwrap_err().to_string();
+            assert!(message.contains("from 1 to 1,000,000"), "{message}");
+        }
+        let number = Spec { kind: Kind::Number(0.0, 1.0), ..Spec::BASE };
+        assert!(["nan", "inf", "-1", "0,5"].iter().all(|typed| number.parse(typed).is_err()));
+    }
+}

@@ -1,0 +1,145 @@
+//! What `run` writes on its way and at its end: bodies or saved runs, and the log.
+
+use super::Console;
+use super::log::Log;
+use crate::base::error::{Error, Result};
+use crate::base::{files, interrupt, text};
+use crate::director::{Run, Source};
+use crate::io::{Output, saved};
+use crate::models::Purpose;
+use crate::view::camera::Camera;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// About how many rows a log has, unless `--every` says.
+const USUAL_ROWS: u64 = 200;
+
+pub(super) struct OutputWriter {
+    /// With no format for bodies, it is a saved run.
+    out: Option<(PathBuf, Option<Output>)>,
+    every: Option<u64>,
+    log: Option<Log>,
+    log_every: u64,
+    /// The step that it saw last.
+    step: Option<u64>,
+    /// The numbered files that it has written, and those of an earlier run that it has removed.
+    written: usize,
+    removed: usize,
+    /// For a saved run, if not the one in its settings.
+    pub(super) camera: Option<Camera>,
+    /// On the way, which does not count as stepping.
+    pub(super) spent: Duration,
+}
+
+impl OutputWriter {
+    /// Checks that the files can be written.
+    pub(super) fn new(out: Option<PathBuf>, every: Option<u64>, log: Option<PathBuf>) -> Result<Self> {
+        let of_bodies = out.as_deref().filter(|path| files::extension(path) != saved::EXTENSION);
+        let format = of_bodies.map(Output::of).transpose()?;
+        if let Some(path) = log.as_ref().filter(|&path| Some(path) == out.as_ref() && every.is_none()) {
+            return Err(Error::input(format!(
+                "--out and --log both name {}; give each its own file",
+                path.display()
+            )));
+        }
+        out.iter().chain(&log).try_for_each(|path| files::check_writable(path))?;
+        let (out, log) = (out.map(|path| (path, format)), log.map(Log::new));
+        Ok(Self {
+            out,
+            every,
+            log,
+            log_every: 1,
+            step: None,
+            written: 0,
+            removed: 0,
+            camera: None,
+            spent: Duration::ZERO,
+        })
+    }
+
+    /// Refuses to write over the source, unless that is a saved run that goes on in place.
+    pub(super) fn check_outputs(&self, source: &Source) -> Result<()> {
+        let outputs: Vec<PathBuf> = match (&self.out, self.every) {
+            (Some((out, _)), Some(_)) => {
+                files::numbered_files(out).into_iter().map(|(_, path)| path).collect()
+            }
+            (out, _) => out.iter().map(|(out, _)| out.clone()).collect(),
+        };
+        let is_free = |path: &&PathBuf| !source.is_resumed_from(path);
+        source.check_outputs(
+            outputs.iter().filter(is_free).map(PathBuf::as_path).chain(self.log.as_ref().map(Log::path)),
+        )
+    }
+
+    pub(super) fn purpose(&self) -> Purpose {
+        if matches!(self.out, Some((_, None))) { Purpose::Changes } else { Purpose::Numbers }
+    }
+
+    pub(super) fn begin(&mut self, run: &Run, expected_steps: u64) -> Result<()> {
+        self.log_every = self.every.unwrap_or(expected_steps.div_ceil(USUAL_ROWS).max(1));
+        self.pass(run).map(|()| self.spent = Duration::ZERO)
+    }
+
+    /// Writes what is due at this step.
+    pub(super) fn pass(&mut self, run: &Run) -> Result<()> {
+        let (step, before) = (run.steps(), self.step.replace(run.steps()));
+        let logs = self.log.is_some() && (before.is_none() || step.is_multiple_of(self.log_every));
+        let writes = self.every.is_some_and(|every| step.is_multiple_of(every));
+        if before == Some(step) || !(logs || writes) {
+            return Ok(());
+        }
+        let start = Instant::now();
+        let written = self.keep(run, logs, writes);
+        self.spent += start.elapsed();
+        written
+    }
+
+    /// A run that failed or was interrupted keeps its log, which shows what led there.
+    pub(super) fn end(mut self, run: &Run, outcome: Result<()>, console: &Console) -> Result<()> {
+        let is_interrupted = outcome.is_err() && interrupt::raised();
+        if is_interrupted && run.is_intact() {
+            self.keep(run, true, false)?;
+        }
+        let outcome = outcome.and_then(|()| self.keep(run, true, true));
+        self.log.as_ref().map(Log::write).transpose()?;
+        if self.removed > 0 {
+            console.note(&format!(
+                "{} later files of an earlier series by this name were removed.",
+                self.removed
+            ));
+        }
+        if is_interrupted { Err(self.how_far(run)) } else { outcome }
+    }
+
+    fn how_far(&self, run: &Run) -> Error {
+        let mut parts =
+            vec![format!("interrupted at step {}, t = {}", run.steps(), text::brief(run.time(), 9))];
+        parts
+            .extend(self.log.as_ref().map(|log| format!("{} has the log up to there", log.path().display())));
+        parts.extend(self.out.as_ref().map(|(out, _)| match self.every {
+            Some(_) => format!("{} numbered files are whole", self.written),
+            None => format!("{} was not written", out.display()),
+        }));
+        Error::failure(parts.join("; "))
+    }
+
+    fn keep(&mut self, run: &Run, logs: bool, writes: bool) -> Result<()> {
+        self.log.iter_mut().filter(|_| logs).for_each(|log| log.note(run));
+        let Some((out, format)) = self.out.as_ref().filter(|_| writes) else { return Ok(()) };
+        let number = self.every.map(|every| run.steps().div_ceil(every));
+        let path = number.map_or_else(|| out.clone(), |number| files::numbered(out, number));
+        match format {
+            Some(format) => drop(format.write(&path, &run.sheet())?),
+            None => run.save(&path, self.camera.as_ref(), run.source().script.flight())?,
+        }
+        // The later files of an earlier run would play as if they were this one's.
+        if let Some(number) = number.filter(|_| self.written == 0) {
+            for (_, stale) in files::numbered_files(out).into_iter().filter(|(own, _)| *own > number) {
+                std::fs::remove_file(&stale).map_err(|cause| Error::writing(&stale, &cause))?;
+                self.removed += 1;
+            }
+        }
+        self.written += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! The changes that are due at given simulation times, checked against a source's settings.
+
+use super::scene_file::{Assignment, Entry, FORK, KEEP};
+use crate::base::change::{Change, Directive, Side};
+use crate::base::error::{Error, Result};
+use crate::base::params::{COMPARE, Effect, Settings};
+use crate::base::text;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Planned {
+    Directive(Directive),
+    /// An action by name, which only the model can check.
+    Action(Option<Side>, String),
+}
+
+/// An entry's settings in the order of their declaration, and then its action.
+pub(super) fn plans(entry: &Entry, set: &[Assignment], settings: &Settings) -> Result<Vec<Planned>> {
+    let mut set: Vec<&Assignment> = set.iter().collect();
+    set.sort_by_key(|(key, _)| settings.position(key));
+    let change = |(key, typed): &Assignment| {
+        Change::parse_setting(key, typed, settings)
+            .map(|change| Planned::Directive(Directive::on(entry.side, change)))
+    };
+    let action = |name: &str| match name {
+        FORK => Planned::Directive(Directive::Fork),
+        KEEP => Planned::Directive(Directive::Keep(entry.side.unwrap_or(Side::A))),
+        _ => Planned::Action(entry.side, name.to_owned()),
+    };
+    set.into_iter().map(change).chain(entry.action.as_deref().map(action).map(Ok)).collect()
+}
+
+/// A scene file's changes, with their times.
+pub(super) fn of_changes(changes: &[Entry], settings: &Settings) -> Result<Vec<(f64, Planned)>> {
+    let mut schedule = Vec::new();
+    for entry in changes {
+        let plans = plans(entry, &entry.set, settings);
+        let plans = plans.map_err(|error| error.within(format!("the change at {}", entry.at)))?;
+        schedule.extend(plans.into_iter().map(|planned| (entry.at, planned)));
+    }
+    Ok(schedule)
+}
+
+/// What [`COMPARE`] asks for, which is due before all else.
+pub(super) fn of_comparison(settings: &Settings) -> Result<Vec<(f64, Planned)>> {
+    let change = |pair: &str| {
+        let form = || Error::input(format!("write {} as KEY=VALUE, such as G=2", text::quoted(pair)));
+        let (key, typed) = pair.split_once('=').ok_or_else(form)?;
+        match settings.spec(key)? {
+            spec if matches!(spec.effect, Effect::Live | Effect::Reform) => {
+                Ok((settings.position(key), Change::Set(spec.key, spec.parse(typed)?)))
+            }
+            _ => Err(Error::input(format!("both sides share {key}; name a setting of the physics"))),
+        }
+    };
+    let changes: Result<Vec<_>> = settings.get(&COMPARE).split_whitespace().map(change).collect();
+    let mut changes = changes.map_err(|error| error.within(COMPARE.spec.key))?;
+    changes.sort_by_key(|&(position, _)| position);
+    let planned = |(_, change)| (f64::MIN, Planned::Directive(Directive::One(Side::B, change)));
+    Ok(changes.into_iter().map(planned).collect())
+}

@@ -1,0 +1,326 @@
+//! What to run: a scene, a data file, a saved run or a scene file, with every setting checked.
+
+pub(crate) mod script;
+
+use super::origin::Origin;
+use super::saved_run::SavedRun;
+use super::scene_file::{Entry, Provenance, SceneFile, Video};
+use super::schedule::Planned;
+use super::{Opening, Request, SPEED, schedule};
+use crate::base::bodies::Bodies;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::params::{COMPARE, Effect, Settings, Value};
+use crate::base::state::State;
+use crate::base::units::Units;
+use crate::io::series::Series;
+use crate::io::{Loaded, recipe, saved};
+use crate::models::keys::COUNT;
+use crate::models::{Model, Purpose};
+use crate::scenes;
+use crate::scenes::data::DataScene;
+use crate::view::{camera, look};
+use script::Script;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+pub(crate) struct Source {
+    pub(crate) request: Request,
+    pub(crate) origin: Origin,
+    /// The scene's or the file's own, before any saved run, scene file or `--set`.
+    pub(crate) defaults: Settings,
+    pub(crate) settings: Settings,
+    /// The file that a scene starts from, with its path.
+    start: Option<(PathBuf, Loaded)>,
+    /// Where a saved run goes on from.
+    pub(super) saved: Option<State>,
+    /// In order of simulation time.
+    pub(super) schedule: Vec<(f64, Planned)>,
+    pub(crate) script: Script,
+    /// A scene file for all of this but the settings.
+    pub(super) file: SceneFile,
+    warnings: Vec<String>,
+}
+
+/// The parameters that every source has.
+pub(super) fn common() -> Settings {
+    Settings::default().declare(&[SPEED.spec, COMPARE.spec]).declare(&look::PARAMS).declare(&camera::PARAMS)
+}
+
+fn is_scene_file(name: &Path) -> bool {
+    files::extension(name) == "toml" || recipe::has_one(name)
+}
+
+impl Source {
+    pub(crate) fn open(request: Request) -> Result<Self> {
+        Self::open_with(request, Opening::default())
+    }
+
+    pub(crate) fn open_with(mut request: Request, opening: Opening<'_>) -> Result<Self> {
+        let Opening { go_on, is_signed, is_scripted, .. } = opening;
+        // Such as ".", which needs a name for titles and scene files.
+        if request.name.file_name().is_none() {
+            request.name = request.name.canonicalize().unwrap_or(request.name);
+        }
+        let name = &request.name;
+        let in_file = |error: Error| if is_scene_file(name) { error.within(name.display()) } else { error };
+        let mut file = SceneFile { source: name.clone(), ..SceneFile::default() };
+        if is_scene_file(name) {
+            let text = if recipe::has_one(name) { recipe::read(name)? } else { files::read_text(name)? };
+            file = SceneFile::parse(&text, name).map_err(in_file)?;
+            if is_scene_file(&file.source) {
+                let cure = "its source must be a scene, a data file or a saved run, not a scene file";
+                return Err(in_file(Error::input(cure)));
+            }
+        }
+
+        let other_device = file.suit_devices(&request.set);
+
+        let (origin, saved) = Origin::open(&file, &request.set, &opening).map_err(in_file)?;
+        let defaults = match &origin {
+            Origin::Scene(scene) => (scene.declare)(common()),
+            Origin::Data(data) => data.declare(common()),
+        };
+        let mut settings = defaults.clone();
+        let mut schedule = Vec::new();
+        if let Some(SavedRun { file: inner, .. }) = &saved {
+            let in_run = |error: Error| error.within(file.source.display());
+            settings.assign_all(&inner.set).map_err(in_run)?;
+            schedule = schedule::of_changes(&inner.changes, &settings).map_err(in_run)?;
+            if !is_scene_file(name) {
+                (file.keyframes, file.ease) = (inner.keyframes.clone(), inner.ease);
+            }
+        }
+        let as_saved = settings.clone();
+        settings.assign_all(&file.set).map_err(in_file)?;
+        settings.assign_all(&request.set)?;
+        if saved.is_some() {
+            file.changes.splice(..0, changes_instead(&as_saved, &mut settings)?);
+        }
+        if let Origin::Data(data) = &origin {
+            data.resolve(&mut settings);
+        }
+        schedule.extend(schedule::of_changes(&file.changes, &settings).map_err(in_file)?);
+        // A saved run has its own second side in its state.
+        if saved.is_none() || settings.get(&COMPARE) != as_saved.get(&COMPARE) {
+            schedule.extend(schedule::of_comparison(&settings)?);
+        }
+        schedule.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        let start =
+            if saved.is_none() { origin.read_start(&settings, go_on).map_err(in_file)? } else { None };
+        let mut warnings =
+            start.as_ref().map(|(_, loaded)| loaded.about.warnings.clone()).unwrap_or_default();
+        if let Origin::Data(data) = &origin {
+            warnings.clone_from(&data.about.warnings);
+        }
+        let checksum = match origin {
+            _ if saved.is_some() => saved::checksum(&file.source),
+            _ if !is_signed && file.checksum.is_none() => None,
+            Origin::Data(_) => files::checksum(&file.source),
+            Origin::Scene(_) => start.as_ref().and_then(|(path, _)| files::checksum(path)),
+        };
+        let data = start.as_ref().map_or(&file.source, |(path, _)| path);
+        warnings.extend(
+            doubts(&file, (data, checksum.as_ref()), &request)
+                .chain(other_device)
+                .map(|doubt| format!("{}: {doubt}", name.display())),
+        );
+        file.checksum = checksum;
+        if !is_scripted {
+            (file.cues, file.keyframes) = (Vec::new(), Vec::new());
+        }
+        script::pin(&mut file, &request.set, &settings);
+        let script = Script::new(&file, &settings).map_err(in_file)?;
+        warnings.extend(script.warnings.iter().map(|doubt| format!("{}: {doubt}", name.display())));
+        let saved = saved.map(|saved| saved.state);
+        Ok(Self { request, origin, defaults, settings, start, saved, schedule, script, file, warnings })
+    }
+
+    /// For a [bookmark](super::Director::bookmark): it stands for what that was made of.
+    pub(crate) fn under_its_own_name(mut self) -> Self {
+        self.request = Request { name: self.file.source.clone(), set: self.file.set.clone() }.with_defaults();
+        self.script.ground_flight();
+        self
+    }
+
+    pub(crate) fn is_saved_run(&self) -> bool {
+        self.saved.is_some()
+    }
+
+    /// Whether its bodies came from this very file.
+    pub(crate) fn was_read_from(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|path| self.data_path().canonicalize().is_ok_and(|own| own == path))
+    }
+
+    /// Refuses to write over any file that it was read from.
+    pub(crate) fn check_outputs<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+        let mut inputs =
+            vec![self.file.source.clone(), self.data_path().to_owned(), self.request.name.clone()];
+        // A scene's name is no file, even if there is one by that name.
+        inputs.retain(|input| input.to_str().and_then(scenes::find).is_none());
+        inputs.extend(self.data().into_iter().flat_map(|data| data.about.files.clone()));
+        inputs.extend(self.series().into_iter().flat_map(Series::files));
+        let inputs: HashSet<PathBuf> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+        match paths.into_iter().find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path))) {
+            Some(path) => Err(Error::input(format!(
+                "{} holds the bodies that are read; write to another file",
+                path.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn check_output(&self, path: &Path) -> Result<()> {
+        self.check_outputs([path])
+    }
+
+    /// Whether it is a saved run that was opened by its own name, and may go on in the same file.
+    pub(crate) fn is_resumed_from(&self, path: &Path) -> bool {
+        self.is_saved_run() && self.request.name == self.file.source && self.was_read_from(path)
+    }
+
+    /// Refuses a file that cannot be run, or whose units would be a toss-up.
+    pub(crate) fn check_runnable(&self) -> Result<()> {
+        let refusal =
+            |data: &DataScene| data.obstacle.clone().or(data.doubt.clone().filter(|_| data.is_simulated()));
+        self.data().and_then(refusal).map_or(Ok(()), |error| Err(error.within(self.file.source.display())))
+    }
+
+    /// Whether a model moves its bodies. Otherwise they are played back, or only shown.
+    pub(crate) fn is_simulated(&self) -> bool {
+        self.data().is_none_or(DataScene::is_simulated)
+    }
+
+    /// The file that its checksum is of.
+    pub(super) fn data_path(&self) -> &Path {
+        self.start.as_ref().map_or(&self.file.source, |(path, _)| path)
+    }
+
+    pub(crate) fn video(&self) -> Video {
+        self.file.video
+    }
+
+    pub(super) fn build(&self, settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
+        let changes = purpose == Purpose::Numbers && !self.schedule.is_empty();
+        let purpose = if changes { Purpose::Changes } else { purpose };
+        match &self.origin {
+            Origin::Scene(scene) => match (&scene.from_file, &self.start) {
+                (Some(from_file), Some((path, loaded))) => {
+                    (from_file.build)(&loaded.bodies, settings, purpose)
+                        .map_err(|error| error.within(path.display()))
+                }
+                (Some(from_file), None) if self.is_saved_run() => {
+                    (from_file.build)(&Bodies::default(), settings, purpose)
+                }
+                _ => (scene.build)(settings, purpose),
+            },
+            Origin::Data(data) => data.build(settings, purpose),
+        }
+    }
+
+    pub(crate) fn data(&self) -> Option<&DataScene> {
+        match &self.origin {
+            Origin::Scene(_) => None,
+            Origin::Data(data) => Some(data),
+        }
+    }
+
+    /// Its data, if a run starts with just that.
+    pub(crate) fn plain_data(&self) -> Option<&DataScene> {
+        let is_plain = !self.is_saved_run() && !self.script.is_take() && self.schedule.is_empty();
+        self.data().filter(|data| {
+            is_plain && self.settings.find(&COUNT).is_none_or(|count| count == data.bodies().len() as u64)
+        })
+    }
+
+    /// Leaves about so many of its data's bodies to stand for all.
+    pub(crate) fn shrink(&mut self, count: usize) {
+        if let Origin::Data(data) = &mut self.origin {
+            **data = data.miniature(count);
+            self.settings.set(COUNT.spec.key, Value::Whole(data.bodies().len() as u64));
+        }
+    }
+
+    pub(crate) fn series(&self) -> Option<&Series> {
+        self.data()?.series.as_deref()
+    }
+
+    pub(crate) fn title(&self) -> String {
+        let name = self.request.name.file_name().unwrap_or_default().to_string_lossy();
+        match self.origin {
+            Origin::Scene(scene) if scene.name == name => scene.title.to_owned(),
+            _ => name.into_owned(),
+        }
+    }
+
+    pub(crate) fn units(&self) -> Units {
+        match &self.origin {
+            Origin::Scene(scene) => scene.units,
+            Origin::Data(data) => data.units,
+        }
+    }
+
+    pub(crate) fn assumed(&self) -> &[String] {
+        let of_start = self.start.as_ref().map(|(_, loaded)| &loaded.about.assumed[..]);
+        self.data().map(|data| &data.about.assumed[..]).or(of_start).unwrap_or_default()
+    }
+
+    pub(crate) fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// A saved run starts as it was saved. Physics that has been set otherwise is put back, and becomes
+/// changes that are due at once.
+fn changes_instead(as_saved: &Settings, settings: &mut Settings) -> Result<Vec<Entry>> {
+    let mut changes = Vec::new();
+    for (spec, saved) in
+        as_saved.iter().filter(|(spec, _)| spec.effect != Effect::View && **spec != COMPARE.spec)
+    {
+        let Some(wanted) = settings.value(spec.key).filter(|&wanted| wanted != saved) else { continue };
+        if spec.effect == Effect::Reopen {
+            return Err(Error::input(format!(
+                "a saved run keeps its {}; open the data file to change that",
+                spec.key
+            )));
+        }
+        changes.push(Entry { set: vec![(spec.key.to_owned(), wanted.to_string())], ..Entry::default() });
+        settings.set(spec.key, saved.clone());
+    }
+    Ok(changes)
+}
+
+/// A warning, if a file's checksum is no longer what it was.
+pub(super) fn changed(path: &Path, then: Option<&String>, now: Option<&String>) -> Option<String> {
+    (then? != now?).then(|| format!("{} has changed since this was made from it", path.display()))
+}
+
+/// Why a scene file may not play as its maker saw it, or as the user expects.
+fn doubts(
+    file: &SceneFile,
+    (data, checksum): (&Path, Option<&String>),
+    request: &Request,
+) -> impl Iterator<Item = String> {
+    let here = Provenance::here();
+    let made_elsewhere = file.made.as_ref().filter(|made| (&made.build, &made.processor) != (&here.build, &here.processor)).map(|made| {
+        format!(
+            "it was made by build {} on {}, and this is build {} on {}, so the replay may differ in detail",
+            made.build.escape_debug(),
+            made.processor.escape_debug(),
+            here.build,
+            here.processor
+        )
+    });
+    let timed = file.cues.iter().any(|cue| cue.at > 0.0 && cue.time.is_some());
+    let speed_set = request.set.iter().any(|(key, _)| key == SPEED.spec.key);
+    [
+        made_elsewhere,
+        changed(data, file.checksum.as_ref(), checksum),
+        file.torn.then(|| "its last cue was cut off, and is left out".to_owned()),
+        (timed && speed_set)
+            .then(|| "its cues give the times, so speed only counts after their end".to_owned()),
+    ]
+    .into_iter()
+    .flatten()
+}

@@ -1,0 +1,209 @@
+//! What a scene file plans, checked against its source: changes in simulation time, and cues and a
+//! camera in video seconds.
+
+use super::{Source, common};
+use crate::base::change::Cue;
+use crate::base::error::{Error, Result};
+use crate::base::params::{Effect, Settings, Value};
+use crate::director::scene_file::{Assignment, Entry, RESTART, STEP, SceneFile};
+use crate::director::schedule::{Planned, plans};
+use crate::director::{Opening, Request, device};
+use crate::models::keys::COUNT;
+use crate::scenes;
+use crate::view::camera::Camera;
+use crate::view::flight::{self, Flight, Keyframe};
+use crate::view::look::CAPTION;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// The seconds in which a caption that was scripted by hand comes or goes.
+const CAPTION_FADE: f64 = 0.35;
+/// A week.
+const MOST_SECONDS: f64 = 604_800.0;
+
+pub(in crate::director) enum ScriptOp {
+    Open(Arc<Source>),
+    Plan(Planned),
+    Cue(Cue),
+}
+
+pub(in crate::director) struct Scripted {
+    pub(in crate::director) at: f64,
+    pub(in crate::director) time: Option<f64>,
+    /// The next video second that has a simulation time, and that time, unless the clock is stopped
+    /// or moved before then.
+    pub(in crate::director) aim: Option<(f64, f64)>,
+    pub(in crate::director) ops: Vec<ScriptOp>,
+}
+
+#[derive(Default)]
+pub(crate) struct Script {
+    pub(in crate::director) cues: Vec<Scripted>,
+    /// The camera goes straight from each of these to the next.
+    track: Vec<(f64, Camera)>,
+    flight: Option<Flight>,
+    /// One that is there to be edited, and is not flown.
+    grounded: Option<Flight>,
+    /// When a caption fades out and the next one in.
+    fades: Vec<f64>,
+    /// About the sources that it opens.
+    pub(in crate::director) warnings: Vec<String>,
+}
+
+/// Makes `--set` hold all through a take for the count, the device, the look and the camera. Other physics only
+/// starts as it says, since the cues that change it are the performance.
+pub(in crate::director) fn pin(file: &mut SceneFile, set: &[Assignment], settings: &Settings) {
+    let pinned = |key: &str| {
+        [COUNT.spec.key, device::KEY].contains(&key)
+            || settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View)
+    };
+    for (key, typed) in set.iter().filter(|(key, _)| pinned(key)) {
+        let keyframes = file.keyframes.iter_mut().map(|(_, camera)| camera);
+        let cues = file.cues.iter_mut().flat_map(|cue| [&mut cue.set, &mut cue.camera]);
+        for (_, value) in keyframes.chain(cues).flatten().filter(|(own, _)| own == key) {
+            value.clone_from(typed);
+        }
+        // Another source may not have the key, a file's count has limits of its own, and a cue names
+        // the device wherever there is a choice.
+        let suits = |name: &PathBuf| {
+            let scene = name.to_str().and_then(scenes::find);
+            scene.map_or(common(), |scene| (scene.declare)(common())).position(key).is_some()
+                && key != device::KEY
+        };
+        for cue in file.cues.iter_mut().filter(|cue| cue.open.as_ref().is_some_and(suits)) {
+            cue.set.retain(|(own, _)| own != key);
+            cue.set.push((key.clone(), typed.clone()));
+        }
+    }
+}
+
+impl Script {
+    pub(in crate::director) fn new(file: &SceneFile, opening: &Settings) -> Result<Self> {
+        let mut script = Self { flight: flight(file, opening)?, ..Self::default() };
+        let mut entries: Vec<&Entry> = file.cues.iter().collect();
+        entries.sort_by(|a, b| a.at.total_cmp(&b.at));
+        let (mut settings, mut camera) = (opening.clone(), opening.clone());
+        for entry in entries {
+            let added = script.add(file, entry, &mut settings, &mut camera);
+            added.map_err(|error| error.within(format!("the cue at {}", entry.at)))?;
+        }
+        let mut aim = None;
+        for cue in script.cues.iter_mut().rev() {
+            let moves_clock = cue.ops.iter().any(|op| !matches!(op, ScriptOp::Plan(_)));
+            aim = cue.time.map(|time| (cue.at, time)).or(aim.filter(|_| !moves_clock));
+            cue.aim = aim;
+        }
+        if script.seconds() > MOST_SECONDS {
+            return Err(Error::input(format!("it is too long; keep every at within {MOST_SECONDS} seconds")));
+        }
+        Ok(script)
+    }
+
+    /// `settings` are those of the source that is open by then, and `camera` holds the last camera.
+    fn add(
+        &mut self,
+        file: &SceneFile,
+        entry: &Entry,
+        settings: &mut Settings,
+        camera: &mut Settings,
+    ) -> Result<()> {
+        let (mut ops, mut set) = (Vec::new(), &entry.set[..]);
+        if let Some(name) = &entry.open {
+            let request = Request { name: name.clone(), set: std::mem::take(&mut set).to_vec() };
+            let mut source =
+                Source::open_with(request, Opening { is_scripted: false, ..Opening::default() })?;
+            if file.was_made_with_no_adapter() && source.settings.value(device::KEY) == Some(&Value::Auto) {
+                device::settle(&mut source.settings, false);
+            }
+            let checksums = (entry.checksum.as_ref(), source.file.checksum.as_ref());
+            self.warnings.extend(super::changed(source.data_path(), checksums.0, checksums.1));
+            settings.clone_from(&source.settings);
+            ops.push(ScriptOp::Open(Arc::new(source)));
+            // A cut, and not a quick move.
+            self.track.extend(self.track.last().map(|&(_, camera)| (entry.at, camera)));
+        }
+        ops.extend(plans(entry, set, settings)?.into_iter().map(|planned| match planned {
+            Planned::Action(_, name) if name == STEP => ScriptOp::Cue(Cue::Step),
+            Planned::Action(_, name) if name == RESTART => ScriptOp::Cue(Cue::Restart),
+            planned => ScriptOp::Plan(planned),
+        }));
+        ops.extend(
+            entry.rewind.map(Cue::Rewind).into_iter().chain(entry.pause.map(Cue::Pause)).map(ScriptOp::Cue),
+        );
+        if !entry.camera.is_empty() {
+            camera.assign_all(&entry.camera)?;
+            self.track.push((entry.at, Camera::of(camera)));
+        }
+        if entry.at > 0.0 && entry.time.is_none() && set.iter().any(|(key, _)| key == CAPTION.spec.key) {
+            self.fades.push(entry.at);
+        }
+        self.cues.push(Scripted { at: entry.at, time: entry.time, aim: None, ops });
+        Ok(())
+    }
+
+    pub(crate) fn is_take(&self) -> bool {
+        !self.cues.is_empty()
+    }
+
+    pub(crate) fn flight(&self) -> Option<&Flight> {
+        self.flight.as_ref()
+    }
+
+    pub(in crate::director) fn ground_flight(&mut self) {
+        self.grounded = self.flight.take();
+    }
+
+    /// Its flight, whether that is flown or not.
+    pub(crate) fn keyframes(&self) -> Option<&Flight> {
+        self.flight().or(self.grounded.as_ref())
+    }
+
+    /// Until the last cue or keyframe.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.cues.last().map_or(0.0, |cue| cue.at).max(self.flight().map_or(0.0, Flight::seconds))
+    }
+
+    pub(in crate::director) fn rewinds(&self) -> bool {
+        self.cues.iter().flat_map(|cue| &cue.ops).any(|op| matches!(op, ScriptOp::Cue(Cue::Rewind(_))))
+    }
+
+    /// When the script lets go of the camera.
+    pub(in crate::director) fn camera_seconds(&self) -> f64 {
+        self.flight().map(Flight::seconds).or(self.track.last().map(|&(at, _)| at)).unwrap_or(0.0)
+    }
+
+    pub(in crate::director) fn camera_at(&self, seconds: f64) -> Option<Camera> {
+        if let Some(flight) = &self.flight {
+            return Some(flight.camera_at(seconds));
+        }
+        let next = self.track.partition_point(|&(at, _)| at <= seconds);
+        let (from_at, from) = *self.track.get(next.saturating_sub(1))?;
+        Some(match self.track.get(next).filter(|_| next > 0) {
+            Some((to_at, to)) => from.toward(to, (seconds - from_at) / (to_at - from_at)),
+            None => from,
+        })
+    }
+
+    pub(in crate::director) fn caption_opacity(&self, seconds: f64) -> f64 {
+        self.fades.iter().map(|at| (seconds - at).abs() / CAPTION_FADE).fold(1.0, f64::min)
+    }
+}
+
+fn flight(file: &SceneFile, opening: &Settings) -> Result<Option<Flight>> {
+    if file.keyframes.len() > flight::MOST_KEYFRAMES {
+        return Err(Error::input(format!("it has too many keyframes; keep to {}", flight::MOST_KEYFRAMES)));
+    }
+    let (mut camera, mut latest, mut keyframes) = (opening.clone(), 0.0, Vec::new());
+    for (number, (at, parts)) in (1..).zip(&file.keyframes) {
+        let in_keyframe = |error: Error| error.within(format!("keyframe {number}"));
+        camera.assign_all(parts).map_err(in_keyframe)?;
+        if at.is_some_and(|at| at < latest) {
+            return Err(in_keyframe(Error::input(format!(
+                "its time must be {latest} or later, as they come in order"
+            ))));
+        }
+        latest = at.unwrap_or(latest);
+        keyframes.push(Keyframe { at: *at, camera: Camera::of(&camera) });
+    }
+    Ok(Flight::new(keyframes, file.ease.unwrap_or(flight::USUAL_EASE)))
+}

@@ -1,0 +1,245 @@
+//! The program's one adapter. Physics and drawing share it, so that bodies never have to leave it.
+//! It is opened when one of them first asks.
+
+use super::{Device, FaultInjection};
+use crate::base::error::{Error, Result};
+use crate::gpu::{self, Gpu};
+use parking_lot::Mutex;
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+/// How long a slice of physics should take: beside a window, and with none.
+const SLICE_SECONDS: (f64, f64) = (0.004, 0.04);
+/// A software driver takes longer than that over a frame.
+const SOFTWARE_SLICE_SECONDS: f64 = 0.04;
+/// Names a fault to bring about: `memory`, `feature` or `lost`.
+const FAULT: &str = "MASSCLOUD_GPU_FAULT";
+
+static SHARED: OnceLock<Arc<Accelerator>> = OnceLock::new();
+
+type Listener = Box<dyn Fn(&str) + Send>;
+
+#[derive(Default)]
+pub(crate) struct Accelerator {
+    /// Part of the adapter's description.
+    wanted: Option<String>,
+    /// Its display, until the instance is made.
+    descriptor: Mutex<Option<wgpu::InstanceDescriptor>>,
+    has_window: bool,
+    instance: OnceLock<wgpu::Instance>,
+    gpu: Mutex<Option<Arc<Gpu>>>,
+    draws: AtomicBool,
+    /// Once it has failed it stays so, since the physics may have been the cause.
+    device: OnceLock<Result<Arc<Device>>>,
+    races: Mutex<HashMap<(&'static str, usize), bool>>,
+    /// With all that there has been to tell.
+    listener: Mutex<(Option<Listener>, Vec<String>)>,
+    #[cfg(test)]
+    wins_every_race: bool,
+}
+
+/// Looking for adapters takes time, and some drivers print complaints.
+fn may_have_hardware() -> bool {
+    let nodes = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0", "/dev/nvmap", "/dev/kgsl-3d0"];
+    !cfg!(target_os = "linux") || nodes.iter().any(|node| std::path::Path::new(node).exists())
+}
+
+impl Accelerator {
+    /// Says which adapter [`Self::shared`] is. A window gives a descriptor with its display.
+    pub(crate) fn configure(wanted: Option<&str>, window: Option<wgpu::InstanceDescriptor>) -> Arc<Self> {
+        let (wanted, has_window) = (wanted.map(str::to_owned), window.is_some());
+        let new = || Arc::new(Self { wanted, has_window, descriptor: window.into(), ..Self::default() });
+        SHARED.get_or_init(new).clone()
+    }
+
+    pub(crate) fn shared() -> Arc<Self> {
+        #[cfg(test)]
+        if let Some(own) = testing::OWN.with_borrow(Clone::clone) {
+            return own;
+        }
+        Self::configure(None, None)
+    }
+
+    pub(crate) fn instance(&self) -> &wgpu::Instance {
+        self.instance
+            .get_or_init(|| self.descriptor.lock().take().map_or_else(gpu::headless_instance, gpu::instance))
+    }
+
+    fn open(&self, surface: Option<&wgpu::Surface<'_>>) -> Result<Arc<Gpu>> {
+        let adapter = gpu::choose(self.instance(), self.wanted.as_deref(), surface)?;
+        let mut limits = adapter.limits();
+        if std::env::var(FAULT).is_ok_and(|fault| fault == "feature") {
+            limits.max_storage_buffers_per_shader_stage = 4;
+        }
+        Gpu::within(limits, adapter).map(Arc::new)
+    }
+
+    fn gpu(&self, surface: Option<&wgpu::Surface<'_>>) -> Result<Arc<Gpu>> {
+        let mut gpu = self.gpu.lock();
+        Ok(match &*gpu {
+            Some(gpu) => gpu.clone(),
+            None => gpu.insert(self.open(surface)?).clone(),
+        })
+    }
+
+    /// That of the physics, unless it has failed or cannot draw there.
+    pub(crate) fn for_drawing(&self, surface: Option<&wgpu::Surface<'_>>) -> Result<Arc<Gpu>> {
+        let gpu = self.gpu(surface)?;
+        let suits =
+            gpu.fault().is_none() && surface.is_none_or(|surface| gpu.adapter.is_surface_supported(surface));
+        self.draws.store(suits, Relaxed);
+        if suits { Ok(gpu) } else { self.open(surface) }
+    }
+
+    /// Whether frames may leave their stars on it.
+    pub(crate) fn draws(&self) -> bool {
+        self.draws.load(Relaxed)
+    }
+
+    pub(crate) fn device(&self) -> Result<Arc<Device>> {
+        let open = || {
+            let gpu = self.gpu(None)?;
+            let usual = if self.has_window { SLICE_SECONDS.0 } else { SLICE_SECONDS.1 };
+            let seconds = if gpu.is_software() { SOFTWARE_SLICE_SECONDS } else { usual };
+            let device = Device::new(gpu, seconds)?;
+            match std::env::var(FAULT).as_deref() {
+                Ok("memory") => device.inject_fault(FaultInjection::Memory(1 << 20)),
+                Ok("lost") => device.inject_fault(FaultInjection::Loss(300)),
+                _ => {}
+            }
+            Ok(Arc::new(device))
+        };
+        self.device.get_or_init(open).clone()
+    }
+
+    pub(crate) fn has_failed_at_physics(&self) -> bool {
+        self.device.get().is_some_and(|device| device.as_ref().is_ok_and(|device| device.check().is_err()))
+    }
+
+    /// Fails if the physics has asked for an adapter by a name that none has.
+    pub(crate) fn check_name(&self) -> Result<()> {
+        let failure = self.device.get().and_then(|device| device.as_ref().err());
+        failure.filter(|error| error.is_input()).cloned().map_or(Ok(()), Err)
+    }
+
+    /// The description of the adapter, if it is open.
+    pub(crate) fn name(&self) -> Option<String> {
+        self.gpu.lock().as_ref().map(|gpu| gpu::describe(&gpu.adapter))
+    }
+
+    /// The device, if it is no software driver.
+    pub(crate) fn hardware(&self) -> Option<Arc<Device>> {
+        let device = may_have_hardware().then(|| self.device().ok()).flatten();
+        device.filter(|device| !device.gpu.is_software() && device.check().is_ok())
+    }
+
+    /// Whether a hardware adapter is faster than the CPU in a timed trial. Each trial is run only once.
+    pub(crate) fn wins(
+        &self,
+        name: (&'static str, usize),
+        race: impl FnOnce(Arc<Device>) -> Result<bool>,
+    ) -> bool {
+        #[cfg(test)]
+        if self.wins_every_race {
+            return true;
+        }
+        let Some(device) = self.hardware() else { return false };
+        *self.races.lock().entry(name).or_insert_with(|| race(device) == Ok(true))
+    }
+
+    /// It is also told what has happened so far.
+    pub(crate) fn listen(&self, listener: impl Fn(&str) + Send + 'static) {
+        let (own, told) = &mut *self.listener.lock();
+        told.iter().for_each(|notice| listener(notice));
+        *own = Some(Box::new(listener));
+    }
+
+    /// Tells the user that the CPU has had to take over. A wrong name is left to [`Self::check_name`].
+    pub(crate) fn report(&self, cause: &Error) {
+        if cause.is_input() {
+            return;
+        }
+        let name = self.name().unwrap_or_else(|| "opening a GPU".to_owned());
+        let notice = format!("{name} has failed, and the physics goes on with the CPU: {cause}");
+        let (listener, told) = &mut *self.listener.lock();
+        if told.last() != Some(&notice) {
+            listener.iter().for_each(|listener| listener(&notice));
+            told.push(notice);
+        }
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod testing {
+    use super::*;
+    use std::cell::RefCell;
+    use std::sync::LazyLock;
+
+    thread_local! {
+        pub(super) static OWN: RefCell<Option<Arc<Accelerator>>> = const { RefCell::new(None) };
+    }
+
+    /// One for each backend. `tests/run` sets MASSCLOUD_TEST_ALL, and then a missing one is a failure.
+    pub(crate) fn adapters() -> Vec<wgpu::Adapter> {
+        // An instance has one OpenGL context, which tests that run at once cannot share.
+        let instance = gpu::headless_instance();
+        let named = |name| gpu::choose(&instance, Some(name), None).ok();
+        let mut found: Vec<_> = ["Vulkan", "OpenGL", "Metal", "Dx12"].into_iter().filter_map(named).collect();
+        let is_software = |adapter: &wgpu::Adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let strict = cfg!(target_os = "linux") && std::env::var_os("MASSCLOUD_TEST_ALL").is_some();
+        let needed = if strict && found.iter().all(is_software) { 2 } else { 1 };
+        assert!(found.len() >= needed, "{}; tests/run installs one", gpu::NO_ADAPTER);
+        if !found.iter().all(is_software) {
+            found.retain(|adapter| !is_software(adapter));
+        }
+        found
+    }
+
+    /// Each has only what WebGPU guarantees, and one test at a time.
+    pub(crate) fn on_each_backend(test: impl Fn(&Arc<Device>)) {
+        static DEVICES: LazyLock<Mutex<Vec<Arc<Device>>>> = LazyLock::new(|| {
+            Mutex::new(adapters().into_iter().map(|adapter| device(adapter, |_| {}).unwrap()).collect())
+        });
+        for device in DEVICES.lock().iter() {
+            println!("on {}", gpu::describe(&device.gpu.adapter));
+            test(device);
+        }
+    }
+
+    /// One of a test's own, to limit or to break.
+    pub(crate) fn device(adapter: wgpu::Adapter, limit: impl Fn(&mut wgpu::Limits)) -> Result<Arc<Device>> {
+        let mut limits = wgpu::Limits::defaults()
+            .using_resolution(adapter.limits())
+            .or_worse_values_from(&adapter.limits());
+        limit(&mut limits);
+        Device::new(Arc::new(Gpu::within(limits, adapter)?), SOFTWARE_SLICE_SECONDS).map(Arc::new)
+    }
+
+    /// While it lives, its device is the shared one on this thread.
+    pub(crate) struct Loan(pub(crate) Arc<Accelerator>);
+
+    impl Loan {
+        pub(crate) fn new(device: Result<Arc<Device>>, wins_every_race: bool) -> Self {
+            let gpu = Mutex::new(device.as_ref().ok().map(|device| device.gpu.clone()));
+            let own = Arc::new(Accelerator {
+                gpu,
+                device: device.into(),
+                wins_every_race,
+                ..Accelerator::default()
+            });
+            OWN.set(Some(own.clone()));
+            Self(own)
+        }
+
+        pub(crate) fn notices(&self) -> Vec<String> {
+            self.0.listener.lock().1.clone()
+        }
+    }
+
+    impl Drop for Loan {
+        fn drop(&mut self) {
+            OWN.set(None);
+        }
+    }
+}

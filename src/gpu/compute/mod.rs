@@ -1,0 +1,16 @@
+//! Running physics on a graphics adapter: which one, its kernels, and their work in slices.
+
+mod accelerator;
+mod chunked_buffer;
+mod device;
+mod kernel;
+mod pacer;
+mod work;
+
+pub(crate) use accelerator::Accelerator;
+#[cfg(test)]
+pub(crate) use accelerator::testing;
+pub(crate) use chunked_buffer::ChunkedBuffer;
+pub(crate) use device::{Device, FaultInjection};
+pub(crate) use kernel::{Kernel, kernel};
+pub(crate) use work::{PendingRead, Work};

@@ -1,0 +1,127 @@
+//! Bodies on their way into a file, with all their columns and metadata.
+
+use super::Stated;
+use super::assemble::PART_TYPE;
+use crate::base::bodies::{Body, Details, Kinds, Names, Numbers};
+use crate::base::text;
+use crate::base::units::{Scales, Units};
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+/// All that a file could say of some bodies. Each format keeps what it has a place for.
+pub(crate) struct Sheet<'a> {
+    pub(crate) count: usize,
+    /// Goes through them, as often as needed, so that a model's need not be copied.
+    pub(crate) bodies: Box<dyn Fn() -> Box<dyn Iterator<Item = Body> + 'a> + 'a>,
+    pub(crate) details: Cow<'a, Details>,
+    /// Whether the positions, the velocities and the masses came as f32.
+    pub(crate) is_single: [bool; 3],
+    pub(crate) has_velocities: bool,
+    pub(crate) has_masses: bool,
+    /// Whether the rows are bodies at several times, which a column of the details gives.
+    pub(crate) is_trajectory: bool,
+    /// Whether they come from a mechanics lab, whose forces no file of bodies can state.
+    pub(crate) is_lab: bool,
+    pub(crate) time: f64,
+    /// Nothing, if they are in doubt. A guess is then not written as a fact.
+    pub(crate) units: Option<Units>,
+    /// G and the softening, if they pull each other.
+    pub(crate) gravity: Option<(f64, f64)>,
+    /// What else holds of these bodies, such as their box. Only a time given here goes into a table.
+    pub(crate) stated: Stated,
+}
+
+/// The names of the columns that a format had no place for.
+pub(super) type LeftOut = Vec<String>;
+
+/// A column of a sheet's details.
+pub(super) struct Other<'a> {
+    pub(super) name: String,
+    pub(super) cells: Cells<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Cells<'a> {
+    Numbers(&'a Numbers),
+    /// Every so many of these.
+    Bytes(&'a [u8], usize),
+    Text(&'a Names),
+    /// The names of the types.
+    Labels(&'a Kinds),
+}
+
+impl<'a> Cells<'a> {
+    /// Nothing for a column of numbers.
+    pub(super) fn text(self, row: usize) -> Option<&'a str> {
+        match self {
+            Self::Text(texts) => Some(texts.get(row)),
+            Self::Labels(kinds) => kinds.name(row),
+            Self::Numbers(_) | Self::Bytes(..) => None,
+        }
+    }
+
+    /// Nothing for a column of floats or text.
+    pub(super) fn integer(self, row: usize) -> Option<u64> {
+        match self {
+            Self::Numbers(values) => values.is_whole().then(|| values.whole(row)),
+            Self::Bytes(bytes, step) => Some(bytes[row * step].into()),
+            Self::Text(_) | Self::Labels(_) => None,
+        }
+    }
+
+    pub(super) fn number(self, row: usize) -> f64 {
+        if let Self::Numbers(values) = self {
+            values.get(row)
+        } else {
+            self.integer(row).map_or(f64::NAN, |own| own as f64)
+        }
+    }
+}
+
+impl Sheet<'_> {
+    pub(super) const HOT: [&'static str; 7] = ["x", "y", "z", "vx", "vy", "vz", "mass"];
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = [f64; 7]> {
+        (self.bodies)().map(|Body { position: x, velocity: v, mass }| [x.x, x.y, x.z, v.x, v.y, v.z, mass])
+    }
+
+    /// What a file must state to open again as the same physics.
+    pub(super) fn metadata(&self) -> Stated {
+        let mut stated = self.stated;
+        stated.scales = self.units.and_then(|units| units.cgs).map_or(stated.scales, Scales::of);
+        stated.g = self.units.map(|units| self.gravity.map_or(units.g, |(g, _)| g));
+        stated.softening = self.gravity.map(|(_, softening)| softening).or(stated.softening);
+        stated
+    }
+
+    /// The columns after [`Self::HOT`], each with a name of its own.
+    pub(super) fn others(&self) -> Vec<Other<'_>> {
+        let Details { ids, kinds, colors, extras, texts, names, .. } = &*self.details;
+        let mut columns = Vec::from_iter((!ids.is_empty()).then_some(("id", Cells::Numbers(ids))));
+        columns.extend(kinds.are_gadgets().then_some((PART_TYPE, Cells::Bytes(&kinds.codes, 1))));
+        for (channel, name) in ["red", "green", "blue"].into_iter().enumerate().filter(|_| !colors.is_empty())
+        {
+            columns.push((name, Cells::Bytes(&colors.as_flattened()[channel..], 3)));
+        }
+        columns.extend(extras.iter().map(|extra| (&*extra.name, Cells::Numbers(&extra.values))));
+        // Types that were numbered in a column of their own are there still.
+        let is_numbered = |name: &String| {
+            name.rsplit_once(' ').is_some_and(|(column, _)| self.details.extra(column).is_some())
+        };
+        let has_labels = !kinds.are_gadgets() && !kinds.names.iter().all(is_numbered);
+        columns.extend(has_labels.then_some(("type", Cells::Labels(kinds))));
+        columns.extend((!names.is_empty()).then_some(("name", Cells::Text(names))));
+        columns.extend(texts.iter().map(|text| (&*text.name, Cells::Text(&text.values))));
+        let mut taken: HashSet<String> = Self::HOT.map(str::to_owned).into();
+        let named = |(name, cells)| {
+            let name = text::unique(name, |name| taken.contains(name));
+            taken.insert(name.clone());
+            Other { name, cells }
+        };
+        columns.into_iter().map(named).collect()
+    }
+}
+
+pub(super) fn put_float(bytes: &mut Vec<u8>, number: f64, is_single: bool) {
+    if is_single { bytes.extend((number as f32).to_le_bytes()) } else { bytes.extend(number.to_le_bytes()) }
+}

@@ -1,0 +1,52 @@
+//! The parameters of every model that an [`IntegratorComparison`](super::IntegratorComparison) steps.
+
+use crate::base::params::{Effect, FromValue, Group, Kind, Param, Slider, Spec, Value};
+use crate::base::units::Dimension;
+use crate::physics::ode::Integrator;
+
+const PHYSICS: Spec = Spec { group: Group::Physics, effect: Effect::Live, ..Spec::BASE };
+
+pub(crate) const INTEGRATOR: Param<Option<Integrator>> = Param::new(Spec {
+    key: "integrator",
+    label: "Integrator",
+    help: "The step. Adaptive is of order 15 and picks its own steps. RK4 is of order 4, leapfrog of \
+           order 2, and the rest of order 1. Euler moves with the new velocity, and explicit Euler \
+           with the old one.",
+    kind: Kind::Choice(&Integrator::KEYS),
+    default: "auto",
+    ..PHYSICS
+});
+pub(crate) const DT: Param<Option<f64>> = Param::new(Spec {
+    key: "dt",
+    label: "Time step",
+    help: "The length of one step. Auto follows the fastest motion; a number is used exactly. For \
+           adaptive it is only the interval that Step, --steps and --every count.",
+    unit: Dimension::Time,
+    kind: Kind::Number(1e-100, 1e100),
+    default: "auto",
+    slider: Slider::Around(30.0),
+    ..PHYSICS
+});
+pub(crate) const GHOSTS: Param<bool> = Param::new(Spec {
+    key: "ghosts",
+    label: "Compare integrators",
+    help: "Run the other five integrators as colored ghosts, from the same start and with the same \
+           time step, and plot their errors. Any change starts them afresh.",
+    group: Group::Main,
+    ..PHYSICS
+});
+pub(crate) const BUTTERFLY: Param<bool> = Param::new(Spec {
+    key: "butterfly",
+    label: "Butterfly",
+    help: "Run a ghost that starts 1e-9 away, and plot the gap. In chaos it grows exponentially.",
+    group: Group::Main,
+    ..PHYSICS
+});
+
+pub(crate) const PARAMS: [Spec; 4] = [INTEGRATOR.spec, DT.spec, GHOSTS.spec, BUTTERFLY.spec];
+
+impl FromValue for Integrator {
+    fn from_value(value: &Value) -> Option<Self> {
+        Self::ALL.into_iter().find(|integrator| *value == Value::Choice(integrator.key()))
+    }
+}

@@ -1,0 +1,302 @@
+//! A series of snapshots, played back. Nothing is simulated, so it can go to any time at once.
+
+mod interval;
+mod planets;
+mod trails;
+
+use super::scenery::{self, TRAIL};
+use super::{Model, Recording, UiHints};
+use crate::analysis::{Census, Member, Part};
+use crate::appearance::{self, Appearance, ShownBodies};
+use crate::base::bodies::{Bodies, Body, Details, Kinds, PeriodicBox, Summary};
+use crate::base::change::{Change, ModelAction};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Settings, Value};
+use crate::base::state::State;
+use crate::io::series::Series;
+use crate::io::{Missing, Snapshot, Stated};
+use crate::physics::{Conserved, Stop};
+use crate::view::frame::{Frame, Sampling, Substance};
+use crate::view::look::{self, Look};
+use crate::view::touch::{Trace, TraceKind};
+use glam::DVec3;
+use interval::Interval;
+use planets::Planets;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use trails::Trails;
+
+/// Times closer than this share of the gap between two snapshots are the same.
+const SAME_TIME: f64 = 1e-9;
+/// At the usual speed a movie lasts about this long, within these limits on snapshots per second.
+const USUAL_SECONDS: f64 = 12.0;
+const RATES: (f64, f64) = (1.5, 30.0);
+/// The upper limit for a trajectory, whose snapshots are in memory.
+const FASTEST_TRAJECTORY: f64 = 600.0;
+/// A trajectory of up to this many bodies is drawn as balls. Of a larger one, the second many have trails.
+const MOST_PLANETS: usize = 100;
+const TRACED: usize = 40;
+/// A usual trail is these shares of the whole trajectory: behind a ball, and among stars.
+const TRAIL_SPANS: (f64, f64) = (0.75, 0.3);
+/// Among solids, a trace that spans less than this share of the scene's radius would be a speck on its ball.
+const SHORTEST_TRACE: f64 = 0.03;
+const TRACE_COLOR: [u8; 3] = [120, 200, 230];
+
+enum Depiction {
+    Stars(Box<Appearance>),
+    Planets(Planets),
+}
+
+fn has_planets(series: &Series, stated: &Stated) -> bool {
+    series.trajectory().is_some_and(|own| own.most_bodies() <= MOST_PLANETS) && !stated.is_object
+}
+
+/// Adds the parameters of how a series is shown. `first` is its first snapshot.
+pub(crate) fn declare(common: Settings, series: &Series, first: &Bodies, stated: &Stated) -> Settings {
+    let mut settings = if has_planets(series, stated) {
+        scenery::declare(common).unlist(&[look::BOARD.spec.key]).declare(&[look::COLOR_PARAM])
+    } else {
+        // Gas may turn into stars later.
+        let awaited: &[u8] = if first.details.kinds.has_gas() { &[Kinds::STARS] } else { &[] };
+        appearance::declare(common, first, stated.is_object, awaited)
+    };
+    if let Some(trajectory) = series.trajectory() {
+        settings = settings.declare(&[TRAIL.spec]);
+        let is_flat = trajectory.rows().positions.0[2].all(|z| z == 0.0);
+        settings.set("camera.elevation", Value::Number(if is_flat { 90.0 } else { 30.0 }));
+    }
+    settings
+}
+
+pub(crate) struct Playback {
+    reader: SnapshotReader,
+    depiction: Depiction,
+    trails: Option<Trails>,
+    time: f64,
+    /// From the last snapshot that is not after that time.
+    interval: Interval,
+    /// The one after it, which another thread is reading.
+    ahead: Option<JoinHandle<Result<Interval>>>,
+}
+
+/// All that is needed to read any interval of a series.
+#[derive(Clone)]
+struct SnapshotReader {
+    series: Arc<Series>,
+    time_scale: Option<f64>,
+    periodic: Option<PeriodicBox>,
+}
+
+impl SnapshotReader {
+    /// `known` are snapshots that have been read already.
+    fn interval(&self, index: usize, known: &[(usize, Arc<Bodies>)]) -> Result<Interval> {
+        let snapshots: Vec<Snapshot> = self.series.with(|all| all[index..all.len().min(index + 2)].to_vec());
+        let read = |(snapshot, index): (&Snapshot, usize)| match known.iter().find(|known| known.0 == index) {
+            Some((_, bodies)) => Ok((snapshot.time, bodies.clone())),
+            None => self.series.read(index).map(|bodies| (snapshot.time, Arc::new(bodies))),
+        };
+        let ends: Vec<(f64, Arc<Bodies>)> = snapshots.iter().zip(index..).map(read).collect::<Result<_>>()?;
+        Ok(Interval::new(index, ends, self.time_scale, self.periodic))
+    }
+}
+
+impl Playback {
+    pub(crate) fn new(
+        series: Arc<Series>,
+        first: &Arc<Bodies>,
+        stated: &Stated,
+        periodic: Option<PeriodicBox>,
+    ) -> Self {
+        let time = series.with(|all| all[0].time);
+        let interval = Interval::new(0, vec![(time, first.clone())], None, periodic);
+        let has_planets = has_planets(&series, stated);
+        let trails = series.trajectory().map(|trajectory| {
+            let traced = interval.order.iter().take(TRACED).map(|&row| first.details.ids.whole(row as usize));
+            Trails::new(
+                trajectory,
+                if has_planets { trajectory.first_ids(10 * MOST_PLANETS) } else { traced.collect() },
+            )
+        });
+        let depiction = match trails.as_ref().filter(|_| has_planets) {
+            Some(trails) => Depiction::Planets(Planets::new(trails)),
+            None => {
+                let unwrapped: Option<Bodies> =
+                    periodic.filter(PeriodicBox::is_across_an_edge).map(|_| Bodies {
+                        details: first.details.clone(),
+                        ..(0..first.len()).map(|row| interval.body(row, time)).collect()
+                    });
+                let fills_a_box =
+                    periodic.is_some_and(|own| own.is_full) || stated.missing == Some(Missing::Distances);
+                Depiction::Stars(Box::new(Appearance::new(unwrapped.as_ref().unwrap_or(first), fills_a_box)))
+            }
+        };
+        // A comoving snapshot's time and velocities are not in one unit.
+        let time_scale = series.time_scale().filter(|_| stated.cosmology.is_none());
+        Self {
+            reader: SnapshotReader { series, time_scale, periodic },
+            depiction,
+            trails,
+            time,
+            interval,
+            ahead: None,
+        }
+    }
+
+    /// The trail of the body with this id, which is a `share` of the whole trajectory at its usual length.
+    fn trail(&self, id: u64, share: f64, settings: &Settings) -> Vec<(DVec3, f32)> {
+        let whole = self.span().end() - self.span().start();
+        let trail = |trails: &Trails| trails.of(id, self.time, share * whole * settings.get(&TRAIL));
+        self.trails.as_ref().map(trail).unwrap_or_default()
+    }
+
+    fn body(&self, row: usize) -> Body {
+        self.interval.body(row, self.time)
+    }
+}
+
+impl Recording for Playback {
+    fn span(&self) -> RangeInclusive<f64> {
+        self.reader.series.with(|all| all[0].time..=all[all.len() - 1].time)
+    }
+
+    fn usual_speed(&self) -> f64 {
+        let (intervals, span) = (self.reader.series.with(<[Snapshot]>::len) as f64 - 1.0, self.span());
+        let fastest = if self.trails.is_some() { FASTEST_TRAJECTORY } else { RATES.1 };
+        if intervals > 0.0 {
+            (span.end() - span.start()) / intervals * (intervals / USUAL_SECONDS).clamp(RATES.0, fastest)
+        } else {
+            1.0
+        }
+    }
+}
+
+impl Model for Playback {
+    /// To the next snapshot.
+    fn dt(&self) -> f64 {
+        self.reader
+            .series
+            .with(|all| all.get(self.interval.index + 1).map(|next| next.time - self.time))
+            .unwrap_or_else(|| self.usual_speed())
+    }
+
+    fn step(&mut self, _: f64) -> std::result::Result<(), Stop> {
+        Ok(())
+    }
+
+    fn recording(&self) -> Option<&dyn Recording> {
+        Some(self)
+    }
+
+    fn go_to(&mut self, time: f64) -> Result<f64> {
+        let (index, time, is_last) = self.reader.series.with(|all| {
+            let slack = SAME_TIME * (all[all.len() - 1].time - all[0].time) / all.len() as f64;
+            let index = all.partition_point(|snapshot| snapshot.time <= time + slack).saturating_sub(1);
+            let is_last = index + 1 == all.len();
+            (index, if is_last || time <= all[index].time + slack { all[index].time } else { time }, is_last)
+        });
+        if index != self.interval.index || !(is_last || self.interval.has_end()) {
+            let ahead = self.ahead.take().and_then(|ahead| ahead.join().ok()?.ok());
+            let known: Vec<(usize, Arc<Bodies>)> =
+                ahead.iter().chain([&self.interval]).flat_map(Interval::snapshots).collect();
+            let is_next = (self.interval.index..=self.interval.index + 2).contains(&index);
+            self.interval = match ahead.filter(|ahead| ahead.index == index && (is_last || ahead.has_end())) {
+                Some(ahead) => ahead,
+                None => self.reader.interval(index, &known)?,
+            };
+            // Someone who jumps about would only have to wait for it, and a few bodies take no time to read.
+            if is_next && !is_last && self.interval.start().len() > MOST_PLANETS {
+                let (reader, known) =
+                    (self.reader.clone(), Vec::from_iter(self.interval.snapshots().skip(1)));
+                self.ahead =
+                    std::thread::Builder::new().spawn(move || reader.interval(index + 1, &known)).ok();
+            }
+        }
+        self.time = time;
+        Ok(time)
+    }
+
+    fn apply(&mut self, _: &Change, _: &mut Settings) -> Result<()> {
+        Err(Error::input(
+            "a series of snapshots can only be played; open one of its files to go on from there",
+        ))
+    }
+
+    fn save(&self, state: &mut State) {
+        state.put("time", &[self.time]);
+    }
+
+    fn restore(&mut self, state: &State, _: &Settings) -> Result<()> {
+        self.go_to(state.one("time")?).map(drop)
+    }
+
+    fn resolve(&self, _: &mut Settings) {}
+
+    fn period(&self) -> f64 {
+        USUAL_SECONDS * self.usual_speed()
+    }
+
+    fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
+        let (rows, bodies, settings) = (&self.interval.order, self.interval.start(), sampling.settings);
+        match &self.depiction {
+            Depiction::Planets(planets) => {
+                let trail = |id: u64| self.trail(id, TRAIL_SPANS.0, settings);
+                planets.draw((bodies, &Vec::from_iter(self.bodies())), trail, settings, frame);
+            }
+            Depiction::Stars(appearance) => {
+                let shown_bodies =
+                    ShownBodies { bodies, rows, now: |place: usize| self.body(rows[place] as usize) };
+                appearance.paint(&shown_bodies, sampling, frame);
+                let trace = |&id: &u64| {
+                    let points =
+                        self.trail(id, TRAIL_SPANS.1, settings).into_iter().rev().map(|point| point.0);
+                    Trace { points: points.collect(), color: TRACE_COLOR, kind: TraceKind::Path }
+                };
+                let shortest =
+                    if frame.substance == Substance::Solid { SHORTEST_TRACE * frame.radius } else { 0.0 };
+                let shows =
+                    |own: &Trace| own.points.iter().any(|point| point.distance(own.points[0]) > shortest);
+                frame.traces.extend(self.trails.iter().flat_map(Trails::ids).map(trace).filter(shows));
+            }
+        }
+        frame.center_of_mass = if Look::of(sampling.settings).center_marker {
+            Summary::of(self.bodies()).center_of_mass
+        } else {
+            frame.center
+        };
+    }
+
+    fn count(&self) -> usize {
+        self.interval.start().len()
+    }
+
+    fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
+        Box::new((0..self.count()).map(|row| self.body(row)))
+    }
+
+    fn details(&self) -> Details {
+        self.interval.start().details.clone()
+    }
+
+    fn census(&self) -> Option<Census> {
+        let (bodies, rows) = (self.interval.start(), self.interval.order.iter().map(|&row| row as usize));
+        let members = rows
+            .take(Census::SIZE)
+            .map(|row| Member { body: self.body(row), part: Part::of_row(bodies, row) });
+        let total_mass = (0..bodies.len()).map(|row| bodies.get(row).mass).sum();
+        Some(Census::new(members.collect(), total_mass, None))
+    }
+
+    /// Snapshots do not say what the law was.
+    fn conserved(&self) -> Conserved {
+        Conserved::energy_alone([f64::NAN; 2])
+    }
+
+    fn actions(&self) -> &'static [ModelAction] {
+        &[]
+    }
+
+    fn ui_hints(&self) -> UiHints {
+        UiHints::default()
+    }
+}

@@ -1,0 +1,34 @@
+//! The ellipse that a body would follow about one other.
+
+use crate::base::bodies::Body;
+use crate::models::scenery::shares;
+use glam::{DVec2, DVec3};
+use std::f64::consts::TAU;
+
+const PARTS: usize = 240;
+
+/// The heavier body with the strongest tide on it. So a moon circles its planet, though the sun pulls it harder.
+pub(super) fn primary(bodies: &[Body], own: &Body) -> Option<Body> {
+    let tide = |other: &Body| other.mass / other.position.distance(own.position).powi(3);
+    bodies.iter().filter(|other| other.mass > own.mass).max_by(|a, b| tide(a).total_cmp(&tide(b))).copied()
+}
+
+/// Its points from the body's place onward, each with the share of the way round. One that is not bound has none.
+pub(super) fn ellipse(
+    own: &Body,
+    primary: &Body,
+    g: f64,
+) -> Option<impl Iterator<Item = (DVec3, f64)> + use<>> {
+    let (x, v, strength) =
+        (own.position - primary.position, own.velocity - primary.velocity, g * (own.mass + primary.mass));
+    let axis = Some(1.0 / (2.0 / x.length() - v.length_squared() / strength))
+        .filter(|axis| axis.is_normal() && *axis > 0.0)?;
+    // Lagrange's f and g, as functions of the change in the eccentric anomaly.
+    let (per_rate, center) = (axis * (axis / strength).sqrt(), primary.position);
+    Some(shares(PARTS).map(move |share| {
+        let DVec2 { x: cos, y: sin } = DVec2::from_angle(TAU * share);
+        let f = 1.0 - axis / x.length() * (1.0 - cos);
+        let g = axis * x.dot(v) / strength * (1.0 - cos) + per_rate * x.length() / axis * sin;
+        (center + f * x + g * v, share)
+    }))
+}

@@ -1,0 +1,278 @@
+//! A few bodies under pairwise gravity in f64, each of which can be taken in hand.
+
+mod arrows;
+mod draw;
+mod edit;
+mod kepler;
+mod pairs;
+mod params;
+mod plot_panel;
+mod pull;
+mod roster;
+mod setup;
+mod viewpoint;
+
+pub(crate) use params::declare;
+pub(crate) use roster::{MOST_BODIES, Member, SUNLIGHT};
+pub(crate) use setup::Setup;
+
+use super::integrators::IntegratorComparison;
+use super::{Field, Gravity, Item, Model, Purpose, UiHints};
+use crate::base::bodies::{Body, Details};
+use crate::base::change::{Change, ModelAction};
+use crate::base::error::Result;
+use crate::base::params::{Settings, Value};
+use crate::base::state::State;
+use crate::base::units::Dimension;
+use crate::models::keys::{DEVICE, G, SOFTENING};
+use crate::physics::ode::{Integrator, Law, Phase, Stall};
+use crate::physics::readings::{Exact, energy_size};
+use crate::physics::{Conserved, Force, ForceErrors, NotFinite, Stop, law};
+use crate::view::frame::{Frame, Sampling};
+use glam::DVec3;
+use params::{ACTIONS, ADD, AIM, PLACE, REMOVE, START, WEIGH};
+use pull::{Pull, phase_of, vector};
+use setup::Recipe;
+
+/// A body with this share of all the mass is a sun: it shines, and lights the rest.
+pub(crate) const SUN: f64 = 0.9;
+pub(crate) const NO_COUNT: &str =
+    "with model=few every body takes part; to change the count, use model=cloud";
+
+/// The point that the camera follows. It moves with the barycenter, but does not jump with it.
+#[derive(Clone, Copy)]
+struct Anchor {
+    position: DVec3,
+    velocity: DVec3,
+    time: f64,
+}
+
+impl Anchor {
+    fn at(&self, time: f64) -> DVec3 {
+        self.position + self.velocity * (time - self.time)
+    }
+}
+
+pub(crate) struct Few {
+    recipe: Recipe,
+    setup: Setup,
+    /// When the setup was made, and with what G.
+    epoch: f64,
+    formed_g: f64,
+    members: Vec<Member>,
+    pull: Pull,
+    comparison: IntegratorComparison,
+    anchor: Anchor,
+}
+
+impl Few {
+    pub(crate) fn build(
+        recipe: impl Fn(&Settings) -> Result<Setup> + Send + 'static,
+        settings: &Settings,
+        purpose: Purpose,
+    ) -> Result<Box<dyn Model>> {
+        let (mut setup, formed_g) = (recipe(settings)?, settings.get(&G));
+        let (members, bodies) = setup.start(settings)?;
+        setup.make_room_for(&bodies, formed_g);
+        let (masses, phase) = (bodies.iter().map(|body| body.mass).collect(), phase_of(&bodies));
+        let pull = Pull::new(masses, settings.get(&SOFTENING), settings);
+        let anchor = Anchor { position: pull.mean(&phase.x), velocity: pull.mean(&phase.v), time: 0.0 };
+        let comparison =
+            IntegratorComparison::new(&pull, phase.clone(), setup.rules(&pull, &phase), settings, purpose);
+        Ok(Box::new(Self {
+            recipe: Box::new(recipe),
+            setup,
+            epoch: 0.0,
+            formed_g,
+            members,
+            pull,
+            comparison,
+            anchor,
+        }))
+    }
+
+    fn present(&self) -> Vec<Body> {
+        let phase = self.comparison.phase();
+        self.pull.bodies(&phase.x, &phase.v).collect()
+    }
+
+    /// Who has run into whom, in a step of `dt` that found a singularity.
+    fn culprits(&self, dt: f64) -> Option<[String; 2]> {
+        let (phase, name) = (self.comparison.phase(), |index: usize| self.members[index].in_full());
+        if self.comparison.lead().integrator() != Integrator::Adaptive {
+            return self.pull.crash(&phase, dt).map(|(pair, _)| pair.map(name));
+        } else if !self.pull.to_center {
+            return self.pull.tightest_pair(&phase).map(|pair| pair.map(name));
+        }
+        let gap = |index: usize| vector(&phase.x, index).distance(self.pull.mean(&phase.x));
+        let nearest = (0..self.members.len()).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))?;
+        Some([name(nearest), "the center of mass".to_owned()])
+    }
+
+    fn index_of(&self, id: u64) -> Option<usize> {
+        self.members.iter().position(|member| u64::from(member.id) == id)
+    }
+}
+
+impl Model for Few {
+    fn dt(&self) -> f64 {
+        self.comparison.dt()
+    }
+
+    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
+        self.comparison.step(&self.pull, dt).map_err(|stall| match stall {
+            Stall::Singular(after) => {
+                self.culprits(dt).map_or(NotFinite.into(), |names| Stop::Collision(names, after))
+            }
+            Stall::NotFinite => NotFinite.into(),
+            Stall::TooLong | Stall::Canceled => stall.into(),
+        })
+    }
+
+    fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
+        match change {
+            Change::Set(key, _) => self.set(key, settings),
+            Change::Act(key, numbers) => self.act(key, numbers, settings),
+        }
+    }
+
+    fn save(&self, state: &mut State) {
+        let Anchor { position, velocity, time } = self.anchor;
+        roster::save(&self.members, state);
+        state.put("few.mass", &self.pull.masses);
+        state.put::<f64>("few.anchor", bytemuck::cast_slice(&[position, velocity]));
+        state.put("few.anchor_time_softening", &[time, self.pull.softening]);
+        state.put("few.setup", &[self.epoch, self.formed_g, self.setup.home_radius, self.setup.period]);
+        self.comparison.save(state);
+    }
+
+    fn restore(&mut self, state: &State, settings: &Settings) -> Result<()> {
+        let [position, velocity] = bytemuck::cast(state.array::<f64, 6>("few.anchor")?);
+        let [time, softening] = state.array("few.anchor_time_softening")?;
+        let ([epoch, formed_g, home_radius, period], mut as_formed) =
+            (state.array("few.setup")?, settings.clone());
+        as_formed.set(G.spec.key, Value::Number(formed_g));
+        (self.epoch, self.formed_g) = (epoch, formed_g);
+        self.setup = Setup { home_radius, period, ..(self.recipe)(&as_formed)? };
+        (self.members, self.anchor) = (roster::restore(state)?, Anchor { position, velocity, time });
+        self.pull = Pull::new(state.exactly("few.mass", self.members.len())?.to_vec(), softening, settings);
+        let zeros = vec![0.0; self.pull.coordinates()];
+        let rules = self.setup.rules(&self.pull, &Phase { x: zeros.clone(), v: zeros });
+        self.comparison.restore(state, (&self.pull, self.pull.coordinates()), rules, settings)
+    }
+
+    fn resolve(&self, settings: &mut Settings) {
+        self.comparison.resolve(settings);
+        settings.set(SOFTENING.spec.key, Value::Number(self.pull.softening));
+        settings.set(DEVICE.spec.key, Value::Choice("cpu"));
+        if settings.get(&START).is_none() {
+            settings.set(START.spec.key, Value::Text(roster::write(&self.setup.members, &self.setup.bodies)));
+        }
+    }
+
+    fn period(&self) -> f64 {
+        self.setup.period
+    }
+
+    fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
+        let moment = draw::Moment::new(self, sampling);
+        moment.draw(frame);
+        moment.write_plot_panel(&mut frame.plot_panel);
+    }
+
+    fn count(&self) -> usize {
+        self.members.len()
+    }
+
+    fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
+        Box::new(self.present().into_iter())
+    }
+
+    fn details(&self) -> Details {
+        self.setup.details_of(&self.members)
+    }
+
+    fn conserved(&self) -> Conserved {
+        let phase = self.comparison.phase();
+        let ([kinetic, potential], pulls) = (self.pull.energies(&phase), self.pull.accelerations(&phase));
+        let (center, drift, mass) =
+            (self.pull.mean(&phase.x), self.pull.mean(&phase.v), self.pull.masses.iter().sum::<f64>());
+        let (mut angular_momentum, [mut motion, mut reach, mut virial]) = (DVec3::ZERO, [0.0; 3]);
+        for (index, body) in self.pull.bodies(&phase.x, &phase.v).enumerate() {
+            let (x, v) = (body.position - center, body.velocity - drift);
+            angular_momentum += body.mass * x.cross(v);
+            motion += body.mass * v.length_squared();
+            reach += body.mass * x.length_squared();
+            virial += body.mass * x.dot(vector(&pulls, index));
+        }
+        let vigor = ((motion - potential) / 2.0).sqrt();
+        Conserved {
+            energy: kinetic + potential,
+            momentum: mass * drift,
+            angular_momentum,
+            sizes: [energy_size(motion / 2.0, potential), mass.sqrt() * vigor, reach.sqrt() * vigor],
+            virial_ratio: motion / virial.abs(),
+        }
+    }
+
+    fn gravity(&self) -> Option<&dyn Gravity> {
+        Some(self)
+    }
+
+    fn evaluate(&mut self) {
+        std::hint::black_box(self.forces().count());
+    }
+
+    fn actions(&self) -> &'static [ModelAction] {
+        &ACTIONS
+    }
+
+    fn ui_hints(&self) -> UiHints {
+        let bodies = self.present();
+        let item = |(member, body): (&Member, &Body)| Item {
+            id: member.id,
+            name: member.name.clone(),
+            color: member.color,
+            fields: vec![
+                Field { action: WEIGH, unit: Dimension::Mass, values: vec![body.mass] },
+                Field { action: PLACE, unit: Dimension::Length, values: body.position.to_array().to_vec() },
+                Field { action: AIM, unit: Dimension::Speed, values: body.velocity.to_array().to_vec() },
+            ],
+        };
+        UiHints {
+            approximate: self.pull.to_center,
+            hint: "Drag a body or its arrow   ·   Shift for up and down",
+            items_title: "Bodies",
+            items: self.members.iter().zip(&bodies).map(item).collect(),
+            item_actions: if bodies.len() > 1 { vec![ADD, REMOVE] } else { vec![ADD] },
+            arrangement: vec![(START.spec.key, Value::Text(roster::write(&self.members, &bodies)))],
+            ..UiHints::default()
+        }
+    }
+}
+
+impl Gravity for Few {
+    fn forces(&self) -> Box<dyn Iterator<Item = Force> + '_> {
+        let phase = self.comparison.phase();
+        let (pulls, potentials) = (self.pull.accelerations(&phase), self.pull.potentials(&phase.x));
+        Box::new(
+            potentials
+                .into_iter()
+                .enumerate()
+                .map(move |(index, potential)| Force { acceleration: vector(&pulls, index), potential }),
+        )
+    }
+
+    fn force_errors(&self, sample: usize) -> ForceErrors {
+        let bodies = self.present();
+        let checked = self.forces().enumerate().step_by(bodies.len().div_ceil(sample));
+        ForceErrors::of(checked.map(|(index, force)| {
+            let (acceleration, _, sizes) = law::true_pull(&bodies, index, self.pull.g, self.pull.softening);
+            (force.acceleration, Exact { acceleration, sizes })
+        }))
+    }
+
+    fn steps_per_exact_force(&self) -> f64 {
+        1.0 / self.members.len() as f64
+    }
+}

@@ -1,0 +1,87 @@
+//! The parameters and actions of a few bodies.
+
+use crate::base::change::ModelAction;
+use crate::base::params::{Effect, Group, Kind, Param, Settings, Slider, Spec};
+use crate::models::keys::{CPU_ONLY, G, G_CHANGE, SOFTENING, SOLVER, TOLERANCE};
+use crate::models::{integrators, scenery};
+use crate::view::look;
+
+const SWITCH: Spec = Spec { group: Group::Look, ..Spec::BASE };
+
+pub(super) const START: Param<Option<String>> = Param::new(Spec {
+    key: "start",
+    label: "Start",
+    help: "The bodies to start from, as x,y,z,vx,vy,vz,mass,name;… with or without the names. Any edit \
+           by hand writes it, so Restart comes back to that.",
+    kind: Kind::Text,
+    default: "auto",
+    effect: Effect::Live,
+    ..Spec::BASE
+});
+pub(super) const VELOCITIES: Param<bool> = Param::new(Spec {
+    key: "look.velocities",
+    label: "Velocity arrows",
+    help: "Show every body's velocity, in white. The selected body always has its own. Drag one to change it.",
+    ..SWITCH
+});
+pub(super) const FORCES: Param<bool> = Param::new(Spec {
+    key: "look.forces",
+    label: "Force arrows",
+    help: "Show the net force on each body, in green. An arrow's length is the square root of the force.",
+    ..SWITCH
+});
+pub(super) const ORBITS: Param<bool> = Param::new(Spec {
+    key: "look.orbits",
+    label: "Kepler orbits",
+    help: "Show the ellipse that each body would follow if only the body that it circles pulled it.",
+    ..SWITCH
+});
+pub(super) const PATHS: Param<bool> = Param::new(Spec {
+    key: "look.paths",
+    label: "Predicted paths",
+    help: "Always show where the bodies will go, and not only during a drag.",
+    ..SWITCH
+});
+pub(super) const ROTATING: Param<bool> = Param::new(Spec {
+    key: "look.rotating",
+    label: "Rotating frame",
+    help: "Turn about z with the two heaviest bodies, or with the followed body and the heaviest other.",
+    group: Group::Items,
+    ..SWITCH
+});
+
+const fn action(
+    key: &'static str,
+    label: &'static str,
+    help: &'static str,
+    takes: &'static [&'static str],
+) -> ModelAction {
+    ModelAction { key, label, help, takes }
+}
+
+pub(super) const WEIGH: ModelAction = action("mass", "Mass", "Gives a body this mass.", &["BODY", "MASS"]);
+pub(super) const PLACE: ModelAction =
+    action("position", "Position", "Puts a body here.", &["BODY", "X", "Y", "Z"]);
+pub(super) const AIM: ModelAction =
+    action("velocity", "Velocity", "Gives a body this velocity.", &["BODY", "VX", "VY", "VZ"]);
+pub(super) const ADD: ModelAction =
+    action("add", "Add a body", "Puts a new body on a circle around the rest.", &[]);
+pub(super) const REMOVE: ModelAction = action("remove", "Remove", "Takes the selected body away.", &["BODY"]);
+pub(super) const ACTIONS: [ModelAction; 5] = [WEIGH, PLACE, AIM, ADD, REMOVE];
+
+pub(crate) fn declare(common: Settings) -> Settings {
+    let solver = Spec {
+        help: "Direct: true gravity, from every pair, which tree also means here. Center: each body is \
+               drawn only toward the center of mass.",
+        default: "direct",
+        ..SOLVER.spec
+    };
+    let softening = Spec { slider: Slider::None, ..SOFTENING.spec };
+    let g_change = Spec { default: "sudden", group: Group::Physics, ..G_CHANGE.spec };
+    scenery::declare(common)
+        .declare(&integrators::params::PARAMS)
+        .declare(&[softening, g_change, G.spec, solver, TOLERANCE.spec, CPU_ONLY, START.spec])
+        .declare(&[scenery::TRAIL.spec, VELOCITIES.spec, FORCES.spec, ORBITS.spec, PATHS.spec, ROTATING.spec])
+        .declare(&[look::SELECTED.spec, look::FOLLOW.spec, Spec { label: "Barycenter", ..look::CENTER.spec }])
+        .unlist(&[SOLVER.spec.key, TOLERANCE.spec.key])
+}

@@ -1,0 +1,104 @@
+//! The same law on a GPU, in portable compute shaders. Results have the same bits each time on
+//! one adapter: floats are added in a fixed order, and no workgroup waits for another.
+//!
+//! Bodies come in chunks that each fit a binding, and every chunk pulls every chunk.
+
+mod build;
+mod direct;
+mod speed_trial;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub(crate) use speed_trial::wins;
+
+use super::Method;
+use crate::base::error::Result;
+use crate::gpu::compute::Work;
+use build::{BuildScratch, Tree};
+use std::time::Instant;
+use walk::Walker;
+use wgpu::Buffer;
+
+/// Buffers of four floats for each body.
+#[derive(Clone, Copy)]
+pub(crate) struct Chunk<'a> {
+    /// The position, and the mass.
+    pub(crate) points: &'a Buffer,
+    /// The tree takes its masses from the last floats here. They are usually the points.
+    pub(crate) masses: &'a Buffer,
+    /// The acceleration, and the potential.
+    pub(crate) forces: &'a Buffer,
+    pub(crate) count: usize,
+}
+
+/// The memory to find forces in.
+pub(crate) struct Solver {
+    build_scratch: Option<BuildScratch>,
+    trees: Vec<Tree>,
+    walker: Walker,
+    pub(crate) stopwatch: Stopwatch,
+}
+
+/// While it runs, each stage is waited for and timed.
+#[derive(Default)]
+pub(crate) struct Stopwatch {
+    pub(crate) laps: Vec<(&'static str, f64)>,
+    pub(crate) since: Option<Instant>,
+}
+
+impl Stopwatch {
+    pub(crate) fn lap(&mut self, stage: &'static str, work: &mut Work) -> Result<()> {
+        if let Some(since) = &mut self.since {
+            work.finish()?;
+            self.laps.push((stage, std::mem::replace(since, Instant::now()).elapsed().as_secs_f64()));
+        }
+        Ok(())
+    }
+}
+
+impl Solver {
+    pub(crate) fn new(work: &Work) -> Result<Self> {
+        let walker = Walker::new(&work.device)?;
+        Ok(Self { build_scratch: None, trees: Vec::new(), walker, stopwatch: Stopwatch::default() })
+    }
+
+    /// One word, which is not zero if a walk has been given up. Forces are then of no use.
+    pub(crate) fn status(&self) -> &Buffer {
+        &self.walker.unfinished
+    }
+
+    /// Only the last chunk may be shorter than the first, and none empty.
+    pub(crate) fn solve(
+        &mut self,
+        work: &mut Work,
+        method: Method,
+        softening: f32,
+        chunks: &[Chunk<'_>],
+    ) -> Result<()> {
+        let softening_squared = softening.min(super::FARTHEST).powi(2);
+        let Method::Tree { tolerance } = method else {
+            direct::solve(work, softening_squared, chunks)?;
+            return self.stopwatch.lap("pairs", work);
+        };
+        let build_scratch =
+            self.build_scratch.take().filter(|build_scratch| build_scratch.room >= chunks[0].count);
+        let build_scratch = self
+            .build_scratch
+            .insert(build_scratch.map_or_else(|| BuildScratch::new(&work.device, chunks[0].count), Ok)?);
+        for (index, chunk) in chunks.iter().enumerate() {
+            if self.trees.get(index).is_none_or(|tree| tree.room < chunk.count) {
+                self.trees.truncate(index);
+                self.trees.push(Tree::new(&work.device, chunk.count)?);
+            }
+            let tree = &self.trees[index];
+            build_scratch.sort(work, chunk, tree, &mut self.stopwatch)?;
+            build_scratch.raise(work, chunk.count, tree)?;
+            self.stopwatch.lap("cells", work)?;
+            build_scratch.set_error_bounds(work, chunk.count, tree, softening_squared, tolerance)?;
+            self.stopwatch.lap("demands", work)?;
+        }
+        self.walker.walk(work, softening_squared, tolerance, chunks, &self.trees)?;
+        self.stopwatch.lap("walk", work)
+    }
+}

@@ -1,0 +1,155 @@
+//! True gravity: the acceleration and the potential of every body from all the others, in f32 with
+//! G = 1. It knows nothing of time. Results have the same bits on any number of threads.
+//!
+//! `a = Σ m (xⱼ − x) / (|xⱼ − x|² + ε²)^(3/2)        φ = −Σ m / (|xⱼ − x|² + ε²)^(1/2)`
+
+mod direct;
+pub(crate) mod gpu;
+mod lanes;
+#[cfg(test)]
+mod test_distributions;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use super::NotFinite;
+use fearless_simd::Level;
+use glam::{Vec3, Vec4};
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// Bodies farther out than this would overflow the squares of their distances.
+pub(crate) const FARTHEST: f32 = 1e18;
+const BODIES_PER_TASK: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Method {
+    Direct,
+    /// `tolerance` is the median relative error of force that it must not exceed.
+    Tree {
+        tolerance: f32,
+    },
+}
+
+/// A body as the solvers see it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Particle {
+    /// x, y, z and mass.
+    point: [f32; 4],
+    id: u32,
+}
+
+impl Particle {
+    #[inline(always)]
+    fn position(&self) -> Vec3 {
+        Vec3::from_slice(&self.point)
+    }
+
+    #[inline(always)]
+    fn mass(&self) -> f32 {
+        self.point[3]
+    }
+}
+
+/// One body's acceleration and potential. Threads write them in the tree's order, each once.
+#[derive(Default)]
+#[repr(align(16))]
+struct ForceResult([AtomicU32; 4]);
+
+impl ForceResult {
+    #[inline(always)]
+    fn set(&self, values: [f32; 4]) {
+        for (own, value) in self.0.iter().zip(values) {
+            own.store(value.to_bits(), Relaxed);
+        }
+    }
+}
+
+/// The last forces, and the memory in which the next are computed.
+pub(crate) struct Gravity {
+    level: Level,
+    particles: Vec<Particle>,
+    force_results: Vec<ForceResult>,
+    tree: tree::Tree,
+}
+
+impl Gravity {
+    /// At most, with either method.
+    pub(crate) const BYTES_PER_BODY: usize = size_of::<Particle>() + size_of::<ForceResult>() + 32;
+
+    pub(crate) fn new() -> Self {
+        Self::at_level(Level::new())
+    }
+
+    fn at_level(level: Level) -> Self {
+        Self { level, particles: Vec::new(), force_results: Vec::new(), tree: tree::Tree::default() }
+    }
+
+    /// `body` gives the position and the mass for each number below `count`.
+    pub(crate) fn solve(
+        &mut self,
+        method: Method,
+        softening: f32,
+        count: usize,
+        body: impl Fn(usize) -> Vec4 + Sync,
+    ) -> Result<(), NotFinite> {
+        self.force_results.truncate(count);
+        self.force_results
+            .par_extend((self.force_results.len()..count).into_par_iter().map(|_| ForceResult::default()));
+        let numbers = (0..count).into_par_iter().with_min_len(BODIES_PER_TASK);
+        let particle = |id: usize| Particle { point: body(id).to_array(), id: id as u32 };
+        numbers.map(particle).collect_into_vec(&mut self.particles);
+        let within =
+            |particle: &Particle| Vec4::from(particle.point).abs().cmplt(Vec4::splat(FARTHEST)).all();
+        if !self.particles.par_chunks(BODIES_PER_TASK).all(|part| part.iter().all(within)) {
+            return Err(NotFinite);
+        }
+        let softening_squared = softening.min(FARTHEST).powi(2);
+        match method {
+            _ if count == 0 => {}
+            Method::Direct => {
+                direct::solve(self.level, &self.particles, softening_squared, &self.force_results)
+            }
+            Method::Tree { tolerance } => {
+                self.tree.solve(
+                    self.level,
+                    &mut self.particles,
+                    softening_squared,
+                    tolerance,
+                    &self.force_results,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes forces that were computed elsewhere, such as on the GPU.
+    pub(crate) fn adopt(&mut self, force_results: &[Vec4]) {
+        let own =
+            |force_result: &Vec4| ForceResult(force_result.to_array().map(|number| number.to_bits().into()));
+        force_results
+            .par_iter()
+            .with_min_len(BODIES_PER_TASK)
+            .map(own)
+            .collect_into_vec(&mut self.force_results);
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.force_results.len()
+    }
+
+    /// The acceleration, and in `w` the potential.
+    #[inline]
+    pub(crate) fn at(&self, body: usize) -> Vec4 {
+        Vec4::from_array(self.force_results[body].0.each_ref().map(|bits| f32::from_bits(bits.load(Relaxed))))
+    }
+}
+
+/// Runs two jobs, on two threads if they are worth it.
+fn both<A: Send, B: Send>(
+    worth_it: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if worth_it { rayon::join(first, second) } else { (first(), second()) }
+}

@@ -1,0 +1,103 @@
+//! An adaptive multipole method whose work grows only in step with the count.
+//!
+//! One binary tree is read in two ways. As *sources*, its cells are opened one at a time. As
+//! *targets*, they come in groups of up to sixteen, one to a vector lane, so that one source acts on a
+//! whole group with no gathering, and each group is written by one thread only.
+//!
+//! 1. [`sort`] puts the bodies in the tree's order.
+//! 2. [`cells`] gives each cell its mass, its quadrupole and its size.
+//! 3. [`estimate`] finds roughly how hard each cell is pulled, and so how large an error it can bear.
+//! 4. [`walk`] hands each source down until it is far enough from a target to join its Taylor
+//!    [`expansion`].
+//! 5. [`near`] sums what is left at each leaf.
+
+mod accept;
+mod cells;
+mod estimate;
+mod expansion;
+mod fast_math;
+mod near;
+mod sort;
+mod walk;
+
+use super::{ForceResult, Particle};
+use accept::Accuracy;
+use cells::Cells;
+use fearless_simd::Level;
+
+/// Work on fewer bodies than this stays on its thread.
+const PARALLEL_BODIES: usize = 1024;
+/// Cells are judged this many at a time and listed afterward, so that no test waits for the one before.
+const BATCH: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Tree {
+    cells: Cells,
+    /// For each cell, the weakest pull in it.
+    pulls: Vec<f32>,
+}
+
+/// All that the walk reads, and where it writes.
+struct WalkContext<'a> {
+    level: Level,
+    particles: &'a [Particle],
+    cells: &'a Cells,
+    pulls: &'a [f32],
+    softening_squared: f32,
+    accuracy: Accuracy,
+    force_results: &'a [ForceResult],
+}
+
+impl Tree {
+    pub(super) fn solve(
+        &mut self,
+        level: Level,
+        particles: &mut [Particle],
+        softening_squared: f32,
+        tolerance: f32,
+        force_results: &[ForceResult],
+    ) {
+        let outline = sort::into_buckets(particles);
+        self.cells.build(level, &outline, particles);
+        estimate::pulls(level, &self.cells, softening_squared, &mut self.pulls);
+        let (cells, pulls, accuracy) = (&self.cells, &self.pulls[..], Accuracy::new(tolerance));
+        WalkContext { level, particles, cells, pulls, softening_squared, accuracy, force_results }.walk();
+    }
+}
+
+/// A list that grows without branching, since the processor could not guess which cells join it.
+struct List<T> {
+    items: Vec<T>,
+    len: usize,
+}
+
+impl<T: Copy + Default> List<T> {
+    fn new() -> Self {
+        Self { items: vec![T::default(); 512], len: 0 }
+    }
+
+    #[inline(always)]
+    fn push_if(&mut self, wanted: bool, item: T) {
+        match self.items.get_mut(self.len) {
+            Some(place) => *place = item,
+            None => self.items = Self::extended(std::mem::take(&mut self.items), item),
+        }
+        self.len += usize::from(wanted);
+    }
+
+    #[cold]
+    fn extended(mut items: Vec<T>, item: T) -> Vec<T> {
+        items.resize(2 * items.len(), item);
+        items
+    }
+
+    #[inline(always)]
+    fn as_slice(&self) -> &[T] {
+        &self.items[..self.len]
+    }
+
+    #[inline(always)]
+    fn batch(&self, from: usize) -> &[T] {
+        &self.items[from..self.len.min(from + BATCH)]
+    }
+}

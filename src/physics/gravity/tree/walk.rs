@@ -1,0 +1,107 @@
+//! The walk down the targets.
+//!
+//! A group inherits a series, and the sources that were too near for it. Each of those is opened,
+//! if it is the larger and some member cannot use it. Otherwise it joins the series of the members
+//! that can, and is handed on to the others.
+
+use super::super::lanes::{Bits, first_lanes};
+use super::accept::ErrorBounds;
+use super::cells::SiblingLanes;
+use super::expansion::{Expansion, Expansions};
+use super::near::{Interaction, Near};
+use super::{BATCH, List, PARALLEL_BODIES, WalkContext};
+use fearless_simd::{dispatch, prelude::*};
+use rayon::prelude::*;
+
+/// Which members can use a source, which want its halves, and which leave it to their own members.
+#[derive(Clone, Copy, Default)]
+struct OpeningMask {
+    cell: u32,
+    second: u32,
+    content: Bits,
+    opening: Bits,
+    waiting: Bits,
+}
+
+impl WalkContext<'_> {
+    pub(super) fn walk(&self) {
+        self.visit(0, &Expansion::NONE, &[], 0);
+    }
+
+    /// The cell is member `lane` of the group that deferred these interactions.
+    fn visit(&self, cell: u32, series: &Expansion, interactions: &[Interaction], lane: usize) {
+        let group = self.cells.group(cell);
+        if self.cells.targets[cell as usize].tier == 0 {
+            return dispatch!(self.level, simd => {
+                let error_bounds = self.error_bounds(simd, &group);
+                let (series, left) = self.interact(simd, &group, &error_bounds, series, interactions, lane);
+                let mut near = Near::new(self, left.as_slice());
+                for lane in 0..group.len {
+                    let series = series.of_member(&group, lane);
+                    near.finish(simd, group.cells[lane], &series, &error_bounds, lane);
+                }
+            });
+        }
+        let (series, left) = dispatch!(self.level, simd => {
+            self.interact(simd, &group, &self.error_bounds(simd, &group), series, interactions, lane)
+        });
+        let visit = |lane: usize| {
+            self.visit(group.cells[lane], &series.of_member(&group, lane), left.as_slice(), lane)
+        };
+        if self.cells.sources[cell as usize].count as usize > PARALLEL_BODIES / 2 {
+            (0..group.len).into_par_iter().with_max_len(1).for_each(visit);
+        } else {
+            (0..group.len).for_each(visit);
+        }
+    }
+
+    #[inline(always)]
+    fn error_bounds<S: Simd>(&self, simd: S, group: &SiblingLanes) -> ErrorBounds<S> {
+        ErrorBounds::new(simd, group, self.pulls, self.accuracy, self.softening_squared)
+    }
+
+    /// Returns the members' local expansions, and the interactions that are deferred to their children.
+    #[inline(always)]
+    fn interact<S: Simd>(
+        &self,
+        simd: S,
+        group: &SiblingLanes,
+        error_bounds: &ErrorBounds<S>,
+        series: &Expansion,
+        interactions: &[Interaction],
+        own_lane: usize,
+    ) -> (Expansions, List<Interaction>) {
+        let (sources, everyone) = (&self.cells.sources[..], first_lanes(group.len));
+        let (mut queue, mut taken, mut left) = (List::new(), List::new(), List::new());
+        for &(cell, members) in interactions {
+            queue.push_if(members >> own_lane & 1 == 1, (cell, everyone));
+        }
+        // No cell is ever its own source, so no body's own potential has to be taken out again.
+        for lane in 0..group.len {
+            queue.push_if(true, (group.cells[lane], everyone & !(1 << lane)));
+        }
+        let (mut next, mut masks) = (0, [OpeningMask::default(); BATCH]);
+        while next < queue.len {
+            let batch = queue.batch(next);
+            let judged = batch.len();
+            for (&(cell, members), mask) in batch.iter().zip(&mut masks) {
+                let source = &sources[cell as usize];
+                let members = if source.mass > 0.0 { members } else { 0 };
+                let content = members & error_bounds.met_by(simd, source);
+                let smaller = error_bounds.radius.simd_lt(source.radius).to_bitmask() as Bits;
+                let opening = if source.is_leaf() { 0 } else { members & !content & smaller };
+                let waiting = members & !(content | opening);
+                *mask = OpeningMask { cell, second: cell + source.second, content, opening, waiting };
+            }
+            for &OpeningMask { cell, second, content, opening, waiting } in &masks[..judged] {
+                // Content members come along, since the halves take a whole vector each in any case.
+                queue.push_if(opening != 0, (cell + 1, content | opening));
+                queue.push_if(opening != 0, (second, content | opening));
+                taken.push_if((opening == 0) & (content != 0), (cell, content));
+                left.push_if(waiting != 0, (cell, waiting));
+            }
+            next += judged;
+        }
+        (series.handed_down(simd, group, sources, taken.as_slice(), self.softening_squared), left)
+    }
+}

@@ -1,0 +1,187 @@
+//! Finding a sphere's next event.
+//!
+//! Of two spheres that may touch, the one that changed its path or its cell last has tested the other. So
+//! one event for each is enough: if its partner turns away first, it looks again when the next best was due.
+
+use super::Engine;
+use crate::physics::hard_spheres::contact::{self, ContactPrediction, NEVER};
+use crate::physics::hard_spheres::grid::{self, NONE};
+use crate::physics::hard_spheres::sphere::{Ballistic, Chamber, MotionState};
+use glam::IVec3;
+
+/// A face of a cell, or a wall.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Exit {
+    pub(super) axis: u8,
+    pub(super) upward: bool,
+    pub(super) is_wall: bool,
+}
+
+#[repr(align(64))]
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Prediction {
+    /// When it meets `partner`. With no partner, it must look again then.
+    pub(super) meets: f64,
+    pub(super) partner: u32,
+    /// It meets none of the others that it has tested before this.
+    pub(super) otherwise: f64,
+    /// How often the partner's path had changed when that was found, and how often its own has.
+    pub(super) partner_turns: u32,
+    pub(super) turns: u32,
+    pub(super) cell: IVec3,
+    /// When it reaches `exit`.
+    pub(super) leaves: f64,
+    pub(super) exit: Exit,
+}
+
+impl Exit {
+    /// To the cell beyond it.
+    #[inline(always)]
+    pub(super) fn step(&self) -> IVec3 {
+        IVec3::AXES[usize::from(self.axis)] * if self.upward { 1 } else { -1 }
+    }
+}
+
+impl Prediction {
+    pub(super) fn idle(cell: IVec3) -> Self {
+        Self {
+            meets: NEVER,
+            otherwise: NEVER,
+            partner: NONE,
+            partner_turns: 0,
+            turns: 0,
+            cell,
+            leaves: NEVER,
+            exit: Exit::default(),
+        }
+    }
+}
+
+/// What a search for a partner reads.
+struct Search<'a> {
+    chamber: &'a Chamber,
+    flights: &'a [Ballistic],
+    motion_states: &'a [MotionState],
+    /// From now.
+    own: Ballistic,
+    fall: f64,
+    /// A bit for each motion state whose acceleration differs from this sphere's.
+    unlike: u8,
+}
+
+impl<'a> Search<'a> {
+    #[inline(always)]
+    fn new(
+        chamber: &'a Chamber,
+        flights: &'a [Ballistic],
+        motion_states: &'a [MotionState],
+        own: Ballistic,
+        fall: f64,
+    ) -> Self {
+        let unlike = MotionState::ALL.iter().fold(0, |bits, &motion_state| {
+            bits | u8::from(chamber.fall(motion_state) != fall) << motion_state as u8
+        });
+        Self { chamber, flights, motion_states, own, fall, unlike }
+    }
+
+    /// False for most of those that it will miss.
+    #[inline(always)]
+    fn may_meet(&self, id: u32) -> bool {
+        let (own, other) = (&self.own, self.flights[id as usize].at(self.own.since, self.fall));
+        let is_unlike = self.unlike >> self.motion_states[id as usize] as u8 & 1 == 1;
+        is_unlike
+            | contact::may_meet(
+                own.position - other.position,
+                own.velocity - other.velocity,
+                own.radius + other.radius,
+            )
+    }
+
+    /// Makes the first of these that it meets its partner, unless it meets the present one sooner. Of two at
+    /// once it takes the lower id, so that the order of the lists does not matter.
+    #[inline(always)]
+    fn improve(&self, plan: &mut Prediction, others: &[u32]) {
+        let (own, now) = (&self.own, self.own.since);
+        let horizon = plan.meets.min(plan.leaves) - now;
+        for ids in others.chunks(64) {
+            for id in grid::passing(ids, |id| self.may_meet(id)).map(|place| ids[place]) {
+                let fall = self.chamber.fall(self.motion_states[id as usize]);
+                let other = self.flights[id as usize].at(now, fall);
+                let (offset, velocity) = (own.position - other.position, own.velocity - other.velocity);
+                let reach = own.radius + other.radius;
+                let (wait, partner) = if fall == self.fall {
+                    (contact::straight(offset, velocity, reach), id)
+                } else {
+                    match contact::curved(offset, velocity, self.fall - fall, reach, horizon) {
+                        ContactPrediction::Touch(wait) => (wait, id),
+                        ContactPrediction::Clear(wait) => ((now + wait).max(now.next_up()) - now, NONE),
+                    }
+                };
+                plan.otherwise = plan.otherwise.min(plan.meets.max(now + wait));
+                if wait < NEVER && (now + wait, partner) < (plan.meets, plan.partner) {
+                    (plan.meets, plan.partner) = (now + wait, partner);
+                }
+            }
+        }
+    }
+}
+
+impl Engine {
+    /// Looks at all that is around a sphere.
+    pub(super) fn predict(&mut self, id: usize) {
+        if !self.motion_states[id].moves() {
+            return;
+        }
+        let (own, fall) = (self.flight(id), self.chamber.fall(self.motion_states[id]));
+        let mut plan = Prediction { meets: NEVER, otherwise: NEVER, partner: NONE, ..self.plans[id] };
+        (plan.leaves, plan.exit) = self.exit(&own, fall, plan.cell);
+        let others = match self.grid.is_giant(own.radius) {
+            true => self.grid.in_shell(plan.cell, own.radius, own.radius),
+            false => self.grid.around(plan.cell, own.radius),
+        };
+        Search::new(&self.chamber, &self.flights, &self.motion_states, own, fall).improve(&mut plan, others);
+        self.schedule(id, plan, NONE);
+    }
+
+    /// Looks only at what a step into the next cell has brought near.
+    #[inline(always)]
+    pub(super) fn look_ahead(&mut self, id: usize, axis: usize, step: IVec3) {
+        let (own, fall) = (self.flight(id), self.chamber.fall(self.motion_states[id]));
+        let mut plan = self.plans[id];
+        (plan.leaves, plan.exit) = self.exit(&own, fall, plan.cell);
+        let others = self.grid.ahead(plan.cell, axis, step);
+        Search::new(&self.chamber, &self.flights, &self.motion_states, own, fall).improve(&mut plan, others);
+        // A giant can be found again, and then on another path.
+        let kept = if plan.meets == self.plans[id].meets { self.plans[id].partner } else { NONE };
+        self.schedule(id, plan, kept);
+    }
+
+    /// `kept` is a partner from an earlier search.
+    #[inline(always)]
+    pub(super) fn schedule(&mut self, id: usize, mut plan: Prediction, kept: u32) {
+        if plan.partner != NONE && plan.partner != kept {
+            plan.partner_turns = self.plans[plan.partner as usize].turns;
+        }
+        self.plans[id] = plan;
+        self.calendar.set(id as u32, plan.meets.min(plan.leaves));
+    }
+
+    /// When and where it next reaches a wall or a face of its cell.
+    #[inline(always)]
+    fn exit(&self, own: &Ballistic, fall: f64, cell: IVec3) -> (f64, Exit) {
+        let (faces, walls) = (self.grid.bounds(cell), self.chamber.inner(own.radius));
+        let (below, above) = (own.position - faces[0].max(walls[0]), faces[1].min(walls[1]) - own.position);
+        let is_upward = own.velocity.cmpgt(glam::DVec3::ZERO);
+        let gaps = glam::DVec3::select(is_upward, above, below).max(glam::DVec3::splat(f64::MIN_POSITIVE));
+        let (mut waits, mut upward) = (gaps / own.velocity.abs(), <[bool; 3]>::from(is_upward));
+        if fall > 0.0 {
+            let rising = contact::plane(above.z, -own.velocity.z, fall);
+            (waits.z, upward[2]) =
+                (rising.min(contact::plane(below.z, own.velocity.z, -fall)), rising < NEVER);
+        }
+        let axis = waits.min_position();
+        let is_wall =
+            if upward[axis] { walls[1][axis] <= faces[1][axis] } else { walls[0][axis] >= faces[0][axis] };
+        (own.since + waits[axis], Exit { axis: axis as u8, upward: upward[axis], is_wall })
+    }
+}

@@ -1,0 +1,70 @@
+//! Why a model cannot take a step.
+
+use super::ode::Stall;
+use crate::base::error::Error;
+use crate::base::text;
+
+/// A step left a position or a velocity that is not a finite number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NotFinite;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Stop {
+    /// With the cure.
+    NotFinite(&'static str),
+    /// Two bodies by name, and how far into the step they meet.
+    Collision([String; 2], f64),
+    TooLong,
+    /// Spheres collide without end.
+    TooManyEvents,
+    /// See [`crate::base::cancellation`].
+    Canceled,
+}
+
+impl From<NotFinite> for Stop {
+    fn from(_: NotFinite) -> Self {
+        Self::NotFinite("use a smaller dt or G, or more softening")
+    }
+}
+
+/// For a law that has no singularity.
+impl From<Stall> for Stop {
+    fn from(stall: Stall) -> Self {
+        match stall {
+            Stall::NotFinite | Stall::Singular(_) => Self::NotFinite("use a smaller dt, or milder settings"),
+            Stall::TooLong => Self::TooLong,
+            Stall::Canceled => Self::Canceled,
+        }
+    }
+}
+
+impl Stop {
+    /// For a step of `dt` from `time`.
+    pub(crate) fn explain(&self, time: f64, dt: f64) -> Error {
+        let (now, dt) = (text::brief(time, 6), text::brief(dt, 3));
+        Error::failure(match self {
+            Self::NotFinite(cure) => format!(
+                "a position or velocity stopped being finite in a step of dt = {dt}, and the last good state \
+                 is at t = {now}; {cure}"
+            ),
+            Self::Collision([first, second], after) => format!(
+                "{first} and {second} collide at t = {}, where their pull is too steep to follow; set a larger \
+                 softening to let them pass, or start one further to the side",
+                text::brief(time + after, 7)
+            ),
+            Self::TooManyEvents => format!(
+                "at t = {now} the spheres collide so often that one dt of {dt} would take over 2 billion \
+                 events; leave them play between the walls, make their masses less unequal, or ask for less \
+                 time at once with a smaller dt"
+            ),
+            Self::Canceled => format!(
+                "one step of dt = {dt} was taking too long, and the run stays at t = {now}; use a smaller dt, or \
+                 milder settings"
+            ),
+            Self::TooLong => format!(
+                "at t = {now} the motion is so fast that one dt of {dt} would take over 20 million adaptive \
+                 steps; use a smaller dt"
+            ),
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! The offscreen texture where scene, overlay and panel come together, for the window and for files alike.
+
+use crate::gpu::{self, Gpu};
+use crate::render::{Fills, PICTURE_FORMAT, Renderer};
+use crate::view::camera::View;
+use crate::view::frame::Frame;
+use crate::view::look::Look;
+
+pub(crate) struct Canvas {
+    /// The second is for side B.
+    renderers: [Renderer; 2],
+    /// In a comparison each side is developed on its own, and then copied to its corner.
+    panes: Vec<(wgpu::Origin3d, wgpu::TextureView)>,
+    painter: egui_wgpu::Renderer,
+    fills: Fills,
+    texture: wgpu::TextureView,
+    exposed: bool,
+    inset: Option<egui::TextureId>,
+}
+
+impl Canvas {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self {
+            renderers: Default::default(),
+            panes: Vec::new(),
+            painter: egui_wgpu::Renderer::new(&gpu.device, PICTURE_FORMAT, Default::default()),
+            fills: Fills::new(gpu),
+            texture: gpu.texture("canvas", [1, 1], PICTURE_FORMAT),
+            exposed: false,
+            inset: None,
+        }
+    }
+
+    pub(crate) fn texture(&self) -> &wgpu::TextureView {
+        &self.texture
+    }
+
+    fn size(&self) -> [u32; 2] {
+        let texture = self.texture.texture();
+        [texture.width(), texture.height()]
+    }
+
+    /// Lets egui paint another canvas's picture on this one. The name is always the same.
+    pub(crate) fn inset(&mut self, gpu: &Gpu, picture: &wgpu::TextureView) -> egui::TextureId {
+        let (painter, filter) = (&mut self.painter, wgpu::FilterMode::Linear);
+        let id =
+            *self.inset.get_or_insert_with(|| painter.register_native_texture(&gpu.device, picture, filter));
+        painter.update_egui_texture_from_wgpu_texture(&gpu.device, picture, filter, id);
+        id
+    }
+
+    /// Makes the scene black, which needs none of its shaders.
+    pub(crate) fn blank(&mut self, gpu: &Gpu, size: [u32; 2]) {
+        if size != self.size() {
+            self.texture = gpu.texture("canvas", size, PICTURE_FORMAT);
+        }
+        self.exposed = false;
+    }
+
+    /// Takes a new scene. While it stays the same, [`Self::compose`] alone is enough.
+    pub(crate) fn expose(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
+        self.blank(gpu, view.viewport.size_px.as_uvec2().to_array());
+        self.exposed = true;
+        let Some(twin) = frame.twin.as_deref().filter(|_| view.viewport.size_px.min_element() > 1.0) else {
+            (self.panes, self.renderers[1]) = Default::default();
+            return self.renderers[0].expose(gpu, frame, view, look);
+        };
+        let mut old = std::mem::take(&mut self.panes).into_iter().map(|(_, picture)| picture);
+        for ((corner, viewport), (renderer, frame)) in
+            view.viewport.panes().into_iter().zip(self.renderers.iter_mut().zip([frame, twin]))
+        {
+            renderer.expose(gpu, frame, &View { viewport, ..*view }, look);
+            let (size, [x, y]) = (viewport.size_px.as_uvec2().to_array(), corner.as_uvec2().to_array());
+            let picture = old.next().filter(|old| [old.texture().width(), old.texture().height()] == size);
+            self.panes.push((
+                wgpu::Origin3d { x, y, z: 0 },
+                picture.unwrap_or_else(|| gpu.texture("pane", size, PICTURE_FORMAT)),
+            ));
+        }
+    }
+
+    /// Draws the scene, and over it what egui has laid out.
+    pub(crate) fn compose(&mut self, gpu: &Gpu, interface: Option<(&egui::Context, egui::FullOutput)>) {
+        let mut encoder = gpu.encoder();
+        if self.exposed && self.panes.is_empty() {
+            self.renderers[0].develop(gpu, &mut encoder, &self.texture);
+        } else if self.exposed {
+            for (renderer, &(origin, ref picture)) in self.renderers.iter().zip(&self.panes) {
+                renderer.develop(gpu, &mut encoder, picture);
+                let place = wgpu::TexelCopyTextureInfo { origin, ..self.texture.texture().as_image_copy() };
+                encoder.copy_texture_to_texture(
+                    picture.texture().as_image_copy(),
+                    place,
+                    picture.texture().size(),
+                );
+            }
+        } else {
+            gpu::render_pass(&mut encoder, &self.texture, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+        }
+        let Some((context, mut output)) = interface else {
+            gpu.submit(encoder);
+            return;
+        };
+
+        for (id, changes) in output.textures_delta.set.drain() {
+            changes
+                .iter()
+                .for_each(|change| self.painter.update_texture(&gpu.device, &gpu.queue, id, change));
+        }
+        // The canvas is smaller than an enormous window.
+        let pixels_per_point = self.size()[0] as f32 / context.viewport_rect().width();
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: self.size(), pixels_per_point };
+        let points = egui::Vec2::from(self.size().map(|side| side as f32)) / pixels_per_point;
+        self.fills.take_over(gpu, &mut output.shapes, points, output.pixels_per_point);
+        let meshes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let upload = || self.painter.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen);
+        if gpu.unless_lost(upload).is_none() {
+            return output.textures_delta.free.clear();
+        }
+        let mut pass = gpu::render_pass(&mut encoder, &self.texture, wgpu::LoadOp::Load).forget_lifetime();
+        self.painter.render(&mut pass, &meshes, &screen);
+        drop(pass);
+        gpu.submit(encoder);
+        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+    }
+}

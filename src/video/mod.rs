@@ -1,0 +1,22 @@
+//! Composing pictures offscreen, and getting them out.
+
+mod canvas;
+mod encoders;
+mod film;
+mod offscreen;
+mod pipeline;
+mod read_back;
+mod shutter;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use canvas::Canvas;
+pub(crate) use encoders::{
+    Choice, EncodeSettings, Format, GIF_FPS, Quality, describe as describe_encoders, gif_size,
+    has_two_mp4_encoders,
+};
+pub(crate) use film::{Film, Projector};
+pub(crate) use offscreen::{OffscreenRenderer, Staging};
+pub(crate) use pipeline::{Developing, EncodePipeline};
+pub(crate) use read_back::{Picture, ReadBack};
+pub(crate) use shutter::Sampling;

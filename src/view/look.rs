@@ -1,0 +1,232 @@
+//! How a frame is shown, apart from the camera.
+
+use crate::base::params::{FromValue, Group, Kind, Param, Settings, Slider, Spec, Value};
+use crate::base::units::Dimension;
+
+const LOOK: Spec = Spec { group: Group::Look, ..Spec::BASE };
+const AMOUNT: Spec =
+    Spec { kind: Kind::Number(0.0, 10.0), default: "1", slider: Slider::Linear(0.0, 3.0), ..LOOK };
+
+pub(crate) const LINE_OF_SIGHT: &str = "line-of-sight";
+
+const COLOR: Param<ColorBy> = Param::new(Spec {
+    key: "look.color",
+    label: "Color",
+    help: "What a body's color shows: its own light, or a quantity with a legend.",
+    kind: Kind::Choice(&["natural", "speed", "mass", "radius"]),
+    default: "natural",
+    ..LOOK
+});
+const EXPOSURE: Param<f64> = Param::new(Spec {
+    key: "look.exposure",
+    label: "Exposure",
+    help: "Each stop doubles the light.",
+    unit: Dimension::Fixed("stops"),
+    kind: Kind::Number(-12.0, 12.0),
+    default: "0",
+    slider: Slider::Linear(-4.0, 4.0),
+    ..LOOK
+});
+const GLOW: Param<f64> = Param::new(Spec {
+    key: "look.glow",
+    label: "Glow",
+    help: "The soft light between the stars. At 0 only points are left.",
+    ..AMOUNT
+});
+const DUST: Param<f64> = Param::new(Spec {
+    key: "look.dust",
+    label: "Dust",
+    help: "How strongly dust darkens and reddens what is behind it.",
+    ..AMOUNT
+});
+const HALO: Param<bool> = Param::new(Spec {
+    key: "look.halo",
+    label: "Dark halo",
+    help: "Show the dark matter, in violet. It pulls just the same when it is hidden.",
+    ..LOOK
+});
+const NAMES: Param<bool> = Param::new(Spec {
+    key: "look.names",
+    label: "Names",
+    help: "Write what things are called, and how far apart they are.",
+    default: "true",
+    ..LOOK
+});
+const BLOOM: Param<f64> = Param::new(Spec {
+    key: "look.bloom",
+    label: "Bloom",
+    help: "The halo that a lens puts around bright things.",
+    ..AMOUNT
+});
+const AXES: Param<bool> = Param::new(Spec {
+    key: "look.axes",
+    label: "Axes",
+    help: "Show the directions x, y and z from the center.",
+    ..LOOK
+});
+const SCALE_BAR: Param<bool> = Param::new(Spec {
+    key: "look.scale_bar",
+    label: "Scale bar",
+    help: "Show a length, true at the distance of the point that the camera turns about.",
+    ..LOOK
+});
+pub(crate) const CENTER: Param<bool> = Param::new(Spec {
+    key: "look.center",
+    label: "Center of mass",
+    help: "Mark the center of mass.",
+    ..LOOK
+});
+
+pub(crate) const PRESENT: Param<bool> = Param::new(Spec {
+    key: "look.present",
+    label: "Presentation mode",
+    help: "For a projector: large text, thick lines and lifted blacks.",
+    ..LOOK
+});
+pub(crate) const BOARD: Param<bool> = Param::new(Spec {
+    key: "look.board",
+    label: "Equations and plots",
+    help: "Show the equations with live values, and the plots, beside the scene.",
+    default: "true",
+    ..LOOK
+});
+pub(crate) const SELECTED: Param<u64> = Param::new(Spec {
+    key: "look.selected",
+    label: "Selection",
+    help: "The number of the body or point that is selected, or 0 for none.",
+    kind: Kind::Whole(0, u32::MAX as u64),
+    default: "0",
+    ..Spec::BASE
+});
+pub(crate) const HELD: Param<bool> = Param::new(Spec {
+    key: "look.held",
+    label: "Held",
+    help: "Whether something is being dragged, which shows where it would go.",
+    ..Spec::BASE
+});
+pub(crate) const FOLLOW: Param<u64> = Param::new(Spec {
+    key: "camera.follow",
+    label: "Follow",
+    help: "The number of the body that the camera follows, or 0 for none. Trails and arrows are then \
+           as seen from that body.",
+    ..SELECTED.spec
+});
+
+pub(crate) const READOUT: Param<bool> = Param::new(Spec {
+    key: "look.readout",
+    label: "Time, count and G",
+    help: "Write the time and the values of the large sliders in a corner of the picture.",
+    group: Group::Recording,
+    ..LOOK
+});
+pub(crate) const CAPTION: Param<String> = Param::new(Spec {
+    key: "look.caption",
+    label: "Caption",
+    help: "A line of text at the foot of the picture.",
+    kind: Kind::Text,
+    default: "",
+    group: Group::Recording,
+    ..LOOK
+});
+
+pub(crate) const PARAMS: [Spec; 10] = [
+    COLOR.spec,
+    EXPOSURE.spec,
+    GLOW.spec,
+    BLOOM.spec,
+    AXES.spec,
+    SCALE_BAR.spec,
+    CENTER.spec,
+    PRESENT.spec,
+    READOUT.spec,
+    CAPTION.spec,
+];
+/// Those that only stars show.
+pub(crate) const OF_STARS: [&str; 3] = [COLOR.spec.key, GLOW.spec.key, BLOOM.spec.key];
+/// Matters of taste, which the window remembers from one launch to the next.
+pub(crate) const REMEMBERED: [Spec; 4] = [BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
+/// That of a cloud. A data file declares it anew, with its own columns to choose from.
+pub(crate) const COLOR_PARAM: Spec = Spec {
+    help: "What a body's color shows: its own light, or a quantity with a legend. Line of sight is red where \
+           it moves away from the camera, and blue where it comes nearer.",
+    kind: Kind::Choice(&["natural", "speed", "mass", "radius", LINE_OF_SIGHT]),
+    ..COLOR.spec
+};
+/// The starts of the keys that a data file has for each type of body.
+pub(crate) const SHOW: &str = "look.show.";
+pub(crate) const TINT: &str = "look.tint.";
+/// Declared only by scenes that have dust.
+pub(crate) const DUST_PARAM: Spec = DUST.spec;
+/// Declared only by scenes that have dark matter.
+pub(crate) const HALO_PARAM: Spec = HALO.spec;
+/// Declared only by scenes whose frames have labels.
+pub(crate) const NAMES_PARAM: Spec = NAMES.spec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ColorBy {
+    Natural,
+    Speed,
+    Mass,
+    Radius,
+    LineOfSight,
+}
+
+impl ColorBy {
+    /// Its name and unit, for a legend.
+    pub(crate) fn quantity(self) -> Option<(&'static str, Dimension)> {
+        match self {
+            Self::Natural | Self::LineOfSight => None,
+            Self::Speed => Some(("Speed", Dimension::Speed)),
+            Self::Mass => Some(("Mass", Dimension::Mass)),
+            Self::Radius => Some(("Distance from the center", Dimension::Length)),
+        }
+    }
+}
+
+impl FromValue for ColorBy {
+    fn from_value(value: &Value) -> Option<Self> {
+        match value {
+            Value::Choice("speed") => Some(Self::Speed),
+            Value::Choice("mass") => Some(Self::Mass),
+            Value::Choice("radius") => Some(Self::Radius),
+            Value::Choice(LINE_OF_SIGHT) => Some(Self::LineOfSight),
+            Value::Choice(_) => Some(Self::Natural),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Look {
+    pub(crate) color_by: ColorBy,
+    pub(crate) exposure_stops: f64,
+    pub(crate) glow: f64,
+    pub(crate) dust: f64,
+    pub(crate) dark_matter: bool,
+    pub(crate) bloom: f64,
+    pub(crate) names: bool,
+    pub(crate) axes: bool,
+    pub(crate) scale_bar: bool,
+    pub(crate) center_marker: bool,
+    pub(crate) plot_panel: bool,
+    pub(crate) present: bool,
+}
+
+impl Look {
+    pub(crate) fn of(settings: &Settings) -> Self {
+        Self {
+            color_by: settings.get(&COLOR),
+            exposure_stops: settings.get(&EXPOSURE),
+            glow: settings.get(&GLOW),
+            dust: settings.find(&DUST).unwrap_or(0.0),
+            dark_matter: settings.is_on(&HALO),
+            bloom: settings.get(&BLOOM),
+            names: settings.is_on(&NAMES),
+            axes: settings.get(&AXES),
+            scale_bar: settings.get(&SCALE_BAR),
+            center_marker: settings.get(&CENTER),
+            plot_panel: settings.find(&BOARD).unwrap_or(true),
+            present: settings.get(&PRESENT),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What is to be drawn and from where, as plain data. Models write it, and `render` and `overlay` read it.
+
+pub(crate) mod camera;
+pub(crate) mod figure;
+pub(crate) mod flight;
+pub(crate) mod frame;
+pub(crate) mod look;
+pub(crate) mod plot_panel;
+pub(crate) mod projection;
+pub(crate) mod room;
+pub(crate) mod touch;

@@ -7,19 +7,20 @@ use glam::{DQuat, DVec3};
 const DOMINANT_SHARE: f64 = 0.05;
 /// Among fewer bodies, none is a sun.
 const CROWD: usize = 100;
-/// So many stars give the first guess at the middle.
+/// The number of stars from which the center is first guessed.
 const GUESSED_FROM: usize = 1024;
-/// So many of them are tried as the middle of a clump, which is as large as holds this share of them.
+/// The number of stars that are tried as the center of a clump. A clump's radius holds the share of stars
+/// given next.
 const CANDIDATES: usize = 32;
 const CLUMP_SHARE: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
-    /// All that shines and is no bulge.
+    /// All visible matter outside the bulge.
     Disk,
     Bulge,
     Halo,
-    /// Of another galaxy, or dark matter that is switched off.
+    /// A body of another galaxy, or dark matter whose pull is switched off.
     Other,
 }
 

@@ -48,7 +48,7 @@ pub(crate) const DRIFT: Param<bool> = Param::new(Spec {
     ..SWITCH
 });
 
-/// Those that need only the bodies.
+/// The plots that need only the bodies, and no forces.
 pub(crate) const PARAMS: [Spec; 4] = [ROTATION.spec, DENSITY.spec, RADII.spec, ARMS.spec];
 
 const WHITE: Srgb = [235, 238, 245];

@@ -15,15 +15,15 @@ const MOST_ROWS: usize = 400;
 const KM_PER_SECOND_IN_CGS: f64 = 1e5;
 const SWITCHES: [Param<bool>; 5] = [ROTATION, DENSITY, RADII, ARMS, DRIFT];
 
-/// Its columns in a saved run.
+/// The names of the time series' columns in a saved run.
 const ROWS: &str = "logbook.rows";
 const CURVES: &str = "logbook.curves";
 type PlainCurves = Vec<(String, Srgb, Vec<[f64; 2]>)>;
 
-/// Those of energy, momentum and angular momentum, and then the virial ratio.
+/// The drifts of energy, momentum and angular momentum, and then the virial ratio.
 pub(crate) type Drifts = [f64; 4];
 
-/// What a closed instrument has not read is NaN.
+/// The measurements at one time. Those of a plot that was closed are NaN.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Row {
@@ -48,7 +48,8 @@ impl TimeSeries {
         self.open.contains(&true)
     }
 
-    /// Whether it has no reading from the last `interval`, or none of what is open now.
+    /// Whether a measurement is due: there is none from the last `interval`, or none for a plot that is open
+    /// now.
     pub(crate) fn is_due(&self, settings: &Settings, time: f64, interval: f64) -> bool {
         let open = SWITCHES.map(|switch| settings.is_on(&switch));
         let is_old = || self.rows.last().is_none_or(|last| (time - last.time).abs() >= interval);

@@ -52,7 +52,7 @@ impl Change {
         Ok(Self::Act(action.key, numbers))
     }
 
-    /// Its key and its numbers, with spaces between.
+    /// An action as a scene file writes it: its key and its numbers, with spaces between.
     pub(crate) fn action_text(key: &str, numbers: &[f64]) -> String {
         numbers.iter().fold(key.to_owned(), |text, &number| text + " " + &text::exact(number))
     }
@@ -87,12 +87,13 @@ impl std::fmt::Display for Side {
     }
 }
 
-/// What goes into the history of a run, which may have two sides.
+/// A change, with the side or sides of a comparison that it applies to. A run's log is made of these.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Directive {
     /// Or the only side.
     Both(Change),
-    /// It forks first, if it must. The view always changes on both sides.
+    /// A change to one side, which forks the run if it has only one. A change of the view applies to both
+    /// sides.
     One(Side, Change),
     Fork,
     Keep(Side),
@@ -139,7 +140,7 @@ pub(crate) enum Cue {
 }
 
 impl Cue {
-    /// Whether it changes only how a run with these settings is shown.
+    /// Whether the cue changes only how a run with these settings is shown, and not its physics.
     pub(crate) fn is_view(&self, settings: &Settings) -> bool {
         matches!(self, Self::Change(Change::Set(key, _)) if settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View))
     }

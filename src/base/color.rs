@@ -67,7 +67,7 @@ pub(crate) fn ramp(t: f32) -> Srgb {
     std::array::from_fn(|k| (from[k] + (to[k] - from[k]) * part) as u8)
 }
 
-/// From −1 to 1, as in starlight.wgsl.
+/// The color of a line-of-sight velocity from −1 (approaching) to 1 (receding), as in starlight.wgsl.
 fn doppler(away: f32) -> Srgb {
     let (still, end) = ([170.0; 3], if away > 0.0 { [255.0, 50.0, 35.0] } else { [30.0, 105.0, 255.0] });
     std::array::from_fn(|k| (still[k] + (end[k] - still[k]) * away.abs().min(1.0)) as u8)
@@ -93,7 +93,7 @@ impl ColorMap {
         all[Self::KEYS.iter().position(|&own| own == key).unwrap_or(0)]
     }
 
-    /// From 0 to 1. An end that would be lost against black is left off.
+    /// The map's color at `t`, from 0 to 1. An end of the map that would be lost against black is left off.
     pub(crate) fn at(self, t: f32) -> Srgb {
         let (gradient, from, to) = match self {
             Self::Plasma => (colorous::PLASMA, 0.04, 1.0),

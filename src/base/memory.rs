@@ -19,7 +19,7 @@ pub(crate) fn available() -> u64 {
     [limit, address_space()].into_iter().flatten().fold(system.available_memory(), u64::min)
 }
 
-/// What `ulimit -v` leaves, as batch systems set it.
+/// The address space that is left under `ulimit -v`, which batch systems set.
 #[cfg(target_os = "linux")]
 fn address_space() -> Option<u64> {
     use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};

@@ -3,7 +3,7 @@
 pub(crate) struct Graph(Vec<(f64, f64)>);
 
 impl Graph {
-    /// At least one point, in rising order of the first number.
+    /// Takes at least one point, in rising order of x.
     pub(crate) fn new(points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         Self(points.into_iter().collect())
     }

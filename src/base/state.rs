@@ -5,7 +5,7 @@ use bytemuck::Pod;
 
 /// A type that a column can hold.
 pub(crate) trait Number: Pod {
-    /// As NumPy spells it: a letter, and the width in bytes.
+    /// The type's code as NumPy spells it: a letter, and the width in bytes.
     const KIND: Kind;
 }
 

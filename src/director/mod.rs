@@ -63,7 +63,7 @@ pub(crate) struct Director {
     journal: Option<Vec<Entry>>,
 }
 
-/// Whether it is shown as it is, before gravity takes it.
+/// Whether a source opens paused, so that it is first seen as it was read.
 fn opens_paused(source: &Source) -> bool {
     (source.data().is_some() && source.series().is_none()) || source.is_saved_run()
 }
@@ -119,8 +119,8 @@ impl Director {
         self.run.watch(wanted);
     }
 
-    /// Gives the cues since the last call, and says whether to go on collecting them.
-    /// Meanwhile new checkpoints replace old ones, so that memory does not grow with a recording.
+    /// Returns the cues since the last call. `go_on` says whether to keep collecting them. While they are
+    /// collected, new checkpoints replace old ones, so that memory does not grow with a recording.
     pub(crate) fn journal(&mut self, go_on: bool) -> Vec<Entry> {
         let count = if go_on { self.run.checkpoint_count().max(CHECKPOINTS.1) } else { usize::MAX };
         self.run.set_checkpoint_budget(Budget {
@@ -237,7 +237,7 @@ impl Director {
         result.map(|()| self.run.has_reached(time))
     }
 
-    /// Whether it plays a recording, and has come to the end of that.
+    /// Whether the run plays a series, and has come to its last snapshot.
     pub(crate) fn is_at_the_end(&self) -> bool {
         self.run.model().recording().is_some() && self.shown_time >= *self.run.span().end()
     }

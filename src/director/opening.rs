@@ -4,13 +4,13 @@ use crate::models::Purpose;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Opening<'a> {
-    /// Is told the share that has been read, and cancels by answering false.
+    /// Called with the share of the file that has been read. Returning false cancels the opening.
     pub(crate) go_on: &'a dyn Fn(f64) -> bool,
-    /// What a run of it will be for, unless its data is only looked at.
+    /// What the run will be used for, or `None` if the data is only inspected.
     pub(crate) purpose: Option<Purpose>,
     /// Whether a scene file may be written of it, which needs the checksum of its data.
     pub(crate) is_signed: bool,
-    /// Without that, any cues and keyframes are left out.
+    /// Whether to keep a scene file's cues and keyframes.
     pub(crate) is_scripted: bool,
     /// Whether to read the parts of a file that only a conversion needs.
     pub(crate) is_complete: bool,

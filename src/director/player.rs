@@ -23,7 +23,7 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    /// For a director that has just been opened. It starts it playing.
+    /// Starts playing the take of a director that has just been opened.
     pub(crate) fn new(director: &mut Director) -> Result<Self> {
         let source = director.run().source().clone();
         // A misspelled action should not wait for its turn to be found.

@@ -40,7 +40,7 @@ pub(super) fn of_changes(changes: &[Entry], settings: &Settings) -> Result<Vec<(
     Ok(schedule)
 }
 
-/// What [`COMPARE`] asks for, which is due before all else.
+/// The changes to side B that [`COMPARE`] asks for. They are due before all others.
 pub(super) fn of_comparison(settings: &Settings) -> Result<Vec<(f64, Planned)>> {
     let change = |pair: &str| {
         let form = || Error::input(format!("write {} as KEY=VALUE, such as G=2", text::quoted(pair)));

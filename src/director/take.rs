@@ -16,7 +16,7 @@ const LONGEST_SILENCE: f64 = 1.0;
 const STRAIGHT: f64 = 1e-9;
 
 impl Source {
-    /// With these settings, and no cues.
+    /// A scene file for this source with these settings, and no cues.
     fn scene_file(&self, settings: &Settings) -> SceneFile {
         let SceneFile { source, checksum, changes, .. } = &self.file;
         let (source, checksum, changes) = (source.clone(), checksum.clone(), changes.clone());

@@ -21,7 +21,7 @@ pub(crate) struct Gpu {
     pub(crate) queue: wgpu::Queue,
     /// wgpu fails if one thread submits while another configures a surface. It holds the last drawing.
     gate: Mutex<Option<SubmissionIndex>>,
-    /// For OpenGL only.
+    /// Makes threads take turns at OpenGL's single context. It is `None` on other backends.
     context: Option<ReentrantMutex<()>>,
     /// The first thing that went wrong. wgpu would panic instead.
     fault: Arc<OnceLock<String>>,
@@ -150,7 +150,7 @@ impl Gpu {
         gate.insert(self.queue.submit([encoder.finish()])).clone()
     }
 
-    /// For physics, which [`Self::finish`] does not wait for.
+    /// Submits physics work, which [`Self::finish`] does not wait for.
     pub(crate) fn submit_aside(&self, encoder: wgpu::CommandEncoder) -> SubmissionIndex {
         let _gate = self.gate.lock();
         self.queue.submit([encoder.finish()])
@@ -168,7 +168,7 @@ impl Gpu {
         pollster::block_on(scope.pop()).is_none()
     }
 
-    /// For the calls of wgpu and egui that panic if the device is lost meanwhile.
+    /// Wraps a call of wgpu or egui that panics if the device is lost. Returns `None` if it was.
     pub(crate) fn unless_lost<T>(&self, call: impl FnOnce() -> T) -> Option<T> {
         let outcome = self.fault().is_none().then(|| catch_unwind(AssertUnwindSafe(call)))?;
         outcome.inspect_err(|_| drop(self.fault.set(LOST.to_owned()))).ok()

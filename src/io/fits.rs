@@ -107,7 +107,7 @@ fn layout(head: &Head<'_>) -> Result<Layout> {
 }
 
 impl Table {
-    /// Nothing for a unit that is not a table.
+    /// Returns `None` for a header and data unit that is not a table.
     fn of(unit: &Hdu) -> Result<Option<Self>> {
         let (HduInfo::BinaryTable { naxis1, naxis2, tfields, .. }
         | HduInfo::AsciiTable { naxis1, naxis2, tfields }) = unit.info

@@ -69,7 +69,7 @@ impl Dump {
         ))
     }
 
-    /// Nothing if the box or a coordinate cannot be read.
+    /// Returns `None` if the box or a coordinate cannot be read.
     fn unscaled(&self, row: &str) -> Option<String> {
         let (mut words, mut scaled) =
             (Vec::from_iter(row.split_whitespace().map(str::to_owned)), DVec3::ZERO);

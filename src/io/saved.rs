@@ -68,7 +68,7 @@ impl Reader {
         self.fill(&mut bytes).map(|()| bytes)
     }
 
-    /// Nothing, if they are damaged.
+    /// Returns `None` if the columns are damaged.
     fn columns(&mut self) -> io::Result<Option<State>> {
         let mut state = State::default();
         for _ in 0..MOST_COLUMNS {

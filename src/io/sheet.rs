@@ -23,7 +23,7 @@ pub(crate) struct Sheet<'a> {
     /// Whether they come from a mechanics lab, whose forces no file of bodies can state.
     pub(crate) is_lab: bool,
     pub(crate) time: f64,
-    /// Nothing, if they are in doubt. A guess is then not written as a fact.
+    /// `None` if the units are in doubt, so that a guess is not written as a fact.
     pub(crate) units: Option<Units>,
     /// G and the softening, if they pull each other.
     pub(crate) gravity: Option<(f64, f64)>,
@@ -51,7 +51,7 @@ pub(super) enum Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    /// Nothing for a column of numbers.
+    /// Returns `None` for a column of numbers.
     pub(super) fn text(self, row: usize) -> Option<&'a str> {
         match self {
             Self::Text(texts) => Some(texts.get(row)),
@@ -60,7 +60,7 @@ impl<'a> Cells<'a> {
         }
     }
 
-    /// Nothing for a column of floats or text.
+    /// Returns `None` for a column of floats or text.
     pub(super) fn integer(self, row: usize) -> Option<u64> {
         match self {
             Self::Numbers(values) => values.is_whole().then(|| values.whole(row)),

@@ -9,26 +9,27 @@ const CANCELED: f64 = 0.01;
 /// An energy nearer to zero than this share of its two parts is judged by those.
 const LEAST_ENERGY: f64 = 0.1;
 
-/// What a change in the energy is judged by.
+/// The scale against which a change in the energy is measured.
 pub(crate) fn energy_size(kinetic: f64, potential: f64) -> f64 {
     (kinetic + potential).abs().max(LEAST_ENERGY * (kinetic + potential.abs()))
 }
 
-/// What Newton's laws would keep constant, and the sizes that a change in each is judged by.
+/// The quantities that Newton's laws conserve, and the scales against which a change in each is measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Conserved {
     pub(crate) energy: f64,
     pub(crate) momentum: DVec3,
     /// About the center of mass.
     pub(crate) angular_momentum: DVec3,
-    /// For the three above, in order. It is NaN for one that this model is not meant to keep.
+    /// The scales of the three quantities above, in order. A scale is NaN if the model does not conserve that
+    /// quantity.
     pub(crate) sizes: [f64; 3],
     /// 2K/|W|, with K about the center of mass and W = Σ m x·a. It is 1 in balance.
     pub(crate) virial_ratio: f64,
 }
 
 impl Conserved {
-    /// For a model that is pushed from outside.
+    /// The readings of a model with external forces, which conserves only its energy.
     pub(crate) fn energy_alone([kinetic, potential]: [f64; 2]) -> Self {
         Self {
             energy: kinetic + potential,

@@ -10,7 +10,7 @@ pub(crate) struct NotFinite;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Stop {
-    /// With the cure.
+    /// A position or velocity overflowed. The text says how to avoid that.
     NotFinite(&'static str),
     /// Two bodies by name, and how far into the step they meet.
     Collision([String; 2], f64),
@@ -27,7 +27,7 @@ impl From<NotFinite> for Stop {
     }
 }
 
-/// For a law that has no singularity.
+/// The conversion for a law that has no singularity.
 impl From<Stall> for Stop {
     fn from(stall: Stall) -> Self {
         match stall {
@@ -39,7 +39,7 @@ impl From<Stall> for Stop {
 }
 
 impl Stop {
-    /// For a step of `dt` from `time`.
+    /// The message for a failed step of `dt` from `time`.
     pub(crate) fn explain(&self, time: f64, dt: f64) -> Error {
         let (now, dt) = (text::brief(time, 6), text::brief(dt, 3));
         Error::failure(match self {

@@ -89,7 +89,7 @@ impl Camera {
         }
     }
 
-    /// Its parts under their keys, in the order of [`Self::from_numbers`].
+    /// The camera's parameters and their values, in the order of [`Self::from_numbers`].
     pub(crate) fn numbers(&self) -> [(Spec, f64); 7] {
         let Self { azimuth_deg, elevation_deg, zoom, pivot, fov_deg } = *self;
         [
@@ -121,7 +121,7 @@ impl Camera {
         }
     }
 
-    /// This share of the way to another camera.
+    /// Interpolates between this camera, at a `share` of 0, and the other, at 1.
     pub(crate) fn toward(&self, other: &Self, share: f64) -> Self {
         let (from, to) = (self.numbers(), other.numbers());
         Self::from_numbers(std::array::from_fn(|part| from[part].1 + (to[part].1 - from[part].1) * share))
@@ -168,7 +168,7 @@ pub(crate) struct Viewport {
     pub(crate) center_px: DVec2,
     /// The width of the scene's home diameter.
     pub(crate) fit_px: f64,
-    /// In a comparison, the way from that center to side B's: to the right, or down.
+    /// In a comparison, the offset from side A's center to side B's: to the right, or down.
     pub(crate) twin_px: DVec2,
 }
 
@@ -213,7 +213,7 @@ pub(crate) struct View {
     pub(crate) right: DVec3,
     pub(crate) down: DVec3,
     pub(crate) forward: DVec3,
-    /// From the eye to the pivot.
+    /// The distance from the eye to the pivot.
     pub(crate) distance: f64,
     pub(crate) focal_px: f64,
     pub(crate) zoom: f64,

@@ -24,7 +24,7 @@ pub(crate) enum Finish {
     Ghostly,
 }
 
-/// All that is within `rounding` of a box along the axes. With no box it is a sphere.
+/// An axis-aligned box, grown by `rounding` in every direction. With a box of no size it is a sphere.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Solid {
     pub(crate) center: DVec3,
@@ -40,7 +40,7 @@ pub(crate) enum LineStyle {
     Ruling,
     Plain,
     Dashed,
-    /// It glows, and narrows as it fades.
+    /// A line that glows, and narrows as it fades.
     Trail,
     /// Round, lit and opaque.
     Tube,
@@ -74,14 +74,14 @@ pub(crate) struct Tag {
     pub(crate) position: DVec3,
     pub(crate) clearance: Size,
     pub(crate) color: Srgb,
-    /// Whether it also gets a ring, as the selection.
+    /// Whether a ring is drawn as well, to mark the selection.
     pub(crate) ringed: bool,
 }
 
 /// Something to take hold of. Where two overlap, the earlier is taken.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Handle {
-    /// It is all that lies within `radius` of the line between these.
+    /// The handle is a capsule: all points within `radius` of the segment between these ends.
     pub(crate) ends: [DVec3; 2],
     pub(crate) radius: Size,
     /// The item that it selects.
@@ -89,7 +89,7 @@ pub(crate) struct Handle {
     /// A drag moves the last end, and calls this action with any item and then `meaning` of that place.
     pub(crate) action: Option<&'static str>,
     pub(crate) meaning: DAffine3,
-    /// It moves in the plane with this normal, or else across the view.
+    /// The normal of the plane that a drag moves in. With `None`, that plane faces the camera.
     pub(crate) normal: Option<DVec3>,
 }
 

@@ -11,7 +11,7 @@ pub(crate) const MOST_KEYFRAMES: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Keyframe {
-    /// In video seconds. With none, it is passed whenever an even speed gets there.
+    /// The keyframe's time in video seconds. With `None`, it is passed whenever an even speed gets there.
     pub(crate) at: Option<f64>,
     pub(crate) camera: Camera,
 }
@@ -21,7 +21,8 @@ pub(crate) struct Flight {
     keyframes: Vec<Keyframe>,
     /// The seconds to get up to speed, and to come to rest.
     ease: f64,
-    /// In a space where equal distances look like equal moves of the picture.
+    /// The spline through the keyframes, in a space where equal distances look like equal moves of the
+    /// picture.
     path: Spline<7>,
     pan_scale: f64,
     /// When the flight is how far along, for the first keyframe, the last, and those with a time.

@@ -18,7 +18,7 @@ use std::sync::{Arc, Weak};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub(crate) struct Instance {
-    /// From [`Frame::center`], in [`Frame::unit`]s.
+    /// The position relative to [`Frame::center`], in [`Frame::unit`]s.
     pub(crate) position: [f32; 3],
     /// The upper halves of two floats.
     pub(crate) weight_and_size: u32,
@@ -32,7 +32,7 @@ impl Instance {
         Self { position: position.to_array(), weight_and_size: upper_half(weight) << 16 | upper_half(size) }
     }
 
-    /// Its weight and its size.
+    /// The instance's weight and size.
     pub(crate) fn unpacked(&self) -> (f32, f32) {
         (f32::from_bits(self.weight_and_size & 0xffff_0000), f32::from_bits(self.weight_and_size << 16))
     }
@@ -50,7 +50,8 @@ pub(crate) struct Tint {
 impl Tint {
     pub(crate) const PLAIN: u8 = 64;
 
-    /// For [`Legend::doppler`], where a speed of 1 is its end. The camera then turns with no new frame.
+    /// Packs a velocity for [`Legend::doppler`], in units of the legend's highest speed. The shader projects
+    /// it, so the camera can turn with no new frame.
     pub(crate) fn moving(velocity: Vec3) -> Self {
         let levels = (128.5 + 42.0 * velocity).clamp(Vec3::ZERO, Vec3::splat(255.0));
         Self { color: levels.to_array().map(|level| level as u8), sparkle: 2 * Self::PLAIN }
@@ -60,12 +61,12 @@ impl Tint {
 /// The character of a cloud as a whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Lighting {
-    /// All the light, as brightness times area in square [`Frame::unit`]s.
+    /// The total light, as brightness times area in square [`Frame::unit`]s.
     pub(crate) total: f32,
     /// Whether stars come in order of brightness, so that more of them is a deeper exposure.
     /// Otherwise a point's brightness shows its weight alone.
     pub(crate) ranked: bool,
-    /// Whether it is a disk in the xy plane, whose glows must shrink when it is seen edge-on.
+    /// Whether the scene is a disk in the xy plane, whose glows must shrink when it is seen edge-on.
     pub(crate) flat: bool,
 }
 
@@ -82,7 +83,7 @@ pub(crate) enum Substance {
     Solid,
 }
 
-/// What the color map spans.
+/// The quantity that bodies are colored by, and the range that the color map spans.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Legend {
     pub(crate) title: &'static str,
@@ -94,7 +95,8 @@ pub(crate) struct Legend {
 }
 
 impl Legend {
-    /// For bodies with these velocities. Also gives their mean, which counts as rest.
+    /// The legend of line-of-sight colors for bodies with these velocities, and their mean velocity, which
+    /// counts as rest.
     pub(crate) fn doppler(velocities: impl Iterator<Item = DVec3> + Clone) -> (Self, DVec3) {
         let count = velocities.clone().count().max(1) as f64;
         let mean = velocities.clone().sum::<DVec3>() / count;
@@ -104,7 +106,7 @@ impl Legend {
         (Self { title, unit, low: -high, high, is_logarithmic: false, map }, mean)
     }
 
-    /// For [`color::ramp`](crate::base::color::ramp), by the logarithm.
+    /// A logarithmic legend for [`color::ramp`](crate::base::color::ramp).
     pub(crate) fn plain(title: &'static str, unit: Dimension, low: f64, high: f64) -> Self {
         Self { title, unit, low, high, is_logarithmic: true, map: ColorMap::Dusk }
     }
@@ -114,12 +116,12 @@ impl Legend {
 #[derive(Clone, Debug)]
 pub(crate) struct Subject {
     pub(crate) bodies: Arc<Bodies>,
-    /// Of each star.
+    /// Each star's row in the file.
     pub(crate) rows: Arc<[u32]>,
     pub(crate) speeds: Vec<f32>,
 }
 
-/// One for [`Frame::tint_stamp`] that has not been used, nor has the number after it.
+/// Returns an unused value for [`Frame::tint_stamp`]. The number after it is unused as well.
 pub(crate) fn fresh_stamp() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(0);
     LAST.fetch_add(2, Ordering::Relaxed) + 2
@@ -129,7 +131,7 @@ pub(crate) fn fresh_stamp() -> u64 {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Label {
     pub(crate) name: &'static str,
-    /// From [`Frame::center`].
+    /// The position relative to [`Frame::center`].
     pub(crate) position: DVec3,
     pub(crate) radius: f64,
     /// How far it is from the first one.
@@ -159,14 +161,14 @@ impl Resident {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Frame {
-    /// In an order where any first part is a fair sample.
+    /// The stars, in an order where any prefix is a fair sample.
     pub(crate) stars: Vec<Instance>,
-    /// One for each star.
+    /// One tint for each star.
     pub(crate) tints: Vec<Tint>,
     /// Frames with the same stamp agree on their tints, as far as both go.
     pub(crate) tint_stamp: u64,
     pub(crate) dust: Vec<Instance>,
-    /// In place of those three lists.
+    /// The stars, tints and dust, if they are in GPU memory. The three lists are then unused.
     pub(crate) resident: Option<Resident>,
     pub(crate) lighting: Lighting,
     pub(crate) substance: Substance,
@@ -178,7 +180,7 @@ pub(crate) struct Frame {
     pub(crate) sling: Option<Sling>,
     pub(crate) figure: Figure,
     pub(crate) plot_panel: PlotPanel,
-    /// In a comparison this frame is side A's and has the plot panel of both, and the twin is side B's.
+    /// Side B's frame in a comparison. This frame is then side A's, and has the plot panel of both.
     pub(crate) twin: Option<Box<Frame>>,
     /// How this side differs from the other.
     pub(crate) differences: Vec<String>,
@@ -228,12 +230,12 @@ impl Frame {
     }
 }
 
-/// What to put in a frame.
+/// The moment and the level of detail that a model should fill a frame with.
 #[derive(Clone, Copy)]
 pub(crate) struct Sampling<'a> {
     /// How far before the model's own time the picture is, up to one step.
     pub(crate) lag: f64,
     pub(crate) max_stars: usize,
-    /// For those that say how it is shown.
+    /// The run's settings, of which a model reads those that say how it is shown.
     pub(crate) settings: &'a Settings,
 }

@@ -141,11 +141,11 @@ pub(crate) const PARAMS: [Spec; 10] = [
     READOUT.spec,
     CAPTION.spec,
 ];
-/// Those that only stars show.
+/// The keys that affect only stars.
 pub(crate) const OF_STARS: [&str; 3] = [COLOR.spec.key, GLOW.spec.key, BLOOM.spec.key];
 /// Matters of taste, which the window remembers from one launch to the next.
 pub(crate) const REMEMBERED: [Spec; 4] = [BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
-/// That of a cloud. A data file declares it anew, with its own columns to choose from.
+/// The color parameter of a generated cloud. A data file declares its own, with its columns to choose from.
 pub(crate) const COLOR_PARAM: Spec = Spec {
     help: "What a body's color shows: its own light, or a quantity with a legend. Line of sight is red where \
            it moves away from the camera, and blue where it comes nearer.",
@@ -172,7 +172,7 @@ pub(crate) enum ColorBy {
 }
 
 impl ColorBy {
-    /// Its name and unit, for a legend.
+    /// The name and the dimension of the quantity that is colored by, for a legend.
     pub(crate) fn quantity(self) -> Option<(&'static str, Dimension)> {
         match self {
             Self::Natural | Self::LineOfSight => None,

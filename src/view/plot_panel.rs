@@ -3,7 +3,8 @@
 use crate::base::color::Srgb;
 use std::ops::RangeInclusive;
 
-/// In order of importance, since the last plots are left out where there is no room.
+/// The blocks beside a scene, in order of importance, since the last plots are left out where there is no
+/// room.
 pub(crate) type PlotPanel = Vec<Block>;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,20 +40,20 @@ pub(crate) struct Axis {
     pub(crate) logarithmic: bool,
     /// A logarithmic one shows smaller values as this.
     pub(crate) floor: f64,
-    /// It spans at least this, and all the points.
+    /// The axis spans at least this range, and all the points.
     pub(crate) least: Option<RangeInclusive<f64>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Curve {
-    /// For the key, unless it is empty.
+    /// The curve's name in the legend, which leaves it out if this is empty.
     pub(crate) name: String,
     pub(crate) color: Srgb,
     /// A point that is not finite makes a gap.
     pub(crate) points: Vec<[f64; 2]>,
-    /// Whether it is the outline of a histogram: a pair of points for each bar.
+    /// Whether the curve is the outline of a histogram, with a pair of points for each bar.
     pub(crate) filled: bool,
-    /// As those of side B are.
+    /// Side B's curves are dashed.
     pub(crate) is_dashed: bool,
 }
 

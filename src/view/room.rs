@@ -35,9 +35,9 @@ pub(crate) struct Throw {
 pub(crate) struct Room {
     /// Half of each side. It is zero where there is no room.
     pub(crate) half: Vec3,
-    /// They do not overlap.
+    /// The spheres, which do not overlap.
     pub(crate) balls: Vec<Ball>,
-    /// One for each ball.
+    /// One material for each ball.
     pub(crate) paints: Vec<Paint>,
     pub(crate) shadows: bool,
     pub(crate) reflections: bool,

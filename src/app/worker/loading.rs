@@ -34,7 +34,7 @@ impl Loading {
         self.lock().canceled = true;
     }
 
-    /// Nothing, if it was canceled.
+    /// Returns `None` if the opening was canceled.
     pub(super) fn open(&self, request: &Request) -> Result<Option<Source>> {
         let name = request.name.file_name().unwrap_or_default().to_string_lossy().into_owned();
         *self.lock() = Progress { name, ..Progress::default() };

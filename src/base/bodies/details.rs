@@ -19,7 +19,7 @@ pub(crate) struct Details {
 /// Any other column of numbers. A body that has no value has NaN.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Extra {
-    /// In lower-case letters, digits and `_`.
+    /// The column's name, in lower-case letters, digits and `_`.
     pub(crate) name: String,
     pub(crate) values: Numbers,
 }
@@ -107,7 +107,7 @@ impl Kinds {
         Self { codes, names }
     }
 
-    /// In order of first appearance, if there are few enough.
+    /// Numbers the labels in order of first appearance. Returns `None` if there are too many different ones.
     pub(crate) fn of_labels<T: PartialEq>(
         labels: impl Iterator<Item = T>,
         name: impl Fn(&T) -> String,

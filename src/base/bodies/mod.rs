@@ -30,7 +30,7 @@ impl Body {
     }
 }
 
-/// What a file holds. Each other column is empty or as long as `positions`.
+/// The bodies of a file, as columns. Each other column is empty or as long as `positions`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Bodies {
     pub(crate) positions: Vectors,

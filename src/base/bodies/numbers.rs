@@ -11,7 +11,7 @@ pub(crate) enum Numbers {
     U64(Vec<u64>),
 }
 
-/// The same expression, whatever the type of `$values`.
+/// Evaluates one expression for whichever element type `$values` has.
 macro_rules! for_any {
     ($numbers:expr, $values:ident => $work:expr) => {
         match $numbers {
@@ -39,7 +39,7 @@ impl Numbers {
         matches!(self, Self::U32(_) | Self::U64(_))
     }
 
-    /// Of one number.
+    /// The size of one element.
     pub(crate) fn bytes(&self) -> usize {
         if matches!(self, Self::F32(_) | Self::U32(_)) { 4 } else { 8 }
     }

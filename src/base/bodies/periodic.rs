@@ -20,7 +20,7 @@ pub(crate) struct PeriodicBox {
 }
 
 impl PeriodicBox {
-    /// Nothing if the bodies do not keep to a box of these sides.
+    /// Returns `None` if the bodies do not lie in a box with these sides.
     pub(crate) fn of(bodies: &Bodies, all: &Summary, sides: DVec3) -> Option<Self> {
         let (low, high) = (all.min / sides, all.max / sides);
         if low.min_element() < -0.01 || high.max_element() > 1.01 {

@@ -134,7 +134,7 @@ impl Ranked {
         self.0.get(index).copied().unwrap_or(0.0)
     }
 
-    /// Of an even number of values, the mean of the middle two.
+    /// The median. For an even number of values, it is the mean of the middle two.
     pub(crate) fn median(&self) -> f64 {
         self.0
             .get(self.0.len().saturating_sub(1) / 2)

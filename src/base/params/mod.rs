@@ -17,7 +17,7 @@ pub(crate) struct Spec {
     pub(crate) help: &'static str,
     pub(crate) unit: Dimension,
     pub(crate) kind: Kind,
-    /// As a user would type it. If it is `auto`, the parameter also accepts that.
+    /// The default, as a user would type it. If it is `auto`, the parameter also accepts that.
     pub(crate) default: &'static str,
     pub(crate) slider: Slider,
     pub(crate) group: Group,
@@ -31,7 +31,7 @@ pub(crate) enum Kind {
     Whole(u64, u64),
     Number(f64, f64),
     Choice(&'static [&'static str]),
-    /// Its value is text.
+    /// A color, whose value is text such as `#ff8040`.
     Color,
     Text,
 }
@@ -56,7 +56,7 @@ pub(crate) enum Group {
     /// A switch beside the large slider with this key.
     Beside(&'static str),
     Data,
-    /// With the bodies or points that can be selected.
+    /// Beside the list of bodies or points that can be selected.
     Items,
     Constants,
     Start,
@@ -66,7 +66,7 @@ pub(crate) enum Group {
     Look,
     Touch,
     Measure,
-    /// It has buttons, and no parameters.
+    /// The section for comparisons, which has buttons and no parameters.
     Compare,
     Camera,
     Physics,

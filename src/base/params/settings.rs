@@ -22,7 +22,7 @@ impl Settings {
         self
     }
 
-    /// Gives declared parameters other defaults.
+    /// Replaces the defaults of parameters that are already declared.
     pub(crate) fn with(mut self, defaults: &[(&str, &str)]) -> Self {
         for (key, typed) in defaults {
             self.assign(key, typed).expect("a default is declared and in range");

@@ -26,7 +26,7 @@ pub(crate) struct Units {
     pub(crate) mass: &'static str,
     pub(crate) time: &'static str,
     pub(crate) speed: &'static str,
-    /// Those of length, mass and speed, in centimeters, grams and seconds.
+    /// The units of length, mass and speed, in centimeters, grams and seconds.
     pub(crate) cgs: Option<[f64; 3]>,
 }
 
@@ -41,7 +41,7 @@ pub(crate) enum Dimension {
     Gravitation,
     /// Simulation time per second on screen.
     Pace,
-    /// The same in every system, such as degrees.
+    /// A unit that is the same in every system, such as degrees.
     Fixed(&'static str),
 }
 

@@ -88,7 +88,7 @@ impl Quantity {
     }
 }
 
-/// In lower case, with ASCII for superscripts and for the signs of the Sun and the Earth.
+/// Rewrites a unit in lower case, with ASCII for superscripts and for the symbols of the Sun and the Earth.
 fn spelled_out(unit: &str) -> String {
     let (mut plain, mut is_raised) = (String::new(), false);
     for letter in unit.chars().take(60) {

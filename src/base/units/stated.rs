@@ -25,7 +25,7 @@ pub(crate) struct Scales {
 }
 
 impl Scales {
-    /// As HYG gives them.
+    /// The units of the HYG catalog.
     pub(crate) const PARSECS_AND_YEARS: Self =
         Self { length: Some(PARSEC), mass: None, speed: Some(PARSEC / YEAR) };
 
@@ -81,7 +81,7 @@ impl Scales {
 }
 
 impl Units {
-    /// The same, with times in a unit of so many seconds, or else in one that has no name.
+    /// These units, with times in a unit of this many seconds, or for `None` in one that has no name.
     pub(crate) fn with_time_unit(self, seconds: Option<f64>) -> Self {
         Self { time: seconds.and_then(|seconds| symbol_of(seconds, &TIMES)).unwrap_or(""), ..self }
     }

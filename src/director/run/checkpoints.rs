@@ -10,12 +10,12 @@ use std::time::Instant;
 const LEAST_GAP: f64 = 0.1;
 /// Steps get at least this many times as long as checkpoints do.
 const STEPPING_PER_SAVING: f64 = 20.0;
-/// The same on a GPU, where a checkpoint holds up many frames and a replay is quick.
+/// That ratio on a GPU, where a checkpoint holds up many frames and a replay is quick.
 const GPU_STEPPING_PER_SAVING: f64 = 100.0;
 
 pub(super) struct Checkpoint {
     pub(super) place: Place,
-    /// One for each side.
+    /// One state for each side.
     pub(super) states: Vec<State>,
 }
 

@@ -25,7 +25,7 @@ impl Clock {
         self.equal_steps += 1;
     }
 
-    /// One step on, at exactly this time.
+    /// The clock one step later, at exactly this time.
     pub(super) fn ticked_to(self, time: f64) -> Self {
         Self { steps: self.steps + 1, since: time, equal_steps: 0, dt: time - self.time() }
     }

@@ -38,7 +38,7 @@ const SECONDS_PER_TURN: f64 = 10.0;
 /// A run of more steps than this would never end.
 pub(crate) const MOST_STEPS: u64 = 1_000_000_000_000;
 
-/// What makes a step differ from the one that the source would take by itself.
+/// Anything that makes a step differ from the one that the source would take by itself.
 #[derive(Clone, Debug)]
 enum Event {
     Directive(Directive),
@@ -60,7 +60,7 @@ struct Logged {
 /// How far a run has come. With the model's state, it is all that the next step depends on.
 #[derive(Clone)]
 struct Place {
-    /// Its time is that of the side that is behind.
+    /// The run's clock. In a comparison, it has the time of the side that is behind.
     clock: Clock,
     sides: Vec<SideState>,
     /// The physics that the viewer's changes have set on side A, themselves or through the model.
@@ -90,9 +90,9 @@ impl Place {
 pub(crate) struct Run {
     source: Arc<Source>,
     purpose: Purpose,
-    /// One for each side.
+    /// One model for each side.
     models: Vec<Box<dyn Model>>,
-    /// Whether they are of no use until [`Run::recover`] has brought them back.
+    /// Whether the models are unusable, as after a failed step, until [`Run::recover`] has restored them.
     invalid: bool,
     watched: bool,
     place: Place,
@@ -103,7 +103,7 @@ pub(crate) struct Run {
     start_time: f64,
     /// The scene file's changes.
     schedule: Vec<(f64, Directive)>,
-    /// With `opening` and `schedule`, this is all that a replay needs.
+    /// The events so far. With `opening` and `schedule`, this is all that a replay needs.
     log: Vec<Logged>,
     /// How far it had come before it was rewound.
     end: Option<Clock>,
@@ -203,7 +203,7 @@ impl Run {
         &self.source
     }
 
-    /// This and all else that names no side is of side A.
+    /// Side A's model. Every other method that names no side is of side A too.
     pub(crate) fn model(&self) -> &dyn Model {
         &*self.models[0]
     }
@@ -215,7 +215,7 @@ impl Run {
         start.elapsed().as_secs_f64()
     }
 
-    /// For a benchmark, which has no use for the clock.
+    /// Takes the model out, for a benchmark that needs no clock.
     pub(crate) fn into_model(mut self) -> Box<dyn Model> {
         self.models.remove(0)
     }
@@ -308,7 +308,7 @@ impl Run {
         Some(change)
     }
 
-    /// One that fails does not hold up the others.
+    /// Applies the scheduled changes that are due. One that fails does not hold up the others.
     fn apply_due(&mut self) -> Result<()> {
         let mut outcome = Ok(());
         while let Some(change) = self.next_due() {

@@ -16,7 +16,7 @@ impl Run {
         self.differences().filter(move |(spec, _)| spec.key != COUNT.spec.key || is_set)
     }
 
-    /// What makes side B as it is now, where side A has the viewer's settings from the start.
+    /// The directives that recreate side B, given that side A has the viewer's settings from the start.
     pub(in crate::director) fn way_to_fork(&self) -> Vec<Directive> {
         let of_b =
             |(spec, value): (&Spec, &Value)| Directive::One(Side::B, Change::Set(spec.key, value.clone()));

@@ -14,7 +14,7 @@ impl Run {
         self.model().recording().map_or(own, |recording| recording.span())
     }
 
-    /// Whether it has been rewound, and has not branched off since.
+    /// Whether the run has been rewound, and has not been stepped or changed since.
     pub(in crate::director) fn has_future(&self) -> bool {
         self.end.is_some_and(|end| end.steps > self.steps())
     }

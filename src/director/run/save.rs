@@ -14,11 +14,11 @@ use crate::view::camera::Camera;
 use crate::view::flight::Flight;
 use std::path::Path;
 
-/// What the scene file calls its source, if that is the data inside.
+/// The source's name in the embedded scene file, if the source is the data that the saved run holds.
 const OWN_DATA: &str = "file";
 
 impl Run {
-    /// With no `camera`, it keeps the one in its settings.
+    /// Writes a saved run. With no `camera`, it keeps the one in the settings.
     pub(crate) fn save(&self, path: &Path, camera: Option<&Camera>, flight: Option<&Flight>) -> Result<()> {
         let mut state = State::default();
         let name = match &self.source().origin {

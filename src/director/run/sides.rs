@@ -14,7 +14,7 @@ use crate::base::state::State;
 use crate::director::SPEED;
 use crate::models::{Model, UiHints};
 
-/// What comes before the names of side B's columns in a saved run.
+/// The prefix of side B's columns in a saved run.
 const PREFIX: &str = "b.";
 const SETTINGS: &str = "settings";
 const OWN_CLOCK: &str = "a.";
@@ -23,12 +23,13 @@ const OWN_CLOCK: &str = "a.";
 #[derive(Clone)]
 pub(super) struct SideState {
     pub(super) clock: Clock,
-    /// As asked for. `auto` is still `auto` in them. Those of the view are the same on both sides.
+    /// The settings as they were asked for, with `auto` unresolved. Those of the view are the same on both
+    /// sides.
     pub(super) settings: Settings,
     /// While it is watched.
     pub(super) drift_tracker: Option<DriftTracker>,
     pub(super) time_series: TimeSeries,
-    /// As far as the log knows.
+    /// Whether the log last had this side on a GPU.
     pub(super) on_gpu: bool,
 }
 
@@ -50,7 +51,7 @@ impl SideState {
     }
 }
 
-/// One side of a run, to read.
+/// A read-only view of one side of a run.
 #[derive(Clone, Copy)]
 pub(crate) struct SideOf<'a> {
     run: &'a Run,
@@ -82,7 +83,7 @@ impl<'a> SideOf<'a> {
         settings
     }
 
-    /// The same, but an `auto` that follows other settings goes on doing so.
+    /// The settings in force, except that an `auto` that follows other settings stays `auto`.
     pub(in crate::director) fn to_resume_with(self) -> Settings {
         let mut settings = self.in_force();
         for (spec, asked) in self.asked().iter().filter(|(_, asked)| **asked == Value::Auto) {
@@ -112,7 +113,7 @@ impl Run {
         self.place.sides.len() > 1
     }
 
-    /// With only one, that is both.
+    /// Returns side A for either side when the run is not forked.
     pub(crate) fn side(&self, side: Side) -> SideOf<'_> {
         let index = if self.is_forked() { side as usize } else { 0 };
         SideOf { run: self, model: &*self.models[index], side_state: &self.place.sides[index] }
@@ -127,7 +128,7 @@ impl Run {
         self.sides().map(|side| side.model.dt()).fold(f64::INFINITY, f64::min)
     }
 
-    /// What is set differently on the two sides, with B's value.
+    /// The settings that differ between the two sides, each with side B's value.
     pub(in crate::director) fn differences(&self) -> impl Iterator<Item = (&Spec, &Value)> {
         let differs = |(spec, own): &(&Spec, &Value)| {
             spec.effect != Effect::Reopen && self.asked().value(spec.key) != Some(own)

@@ -25,7 +25,7 @@ pub(super) const STEP: &str = "step";
 pub(super) const RESTART: &str = "restart";
 pub(super) const FORK: &str = "fork";
 pub(super) const KEEP: &str = "keep";
-/// What the keys of a `camera` table have in front among the settings.
+/// The prefix that the keys of a `camera` table have among the settings.
 const CAMERA: &str = "camera.";
 
 /// A key and a value, as text.
@@ -47,12 +47,12 @@ pub(crate) struct SceneFile {
     pub(super) torn: bool,
 }
 
-/// What the bits of a run depend on, besides its settings.
+/// The build and the hardware, which the exact bits of a run depend on.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Provenance {
     pub(super) build: String,
     pub(super) processor: String,
-    /// That of any physics on a GPU.
+    /// The adapter's name, if any physics ran on a GPU.
     pub(super) adapter: Option<String>,
 }
 
@@ -136,7 +136,7 @@ impl SceneFile {
         self
     }
 
-    /// Gives its last cue a camera.
+    /// Sets the camera of the last cue.
     pub(crate) fn seen_by(mut self, camera: &Camera) -> Self {
         if let Some(last) = self.cues.last_mut() {
             last.camera = camera_assignments(camera, None);

@@ -34,7 +34,7 @@ pub(crate) struct Source {
     start: Option<(PathBuf, Loaded)>,
     /// Where a saved run goes on from.
     pub(super) saved: Option<State>,
-    /// In order of simulation time.
+    /// The scheduled changes, in order of simulation time.
     pub(super) schedule: Vec<(f64, Planned)>,
     pub(crate) script: Script,
     /// A scene file for all of this but the settings.
@@ -137,7 +137,8 @@ impl Source {
         Ok(Self { request, origin, defaults, settings, start, saved, schedule, script, file, warnings })
     }
 
-    /// For a [bookmark](super::Director::bookmark): it stands for what that was made of.
+    /// Makes a source that was opened from a [bookmark](super::Director::bookmark) stand for the source that
+    /// the bookmark was made of.
     pub(crate) fn under_its_own_name(mut self) -> Self {
         self.request = Request { name: self.file.source.clone(), set: self.file.set.clone() }.with_defaults();
         self.script.ground_flight();
@@ -175,7 +176,7 @@ impl Source {
         self.check_outputs([path])
     }
 
-    /// Whether it is a saved run that was opened by its own name, and may go on in the same file.
+    /// Whether the source is the saved run at this path, opened directly, which may go on in the same file.
     pub(crate) fn is_resumed_from(&self, path: &Path) -> bool {
         self.is_saved_run() && self.request.name == self.file.source && self.was_read_from(path)
     }
@@ -226,7 +227,7 @@ impl Source {
         }
     }
 
-    /// Its data, if a run starts with just that.
+    /// The source's data file, if a run starts from that data unchanged.
     pub(crate) fn plain_data(&self) -> Option<&DataScene> {
         let is_plain = !self.is_saved_run() && !self.script.is_take() && self.schedule.is_empty();
         self.data().filter(|data| {

@@ -42,7 +42,7 @@ pub(crate) struct Script {
     /// The camera goes straight from each of these to the next.
     track: Vec<(f64, Camera)>,
     flight: Option<Flight>,
-    /// One that is there to be edited, and is not flown.
+    /// A flight that is kept for editing, and is not flown.
     grounded: Option<Flight>,
     /// When a caption fades out and the next one in.
     fades: Vec<f64>,
@@ -153,12 +153,12 @@ impl Script {
         self.grounded = self.flight.take();
     }
 
-    /// Its flight, whether that is flown or not.
+    /// The script's flight, whether it is flown or not.
     pub(crate) fn keyframes(&self) -> Option<&Flight> {
         self.flight().or(self.grounded.as_ref())
     }
 
-    /// Until the last cue or keyframe.
+    /// The video seconds until the last cue or keyframe.
     pub(crate) fn seconds(&self) -> f64 {
         self.cues.last().map_or(0.0, |cue| cue.at).max(self.flight().map_or(0.0, Flight::seconds))
     }

@@ -24,7 +24,7 @@ type Listener = Box<dyn Fn(&str) + Send>;
 pub(crate) struct Accelerator {
     /// Part of the adapter's description.
     wanted: Option<String>,
-    /// Its display, until the instance is made.
+    /// Holds the display handle until the wgpu instance is made.
     descriptor: Mutex<Option<wgpu::InstanceDescriptor>>,
     has_window: bool,
     instance: OnceLock<wgpu::Instance>,
@@ -33,7 +33,7 @@ pub(crate) struct Accelerator {
     /// Once it has failed it stays so, since the physics may have been the cause.
     device: OnceLock<Result<Arc<Device>>>,
     races: Mutex<HashMap<(&'static str, usize), bool>>,
-    /// With all that there has been to tell.
+    /// The listener, and every message so far.
     listener: Mutex<(Option<Listener>, Vec<String>)>,
     #[cfg(test)]
     wins_every_race: bool,
@@ -83,7 +83,8 @@ impl Accelerator {
         })
     }
 
-    /// That of the physics, unless it has failed or cannot draw there.
+    /// The GPU to draw with: the one that runs the physics, unless that has failed or cannot draw on the
+    /// surface.
     pub(crate) fn for_drawing(&self, surface: Option<&wgpu::Surface<'_>>) -> Result<Arc<Gpu>> {
         let gpu = self.gpu(surface)?;
         let suits =
@@ -148,7 +149,7 @@ impl Accelerator {
         *self.races.lock().entry(name).or_insert_with(|| race(device) == Ok(true))
     }
 
-    /// It is also told what has happened so far.
+    /// Sets the listener for messages about the GPU, and passes it those that came before.
     pub(crate) fn listen(&self, listener: impl Fn(&str) + Send + 'static) {
         let (own, told) = &mut *self.listener.lock();
         told.iter().for_each(|notice| listener(notice));
@@ -180,7 +181,8 @@ pub(crate) mod testing {
         pub(super) static OWN: RefCell<Option<Arc<Accelerator>>> = const { RefCell::new(None) };
     }
 
-    /// One for each backend. `tests/run` sets MASSCLOUD_TEST_ALL, and then a missing one is a failure.
+    /// One adapter for each backend. `tests/run` sets MASSCLOUD_TEST_ALL, and then a missing one is a
+    /// failure.
     pub(crate) fn adapters() -> Vec<wgpu::Adapter> {
         // An instance has one OpenGL context, which tests that run at once cannot share.
         let instance = gpu::headless_instance();
@@ -207,7 +209,7 @@ pub(crate) mod testing {
         }
     }
 
-    /// One of a test's own, to limit or to break.
+    /// A device for one test alone, which may lower its limits or break it.
     pub(crate) fn device(adapter: wgpu::Adapter, limit: impl Fn(&mut wgpu::Limits)) -> Result<Arc<Device>> {
         let mut limits = wgpu::Limits::defaults()
             .using_resolution(adapter.limits())

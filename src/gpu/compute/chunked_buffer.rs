@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use wgpu::Buffer;
 
-/// So many items travel at once, which bounds the memory that they need on the way.
+/// The number of items in one transfer, which bounds the staging memory.
 const PIECE: usize = 1 << 20;
 
 /// Items have at most 16 bytes. All chunked buffers of a device are split at the same items.
@@ -21,7 +21,7 @@ pub(crate) struct ChunkedBuffer<T> {
 }
 
 impl<T: Pod + Send> ChunkedBuffer<T> {
-    /// They start as zeros.
+    /// Allocates `len` items, all zero.
     pub(crate) fn new(device: &Device, label: &str, len: usize) -> Result<Self> {
         let chunk = device.chunk();
         let buffers = (0..len).step_by(chunk).map(|first| device.buffer::<T>(label, chunk.min(len - first)));

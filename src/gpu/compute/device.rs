@@ -14,7 +14,7 @@ use wgpu::{Buffer, BufferUsages};
 /// However large a binding may be, no kernel's loops grow past what this many bodies need.
 const LARGEST_CHUNK: u64 = 1 << 25;
 
-/// What is made to go wrong, to test what follows.
+/// A fault that a test causes on purpose, to check the recovery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FaultInjection {
     /// No buffer may have more bytes than this.

@@ -1,8 +1,8 @@
 //! A compute shader of the physics, put together from the files that it needs.
 
-/// Its binding 0 is its job: the dispatch's first workgroup as a `vec4u`, and then whatever
-/// else it must be told. That is a storage buffer, since Mesa compiles a shader anew for each uniform
-/// that it branches on.
+/// A compute shader. Its binding 0 is a `Job` struct: the dispatch's first workgroup as a `vec4u`, and then
+/// the kernel's arguments. That is a storage buffer, since Mesa compiles a shader anew for each uniform that
+/// it branches on.
 pub(crate) struct Kernel {
     pub(crate) name: &'static str,
     pub(crate) source: &'static str,

@@ -2,7 +2,7 @@
 
 /// How many of the last slices count. A slice may have waited for drawing, so the fastest is believed.
 const REMEMBERED: usize = 8;
-/// In pulls between two bodies: what even a software driver does in a moment.
+/// The cost of the first slice, in pair interactions. Even a software driver finishes it quickly.
 const FIRST_SLICE: f64 = 1e7;
 const MOST_GROWTH: f64 = 4.0;
 

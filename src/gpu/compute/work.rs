@@ -166,7 +166,7 @@ impl Work {
             .ok_or_else(|| Error::failure("it does not answer"))
     }
 
-    /// These items of a buffer, as soon as the work so far is done.
+    /// Reads these items of a buffer, after waiting for the work so far.
     pub(crate) fn read<T: Pod>(&mut self, buffer: &Buffer, items: Range<usize>) -> Result<Vec<T>> {
         if items.is_empty() {
             return Ok(Vec::new());

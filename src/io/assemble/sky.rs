@@ -98,7 +98,7 @@ impl SkyColumns {
         Ok(())
     }
 
-    /// Nothing for a column that is absent or has no value at all.
+    /// Returns `None` for a column that is absent or has no value at all.
     pub(super) fn get(&self, part: Sky) -> Option<&Numbers> {
         self.columns.iter().find(|own| own.0 == part && !own.1.all(f64::is_nan)).map(|own| &own.1)
     }

@@ -85,7 +85,7 @@ impl Header {
         )))
     }
 
-    /// Nothing, for a line that makes no sense.
+    /// Takes in one line of the header. Returns `None` if the line is not valid PLY.
     fn take(&mut self, words: &[&str]) -> Option<()> {
         let big_endian = self.big_endian;
         let scalar = |name: &str| {

@@ -39,7 +39,7 @@ pub(super) struct Data {
     appearance: OnceLock<Appearance>,
 }
 
-/// Nothing, unless each number is there once.
+/// The inverse permutation, or `None` if `order` is not a permutation.
 pub(super) fn inverse(order: &[u32]) -> Option<Vec<u32>> {
     let mut inverse = vec![u32::MAX; order.len()];
     for (place, &number) in order.iter().enumerate() {

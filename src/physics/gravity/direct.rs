@@ -135,7 +135,8 @@ fn between_tiles<S: Simd, const MAY_TOUCH: bool>(
     }
 }
 
-/// It works in the processor's own width, since sixteen lanes of all this would not fit its registers.
+/// Adds each pair's force to both bodies. It uses the CPU's native vector width, since sixteen lanes of all
+/// this would not fit the registers.
 #[inline(always)]
 fn pull_both_ways<S: Simd>(simd: S, own: &mut Pack, lane: usize, theirs: &mut [Pack], nears: &[Lanes<S>]) {
     let (width, mass) = (S::f32s::LEN, S::f32s::splat(simd, own.mass[lane]));

@@ -91,7 +91,7 @@ pub(super) fn keeps_apart(softening_squared: f32) -> bool {
     softening_squared > TOUCHING
 }
 
-/// One over a distance, given its square; 0 for bodies at one place.
+/// The inverse of a distance, given its square. It is 0 for bodies at one place.
 #[inline(always)]
 pub(super) fn nearness<S: Simd>(squared: Lanes<S>) -> Lanes<S> {
     if_apart(squared, twice_inverse_root(squared) * 0.5)
@@ -159,7 +159,7 @@ impl<S: Simd> Mul<Lanes<S>> for Vectors<S> {
     }
 }
 
-/// What sixteen bodies feel. The depth is minus the potential.
+/// The accelerations and potentials of sixteen bodies. The depth is minus the potential.
 #[derive(Clone, Copy)]
 pub(super) struct Pulls<S: Simd> {
     pub(super) acceleration: Vectors<S>,

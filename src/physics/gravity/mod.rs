@@ -74,7 +74,7 @@ pub(crate) struct Gravity {
 }
 
 impl Gravity {
-    /// At most, with either method.
+    /// An upper bound for both methods.
     pub(crate) const BYTES_PER_BODY: usize = size_of::<Particle>() + size_of::<ForceResult>() + 32;
 
     pub(crate) fn new() -> Self {

@@ -10,7 +10,7 @@ use std::f64::consts::PI;
 
 pub(super) const DEFAULT: Method = Method::Tree { tolerance: 1e-3 };
 
-/// It takes the softening last.
+/// A solver under test. Its last argument is the softening.
 pub(super) type Solve<'a> = dyn Fn(&[Body], Method, f64) -> Vec<Vec4> + 'a;
 
 /// Bodies of total mass about 1. `shape` gives a position and a relative mass.

@@ -15,7 +15,8 @@ type Event = (u64, u32);
 
 #[derive(Default)]
 pub(crate) struct CalendarQueue {
-    /// By id. An event that has been moved stays where it was, and is known by differing from this.
+    /// Each id's current event time. A rescheduled event's old entry stays in its bucket, and is known to be
+    /// stale because it differs from this.
     times: Vec<f64>,
     days: Vec<Vec<Event>>,
     days_per_time: f64,

@@ -35,7 +35,7 @@ pub(crate) fn may_meet(offset: DVec3, velocity: DVec3, reach: f64) -> bool {
     (closing > 0.0) & (closing * closing >= velocity.length_squared() * clearance)
 }
 
-/// For two spheres that fall alike, so that one moves in a straight line as seen from the other.
+/// The time of contact of two spheres with equal acceleration, whose relative motion is a straight line.
 /// `reach` is the sum of their radii.
 #[inline(always)]
 pub(crate) fn straight(offset: DVec3, velocity: DVec3, reach: f64) -> f64 {
@@ -52,13 +52,13 @@ pub(crate) fn straight(offset: DVec3, velocity: DVec3, reach: f64) -> f64 {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ContactPrediction {
     Touch(f64),
-    /// They do not touch before this.
+    /// The spheres do not touch before this time.
     Clear(f64),
 }
 
-/// For a sphere that falls by `fall` as seen from the other, which is a quartic. It advances to the plane
-/// that separates them, and again from there, so it never passes a root (Mirtich's method). It stops
-/// looking once it is past `horizon`.
+/// Predicts the contact of two spheres whose relative acceleration is `fall`, which is the root of a quartic.
+/// It advances to the plane that separates them, and again from there, so it never passes a root (Mirtich's
+/// conservative advancement). It stops looking once it is past `horizon`.
 pub(crate) fn curved(
     offset: DVec3,
     velocity: DVec3,

@@ -12,7 +12,7 @@ pub(crate) const NONE: u32 = u32::MAX;
 const LINGER: f64 = 1e-7;
 /// The side of a block, in cells.
 const BLOCK: i32 = 4;
-/// At most one sphere in so many is a giant.
+/// At most one sphere in this many is treated as a giant.
 const RARITY_OF_GIANTS: usize = 16;
 /// Cells per sphere: where the spheres are, and at most in the whole room.
 const CELLS_EACH: f64 = 3.0;
@@ -22,7 +22,7 @@ const MOST_CELLS_EACH: f64 = 12.0;
 struct Giant {
     id: u32,
     cell: IVec3,
-    /// Its radius and that of the largest other sphere that is no giant.
+    /// The giant's radius plus that of the largest sphere that is no giant.
     reach: f64,
 }
 

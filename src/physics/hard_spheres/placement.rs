@@ -21,7 +21,7 @@ pub(crate) struct Floorplan {
     pub(crate) spheres: Vec<Sphere>,
 }
 
-/// So many fixed spheres on the floor, in a ring, each a little smaller than the last.
+/// Places `count` fixed spheres on the floor, in a ring, each a little smaller than the last.
 pub(crate) fn pillars(chamber: &Chamber, count: usize) -> impl Iterator<Item = Sphere> {
     let size = chamber.size();
     let ring = if count > 1 { 0.24 + 0.08 * (count as f64 / 12.0).min(1.0) } else { 0.0 };
@@ -43,7 +43,7 @@ struct Lattice {
 }
 
 impl Lattice {
-    /// With its points at least `spacing` apart. There is none if the spheres are wider than the room.
+    /// A lattice with points at least `spacing` apart. Returns `None` if the spheres are wider than the room.
     fn new(chamber: &Chamber, spacing: f64) -> Option<Self> {
         let span = Some(chamber.size() - spacing).filter(|span| span.min_element() >= 0.0)?;
         let gaps = (span * SQRT_2 / spacing).floor();

@@ -37,12 +37,12 @@ pub(crate) trait Law {
     /// The energy of motion, and that of position.
     fn energies(&self, phase: &Phase) -> [f64; 2];
 
-    /// Those that an integrator is judged by.
+    /// The energies by which an integrator's error is judged.
     fn judged_energies(&self, phase: &Phase) -> [f64; 2] {
         self.energies(phase)
     }
 
-    /// Otherwise [`Trial::v`] may be out of date.
+    /// Whether the accelerations depend on the velocities. If not, [`Trial::v`] may be out of date.
     fn feels_velocity(&self) -> bool {
         false
     }

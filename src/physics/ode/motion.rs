@@ -10,13 +10,14 @@ use crate::base::state::{self, State};
 /// A fixed step is noted at most this many times in the time scale, and an adaptive one in so many parts.
 const NOTES_PER_TIMESCALE: f64 = 64.0;
 const NOTES_PER_STEP: usize = 4;
-/// One interval may take this many adaptive steps, judged by the pace of each batch of the second number.
+/// One interval may take at most the first number of adaptive steps. The total is extrapolated after each
+/// batch of the second number.
 const MOST_STEPS: (f64, u64) = (2e7, 2048);
 
 #[derive(Clone)]
 enum Stepper {
     Fixed(Fixed),
-    /// With how far the present lies within its solved step.
+    /// The adaptive integrator, and how far the present lies within its last solved step.
     Adaptive(Radau, f64),
 }
 
@@ -25,7 +26,7 @@ pub(crate) struct Motion {
     integrator: Integrator,
     stepper: Stepper,
     timescale: f64,
-    /// It runs ahead of the present, to the end of an adaptive step.
+    /// The recorded states. They run ahead of the present, to the end of an adaptive step.
     history: History,
     scratch: Phase,
 }
@@ -156,7 +157,8 @@ impl Motion {
         state.put(&format!("{name}.history"), self.history.numbers());
     }
 
-    /// It must have the integrator, the time scale and the number of coordinates that it was saved with.
+    /// Restores a saved motion. `self` must have the integrator, the time scale and the number of coordinates
+    /// that it was saved with.
     pub(crate) fn restore(&mut self, name: &str, state: &State, law: &dyn Law) -> Result<()> {
         let (own, past, len) = (format!("{name}.state"), format!("{name}.history"), self.scratch.x.len());
         self.stepper = if self.integrator == Integrator::Adaptive {

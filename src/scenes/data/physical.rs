@@ -17,7 +17,8 @@ pub(super) struct Conversion {
 }
 
 impl Conversion {
-    /// Nothing, if the stored numbers are physical already. The Hubble flow is left out until the units are known.
+    /// Returns `None` if the stored numbers are physical already. The Hubble flow is added later, once the
+    /// units are known.
     pub(super) fn new(periodic: Option<PeriodicBox>, cosmology: Option<Cosmology>) -> Option<Self> {
         let unwrapping = periodic.filter(PeriodicBox::is_across_an_edge);
         (unwrapping.is_some() || cosmology.is_some()).then_some(Self {

@@ -137,7 +137,7 @@ struct System {
 }
 
 impl System {
-    /// Nothing for bodies that have no mass, or that all move alike.
+    /// Returns `None` for bodies that have no mass, or that all move alike.
     fn of(bodies: &Bodies, all: &Summary) -> Option<Self> {
         let sample = weighted_sample(bodies, all.total_mass);
         sample.iter().find(|body| body.velocity != sample[0].velocity)?;

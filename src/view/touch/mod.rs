@@ -38,7 +38,7 @@ pub(crate) const AIM: Param<String> = Param::new(Spec {
 });
 pub(crate) const PARAMS: [Spec; 4] = [STAR.spec, RIDE.spec, PAINT.spec, AIM.spec];
 
-/// What can be thrown in.
+/// An object that can be thrown into a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Guest {
     Hole,
@@ -60,7 +60,7 @@ impl Guest {
         ModelAction { key, label, help, takes: &["x", "y", "z", "vx", "vy", "vz"] }
     }
 
-    /// Of the scene's own.
+    /// The object's mass, as a share of the scene's own.
     pub(crate) fn mass_share(self) -> f64 {
         [0.15, 0.04, 0.35][self as usize]
     }
@@ -96,23 +96,23 @@ impl Throw {
 /// How a drag becomes a velocity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Sling {
-    /// That of the scene as the camera follows it.
+    /// The velocity of the scene, as the camera follows it.
     pub(crate) rest: DVec3,
     /// A drag is as long as the way that the thrown thing goes in this time.
     pub(crate) time: f64,
 }
 
-/// What a circle on the screen takes in.
+/// The part of space that a circle on the screen covers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cone {
     pub(crate) eye: DVec3,
     pub(crate) axis: DVec3,
-    /// In radians.
+    /// The half angle, in radians.
     pub(crate) angle: f64,
 }
 
 impl Cone {
-    /// From 0 on the axis to 1 at the rim.
+    /// How far a point is from the cone's axis, from 0 on it to 1 at the rim.
     pub(crate) fn off_axis(&self, place: DVec3) -> Option<f64> {
         Some((place - self.eye).normalize().distance(self.axis.normalize()) / self.angle)
             .filter(|share| *share < 1.0)
@@ -122,7 +122,7 @@ impl Cone {
 /// A line or a mark to draw over the stars.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Trace {
-    /// In the world.
+    /// The points, in world coordinates.
     pub(crate) points: Vec<DVec3>,
     pub(crate) color: Srgb,
     pub(crate) kind: TraceKind,
@@ -130,7 +130,7 @@ pub(crate) struct Trace {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TraceKind {
-    /// It fades toward its end.
+    /// A path that fades toward its end.
     Path,
     Arrow,
     Ring,

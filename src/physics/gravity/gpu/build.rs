@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::gpu::compute::{Device, Kernel, Work, kernel};
 use wgpu::Buffer;
 
-/// As in the shaders.
+/// These constants are also declared in the shaders, and a test compares the two.
 const TILE: usize = 1024;
 const DIGITS: usize = 256;
 const KEY_BYTES: u32 = 8;
@@ -29,7 +29,7 @@ pub(super) fn error_share(tolerance: f32) -> f32 {
     1.1 * tolerance * (tolerance / 1e-3).min(1.0).powf(0.55)
 }
 
-/// What a walk reads.
+/// The buffers of a built tree, which the walk reads.
 pub(super) struct Tree {
     /// The most bodies.
     pub(super) room: usize,
@@ -38,11 +38,11 @@ pub(super) struct Tree {
     pub(super) error_bounds: Buffer,
 }
 
-/// What is needed only while one is built.
+/// The buffers that are needed only while a tree is built.
 pub(super) struct BuildScratch {
     pub(super) room: usize,
     pub(super) reach: Buffer,
-    /// They go back and forth, and end in the first.
+    /// The radix sort's passes alternate between these two, and end in the first.
     pub(super) entries: [Buffer; 2],
     pub(super) tallies: Buffer,
     pub(super) totals: Buffer,

@@ -63,12 +63,14 @@ impl Solver {
         Ok(Self { build_scratch: None, trees: Vec::new(), walker, stopwatch: Stopwatch::default() })
     }
 
-    /// One word, which is not zero if a walk has been given up. Forces are then of no use.
+    /// A buffer of one word, which is not zero if a walk hit its iteration limit. The forces are then
+    /// invalid.
     pub(crate) fn status(&self) -> &Buffer {
         &self.walker.unfinished
     }
 
-    /// Only the last chunk may be shorter than the first, and none empty.
+    /// Computes the forces on all chunks. No chunk may be empty, and only the last may be shorter than the
+    /// first.
     pub(crate) fn solve(
         &mut self,
         work: &mut Work,

@@ -12,7 +12,7 @@ use wgpu::Buffer;
 /// The cost is for the usual tolerance.
 const WALK: Kernel = kernel!("walk" after "group", "law", "cell", "quadrupole"; 64, 8000.0);
 
-/// In turns of a thread's loops.
+/// The most loop iterations that one thread may take in one dispatch.
 const SOFTWARE_ITERATION_LIMIT: u32 = 40_000;
 const HARDWARE_ITERATION_LIMIT: u32 = 2_000_000;
 /// How many groups can be paused at once, and what each leaves: the height of its stack, and the stack.

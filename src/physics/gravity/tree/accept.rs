@@ -42,7 +42,7 @@ impl Accuracy {
     }
 }
 
-/// What a group's members ask of their sources.
+/// The error bounds of a group's members, which decide whether a source is far enough from each.
 pub(super) struct ErrorBounds<S: Simd> {
     center: Vectors<S>,
     pub(super) radius: Lanes<S>,

@@ -14,7 +14,7 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(super) struct Source {
-    /// Of mass.
+    /// The center of mass.
     pub(super) center: Vec3,
     pub(super) mass: f32,
     /// The mean of xx, xy, xz, yy, yz and zz about the center, by mass.

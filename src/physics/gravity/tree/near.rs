@@ -12,7 +12,8 @@ use fearless_simd::prelude::*;
 /// A force has three times the error of the root that it is made from, and may use a third of the tolerance.
 const TOLERANCE_PER_ROUGHNESS: f32 = 9.0;
 
-/// This test knows where the bodies are, so it lacks the slack of one between two balls.
+/// The near-field test uses the bodies' own positions, so it lacks the slack of a test between two bounding
+/// spheres. This factor makes up for that.
 const NEAR_CAUTION: f32 = 1.15;
 
 /// A source, and the members of a group that it is meant for.
@@ -115,7 +116,7 @@ struct Bodies<S: Simd> {
 }
 
 impl<S: Simd> Bodies<S> {
-    /// With its softened square.
+    /// The vector from each body to a point, and its softened squared length.
     #[inline(always)]
     fn way_to(&self, simd: S, point: glam::Vec3) -> (Vectors<S>, Lanes<S>) {
         let toward = Vectors::all(simd, point) - self.position;

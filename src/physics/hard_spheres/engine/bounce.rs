@@ -45,7 +45,7 @@ impl Engine {
         self.now - self.traits[id].touched < self.scales.instant
     }
 
-    /// With `cushioned`, a slow one is elastic.
+    /// The speed after a collision at this speed of approach. If `cushioned`, a slow collision is elastic.
     fn rebound(&self, approach: f64, cushioned: bool) -> f64 {
         let plain = self.chamber.restitution * approach;
         if cushioned { plain.max(approach.min(self.scales.hush)) } else { plain }

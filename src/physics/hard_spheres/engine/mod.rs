@@ -21,10 +21,11 @@ use predict::{Exit, Prediction};
 use rest::RestThresholds;
 use trail::Trail;
 
-/// In an epoch a usual sphere goes at most so many cells, and so many of the smallest radii.
+/// In one epoch, a typical sphere travels at most this many cells, and at most the next constant's number of
+/// smallest radii.
 const EPOCH_CELLS: f64 = 32.0;
 const EPOCH_RADII: f64 = 1e5;
-/// One call gives up when it would take more events than this.
+/// One call fails if it would take more events than this.
 const MOST_EVENTS: f64 = 2e9;
 /// Between two looks at whether the step is still wanted.
 const BATCH: usize = 1 << 14;
@@ -60,7 +61,7 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    /// With all that it allocates, and the list that it is made from.
+    /// The memory for each sphere, with all that the engine allocates and the list that it is built from.
     pub(crate) const BYTES_PER_SPHERE: usize = 400;
 
     /// An empty room. It keeps a trail only if it will be `watched`.

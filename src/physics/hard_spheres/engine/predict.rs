@@ -23,7 +23,7 @@ pub(super) struct Prediction {
     /// When it meets `partner`. With no partner, it must look again then.
     pub(super) meets: f64,
     pub(super) partner: u32,
-    /// It meets none of the others that it has tested before this.
+    /// Before this time, the sphere meets none of the other spheres that it has been tested against.
     pub(super) otherwise: f64,
     /// How often the partner's path had changed when that was found, and how often its own has.
     pub(super) partner_turns: u32,
@@ -35,7 +35,7 @@ pub(super) struct Prediction {
 }
 
 impl Exit {
-    /// To the cell beyond it.
+    /// The offset to the cell beyond this exit.
     #[inline(always)]
     pub(super) fn step(&self) -> IVec3 {
         IVec3::AXES[usize::from(self.axis)] * if self.upward { 1 } else { -1 }
@@ -62,7 +62,7 @@ struct Search<'a> {
     chamber: &'a Chamber,
     flights: &'a [Ballistic],
     motion_states: &'a [MotionState],
-    /// From now.
+    /// The sphere's own path, from now.
     own: Ballistic,
     fall: f64,
     /// A bit for each motion state whose acceleration differs from this sphere's.

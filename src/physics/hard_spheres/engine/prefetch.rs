@@ -5,11 +5,12 @@ use crate::physics::hard_spheres::grid::NONE;
 use crate::physics::hard_spheres::sphere::Ballistic;
 use prefetch_index::prefetch_index;
 
-/// With no more spheres than this, it costs more than it saves.
+/// With no more spheres than this, prefetching costs more than it saves.
 const FITS_IN_CACHE: usize = 12_000;
 
 impl Engine {
-    /// In three stages, since each tells where the next is: a sphere, its partner and cells, and its neighbors.
+    /// Prefetches for coming events in three stages, since each tells where the next is: a sphere, its
+    /// partner and cells, and its neighbors.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
         if self.len() <= FITS_IN_CACHE {

@@ -4,7 +4,8 @@ use super::Engine;
 use glam::Vec3;
 use std::collections::VecDeque;
 
-/// At least so many turns are kept, or one for each sphere. Of a step with more, the first part is lost.
+/// At least this many changes of path are kept, or one for each sphere. Of a step with more, the earliest are
+/// lost.
 const LEAST_KEPT: usize = 1 << 17;
 
 /// A sphere at one moment, as finely as a picture needs it.
@@ -57,7 +58,7 @@ impl Trail {
 }
 
 impl Engine {
-    /// On its present path, so long ago.
+    /// Where a sphere was `lag` ago, if it had always been on its present path.
     pub(super) fn glimpse(&self, id: usize, lag: f64) -> Glimpse {
         let (time, fall) = (self.now - lag, self.chamber.fall(self.motion_states[id]));
         let flight = self.flights[id].at(time, fall);

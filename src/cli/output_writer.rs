@@ -8,7 +8,8 @@ use crate::director::{Run, Source};
 use crate::io::{Output, saved};
 use crate::models::Purpose;
 use crate::view::camera::Camera;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// About how many rows a log has, unless `--every` says.
@@ -22,13 +23,18 @@ pub(super) struct OutputWriter {
     log_every: u64,
     /// The step that it saw last.
     step: Option<u64>,
-    /// The numbered files that it has written, and those of an earlier run that it has removed.
+    /// The numbered files that it has written, and those of an earlier run that it has moved aside.
     written: usize,
-    removed: usize,
+    moved: usize,
     /// For a saved run, if not the one in its settings.
     pub(super) camera: Option<Camera>,
     /// On the way, which does not count as stepping.
     pub(super) spent: Duration,
+}
+
+/// The folder for the files of an earlier series: `end.earlier` for `end.csv`.
+fn aside(out: &Path) -> PathBuf {
+    out.with_extension("earlier")
 }
 
 impl OutputWriter {
@@ -51,7 +57,7 @@ impl OutputWriter {
             log_every: 1,
             step: None,
             written: 0,
-            removed: 0,
+            moved: 0,
             camera: None,
             spent: Duration::ZERO,
         })
@@ -102,10 +108,12 @@ impl OutputWriter {
         }
         let outcome = outcome.and_then(|()| self.keep(run, true, true));
         self.log.as_ref().map(Log::write).transpose()?;
-        if self.removed > 0 {
+        if let Some((out, _)) = self.out.as_ref().filter(|_| self.moved > 0) {
+            let folder = aside(out);
             console.note(&format!(
-                "{} later files of an earlier series by this name were removed.",
-                self.removed
+                "{} later files of an earlier series by this name were moved to {}.",
+                self.moved,
+                folder.display()
             ));
         }
         if is_interrupted { Err(self.how_far(run)) } else { outcome }
@@ -135,8 +143,12 @@ impl OutputWriter {
         // The later files of an earlier run would play as if they were this one's.
         if let Some(number) = number.filter(|_| self.written == 0) {
             for (_, stale) in files::numbered_files(out).into_iter().filter(|(own, _)| *own > number) {
-                std::fs::remove_file(&stale).map_err(|cause| Error::writing(&stale, &cause))?;
-                self.removed += 1;
+                let folder = aside(out);
+                let place = folder.join(stale.file_name().unwrap_or_default());
+                fs::create_dir_all(folder)
+                    .and_then(|()| fs::rename(&stale, &place))
+                    .map_err(|cause| Error::writing(&place, &cause))?;
+                self.moved += 1;
             }
         }
         self.written += 1;

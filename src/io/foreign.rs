@@ -43,10 +43,19 @@ pub(super) fn check_text(text: &str) -> Result<()> {
     } else if has_line("Byte-by-byte Description") {
         "a journal's machine-readable table; get it from VizieR as a VOTable, FITS or tab-separated values"
             .to_owned()
+    } else if text.lines().take(400).any(is_ipac_types) {
+        "an IPAC table; download it as a VOTable, FITS or CSV, or convert it with astropy's Table.read(…, format=\"ipac\")".to_owned()
     } else if ["<?xml", "<!DOCTYPE", "<!doctype", "<html"].iter().any(|start| text.starts_with(start)) {
         "a web page or XML, and not a VOTable; download the table itself, as CSV".to_owned()
     } else {
         return Ok(());
     };
     Err(refusal(&what))
+}
+
+/// Whether a line is the second of an IPAC header, which gives each column's type between bars.
+fn is_ipac_types(line: &str) -> bool {
+    let is_type =
+        |word: &str| ["double", "float", "real", "int", "long", "char", "date"].contains(&word.trim());
+    line.starts_with('|') && line.trim_end().trim_matches('|').split('|').all(is_type)
 }

@@ -2,7 +2,7 @@
 
 use super::Cosmology;
 use crate::base::text;
-use crate::base::units::{Scales, Units};
+use crate::base::units::{Quantity, Scales, Units};
 use glam::DVec3;
 
 /// The first word of the metadata line.
@@ -14,6 +14,8 @@ pub(crate) struct Stated {
     /// The unit of a trajectory's times in seconds, which need not be that of its velocities.
     pub(crate) time_unit: Option<f64>,
     pub(crate) scales: Scales,
+    /// A quantity whose unit the file names, if that unit is not known. A length comes before the others.
+    pub(crate) unknown_unit: Option<Quantity>,
     /// The units that its format is usually in.
     pub(crate) customary: Option<Units>,
     /// Whether the masses are given as G times the mass.

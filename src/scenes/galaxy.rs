@@ -8,7 +8,7 @@
 use super::orbit::{self, Ellipse};
 use super::spiral::NEBULA_COLOR;
 use super::{BodySampler, SHAPE, Scene};
-use crate::base::color::{self};
+use crate::base::color;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::random::Random;
 use crate::base::units::{Dimension, Units};

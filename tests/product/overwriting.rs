@@ -48,7 +48,8 @@ fn a_shorter_rerun_replaces_the_whole_series_and_a_resumed_run_adds_to_it() {
     let snapshots = || folder.names().iter().filter(|name| name.starts_with("s-000")).count();
     folder.json("run kepler --steps 8 --every 1 --out s.csv");
     folder.json("run kepler --steps 2 --every 1 --out s.csv");
-    assert_eq!(snapshots(), 3);
+    assert!(snapshots() == 3 && folder.path("s.earlier").read_dir().unwrap().count() == 6);
+    assert_eq!(folder.json("info .")["snapshots"], 3);
     folder.json("run kepler --steps 2 --out r.masscloud");
     folder.json("run r.masscloud --steps 2 --every 1 --out s.csv");
     assert!(snapshots() == 5 && text(&folder, "s-final.csv") == "mine" && text(&folder, "s-7.csv") == "mine");

@@ -7,24 +7,35 @@ use std::f64::consts::PI;
 /// A symbol, its size, and other ways to write it, in lower case and without marks.
 pub(super) type Known = (&'static str, f64, &'static str);
 
-pub(super) const LENGTHS: [Known; 10] = [
+const LIGHT_YEAR: f64 = 9.460_730_472_58e17;
+
+pub(super) const LENGTHS: [Known; 18] = [
     ("cm", 1.0, "centimeters"),
     ("m", 100.0, "meter meters metre metres"),
     ("km", KM, "kilometer kilometers kilometre kilometres"),
     ("Rearth", 6.3781e8, "earthrad"),
     ("Rsun", 6.957e10, "solrad rsol"),
     ("AU", AU, "astronomicalunits"),
-    ("ly", 9.460_730_472_58e17, "lyr lightyear lightyears"),
+    ("ly", LIGHT_YEAR, "lyr lightyear lightyears"),
     ("pc", PARSEC, "parsec parsecs"),
     ("kpc", 1e3 * PARSEC, "kiloparsec kiloparsecs ckpc pkpc"),
     ("Mpc", MEGAPARSEC, "megaparsec megaparsecs cmpc"),
+    ("Gpc", 1e3 * MEGAPARSEC, ""),
+    ("kly", 1e3 * LIGHT_YEAR, "klyr"),
+    ("Mly", 1e6 * LIGHT_YEAR, "mlyr"),
+    ("Gly", 1e9 * LIGHT_YEAR, "glyr"),
+    ("Gm", 1e6 * KM, ""),
+    // In lower case the two are alike, so `spelled_out` writes the second in full.
+    ("mm", 0.1, "millimeter millimeters"),
+    ("Mm", 1e3 * KM, "megameter"),
+    ("nm", 1e-7, ""),
 ];
 pub(super) const MASSES: [Known; 6] = [
     ("g", 1.0, "gram grams"),
     ("kg", 1000.0, "kilogram kilograms"),
-    ("Mearth", 5.972_17e27, "earth earths earthmass earthmasses mgeo"),
-    ("Mjup", 1.898_13e30, "jup jupiter mjupiter jupitermass jupitermasses"),
-    ("Msun", SUN, "sun suns sol solar msol msolar modot solmass solarmass solarmasses"),
+    ("Mearth", 5.972_17e27, "earth earth1 earths earthmass earthmasses mgeo"),
+    ("Mjup", 1.898_13e30, "jup jupiter jupiter1 mjupiter jupitermass jupitermasses"),
+    ("Msun", SUN, "sun sun1 suns sol solar msol msolar modot solmass solarmass solarmasses"),
     ("1e10 Msun", 1e10 * SUN, "1010msun"),
 ];
 pub(super) const TIMES: [Known; 8] = [
@@ -83,6 +94,13 @@ impl Quantity {
         Some(factor * size?).filter(|size| (1e-60..1e60).contains(size))
     }
 
+    /// The size of the unit in a logarithm such as `log(Msun)`, `log10(M/Msun)` or astropy's `dex(solMass)`.
+    pub(crate) fn parse_logarithm(self, unit: &str) -> Option<f64> {
+        let unit = unit.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let inner = ["log10", "log", "dex"].iter().find_map(|word| unit.strip_prefix(word))?;
+        self.parse(inner).or_else(|| self.parse(inner.split_once('/')?.1))
+    }
+
     pub(crate) fn is_temperature(unit: &str) -> bool {
         ["k", "kelvin", "c", "degc", "ev", "kev"].contains(&&*bare(unit))
     }
@@ -91,7 +109,7 @@ impl Quantity {
 /// Rewrites a unit in lower case, with ASCII for superscripts and for the symbols of the Sun and the Earth.
 fn spelled_out(unit: &str) -> String {
     let (mut plain, mut is_raised) = (String::new(), false);
-    for letter in unit.chars().take(60) {
+    for letter in unit.replace("Mm", "megameter").chars().take(60) {
         let raised =
             SUPERSCRIPTS.chars().position(|own| own == letter).map(|digit| char::from(b'0' + digit as u8));
         let raised = raised.or((letter == '⁻').then_some('-'));
@@ -167,7 +185,7 @@ mod tests {
                 &["(10^24 kg)", "[10**24 kg]", "_1e24_kg", "×10²⁴ kg", "10+24kg", "x 10^{24} kg"],
             ),
             (Quantity::Mass, 1e10 * SUN, &["1e10 Msun", "10^10 M☉/h", "1e+10 solMass", "10^10 h^-1 M_sun"]),
-            (Quantity::Length, 1e11, &["10^6 km", "million km", "(1000000 km)"]),
+            (Quantity::Length, 1e11, &["10^6 km", "Gm", "1000 Mm", "1e12 mm", "million km", "(1000000 km)"]),
             (Quantity::Speed, 1e5, &["km/s", "km s^-1", "km.s**-1", "_kms", "km s⁻¹", "kmps", "km_per_s"]),
             (Quantity::Speed, AU / DAY, &["AU/day", "au/d", "AU d-1"]),
             (Quantity::Gm, 1e15, &["km^3/s^2", "km3 s-2", "km³/s²"]),

@@ -5,7 +5,7 @@ use super::sky::{self, MILLIARCSECOND, SkyColumns};
 use crate::base::bodies::{Bodies, Extra, Numbers, Ranked};
 use crate::base::error::{Error, Result};
 use crate::base::text;
-use crate::base::units::{KM, PARSEC, SUN, Scales, YEAR};
+use crate::base::units::{KM, PARSEC, Quantity, SUN, Scales, YEAR};
 use crate::io::columns::{Column, Schema, Sky};
 use crate::io::{About, Missing};
 use glam::{DMat3, DVec3};
@@ -82,6 +82,11 @@ fn place(bodies: &mut Bodies, sky: &mut SkyColumns, schema: &mut Schema, about: 
     };
     if !schema.is_certain {
         set_aside_false_distances(bodies, sky, &directions, schema, about);
+    }
+    if sky.get(Sky::Distance).is_some() && about.stated.unknown_unit == Some(Quantity::Length) {
+        return Err(Error::input(
+            "the unit of its distances is not known; write it as pc, kpc, Mpc, ly or AU, with any factor, as in distance (1e6 ly)",
+        ));
     }
     let source = if sky.get(Sky::Parallax).is_some() { "Gaia catalog" } else { "star catalog" };
     about.format = match &*about.format {

@@ -34,9 +34,12 @@ pub(super) struct RawColumns {
     pub(super) is_checked: bool,
 }
 
-/// The subsample to take while reading. A table with times is read whole, since its rows may not be bodies.
+/// The subsample to take while reading. A table with times is read whole, since its rows may not be bodies,
+/// and so is one with logarithms, whose masses are not known until then.
 pub(super) fn subsample_for(schema: &Schema, reading: &Reading<'_>) -> Subsample {
-    Subsample::new(if schema.roles.contains(&Some(Role::Core(Column::Time))) { 1 } else { reading.stride })
+    let is_read_whole =
+        schema.roles.contains(&Some(Role::Core(Column::Time))) || !schema.logarithms.is_empty();
+    Subsample::new(if is_read_whole { 1 } else { reading.stride })
 }
 
 pub(super) fn assemble(raw: RawColumns, reading: &Reading<'_>, mut about: About) -> Result<Loaded> {
@@ -48,6 +51,12 @@ pub(super) fn assemble(raw: RawColumns, reading: &Reading<'_>, mut about: About)
         }));
     }
     for (role, values) in &mut columns {
+        if let Some((_, own)) = schema.logarithms.iter().find(|(read_as, _)| read_as == role) {
+            if let Values::Numbers(numbers) = values {
+                *numbers = numbers.iter().map(|power| 10f64.powf(power)).collect();
+            }
+            (*role, is_checked) = (own.clone(), false);
+        }
         if let (Some(factor), Values::Numbers(numbers)) = (schema.factor(role, about.stated.scales), values) {
             *numbers = numbers.iter().map(|number| number * factor).collect();
         }

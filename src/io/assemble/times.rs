@@ -15,7 +15,8 @@ use rayon::prelude::*;
 use std::hash::Hash;
 
 /// Columns that may number the bodies of a trajectory that has no ids.
-const BODY_NUMBERS: &str = "body body_id particle planet object object_id pid track track_id star index i n";
+const BODY_NUMBERS: &str =
+    "body body_id particle planet object obj object_id pid track track_id star index i n";
 
 /// Turns a row of several bodies into a row for each. Columns of no body in particular are repeated.
 pub(super) fn to_long_form(columns: Vec<(Role, Values)>, members: &[String]) -> Result<Vec<(Role, Values)>> {

@@ -109,9 +109,10 @@ impl View {
 /// The table that the arrays make. The positions give its shape, and arrays that do not fit that are unread.
 pub(in crate::io) fn layout(head: &Head<'_>, mut arrays: Vec<Array>, mut about: About) -> Result<Layout> {
     read_scalars(&mut arrays, &mut about)?;
+    name_by_order(&mut arrays, &mut about);
     let main = [POSITIONS, "ra l"].iter().flat_map(|names| names.split(' '));
     let main = main.filter_map(|name| arrays.iter().position(|array| array.is_named(name))).next();
-    let main = main.or_else(|| (0..arrays.len()).max_by_key(|&index| arrays[index].shape.len()));
+    let main = main.or_else(|| (0..arrays.len()).rev().max_by_key(|&index| arrays[index].shape.len()));
     let main = main.ok_or_else(|| unusable(&arrays))?;
     let has_parts = orient(&mut arrays, main)?;
     let size = &arrays[main].shape[..arrays[main].shape.len() - usize::from(has_parts)];
@@ -170,9 +171,35 @@ pub(in crate::io) fn layout(head: &Head<'_>, mut arrays: Vec<Array>, mut about: 
     Ok(Layout::decoded((head.path, about, schema), rows, feed))
 }
 
-/// Takes G and the time from arrays of one number, and leaves the others.
+/// `numpy.savez` calls arrays that were given no names `arr_0`, `arr_1` and so on. Arrays of vectors are
+/// then taken as positions and velocities, and one array with a number for each body as masses.
+fn name_by_order(arrays: &mut [Array], about: &mut About) {
+    let is_vectors = |array: &Array| matches!(array.shape[..], [.., _, 2 | 3]);
+    let Some(shape) = arrays.iter().find(|array| is_vectors(array)).map(|array| array.shape.clone()) else {
+        return;
+    };
+    if arrays.len() < 2 || !arrays.iter().all(|array| array.name.starts_with("arr_")) {
+        return;
+    }
+    let is_per_body = |array: &Array| array.shape == [shape[shape.len() - 2]];
+    let has_masses = arrays.iter().filter(|array| is_per_body(array)).count() == 1;
+    let (mut vectors, mut taken) = (["pos", "vel"].into_iter(), Vec::new());
+    for array in arrays {
+        let name = if array.shape == shape {
+            vectors.next()
+        } else {
+            (has_masses && is_per_body(array)).then_some("mass")
+        };
+        taken.extend(
+            name.map(|name| format!("{} as {name}", std::mem::replace(&mut array.name, name.to_owned()))),
+        );
+    }
+    about.assumed.push(format!("Its arrays have no names, so this takes {}.", taken.join(", ")));
+}
+
+/// Takes G and the time from arrays of one number. One mass for all bodies stays among the arrays.
 fn read_scalars(arrays: &mut Vec<Array>, about: &mut About) -> Result<()> {
-    for array in arrays.extract_if(.., |array| array.shape.is_empty()) {
+    for array in arrays.extract_if(.., |array| array.shape.is_empty() && !array.is_named("mass m")) {
         let number =
             array.elements()?.numbers().map(|numbers| numbers.get(0)).filter(|own| own.abs() < 1e100);
         match &*array.name {
@@ -215,6 +242,7 @@ fn orient(arrays: &mut [Array], main: usize) -> Result<bool> {
 fn fit(array: &Array, times: Option<u64>, bodies: u64) -> Option<([u64; 2], u64)> {
     let is_time = Headings::of(&[&array.name]).recognized() == [Column::Time];
     let fitted = match (&array.shape[..], &array.strides[..], times) {
+        ([], ..) => ([0, 0], 1),
         (&[t], &[step], Some(times)) if t == times && (is_time || t != bodies) => ([step, 0], 1),
         (&[n], &[step], _) if n == bodies => ([0, step], 1),
         (&[t, n], &[a, b], Some(times)) if [t, n] == [times, bodies] => ([a, b], 1),

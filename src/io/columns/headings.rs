@@ -13,7 +13,10 @@ const DERIVED: &str = "err error sigma std unc uncertainty min max lower upper r
 /// with no marks, the most trusted first.
 const WHOLE_HEADINGS: [(Column, &str); 14] = [
     (Gm, "gm"),
-    (Time, "times time t jd jdtdb mjd datetime date timestamp timestep steps step frame snapshot iteration"),
+    (
+        Time,
+        "times time t jd jdtdb mjd datetime date timestamp timestep steps step frame snapshot iteration snap epoch days day",
+    ),
     (Column::Sky(Sky::Ra), "ra raicrs raj2000 ra2000 rightascension alphaj2000 rahms rastr"),
     (
         Column::Sky(Sky::Dec),
@@ -33,13 +36,16 @@ const WHOLE_HEADINGS: [(Column, &str); 14] = [
     (Column::Sky(Sky::PmB), "pmb pmglat"),
     (
         Column::Sky(Sky::RadialVelocity),
-        "radialvelocity rv dr2radialvelocity rvzradvel radvel vrad hrv vhelio vlos stradv vr",
+        "radialvelocity rv dr2radialvelocity rvzradvel radvel vrad hrv vhelio vlos stradv rvvalue rvel vr",
     ),
 ];
 
 /// Names of quantities that are not columns of a body, by which a comment is known to be a header.
 const OTHER_QUANTITIES: &str = "id name type theta phi rho lon lat radius density temperature energy \
                                 pressure redshift mag inc omega";
+
+/// Headings of the hours, minutes and seconds of a right ascension, two of each, as [`letters`] writes them.
+const RA_PARTS: [&str; 6] = ["rah", "rahr", "ram", "ramin", "ras", "rasec"];
 
 pub(in crate::io) struct Recognized<'a> {
     pub(in crate::io) column: Column,
@@ -63,6 +69,10 @@ pub(in crate::io) fn words(heading: &str) -> Vec<String> {
     words.skip_while(|word| word.parse::<u32>().is_ok()).map(str::to_owned).collect()
 }
 
+fn letters(heading: &str) -> String {
+    heading.chars().filter(char::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase()).collect()
+}
+
 pub(super) fn is_derived(word: &str) -> bool {
     DERIVED.split(' ').any(|known| known == word)
 }
@@ -83,7 +93,12 @@ pub(super) fn quantity(column: Column) -> Option<Quantity> {
 
 /// Recognizes a heading such as `X`, `pos_x`, `x (kpc)`, `VelocityX`, `mass_kg` or `RA_ICRS`.
 pub(super) fn recognize(heading: &str) -> Option<Recognized<'_>> {
-    as_a_whole(heading).or_else(|| {
+    // ADQL and astropy put a table's name in front, as in `c.ra`.
+    let qualified = || {
+        as_a_whole(heading.split_once('.').filter(|parts| parts.1.len() > 1)?.1)
+            .filter(|found| matches!(found.column, Column::Sky(_)))
+    };
+    as_a_whole(heading).or_else(qualified).or_else(|| {
         let (column, rank) = by_its_words(heading)?;
         let mut cuts = heading.match_indices(|letter: char| !letter.is_alphanumeric()).map(|(at, _)| at);
         let names_it = |&at: &usize| by_its_words(&heading[..at]).is_some_and(|(own, _)| own == column);
@@ -146,6 +161,8 @@ fn by_its_words(heading: &str) -> Option<(Column, usize)> {
     let column = match first {
         _ if words.iter().any(|word| is_derived(word)) => return None,
         "mass" | "masses" => Mass,
+        // The NASA Exoplanet Archive's mass of a star.
+        "st" if words.len() == 2 && words[1] == "mass" => Mass,
         // M_V is a magnitude.
         "m" if rest_is(Quantity::Mass) => Mass,
         _ if is_mass_unit() => return Some((Mass, UNIT_ALONE)),
@@ -229,6 +246,12 @@ impl Headings {
         apart.filter(|unit| !unit.is_empty() && !is_complete).unwrap_or(suffix)
     }
 
+    /// Whether the right ascension has a column each for its hours and its minutes.
+    pub(super) fn has_split_angles(&self) -> bool {
+        let has = |parts: &[&str]| self.names.iter().any(|name| parts.contains(&&*letters(name)));
+        has(&RA_PARTS[..2]) && has(&RA_PARTS[2..4])
+    }
+
     /// The columns that they name in order, with no regard to whether those make a body.
     pub(in crate::io) fn recognized(&self) -> Vec<Column> {
         self.names.iter().filter_map(|name| recognize(name)).map(|found| found.column).collect()
@@ -269,12 +292,14 @@ impl Headings {
     /// Each column at the heading that names it most plainly. Catalogs repeat their columns, so there the
     /// first of equals wins. A tie for x, y or z is left for `Columns::check` to refuse.
     fn best_matches(&self) -> Columns {
+        let is_split = self.has_split_angles();
         let has_fitting_unit = |field: usize, column: Column| {
             // A cone search's `dist` is an angle, and `T (K)` is a temperature.
             let unit = self.unit(field, column);
             match column {
                 Column::Sky(Sky::Distance) => Quantity::Angle.parse(unit).is_none(),
                 Time => !Quantity::is_temperature(unit),
+                Column::Sky(Sky::Ra) => !is_split || !RA_PARTS.contains(&&*letters(self.name(field))),
                 _ => true,
             }
         };

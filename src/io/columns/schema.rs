@@ -37,6 +37,8 @@ pub(in crate::io) struct Schema {
     pub(in crate::io) members: Vec<String>,
     /// The size of each unit that is stated, in cm, g, s and radians.
     pub(in crate::io) units: HashMap<Role, f64>,
+    /// The columns that hold base-10 logarithms: the role that each is read in, and the role of its powers.
+    pub(in crate::io) logarithms: Vec<(Role, Role)>,
     /// What the columns of ids and of times are called if they turn out to be ordinary ones.
     pub(in crate::io) id_name: String,
     pub(in crate::io) time_name: String,
@@ -77,8 +79,14 @@ impl Schema {
             "these are orbital elements, and positions are needed; export a vector table from JPL Horizons, or \
              turn the orbits into x, y, z, vx, vy, vz with a program such as REBOUND"
                 .to_owned()
+        } else if headings.has_split_angles() {
+            "its angles are split over columns of hours, minutes and seconds; join those with colons, or have VizieR \
+             add the decimal _RAJ2000 and _DEJ2000".to_owned()
         } else {
-            format!("the header {} does not name x, y and z; {CURE}", text::quoted(&names.join(", ")))
+            format!(
+                "the header {} does not name x, y and z, or ra and dec; {CURE}",
+                text::quoted(&names.join(", "))
+            )
         })
     }
 
@@ -111,7 +119,7 @@ impl Schema {
 
     /// Reads the units, and gives a role to each field that has none yet.
     fn complete(mut self, headings: &Headings, about: &mut About) -> Self {
-        let (mut taken, mut metadata_line) = (HashSet::new(), None);
+        let (mut taken, mut metadata_line, mut logarithmic) = (HashSet::new(), None, Vec::new());
         let slugs = Vec::from_iter((0..self.roles.len()).map(|field| text::slug(headings.name(field))));
         let id = IDS.iter().find_map(|name| slugs.iter().position(|slug| slug == name));
         for (field, (role, slug)) in self.roles.iter_mut().zip(slugs).enumerate() {
@@ -121,7 +129,10 @@ impl Schema {
                     if *own == Role::Core(Column::Time) {
                         self.time_name = if slug.is_empty() { "time".to_owned() } else { slug };
                     }
-                    self.units.extend(unit_size(headings, field, own, about).map(|size| (own.clone(), size)));
+                    let in_logarithm = logarithmic_unit(headings, field, own);
+                    logarithmic.extend(in_logarithm.map(|_| field));
+                    let size = in_logarithm.or_else(|| unit_size(headings, field, own, about));
+                    self.units.extend(size.map(|size| (own.clone(), size)));
                 }
                 _ if metadata::is_line(name) => metadata_line = Some(name),
                 _ if id == Some(field) => (*role, self.id_name) = (Some(Role::Id), slug),
@@ -137,6 +148,14 @@ impl Schema {
         about.stated.scales = self.scales();
         about.stated.time_unit = self.unit(Column::Time);
         metadata_line.into_iter().for_each(|line| about.stated.read_line(line));
+        // A logarithm may be negative, so it is read as an ordinary column.
+        for field in logarithmic {
+            let plain = Role::Extra(format!("logarithm {field}"));
+            self.logarithms.extend(self.roles[field].replace(plain.clone()).map(|own| (plain, own)));
+            about
+                .assumed
+                .push(format!("The column {} holds logarithms.", text::quoted(headings.name(field))));
+        }
         self
     }
 
@@ -188,6 +207,17 @@ pub(in crate::io) fn too_many_columns(count: usize) -> Error {
     Error::input(format!("it has {count} columns, and the limit is {limit}; give each body a row of its own"))
 }
 
+/// The size of the unit, if a mass or a distance is given as a logarithm. VizieR marks that with square
+/// brackets, which the other units then lack.
+fn logarithmic_unit(headings: &Headings, field: usize, role: &Role) -> Option<f64> {
+    let Role::Core(column @ (Column::Mass | Column::Sky(Sky::Distance))) = *role else { return None };
+    let (quantity, unit) = (quantity(column)?, headings.unit(field, column));
+    let is_bare = |unit: &String| unit.starts_with(char::is_alphabetic);
+    let is_viziers =
+        unit.starts_with('[') && !headings.name(field).contains('[') && headings.units.iter().any(is_bare);
+    if is_viziers { quantity.parse(unit) } else { None }.or_else(|| quantity.parse_logarithm(unit))
+}
+
 /// Warns of a unit that is plainly meant as one, but is not known.
 fn unit_size(headings: &Headings, field: usize, role: &Role, about: &mut About) -> Option<f64> {
     let (Role::Core(column) | Role::Member(_, column)) = *role else { return None };
@@ -198,6 +228,8 @@ fn unit_size(headings: &Headings, field: usize, role: &Role, about: &mut About) 
     let is_meant = (is_apart || unit.contains(['(', '['])) && unit.contains(char::is_alphabetic);
     if size.is_none() && is_meant && !matches!(quantity, Quantity::Angle | Quantity::Time) {
         let (unit, name) = (text::quoted(unit.trim_matches([' ', '(', ')', '[', ']'])), column.name());
+        about.stated.unknown_unit =
+            about.stated.unknown_unit.filter(|&own| own == Quantity::Length).or(Some(quantity));
         let known = about.warnings.iter().any(|warning| warning.contains(&unit));
         about
             .warnings

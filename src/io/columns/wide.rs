@@ -11,13 +11,18 @@ pub(super) struct Member {
     pub(super) column: Column,
 }
 
-/// A heading's runs of letters and runs of digits, without a unit in brackets.
+/// A heading's runs of letters and runs of digits, without a unit in brackets. A capital after a small
+/// letter starts a new run, as in `xEarth`.
 fn tokens(heading: &str) -> Vec<&str> {
     let name = heading.split(['(', '[', '{']).next().unwrap_or_default();
     let mut tokens = Vec::new();
     for mut word in name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
         while let Some(first) = word.chars().next() {
-            let end = word.find(|c: char| c.is_ascii_digit() != first.is_ascii_digit()).unwrap_or(word.len());
+            let is_end = |&(at, letter): &(usize, char)| {
+                letter.is_ascii_digit() != first.is_ascii_digit()
+                    || (letter.is_uppercase() && word[..at].ends_with(char::is_lowercase))
+            };
+            let end = word.char_indices().find(is_end).map_or(word.len(), |(at, _)| at);
             tokens.push(&word[..end]);
             word = &word[end..];
         }

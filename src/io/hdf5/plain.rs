@@ -19,14 +19,17 @@ pub(super) fn layout(head: &Head<'_>, file: &OpenFile) -> Result<Layout> {
     }
     about.unread = groups;
     let mut found = Vec::new();
-    for name in names {
+    // astropy keeps a table's metadata in a dataset of text.
+    for name in names.into_iter().filter(|name| !name.ends_with("__table_column_meta__")) {
         match Dataset::open(file, &format!("{prefix}{name}")) {
             Ok(set) => found.push(Array::new(&name, set.shape.clone(), false, move || set.all_values())),
             Err(_) => about.unread.push(name),
         }
     }
     let layout = match found.is_empty() {
-        true => Err(Error::input("it has no arrays of numbers at the top; export its points as .npz or CSV")),
+        true => Err(Error::input(
+            "it has no plain arrays of numbers at the top, and tables of records are not read; export its points as FITS, Parquet, .npz or CSV",
+        )),
         false => arrays::layout(head, found, about),
     };
     layout.map_err(|error| error.within("this HDF5 file is no snapshot of Gadget, SWIFT or AREPO"))

@@ -3,6 +3,7 @@
 use super::fields::{self, Row, Rows, Separator};
 use super::shape::Shape;
 use crate::base::error::{Error, Result};
+use crate::base::units::Quantity;
 use crate::io::About;
 use crate::io::columns::guess::{self, Sample};
 use crate::io::columns::{
@@ -56,9 +57,16 @@ impl Header {
         let mut comments = text.lines().take_while(|line| line.starts_with('#'));
         let is_rule =
             |row: &Row<'_>| row.fields.iter().all(|field| field.chars().all(|c| "-=: ".contains(c)));
-        let has_brackets = |row: &Row<'_>| row.fields.iter().any(|field| field.starts_with(['[', '(']));
+        let is_unit = |field: &&str| {
+            let quantities = [Quantity::Length, Quantity::Speed, Quantity::Mass, Quantity::Angle];
+            quantities.into_iter().any(|quantity| quantity.parse(field).is_some())
+        };
+        let are_units = |row: &Row<'_>| {
+            row.fields.iter().any(|field| field.starts_with(['[', '(']))
+                || 2 * row.fields.iter().copied().filter(is_unit).count() >= row.fields.len()
+        };
         let mut under =
-            self.rows_under(shape).filter(|row| !is_rule(row) && (!row.is_comment || has_brackets(row)));
+            self.rows_under(shape).filter(|row| !is_rule(row) && (!row.is_comment || are_units(row)));
         if comments.next().is_some_and(|first| first.contains("ECSV")) {
             self.headings.read_ecsv_units(&String::from_iter(comments.flat_map(|line| [&line[1..], "\n"])));
         } else if let Some(row) = under.next() {

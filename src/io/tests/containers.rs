@@ -203,3 +203,31 @@ fn npz_reads_named_arrays_and_names_those_that_do_not_fit() {
         assert_eq!((about.stated.g, about.unread), (Some(2.0), vec!["grid".to_owned()]));
     }
 }
+
+#[test]
+fn npz_takes_unnamed_arrays_in_order_and_one_mass_for_all() {
+    let archive = |members: &[(&str, &str, Vec<f64>)]| {
+        let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        for (name, shape, numbers) in members {
+            zip.start_file(
+                format!("{name}.npy"),
+                zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+            )
+            .unwrap();
+            zip.write_all(&fixtures::npy("'<f8'", false, shape, bytemuck::cast_slice(numbers))).unwrap();
+        }
+        load(zip.finish().unwrap().into_inner()).unwrap().bodies
+    };
+    let vectors = |first: i32| Vec::from_iter((first..first + 12).map(f64::from));
+    let body = archive(&[
+        ("arr_0", "(4, 3)", vectors(0)),
+        ("arr_1", "(4, 3)", vectors(20)),
+        ("arr_2", "(4,)", vec![5.0; 4]),
+    ])
+    .get(1);
+    assert_eq!([body.position.x, body.velocity.x, body.mass], [3.0, 23.0, 5.0]);
+    assert_eq!(
+        archive(&[("pos", "(4, 3)", vectors(0)), ("mass", "()", vec![2.0])]).summary().total_mass,
+        8.0
+    );
+}

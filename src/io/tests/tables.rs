@@ -148,3 +148,47 @@ fn letters_that_are_not_utf8_are_pointed_out() {
         loaded.bodies.details.names.get(0).starts_with("Caf") && loaded.about.warnings[0].contains("UTF-8")
     );
 }
+
+#[test]
+fn a_logarithm_of_a_mass_is_raised_to_its_power() {
+    for header in ["x,y,z,mass [log(Msun)]", "x,y,z,mass\npc,pc,pc,[Msun]", "x,y,z,mass\n,,,dex(solMass)"] {
+        let Loaded { bodies, about, .. } = load(format!("{header}\n0,0,0,2\n1,0,0,-1\n")).unwrap();
+        assert_eq!(
+            (Vec::from_iter(bodies.masses.iter()), about.stated.scales.mass),
+            (vec![100.0, 0.1], Some(SUN)),
+            "{header}"
+        );
+    }
+    assert_eq!(
+        load("x,y,z,mass\n[pc],[pc],[pc],[Msun]\n0,0,0,2\n1,0,0,3\n").unwrap().bodies.masses.get(0),
+        2.0
+    );
+}
+
+#[test]
+fn units_in_a_comment_under_a_commented_header_are_read() {
+    let scales = load("# x y z vx vy vz m\n# AU AU AU km/s km/s km/s Msun\n0 0 0 0 0 0 1\n1 0 0 0 30 0 1\n")
+        .unwrap()
+        .about
+        .stated
+        .scales;
+    assert_eq!([scales.length, scales.speed, scales.mass], [AU, KM, SUN].map(Some));
+}
+
+#[test]
+fn tables_that_would_lose_digits_or_units_are_refused() {
+    assert!(
+        refusal("RA (h),RA (m),RA (s),Dec (deg),dist\n4,30,0,10,100\n1,0,0,30,200\n")
+            .contains("split over columns")
+    );
+    assert!(refusal("ra,dec,distance (furlongs)\n40,30,1\n50,20,2\n").contains("unit of its distances"));
+    assert!(
+        refusal("|     x|     y|     z|\n|double|double|double|\n|   kpc|    pc|    pc|\n  1 2 3\n")
+            .contains("IPAC")
+    );
+    assert_eq!(
+        columns_of("RAh,RAm,c.ra,c.dec,RV_VALUE,st_mass\n4,30,67.5,10,5,2\n"),
+        "_,_,ra,dec,radial_velocity,mass"
+    );
+    assert_eq!(load("t,xE,yE,xM,yM\n0,1,0,2,0\n1,0,1,0,2\n").unwrap().bodies.len(), 2);
+}

@@ -59,7 +59,11 @@ impl DataScene {
         let Choice { mut units, reason, doubt } =
             match units::known(&about.stated, &bodies, reading.get(&UNITS)) {
                 Some(units) => Choice { units, reason: None, doubt: None },
-                None => units::guess(&about.stated, can_be_judged.then_some(physical), &all),
+                None => {
+                    let guessed = units::guess(&about.stated, can_be_judged.then_some(physical), &all);
+                    let is_accepted = reading.get(&UNITS) == Some(guessed.units.key);
+                    Choice { doubt: guessed.doubt.filter(|_| !is_accepted), ..guessed }
+                }
             };
         if series.as_ref().and_then(Series::trajectory).is_some_and(|own| own.time_scale() != 1.0) {
             units = units.with_time_unit(about.stated.time_unit);

@@ -101,7 +101,9 @@ pub(super) fn guess(stated: &Stated, bodies: Option<&Bodies>, all: &Summary) -> 
         }
         (None, Some(choice)) => choice,
         (None, None) if is_near_one || candidates.is_empty() => by_default,
-        (None, None) if candidates.len() == 1 => sure(candidates[0].units, "the file names most of them"),
+        (None, None) if candidates.len() == 1 && stated.unknown_unit.is_none() => {
+            sure(candidates[0].units, "the file names most of them")
+        }
         (None, None) => in_doubt(
             "are far from balance in every system that is known",
             &candidates[..candidates.len().min(3)],
@@ -111,13 +113,21 @@ pub(super) fn guess(stated: &Stated, bodies: Option<&Bodies>, all: &Summary) -> 
 
 /// The first of the `candidates` stands in until the user has chosen.
 fn in_doubt(finding: &str, candidates: &[Candidate]) -> Choice {
+    // Of several systems that have no key of their own, only one can be chosen.
+    let is_first_of_its_key = |own: &&Candidate| {
+        candidates
+            .iter()
+            .find(|other| other.units.key == own.units.key)
+            .is_some_and(|first| first.units == own.units)
+    };
+    let candidates = Vec::from_iter(candidates.iter().filter(is_first_of_its_key));
     let describe = |own: &Candidate| {
         format!("{}, with 2K/|W| = {}", own.units.summary, text::brief(own.virial_ratio, 2))
     };
     let list =
         Vec::from_iter(candidates.iter().map(|own| format!("\n    {:8}{}", own.units.key, describe(own))));
     let message = format!(
-        "it does not state its units, and its bodies {finding}; choose with --set units=…, or give --set G=…{}",
+        "it does not state all of its units in a known form, and its bodies {finding}; choose with --set units=…, or give --set G=…{}",
         list.concat()
     );
     let remedy = Remedy::Units(candidates.iter().map(|own| (own.units.key, describe(own))).collect());

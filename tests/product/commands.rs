@@ -13,7 +13,8 @@ fn run_takes_the_worked_step() {
     assert!(
         folder.read("end.csv").starts_with(b"x,y,z,vx,vy,vz,mass,masscloud G=1 softening=0 solver=center\n")
     );
-    let expected = [[1.0 / 3.0, 0.0, 0.0, 1.0 / 3.0, 0.0, 0.0, 1.0], [3.0, 0.0, 0.0, -1.0, 0.0, 0.0, 3.0]];
+    let expected =
+        [[1.0 / 3.0, 0.0, 0.0, 1.0 / 3.0, 0.0, 0.0, 1.0, 0.0], [3.0, 0.0, 0.0, -1.0, 0.0, 0.0, 3.0, 0.0]];
     assert!(
         folder
             .rows("end.csv")

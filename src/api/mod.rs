@@ -50,7 +50,7 @@ pub struct Body {
     pub position: [f64; 3],
     /// Along the same axes.
     pub velocity: [f64; 3],
-    /// It is 0 for a fixed sphere.
+    /// The mass, which is 0 for a fixed sphere.
     pub mass: f64,
 }
 

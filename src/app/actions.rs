@@ -10,7 +10,7 @@ pub(super) enum Action {
     PlayPause,
     Step,
     Restart,
-    /// By this many seconds on screen.
+    /// Moves along the timeline by this many seconds of screen time.
     Rewind(f64),
     TakeOver,
     Undo,

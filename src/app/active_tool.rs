@@ -18,10 +18,10 @@ const LEAST_BRUSH: f32 = 22.0;
 const PICK_REACH: f32 = 9.0;
 /// The xy plane is no good to throw in when it is seen at less than this sine.
 const GRAZING: f64 = 0.3;
-/// Its two ends, from the middle of the view and in its heights.
+/// The start and end of the drag that Enter stands for, from the middle of the view, in view heights.
 const USUAL_THROW: [DVec2; 2] = [DVec2::new(0.45, 0.0), DVec2::new(0.35, -0.06)];
 const DEGREES_PER_POINT: f64 = 0.12;
-/// In distances to the pivot a second.
+/// The speed of free flight, in distances to the pivot per second.
 const FLYING_SPEED: f64 = 0.3;
 /// Each with its way to the right, down and forward.
 const FLYING_KEYS: [(Key, DVec3); 6] = [
@@ -50,7 +50,8 @@ fn is_entered(context: &Context) -> bool {
         && context.input(|input| input.key_pressed(Key::Enter))
 }
 
-/// What Enter stands for: a click in the middle of the view, or a throw from its right edge past the middle.
+/// The drag that Enter stands for: a click in the middle of the view, or a throw from its right edge past the
+/// middle.
 fn usual_drag(tool: Tool, projection: &Projection<'_>, px_per_point: f64) -> [Pos2; 2] {
     let viewport = projection.view.viewport;
     let offsets = if matches!(tool, Tool::Throw(_)) { USUAL_THROW } else { [DVec2::ZERO; 2] };

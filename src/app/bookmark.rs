@@ -52,11 +52,11 @@ impl Claim {
     }
 }
 
-/// What there is to know of a moment besides the director.
+/// The part of the window's state that the director does not hold.
 pub(super) struct Place {
     pub(super) camera: Camera,
     pub(super) flight: Option<Flight>,
-    /// That of a recording under way.
+    /// The path of the take that is being recorded, if any.
     pub(super) take: Option<PathBuf>,
 }
 
@@ -64,7 +64,7 @@ pub(super) struct Place {
 pub(super) struct Bookmarks {
     /// The threads that write hold it meanwhile.
     own: Arc<Mutex<Option<Claim>>>,
-    /// What other windows left, in their words. The newest is last.
+    /// The bookmarks that other windows left, each with its description. The newest is last.
     left: Vec<(Claim, Vec<String>)>,
     /// A place that has not been written yet, and the earliest time for that.
     unwritten: Option<Place>,
@@ -132,7 +132,8 @@ impl Bookmarks {
         self.next.filter(|_| self.unwritten.is_some())
     }
 
-    /// What writes the last place down, if it is time. It takes only a moment of the director's thread.
+    /// Returns a job that writes the bookmark, if one is due. The job takes only a moment of the director's
+    /// thread.
     pub(super) fn take_due(
         &mut self,
     ) -> Option<impl FnOnce(&Director) -> std::thread::JoinHandle<()> + use<>> {
@@ -151,7 +152,7 @@ impl Bookmarks {
         })
     }
 
-    /// For a window that closes as it should. An offer that was passed over goes too.
+    /// Removes the bookmark of a window that closes normally, and any offer that the user passed over.
     pub(super) fn close(mut self) {
         self.decline();
         self.own.lock().take().into_iter().for_each(Claim::remove);

@@ -23,7 +23,7 @@ pub(super) enum DialogKind {
 }
 
 impl DialogKind {
-    /// Its title, and a line about it.
+    /// The dialog's title, and a line of help.
     fn words(self) -> [&'static str; 2] {
         match self {
             Self::Open => [

@@ -18,7 +18,7 @@ const CLICK: f32 = 3.0;
 /// A plane that is seen at less than this sine is no good to drag in.
 const GRAZING: f64 = 0.17;
 
-/// From one press to its release.
+/// The state of dragging a handle, from a press to its release.
 #[derive(Default)]
 pub(super) struct HandleDrag {
     pressed_at: Option<Pos2>,
@@ -53,7 +53,7 @@ pub(super) fn under<'a>(
     near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, handle)| handle)
 }
 
-/// What a click does in a room.
+/// The throw that a click makes in a room of spheres.
 fn throw(room: &Room, projection: &Projection<'_>, pixel: DVec2) -> Option<Change> {
     let (eye, way) = projection.ray(pixel);
     let throw = room.throw.filter(|_| room.is_along(projection.view.eye.as_vec3(), way.as_vec3()))?;
@@ -79,7 +79,8 @@ impl Held {
         }
     }
 
-    /// Its numbers have no more digits than the pointer can mean.
+    /// The change that the drag makes so far. Its numbers have no more digits than the pointer's precision
+    /// warrants.
     fn change(&self, projection: &Projection<'_>) -> Option<Change> {
         let Handle { item, action, meaning, .. } = self.handle;
         let grain = meaning.matrix3.x_axis.length()

@@ -31,7 +31,7 @@ pub(super) enum Intent {
     ShowError(Error),
 }
 
-/// What only the window can do.
+/// A request that only the window can carry out, and not the worker.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum WindowRequest {
     Record(Options),

@@ -35,7 +35,7 @@ pub(super) struct Keyframes {
     /// Where in the flight the camera was last put.
     pub(super) seconds: f64,
     pub(super) flying: bool,
-    /// From take-off until the user takes the camera or edits the flight.
+    /// Whether the camera follows the flight, which it does until the user moves it or edits the flight.
     is_aboard: bool,
 }
 
@@ -71,8 +71,8 @@ impl Keyframes {
         Some(flight.camera_at(self.seconds))
     }
 
-    /// Gives a view that the camera should go to. `radius` is the scene's, in home radii, and a ready-made
-    /// flight lasts any `seconds` that are given.
+    /// Edits the flight, and returns any view that the camera should go to. `radius` is the scene's, in home
+    /// radii, and a ready-made flight lasts any `seconds` that are given.
     pub(super) fn edit(
         &mut self,
         edit: Edit,

@@ -78,8 +78,8 @@ fn new_context(proxy: EventLoopProxy<Wake>) -> egui::Context {
     context
 }
 
-/// It opens `later` as soon as it can show how that goes.
-/// Gives the files that were finished as the window closed, too late for it to say so.
+/// Runs the window, and opens `later` as soon as the window can show its progress. Returns the files that
+/// were finished as the window closed, too late for it to report them.
 pub(crate) fn run(
     event_loop: EventLoop<Wake>,
     director: Director,

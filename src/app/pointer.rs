@@ -7,7 +7,8 @@ use egui::{Event, MouseWheelUnit, PointerButton, Response, Sense, Ui};
 use glam::DVec2;
 
 const DEGREES_PER_POINT: f64 = 0.3;
-/// In natural logarithms, per wheel notch or key press, and per point of trackpad scrolling.
+/// The natural logarithm of the zoom factor: per wheel notch or key press, and next per point of trackpad
+/// scrolling.
 pub(super) const ZOOM_PER_NOTCH: f64 = 0.14;
 const ZOOM_PER_POINT: f64 = 0.004;
 
@@ -15,7 +16,7 @@ fn to_glam(vector: egui::Vec2) -> DVec2 {
     DVec2::new(vector.x.into(), vector.y.into())
 }
 
-/// What the pointer does where no panel is in the way.
+/// The pointer's interaction with the scene, where no panel is in the way.
 pub(super) fn over_scene(ui: &Ui) -> Response {
     ui.interact(ui.ctx().content_rect(), egui::Id::unique("scene"), Sense::DRAG)
 }

@@ -79,7 +79,7 @@ impl Preferences {
         paths.filter_map(Value::as_str).take(MOST_RECENT).map(PathBuf::from).collect()
     }
 
-    /// Those that are gone are forgotten now.
+    /// Puts a path first among the recent files, and forgets those that no longer exist.
     pub(super) fn note_recent(&mut self, path: &Path) {
         let Ok(path) = std::path::absolute(path) else { return };
         let others = self.recent().into_iter().filter(|other| *other != path);
@@ -87,7 +87,7 @@ impl Preferences {
         self.set(RECENT, Vec::from_iter(paths.filter_map(|path| path.to_str().map(str::to_owned))));
     }
 
-    /// In points.
+    /// The window's width and height, in points.
     pub(super) fn window_size(&self) -> [f64; 2] {
         let side = |key: &str| self.table.get(key)?.as_integer().filter(|side| (200..=16_384).contains(side));
         side("width").zip(side("height")).map_or(DEFAULT_WINDOW_SIZE, |(w, h)| [w as f64, h as f64])

@@ -30,7 +30,7 @@ pub(super) struct Screen {
     window: Arc<Window>,
     title: String,
     occluded: bool,
-    /// What came after a Tab, and waits for the next frame.
+    /// The events that came after a Tab, which wait for the next frame.
     later_events: Vec<egui::Event>,
     refresh_time: Duration,
 }

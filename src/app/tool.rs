@@ -11,7 +11,7 @@ pub(super) enum Tool {
 }
 
 impl Tool {
-    /// Its name, and how it is used.
+    /// The tool's name, and a hint on how to use it.
     pub(super) fn words(self) -> [&'static str; 2] {
         match self {
             Self::Throw(guest) => [guest.action().label, "Press where it starts, and drag out its velocity"],

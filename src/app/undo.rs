@@ -5,7 +5,7 @@ use crate::view::flight::Flight;
 
 const MOST_STEPS: usize = 500;
 
-/// What something was.
+/// An earlier value that undo can restore.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Memory {
     Parameter(&'static str, Value),
@@ -45,8 +45,8 @@ impl Undo {
         self.dragging = false;
     }
 
-    /// What to put back. `present` gives the same thing as it is now, and steps that would change
-    /// nothing, as after a rewind, are passed over.
+    /// Returns the value to restore. `present` returns the same thing as it is now. Steps that would change
+    /// nothing, as after a rewind, are skipped.
     pub(super) fn step(&mut self, forward: bool, present: impl Fn(&Memory) -> Memory) -> Option<Memory> {
         self.end_drag();
         let (from, to) =

@@ -12,7 +12,7 @@ use crate::view::camera::Camera;
 use crate::view::frame::Frame;
 
 const SIZE: [u32; 2] = [1280, 720];
-/// These compile the shaders and size the buffers.
+/// The first frames compile the shaders and size the buffers, and are not timed.
 const UNTIMED: usize = 4;
 /// Every fourth has a reading of the instruments, so they are summed and not picked from.
 const FRAMES: usize = 32;

@@ -13,7 +13,7 @@ const TREE_COUNTS: [(&str, usize); 3] = [("100k", 100_000), ("1m", 1_000_000), (
 /// The bodies that the plain law is timed on, and that errors are sampled from.
 const SAMPLE: usize = 500;
 
-/// With the seconds that its fastest evaluation took.
+/// Returns a run, and the seconds that its fastest force evaluation took.
 fn timed(solver: &str, count: usize, repeats: usize) -> Result<(Run, f64)> {
     let request =
         Request::new("plummer", &[("device", "cpu"), ("solver", solver), ("count", &count.to_string())]);

@@ -20,7 +20,7 @@ struct Cost {
     cpu: f64,
 }
 
-/// Of all threads, and of the child processes that have ended. Elsewhere than on Unix it is unknown.
+/// The CPU time of all threads, and of the child processes that have ended. It is known only on Unix.
 fn cpu_seconds() -> f64 {
     #[cfg(unix)]
     {

@@ -38,7 +38,7 @@ pub(super) fn run(request: Request, console: &Console) -> Result<()> {
     report.with("assumed", assumed).with_settings(&settings).print(console)
 }
 
-/// What else a file holds, if anything.
+/// The report's fields for whatever else a file holds.
 fn contents(data: &DataScene) -> Vec<(&'static str, Json)> {
     let details = &data.bodies().details;
     let types: Map<String, Json> =

@@ -22,7 +22,8 @@ pub(super) struct Log {
 #[derive(Clone, Copy)]
 struct Check {
     step: u64,
-    /// In steps. It differs from one solver to the next, and a new solver is checked at once.
+    /// The cost of one check, in steps. It differs from one solver to the next, and a new solver is checked
+    /// at once.
     cost: f64,
     median_error: f64,
 }

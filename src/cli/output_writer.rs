@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 const USUAL_ROWS: u64 = 200;
 
 pub(super) struct OutputWriter {
-    /// With no format for bodies, it is a saved run.
+    /// The output's path, and its format for bodies. With no format, it is a saved run.
     out: Option<(PathBuf, Option<Output>)>,
     every: Option<u64>,
     log: Option<Log>,
@@ -26,9 +26,9 @@ pub(super) struct OutputWriter {
     /// The numbered files that it has written, and those of an earlier run that it has moved aside.
     written: usize,
     moved: usize,
-    /// For a saved run, if not the one in its settings.
+    /// The camera to write into a saved run, if not the one in its settings.
     pub(super) camera: Option<Camera>,
-    /// On the way, which does not count as stepping.
+    /// The time spent on writing during the run, which does not count as stepping.
     pub(super) spent: Duration,
 }
 

@@ -15,7 +15,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 const MOST_FRAMES: u64 = 10_000_000;
-/// What is drawn where neither the call nor the source says.
+/// The defaults for what neither the command line nor the source gives.
 const USUAL_SIZE: [u32; 2] = [1920, 1080];
 const USUAL_FPS: u32 = 30;
 const USUAL_SECONDS: f64 = 20.0;

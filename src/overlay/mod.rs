@@ -23,9 +23,9 @@ use crate::view::look::Look;
 use egui::{Align2, Color32, FontFamily, FontId, Painter, Pos2, Rect, vec2};
 use glam::{DVec2, DVec3};
 
-/// It is laid out as for a picture whose shorter side has this many points.
+/// The overlay is laid out as for a picture whose shorter side has this many points.
 pub(crate) const LAYOUT_POINTS: f32 = 720.0;
-/// And for one with this many in presentation mode, which makes all text larger.
+/// That size in presentation mode, which makes all text larger.
 const PRESENTATION_POINTS: f32 = 540.0;
 const LABEL_FONT: FontId = FontId::proportional(14.0);
 const INK: Color32 = Color32::from_rgb(222, 226, 235);
@@ -86,7 +86,7 @@ impl Overlay<'_> {
         self.words.paint(painter, area.with_max_y(area.bottom() - lift), scale);
     }
 
-    /// All that belongs to one side.
+    /// Paints all that belongs to one side of a comparison.
     fn mark(&self, painter: &Painter, area: Rect) {
         tags::paint(self, painter, area);
         traces::paint(self, painter);
@@ -122,7 +122,7 @@ pub(crate) fn layout_points(look: &Look) -> f32 {
     if look.present { PRESENTATION_POINTS } else { LAYOUT_POINTS }
 }
 
-/// What the plot panel leaves of a picture, for the scene to be fitted into.
+/// The part of a picture beside the plot panel, which the scene is fitted into.
 pub(crate) fn beside_plot_panel(frame: &Frame, look: &Look, area: Rect, preview: f32) -> Rect {
     match plot_panel::place(area, preview).0 {
         _ if !look.plot_panel || frame.plot_panel.is_empty() => area,

@@ -6,7 +6,7 @@ use crate::base::text;
 use crate::view::plot_panel::{Bars, Block, PlotPanel};
 use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, pos2, vec2};
 
-/// With its margin, in points.
+/// The plot panel's width with its margin, in points.
 const WIDTH: f32 = 330.0;
 const MARGIN: f32 = 12.0;
 const PADDING: f32 = 13.0;
@@ -30,7 +30,7 @@ pub(super) fn place(area: Rect, largest: f32) -> (Rect, f32) {
     (area.with_min_x(area.right() - WIDTH * scale), scale)
 }
 
-/// Without a plot's curves.
+/// A block's height, not counting a plot's curves.
 fn height(block: &Block) -> f32 {
     GAP + match block {
         Block::Equations(lines) => LINE * lines.len() as f32,

@@ -24,7 +24,8 @@ pub(super) fn divide(painter: &Painter, [a, b]: [Rect; 2]) {
     painter.line_segment([b.min, a.max], Stroke::new(1.0, Color32::from_white_alpha(46)));
 }
 
-/// Its letter, the kind of line that its curves have, and how it differs. `drop` leaves room above.
+/// Paints a side's letter, the kind of line that its curves have, and how it differs. `drop` leaves room
+/// above.
 pub(super) fn caption(
     painter: &Painter,
     side: Side,

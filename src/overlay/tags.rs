@@ -11,7 +11,7 @@ const MOST: usize = 24;
 const CORNERS: [Align2; 4] = [Align2::LEFT_BOTTOM, Align2::LEFT_TOP, Align2::RIGHT_BOTTOM, Align2::RIGHT_TOP];
 const RING: f32 = 5.0;
 
-/// Only those inside `area`.
+/// Paints the names that fall inside `area`.
 pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter, area: Rect) {
     let (projection, px_per_point) =
         (Projection::new(overlay.frame, overlay.view, overlay.look), overlay.px_per_point(painter));

@@ -9,7 +9,7 @@ use std::sync::Arc;
 const LIVE: Color32 = Color32::from_rgb(255, 208, 130);
 const SCRIPT: f32 = 0.7;
 
-/// It is set smaller if it would be wider than `width`.
+/// Lays out a line of an equation, smaller if it would be wider than `width`.
 pub(super) fn line(painter: &Painter, markup: &str, points: f32, width: f32) -> Arc<Galley> {
     let galley = painter.layout_job(job(markup, points));
     // In whole steps, so that it does not quiver as its digits change.

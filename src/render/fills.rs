@@ -9,7 +9,7 @@ use egui::{Color32, PaintCallbackInfo, Pos2, Rect, Shape, Vec2};
 use egui_wgpu::{Callback, CallbackResources, CallbackTrait};
 use std::ops::Range;
 
-/// In square points. A smaller rectangle is not worth a draw call of its own.
+/// The least area, in square points, for which a rectangle is worth a draw call of its own.
 const LEAST_AREA: f32 = 10_000.0;
 
 #[repr(C)]

@@ -53,7 +53,8 @@ struct Shot {
 }
 
 impl Film {
-    /// Gives the number of frames in the file, which is fewer after Ctrl-C. `done` is told of each.
+    /// Renders the film, and returns the number of frames in the file, which is fewer after Ctrl-C. `done` is
+    /// called for each.
     pub(crate) fn render(
         &self,
         gpu: &Gpu,
@@ -88,7 +89,8 @@ impl Film {
         Ok(pictures / moments)
     }
 
-    /// It also passes through the frames before its own, so that parts equal the whole.
+    /// Steps and fills the frames. It also steps through those before the requested range, so that a part
+    /// equals the whole.
     fn simulate(
         &self,
         projector: &mut Projector,

@@ -24,7 +24,8 @@ pub(crate) struct EncodePipeline {
     waiting: Option<String>,
     spares: Receiver<Picture>,
     jobs: SyncSender<Job>,
-    /// After `jobs`, so that the thread has been told to stop when this waits for it.
+    /// The encoding thread. It is declared after `jobs`, so that it has been told to stop before a drop waits
+    /// for it.
     encoding: Developing,
 }
 

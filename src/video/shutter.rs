@@ -43,7 +43,7 @@ impl Shutter {
         Self { sampling, sums: Vec::new(), moments: 0, whole: Picture::default() }
     }
 
-    /// Gives the frame once it has all of its pictures.
+    /// Adds a picture to the motion blur, and returns the frame once it has all of its pictures.
     pub(super) fn expose<'a>(&'a mut self, picture: &'a Picture) -> Option<&'a Picture> {
         static LIGHT: LazyLock<[f32; 256]> =
             LazyLock::new(|| std::array::from_fn(|level| color::linear(level as f64 / 255.0) as f32));

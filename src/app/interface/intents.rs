@@ -22,7 +22,7 @@ use crate::view::touch::{PAINT, STAR};
 use glam::{DVec2, DVec3};
 
 const DEGREES_PER_KEY: f64 = 6.0;
-/// As a share of the picture's height.
+/// How far one key press pans, as a share of the picture's height.
 const PAN_PER_KEY: f64 = 0.05;
 const SLOW_ORBIT_DEG_PER_SECOND: f64 = 4.0;
 
@@ -234,7 +234,8 @@ impl Interface {
         self.panel_shown |= action == Action::Timeline;
     }
 
-    /// Only in a presentation, so that a hidden panel otherwise leaves nothing but the picture.
+    /// Shows what a key has done. This is only for a presentation; otherwise a hidden panel leaves nothing
+    /// but the picture.
     fn echo(&mut self, words: String, turn: &Turn<'_>) {
         self.echo = self.presenting.then(|| (words, turn.context.input(|input| input.time)));
     }

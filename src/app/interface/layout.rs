@@ -11,7 +11,7 @@ use egui::{Context, Rect};
 
 /// The room that the interface needs, in points.
 const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(760.0, 560.0);
-/// Without so much more, a lab would be squeezed between the panel and its plot panel.
+/// The extra width that a lab needs, so as not to be squeezed between the panel and its plots.
 const ROOM_FOR_A_PLOT_PANEL: f32 = 200.0;
 
 pub(super) struct Layout {

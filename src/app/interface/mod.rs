@@ -39,7 +39,7 @@ use layout::Layout;
 const LONGEST_FRAME: f64 = 0.5;
 const HINT_USED: &str = "hint_used";
 
-/// What there is to show.
+/// Everything that the interface shows in one frame.
 pub(super) struct Situation<'a> {
     pub(super) status: &'a Status,
     pub(super) frame: &'a Frame,
@@ -67,7 +67,7 @@ pub(super) struct Reply {
 #[derive(Default)]
 pub(super) struct Interface {
     pub(super) preferences: Preferences,
-    /// With the [`Status::opening`] that it belongs to.
+    /// The camera rig, with the [`Status::opening`] that it belongs to.
     rig: Option<(u64, Rig)>,
     /// Whether the user has taken the camera from a take.
     own_camera: bool,
@@ -79,7 +79,7 @@ pub(super) struct Interface {
     has_gripped: bool,
     /// How many home radii the source took up as it opened.
     opening_size: Option<f64>,
-    /// It lasts from one source to the next.
+    /// Whether presentation mode is on. It lasts from one source to the next.
     presenting: bool,
     keyframes: Keyframes,
     undo: Undo,
@@ -96,9 +96,9 @@ pub(super) struct Interface {
     problem: Option<String>,
     /// It waits for any opening, which clears the problem.
     fallback: Option<String>,
-    /// With the time when it was last new or under the pointer.
+    /// The file that was last saved, and when its toast was last new or under the pointer.
     saved: Option<(Saved, f64)>,
-    /// What a key did with the panel hidden, and when.
+    /// The text of what a key did while the panel was hidden, and when.
     echo: Option<(String, f64)>,
     last_time: f64,
     /// Whether the last frame asked for this one at once.

@@ -13,12 +13,12 @@ use egui::{
     Align2, Area, Color32, Context, FontId, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, remap, vec2,
 };
 
-/// With its margin, in points.
+/// The width of the accuracy plots with their margin, in points.
 pub(in crate::app) const WIDTH: f32 = 252.0;
 const CONTENT_WIDTH: f32 = 210.0;
 /// The lane for the ends of a plot's scale.
 const SCALE_WIDTH: f32 = 56.0;
-/// All but the four plots themselves.
+/// The height of all but the four plots themselves.
 const OTHER_HEIGHT: f32 = 360.0;
 /// A drift or an error beyond the first is worth a second look, and beyond the second spoils the run.
 const DOUBTFUL: (f64, f64) = (0.01, 0.1);

@@ -192,7 +192,7 @@ impl Controls<'_> {
         }
     }
 
-    /// Gives back to a preset the parameters beside it that it would set.
+    /// Resets the parameters of this group that its preset would set.
     fn follow_preset(&mut self, group: Group) {
         let overruled =
             |spec: &Spec| spec.accepts_auto() && self.status.asked.value(spec.key) != Some(&Value::Auto);

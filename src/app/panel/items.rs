@@ -11,7 +11,7 @@ use crate::models::{Field, Item};
 use crate::view::look::{FOLLOW, SELECTED};
 use egui::{Align2, Button, Color32, ComboBox, FontId, Id, RichText, Ui, vec2};
 
-/// With more letters than this in their names, they are chosen from a menu.
+/// If the items' names have more letters than this, the items are chosen from a menu.
 const MOST_LETTERS: usize = 60;
 const LABEL_WIDTH: f32 = 57.0;
 const GAP: f32 = 3.0;

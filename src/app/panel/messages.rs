@@ -37,7 +37,7 @@ fn moment(status: &Status) -> String {
     }
 }
 
-/// Gives the top of the line, for other things to keep above.
+/// Draws the status line, and returns its top edge, which other things keep above.
 pub(in crate::app) fn status_line(
     context: &Context,
     stage: Rect,
@@ -106,7 +106,7 @@ pub(in crate::app) fn hint(context: &Context, stage: Rect, ui_hints: &str, shown
     }
 }
 
-/// What a key has just done, while there is no panel to show it.
+/// Shows what a key has just done, while there is no panel to show it.
 pub(in crate::app) fn echo(context: &Context, stage: Rect, words: &str) {
     pill(context, egui::Id::unique("echo"), stage, words, 1.0);
 }

@@ -48,11 +48,11 @@ use icons::{Icon, Weight};
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-/// With its margin, in points.
+/// The panel's width with its margin, in points.
 pub(super) const WIDTH: f32 = 312.0;
 const MARGIN: f32 = 12.0;
 const PADDING: f32 = 14.0;
-/// With the padding and margin below it.
+/// The footer's height, with the padding and margin below it.
 const FOOTER_HEIGHT: f32 = 68.0;
 const CONTENT_WIDTH: f32 = 270.0;
 /// Seconds that the button for bringing the panel back stays after the pointer stops.
@@ -61,7 +61,7 @@ const LINGER: f32 = 2.0;
 #[derive(Default)]
 pub(super) struct Panel {
     centers: HashMap<&'static str, f64>,
-    /// One at a time, so that the panel stays short.
+    /// The section that is unfolded. There is only one, so that the panel stays short.
     open_section: Option<Group>,
     offered_recording: bool,
     selected: u64,
@@ -87,7 +87,8 @@ impl Panel {
             self.open_section.or(data.filter(|_| !source.assumed().is_empty()).map(|_| Group::Data));
     }
 
-    /// Until then, a remembered size of video puts no guide on the first screen.
+    /// Whether the recording options have been shown. Until then, a remembered video size puts no guide on
+    /// the first screen.
     pub(super) fn has_offered_recording(&self) -> bool {
         self.offered_recording
     }

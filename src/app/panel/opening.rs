@@ -13,8 +13,8 @@ use crate::io::{check_columns, column_names};
 use crate::scenes::data::{COLUMNS, STRIDE, UNITS};
 use egui::{Align2, Area, ComboBox, Context, Grid, Id, Key, Order, Rect, RichText, ScrollArea, Ui, vec2};
 
-/// What opens sooner than this shows no card, in seconds.
-const TIMEOUT: f64 = 0.25;
+/// A file that opens within this many seconds shows no progress card.
+const CARD_DELAY: f64 = 0.25;
 const SKIPPED: &str = "_";
 const MOST_COLUMNS: usize = 60;
 const LONGEST_FIELD: usize = 12;
@@ -125,7 +125,7 @@ impl Opening {
         self.since = self.since.or(Some(now)).filter(|_| status.loading);
         if let Some(since) = self.since {
             context.request_repaint_after_secs(0.1);
-            if now - since > TIMEOUT {
+            if now - since > CARD_DELAY {
                 card(context, stage, "loading", 360.0, |ui| loading(ui, status));
             }
         } else if let Some(question) = &mut self.question {

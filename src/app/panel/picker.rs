@@ -12,7 +12,7 @@ use crate::scenes::SCENES;
 use egui::{Popup, RichText, ScrollArea, Sense, Ui, vec2};
 use std::f32::consts::FRAC_PI_2;
 
-/// All above and below the list of scenes in the picker's menu.
+/// The height of all that is above and below the list of scenes in the picker's menu.
 const MENU_OTHER_HEIGHT: f32 = 426.0;
 
 impl Controls<'_> {

@@ -46,7 +46,7 @@ impl<'a> Toasts<'a> {
         shown.response
     }
 
-    /// It is there also while the panel is hidden, and never gets into the video.
+    /// Draws the recording indicator. It shows while the panel is hidden too, and never gets into the video.
     pub(in crate::app) fn recording(&mut self, rolling: &Rolling, paused: bool, intents: &mut Vec<Intent>) {
         self.put_up("recording", |ui| {
             let (dot, _) = ui.allocate_exact_size(vec2(12.0, 22.0), egui::Sense::hover());
@@ -160,7 +160,7 @@ fn about(ui: &mut Ui, saved: &Saved) {
     });
 }
 
-/// With the system's own program for it, which may not return until it is closed.
+/// Opens a path with the system's own program for it, which may not return until it is closed.
 fn open(context: &Context, path: &Path) {
     let (context, path) = (context.clone(), std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
     std::thread::spawn(move || {

@@ -101,7 +101,7 @@ pub(super) fn name(control: &Response, name: &str) {
     control.ctx.accesskit_node_builder(control.id, |node| node.set_label(name));
 }
 
-/// The same for a list that drops down, with what is chosen in it.
+/// Names a drop-down list for screen readers, together with its chosen entry.
 pub(super) fn name_list(list: &Response, name: &str, chosen: &str) {
     list.widget_info(|| WidgetInfo {
         current_text_value: Some(chosen.to_owned()),

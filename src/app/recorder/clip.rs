@@ -19,11 +19,11 @@ pub(super) struct Clip {
     pub(super) options: Options,
     pub(super) offscreen: OffscreenRenderer,
     plan: EncodeSettings,
-    /// Without an extension.
+    /// The path of the video and its take, without an extension.
     name: PathBuf,
     made_even: bool,
     pipeline: EncodePipeline,
-    /// From the first frame on.
+    /// The take's writer, which exists from the first frame on.
     take: Option<TakeWriter>,
     frames: u64,
     /// The simulation time that the next frame would have.
@@ -97,7 +97,7 @@ impl Clip {
         self.pipeline.add(gpu, self.offscreen.texture(), recipe.unwrap_or_default())
     }
 
-    /// With no frames, there is nothing to finish.
+    /// Starts finishing the file. Returns `None` if the clip has no frames.
     pub(super) fn finish(self, gpu: &Gpu) -> Result<Option<Finishing>> {
         let seconds = self.seconds();
         let Some(take) = self.take else { return Ok(None) };

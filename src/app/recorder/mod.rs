@@ -84,7 +84,7 @@ impl Recorder {
         self.clip.is_some() && footage.clip == self.clips
     }
 
-    /// Gives the command that sets the worker going.
+    /// Starts a recording, and returns the command that makes the worker capture frames.
     pub(super) fn start(
         &mut self,
         gpu: &Gpu,
@@ -167,7 +167,8 @@ impl Recorder {
         Ok(())
     }
 
-    /// What has been saved or has failed since the last call. It waits for `all` files if asked to.
+    /// The files that have been saved or have failed since the last call. With `all`, it waits for every
+    /// file.
     pub(super) fn notices(&mut self, all: bool) -> Vec<Notice> {
         for mut file in self.finishing.extract_if(.., |file| all || file.developing.is_done()) {
             self.notices.push(match file.developing.wait() {
@@ -182,6 +183,6 @@ impl Recorder {
 /// The window as the user sees it.
 pub(super) struct Mirror<'a> {
     pub(super) picture: &'a wgpu::TextureView,
-    /// Its place as a share of the window, and whether a button is down.
+    /// The pointer's position as a share of the window, and whether a button is down.
     pub(super) pointer: Option<(egui::Vec2, bool)>,
 }

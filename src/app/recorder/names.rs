@@ -24,7 +24,7 @@ impl Folder {
         own.map_or_else(|| user.home_dir().join(usual), Path::to_owned)
     }
 
-    /// With a read-only home, that is the working folder.
+    /// The folder to write in. With a read-only home, that is the working folder.
     fn writable(self) -> Result<PathBuf> {
         let (usual, here) = (self.find(), std::env::current_dir().ok());
         let takes_files = |folder: &PathBuf| {

@@ -110,7 +110,7 @@ impl Options {
             .join(" · ")
     }
 
-    /// Those that apply.
+    /// The settings that apply to the chosen format.
     pub(in crate::app) fn settings(&self) -> impl Iterator<Item = &'static Setting> {
         let has_choice = matches!(self.format, Format::Mp4(_)) && video::has_two_mp4_encoders();
         let rows = [

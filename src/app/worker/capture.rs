@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 pub(in crate::app) struct CaptureRequest {
     pub(in crate::app) clip: u64,
     pub(in crate::app) fps: u32,
-    /// With none, it goes on until it is stopped.
+    /// The number of frames to record. With `None`, it goes on until it is stopped.
     pub(in crate::app) frames: Option<u64>,
     pub(in crate::app) recipe_each_frame: bool,
 }
@@ -22,7 +22,7 @@ pub(in crate::app) struct Footage {
     /// The simulation time here, and where the video would end after this.
     pub(in crate::app) time: f64,
     pub(in crate::app) next_time: f64,
-    /// Those since the frame before.
+    /// The cues since the frame before.
     pub(in crate::app) cues: Vec<Entry>,
     /// The first frame has one.
     pub(in crate::app) recipe: Option<SceneFile>,

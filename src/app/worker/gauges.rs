@@ -13,10 +13,10 @@ const REST: u32 = 60;
 /// The readings are thinned to this many when there are twice as many.
 const KEPT: usize = 200;
 
-/// What the plots show.
+/// The data of the accuracy plots.
 #[derive(Clone, Default)]
 pub(in crate::app) struct Measured {
-    /// In order of time.
+    /// The readings, in order of time.
     pub(in crate::app) readings: Arc<Vec<Reading>>,
     pub(in crate::app) force_error: Option<f64>,
 }
@@ -40,7 +40,7 @@ impl Throttle {
 #[derive(Default)]
 pub(super) struct AccuracyMeasurements {
     pub(super) shown: bool,
-    /// For each side.
+    /// The measurements of each side.
     measured: Vec<Measured>,
     turns: [[Throttle; 2]; 2],
 }

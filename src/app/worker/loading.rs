@@ -10,7 +10,7 @@ const WAIT: Duration = Duration::from_millis(300);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(in crate::app) struct Progress {
     pub(in crate::app) name: String,
-    /// Of the file, that has been read.
+    /// The share of the file that has been read.
     pub(in crate::app) share: f64,
     /// Why it waits for another program.
     pub(in crate::app) waiting: Option<String>,

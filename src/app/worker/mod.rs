@@ -32,7 +32,7 @@ enum Message {
     /// A frame that the window is done with.
     Spare(Box<Frame>),
     Refill,
-    /// It is answered between two frames, and makes none.
+    /// A function to call with the director between two frames. It causes no new frame.
     Question(Box<dyn FnOnce(&Director) + Send>),
     Pace {
         max_stars: usize,
@@ -162,12 +162,12 @@ impl Worker {
         (&self.latest.status, &self.latest.frame)
     }
 
-    /// What the latest frame is wanted for, once: a video, and a picture.
+    /// Takes what a video and a still picture need of the latest frame. Each is returned only once.
     pub(super) fn take_footage(&mut self) -> (Option<Footage>, Option<Footage>) {
         (self.latest.footage.take(), self.latest.still.take())
     }
 
-    /// What there has been to tell since the last call.
+    /// The notices since the last call.
     pub(super) fn notices(&self) -> impl Iterator<Item = Notice> {
         self.notices.try_iter()
     }

@@ -19,7 +19,7 @@ pub(in crate::app) struct WorkerState {
     /// Whether the viewer has paused the take, which has pauses of its own.
     held: bool,
     opening: u64,
-    /// In a comparison.
+    /// The side of a comparison that changes go to, or `None` for both.
     target: Option<Side>,
     gauges: AccuracyMeasurements,
     loader: Arc<Loading>,

@@ -23,7 +23,7 @@ pub(in crate::app) enum Command {
     Open(Request),
     /// Goes back to where a bookmark was made.
     Restore(PathBuf),
-    /// As a saved run, a scene file or bodies, by the extension.
+    /// Writes a saved run, a scene file or bodies, as the extension says.
     Save(PathBuf, Camera, Option<Flight>),
     Record(CaptureRequest),
     StopRecording,
@@ -37,7 +37,7 @@ pub(in crate::app) enum Command {
     /// The side that changes go to from now on, or both.
     Target(Option<Side>),
     SavePlots(PathBuf),
-    /// On the stars of this side that are in the cone.
+    /// Paints or picks the stars of this side that are in the cone.
     Touch(Touch, Side, Cone),
 }
 
@@ -68,7 +68,7 @@ pub(in crate::app) struct Status {
     /// The values in force.
     pub(in crate::app) settings: Settings,
     pub(in crate::app) ui_hints: UiHints,
-    /// For each side, while the plots are shown.
+    /// The data of the accuracy plots for each side, while they are shown.
     pub(in crate::app) measured: Option<Vec<Measured>>,
     pub(in crate::app) time: f64,
     /// The times that it can be rewound to, and those of the viewer's changes or of a series' snapshots.
@@ -76,7 +76,7 @@ pub(in crate::app) struct Status {
     pub(in crate::app) marks: Vec<f64>,
     pub(in crate::app) rewinding_to: Option<f64>,
     pub(in crate::app) count: usize,
-    /// Whether it is bodies that pull each other.
+    /// Whether the model's bodies pull each other.
     pub(in crate::app) has_gravity: bool,
     pub(in crate::app) paused: bool,
     pub(in crate::app) step_seconds: Option<f64>,
@@ -130,7 +130,7 @@ impl Status {
         }
     }
 
-    /// Whether it is opening something, or replaying up to the moment of a picture or a bookmark.
+    /// Whether the worker is opening a source, or replaying up to the moment of a picture or a bookmark.
     pub(in crate::app) fn is_on_its_way(&self) -> bool {
         self.loading || self.playback.as_ref().is_some_and(|playback| playback.take.script.seconds() == 0.0)
     }

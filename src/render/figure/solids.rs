@@ -14,7 +14,7 @@ impl Instance {
     pub(super) const ATTRIBUTES: [wgpu::VertexAttribute; 5] = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4];
 }
 
-/// Those that may be seen, with the farthest first, since their edges blend.
+/// The solids that may be visible, with the farthest first, since their edges blend.
 pub(super) fn instances(solids: &[Solid], projection: &Projection<'_>) -> Vec<Instance> {
     let mut seen: Vec<(f64, Instance)> =
         solids.iter().filter_map(|solid| instance(solid, projection)).collect();

@@ -63,7 +63,7 @@ pub(super) struct Tracer {
     layout: wgpu::Buffer,
     sampler: wgpu::Sampler,
     targets: Targets,
-    /// What the rest was made from, so that a camera that moves alone costs no more than the passes.
+    /// The room that the buffers were made from. If only the camera moves, they are not made again.
     room: Room,
     cells: Cells,
     /// The cells' balls, paints and lists.

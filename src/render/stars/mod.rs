@@ -49,7 +49,7 @@ struct Passes {
 
     points: SplatPass,
     grain: SplatPass,
-    /// For the coarse levels, and for the finest.
+    /// The passes for the coarse levels of the dust's pyramid, and for the finest.
     collapse_dust: [ScreenPass; 2],
     collapse_glow: [ScreenPass; 2],
     shrink: ScreenPass,

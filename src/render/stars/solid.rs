@@ -7,7 +7,8 @@ use crate::render::stars::splat::SplatPass;
 use crate::render::{PICTURE_FORMAT, shaders};
 use wgpu::{CommandEncoder, TextureView};
 
-/// It borrows the stars' sums: those of the grain for depth and weight, and those of the points for color.
+/// The passes that draw points as a solid. They reuse the stars' sums: the grain's for depth and weight, and
+/// the points' for color.
 pub(super) struct Solid {
     front: SplatPass,
     surface: SplatPass,

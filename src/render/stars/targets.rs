@@ -27,7 +27,7 @@ pub(super) struct Targets {
     /// Each level with all coarser ones added, and then an empty one.
     pub(super) collapsed: Vec<TextureView>,
     pub(super) dust: TextureView,
-    /// From half the glow's size down.
+    /// The bloom's levels, from half the glow's size down.
     pub(super) bloom: Vec<TextureView>,
 }
 

@@ -28,7 +28,8 @@ const FAINTEST_POINT: f64 = 0.05;
 const GRAIN_RANGE: f64 = 8.0;
 /// Of a catalog's light, so much is in its points, and a typical one has this flux over the root of their count.
 const CATALOG_POINTS: (f64, f64) = (0.9, 150.0);
-/// In a picture 720 high that shows the whole scene. A closer or finer one can use more.
+/// The most dust puffs in a picture 720 pixels high that shows the whole scene. A closer or finer one can use
+/// more.
 const MOST_DUST: f64 = 110_000.0;
 /// The dust's optical depth times its area, in the frame's square units.
 const TOTAL_DUST: f64 = 5.5;

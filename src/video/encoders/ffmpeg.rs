@@ -23,7 +23,7 @@ fn command() -> Command {
     command
 }
 
-/// Of the ffmpeg on the path, if there is one that has x264.
+/// The version of the ffmpeg on the path, if there is one that has x264.
 pub(super) fn version() -> Option<&'static str> {
     static VERSION: OnceLock<Option<String>> = OnceLock::new();
     let ask = || {

@@ -22,7 +22,7 @@ const LARGEST_GIF: u32 = 4096;
 /// Browsers play a GIF with shorter frames than this allows at a tenth of a second each.
 const FASTEST_GIF: u32 = 50;
 
-/// What a GIF is usually made at, to be small enough to post: its frame rate, and its longer side.
+/// A GIF's default frame rate, and next its longer side. They keep it small enough to post.
 pub(crate) const GIF_FPS: u32 = 25;
 const GIF_SIDE: u32 = 640;
 
@@ -39,7 +39,7 @@ pub(crate) trait Encoder {
     /// Only a format with a file for each picture uses the `recipe`.
     fn add(&mut self, picture: &Picture, recipe: &str) -> io::Result<()>;
 
-    /// Without this, a video leaves no file.
+    /// Completes the file. An encoder that is dropped without this leaves no video.
     fn finish(self: Box<Self>, recipe: &str) -> io::Result<()>;
 }
 

@@ -13,7 +13,7 @@ const SEQUENCE_PARAMETERS: u8 = 7;
 const PICTURE_PARAMETERS: u8 = 8;
 /// Units of the track's clock in a frame.
 const TICKS: u32 = 1000;
-/// Of the box that holds the frames, in its 64-bit form.
+/// The header of the `mdat` box, which holds the frames, in its 64-bit form.
 const DATA_HEADER_BYTES: u64 = 16;
 
 pub(super) struct Mp4 {
@@ -75,7 +75,7 @@ impl Mp4 {
         atomic_file.finish()
     }
 
-    /// All that comes before the frames, if they begin at `start`.
+    /// The boxes that come before the frames, given that the frames begin at `start`.
     fn head(&self, start: u64) -> atom::Result<Vec<u8>> {
         let [width, height] = self.plan.size.map(|side| side as u16);
         let (timescale, duration) = (TICKS * self.plan.fps, u64::from(TICKS) * self.sizes.len() as u64);

@@ -8,6 +8,7 @@ use crate::director::{Run, Source};
 use crate::io::{Output, saved};
 use crate::models::Purpose;
 use crate::view::camera::Camera;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -23,9 +24,10 @@ pub(super) struct OutputWriter {
     log_every: u64,
     /// The step that it saw last.
     step: Option<u64>,
-    /// The numbered files that it has written, and those of an earlier run that it has moved aside.
+    /// How many numbered files it has written.
     written: usize,
-    moved: usize,
+    /// The files of an earlier run that it has moved aside and not yet replaced, by number.
+    moved: BTreeMap<u64, PathBuf>,
     /// The camera to write into a saved run, if not the one in its settings.
     pub(super) camera: Option<Camera>,
     /// The time spent on writing during the run, which does not count as stepping.
@@ -57,7 +59,7 @@ impl OutputWriter {
             log_every: 1,
             step: None,
             written: 0,
-            moved: 0,
+            moved: BTreeMap::new(),
             camera: None,
             spent: Duration::ZERO,
         })
@@ -108,11 +110,11 @@ impl OutputWriter {
         }
         let outcome = outcome.and_then(|()| self.keep(run, true, true));
         self.log.as_ref().map(Log::write).transpose()?;
-        if let Some((out, _)) = self.out.as_ref().filter(|_| self.moved > 0) {
+        if let Some((out, _)) = self.out.as_ref().filter(|_| !self.moved.is_empty()) {
             let folder = aside(out);
             console.note(&format!(
                 "{} later files of an earlier series by this name were moved to {}.",
-                self.moved,
+                self.moved.len(),
                 folder.display()
             ));
         }
@@ -142,14 +144,18 @@ impl OutputWriter {
         }
         // The later files of an earlier run would play as if they were this one's.
         if let Some(number) = number.filter(|_| self.written == 0) {
-            for (_, stale) in files::numbered_files(out).into_iter().filter(|(own, _)| *own > number) {
+            for (own, stale) in files::numbered_files(out).into_iter().filter(|(own, _)| *own > number) {
                 let folder = aside(out);
                 let place = folder.join(stale.file_name().unwrap_or_default());
                 fs::create_dir_all(folder)
                     .and_then(|()| fs::rename(&stale, &place))
                     .map_err(|cause| Error::writing(&place, &cause))?;
-                self.moved += 1;
+                self.moved.insert(own, place);
             }
+        }
+        if let Some(replaced) = number.and_then(|number| self.moved.remove(&number)) {
+            // The folder goes too, once it is empty.
+            let _ = fs::remove_file(replaced).and_then(|()| fs::remove_dir(aside(out)));
         }
         self.written += 1;
         Ok(())

@@ -224,7 +224,9 @@ impl Headings {
         let value = |text: &str| {
             text.split([',', '}', '\n']).next().unwrap_or_default().trim().trim_matches('\'').to_owned()
         };
-        let entries = listing
+        // The `meta` section names columns too, with the units of others between them.
+        let columns = listing.split("\n meta:").next().unwrap_or_default();
+        let entries = columns
             .split("name: ")
             .filter_map(|entry| Some((value(entry), value(entry.split_once("unit: ")?.1))));
         let units: HashMap<String, String> = entries.collect();

@@ -39,7 +39,11 @@ fn member(field: usize, heading: &str) -> Option<Member> {
             || recognize(token)
                 .is_some_and(|found| matches!(found.column, Column::Position(_) | Column::Velocity(_)))
     };
-    let (name, body): (Vec<&str>, Vec<&str>) = tokens.iter().copied().partition(is_part);
+    let (name, body): (Vec<&str>, Vec<&str>) = match tokens[..] {
+        // In `xM`, the M is Mars or the Moon, and no mass.
+        [name, "M"] if is_part(&name) => (vec![name], vec!["M"]),
+        _ => tokens.iter().copied().partition(is_part),
+    };
     let column = recognize(&name.join("_"))?.column;
     let is_own = !body.is_empty() && !body.iter().any(|word| is_derived(&word.to_lowercase()));
     (is_own && !matches!(column, Column::Color(_))).then(|| Member { field, body: body.join(" "), column })

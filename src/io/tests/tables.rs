@@ -192,3 +192,13 @@ fn tables_that_would_lose_digits_or_units_are_refused() {
     );
     assert_eq!(load("t,xE,yE,xM,yM\n0,1,0,2,0\n1,0,1,0,2\n").unwrap().bodies.len(), 2);
 }
+
+#[test]
+fn ecsv_units_come_from_its_list_of_columns_alone() {
+    let columns =
+        ["x", "y", "z"].map(|name| format!("# - {{name: {name}, unit: AU, datatype: float64}}\n")).concat();
+    let meta = "# meta: !!omap\n#     value: {name: x}\n#     unit: !astropy.units.Unit {unit: km}\n";
+    let about =
+        load(format!("# %ECSV 1.0\n# ---\n# datatype:\n{columns}{meta}x y z\n1 2 3\n4 5 6\n")).unwrap().about;
+    assert!(about.stated.scales.length == Some(AU) && about.warnings.is_empty());
+}

@@ -6,6 +6,7 @@ use super::values::Values;
 use super::{About, BinaryFormat, Head, unreadable};
 use crate::base::bodies::Numbers;
 use crate::base::error::{Error, Result};
+use crate::base::panics;
 use parquet::basic::{Compression, ConvertedType, LogicalType, TimeUnit, Type};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
@@ -18,12 +19,16 @@ use std::ops::Range;
 pub(super) const FORMAT: BinaryFormat =
     BinaryFormat { recognizes: |bytes| bytes.starts_with(b"PAR1"), layout };
 
-fn damaged(cause: ParquetError) -> Error {
-    Error::input(format!("it is damaged or cut off ({cause}); get the file again"))
+/// Makes a call into the parquet crate, whose decoders panic at some kinds of damage.
+fn checked<T>(call: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T> {
+    let outcome =
+        panics::contain(call).unwrap_or_else(|| Err(ParquetError::General("invalid encoding".to_owned())));
+    outcome.map_err(|cause| Error::input(format!("it is damaged or cut off ({cause}); get the file again")))
 }
 
 fn layout(head: &Head<'_>) -> Result<Layout> {
-    let file = SerializedFileReader::new(File::open(head.path).map_err(unreadable)?).map_err(damaged)?;
+    let file = File::open(head.path).map_err(unreadable)?;
+    let file = checked(|| SerializedFileReader::new(file))?;
     let (metadata, mut about) = (file.metadata(), About::of("Parquet table"));
     for chunk in metadata.row_groups().iter().flat_map(|group| group.columns()) {
         match chunk.compression() {
@@ -60,7 +65,7 @@ fn layout(head: &Head<'_>) -> Result<Layout> {
         .fold(0u64, |rows, group| rows.saturating_add(group.num_rows().max(0) as u64));
     let mut reader = Reader { file, columns, next_group: 0, rows_left: 0, chunks: Vec::new() };
     Ok(Layout::decoded((head.path, about, schema), rows, move |rows| {
-        let mut columns = reader.read(rows).map_err(damaged)?;
+        let mut columns = checked(|| reader.read(rows))?;
         for &(column, mask) in &masks {
             let is_masked = Vec::from_iter(columns[mask].as_text().iter().map(|flag| flag == "true"));
             columns[column].mask(&is_masked);

@@ -177,7 +177,12 @@ fn votable() {
 
 #[test]
 fn parquet() {
-    fuzz(&containers::codecs().map(containers::parquet));
+    let samples = containers::codecs().map(containers::parquet);
+    fuzz(&samples);
+    // This mutation makes the crate's bit reader panic.
+    let seed = 42_541_651_067_037;
+    let bytes = mutate(&samples[seed as usize % samples.len()], &mut Random::new(seed, 0, 0));
+    assert!(refusal(bytes).contains("damaged"));
 }
 
 #[test]

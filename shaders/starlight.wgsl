@@ -9,7 +9,7 @@ struct Tint {
     point_share: f32,
 }
 
-// The color of a velocity, as `Tint::moving` packs it.
+// The color of a velocity, as `Tint::pack_velocity` packs it.
 fn doppler(packed: vec3f) -> vec3f {
     let away = dot(255.0 * packed - 128.0, view.forward.xyz) / 42.0;
     let end = select(vec3f(30.0, 105.0, 255.0), vec3f(255.0, 50.0, 35.0), away > 0.0);

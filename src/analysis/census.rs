@@ -1,6 +1,6 @@
 //! A sample of bodies, as seen from the middle of those that shine and along the axis that they turn about.
 
-use crate::base::bodies::{self, Bodies, Body, Kinds};
+use crate::base::bodies::{self, Body, Species};
 use glam::{DQuat, DVec3};
 
 /// A body with this share of the mass stands only for itself.
@@ -14,20 +14,11 @@ const GUESSED_FROM: usize = 1024;
 const CANDIDATES: usize = 32;
 const CLUMP_SHARE: f64 = 0.25;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
-    /// All visible matter outside the bulge.
-    Disk,
-    Bulge,
-    Halo,
-    /// A body of another galaxy, or dark matter whose pull is switched off.
-    Other,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Member {
     pub(crate) body: Body,
-    pub(crate) part: Part,
+    /// A [`Census`] tells the bulge and dark matter apart, and takes all else for stars of the disk.
+    pub(crate) species: Species,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,16 +34,6 @@ pub(crate) struct Census {
     pub(super) law: Option<Law>,
 }
 
-impl Part {
-    pub(crate) fn of_row(bodies: &Bodies, row: usize) -> Self {
-        match bodies.details.kinds.name(row) {
-            Some(name) if name == Kinds::GADGET[usize::from(Kinds::HALO)] || name == "dark" => Self::Halo,
-            Some("bulge") => Self::Bulge,
-            _ => Self::Disk,
-        }
-    }
-}
-
 /// The densest place and its size, if the median lies far outside that, as it does between two galaxies.
 fn clump(stars: &[Body], median: DVec3) -> Option<(DVec3, f64)> {
     let size = |place: DVec3| bodies::distances(stars, place).at(CLUMP_SHARE);
@@ -65,8 +46,13 @@ impl Census {
     /// How many bodies stand for all.
     pub(crate) const SIZE: usize = 32_768;
 
-    /// The members are made to weigh `total_mass` together.
-    pub(crate) fn new(mut members: Vec<Member>, total_mass: f64, law: Option<Law>) -> Self {
+    /// The members are made to weigh `total_mass` together. Then only those whose index `is_measured` are kept.
+    pub(crate) fn new(
+        mut members: Vec<Member>,
+        total_mass: f64,
+        law: Option<Law>,
+        is_measured: impl Fn(usize) -> bool,
+    ) -> Self {
         let is_dominant = |member: &Member| member.body.mass >= DOMINANT_SHARE * total_mass;
         let mass_of = |dominant: bool| {
             members.iter().filter(|own| is_dominant(own) == dominant).map(|own| own.body.mass).sum::<f64>()
@@ -75,18 +61,23 @@ impl Census {
         for member in members.iter_mut().filter(|own| !is_dominant(own)) {
             member.body.mass *= factor.unwrap_or(1.0).max(1.0);
         }
-        members.retain(|own| own.part != Part::Other && (own.body.position + own.body.velocity).is_finite());
+        let mut indices = 0..;
+        members.retain(|own| {
+            indices.next().is_some_and(&is_measured) && (own.body.position + own.body.velocity).is_finite()
+        });
         // With nothing else, dark matter is what there is to measure.
-        if members.iter().all(|own| own.part == Part::Halo) {
-            members.iter_mut().for_each(|own| own.part = Part::Disk);
-        }
+        let is_all_dark = members.iter().all(|own| own.species == Species::DarkMatter);
+        let is_of_disk = |own: &&mut Member| {
+            is_all_dark || !matches!(own.species, Species::DarkMatter | Species::BulgeStar)
+        };
+        members.iter_mut().filter(is_of_disk).for_each(|own| own.species = Species::Star);
         let mut census = Self { members, law };
         census.align();
         census
     }
 
     pub(super) fn stars(&self) -> impl Iterator<Item = &Body> + Clone {
-        self.members.iter().filter(|own| own.part != Part::Halo).map(|own| &own.body)
+        self.members.iter().filter(|own| own.species != Species::DarkMatter).map(|own| &own.body)
     }
 
     /// The stars but for any sun, beside which the others would not count.

@@ -2,13 +2,15 @@
 //! cost does not grow with the count, and nothing is measured while they are closed.
 
 mod census;
+mod nucleus;
 mod rotation;
 mod shape;
 #[cfg(test)]
 mod tests;
 mod time_series;
 
-pub(crate) use census::{Census, Law, Member, Part};
+pub(crate) use census::{Census, Law, Member};
+pub(crate) use nucleus::Nucleus;
 pub(crate) use time_series::TimeSeries;
 
 use crate::base::color::Srgb;

@@ -1,8 +1,8 @@
 //! The rotation curve.
 
-use super::census::{Census, Law, Part, from_axis};
+use super::census::{Census, Law, from_axis};
 use super::{BLUE, GOLD, GREEN, RED, VIOLET, WHITE};
-use crate::base::bodies::Ranked;
+use crate::base::bodies::{Ranked, Species};
 use crate::view::plot_panel::Curve;
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;
@@ -37,8 +37,8 @@ fn speed_squared(sources: &[Vec4], radius: f32) -> f64 {
 /// The circular speeds of the whole and of its parts, at the middle of each ring.
 fn pulled(census: &Census, law: Law, reach: f64, mass: f64) -> Vec<Curve> {
     let softening = ((law.softening / reach) as f32).max(LEAST_SOFTENING);
-    let of_part = |part: Part| {
-        let own = census.members.iter().filter(|own| own.part == part).map(|own| {
+    let of_part = |part: Species| {
+        let own = census.members.iter().filter(|own| own.species == part).map(|own| {
             let place = (own.body.position / reach).as_vec3().clamp_length_max(1e6);
             place.with_z(place.z * place.z + softening * softening).extend((own.body.mass / mass) as f32)
         });
@@ -47,7 +47,11 @@ fn pulled(census: &Census, law: Law, reach: f64, mass: f64) -> Vec<Curve> {
             |ring: usize| speed_squared(&sources, (ring as f32 + 0.5) / RINGS as f32) * law.g * mass / reach;
         (!sources.is_empty()).then(|| (0..RINGS).into_par_iter().map(at).collect::<Vec<f64>>())
     };
-    let named = [("disk", BLUE, Part::Disk), ("bulge", GOLD, Part::Bulge), ("halo", VIOLET, Part::Halo)];
+    let named = [
+        ("disk", BLUE, Species::Star),
+        ("bulge", GOLD, Species::BulgeStar),
+        ("halo", VIOLET, Species::DarkMatter),
+    ];
     let mut parts: Vec<_> =
         named.into_iter().filter_map(|(name, color, part)| Some((name, color, of_part(part)?))).collect();
     let whole = (0..RINGS).map(|ring| parts.iter().map(|part| part.2[ring]).sum()).collect();
@@ -70,7 +74,7 @@ pub(super) fn curves(census: &Census) -> Vec<Curve> {
     let disk = census
         .members
         .iter()
-        .filter(|own| own.part == Part::Disk)
+        .filter(|own| own.species == Species::Star)
         .map(|own| (from_axis(own.body.position), own.body));
     for (radius, star) in disk.filter(|(radius, _)| *radius > 0.0 && *radius < reach) {
         let (radii, speeds, count) = &mut rings[((radius / reach * RINGS as f64) as usize).min(RINGS - 1)];

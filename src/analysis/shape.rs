@@ -1,8 +1,8 @@
 //! How the mass lies: outward from the middle, and around the axis.
 
-use super::census::{Census, Outward, Part, from_axis};
+use super::census::{Census, Outward, from_axis};
 use super::{BLUE, VIOLET};
-use crate::base::bodies::Body;
+use crate::base::bodies::{Body, Species};
 use crate::view::plot_panel::Curve;
 use glam::{DVec2, DVec3};
 use std::f64::consts::PI;
@@ -33,7 +33,7 @@ fn profile<'a>(bodies: impl Iterator<Item = &'a Body>) -> Vec<[f64; 2]> {
 
 pub(super) fn densities(census: &Census) -> Vec<Curve> {
     let dark: Vec<&Body> =
-        census.members.iter().filter(|own| own.part == Part::Halo).map(|own| &own.body).collect();
+        census.members.iter().filter(|own| own.species == Species::DarkMatter).map(|own| &own.body).collect();
     let mut curves = vec![Curve::new("visible", BLUE, profile(census.crowd()))];
     if !dark.is_empty() {
         curves.push(Curve::new("halo", VIOLET, profile(dark.into_iter())));

@@ -33,10 +33,10 @@ impl Source {
     /// If the name, a setting or the file is bad, if the file cannot be run or its units are in doubt, or if
     /// the bodies would not fit in memory.
     pub fn start(&self) -> Result<Simulation, Error> {
-        let opening = Opening { purpose: Some(Purpose::Changes), is_signed: false, ..Opening::default() };
+        let opening = Opening { purpose: Some(Purpose::CHANGES), is_signed: false, ..Opening::default() };
         let source = director::Source::open_with(self.0.clone(), opening)?;
         source.check_runnable()?;
-        let mut director = Director::new(source, Purpose::Changes)?;
+        let mut director = Director::new(source, Purpose::CHANGES)?;
         Player::new(&mut director)?.advance(&mut director, 0.0, |_| true)?;
         Ok(Simulation(director.into_run()))
     }
@@ -110,7 +110,7 @@ impl Simulation {
     ///
     /// If the model has no such action, or refuses its numbers.
     pub fn act(&mut self, action: &str) -> Result<(), Error> {
-        self.0.apply(Change::parse_action(action, self.0.model().actions())?)
+        self.0.apply(Change::parse_action(action, self.0.model().describe().actions)?)
     }
 
     /// The bodies now, in the source's order.

@@ -2,7 +2,7 @@
 
 use super::keyframes::Edit;
 use super::tool::Tool;
-use crate::view::touch::Guest;
+use crate::view::touch::Projectile;
 use egui::{Event, Key, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,9 +117,9 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 5] = [
     ]),
     ("Tools", &[
         bind("Throw in a black hole, a cluster or a galaxy", "7, 8 and 9", &[
-            (PLAIN, Key::Num7, Action::Tool(Tool::Throw(Guest::Hole))),
-            (PLAIN, Key::Num8, Action::Tool(Tool::Throw(Guest::Cluster))),
-            (PLAIN, Key::Num9, Action::Tool(Tool::Throw(Guest::Galaxy))),
+            (PLAIN, Key::Num7, Action::Tool(Tool::Throw(Projectile::Hole))),
+            (PLAIN, Key::Num8, Action::Tool(Tool::Throw(Projectile::Cluster))),
+            (PLAIN, Key::Num9, Action::Tool(Tool::Throw(Projectile::Galaxy))),
         ]),
         bind("Paint stars", "B", &[(PLAIN, Key::B, Action::Tool(Tool::Paint))]),
         bind("Show a star's orbit", "N", &[(PLAIN, Key::N, Action::Tool(Tool::Star))]),

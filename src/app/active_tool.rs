@@ -130,7 +130,7 @@ impl ActiveTool {
                 );
                 intents.extend(is_done.then(|| Intent::Touch(Touch::Paint, cone(radius))));
             }
-            Tool::Throw(guest) => {
+            Tool::Throw(projectile) => {
                 let normal = if projection.view.forward.z.abs() > GRAZING {
                     DVec3::Z
                 } else {
@@ -142,12 +142,12 @@ impl ActiveTool {
                     (self.start, end.zip(start).map(|(end, start)| end - start), frame.sling)
                 {
                     let numbers =
-                        Throw { guest, position, velocity: sling.rest + drag / sling.time }.numbers();
+                        Throw { projectile, position, velocity: sling.rest + drag / sling.time }.numbers();
                     let numbers: Vec<f64> =
                         numbers.into_iter().map(|number| text::rounded(number, 5)).collect();
-                    let typed = Change::action_text(guest.action().key, &numbers);
+                    let typed = Change::action_text(projectile.action().key, &numbers);
                     if is_done {
-                        intents.push(Intent::Change(Change::Act(guest.action().key, numbers)));
+                        intents.push(Intent::Change(Change::Act(projectile.action().key, numbers)));
                     } else if status.settings.find(&AIM).is_some_and(|shown| shown != typed) {
                         intents.push(aim(typed));
                     }

@@ -1,7 +1,7 @@
 //! What a first look at the bodies tells: how large the scene is, and how much light it needs.
 
 use super::SAMPLE;
-use crate::base::bodies::{self, Bodies, Body, Kinds, Ranked};
+use crate::base::bodies::{self, Bodies, Body, Ranked, Species};
 use crate::base::random::Random;
 use glam::DVec3;
 
@@ -13,29 +13,17 @@ const CROWDED: f64 = 0.75;
 /// About the way that a scene is first looked at.
 const SIGHT: DVec3 = DVec3::new(0.0, 0.866, -0.5);
 
-/// Each is exposed by itself, so that a halo does not drown its galaxy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Class {
-    Stars,
-    Gas,
-    Dark,
+/// The classes of particle. Each is exposed by itself, so that a halo does not drown its galaxy.
+pub(super) const CLASSES: [Species; 3] = [Species::Star, Species::Gas, Species::DarkMatter];
+
+/// The one of the [`CLASSES`] that a species belongs to.
+pub(super) fn class(species: Species) -> Species {
+    if CLASSES.contains(&species) { species } else { Species::Star }
 }
 
-impl Class {
-    pub(super) const ALL: [Self; 3] = [Self::Stars, Self::Gas, Self::Dark];
-
-    pub(super) fn of(kind: &str) -> Self {
-        match &*kind.to_lowercase() {
-            "gas" => Self::Gas,
-            "halo" | "dark" | "dm" | "dark matter" | "neutrinos" => Self::Dark,
-            _ => Self::Stars,
-        }
-    }
-
-    /// By the code of each type.
-    pub(super) fn table(kinds: &Kinds) -> [Self; Kinds::MOST] {
-        std::array::from_fn(|code| kinds.names.get(code).map_or(Self::Stars, |name| Self::of(name)))
-    }
+/// The place of a species' class in [`CLASSES`].
+pub(super) fn class_index(species: Species) -> usize {
+    CLASSES.iter().position(|&class| class == species).unwrap_or(0)
 }
 
 pub(super) struct AutoExposure {
@@ -46,11 +34,11 @@ pub(super) struct AutoExposure {
     /// For each class, the area in square radii that would hold all of it at its crowded density, and
     /// the share of the usual brightness that suits it. What is even throughout would be a white fog at 1.
     areas: [(f64, f64); 3],
-    /// By the code of each type, whether the view is fitted to it.
-    framed: [bool; Kinds::MOST],
+    /// The class that the view is fitted to, or `None` for all.
+    pub(super) framed_class: Option<Species>,
 }
 
-/// Rows by lot, since every hundredth of a lattice or a scan lies in a few lines.
+/// Rows picked at random, since every hundredth of a lattice or a scan lies in a few lines.
 fn some_rows(len: usize, count: usize) -> Vec<usize> {
     let pick = |part: usize| {
         let (start, end) = (part * len / count, (part + 1) * len / count);
@@ -92,21 +80,17 @@ pub(super) fn is_solid(bodies: &Bodies, is_object: bool) -> bool {
 
 impl AutoExposure {
     pub(super) fn read(bodies: &Bodies, fills_a_box: bool) -> Self {
-        let (kinds, classes) = (&bodies.details.kinds, Class::table(&bodies.details.kinds));
+        let species = bodies.details.kinds.species();
         let mut samples: [Vec<Body>; 3] = Default::default();
         let rows = some_rows(bodies.len(), 20 * SAMPLE);
-        rows.iter()
-            .for_each(|&row| samples[classes[usize::from(kinds.code(row))] as usize].push(bodies.get(row)));
+        rows.iter().for_each(|&row| samples[class_index(species(row))].push(bodies.get(row)));
         // The stars are what there is to see, unless they are only a few among the rest.
-        let starring = Class::ALL
-            .into_iter()
-            .find(|&class| 50 * samples[class as usize].len() > rows.len() && !fills_a_box);
-        let framed = classes.map(|class| starring.is_none_or(|starring| class == starring));
+        let framed = (0..CLASSES.len()).find(|&class| 50 * samples[class].len() > rows.len() && !fills_a_box);
+
         let thinned = |sample: &[Body]| -> Vec<Body> {
             some_rows(sample.len(), SAMPLE).into_iter().map(|row| sample[row]).collect()
         };
-        let sample =
-            thinned(&starring.map_or_else(|| samples.concat(), |class| samples[class as usize].clone()));
+        let sample = thinned(&framed.map_or_else(|| samples.concat(), |class| samples[class].clone()));
 
         let summary = bodies::Summary::of(sample.iter().copied());
         let fixed_center = fills_a_box.then(|| summary.min.midpoint(summary.max));
@@ -130,17 +114,13 @@ impl AutoExposure {
             fixed_center,
             first_center: center,
             areas: samples.each_ref().map(|sample| area(sample)),
-            framed,
+            framed_class: framed.map(|class| CLASSES[class]),
         }
     }
 
-    pub(super) fn frames(&self, bodies: &Bodies, row: usize) -> bool {
-        self.framed[usize::from(bodies.details.kinds.code(row))]
-    }
-
-    /// All the light of a class. One that is `alone` has nothing to make way for.
-    pub(super) fn light(&self, class: Class, alone: bool) -> f64 {
-        let (area, contrast) = self.areas[class as usize];
-        area * (BRIGHTNESS[if alone { 0 } else { class as usize }] * contrast).max(BRIGHTNESS[2])
+    /// The total light of the class with this index. One that is `alone` is as bright as stars would be.
+    pub(super) fn light(&self, class: usize, alone: bool) -> f64 {
+        let (area, contrast) = self.areas[class];
+        area * (BRIGHTNESS[if alone { 0 } else { class }] * contrast).max(BRIGHTNESS[2])
     }
 }

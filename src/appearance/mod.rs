@@ -1,130 +1,120 @@
-//! How a file's bodies are shown, whether gravity moves them or a series of snapshots does.
+//! Turning particles into a frame's instances, by one path for scenes, files and series.
 //!
-//! Nothing is known of them beforehand, so the framing and the exposure are metered from the first
-//! sight of them, and each body's width from the gaps to its neighbors in every frame.
+//! 1. [`framing`] decides where the frame is centered and how much it takes in.
+//! 2. [`draw_list`] picks the particles that are drawn and gives each a style: its own, or for a row of a file the
+//!    one that [`natural`] derives from the file's columns. The list is kept from frame to frame.
+//! 3. [`instances`] adds what depends on the present positions. [`gpu_instances`] does the same on a GPU.
 
 mod auto_exposure;
+mod color_scale;
+mod density_map;
+mod draw_list;
+mod framing;
+mod gpu_instances;
+mod instances;
 mod natural;
 mod params;
 mod quantity;
+mod selection;
 mod smoothing_length;
-mod styling;
+mod snapshot;
+mod style;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use color_scale::ColorScale;
+pub(crate) use framing::Galaxies;
+pub(crate) use gpu_instances::MOST_OBJECTS;
 pub(crate) use params::{declare, idle_keys};
+pub(crate) use selection::{chosen_star, seen_in};
+pub(crate) use snapshot::{ParticleAt, Snapshot, rows_as_attributes};
+pub(crate) use style::Style;
 
-use crate::base::bodies::{self, Bodies, Body};
-use crate::view::frame::{Frame, Instance, Lighting, Sampling, Subject, Substance};
+use crate::base::bodies::Bodies;
+use crate::base::error::Result;
+use crate::physics::backend::GpuBackend;
+use crate::physics::forces::Conditions;
+use crate::view::frame::{Frame, Lighting, Sampling};
 use auto_exposure::AutoExposure;
+use draw_list::DrawList;
+use framing::Framing;
 use glam::Vec3;
-use rayon::prelude::*;
-use std::sync::{Arc, Mutex, PoisonError};
-use styling::Styling;
+use gpu_instances::GpuLists;
+use instances::InstanceSource;
 
+/// How many particles stand for all in an estimate.
 const SAMPLE: usize = 2048;
-/// A glow's width, in gaps.
-const GLOW_GAPS: f32 = 0.5;
-/// A solid point's, up to `SPARSE` points and from five times as many. Narrow ones keep the shape of a sparse
-/// scan, and wide ones close the pinholes that chance leaves in a dense one.
-const SOLID_GAPS: (f32, f32) = (0.5, 0.75);
-const SPARSE: f32 = 25_000.0;
-/// No glow is wider than this share of the scene's radius, and no solid point than so many usual ones.
-const WIDEST_GLOW: f32 = 0.08;
-const WIDEST_SOLID: f32 = 1.6;
 
 pub(crate) struct Appearance {
-    auto_exposure: AutoExposure,
-    /// The last one, since it seldom changes.
-    styling: Mutex<Option<Styling>>,
-}
-
-/// The bodies at one moment.
-pub(crate) struct ShownBodies<'a, F> {
-    pub(crate) bodies: &'a Arc<Bodies>,
-    /// Those that are there, in an order where any first part is a fair sample.
-    pub(crate) rows: &'a [u32],
-    /// The body at a place in that order, as it is now.
-    pub(crate) now: F,
+    framing: Framing,
+    lighting: Lighting,
+    /// What was metered from a file's bodies. A scene states its lighting instead.
+    exposure: Option<AutoExposure>,
+    draw_list: Option<DrawList>,
+    gpu_lists: Option<GpuLists>,
 }
 
 impl Appearance {
-    /// `fills_a_box` says that there is no middle to single out.
-    pub(crate) fn new(bodies: &Bodies, fills_a_box: bool) -> Self {
-        Self { auto_exposure: AutoExposure::read(bodies, fills_a_box), styling: Mutex::default() }
+    /// `radius` is the radius to frame in internal lengths, and `length` is one of those at the start.
+    pub(crate) fn of_scene(lighting: Lighting, galaxies: Option<Galaxies>, radius: f64, length: f64) -> Self {
+        let framing = Framing::of_scene(galaxies, radius, length);
+        Self { framing, lighting, exposure: None, draw_list: None, gpu_lists: None }
     }
 
-    pub(crate) fn paint<F: Fn(usize) -> Body + Sync>(
-        &self,
-        shown_bodies: &ShownBodies<'_, F>,
+    /// `fills_a_box` says that the bodies have no middle to single out. `length` is an internal length at the start.
+    pub(crate) fn of_table(table: &Bodies, fills_a_box: bool, length: f64) -> Self {
+        let exposure = AutoExposure::read(table, fills_a_box);
+        let (framing, lighting) =
+            (Framing::of_table(&exposure, length), Lighting { total: 1.0, ranked: false, flat: false });
+        Self { framing, lighting, exposure: Some(exposure), draw_list: None, gpu_lists: None }
+    }
+
+    /// Fills the frame. Returns the velocity of what the camera follows, in internal units.
+    pub(crate) fn fill(
+        &mut self,
+        snapshot: &Snapshot<'_, impl ParticleAt>,
         sampling: &Sampling<'_>,
         frame: &mut Frame,
-    ) {
-        self.aim(shown_bodies, frame);
-        let mut kept = self.styling.lock().unwrap_or_else(PoisonError::into_inner);
-        let styling = kept.take().filter(|styling| styling.suits(shown_bodies, sampling.settings));
-        let styling = kept.insert(
-            styling
-                .unwrap_or_else(|| Styling::new(shown_bodies, sampling, &self.auto_exposure, frame.center)),
+    ) -> Vec3 {
+        let source = InstanceSource::new(
+            snapshot,
+            (&self.framing, self.lighting, self.exposure.as_ref()),
+            &mut self.draw_list,
+            sampling,
+            frame,
         );
-
-        let count = styling.places.len().min(sampling.max_stars);
-        let seen = |&place: &u32| {
-            let body = (shown_bodies.now)(place as usize);
-            (((body.position - frame.center) / frame.unit).as_vec3(), body.velocity.length() as f32)
-        };
-        let (positions, speeds): (Vec<Vec3>, Vec<f32>) =
-            styling.places[..count].par_iter().with_min_len(4096).map(seen).unzip();
-        let widths = self.widths(&positions, styling);
-        let instance = |rank: usize| {
-            let width = widths.get(rank).map_or(0.0, |width| width * styling.sizes.get(rank).unwrap_or(&1.0));
-            Instance::new(positions[rank], styling.weights[rank], width)
-        };
-        (0..count).into_par_iter().with_min_len(4096).map(instance).collect_into_vec(&mut frame.stars);
-        frame.tints.clear();
-        frame.tints.extend_from_slice(&styling.tints[..count]);
-        frame.dust.clear();
-        frame.resident = None;
-        frame.labels.clear();
-        (frame.tint_stamp, frame.legend, frame.substance) =
-            (styling.stamp, styling.legend, styling.substance);
-        frame.lighting = Lighting { total: styling.light, ranked: false, flat: false };
-        frame.subject =
-            Some(Subject { bodies: shown_bodies.bodies.clone(), rows: styling.rows.clone(), speeds });
+        source.fill(snapshot, frame);
+        source.rest_velocity
     }
 
-    fn aim<F: Fn(usize) -> Body>(&self, shown_bodies: &ShownBodies<'_, F>, frame: &mut Frame) {
-        let places = || 0..shown_bodies.rows.len().min(20 * SAMPLE);
-        let is_framed = |&place: &usize| {
-            self.auto_exposure.frames(shown_bodies.bodies, shown_bodies.rows[place] as usize)
-        };
-        let mut sample: Vec<Body> = places().filter(is_framed).take(SAMPLE).map(&shown_bodies.now).collect();
-        if sample.is_empty() {
-            sample = places().take(SAMPLE).map(&shown_bodies.now).collect();
-        }
-        frame.center = self.auto_exposure.fixed_center.unwrap_or_else(|| auto_exposure::middle(&sample));
-        frame.radius = bodies::framing_radius(&sample, frame.center);
-        (frame.unit, frame.home_radius, frame.swell) =
-            (self.auto_exposure.radius, 1.1 * self.auto_exposure.radius, 1.0);
+    /// How many first particles [`Self::fill_on_gpu`] needs to be current in its snapshot. Returns `None` if it
+    /// cannot be used, because the glows' widths come from each particle's neighbors.
+    pub(crate) fn gpu_sample(&self) -> Option<usize> {
+        self.exposure.is_none().then_some(self.framing.sample_len())
     }
 
-    /// Of as many bodies as need one.
-    fn widths(&self, positions: &[Vec3], styling: &Styling) -> Vec<f32> {
-        if styling.substance != Substance::Solid {
-            let glowing = &positions[..positions.len().min(Frame::MOST_GLOWS)];
-            let mut widths = smoothing_length::among_kin(glowing, &styling.kin);
-            widths.iter_mut().for_each(|gap| *gap = (GLOW_GAPS * *gap).min(WIDEST_GLOW));
-            return widths;
-        }
-        if let Some(nearest) = smoothing_length::usual_nearest(positions) {
-            return vec![0.62 * nearest; positions.len()];
-        }
-        let mut widths = smoothing_length::among_kin(positions, &[]);
-        let sample = widths.iter().take(SAMPLE).map(|&gap| f64::from(gap));
-        let widest = WIDEST_SOLID * bodies::Ranked::new(sample).at(0.6) as f32;
-        let share = (positions.len() as f32 / SPARSE).log(5.0).clamp(0.0, 1.0);
-        let gaps = SOLID_GAPS.0 + share * (SOLID_GAPS.1 - SOLID_GAPS.0);
-        widths.iter_mut().for_each(|gap| *gap = gaps * gap.min(widest));
-        widths
+    /// Does what [`Self::fill`] does, with instances that never leave the GPU. `curvature` is the factor on a
+    /// particle's acceleration with G = 1 that leads back along the last step.
+    pub(crate) fn fill_on_gpu(
+        &mut self,
+        snapshot: &Snapshot<'_, impl ParticleAt>,
+        (gpu, conditions, curvature): (&mut GpuBackend, &Conditions, f32),
+        sampling: &Sampling<'_>,
+        frame: &mut Frame,
+    ) -> Result<Vec3> {
+        let source = InstanceSource::new(
+            snapshot,
+            (&self.framing, self.lighting, None),
+            &mut self.draw_list,
+            sampling,
+            frame,
+        );
+        let lists = self.gpu_lists.take().filter(|lists| lists.suit(source.list, gpu));
+        let lists =
+            self.gpu_lists.insert(lists.map_or_else(|| GpuLists::new(source.list, &mut gpu.work), Ok)?);
+        frame.resident =
+            Some(lists.fill(&source, gpu, conditions, [snapshot.lag, curvature], frame.resident.take())?);
+        (frame.stars, frame.tints, frame.dust) = Default::default();
+        Ok(source.rest_velocity)
     }
 }

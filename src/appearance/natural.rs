@@ -1,12 +1,15 @@
-//! How bodies look when no quantity is asked for.
+//! The styles of a file's rows, from its types, colors, magnitudes and masses.
 
-use super::auto_exposure::Class;
+use super::auto_exposure::{AutoExposure, CLASSES, class_index};
+use super::draw_list::Entry;
 use super::params::{self, COLOR, SIZE};
+use super::quantity::{Quantity, Range};
+use super::snapshot::{ParticleAt, Snapshot};
 use super::{SAMPLE, smoothing_length};
-use crate::base::bodies::{Bodies, Details, Kinds, Numbers, Ranked};
+use crate::base::bodies::{Bodies, Details, Kinds, Numbers, Ranked, Species};
 use crate::base::color::{self, Srgb};
 use crate::base::params::{Settings, Value};
-use crate::view::frame::Substance;
+use crate::view::frame::{Substance, Tint};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
@@ -14,6 +17,10 @@ use rayon::prelude::*;
 pub(super) const SOLID_POWER: i32 = 4;
 /// A file's colors are brightened until most reach this, since a point has little area to show them.
 const USUAL_COLOR_LEVEL: f64 = 230.0;
+/// The weight at the high end of a quantity's range over that at the low end.
+const SIZE_RANGE: f32 = 100.0;
+/// A few bodies of a class do not share the light that is meant for many.
+const BRIGHTEST_CLASS: f64 = 40.0;
 const CLAY: Srgb = [214, 205, 190];
 /// A magnitude is shown as this factor in light. The true 2.512 would leave only a few stars to be seen.
 const MAGNITUDE_STEP: f64 = 1.75;
@@ -24,7 +31,7 @@ const KELVINS: (f64, f64) = (4000.0, 12_000.0);
 /// have about the ratio of their van der Waals radii, and make bonded atoms touch.
 const ATOM_SIZES: (f64, f64) = (0.88, 1.25);
 
-pub(super) struct NaturalStyle<'a> {
+struct NaturalStyle<'a> {
     bodies: &'a Bodies,
     /// Those that are drawn, by rank.
     rows: &'a [u32],
@@ -43,28 +50,92 @@ pub(super) struct NaturalStyle<'a> {
     hydrogen: Option<usize>,
 }
 
-/// That which was chosen for a type, or is usual for it. Stars have none unless it was chosen.
+/// Styles the entries that are rows of the table, and returns their total light. Distances for `look.size` are
+/// measured from `center`.
+pub(super) fn restyle(
+    stars: &mut [Entry],
+    snapshot: &Snapshot<'_, impl ParticleAt>,
+    exposure: &AutoExposure,
+    (substance, center): (Substance, DVec3),
+    settings: &Settings,
+) -> f32 {
+    let (Some(table), row) = (snapshot.table, snapshot.rows()) else { return 1.0 };
+    let mut own: Vec<&mut Entry> =
+        stars.iter_mut().filter(|star| row(star.index as usize).is_some()).collect();
+    let rows: Vec<u32> = own.par_iter().map(|star| row(star.index as usize).unwrap_or(0) as u32).collect();
+    let types: Vec<u8> = rows.par_iter().map(|&row| table.details.kinds.code(row as usize)).collect();
+    let natural = NaturalStyle::of(
+        table,
+        (&rows, &types),
+        settings,
+        substance,
+        (exposure.first_center, exposure.radius),
+    );
+    let body = |star: &Entry, row: u32| (snapshot.body(star.index as usize), Some((table, row as usize)));
+    let by_size = Quantity::chosen(&SIZE, settings, Some(table)).map(|quantity| {
+        Range::fit(
+            quantity,
+            center,
+            own.iter().zip(&rows).take(100 * SAMPLE).map(|(star, &row)| body(star, row)),
+        )
+    });
+    own.par_iter_mut().enumerate().for_each(|(rank, star)| {
+        let sparkle = match class_index(star.species()) {
+            _ if by_size.is_some() => 2 * Tint::PLAIN,
+            0 => Tint::PLAIN,
+            _ => Tint::PLAIN / 2,
+        };
+        star.weight = by_size.as_ref().map_or_else(
+            || natural.weight(rank),
+            |range| {
+                let (body, row) = body(star, rows[rank]);
+                SIZE_RANGE.powf(range.share(&body, row).unwrap_or(0.0) - 0.5)
+            },
+        );
+        (star.tint, star.group) = (Tint { color: natural.color(rank), sparkle }, types[rank]);
+    });
+    if substance == Substance::Solid { 1.0 } else { share_light(&mut own, exposure) }
+}
+
+/// Gives each class its share of the light, with weights that are 1 on average. Returns the total.
+fn share_light(stars: &mut [&mut Entry], exposure: &AutoExposure) -> f32 {
+    let mut sums = [0.0; CLASSES.len()];
+    for star in &*stars {
+        // One very bright body must not put all others in the dark.
+        sums[class_index(star.species())] += f64::from(star.weight.min(10.0));
+    }
+    let first = sums.iter().position(|sum| 50.0 * sum > sums.iter().sum());
+    let lights: [f64; CLASSES.len()] = std::array::from_fn(|class| {
+        if sums[class] > 0.0 { exposure.light(class, Some(class) == first) } else { 0.0 }
+    });
+    let (total, count) = (lights.iter().sum::<f64>(), stars.len() as f64);
+    let gain = |class: usize| (lights[class] / total * count / sums[class]).min(BRIGHTEST_CLASS) as f32;
+    stars.par_iter_mut().for_each(|star| star.weight *= gain(class_index(star.species())));
+    total as f32
+}
+
+/// The color that was chosen for a type, or is usual for it. Stars have none unless it was chosen.
 fn tint(name: &str, code: usize, chosen: Option<&Value>, is_solid: bool) -> Option<Srgb> {
     let usual = params::usual_tint(name, code);
     match chosen.and_then(|chosen| color::parse(&chosen.to_string())) {
         Some(chosen) => {
             Some(chosen).filter(|&chosen| chosen != usual || is_solid || !matches!(name, "disk" | "stars"))
         }
-        None => Some(usual).filter(|_| Class::of(name) == Class::Gas),
+        None => Some(usual).filter(|_| Species::of_type(name) == Species::Gas),
     }
 }
 
 impl<'a> NaturalStyle<'a> {
-    /// `kin` are the types of the `rows`, and the last is the center and radius of the file's bodies.
-    pub(super) fn of(
+    /// `types` has the code of each of the `rows`. The center and the radius are those of the file's bodies.
+    fn of(
         bodies: &'a Bodies,
-        (rows, kin): (&'a [u32], &[u8]),
+        (rows, types): (&'a [u32], &[u8]),
         settings: &Settings,
         substance: Substance,
         (center, radius): (DVec3, f64),
     ) -> Self {
         let (details, sample) = (&bodies.details, || rows.iter().take(4 * SAMPLE).map(|&row| row as usize));
-        let (keys, is_solid) = (params::keys(details), substance == Substance::Solid);
+        let (keys, is_solid) = (params::keys(&details.kinds), substance == Substance::Solid);
         let by_type = details.colors.is_empty() || settings.get(&COLOR) == "type";
         let tints = std::array::from_fn(|code| {
             tint(
@@ -87,7 +158,7 @@ impl<'a> NaturalStyle<'a> {
             )
             .at(0.5)
         };
-        let is_starlit = |rank: &usize| tints[usize::from(kin[*rank])].is_none();
+        let is_starlit = |rank: &usize| tints[usize::from(types[*rank])].is_none();
         let mut loneliness = Vec::new();
         if by_type
             && !is_solid
@@ -98,7 +169,7 @@ impl<'a> NaturalStyle<'a> {
                 .par_iter()
                 .map(|&row| ((bodies.positions.get(row as usize) - center) / radius).as_vec3())
                 .collect();
-            loneliness = smoothing_length::among_kin(&places, kin);
+            loneliness = smoothing_length::gaps(&places, types);
             let ranked = Ranked::new(
                 (0..rows.len()).filter(is_starlit).take(SAMPLE).map(|rank| loneliness[rank].into()),
             );
@@ -134,7 +205,7 @@ impl<'a> NaturalStyle<'a> {
         }
     }
 
-    pub(super) fn color(&self, rank: usize) -> Srgb {
+    fn color(&self, rank: usize) -> Srgb {
         let (details, row) = (&self.bodies.details, self.rows[rank] as usize);
         let own = details.colors.get(row).filter(|&&color| color != [0; 3] || !self.is_mostly_black);
         // A black star could not be seen at all.
@@ -156,7 +227,7 @@ impl<'a> NaturalStyle<'a> {
         }
     }
 
-    pub(super) fn weight(&self, rank: usize) -> f32 {
+    fn weight(&self, rank: usize) -> f32 {
         let row = self.rows[rank] as usize;
         (match self.magnitudes {
             _ if self.is_even => 1.0,

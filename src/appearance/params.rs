@@ -1,9 +1,9 @@
-//! The parameters of a file's look, some of which are named after its own types and columns.
+//! The parameters of the look. A file has more than a scene, and some are named after its types and columns.
 
 use super::auto_exposure;
 use super::quantity::Quantity;
 use crate::analysis;
-use crate::base::bodies::{Bodies, Details};
+use crate::base::bodies::{Bodies, Details, Kinds};
 use crate::base::color::{self, ColorMap, Srgb};
 use crate::base::params::{Group, Kind, Param, Settings, Spec, Value};
 use crate::base::text;
@@ -86,9 +86,9 @@ const OTHER_TINTS: [Srgb; 8] = [
 ];
 
 /// The keys that show and tint each type, by its code.
-pub(super) fn keys(details: &Details) -> Vec<[String; 2]> {
+pub(super) fn keys(kinds: &Kinds) -> Vec<[String; 2]> {
     let mut slugs: Vec<String> = Vec::new();
-    for name in &details.kinds.names {
+    for name in &kinds.names {
         let slug = Some(text::slug(name)).filter(|slug| !slug.is_empty()).unwrap_or("other".to_owned());
         slugs.push(text::unique(&slug, |slug| slugs.iter().any(|taken| taken == slug)));
     }
@@ -124,7 +124,7 @@ pub(crate) fn declare(settings: Settings, bodies: &Bodies, is_object: bool, awai
         HIGH.spec,
         Spec { kind: choice(["natural", "even"].into_iter().chain(quantities()).collect()), ..SIZE.spec },
     ]);
-    let keys = keys(details);
+    let keys = keys(&details.kinds);
     for code in codes.iter().map(|&code| usize::from(code)) {
         let (name, [show, tint]) = (&details.kinds.names[code], &keys[code]);
         let of_type = Spec { label: text::lasting(&text::title(name)), group: Group::Types, ..Spec::BASE };

@@ -1,16 +1,21 @@
-//! The numbers that color and size can show, and their scales.
+//! The numbers that color and size can show, and their ranges.
 
-use super::{SAMPLE, ShownBodies};
+use super::SAMPLE;
 use crate::base::bodies::{Bodies, Body, Ranked};
+use crate::base::params::{Param, Settings};
 use crate::base::text;
 use crate::base::units::Dimension;
 use glam::DVec3;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 /// Positive numbers that span more than this are shown by their logarithms.
 const WIDE_RANGE: f64 = 20.0;
-/// How many deviations from the mean a scale reaches. Unlike quantiles, those glide as the bodies move.
+/// How many deviations from the mean a range reaches. Unlike quantiles, those change smoothly as the bodies move.
 const DEVIATIONS: f64 = 2.2;
+
+/// The table and the row that a body is from, if any.
+pub(crate) type Row<'a> = Option<(&'a Arc<Bodies>, usize)>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Quantity {
@@ -40,8 +45,15 @@ impl Quantity {
         all
     }
 
-    pub(super) fn named(name: &str, bodies: &Bodies) -> Option<Self> {
-        Self::all(bodies).into_iter().find(|own| own.0 == name).map(|own| own.1)
+    /// The quantity that a parameter names, if it names one.
+    pub(super) fn chosen(
+        param: &Param<&'static str>,
+        settings: &Settings,
+        table: Option<&Arc<Bodies>>,
+    ) -> Option<Self> {
+        let name = settings.find(param).filter(|&name| name != "natural")?;
+        let all = table.map_or_else(|| Self::all(&Bodies::default()), |table| Self::all(table));
+        all.into_iter().find(|own| own.0 == name).map(|own| own.1)
     }
 
     /// Whether it changes as the bodies move.
@@ -58,47 +70,39 @@ impl Quantity {
         }
     }
 
-    fn value<F: Fn(usize) -> Body>(
-        self,
-        shown_bodies: &ShownBodies<'_, F>,
-        place: usize,
-        center: DVec3,
-    ) -> f64 {
-        let (details, row, body) =
-            (&shown_bodies.bodies.details, shown_bodies.rows[place] as usize, || (shown_bodies.now)(place));
-        match self {
-            Self::Speed => body().velocity.length(),
-            Self::Mass => body().mass,
-            Self::Radius => body().position.distance(center),
-            Self::Position(axis) => body().position[axis],
-            Self::Velocity(axis) => body().velocity[axis],
-            Self::Id => details.ids.get(row),
-            Self::Extra(index) => details.extras[index].values.get(row),
+    #[inline]
+    fn value(self, body: &Body, row: Row<'_>, center: DVec3) -> f64 {
+        match (self, row) {
+            (Self::Speed, _) => body.velocity.length(),
+            (Self::Mass, _) => body.mass,
+            (Self::Radius, _) => body.position.distance(center),
+            (Self::Position(axis), _) => body.position[axis],
+            (Self::Velocity(axis), _) => body.velocity[axis],
+            (Self::Id, Some((table, row))) => table.details.ids.get(row),
+            (Self::Extra(index), Some((table, row))) => table.details.extras[index].values.get(row),
+            (Self::Id | Self::Extra(_), None) => f64::NAN,
         }
     }
 }
 
-/// A quantity, as a share of the range that most bodies lie in.
-pub(super) struct Scale {
+/// The range of a quantity that most bodies lie in.
+pub(super) struct Range {
     pub(super) quantity: Quantity,
     pub(super) is_logarithmic: bool,
-    center: DVec3,
-    /// Of the logarithm, if it is that.
+    /// The point that distances are measured from.
+    pub(super) center: DVec3,
+    /// On a logarithmic scale, these are logarithms.
     ends: [f64; 2],
 }
 
-impl Scale {
-    /// For the bodies at these `places`.
-    pub(super) fn fit<F: Fn(usize) -> Body>(
+impl Range {
+    /// Fits the range to the first bodies that have a value.
+    pub(super) fn fit<'a>(
         quantity: Quantity,
-        shown_bodies: &ShownBodies<'_, F>,
-        places: &[u32],
         center: DVec3,
+        bodies: impl Iterator<Item = (Body, Row<'a>)>,
     ) -> Self {
-        let values = places
-            .iter()
-            .take(100 * SAMPLE)
-            .map(|&place| quantity.value(shown_bodies, place as usize, center));
+        let values = bodies.map(|(body, row)| quantity.value(&body, row, center));
         let mut values: Vec<f64> = values.filter(|value| value.is_finite()).take(SAMPLE).collect();
         let positive = Ranked::new(values.iter().copied().filter(|&value| value > 0.0));
         let is_logarithmic = match quantity {
@@ -112,7 +116,7 @@ impl Scale {
             values = values.into_iter().filter(|&value| value > 0.0).map(f64::ln).collect();
         }
         let ranked = Ranked::new(values.iter().copied());
-        // A placeholder such as -9999 must not take the whole scale.
+        // A placeholder such as -9999 must not take the whole range.
         let (least, most) = (ranked.at(0.01), ranked.at(0.99));
         let (count, values) =
             (values.len().max(1) as f64, || values.iter().map(|value| value.clamp(least, most)));
@@ -150,13 +154,10 @@ impl Scale {
         if self.is_logarithmic { self.ends.map(f64::exp) } else { self.ends }
     }
 
-    /// From 0 to 1, or nothing for a body that has no value.
-    pub(super) fn share<F: Fn(usize) -> Body>(
-        &self,
-        shown_bodies: &ShownBodies<'_, F>,
-        place: usize,
-    ) -> Option<f32> {
-        let (value, [low, high]) = (self.quantity.value(shown_bodies, place, self.center), self.ends);
+    /// From 0 to 1, or `None` for a body that has no value.
+    #[inline]
+    pub(super) fn share(&self, body: &Body, row: Row<'_>) -> Option<f32> {
+        let (value, [low, high]) = (self.quantity.value(body, row, self.center), self.ends);
         let warped = if self.is_logarithmic { value.max(0.0).ln() } else { value };
         (!value.is_nan()).then(|| ((warped - low) / (high - low)).clamp(0.0, 1.0) as f32)
     }

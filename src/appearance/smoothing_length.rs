@@ -1,68 +1,69 @@
-//! How far each body is from its neighbors.
+//! Sizing instances by the gaps to their neighbors, where nothing else says how wide they are.
 
+use super::SAMPLE;
+use super::draw_list::Entry;
+use super::natural::SOLID_POWER;
 use crate::base::bodies::Ranked;
+use crate::physics::spatial::neighbor_distances;
+use crate::view::frame::{Frame, Instance, Substance};
 use glam::Vec3;
-use rayon::prelude::*;
 
-/// Neighbors are looked for this many radii from the center, and those beyond lie on the faces of that box.
-const REACH: f32 = 8.0;
-const BITS: u32 = 20;
-/// The steps along the curve that lead to a body's neighbors.
-const STEPS: [usize; 4] = [3, 5, 7, 9];
-/// A gap is averaged with so many to either side, so that it does not flicker as the order changes.
-const SMOOTHING: usize = 3;
+/// The gap between particles, over the distance to the eighth nearest.
+const GAP: f32 = 1.17;
 /// Up to this many points are shown as balls.
 const MOST_BALLS: usize = 2000;
 /// A type with fewer bodies than this is no sample of something smooth, and its gaps count for less.
 const CROWD: f32 = 600.0;
 
-/// Each of the lowest 20 bits, with two zeros after it.
-fn spread(bits: u32) -> u64 {
-    let steps = [
-        (32, 0x001f_0000_0000_ffff),
-        (16, 0x001f_0000_ff00_00ff),
-        (8, 0x100f_00f0_0f00_f00f),
-        (4, 0x10c3_0c30_c30c_30c3),
-        (2, 0x1249_2492_4924_9249),
-    ];
-    steps.into_iter().fold(u64::from(bits), |bits, (shift, mask)| (bits | bits << shift) & mask)
+/// A glow's width, in gaps.
+const GLOW_GAPS: f32 = 0.5;
+/// A solid point's radius in gaps, up to `SPARSE` points and from five times as many. Narrow points keep the shape
+/// of a sparse scan, and wide ones close the pinholes that chance leaves in a dense one.
+const SOLID_GAPS: (f32, f32) = (0.5, 0.75);
+const SPARSE: f32 = 25_000.0;
+/// No glow is wider than this share of the scene's radius, and no solid point than so many usual ones.
+const WIDEST_GLOW: f32 = 0.08;
+const WIDEST_SOLID: f32 = 1.6;
+
+/// Sets the size of each instance that needs one. `entries` are in the same order.
+pub(super) fn resize(stars: &mut [Instance], entries: &[Entry], substance: Substance) {
+    let len = if substance == Substance::Solid { stars.len() } else { stars.len().min(Frame::MOST_GLOWS) };
+    let positions: Vec<Vec3> = stars[..len].iter().map(|star| star.position.into()).collect();
+    let sizes = if substance == Substance::Solid {
+        let factors = entries.iter().map(|entry| entry.weight.powf(1.0 / SOLID_POWER as f32).min(3.0));
+        solid_radii(&positions).into_iter().zip(factors).map(|(radius, factor)| radius * factor).collect()
+    } else {
+        let groups: Vec<u8> = entries[..len].iter().map(|entry| entry.group).collect();
+        Vec::from_iter(gaps(&positions, &groups).into_iter().map(|gap| (GLOW_GAPS * gap).min(WIDEST_GLOW)))
+    };
+    for (star, size) in stars.iter_mut().zip(sizes) {
+        *star = Instance::new(star.position.into(), star.unpacked().0, size);
+    }
 }
 
-/// About the distance to the fifth nearest body with the same number in `kin`, if that has any.
-///
-/// Along Morton's curve, near places in the order are near in space, except across a jump. A jump lies
-/// on one side of a body only, so the nearer side is taken.
-pub(super) fn among_kin(positions: &[Vec3], kin: &[u8]) -> Vec<f32> {
-    let key = |(index, position): (usize, &Vec3)| {
-        let cell = ((*position / REACH + 1.0) * (1 << (BITS - 1)) as f32)
-            .as_uvec3()
-            .min(glam::UVec3::splat((1 << BITS) - 1));
-        let kin = u64::from(kin.get(index).copied().unwrap_or(0)) << (3 * BITS);
-        (kin | spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2, index as u32)
-    };
-    let mut order: Vec<(u64, u32)> = positions.par_iter().with_min_len(4096).enumerate().map(key).collect();
-    order.par_sort_unstable();
-    let mut gaps = vec![0.0; positions.len()];
-    for kin in order.chunk_by(|a, b| a.0 >> (3 * BITS) == b.0 >> (3 * BITS)) {
-        let sorted: Vec<Vec3> =
-            kin.par_iter().with_min_len(4096).map(|&(_, index)| positions[index as usize]).collect();
-        let gap = |at: usize| {
-            let to = |other: usize| sorted.get(other).map_or(1.0, |other| other.distance_squared(sorted[at]));
-            STEPS.map(|step| to(at.wrapping_sub(step)).min(to(at + step)).sqrt()).iter().sum::<f32>()
-                / STEPS.len() as f32
-        };
-        let raw: Vec<f32> = (0..sorted.len()).into_par_iter().with_min_len(4096).map(gap).collect();
-        let crowding = (kin.len() as f32 / CROWD).min(1.0);
-        for (at, &(_, index)) in kin.iter().enumerate() {
-            let near = &raw[at.saturating_sub(SMOOTHING)..raw.len().min(at + SMOOTHING + 1)];
-            gaps[index as usize] = crowding * near.iter().sum::<f32>() / near.len() as f32;
-        }
+fn solid_radii(positions: &[Vec3]) -> Vec<f32> {
+    if let Some(nearest) = usual_nearest(positions) {
+        return vec![0.62 * nearest; positions.len()];
     }
-    gaps
+    let gaps = gaps(positions, &[]);
+    let widest = WIDEST_SOLID * Ranked::new(gaps.iter().take(SAMPLE).map(|&gap| gap.into())).at(0.6) as f32;
+    let share = (positions.len() as f32 / SPARSE).log(5.0).clamp(0.0, 1.0);
+    let factor = SOLID_GAPS.0 + share * (SOLID_GAPS.1 - SOLID_GAPS.0);
+    gaps.into_iter().map(|gap| factor * gap.min(widest)).collect()
+}
+
+/// The gap between each particle and the others of its group.
+pub(super) fn gaps(positions: &[Vec3], groups: &[u8]) -> Vec<f32> {
+    let (group, mut counts) =
+        (|index: usize| usize::from(groups.get(index).copied().unwrap_or(0)), [0u32; 256]);
+    (0..positions.len()).for_each(|index| counts[group(index)] += 1);
+    let gap =
+        |(index, distance): (usize, f32)| GAP * distance * (counts[group(index)] as f32 / CROWD).min(1.0);
+    neighbor_distances(positions, groups).into_iter().enumerate().map(gap).collect()
 }
 
 /// The median distance to the nearest other point, if they are few.
-pub(super) fn usual_nearest(positions: &[Vec3]) -> Option<f32> {
+fn usual_nearest(positions: &[Vec3]) -> Option<f32> {
     let nearest = |own: &Vec3| {
         positions.iter().map(|other| other.distance(*own)).filter(|&gap| gap > 0.0).fold(1.0, f32::min)
     };

@@ -3,7 +3,10 @@ use crate::base::bodies::{Details, Extra, Kinds};
 use crate::base::color::ColorMap;
 use crate::base::params::Settings;
 use crate::base::random::Random;
+use crate::physics::Scale;
+use crate::physics::particles::Attributes;
 use glam::DVec3;
+use std::sync::Arc;
 
 fn bodies(count: usize, place: impl Fn(&mut Random, usize) -> DVec3) -> Bodies {
     let mut random = Random::new(1, 0, 0);
@@ -15,14 +18,13 @@ fn settings(bodies: &Bodies, set: &[(&str, &str)]) -> Settings {
 }
 
 fn frame(bodies: &Bodies, set: &[(&str, &str)]) -> Frame {
-    let (shared, rows, mut frame) =
-        (Arc::new(bodies.clone()), Vec::from_iter(0..bodies.len() as u32), Frame::default());
+    let (table, mut attributes, mut frame) =
+        (Arc::new(bodies.clone()), Attributes::default(), Frame::default());
+    rows_as_attributes(bodies, &Vec::from_iter(0..bodies.len() as u32), &mut attributes);
+    let scale = Scale { length: Scale::unit_near(bodies.get(0).position.length()), ..Scale::IDENTITY };
+    let snapshot = Snapshot::new(&attributes, Some(&table), scale, |row| scale.internal(bodies.get(row)));
     let sampling = Sampling { lag: 0.0, max_stars: usize::MAX, settings: &settings(bodies, set) };
-    Appearance::new(bodies, false).paint(
-        &ShownBodies { bodies: &shared, rows: &rows, now: |row| bodies.get(row) },
-        &sampling,
-        &mut frame,
-    );
+    Appearance::of_table(bodies, false, scale.length).fill(&snapshot, &sampling, &mut frame);
     frame
 }
 

@@ -50,7 +50,7 @@ pub(crate) fn encoded(light: f64) -> f64 {
     if light < 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 
-pub(crate) const RAMP_STOPS: [[f32; 3]; 5] = [
+const RAMP_STOPS: [[f32; 3]; 5] = [
     [50.0, 90.0, 255.0],
     [165.0, 80.0, 235.0],
     [255.0, 95.0, 120.0],

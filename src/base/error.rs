@@ -2,7 +2,7 @@
 
 use std::{fmt, io, path::Path};
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something could not be done. Its message names the cause and, where there is one, the cure.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use crate::base::error::{Error, Result};
 use bytemuck::Pod;
 
 /// A type that a column can hold.
-pub(crate) trait Number: Pod {
+pub(crate) trait Number: Pod + Send + Sync {
     /// The type's code as NumPy spells it: a letter, and the width in bytes.
     const KIND: Kind;
 }
@@ -21,12 +21,39 @@ macro_rules! numbers {
 numbers!(u8 => b"u1", u32 => b"u4", u64 => b"u8", f32 => b"f4", f64 => b"f8");
 
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Column {
-    name: String,
-    kind: Kind,
+pub(crate) struct Column {
+    pub(crate) name: String,
+    pub(crate) kind: Kind,
     bytes: usize,
     /// Aligned for any [`Number`].
     words: Vec<u64>,
+}
+
+impl Column {
+    pub(crate) fn new(name: &str, kind: Kind) -> Self {
+        Self { name: name.to_owned(), kind, ..Self::default() }
+    }
+
+    /// The bytes in each value.
+    pub(crate) fn width(&self) -> usize {
+        self.kind[1].wrapping_sub(b'0').into()
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &bytemuck::cast_slice(&self.words)[..self.bytes]
+    }
+
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut bytemuck::cast_slice_mut(&mut self.words)[..self.bytes]
+    }
+
+    /// Keeps the first `len` values, and adds zeros if there are fewer.
+    pub(crate) fn resize(&mut self, len: usize) {
+        self.bytes = len * self.width();
+        self.words.resize(self.bytes.div_ceil(8), 0);
+        self.words.shrink_to(2 * self.words.len());
+        bytemuck::cast_slice_mut::<u64, u8>(&mut self.words)[self.bytes..].fill(0);
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,7 +69,7 @@ impl State {
 
     pub(crate) fn raw_column(&mut self, name: &str, kind: Kind, bytes: usize) -> &mut [u8] {
         let index = self.columns.iter().position(|column| column.name == name).unwrap_or_else(|| {
-            self.columns.push(Column { name: name.to_owned(), ..Column::default() });
+            self.columns.push(Column::new(name, kind));
             self.columns.len() - 1
         });
         let column = &mut self.columns[index];
@@ -50,7 +77,7 @@ impl State {
         if column.words.len() != bytes.div_ceil(8) {
             column.words = vec![0; bytes.div_ceil(8)];
         }
-        &mut bytemuck::cast_slice_mut(&mut column.words)[..bytes]
+        column.bytes_mut()
     }
 
     pub(crate) fn put<T: Number>(&mut self, name: &str, values: &[T]) {
@@ -58,7 +85,16 @@ impl State {
     }
 
     pub(crate) fn raw_columns(&self) -> impl Iterator<Item = (&str, Kind, &[u8])> {
-        self.columns.iter().map(|c| (c.name.as_str(), c.kind, &bytemuck::cast_slice(&c.words)[..c.bytes]))
+        self.columns.iter().map(|c| (c.name.as_str(), c.kind, c.bytes()))
+    }
+
+    pub(crate) fn into_columns(self) -> Vec<Column> {
+        self.columns
+    }
+
+    /// Keeps only the columns whose names are wanted.
+    pub(crate) fn retain(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        self.columns.retain(|column| is_wanted(&column.name));
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {

@@ -5,11 +5,13 @@ use crate::base::error::{Error, Result};
 use crate::director::{Director, Request, Run, Source};
 use crate::gpu::compute::Accelerator;
 use crate::gpu::{self, Gpu};
+use crate::models::nbody::Cloud;
 use crate::models::{Model, Purpose};
 use crate::video::Canvas;
 use crate::view::camera::{Camera, Viewport};
 use crate::view::frame::Frame;
 use crate::view::look::Look;
+use std::any::Any;
 use std::time::Instant;
 
 /// Both solvers are timed with this many bodies.
@@ -45,14 +47,14 @@ fn rounds() -> impl Iterator<Item = u32> {
 fn timed(solver: &str, device: &str, count: usize) -> Result<(Box<dyn Model>, f64)> {
     let scene = if solver == "center" { "galaxy" } else { "plummer" };
     let mut model =
-        Run::start(Source::open(request(scene, solver, device, count))?, Purpose::Numbers)?.into_model();
+        Run::start(Source::open(request(scene, solver, device, count))?, Purpose::NUMBERS)?.into_model();
     let mut round = || {
         let (start, mut steps, dt) = (Instant::now(), 0.0, model.dt());
         while steps == 0.0 || start.elapsed().as_secs_f64() < ROUND {
-            model.step(dt).map_err(|stop| stop.explain(0.0, dt))?;
+            model.step(dt, 0.0).map_err(|stop| stop.explain(0.0, dt))?;
             steps += 1.0;
         }
-        model.finish();
+        model.gravity().inspect(|gravity| gravity.wait());
         Ok(start.elapsed().as_secs_f64() / steps)
     };
     let seconds = rounds().try_fold(f64::INFINITY, |best, _| round().map(|seconds| best.min(seconds)))?;
@@ -90,13 +92,22 @@ pub(super) fn run(_adapter: Option<&str>) -> Result<Figures> {
     Ok(figures)
 }
 
+/// Takes a step, and returns the seconds of each of its stages.
+fn time_stages(model: &mut dyn Model) -> Vec<(&'static str, f64)> {
+    let dt = model.dt();
+    let Some(cloud) = (model as &mut dyn Any).downcast_mut::<Cloud>() else { return Vec::new() };
+    let system = cloud.system.get_mut();
+    system.on_gpu(|_, gpu| Ok(gpu.solver.stopwatch.since.replace(Instant::now())));
+    let laps =
+        system.step(dt).map(|()| system.on_gpu(|_, gpu| Ok(std::mem::take(&mut gpu.solver.stopwatch).laps)));
+    laps.ok().flatten().unwrap_or_default()
+}
+
 /// Each is waited for, so they add up to a little more than a step.
 fn stages(model: &mut dyn Model) -> Figures {
     let total = |laps: &[(&str, f64)]| laps.iter().map(|(_, seconds)| seconds).sum::<f64>();
-    let laps = rounds()
-        .map(|_| model.time_stages())
-        .min_by(|a, b| total(a).total_cmp(&total(b)))
-        .unwrap_or_default();
+    let laps =
+        rounds().map(|_| time_stages(model)).min_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or_default();
     let of =
         |stage: &str| laps.iter().filter(|(name, _)| *name == stage).map(|(_, seconds)| seconds).sum::<f64>();
     let errors = model.gravity().map(|gravity| gravity.force_errors(ERROR_SAMPLE)).unwrap_or_default();

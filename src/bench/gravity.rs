@@ -17,7 +17,7 @@ const SAMPLE: usize = 500;
 fn timed(solver: &str, count: usize, repeats: usize) -> Result<(Run, f64)> {
     let request =
         Request::new("plummer", &[("device", "cpu"), ("solver", solver), ("count", &count.to_string())]);
-    let mut run = Run::start(Source::open(request)?, Purpose::Numbers)?;
+    let run = Run::start(Source::open(request)?, Purpose::NUMBERS)?;
     let seconds = (0..repeats).map(|_| run.time_forces()).fold(f64::INFINITY, f64::min);
     Ok((run, seconds))
 }

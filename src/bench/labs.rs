@@ -12,7 +12,7 @@ const GOAL: f64 = 1e-12;
 fn timed(scene: &str, set: &[(&str, &str)], until: f64, repeats: usize) -> Result<(f64, f64)> {
     let mut error = 0.0;
     let seconds = best_of(repeats, || {
-        let mut run = Run::start(Source::open(Request::new(scene, set))?, Purpose::Numbers)?;
+        let mut run = Run::start(Source::open(Request::new(scene, set))?, Purpose::NUMBERS)?;
         let first = run.model().conserved().energy;
         while run.time() < until {
             run.step_toward(until)?;

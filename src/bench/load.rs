@@ -25,7 +25,7 @@ fn plain_read(path: &Path, is_text: bool) -> std::io::Result<()> {
 pub(super) fn run(_adapter: Option<&str>) -> Result<Figures> {
     let run = Run::start(
         Source::open(Request::new("galaxy", &[("count", &COUNT.to_string())]))?,
-        Purpose::Numbers,
+        Purpose::NUMBERS,
     )?;
     let folder = tempfile::tempdir().map_err(|cause| Error::writing(&std::env::temp_dir(), &cause))?;
     let mut figures = Figures::new();

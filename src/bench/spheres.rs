@@ -4,7 +4,7 @@ use super::{Figures, best_of, figure};
 use crate::base::error::Result;
 use crate::director::{Director, Request, Run, Source};
 use crate::gpu::{self, Gpu};
-use crate::models::Purpose;
+use crate::models::{Measurement, Purpose};
 use crate::video::Canvas;
 use crate::view::camera::{Camera, Viewport};
 use crate::view::frame::Frame;
@@ -21,11 +21,14 @@ const COLLISIONS: u64 = 600_000;
 fn paces<const N: usize>(set: &[(&str, &str)], gravities: [&str; N]) -> Result<[[f64; 2]; N]> {
     let start = |gravity: &&str| {
         let set = [&CUBE, set, &[("gravity", gravity)]].concat();
-        Run::start(Source::open(Request::new("spheres", &set))?, Purpose::Numbers)
+        Run::start(Source::open(Request::new("spheres", &set))?, Purpose::NUMBERS)
     };
     let (mut runs, mut best): (Vec<Run>, _) =
         (gravities.iter().map(start).collect::<Result<_>>()?, [[0.0; 2]; N]);
-    let so_far = |run: &Run| run.model().tallies()[0].1;
+    let so_far = |run: &Run| match run.model().describe().readings[0].1 {
+        Measurement::Count(collisions) => collisions,
+        Measurement::Coordinate(_) => 0,
+    };
     for _ in 0..ROUNDS {
         for (run, [rate, pace]) in runs.iter_mut().zip(&mut best) {
             let (start, first, time) = (Instant::now(), so_far(run), run.time());

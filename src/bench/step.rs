@@ -14,7 +14,7 @@ pub(super) fn run(_adapter: Option<&str>) -> Result<Figures> {
     let mut last = None;
     for (name, count) in COUNTS {
         let request = Request::new("galaxy", &[("count", &count.to_string())]);
-        let mut run = Run::start(Source::open(request)?, Purpose::Numbers)?;
+        let mut run = Run::start(Source::open(request)?, Purpose::NUMBERS)?;
         let rate = count as f64 / best_of(400_000_000 / count, || run.step())?;
         figures.push(figure(format!("bodies_per_second_{name}"), rate));
         last = Some((run, rate));

@@ -50,7 +50,7 @@ pub(super) fn run(
         (None, _) => {
             let texts = source.data().into_iter().flat_map(|data| &data.bodies().details.texts);
             left_out.extend(texts.map(|text| text.name.clone()));
-            let run = Run::start(source, Purpose::Changes)?;
+            let run = Run::start(source, Purpose::CHANGES)?;
             interrupt::defer(true);
             run.save(&file, None, run.source().script.flight()).map(|()| run.model().count())?
         }

@@ -41,15 +41,16 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
             "this source has no bodies that pull each other; export a scene or one snapshot that has, with G above 0",
         ));
     };
-    let until =
-        arguments.until.unwrap_or_else(|| run.time() + text::rounded(USUAL_TURNS * model.period(), 2));
+    let until = arguments
+        .until
+        .unwrap_or_else(|| run.time() + text::rounded(USUAL_TURNS * model.describe().period, 2));
     if until <= run.time() {
         return Err(Error::input(format!(
             "the run is already at t = {}; give --until a later time",
             text::exact(run.time())
         )));
     }
-    if model.ui_hints().approximate {
+    if model.describe().ui_hints.approximate {
         console.warn("This runs under center pull, and GADGET-4 under true gravity. For a scene in balance with that, add --set solver=tree.");
     }
     if softening == 0.0 {

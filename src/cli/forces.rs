@@ -8,7 +8,7 @@ use crate::director::Assignment;
 use crate::gpu::compute::Accelerator;
 use crate::io::csv;
 use crate::models::Purpose;
-use crate::physics::Force;
+use crate::physics::FieldSample;
 use clap::Args;
 use std::path::PathBuf;
 
@@ -35,11 +35,11 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         }
         files::check_writable(path)?;
     }
-    let source = super::open(arguments.source.request(earlier), Some(Purpose::Numbers), console)?;
+    let source = super::open(arguments.source.request(earlier), Some(Purpose::NUMBERS), console)?;
     source.check_runnable()?;
     arguments.out.iter().try_for_each(|path| source.check_output(path))?;
     console.introduce(&source);
-    let (mut run, mut seconds) = (super::run::at_its_start(source, console)?, f64::INFINITY);
+    let (run, mut seconds) = (super::run::at_its_start(source, console)?, f64::INFINITY);
     Accelerator::shared().check_name()?;
     let no_gravity =
         || Error::input("this source has no bodies that pull each other; name a scene or a file that has");
@@ -53,7 +53,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
 
     let (model, gravity) = (run.model(), run.model().gravity().ok_or_else(no_gravity)?);
     if let Some(path) = &arguments.out {
-        let row = |Force { acceleration: a, potential }: Force| [a.x, a.y, a.z, potential];
+        let row = |FieldSample { acceleration: a, potential }: FieldSample| [a.x, a.y, a.z, potential];
         interrupt::defer(true);
         files::write(path, |out| {
             csv::write_rows("ax,ay,az,potential", &mut gravity.forces().map(row), &|_, _| {}, out)

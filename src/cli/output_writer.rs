@@ -80,7 +80,7 @@ impl OutputWriter {
     }
 
     pub(super) fn purpose(&self) -> Purpose {
-        if matches!(self.out, Some((_, None))) { Purpose::Changes } else { Purpose::Numbers }
+        if matches!(self.out, Some((_, None))) { Purpose::CHANGES } else { Purpose::NUMBERS }
     }
 
     pub(super) fn begin(&mut self, run: &Run, expected_steps: u64) -> Result<()> {

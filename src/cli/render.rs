@@ -140,7 +140,7 @@ impl Arguments {
 
 /// The seconds that a series takes from a time on.
 fn rest_of_series(run: &Run, time: Option<f64>) -> Result<Option<f64>> {
-    let Some(recording) = run.model().recording().filter(|_| run.source().series().is_some()) else {
+    let Some(recording) = run.model().timeline().filter(|_| run.source().series().is_some()) else {
         return Ok(None);
     };
     let (from, end) = (time.unwrap_or(run.time()), *recording.span().end());
@@ -172,7 +172,7 @@ fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) ->
     source.check_outputs(frames.map(|(_, path)| path.as_path()).chain([arguments.out.as_path()]))?;
     console.introduce(&source);
     let time = arguments.at.filter(|_| !source.script.is_take());
-    let mut projector = Projector::new(Director::new(source, Purpose::Pictures)?)?;
+    let mut projector = Projector::new(Director::new(source, Purpose::VIDEO)?)?;
     let run = projector.director.run();
     let lasts = rest_of_series(run, time)?;
     let film = arguments.film(run.source(), lasts, console)?;

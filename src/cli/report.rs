@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::base::params::{Settings, Value};
 use crate::base::text;
 use crate::gpu::compute::Accelerator;
-use crate::models::Model;
+use crate::models::{Measurement, Model};
 use serde_json::{Map, Value as Json, json};
 
 const LONGEST_VALUE: usize = 40;
@@ -39,20 +39,18 @@ impl Report {
             .with("max", summary.max.to_array())
     }
 
-    pub(super) fn with_tallies(self, tallies: &[(&str, u64)]) -> Self {
-        tallies.iter().fold(self, |report, &(name, count)| report.with(name, count))
-    }
-
-    /// A model's own coordinates, if it has any.
-    pub(super) fn with_state(self, coordinates: &[(&str, Vec<f64>)]) -> Self {
-        let field = |(name, numbers): &(&str, Vec<f64>)| {
-            ((*name).to_owned(), if let [number] = numbers[..] { json!(number) } else { json!(numbers) })
-        };
-        if coordinates.is_empty() {
-            self
-        } else {
-            self.with("state", coordinates.iter().map(field).collect::<Map<String, Json>>())
+    /// A model's counts are fields of their own, and its coordinates are those of `state`.
+    pub(super) fn with_readings(mut self, readings: &[(&str, Measurement)]) -> Self {
+        for &(name, ref reading) in readings {
+            match reading {
+                Measurement::Count(count) => self = self.with(name, *count),
+                Measurement::Coordinate(numbers) => {
+                    let value = if let [number] = numbers[..] { json!(number) } else { json!(numbers) };
+                    self.0.entry("state").or_insert_with(|| json!({}))[name] = value;
+                }
+            }
         }
+        self
     }
 
     /// The graphics adapter, if the model runs on it.

@@ -58,7 +58,7 @@ pub(super) fn follow(
 
 /// A source's run as it opens. A take is at its first frame, and so a picture as it shows the scene.
 pub(super) fn at_its_start(source: Source, console: &Console) -> Result<Run> {
-    let mut director = Director::new(source, Purpose::Numbers)?;
+    let mut director = Director::new(source, Purpose::NUMBERS)?;
     follow(&mut Player::new(&mut director)?, &mut director, 0.0, console, |_| Ok(()))?;
     Ok(director.into_run())
 }
@@ -100,7 +100,7 @@ fn go_on(
 
 pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
     let mut output_writer = OutputWriter::new(arguments.out.clone(), arguments.every, arguments.log.clone())?;
-    let source = super::open(arguments.source.request(earlier), Some(Purpose::Numbers), console)?;
+    let source = super::open(arguments.source.request(earlier), Some(Purpose::NUMBERS), console)?;
     if arguments.steps.is_none() && arguments.until.is_none() && !source.script.is_take() {
         return Err(Error::input("say how far to run, with --steps <N> or --until <T>"));
     }
@@ -113,7 +113,8 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         files::check_writable(path).and_then(|()| source.check_output(path))?;
     }
     console.introduce(&source);
-    let purpose = if arguments.plots.is_some() { Purpose::Pictures } else { output_writer.purpose() };
+    let (saving, is_drawn) = (output_writer.purpose(), arguments.plots.is_some());
+    let purpose = Purpose { is_drawn, may_be_drawn: is_drawn || saving.may_be_drawn, ..saving };
     let mut director = Director::new(source, purpose)?;
     Accelerator::shared().check_name()?;
     let mut player = Player::new(&mut director)?;
@@ -141,7 +142,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     });
     run.finish();
     let stepping = start.elapsed().saturating_sub(output_writer.spent);
-    let output_writer_writes_bodies = arguments.out.is_some() && output_writer.purpose() == Purpose::Numbers;
+    let output_writer_writes_bodies = arguments.out.is_some() && output_writer.purpose() == Purpose::NUMBERS;
     output_writer.end(&run, outcome, console)?;
     Accelerator::shared().check_name()?;
 
@@ -160,8 +161,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         .with("energy_start", energy_start)
         .with("energy", run.model().conserved().energy)
         .with("step_seconds", stepping.as_secs_f64())
-        .with_tallies(&run.model().tallies())
-        .with_state(&run.model().coordinates())
+        .with_readings(&run.model().describe().readings)
         .with_adapter(run.model())
         .with_settings(&run.in_force())
         .with_side_b(run.sides().nth(1).map(other));

@@ -32,7 +32,7 @@ pub(super) fn run(request: Request, adapter: Option<&str>, console: &Console) ->
             source => (source?, None),
         };
     console.introduce(&source);
-    let director = Director::new(source, Purpose::Pictures)?;
+    let director = Director::new(source, Purpose::WINDOW)?;
     let display = display.map_err(|cause| {
         Error::failure(format!(
             "cannot open a window: {cause}. To draw a picture without one, run:\n\n    {instead}\n"

@@ -38,8 +38,8 @@ impl Director {
             let told = |(spec, _): (&Spec, _)| Some(phrase(spec, settings.value(spec.key)?, &self.run));
             own.differences = self.run.set_differently().filter_map(told).collect();
             let thrown = throws.iter().filter(|(_, own)| matches!(own, Directive::One(on, _) if *on == side));
-            let guests = thrown.filter_map(|(_, own)| Throw::of(own.change()?));
-            own.differences.extend(guests.map(|throw| format!("+ {}", throw.guest.action().label)));
+            let projectiles = thrown.filter_map(|(_, own)| Throw::of(own.change()?));
+            own.differences.extend(projectiles.map(|throw| format!("+ {}", throw.projectile.action().label)));
         }
         let (home_radius, radius) = (frame.home_radius.max(twin.home_radius), frame.radius.max(twin.radius));
         (frame.home_radius, frame.radius, twin.home_radius) = (home_radius, radius, home_radius);

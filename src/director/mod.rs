@@ -3,6 +3,7 @@
 
 mod compare;
 mod device;
+mod migrate;
 mod opening;
 mod origin;
 mod player;
@@ -70,12 +71,11 @@ fn opens_paused(source: &Source) -> bool {
 
 impl Director {
     pub(crate) fn open(request: Request) -> Result<Self> {
-        Self::new(Source::open(request)?, Purpose::Pictures)
+        Self::new(Source::open(request)?, Purpose::WINDOW)
     }
 
     pub(crate) fn new(source: Source, purpose: Purpose) -> Result<Self> {
-        let purpose =
-            if purpose == Purpose::Numbers && source.script.is_take() { Purpose::Changes } else { purpose };
+        let purpose = source.widen(purpose);
         let paused = opens_paused(&source);
         Ok(Self { paused, ..Self::of(Run::start(source, purpose)?) })
     }
@@ -215,7 +215,7 @@ impl Director {
     /// Steps until `time` can be shown, or until `go_on`, which is asked after each step, says to
     /// stop. Then the shown time falls behind instead, and the answer is false. An error pauses.
     pub(crate) fn seek(&mut self, time: f64, mut go_on: impl FnMut(&Run) -> bool) -> Result<bool> {
-        if self.run.model().recording().is_some() {
+        if self.run.model().timeline().is_some() {
             let outcome = self.run.rewind(time, go_on).inspect_err(|_| self.paused = true);
             self.shown_time = self.run.time();
             return outcome.map(|()| true);
@@ -239,7 +239,7 @@ impl Director {
 
     /// Whether the run plays a series, and has come to its last snapshot.
     pub(crate) fn is_at_the_end(&self) -> bool {
-        self.run.model().recording().is_some() && self.shown_time >= *self.run.span().end()
+        self.run.model().timeline().is_some() && self.shown_time >= *self.run.span().end()
     }
 
     /// Returns to the last good state after a failed step, by replay from the last checkpoint.

@@ -20,7 +20,7 @@ impl Default for Opening<'_> {
     fn default() -> Self {
         Self {
             go_on: &|_| true,
-            purpose: Some(Purpose::Pictures),
+            purpose: Some(Purpose::WINDOW),
             is_signed: true,
             is_scripted: true,
             is_complete: false,

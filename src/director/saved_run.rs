@@ -17,8 +17,12 @@ pub(super) struct SavedRun {
 
 impl SavedRun {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        let state = saved::read(path)?;
-        let file = state.text(SCENE).and_then(|text| SceneFile::parse(text, Path::new("")));
+        let (mut state, format) = saved::read(path)?;
+        super::migrate::saved_run(&mut state, format).map_err(|error| error.within(path.display()))?;
+        let file = state
+            .text(SCENE)
+            .and_then(|text| SceneFile::parse(text, Path::new("")))
+            .map(super::migrate::scene_file);
         Ok(Self { file: file.map_err(|error| error.within(path.display()))?, state })
     }
 }

@@ -3,7 +3,7 @@
 use super::scene_file::{Assignment, Entry, FORK, KEEP};
 use crate::base::change::{Change, Directive, Side};
 use crate::base::error::{Error, Result};
-use crate::base::params::{COMPARE, Effect, Settings};
+use crate::base::params::{COMPARE, Effect, Settings, Value};
 use crate::base::text;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +11,12 @@ pub(super) enum Planned {
     Directive(Directive),
     /// An action by name, which only the model can check.
     Action(Option<Side>, String),
+}
+
+impl Planned {
+    pub(super) fn setting(&self) -> Option<(&'static str, &Value)> {
+        if let Self::Directive(directive) = self { directive.setting() } else { None }
+    }
 }
 
 /// An entry's settings in the order of their declaration, and then its action.

@@ -12,7 +12,7 @@ use std::path::Path;
 pub(crate) const EXTENSION: &str = "masscloud";
 const MAGIC: &[u8; 12] = b"\x89masscloud\r\n";
 /// The newest format that this build reads.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const HEADER_BYTES: u64 = 24;
 /// Besides its name and its values: the name's length, the kind, and the values' length.
 const COLUMN_BYTES: u64 = 11;
@@ -88,7 +88,8 @@ impl Reader {
     }
 }
 
-pub(crate) fn read(path: &Path) -> Result<State> {
+/// Returns the columns, and the format that they are in.
+pub(crate) fn read(path: &Path) -> Result<(State, u32)> {
     let failed = |cause: io::Error| Error::reading(path, &cause);
     let refused = |why: String| Err(Error::input(format!("{} {why}", path.display())));
     let file = File::open(path).map_err(failed)?;
@@ -121,7 +122,7 @@ pub(crate) fn read(path: &Path) -> Result<State> {
         return refused(format!("needs {needed} of memory, and {free} is free; open it on a larger machine"));
     }
     match reader.columns() {
-        Ok(Some(state)) if size == total => Ok(state),
+        Ok(Some(state)) if size == total => Ok((state, format)),
         Err(cause) if cause.kind() != io::ErrorKind::UnexpectedEof => Err(failed(cause)),
         _ => refused("is corrupt: its checksum does not match; copy or save it again".into()),
     }
@@ -138,7 +139,7 @@ mod tests {
         state.put("x", &[1.5f32, -2.0, 3.0]);
         state.put("scene", b"text");
         write(&path, &state).unwrap();
-        assert_eq!(read(&path).unwrap(), state);
+        assert_eq!(read(&path).unwrap(), (state, FORMAT));
 
         let whole = std::fs::read(&path).unwrap();
         let refusal = |bytes: &[u8]| {

@@ -1,6 +1,8 @@
 //! The parameters and actions that mean the same in every model that has them. They are all that the layers
 //! above may know by name.
 
+pub(crate) use crate::physics::forces::{SOLVER, TOLERANCE};
+
 use crate::base::change::ModelAction;
 use crate::base::params::{Effect, Group, Kind, Param, Slider, Spec, Value};
 use crate::base::text;
@@ -70,26 +72,6 @@ pub(crate) const SEED: Param<u64> = Param::new(Spec {
     group: Group::Shape,
     effect: Effect::Reform,
     ..Spec::BASE
-});
-pub(crate) const SOLVER: Param<&str> = Param::new(Spec {
-    key: "solver",
-    label: "Solver",
-    help: "Center: each body is drawn only toward the center of mass. Direct: true gravity, from every \
-           pair. Tree: true gravity to within the tolerance, far faster beyond a few thousand bodies.",
-    kind: Kind::Choice(&["center", "direct", "tree"]),
-    default: "center",
-    group: Group::Physics,
-    ..LIVE
-});
-pub(crate) const TOLERANCE: Param<f64> = Param::new(Spec {
-    key: "tolerance",
-    label: "Tolerance",
-    help: "The median relative error of force that the tree stays within. Less is slower.",
-    kind: Kind::Number(1e-6, 0.1),
-    default: "0.001",
-    slider: Slider::Log(1e-5, 0.1),
-    group: Group::Physics,
-    ..LIVE
 });
 pub(crate) const DEVICE: Param<Option<&str>> = Param::new(Spec {
     key: "device",

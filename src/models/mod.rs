@@ -2,6 +2,7 @@
 //! nothing above it asks which model is running.
 
 pub(crate) mod bezier;
+mod description;
 mod integrators;
 pub(crate) mod keys;
 pub(crate) mod nbody;
@@ -11,42 +12,29 @@ pub(crate) mod point_masses;
 mod scenery;
 pub(crate) mod spheres;
 pub(crate) mod throw;
-mod ui_hints;
 
-pub(crate) use ui_hints::{Field, Item, Mark, UiHints};
+pub(crate) use description::{Description, Field, Item, Mark, Measurement, UiHints};
 
 use crate::analysis::Census;
 use crate::base::bodies::{Body, Details};
-use crate::base::change::{Change, ModelAction};
-use crate::base::error::{Error, Result};
+use crate::base::change::Change;
+use crate::base::error::Result;
 use crate::base::params::Settings;
 use crate::base::state::State;
-use crate::physics::{Conserved, Force, ForceErrors, Stop};
+use crate::physics::{Conserved, FieldSample, ForceErrors, Stop};
 use crate::view::frame::{Frame, Sampling};
 use crate::view::touch::Cone;
+use std::any::Any;
 use std::ops::RangeInclusive;
 
-pub(crate) trait Model: Send {
+/// All but the last five methods are required.
+pub(crate) trait Model: Any + Send {
     /// The length of the next whole step.
     fn dt(&self) -> f64;
 
-    /// After an error the state is invalid, and the model must be restored or built anew.
-    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop>;
-
-    /// The same, for a model that needs the clock's own time at the end of the step.
-    fn step_to(&mut self, _time: f64, dt: f64) -> std::result::Result<(), Stop> {
-        self.step(dt)
-    }
-
-    /// What it plays back, if it does not find its states by stepping.
-    fn recording(&self) -> Option<&dyn Recording> {
-        None
-    }
-
-    /// Takes a recording to the nearest time that it has, and gives that. After an error nothing has changed.
-    fn go_to(&mut self, _time: f64) -> Result<f64> {
-        Err(Error::failure("only a recording can jump to a time"))
-    }
+    /// Takes a step of `dt`, which ends at the clock's time `end`. After an error the state is invalid, and the model
+    /// must be restored or built anew.
+    fn step(&mut self, dt: f64, end: f64) -> Result<(), Stop>;
 
     /// `settings` already holds the new value. The model may amend them, so that a restart keeps what
     /// was done by hand. After an error nothing has changed.
@@ -60,98 +48,52 @@ pub(crate) trait Model: Send {
     /// after [`Self::discard`]. After an error the state is invalid.
     fn restore(&mut self, state: &State, settings: &Settings) -> Result<()>;
 
-    /// Whether a change of this key now would transform the bodies, and not only the law. Such a
-    /// change is made again after a restart, instead of being built in.
-    fn transforms(&self, _key: &str) -> bool {
-        false
-    }
-
-    /// Frees the bodies, if they are many, to make room for the model that will replace this one.
-    fn discard(&mut self) {}
-
     /// Writes the values in force where they differ from those asked for, as for `auto`.
     fn resolve(&self, settings: &mut Settings);
-
-    /// The time in which the scene turns once, or does something as telling.
-    fn period(&self) -> f64;
 
     /// Draws the model without changing it, reusing the frame's memory. Its figure and plot panel are empty.
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame);
 
     fn count(&self) -> usize;
 
-    /// In the source's own units, frame and order.
+    /// The bodies, in the source's own units, frame and order.
     fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_>;
+
+    fn conserved(&self) -> Conserved;
+
+    fn describe(&self) -> Description;
 
     /// More columns for the bodies.
     fn details(&self) -> Details {
         Details::default()
     }
 
-    fn conserved(&self) -> Conserved;
+    /// Frees the bodies, if they are many, to make room for the model that will replace this one.
+    fn discard(&mut self) {}
 
-    /// A sample for the instruments, if it has them.
-    fn census(&self) -> Option<Census> {
-        None
-    }
-
-    /// The ids of the stars in it, if they have any. The first is the one that a click would mean.
-    fn seen_in(&self, _cone: &Cone) -> Vec<u32> {
-        Vec::new()
-    }
-
-    /// About how much memory a second one would take.
-    fn bytes(&self) -> u64 {
-        400 * self.count() as u64
-    }
-
-    /// What it has counted since time 0, by name.
-    fn tallies(&self) -> Vec<(&'static str, u64)> {
-        Vec::new()
-    }
-
-    /// Its own coordinates by name, where bodies do not tell them. Each is one number or a vector.
-    fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {
-        Vec::new()
-    }
-
-    /// Its forces, if its bodies pull each other.
     fn gravity(&self) -> Option<&dyn Gravity> {
         None
     }
 
-    /// Finds those forces anew, as a step would. It changes nothing, and is there to be timed.
-    fn evaluate(&mut self) {}
-
-    fn is_on_gpu(&self) -> bool {
-        false
+    fn stars(&self) -> Option<&dyn Stars> {
+        None
     }
 
-    /// Takes a step on a GPU, and gives the seconds of each of its stages.
-    fn time_stages(&mut self) -> Vec<(&'static str, f64)> {
-        Vec::new()
+    fn timeline(&self) -> Option<&dyn Timeline> {
+        None
     }
-
-    /// Waits for the steps that a GPU is still taking, so that they can be timed.
-    fn finish(&mut self) {}
-
-    /// Everything that [`Change::Act`] may name.
-    fn actions(&self) -> &'static [ModelAction];
-
-    /// What the panel should offer right now.
-    fn ui_hints(&self) -> UiHints;
 }
 
-pub(crate) trait Recording {
-    /// It may grow at its end.
-    fn span(&self) -> RangeInclusive<f64>;
-
-    fn usual_speed(&self) -> f64;
+impl dyn Model {
+    pub(crate) fn is_on_gpu(&self) -> bool {
+        self.gravity().is_some_and(Gravity::is_on_gpu)
+    }
 }
 
+/// A model whose bodies pull each other.
 pub(crate) trait Gravity {
-    /// In the order of [`Model::bodies`].
-    fn forces(&self) -> Box<dyn Iterator<Item = Force> + '_>;
+    /// The field at each body, in the order of [`Model::bodies`].
+    fn forces(&self) -> Box<dyn Iterator<Item = FieldSample> + '_>;
 
     /// How far the forces on so many bodies are from a direct sum in f64.
     fn force_errors(&self, sample: usize) -> ForceErrors;
@@ -159,15 +101,57 @@ pub(crate) trait Gravity {
     /// About how many steps take as long as one body's direct sum, for each of which
     /// [`Self::force_errors`] needs one.
     fn steps_per_exact_force(&self) -> f64;
+
+    /// Computes the forces anew, as a step would. It changes nothing, and is there to be timed.
+    fn evaluate(&self) {
+        std::hint::black_box(self.forces().count());
+    }
+
+    fn is_on_gpu(&self) -> bool {
+        false
+    }
+
+    /// Waits for the steps that a GPU is still taking, so that they can be timed.
+    fn wait(&self) {}
+}
+
+/// A model whose bodies are many, which instruments measure and the pointer picks from.
+pub(crate) trait Stars {
+    fn census(&self) -> Census;
+
+    /// The ids of the stars that are shown within a cone. The first is the one that a click would mean.
+    fn seen_in(&self, _cone: &Cone, _settings: &Settings) -> Vec<u32> {
+        Vec::new()
+    }
+}
+
+/// A model that plays back recorded states, so that one step can end at any time in its span.
+pub(crate) trait Timeline {
+    /// The span may grow at its end.
+    fn span(&self) -> RangeInclusive<f64>;
+
+    /// The nearest time that it can show.
+    fn nearest(&self, time: f64) -> f64;
+
+    fn usual_speed(&self) -> f64;
 }
 
 /// What a model will be used for, which decides what it keeps. It never changes the results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    /// Only stepping and reading out, at a fixed count.
-    Numbers,
-    /// The count may change as well, now or after it has been saved.
-    Changes,
-    /// It will be drawn as well.
-    Pictures,
+pub(crate) struct Purpose {
+    pub(crate) is_drawn: bool,
+    /// Whether it may be drawn, now or after it has been saved.
+    pub(crate) may_be_drawn: bool,
+    /// Whether the count may go up, now or after it has been saved.
+    pub(crate) may_raise_count: bool,
+}
+
+impl Purpose {
+    /// Only stepping and reading out.
+    pub(crate) const NUMBERS: Self = Self { is_drawn: false, may_be_drawn: false, may_raise_count: false };
+    /// A run that may be changed in any way, or saved.
+    pub(crate) const CHANGES: Self = Self { is_drawn: false, may_be_drawn: true, may_raise_count: true };
+    /// Pictures of a run that follows a script.
+    pub(crate) const VIDEO: Self = Self { is_drawn: true, may_be_drawn: true, may_raise_count: false };
+    pub(crate) const WINDOW: Self = Self { is_drawn: true, may_be_drawn: true, may_raise_count: true };
 }

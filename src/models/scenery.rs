@@ -1,14 +1,15 @@
 //! What the labs' pictures have in common: colors, the floor, trails, and the plots that compare integrators.
 
 use super::integrators::{IntegratorComparison, Role, Solution};
+use crate::appearance::ColorScale;
 use crate::base::bodies::Body;
-use crate::base::color::{self, Srgb};
+use crate::base::color::Srgb;
 use crate::base::params::{Group, Kind, Param, Settings, Slider, Spec};
 use crate::base::text;
 use crate::physics::ode::{History, Integrator, Past};
 use crate::view::figure::{Figure, Finish, LineStyle, Pen, Size, Spot};
 use crate::view::frame::Legend;
-use crate::view::look::{self, ColorBy, Look};
+use crate::view::look::{self};
 use crate::view::plot_panel::{Axis, Block, Curve, Plot, PlotPanel};
 use glam::{DVec2, DVec3};
 
@@ -106,18 +107,8 @@ pub(super) fn colors_by_quantity(
     center: DVec3,
     settings: &Settings,
 ) -> Option<(Vec<Srgb>, Legend)> {
-    let color_by = Look::of(settings).color_by;
-    let (title, unit) = color_by.quantity()?;
-    let value = |body: &Body| match color_by {
-        ColorBy::Speed => body.velocity.length(),
-        ColorBy::Mass => body.mass,
-        _ => body.position.distance(center),
-    };
-    let values = || bodies.iter().map(value).filter(|value| value.is_normal());
-    let [low, high] = [f64::min, f64::max].map(|pick| values().reduce(pick).unwrap_or(1.0));
-    let (low, high) = (low / 1.05, high * 1.05);
-    let color = |body: &Body| color::ramp(((value(body) / low).ln() / (high / low).ln()) as f32);
-    Some((bodies.iter().map(color).collect(), Legend::plain(title, unit, low, high)))
+    let scale = ColorScale::of_bodies(bodies, center, settings)?;
+    Some((bodies.iter().map(|body| scale.color(body, None)).collect(), scale.legend))
 }
 
 /// The soft shadow of a ball that is over a floor at this height.

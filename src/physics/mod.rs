@@ -1,13 +1,22 @@
-//! Forces, integrators and collisions. Nothing here knows of frames, settings or the panel.
+//! Forces, integrators and collisions. Nothing here knows of frames, looks or the panel.
 
+pub(crate) mod backend;
+mod diagnostics;
+pub(crate) mod forces;
 pub(crate) mod gravity;
 pub(crate) mod hard_spheres;
+pub(crate) mod integrators;
 pub(crate) mod law;
 pub(crate) mod ode;
+pub(crate) mod particles;
 pub(crate) mod readings;
+mod scale;
+pub(crate) mod spatial;
 mod stop;
+pub(crate) mod system;
 
-pub(crate) use readings::{Conserved, Force, ForceErrors};
+pub(crate) use readings::{Conserved, FieldSample, ForceErrors};
+pub(crate) use scale::Scale;
 pub(crate) use stop::{NotFinite, Stop};
 
 /// The name of the vector instructions that the kernels chose on this processor.

@@ -41,8 +41,9 @@ impl Conserved {
     }
 }
 
+/// The gravitational field at a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Force {
+pub(crate) struct FieldSample {
     pub(crate) acceleration: DVec3,
     pub(crate) potential: f64,
 }

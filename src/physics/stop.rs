@@ -19,6 +19,8 @@ pub(crate) enum Stop {
     TooManyEvents,
     /// See [`crate::base::cancellation`].
     Canceled,
+    /// A snapshot of a series cannot be read.
+    Unreadable(Error),
 }
 
 impl From<NotFinite> for Stop {
@@ -43,6 +45,7 @@ impl Stop {
     pub(crate) fn explain(&self, time: f64, dt: f64) -> Error {
         let (now, dt) = (text::brief(time, 6), text::brief(dt, 3));
         Error::failure(match self {
+            Self::Unreadable(error) => return error.clone(),
             Self::NotFinite(cure) => format!(
                 "a position or velocity stopped being finite in a step of dt = {dt}, and the last good state \
                  is at t = {now}; {cure}"

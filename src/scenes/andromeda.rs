@@ -6,9 +6,10 @@
 use super::rotation::Disk;
 use super::spiral::{self, Ball, GalaxyModel};
 use super::{SHAPE, Scene};
+use crate::appearance::Galaxies;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::units::{Dimension, Units};
-use crate::models::nbody::{Balance, Blueprint, Cloud, Galaxies, Recipe};
+use crate::models::nbody::{Balance, Cloud, InitialConditions, Sampler};
 use crate::view::frame::Lighting;
 use crate::view::look;
 use glam::{DQuat, DVec3};
@@ -30,17 +31,17 @@ pub(super) const SCENE: Scene = Scene {
             ("camera.fov", "7"),
         ])
     },
-    build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
+    build: |settings, purpose| Cloud::generate(&INITIAL_CONDITIONS, settings, purpose),
     from_file: None,
 };
 
-/// The recipe's unit of length, in kpc.
+/// The sampler's unit of length, in kpc.
 const LENGTH: f64 = 10.0;
 /// Each galaxy with all of its halo, in 1e10 solar masses.
 const MASS: f64 = 206.0;
 const KPC_PER_GYR_IN_KM_PER_S: f64 = 0.977_792;
 
-static BLUEPRINT: Blueprint = Blueprint {
+static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     balance: Balance::TrueGravity,
     length: LENGTH,
     total_mass: 2.0 * MASS,
@@ -54,7 +55,7 @@ static BLUEPRINT: Blueprint = Blueprint {
         framed_spread: 1.25,
         widest: 8.8,
     }),
-    ..Blueprint::of(recipe, super::guests::recipe)
+    ..InitialConditions::of(sampler, super::projectiles::sampler)
 };
 
 const SIDEWAYS: Param<f64> = Param::new(Spec {
@@ -93,7 +94,7 @@ fn galaxy([disk, scale_length]: [f64; 2], [bulge, effective_radius]: [f64; 2], s
     }
 }
 
-fn recipe(settings: &Settings, softening: f64) -> Recipe {
+fn sampler(settings: &Settings, softening: f64) -> Sampler {
     let sideways = VELOCITY.reject_from(POSITION).normalize() * settings.get(&SIDEWAYS);
     let unit_speed = (Units::GALACTIC.g * 2.0 * MASS / LENGTH).sqrt() * KPC_PER_GYR_IN_KM_PER_S;
     let (apart, closing) = (POSITION / LENGTH, (VELOCITY.project_onto(POSITION) + sideways) / unit_speed);
@@ -104,5 +105,5 @@ fn recipe(settings: &Settings, softening: f64) -> Recipe {
     };
     let milky_way = galaxy([7.5, 3.0], [1.0, 0.6], DVec3::NEG_Z);
     let m31 = galaxy([12.0, 5.0], [1.9, 1.0], SPIN);
-    spiral::recipe(&[placed(milky_way, -0.5), placed(m31, 0.5)], settings, softening)
+    spiral::sampler(&[placed(milky_way, -0.5), placed(m31, 0.5)], settings, softening)
 }

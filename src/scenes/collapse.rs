@@ -1,9 +1,10 @@
 //! A cold ball that spins too slowly to hold itself up.
 
-use super::{BodySampler, SHAPE, Scene};
+use super::{BodyStreams, SHAPE, Scene};
+use crate::appearance::Style;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::units::Units;
-use crate::models::nbody::{Balance, Blueprint, Cloud, PLUNGING_STEP, Recipe, Seed, Style};
+use crate::models::nbody::{Balance, Cloud, InitialConditions, PLUNGING_STEP, Sample, Sampler};
 use crate::view::frame::Lighting;
 use glam::DVec3;
 
@@ -17,17 +18,17 @@ pub(super) const SCENE: Scene = Scene {
     declare: |common| {
         super::declare_cloud(common, &[SPIN.spec]).with(&[("softening", "0.1"), ("camera.elevation", "20")])
     },
-    build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
+    build: |settings, purpose| Cloud::generate(&INITIAL_CONDITIONS, settings, purpose),
     from_file: None,
 };
 
-static BLUEPRINT: Blueprint = Blueprint {
+static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     balance: Balance::Either,
     mirrored: true,
     radius: 1.15,
     step: PLUNGING_STEP / 4.0,
     lighting: Lighting { total: 0.5, ranked: true, flat: false },
-    ..Blueprint::of(recipe, super::guests::recipe)
+    ..InitialConditions::of(sampler, super::projectiles::sampler)
 };
 
 const SPIN: Param<f64> = Param::new(Spec {
@@ -40,14 +41,14 @@ const SPIN: Param<f64> = Param::new(Spec {
     ..SHAPE
 });
 
-fn recipe(settings: &Settings, _softening: f64) -> Recipe {
-    let (sampler, spin) = (BodySampler::of(settings), settings.get(&SPIN));
+fn sampler(settings: &Settings, _softening: f64) -> Sampler {
+    let (streams, spin) = (BodyStreams::of(settings), settings.get(&SPIN));
     Box::new(move |number| {
-        let (mut random, mass) = sampler.draw(number);
-        let position = random.direction() * sampler.even_pair(number)[0].cbrt();
+        let (mut random, mass) = streams.draw(number);
+        let position = random.direction() * streams.even_pair(number)[0].cbrt();
         // Warm near the axis and blue at the equator, so that the layers can be followed as they fold.
         let kelvin = 3700.0 * 8f64.powf(position.truncate().length_squared());
         let mut star = || Style::star(kelvin * random.log_between(0.85, 1.2), 1.0).spread(0.025).sparkle(1.6);
-        Seed { position, velocity: spin * DVec3::Z.cross(position), mass, styles: [star(), star()] }
+        Sample { position, velocity: spin * DVec3::Z.cross(position), mass, styles: [star(), star()] }
     })
 }

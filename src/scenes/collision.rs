@@ -2,9 +2,10 @@
 
 use super::spiral::{self, GalaxyModel, USUAL_SCALE_LENGTH};
 use super::{SHAPE, Scene};
+use crate::appearance::Galaxies;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec, Value};
 use crate::base::units::{Dimension, Units};
-use crate::models::nbody::{Balance, Blueprint, Cloud, Galaxies, Recipe};
+use crate::models::nbody::{Balance, Cloud, InitialConditions, Sampler};
 use crate::view::frame::Lighting;
 use glam::{DQuat, DVec3};
 
@@ -23,12 +24,12 @@ pub(super) const SCENE: Scene = Scene {
             ("camera.fov", "22"),
         ])
     },
-    build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
+    build: |settings, purpose| Cloud::generate(&INITIAL_CONDITIONS, settings, purpose),
     from_file: None,
 };
 
 /// The larger disk's scale length is 1.
-static BLUEPRINT: Blueprint = Blueprint {
+static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     resolve,
     balance: Balance::TrueGravity,
     length: 1.0 / USUAL_SCALE_LENGTH,
@@ -36,7 +37,7 @@ static BLUEPRINT: Blueprint = Blueprint {
     period: 16.0,
     lighting: Lighting { total: 4.6, ranked: true, flat: false },
     galaxies: Some(Galaxies { count: 2, names: &[], framed_spread: 1.55, widest: 12.0 }),
-    ..Blueprint::of(recipe, super::guests::recipe)
+    ..InitialConditions::of(sampler, super::projectiles::sampler)
 };
 
 const PRESET: Param<&str> = Param::new(Spec {
@@ -143,7 +144,7 @@ fn resolve(settings: &mut Settings) {
     }
 }
 
-fn recipe(settings: &Settings, softening: f64) -> Recipe {
+fn sampler(settings: &Settings, softening: f64) -> Sampler {
     let Encounter { mass_ratio, pericenter, tilts, nodes, compactness, facing } = Encounter::of(settings);
     let [first, tip] = facing.map(f64::to_radians);
     let facing = DQuat::from_rotation_x(tip) * DQuat::from_rotation_z(first);
@@ -166,5 +167,5 @@ fn recipe(settings: &Settings, softening: f64) -> Recipe {
             ..GalaxyModel::usual(masses[galaxy], size * USUAL_SCALE_LENGTH, [0.25, 3.5], 1.3)
         }
     });
-    spiral::recipe(&plans, settings, softening)
+    spiral::sampler(&plans, settings, softening)
 }

@@ -2,9 +2,10 @@
 
 use super::spiral::{self, GalaxyModel, USUAL_SCALE_LENGTH};
 use super::{SHAPE, Scene};
+use crate::appearance::Galaxies;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::units::{Dimension, Units};
-use crate::models::nbody::{Balance, Blueprint, Cloud, Galaxies, Recipe};
+use crate::models::nbody::{Balance, Cloud, InitialConditions, Sampler};
 use crate::view::frame::Lighting;
 
 pub(super) const SCENE: Scene = Scene {
@@ -18,19 +19,19 @@ pub(super) const SCENE: Scene = Scene {
         let defaults = [("softening", "0.07"), ("camera.elevation", "52"), ("camera.fov", "22")];
         spiral::declare(common, &[TOOMRE_Q.spec, BULGE.spec, HALO.spec, THICKNESS.spec]).with(&defaults)
     },
-    build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
+    build: |settings, purpose| Cloud::generate(&INITIAL_CONDITIONS, settings, purpose),
     from_file: None,
 };
 
 /// The disk's scale length is 1.
-static BLUEPRINT: Blueprint = Blueprint {
+static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     balance: Balance::TrueGravity,
     length: 1.0 / USUAL_SCALE_LENGTH,
     radius: 1.95,
     period: 16.0,
     lighting: Lighting { total: 1.7, ranked: true, flat: true },
     galaxies: Some(Galaxies { count: 1, names: &[], framed_spread: 0.7, widest: 4.0 }),
-    ..Blueprint::of(recipe, super::guests::recipe)
+    ..InitialConditions::of(sampler, super::projectiles::sampler)
 };
 
 const TOOMRE_Q: Param<f64> = Param::new(Spec {
@@ -74,9 +75,9 @@ const THICKNESS: Param<f64> = Param::new(Spec {
     ..SHAPE
 });
 
-fn recipe(settings: &Settings, softening: f64) -> Recipe {
+fn sampler(settings: &Settings, softening: f64) -> Sampler {
     let others = [settings.get(&BULGE), settings.get(&HALO)];
     let mut plan = GalaxyModel::usual(1.0, USUAL_SCALE_LENGTH, others, settings.get(&TOOMRE_Q));
     plan.disk.thickness = settings.get(&THICKNESS) * USUAL_SCALE_LENGTH;
-    spiral::recipe(&[plan], settings, softening)
+    spiral::sampler(&[plan], settings, softening)
 }

@@ -7,12 +7,14 @@
 
 use super::orbit::{self, Ellipse};
 use super::spiral::NEBULA_COLOR;
-use super::{BodySampler, SHAPE, Scene};
+use super::{BodyStreams, SHAPE, Scene};
+use crate::appearance::Style;
+use crate::base::bodies::Species;
 use crate::base::color;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::random::Random;
 use crate::base::units::{Dimension, Units};
-use crate::models::nbody::{Blueprint, Cloud, Recipe, Role, Seed, Style};
+use crate::models::nbody::{Cloud, InitialConditions, Sample, Sampler};
 use crate::view::frame::Lighting;
 use crate::view::look;
 use glam::{DVec2, DVec3};
@@ -35,16 +37,16 @@ pub(super) const SCENE: Scene = Scene {
                 ("camera.fov", "22"),
             ])
     },
-    build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
+    build: |settings, purpose| Cloud::generate(&INITIAL_CONDITIONS, settings, purpose),
     from_file: None,
 };
 
-static BLUEPRINT: Blueprint = Blueprint {
+static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     mirrored: true,
     radius: 1.8,
     step: 1.3,
     lighting: Lighting { total: 1.5, ranked: true, flat: true },
-    ..Blueprint::of(recipe, super::guests::recipe)
+    ..InitialConditions::of(sampler, super::projectiles::sampler)
 };
 
 const ARMS: Param<u64> = Param::new(Spec {
@@ -101,9 +103,9 @@ const CLUSTERS: usize = 900;
 const NEBULAE: usize = 330;
 const WISPS: usize = 420;
 
-fn recipe(settings: &Settings, softening: f64) -> Recipe {
+fn sampler(settings: &Settings, softening: f64) -> Sampler {
     let mut galaxy = Galaxy {
-        sampler: BodySampler::of(settings),
+        streams: BodyStreams::of(settings),
         arms: settings.get(&ARMS) as usize,
         twist: settings.get(&TWIST),
         bulge: settings.get(&BULGE),
@@ -118,7 +120,7 @@ fn recipe(settings: &Settings, softening: f64) -> Recipe {
 }
 
 struct Galaxy {
-    sampler: BodySampler,
+    streams: BodyStreams,
     arms: usize,
     twist: f64,
     bulge: f64,
@@ -156,9 +158,9 @@ impl Flock {
 }
 
 impl Galaxy {
-    fn seed(&self, number: u64) -> Seed {
-        let (mut random, mass) = self.sampler.draw(number);
-        let [kind, depth] = self.sampler.even_pair(number);
+    fn seed(&self, number: u64) -> Sample {
+        let (mut random, mass) = self.streams.draw(number);
+        let [kind, depth] = self.streams.even_pair(number);
         let random = &mut random;
         let in_disk = (kind - self.bulge) / (1.0 - self.bulge);
         let ((position, velocity), styles) = if kind < self.bulge {
@@ -172,7 +174,7 @@ impl Galaxy {
             };
             (ellipse.state(self.softening), styles)
         };
-        Seed { position, velocity, mass, styles }
+        Sample { position, velocity, mass, styles }
     }
 
     /// An ellipse of this size, turned toward one of the arms give or take `scatter` radians.
@@ -191,7 +193,7 @@ impl Galaxy {
         // More arms must be narrower to stay apart.
         let scatter = scatter * 2.0 / self.arms.max(2) as f64;
         let winding = size.ln();
-        let kink = 0.07 * (7.0 * winding + self.sampler.seed as f64).sin();
+        let kink = 0.07 * (7.0 * winding + self.streams.seed as f64).sin();
         Ellipse {
             semi_major_axis: size,
             // Arms fade into the bulge.
@@ -227,7 +229,7 @@ impl Galaxy {
 
     fn flocks(&self, stream: u64, count: usize, orbit: fn(&Self, f64, &mut Random) -> Ellipse) -> Vec<Flock> {
         let flock = |index: usize| {
-            let random = &mut Random::new(self.sampler.seed, stream, index as u64);
+            let random = &mut Random::new(self.streams.seed, stream, index as u64);
             Flock {
                 leader: orbit(self, random.unit(), random),
                 length: random.log_between(0.35, 2.0),
@@ -269,7 +271,7 @@ impl Galaxy {
         };
         let color = color::blackbody(random.log_between(11_000.0, 40_000.0));
         let star = |weight: f64| {
-            Style::new(Role::Young, color, (1.3 + 1.1 * orbit.semi_major_axis) * weight)
+            Style::new(Species::YoungStar, color, (1.3 + 1.1 * orbit.semi_major_axis) * weight)
                 .spread(spread)
                 .sparkle(1.7)
         };
@@ -280,7 +282,7 @@ impl Galaxy {
         let cluster = &self.clusters[random.below(NEBULAE)];
         let size = 0.004 * cluster.length / cluster.leader.semi_major_axis;
         let gas =
-            |weight: f64| Style::new(Role::Nebula, NEBULA_COLOR, 2.8 * weight).spread(0.002).sparkle(0.3);
+            |weight: f64| Style::new(Species::Nebula, NEBULA_COLOR, 2.8 * weight).spread(0.002).sparkle(0.3);
         (cluster.member(size, 0.8 * size, random), self.in_lit_arms(gas, cluster.weights))
     }
 
@@ -294,7 +296,7 @@ impl Galaxy {
         let color = color::blackbody(random.between(3200.0, 5500.0));
         // The inner disk has the most puffs per area, so each is thinner there.
         let thinning = orbit.semi_major_axis.min(1.0);
-        let puff = |weight: f64| Style::new(Role::Dust, color, thinning * weight).spread(spread);
+        let puff = |weight: f64| Style::new(Species::Dust, color, thinning * weight).spread(spread);
         (orbit, self.in_lit_arms(puff, weights))
     }
 }

@@ -15,13 +15,13 @@ pub(crate) mod data;
 mod disk;
 mod figure_eight;
 mod galaxy;
-mod guests;
 mod kepler;
 mod labs;
 mod lagrange;
 mod orbit;
 mod plummer;
 mod plummer_sphere;
+mod projectiles;
 mod pythagorean;
 mod rotation;
 mod solar_system;
@@ -37,7 +37,7 @@ use crate::base::random::Random;
 use crate::base::units::Units;
 use crate::models::keys::SEED;
 use crate::models::{Model, Purpose, nbody};
-use crate::view::{look, touch};
+use crate::view::look;
 
 pub(crate) const SCENES: [&Scene; 21] = [
     &galaxy::SCENE,
@@ -106,7 +106,7 @@ const MASS_SPREAD: Param<f64> = Param::new(Spec {
 
 /// The parameters of a generated cloud with this shape.
 fn declare_cloud(common: Settings, shape: &[Spec]) -> Settings {
-    common.declare(&nbody::params::PARAMS).declare(&touch::PARAMS).declare(shape).declare(&[
+    common.declare(&nbody::params::all()).declare(shape).declare(&[
         MASS_SPREAD.spec,
         SEED.spec,
         look::COLOR_PARAM,
@@ -115,12 +115,12 @@ fn declare_cloud(common: Settings, shape: &[Spec]) -> Settings {
 
 /// What every generated cloud draws for each body first.
 #[derive(Clone, Copy)]
-struct BodySampler {
+struct BodyStreams {
     seed: u64,
     mass_spread: f64,
 }
 
-impl BodySampler {
+impl BodyStreams {
     fn of(settings: &Settings) -> Self {
         Self { seed: settings.get(&SEED), mass_spread: settings.get(&MASS_SPREAD) }
     }

@@ -2,7 +2,8 @@
 
 use super::{Scene, plummer_sphere};
 use crate::base::units::Units;
-use crate::models::nbody::{Balance, Blueprint, Cloud};
+use crate::models::nbody::{Balance, Cloud, InitialConditions};
+
 use crate::view::frame::Lighting;
 
 pub(super) const SCENE: Scene = Scene {
@@ -13,14 +14,14 @@ pub(super) const SCENE: Scene = Scene {
     thumbnail: thumbnail!("plummer"),
     units: Units::NBODY,
     declare: plummer_sphere::declare,
-    build: |settings, purpose| Cloud::generate(&BLUEPRINT, settings, purpose).map(Cloud::into_model),
+    build: |settings, purpose| Cloud::generate(&INITIAL_CONDITIONS, settings, purpose),
     from_file: None,
 };
 
-static BLUEPRINT: Blueprint = Blueprint {
+static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     balance: Balance::Either,
     mirrored: true,
     radius: 2.6,
     lighting: Lighting { total: 2.6, ranked: true, flat: false },
-    ..Blueprint::of(plummer_sphere::recipe, super::guests::recipe)
+    ..InitialConditions::of(plummer_sphere::sampler, super::projectiles::sampler)
 };

@@ -4,9 +4,11 @@
 //! hold a cored cluster steady about a point mass, so under center pull the bodies run on circles.
 
 use super::spheroid::{Potential, Speeds};
-use super::{BodySampler, orbit};
+use super::{BodyStreams, orbit};
+use crate::appearance::Style;
 use crate::base::params::Settings;
-use crate::models::nbody::{Recipe, Seed, Solver, Style};
+use crate::models::nbody::{Sample, Sampler};
+use crate::physics::forces::Solver;
 use std::f64::consts::PI;
 
 /// The scale radius in N-body units.
@@ -19,15 +21,15 @@ pub(super) fn declare(common: Settings) -> Settings {
     super::declare_cloud(common, &[]).with(&defaults)
 }
 
-pub(super) fn recipe(settings: &Settings, softening: f64) -> Recipe {
-    let sampler = BodySampler::of(settings);
-    let speeds = Solver::of(settings).is_true().then(|| {
+pub(super) fn sampler(settings: &Settings, softening: f64) -> Sampler {
+    let streams = BodyStreams::of(settings);
+    let speeds = Solver::of(settings).is_newtonian.then(|| {
         let potential = Potential::new(|radius| (1.0 + (SCALE / radius).powi(2)).powf(-1.5), softening);
         Speeds::new(|radius| (1.0 + (radius / SCALE).powi(2)).powf(-2.5), &potential)
     });
     Box::new(move |number| {
-        let (mut random, mass) = sampler.draw(number);
-        let radius = SCALE * orbit::plummer_radius(SHARE_KEPT * sampler.even_pair(number)[0]);
+        let (mut random, mass) = streams.draw(number);
+        let radius = SCALE * orbit::plummer_radius(SHARE_KEPT * streams.even_pair(number)[0]);
         let (position, velocity) = match &speeds {
             Some(speeds) => speeds.state(radius, &mut random),
             None => orbit::circle(radius, random.direction(), softening, &mut random),
@@ -38,6 +40,6 @@ pub(super) fn recipe(settings: &Settings, softening: f64) -> Recipe {
             share if share < 0.2 => Style::star(random.between(9000.0, 25_000.0), 1.8).sparkle(3.9),
             _ => Style::star(random.between(4800.0, 7000.0), 0.75).sparkle(2.5),
         };
-        Seed { position, velocity, mass, styles: [star(), star()] }
+        Sample { position, velocity, mass, styles: [star(), star()] }
     })
 }

@@ -1,21 +1,23 @@
 //! A whole galaxy in balance under true gravity: an exponential disk, a bulge and a live dark halo.
 //! The last two have Hernquist's density, and fade out beyond an edge.
 
-use super::BodySampler;
+use super::BodyStreams;
 use super::rotation::{Disk, Rotation};
 use super::spheroid::{self, Potential, Speeds};
+use crate::appearance::Style;
+use crate::base::bodies::Species;
 use crate::base::color::{self, Srgb};
 use crate::base::params::{Settings, Spec};
 use crate::base::piecewise_linear::Graph;
 use crate::base::random::Random;
 use crate::models::keys::SEED;
-use crate::models::nbody::{Recipe, Role, Seed, Style, params};
-use crate::view::{look, touch};
+use crate::models::nbody::{Sample, Sampler, params};
+use crate::view::look;
 use glam::{DQuat, DVec3};
 
 /// Hydrogen's red and blue lines together.
 pub(super) const NEBULA_COLOR: Srgb = [255, 105, 150];
-/// A disk's scale length that suits the light's glows and dust, in a recipe's units.
+/// A disk's scale length that suits the light's glows and dust, in a sampler's units.
 pub(super) const USUAL_SCALE_LENGTH: f64 = 0.4;
 /// The disk's last half percent, beyond 7.4 scale lengths, is left out.
 const DISK_KEPT: f64 = 0.995;
@@ -26,12 +28,11 @@ const DARK_COLOR: Srgb = [150, 120, 255];
 /// The parameters of a scene of such galaxies.
 pub(super) fn declare(common: Settings, shape: &[Spec]) -> Settings {
     let own = common
-        .declare(&params::PARAMS)
+        .declare(&params::all())
         .declare(&[params::DARK_MATTER.spec])
         .declare(shape)
         .declare(&[SEED.spec]);
-    own.declare(&touch::PARAMS)
-        .declare(&[look::COLOR_PARAM, look::DUST_PARAM, look::HALO_PARAM])
+    own.declare(&[look::COLOR_PARAM, look::DUST_PARAM, look::HALO.spec])
         .with(&[("solver", "tree"), ("count", "150000")])
 }
 
@@ -86,14 +87,14 @@ enum Shape {
 
 /// One part of one galaxy.
 struct Part {
-    host: u8,
+    object: u8,
     plan: GalaxyModel,
     shape: Shape,
     radii: Graph,
     mass: f64,
 }
 
-fn parts(host: u8, plan: GalaxyModel, softening: f64) -> [Part; 3] {
+fn parts(object: u8, plan: GalaxyModel, softening: f64) -> [Part; 3] {
     let GalaxyModel { disk, bulge, halo, .. } = plan;
     let [in_bulge, in_halo] =
         [bulge, halo].map(|ball| spheroid::shares_within(|radius| ball.density(radius)));
@@ -102,7 +103,7 @@ fn parts(host: u8, plan: GalaxyModel, softening: f64) -> [Part; 3] {
     let speeds = |ball: Ball| Speeds::new(|radius| ball.density(radius), &whole);
     let rotation = Rotation::new(disk, &Potential::new(round, softening), softening);
     let part = |shape: Shape, mass: f64, within: &dyn Fn(f64) -> f64| Part {
-        host,
+        object,
         plan,
         shape,
         radii: spheroid::radii_by_share(within),
@@ -115,9 +116,10 @@ fn parts(host: u8, plan: GalaxyModel, softening: f64) -> [Part; 3] {
     ]
 }
 
-pub(super) fn recipe(plans: &[GalaxyModel], settings: &Settings, softening: f64) -> Recipe {
-    let sampler = BodySampler { seed: settings.get(&SEED), mass_spread: 1.0 };
-    let parts: Vec<Part> = (0..).zip(plans).flat_map(|(host, &plan)| parts(host, plan, softening)).collect();
+pub(super) fn sampler(plans: &[GalaxyModel], settings: &Settings, softening: f64) -> Sampler {
+    let streams = BodyStreams { seed: settings.get(&SEED), mass_spread: 1.0 };
+    let parts: Vec<Part> =
+        (0..).zip(plans).flat_map(|(object, &plan)| parts(object, plan, softening)).collect();
     let (dark, lit): (f64, f64) = plans.iter().fold((0.0, 0.0), |(dark, lit), plan| {
         (dark + plan.halo.mass, lit + plan.disk.mass + plan.bulge.mass)
     });
@@ -131,8 +133,8 @@ pub(super) fn recipe(plans: &[GalaxyModel], settings: &Settings, softening: f64)
     let shares: Vec<f64> = parts.iter().map(share).collect();
     let total: f64 = shares.iter().sum();
     Box::new(move |number| {
-        let (mut random, _) = sampler.draw(number);
-        let ([kind, depth], mut below) = (sampler.even_pair(number), 0.0);
+        let (mut random, _) = streams.draw(number);
+        let ([kind, depth], mut below) = (streams.even_pair(number), 0.0);
         let is_drawn = |&share: &f64| {
             below += share;
             kind * total < below
@@ -141,11 +143,11 @@ pub(super) fn recipe(plans: &[GalaxyModel], settings: &Settings, softening: f64)
         let (part, plan) = (&parts[index], &parts[index].plan);
         let focus = if matches!(part.shape, Shape::Halo(_)) { plan.dark_focus } else { 1.0 };
         let ((position, velocity), style) = part.body(depth.powf(focus), &mut random);
-        Seed {
+        Sample {
             position: plan.position + plan.turn * position,
             velocity: plan.velocity + plan.turn * velocity,
             mass: part.mass / shares[index] * focus * depth.powf(focus - 1.0),
-            styles: [style.in_host(part.host); 2],
+            styles: [style.in_object(part.object); 2],
         }
     })
 }
@@ -169,7 +171,7 @@ impl Part {
                 (speeds.state(self.radii.at(depth), random), style)
             }
             Shape::Halo(speeds) => {
-                let style = Style::new(Role::Dark, DARK_COLOR, 0.9).spread(0.1).sparkle(0.3);
+                let style = Style::new(Species::DarkMatter, DARK_COLOR, 0.9).spread(0.1).sparkle(0.3);
                 (speeds.state(self.radii.at(depth), random), style)
             }
         }
@@ -186,14 +188,14 @@ fn gas(size: f64, random: &mut Random) -> Style {
     match random.unit() {
         share if share < 0.52 => {
             let color = color::blackbody(random.log_between(11_000.0, 40_000.0));
-            Style::new(Role::Young, color, 0.3 + 1.9 * size.min(1.5)).spread(0.022).sparkle(1.5)
+            Style::new(Species::YoungStar, color, 0.3 + 1.9 * size.min(1.5)).spread(0.022).sparkle(1.5)
         }
         share if share < 0.54 => {
-            Style::new(Role::Nebula, NEBULA_COLOR, 3.5 * size.min(1.0)).spread(0.003).sparkle(0.6)
+            Style::new(Species::Nebula, NEBULA_COLOR, 3.5 * size.min(1.0)).spread(0.003).sparkle(0.6)
         }
         _ => {
             let color = color::blackbody(random.between(3200.0, 5500.0));
-            Style::new(Role::Dust, color, 1.3 * size.min(1.0)).spread(0.016)
+            Style::new(Species::Dust, color, 1.3 * size.min(1.0)).spread(0.016)
         }
     }
 }

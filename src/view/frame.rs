@@ -50,11 +50,10 @@ pub(crate) struct Tint {
 impl Tint {
     pub(crate) const PLAIN: u8 = 64;
 
-    /// Packs a velocity for [`Legend::doppler`], in units of the legend's highest speed. The shader projects
-    /// it, so the camera can turn with no new frame.
-    pub(crate) fn moving(velocity: Vec3) -> Self {
-        let levels = (128.5 + 42.0 * velocity).clamp(Vec3::ZERO, Vec3::splat(255.0));
-        Self { color: levels.to_array().map(|level| level as u8), sparkle: 2 * Self::PLAIN }
+    /// Packs a velocity as a color for [`ColorMap::Doppler`], in units of the legend's highest speed. The shader
+    /// projects it, so the camera can turn with no new frame.
+    pub(crate) fn pack_velocity(velocity: Vec3) -> [u8; 3] {
+        (128.5 + 42.0 * velocity).clamp(Vec3::ZERO, Vec3::splat(255.0)).to_array().map(|level| level as u8)
     }
 }
 
@@ -95,17 +94,6 @@ pub(crate) struct Legend {
 }
 
 impl Legend {
-    /// The legend of line-of-sight colors for bodies with these velocities, and their mean velocity, which
-    /// counts as rest.
-    pub(crate) fn doppler(velocities: impl Iterator<Item = DVec3> + Clone) -> (Self, DVec3) {
-        let count = velocities.clone().count().max(1) as f64;
-        let mean = velocities.clone().sum::<DVec3>() / count;
-        let usual = velocities.map(|own| own.distance(mean)).sum::<f64>() / count;
-        let high = if usual.is_normal() { 0.8 * usual } else { 1.0 };
-        let (title, unit, map) = ("Speed away from the camera", Dimension::Speed, ColorMap::Doppler);
-        (Self { title, unit, low: -high, high, is_logarithmic: false, map }, mean)
-    }
-
     /// A logarithmic legend for [`color::ramp`](crate::base::color::ramp).
     pub(crate) fn plain(title: &'static str, unit: Dimension, low: f64, high: f64) -> Self {
         Self { title, unit, low, high, is_logarithmic: true, map: ColorMap::Dusk }
@@ -116,15 +104,15 @@ impl Legend {
 #[derive(Clone, Debug)]
 pub(crate) struct Subject {
     pub(crate) bodies: Arc<Bodies>,
-    /// Each star's row in the file.
+    /// Each star's row in the file. A star that was thrown in has a number past the last row.
     pub(crate) rows: Arc<[u32]>,
     pub(crate) speeds: Vec<f32>,
 }
 
-/// Returns an unused value for [`Frame::tint_stamp`]. The number after it is unused as well.
+/// Returns an unused value for [`Frame::tint_stamp`].
 pub(crate) fn fresh_stamp() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(0);
-    LAST.fetch_add(2, Ordering::Relaxed) + 2
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
 }
 
 /// A name to write under something. Lengths are the world's.

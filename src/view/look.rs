@@ -1,6 +1,6 @@
 //! How a frame is shown, apart from the camera.
 
-use crate::base::params::{FromValue, Group, Kind, Param, Settings, Slider, Spec, Value};
+use crate::base::params::{Group, Kind, Param, Settings, Slider, Spec};
 use crate::base::units::Dimension;
 
 const LOOK: Spec = Spec { group: Group::Look, ..Spec::BASE };
@@ -9,7 +9,7 @@ const AMOUNT: Spec =
 
 pub(crate) const LINE_OF_SIGHT: &str = "line-of-sight";
 
-const COLOR: Param<ColorBy> = Param::new(Spec {
+pub(crate) const COLOR: Param<&str> = Param::new(Spec {
     key: "look.color",
     label: "Color",
     help: "What a body's color shows: its own light, or a quantity with a legend.",
@@ -39,7 +39,7 @@ const DUST: Param<f64> = Param::new(Spec {
     help: "How strongly dust darkens and reddens what is behind it.",
     ..AMOUNT
 });
-const HALO: Param<bool> = Param::new(Spec {
+pub(crate) const HALO: Param<bool> = Param::new(Spec {
     key: "look.halo",
     label: "Dark halo",
     help: "Show the dark matter, in violet. It pulls just the same when it is hidden.",
@@ -157,52 +157,14 @@ pub(crate) const SHOW: &str = "look.show.";
 pub(crate) const TINT: &str = "look.tint.";
 /// Declared only by scenes that have dust.
 pub(crate) const DUST_PARAM: Spec = DUST.spec;
-/// Declared only by scenes that have dark matter.
-pub(crate) const HALO_PARAM: Spec = HALO.spec;
 /// Declared only by scenes whose frames have labels.
 pub(crate) const NAMES_PARAM: Spec = NAMES.spec;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum ColorBy {
-    Natural,
-    Speed,
-    Mass,
-    Radius,
-    LineOfSight,
-}
-
-impl ColorBy {
-    /// The name and the dimension of the quantity that is colored by, for a legend.
-    pub(crate) fn quantity(self) -> Option<(&'static str, Dimension)> {
-        match self {
-            Self::Natural | Self::LineOfSight => None,
-            Self::Speed => Some(("Speed", Dimension::Speed)),
-            Self::Mass => Some(("Mass", Dimension::Mass)),
-            Self::Radius => Some(("Distance from the center", Dimension::Length)),
-        }
-    }
-}
-
-impl FromValue for ColorBy {
-    fn from_value(value: &Value) -> Option<Self> {
-        match value {
-            Value::Choice("speed") => Some(Self::Speed),
-            Value::Choice("mass") => Some(Self::Mass),
-            Value::Choice("radius") => Some(Self::Radius),
-            Value::Choice(LINE_OF_SIGHT) => Some(Self::LineOfSight),
-            Value::Choice(_) => Some(Self::Natural),
-            _ => None,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Look {
-    pub(crate) color_by: ColorBy,
     pub(crate) exposure_stops: f64,
     pub(crate) glow: f64,
     pub(crate) dust: f64,
-    pub(crate) dark_matter: bool,
     pub(crate) bloom: f64,
     pub(crate) names: bool,
     pub(crate) axes: bool,
@@ -215,11 +177,10 @@ pub(crate) struct Look {
 impl Look {
     pub(crate) fn of(settings: &Settings) -> Self {
         Self {
-            color_by: settings.get(&COLOR),
             exposure_stops: settings.get(&EXPOSURE),
             glow: settings.get(&GLOW),
             dust: settings.find(&DUST).unwrap_or(0.0),
-            dark_matter: settings.is_on(&HALO),
+
             bloom: settings.get(&BLOOM),
             names: settings.is_on(&NAMES),
             axes: settings.get(&AXES),

@@ -126,6 +126,7 @@ impl Hover<'_> {
             ))
         };
         let ranks = (0..frame.stars.len().min(MOST_SEARCHED)).into_par_iter().with_min_len(1 << 16);
+        let ranks = ranks.filter(|&rank| (subject.rows[rank] as usize) < subject.bodies.len());
         let (_, rank) = ranks.filter_map(remoteness).min_by(|a, b| a.0.total_cmp(&b.0))?;
 
         let (bodies, row) = (&subject.bodies, subject.rows[rank] as usize);

@@ -8,7 +8,7 @@ use crate::app::theme;
 use crate::app::tool::Tool;
 use crate::app::worker::Status;
 use crate::base::change::{Change, Cue};
-use crate::view::touch::{Guest, PAINT, STAR};
+use crate::view::touch::{PAINT, Projectile, STAR};
 use egui::{Align2, Area, Context, Rect, RichText, Ui, vec2};
 
 impl Controls<'_> {
@@ -16,7 +16,7 @@ impl Controls<'_> {
         let rows = [
             (
                 "Throw in",
-                Guest::ALL.map(Tool::Throw),
+                Projectile::ALL.map(Tool::Throw),
                 "Drag out its velocity. The line is its predicted path.",
             ),
             (

@@ -94,7 +94,8 @@ fn control_points_are_dragged_and_typed_and_the_camera_rides_the_curve() {
     let (home, goal) = (window.view(), DVec3::new(0.4, -0.2, 0.0));
     window.carry(DVec3::new(1.0, 2.0, 0.0), DVec3::new(1.0, 2.0, 0.0) + goal);
     window.enter("z", "3");
-    let moved = &window.0.state().worker_state.director.run().model().ui_hints().items[1].fields[0].values;
+    let moved =
+        &window.0.state().worker_state.director.run().model().describe().ui_hints.items[1].fields[0].values;
     assert!(DVec3::from_slice(moved).distance((DVec3::new(1.0, 2.0, 0.0) + goal).with_z(3.0)) < 2e-3);
     assert!(!window.shows("Keep joins smooth"));
     window.click("Add a segment");

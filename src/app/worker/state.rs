@@ -121,8 +121,14 @@ impl WorkerState {
             Command::Target(side) => self.target = side,
             Command::Touch(touch, side, cone) => {
                 let run = self.director.run();
-                let (ids, old) =
-                    (run.side(side).model.seen_in(&cone), run.asked().find(&PAINT).unwrap_or_default());
+                let (ids, old) = (
+                    run.side(side)
+                        .model
+                        .stars()
+                        .map(|stars| stars.seen_in(&cone, run.asked()))
+                        .unwrap_or_default(),
+                    run.asked().find(&PAINT).unwrap_or_default(),
+                );
                 self.director.cue(match touch {
                     Touch::Paint => Cue::set(PAINT.spec.key, Value::Text(paint::with_stroke(&old, ids))),
                     Touch::Pick => {

@@ -1,5 +1,6 @@
 //! What is known of bodies besides their motion and mass. Physics never reads it.
 
+use super::Species;
 use super::numbers::{Numbers, picked};
 use crate::base::color::Srgb;
 
@@ -96,6 +97,7 @@ impl Kinds {
     pub(crate) const HALO: u8 = 1;
     pub(crate) const DISK: u8 = 2;
     pub(crate) const STARS: u8 = 4;
+    pub(crate) const BLACK_HOLES: u8 = 5;
 
     pub(crate) fn of_gadget(codes: Vec<u8>) -> Self {
         let name = |code: usize| {
@@ -121,6 +123,22 @@ impl Kinds {
         Some(Self { codes, names: seen.iter().map(name).collect() })
     }
 
+    /// Appends bodies that are not from a file. Unless the types are Gadget's, they get one of their own if there is room.
+    pub(crate) fn extend(&mut self, species: impl Iterator<Item = Species>) {
+        const ADDED: &str = "thrown in";
+        if self.are_gadgets() {
+            return self.codes.extend(species.map(|species| match species {
+                Species::DarkMatter => Self::HALO,
+                Species::BlackHole => Self::BLACK_HOLES,
+                _ => Self::DISK,
+            }));
+        } else if self.names.len() < Self::MOST && self.names.last().is_none_or(|last| last != ADDED) {
+            self.names.push(ADDED.to_owned());
+        }
+        let code = self.names.len() as u8 - 1;
+        self.codes.extend(species.map(|_| code));
+    }
+
     pub(crate) fn are_gadgets(&self) -> bool {
         self.names.get(..Self::GADGET.len()).is_some_and(|first| first == Self::GADGET)
     }
@@ -133,6 +151,14 @@ impl Kinds {
     #[inline]
     pub(crate) fn code(&self, row: usize) -> u8 {
         self.codes.get(row).copied().unwrap_or(0)
+    }
+
+    /// Returns a function from a row to its species.
+    pub(crate) fn species(&self) -> impl Fn(usize) -> Species + Copy + Sync {
+        let by_code: [Species; Self::MOST] = std::array::from_fn(|code| {
+            self.names.get(code).map_or(Species::Star, |name| Species::of_type(name))
+        });
+        move |row| by_code[usize::from(self.code(row))]
     }
 
     pub(crate) fn name(&self, row: usize) -> Option<&str> {

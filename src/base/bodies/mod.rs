@@ -3,11 +3,13 @@
 mod details;
 mod numbers;
 mod periodic;
+mod species;
 mod statistics;
 
 pub(crate) use details::{Details, Extra, Heading, Kinds, Names, TextColumn};
 pub(crate) use numbers::{Numbers, Vectors};
 pub(crate) use periodic::PeriodicBox;
+pub(crate) use species::Species;
 pub(crate) use statistics::{Ranked, Summary, bulk_center, distances, framing_radius, median};
 
 use glam::DVec3;

@@ -12,9 +12,8 @@ impl Run {
     pub(in crate::director) fn directive_for(&self, planned: &Planned) -> Result<Directive> {
         match planned {
             Planned::Directive(directive) => Ok(directive.clone()),
-            Planned::Action(side, typed) => {
-                Change::parse_action(typed, self.model().actions()).map(|change| Directive::on(*side, change))
-            }
+            Planned::Action(side, typed) => Change::parse_action(typed, self.model().describe().actions)
+                .map(|change| Directive::on(*side, change)),
         }
     }
 

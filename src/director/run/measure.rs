@@ -52,7 +52,7 @@ impl Run {
                 time_series.note(
                     own.asked(),
                     own.time(),
-                    || own.model.census(),
+                    || own.model.stars().map(|stars| stars.census()),
                     || own.reading().map(drifts),
                 );
                 self.place.sides[index].time_series = time_series;

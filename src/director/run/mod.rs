@@ -127,7 +127,7 @@ impl Run {
     pub(super) fn new(source: Arc<Source>, settings: Settings, purpose: Purpose) -> Result<Self> {
         let (model, place) = begin(&source, &settings, purpose)?;
         let mut run = Self {
-            auto_speed: text::rounded(model.period() / SECONDS_PER_TURN, 2),
+            auto_speed: text::rounded(model.describe().period / SECONDS_PER_TURN, 2),
             opened_on_gpu: model.is_on_gpu(),
             start_time: place.clock.time(),
             place,
@@ -209,9 +209,9 @@ impl Run {
     }
 
     /// Finds all forces anew, and says how many seconds that took.
-    pub(crate) fn time_forces(&mut self) -> f64 {
+    pub(crate) fn time_forces(&self) -> f64 {
         let start = Instant::now();
-        self.models[0].evaluate();
+        self.model().gravity().inspect(|gravity| gravity.evaluate());
         start.elapsed().as_secs_f64()
     }
 
@@ -220,9 +220,9 @@ impl Run {
         self.models.remove(0)
     }
 
-    /// See [`Model::finish`].
-    pub(crate) fn finish(&mut self) {
-        self.models.iter_mut().for_each(|model| model.finish());
+    /// Waits for the steps that a GPU is still taking.
+    pub(crate) fn finish(&self) {
+        self.models.iter().filter_map(|model| model.gravity()).for_each(|gravity| gravity.wait());
     }
 
     pub(crate) fn time(&self) -> f64 {
@@ -234,9 +234,7 @@ impl Run {
     }
 
     pub(super) fn auto_speed(&self) -> f64 {
-        self.model()
-            .recording()
-            .map_or(self.auto_speed, |recording| text::rounded(recording.usual_speed(), 3))
+        self.model().timeline().map_or(self.auto_speed, |timeline| text::rounded(timeline.usual_speed(), 3))
     }
 
     pub(crate) fn speed(&self) -> f64 {
@@ -325,7 +323,7 @@ impl Run {
     /// About how many steps away a time is. One that is too far is refused.
     pub(crate) fn steps_to(&self, time: f64) -> Result<u64> {
         let (dt, span) = (self.dt(), time - self.time());
-        if span / dt > MOST_STEPS as f64 && self.model().recording().is_none() {
+        if span / dt > MOST_STEPS as f64 && self.model().timeline().is_none() {
             let (time, dt) = (text::brief(time, 6), text::brief(dt, 3));
             return Err(Error::input(format!(
                 "t = {time} is over 1e12 steps of dt = {dt} away; ask for less, or set a larger dt"
@@ -347,7 +345,7 @@ impl Run {
     }
 
     fn advance(&mut self, end: Option<f64>) -> Result<()> {
-        if self.model().recording().is_some() {
+        if self.model().timeline().is_some() {
             return self.next_snapshot(end);
         }
         self.recover()?;

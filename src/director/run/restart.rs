@@ -26,7 +26,7 @@ impl Run {
         forks.then_some(Directive::Fork).into_iter().chain(own).collect()
     }
 
-    /// The viewer's throws whose guests are still there, with their times.
+    /// The viewer's throws whose projectiles are still there, with their times.
     pub(in crate::director) fn throws(&self) -> Vec<(f64, Directive)> {
         let reforms = |own: &Directive| match own.change() {
             Some(Change::Set(key, _)) => {
@@ -56,8 +56,9 @@ impl Run {
     /// Starts over from the source with the viewer's settings, at the same pace.
     pub(in crate::director) fn restart(&mut self) -> Result<()> {
         let (mut settings, mut again) = (self.chosen(), Vec::new());
+        let transforming_key = self.model().describe().transforming_key;
         for (spec, opening) in self.opening.iter() {
-            let built_in = !self.source.is_saved_run() && !self.model().transforms(spec.key);
+            let built_in = !self.source.is_saved_run() && transforming_key != Some(spec.key);
             if let Some(value) = settings.value(spec.key).filter(|&value| value != opening && !built_in) {
                 again.push(Directive::Both(Change::Set(spec.key, value.clone())));
                 settings.set(spec.key, opening.clone());

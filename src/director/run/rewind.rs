@@ -11,7 +11,7 @@ impl Run {
     /// The simulation times that it can go to.
     pub(crate) fn span(&self) -> RangeInclusive<f64> {
         let own = self.start_time..=self.end.unwrap_or(self.place.clock).time();
-        self.model().recording().map_or(own, |recording| recording.span())
+        self.model().timeline().map_or(own, |timeline| timeline.span())
     }
 
     /// Whether the run has been rewound, and has not been stepped or changed since.
@@ -34,9 +34,10 @@ impl Run {
     ) -> Result<()> {
         self.recover()?;
         let scheduled = self.place.scheduled;
-        if self.model().recording().is_some() {
+        if let Some(time) = self.model().timeline().map(|timeline| timeline.nearest(time)) {
             for (side, model) in self.place.sides.iter_mut().zip(&mut self.models) {
-                side.clock.set(model.go_to(time)?);
+                model.step(0.0, time).map_err(|stop| stop.explain(time, 0.0))?;
+                side.clock.set(time);
                 self.place.clock.set(side.clock.time());
             }
             self.place.scheduled = self.schedule.partition_point(|(at, _)| *at <= self.time());
@@ -60,7 +61,7 @@ impl Run {
         Ok(())
     }
 
-    /// A recording's step, which may `end` earlier.
+    /// A timeline's step, which may `end` earlier.
     pub(super) fn next_snapshot(&mut self, end: Option<f64>) -> Result<()> {
         if self.time() >= *self.span().end() {
             self.source.check_runnable()?;

@@ -21,7 +21,7 @@ impl Run {
             time: self.time(),
             units: self.source.data().is_none_or(|data| data.doubt.is_none()).then(|| self.source.units()),
             stated: Stated {
-                is_center_pull: self.model().ui_hints().approximate,
+                is_center_pull: self.model().describe().ui_hints.approximate,
                 ..stated.unwrap_or_default()
             },
             gravity: self.model().gravity().and(settings.find(&G).zip(settings.find(&SOFTENING))),

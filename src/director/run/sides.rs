@@ -94,7 +94,7 @@ impl<'a> SideOf<'a> {
 
     /// What the panel should offer right now.
     pub(crate) fn ui_hints(self) -> UiHints {
-        let mut ui_hints = self.model.ui_hints();
+        let mut ui_hints = self.model.describe().ui_hints;
         ui_hints.idle.extend(appearance::idle_keys(self.asked()));
         ui_hints
     }
@@ -142,7 +142,9 @@ impl Run {
         }
         let twin = || {
             let (model, mut state) = (self.model(), State::default());
-            if let Some(free) = memory::shortage(model.bytes() + State::usual_bytes(model.count()) as u64) {
+            if let Some(free) = memory::shortage(
+                (model.describe().bytes_each * model.count() + State::usual_bytes(model.count())) as u64,
+            ) {
                 let free = memory::gigabytes(free);
                 return Err(Error::input(format!("only {free} of memory is free; lower the count first")));
             }
@@ -182,7 +184,7 @@ impl Run {
             let short = end.map(|end| end - from).filter(|&left| left < whole * (1.0 - SAME_TIME));
             clock.tick(short.unwrap_or(whole));
             end.inspect(|&end| clock.set(end));
-            if let Err(stop) = self.timed(index, |model| model.step_to(clock.time(), clock.dt)) {
+            if let Err(stop) = self.timed(index, |model| model.step(clock.dt, clock.time())) {
                 self.invalidate();
                 let error = stop.explain(from, whole);
                 return Err(if self.is_forked() {

@@ -1,7 +1,6 @@
 //! Scene files: a source, settings, timed changes, cues and keyframes, as text that has not been
 //! checked against the source yet. A take is a scene file with cues, and so is a picture's recipe.
 
-mod migrate;
 mod paths;
 mod read;
 mod scalars;

@@ -93,7 +93,6 @@ impl SceneFile {
         before
             .filter(|before| !before.cues.is_empty())
             .map_or(whole, |before| Ok(Self { torn: true, ..before }))
-            .map(Self::migrated)
     }
 
     fn parse_whole(text: &str, file: &Path) -> Result<Self> {

@@ -15,12 +15,12 @@ use crate::base::state::State;
 use crate::base::units::Units;
 use crate::io::series::Series;
 use crate::io::{Loaded, recipe, saved};
-use crate::models::keys::COUNT;
+use crate::models::keys::{COUNT, SOLVER};
 use crate::models::{Model, Purpose};
 use crate::scenes;
 use crate::scenes::data::DataScene;
 use crate::view::{camera, look};
-use script::Script;
+use script::{Script, ScriptOp};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -67,7 +67,7 @@ impl Source {
         let mut file = SceneFile { source: name.clone(), ..SceneFile::default() };
         if is_scene_file(name) {
             let text = if recipe::has_one(name) { recipe::read(name)? } else { files::read_text(name)? };
-            file = SceneFile::parse(&text, name).map_err(in_file)?;
+            file = SceneFile::parse(&text, name).map(super::migrate::scene_file).map_err(in_file)?;
             if is_scene_file(&file.source) {
                 let cure = "its source must be a scene, a data file or a saved run, not a scene file";
                 return Err(in_file(Error::input(cure)));
@@ -97,8 +97,14 @@ impl Source {
         if saved.is_some() {
             file.changes.splice(..0, changes_instead(&as_saved, &mut settings)?);
         }
+        let mut lowered_count = None;
         if let Origin::Data(data) = &origin {
             data.resolve(&mut settings);
+            lowered_count = saved.is_none().then(|| data.limit_count(&mut settings)).flatten();
+        }
+        if let Some(why) = lowered_count.take_if(|_| request.set.iter().any(|(key, _)| key == COUNT.spec.key))
+        {
+            return Err(Error::input(why));
         }
         schedule.extend(schedule::of_changes(&file.changes, &settings).map_err(in_file)?);
         // A saved run has its own second side in its state.
@@ -124,6 +130,7 @@ impl Source {
         warnings.extend(
             doubts(&file, (data, checksum.as_ref()), &request)
                 .chain(other_device)
+                .chain(lowered_count)
                 .map(|doubt| format!("{}: {doubt}", name.display())),
         );
         file.checksum = checksum;
@@ -202,9 +209,32 @@ impl Source {
         self.file.video
     }
 
+    /// Adds what the schedule and the script need to a purpose. They need a reserve unless they only lower the count.
+    pub(super) fn widen(&self, purpose: Purpose) -> Purpose {
+        let cued = self.script.cues.iter().flat_map(|cue| &cue.ops);
+        let opens = cued.clone().any(|op| matches!(op, ScriptOp::Open(_)));
+        let cued =
+            cued.filter_map(|op| if let ScriptOp::Plan(planned) = op { planned.setting() } else { None });
+        let scheduled = self.schedule.iter().filter_map(|(_, planned)| planned.setting());
+        let count = |(key, value): (&str, &Value)| value.as_number().filter(|_| key == COUNT.spec.key);
+        let [cued_counts, scheduled_counts] =
+            [Vec::from_iter(cued.clone().filter_map(count)), scheduled.clone().filter_map(count).collect()];
+        let first = self.settings.value(COUNT.spec.key).and_then(Value::as_number).filter(|_| !opens);
+        let only_lowers = |counts: &[f64]| {
+            counts.is_empty()
+                || first.is_some_and(|first| [first].iter().chain(counts).is_sorted_by(|a, b| a >= b))
+        };
+        let may_raise_count = match (&cued_counts[..], &scheduled_counts[..]) {
+            (counts, []) | ([], counts) => !only_lowers(counts),
+            _ => true,
+        };
+        // The reserve lights the arms under center pull, so it must be there when the solver changes to that.
+        let changes_solver = purpose.is_drawn && cued.chain(scheduled).any(|(key, _)| key == SOLVER.spec.key);
+        Purpose { may_raise_count: purpose.may_raise_count || may_raise_count || changes_solver, ..purpose }
+    }
+
     pub(super) fn build(&self, settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
-        let changes = purpose == Purpose::Numbers && !self.schedule.is_empty();
-        let purpose = if changes { Purpose::Changes } else { purpose };
+        let purpose = self.widen(purpose);
         match &self.origin {
             Origin::Scene(scene) => match (&scene.from_file, &self.start) {
                 (Some(from_file), Some((path, loaded))) => {

@@ -11,7 +11,7 @@ fn place(run: &Run) -> DVec3 {
 
 #[test]
 fn the_ball_goes_out_and_back_through_the_worked_points() {
-    let mut run = start("bezier", &[("duration", "4")], Purpose::Numbers);
+    let mut run = start("bezier", &[("duration", "4")], Purpose::NUMBERS);
     for (time, expected) in [
         (1.0, [0.90625, 1.125, 0.15625]),
         (2.0, [2.0, 1.5, 0.5]),
@@ -45,7 +45,7 @@ fn length_and_pace_are_exact_wherever_a_cusp_lies() {
         let mut run = start(
             "bezier",
             &[("points", &points), ("pace", "distance"), ("duration", "1")],
-            Purpose::Numbers,
+            Purpose::NUMBERS,
         );
         let length = arm(to) - arm(from);
         assert!((coordinate(&run, "length")[0] - length).abs() < 1e-10, "{share}");
@@ -61,7 +61,7 @@ fn length_and_pace_are_exact_wherever_a_cusp_lies() {
 fn coincident_points_keep_the_pace_even() {
     let points = "0,0,0;0,0,0;0,0,0;3,0,0; 3,0,0;3,0,0;3,0,0; 3,0,0;3,2,0;3,2,0";
     let mut run =
-        start("bezier", &[("points", points), ("pace", "distance"), ("duration", "5")], Purpose::Numbers);
+        start("bezier", &[("points", points), ("pace", "distance"), ("duration", "5")], Purpose::NUMBERS);
     for time in (1..=50).map(|tenth| f64::from(tenth) / 10.0) {
         run_until(&mut run, time);
         assert!(place(&run).distance(DVec3::new(time.min(3.0), (time - 3.0).max(0.0), 0.0)) < 1e-9, "{time}");
@@ -79,14 +79,15 @@ fn coincident_points_keep_the_pace_even() {
 fn joins_stay_smooth_if_wanted_and_the_ball_keeps_its_place() {
     let points = |run: &Run| {
         run.model()
-            .ui_hints()
+            .describe()
+            .ui_hints
             .items
             .iter()
             .map(|item| DVec3::from_slice(&item.fields[0].values))
             .collect::<Vec<_>>()
     };
     let kink = |run: &Run| (points(run)[2] + points(run)[4]).distance(2.0 * points(run)[3]);
-    let mut run = start("bezier", &[], Purpose::Changes);
+    let mut run = start("bezier", &[], Purpose::CHANGES);
     run_until(&mut run, 2.0);
     let ball = place(&run);
     act(&mut run, "add").unwrap();

@@ -42,7 +42,7 @@ fn a_frame_between_two_steps_lies_between_them() {
 #[test]
 fn a_time_is_reached_exactly_by_shortening_the_last_step() {
     for (time, steps) in [(0.3, 3), (0.25, 3), (0.7, 7), (1e-9, 1)] {
-        let mut run = start("plummer", &[("count", "10"), ("dt", "0.1")], Purpose::Numbers);
+        let mut run = start("plummer", &[("count", "10"), ("dt", "0.1")], Purpose::NUMBERS);
         run_until(&mut run, time);
         assert_eq!((run.time(), run.steps()), (time, steps));
     }
@@ -76,7 +76,7 @@ fn restart_keeps_the_sliders_and_zeroes_the_clock() {
     director.play(0.1, |_| true).unwrap();
     director.cue(Cue::Restart).unwrap();
     assert_eq!(director.shown_time(), 0.0);
-    assert!(bodies(director.run()) == bodies(&start("galaxy", &[("count", "700")], Purpose::Numbers)));
+    assert!(bodies(director.run()) == bodies(&start("galaxy", &[("count", "700")], Purpose::NUMBERS)));
 }
 
 #[test]

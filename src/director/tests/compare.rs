@@ -195,7 +195,8 @@ fn dark_matter_comes_back_with_its_masses_and_instruments_change_no_bit() {
 #[test]
 fn a_restart_clears_a_guest_of_the_side_that_was_kept() {
     let mut director = Director::open(Request::new("plummer", &[("count", "500")])).unwrap();
-    let throw = Change::parse_action("cluster 5 0 0 0 0 0", director.run().model().actions()).unwrap();
+    let throw =
+        Change::parse_action("cluster 5 0 0 0 0 0", director.run().model().describe().actions).unwrap();
     for directive in [Directive::One(Side::B, throw), Directive::Keep(Side::B)] {
         director.cue(Cue::Direct(directive)).unwrap();
     }

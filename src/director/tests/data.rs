@@ -122,7 +122,7 @@ fn a_comoving_halo_across_the_edge_of_its_box_runs_whole_and_in_physical_units()
     let folder = tempfile::tempdir().unwrap();
     let path = snapshot(folder.path(), &Vec::from_iter(halo.iter().map(stored)), stated);
 
-    let run = Run::start(open(&path, &[]), Purpose::Changes).unwrap();
+    let run = Run::start(open(&path, &[]), Purpose::CHANGES).unwrap();
     let found: Bodies = run.model().bodies().collect();
     let shift = found.get(0).position - halo[0].position;
     for (found, expected) in found.iter().zip(&halo) {
@@ -140,13 +140,13 @@ fn a_comoving_halo_across_the_edge_of_its_box_runs_whole_and_in_physical_units()
         Some(&Value::Number(crate::base::text::rounded(2.0 * a / h, 14)))
     );
     run.save(&folder.path().join("a.masscloud"), None, None).unwrap();
-    let again = Run::start(open(&folder.path().join("a.masscloud"), &[]), Purpose::Changes).unwrap();
+    let again = Run::start(open(&folder.path().join("a.masscloud"), &[]), Purpose::CHANGES).unwrap();
     assert!(again.model().bodies().eq(found.iter()));
 
     // A scene file from before `raw` replays with the stored numbers, as it was made.
     let old = "source = 'a.hdf5'\n[set]\nunits = 'gadget'\ncolumns = 'auto'\nstride = 1\nmodel = 'cloud'\n";
     std::fs::write(folder.path().join("old.toml"), old).unwrap();
-    let old = Run::start(open(&folder.path().join("old.toml"), &[]), Purpose::Numbers).unwrap();
+    let old = Run::start(open(&folder.path().join("old.toml"), &[]), Purpose::NUMBERS).unwrap();
     assert!(old.model().bodies().next().unwrap().position.distance(stored(&halo[0]).position) < 0.02);
 }
 
@@ -212,6 +212,6 @@ fn an_earlier_scene_file_of_a_few_bodies_takes_all_that_its_data_now_gives() {
         "source = 'a.csv'\n[set]\nunits = 'nbody'\ncolumns = 'auto'\nstride = 1\nmodel = 'few'\ncount = 2\n";
     std::fs::write(folder.path().join("old.toml"), old).unwrap();
     std::fs::write(folder.path().join("a.csv"), "x,y,z\n0,0,0\n1,0,0\n0,2,0\n").unwrap();
-    let run = Run::start(open(&folder.path().join("old.toml"), &[]), Purpose::Numbers).unwrap();
+    let run = Run::start(open(&folder.path().join("old.toml"), &[]), Purpose::NUMBERS).unwrap();
     assert_eq!(run.model().count(), 3);
 }

@@ -15,7 +15,7 @@ const FIXED: [(&str, f64); 5] = [
 
 /// Any bodies, under G = 1.
 fn from(rows: &str, set: &[(&str, &str)]) -> Run {
-    start("three-body", &[&[("start", rows)], set].concat(), Purpose::Numbers)
+    start("three-body", &[&[("start", rows)], set].concat(), Purpose::NUMBERS)
 }
 
 fn gap(ours: &[Body], theirs: &[Body]) -> f64 {
@@ -30,7 +30,7 @@ fn stop_before(run: &mut Run, time: f64) -> String {
 #[test]
 fn the_figure_eight_is_back_after_a_period_at_any_g() {
     for g in [1.0, 4.0f64] {
-        let mut run = start("figure-eight", &[("G", &g.to_string())], Purpose::Numbers);
+        let mut run = start("figure-eight", &[("G", &g.to_string())], Purpose::NUMBERS);
         let first = bodies(&run);
         assert!((energy(&run) / g + 1.28714199177).abs() < 1e-10);
         run_until(&mut run, 6.32591398 / g.sqrt());
@@ -41,7 +41,7 @@ fn the_figure_eight_is_back_after_a_period_at_any_g() {
 #[test]
 fn the_pythagorean_problem_throws_out_its_lightest_body_whatever_dt_is() {
     for dt in ["auto", "0.37", "100"] {
-        let mut run = start("pythagorean", &[("dt", dt)], Purpose::Numbers);
+        let mut run = start("pythagorean", &[("dt", dt)], Purpose::NUMBERS);
         run_until(&mut run, 10.0);
         let expected = [
             [0.778480410138, 0.141392300289],
@@ -104,7 +104,7 @@ fn a_near_miss_and_a_softened_pass_are_no_collisions() {
         assert!((energy(&run) / first - 1.0).abs() < 1e-6, "{rows}: {}", energy(&run) / first - 1.0);
     }
     // Nor is a step so long that it is nonsense for all three.
-    run_until(&mut start("pythagorean", &[("integrator", "leapfrog"), ("dt", "2")], Purpose::Numbers), 4.0);
+    run_until(&mut start("pythagorean", &[("integrator", "leapfrog"), ("dt", "2")], Purpose::NUMBERS), 4.0);
     let mut endless = from("1,0,0,0,0.5,0,1;-1,0,0,0,-0.5,0,1", &[("dt", "1e12")]);
     assert!(stop_before(&mut endless, 1e13).contains("use a smaller dt"));
 }
@@ -120,7 +120,7 @@ fn bodies_that_are_listed_twice_stay_together_with_a_warning() {
         format!("name,m,x,y,z,vx,vy,vz\n{comet}{others}Dust,0,1,0,0,0,0.017,0\nX,0,2,0,0,0,0.01,0\n{comet}"),
     )
     .unwrap();
-    let mut run = start(path.to_str().unwrap(), &[], Purpose::Numbers);
+    let mut run = start(path.to_str().unwrap(), &[], Purpose::NUMBERS);
     assert!(run.source().warnings()[0].contains("body 6 is a duplicate of body 1 (\"Comet\")"));
     let first = energy(&run);
     run_until(&mut run, 3652.5);
@@ -133,9 +133,9 @@ fn lagrange_s_triangle_stays_equilateral_only_below_routh_s_limit() {
         let mut run = start(
             "lagrange",
             &[("companions", companions), ("eccentricity", eccentricity)],
-            Purpose::Numbers,
+            Purpose::NUMBERS,
         );
-        let time = turns * run.model().period();
+        let time = turns * run.model().describe().period;
         run_until(&mut run, time);
         let corners = bodies(&run);
         (0..3)
@@ -149,7 +149,7 @@ fn lagrange_s_triangle_stays_equilateral_only_below_routh_s_limit() {
 #[test]
 fn the_planets_are_where_almanacs_have_them() {
     let seen_from_earth = |run: &Run, index: usize| bodies(run)[index].position - bodies(run)[3].position;
-    let at = |date| start("solar-system", &[("date", date)], Purpose::Numbers);
+    let at = |date| start("solar-system", &[("date", date)], Purpose::NUMBERS);
     // The equinox of 2000, Mars at its nearest, the transits of Venus and Mercury, and the great conjunction.
     assert!(seen_from_earth(&at("2000-03-20T07:35"), 0).angle_between(DVec3::X).to_degrees() < 0.02);
     assert!((seen_from_earth(&at("2003-08-27T10:00"), 4).length() - 0.37272).abs() < 0.001);
@@ -229,7 +229,7 @@ fn the_butterfly_starts_1e_9_away_and_leaves_only_in_chaos() {
 
 #[test]
 fn edits_name_bodies_by_id_and_a_restart_comes_back_to_the_last() {
-    let mut run = start("three-body", &[], Purpose::Changes);
+    let mut run = start("three-body", &[], Purpose::CHANGES);
     run_until(&mut run, 1.0);
     for typed in ["add", "remove 2", "position 3 1,2,3", "velocity 4 0 0 -1", "mass 1 7"] {
         act(&mut run, typed).unwrap();
@@ -252,19 +252,22 @@ fn edits_name_bodies_by_id_and_a_restart_comes_back_to_the_last() {
     run_until(&mut run, 2.0);
     run.restart().unwrap();
     assert!(run.time() == 0.0 && bodies(&run) == edited);
-    assert_eq!(run.model().ui_hints().items.iter().map(|item| item.id).collect::<Vec<_>>(), [1, 3, 4]);
+    assert_eq!(
+        run.model().describe().ui_hints.items.iter().map(|item| item.id).collect::<Vec<_>>(),
+        [1, 3, 4]
+    );
     assert!(refusal("three-body", &[("start", "0,0,0,0,0,0,1;1,2,3")]).contains("start, body 2"));
 }
 
 #[test]
 fn a_gentle_change_of_g_keeps_the_figure_eight() {
-    let mut soft = start("figure-eight", &[("g_change", "gentle"), ("softening", "0.1")], Purpose::Numbers);
+    let mut soft = start("figure-eight", &[("g_change", "gentle"), ("softening", "0.1")], Purpose::NUMBERS);
     set(&mut soft, "G", "2");
     assert_eq!(in_force(&soft, "softening"), 0.05);
     soft.restart().unwrap();
     assert_eq!(in_force(&soft, "softening"), 0.1);
 
-    let mut run = start("figure-eight", &[("g_change", "gentle")], Purpose::Numbers);
+    let mut run = start("figure-eight", &[("g_change", "gentle")], Purpose::NUMBERS);
     set(&mut run, "G", "2");
     let first = bodies(&run);
     run_until(&mut run, 6.32591398 / 4.0);
@@ -313,7 +316,7 @@ fn massless_planets_are_judged_per_unit_of_mass_and_framed_where_they_are() {
 fn the_planet_is_nearest_after_half_of_keplers_period_at_any_eccentricity() {
     for eccentricity in [0.0, 0.6, 0.99] {
         let set = [("eccentricity", &*eccentricity.to_string()), ("planet_mass", "0.5"), ("G", "2")];
-        let mut run = start("kepler", &set, Purpose::Numbers);
+        let mut run = start("kepler", &set, Purpose::NUMBERS);
         run_until(&mut run, std::f64::consts::PI / 3f64.sqrt());
         let gap = bodies(&run)[1].position - bodies(&run)[0].position;
         assert!(gap.distance(DVec3::NEG_X * (1.0 - eccentricity)) < 1e-9, "{gap}");

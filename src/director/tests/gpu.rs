@@ -51,16 +51,16 @@ fn check_pestering(solver: &str, purpose: Purpose, changes: &[(&str, &str)]) {
 
 #[test]
 fn a_run_has_the_same_bits_whether_or_not_it_is_watched_saved_or_rewound() {
-    check_pestering("center", Purpose::Changes, &CHANGES);
-    check_pestering("direct", Purpose::Numbers, &CHANGES);
-    check_pestering("tree", Purpose::Numbers, &CHANGES);
+    check_pestering("center", Purpose::CHANGES, &CHANGES);
+    check_pestering("direct", Purpose::NUMBERS, &CHANGES);
+    check_pestering("tree", Purpose::NUMBERS, &CHANGES);
 }
 
 #[test]
 #[ignore = "slow"]
 fn so_has_one_with_a_reserve_under_true_gravity() {
-    check_pestering("direct", Purpose::Changes, &CHANGES[..1]);
-    check_pestering("tree", Purpose::Changes, &CHANGES);
+    check_pestering("direct", Purpose::CHANGES, &CHANGES[..1]);
+    check_pestering("tree", Purpose::CHANGES, &CHANGES);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn keeping_a_reserve_changes_no_bit_and_hidden_bodies_keep_moving() {
     on_each_backend(|device| {
         let _loan = Loan::new(Ok(device.clone()), false);
         let opening = |device| [("count", "500"), ("device", device), ("dt", "0.01")];
-        let mut runs = [("gpu", Purpose::Numbers), ("gpu", Purpose::Changes), ("cpu", Purpose::Changes)]
+        let mut runs = [("gpu", Purpose::NUMBERS), ("gpu", Purpose::CHANGES), ("cpu", Purpose::CHANGES)]
             .map(|(device, purpose)| start("plummer", &opening(device), purpose));
         runs.iter_mut().for_each(|run| steps(run, 4));
         assert!(bodies(&runs[0]) == bodies(&runs[1]));
@@ -86,7 +86,7 @@ fn a_step_that_overflows_fails_itself_and_the_run_recovers() {
         let _loan = Loan::new(Ok(device.clone()), false);
         for solver in ["center", "tree"] {
             let opening = [("solver", solver), ("count", "300"), ("device", "gpu"), ("g_change", "sudden")];
-            let mut run = start("plummer", &opening, Purpose::Numbers);
+            let mut run = start("plummer", &opening, Purpose::NUMBERS);
             steps(&mut run, 2);
             let before = bodies(&run);
             [("G", "1e60"), ("dt", "1")].into_iter().for_each(|(key, typed)| set(&mut run, key, typed));
@@ -99,7 +99,7 @@ fn a_step_that_overflows_fails_itself_and_the_run_recovers() {
 #[test]
 fn auto_takes_a_gpu_only_for_much_true_gravity_and_never_a_software_driver() {
     let chosen = |solver, count| {
-        device_of(&start("plummer", &[("solver", solver), ("count", count)], Purpose::Numbers))
+        device_of(&start("plummer", &[("solver", solver), ("count", count)], Purpose::NUMBERS))
     };
     on_each_backend(|device| {
         let _winner = Loan::new(Ok(device.clone()), true);
@@ -219,7 +219,7 @@ fn the_processor_goes_on_from_the_last_good_state_when_the_gpu_is_lost_or_full()
 #[test]
 fn a_gpu_that_lacks_a_feature_or_the_memory_leaves_the_run_to_the_processor() {
     let opening = |device| [("count", "3000"), ("device", device)];
-    let mut expected = start("plummer", &opening("cpu"), Purpose::Numbers);
+    let mut expected = start("plummer", &opening("cpu"), Purpose::NUMBERS);
     steps(&mut expected, 2);
     for adapter in testing::adapters() {
         let lacking =
@@ -228,7 +228,7 @@ fn a_gpu_that_lacks_a_feature_or_the_memory_leaves_the_run_to_the_processor() {
             .inspect(|device| device.inject_fault(FaultInjection::Memory(100_000)));
         for (device, cause) in [(lacking, "allows 4 storage buffers"), (full, "out of memory")] {
             let loan = Loan::new(device, false);
-            let mut run = start("plummer", &opening("gpu"), Purpose::Numbers);
+            let mut run = start("plummer", &opening("gpu"), Purpose::NUMBERS);
             steps(&mut run, 2);
             assert!(bodies(&run) == bodies(&expected) && device_of(&run) == "cpu");
             assert!(loan.notices()[0].contains(cause), "{:?}", loan.notices());

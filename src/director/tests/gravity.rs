@@ -14,7 +14,7 @@ fn watched(name: &str, set: &[(&str, &str)], purpose: Purpose) -> Run {
 #[test]
 fn the_plummer_sphere_has_the_speeds_of_its_distribution_function() {
     // With f ∝ (−E)^3.5, the square of the speed over the escape speed is Beta(3/2, 9/2) at every radius.
-    let run = start("plummer", &[("count", "100000"), ("softening", "0")], Purpose::Numbers);
+    let run = start("plummer", &[("count", "100000"), ("softening", "0")], Purpose::NUMBERS);
     for shell in [0.0..0.5, 0.5..1.5, 1.5..30.0] {
         let inside = bodies(&run).into_iter().filter(|body| shell.contains(&body.position.length()));
         let squares: Vec<f64> = inside
@@ -29,7 +29,7 @@ fn the_plummer_sphere_has_the_speeds_of_its_distribution_function() {
 
 #[test]
 fn the_plummer_sphere_keeps_its_radius_and_its_energy() {
-    let mut run = watched("plummer", &[("count", "20000")], Purpose::Numbers);
+    let mut run = watched("plummer", &[("count", "20000")], Purpose::NUMBERS);
     let at_first = radii(&run).at(0.5);
     let mut later = Vec::new();
     for time in 1..=40 {
@@ -57,7 +57,7 @@ fn disk_shape(run: &Run) -> [f64; 3] {
 }
 
 fn check_the_disk(set: &[(&str, &str)]) {
-    let mut run = start("disk", set, Purpose::Numbers);
+    let mut run = start("disk", set, Purpose::NUMBERS);
     let [radius, height, bar] = disk_shape(&run);
     assert!((radius / 1.678 - 1.0).abs() < 0.02 && bar < 0.03, "{radius} {bar}");
     let pulls = run.model().bodies().zip(run.model().gravity().unwrap().forces()).filter_map(
@@ -93,7 +93,7 @@ fn the_disk_does_so_at_its_full_count() {
 fn scenes_start_in_balance_with_any_g_and_solver() {
     for name in ["galaxy", "plummer", "disk", "classic"] {
         for (solver, g) in [("center", "1"), ("direct", "3"), ("tree", "0.2")] {
-            let run = watched(name, &[("count", "8000"), ("solver", solver), ("G", g)], Purpose::Numbers);
+            let run = watched(name, &[("count", "8000"), ("solver", solver), ("G", g)], Purpose::NUMBERS);
             let ratio = run.reading().unwrap().virial_ratio;
             assert!((ratio - 1.0).abs() < 0.06, "{name} {solver} {ratio}");
         }
@@ -102,18 +102,18 @@ fn scenes_start_in_balance_with_any_g_and_solver() {
 
 #[test]
 fn switching_the_galaxy_to_true_gravity_moves_nothing_and_offers_re_form() {
-    let mut run = watched("galaxy", &[("count", "5000")], Purpose::Changes);
+    let mut run = watched("galaxy", &[("count", "5000")], Purpose::CHANGES);
     let before = bodies(&run);
     assert!(
-        run.model().ui_hints().actions.is_empty()
+        run.model().describe().ui_hints.actions.is_empty()
             && run.model().gravity().unwrap().force_errors(100).median > 0.3
     );
     set(&mut run, "solver", "tree");
     assert!(bodies(&run) == before && run.model().gravity().unwrap().force_errors(100).median < 1e-3);
     assert_eq!(run.in_force().value("integrator").unwrap().to_string(), "leapfrog");
     assert!(run.reading().unwrap().virial_ratio > 1.5);
-    run.apply(Change::Act(run.model().ui_hints().actions[0].key, Vec::new())).unwrap();
-    assert!(run.model().ui_hints().actions.is_empty());
+    run.apply(Change::Act(run.model().describe().ui_hints.actions[0].key, Vec::new())).unwrap();
+    assert!(run.model().describe().ui_hints.actions.is_empty());
     let size = radii(&run).at(0.5);
     run_until(&mut run, 6.0);
     assert!((radii(&run).at(0.5) / size - 1.0).abs() < 0.15, "{} {size}", radii(&run).at(0.5));
@@ -124,7 +124,7 @@ fn deliberate_changes_are_not_drift_and_a_poor_integrator_is() {
     let mut run = watched(
         "plummer",
         &[("count", "2000"), ("g_change", "sudden"), ("softening", "0.03")],
-        Purpose::Changes,
+        Purpose::CHANGES,
     );
     let energy = run.reading().unwrap().energy;
     for (key, value) in
@@ -155,8 +155,8 @@ fn nearest_gaps(run: &Run) -> Ranked {
 #[test]
 fn added_bodies_make_no_close_pairs_and_no_heat() {
     for (name, time) in [("plummer", 0.5), ("disk", 8.0)] {
-        let mut run = watched(name, &[("count", "3000")], Purpose::Changes);
-        let fresh = watched(name, &[("count", "100000")], Purpose::Numbers);
+        let mut run = watched(name, &[("count", "3000")], Purpose::CHANGES);
+        let fresh = watched(name, &[("count", "100000")], Purpose::NUMBERS);
         (0..5).for_each(|_| run.step().unwrap());
         for count in ["100", "30000", "50000", "100000"] {
             set(&mut run, "count", count);
@@ -185,7 +185,7 @@ fn added_bodies_make_no_close_pairs_and_no_heat() {
 
 #[test]
 fn a_while_at_100_bodies_leaves_the_rest_as_they_were() {
-    let mut run = watched("plummer", &[("count", "20000")], Purpose::Changes);
+    let mut run = watched("plummer", &[("count", "20000")], Purpose::CHANGES);
     let (before, dt) = (run.reading().unwrap(), run.model().dt());
     set(&mut run, "count", "100");
     run_until(&mut run, 2.0);
@@ -199,8 +199,64 @@ fn a_while_at_100_bodies_leaves_the_rest_as_they_were() {
 }
 
 #[test]
+fn after_ten_seconds_at_100_bodies_the_disk_comes_back_as_it_would_have_been() {
+    let [mut steady, mut dragged] = [(); 2].map(|()| start("disk", &[("count", "20000")], Purpose::CHANGES));
+    let time = 10.0 * steady.speed();
+    set(&mut dragged, "count", "100");
+    [&mut steady, &mut dragged].into_iter().for_each(|run| run_until(run, time));
+    set(&mut dragged, "count", "20000");
+    let (ours, theirs) = (disk_shape(&dragged), disk_shape(&steady));
+    println!("radius and thickness {ours:?}, and all along {theirs:?}");
+    assert!((0..2).all(|figure| (ours[figure] / theirs[figure] - 1.0).abs() < 0.1));
+}
+
+#[test]
+fn a_script_keeps_a_reserve_only_if_it_can_raise_the_count() {
+    let folder = tempfile::tempdir().unwrap();
+    let reserve = |entries: &[(&str, u32)], purpose| {
+        let entry = |(at, (table, count)): (usize, &(&str, u32))| {
+            format!("[[{table}]]\nat = {at}\nset = {{ count = {count} }}\n")
+        };
+        let (entries, path) =
+            (entries.iter().enumerate().map(entry).collect::<String>(), folder.path().join("a.toml"));
+        std::fs::write(&path, format!("source = \"disk\"\nset = {{ count = 100 }}\n{entries}")).unwrap();
+        let (run, mut state) =
+            (start(path.to_str().unwrap(), &[], purpose), crate::base::state::State::default());
+        run.model().save(&mut state);
+        state.get::<f32>("reserve.x").unwrap().len() + run.model().count()
+    };
+    for purpose in [Purpose::NUMBERS, Purpose::VIDEO] {
+        assert_eq!(reserve(&[("cue", 100), ("cue", 50)], purpose), 100);
+        assert_eq!(reserve(&[("change", 100), ("change", 50)], purpose), 100);
+        for raising in
+            [[("cue", 50), ("cue", 80)], [("change", 100), ("change", 500)], [("change", 50), ("cue", 80)]]
+        {
+            assert_eq!(reserve(&raising, purpose), 20_000);
+        }
+    }
+    assert_eq!(reserve(&[], Purpose::WINDOW), 20_000);
+}
+
+#[test]
+fn dark_matter_that_is_off_moves_pulls_nothing_and_gets_its_mass_back() {
+    let mut run = start("disk", &[("count", "3000"), ("solver", "direct")], Purpose::CHANGES);
+    let before = bodies(&run);
+    set(&mut run, "dark_matter", "false");
+    let (off, g, softening) = (bodies(&run), in_force(&run, "G"), in_force(&run, "softening"));
+    assert!(off.iter().filter(|body| body.mass == 0.0).count() > 900);
+    for (on, field) in run.model().gravity().unwrap().forces().enumerate().step_by(29) {
+        let exact = crate::physics::law::true_pull(&off, on, g, softening).0;
+        assert!(field.acceleration.distance(exact) < 1e-4 * exact.length());
+    }
+    for (key, value) in [("count", "500"), ("count", "3000"), ("dark_matter", "true")] {
+        set(&mut run, key, value);
+    }
+    assert!(bodies(&run).iter().zip(before).all(|(now, then)| now.mass == then.mass));
+}
+
+#[test]
 fn too_many_bodies_for_the_direct_solver_are_refused_and_the_run_goes_on() {
-    let mut run = start("galaxy", &[("count", "400000")], Purpose::Pictures);
+    let mut run = start("galaxy", &[("count", "400000")], Purpose::WINDOW);
     let error = run.apply(change(&run, "solver", "direct")).unwrap_err();
     assert!(error.to_string().contains("use the tree"), "{error}");
     run.step().unwrap();
@@ -254,7 +310,7 @@ impl Nuclei {
 fn colliding_galaxies_pass_near_their_pericenter_within_twenty_seconds() {
     for (preset, pericenter) in [("antennae", 3.0), ("mice", 5.0), ("cartwheel", 0.0)] {
         let set = [("count", "6000"), ("preset", preset), ("pericenter", &pericenter.to_string())];
-        let mut run = start("collision", &set, Purpose::Numbers);
+        let mut run = start("collision", &set, Purpose::NUMBERS);
         let (time, gap) = Nuclei::of(&run, 1.0).first_pass(&mut run);
         assert!(time < 8.0 * run.speed() && (gap - pericenter).abs() < 1.0, "{preset} {time} {gap}");
     }
@@ -262,7 +318,7 @@ fn colliding_galaxies_pass_near_their_pericenter_within_twenty_seconds() {
 
 #[test]
 fn andromeda_starts_as_measured_and_arrives_as_published() {
-    let mut run = start("andromeda", &[("count", "12000")], Purpose::Numbers);
+    let mut run = start("andromeda", &[("count", "12000")], Purpose::NUMBERS);
     let nuclei = Nuclei::of(&run, 8.0);
     let (apart, closing) =
         (nuclei.apart(&run, |body| body.position), nuclei.apart(&run, |body| body.velocity));

@@ -26,6 +26,6 @@ fn a_file_that_could_be_read_but_not_drawn_is_refused_before_it_is_read() {
     assert_eq!(attempt(None), (true, false));
     // The largest machines can draw the most bodies that a file may have.
     if rows < crate::base::bodies::Bodies::MOST {
-        assert_eq!(attempt(Some(Purpose::Pictures)), (false, true));
+        assert_eq!(attempt(Some(Purpose::WINDOW)), (false, true));
     }
 }

@@ -52,7 +52,7 @@ fn sized(name: &str, count: &'static str) -> Vec<(&'static str, &'static str)> {
 /// The message of a source that cannot be opened.
 fn refusal(name: &str, set: &[(&str, &str)]) -> String {
     let error = Source::open(Request::new(name, set))
-        .and_then(|source| Run::start(source, Purpose::Numbers))
+        .and_then(|source| Run::start(source, Purpose::NUMBERS))
         .err()
         .unwrap();
     assert_eq!(error.exit_status(), 2, "{error}");
@@ -60,7 +60,7 @@ fn refusal(name: &str, set: &[(&str, &str)]) -> String {
 }
 
 fn act(run: &mut Run, typed: &str) -> Result<()> {
-    run.apply(Change::parse_action(typed, run.model().actions())?)
+    run.apply(Change::parse_action(typed, run.model().describe().actions)?)
 }
 
 fn frame_of(director: &Director) -> Frame {
@@ -80,7 +80,9 @@ fn drag(director: &mut Director, which: usize, by: DVec3) {
 }
 
 fn coordinate(run: &Run, name: &str) -> Vec<f64> {
-    run.model().coordinates().into_iter().find(|(own, _)| *own == name).unwrap().1
+    let reading = run.model().describe().readings.into_iter().find(|(own, _)| *own == name);
+    let Some((_, crate::models::Measurement::Coordinate(values))) = reading else { panic!("no {name}") };
+    values
 }
 
 fn energy(run: &Run) -> f64 {
@@ -133,7 +135,7 @@ fn in_force(run: &Run, key: &str) -> f64 {
 }
 
 fn has_true_gravity(run: &Run) -> bool {
-    run.asked().position("solver").is_some() && crate::models::nbody::Solver::of(run.asked()).is_true()
+    run.asked().position("solver").is_some() && crate::physics::forces::Solver::of(run.asked()).is_newtonian
 }
 
 fn run_until(run: &mut Run, time: f64) {

@@ -9,7 +9,7 @@ fn state(run: &Run) -> [f64; 4] {
 }
 
 fn state_at(time: f64, set: &[(&str, &str)]) -> [f64; 4] {
-    let mut run = start("pendulum", set, Purpose::Numbers);
+    let mut run = start("pendulum", set, Purpose::NUMBERS);
     run_until(&mut run, time);
     state(&run)
 }
@@ -21,9 +21,9 @@ fn miss(ours: [f64; 4], theirs: [f64; 4]) -> f64 {
 #[test]
 fn it_meets_the_reference_state_and_holds_its_energy() {
     assert!(miss(state_at(5.0, &[]), AT_5) < 1e-8);
-    assert!((energy(&start("pendulum", &[], Purpose::Numbers)) + 4.400365620566).abs() < 1e-11);
+    assert!((energy(&start("pendulum", &[], Purpose::NUMBERS)) + 4.400365620566).abs() < 1e-11);
     for preset in ["swing", "chaos"] {
-        let mut run = start("pendulum", &[("preset", preset)], Purpose::Numbers);
+        let mut run = start("pendulum", &[("preset", preset)], Purpose::NUMBERS);
         let first = energy(&run);
         run_until(&mut run, 1000.0);
         assert!((energy(&run) / first - 1.0).abs() < 1e-9, "{preset}");
@@ -65,7 +65,7 @@ fn small_swings_have_the_two_analytic_frequencies_and_die_at_half_the_damping() 
 #[test]
 fn the_presets_do_what_they_are_called() {
     let course = |preset, seconds: i32| {
-        let mut run = start("pendulum", &[("preset", preset)], Purpose::Numbers);
+        let mut run = start("pendulum", &[("preset", preset)], Purpose::NUMBERS);
         let sample = |step: i32| {
             run_until(&mut run, f64::from(step) / 20.0);
             state(&run)
@@ -98,7 +98,7 @@ fn it_comes_to_rest_for_good_after_going_over_the_top() {
 
 #[test]
 fn constants_change_live_and_each_part_can_be_dragged() {
-    let mut run = start("pendulum", &[], Purpose::Changes);
+    let mut run = start("pendulum", &[], Purpose::CHANGES);
     run_until(&mut run, 1.0);
     let before = state(&run);
     set(&mut run, "length", "2");

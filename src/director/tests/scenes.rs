@@ -7,7 +7,7 @@ fn every_scene_gives_the_same_bits_on_1_2_and_7_threads() {
     for name in names() {
         let results = [1, 2, 7].map(|threads| {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-                let mut run = start(name, &sized(name, "150001"), Purpose::Changes);
+                let mut run = start(name, &sized(name, "150001"), Purpose::CHANGES);
                 let steps = if has_true_gravity(&run) { 2 } else { 10 };
                 (0..steps).for_each(|_| run.step().unwrap());
                 if has_count(name) {
@@ -23,7 +23,7 @@ fn every_scene_gives_the_same_bits_on_1_2_and_7_threads() {
 
 fn check_reserves(steps_of_true_gravity: usize) {
     for name in names() {
-        let [lean, full] = [Purpose::Numbers, Purpose::Pictures].map(|purpose| {
+        let [lean, full] = [Purpose::NUMBERS, Purpose::WINDOW].map(|purpose| {
             let mut run = start(name, &sized(name, "301"), purpose);
             let steps = if has_true_gravity(&run) { steps_of_true_gravity } else { 300 };
             (0..steps).for_each(|_| run.step().unwrap());
@@ -48,7 +48,7 @@ fn the_bits_stay_the_same_for_long_with_a_reserve_under_true_gravity() {
 fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
     use crate::base::params::{Effect, Kind};
     for name in names() {
-        for (spec, _) in start(name, &sized(name, "1"), Purpose::Numbers).asked().iter() {
+        for (spec, _) in start(name, &sized(name, "1"), Purpose::NUMBERS).asked().iter() {
             let ends = match spec.kind {
                 _ if spec.effect == Effect::View || spec.key == "count" => continue,
                 Kind::Whole(min, max) => [min.to_string(), max.to_string()],
@@ -61,7 +61,7 @@ fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
                     assert!(refusal(name, &set).contains("room"));
                     continue;
                 }
-                let mut run = start(name, &set, Purpose::Numbers);
+                let mut run = start(name, &set, Purpose::NUMBERS);
 
                 let stepped = (0..5).try_for_each(|_| run.step());
                 // Only the longest dt may fail, and the largest G of `classic`, whose dt is fixed. The error says so.
@@ -87,7 +87,7 @@ fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
 
 #[test]
 fn the_galaxy_keeps_its_arms_for_ten_minutes_at_an_odd_count() {
-    let mut run = start("galaxy", &[("count", "20001")], Purpose::Numbers);
+    let mut run = start("galaxy", &[("count", "20001")], Purpose::NUMBERS);
     assert!((9.5..10.5).contains(&(TAU / run.speed())));
     let at_first = arm_strength(&run);
     assert!(at_first >= 0.2, "{at_first}");
@@ -100,7 +100,7 @@ fn the_galaxy_keeps_its_arms_for_ten_minutes_at_an_odd_count() {
 
 #[test]
 fn the_galaxys_shape_follows_its_parameters() {
-    let galaxy = |key, value| start("galaxy", &[("count", "40000"), (key, value)], Purpose::Numbers);
+    let galaxy = |key, value| start("galaxy", &[("count", "40000"), (key, value)], Purpose::NUMBERS);
     assert!(arm_strength(&galaxy("arms", "0")) < 0.05);
     assert!(radii(&galaxy("bulge", "0.7")).at(0.5) < 0.6 * radii(&galaxy("bulge", "0")).at(0.5));
     let height = |run: Run| Ranked::new(run.model().bodies().map(|body| body.position.z.abs())).at(0.5);
@@ -110,7 +110,7 @@ fn the_galaxys_shape_follows_its_parameters() {
     // The arms turn by twist × ln(r₂/r₁) between two rings, and exp(2iφ) by twice that.
     for twist in [2.0, 4.0] {
         let rings =
-            arms(&start("galaxy", &[("count", "40000"), ("twist", &twist.to_string())], Purpose::Numbers));
+            arms(&start("galaxy", &[("count", "40000"), ("twist", &twist.to_string())], Purpose::NUMBERS));
         let turned: f64 = rings.windows(2).map(|pair| pair[1].angle_to(pair[0])).sum();
         assert!((turned / (2.0 * twist * f64::ln(1.45 / 0.55)) - 1.0).abs() < 0.25, "{turned}");
     }
@@ -123,7 +123,7 @@ fn under_center_pull_the_plummer_sphere_has_its_half_mass_radius_and_keeps_it_at
         let mut run = start(
             "plummer",
             &[("count", "10000"), ("G", g), ("solver", "center"), ("softening", "0.04")],
-            Purpose::Numbers,
+            Purpose::NUMBERS,
         );
         let energy = run.model().conserved().energy;
         for time in [0.0, 1.0, 10.0] {
@@ -136,7 +136,7 @@ fn under_center_pull_the_plummer_sphere_has_its_half_mass_radius_and_keeps_it_at
 
 #[test]
 fn the_cold_cloud_falls_in_and_stays_in_place() {
-    let mut run = start("collapse", &[("count", "5001")], Purpose::Numbers);
+    let mut run = start("collapse", &[("count", "5001")], Purpose::NUMBERS);
     let at_first = radii(&run).at(0.5);
     run_until(&mut run, 0.8);
     assert!(radii(&run).at(0.5) < 0.6 * at_first);
@@ -146,7 +146,7 @@ fn the_cold_cloud_falls_in_and_stays_in_place() {
 
 #[test]
 fn classic_is_the_plain_law_in_si_units() {
-    let mut run = start("classic", &[], Purpose::Numbers);
+    let mut run = start("classic", &[], Purpose::NUMBERS);
     assert_eq!(
         ["G", "dt", "softening", "count"].map(|key| in_force(&run, key)),
         [6.6743e-11, 1.0, 0.0, 300.0]

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 #[test]
 fn changing_the_count_keeps_the_clock_mass_center_and_momentum() {
     for name in clouds() {
-        let mut run = start(name, &[], Purpose::Changes);
+        let mut run = start(name, &[], Purpose::CHANGES);
         (0..if has_true_gravity(&run) { 5 } else { 200 }).for_each(|_| run.step().unwrap());
         let (before, time, size) = (summary(&run), run.time(), radii(&run).at(0.5));
-        let pace = before.total_mass * size / run.model().period();
+        let pace = before.total_mass * size / run.model().describe().period;
         for count in [100, 1, 101, 300_001, 5000] {
             set(&mut run, "count", &count.to_string());
             let after = summary(&run);
@@ -34,7 +34,7 @@ fn clumpiness(run: &Run, reference: &Run) -> f64 {
 #[test]
 fn down_to_100_and_up_to_a_million_is_like_a_million_all_along() {
     let [mut steady, mut dragged] =
-        [(); 2].map(|()| start("galaxy", &[("count", "1000000")], Purpose::Changes));
+        [(); 2].map(|()| start("galaxy", &[("count", "1000000")], Purpose::CHANGES));
     run_until(&mut dragged, 0.5);
     set(&mut dragged, "count", "100");
     run_until(&mut dragged, 2.5);
@@ -55,7 +55,7 @@ fn down_to_100_and_up_to_a_million_is_like_a_million_all_along() {
 #[test]
 fn added_bodies_take_the_present_shape_however_far_from_the_start() {
     for g in ["0.3", "4"] {
-        let mut run = start("galaxy", &[("count", "100000"), ("g_change", "sudden")], Purpose::Changes);
+        let mut run = start("galaxy", &[("count", "100000"), ("g_change", "sudden")], Purpose::CHANGES);
         set(&mut run, "G", g);
         run_until(&mut run, if g == "4" { 0.3 } else { 5.0 });
         let (before, unbound) = (radii(&run), unbound_share(&run));
@@ -69,7 +69,7 @@ fn added_bodies_take_the_present_shape_however_far_from_the_start() {
 
 #[test]
 fn a_gentle_change_of_g_scales_the_galaxy_and_can_be_undone() {
-    let [mut run, mut untouched] = [(); 2].map(|()| start("galaxy", &[("count", "2001")], Purpose::Numbers));
+    let [mut run, mut untouched] = [(); 2].map(|()| start("galaxy", &[("count", "2001")], Purpose::NUMBERS));
     let (softening, dt) = (in_force(&run, "softening"), in_force(&run, "dt"));
     for (typed, k) in [("4", 4.0), ("0.25", 0.25), ("1", 1.0)] {
         set(&mut run, "G", typed);
@@ -86,7 +86,7 @@ fn a_gentle_change_of_g_scales_the_galaxy_and_can_be_undone() {
 
 #[test]
 fn a_sudden_jump_to_8_changes_only_the_force_and_unbinds_under_1_percent() {
-    let mut run = start("galaxy", &[("count", "10000"), ("g_change", "sudden")], Purpose::Numbers);
+    let mut run = start("galaxy", &[("count", "10000"), ("g_change", "sudden")], Purpose::NUMBERS);
     let before = bodies(&run);
     set(&mut run, "G", "8");
     assert!(bodies(&run) == before);
@@ -96,20 +96,20 @@ fn a_sudden_jump_to_8_changes_only_the_force_and_unbinds_under_1_percent() {
 
 #[test]
 fn the_mark_on_g_is_where_half_of_the_bodies_escape() {
-    let mut run = start("galaxy", &[("count", "10000"), ("g_change", "sudden")], Purpose::Numbers);
-    let mark = run.model().ui_hints().marks[0];
+    let mut run = start("galaxy", &[("count", "10000"), ("g_change", "sudden")], Purpose::NUMBERS);
+    let mark = run.model().describe().ui_hints.marks[0];
     set(&mut run, mark.key, &mark.value.to_string());
     assert!((unbound_share(&run) - 0.5).abs() < 0.04);
 }
 
 #[test]
 fn re_form_restores_the_balance_and_keeps_the_clock() {
-    let mut run = start("galaxy", &[("count", "20000"), ("g_change", "sudden")], Purpose::Numbers);
+    let mut run = start("galaxy", &[("count", "20000"), ("g_change", "sudden")], Purpose::NUMBERS);
     let size = radii(&run).at(0.5);
     set(&mut run, "G", "0.3");
     run_until(&mut run, 5.0);
     assert!(unbound_share(&run) > 0.5);
-    run.apply(Change::Act(run.model().ui_hints().actions[0].key, Vec::new())).unwrap();
+    run.apply(Change::Act(run.model().describe().ui_hints.actions[0].key, Vec::new())).unwrap();
     assert_eq!((run.time(), in_force(&run, "G")), (5.0, 0.3));
     run_until(&mut run, 15.0);
     assert!((radii(&run).at(0.5) / size - 1.0).abs() < 0.03 && arm_strength(&run) > 0.2);
@@ -118,7 +118,7 @@ fn re_form_restores_the_balance_and_keeps_the_clock() {
 #[test]
 fn a_count_beyond_memory_is_refused_and_the_run_goes_on() {
     let too_many = crate::base::memory::available() / 40;
-    let mut run = start("galaxy", &[("count", "1000")], Purpose::Pictures);
+    let mut run = start("galaxy", &[("count", "1000")], Purpose::WINDOW);
     if too_many < 2_000_000_000 {
         let error = run.apply(change(&run, "count", &too_many.to_string())).unwrap_err();
         assert!(error.to_string().contains("of memory"), "{error}");
@@ -130,7 +130,7 @@ fn a_count_beyond_memory_is_refused_and_the_run_goes_on() {
 #[test]
 #[ignore = "slow"]
 fn the_arms_last_ten_minutes_after_the_sliders_were_used() {
-    let mut run = start("galaxy", &[], Purpose::Changes);
+    let mut run = start("galaxy", &[], Purpose::CHANGES);
     let drags =
         [("count", "100"), ("G", "2.3"), ("count", "777"), ("G", "0.4"), ("count", "400001"), ("G", "1")];
     for (time, (key, value)) in (1..).zip(drags) {

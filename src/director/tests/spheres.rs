@@ -28,9 +28,9 @@ fn file(folder: &Path, text: &str) -> String {
 fn the_state_at_a_time_has_the_same_bits_whatever_dt() {
     for restitution in ["1", "0.6"] {
         let results = ["auto", "0.0013", "0.7", "100"].map(|dt| {
-            let mut run = start("spheres", &[("dt", dt), ("restitution", restitution)], Purpose::Numbers);
+            let mut run = start("spheres", &[("dt", dt), ("restitution", restitution)], Purpose::NUMBERS);
             run_until(&mut run, 11.3);
-            (bodies(&run), run.model().tallies())
+            (bodies(&run), run.model().describe().readings)
         });
         assert!(results.iter().all(|result| *result == results[0]));
     }
@@ -39,26 +39,27 @@ fn the_state_at_a_time_has_the_same_bits_whatever_dt() {
 #[test]
 fn a_pile_that_is_saved_as_it_settles_goes_on_with_the_same_bits() {
     let (folder, mut straight) =
-        (tempfile::tempdir().unwrap(), start("spheres", &[("restitution", "0.3")], Purpose::Changes));
+        (tempfile::tempdir().unwrap(), start("spheres", &[("restitution", "0.3")], Purpose::CHANGES));
     let path = folder.path().join("a.masscloud");
     for time in [2.0, 4.5, 9.0] {
         run_until(&mut straight, time);
         straight.save(&path, None, None).unwrap();
-        let mut resumed = start(path.to_str().unwrap(), &[], Purpose::Numbers);
+        let mut resumed = start(path.to_str().unwrap(), &[], Purpose::NUMBERS);
         for run in [&mut straight, &mut resumed] {
             run_until(run, time + 1.0);
             act(run, "toss").unwrap();
             run_until(run, time + 2.0);
         }
         assert!(
-            (bodies(&straight), straight.model().tallies()) == (bodies(&resumed), resumed.model().tallies())
+            (bodies(&straight), straight.model().describe().readings)
+                == (bodies(&resumed), resumed.model().describe().readings)
         );
     }
 }
 
 #[test]
 fn any_count_fits_and_more_spheres_leave_the_old_ones_where_they_are() {
-    let mut run = start("spheres", &[("restitution", "0.8")], Purpose::Changes);
+    let mut run = start("spheres", &[("restitution", "0.8")], Purpose::CHANGES);
     for count in [401, 3000, 50, 1, 700, 100_000, 400] {
         let (before, time) = (bodies(&run), run.time());
         set(&mut run, "count", &count.to_string());
@@ -95,7 +96,7 @@ fn a_count_that_cannot_fit_is_refused_with_the_most_that_do() {
             let mut run = start(
                 "spheres",
                 &[("radius", radius), ("count", &most.to_string()), ("fixed", "1")],
-                Purpose::Changes,
+                Purpose::CHANGES,
             );
             run_until(&mut run, 0.05);
             assert_apart(&run);
@@ -107,7 +108,7 @@ fn a_count_that_cannot_fit_is_refused_with_the_most_that_do() {
 
 #[test]
 fn gravity_and_restitution_change_only_what_comes_next() {
-    let mut run = start("spheres", &[], Purpose::Changes);
+    let mut run = start("spheres", &[], Purpose::CHANGES);
     for (key, value) in [("gravity", "0"), ("restitution", "0.5"), ("gravity", "20"), ("restitution", "1")] {
         let (before, until) = (bodies(&run), run.time() + 1.0);
         set(&mut run, key, value);
@@ -120,7 +121,7 @@ fn gravity_and_restitution_change_only_what_comes_next() {
 
 #[test]
 fn a_throw_adds_a_sphere_where_it_enters_and_a_shake_wakes_a_pile() {
-    let mut run = start("spheres", &[("restitution", "0.2"), ("count", "200")], Purpose::Changes);
+    let mut run = start("spheres", &[("restitution", "0.2"), ("count", "200")], Purpose::CHANGES);
     run_until(&mut run, 60.0);
     let settled = energy(&run);
     act(&mut run, "throw 0 -10 2.5 0 8 0").unwrap();
@@ -149,7 +150,7 @@ fn a_file_gives_the_spheres_in_its_order_however_it_was_saved() {
         "x,y,z,vx,vy,vz,mass,r,is_fixed\n0,0,2,1,0,0,2,0.25,\n1,1,0.5,,,,,0.5,yes\n",
         "0 0 2 1 0 0 2 0.25 0\n1 1 0.5 0 0 0 1 0.5 1\n",
     ] {
-        let run = start("spheres", &[("bodies", &file(folder.path(), text))], Purpose::Numbers);
+        let run = start("spheres", &[("bodies", &file(folder.path(), text))], Purpose::NUMBERS);
         assert_eq!(bodies(&run)[0], Body { position: 2.0 * DVec3::Z, velocity: DVec3::X, mass: 2.0 });
         assert_eq!((radii_of(&run), energy(&run)), (vec![0.25, 0.5], 1.0 + 4.0 * 9.81));
         assert_eq!(["count", "fixed"].map(|key| in_force(&run, key)), [1.0; 2]);
@@ -181,12 +182,12 @@ fn a_scene_file_finds_its_bodies_beside_it_and_a_saved_run_needs_none() {
     let table = file(folder.path(), "x,y,z,radius\n0,0,2,0.3\n0.1,0,1,0.2\n");
     let [scene, saved] = ["a.toml", "a.masscloud"].map(|name| folder.path().join(name));
     std::fs::write(&scene, "source = 'spheres'\nset = { bodies = 'start.csv' }").unwrap();
-    let mut run = start(scene.to_str().unwrap(), &[], Purpose::Changes);
+    let mut run = start(scene.to_str().unwrap(), &[], Purpose::CHANGES);
     assert!(run.source().file.text(Home::Own(&scene)).contains("bodies = \"start.csv\""));
     run_until(&mut run, 1.0);
     run.save(&saved, None, None).unwrap();
     std::fs::remove_file(table).unwrap();
-    assert!(bodies(&start(saved.to_str().unwrap(), &[], Purpose::Numbers)) == bodies(&run));
+    assert!(bodies(&start(saved.to_str().unwrap(), &[], Purpose::NUMBERS)) == bodies(&run));
 }
 
 #[test]
@@ -222,7 +223,7 @@ fn a_column_that_is_not_understood_is_named() {
     let run = start(
         "spheres",
         &[("bodies", &file(folder.path(), "id,x,y,z,diameter,r_xy\n1,0,0,1,0.5,0.7\n"))],
-        Purpose::Numbers,
+        Purpose::NUMBERS,
     );
     assert!(run.source().warnings()[0].contains("\"diameter, r_xy\"") && radii_of(&run) == [0.1]);
     assert!(
@@ -233,7 +234,7 @@ fn a_column_that_is_not_understood_is_named() {
 #[test]
 fn small_spheres_fill_the_gaps_between_large_ones() {
     let run =
-        start("spheres", &[("count", "6000"), ("radius", "0.2"), ("radius_spread", "10")], Purpose::Numbers);
+        start("spheres", &[("count", "6000"), ("radius", "0.2"), ("radius_spread", "10")], Purpose::NUMBERS);
     assert_apart(&run);
     // Any first part of them is a fair sample, for the count slider.
     assert!(

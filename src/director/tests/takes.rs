@@ -11,8 +11,10 @@ const FPS: f64 = 30.0;
 const LABS: [&str; 5] = ["three-body", "solar-system", "throw", "bezier", "pendulum"];
 
 fn lab_whim(director: &mut Director, random: &mut Random) {
-    let (ui_hints, flags) =
-        (director.run().model().ui_hints(), ["ghosts", "butterfly", "smooth", "look.rotating", "look.held"]);
+    let (ui_hints, flags) = (
+        director.run().model().describe().ui_hints,
+        ["ghosts", "butterfly", "smooth", "look.rotating", "look.held"],
+    );
     match random.below(6) {
         0 => ui_hints
             .arrangement
@@ -231,8 +233,8 @@ fn another_scene_in_a_take_keeps_the_count_override_and_its_hidden_bodies() {
         Player::new(&mut director).unwrap().advance(&mut director, seconds, |_| true).unwrap();
         bodies(director.run())
     };
-    assert!(play(&[], Purpose::Numbers, 0.02) == play(&[], Purpose::Pictures, 0.02));
-    assert_eq!(play(&[("count", "77"), ("look.dust", "2")], Purpose::Numbers, 0.0).len(), 77);
+    assert!(play(&[], Purpose::NUMBERS, 0.02) == play(&[], Purpose::WINDOW, 0.02));
+    assert_eq!(play(&[("count", "77"), ("look.dust", "2")], Purpose::NUMBERS, 0.0).len(), 77);
 }
 
 #[test]

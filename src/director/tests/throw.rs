@@ -12,7 +12,7 @@ fn euler_s_steps_miss_the_closed_form_by_half_a_step_s_fall_and_the_rest_do_not(
         ("rk4", 0.0),
         ("auto", 0.0),
     ] {
-        let mut run = start("throw", &[("integrator", integrator)], Purpose::Numbers);
+        let mut run = start("throw", &[("integrator", integrator)], Purpose::NUMBERS);
         run_until(&mut run, time);
         assert!(
             bodies(&run)[0].position.distance(exact + sign * fall * time * dt / 2.0) < 1e-12,

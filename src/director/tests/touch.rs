@@ -5,7 +5,7 @@ use super::*;
 use crate::view::touch::{Cone, TraceKind, paint};
 
 fn throw(director: &mut Director, typed: &str) -> Result<()> {
-    director.cue(Cue::Change(Change::parse_action(typed, director.run().model().actions())?))
+    director.cue(Cue::Change(Change::parse_action(typed, director.run().model().describe().actions)?))
 }
 
 fn open(name: &str, set: &[(&str, &str)]) -> Director {
@@ -81,7 +81,7 @@ fn a_star_stays_on_the_orbit_that_is_shown_and_the_camera_rides_along() {
     let miss = path.iter().map(|point| point.distance(place)).fold(f64::MAX, f64::min);
     assert!(miss < 0.03 * place.length() && place.distance(path[0]) > 0.1 * place.length(), "{miss}");
     let cone = Cone { eye: place.with_z(9.0), axis: DVec3::NEG_Z, angle: 4e-4 };
-    assert_eq!(director.run().model().seen_in(&cone)[0], 39);
+    assert_eq!(director.run().model().stars().unwrap().seen_in(&cone, director.run().asked())[0], 39);
     cue(&mut director, "camera.ride", "true");
     assert!(frame_of(&director).center.distance(place) < 1e-6);
 }
@@ -94,7 +94,7 @@ fn paint_stays_on_its_stars_through_a_rewind_past_a_throw_and_in_a_take() {
     throw(&mut director, "cluster -40 0 0 0 0 0").unwrap();
     director.cue(Cue::Step).unwrap();
     let cone = Cone { eye: DVec3::new(0.8, 0.0, 100.0), axis: DVec3::NEG_Z, angle: 0.003 };
-    let ids = director.run().model().seen_in(&cone);
+    let ids = director.run().model().stars().unwrap().seen_in(&cone, director.run().asked());
     cue(&mut director, "look.paint", &paint::with_stroke("", ids.clone()));
     let now = painted(&director);
     assert!(now.len() > 30 && now.iter().all(|place| place.truncate().distance(DVec2::X * 0.8) < 0.31));
@@ -146,4 +146,78 @@ fn a_saved_scene_repeats_the_throws_that_are_still_there_and_a_restart_has_none(
     assert!((summary(again.run()).total_mass - 1.04).abs() < 1e-6);
     director.cue(Cue::Restart).unwrap();
     assert_eq!(director.run().model().count(), 500);
+}
+
+/// A Plummer sphere in galactic units as a table with ids, names and types, far from the origin.
+fn table(folder: &std::path::Path) -> String {
+    let (all, path) =
+        (bodies(&start("plummer", &[("count", "3000")], Purpose::NUMBERS)), folder.join("a.csv"));
+    let row = |(row, Body { position: x, velocity: v, mass }): (usize, &Body)| {
+        let (x, kind) = (*x + 1000.0, ["stars", "dark"][row % 2]);
+        format!("{},s{row},{kind},{},{},{},{},{},{},{mass}\n", 5000 + row, x.x, x.y, x.z, v.x, v.y, v.z)
+    };
+    let rows: String = all.iter().enumerate().map(row).collect();
+    std::fs::write(&path, format!("id,name,type,x,y,z,vx,vy,vz,mass\n{rows}")).unwrap();
+    path.to_str().unwrap().to_owned()
+}
+
+#[test]
+fn what_is_thrown_into_a_file_follows_its_rows_and_outlasts_a_lower_count_and_a_saved_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut director = open(&table(folder.path()), &[("units", "nbody")]);
+    let rows = bodies(director.run());
+    cue(&mut director, "count", "1000");
+    throw(&mut director, "galaxy 1030 1000 1000 0 2 0").unwrap();
+    throw(&mut director, "hole 1000 1030 1000 0 0 0").unwrap();
+    assert!(
+        director
+            .cue(Cue::Change(change(director.run(), "count", "4052")))
+            .unwrap_err()
+            .to_string()
+            .contains("4,051")
+    );
+    cue(&mut director, "count", "4051");
+
+    let (all, details) = (bodies(director.run()), director.run().model().details());
+    assert!(rows.iter().zip(&all).all(|(row, body)| row.position == body.position));
+    let mass = |bodies: &[Body]| bodies.iter().map(|body| body.mass).sum::<f64>();
+    assert!((mass(&all) - 1.5).abs() < 1e-6 && (mass(&all[3000..]) - 0.5).abs() < 0.02);
+    let ids: std::collections::HashSet<u64> = (0..4051).map(|row| details.ids.whole(row)).collect();
+    assert_eq!((ids.len(), details.names.get(2999), details.names.len()), (4051, "s2999", 4051));
+    assert_eq!([1, 4050].map(|row| details.kinds.name(row)), [Some("dark"), Some("thrown in")]);
+    assert!(frame_of(&director).center.distance(DVec3::splat(1000.0)) < 0.2);
+
+    let path = folder.path().join("a.masscloud");
+    director.run().save(&path, None, None).unwrap();
+    let mut again = Director::open(Request::new(&path, &[])).unwrap();
+    [&mut director, &mut again].into_iter().for_each(|own| own.cue(Cue::Step).unwrap());
+    assert!(
+        bodies(again.run()) == bodies(director.run()) && frame_of(&again).stars == frame_of(&director).stars
+    );
+    director.cue(Cue::Restart).unwrap();
+    assert!(bodies(director.run()) == rows && in_force(director.run(), "count") == 3000.0);
+}
+
+#[test]
+fn a_file_s_stars_are_painted_and_keep_to_their_orbits() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut director = open(&table(folder.path()), &[("units", "nbody"), ("look.show.dark", "false")]);
+    let rows = bodies(director.run());
+    let cone = Cone { eye: DVec3::new(1001.0, 1000.0, 2000.0), axis: DVec3::NEG_Z, angle: 4e-4 };
+    let ids = director.run().model().stars().unwrap().seen_in(&cone, director.run().asked());
+    let is_meant = |&row: &u32| row % 2 == 0 && cone.off_axis(rows[row as usize].position).is_some();
+    assert!(ids.len() > 20 && ids.len() == (0..3000).filter(is_meant).count() && ids.iter().all(is_meant));
+    cue(&mut director, "look.paint", &paint::with_stroke("", ids.clone()));
+    cue(&mut director, "look.star", &(ids[0] + 1).to_string());
+    let path = trace(&director, TraceKind::Path);
+
+    director.seek(1.5, |_| true).unwrap();
+    director.cue(Cue::Step).unwrap();
+    let now = bodies(director.run());
+    let is_of_the_stroke =
+        |place: &DVec3| ids.iter().any(|&row| now[row as usize].position.distance(*place) < 1e-4);
+    assert!(painted(&director).len() == ids.len() && painted(&director).iter().all(is_of_the_stroke));
+    let place = now[ids[0] as usize].position;
+    let miss = path.iter().map(|point| point.distance(place)).fold(f64::MAX, f64::min);
+    assert!(miss < 0.1 * place.distance(path[0]), "{miss}");
 }

@@ -31,7 +31,7 @@ fn twins(scene: &str, set: &Set<'_>, purpose: Purpose) -> [Box<dyn Model>; 2] {
 }
 
 fn step(twins: &mut [Box<dyn Model>; 2], steps: usize) {
-    twins.iter_mut().for_each(|model| (0..steps).for_each(|_| model.step(model.dt()).unwrap()));
+    twins.iter_mut().for_each(|model| (0..steps).for_each(|_| model.step(model.dt(), 0.0).unwrap()));
     assert!(twins[1].is_on_gpu() && !twins[0].is_on_gpu());
 }
 
@@ -74,28 +74,28 @@ fn check_integrators(cases: &[(&str, Purpose, f64)]) {
 #[test]
 fn every_integrator_moves_and_measures_as_on_the_processor() {
     check_integrators(&[
-        ("center", Purpose::Pictures, 2e-5),
-        ("direct", Purpose::Numbers, 2e-5),
-        ("tree", Purpose::Numbers, 2e-3),
+        ("center", Purpose::WINDOW, 2e-5),
+        ("direct", Purpose::NUMBERS, 2e-5),
+        ("tree", Purpose::NUMBERS, 2e-3),
     ]);
 }
 
 #[test]
 #[ignore = "slow"]
 fn so_does_each_with_a_reserve_under_true_gravity() {
-    check_integrators(&[("direct", Purpose::Pictures, 2e-5), ("tree", Purpose::Pictures, 2e-3)]);
+    check_integrators(&[("direct", Purpose::WINDOW, 2e-5), ("tree", Purpose::WINDOW, 2e-3)]);
 }
 
 #[test]
 fn mirrored_twins_hold_the_center_exactly_still() {
     on_each_backend(|device| {
         let _loan = Loan::new(Ok(device.clone()), false);
-        let mut twins = twins("galaxy", &[("count", "3001")], Purpose::Pictures);
+        let mut twins = twins("galaxy", &[("count", "3001")], Purpose::WINDOW);
         step(&mut twins, 20);
         let bodies: Vec<_> = twins[1].bodies().collect();
         assert!(
-            bodies[0].position == glam::DVec3::ZERO
-                && bodies[1..].chunks(2).all(|pair| pair[0].position == -pair[1].position)
+            bodies[3000].position == glam::DVec3::ZERO
+                && bodies[..3000].chunks(2).all(|pair| pair[0].position == -pair[1].position)
         );
     });
 }
@@ -103,7 +103,7 @@ fn mirrored_twins_hold_the_center_exactly_still() {
 fn check_frames(device: &Arc<Device>, scene: &str, set: &Set<'_>, max_stars: usize) {
     let loan = Loan::new(Ok(device.clone()), false);
     loan.0.for_drawing(None).unwrap();
-    let (mut twins, settings) = (twins(scene, set, Purpose::Pictures), settings(scene, set));
+    let (mut twins, settings) = (twins(scene, set, Purpose::WINDOW), settings(scene, set));
     step(&mut twins, 1);
     let [theirs, ours] = twins.each_ref().map(|model| {
         let mut frame = Frame::default();

@@ -8,9 +8,9 @@ mod points;
 pub(crate) use params::declare;
 
 use super::integrators::params::DT;
-use super::{Field, Item, Model, Purpose, UiHints, scenery};
+use super::{Description, Field, Item, Model, Purpose, UiHints, scenery};
 use crate::base::bodies::Body;
-use crate::base::change::{Change, ModelAction};
+use crate::base::change::Change;
 use crate::base::curve::{Bezier, Spline};
 use crate::base::error::{Error, Result};
 use crate::base::params::{Settings, Value};
@@ -156,6 +156,17 @@ impl Traveler {
         }
         Ok(points)
     }
+
+    fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {
+        let (course, spot) = (&self.course, self.ball(0.0).0);
+        vec![
+            ("position", course.place(spot).to_array().to_vec()),
+            ("length", vec![course.spline.length()]),
+            ("distance", vec![course.spline.distance_to(spot.segment, spot.t)]),
+            ("parameter", vec![spot.segment as f64 + spot.t]),
+            ("curvature", vec![course.bend(spot).map_or(f64::NAN, DVec3::length)]),
+        ]
+    }
 }
 
 impl Model for Traveler {
@@ -163,7 +174,7 @@ impl Model for Traveler {
         self.course.dt
     }
 
-    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
+    fn step(&mut self, dt: f64, _: f64) -> Result<(), Stop> {
         let [time, lost] = self.since;
         let now = time + (dt + lost);
         self.since = [now, (dt + lost) - (now - time)];
@@ -227,10 +238,6 @@ impl Model for Traveler {
         settings.set(POINTS.spec.key, Value::Text(self.course.points.text()));
     }
 
-    fn period(&self) -> f64 {
-        2.0 * self.course.duration
-    }
-
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let (spot, direction) = self.ball(sampling.lag);
         self.draw(spot, direction, sampling.settings, frame);
@@ -251,22 +258,7 @@ impl Model for Traveler {
         Conserved::energy_alone([self.course.velocity(self.ball(0.0).0).length_squared() / 2.0, 0.0])
     }
 
-    fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {
-        let (course, spot) = (&self.course, self.ball(0.0).0);
-        vec![
-            ("position", course.place(spot).to_array().to_vec()),
-            ("length", vec![course.spline.length()]),
-            ("distance", vec![course.spline.distance_to(spot.segment, spot.t)]),
-            ("parameter", vec![spot.segment as f64 + spot.t]),
-            ("curvature", vec![course.bend(spot).map_or(f64::NAN, DVec3::length)]),
-        ]
-    }
-
-    fn actions(&self) -> &'static [ModelAction] {
-        &[PLACE, MOVE_BALL, ADD, REMOVE]
-    }
-
-    fn ui_hints(&self) -> UiHints {
+    fn describe(&self) -> Description {
         let (course, segment) = (&self.course, self.ball(0.0).0.segment);
         let item = |(index, point): (usize, &DVec3)| Item {
             id: index as u32 + 1,
@@ -275,7 +267,7 @@ impl Model for Traveler {
             fields: vec![Field { action: PLACE, unit: Dimension::Length, values: point.to_array().to_vec() }],
         };
         let is_spline = course.segments() > 1;
-        UiHints {
+        let ui_hints = UiHints {
             idle: Vec::from_iter((!is_spline).then_some(SMOOTH.spec.key)),
             hint: "Drag a point or the ball   ·   Shift for up and down",
             has_route: true,
@@ -284,6 +276,8 @@ impl Model for Traveler {
             item_actions: if is_spline { vec![ADD, REMOVE] } else { vec![ADD] },
             arrangement: vec![(POINTS.spec.key, Value::Text(course.points.text()))],
             ..UiHints::default()
-        }
+        };
+        Description::new(2.0 * self.course.duration, &[PLACE, MOVE_BALL, ADD, REMOVE], ui_hints)
+            .with_coordinates(self.coordinates())
     }
 }

@@ -77,7 +77,7 @@ impl IntegratorComparison {
         settings: &Settings,
         purpose: Purpose,
     ) -> Self {
-        let (solutions, notes) = (Vec::new(), purpose != Purpose::Numbers);
+        let (solutions, notes) = (Vec::new(), purpose.may_be_drawn);
         let mut comparison =
             Self { solutions, rules, dt: 0.0, time: [0.0; 2], start: [0.0; 3], recording: [0.0; 2], notes };
         comparison.start_from(law, phase, rules, settings);

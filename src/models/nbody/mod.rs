@@ -1,222 +1,423 @@
-//! A cloud of up to billions of bodies in f32 columns, under center pull or true gravity.
+//! A cloud of up to billions of particles, as a model. It joins a [`System`], which moves the particles, to the
+//! settings and the actions.
 //!
-//! Bodies live in slots, in an order where any first part is a fair sample. The `shown` slots are
-//! the cloud. The others have no mass and move unseen, ready for when the count goes up again.
+//! The particles are in an order where any first part is a fair sample. That serves the count slider, every
+//! estimate, and adapters too slow to draw them all.
 
-mod census;
-mod center;
-mod change;
-mod columns;
-mod crowding;
-mod data;
+mod copies;
+mod drawing;
 mod equilibrium;
-mod field;
-mod framing;
-mod generate;
-mod gpu;
-mod gpu_state;
-mod guests;
-mod halo;
-mod hosts;
-mod instances;
-mod integrate;
-mod kick;
-mod light;
-mod marks;
-mod measure;
-mod model;
-mod neighborhoods;
-mod palette;
+mod file;
+mod initial_conditions;
+mod output;
 pub(crate) mod params;
-mod placement;
-mod relatives;
+mod paths;
+mod population;
 mod resample;
-mod save;
-mod scale;
-mod style;
+mod source;
 #[cfg(test)]
 mod tests;
+mod throwing;
 mod timestep;
-mod traces;
-mod ui_hints;
 
-pub(crate) use data::Original;
-pub(crate) use equilibrium::Balance;
-pub(crate) use field::Solver;
-pub(crate) use generate::{Blueprint, Recipe, Seed};
-pub(crate) use hosts::Galaxies;
-pub(crate) use style::{Role, Style};
+pub(crate) use initial_conditions::{Balance, InitialConditions, Sample, Sampler};
+pub(crate) use source::FileBodies;
 pub(crate) use timestep::PLUNGING_STEP;
 
-use super::Purpose;
-use crate::base::bodies::{Body, Details, Kinds};
-use crate::base::params::{Settings, Value};
-use crate::gpu::compute::Accelerator;
-use crate::models::keys::{DEVICE, DT, G, G_CHANGE, SOFTENING};
-use crate::view::frame::{Frame, Lighting, Sampling};
-use center::Kernel;
-use columns::Columns;
-use field::Field;
-use glam::DVec3;
-use gpu_state::GpuState;
-use integrate::{Integrator, Stages};
-use params::INTEGRATOR;
-use scale::Scale;
-use std::f64::consts::TAU;
-use std::ops::Range;
-use std::sync::Arc;
-use timestep::TimestepStats;
+use super::keys::{COUNT, DEVICE, DT, G, G_CHANGE, REFORM, SOFTENING, SOLVER};
+use super::{Description, Gravity, Mark, Model, Purpose, Stars, UiHints};
+use crate::analysis::Census;
+use crate::base::bodies::{Body, Details};
+use crate::base::change::{Change, ModelAction};
+use crate::base::error::{Error, Result};
+use crate::base::memory;
+use crate::base::params::{Effect, Settings, Value};
+use crate::base::state::State;
+use crate::physics::forces::{self, Solver};
+use crate::physics::integrators::{INTEGRATOR, Integrator};
+use crate::physics::particles::Particles;
+use crate::physics::system::System;
+use crate::physics::{Conserved, FieldSample, ForceErrors, Scale, Stop};
+use crate::view::frame::{Frame, Sampling};
+use crate::view::touch::{Cone, Projectile, Throw};
+use drawing::Drawing;
+use equilibrium::Equilibrium;
+use params::DARK_MATTER;
+use population::Population;
+use source::{CloudSource, ProjectileSampler};
+use std::cell::{Ref, RefCell};
+use timestep::Timestep;
 
-/// How many bodies stand for the cloud in estimates.
+/// How many particles stand for all in an estimate.
 const SAMPLE: usize = 2048;
+/// About how many times faster a step is on a GPU.
+const GPU_SPEEDUP: f64 = 30.0;
+/// A file cannot be re-formed, so it has all but the first.
+const ACTIONS: [ModelAction; 4] =
+    [REFORM, Projectile::Hole.action(), Projectile::Cluster.action(), Projectile::Galaxy.action()];
 
 pub(crate) struct Cloud {
-    columns: Columns,
-    kernel: Kernel,
-    field: Field,
-    integrator: Integrator,
-    stages: Vec<Stages>,
-    /// While there is one, the columns, the field and the center may be behind. See [`Cloud::download`].
-    gpu_state: Option<Box<GpuState>>,
-    accelerator: Arc<Accelerator>,
-    scale: Scale,
-    shown: Range<usize>,
-    /// Whether it was formed as pairs of twins.
-    mirrored: bool,
-    /// The masses of the slots that are never dropped, to give back when they are shown again.
-    kept_masses: Vec<f32>,
-    /// The sum of the mass column, and the center of mass, in internal units.
-    mass_sum: f64,
-    center: DVec3,
-
-    g: f64,
-    /// The G that the cloud would be in balance with.
-    balanced_g: f64,
-    /// The share of that G below which half of the balanced bodies would escape.
-    unbinding_share: f64,
-    /// Whether G has changed suddenly since the cloud was formed.
-    disturbed: bool,
-    /// Whether it was formed under true gravity.
-    formed_true: bool,
-    pace: TimestepStats,
-    gentle: bool,
-    has_dark_matter: bool,
-    softening: f64,
-    fixed_dt: Option<f64>,
-
-    supply: Supply,
-    guests: guests::Guests,
-    purpose: Purpose,
-    looks: light::Looks,
-}
-
-/// Where the bodies came from.
-enum Supply {
-    Generated { blueprint: &'static Blueprint, seed: u64 },
-    Data(Box<data::Data>),
+    /// The public API reads bodies through `&self`, and that may need a download.
+    pub(crate) system: RefCell<System>,
+    population: Population,
+    equilibrium: Equilibrium,
+    timestep: Timestep,
+    /// Whether G changes adiabatically.
+    is_gentle: bool,
+    drawing: RefCell<Drawing>,
 }
 
 impl Cloud {
-    /// A cloud without bodies yet.
-    fn empty(supply: Supply, scale: Scale, settings: &Settings, purpose: Purpose) -> Self {
-        Self {
-            columns: Columns::default(),
-            kernel: Kernel::new(),
-            field: Field::new(Solver::of(settings)),
-            integrator: Integrator::of(settings),
-            stages: Vec::new(),
-            gpu_state: None,
-            accelerator: Accelerator::shared(),
-            scale,
-            shown: 0..0,
-            mirrored: false,
-            kept_masses: Vec::new(),
-            mass_sum: 0.0,
-            center: DVec3::ZERO,
-            g: settings.get(&G),
-            balanced_g: settings.get(&G),
-            unbinding_share: 0.0,
-            disturbed: false,
-            formed_true: false,
-            pace: TimestepStats::default(),
-            gentle: settings.get(&G_CHANGE) == "gentle",
-            has_dark_matter: true,
-            softening: settings.get(&SOFTENING),
-            fixed_dt: settings.get(&DT),
-            supply,
-            guests: Default::default(),
-            purpose,
-            looks: light::Looks::new(Lighting::default(), 1.0, 1.0),
+    pub(crate) fn generate(
+        initial: &'static InitialConditions,
+        settings: &Settings,
+        purpose: Purpose,
+    ) -> Result<Box<dyn Model>> {
+        let (count, population) =
+            (settings.get(&COUNT) as usize, Population::new(CloudSource::generated(initial), purpose));
+        population.check_room(0, count, Solver::of(settings))?;
+        let mut cloud =
+            Self::empty(population, Scale { length: initial.length, ..Scale::IDENTITY }, settings);
+        cloud.system.get_mut().choose_device(wants_gpu(settings), count);
+        cloud.reform(count, settings);
+        Ok(Box::new(cloud))
+    }
+
+    pub(crate) fn from_file(
+        file: &FileBodies,
+        projectiles: ProjectileSampler,
+        settings: &Settings,
+        purpose: Purpose,
+    ) -> Result<Box<dyn Model>> {
+        let (len, solver) = (file.bodies.len(), Solver::of(settings));
+        let count = len.min(settings.get(&COUNT) as usize);
+        memory::room_for_file(len as u64, file::bytes_each(solver.bytes_per_body, purpose), file.stride)?;
+        population::check_count(count, solver, purpose)?;
+        let layout = file::Layout::of(file, settings.get(&G));
+        let mut cloud =
+            Self::empty(Population::new(layout.source(file, projectiles), purpose), layout.scale, settings);
+        let system = cloud.system.get_mut();
+        layout.load(&file.bodies, count, &cloud.population, system)?;
+        system.choose_device(wants_gpu(settings), count);
+        system.update_forces().map_err(|_| {
+            Error::input("some bodies are over 1e18 times farther out than the rest; remove those rows")
+        })?;
+        cloud.equilibrium = Equilibrium::of(system);
+        cloud.timestep.measure(system);
+        Ok(Box::new(cloud))
+    }
+
+    /// The memory that each of a file's bodies takes under the most frugal solver.
+    pub(crate) fn least_bytes_each(purpose: Purpose) -> u64 {
+        file::bytes_each(0, purpose)
+    }
+
+    fn empty(population: Population, scale: Scale, settings: &Settings) -> Self {
+        let system = System::new(scale, settings.get(&G), settings.get(&SOFTENING), settings).into();
+        let (equilibrium, timestep, drawing) = Default::default();
+        let mut cloud = Self { system, population, equilibrium, timestep, is_gentle: false, drawing };
+        cloud.set_stepping(settings);
+        cloud
+    }
+
+    /// The system, with its particles current.
+    fn downloaded(&self) -> Ref<'_, System> {
+        // A system that is being read has been downloaded already.
+        self.system.try_borrow_mut().iter_mut().for_each(|system| system.download());
+        self.system.borrow()
+    }
+
+    /// Takes the settings that touch no particle.
+    fn set_stepping(&mut self, settings: &Settings) {
+        self.system.get_mut().integrator = Integrator::of(settings);
+        (self.is_gentle, self.timestep.fixed) = (settings.get(&G_CHANGE) == "gentle", settings.get(&DT));
+    }
+
+    /// Generates all particles anew, in balance with the present G and solver, at the present place and size.
+    fn reform(&mut self, count: usize, settings: &Settings) {
+        let (system, population) = (self.system.get_mut(), &mut self.population);
+        let Some(initial) = population.source.initial_conditions() else { return };
+        let center = system.scale.world_position(system.center);
+        population.generate(initial, count, system, settings);
+        let _ = system.update_forces();
+        if equilibrium::adapt(initial, system, population.seed) && system.is_on_gpu() {
+            let _ = system.update_forces();
+        }
+        let totals = system.bodies.totals();
+        system.scale.place(&totals, (center, glam::DVec3::ZERO));
+        self.equilibrium = Equilibrium::of(system);
+        self.timestep.measure(system);
+        if settings.find(&DARK_MATTER) == Some(false) {
+            population.has_dark_matter = false;
+            population.settle(system);
+            let _ = system.update_forces();
         }
     }
 
-    fn blueprint(&self) -> Option<&'static Blueprint> {
-        match self.supply {
-            Supply::Generated { blueprint, .. } => Some(blueprint),
-            Supply::Data(_) => None,
+    fn set_g(&mut self, g: f64) -> Result<()> {
+        let system = self.system.get_mut();
+        if self.is_gentle && g > 0.0 && system.g > 0.0 {
+            let (k, mut scale) = (g / system.g, system.scale);
+            scale.contract(k, &system.totals());
+            if !(1e-120..1e120).contains(&scale.time()) {
+                return Err(Error::input(
+                    "that is too large a change of G to make gently; set g_change to sudden",
+                ));
+            }
+            (system.scale, system.softening) = (scale, system.softening / k);
+            self.equilibrium.g *= k;
+        } else {
+            self.equilibrium.is_disturbed |= g != system.g;
+        }
+        system.g = g;
+        Ok(())
+    }
+
+    /// Makes a change that needs the particles, and then the forces anew.
+    fn edit(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
+        let (system, population) = (self.system.get_mut(), &mut self.population);
+        let (count, was_newtonian) = (system.bodies.len(), system.solver().is_newtonian);
+        let mut needs_timestep = true;
+        match (change, Throw::of(change)) {
+            (_, Some(throw)) => {
+                throwing::throw(throw, population, system)?;
+                settings.set(COUNT.spec.key, Value::Whole(system.bodies.len() as u64));
+                self.equilibrium.is_disturbed = true;
+            }
+            (&Change::Set(key, _), _) if key == COUNT.spec.key => {
+                resample::resample(settings.get(&COUNT) as usize, population, system)?;
+                needs_timestep = count < system.bodies.len().min(SAMPLE);
+            }
+            (&Change::Set(key, _), _) if key == SOFTENING.spec.key => {
+                system.softening = settings.get(&SOFTENING)
+            }
+            (&Change::Set(key, _), _) if key == DARK_MATTER.spec.key => {
+                (population.has_dark_matter, needs_timestep) = (settings.get(&DARK_MATTER), false);
+                population.settle(system);
+            }
+            _ => {
+                let solver = Solver::of(settings);
+                population::check_count(count, solver, population.purpose)?;
+                let more_bytes = solver.bytes_per_body.saturating_sub(system.solver().bytes_per_body);
+                memory::room_for_bodies(0, count + system.reserve.len(), more_bytes)?;
+                system.configure(settings);
+                population.settle(system);
+                needs_timestep = solver.is_newtonian != was_newtonian;
+            }
+        }
+        let _ = system.update_forces();
+        if system.solver().is_newtonian != was_newtonian {
+            self.equilibrium.find_unbinding_share(system);
+        }
+        if needs_timestep {
+            self.timestep.measure(system);
+        }
+        Ok(())
+    }
+
+    fn ui_hints(&self) -> UiHints {
+        let (solver, can_reform) =
+            (self.system.borrow().solver(), self.population.source.initial_conditions().is_some());
+        let has_switched = can_reform && self.equilibrium.is_newtonian != solver.is_newtonian;
+        let out_of_balance =
+            "The scene was formed under the other law, and is out of balance. Re-form, above, mends that.";
+        let to_true_gravity =
+            [Change::Set(SOLVER.spec.key, Value::Choice("tree")), Change::Act(REFORM.key, Vec::new())];
+        let mark = Mark { key: G.spec.key, value: self.equilibrium.unbinding_g(), label: "flies apart" };
+        let offers_reform = can_reform && (!self.is_gentle || self.equilibrium.is_disturbed || has_switched);
+        UiHints {
+            caveat: Some((SOLVER.spec.key, if has_switched { out_of_balance } else { solver.summary })),
+            approximate: !solver.is_newtonian,
+            idle: solver.idle_keys().collect(),
+            to_true_gravity: if solver.is_newtonian {
+                Vec::new()
+            } else {
+                to_true_gravity[..1 + usize::from(can_reform)].to_vec()
+            },
+            marks: Vec::from_iter((!self.is_gentle).then_some(mark)),
+            actions: Vec::from_iter(offers_reform.then_some(REFORM)),
+            ..UiHints::default()
         }
     }
+}
 
-    fn total_mass(&self) -> f64 {
-        match self.supply {
-            Supply::Generated { blueprint, .. } => blueprint.total_mass + self.guests.mass,
-            Supply::Data(ref data) => data.total_mass,
-        }
-    }
+/// Returns `None` for `auto`.
+fn wants_gpu(settings: &Settings) -> Option<bool> {
+    settings.get(&DEVICE).map(|device| device == "gpu")
+}
 
-    /// The first shown bodies, in the world.
-    fn sample(&self) -> Vec<Body> {
-        self.shown.clone().take(SAMPLE).map(|slot| self.body(slot)).collect()
-    }
-
-    fn body(&self, slot: usize) -> Body {
-        self.scale.world(self.columns.get(slot))
-    }
-
+impl Model for Cloud {
     fn dt(&self) -> f64 {
-        self.fixed_dt.unwrap_or_else(|| self.suggested_dt())
+        let (limits, mass) = (self.population.source.step_limits, self.population.total_mass());
+        self.timestep.dt(&self.system.borrow(), limits, mass, self.equilibrium.g)
+    }
+
+    fn step(&mut self, dt: f64, _: f64) -> Result<(), Stop> {
+        Ok(self.system.get_mut().step(dt)?)
+    }
+
+    fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
+        let key = if let Change::Set(key, _) = *change { key } else { "" };
+        if key == G.spec.key {
+            return self.set_g(settings.get(&G));
+        } else if [G_CHANGE.spec.key, DT.spec.key, INTEGRATOR.spec.key].contains(&key) {
+            self.set_stepping(settings);
+            return Ok(());
+        }
+        self.system.get_mut().download();
+        if matches!(change, Change::Act(key, _) if *key == REFORM.key)
+            || settings.spec(key).is_ok_and(|spec| spec.effect == Effect::Reform)
+        {
+            self.reform(self.count(), settings);
+        } else if key != DEVICE.spec.key {
+            self.edit(change, settings)?;
+        }
+        // The device changes last, since a take repeats that as a change of its own.
+        let (count, system) = (self.count(), self.system.get_mut());
+        let chooses_device =
+            [COUNT.spec.key, DEVICE.spec.key].contains(&key) || forces::params().any(|spec| spec.key == key);
+        if chooses_device && system.choose_device(wants_gpu(settings), count) {
+            let _ = system.update_forces();
+        }
+        Ok(())
+    }
+
+    fn save(&self, state: &mut State) {
+        self.downloaded().save(state);
+        self.population.save(state);
+        self.equilibrium.save(state);
+        self.timestep.save(state);
+    }
+
+    fn restore(&mut self, state: &State, settings: &Settings) -> Result<()> {
+        let (system, count) = (self.system.get_mut(), Particles::saved_len(state, System::BODIES)?);
+        self.population.check_room(system.bodies.len(), count, Solver::of(settings))?;
+        system.configure(settings);
+        system.g = settings.get(&G);
+        system.restore(state)?;
+        self.population.restore(state, settings, system)?;
+        (self.equilibrium, self.timestep) = (Equilibrium::restore(state)?, Timestep::restore(state)?);
+        system.choose_device(wants_gpu(settings), count);
+        let _ = system.update_forces();
+        self.set_stepping(settings);
+        Ok(())
     }
 
     fn discard(&mut self) {
-        (self.columns, self.shown, self.center) = (Columns::default(), 0..0, DVec3::ZERO);
-        (self.field, self.stages, self.gpu_state) = (Field::new(self.field.solver), Vec::new(), None);
-        (self.looks.styles, self.guests) = Default::default();
-        self.looks.restyled(0);
+        self.system.get_mut().clear();
+        self.population.thrown = Default::default();
+        self.drawing.take();
     }
 
     fn resolve(&self, settings: &mut Settings) {
+        let system = self.system.borrow();
         settings.set(DT.spec.key, Value::Number(self.dt()));
-        settings.set(SOFTENING.spec.key, Value::Number(self.softening));
-        settings.set(INTEGRATOR.spec.key, Value::Choice(self.integrator.key()));
-        settings.set(DEVICE.spec.key, Value::Choice(if self.gpu_state.is_some() { "gpu" } else { "cpu" }));
-        self.blueprint().inspect(|blueprint| (blueprint.resolve)(settings));
-    }
-
-    fn period(&self) -> f64 {
-        match self.supply {
-            Supply::Generated { blueprint, .. } => blueprint.period * self.dynamical_time(self.scale.length),
-            Supply::Data(ref data) => TAU * self.dynamical_time(data.original.turning_radius),
+        settings.set(SOFTENING.spec.key, Value::Number(system.softening));
+        settings.set(INTEGRATOR.spec.key, Value::Choice(system.integrator.name));
+        settings.set(DEVICE.spec.key, Value::Choice(if system.is_on_gpu() { "gpu" } else { "cpu" }));
+        match self.population.source.initial_conditions() {
+            Some(initial) => (initial.resolve)(settings),
+            None if !system.bodies.is_empty() => {
+                settings.set(COUNT.spec.key, Value::Whole(self.count() as u64))
+            }
+            None => {}
         }
     }
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
-        match &self.supply {
-            Supply::Generated { .. } => self.fill_frame(sampling, frame),
-            Supply::Data(data) => self.portray(data, sampling, frame),
-        }
+        let dt = self.dt();
+        self.drawing.borrow_mut().fill(&mut self.system.borrow_mut(), &self.population, dt, sampling, frame);
+    }
+
+    fn count(&self) -> usize {
+        self.system.borrow().bodies.len()
+    }
+
+    fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
+        let system = self.downloaded();
+        let order = output::order(&system.bodies, self.population.source.table());
+        Box::new(order.map(move |index| system.scale.world(system.bodies.get(index))))
     }
 
     fn details(&self) -> Details {
-        if let Supply::Data(data) = &self.supply {
-            let rows = (0..data.slots.len()).filter(|&row| self.slot_of(row).is_some());
-            return data.original.bodies.details.lasting(&Vec::from_iter(rows.map(|row| row as u32)));
+        output::details(&self.system.borrow().bodies, self.population.source.table())
+    }
+
+    fn conserved(&self) -> Conserved {
+        // A system that is being read has been downloaded already.
+        self.system
+            .try_borrow_mut()
+            .map_or_else(|_| self.system.borrow().conserved_on_cpu(), |mut own| own.conserved())
+    }
+
+    fn describe(&self) -> Description {
+        let (system, Population { source, purpose, .. }) = (self.system.borrow(), &self.population);
+        let (can_reform, [turns, radius]) = (source.initial_conditions().is_some(), source.period);
+        Description {
+            period: turns
+                * timestep::dynamical_time(
+                    &system,
+                    self.population.total_mass(),
+                    radius * system.scale.length,
+                ),
+            actions: &ACTIONS[usize::from(!can_reform)..],
+            // A file restarts exactly as it was read.
+            transforming_key: (can_reform && self.is_gentle && system.g > 0.0).then_some(G.spec.key),
+            bytes_each: population::bytes_each(system.solver().bytes_per_body, *purpose),
+            readings: Vec::new(),
+            ui_hints: self.ui_hints(),
         }
-        let code = |style: &Style| if style.role == Role::Dark { Kinds::HALO } else { Kinds::DISK };
-        let codes: Vec<u8> =
-            self.looks.styles.get(self.shown.clone()).unwrap_or_default().iter().map(code).collect();
-        Details {
-            kinds: Kinds::of_gadget(if codes.contains(&Kinds::HALO) { codes } else { Vec::new() }),
-            ..Details::default()
-        }
+    }
+
+    fn gravity(&self) -> Option<&dyn Gravity> {
+        Some(self)
+    }
+
+    fn stars(&self) -> Option<&dyn Stars> {
+        Some(self)
+    }
+}
+
+impl Gravity for Cloud {
+    fn forces(&self) -> Box<dyn Iterator<Item = FieldSample> + '_> {
+        let system = self.downloaded();
+        let (fields, Scale { mass, length, .. }) = (system.gravity(usize::MAX), system.scale);
+        let unit = system.g * mass / length;
+        Box::new(output::order(&system.bodies, self.population.source.table()).map(move |index| {
+            let field = fields[index].as_dvec4() * unit;
+            FieldSample { acceleration: field.truncate() / length, potential: field.w + 0.0 }
+        }))
+    }
+
+    fn force_errors(&self, sample: usize) -> ForceErrors {
+        self.downloaded().force_errors(sample)
+    }
+
+    fn steps_per_exact_force(&self) -> f64 {
+        let on_cpu = (self.system.borrow().solver().steps_per_exact_force)(self.count());
+        on_cpu * if self.is_on_gpu() { GPU_SPEEDUP } else { 1.0 }
+    }
+
+    fn evaluate(&self) {
+        self.system.borrow_mut().evaluate_forces();
+    }
+
+    fn is_on_gpu(&self) -> bool {
+        self.system.borrow().is_on_gpu()
+    }
+
+    fn wait(&self) {
+        self.system.borrow_mut().on_gpu(|_, _| Ok(()));
+    }
+}
+
+impl Stars for Cloud {
+    fn census(&self) -> Census {
+        let first = self.system.borrow_mut().first_bodies(Census::SIZE);
+        output::census(&first, &self.system.borrow(), &self.population)
+    }
+
+    fn seen_in(&self, cone: &Cone, settings: &Settings) -> Vec<u32> {
+        drawing::seen_in(&self.downloaded(), &self.population, cone, settings)
     }
 }

@@ -4,7 +4,6 @@ use super::Pendulum;
 use super::params::{MOVE_BOB, MOVE_CART, MOVE_WALL};
 use crate::base::color::Srgb;
 use crate::base::params::Settings;
-use crate::models::Model;
 use crate::models::integrators::{Role, Solution};
 use crate::models::scenery::{self, BLUE, GOLD, MINT, STEEL, TRAIL, WHITE, shares};
 use crate::view::figure::{Figure, Finish, Handle, LineStyle, Pen, Size};

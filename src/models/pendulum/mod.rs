@@ -8,9 +8,9 @@ mod plot_panel;
 pub(crate) use params::declare;
 
 use super::integrators::{IntegratorComparison, Rules};
-use super::{Model, Purpose, UiHints};
+use super::{Description, Model, Purpose, UiHints};
 use crate::base::bodies::Body;
-use crate::base::change::{Change, ModelAction};
+use crate::base::change::Change;
 use crate::base::error::Result;
 use crate::base::params::{Effect, Settings, Value};
 use crate::base::state::State;
@@ -80,6 +80,12 @@ impl Pendulum {
             .zip([x, theta, 0.0, 0.0, wall])
             .for_each(|(spec, value)| settings.set(spec.key, spec.nearest(value, 17)));
     }
+
+    /// Five swings.
+    fn period(&self) -> f64 {
+        let slowest = self.constants.modes().into_iter().find(|&frequency| frequency > 0.0);
+        5.0 * TAU * slowest.map_or(self.comparison.rules().timescale, f64::recip)
+    }
 }
 
 impl Model for Pendulum {
@@ -87,7 +93,7 @@ impl Model for Pendulum {
         self.comparison.dt()
     }
 
-    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
+    fn step(&mut self, dt: f64, _: f64) -> Result<(), Stop> {
         Ok(self.comparison.step(&self.constants, dt)?)
     }
 
@@ -137,12 +143,6 @@ impl Model for Pendulum {
         params::resolve(settings);
     }
 
-    /// Five swings.
-    fn period(&self) -> f64 {
-        let slowest = self.constants.modes().into_iter().find(|&frequency| frequency > 0.0);
-        5.0 * TAU * slowest.map_or(self.comparison.rules().timescale, f64::recip)
-    }
-
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let time = self.comparison.shown_time(sampling.lag);
         self.draw(time, sampling.settings, frame);
@@ -168,23 +168,18 @@ impl Model for Pendulum {
         Conserved::energy_alone(self.constants.energies(&self.comparison.phase()))
     }
 
-    fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {
-        STATE.iter().zip(self.state()).map(|(param, value)| (param.spec.key, vec![value])).collect()
-    }
-
-    fn actions(&self) -> &'static [ModelAction] {
-        &[MOVE_CART, MOVE_BOB, MOVE_WALL]
-    }
-
-    fn ui_hints(&self) -> UiHints {
+    fn describe(&self) -> Description {
         let state = STATE
             .iter()
             .zip(self.state())
             .map(|(param, value)| (param.spec.key, param.spec.nearest(value, 17)));
-        UiHints {
+        let ui_hints = UiHints {
             hint: "Drag the bob, the cart or the wall",
             arrangement: state.chain([(WALL.spec.key, Value::Number(self.wall))]).collect(),
             ..UiHints::default()
-        }
+        };
+        Description::new(self.period(), &[MOVE_CART, MOVE_BOB, MOVE_WALL], ui_hints).with_coordinates(
+            STATE.iter().zip(self.state()).map(|(param, value)| (param.spec.key, vec![value])).collect(),
+        )
     }
 }

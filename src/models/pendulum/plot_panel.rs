@@ -1,7 +1,6 @@
 //! The pendulum's equations, energy bars and plots.
 
 use super::Pendulum;
-use crate::models::Model;
 use crate::models::integrators::Role;
 use crate::models::scenery::{self, BLUE, CORAL, GOLD, MINT, WHITE};
 use crate::physics::ode::{LANES, Law, Past, Phase, Trial};

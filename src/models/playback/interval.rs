@@ -1,7 +1,9 @@
 //! The way from one snapshot to the next: which body becomes which, and the cubic that joins the two.
 
+use crate::appearance;
 use crate::base::bodies::{Bodies, Body, PeriodicBox, Ranked};
 use crate::base::random::Random;
+use crate::physics::particles::Attributes;
 use glam::DVec3;
 use rayon::prelude::*;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -20,6 +22,8 @@ pub(super) struct Interval {
     ends: Vec<(f64, Arc<Bodies>)>,
     /// The rows of the first snapshot, shuffled by id, so that a body keeps about its rank in each interval.
     pub(super) order: Vec<u32>,
+    /// The ids and species of those rows.
+    pub(super) attributes: Attributes,
     /// For each row of the start, its row at the end.
     partners: Vec<u32>,
     /// The interval's length, in the unit that turns the velocities into lengths. It is 0 if they are of no use.
@@ -76,9 +80,18 @@ impl Interval {
             stated =
                 if start.velocities.is_empty() || end.velocities.is_empty() { 0.0 } else { end_time - time };
         }
-        let order = lots.into_iter().map(|lot| lot.1).collect();
-        let mut interval =
-            Self { index, ends, order, partners, duration: stated * time_scale.unwrap_or(0.0), periodic };
+        let (order, mut attributes) =
+            (Vec::from_iter(lots.into_iter().map(|lot| lot.1)), Attributes::default());
+        appearance::rows_as_attributes(start, &order, &mut attributes);
+        let mut interval = Self {
+            index,
+            ends,
+            order,
+            attributes,
+            partners,
+            duration: stated * time_scale.unwrap_or(0.0),
+            periodic,
+        };
         if stated > 0.0 && time_scale.is_none() {
             interval.duration = interval.fitted_duration();
         }

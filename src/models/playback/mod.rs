@@ -5,23 +5,24 @@ mod planets;
 mod trails;
 
 use super::scenery::{self, TRAIL};
-use super::{Model, Recording, UiHints};
-use crate::analysis::{Census, Member, Part};
-use crate::appearance::{self, Appearance, ShownBodies};
-use crate::base::bodies::{Bodies, Body, Details, Kinds, PeriodicBox, Summary};
-use crate::base::change::{Change, ModelAction};
+use super::{Description, Model, Stars, Timeline, UiHints};
+use crate::analysis::{Census, Member};
+use crate::appearance::{self, Appearance};
+use crate::base::bodies::{self, Bodies, Body, Details, Kinds, PeriodicBox, Ranked, Summary};
+use crate::base::change::Change;
 use crate::base::error::{Error, Result};
 use crate::base::params::{Settings, Value};
 use crate::base::state::State;
 use crate::io::series::Series;
 use crate::io::{Missing, Snapshot, Stated};
-use crate::physics::{Conserved, Stop};
+use crate::physics::{Conserved, Scale, Stop};
 use crate::view::frame::{Frame, Sampling, Substance};
 use crate::view::look::{self, Look};
 use crate::view::touch::{Trace, TraceKind};
 use glam::DVec3;
 use interval::Interval;
 use planets::Planets;
+use std::cell::RefCell;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -41,10 +42,13 @@ const TRACED: usize = 40;
 const TRAIL_SPANS: (f64, f64) = (0.75, 0.3);
 /// Among solids, a trace that spans less than this share of the scene's radius would be a speck on its ball.
 const SHORTEST_TRACE: f64 = 0.03;
+/// How many bodies the units and the origin of the picture are chosen by.
+const ORIGIN_SAMPLE: usize = 64;
 const TRACE_COLOR: [u8; 3] = [120, 200, 230];
 
 enum Depiction {
-    Stars(Box<Appearance>),
+    /// The scale has units that suit the first snapshot.
+    Stars(Box<RefCell<Appearance>>, Scale),
     Planets(Planets),
 }
 
@@ -128,7 +132,20 @@ impl Playback {
                     });
                 let fills_a_box =
                     periodic.is_some_and(|own| own.is_full) || stated.missing == Some(Missing::Distances);
-                Depiction::Stars(Box::new(Appearance::new(unwrapped.as_ref().unwrap_or(first), fills_a_box)))
+                let (table, sample) = (unwrapped.as_ref().unwrap_or(first), first.sample(ORIGIN_SAMPLE));
+                let unit =
+                    |of: fn(&Body) -> f64| Scale::unit_near(Ranked::new(sample.iter().map(of)).at(0.9));
+                let length = Scale::unit_near(bodies::framing_radius(
+                    &sample,
+                    bodies::median(&sample, |body| body.position),
+                ));
+                let scale = Scale {
+                    length,
+                    speed: unit(|body| body.velocity.length()),
+                    mass: unit(|body| body.mass),
+                    ..Scale::IDENTITY
+                };
+                Depiction::Stars(Box::new(Appearance::of_table(table, fills_a_box, length).into()), scale)
             }
         };
         // A comoving snapshot's time and velocities are not in one unit.
@@ -150,14 +167,52 @@ impl Playback {
         self.trails.as_ref().map(trail).unwrap_or_default()
     }
 
+    /// The index of the last snapshot that is not after a time, the nearest time that can be shown, and whether that
+    /// snapshot is the last of all.
+    fn locate(&self, time: f64) -> (usize, f64, bool) {
+        self.reader.series.with(|all| {
+            let slack = SAME_TIME * (all[all.len() - 1].time - all[0].time) / all.len() as f64;
+            let index = all.partition_point(|snapshot| snapshot.time <= time + slack).saturating_sub(1);
+            let is_last = index + 1 == all.len();
+            (index, if is_last || time <= all[index].time + slack { all[index].time } else { time }, is_last)
+        })
+    }
+
+    fn go_to(&mut self, time: f64) -> Result<()> {
+        let (index, time, is_last) = self.locate(time);
+        if index != self.interval.index || !(is_last || self.interval.has_end()) {
+            let ahead = self.ahead.take().and_then(|ahead| ahead.join().ok()?.ok());
+            let known: Vec<(usize, Arc<Bodies>)> =
+                ahead.iter().chain([&self.interval]).flat_map(Interval::snapshots).collect();
+            let is_next = (self.interval.index..=self.interval.index + 2).contains(&index);
+            self.interval = match ahead.filter(|ahead| ahead.index == index && (is_last || ahead.has_end())) {
+                Some(ahead) => ahead,
+                None => self.reader.interval(index, &known)?,
+            };
+            // Someone who jumps about would only have to wait for it, and a few bodies take no time to read.
+            if is_next && !is_last && self.interval.start().len() > MOST_PLANETS {
+                let (reader, known) =
+                    (self.reader.clone(), Vec::from_iter(self.interval.snapshots().skip(1)));
+                self.ahead =
+                    std::thread::Builder::new().spawn(move || reader.interval(index + 1, &known)).ok();
+            }
+        }
+        self.time = time;
+        Ok(())
+    }
+
     fn body(&self, row: usize) -> Body {
         self.interval.body(row, self.time)
     }
 }
 
-impl Recording for Playback {
+impl Timeline for Playback {
     fn span(&self) -> RangeInclusive<f64> {
         self.reader.series.with(|all| all[0].time..=all[all.len() - 1].time)
+    }
+
+    fn nearest(&self, time: f64) -> f64 {
+        self.locate(time).1
     }
 
     fn usual_speed(&self) -> f64 {
@@ -180,40 +235,16 @@ impl Model for Playback {
             .unwrap_or_else(|| self.usual_speed())
     }
 
-    fn step(&mut self, _: f64) -> std::result::Result<(), Stop> {
-        Ok(())
+    fn step(&mut self, _: f64, end: f64) -> Result<(), Stop> {
+        self.go_to(end).map_err(Stop::Unreadable)
     }
 
-    fn recording(&self) -> Option<&dyn Recording> {
+    fn stars(&self) -> Option<&dyn Stars> {
         Some(self)
     }
 
-    fn go_to(&mut self, time: f64) -> Result<f64> {
-        let (index, time, is_last) = self.reader.series.with(|all| {
-            let slack = SAME_TIME * (all[all.len() - 1].time - all[0].time) / all.len() as f64;
-            let index = all.partition_point(|snapshot| snapshot.time <= time + slack).saturating_sub(1);
-            let is_last = index + 1 == all.len();
-            (index, if is_last || time <= all[index].time + slack { all[index].time } else { time }, is_last)
-        });
-        if index != self.interval.index || !(is_last || self.interval.has_end()) {
-            let ahead = self.ahead.take().and_then(|ahead| ahead.join().ok()?.ok());
-            let known: Vec<(usize, Arc<Bodies>)> =
-                ahead.iter().chain([&self.interval]).flat_map(Interval::snapshots).collect();
-            let is_next = (self.interval.index..=self.interval.index + 2).contains(&index);
-            self.interval = match ahead.filter(|ahead| ahead.index == index && (is_last || ahead.has_end())) {
-                Some(ahead) => ahead,
-                None => self.reader.interval(index, &known)?,
-            };
-            // Someone who jumps about would only have to wait for it, and a few bodies take no time to read.
-            if is_next && !is_last && self.interval.start().len() > MOST_PLANETS {
-                let (reader, known) =
-                    (self.reader.clone(), Vec::from_iter(self.interval.snapshots().skip(1)));
-                self.ahead =
-                    std::thread::Builder::new().spawn(move || reader.interval(index + 1, &known)).ok();
-            }
-        }
-        self.time = time;
-        Ok(time)
+    fn timeline(&self) -> Option<&dyn Timeline> {
+        Some(self)
     }
 
     fn apply(&mut self, _: &Change, _: &mut Settings) -> Result<()> {
@@ -227,14 +258,10 @@ impl Model for Playback {
     }
 
     fn restore(&mut self, state: &State, _: &Settings) -> Result<()> {
-        self.go_to(state.one("time")?).map(drop)
+        self.go_to(state.one("time")?)
     }
 
     fn resolve(&self, _: &mut Settings) {}
-
-    fn period(&self) -> f64 {
-        USUAL_SECONDS * self.usual_speed()
-    }
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let (rows, bodies, settings) = (&self.interval.order, self.interval.start(), sampling.settings);
@@ -243,10 +270,16 @@ impl Model for Playback {
                 let trail = |id: u64| self.trail(id, TRAIL_SPANS.0, settings);
                 planets.draw((bodies, &Vec::from_iter(self.bodies())), trail, settings, frame);
             }
-            Depiction::Stars(appearance) => {
-                let shown_bodies =
-                    ShownBodies { bodies, rows, now: |place: usize| self.body(rows[place] as usize) };
-                appearance.paint(&shown_bodies, sampling, frame);
+            Depiction::Stars(appearance, scale) => {
+                // The origin follows the bodies, so that f32 resolves them wherever they go.
+                let sample =
+                    Vec::from_iter(rows.iter().take(ORIGIN_SAMPLE).map(|&row| self.body(row as usize)));
+                let scale = Scale { origin: bodies::median(&sample, |body| body.position), ..*scale };
+                let (interval, time) = (&self.interval, self.time);
+                let particle = |index: usize| scale.internal(interval.body(rows[index] as usize, time));
+                let snapshot =
+                    appearance::Snapshot::new(&self.interval.attributes, Some(bodies), scale, particle);
+                appearance.borrow_mut().fill(&snapshot, sampling, frame);
                 let trace = |&id: &u64| {
                     let points =
                         self.trail(id, TRAIL_SPANS.1, settings).into_iter().rev().map(|point| point.0);
@@ -278,25 +311,23 @@ impl Model for Playback {
         self.interval.start().details.clone()
     }
 
-    fn census(&self) -> Option<Census> {
-        let (bodies, rows) = (self.interval.start(), self.interval.order.iter().map(|&row| row as usize));
-        let members = rows
-            .take(Census::SIZE)
-            .map(|row| Member { body: self.body(row), part: Part::of_row(bodies, row) });
-        let total_mass = (0..bodies.len()).map(|row| bodies.get(row).mass).sum();
-        Some(Census::new(members.collect(), total_mass, None))
-    }
-
     /// Snapshots do not say what the law was.
     fn conserved(&self) -> Conserved {
         Conserved::energy_alone([f64::NAN; 2])
     }
 
-    fn actions(&self) -> &'static [ModelAction] {
-        &[]
+    fn describe(&self) -> Description {
+        let ui_hints = UiHints::default();
+        Description::new(USUAL_SECONDS * self.usual_speed(), &[], ui_hints)
     }
+}
 
-    fn ui_hints(&self) -> UiHints {
-        UiHints::default()
+impl Stars for Playback {
+    fn census(&self) -> Census {
+        let (bodies, rows) = (self.interval.start(), self.interval.order.iter().map(|&row| row as usize));
+        let species = bodies.details.kinds.species();
+        let members =
+            rows.take(Census::SIZE).map(|row| Member { body: self.body(row), species: species(row) });
+        Census::new(members.collect(), bodies.iter().map(|body| body.mass).sum(), None, |_| true)
     }
 }

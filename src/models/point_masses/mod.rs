@@ -17,9 +17,9 @@ pub(crate) use roster::{MOST_BODIES, Member, SUNLIGHT};
 pub(crate) use setup::Setup;
 
 use super::integrators::IntegratorComparison;
-use super::{Field, Gravity, Item, Model, Purpose, UiHints};
+use super::{Description, Field, Gravity, Item, Model, Purpose, UiHints};
 use crate::base::bodies::{Body, Details};
-use crate::base::change::{Change, ModelAction};
+use crate::base::change::Change;
 use crate::base::error::Result;
 use crate::base::params::{Settings, Value};
 use crate::base::state::State;
@@ -27,7 +27,7 @@ use crate::base::units::Dimension;
 use crate::models::keys::{DEVICE, G, SOFTENING};
 use crate::physics::ode::{Integrator, Law, Phase, Stall};
 use crate::physics::readings::{Exact, energy_size};
-use crate::physics::{Conserved, Force, ForceErrors, NotFinite, Stop, law};
+use crate::physics::{Conserved, FieldSample, ForceErrors, NotFinite, Stop, law};
 use crate::view::frame::{Frame, Sampling};
 use glam::DVec3;
 use params::{ACTIONS, ADD, AIM, PLACE, REMOVE, START, WEIGH};
@@ -119,7 +119,7 @@ impl Model for Few {
         self.comparison.dt()
     }
 
-    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
+    fn step(&mut self, dt: f64, _: f64) -> Result<(), Stop> {
         self.comparison.step(&self.pull, dt).map_err(|stall| match stall {
             Stall::Singular(after) => {
                 self.culprits(dt).map_or(NotFinite.into(), |names| Stop::Collision(names, after))
@@ -170,10 +170,6 @@ impl Model for Few {
         }
     }
 
-    fn period(&self) -> f64 {
-        self.setup.period
-    }
-
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let moment = draw::Moment::new(self, sampling);
         moment.draw(frame);
@@ -219,15 +215,7 @@ impl Model for Few {
         Some(self)
     }
 
-    fn evaluate(&mut self) {
-        std::hint::black_box(self.forces().count());
-    }
-
-    fn actions(&self) -> &'static [ModelAction] {
-        &ACTIONS
-    }
-
-    fn ui_hints(&self) -> UiHints {
+    fn describe(&self) -> Description {
         let bodies = self.present();
         let item = |(member, body): (&Member, &Body)| Item {
             id: member.id,
@@ -239,7 +227,7 @@ impl Model for Few {
                 Field { action: AIM, unit: Dimension::Speed, values: body.velocity.to_array().to_vec() },
             ],
         };
-        UiHints {
+        let ui_hints = UiHints {
             approximate: self.pull.to_center,
             hint: "Drag a body or its arrow   ·   Shift for up and down",
             items_title: "Bodies",
@@ -247,19 +235,20 @@ impl Model for Few {
             item_actions: if bodies.len() > 1 { vec![ADD, REMOVE] } else { vec![ADD] },
             arrangement: vec![(START.spec.key, Value::Text(roster::write(&self.members, &bodies)))],
             ..UiHints::default()
-        }
+        };
+        Description::new(self.setup.period, &ACTIONS, ui_hints)
     }
 }
 
 impl Gravity for Few {
-    fn forces(&self) -> Box<dyn Iterator<Item = Force> + '_> {
+    fn forces(&self) -> Box<dyn Iterator<Item = FieldSample> + '_> {
         let phase = self.comparison.phase();
         let (pulls, potentials) = (self.pull.accelerations(&phase), self.pull.potentials(&phase.x));
         Box::new(
-            potentials
-                .into_iter()
-                .enumerate()
-                .map(move |(index, potential)| Force { acceleration: vector(&pulls, index), potential }),
+            potentials.into_iter().enumerate().map(move |(index, potential)| FieldSample {
+                acceleration: vector(&pulls, index),
+                potential,
+            }),
         )
     }
 

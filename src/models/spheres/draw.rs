@@ -8,7 +8,7 @@ use crate::base::random::Random;
 use crate::base::units::Dimension;
 use crate::physics::hard_spheres::sphere::MotionState;
 use crate::view::frame::{Frame, Legend, Sampling};
-use crate::view::look::{ColorBy, Look};
+use crate::view::look;
 use crate::view::room::{Ball, Paint, Throw};
 use glam::DVec3;
 
@@ -31,7 +31,7 @@ impl Spheres {
         let (settings, chamber) = (sampling.settings, self.engine.chamber());
         let (center, home) = ((chamber.low + chamber.high) / 2.0, MARGIN * chamber.size().length() / 2.0);
         frame.stage(center, home);
-        let by_speed = Look::of(settings).color_by == ColorBy::Speed;
+        let by_speed = settings.get(&look::COLOR) == "speed";
         let high = (2.0 * self.gauges.speed).max(0.4 * self.gauges.top_speed);
         frame.legend = by_speed.then_some(Legend::plain("Speed", Dimension::Speed, high / SPEED_RANGE, high));
 

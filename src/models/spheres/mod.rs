@@ -11,9 +11,9 @@ mod tests;
 
 pub(crate) use params::declare;
 
-use super::{Model, Purpose, UiHints};
+use super::{Description, Measurement, Model, Purpose, UiHints};
 use crate::base::bodies::{Bodies, Body, Details, Extra, Heading, Numbers, Ranked};
-use crate::base::change::{Change, ModelAction};
+use crate::base::change::Change;
 use crate::base::error::{Error, Result};
 use crate::base::params::{Effect, FILE, Settings, Value};
 use crate::base::state::State;
@@ -45,7 +45,7 @@ impl Spheres {
     pub(crate) const FIXED: Heading = Heading { name: "fixed", also: &["static", "pinned"], is_flag: true };
 
     fn empty(settings: &Settings, purpose: Purpose) -> Self {
-        let engine = Engine::new(params::chamber(settings), purpose == Purpose::Pictures);
+        let engine = Engine::new(params::chamber(settings), purpose.is_drawn);
         let gauges = Gauges::new(&engine, 0.0);
         Self { engine, gauges, purpose, dt: 1.0, fixed: 0, radius: 1.0, mass: 1.0, file: None }
     }
@@ -113,13 +113,9 @@ impl Model for Spheres {
         self.dt
     }
 
-    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
-        self.step_to(self.engine.time() + dt, dt)
-    }
-
-    fn step_to(&mut self, time: f64, _: f64) -> std::result::Result<(), Stop> {
+    fn step(&mut self, _: f64, time: f64) -> Result<(), Stop> {
         self.engine.run_to(time)?;
-        if self.purpose != Purpose::Numbers {
+        if self.purpose.may_be_drawn {
             self.gauges.update(&self.engine);
         }
         Ok(())
@@ -192,10 +188,6 @@ impl Model for Spheres {
         }
     }
 
-    fn period(&self) -> f64 {
-        10.0
-    }
-
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         self.draw(sampling, frame);
     }
@@ -226,15 +218,7 @@ impl Model for Spheres {
         Conserved::energy_alone(self.energies())
     }
 
-    fn tallies(&self) -> Vec<(&'static str, u64)> {
-        vec![("collisions", self.engine.tally.collisions), ("wall_hits", self.engine.tally.wall_hits)]
-    }
-
-    fn actions(&self) -> &'static [ModelAction] {
-        &[SHAKE, TOSS, THROW]
-    }
-
-    fn ui_hints(&self) -> UiHints {
+    fn describe(&self) -> Description {
         const SET_BY_FILE: &[&str] = &[
             RADIUS.spec.key,
             SPREAD.spec.key,
@@ -245,11 +229,17 @@ impl Model for Spheres {
             "depth",
             "height",
         ];
-        UiHints {
+        let ui_hints = UiHints {
             actions: vec![SHAKE, TOSS],
             hint: "Click to throw a sphere in",
             idle: if self.file.is_some() { SET_BY_FILE.to_vec() } else { Vec::new() },
             ..UiHints::default()
+        };
+        let counts =
+            [("collisions", self.engine.tally.collisions), ("wall_hits", self.engine.tally.wall_hits)];
+        Description {
+            readings: counts.map(|(name, count)| (name, Measurement::Count(count))).into(),
+            ..Description::new(10.0, &[SHAKE, TOSS, THROW], ui_hints)
         }
     }
 }

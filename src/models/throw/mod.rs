@@ -4,7 +4,7 @@ mod draw;
 
 use super::integrators::params::{DT, GHOSTS, INTEGRATOR};
 use super::integrators::{IntegratorComparison, Rules};
-use super::{Model, Purpose, UiHints, scenery};
+use super::{Description, Model, Purpose, UiHints, scenery};
 use crate::base::bodies::Body;
 use crate::base::change::{Change, ModelAction};
 use crate::base::error::{Error, Result};
@@ -151,6 +151,16 @@ impl Throw {
             IntegratorComparison::new(&parabola, parabola.phase(), parabola.rules(), settings, purpose);
         Ok(Box::new(Self { parabola, comparison, purpose, home: parabola.bounds() }))
     }
+
+    fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {
+        let (Phase { x, v }, exact) =
+            (self.comparison.phase(), self.parabola.at(self.comparison.time() - self.comparison.since()));
+        vec![
+            ("position", x[..3].to_vec()),
+            ("velocity", v[..3].to_vec()),
+            ("closed_form", exact.to_array().to_vec()),
+        ]
+    }
 }
 
 impl Model for Throw {
@@ -158,10 +168,10 @@ impl Model for Throw {
         self.comparison.dt()
     }
 
-    fn step(&mut self, dt: f64) -> std::result::Result<(), Stop> {
+    fn step(&mut self, dt: f64, _: f64) -> Result<(), Stop> {
         // The law has no floor, so the ball falls on. Only the flight is kept, for the picture to repeat.
         let in_flight = self.comparison.time() - self.comparison.since() < self.parabola.seconds();
-        self.comparison.notes = in_flight && self.purpose != Purpose::Numbers;
+        self.comparison.notes = in_flight && self.purpose.may_be_drawn;
         Ok(self.comparison.step(&self.parabola, dt)?)
     }
 
@@ -195,10 +205,6 @@ impl Model for Throw {
         self.comparison.resolve(settings);
     }
 
-    fn period(&self) -> f64 {
-        2.0 * self.parabola.seconds()
-    }
-
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         self.draw(sampling, frame);
     }
@@ -219,29 +225,17 @@ impl Model for Throw {
         Conserved::energy_alone(self.parabola.energies(&self.comparison.phase()))
     }
 
-    fn coordinates(&self) -> Vec<(&'static str, Vec<f64>)> {
-        let (Phase { x, v }, exact) =
-            (self.comparison.phase(), self.parabola.at(self.comparison.time() - self.comparison.since()));
-        vec![
-            ("position", x[..3].to_vec()),
-            ("velocity", v[..3].to_vec()),
-            ("closed_form", exact.to_array().to_vec()),
-        ]
-    }
-
-    fn actions(&self) -> &'static [ModelAction] {
-        &[PLACE, AIM]
-    }
-
-    fn ui_hints(&self) -> UiHints {
+    fn describe(&self) -> Description {
         let typed = |vector: DVec3| Value::Text(text::list(&vector.to_array()));
-        UiHints {
+        let ui_hints = UiHints {
             hint: "Drag the arrow, or the point where it starts",
             arrangement: vec![
                 (PLACE.key, typed(self.parabola.start)),
                 (AIM.key, typed(self.parabola.velocity)),
             ],
             ..UiHints::default()
-        }
+        };
+        Description::new(2.0 * self.parabola.seconds(), &[PLACE, AIM], ui_hints)
+            .with_coordinates(self.coordinates())
     }
 }

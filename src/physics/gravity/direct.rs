@@ -3,8 +3,9 @@
 //! The triangle of pairs is halved again and again into parts that share no body. Those run in
 //! parallel with no locks, and every sum keeps its order.
 
+use super::ForceResult;
 use super::lanes::{self, LANES, Lanes, Pulls, Vectors, all, if_apart, only, twice_inverse_root};
-use super::{ForceResult, Particle, both};
+use crate::physics::spatial::{Point, both};
 use fearless_simd::{Level, dispatch, prelude::*};
 use glam::Vec3;
 
@@ -28,7 +29,7 @@ struct Job {
 
 pub(super) fn solve(
     level: Level,
-    particles: &[Particle],
+    particles: &[Point],
     softening_squared: f32,
     force_results: &[ForceResult],
 ) {
@@ -38,7 +39,7 @@ pub(super) fn solve(
         for axis in 0..3 {
             pack.position[axis][index % LANES] = particle.unwrap_or(&particles[0]).point[axis];
         }
-        pack.mass[index % LANES] = particle.map_or(0.0, Particle::mass);
+        pack.mass[index % LANES] = particle.map_or(0.0, Point::mass);
     }
     Job { level, softening_squared }.within(&mut packs);
     for (index, force_result) in force_results.iter().enumerate() {

@@ -6,7 +6,7 @@ use fearless_simd::{Level, f32x16, mask32x16, prelude::*};
 use glam::Vec3;
 use std::ops::{Add, Mul, Sub};
 
-pub(super) const LANES: usize = 16;
+pub(super) use crate::physics::particles::LANES;
 pub(super) type Lanes<S> = f32x16<S>;
 /// One bit for each lane.
 pub(super) type Bits = u16;

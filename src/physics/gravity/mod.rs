@@ -13,8 +13,9 @@ mod tests;
 mod tree;
 
 use super::NotFinite;
+use super::spatial::Point;
 use fearless_simd::Level;
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -29,26 +30,6 @@ pub(crate) enum Method {
     Tree {
         tolerance: f32,
     },
-}
-
-/// A body as the solvers see it.
-#[derive(Clone, Copy, Debug, Default)]
-struct Particle {
-    /// x, y, z and mass.
-    point: [f32; 4],
-    id: u32,
-}
-
-impl Particle {
-    #[inline(always)]
-    fn position(&self) -> Vec3 {
-        Vec3::from_slice(&self.point)
-    }
-
-    #[inline(always)]
-    fn mass(&self) -> f32 {
-        self.point[3]
-    }
 }
 
 /// One body's acceleration and potential. Threads write them in the tree's order, each once.
@@ -68,14 +49,14 @@ impl ForceResult {
 /// The last forces, and the memory in which the next are computed.
 pub(crate) struct Gravity {
     level: Level,
-    particles: Vec<Particle>,
+    particles: Vec<Point>,
     force_results: Vec<ForceResult>,
     tree: tree::Tree,
 }
 
 impl Gravity {
     /// An upper bound for both methods.
-    pub(crate) const BYTES_PER_BODY: usize = size_of::<Particle>() + size_of::<ForceResult>() + 32;
+    pub(crate) const BYTES_PER_BODY: usize = size_of::<Point>() + size_of::<ForceResult>() + 32;
 
     pub(crate) fn new() -> Self {
         Self::at_level(Level::new())
@@ -97,10 +78,9 @@ impl Gravity {
         self.force_results
             .par_extend((self.force_results.len()..count).into_par_iter().map(|_| ForceResult::default()));
         let numbers = (0..count).into_par_iter().with_min_len(BODIES_PER_TASK);
-        let particle = |id: usize| Particle { point: body(id).to_array(), id: id as u32 };
+        let particle = |id: usize| Point { point: body(id).to_array(), id: id as u32 };
         numbers.map(particle).collect_into_vec(&mut self.particles);
-        let within =
-            |particle: &Particle| Vec4::from(particle.point).abs().cmplt(Vec4::splat(FARTHEST)).all();
+        let within = |particle: &Point| Vec4::from(particle.point).abs().cmplt(Vec4::splat(FARTHEST)).all();
         if !self.particles.par_chunks(BODIES_PER_TASK).all(|part| part.iter().all(within)) {
             return Err(NotFinite);
         }
@@ -134,22 +114,9 @@ impl Gravity {
             .collect_into_vec(&mut self.force_results);
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.force_results.len()
-    }
-
     /// The acceleration, and in `w` the potential.
     #[inline]
     pub(crate) fn at(&self, body: usize) -> Vec4 {
         Vec4::from_array(self.force_results[body].0.each_ref().map(|bits| f32::from_bits(bits.load(Relaxed))))
     }
-}
-
-/// Runs two jobs, on two threads if they are worth it.
-fn both<A: Send, B: Send>(
-    worth_it: bool,
-    first: impl FnOnce() -> A + Send,
-    second: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    if worth_it { rayon::join(first, second) } else { (first(), second()) }
 }

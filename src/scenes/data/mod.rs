@@ -14,11 +14,13 @@ use crate::appearance;
 use crate::base::bodies::{Bodies, Body, Numbers, PeriodicBox, Summary};
 use crate::base::error::{Error, Result};
 use crate::base::params::{Kind, Settings, Slider, Spec, Value};
+use crate::base::text;
 use crate::base::units::Units;
 use crate::io::series::Series;
 use crate::io::{About, Missing, Sheet, Snapshot, Stated, Trajectory};
 use crate::models::keys::{COUNT, G, G_CHANGE, SOFTENING, SOLVER};
-use crate::models::nbody::{Cloud, Original, params as cloud};
+use crate::models::nbody::{Cloud, FileBodies, params as cloud};
+
 use crate::models::playback::{self, Playback};
 use crate::models::{self, Model, Purpose};
 use params::MODEL;
@@ -32,7 +34,7 @@ const FEW: usize = 100;
 #[derive(Clone)]
 pub(crate) struct DataScene {
     /// With the bodies as the file stores them.
-    original: Original,
+    original: FileBodies,
     /// How those become the bodies of a run, and the result once it has been needed.
     conversion: Option<(Conversion, OnceLock<Arc<Bodies>>)>,
     periodic: Option<PeriodicBox>,
@@ -62,12 +64,12 @@ impl DataScene {
     }
 
     /// With the bodies as a run starts from them.
-    fn running(&self) -> Original {
+    fn running(&self) -> FileBodies {
         let converted = |(conversion, cache): &(Conversion, OnceLock<Arc<Bodies>>)| {
             cache.get_or_init(|| Arc::new(conversion.apply(self.bodies()))).clone()
         };
         let bodies = self.conversion.as_ref().map_or_else(|| self.original.bodies.clone(), converted);
-        Original { bodies, ..self.original.clone() }
+        FileBodies { bodies, ..self.original.clone() }
     }
 
     pub(crate) fn time(&self) -> f64 {
@@ -93,7 +95,7 @@ impl DataScene {
     pub(crate) fn miniature(&self, count: usize) -> Self {
         let bodies = Arc::new(self.bodies().miniature(count, self.summary.total_mass));
         let conversion = self.conversion.as_ref().map(|(conversion, _)| (*conversion, OnceLock::new()));
-        Self { original: Original { bodies, ..self.original.clone() }, conversion, ..self.clone() }
+        Self { original: FileBodies { bodies, ..self.original.clone() }, conversion, ..self.clone() }
     }
 
     pub(crate) fn declare(&self, common: Settings) -> Settings {
@@ -112,11 +114,14 @@ impl DataScene {
             settings = playback::declare(settings, series, bodies, stated);
         } else {
             settings = appearance::declare(settings, bodies, stated.is_object, &[])
-                .declare(&cloud::PARAMS)
-                .declare(&[count]);
+                .declare(&cloud::all())
+                .declare(&[Spec {
+                    kind: if self.obstacle.is_none() { COUNT.spec.kind } else { count.kind },
+                    ..count
+                }]);
         }
         if self.obstacle.is_some() {
-            settings = settings.unlist(&cloud::PARAMS.map(|spec| spec.key));
+            settings = settings.unlist(&Vec::from_iter(cloud::all().iter().map(|spec| spec.key)));
         }
         let is_unlisted = [
             (MODEL.key, bodies.len() > models::point_masses::MOST_BODIES || !self.is_simulated()),
@@ -134,6 +139,18 @@ impl DataScene {
         settings.set(SOFTENING.spec.key, Value::Number(self.softening));
         self.resolve(&mut settings);
         settings
+    }
+
+    /// Lowers a count beyond the file's rows, and returns a sentence that says so. A run reaches such a count only by
+    /// what is thrown in.
+    pub(crate) fn limit_count(&self, settings: &mut Settings) -> Option<String> {
+        let rows = self.bodies().len();
+        settings.find(&COUNT).filter(|&count| count > rows as u64)?;
+        settings.set(COUNT.spec.key, Value::Whole(rows as u64));
+        Some(format!(
+            "count must be from 1 to {}, as the file has no more bodies",
+            text::grouped(rows as u64)
+        ))
     }
 
     /// Writes what `auto` chose while reading.
@@ -156,7 +173,9 @@ impl DataScene {
                 play(Arc::new(Series::Still(Snapshot { path: Default::default(), time: self.time() })))
             }
             (None, None) if self.is_few => few::build(&self.running().bodies, self.units, settings, purpose)?,
-            (None, None) => Cloud::from_file(&self.running(), settings, purpose)?.into_model(),
+            (None, None) => {
+                Cloud::from_file(&self.running(), super::projectiles::sampler, settings, purpose)?
+            }
         })
     }
 

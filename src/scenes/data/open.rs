@@ -10,7 +10,7 @@ use crate::base::text;
 use crate::base::units::Units;
 use crate::io::series::Series;
 use crate::io::{About, Loaded, Missing};
-use crate::models::nbody::Original;
+use crate::models::nbody::FileBodies;
 use std::sync::{Arc, OnceLock};
 
 const SAMPLE: usize = 4096;
@@ -97,7 +97,7 @@ impl DataScene {
         let (softening, turning_radius) = softening_and_radius(physical, &all, (solver, is_few), stated);
         let fills_a_box = periodic.map_or(is_raw && about.stated.cosmology.is_some(), |own| own.is_full);
         let mut scene = Self {
-            original: Original {
+            original: FileBodies {
                 bodies: Arc::new(bodies),
                 turning_radius,
                 fills_a_box,

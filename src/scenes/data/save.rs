@@ -8,7 +8,7 @@ use crate::base::state::{self, State};
 use crate::base::units::{Scales, Units};
 use crate::io::{About, Stated};
 use crate::models::keys::SOLVER;
-use crate::models::nbody::Original;
+use crate::models::nbody::FileBodies;
 use crate::models::point_masses;
 use glam::DVec3;
 use std::sync::Arc;
@@ -26,7 +26,7 @@ fn rows<'a, N: state::Number, T: bytemuck::Pod>(state: &'a State, name: &str, le
 
 impl DataScene {
     pub(crate) fn save(&self, state: &mut State) {
-        let Original { bodies, fills_a_box, .. } = self.running();
+        let FileBodies { bodies, fills_a_box, .. } = self.running();
         let Bodies { positions, velocities, masses, details } = &*bodies;
         for (name, vectors) in [("file.position", positions), ("file.velocity", velocities)] {
             let column: &mut [[f64; 3]] = state.column(name, 3 * vectors.len()).as_chunks_mut().0;
@@ -89,7 +89,7 @@ impl DataScene {
             doubt: None,
             summary: bodies.summary(),
             softening: state.one("file.softening")?,
-            original: Original {
+            original: FileBodies {
                 bodies: Arc::new(bodies),
                 turning_radius: state.one("file.turning_radius")?,
                 fills_a_box,

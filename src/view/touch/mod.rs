@@ -40,13 +40,13 @@ pub(crate) const PARAMS: [Spec; 4] = [STAR.spec, RIDE.spec, PAINT.spec, AIM.spec
 
 /// An object that can be thrown into a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Guest {
+pub(crate) enum Projectile {
     Hole,
     Cluster,
     Galaxy,
 }
 
-impl Guest {
+impl Projectile {
     pub(crate) const ALL: [Self; 3] = [Self::Hole, Self::Cluster, Self::Galaxy];
 
     pub(crate) const fn action(self) -> ModelAction {
@@ -68,7 +68,7 @@ impl Guest {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Throw {
-    pub(crate) guest: Guest,
+    pub(crate) projectile: Projectile,
     pub(crate) position: DVec3,
     pub(crate) velocity: DVec3,
 }
@@ -76,16 +76,17 @@ pub(crate) struct Throw {
 impl Throw {
     pub(crate) fn of(change: &Change) -> Option<Self> {
         let Change::Act(key, numbers) = change else { return None };
-        let (guest, &[position, velocity]) =
-            (Guest::ALL.into_iter().find(|guest| guest.action().key == *key)?, numbers.as_chunks().0)
-        else {
+        let (projectile, &[position, velocity]) = (
+            Projectile::ALL.into_iter().find(|projectile| projectile.action().key == *key)?,
+            numbers.as_chunks().0,
+        ) else {
             return None;
         };
-        Some(Self { guest, position: position.into(), velocity: velocity.into() })
+        Some(Self { projectile, position: position.into(), velocity: velocity.into() })
     }
 
     pub(crate) fn parse(typed: &str) -> Option<Self> {
-        Self::of(&Change::parse_action(typed, &Guest::ALL.map(Guest::action)).ok()?)
+        Self::of(&Change::parse_action(typed, &Projectile::ALL.map(Projectile::action)).ok()?)
     }
 
     pub(crate) fn numbers(&self) -> Vec<f64> {

@@ -177,7 +177,7 @@ impl Program {
     }
 
     fn make_a_move(&mut self, random: &mut Random) {
-        let actions = self.worker_state.director.run().model().actions();
+        let actions = self.worker_state.director.run().model().describe().actions;
         let is_long = self.recorder.rolling().is_some_and(|rolling| rolling.frames > 12);
         // A software driver takes seconds over a step of true gravity, so the monkey does not stay there.
         let run = self.worker_state.director.run();

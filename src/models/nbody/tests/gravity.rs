@@ -1,7 +1,6 @@
 //! True gravity and the integrators, in a cloud made from given bodies.
 
 use super::*;
-use crate::physics::Force;
 
 const SOLVERS: [&str; 3] = ["center", "direct", "tree"];
 
@@ -101,7 +100,7 @@ fn forces_and_conserved_sums_are_in_the_source_s_units_frame_and_order() {
     let exact: Vec<_> = (0..plain.len()).map(|on| law::true_pull(&plain, on, g, 1e9)).collect();
     for (solver, limit) in [("direct", 1e-5), ("tree", 1e-3)] {
         let cloud = cloud(&bodies, &[("solver", solver), ("G", "6.6743e-11"), ("softening", "1e9")]);
-        let forces: Vec<Force> = cloud.gravity().unwrap().forces().collect();
+        let forces: Vec<FieldSample> = cloud.gravity().unwrap().forces().collect();
         let errors = forces
             .iter()
             .zip(&exact)

@@ -7,16 +7,15 @@ use crate::base::random::Random;
 use crate::models::Model;
 use crate::models::keys::COUNT;
 use crate::physics::law;
+use glam::DVec3;
+use std::f64::consts::TAU;
 
 fn cloud(bodies: &Bodies, set: &[(&str, &str)]) -> Box<dyn Model> {
-    bare_cloud(bodies, set).into_model()
-}
-
-fn bare_cloud(bodies: &Bodies, set: &[(&str, &str)]) -> Cloud {
-    let mut settings = Settings::default().declare(&params::PARAMS).with(&[("g_change", "sudden")]).with(set);
+    let mut settings = Settings::default().declare(&params::all()).with(&[("g_change", "sudden")]).with(set);
     settings.set(COUNT.spec.key, Value::Whole(bodies.len() as u64));
-    let original = Original { bodies: bodies.clone().into(), turning_radius: 1.0, ..Default::default() };
-    Cloud::from_file(&original, &settings, Purpose::Changes).unwrap()
+    let original = FileBodies { bodies: bodies.clone().into(), turning_radius: 1.0, ..Default::default() };
+    Cloud::from_file(&original, |_, _, _| unreachable!("nothing is thrown"), &settings, Purpose::CHANGES)
+        .unwrap()
 }
 
 fn at_rest(positions: &[[f64; 3]], masses: &[f64]) -> Bodies {
@@ -43,13 +42,13 @@ fn moved(bodies: &Bodies, by: DVec3, faster: DVec3) -> Bodies {
 
 fn stepped(cloud: &mut Box<dyn Model>, steps: usize) -> Vec<Body> {
     for _ in 0..steps {
-        cloud.step(cloud.dt()).unwrap();
+        cloud.step(cloud.dt(), 0.0).unwrap();
     }
     cloud.bodies().collect()
 }
 
 fn recount(cloud: &mut Box<dyn Model>, count: u64) {
-    let mut settings = Settings::default().declare(&params::PARAMS).with(&[("count", &count.to_string())]);
+    let mut settings = Settings::default().declare(&params::all()).with(&[("count", &count.to_string())]);
     cloud.apply(&Change::Set("count", Value::Whole(count)), &mut settings).unwrap();
 }
 
@@ -124,7 +123,7 @@ fn degenerate_clouds_run_and_stay_where_they_are() {
         for (body, start) in stepped(&mut cloud, 50).iter().zip(bodies.iter()) {
             assert_eq!((body.position, body.velocity), (start.position, DVec3::ZERO));
         }
-        assert!(cloud.conserved().energy.is_finite() && cloud.period().is_normal());
+        assert!(cloud.conserved().energy.is_finite() && cloud.describe().period.is_normal());
     }
 }
 
@@ -146,10 +145,11 @@ fn the_origin_follows_a_wandering_center_without_moving_any_body() {
         .into_iter()
         .chain(bodies.iter().skip(1))
         .collect();
-    let mut cloud = bare_cloud(&bodies, &[("G", "0"), ("dt", "0.125")]);
-    (0..80).for_each(|_| cloud.advance(0.125).unwrap());
-    assert!(cloud.scale.origin.x > 30.0 && cloud.center.length() <= integrate::ORIGIN_SLACK);
-    for (body, start) in cloud.into_model().bodies().zip(bodies.iter()) {
+    let mut cloud = cloud(&bodies, &[("G", "0"), ("dt", "0.125")]);
+    let moved = stepped(&mut cloud, 80);
+    let system = (&*cloud as &dyn std::any::Any).downcast_ref::<Cloud>().unwrap().system.borrow();
+    assert!(system.scale.origin.x > 30.0 && system.center.length() <= crate::physics::system::ORIGIN_SLACK);
+    for (body, start) in moved.into_iter().zip(bodies.iter()) {
         assert!(body.position.distance(start.position + 10.0 * start.velocity) < 2e-4);
     }
 }

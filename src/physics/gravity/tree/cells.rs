@@ -1,10 +1,9 @@
 //! The cells of the tree, in depth-first order: a cell, its first half, then its second.
 
 use super::super::lanes::{LANES, Lanes, Vectors, all};
-use super::super::{Particle, both};
-use super::PARALLEL_BODIES;
 use super::fast_math::{exp2, log2};
-use super::sort::{self, Bounds, Outline};
+use crate::physics::spatial::sort::{self, Bounds, Outline};
+use crate::physics::spatial::{PARALLEL_POINTS, Point, both};
 use fearless_simd::{Level, dispatch, prelude::*};
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
@@ -82,7 +81,7 @@ pub(super) struct SiblingLanes {
 }
 
 impl Cells {
-    pub(super) fn build(&mut self, level: Level, outline: &Outline, particles: &mut [Particle]) {
+    pub(super) fn build(&mut self, level: Level, outline: &Outline, particles: &mut [Point]) {
         fn resize<T: Default + Send>(cells: &mut Vec<T>, len: usize) {
             cells.truncate(len);
             if len > cells.capacity() {
@@ -132,7 +131,7 @@ impl Cells {
 /// Some bodies, and room for exactly their cells.
 struct Branch<'a> {
     level: Level,
-    particles: &'a mut [Particle],
+    particles: &'a mut [Point],
     first_body: usize,
     sources: &'a mut [Source],
     targets: &'a mut [Target],
@@ -146,26 +145,15 @@ impl Branch<'_> {
         let bounds = if count <= LANES {
             dispatch!(level, simd => describe_leaf(simd, particles, source, target))
         } else {
-            let halves = outline.and_then(|outline| outline.halves.as_deref());
-            let (bodies, leaves) = halves.map_or_else(
-                || {
-                    let leaves = count.div_ceil(LANES) / 2;
-                    dispatch!(level, simd => sort::halve_bucket(simd, particles, leaves * LANES));
-                    (leaves * LANES, leaves)
-                },
-                |[first, _]| (first.bodies, first.leaves),
-            );
+            let ((bodies, leaves), halves) = sort::split(level, particles, outline);
             let second = 2 * leaves - 1;
             let (particles, own) = (particles.split_at_mut(bodies), sources.split_at_mut(second));
             let balls = targets.split_at_mut(second);
             let low = Branch { level, particles: particles.0, first_body, sources: own.0, targets: balls.0 };
             let first_body = first_body + bodies;
             let high = Branch { level, particles: particles.1, first_body, sources: own.1, targets: balls.1 };
-            let (low, high) = both(
-                count > PARALLEL_BODIES,
-                || low.build(halves.map(|halves| &halves[0])),
-                || high.build(halves.map(|halves| &halves[1])),
-            );
+            let (low, high) =
+                both(count > PARALLEL_POINTS, || low.build(halves[0]), || high.build(halves[1]));
             let bounds = low.union(high);
             *source = Source {
                 second: second as u32 + 1,
@@ -182,7 +170,7 @@ impl Branch<'_> {
 
 /// A leaf's positions and masses. Spare lanes repeat the first body, without its mass.
 #[inline(always)]
-pub(super) fn in_lanes<S: Simd>(simd: S, particles: &[Particle]) -> (Vectors<S>, Lanes<S>) {
+pub(super) fn in_lanes<S: Simd>(simd: S, particles: &[Point]) -> (Vectors<S>, Lanes<S>) {
     let [x, y, z, _] = particles[0].point;
     let (mut position, mut mass) = ([[x; LANES], [y; LANES], [z; LANES]], [0.0; LANES]);
     for (lane, particle) in particles.iter().take(LANES).enumerate() {
@@ -192,12 +180,7 @@ pub(super) fn in_lanes<S: Simd>(simd: S, particles: &[Particle]) -> (Vectors<S>,
 }
 
 #[inline(always)]
-fn describe_leaf<S: Simd>(
-    simd: S,
-    particles: &[Particle],
-    source: &mut Source,
-    target: &mut Target,
-) -> Bounds {
+fn describe_leaf<S: Simd>(simd: S, particles: &[Point], source: &mut Source, target: &mut Target) -> Bounds {
     let (bounds, (position, masses)) = (Bounds::of(particles), in_lanes(simd, particles));
     let (middle, mass) = (Vec3::from(bounds.middle()), masses.reduce_sum());
     let offset = position - Vectors::all(simd, middle);

@@ -2,10 +2,11 @@
 //!
 //! The last step's accelerations would do too, but then a result would depend on the steps before it.
 
-use super::super::both;
 use super::super::lanes::{Bits, LANES, Vectors, all, if_apart, only, rough_inverse_root};
+use super::List;
 use super::cells::Cells;
-use super::{List, PARALLEL_BODIES};
+use crate::physics::spatial::PARALLEL_POINTS;
+use crate::physics::spatial::both;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec3;
 
@@ -34,7 +35,7 @@ fn below(level: Level, cells: &Cells, softening_squared: f32, cell: u32, pulls: 
     } else {
         let (first, second) = pulls[1..].split_at_mut(source.second as usize - 1);
         let (first, second) = both(
-            source.count as usize > PARALLEL_BODIES,
+            source.count as usize > PARALLEL_POINTS,
             || below(level, cells, softening_squared, cell + 1, first),
             || below(level, cells, softening_squared, cell + source.second, second),
         );

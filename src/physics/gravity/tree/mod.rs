@@ -1,4 +1,4 @@
-//! An adaptive multipole method whose work grows only in step with the count.
+//! A fast multipole method with error control (after Dehnen, arXiv:1405.2255), whose work grows in step with the count.
 //!
 //! One binary tree is read in two ways. As *sources*, its cells are opened one at a time. As
 //! *targets*, they come in groups of up to sixteen, one to a vector lane, so that one source acts on a
@@ -17,16 +17,14 @@ mod estimate;
 mod expansion;
 mod fast_math;
 mod near;
-mod sort;
 mod walk;
 
-use super::{ForceResult, Particle};
+use super::ForceResult;
+use crate::physics::spatial::{Point, sort};
 use accept::Accuracy;
 use cells::Cells;
 use fearless_simd::Level;
 
-/// Work on fewer bodies than this stays on its thread.
-const PARALLEL_BODIES: usize = 1024;
 /// Cells are judged this many at a time and listed afterward, so that no test waits for the one before.
 const BATCH: usize = 64;
 
@@ -40,7 +38,7 @@ pub(super) struct Tree {
 /// All that the walk reads, and where it writes.
 struct WalkContext<'a> {
     level: Level,
-    particles: &'a [Particle],
+    particles: &'a [Point],
     cells: &'a Cells,
     pulls: &'a [f32],
     softening_squared: f32,
@@ -52,7 +50,7 @@ impl Tree {
     pub(super) fn solve(
         &mut self,
         level: Level,
-        particles: &mut [Particle],
+        particles: &mut [Point],
         softening_squared: f32,
         tolerance: f32,
         force_results: &[ForceResult],

@@ -1,12 +1,12 @@
 //! The last step for a leaf, whose bodies take the lanes. Sources too near for its series pull each
 //! body by their moments, or if even that is too rough, body by body.
 
-use super::super::Particle;
 use super::super::lanes::{self, Bits, Lanes, Pulls, Vectors, all, if_apart, nearness, only};
 use super::accept::{ErrorBounds, clearance};
 use super::cells::{Source, in_lanes};
 use super::expansion::Expansion;
 use super::{BATCH, List, WalkContext};
+use crate::physics::spatial::Point;
 use fearless_simd::prelude::*;
 
 /// A force has three times the error of the root that it is made from, and may use a third of the tolerance.
@@ -124,7 +124,7 @@ impl<S: Simd> Bodies<S> {
     }
 
     #[inline(always)]
-    fn add_doubled(&self, simd: S, other: &Particle, pulled: lanes::Bits, doubled: &mut Pulls<S>) {
+    fn add_doubled(&self, simd: S, other: &Point, pulled: lanes::Bits, doubled: &mut Pulls<S>) {
         let (toward, squared) = self.way_to(simd, other.position());
         let near = only(pulled, if_apart(squared, lanes::twice_inverse_root(squared)));
         doubled.add_masses(all(simd, other.mass()), toward, near);

@@ -9,7 +9,8 @@ use super::accept::ErrorBounds;
 use super::cells::SiblingLanes;
 use super::expansion::{Expansion, Expansions};
 use super::near::{Interaction, Near};
-use super::{BATCH, List, PARALLEL_BODIES, WalkContext};
+use super::{BATCH, List, WalkContext};
+use crate::physics::spatial::PARALLEL_POINTS;
 use fearless_simd::{dispatch, prelude::*};
 use rayon::prelude::*;
 
@@ -48,7 +49,7 @@ impl WalkContext<'_> {
         let visit = |lane: usize| {
             self.visit(group.cells[lane], &series.of_member(&group, lane), left.as_slice(), lane)
         };
-        if self.cells.sources[cell as usize].count as usize > PARALLEL_BODIES / 2 {
+        if self.cells.sources[cell as usize].count as usize > PARALLEL_POINTS / 2 {
             (0..group.len).into_par_iter().with_max_len(1).for_each(visit);
         } else {
             (0..group.len).for_each(visit);

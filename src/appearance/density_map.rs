@@ -1,0 +1,116 @@
+//! Where the dust of a disk is denser than elsewhere at its radius. Stars are born there, which is what lights up
+//! spiral arms.
+//!
+//! It is measured from the bodies in every frame, so the light follows whatever the disk does.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+const CELLS: usize = 128;
+/// A map covers the xy plane this many internal lengths to each side of the center: the disk's, and
+/// the one for its outskirts and tidal tails.
+const HALF_WIDTHS: [f32; 2] = [3.0, 11.0];
+/// The second takes over between these radii, where the dust grows too sparse for the first.
+const HANDOVER: (f32, f32) = (0.9, 2.0);
+/// A tail has nothing else at its radius, and must not outshine every arm for that.
+const MOST_IN_TAILS: f32 = 2.3;
+/// Dust per cell below which the map cannot tell an overdensity from chance.
+const NOISE_FLOOR: f32 = 0.25;
+
+/// How far above 1 the overdensity is for the average puff in two strong arms.
+const USUAL_EXCESS: f32 = 0.45;
+const MOST_STRETCH: f32 = 2.5;
+
+/// The density of dust over the mean density at the same radius.
+pub(super) struct DensityMap {
+    disk: Map,
+    outskirts: Option<Map>,
+}
+
+impl DensityMap {
+    pub(super) const NUMBERS: usize = 2 * CELLS * CELLS;
+
+    pub(super) fn measure(dust: impl Iterator<Item = Vec3> + Clone, with_outskirts: bool) -> Self {
+        let outskirts = with_outskirts.then(|| Map::measure(dust.clone(), HALF_WIDTHS[1]));
+        Self { disk: Map::measure(dust, HALF_WIDTHS[0]), outskirts }
+    }
+
+    /// Both maps, as density_map.wgsl reads them.
+    pub(super) fn numbers(&self) -> impl Iterator<Item = f32> {
+        self.disk.cells.iter().chain(&self.outskirts.as_ref().unwrap_or(&self.disk).cells).copied()
+    }
+
+    #[inline]
+    pub(super) fn at(&self, position: Vec3) -> f32 {
+        let near = self.disk.at(position);
+        self.outskirts.as_ref().map_or(near, |outskirts| {
+            let share = ((position.length() - HANDOVER.0) / (HANDOVER.1 - HANDOVER.0)).clamp(0.0, 1.0);
+            near + share * (outskirts.at(position).min(MOST_IN_TAILS) - near)
+        })
+    }
+}
+
+struct Map {
+    cells: Vec<f32>,
+    half_width: f32,
+}
+
+impl Map {
+    fn measure(dust: impl Iterator<Item = Vec3>, half_width: f32) -> Self {
+        let mut density = vec![0.0; CELLS * CELLS];
+        for (cell, part) in dust.filter_map(|position| locate(position, half_width)) {
+            for (offset, weight) in corners(part) {
+                density[cell + offset] += weight;
+            }
+        }
+        for stride in [1, CELLS] {
+            let sharp = density.clone();
+            for cell in stride..sharp.len() - stride {
+                density[cell] = (sharp[cell - stride] + 2.0 * sharp[cell] + sharp[cell + stride]) / 4.0;
+            }
+        }
+
+        let ring_of = |cell: usize| {
+            let place = Vec2::new((cell % CELLS) as f32, (cell / CELLS) as f32);
+            (place - CELLS as f32 / 2.0).length().round() as usize
+        };
+        let mut rings = [Vec2::ZERO; CELLS];
+        for (cell, &amount) in density.iter().enumerate() {
+            rings[ring_of(cell)] += Vec2::new(amount, 1.0);
+        }
+        let (mut excess, mut total) = (0.0, 0.0);
+        for (cell, amount) in density.iter_mut().enumerate() {
+            let ring = rings[ring_of(cell)];
+            let overdensity = (*amount + NOISE_FLOOR) / (ring.x / ring.y + NOISE_FLOOR);
+            (excess, total) = (excess + *amount * (overdensity - 1.0), total + *amount);
+            *amount = overdensity;
+        }
+        // Stars form in the densest dust there is, so weak arms are lit like strong ones.
+        let stretch = (USUAL_EXCESS * total / excess.max(1e-6)).sqrt().clamp(1.0, MOST_STRETCH);
+        density
+            .iter_mut()
+            .for_each(|overdensity| *overdensity = (1.0 + stretch * (*overdensity - 1.0)).max(0.0));
+        Self { cells: density, half_width }
+    }
+
+    #[inline]
+    fn at(&self, position: Vec3) -> f32 {
+        locate(position, self.half_width).map_or(1.0, |(cell, part)| {
+            corners(part).iter().map(|(offset, weight)| self.cells[cell + offset] * weight).sum()
+        })
+    }
+}
+
+/// The grid point below a position, and how far it is toward the next.
+#[inline]
+fn locate(position: Vec3, half_width: f32) -> Option<(usize, Vec2)> {
+    let place = (position.xy() + half_width) * (CELLS as f32 / (2.0 * half_width));
+    let inside = place.cmpge(Vec2::ZERO).all() && place.cmplt(Vec2::splat(CELLS as f32 - 1.0)).all();
+    let below = place.as_ivec2();
+    inside.then(|| (below.y as usize * CELLS + below.x as usize, place - below.as_vec2()))
+}
+
+#[inline]
+fn corners(part: Vec2) -> [(usize, f32); 4] {
+    let rest = 1.0 - part;
+    [(0, rest.x * rest.y), (1, part.x * rest.y), (CELLS, rest.x * part.y), (CELLS + 1, part.x * part.y)]
+}

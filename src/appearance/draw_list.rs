@@ -1,0 +1,187 @@
+//! The particles that are drawn, in order of rank, each with its style. This is all of a frame that does not depend
+//! on where the particles are, so it is kept until the particles or the look change.
+
+use super::auto_exposure::{self, AutoExposure};
+use super::color_scale::ColorScale;
+use super::params::{COLOR, HIGH, LOW, MAP, SIZE, STYLE};
+use super::quantity::Quantity;
+use super::snapshot::{ParticleAt, Snapshot};
+use super::{SAMPLE, Style, natural, selection};
+use crate::base::bodies::{Details, Kinds, Species};
+use crate::base::color::Srgb;
+use crate::base::params::{Settings, Value};
+use crate::physics::particles::ID;
+use crate::view::frame::{self, Frame, Legend, Sampling, Substance, Tint};
+use crate::view::look;
+use crate::view::touch::{PAINT, paint};
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+use rayon::prelude::*;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// The weight of a painted star, and the share of theirs that the others keep.
+const PAINTED_WEIGHTS: (f32, f32) = (2.2, 0.5);
+/// The density maps are made from the dust among this many first particles.
+const MAPPED: usize = 200_000;
+
+/// `Entry` in instances.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Entry {
+    /// The particle's index. Those of the reserve follow those of the bodies.
+    pub(super) index: u32,
+    pub(super) weight: f32,
+    pub(super) tint: Tint,
+    pub(super) spread: u8,
+    pub(super) species: u8,
+    pub(super) object: u8,
+    /// A particle's neighbors are those of its group: a type of a file, or else a class.
+    pub(super) group: u8,
+}
+
+impl Entry {
+    fn new(index: usize, Style { tint, weight, spread, species, object }: Style) -> Self {
+        let group = Kinds::MOST as u8 + auto_exposure::class(species) as u8;
+        Self { index: index as u32, weight, tint, spread, species: species as u8, object, group }
+    }
+
+    #[inline]
+    pub(super) fn species(&self) -> Species {
+        Species::from_code(self.species)
+    }
+}
+
+/// What a list was made from: the revisions of the bodies and of the reserve, and the settings that it depends on.
+type Key = ([u64; 2], Vec<Value>);
+
+pub(super) struct DrawList {
+    /// Absent if the list shows something that moves, and so suits only one frame.
+    key: Option<Key>,
+    /// A [`Frame::tint_stamp`].
+    pub(super) stamp: u64,
+    pub(super) stars: Vec<Entry>,
+    /// The dust among those.
+    pub(super) dust: Vec<Entry>,
+    /// The dust that the density maps are made from.
+    pub(super) mapped_dust: Vec<Entry>,
+    /// Each star's id, if there is a table to look it up in.
+    pub(super) ids: Arc<[u32]>,
+    /// How many of the stars are not dark matter that is shown only on request.
+    pub(super) luminous: usize,
+    /// The total light, over that which the appearance states.
+    pub(super) light: f32,
+    pub(super) substance: Substance,
+    /// The legend of a quantity that the tints show.
+    pub(super) legend: Option<Legend>,
+}
+
+fn key(snapshot: &Snapshot<'_, impl ParticleAt>, settings: &Settings) -> Key {
+    let specs =
+        [COLOR.spec, MAP.spec, LOW.spec, HIGH.spec, SIZE.spec, STYLE.spec, look::HALO.spec, PAINT.spec];
+    let prefixes = specs.iter().map(|spec| spec.key).chain([look::SHOW, look::TINT]);
+    let chosen =
+        settings.iter().filter(|(spec, _)| prefixes.clone().any(|prefix| spec.key.starts_with(prefix)));
+    let reserve = snapshot.reserve.map_or(0, |reserve| reserve.attributes.revision());
+    ([snapshot.attributes.revision(), reserve], chosen.map(|(_, value)| value.clone()).collect())
+}
+
+impl DrawList {
+    pub(super) fn suits(&self, snapshot: &Snapshot<'_, impl ParticleAt>, settings: &Settings) -> bool {
+        self.key.as_ref().is_some_and(|own| *own == key(snapshot, settings))
+    }
+
+    /// The objects from `own_objects` on were thrown in. Distances are measured from `center`.
+    pub(super) fn new(
+        snapshot: &Snapshot<'_, impl ParticleAt>,
+        exposure: Option<&AutoExposure>,
+        (own_objects, center): (u8, DVec3),
+        sampling: &Sampling<'_>,
+    ) -> Self {
+        let (settings, attributes, row) = (sampling.settings, snapshot.attributes, snapshot.rows());
+        let size = Quantity::chosen(&SIZE, settings, snapshot.table);
+        let is_live = size.is_some_and(Quantity::is_live);
+        let len =
+            attributes.len().min(if is_live { sampling.max_stars.max(100 * SAMPLE) } else { usize::MAX });
+        let (style, is_shown) = (Style::load(attributes), selection::is_shown(snapshot, settings));
+        let shown = (0..len).filter(|&index| is_shown(index));
+        let mut stars = Vec::with_capacity(len);
+        stars.extend(shown.map(|index| Entry::new(index, style(index))));
+
+        let substance = match snapshot.table {
+            None => Substance::Stars,
+            Some(_) if settings.find(&STYLE) == Some("solid") => Substance::Solid,
+            Some(table) if table.details.extra(Details::MAGNITUDE).is_some() => Substance::Catalog,
+            Some(_) => Substance::Sample,
+        };
+        let table_light = exposure.map_or(1.0, |exposure| {
+            natural::restyle(&mut stars, snapshot, exposure, (substance, center), settings)
+        });
+        // Dark matter on request and thrown objects add their own light, and take none from the other stars.
+        let is_luminous =
+            |star: &&Entry| star.species() != Species::DarkMatter || row(star.index as usize).is_some();
+        let luminous = || stars.par_iter().filter(is_luminous);
+        let (own, luminous) =
+            (luminous().filter(|star| star.object < own_objects).count(), luminous().count());
+        let light = table_light * stars.len() as f32 / own.max(1) as f32;
+
+        let dust = stars.par_iter().filter(|star| star.species() == Species::Dust).copied().collect();
+        apply_paint(&mut stars, attributes.get(&ID), &settings.find(&PAINT).unwrap_or_default(), substance);
+        let scale = ColorScale::chosen(snapshot, &stars, center, settings, false);
+        if let Some(scale) = &scale {
+            stars.par_iter_mut().for_each(|star| {
+                let index = star.index as usize;
+                star.tint = scale.tint(star.tint, &snapshot.body(index), snapshot.table.zip(row(index)));
+            });
+        }
+        let ids = stars
+            .iter()
+            .filter(|_| snapshot.table.is_some())
+            .map(|star| attributes.get(&ID)[star.index as usize]);
+        Self {
+            key: (!is_live).then(|| key(snapshot, settings)),
+            stamp: frame::fresh_stamp(),
+            ids: ids.collect(),
+            mapped_dust: mapped_dust(snapshot),
+            legend: scale.map(|scale| scale.legend),
+            stars,
+            dust,
+            luminous,
+            light,
+            substance,
+        }
+    }
+}
+
+fn mapped_dust(snapshot: &Snapshot<'_, impl ParticleAt>) -> Vec<Entry> {
+    let sets = [snapshot.attributes].into_iter().chain(snapshot.reserve.map(|reserve| &reserve.attributes));
+    let styles = sets.flat_map(|attributes| (0..attributes.len()).map(Style::load(attributes))).take(MAPPED);
+    let dust = styles.enumerate().filter(|(_, style)| style.species == Species::Dust && style.weight > 0.0);
+    dust.map(|(index, style)| Entry::new(index, style)).collect()
+}
+
+/// Gives the painted stars their colors, and dims the others.
+fn apply_paint(stars: &mut [Entry], ids: &[u32], strokes: &str, substance: Substance) {
+    let colors: HashMap<u32, Srgb> = paint::painted(strokes).collect();
+    if colors.is_empty() {
+        return;
+    }
+    stars.par_iter_mut().filter(|star| star.species() != Species::Dust).for_each(|star| {
+        let index = star.index as usize;
+        match colors.get(&ids[index]).filter(|_| index < Frame::MOST_GLOWS) {
+            // A solid point's weight is its size.
+            color if substance == Substance::Solid => star.tint.color = *color.unwrap_or(&star.tint.color),
+            Some(&color) => {
+                let tint = Tint { color, sparkle: 2 * Tint::PLAIN };
+                *star = Entry {
+                    tint,
+                    weight: PAINTED_WEIGHTS.0,
+                    spread: 14,
+                    species: Species::Star as u8,
+                    ..*star
+                };
+            }
+            None => star.weight *= PAINTED_WEIGHTS.1,
+        }
+    });
+}

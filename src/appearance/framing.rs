@@ -1,0 +1,143 @@
+//! Where a frame is centered, and how much of the particles it takes in.
+
+use super::SAMPLE;
+use super::auto_exposure::{self, AutoExposure};
+use super::snapshot::{ParticleAt, Snapshot};
+use crate::analysis::Nucleus;
+use crate::base::bodies::{self, Body, Ranked, Species};
+use crate::physics::Scale;
+use crate::physics::particles::OBJECT;
+use crate::view::frame::{Frame, Label};
+use glam::DVec3;
+
+/// The view widens for stars up to this many of a scene's radii beyond its galaxies.
+const FOLLOWED_RADII: f64 = 4.0;
+/// Names fade as two galaxies close from the second of these gaps to the first, in internal lengths.
+const NAMED_GAPS: (f64, f64) = (6.0, 10.0);
+
+/// What a scene of whole galaxies says of them.
+#[derive(Clone, Copy)]
+pub(crate) struct Galaxies {
+    pub(crate) count: u8,
+    /// A name for each, or for none, with how far below the galaxy to write it, in internal lengths.
+    pub(crate) names: &'static [(&'static str, f64)],
+    /// The view widens to this many times the stars' root-mean-square distance from the middle.
+    pub(crate) framed_spread: f64,
+    /// The view stays within this radius, in internal lengths.
+    pub(crate) widest: f64,
+}
+
+/// What the camera follows.
+enum Target {
+    /// The bulk of the framed particles, by mass.
+    Mass,
+    /// The same, where a heavy particle counts no more than any other.
+    Light,
+    Galaxies(Galaxies),
+    Point(DVec3),
+}
+
+pub(super) struct Framing {
+    target: Target,
+    /// The class of particle that the view is fitted to, or `None` for all.
+    class: Option<Species>,
+    /// The radius that fills the view, and the unit of the instances, in internal lengths.
+    radius: f64,
+    pub(super) unit: f64,
+    /// An internal length at the start. A gentle change of G changes it, and the view stays.
+    home_length: f64,
+}
+
+impl Framing {
+    pub(super) fn of_scene(galaxies: Option<Galaxies>, radius: f64, home_length: f64) -> Self {
+        let target = galaxies.map_or(Target::Mass, Target::Galaxies);
+        Self { target, class: Some(Species::Star), radius, unit: 1.0, home_length }
+    }
+
+    pub(super) fn of_table(exposure: &AutoExposure, home_length: f64) -> Self {
+        let (target, unit) =
+            (exposure.fixed_center.map_or(Target::Light, Target::Point), exposure.radius / home_length);
+        Self { target, class: exposure.framed_class, radius: 1.1 * unit, unit, home_length }
+    }
+
+    /// How many of the first particles are looked at. In a file, the framed class may be rare.
+    pub(super) fn sample_len(&self) -> usize {
+        if matches!(self.target, Target::Light) { 20 * SAMPLE } else { Nucleus::SAMPLE }
+    }
+
+    /// The number of objects that were there from the start. The camera stays with those.
+    pub(super) fn own_objects(&self) -> u8 {
+        if let Target::Galaxies(galaxies) = self.target { galaxies.count } else { 1 }
+    }
+
+    /// Sets the frame's center, sizes and labels. Returns the nucleus of each object, and at least one.
+    pub(super) fn apply(&self, snapshot: &Snapshot<'_, impl ParticleAt>, frame: &mut Frame) -> Vec<Nucleus> {
+        let (scale, sample) = (&snapshot.scale, self.sample(snapshot));
+        (frame.unit, frame.home_radius) = (self.unit * scale.length, self.radius * self.home_length);
+        (frame.swell, frame.center_of_mass) = (scale.length / self.home_length, snapshot.center_of_mass);
+        frame.labels.clear();
+        let nuclei = Nucleus::find(snapshot.objects, snapshot.attributes, &snapshot.particle);
+        frame.center = match self.target {
+            Target::Galaxies(galaxies) => {
+                self.follow(galaxies, &nuclei[..galaxies.count.into()], scale, &sample, frame);
+                return nuclei;
+            }
+            Target::Mass if snapshot.is_symmetric => snapshot.center_of_mass,
+            Target::Mass => bodies::bulk_center(&sample),
+            Target::Light => auto_exposure::middle(&sample),
+            Target::Point(point) => point,
+        };
+        frame.radius = bodies::framing_radius(&sample, frame.center);
+        if nuclei.is_empty() { vec![Nucleus::at(scale.internal_position(frame.center))] } else { nuclei }
+    }
+
+    /// Particles of the framed class and of the first objects, or any if there are none such.
+    fn sample(&self, snapshot: &Snapshot<'_, impl ParticleAt>) -> Vec<Body> {
+        let (objects, species) = (snapshot.attributes.get(&OBJECT), snapshot.attributes.species());
+        let is_framed = |&index: &usize| {
+            let is_of_class = self.class.is_none_or(|class| class == auto_exposure::class(species(index)));
+            is_of_class && species(index) != Species::BlackHole && objects[index] < self.own_objects()
+        };
+        let first = 0..objects.len().min(self.sample_len());
+        let framed: Vec<usize> = first.clone().filter(is_framed).take(SAMPLE).collect();
+        let indices = if framed.is_empty() { first.take(SAMPLE).collect() } else { framed };
+        indices.into_iter().map(|index| snapshot.body(index)).collect()
+    }
+
+    fn follow(
+        &self,
+        galaxies: Galaxies,
+        nuclei: &[Nucleus],
+        scale: &Scale,
+        sample: &[Body],
+        frame: &mut Frame,
+    ) {
+        let (unit, middle) = (scale.length, Nucleus::mean(nuclei, |nucleus| nucleus.center));
+        frame.center = scale.world_position(middle.as_dvec3());
+        let centers: Vec<DVec3> = nuclei.iter().map(|nucleus| (nucleus.center - middle).as_dvec3()).collect();
+        let offsets: Vec<DVec3> = sample.iter().map(|body| (body.position - frame.center) / unit).collect();
+
+        // A mean changes smoothly as the stars move, and the limit lets escapers go.
+        let limit =
+            centers.iter().map(|center| center.length()).fold(0.0, f64::max) + FOLLOWED_RADII * self.radius;
+        let squares = offsets.iter().map(|offset| offset.length().min(limit).powi(2));
+        let wanted =
+            self.radius.hypot(galaxies.framed_spread * (squares.sum::<f64>() / offsets.len() as f64).sqrt());
+        let radius = (wanted.powi(-4) + galaxies.widest.powi(-4)).powf(-0.25);
+        frame.home_radius = radius * self.home_length;
+        let to_nearest =
+            |offset: &DVec3| centers.iter().map(|center| center.distance(*offset)).fold(f64::MAX, f64::min);
+        frame.radius = unit * radius.max(1.5 * Ranked::new(offsets.iter().map(to_nearest)).at(0.88));
+
+        let gap = centers[0].distance(centers[centers.len() - 1]);
+        let opacity = ((gap - NAMED_GAPS.0) / (NAMED_GAPS.1 - NAMED_GAPS.0)).clamp(0.0, 1.0) as f32;
+        let label = |(&(name, radius), &center): (&(&'static str, f64), &DVec3)| Label {
+            name,
+            position: center * unit,
+            radius: radius * unit,
+            distance: (center != centers[0]).then_some(gap * unit),
+            opacity,
+        };
+        frame.labels.extend(galaxies.names.iter().zip(&centers).filter(|_| opacity > 0.0).map(label));
+    }
+}

@@ -1,0 +1,187 @@
+//! Making a frame's instances in GPU memory, where the renderer reads them.
+
+use super::color_scale::GpuColorScale;
+use super::density_map::DensityMap;
+use super::draw_list::{DrawList, Entry};
+use super::instances::InstanceSource;
+use crate::base::error::Result;
+use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, Work, kernel};
+use crate::physics::backend::{FieldJob, GpuBackend};
+use crate::physics::forces::Conditions;
+use crate::view::frame::{Instance, Resident, Tint};
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use std::sync::{Arc, Weak};
+use wgpu::Buffer;
+
+/// The most galaxies and clusters in a scene. The kernel's job has room for their nuclei.
+pub(crate) const MOST_OBJECTS: usize = 8;
+const INSTANCES: Kernel = kernel!("instances" after "group", "law", "field", "density_map"; 64, 50.0);
+
+/// `Job` in instances.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Job {
+    field: FieldJob,
+    center: Vec3,
+    lag: f32,
+    curvature: f32,
+    least_spread: f32,
+    brightest: f32,
+    dust_widening: f32,
+    has_tails: u32,
+    is_dust: u32,
+    count: u32,
+    last_object: u32,
+    first_index: u32,
+    end_index: u32,
+    padding: [u32; 2],
+    nuclei: [[[f32; 4]; 2]; MOST_OBJECTS],
+    colors: GpuColorScale,
+}
+
+/// A draw list in GPU memory, with the room that its density maps need.
+pub(super) struct GpuLists {
+    stamp: u64,
+    device: Weak<Device>,
+    stars: ChunkedBuffer<Entry>,
+    dust: ChunkedBuffer<Entry>,
+    mapped_dust: ChunkedBuffer<Entry>,
+    mapped_instances: ChunkedBuffer<Instance>,
+    maps: Buffer,
+}
+
+impl GpuLists {
+    pub(super) fn new(list: &DrawList, work: &mut Work) -> Result<Self> {
+        let mut upload =
+            |entries: &[Entry]| ChunkedBuffer::of(work, "draw list", entries.len(), |rank| entries[rank]);
+        Ok(Self {
+            stamp: list.stamp,
+            stars: upload(&list.stars)?,
+            dust: upload(&list.dust)?,
+            mapped_dust: upload(&list.mapped_dust)?,
+            mapped_instances: ChunkedBuffer::new(&work.device, "mapped dust", list.mapped_dust.len())?,
+            maps: work.device.buffer::<f32>("density maps", MOST_OBJECTS * DensityMap::NUMBERS)?,
+            device: Arc::downgrade(&work.device),
+        })
+    }
+
+    pub(super) fn suit(&self, list: &DrawList, gpu: &GpuBackend) -> bool {
+        self.stamp == list.stamp && std::ptr::eq(self.device.as_ptr(), &*gpu.work.device)
+    }
+
+    /// The `old` instances' memory is used again if it suits.
+    pub(super) fn fill(
+        &self,
+        source: &InstanceSource<'_>,
+        gpu: &mut GpuBackend,
+        conditions: &Conditions,
+        [lag, curvature]: [f32; 2],
+        old: Option<Resident>,
+    ) -> Result<Resident> {
+        let &InstanceSource {
+            center, least_spread, brightest, dust_widening, star_count, dust_count, ..
+        } = source;
+        let mut job = Job {
+            field: gpu.field(conditions),
+            center,
+            lag,
+            curvature,
+            least_spread,
+            brightest,
+            dust_widening,
+            has_tails: source.has_tails.into(),
+            last_object: source.nuclei.len() as u32 - 1,
+            colors: source
+                .color_scale
+                .as_ref()
+                .map_or(GpuColorScale::zeroed(), |own| own.for_gpu(&conditions.scale)),
+            ..Job::zeroed()
+        };
+        for (own, nucleus) in job.nuclei.iter_mut().zip(&source.nuclei) {
+            *own = [nucleus.center.extend(0.0).to_array(), nucleus.disk_from_world.to_array()];
+        }
+
+        // Only the positions of this dust are used, so the last frame's maps do no harm.
+        let mapped = self.mapped_dust.len();
+        self.run(gpu, job, (&self.mapped_dust, mapped), &self.mapped_instances, None)?;
+        let placed = self.mapped_instances.read(&mut gpu.work, mapped)?;
+        let maps = source.density_maps(|number| placed[number].position.into());
+        gpu.work.write(&self.maps, 0, &Vec::from_iter(maps.iter().flat_map(DensityMap::numbers)))?;
+
+        let device = &gpu.work.device;
+        let old = old.filter(|old| {
+            old.is_on(&device.gpu) && old.stars.len() >= star_count && old.dust.len() >= dust_count
+        });
+        let room = |count: usize| (count + count / 16).next_multiple_of(Resident::ROW);
+        let resident = match old {
+            Some(old) => Resident { star_count, dust_count, ..old },
+            None => Resident {
+                gpu: Arc::downgrade(&device.gpu),
+                stars: ChunkedBuffer::new(device, "stars", room(star_count))?,
+                tints: ChunkedBuffer::new(device, "tints", room(star_count))?,
+                dust: ChunkedBuffer::new(device, "dust", room(dust_count))?,
+                star_count,
+                dust_count,
+            },
+        };
+        self.run(gpu, job, (&self.stars, star_count), &resident.stars, Some(&resident.tints))?;
+        self.run(gpu, job, (&self.dust, dust_count), &resident.dust, None)?;
+        gpu.work.submit().map(|()| resident)
+    }
+
+    /// Makes instances of the first so many entries: of stars if there are `tints` to write, or else of dust.
+    fn run(
+        &self,
+        gpu: &mut GpuBackend,
+        job: Job,
+        (entries, count): (&ChunkedBuffer<Entry>, usize),
+        instances: &ChunkedBuffer<Instance>,
+        tints: Option<&ChunkedBuffer<Tint>>,
+    ) -> Result<()> {
+        for ranks in entries.chunks(count) {
+            let (entries, instances) = (entries.at(ranks.start), instances.at(ranks.start));
+            // Dust writes no tints, but something writable must be bound.
+            let (is_dust, tints) =
+                (tints.is_none().into(), tints.map_or(&gpu.sums, |tints| tints.at(ranks.start)).clone());
+            for (indices, [positions, velocities, forces]) in gpu.chunks(gpu.len()) {
+                let [count, first_index, end_index] =
+                    [ranks.len(), indices.start, indices.end].map(|number| number as u32);
+                let buffers = [&positions, &velocities, &forces, entries, &self.maps, instances, &tints];
+                gpu.work.run(
+                    &INSTANCES,
+                    Job { is_dust, count, first_index, end_index, ..job },
+                    &buffers,
+                    ranks.len(),
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::bodies::Species;
+    use crate::gpu::reflection::{Reflection, assert_offsets};
+
+    #[test]
+    fn structs_and_species_are_alike_in_wgsl_and_rust() {
+        let shader = Reflection::of(INSTANCES.source);
+        assert_offsets!(shader, "Job" = 16 + Job:
+            field, center, lag, curvature, least_spread, brightest, dust_widening, has_tails, is_dust, count,
+            last_object, first_index, end_index, nuclei, colors
+        );
+        assert_offsets!(shader, "Entry" = 0 + Entry: index, weight, tint, spread as spread_species_object);
+        assert_offsets!(shader, "ColorScale" = 0 + GpuColorScale: zero, mode, low, span, least_sparkle, stops);
+        assert_eq!(
+            ["Job", "Entry"].map(|name| shader.layout(name).1),
+            [16 + size_of::<Job>(), size_of::<Entry>()]
+        );
+        assert_eq!(
+            ["YOUNG_STAR", "NEBULA", "DUST"].map(|name| shader.constant(name)),
+            [Species::YoungStar, Species::Nebula, Species::Dust].map(|species| species as usize)
+        );
+    }
+}

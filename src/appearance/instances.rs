@@ -1,0 +1,219 @@
+//! Making a frame's instances from a draw list and the present positions. instances.wgsl does the same on a GPU.
+
+use super::auto_exposure::AutoExposure;
+use super::color_scale::ColorScale;
+use super::density_map::DensityMap;
+use super::draw_list::{DrawList, Entry};
+use super::framing::Framing;
+use super::snapshot::{ParticleAt, Snapshot};
+use super::{selection, smoothing_length};
+use crate::analysis::Nucleus;
+use crate::base::bodies::Species;
+use crate::view::frame::{Frame, Instance, Lighting, Sampling, Subject, Substance, Tint, fresh_stamp};
+use crate::view::touch::RIDE;
+use glam::Vec3;
+use rayon::prelude::*;
+
+/// Glows widen with the distance from the center, as particles thin out. This much is added to that distance, in
+/// internal lengths.
+const GLOW_CORE: f32 = 0.12;
+/// No glow is narrower than this at the typical count. With few particles the limit rises, because narrow glows
+/// would then be lone blobs and not clusters.
+const LEAST_SPREAD: f32 = 0.0055;
+/// No star of an arm has more weight than this at the typical count.
+const BRIGHTEST_TYPICAL: f32 = 60.0;
+/// The largest overdensity that still makes a difference.
+const SATURATED_DENSITY: f32 = 3.0;
+/// A nebula is one cloud and stands for no others, so in a tidal tail it stays as small as at this distance.
+const FARTHEST_NEBULA: f32 = 1.0;
+const STARS_PER_TASK: usize = 8192;
+
+/// A particle's light at this overdensity of dust. It has no branches, since species come in no order.
+#[inline]
+fn light(entry: &Entry, density: f32) -> f32 {
+    // Each row is a light of the species' own, and the factors on its weight: constant, square and cube.
+    const BY_SPECIES: [[f32; 4]; Species::ALL.len()] = {
+        let mut table = [[0.0, 1.0, 0.0, 0.0]; Species::ALL.len()];
+        table[Species::YoungStar as usize] = [0.0, 0.1, 0.42, 0.0];
+        table[Species::Nebula as usize] = [0.0, 0.0, 0.0, 0.2];
+        table[Species::Dust as usize] = [0.25, 0.0, 0.0, 0.0];
+        table
+    };
+    let [own, constant, square, cube] = BY_SPECIES[entry.species() as usize];
+    own + entry.weight * (constant + density * density * (square + density * cube))
+}
+
+/// All that a frame's instances depend on besides the particles, in internal units.
+pub(super) struct InstanceSource<'a> {
+    pub(super) list: &'a DrawList,
+    /// How many of the list's stars and dust are drawn.
+    pub(super) star_count: usize,
+    pub(super) dust_count: usize,
+    pub(super) center: Vec3,
+    /// The instances' units in an internal length.
+    zoom: f32,
+    /// Their positions are relative to the center.
+    pub(super) nuclei: Vec<Nucleus>,
+    /// Whether the objects can be torn apart, so that their outskirts matter.
+    pub(super) has_tails: bool,
+    pub(super) least_spread: f32,
+    pub(super) brightest: f32,
+    pub(super) dust_widening: f32,
+    /// The scale of a quantity that changes as the particles move.
+    pub(super) color_scale: Option<ColorScale>,
+    /// The velocity of what the camera follows.
+    pub(super) rest_velocity: Vec3,
+}
+
+impl<'a> InstanceSource<'a> {
+    /// Also brings the `kept` list up to date, and fills in all of the frame but its instances.
+    pub(super) fn new(
+        snapshot: &Snapshot<'_, impl ParticleAt>,
+        (framing, lighting, exposure): (&Framing, Lighting, Option<&AutoExposure>),
+        kept: &'a mut Option<DrawList>,
+        sampling: &Sampling<'_>,
+        frame: &mut Frame,
+    ) -> Self {
+        let (settings, own_objects) = (sampling.settings, framing.own_objects());
+        let mut nuclei = framing.apply(snapshot, frame);
+        kept.take_if(|list| !list.suits(snapshot, settings));
+        let list = kept
+            .get_or_insert_with(|| DrawList::new(snapshot, exposure, (own_objects, frame.center), sampling));
+        let color_scale = ColorScale::chosen(snapshot, &list.stars, frame.center, settings, true);
+        if let Some(star) =
+            selection::chosen_star(snapshot.attributes, settings).filter(|_| settings.is_on(&RIDE))
+        {
+            let before = std::mem::replace(&mut frame.center, snapshot.body(star).position);
+            frame.labels.iter_mut().for_each(|label| label.position += before - frame.center);
+        }
+        let center = snapshot.scale.internal_position(frame.center);
+        nuclei.iter_mut().for_each(|nucleus| nucleus.center -= center);
+
+        frame.lighting = Lighting { total: lighting.total * list.light, ..lighting };
+        frame.legend = color_scale.as_ref().map(|scale| scale.legend).or(list.legend);
+        frame.tint_stamp = if color_scale.is_some() { fresh_stamp() } else { list.stamp };
+        (frame.substance, frame.subject) = (list.substance, None);
+
+        let star_count = list.stars.len().min(sampling.max_stars);
+        let end = list.stars.get(star_count).map_or(u32::MAX, |star| star.index);
+        let (sparseness, has_tails) =
+            ((Frame::TYPICAL_COUNT as f32 / list.luminous.max(1) as f32).cbrt(), snapshot.objects > 0);
+        let has_arms = lighting.ranked && (lighting.flat || has_tails);
+        Self {
+            list,
+            star_count,
+            // Dust would falsify a color map.
+            dust_count: if frame.legend.is_some() {
+                0
+            } else {
+                list.dust.partition_point(|dust| dust.index < end)
+            },
+            center,
+            zoom: framing.unit.recip() as f32,
+            rest_velocity: Nucleus::mean(&nuclei[..own_objects.into()], |nucleus| nucleus.velocity),
+            nuclei,
+            has_tails,
+            least_spread: LEAST_SPREAD * sparseness.min(4.0),
+            // A few bright young stars must not stand in for a whole arm.
+            brightest: if has_arms { (BRIGHTEST_TYPICAL / sparseness.powi(2)).max(2.0) } else { f32::MAX },
+            dust_widening: sparseness.max(1.0).sqrt(),
+            color_scale,
+        }
+    }
+
+    #[inline]
+    pub(super) fn object_of(&self, entry: &Entry) -> usize {
+        usize::from(entry.object).min(self.nuclei.len() - 1)
+    }
+
+    /// A map for each object. `position` gives the position of each of the list's mapped dust, from the center.
+    pub(super) fn density_maps(&self, position: impl Fn(usize) -> Vec3 + Sync) -> Vec<DensityMap> {
+        let dust = &self.list.mapped_dust;
+        let map_of = |(object, nucleus): (usize, &Nucleus)| {
+            let own = (0..dust.len()).filter(|&number| self.object_of(&dust[number]) == object);
+            DensityMap::measure(own.map(|number| nucleus.in_disk(position(number))), self.has_tails)
+        };
+        self.nuclei.par_iter().enumerate().map(map_of).collect()
+    }
+
+    #[inline]
+    fn instance(&self, entry: &Entry, position: Vec3, weight: f32, widening: f32) -> Instance {
+        let distance = position.distance(self.nuclei[self.object_of(entry)].center);
+        let is_compact = self.has_tails && entry.species() == Species::Nebula;
+        let distance = if is_compact { distance.min(FARTHEST_NEBULA) } else { distance };
+        let size = (f32::from(entry.spread) * 1e-3).max(self.least_spread) * (distance + GLOW_CORE);
+        Instance::new(position * self.zoom, weight, widening * size)
+    }
+
+    pub(super) fn fill(&self, snapshot: &Snapshot<'_, impl ParticleAt>, frame: &mut Frame) {
+        let (list, row) = (self.list, snapshot.rows());
+        let position_of = |entry: &Entry| (snapshot.particle)(entry.index as usize).position - self.center;
+        let maps = self.density_maps(|number| {
+            let dust = &list.mapped_dust[number];
+            match snapshot.reserve.zip((dust.index as usize).checked_sub(snapshot.attributes.len())) {
+                Some((reserve, index)) => reserve.get(index).earlier(snapshot.lag).position - self.center,
+                None => position_of(dust),
+            }
+        });
+        let density = |entry: &Entry, position: Vec3| {
+            let object = self.object_of(entry);
+            maps[object].at(self.nuclei[object].in_disk(position)).min(SATURATED_DENSITY)
+        };
+
+        // Returns the stars' speeds, if there is a table for the card under the pointer to tell of.
+        let fill_part = |((stars, tints), entries): ((&mut [Instance], &mut [Tint]), &[Entry])| {
+            // Species come in no order, so the few stars that need the density are listed, and not branched on.
+            let (mut sensitive, mut listed, mut speeds) = ([0u16; STARS_PER_TASK], 0, Vec::new());
+            for (number, ((star, tint), entry)) in stars.iter_mut().zip(tints).zip(entries).enumerate() {
+                let (index, weight) = (entry.index as usize, light(entry, 0.0).min(self.brightest));
+                let particle = (snapshot.particle)(index);
+                (*star, *tint) =
+                    (self.instance(entry, particle.position - self.center, weight, 1.0), entry.tint);
+                if let Some(scale) = &self.color_scale {
+                    *tint = scale.tint(
+                        entry.tint,
+                        &snapshot.scale.world(particle),
+                        snapshot.table.zip(row(index)),
+                    );
+                }
+                if snapshot.table.is_some() {
+                    speeds.push(snapshot.scale.world(particle).velocity.length() as f32);
+                }
+                sensitive[listed] = number as u16;
+                listed += usize::from(matches!(entry.species(), Species::YoungStar | Species::Nebula));
+            }
+            for number in sensitive[..listed].iter().map(|&number| usize::from(number)) {
+                let (entry, position) =
+                    (&entries[number], Vec3::from(stars[number].position) * self.zoom.recip());
+                let weight = light(entry, density(entry, position)).min(self.brightest);
+                stars[number] = self.instance(entry, position, weight, 1.0);
+            }
+            speeds
+        };
+        frame.resident = None;
+        frame.stars.resize(self.star_count, Instance::default());
+        frame.tints.resize(self.star_count, Tint::default());
+        let parts =
+            frame.stars.par_chunks_mut(STARS_PER_TASK).zip(frame.tints.par_chunks_mut(STARS_PER_TASK));
+        let speeds: Vec<Vec<f32>> = parts.zip(list.stars.par_chunks(STARS_PER_TASK)).map(fill_part).collect();
+        frame.subject = snapshot.table.map(|table| Subject {
+            bodies: table.clone(),
+            rows: list.ids.clone(),
+            speeds: speeds.concat(),
+        });
+        if list.substance != Substance::Stars {
+            smoothing_length::resize(&mut frame.stars, &list.stars, list.substance);
+        }
+
+        let puffs = list.dust[..self.dust_count].par_iter().with_min_len(STARS_PER_TASK).map(|dust| {
+            let position = position_of(dust);
+            self.instance(
+                dust,
+                position,
+                dust.weight * (0.5 + 0.3 * density(dust, position)),
+                self.dust_widening,
+            )
+        });
+        puffs.collect_into_vec(&mut frame.dust);
+    }
+}

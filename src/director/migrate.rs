@@ -1,0 +1,106 @@
+//! Bringing the files of earlier releases up to date. No other module knows of their formats.
+
+use super::scene_file::SceneFile;
+use crate::base::bodies::Species;
+use crate::base::error::Result;
+use crate::base::state::{self, Number, State};
+use crate::scenes::data::{RAW, READING_PARAMS};
+
+/// A scene file that the program wrote of a data file has every key for reading one. If it lacks only `raw`, it is
+/// from before that key, when every snapshot was run as it is stored.
+pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
+    let has = |key: &str| file.set.iter().any(|(own, _)| own == key);
+    if READING_PARAMS.iter().all(|spec| has(spec.key) != (spec.key == RAW.spec.key)) {
+        file.set.push((RAW.spec.key.to_owned(), true.to_string()));
+        // With `few`, every body takes part, and the file may now give more of them than it did.
+        let is_few = file.set.iter().any(|(key, value)| key == "model" && value == "few");
+        file.set.retain(|(key, _)| !is_few || key != "count");
+    }
+    file
+}
+
+/// Converts a saved run of an earlier format. Format 2 changed only the columns of a cloud.
+pub(super) fn saved_run(state: &mut State, format: u32) -> Result<()> {
+    for side in ["", "b."].into_iter().filter(|_| format < 2) {
+        if state.has(&format!("{side}shown")) {
+            let cloud = cloud_from_format_1(&state.nested(side), &file_species(state)?)?;
+            state.nest(side, cloud);
+        }
+    }
+    Ok(())
+}
+
+/// The species of each row of the run's data file, or none if that has no types.
+fn file_species(state: &State) -> Result<Vec<u8>> {
+    if !state.has("file.type") {
+        return Ok(Vec::new());
+    }
+    let by_code = Vec::from_iter(state.text("file.types")?.lines().map(|name| Species::of_type(name) as u8));
+    Ok(state
+        .get::<u8>("file.type")?
+        .iter()
+        .map(|&code| by_code.get(usize::from(code)).copied().unwrap_or(0))
+        .collect())
+}
+
+/// Format 1 has one set of columns, of which the slots in `shown` are the bodies and the later ones the reserve. A
+/// mirrored cloud's first two slots sit at its center, and an odd count shows the second.
+fn cloud_from_format_1(old: &State, file_species: &[u8]) -> Result<State> {
+    let len = old.get::<f32>("x")?.len();
+    let [start, end] = old.array::<u64, 2>("shown")?.map(|slot| slot as usize);
+    if start >= end || end > len {
+        return Err(state::unusable("shown"));
+    }
+    let bodies: Vec<usize> = if start == 1 { (2..end).chain([1]).collect() } else { (start..end).collect() };
+    let (holes, [thrown_mass, objects, _]) =
+        (old.get::<f64>("holes")?, old.array::<f64, 3>("guest_mass_hosts_light")?);
+
+    // Until the first throw an id was the slot. After one, only the first slots had theirs listed.
+    let listed = old.get::<u32>("ids")?;
+    let unlisted = if listed.is_empty() { 0 } else { 1 << 30 };
+    let mut ids =
+        Vec::from_iter((0..len).map(|slot| listed.get(slot).copied().unwrap_or(unlisted + slot as u32)));
+    let (roles, bulges) = (old.exactly::<u8>("role", len)?, old.exactly::<u8>("bulge", len)?);
+    let mut species = Vec::from_iter((0..len).map(|slot| match slot {
+        _ if slot < holes.len() => Species::BlackHole as u8,
+        _ if bulges[slot] == 1 => Species::BulgeStar as u8,
+        _ => roles[slot],
+    }));
+    if old.has("slot_of_row") {
+        for (row, &slot) in old.exactly::<u32>("slot_of_row", len)?.iter().enumerate() {
+            *ids.get_mut(slot as usize).ok_or_else(|| state::unusable("slot_of_row"))? = row as u32;
+            species[slot as usize] = file_species.get(row).copied().unwrap_or(0);
+        }
+    }
+
+    // The reserve's masses were kept apart, and dark matter that was switched off had 2⁻⁶⁰ of its own.
+    let (kept, shown) = (old.get::<f32>("kept_mass")?, old.exactly::<f32>("mass", len)?);
+    let masses = Vec::from_iter((0..len).map(|slot| match *kept.get(slot).unwrap_or(&shown[slot]) {
+        mass if roles[slot] == Species::DarkMatter as u8 && mass < 1e-12 => mass * 2f32.powi(60),
+        mass => mass,
+    }));
+
+    fn put<T: Number>(new: &mut State, sets: &[(&str, Vec<usize>)], name: &str, values: &[T]) {
+        for (set, slots) in sets {
+            new.put(&format!("{set}.{name}"), &Vec::from_iter(slots.iter().map(|&slot| values[slot])));
+        }
+    }
+    let (mut new, sets) = (State::default(), [("bodies", bodies), ("reserve", (end..len).collect())]);
+    for name in ["x", "y", "z", "vx", "vy", "vz"] {
+        put::<f32>(&mut new, &sets, name, old.exactly(name, len)?);
+    }
+    put(&mut new, &sets, "mass", &masses);
+    put(&mut new, &sets, "attribute.id", &ids);
+    put(&mut new, &sets, "attribute.species", &species);
+    put::<u8>(&mut new, &sets, "attribute.object", old.exactly("host", len)?);
+    put::<u32>(&mut new, &sets, "attribute.tint", old.exactly("tint", len)?);
+    put::<f32>(&mut new, &sets, "attribute.weight", old.exactly("weight", len)?);
+    put::<u8>(&mut new, &sets, "attribute.spread", old.exactly("spread", len)?);
+    let [mirrored, formed_newtonian] = old.array::<u8, 2>("mirrored_formed_true")?;
+    new.put("mirrored", &[mirrored]);
+    new.put("formed_newtonian", &[formed_newtonian]);
+    new.put("thrown.mass", &[thrown_mass]);
+    new.put("thrown.holes", holes);
+    new.put("thrown.objects", &[objects as u8]);
+    Ok(new)
+}

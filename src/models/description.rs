@@ -1,0 +1,94 @@
+//! What a model tells of itself, as plain data.
+
+use crate::base::change::{Change, ModelAction};
+use crate::base::color::Srgb;
+use crate::base::params::Value;
+use crate::base::units::Dimension;
+
+pub(crate) struct Description {
+    /// The time in which the scene turns once, or does something as telling.
+    pub(crate) period: f64,
+    /// Everything that [`Change::Act`] may name.
+    pub(crate) actions: &'static [ModelAction],
+    /// A key whose change now would transform the bodies, and not only the law. Such a change is made again after a
+    /// restart, instead of being built in.
+    pub(crate) transforming_key: Option<&'static str>,
+    /// About how much memory a second model would take for each body.
+    pub(crate) bytes_each: usize,
+    /// What it knows besides its bodies, by name.
+    pub(crate) readings: Vec<(&'static str, Measurement)>,
+    pub(crate) ui_hints: UiHints,
+}
+
+impl Description {
+    /// The description of a model with no readings, and with few bodies.
+    pub(crate) fn new(period: f64, actions: &'static [ModelAction], ui_hints: UiHints) -> Self {
+        Self { period, actions, transforming_key: None, bytes_each: 400, readings: Vec::new(), ui_hints }
+    }
+
+    pub(crate) fn with_coordinates(mut self, coordinates: Vec<(&'static str, Vec<f64>)>) -> Self {
+        self.readings
+            .extend(coordinates.into_iter().map(|(name, values)| (name, Measurement::Coordinate(values))));
+        self
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Measurement {
+    /// How often something has happened since time 0.
+    Count(u64),
+    /// One of a model's own coordinates: a number or a vector.
+    Coordinate(Vec<f64>),
+}
+
+/// What the panel should offer right now.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct UiHints {
+    /// Buttons beside the large sliders.
+    pub(crate) actions: Vec<ModelAction>,
+    pub(crate) marks: Vec<Mark>,
+    /// Whether its force is a shortcut for Newton's, so that a large error is to be expected.
+    pub(crate) approximate: bool,
+    /// What would take it to Newton's force, in balance.
+    pub(crate) to_true_gravity: Vec<Change>,
+    /// The keys that make no difference at present.
+    pub(crate) idle: Vec<&'static str>,
+    /// The key of a choice, and what the model is and is not with it, in a sentence or two.
+    pub(crate) caveat: Option<(&'static str, &'static str)>,
+    /// What the hands can do, in a few words.
+    pub(crate) hint: &'static str,
+    /// Whether its figure has a route for the camera.
+    pub(crate) has_route: bool,
+    /// What the things that can be selected are called, and those things.
+    pub(crate) items_title: &'static str,
+    pub(crate) items: Vec<Item>,
+    /// Buttons below them. One that takes a number is given the selected item's id.
+    pub(crate) item_actions: Vec<ModelAction>,
+    /// The settings that would put everything back where it is now, to undo an action with.
+    pub(crate) arrangement: Vec<(&'static str, Value)>,
+}
+
+/// A threshold on a parameter's slider, below which something happens.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Mark {
+    pub(crate) key: &'static str,
+    pub(crate) value: f64,
+    pub(crate) label: &'static str,
+}
+
+/// A body or a control point.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Item {
+    pub(crate) id: u32,
+    pub(crate) name: String,
+    pub(crate) color: Srgb,
+    pub(crate) fields: Vec<Field>,
+}
+
+/// Numbers that can be typed over. The action takes the item's id, and then all of them.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Field {
+    pub(crate) action: ModelAction,
+    pub(crate) unit: Dimension,
+    pub(crate) values: Vec<f64>,
+}

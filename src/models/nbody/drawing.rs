@@ -1,0 +1,101 @@
+//! Showing a system's particles to [`appearance`], at a moment within the last step.
+
+use super::paths;
+use super::population::Population;
+use crate::appearance::{self, Appearance, ParticleAt, Snapshot};
+use crate::base::params::Settings;
+use crate::physics::particles::Particle;
+use crate::physics::system::System;
+use crate::view::frame::{Frame, Sampling};
+use crate::view::touch::Cone;
+use glam::Vec4;
+
+#[derive(Default)]
+pub(super) struct Drawing {
+    /// Made for the first frame.
+    appearance: Option<Appearance>,
+    /// Kept so that a frame allocates nothing by the count.
+    accelerations: Vec<Vec4>,
+}
+
+impl Drawing {
+    /// Particles are drawn on the path that the last step, of `dt`, took them along.
+    pub(super) fn fill(
+        &mut self,
+        system: &mut System,
+        population: &Population,
+        dt: f64,
+        sampling: &Sampling<'_>,
+        frame: &mut Frame,
+    ) {
+        let appearance = self.appearance.get_or_insert_with(|| population.source.appearance());
+        let ([linear, square], [lag, dt]) =
+            (system.integrator.interpolation, [sampling.lag, dt].map(|time| time / system.scale.time()));
+        let (curvature, lag) = (lag * (linear * dt + square * lag), lag as f32);
+
+        if let Some(sample) = appearance.gpu_sample().filter(|_| system.shares_gpu_with_renderer()) {
+            let star = appearance::chosen_star(&system.bodies.attributes, sampling.settings);
+            let first = system.first_bodies(sample.max(star.map_or(0, |index| index + 1)));
+            let filled = system.on_gpu(|system, gpu| {
+                // Of the other particles only the masses are read, which never differ from those on the GPU.
+                let particle = |index: usize| {
+                    first.get(index).copied().unwrap_or_else(|| system.bodies.get(index)).earlier(lag)
+                };
+                let (snapshot, conditions) =
+                    (snapshot(system, population, lag, particle), system.conditions());
+                let on_gpu = (gpu, &conditions, (conditions.g * curvature) as f32);
+                let rest = appearance.fill_on_gpu(&snapshot, on_gpu, sampling, frame)?;
+                paths::trace(system, population, particle, rest, sampling.settings, frame);
+                Ok(())
+            });
+            if filled.is_some() {
+                return;
+            }
+        }
+        system.download();
+        if curvature != 0.0 {
+            system.accelerations(&mut self.accelerations);
+        }
+        let (bodies, accelerations) = (&system.bodies, &self.accelerations);
+        let particle = |index: usize| {
+            let straight = bodies.get(index).earlier(lag);
+            if curvature == 0.0 {
+                return straight;
+            }
+            Particle {
+                position: straight.position + accelerations[index].truncate() * curvature as f32,
+                ..straight
+            }
+        };
+        let rest = appearance.fill(&snapshot(system, population, lag, particle), sampling, frame);
+        paths::trace(system, population, particle, rest, sampling.settings, frame);
+    }
+}
+
+fn snapshot<'a, F: ParticleAt>(
+    system: &'a System,
+    population: &'a Population,
+    lag: f32,
+    particle: F,
+) -> Snapshot<'a, F> {
+    let is_center_pull = !system.solver().is_newtonian;
+    let has_objects = population.source.galaxies().is_some() || population.thrown.count() > 0;
+    Snapshot {
+        // Under Newtonian gravity the reserve's arms are its own, and not the bodies'.
+        reserve: (is_center_pull && population.source.table().is_none()).then_some(&system.reserve),
+        lag,
+        center_of_mass: system.scale.world_position(system.center),
+        is_symmetric: is_center_pull && population.is_mirrored,
+        objects: if has_objects { population.objects() } else { 0 },
+        ..Snapshot::new(&system.bodies.attributes, population.source.table(), system.scale, particle)
+    }
+}
+
+pub(super) fn seen_in(
+    system: &System,
+    population: &Population,
+    cone: &Cone,
+    settings: &Settings,
+) -> Vec<u32> {
+    appearance::seen_in(&snapshot(system, population, 0.0, |index| system.bodies.get(index)), cone, settings)
+}

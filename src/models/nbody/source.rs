@@ -1,0 +1,77 @@
+//! What a cloud keeps of its source. Nothing else depends on whether its particles were generated or read.
+
+use super::initial_conditions::{InitialConditions, Sampler};
+use super::timestep::StepLimits;
+use crate::appearance::Appearance;
+use crate::base::bodies::Bodies;
+use crate::view::touch::Projectile;
+use std::sync::Arc;
+
+/// Gives the sampler of a cluster or a galaxy to throw in. It takes a number that tells that object from the
+/// others, and the softening in the sampler's units.
+pub(super) type ProjectileSampler = fn(Projectile, u64, f64) -> Sampler;
+
+/// The file that a cloud is made from.
+#[derive(Clone, Default)]
+pub(crate) struct FileBodies {
+    pub(crate) bodies: Arc<Bodies>,
+    /// The radius of the orbit whose period sets the default speed.
+    pub(crate) turning_radius: f64,
+    pub(crate) fills_a_box: bool,
+    /// The stride that the file was read at.
+    pub(crate) stride: u64,
+}
+
+pub(super) enum Origin {
+    Generated(&'static InitialConditions),
+    File(FileBodies),
+}
+
+pub(super) struct CloudSource {
+    pub(super) origin: Origin,
+    /// The total mass, and an internal length at the start, in the world.
+    pub(super) mass: f64,
+    pub(super) length: f64,
+    /// The radius that holds nearly all of it, in internal lengths.
+    pub(super) radius: f64,
+    /// The period, as a number of dynamical times, and the radius of those in internal lengths.
+    pub(super) period: [f64; 2],
+    pub(super) step_limits: StepLimits,
+    pub(super) projectiles: ProjectileSampler,
+}
+
+impl CloudSource {
+    pub(super) fn generated(initial: &'static InitialConditions) -> Self {
+        Self {
+            origin: Origin::Generated(initial),
+            mass: initial.total_mass,
+            length: initial.length,
+            radius: initial.radius,
+            period: [initial.period, 1.0],
+            step_limits: StepLimits { plunging: initial.step, passing: initial.passing_step },
+            projectiles: initial.projectiles,
+        }
+    }
+
+    pub(super) fn initial_conditions(&self) -> Option<&'static InitialConditions> {
+        if let Origin::Generated(initial) = self.origin { Some(initial) } else { None }
+    }
+
+    pub(super) fn table(&self) -> Option<&Arc<Bodies>> {
+        if let Origin::File(file) = &self.origin { Some(&file.bodies) } else { None }
+    }
+
+    /// How many whole galaxies it starts with, if it says.
+    pub(super) fn galaxies(&self) -> Option<u8> {
+        Some(self.initial_conditions()?.galaxies?.count)
+    }
+
+    pub(super) fn appearance(&self) -> Appearance {
+        match &self.origin {
+            Origin::Generated(initial) => {
+                Appearance::of_scene(initial.lighting, initial.galaxies, self.radius, self.length)
+            }
+            Origin::File(file) => Appearance::of_table(&file.bodies, file.fills_a_box, self.length),
+        }
+    }
+}

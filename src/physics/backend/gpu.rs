@@ -1,0 +1,251 @@
+//! Particles in GPU memory, and the kernels that move and measure them.
+//!
+//! Each buffer holds the bodies and then the reserve.
+
+use super::gpu_monitor::{self, Monitor};
+use crate::base::error::Result;
+use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, Work, kernel};
+use crate::physics::diagnostics::Sums;
+use crate::physics::forces::{Conditions, GpuKernel, RESERVE_METHOD, reserve_mass_factor};
+use crate::physics::gravity::gpu::Chunk;
+use crate::physics::gravity::{self, FARTHEST};
+use crate::physics::integrators::{KickDriftKick, Pass};
+use crate::physics::particles::{Particle, Particles};
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
+use std::ops::Range;
+use std::sync::Arc;
+use wgpu::Buffer;
+
+/// The particles that one workgroup sums, as in total.wgsl.
+const BATCH: usize = 1024;
+const KICK: Kernel = kernel!("kick" after "group", "size", "law", "field", "total"; BATCH, 30.0);
+const CENTER: Kernel = kernel!("center" after "group", "total"; 1, 10_000.0);
+const MEASURE: Kernel = kernel!("measure" after "group", "law", "field", "total"; BATCH, 30.0);
+
+/// `Field` in field.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct FieldJob {
+    center: Vec3,
+    softening_squared: f32,
+    mass: [f32; 2],
+    is_solved: [u32; 2],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct KickJob {
+    field: FieldJob,
+    kick: [f32; 3],
+    count: u32,
+    first_batch: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct MeasureJob {
+    field: FieldJob,
+    count: u32,
+    first_batch: u32,
+}
+
+pub(crate) struct GpuBackend {
+    pub(crate) work: Work,
+    pub(crate) solver: gravity::gpu::Solver,
+    kernel: GpuKernel,
+    /// How many of the particles are bodies.
+    bodies: usize,
+    /// Each position has the mass that pulls the bodies in `w`.
+    positions: ChunkedBuffer<Vec4>,
+    /// Each velocity has the mass that pulls the reserve in `w`.
+    velocities: ChunkedBuffer<Vec4>,
+    /// Each acceleration, with G = 1, has the potential in `w`. Center pull stores none.
+    forces: ChunkedBuffer<Vec4>,
+    /// Is bound in place of a buffer that a kernel does not use.
+    pub(crate) placeholder: Buffer,
+    /// Three vectors for each batch of particles.
+    pub(crate) sums: Buffer,
+    monitor: Monitor,
+}
+
+impl GpuBackend {
+    pub(crate) fn new(device: Arc<Device>) -> Result<Self> {
+        let work = Work::new(device)?;
+        let (device, empty) = (&work.device, ChunkedBuffer::new(&work.device, "", 0)?);
+        Ok(Self {
+            solver: gravity::gpu::Solver::new(&work)?,
+            kernel: GpuKernel::CenterPull,
+            bodies: 0,
+            positions: empty.clone(),
+            velocities: empty.clone(),
+            forces: empty,
+            placeholder: device.buffer::<Vec4>("placeholder", 1)?,
+            sums: device.buffer::<Vec4>("sums", 1)?,
+            monitor: Monitor::new(device)?,
+            work,
+        })
+    }
+
+    fn is_pairwise(&self) -> bool {
+        self.kernel != GpuKernel::CenterPull
+    }
+
+    pub(crate) fn field(&self, conditions: &Conditions) -> FieldJob {
+        let mass = conditions.mass as f32;
+        FieldJob {
+            center: conditions.center.as_vec3(),
+            softening_squared: (conditions.softening as f32).min(FARTHEST).powi(2),
+            mass: [mass, (conditions.mass - f64::from(mass)) as f32],
+            is_solved: [self.is_pairwise().into(), 0],
+        }
+    }
+
+    /// The range of each chunk of the first `count` particles, with its positions, velocities and forces.
+    pub(crate) fn chunks(&self, count: usize) -> Vec<(Range<usize>, [Buffer; 3])> {
+        let with_buffers = |range: Range<usize>| {
+            let forces = if self.is_pairwise() { self.forces.at(range.start) } else { &self.placeholder };
+            let buffers = [self.positions.at(range.start), self.velocities.at(range.start), forces];
+            (range, buffers.map(Buffer::clone))
+        };
+        self.positions.chunks(count).map(with_buffers).collect()
+    }
+
+    /// The number of bodies and reserve particles together.
+    pub(crate) fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Replaces the particles. Returns whether their numbers are within the kernel's range.
+    pub(crate) fn upload(
+        &mut self,
+        [bodies, reserve]: [&Particles; 2],
+        kernel: GpuKernel,
+        conditions: &Conditions,
+    ) -> Result<bool> {
+        let (len, device) = (bodies.len() + reserve.len(), self.work.device.clone());
+        (self.kernel, self.bodies) = (kernel, bodies.len());
+        if self.len() != len {
+            self.sums = device.buffer::<[Vec4; 3]>("sums", len.div_ceil(BATCH))?;
+        }
+        let solved = if self.is_pairwise() { len } else { 0 };
+        for (chunked, len) in
+            [(&mut self.positions, len), (&mut self.velocities, len), (&mut self.forces, solved)]
+        {
+            if chunked.len() != len {
+                // The old buffers are freed before the new ones are allocated.
+                *chunked = ChunkedBuffer::new(&device, "", 0)?;
+                *chunked = ChunkedBuffer::new(&device, "particles", len)?;
+            }
+        }
+        let get = |index: usize| {
+            index.checked_sub(bodies.len()).map_or_else(|| bodies.get(index), |at| reserve.get(at))
+        };
+        let factor = reserve_mass_factor(bodies, reserve);
+        self.positions.write(&mut self.work, |index| {
+            get(index).position.extend(if index < bodies.len() { get(index).mass } else { 0.0 })
+        })?;
+        self.velocities
+            .write(&mut self.work, |index| get(index).velocity.extend(get(index).mass * factor))?;
+        let farthest = if self.is_pairwise() { FARTHEST } else { f32::INFINITY };
+        self.monitor.start(&mut self.work, [bodies, reserve], conditions.center.as_vec3(), farthest)
+    }
+
+    /// Reads the first `count` particles, and returns a function from an index to one. The reserve has no masses.
+    pub(crate) fn download(&mut self, count: usize) -> Result<impl Fn(usize) -> Particle + Sync + use<>> {
+        let positions = self.positions.read(&mut self.work, count)?;
+        let velocities = self.velocities.read(&mut self.work, count)?;
+        Ok(move |index: usize| {
+            let (position, velocity) = (positions[index], velocities[index].truncate());
+            Particle { position: position.truncate(), velocity, mass: position.w }
+        })
+    }
+
+    /// Reads the forces on the bodies and on the reserve. Center pull has none.
+    pub(crate) fn download_forces(&mut self) -> Result<[Vec<Vec4>; 2]> {
+        gpu_monitor::check_walk(&self.work.read(self.solver.status(), 0..1)?)?;
+        let mut forces = self.forces.read(&mut self.work, self.forces.len())?;
+        let on_reserve = forces.split_off(self.bodies.min(forces.len()));
+        Ok([forces, on_reserve])
+    }
+
+    pub(crate) fn update_forces(&mut self, conditions: &Conditions) -> Result<()> {
+        let GpuKernel::Pairwise(method) = self.kernel else { return Ok(()) };
+        // The reserve's solution covers all particles, so the bodies' own comes second and overwrites their part.
+        let of_reserve = (self.len() > self.bodies).then_some((RESERVE_METHOD, &self.velocities, self.len()));
+        for (method, masses, count) in of_reserve.into_iter().chain([(method, &self.positions, self.bodies)])
+        {
+            let chunk = |range: Range<usize>| {
+                let [points, masses, forces] =
+                    [&self.positions, masses, &self.forces].map(|own| own.at(range.start));
+                Chunk { points, masses, forces, count: range.len() }
+            };
+            let chunks: Vec<Chunk<'_>> = self.positions.chunks(count).map(chunk).collect();
+            self.solver.solve(&mut self.work, method, conditions.softening as f32, &chunks)?;
+        }
+        Ok(())
+    }
+
+    fn kick_drift_kick(&mut self, pass: KickDriftKick, conditions: &Conditions) -> Result<()> {
+        let kick =
+            [pass.before * conditions.g, pass.drift, pass.after * conditions.g].map(|time| time as f32);
+        for (range, [positions, velocities, forces]) in self.chunks(self.len()) {
+            let (count, first_batch) = (range.len() as u32, (range.start / BATCH) as u32);
+            let job = KickJob { field: self.field(conditions), kick, count, first_batch };
+            let buffers = [&positions, &velocities, &forces, &self.sums, &self.monitor.buffer];
+            self.work.run(&KICK, job, &buffers, range.len())?;
+        }
+        if pass.drift != 0.0 && conditions.mass > 0.0 {
+            let job = [self.len().div_ceil(BATCH) as u32, (conditions.mass as f32).to_bits()];
+            self.work.run(&CENTER, job, &[&self.sums, &self.monitor.buffer], 1)?;
+        }
+        self.solver.stopwatch.lap("move", &mut self.work)
+    }
+
+    /// Queues a step, which must have no [`Pass::Custom`]. Returns the center of mass at its start, or `None` if a
+    /// number has overflowed.
+    pub(crate) fn step(&mut self, passes: &[Pass], conditions: &Conditions) -> Result<Option<Vec3>> {
+        for pass in passes {
+            match *pass {
+                Pass::Move(pass) => self.kick_drift_kick(pass, conditions)?,
+                Pass::Forces => self.update_forces(conditions)?,
+                Pass::Custom(_) => unreachable!("the CPU runs an integrator's own rules"),
+            }
+        }
+        self.monitor.after_step(&mut self.work, self.solver.status(), passes, conditions)
+    }
+
+    /// Waits for the last step, and returns the center of mass after it.
+    pub(crate) fn wait(&mut self) -> Result<Vec3> {
+        self.monitor.wait(&self.work)
+    }
+
+    /// The sums over the bodies, with G = 1.
+    pub(crate) fn measure(&mut self, conditions: &Conditions) -> Result<Sums> {
+        for (range, [positions, velocities, forces]) in self.chunks(self.bodies) {
+            let (count, first_batch) = (range.len() as u32, (range.start / BATCH) as u32);
+            let job = MeasureJob { field: self.field(conditions), count, first_batch };
+            self.work.run(&MEASURE, job, &[&positions, &velocities, &forces, &self.sums], range.len())?;
+        }
+        let batches: Vec<[f32; 12]> = self.work.read(&self.sums, 0..self.bodies.div_ceil(BATCH))?;
+        Ok(std::array::from_fn(|sum| batches.iter().map(|batch| f64::from(batch[sum])).sum()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::gpu_monitor::Summary;
+    use super::*;
+    use crate::gpu::reflection::{Reflection, assert_offsets};
+
+    #[test]
+    fn structs_are_laid_out_alike_in_wgsl_and_rust() {
+        let [kick, center, measure] = [KICK, CENTER, MEASURE].map(|kernel| Reflection::of(kernel.source));
+        assert_offsets!(kick, "Job" = 16 + KickJob: field, kick as before, count, first_batch);
+        assert_offsets!(center, "Summary" = 0 + Summary: center, farthest, fastest);
+        assert_offsets!(measure, "Job" = 16 + MeasureJob: field, count, first_batch);
+        assert_offsets!(measure, "Field" = 0 + FieldJob: center, softening_squared, mass, is_solved);
+        assert_eq!(center.layout("Summary").1, size_of::<Summary>());
+        assert_eq!([measure.layout("Field").1, measure.constant("BATCH")], [size_of::<FieldJob>(), BATCH]);
+    }
+}

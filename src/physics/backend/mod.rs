@@ -1,0 +1,8 @@
+//! Running an integrator's passes, on the CPU or on a GPU.
+
+mod cpu;
+mod gpu;
+mod gpu_monitor;
+
+pub(crate) use cpu::CpuBackend;
+pub(crate) use gpu::{FieldJob, GpuBackend};

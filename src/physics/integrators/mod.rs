@@ -1,0 +1,64 @@
+//! Integrators for particles. A new integrator is one file and one line in [`INTEGRATORS`].
+
+mod constant_acceleration;
+mod euler;
+mod explicit_euler;
+mod leapfrog;
+mod rk4;
+mod step;
+
+pub(crate) use step::{KickDriftKick, Pass, Rule, Scratch, Step};
+
+use super::forces::Solver;
+use crate::base::params::{Effect, Group, Kind, Param, Settings, Spec};
+
+const INTEGRATORS: &[&Integrator] = &[
+    &leapfrog::INTEGRATOR,
+    &euler::INTEGRATOR,
+    &rk4::INTEGRATOR,
+    &explicit_euler::INTEGRATOR,
+    &constant_acceleration::INTEGRATOR,
+];
+
+pub(crate) struct Integrator {
+    pub(crate) name: &'static str,
+    /// Lists the operations of one step of `dt`. The forces are current at its start, and must be so at its end.
+    step: fn(&mut Step, dt: f64),
+    /// `[b, c]` such that a time t before the end of a step, a particle was at `x − v t + a t (b dt + c t)`.
+    pub(crate) interpolation: [f64; 2],
+}
+
+const NAMES: [&str; INTEGRATORS.len()] = {
+    let (mut names, mut index) = ([""; INTEGRATORS.len()], 0);
+    while index < names.len() {
+        (names[index], index) = (INTEGRATORS[index].name, index + 1);
+    }
+    names
+};
+
+pub(crate) const INTEGRATOR: Param<Option<&str>> = Param::new(Spec {
+    key: "integrator",
+    label: "Integrator",
+    help: "The step. Leapfrog and Euler keep the energy near its start; explicit Euler and constant \
+           acceleration gain energy; RK4 is the most exact over short times, at four times the cost. \
+           Auto is Euler for center pull and leapfrog for true gravity.",
+    kind: Kind::Choice(&NAMES),
+    default: "auto",
+    group: Group::Physics,
+    effect: Effect::Live,
+    ..Spec::BASE
+});
+
+impl Integrator {
+    pub(crate) fn of(settings: &Settings) -> &'static Self {
+        let usual =
+            if Solver::of(settings).is_newtonian { &leapfrog::INTEGRATOR } else { &euler::INTEGRATOR };
+        INTEGRATORS.iter().find(|own| Some(own.name) == settings.get(&INTEGRATOR)).unwrap_or(&usual)
+    }
+
+    pub(crate) fn passes(&self, dt: f64) -> Vec<Pass> {
+        let mut step = Step::default();
+        (self.step)(&mut step, dt);
+        step.into_passes()
+    }
+}

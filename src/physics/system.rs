@@ -1,0 +1,428 @@
+//! Particles that move under their forces, on the CPU or on a GPU.
+//!
+//! While a GPU runs the steps, the particles here are a checkpoint, until [`System::download`] renews them. If the
+//! GPU is lost, the CPU replays the steps since that checkpoint and goes on.
+
+use super::backend::{CpuBackend, GpuBackend};
+use super::diagnostics::{self, Sums};
+use super::forces::{self, Conditions, GpuKernel, Solver};
+use super::gravity;
+use super::integrators::{Integrator, Pass};
+use super::particles::{Particle, Particles, Totals};
+use super::{Conserved, ForceErrors, NotFinite, Scale};
+use crate::base::error::{Error, Result};
+use crate::base::params::Settings;
+use crate::base::state::State;
+use crate::gpu::compute::Accelerator;
+use glam::{DVec3, Vec3, Vec4};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Under center pull the origin moves to the center of mass when that is this many internal lengths away.
+pub(crate) const ORIGIN_SLACK: f64 = 0.25;
+/// The checkpoint is renewed after this much stepping on a GPU, or so many times as long as a transfer takes.
+const CHECKPOINT_INTERVAL: (Duration, u32) = (Duration::from_secs(1), 50);
+
+/// To change the particles or the softening, call [`Self::download`] before and [`Self::update_forces`] after.
+pub(crate) struct System {
+    pub(crate) bodies: Particles,
+    /// Particles that move with the bodies and act on none of them, to be brought back when the count goes up.
+    pub(crate) reserve: Particles,
+    pub(crate) scale: Scale,
+    /// These two are in the world's units.
+    pub(crate) g: f64,
+    pub(crate) softening: f64,
+    /// The bodies' total mass and center of mass, in internal units.
+    pub(crate) mass: f64,
+    pub(crate) center: DVec3,
+    pub(crate) integrator: &'static Integrator,
+    solver: &'static Solver,
+    /// One for the bodies and one for the reserve, so that keeping a reserve changes no body's bits.
+    cpu: [CpuBackend; 2],
+    gpu: Option<Box<GpuState>>,
+    accelerator: Arc<Accelerator>,
+}
+
+/// A GPU, and how far it is ahead of the checkpoint.
+struct GpuState {
+    backend: GpuBackend,
+    steps: Vec<StepRecord>,
+    stepping_time: Duration,
+    transfer_time: Duration,
+    is_in_mid_step: bool,
+}
+
+/// All that a replay needs of one step, in internal units.
+#[derive(Clone, Copy)]
+struct StepRecord {
+    integrator: &'static Integrator,
+    g: f64,
+    dt: f64,
+}
+
+impl System {
+    /// The prefixes of the particles' columns in a saved run.
+    pub(crate) const BODIES: &str = "bodies";
+    const RESERVE: &str = "reserve";
+
+    /// A system with no particles yet, on the CPU.
+    pub(crate) fn new(scale: Scale, g: f64, softening: f64, settings: &Settings) -> Self {
+        Self {
+            bodies: Particles::default(),
+            reserve: Particles::default(),
+            scale,
+            g,
+            softening,
+            mass: 0.0,
+            center: DVec3::ZERO,
+            integrator: Integrator::of(settings),
+            solver: Solver::of(settings),
+            cpu: [(); 2].map(|()| CpuBackend::new(settings)),
+            gpu: None,
+            accelerator: Accelerator::shared(),
+        }
+    }
+
+    pub(crate) fn solver(&self) -> &'static Solver {
+        self.solver
+    }
+
+    /// Takes the forces and the integrator that the settings ask for. The forces must then be updated.
+    pub(crate) fn configure(&mut self, settings: &Settings) {
+        (self.solver, self.integrator) = (Solver::of(settings), Integrator::of(settings));
+        self.cpu = [(); 2].map(|()| CpuBackend::new(settings));
+        self.gpu.take_if(|_| self.cpu[0].gpu_kernel().is_none());
+    }
+
+    pub(crate) fn conditions(&self) -> Conditions {
+        let Self { scale, mass, center, .. } = *self;
+        Conditions {
+            g: scale.internal_g(self.g),
+            softening: self.softening / scale.length,
+            mass,
+            center,
+            scale,
+        }
+    }
+
+    /// Sums the bodies' mass and center of mass anew.
+    pub(crate) fn update_totals(&mut self) -> Totals {
+        let totals = self.bodies.totals();
+        (self.mass, self.center) = (totals.mass, totals.center);
+        totals
+    }
+
+    pub(crate) fn clear_tracers(&mut self) {
+        self.bodies.clear_tracers();
+        self.reserve.clear_tracers();
+    }
+
+    /// Removes all particles, and frees their memory on both devices.
+    pub(crate) fn clear(&mut self) {
+        (self.bodies, self.reserve, self.center, self.gpu) = Default::default();
+        self.cpu.iter_mut().for_each(|cpu| cpu.scratch = Vec::new());
+        let _ = self.update_forces();
+    }
+
+    /// Writes all but what the settings give. The particles must be current.
+    pub(crate) fn save(&self, state: &mut State) {
+        let Scale { origin, drift, length, speed, mass } = self.scale;
+        self.bodies.save(state, Self::BODIES);
+        self.reserve.save(state, Self::RESERVE);
+        state.put("origin", &origin.to_array());
+        state.put("drift", &drift.to_array());
+        state.put("length_speed_mass", &[length, speed, mass]);
+        state.put("mass_sum", &[self.mass]);
+        state.put("center", &self.center.to_array());
+        state.put("softening", &[self.softening]);
+    }
+
+    /// The forces must then be updated.
+    pub(crate) fn restore(&mut self, state: &State) -> Result<()> {
+        self.bodies.restore(state, Self::BODIES)?;
+        self.reserve.restore(state, Self::RESERVE)?;
+        let (vector, [length, speed, mass]) =
+            (|name: &str| state.array(name).map(DVec3::from_array), state.array("length_speed_mass")?);
+        self.scale = Scale { origin: vector("origin")?, drift: vector("drift")?, length, speed, mass };
+        (self.mass, self.center, self.softening) =
+            (state.one("mass_sum")?, vector("center")?, state.one("softening")?);
+        Ok(())
+    }
+
+    /// Brings the forces up to date with the particles, which a GPU receives too. If this fails, so does the next
+    /// step.
+    pub(crate) fn update_forces(&mut self) -> Result<(), NotFinite> {
+        let conditions = self.conditions();
+        let on_gpu = self.with_gpu(|system, gpu| {
+            let (start, kernel) =
+                (Instant::now(), system.cpu[0].gpu_kernel().expect("the forces run on a GPU"));
+            gpu.steps.clear();
+            let is_finite = gpu.backend.upload([&system.bodies, &system.reserve], kernel, &conditions)?;
+            (gpu.stepping_time, gpu.transfer_time) = (Duration::ZERO, start.elapsed());
+            if is_finite {
+                gpu.backend.update_forces(&conditions)?;
+                system.adopt(gpu.backend.download_forces()?);
+            }
+            Ok(is_finite)
+        });
+        if on_gpu == Some(true) {
+            return Ok(());
+        }
+        let [on_bodies, on_reserve] = self.cpu.each_mut().map(|cpu| cpu.forces.iter_mut());
+        let results = on_bodies.map(|force| force.update(&self.bodies, None, &conditions));
+
+        let results = results
+            .chain(on_reserve.map(|force| force.update(&self.reserve, Some(&self.bodies), &conditions)));
+        // A failure does not stop the other updates, so that every force has a result for every particle.
+        results.fold(on_gpu.map_or(Ok(()), |_| Err(NotFinite)), Result::and)
+    }
+
+    fn adopt(&mut self, results: [Vec<Vec4>; 2]) {
+        self.cpu.iter_mut().zip(results).for_each(|(cpu, results)| cpu.forces[0].adopt(&results));
+    }
+
+    pub(crate) fn step(&mut self, world_dt: f64) -> Result<(), NotFinite> {
+        let (g, dt) = (self.scale.internal_g(self.g), world_dt / self.scale.time());
+        let step = StepRecord { integrator: self.integrator, g, dt };
+        self.scale.origin += self.scale.drift * world_dt;
+        let center =
+            self.step_on_gpu(step).unwrap_or_else(|| self.step_on_cpu(step).map(|()| self.center))?;
+        // Newtonian gravity keeps the center of mass on its course, and far bodies may put it outside the cloud.
+        if !self.solver.is_newtonian && center.length() > ORIGIN_SLACK {
+            self.recenter()?;
+        }
+        (self.center.is_finite() && self.scale.origin.is_finite()).then_some(()).ok_or(NotFinite)
+    }
+
+    fn step_on_cpu(&mut self, StepRecord { integrator, g, dt }: StepRecord) -> Result<(), NotFinite> {
+        for pass in integrator.passes(dt) {
+            let conditions = Conditions { g, ..self.conditions() };
+            let [on_bodies, on_reserve] = &mut self.cpu;
+            let sets = [(on_bodies, &mut self.bodies), (on_reserve, &mut self.reserve)];
+            let [moment, reserve_moment] = match &pass {
+                Pass::Move(pass) => {
+                    sets.map(|(cpu, particles)| cpu.kick_drift_kick(particles, &conditions, *pass))
+                }
+                Pass::Custom(rule) => sets.map(|(cpu, particles)| cpu.apply(particles, &conditions, rule)),
+                Pass::Forces => {
+                    self.update_forces()?;
+                    continue;
+                }
+            };
+            (moment + reserve_moment).is_finite().then_some(()).ok_or(NotFinite)?;
+            if self.mass > 0.0 {
+                self.center = moment / self.mass;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the center of mass before the step, or `None` if the CPU must take the step.
+    fn step_on_gpu(&mut self, step: StepRecord) -> Option<Result<DVec3, NotFinite>> {
+        let (gpu, (least, factor)) = (self.gpu.as_ref()?, CHECKPOINT_INTERVAL);
+        let passes = step.integrator.passes(step.dt);
+        let needs_cpu = passes.iter().any(|pass| matches!(pass, Pass::Custom(_)));
+        if needs_cpu || gpu.stepping_time > least.max(factor * gpu.transfer_time) {
+            self.download();
+        }
+        (!needs_cpu).then_some(())?;
+        self.with_gpu(|system, gpu| {
+            let start = Instant::now();
+            gpu.is_in_mid_step = true;
+            let center = gpu.backend.step(&passes, &system.conditions())?;
+            gpu.is_in_mid_step = false;
+            gpu.steps.push(step);
+            gpu.stepping_time += start.elapsed();
+            Ok(center.map(Vec3::as_dvec3).ok_or(NotFinite))
+        })
+    }
+
+    /// Moves the origin onto the center of mass, so that a wandering cloud keeps its digits.
+    fn recenter(&mut self) -> Result<(), NotFinite> {
+        self.download();
+        let totals = self.bodies.totals();
+        let (shift, boost) = (totals.center.as_vec3(), totals.velocity.as_vec3());
+        for particles in [&mut self.bodies, &mut self.reserve] {
+            particles.update_all(|_, own| Particle {
+                position: own.position - shift,
+                velocity: own.velocity - boost,
+                ..own
+            });
+        }
+        self.scale.origin = self.scale.world_position(shift.as_dvec3());
+        self.scale.drift = self.scale.world_velocity(boost.as_dvec3());
+        self.update_totals();
+        self.update_forces()
+    }
+
+    pub(crate) fn is_on_gpu(&self) -> bool {
+        self.gpu.is_some()
+    }
+
+    /// Moves to a GPU or to the CPU as `wants_gpu` says, or if it is `None` to the faster one for `count` bodies.
+    /// The particles must be current. Returns whether the device has changed, in which case the forces must be updated.
+    pub(crate) fn choose_device(&mut self, wants_gpu: Option<bool>, count: usize) -> bool {
+        let (had_gpu, kernel) = (self.is_on_gpu(), self.cpu[0].gpu_kernel());
+        let is_faster = || match (kernel, &self.solver.gpu_trial) {
+            (Some(GpuKernel::Pairwise(method)), Some(trial)) if count >= *trial.start() => {
+                let bodies = 1 << count.min(*trial.end()).ilog2();
+                self.accelerator
+                    .wins((self.solver.name, bodies), |device| gravity::gpu::wins(device, method, bodies))
+            }
+            _ => false,
+        };
+        if kernel.is_none() || !wants_gpu.unwrap_or_else(is_faster) {
+            self.gpu = None;
+        } else if !had_gpu {
+            let backend = self.accelerator.device().and_then(GpuBackend::new);
+            self.gpu = backend.inspect_err(|cause| self.accelerator.report(cause)).ok().map(|backend| {
+                let (steps, stepping_time, transfer_time) = Default::default();
+                Box::new(GpuState { backend, steps, stepping_time, transfer_time, is_in_mid_step: false })
+            });
+        }
+        had_gpu != self.is_on_gpu()
+    }
+
+    /// Runs `job` on the GPU. Returns `None` if there is no GPU or it was lost; the particles are then current.
+    fn with_gpu<T>(&mut self, job: impl FnOnce(&mut Self, &mut GpuState) -> Result<T>) -> Option<T> {
+        let mut gpu = self.gpu.take()?;
+        match job(self, &mut gpu) {
+            Ok(outcome) => {
+                self.gpu = Some(gpu);
+                Some(outcome)
+            }
+            Err(cause) => {
+                self.recover(&mut gpu, &cause);
+                None
+            }
+        }
+    }
+
+    /// Brings the particles up to date after the GPU has failed: by a download if that still works, or by replay.
+    fn recover(&mut self, gpu: &mut GpuState, cause: &Error) {
+        self.accelerator.report(cause);
+        if gpu.steps.is_empty() || (!gpu.is_in_mid_step && self.download_from(gpu).is_ok()) {
+            return;
+        }
+        self.update_totals();
+        // If the replay fails, so does the next step.
+        let _ =
+            self.update_forces().and_then(|()| gpu.steps.iter().try_for_each(|&step| self.step_on_cpu(step)));
+    }
+
+    /// Waits for the GPU's steps, which makes [`Self::center`] current, and then runs `job` on it. Returns `None`
+    /// if there is no GPU or it was lost; the particles are then current.
+    pub(crate) fn on_gpu<T>(&mut self, job: impl FnOnce(&Self, &mut GpuBackend) -> Result<T>) -> Option<T> {
+        self.with_gpu(|system, gpu| system.wait_for(gpu).and_then(|()| job(system, &mut gpu.backend)))
+    }
+
+    fn wait_for(&mut self, gpu: &mut GpuState) -> Result<()> {
+        if !gpu.steps.is_empty() {
+            self.center = gpu.backend.wait()?.as_dvec3();
+        }
+        Ok(())
+    }
+
+    /// Whether the GPU that has the particles also draws the frames.
+    pub(crate) fn shares_gpu_with_renderer(&self) -> bool {
+        self.is_on_gpu() && self.accelerator.draws()
+    }
+
+    /// Makes the particles and their forces current. The GPU keeps its copy.
+    pub(crate) fn download(&mut self) {
+        self.with_gpu(Self::download_from);
+    }
+
+    fn download_from(&mut self, gpu: &mut GpuState) -> Result<()> {
+        if gpu.steps.is_empty() {
+            return Ok(());
+        }
+        self.wait_for(gpu)?;
+        let (start, bodies) = (Instant::now(), self.bodies.len());
+        // All of it must have arrived before any of the checkpoint is replaced.
+        let (particle, forces) = (gpu.backend.download(gpu.backend.len())?, gpu.backend.download_forces()?);
+        self.bodies.update_all(|index, _| particle(index));
+        self.reserve.update_all(|index, own| Particle { mass: own.mass, ..particle(bodies + index) });
+        self.adopt(forces);
+        (gpu.steps, gpu.stepping_time, gpu.transfer_time) = (Vec::new(), Duration::ZERO, start.elapsed());
+        Ok(())
+    }
+
+    /// The first `count` bodies as they are now. No others are downloaded.
+    pub(crate) fn first_bodies(&mut self, count: usize) -> Vec<Particle> {
+        let count = count.min(self.bodies.len());
+        let downloaded = self.on_gpu(|_, gpu| Ok((0..count).map(gpu.download(count)?).collect()));
+        downloaded.unwrap_or_else(|| (0..count).map(|index| self.bodies.get(index)).collect())
+    }
+
+    /// The bodies' totals as they are now. No particle is downloaded.
+    pub(crate) fn totals(&mut self) -> Totals {
+        let Some([mass, px, py, pz, ..]) = self.sums_on_gpu() else { return self.bodies.totals() };
+        Totals { mass, center: self.center, velocity: DVec3::new(px, py, pz) / mass.max(f64::MIN_POSITIVE) }
+    }
+
+    fn sums_on_gpu(&mut self) -> Option<Sums> {
+        self.on_gpu(|system, gpu| gpu.measure(&system.conditions()))
+    }
+
+    /// The conserved quantities as they are now. No particle is downloaded.
+    pub(crate) fn conserved(&mut self) -> Conserved {
+        let Some(sums) = self.sums_on_gpu() else { return self.conserved_on_cpu() };
+        diagnostics::conserved(sums, Sums::default(), self.solver.is_newtonian, &self.conditions())
+    }
+
+    /// The same, for particles that are current.
+    pub(crate) fn conserved_on_cpu(&self) -> Conserved {
+        let conditions = self.conditions();
+        let (gravity, others) = self.cpu[0].forces.split_at(1);
+        let gravity = diagnostics::sums(gravity, &self.bodies, &Conditions { g: 1.0, ..conditions });
+        let others = if others.is_empty() {
+            Sums::default()
+        } else {
+            diagnostics::sums(others, &self.bodies, &conditions)
+        };
+        diagnostics::conserved(gravity, others, self.solver.is_newtonian, &conditions)
+    }
+
+    /// The gravitational acceleration of the first `count` bodies, and in `w` their potential, with G = 1.
+    pub(crate) fn gravity(&self, count: usize) -> Vec<Vec4> {
+        let (mut out, conditions) = (vec![Vec4::ZERO; count.min(self.bodies.len())], self.conditions());
+        forces::evaluate(
+            &self.cpu[0].forces[..1],
+            &self.bodies,
+            &Conditions { g: 1.0, ..conditions },
+            &mut out,
+        );
+        out
+    }
+
+    /// Writes the acceleration of each body by all forces, and in `w` its potential.
+    pub(crate) fn accelerations(&self, out: &mut Vec<Vec4>) {
+        out.resize(self.bodies.len(), Vec4::ZERO);
+        forces::evaluate(&self.cpu[0].forces, &self.bodies, &self.conditions(), out);
+    }
+
+    /// How far the gravity on `sample` evenly spaced bodies is from a direct sum in f64.
+    pub(crate) fn force_errors(&self, sample: usize) -> ForceErrors {
+        let (count, conditions) = (self.bodies.len(), Conditions { g: 1.0, ..self.conditions() });
+        let sample = sample.min(count);
+        let at = |index: usize| {
+            (index, forces::evaluate_one(&self.cpu[0].forces[..1], &self.bodies, &conditions, index))
+        };
+        let found: Vec<(usize, Vec4)> = (0..sample).map(|number| at(number * count / sample)).collect();
+        diagnostics::force_errors(&self.bodies, conditions.softening, &found)
+    }
+
+    /// Computes the forces once more, as a step would, and changes nothing. It is there to be timed.
+    pub(crate) fn evaluate_forces(&mut self) {
+        if !self.solver.is_newtonian {
+            // Center pull stores no forces, so they are computed and summed.
+            std::hint::black_box(self.conserved());
+        } else if self
+            .on_gpu(|system, gpu| gpu.update_forces(&system.conditions()).and_then(|()| gpu.work.finish()))
+            .is_none()
+        {
+            let _ = self.update_forces();
+        }
+    }
+}

@@ -1,5 +1,8 @@
 // What is behind a figure.
 
+#import stage
+#import encode
+
 @vertex
 fn place(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4f(f32((index << 1u) & 2u) * 2.0 - 1.0, 1.0 - f32(index & 2u) * 2.0, 0.0, 1.0);

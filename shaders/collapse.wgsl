@@ -1,5 +1,9 @@
 // One level of a pyramid: its own sums, plus all coarser levels (`source`) enlarged.
 
+#import view
+#import cover
+#import screen
+
 @group(0) @binding(3) var sums: texture_2d<u32>;
 @group(0) @binding(4) var<uniform> level: Level;
 @group(0) @binding(5) var dust: texture_2d<f32>;

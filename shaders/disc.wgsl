@@ -1,5 +1,8 @@
 // Shared by the two passes that draw a solid point, as a disc that bulges toward the eye.
 
+#import view
+#import splat
+
 @group(1) @binding(2) var tints: texture_2d<f32>;
 
 // Software drivers cut a longer loop than this radius takes.

@@ -1,5 +1,9 @@
 // Sums the dust's optical depth, and the first two moments of where it lies along each line of sight.
 
+#import view
+#import splat
+#import pyramid
+
 const CHANNELS = 3;
 
 @compute @workgroup_size(256)

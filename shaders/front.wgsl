@@ -1,5 +1,8 @@
 // Finds how near the nearest solid point is at each pixel. Positive floats are in the order of their bits.
 
+#import splat
+#import disc
+
 @compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let own = disc(id.x);

@@ -3,6 +3,14 @@
 // A software driver takes both sides of every branch, and skips only what fails the depth test. So the first
 // pass writes each pixel's kind as its depth, and each kind has a pass at that depth.
 
+#import stage
+#import encode
+#import shade
+#import room
+#import walls
+#import rays
+#import mirror
+
 @group(0) @binding(6) var outlines: texture_2d<u32>;
 
 // The sRGB of the line between two faces. It is one color, which hides the steps between theirs.

@@ -4,6 +4,12 @@
 // The fourth sum is the light times the share of dust in front of it, so that dust can be applied
 // texel by texel, more sharply than any glow is wide.
 
+#import view
+#import splat
+#import pyramid
+#import starlight
+#import shadow
+
 const CHANNELS = 4;
 const FAINTEST_WITH_HALO: f32 = 0.5;
 

@@ -1,6 +1,10 @@
 // Sums the many faint stars. None can be made out on its own, so only their brightness is kept, and
 // they take color and dust from the glow around them. That is a third of the work of a point.
 
+#import view
+#import splat
+#import starlight
+
 @compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let rank = chunk.first + id.x;

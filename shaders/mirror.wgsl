@@ -1,5 +1,10 @@
 // The light of a ball, and what a mirrored ray finds.
 
+#import stage
+#import room
+#import walls
+#import rays
+
 // A color and a finish for each of `balls`.
 @group(0) @binding(7) var paints: texture_2d<f32>;
 

@@ -1,6 +1,9 @@
 // Finds the nearest ball that each pixel touches. Balls do not overlap, so the lengths of their tangents
 // from the eye put them in the right order along every ray, and no pixel needs a depth of its own.
 
+#import stage
+#import room
+
 struct Outline {
     @builtin(position) pixel: vec4f,
     @location(0) @interpolate(flat, either) ball: vec4f,

@@ -1,6 +1,11 @@
 // Sums the stars that can be made out, each as a round Gaussian image. Shared among only four pixels,
 // they would twinkle as they crossed them, because the tone curve is not linear.
 
+#import view
+#import splat
+#import starlight
+#import shadow
+
 const TAU: f32 = 6.2831853;
 
 @compute @workgroup_size(256)

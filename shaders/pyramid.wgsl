@@ -1,6 +1,9 @@
 // Adding a soft blob of any width for the price of a small one: wide blobs go into coarse levels.
 // The shader that uses this says how many CHANNELS it sums, 3 or 4.
 
+#import view
+#import splat
+
 // The width (one standard deviation) of a blob in the finest level, once it is enlarged.
 const FINEST_BLOB_PX: f32 = 1.6;
 

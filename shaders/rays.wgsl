@@ -1,6 +1,9 @@
 // Rays through the grid of balls. Each ball is listed in every cell that is within its margin, so a ray
 // that passes near it finds it too, and its edges can be soft.
 
+#import room
+#import walls
+
 // Where each cell's balls start and end.
 @group(0) @binding(5) var lists: texture_2d<u32>;
 

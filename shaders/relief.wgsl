@@ -1,6 +1,10 @@
 // Shades solid points by eye-dome lighting (Boucheny, 2009): a pixel is the darker, the more its
 // surroundings stand out in front of it. That shows shape without any normals.
 
+#import view
+#import cover
+#import encode
+
 @group(0) @binding(4) var colors: texture_2d<u32>;
 @group(0) @binding(5) var front: texture_2d<u32>;
 

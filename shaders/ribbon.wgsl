@@ -1,5 +1,9 @@
 // Lines, tubes and spots, which come as triangles. The distance from the middle gives the coverage.
 
+#import stage
+#import encode
+#import shade
+
 const PLAIN: u32 = 0u;
 const DASHED: u32 = 1u;
 const GLOWING: u32 = 2u;

@@ -1,5 +1,7 @@
 // Smooths the balls' edges. A pixel's coverage is exact, and the rest of it is filled from the next pixel outward.
 
+#import cover
+
 @group(0) @binding(0) var traced: texture_2d<f32>;
 
 @fragment

@@ -2,6 +2,8 @@
 //
 // Places are in home radii from the middle of the room. A ball is its center and its radius.
 
+#import stage
+
 struct Room {
     eye: vec3f,
     // The side of a floor tile.

@@ -1,5 +1,7 @@
 // Shared by the passes that filter a texture of starlight.
 
+#import view
+
 @group(0) @binding(1) var smooth_sampler: sampler;
 @group(0) @binding(2) var source: texture_2d<f32>;
 

@@ -1,5 +1,8 @@
 // The light on solids and tubes: a lamp beside the camera, a cool one behind, and the sky.
 
+#import stage
+#import encode
+
 fn lamp() -> vec3f {
     return from_view(vec3f(-0.50, -0.62, -0.605));
 }

@@ -1,5 +1,8 @@
 // How much dust lies between a star and the camera.
 
+#import view
+#import splat
+
 @group(0) @binding(2) var dust: texture_2d<f32>;
 @group(0) @binding(3) var smooth_sampler: sampler;
 

@@ -1,5 +1,8 @@
 // Rounded boxes and spheres, found by a ray through each pixel. How near a ray comes gives the edge's coverage.
 
+#import stage
+#import shade
+
 const GLOSSY: u32 = 0u;
 const MATTE: u32 = 1u;
 const SUNLIT: u32 = 2u;

@@ -1,5 +1,7 @@
 // Shared by the passes that add instances into a buffer of fixed-point sums.
 
+#import view
+
 struct Chunk {
     first: u32,
 }

@@ -1,5 +1,8 @@
 // Shared by the passes that draw a star: as a glow, and as a point or a grain.
 
+#import view
+#import splat
+
 @group(1) @binding(2) var tints: texture_2d<f32>;
 
 struct Tint {

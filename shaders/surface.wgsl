@@ -1,5 +1,9 @@
 // Blends the colors of the solid points that are at the front, or nearly so.
 
+#import view
+#import splat
+#import disc
+
 // The nearness of the front at each pixel, and then the sums of the weights.
 @group(0) @binding(2) var<storage, read_write> front: array<atomic<u32>>;
 

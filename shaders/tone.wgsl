@@ -1,5 +1,10 @@
 // Adds up the glow (`source`), its bloom, the grain and the points, and turns that light into sRGB.
 
+#import view
+#import cover
+#import screen
+#import encode
+
 @group(0) @binding(3) var bloom: texture_2d<f32>;
 @group(0) @binding(4) var points: texture_2d<u32>;
 @group(0) @binding(5) var grain: texture_2d<u32>;

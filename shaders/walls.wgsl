@@ -1,5 +1,8 @@
 // The six faces of the room, from inside.
 
+#import stage
+#import room
+
 // For each face in turn, the share of the lamp's light and of all other light that the balls leave it.
 @group(0) @binding(3) var shades: texture_2d<f32>;
 @group(0) @binding(4) var smooth_sampler: sampler;

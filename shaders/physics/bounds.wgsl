@@ -1,5 +1,9 @@
 // The largest size of any coordinate. Floats of one sign are in the order of their bits.
 
+#import group
+#import size
+#import entry
+
 struct Job {
     first_group: vec4u,
     count: u32,

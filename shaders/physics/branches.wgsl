@@ -1,6 +1,11 @@
 // The radix tree over the leaves. Each branch finds its own run of leaves from the keys alone (Karras, 2012),
 // and that run's moments from the pyramid, so no thread waits for another.
 
+#import group
+#import entry
+#import cell
+#import moments
+
 struct Job {
     first_group: vec4u,
     count: u32,

@@ -1,5 +1,8 @@
 // One workgroup finds the center of mass from the batches' sums.
 
+#import group
+#import total
+
 struct Job {
     first_group: vec4u,
     batches: u32,

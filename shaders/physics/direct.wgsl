@@ -1,5 +1,7 @@
 // All pairs. A workgroup brings a tile of sources into its memory, and each thread pulls two bodies by it.
 
+#import law
+
 struct Job {
     first_group: vec4u,
     count: u32,

@@ -1,6 +1,11 @@
 // How large an error each body can bear, from a rough look at its pull: that of the cells beside its path
 // from the root. The last step's pull would do too, but then a result would depend on the steps before it.
 
+#import group
+#import law
+#import entry
+#import cell
+
 struct Job {
     first_group: vec4u,
     count: u32,

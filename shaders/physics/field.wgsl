@@ -1,5 +1,7 @@
 // The force on a body by any solver. The kernel binds `forces`.
 
+#import law
+
 struct Field {
     center: vec3f,
     softening_squared: f32,

@@ -1,5 +1,8 @@
 // The bodies in the order of their keys.
 
+#import group
+#import entry
+
 struct Job {
     first_group: vec4u,
     count: u32,

@@ -1,5 +1,9 @@
 // Turns particles into the renderer's instances. appearance/instances.rs does the same, and gives the reasons.
 
+#import group
+#import field
+#import density_map
+
 struct ColorScale {
     // The position or the velocity that is measured from.
     zero: vec3f,

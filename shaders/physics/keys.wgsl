@@ -2,6 +2,10 @@
 // the last, and the other 60 a place in the smallest that holds the body. So far bodies do not cost the
 // others their resolution.
 
+#import group
+#import size
+#import entry
+
 struct Job {
     first_group: vec4u,
     count: u32,

@@ -2,6 +2,11 @@
 //
 //     v += a before;    x += v drift;    v += a after
 
+#import group
+#import size
+#import field
+#import total
+
 struct Job {
     first_group: vec4u,
     // Its center is not used, since the host may not have heard of the latest.

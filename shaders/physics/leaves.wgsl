@@ -1,6 +1,11 @@
 // Cuts the sorted bodies into leaves, and finds their moments. Each run of LEAF gaps is cut where the keys
 // differ most, so that leaves seldom span a jump of the curve, and their number is known beforehand.
 
+#import group
+#import entry
+#import cell
+#import moments
+
 struct Job {
     first_group: vec4u,
     count: u32,

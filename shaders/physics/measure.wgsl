@@ -1,6 +1,10 @@
 // For each batch, the sums of mass times: 1, velocity, x × v, v², minus the potential, x·a and x².
 // The host adds the batches up in f64.
 
+#import group
+#import field
+#import total
+
 struct Job {
     first_group: vec4u,
     field: Field,

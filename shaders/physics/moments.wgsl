@@ -1,5 +1,8 @@
 // The moments of some bodies that follow each other in the sorted order, and the box around those with mass.
 
+#import entry
+#import cell
+
 struct Moments {
     center: vec3f,
     mass: f32,

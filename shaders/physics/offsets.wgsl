@@ -1,5 +1,8 @@
 // The sort, second step: a workgroup turns one digit's tallies into the places where each tile's share starts.
 
+#import group
+#import entry
+
 struct Job {
     first_group: vec4u,
     count: u32,

@@ -1,5 +1,8 @@
 // One level of the pyramid of moments, from the level below. Any run of leaves is a few of its pieces.
 
+#import group
+#import moments
+
 struct Job {
     first_group: vec4u,
     // Where the level below starts, and its length. This one follows it, and leaves out what is left over.

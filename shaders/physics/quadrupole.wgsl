@@ -1,5 +1,8 @@
 // The pull of a far cell: the softened law, expanded to the second order about its center of mass.
 
+#import law
+#import cell
+
 struct Far {
     center: vec3f,
     mass: f32,

@@ -1,5 +1,8 @@
 // The sort, third step: each entry goes to its place, and those with one digit keep their order.
 
+#import group
+#import entry
+
 struct Job {
     first_group: vec4u,
     count: u32,

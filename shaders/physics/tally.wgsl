@@ -1,5 +1,8 @@
 // The sort, first step: how often each digit comes in each tile, and in all.
 
+#import group
+#import entry
+
 struct Job {
     first_group: vec4u,
     count: u32,

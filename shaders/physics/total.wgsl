@@ -1,5 +1,7 @@
 // Sums of floats across a workgroup, and what a pass that moves bodies leaves behind.
 
+#import group
+
 // A workgroup takes this many bodies.
 const BATCH: u32 = 1024u;
 

@@ -1,6 +1,11 @@
 // The walk, which a workgroup of neighbors shares. In each round every thread judges one cell from their
 // stack. Then all of them take the pull of the far cells, and of the bodies of the near leaves.
 
+#import group
+#import law
+#import cell
+#import quadrupole
+
 struct Job {
     first_group: vec4u,
     count: u32,

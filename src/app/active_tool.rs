@@ -4,7 +4,7 @@ use super::intent::Intent;
 use super::rig::Rig;
 use super::tool::Tool;
 use super::worker::{Status, Touch};
-use crate::base::change::{Change, Cue};
+use crate::base::change::{Change, Command};
 use crate::base::params::Value;
 use crate::base::text;
 use crate::view::frame::Frame;
@@ -42,7 +42,7 @@ pub(super) struct ActiveTool {
 }
 
 fn aim(text: String) -> Intent {
-    Intent::Cue(Cue::set(AIM.spec.key, Value::Text(text)))
+    Intent::Command(Command::set(AIM.spec.key, Value::Text(text)))
 }
 
 fn is_entered(context: &Context) -> bool {

@@ -4,7 +4,7 @@ use super::bookmark::Place;
 use super::intent::WindowRequest;
 use super::interface::Situation;
 use super::recorder::{Mirror, Options};
-use super::worker::Command;
+use super::worker::WorkerRequest;
 use super::{App, pointer};
 use crate::base::error::Result;
 use crate::view::look::Look;
@@ -71,7 +71,7 @@ impl App {
                 self.context.request_repaint();
             }
             let goes_on = self.recorder.keep(gpu, footage, &reply.camera, &window);
-            reply.commands.extend((!goes_on).then_some(Command::StopRecording));
+            reply.commands.extend((!goes_on).then_some(WorkerRequest::StopRecording));
         }
         gpu.finish()?;
         let cost = start.elapsed();
@@ -96,7 +96,7 @@ impl App {
                 outcome = outcome.and(started.map(|command| reply.commands.push(command)));
             }
             Some(WindowRequest::Restore) => {
-                reply.commands.extend(self.bookmarks.accept().map(Command::Restore))
+                reply.commands.extend(self.bookmarks.accept().map(WorkerRequest::Restore))
             }
             Some(WindowRequest::StartAfresh) => self.bookmarks.decline(),
             Some(WindowRequest::Quit) | None => {}

@@ -2,7 +2,7 @@
 
 use super::intent::Intent;
 use super::worker::Status;
-use crate::base::change::{Change, Cue};
+use crate::base::change::{Change, Command};
 use crate::base::params::Value;
 use crate::base::text;
 use crate::view::figure::{Figure, Handle, Size};
@@ -109,8 +109,8 @@ impl HandleDrag {
         let (origin, now, shift) = scene
             .ctx
             .input(|input| (input.pointer.press_origin(), input.pointer.latest_pos(), input.modifiers.shift));
-        let select = |id: u32| Intent::Cue(Cue::set(SELECTED.spec.key, Value::Whole(id.into())));
-        let show_held = |held: bool| Intent::Cue(Cue::set(HELD.spec.key, Value::Flag(held)));
+        let select = |id: u32| Intent::Command(Command::set(SELECTED.spec.key, Value::Whole(id.into())));
+        let show_held = |held: bool| Intent::Command(Command::set(HELD.spec.key, Value::Flag(held)));
 
         // On a slow machine a quick click comes and goes within one frame.
         let is_pressed =
@@ -125,7 +125,7 @@ impl HandleDrag {
             *self = Self { pressed_at: Some(at), moved: false, held: found(at).map(hold) };
             if let Some(held) = &self.held {
                 intents.extend(held.handle.item.map(select));
-                intents.extend(held.was_playing.then_some(Intent::Cue(Cue::Pause(true))));
+                intents.extend(held.was_playing.then_some(Intent::Command(Command::Pause(true))));
             }
         }
         let (Some(pressed_at), Some(now)) = (self.pressed_at, now.or(self.pressed_at)) else {
@@ -149,7 +149,7 @@ impl HandleDrag {
         match held {
             Some(held) => {
                 intents.extend(moved.then(|| show_held(false)));
-                intents.extend(held.was_playing.then_some(Intent::Cue(Cue::Pause(false))));
+                intents.extend(held.was_playing.then_some(Intent::Command(Command::Pause(false))));
             }
             None if !moved && status.settings.find(&SELECTED).is_some_and(|id| id != 0) => {
                 intents.push(select(0))

@@ -3,7 +3,7 @@
 use super::actions::Action;
 use super::recorder::Options;
 use super::worker::Touch;
-use crate::base::change::{Change, Cue, Side};
+use crate::base::change::{Change, Command, Side};
 use crate::base::error::Error;
 use crate::base::params::Value;
 use crate::director::Request;
@@ -14,7 +14,7 @@ pub(super) enum Intent {
     Set(&'static str, Value),
     Change(Change),
     /// A cue that cannot be undone.
-    Cue(Cue),
+    Command(Command),
     Action(Action),
     WindowRequest(WindowRequest),
     Open(Request),

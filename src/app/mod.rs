@@ -49,7 +49,7 @@ use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
-use worker::{Command, Worker, WorkerState};
+use worker::{Worker, WorkerRequest, WorkerState};
 
 /// How often to look for Ctrl-C and for finished files, while there are any to finish.
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
@@ -90,7 +90,7 @@ pub(crate) fn run(
         drop(proxy.send_event(Wake::After(Duration::ZERO)))
     });
     Accelerator::shared().listen(worker.messenger());
-    later.into_iter().for_each(|request| worker.send(Command::Open(request)));
+    later.into_iter().for_each(|request| worker.send(WorkerRequest::Open(request)));
     let mut app = App {
         interface: Interface::new(Preferences::load()),
         context: new_context(event_loop.create_proxy()),
@@ -152,7 +152,7 @@ impl App {
         let has_failed = |screen: &mut Screen| screen.gpu.fault().is_some() && self.revivals < MOST_REVIVALS;
         let Some(screen) = self.screen.take_if(has_failed) else { return Err(cause) };
         self.recorder.stop(&screen.gpu);
-        self.worker.send(Command::StopRecording);
+        self.worker.send(WorkerRequest::StopRecording);
         drop(screen);
         // egui sends its textures only once.
         (self.context, self.exposed, self.revivals) =

@@ -1,22 +1,39 @@
 //! What is remembered between launches: the window, the panel, ways of looking and recent files. Never physics.
 
 use crate::base::files;
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use toml::{Table, Value};
 
-const FORMAT: i64 = 1;
-const RECENT: &str = "recent";
 const MOST_RECENT: usize = 6;
 const DEFAULT_WINDOW_SIZE: [f64; 2] = [1280.0, 720.0];
 /// A change is saved once nothing else has changed for this long.
 pub(super) const SETTLING_TIME: Duration = Duration::from_millis(700);
 
-/// Keys that this build does not know are kept as they are.
+/// The contents of preferences.toml.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Stored {
+    format: Option<u32>,
+    /// The window's size, in points.
+    width: Option<u32>,
+    height: Option<u32>,
+    pub(super) maximized: bool,
+    /// Whether the user has turned the camera, and needs no hint on how to.
+    pub(super) hint_used: bool,
+    #[serde(rename = "record.panel")]
+    pub(super) records_panel: bool,
+    /// The files and folders that were last opened or saved, newest first.
+    recent: Vec<String>,
+    /// The choices for the look and for recording by their keys, and any key that this build does not know.
+    #[serde(flatten)]
+    choices: toml::Table,
+}
+
 #[derive(Default)]
 pub(super) struct Preferences {
     path: Option<PathBuf>,
-    table: Table,
+    stored: Stored,
     changed: Option<Instant>,
 }
 
@@ -28,8 +45,21 @@ impl Preferences {
 
     /// A missing or damaged file gives the defaults.
     fn at(path: PathBuf) -> Self {
-        let table = files::read_text(&path).ok().and_then(|text| text.parse().ok());
-        Self { path: Some(path), table: table.unwrap_or_default(), changed: None }
+        let stored = files::read_text(&path).ok().and_then(|text| toml::from_str(&text).ok());
+        Self { path: Some(path), stored: stored.unwrap_or_default(), changed: None }
+    }
+
+    pub(super) fn get(&self) -> &Stored {
+        &self.stored
+    }
+
+    /// Makes a change, which is saved later if it makes a difference.
+    pub(super) fn edit(&mut self, change: impl FnOnce(&mut Stored)) {
+        let before = self.stored.clone();
+        change(&mut self.stored);
+        if self.stored != before {
+            self.changed = Some(Instant::now());
+        }
     }
 
     pub(super) fn is_unsaved(&self) -> bool {
@@ -44,39 +74,25 @@ impl Preferences {
 
     /// Preferences are not worth an error, so with a read-only home they are simply not kept.
     pub(super) fn save(&mut self) {
-        if let (Some(_), Some(path)) = (self.changed.take(), &self.path) {
-            self.table.entry("format").or_insert(FORMAT.into());
+        self.stored.format.get_or_insert(1);
+        if let (Some(_), Some(path), Ok(text)) =
+            (self.changed.take(), &self.path, toml::to_string(&self.stored))
+        {
             let _ = path.parent().map(std::fs::create_dir_all);
-            let _ = files::write(path, |out| write!(out, "{}", self.table));
+            let _ = files::write(path, |out| out.write_all(text.as_bytes()));
         }
     }
 
-    pub(super) fn set(&mut self, key: &str, value: impl Into<Value>) {
-        let value = value.into();
-        if self.table.get(key) != Some(&value) {
-            self.table.insert(key.to_owned(), value);
-            self.changed = Some(Instant::now());
-        }
+    pub(super) fn choice(&self, key: &str) -> Option<&str> {
+        self.stored.choices.get(key)?.as_str()
     }
 
-    pub(super) fn text(&self, key: &str) -> Option<&str> {
-        self.table.get(key)?.as_str()
+    pub(super) fn choose(&mut self, key: &str, choice: &str) {
+        self.edit(|stored| drop(stored.choices.insert(key.to_owned(), choice.into())));
     }
 
-    pub(super) fn flag(&self, key: &str) -> bool {
-        self.table.get(key).and_then(Value::as_bool).unwrap_or(false)
-    }
-
-    pub(super) fn set_flag(&mut self, key: &str, flag: bool) {
-        if self.flag(key) != flag {
-            self.set(key, flag);
-        }
-    }
-
-    /// The files and folders that were last opened or saved, newest first.
     pub(super) fn recent(&self) -> Vec<PathBuf> {
-        let paths = self.table.get(RECENT).and_then(Value::as_array).into_iter().flatten();
-        paths.filter_map(Value::as_str).take(MOST_RECENT).map(PathBuf::from).collect()
+        self.stored.recent.iter().take(MOST_RECENT).map(PathBuf::from).collect()
     }
 
     /// Puts a path first among the recent files, and forgets those that no longer exist.
@@ -84,18 +100,20 @@ impl Preferences {
         let Ok(path) = std::path::absolute(path) else { return };
         let others = self.recent().into_iter().filter(|other| *other != path);
         let paths = [path.clone()].into_iter().chain(others).filter(|path| path.exists()).take(MOST_RECENT);
-        self.set(RECENT, Vec::from_iter(paths.filter_map(|path| path.to_str().map(str::to_owned))));
+        self.edit(|stored| {
+            stored.recent = paths.filter_map(|path| path.to_str().map(str::to_owned)).collect()
+        });
     }
 
     /// The window's width and height, in points.
     pub(super) fn window_size(&self) -> [f64; 2] {
-        let side = |key: &str| self.table.get(key)?.as_integer().filter(|side| (200..=16_384).contains(side));
-        side("width").zip(side("height")).map_or(DEFAULT_WINDOW_SIZE, |(w, h)| [w as f64, h as f64])
+        let [width, height] = [self.stored.width, self.stored.height]
+            .map(|side| side.filter(|side| (200..=16_384).contains(side)));
+        width.zip(height).map_or(DEFAULT_WINDOW_SIZE, |(width, height)| [width.into(), height.into()])
     }
 
-    pub(super) fn set_window_size(&mut self, [width, height]: [f64; 2]) {
-        self.set("width", width.round() as i64);
-        self.set("height", height.round() as i64);
+    pub(super) fn set_window_size(&mut self, size: [f64; 2]) {
+        self.edit(|stored| [stored.width, stored.height] = size.map(|side| Some(side.round() as u32)));
     }
 }
 
@@ -104,15 +122,31 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_file_of_format_1_is_read_whole_and_keeps_keys_that_are_not_known() {
+        let text = "format = 1\nwidth = 900\nheight = 700\nmaximized = true\nhint_used = true\nrecent = ['/a.csv']\n\
+                    'record.panel' = true\n'record.fps' = '60'\nlater = [1, 2]\n";
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        let mut read = Preferences::at(file.path().to_owned());
+        let Stored { maximized, hint_used, records_panel, .. } = *read.get();
+        assert!(maximized && hint_used && records_panel && read.recent() == [Path::new("/a.csv")]);
+        assert_eq!((read.window_size(), read.choice("record.fps")), ([900.0, 700.0], Some("60")));
+        read.choose("record.fps", "30");
+        read.save();
+        let written: toml::Table = std::fs::read_to_string(&file).unwrap().parse().unwrap();
+        assert_eq!(written, text.replace("'60'", "'30'").parse().unwrap());
+    }
+
+    #[test]
     fn preferences_come_back_and_damage_gives_the_defaults() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/preferences.toml");
         let mut preferences = Preferences::at(path.clone());
         preferences.set_window_size([900.0, 700.0]);
-        preferences.set("look.axes", "true");
+        preferences.choose("look.axes", "true");
         preferences.save();
         let back = Preferences::at(path.clone());
-        assert_eq!((back.window_size(), back.text("look.axes")), ([900.0, 700.0], Some("true")));
+        assert_eq!((back.window_size(), back.choice("look.axes")), ([900.0, 700.0], Some("true")));
 
         for damage in ["width = [", "width = -5\nheight = 'tall'", "\0\0\0"] {
             std::fs::write(&path, damage).unwrap();

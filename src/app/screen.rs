@@ -49,7 +49,7 @@ fn attributes(event_loop: &ActiveEventLoop, preferences: &Preferences) -> Window
         .with_title("masscloud")
         .with_window_icon(icon)
         .with_inner_size(size)
-        .with_maximized(preferences.flag("maximized"))
+        .with_maximized(preferences.get().maximized)
         .with_theme(Some(winit::window::Theme::Dark))
         .with_visible(false);
     // By this name the desktop finds its entry, under X11 and Wayland alike.
@@ -163,7 +163,7 @@ impl Screen {
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Moved(_) => self.refresh_time = refresh_time(&self.window),
             WindowEvent::Resized(size) if self.window.fullscreen().is_none() && self.is_visible() => {
-                preferences.set_flag("maximized", self.window.is_maximized());
+                preferences.edit(|stored| stored.maximized = self.window.is_maximized());
                 if !self.window.is_maximized() {
                     preferences.set_window_size(size.to_logical::<f64>(self.window.scale_factor()).into());
                 }

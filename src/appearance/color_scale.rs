@@ -1,7 +1,7 @@
 //! Coloring bodies by a quantity, with a legend.
 
 use super::SAMPLE;
-use super::draw_list::Entry;
+use super::entry::Entry;
 use super::params::{COLOR, HIGH, LOW, MAP, STYLE};
 use super::quantity::{Quantity, Range, Row};
 use super::snapshot::{ParticleAt, Snapshot};

@@ -1,20 +1,20 @@
 //! The particles that are drawn, in order of rank, each with its style. This is all of a frame that does not depend
 //! on where the particles are, so it is kept until the particles or the look change.
 
-use super::auto_exposure::{self, AutoExposure};
+use super::auto_exposure::AutoExposure;
 use super::color_scale::ColorScale;
+use super::entry::Entry;
 use super::params::{COLOR, HIGH, LOW, MAP, SIZE, STYLE};
 use super::quantity::Quantity;
 use super::snapshot::{ParticleAt, Snapshot};
 use super::{SAMPLE, Style, natural, selection};
-use crate::base::bodies::{Details, Kinds, Species};
+use crate::base::bodies::{Details, Species};
 use crate::base::color::Srgb;
 use crate::base::params::{Settings, Value};
 use crate::physics::particles::ID;
 use crate::view::frame::{self, Frame, Legend, Sampling, Substance, Tint};
 use crate::view::look;
 use crate::view::touch::{PAINT, paint};
-use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -24,33 +24,6 @@ use std::sync::Arc;
 const PAINTED_WEIGHTS: (f32, f32) = (2.2, 0.5);
 /// The density maps are made from the dust among this many first particles.
 const MAPPED: usize = 200_000;
-
-/// `Entry` in instances.wgsl.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Entry {
-    /// The particle's index. Those of the reserve follow those of the bodies.
-    pub(super) index: u32,
-    pub(super) weight: f32,
-    pub(super) tint: Tint,
-    pub(super) spread: u8,
-    pub(super) species: u8,
-    pub(super) object: u8,
-    /// A particle's neighbors are those of its group: a type of a file, or else a class.
-    pub(super) group: u8,
-}
-
-impl Entry {
-    fn new(index: usize, Style { tint, weight, spread, species, object }: Style) -> Self {
-        let group = Kinds::MOST as u8 + auto_exposure::class(species) as u8;
-        Self { index: index as u32, weight, tint, spread, species: species as u8, object, group }
-    }
-
-    #[inline]
-    pub(super) fn species(&self) -> Species {
-        Species::from_code(self.species)
-    }
-}
 
 /// What a list was made from: the revisions of the bodies and of the reserve, and the settings that it depends on.
 type Key = ([u64; 2], Vec<Value>);

@@ -2,10 +2,12 @@
 
 use super::color_scale::GpuColorScale;
 use super::density_map::DensityMap;
-use super::draw_list::{DrawList, Entry};
+use super::draw_list::DrawList;
+use super::entry::Entry;
 use super::instances::InstanceSource;
 use crate::base::error::Result;
-use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, Work, kernel};
+use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, Work};
+use crate::gpu::shader;
 use crate::physics::backend::{FieldJob, GpuBackend};
 use crate::physics::forces::Conditions;
 use crate::view::frame::{Instance, Resident, Tint};
@@ -16,7 +18,7 @@ use wgpu::Buffer;
 
 /// The most galaxies and clusters in a scene. The kernel's job has room for their nuclei.
 pub(crate) const MOST_OBJECTS: usize = 8;
-const INSTANCES: Kernel = kernel!("instances" after "group", "law", "field", "density_map"; 64, 50.0);
+const INSTANCES: Kernel = Kernel::new(shader!("physics/instances"), 64, 50.0);
 
 /// `Job` in instances.wgsl.
 #[repr(C)]
@@ -168,7 +170,7 @@ mod tests {
 
     #[test]
     fn structs_and_species_are_alike_in_wgsl_and_rust() {
-        let shader = Reflection::of(INSTANCES.source);
+        let shader = Reflection::of(INSTANCES.shader.source);
         assert_offsets!(shader, "Job" = 16 + Job:
             field, center, lag, curvature, least_spread, brightest, dust_widening, has_tails, is_dust, count,
             last_object, first_index, end_index, nuclei, colors

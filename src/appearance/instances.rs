@@ -3,7 +3,8 @@
 use super::auto_exposure::AutoExposure;
 use super::color_scale::ColorScale;
 use super::density_map::DensityMap;
-use super::draw_list::{DrawList, Entry};
+use super::draw_list::DrawList;
+use super::entry::Entry;
 use super::framing::Framing;
 use super::snapshot::{ParticleAt, Snapshot};
 use super::{selection, smoothing_length};

@@ -9,6 +9,7 @@ mod auto_exposure;
 mod color_scale;
 mod density_map;
 mod draw_list;
+mod entry;
 mod framing;
 mod gpu_instances;
 mod instances;

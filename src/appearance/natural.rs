@@ -1,7 +1,7 @@
 //! The styles of a file's rows, from its types, colors, magnitudes and masses.
 
 use super::auto_exposure::{AutoExposure, CLASSES, class_index};
-use super::draw_list::Entry;
+use super::entry::{Entry, SOLID_POWER};
 use super::params::{self, COLOR, SIZE};
 use super::quantity::{Quantity, Range};
 use super::snapshot::{ParticleAt, Snapshot};
@@ -13,8 +13,6 @@ use crate::view::frame::{Substance, Tint};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-/// A solid point's weight is its size to this power.
-pub(super) const SOLID_POWER: i32 = 4;
 /// A file's colors are brightened until most reach this, since a point has little area to show them.
 const USUAL_COLOR_LEVEL: f64 = 230.0;
 /// The weight at the high end of a quantity's range over that at the low end.

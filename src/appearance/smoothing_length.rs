@@ -1,8 +1,7 @@
 //! Sizing instances by the gaps to their neighbors, where nothing else says how wide they are.
 
 use super::SAMPLE;
-use super::draw_list::Entry;
-use super::natural::SOLID_POWER;
+use super::entry::{Entry, SOLID_POWER};
 use crate::base::bodies::Ranked;
 use crate::physics::spatial::neighbor_distances;
 use crate::view::frame::{Frame, Instance, Substance};

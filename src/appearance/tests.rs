@@ -43,20 +43,20 @@ fn a_surface_is_a_solid_and_a_cluster_or_a_disk_is_stars() {
     let style =
         |place: fn(&mut Random, usize) -> DVec3| settings(&bodies(9000, place), &[]).get(&params::STYLE);
     assert_eq!(style(|random, _| random.direction()), "solid");
-    assert_eq!(style(|random, _| random.bell_vector()), "stars");
+    assert_eq!(style(|random, _| random.normal_vector()), "stars");
     assert_eq!(style(|random, _| random.direction().with_z(0.0) * random.unit().ln()), "stars");
 }
 
 #[test]
 fn the_picture_is_the_same_in_any_unit() {
     let [near, far] =
-        [1.0, 2f64.powi(70)].map(|unit| frame(&bodies(3000, |random, _| unit * random.bell_vector()), &[]));
+        [1.0, 2f64.powi(70)].map(|unit| frame(&bodies(3000, |random, _| unit * random.normal_vector()), &[]));
     assert!(near.stars == far.stars && near.tints == far.tints && near.lighting == far.lighting);
 }
 
 #[test]
 fn types_are_hidden_and_tinted_and_any_column_drives_color_and_size() {
-    let mut all = bodies(3000, |random, _| random.bell_vector());
+    let mut all = bodies(3000, |random, _| random.normal_vector());
     let values = (0..3000).map(|row| 10f64.powi(row % 5)).collect();
     all.details = Details {
         kinds: Kinds::of_gadget((0..3000).map(|row| (row % 3) as u8).collect()),

@@ -1,5 +1,5 @@
-//! Canceling a step from within. One step of an adaptive or event-driven model can take hours at extreme
-//! settings, and the window must stay responsive. Commands and rewinds are never canceled.
+//! Canceling long work from within: reading a file, or one step of an adaptive or event-driven model, which can
+//! take hours at extreme settings.
 
 use std::cell::RefCell;
 
@@ -9,7 +9,7 @@ thread_local! {
     static SHOULD_CANCEL: RefCell<Option<Test>> = const { RefCell::new(None) };
 }
 
-/// Runs `work`. A long step within it fails once `should_cancel` returns true.
+/// Runs `work`. A reader or a long step within it fails once `should_cancel` returns true.
 pub(crate) fn unless<T>(should_cancel: impl Fn() -> bool + 'static, work: impl FnOnce() -> T) -> T {
     let outer = SHOULD_CANCEL.replace(Some(Box::new(should_cancel)));
     let result = work();

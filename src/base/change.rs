@@ -87,51 +87,15 @@ impl std::fmt::Display for Side {
     }
 }
 
-/// A change, with the side or sides of a comparison that it applies to. A run's log is made of these.
+/// Anything that the panel, a key or a scene file tells the director to do. Takes and a run's log are made of these.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Directive {
-    /// Or the only side.
-    Both(Change),
-    /// A change to one side, which forks the run if it has only one. A change of the view applies to both
-    /// sides.
-    One(Side, Change),
+pub(crate) enum Command {
+    /// A change to both sides, or to one, which forks the run if it has only one. A change of the view applies to both.
+    Change(Option<Side>, Change),
+    /// The same for an action as it was typed, which only the model can check.
+    Action(Option<Side>, String),
     Fork,
     Keep(Side),
-}
-
-impl From<Change> for Directive {
-    fn from(change: Change) -> Self {
-        Self::Both(change)
-    }
-}
-
-impl Directive {
-    pub(crate) fn on(side: Option<Side>, change: Change) -> Self {
-        match side {
-            Some(side) => Self::One(side, change),
-            None => Self::Both(change),
-        }
-    }
-
-    pub(crate) fn change(&self) -> Option<&Change> {
-        if let Self::Both(change) | Self::One(_, change) = self { Some(change) } else { None }
-    }
-
-    pub(crate) fn setting(&self) -> Option<(&'static str, &Value)> {
-        if let Change::Set(key, value) = self.change()? { Some((key, value)) } else { None }
-    }
-
-    pub(crate) fn forks(&self) -> bool {
-        matches!(self, Self::One(..) | Self::Fork)
-    }
-}
-
-/// Anything that the viewer does to the director.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Cue {
-    /// The same as [`Directive::Both`].
-    Change(Change),
-    Direct(Directive),
     Pause(bool),
     Step,
     Restart,
@@ -139,13 +103,41 @@ pub(crate) enum Cue {
     Rewind(f64),
 }
 
-impl Cue {
-    /// Whether the cue changes only how a run with these settings is shown, and not its physics.
-    pub(crate) fn is_view(&self, settings: &Settings) -> bool {
-        matches!(self, Self::Change(Change::Set(key, _)) if settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View))
+impl From<Change> for Command {
+    fn from(change: Change) -> Self {
+        Self::Change(None, change)
+    }
+}
+
+impl Command {
+    pub(crate) fn set(key: &'static str, value: Value) -> Self {
+        Change::Set(key, value).into()
     }
 
-    pub(crate) fn set(key: &'static str, value: Value) -> Self {
-        Self::Change(Change::Set(key, value))
+    pub(crate) fn change(&self) -> Option<&Change> {
+        if let Self::Change(_, change) = self { Some(change) } else { None }
+    }
+
+    pub(crate) fn setting(&self) -> Option<(&'static str, &Value)> {
+        if let Change::Set(key, value) = self.change()? { Some((key, value)) } else { None }
+    }
+
+    pub(crate) fn sets(&self, key: &str) -> bool {
+        self.setting().is_some_and(|(own, _)| own == key)
+    }
+
+    pub(crate) fn forks(&self) -> bool {
+        matches!(self, Self::Change(Some(_), _) | Self::Action(Some(_), _) | Self::Fork)
+    }
+
+    /// Whether it stops, starts or moves the clock.
+    pub(crate) fn is_of_the_clock(&self) -> bool {
+        matches!(self, Self::Pause(_) | Self::Step | Self::Restart | Self::Rewind(_))
+    }
+
+    /// Whether it changes only how a run with these settings is shown, and not its physics.
+    pub(crate) fn is_view(&self, settings: &Settings) -> bool {
+        self.setting()
+            .is_some_and(|(key, _)| settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View))
     }
 }

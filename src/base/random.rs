@@ -1,8 +1,11 @@
 //! Random numbers seeded per body, so that no result depends on the number of threads.
 //!
-//! The generator (SplitMix64) is fixed here because a seed must give the same scene in every release.
+//! The generator is SplitMix64, whose streams cost nothing to start.
 
 use glam::DVec3;
+use rand_core::TryRng;
+use rand_distr::{Distribution, StandardNormal};
+use std::convert::Infallible;
 use std::f64::consts::TAU;
 
 pub(crate) struct Random(u64);
@@ -43,15 +46,13 @@ impl Random {
         TAU * self.unit()
     }
 
-    /// A bell curve of unit variance that ends at ±3.5: the sum of four uniform numbers.
-    pub(crate) fn bell(&mut self) -> f64 {
-        let bits = self.bits();
-        let sum: u64 = (0..4).map(|part| (bits >> (16 * part)) & 0xffff).sum();
-        (sum as f64 / 65535.0 - 2.0) * 3f64.sqrt()
+    /// A Gaussian with a mean of 0 and a variance of 1.
+    pub(crate) fn normal(&mut self) -> f64 {
+        StandardNormal.sample(self)
     }
 
-    pub(crate) fn bell_vector(&mut self) -> DVec3 {
-        DVec3::new(self.bell(), self.bell(), self.bell())
+    pub(crate) fn normal_vector(&mut self) -> DVec3 {
+        DVec3::new(self.normal(), self.normal(), self.normal())
     }
 
     pub(crate) fn direction(&mut self) -> DVec3 {
@@ -62,15 +63,32 @@ impl Random {
     }
 }
 
+impl TryRng for Random {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok((self.bits() >> 32) as u32)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(self.bits())
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        rand_core::utils::fill_bytes_via_next_word(bytes, || self.try_next_u64())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn the_bell_has_zero_mean_and_unit_variance_across_streams() {
-        let draws: Vec<f64> = (0..100_000).map(|i| Random::new(1, 2, i).bell()).collect();
-        let moment = |power| draws.iter().map(|x| x.powi(power)).sum::<f64>() / 1e5;
-        assert!(moment(1).abs() < 0.01);
-        assert!((moment(2) - 1.0).abs() < 0.02);
+    fn the_first_normal_numbers_of_many_streams_have_a_gaussian_s_moments_and_tails() {
+        let draws: Vec<f64> = (0..1_000_000).map(|i| Random::new(1, 2, i).normal()).collect();
+        let moment = |power| draws.iter().map(|x| x.powi(power)).sum::<f64>() / 1e6;
+        assert!(moment(1).abs() < 0.004 && (moment(2) - 1.0).abs() < 0.006 && (moment(4) - 3.0).abs() < 0.04);
+        // A share of 4.65e-4 lies beyond 3.5.
+        assert!((380..550).contains(&draws.iter().filter(|x| x.abs() > 3.5).count()));
     }
 }

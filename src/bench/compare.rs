@@ -3,7 +3,7 @@
 
 use super::{Figures, best_of, figure};
 use crate::analysis;
-use crate::base::change::{Cue, Directive};
+use crate::base::change::Command;
 use crate::base::error::Result;
 use crate::director::{Director, Request};
 use crate::gpu::Gpu;
@@ -27,7 +27,7 @@ pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
             Director::open(Request::new(scene, &set.collect::<Vec<_>>()))
         };
         let mut directors = [open(false)?, open(true)?, open(false)?];
-        directors[2].cue(Cue::Direct(Directive::Fork))?;
+        directors[2].execute(Command::Fork)?;
         let (mut seconds, mut frame) = ([0.0; 3], Frame::default());
         let mut studios = [
             OffscreenRenderer::new(&gpu, SIZE)?,

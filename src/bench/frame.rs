@@ -54,7 +54,7 @@ struct Quads {
 impl Quads {
     fn new(gpu: &Gpu, frame: &Frame, view: &View) -> Self {
         let format = wgpu::TextureFormat::Rgba16Float;
-        let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/quads.wgsl"));
+        let module = &gpu::shader!("quads").compile(&gpu.device);
         let add =
             wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
         let target = wgpu::ColorTargetState {

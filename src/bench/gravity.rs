@@ -18,7 +18,9 @@ fn timed(solver: &str, count: usize, repeats: usize) -> Result<(Run, f64)> {
     let request =
         Request::new("plummer", &[("device", "cpu"), ("solver", solver), ("count", &count.to_string())]);
     let run = Run::start(Source::open(request)?, Purpose::NUMBERS)?;
-    let seconds = (0..repeats).map(|_| run.time_forces()).fold(f64::INFINITY, f64::min);
+    let seconds = (0..repeats)
+        .filter_map(|_| Some(run.model().gravity()?.time_evaluation()))
+        .fold(f64::INFINITY, f64::min);
     Ok((run, seconds))
 }
 

@@ -43,15 +43,13 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     Accelerator::shared().check_name()?;
     let no_gravity =
         || Error::input("this source has no bodies that pull each other; name a scene or a file that has");
-    run.model().gravity().ok_or_else(no_gravity)?;
+    let (model, gravity) = (run.model(), run.model().gravity().ok_or_else(no_gravity)?);
     let progress = console.progress("timing");
     for done in 1..=arguments.repeat {
-        seconds = seconds.min(run.time_forces());
+        seconds = seconds.min(gravity.time_evaluation());
         progress.show(f64::from(done) / f64::from(arguments.repeat));
     }
     drop(progress);
-
-    let (model, gravity) = (run.model(), run.model().gravity().ok_or_else(no_gravity)?);
     if let Some(path) = &arguments.out {
         let row = |FieldSample { acceleration: a, potential }: FieldSample| [a.x, a.y, a.z, potential];
         interrupt::defer(true);

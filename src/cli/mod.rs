@@ -139,7 +139,7 @@ fn open(request: Request, purpose: Option<Purpose>, console: &Console) -> Result
 /// Opens a source, and shows how far that has come.
 fn open_with(request: Request, opening: Opening<'_>, console: &Console) -> Result<Source> {
     let progress = console.progress("reading");
-    Source::open_with(request, Opening { go_on: &|share| progress.show(share), ..opening })
+    Source::open_with(request, Opening { progress: &|share| _ = progress.show(share), ..opening })
 }
 
 /// A time or a duration.

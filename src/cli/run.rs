@@ -140,7 +140,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     let outcome = outcome.and_then(|()| {
         cancellation::unless(interrupt::raised, || go_on(&mut run, &arguments, &mut output_writer, console))
     });
-    run.finish();
+    run.sides().filter_map(|side| side.model.gravity()).for_each(|gravity| gravity.wait());
     let stepping = start.elapsed().saturating_sub(output_writer.spent);
     let output_writer_writes_bodies = arguments.out.is_some() && output_writer.purpose() == Purpose::NUMBERS;
     output_writer.end(&run, outcome, console)?;

@@ -2,11 +2,13 @@
 
 use super::Console;
 use crate::app;
+use crate::base::cancellation;
 use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::director::{Director, Opening, Request, Source};
 use crate::models::Purpose;
 use std::cell::Cell;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 /// A file that is not half read by then is read with the window open.
@@ -17,14 +19,12 @@ pub(super) fn run(request: Request, adapter: Option<&str>, console: &Console) ->
     let (start, has_display) = (Instant::now(), app::find_display().is_some());
     let display = app::connect();
     app::use_adapter(adapter, display.as_ref().ok());
-    let gave_up = Cell::new(false);
-    let go_on = |share: f64| {
-        gave_up.set(has_display && share < 0.5 && start.elapsed() > PATIENCE);
-        !gave_up.get()
-    };
+    let gave_up = Rc::new(Cell::new(false));
+    let progress = |share: f64| gave_up.set(has_display && share < 0.5 && start.elapsed() > PATIENCE);
+    let (flag, opening) = (gave_up.clone(), Opening { progress: &progress, ..Opening::default() });
     // The window can show progress, wait, and offer a cure, so it opens on something small and tries again.
     let (source, later) =
-        match Source::open_with(request.clone(), Opening { go_on: &go_on, ..Opening::default() }) {
+        match cancellation::unless(move || flag.get(), || Source::open_with(request.clone(), opening)) {
             Err(error) if gave_up.get() || (has_display && error.remedy().is_some()) => {
                 error.remedy().inspect(|_| console.warn(&error.to_string()));
                 (Source::open(Request::new("galaxy", &[("count", "50000")]))?, Some(request))

@@ -1,7 +1,7 @@
 //! Making one frame of the two sides of a comparison.
 
 use super::{Director, Run};
-use crate::base::change::{Directive, Side};
+use crate::base::change::{Command, Side};
 use crate::base::params::{Spec, Value};
 use crate::base::text;
 use crate::models::keys;
@@ -31,13 +31,15 @@ fn phrase(spec: &Spec, value: &Value, run: &Run) -> String {
 impl Director {
     /// Makes a frame of side A one of both. Both get one scale, and each plot both sides' curves.
     pub(super) fn pair(&self, frame: &mut Frame, mut twin: Box<Frame>) {
-        let scheduled = &self.run.schedule()[..self.run.schedule().len() - self.run.upcoming().len()];
-        let throws = [scheduled, &self.run.throws()].concat();
+        let scheduled =
+            &self.run.history().schedule[..self.run.history().schedule.len() - self.run.upcoming().len()];
+        let throws = [scheduled, &self.run.history().throws(self.run.time())].concat();
         for (side, own) in Side::BOTH.into_iter().zip([&mut *frame, &mut twin]) {
             let settings = self.run.side(side).in_force();
             let told = |(spec, _): (&Spec, _)| Some(phrase(spec, settings.value(spec.key)?, &self.run));
-            own.differences = self.run.set_differently().filter_map(told).collect();
-            let thrown = throws.iter().filter(|(_, own)| matches!(own, Directive::One(on, _) if *on == side));
+            own.differences = super::run::restart::set_differently(&self.run).filter_map(told).collect();
+            let thrown =
+                throws.iter().filter(|(_, own)| matches!(own, Command::Change(Some(on), _) if *on == side));
             let projectiles = thrown.filter_map(|(_, own)| Throw::of(own.change()?));
             own.differences.extend(projectiles.map(|throw| format!("+ {}", throw.projectile.action().label)));
         }

@@ -1,7 +1,7 @@
 //! The device in takes. Runs repeat only on one device, so a take says which it had, and never `auto`.
 
 use super::scene_file::{Assignment, SceneFile};
-use crate::base::change::{Change, Directive, Side};
+use crate::base::change::{Change, Command, Side};
 use crate::base::params::{Settings, Value};
 use crate::gpu;
 use crate::gpu::compute::Accelerator;
@@ -13,12 +13,8 @@ pub(super) fn value(on_gpu: bool) -> Value {
     Value::Choice(if on_gpu { "gpu" } else { "cpu" })
 }
 
-pub(super) fn directive(side: Option<Side>, on_gpu: bool) -> Directive {
-    Directive::on(side, Change::Set(KEY, value(on_gpu)))
-}
-
-pub(super) fn is_set_by(directive: &Directive) -> bool {
-    directive.setting().is_some_and(|(key, _)| key == KEY)
+pub(super) fn command(side: Option<Side>, on_gpu: bool) -> Command {
+    Command::Change(side, Change::Set(KEY, value(on_gpu)))
 }
 
 /// Whether a source with these settings could run on a GPU.

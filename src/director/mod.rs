@@ -1,4 +1,4 @@
-//! Runs and their clocks. The director turns seconds on screen into whole steps, and cues into
+//! Runs and their clocks. The director turns seconds on screen into whole steps, and commands into
 //! changes. It has no thread and no wall clock of its own.
 
 mod compare;
@@ -25,7 +25,7 @@ pub(crate) use scene_file::{Assignment, Entry, Home, SceneFile, Video};
 pub(crate) use source::Source;
 pub(crate) use take::TakeWriter;
 
-use crate::base::change::{Cue, Directive, Side};
+use crate::base::change::{Command, Side};
 use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::params::{Group, Kind, Param, Slider, Spec};
@@ -86,10 +86,10 @@ impl Director {
         let watched = self.run.is_watched();
         self.run = Run::new(source.clone(), source.settings.clone(), self.purpose)?;
         self.run.watch(watched);
-        self.run.set_checkpoint_budget(self.checkpoint_budget);
+        self.run.checkpoints.budget = self.checkpoint_budget;
         (self.shown_time, self.paused) = (self.run.time(), opens_paused(&source));
         if device::is_a_choice(&source.settings) {
-            set.push((device::KEY.to_owned(), device::value(self.run.opened_on_gpu()).to_string()));
+            set.push((device::KEY.to_owned(), device::value(self.run.history().opened_on_gpu).to_string()));
         }
         // Of a key that was set twice, the last counts.
         set.reverse();
@@ -102,7 +102,7 @@ impl Director {
             set,
             ..Entry::default()
         });
-        self.note_devices([self.run.opened_on_gpu(); 2], self.shown_time);
+        self.note_devices([self.run.history().opened_on_gpu; 2], self.shown_time);
         Ok(())
     }
 
@@ -111,7 +111,7 @@ impl Director {
         let (most, share) = REWIND_BUDGET;
         let bytes = most.min((memory::available() as f64 * share) as u64) as usize;
         self.checkpoint_budget = Budget { bytes, count: CHECKPOINTS.0 };
-        self.run.set_checkpoint_budget(self.checkpoint_budget);
+        self.run.checkpoints.budget = self.checkpoint_budget;
     }
 
     /// See [`Run::watch`].
@@ -122,11 +122,9 @@ impl Director {
     /// Returns the cues since the last call. `go_on` says whether to keep collecting them. While they are
     /// collected, new checkpoints replace old ones, so that memory does not grow with a recording.
     pub(crate) fn journal(&mut self, go_on: bool) -> Vec<Entry> {
-        let count = if go_on { self.run.checkpoint_count().max(CHECKPOINTS.1) } else { usize::MAX };
-        self.run.set_checkpoint_budget(Budget {
-            count: count.min(self.checkpoint_budget.count),
-            ..self.checkpoint_budget
-        });
+        let count = if go_on { self.run.checkpoints.len().max(CHECKPOINTS.1) } else { usize::MAX };
+        self.run.checkpoints.budget =
+            Budget { count: count.min(self.checkpoint_budget.count), ..self.checkpoint_budget };
         std::mem::replace(&mut self.journal, go_on.then(Vec::new)).unwrap_or_default()
     }
 
@@ -141,7 +139,7 @@ impl Director {
         let sides = if self.run.is_forked() { &[Some(Side::A), Some(Side::B)][..] } else { &[None] };
         for ((&side, was), is) in sides.iter().zip(before).zip(self.run.devices()) {
             if was != is {
-                self.note(Entry { time: Some(time), ..Entry::of_directive(&device::directive(side, is)) });
+                self.note(Entry { time: Some(time), ..Entry::of_command(&device::command(side, is)) });
             }
         }
     }
@@ -162,26 +160,30 @@ impl Director {
         self.shown_time
     }
 
-    pub(crate) fn cue(&mut self, cue: Cue) -> Result<()> {
-        let entry = Entry { time: Some(self.shown_time), ..Entry::of_cue(&cue) };
+    pub(crate) fn execute(&mut self, command: Command) -> Result<()> {
+        let command = self.run.resolve(command)?;
+        let entry = Entry { time: Some(self.shown_time), ..Entry::of_command(&command) };
         let devices = self.run.devices();
-        let sets_device = entry.set.iter().any(|(key, _)| key == device::KEY);
-        match cue {
-            Cue::Pause(paused) => self.paused = paused,
-            Cue::Step => {
+        let sets_device = command.sets(device::KEY);
+        match command {
+            Command::Pause(paused) => self.paused = paused,
+            Command::Step => {
                 self.paused = true;
                 let result = self.run.step();
                 self.shown_time = self.run.time();
                 result?;
             }
-            Cue::Restart => {
-                self.run.restart()?;
+            Command::Restart => {
+                run::restart::restart(&mut self.run)?;
                 self.shown_time = self.run.time();
                 self.paused |= opens_paused(self.run.source());
             }
-            Cue::Rewind(time) => return self.rewind(time, |_| true),
-            Cue::Change(change) => self.direct(change.into())?,
-            Cue::Direct(directive) => self.direct(directive)?,
+            Command::Rewind(time) => return self.rewind(time, |_| true),
+            command => {
+                self.run.apply(command)?;
+                // The next steps may be far shorter than the last, and must not have to wait for it.
+                self.shown_time = self.shown_time.max(self.run.time() - self.run.dt());
+            }
         }
         if !sets_device {
             self.note(entry);
@@ -190,14 +192,7 @@ impl Director {
         Ok(())
     }
 
-    fn direct(&mut self, directive: Directive) -> Result<()> {
-        self.run.apply(directive)?;
-        // The next steps may be far shorter than the last, and must not have to wait for it.
-        self.shown_time = self.shown_time.max(self.run.time() - self.run.dt());
-        Ok(())
-    }
-
-    /// [`Cue::Rewind`], which `go_on` can stop short of its time after any step.
+    /// [`Command::Rewind`], which `go_on` can stop short of its time after any step.
     pub(crate) fn rewind(&mut self, time: f64, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
         let (before, span) = (self.shown_time, self.run.span());
         let time = time.clamp(*span.start(), *span.end());

@@ -4,8 +4,8 @@ use crate::models::Purpose;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Opening<'a> {
-    /// Called with the share of the file that has been read. Returning false cancels the opening.
-    pub(crate) go_on: &'a dyn Fn(f64) -> bool,
+    /// Called with the share of the file that has been read.
+    pub(crate) progress: &'a dyn Fn(f64),
     /// What the run will be used for, or `None` if the data is only inspected.
     pub(crate) purpose: Option<Purpose>,
     /// Whether a scene file may be written of it, which needs the checksum of its data.
@@ -19,7 +19,7 @@ pub(crate) struct Opening<'a> {
 impl Default for Opening<'_> {
     fn default() -> Self {
         Self {
-            go_on: &|_| true,
+            progress: &drop,
             purpose: Some(Purpose::WINDOW),
             is_signed: true,
             is_scripted: true,

@@ -21,13 +21,13 @@ impl Origin {
     pub(super) fn read_start(
         &self,
         settings: &Settings,
-        go_on: &dyn Fn(f64) -> bool,
+        progress: &dyn Fn(f64),
     ) -> Result<Option<(PathBuf, Loaded)>> {
         let path = settings.find(&FILE).filter(|path| !path.is_empty()).map(PathBuf::from);
         let (Self::Scene(Scene { from_file: Some(from_file), .. }), Some(path)) = (self, path) else {
             return Ok(None);
         };
-        io::read(&path, &Reading { wanted: from_file.extras, go_on, ..Reading::default() })
+        io::read(&path, &Reading { wanted: from_file.extras, progress, ..Reading::default() })
             .map(|loaded| Some((path, loaded)))
     }
 
@@ -45,7 +45,7 @@ impl Origin {
     pub(super) fn open(
         file: &SceneFile,
         set: &[Assignment],
-        &Opening { go_on, purpose, is_complete, .. }: &Opening<'_>,
+        &Opening { progress, purpose, is_complete, .. }: &Opening<'_>,
     ) -> Result<(Self, Option<SavedRun>)> {
         let name = &file.source;
         if let Some(scene) = name.to_str().and_then(scenes::find) {
@@ -82,7 +82,7 @@ impl Origin {
             stride: reading.get(&STRIDE),
             reserve: purpose.map_or(0, DataScene::least_bytes_each),
             is_complete,
-            go_on,
+            progress,
             wanted: &[],
         };
         let (series, loaded) = match is_series {

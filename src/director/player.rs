@@ -1,9 +1,8 @@
 //! Plays a source's script on a director, by the video clock. With no script it just lets time pass.
 
-use super::schedule::Planned;
-use super::source::script::{Script, ScriptOp};
+use super::source::script::Script;
 use super::{Director, Run, SPEED, Source};
-use crate::base::change::{Cue, Directive};
+use crate::base::change::Command;
 use crate::base::error::Result;
 use crate::view::camera::{Camera, ORBIT};
 use std::sync::Arc;
@@ -27,19 +26,18 @@ impl Player {
     pub(crate) fn new(director: &mut Director) -> Result<Self> {
         let source = director.run().source().clone();
         // A misspelled action should not wait for its turn to be found.
-        let ops = source.script.cues.iter().flat_map(|cue| &cue.ops);
-        for op in ops.take_while(|op| !matches!(op, ScriptOp::Open(_))) {
-            if let ScriptOp::Plan(planned @ Planned::Action(..)) = op {
-                director
-                    .run()
-                    .directive_for(planned)
-                    .map_err(|error| error.within(source.request.name.display()))?;
-            }
+        for command in
+            source.script.cues.iter().take_while(|cue| cue.opens.is_none()).flat_map(|cue| &cue.commands)
+        {
+            director
+                .run()
+                .resolve(command.clone())
+                .map_err(|error| error.within(source.request.name.display()))?;
         }
         if source.script.rewinds() {
             director.keep_checkpoints();
         }
-        director.cue(Cue::Pause(false))?;
+        director.execute(Command::Pause(false))?;
         Ok(Self { source, next: 0, seconds: 0.0, orbited_deg: 0.0, pace: None })
     }
 
@@ -111,7 +109,9 @@ impl Player {
             self.pace = None;
             if let Some(cue) = due {
                 self.next += 1;
-                let performed = cue.ops.iter().try_for_each(|op| perform(director, op));
+                let opened = cue.opens.clone().map_or(Ok(()), |source| director.switch(source));
+                let performed = opened
+                    .and_then(|()| cue.commands.iter().try_for_each(|own| director.execute(own.clone())));
                 performed.map_err(|error| error.within(format!("the cue at {}", cue.at)))?;
             }
         }
@@ -137,15 +137,6 @@ impl Player {
 }
 
 fn pace(run: &Run) -> (f64, f64) {
-    let sets_speed =
-        |(_, own): &&(f64, Directive)| own.setting().is_some_and(|(key, _)| key == SPEED.spec.key);
+    let sets_speed = |(_, own): &&(f64, Command)| own.sets(SPEED.spec.key);
     (run.speed(), run.upcoming().iter().find(sets_speed).map_or(f64::INFINITY, |&(at, _)| at))
-}
-
-fn perform(director: &mut Director, op: &ScriptOp) -> Result<()> {
-    match op {
-        ScriptOp::Open(source) => director.switch(source.clone()),
-        ScriptOp::Plan(planned) => director.cue(Cue::Direct(director.run().directive_for(planned)?)),
-        ScriptOp::Cue(cue) => director.cue(cue.clone()),
-    }
 }

@@ -36,7 +36,7 @@ impl Run {
         let (source, mut settings) = (self.source(), self.source().settings.clone());
         // Changes that are still to come may make `auto` choose again.
         if source.schedule.is_empty() && !source.script.is_take() {
-            device::settle(&mut settings, self.opened_on_gpu());
+            device::settle(&mut settings, self.history().opened_on_gpu);
         }
         let set = scene_file::assignments_of(&settings);
         let mut file = SceneFile { made: Some(Provenance::here()), set, ..source.file.clone() };
@@ -57,9 +57,14 @@ impl Director {
             settings.set(COMPARE.spec.key, Value::Text(String::new()));
         }
         let mut file = self.run.source().scene_file(&settings).with_flight(flight);
-        file.changes.extend(self.run.way_to_fork().iter().map(Entry::of_directive));
-        file.changes
-            .extend(self.run.throws().iter().map(|(at, own)| Entry { at: *at, ..Entry::of_directive(own) }));
+        file.changes.extend(super::run::restart::way_to_fork(&self.run).iter().map(Entry::of_command));
+        file.changes.extend(
+            self.run
+                .history()
+                .throws(self.run.time())
+                .iter()
+                .map(|(at, own)| Entry { at: *at, ..Entry::of_command(own) }),
+        );
         file
     }
 
@@ -71,14 +76,16 @@ impl Director {
     /// A take of no length that leads to this moment: all that the viewer has done, as cues at 0.
     pub(crate) fn recipe(&self) -> SceneFile {
         let run = &self.run;
-        let mut opening = run.opening().clone();
+        let mut opening = run.history().opening.clone();
         if opening.get(&SPEED).is_none() {
             opening.set(SPEED.spec.key, Value::Number(run.auto_speed()));
         }
-        device::settle(&mut opening, run.opened_on_gpu());
+        device::settle(&mut opening, run.history().opened_on_gpu);
         let mut file = SceneFile { made: Some(Provenance::here()), ..run.source().scene_file(&opening) };
         file.cues.extend(
-            run.changes().map(|(time, change)| Entry { time: Some(time), ..Entry::of_directive(&change) }),
+            run.history()
+                .changes()
+                .map(|(time, change)| Entry { time: Some(time), ..Entry::of_command(&change) }),
         );
         let mut last = Entry { time: Some(self.shown_time), ..Entry::default() };
         if run.has_future() {
@@ -87,8 +94,7 @@ impl Director {
         file.cues.push(last);
 
         // The scene file's own changes to the view may have been overruled since.
-        let scheduled =
-            |key: &str| run.schedule().iter().any(|(_, own)| own.setting().is_some_and(|own| own.0 == key));
+        let scheduled = |key: &str| run.history().schedules(key);
         let view = run.asked().iter().filter(|(spec, _)| spec.effect == Effect::View && scheduled(spec.key));
         let set: Vec<(String, String)> =
             view.map(|(spec, value)| (spec.key.to_owned(), value.to_string())).collect();

@@ -3,6 +3,9 @@
 pub(crate) mod compute;
 #[cfg(test)]
 pub(crate) mod reflection;
+mod shader;
+
+pub(crate) use shader::{Shader, shader};
 
 use crate::base::error::{Error, Result};
 use crate::base::text;

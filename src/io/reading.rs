@@ -2,6 +2,7 @@
 
 use super::{Stated, Trajectory};
 use crate::base::bodies::{Bodies, Heading};
+use crate::base::cancellation;
 use crate::base::error::{Error, Result};
 use std::path::PathBuf;
 
@@ -17,13 +18,13 @@ pub(crate) struct Reading<'a> {
     pub(crate) reserve: u64,
     /// Whether to read what only a conversion needs, such as a snapshot's other vectors.
     pub(crate) is_complete: bool,
-    /// Is told the share that has been read, and cancels by answering false.
-    pub(crate) go_on: &'a dyn Fn(f64) -> bool,
+    /// Is told the share that has been read.
+    pub(crate) progress: &'a dyn Fn(f64),
 }
 
 impl Default for Reading<'_> {
     fn default() -> Self {
-        Self { columns: None, wanted: &[], stride: 1, reserve: 0, is_complete: false, go_on: &|_| true }
+        Self { columns: None, wanted: &[], stride: 1, reserve: 0, is_complete: false, progress: &drop }
     }
 }
 
@@ -43,7 +44,8 @@ impl Reading<'_> {
                 next()
             });
             waiting = taken.and(following)?;
-            if !(self.go_on)(share) {
+            (self.progress)(share);
+            if cancellation::is_canceled() {
                 return Err(Error::failure("opening was canceled"));
             }
         }

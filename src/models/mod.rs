@@ -26,6 +26,7 @@ use crate::view::frame::{Frame, Sampling};
 use crate::view::touch::Cone;
 use std::any::Any;
 use std::ops::RangeInclusive;
+use std::time::Instant;
 
 /// All but the last five methods are required.
 pub(crate) trait Model: Any + Send {
@@ -105,6 +106,13 @@ pub(crate) trait Gravity {
     /// Computes the forces anew, as a step would. It changes nothing, and is there to be timed.
     fn evaluate(&self) {
         std::hint::black_box(self.forces().count());
+    }
+
+    /// Returns the seconds that [`Self::evaluate`] takes.
+    fn time_evaluation(&self) -> f64 {
+        let start = Instant::now();
+        self.evaluate();
+        start.elapsed().as_secs_f64()
     }
 
     fn is_on_gpu(&self) -> bool {

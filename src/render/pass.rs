@@ -1,6 +1,6 @@
 //! The kinds of pass: one thread per instance, one per pixel, and shapes that hide each other.
 
-use super::shaders::Shader;
+use crate::gpu::Shader;
 use crate::gpu::{self, Gpu};
 use wgpu::BindingResource;
 

@@ -1,9 +1,10 @@
 //! Shaders and their layouts. Pictures are tested where they are composed, in `video`.
 
 use super::room::Layout;
-use super::shaders::{self, Shader};
+use super::shaders;
 use super::stage::Stage;
 use super::stars::uniforms::{Level, Uniforms};
+use crate::gpu::Shader;
 use crate::gpu::reflection::Reflection;
 use crate::view::frame::Instance;
 use std::mem::offset_of;
@@ -26,7 +27,7 @@ const ALL: [Shader; 18] = [
     shaders::GLOSS,
     shaders::RIM,
     shaders::FILL,
-    Shader { name: "quads", source: include_str!("../../shaders/quads.wgsl") },
+    crate::gpu::shader!("quads"),
 ];
 
 #[test]
@@ -35,7 +36,10 @@ fn every_shader_file_is_in_a_shader_that_needs_no_optional_capability() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap();
     for file in folder.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
         let text = std::fs::read_to_string(&file).unwrap();
-        assert!(ALL.iter().any(|shader| shader.source.contains(&text)), "{file:?}");
+        let is_in = |shader: &Shader| {
+            text.lines().all(|line| line.starts_with("#import") || shader.source.contains(line))
+        };
+        assert!(ALL.iter().any(is_in), "{file:?}");
     }
 }
 

@@ -143,7 +143,7 @@ struct Flock {
 
 impl Flock {
     fn member(&self, length: f64, width: f64, random: &mut Random) -> Ellipse {
-        let (along, across) = (length * random.bell(), width * random.bell_vector());
+        let (along, across) = (length * random.normal(), width * random.normal_vector());
         let leader = self.leader;
         let wave = |rate: f64| (rate * (along + leader.mean_anomaly)).sin() / rate;
         let meander = 0.16 * wave(17.0) + 0.2 * wave(43.0);
@@ -198,9 +198,9 @@ impl Galaxy {
             semi_major_axis: size,
             // Arms fade into the bulge.
             eccentricity: eccentricity * (size / 0.3).min(1.0),
-            apse: arm - self.twist * winding + kink + scatter * random.bell(),
+            apse: arm - self.twist * winding + kink + scatter * random.normal(),
             mean_anomaly: random.angle(),
-            tilt: DVec2::new(random.bell(), random.bell()) * self.thickness * tilt / (0.4 + 0.6 * size),
+            tilt: DVec2::new(random.normal(), random.normal()) * self.thickness * tilt / (0.4 + 0.6 * size),
         }
     }
 
@@ -233,7 +233,7 @@ impl Galaxy {
             Flock {
                 leader: orbit(self, random.unit(), random),
                 length: random.log_between(0.35, 2.0),
-                slant: 0.16 * random.bell(),
+                slant: 0.16 * random.normal(),
                 weights: [(); 2].map(|()| 0.25 + 2.25 * random.unit().powi(2)),
             }
         };

@@ -113,9 +113,9 @@ impl Rotation {
     pub(super) fn state(&self, radius: f64, cold: bool, random: &mut Random) -> (DVec3, DVec3) {
         let (motion, (sin, cos)) = (&self.warm_and_cold[usize::from(cold)], random.angle().sin_cos());
         let (outward, onward) = (DVec3::new(cos, sin, 0.0), DVec3::new(-sin, cos, 0.0));
-        let velocity = outward * motion.radial.at(radius) * random.bell()
-            + onward * (motion.mean.at(radius) + motion.tangential.at(radius) * random.bell())
-            + DVec3::Z * motion.vertical.at(radius) * random.bell();
+        let velocity = outward * motion.radial.at(radius) * random.normal()
+            + onward * (motion.mean.at(radius) + motion.tangential.at(radius) * random.normal())
+            + DVec3::Z * motion.vertical.at(radius) * random.normal();
         (outward * radius + DVec3::Z * self.disk.height(random.unit(), cold), velocity)
     }
 }

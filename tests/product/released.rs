@@ -9,6 +9,9 @@ use std::path::{Path, PathBuf};
 
 /// A series has no run to save.
 const SERIES: &str = "movie";
+/// These takes give other bodies of the same kind than their release did, as the changelog says: a disk's velocities
+/// are drawn from a true Gaussian, and a file's reserve feels its own gravity.
+const RESAMPLED: [&str; 3] = ["reserve", "comparison", "table"];
 const CASES: [&str; 11] = [
     "cloud",
     "reserve",
@@ -107,13 +110,16 @@ fn a_take_ends_where_its_run_was_saved() {
                 Vec::from_iter(text.split([',', '\n']).filter_map(|field| field.parse::<f64>().ok()))
             };
             assert!(end["count"] == saved["count"] && end["time"].as_f64() > Some(0.0), "{case}");
-            assert!(
+            let ratio = |key: &str| end[key].as_f64().unwrap() / saved[key].as_f64().unwrap();
+            let is_alike = if RESAMPLED.contains(&case) {
+                is_near(ratio("total_mass"), 1.0) && (ratio("energy") - 1.0).abs() < 0.05
+            } else {
                 numbers("take.csv")
                     .into_iter()
                     .zip(numbers("saved.csv"))
-                    .all(|(now, then)| is_near(now, then)),
-                "{case}"
-            );
+                    .all(|(now, then)| is_near(now, then))
+            };
+            assert!(is_alike, "{case}: {end} {saved}");
         }
     }
 }

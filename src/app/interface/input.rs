@@ -1,7 +1,7 @@
 //! Keys, and the pointer over the scene. A drag goes to the tool in hand, or to a handle, or else to the camera.
 
 use super::layout::Layout;
-use super::{HINT_USED, Interface, Situation};
+use super::{Interface, Situation};
 use crate::app::actions::Action;
 use crate::app::intent::Intent;
 use crate::app::panel::Hover;
@@ -61,7 +61,7 @@ impl Interface {
                 [frame.lighting.flat, self.active_tool.tool.is_some()],
             )
         {
-            self.preferences.set_flag(HINT_USED, true);
+            self.preferences.edit(|stored| stored.hint_used = true);
         }
         if self.keyframes.flying && context.input(|input| input.key_pressed(egui::Key::Escape)) {
             self.keyframes.get_off();

@@ -10,8 +10,8 @@ use crate::app::recorder::{self, Options};
 use crate::app::rig::Rig;
 use crate::app::tool::Tool;
 use crate::app::undo::Memory;
-use crate::app::worker::{Command, Status, Touch};
-use crate::base::change::{Cue, Directive, Side};
+use crate::app::worker::{Status, Touch, WorkerRequest};
+use crate::base::change::{Command, Side};
 use crate::base::params::{Effect, Group, Value};
 use crate::director::SPEED;
 use crate::view::camera::ORBIT;
@@ -35,8 +35,8 @@ pub(super) struct Turn<'a> {
 }
 
 impl Turn<'_> {
-    fn cue(&mut self, cue: Cue) {
-        self.reply.commands.push(Command::Cue(cue));
+    fn cue(&mut self, cue: Command) {
+        self.reply.commands.push(WorkerRequest::Command(cue));
     }
 }
 
@@ -54,10 +54,10 @@ impl Interface {
         match intent {
             Intent::ShowError(error) => self.notify(error.into()),
             Intent::ChooseColumns => self.opening.review(status, true),
-            Intent::MeasureAfresh => turn.reply.commands.push(Command::MeasureAfresh),
-            Intent::Open(request) => turn.reply.commands.push(Command::Open(request)),
+            Intent::MeasureAfresh => turn.reply.commands.push(WorkerRequest::MeasureAfresh),
+            Intent::Open(request) => turn.reply.commands.push(WorkerRequest::Open(request)),
             Intent::Save(path) => {
-                turn.reply.commands.push(Command::Save(
+                turn.reply.commands.push(WorkerRequest::Save(
                     path,
                     *turn.rig.camera(),
                     self.keyframes.flight.clone(),
@@ -68,26 +68,32 @@ impl Interface {
                     status,
                     if touch == Touch::Paint { PAINT.spec.key } else { STAR.spec.key },
                 ));
-                turn.reply.commands.push(Command::Touch(touch, self.pointed_at.unwrap_or(Side::A), cone));
+                turn.reply.commands.push(WorkerRequest::Touch(
+                    touch,
+                    self.pointed_at.unwrap_or(Side::A),
+                    cone,
+                ));
             }
-            Intent::SavePlots(path) => turn.reply.commands.push(Command::SavePlots(path)),
+            Intent::SavePlots(path) => turn.reply.commands.push(WorkerRequest::SavePlots(path)),
             Intent::Target(side) => {
                 // What there is to undo was done to the other side.
                 self.undo = Default::default();
-                turn.reply.commands.push(Command::Target(side));
+                turn.reply.commands.push(WorkerRequest::Target(side));
             }
-            Intent::Cue(cue) => turn.cue(cue),
+            Intent::Command(cue) => turn.cue(cue),
             Intent::WindowRequest(window_request) => turn.reply.window_request = Some(window_request),
             Intent::Change(change) => {
                 if !status.ui_hints.arrangement.is_empty() {
                     self.undo.remember(Memory::Arrangement(status.ui_hints.arrangement.clone()));
                 }
-                turn.cue(Cue::Change(change));
+                turn.cue(Command::Change(None, change));
             }
             Intent::Set(key, value)
                 if status.settings.spec(key).is_ok_and(|spec| spec.effect == Effect::Reopen) =>
             {
-                turn.reply.commands.push(Command::Open(status.source.request.reading_with(key, &value)));
+                turn.reply
+                    .commands
+                    .push(WorkerRequest::Open(status.source.request.reading_with(key, &value)));
             }
             Intent::Set(key, value) => {
                 self.undo.remember(parameter(status, key));
@@ -96,9 +102,9 @@ impl Interface {
             Intent::Scrub(time) => {
                 // It stays paused, so that what came after is only lost if the user plays on.
                 if !status.paused {
-                    turn.cue(Cue::Pause(true));
+                    turn.cue(Command::Pause(true));
                 }
-                turn.cue(Cue::Rewind(time));
+                turn.cue(Command::Rewind(time));
             }
             Intent::Action(action) => self.act(action, turn),
         }
@@ -107,9 +113,9 @@ impl Interface {
 
     fn set(&mut self, key: &'static str, value: Value, turn: &mut Turn<'_>) {
         if look::REMEMBERED.iter().any(|spec| spec.key == key) {
-            self.preferences.set(key, value.to_string());
+            self.preferences.choose(key, &value.to_string());
         }
-        turn.cue(Cue::set(key, value));
+        turn.cue(Command::set(key, value));
     }
 
     fn act(&mut self, action: Action, turn: &mut Turn<'_>) {
@@ -119,15 +125,15 @@ impl Interface {
         match action {
             Action::PlayPause => {
                 self.echo(if status.paused { "Playing" } else { "Paused" }.to_owned(), turn);
-                turn.cue(Cue::Pause(!status.paused));
+                turn.cue(Command::Pause(!status.paused));
             }
-            Action::Step => turn.cue(Cue::Step),
-            Action::Restart => turn.cue(Cue::Restart),
+            Action::Step => turn.cue(Command::Step),
+            Action::Restart => turn.cue(Command::Restart),
             Action::Rewind(seconds) => {
                 let speed = status.settings.get(&SPEED).unwrap_or_default();
-                turn.cue(Cue::Rewind(status.rewinding_to.unwrap_or(status.time) - seconds * speed));
+                turn.cue(Command::Rewind(status.rewinding_to.unwrap_or(status.time) - seconds * speed));
             }
-            Action::TakeOver => turn.reply.commands.push(Command::TakeOver),
+            Action::TakeOver => turn.reply.commands.push(WorkerRequest::TakeOver),
             Action::Scale(key, factor) => {
                 let now = status.settings.value(key).and_then(Value::as_number);
                 let spec = status.settings.spec(key).ok().filter(|spec| spec.group != Group::Unlisted);
@@ -158,7 +164,7 @@ impl Interface {
             }
             Action::Flight(edit) => self.edit_flight(edit, radius, turn),
             Action::Record | Action::RecordFlight if recording.is_some() => {
-                turn.reply.commands.push(Command::StopRecording);
+                turn.reply.commands.push(WorkerRequest::StopRecording);
             }
             Action::Record | Action::RecordFlight => {
                 let mut options = Options::of(&self.preferences);
@@ -168,7 +174,7 @@ impl Interface {
                 }
                 (turn.reply.window_request, self.saved) = (Some(WindowRequest::Record(options)), None);
             }
-            Action::Picture => turn.reply.commands.push(Command::Still),
+            Action::Picture => turn.reply.commands.push(WorkerRequest::Still),
             Action::Timeline => self.timeline_shown = !(self.timeline_shown && self.panel_shown),
             Action::Ride => {
                 let route: Vec<DVec3> = frame
@@ -181,12 +187,15 @@ impl Interface {
                 self.keyframes.launch(Flight::ride(turn.rig.goal(), &route));
             }
             Action::Present => {
-                turn.cue(Cue::set(look::PRESENT.spec.key, Value::Flag(!status.settings.get(&look::PRESENT))));
+                turn.cue(Command::set(
+                    look::PRESENT.spec.key,
+                    Value::Flag(!status.settings.get(&look::PRESENT)),
+                ));
             }
             Action::Accuracy if !status.has_gravity => {}
             Action::Accuracy => {
                 self.accuracy_shown = !self.accuracy_shown;
-                turn.reply.commands.push(Command::Measure(self.accuracy_shown));
+                turn.reply.commands.push(WorkerRequest::Measure(self.accuracy_shown));
             }
             Action::Compare if !status.source.is_simulated() => {}
             Action::Compare if status.is_forked => {
@@ -195,7 +204,7 @@ impl Interface {
             }
             Action::Compare => {
                 self.undo = Default::default();
-                turn.cue(Cue::Direct(Directive::Fork));
+                turn.cue(Command::Fork);
             }
             Action::SavePlots if !frame.plot_panel.iter().any(|block| matches!(block, Block::Plot(_))) => {
                 self.problem = Some("There is no plot to save. Open one under Measure first.".to_owned());
@@ -220,8 +229,8 @@ impl Interface {
             Action::SaveRun => self.dialog.open(turn.context, DialogKind::SaveRun, &name()),
             Action::SaveScene => self.dialog.open(turn.context, DialogKind::SaveScene, &name()),
             Action::ResetAll => {
-                look::REMEMBERED.iter().for_each(|spec| self.preferences.set(spec.key, spec.default));
-                turn.reply.commands.push(Command::Open(status.source.request.with_defaults()));
+                look::REMEMBERED.iter().for_each(|spec| self.preferences.choose(spec.key, spec.default));
+                turn.reply.commands.push(WorkerRequest::Open(status.source.request.with_defaults()));
             }
             Action::HidePanel => self.panel_shown ^= true,
             Action::Fullscreen => {
@@ -264,7 +273,7 @@ impl Interface {
             Some(Memory::Parameter(key, value)) => self.set(key, value, turn),
             Some(Memory::Flight(flight)) => self.keyframes = Keyframes::with(flight),
             Some(Memory::Arrangement(set)) => {
-                set.into_iter().for_each(|(key, value)| turn.cue(Cue::set(key, value)))
+                set.into_iter().for_each(|(key, value)| turn.cue(Command::set(key, value)))
             }
             None => {}
         }

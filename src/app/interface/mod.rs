@@ -19,8 +19,8 @@ use super::recorder::Rolling;
 use super::rig::Rig;
 use super::theme;
 use super::undo::Undo;
-use super::worker::{Command, Status};
-use crate::base::change::{Cue, Side};
+use super::worker::{Status, WorkerRequest};
+use crate::base::change::{Command, Side};
 use crate::base::files;
 use crate::base::params::Value;
 use crate::io::saved;
@@ -37,7 +37,6 @@ use layout::Layout;
 
 /// A longer gap between frames means that the window was idle.
 const LONGEST_FRAME: f64 = 0.5;
-const HINT_USED: &str = "hint_used";
 
 /// Everything that the interface shows in one frame.
 pub(super) struct Situation<'a> {
@@ -56,7 +55,7 @@ pub(super) struct Situation<'a> {
 }
 
 pub(super) struct Reply {
-    pub(super) commands: Vec<Command>,
+    pub(super) commands: Vec<WorkerRequest>,
     pub(super) camera: Camera,
     pub(super) view: View,
     /// Whether the user is moving the camera or a slider.
@@ -247,7 +246,7 @@ impl Interface {
     }
 
     /// Sets up for a source that was just opened.
-    fn on_open(&mut self, context: &Context, status: &Status, commands: &mut Vec<Command>) -> Rig {
+    fn on_open(&mut self, context: &Context, status: &Status, commands: &mut Vec<WorkerRequest>) -> Rig {
         theme::install(context);
         self.panel.on_open(status);
         self.opening.review(status, false);
@@ -255,7 +254,7 @@ impl Interface {
         self.timeline_shown |= status.source.series().is_some();
         (self.handle_drag, self.has_gripped, self.opening_size) = (HandleDrag::default(), false, None);
         if self.presenting {
-            commands.push(Command::Cue(Cue::set(look::PRESENT.spec.key, Value::Flag(true))));
+            commands.push(WorkerRequest::Command(Command::set(look::PRESENT.spec.key, Value::Flag(true))));
         }
         (self.problem, self.own_camera, self.undo) = (None, false, Undo::default());
         let source = status.playback.as_ref().map_or(&status.source, |playback| &playback.take);
@@ -267,9 +266,11 @@ impl Interface {
             self.keyframes.take_off();
             for spec in look::REMEMBERED {
                 let untouched = status.asked.value(spec.key) == source.defaults.value(spec.key);
-                let remembered = self.preferences.text(spec.key).and_then(|text| spec.parse(text).ok());
+                let remembered = self.preferences.choice(spec.key).and_then(|text| spec.parse(text).ok());
                 commands.extend(
-                    remembered.filter(|_| untouched).map(|value| Command::Cue(Cue::set(spec.key, value))),
+                    remembered
+                        .filter(|_| untouched)
+                        .map(|value| WorkerRequest::Command(Command::set(spec.key, value))),
                 );
             }
         }

@@ -1,6 +1,6 @@
 //! All that is neither the panel nor the picture: toasts, hints, the status line, the timeline and dialogs.
 
-use super::{HINT_USED, Interface, Situation};
+use super::{Interface, Situation};
 use crate::app::dialog::DialogKind;
 use crate::app::intent::Intent;
 use crate::app::panel::{self, Toasts};
@@ -69,7 +69,7 @@ impl Interface {
                 *self.opening_size.get_or_insert(if frame.figure.is_empty() { 1.0 } else { size.max(1.0) });
             let lost = size > 0.0
                 && [size / opening, size * camera.zoom].iter().all(|size| !(0.22..4.0).contains(size));
-            let new = !self.preferences.flag(HINT_USED) && !self.panel.has_offered_recording();
+            let new = !self.preferences.get().hint_used && !self.panel.has_offered_recording();
             let (ui_hints, is_due) = match status.ui_hints.hint {
                 "" => ("Drag to turn   ·   Scroll to zoom   ·   ? for all keys", new),
                 own => (own, !self.has_gripped),

@@ -5,7 +5,7 @@ use super::{CONTENT_WIDTH, widgets};
 use crate::app::actions::Action;
 use crate::app::intent::Intent;
 use crate::app::theme;
-use crate::base::change::{Cue, Directive, Side};
+use crate::base::change::{Command, Side};
 use egui::Ui;
 
 const TARGETS: [Option<Side>; 3] = [Some(Side::A), Some(Side::B), None];
@@ -38,7 +38,7 @@ impl Controls<'_> {
                     egui::Button::new(format!("Keep only {side}")),
                 );
                 if button.on_hover_text("End the comparison. Rewinding brings it back.").clicked() {
-                    self.intents.push(Intent::Cue(Cue::Direct(Directive::Keep(side))));
+                    self.intents.push(Intent::Command(Command::Keep(side)));
                 }
             }
         });

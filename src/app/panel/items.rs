@@ -4,7 +4,7 @@ use super::controls::Controls;
 use super::{CONTENT_WIDTH, focus, widgets};
 use crate::app::intent::Intent;
 use crate::app::theme;
-use crate::base::change::{Change, Cue};
+use crate::base::change::{Change, Command};
 use crate::base::params::Value;
 use crate::base::text;
 use crate::models::{Field, Item};
@@ -67,7 +67,7 @@ impl Controls<'_> {
                 if ui.add(Button::new(title(item)).selected(is_selected).min_size(vec2(30.0, 22.0))).clicked()
                 {
                     let id = Value::Whole(if is_selected { 0 } else { item.id.into() });
-                    self.intents.push(Intent::Cue(Cue::set(SELECTED.spec.key, id)));
+                    self.intents.push(Intent::Command(Command::set(SELECTED.spec.key, id)));
                 }
             }
             focus::scroll_into_view(ui);

@@ -7,7 +7,7 @@ use crate::app::intent::Intent;
 use crate::app::theme;
 use crate::app::tool::Tool;
 use crate::app::worker::Status;
-use crate::base::change::{Change, Cue};
+use crate::base::change::{Change, Command};
 use crate::view::touch::{PAINT, Projectile, STAR};
 use egui::{Align2, Area, Context, Rect, RichText, Ui, vec2};
 
@@ -77,7 +77,7 @@ pub(in crate::app) fn sign(
                         intents.extend(status.ui_hints.to_true_gravity.iter().cloned().map(|change| {
                             match change {
                                 Change::Set(key, value) => Intent::Set(key, value),
-                                action => Intent::Cue(Cue::Change(action)),
+                                action => Intent::Command(Command::Change(None, action)),
                             }
                         }));
                     }

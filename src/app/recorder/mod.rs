@@ -9,7 +9,7 @@ pub(super) use names::plain_name;
 pub(super) use options::Options;
 
 use super::notice::{Notice, Saved};
-use super::worker::{CaptureRequest, Command, Footage};
+use super::worker::{CaptureRequest, Footage, WorkerRequest};
 use crate::base::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::video::{
@@ -91,10 +91,10 @@ impl Recorder {
         options: Options,
         window: [u32; 2],
         source: &Path,
-    ) -> Result<Command> {
+    ) -> Result<WorkerRequest> {
         self.clip = Some(Clip::new(gpu, options, window, source)?);
         self.clips += 1;
-        Ok(Command::Record(CaptureRequest {
+        Ok(WorkerRequest::Record(CaptureRequest {
             clip: self.clips,
             fps: options.fps,
             frames: options.seconds.map(|seconds| ((seconds * f64::from(options.fps)).round() as u64).max(1)),

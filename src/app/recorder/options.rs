@@ -3,8 +3,6 @@
 use crate::app::preferences::Preferences;
 use crate::video::{self, Choice, Format, Quality};
 
-const WITH_PANEL: &str = "record.panel";
-
 /// A row of the Recording section. The first name is the default.
 pub(in crate::app) struct Setting {
     key: &'static str,
@@ -52,11 +50,11 @@ const ENCODER: Setting = Setting {
 
 impl Setting {
     pub(in crate::app) fn chosen(&self, preferences: &Preferences) -> usize {
-        self.names.iter().position(|&name| preferences.text(self.key) == Some(name)).unwrap_or(0)
+        self.names.iter().position(|&name| preferences.choice(self.key) == Some(name)).unwrap_or(0)
     }
 
     pub(in crate::app) fn choose(&self, index: usize, preferences: &mut Preferences) {
-        preferences.set(self.key, self.names[index]);
+        preferences.choose(self.key, self.names[index]);
     }
 }
 
@@ -78,7 +76,7 @@ impl Options {
             [Format::Mp4(encoder), Format::Gif, Format::Series { first: 0 }][FORMAT.chosen(preferences)];
         let size =
             [None, Some([1920, 1080]), Some([1080, 1080]), Some([1080, 1920])][SIZE.chosen(preferences)];
-        let with_panel = preferences.flag(WITH_PANEL);
+        let with_panel = preferences.get().records_panel;
         Self {
             format,
             size: size.filter(|_| !with_panel),
@@ -90,12 +88,12 @@ impl Options {
     }
 
     pub(in crate::app) fn show_panel(preferences: &mut Preferences, shown: bool) {
-        preferences.set_flag(WITH_PANEL, shown);
+        preferences.edit(|stored| stored.records_panel = shown);
     }
 
     /// The choices that are not the usual ones, such as `GIF · 5 s`. A flight has its own length.
     pub(in crate::app) fn summary(preferences: &Preferences, flight_seconds: Option<f64>) -> String {
-        let with_panel = preferences.flag(WITH_PANEL);
+        let with_panel = preferences.get().records_panel;
         let rows = [(&FORMAT, true), (&SIZE, !with_panel), (&LENGTH, flight_seconds.is_none())];
         let settings = rows.into_iter().filter(|row| row.1).map(|row| row.0);
         let flight =

@@ -29,7 +29,7 @@ fn a_bookmark_brings_back_the_bodies_the_history_the_camera_and_the_keyframes() 
         .0
         .state_mut()
         .worker_state
-        .execute(Command::Restore(bookmarks.accept().unwrap()), |_| true)
+        .execute(WorkerRequest::Restore(bookmarks.accept().unwrap()), |_| true)
         .unwrap();
     second.play(0.1);
     let state = |window: &Window| {

@@ -121,7 +121,7 @@ fn one_key_presents_and_that_lasts_into_the_next_scene() {
         .0
         .state_mut()
         .worker_state
-        .execute(Command::Open(Request::new("pendulum", &[])), |_| true)
+        .execute(WorkerRequest::Open(Request::new("pendulum", &[])), |_| true)
         .unwrap();
     window.settle();
     assert!(Look::of(window.0.state().worker_state.director.run().asked()).present);

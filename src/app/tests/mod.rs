@@ -13,8 +13,8 @@ use super::intent::WindowRequest;
 use super::interface::{Interface, Situation};
 use super::notice::Notice;
 use super::preferences::Preferences;
-use super::worker::{CaptureRequest, Command, Worker, WorkerState};
-use crate::base::change::Cue;
+use super::worker::{CaptureRequest, Worker, WorkerRequest, WorkerState};
+use crate::base::change::Command;
 use crate::base::params::Value;
 use crate::director::{Director, Request};
 use crate::view::camera::View;
@@ -58,7 +58,7 @@ impl Window {
                 (Some(reply.view), reply.window_request.or(stage.window_request));
             for command in reply.commands {
                 let request =
-                    if let Command::Open(request) = &command { Some(request.clone()) } else { None };
+                    if let WorkerRequest::Open(request) = &command { Some(request.clone()) } else { None };
                 match stage.worker_state.execute(command, |_| true) {
                     Ok(saved) => {
                         saved.into_iter().for_each(|saved| stage.interface.notify(Notice::Saved(saved)))
@@ -314,7 +314,7 @@ fn the_worker_shows_a_drag_at_once_and_then_does_it() {
         move || _ = wake.send(()),
     );
     for count in [300_000, 100, 5000] {
-        worker.send(Command::Cue(Cue::set("count", Value::Whole(count))));
+        worker.send(WorkerRequest::Command(Command::set("count", Value::Whole(count))));
         assert_eq!(worker.latest().0.settings.value("count"), Some(&Value::Whole(count)));
     }
     while worker.latest().0.count != 5000 {

@@ -139,7 +139,7 @@ fn a_recording_gets_every_star_and_one_frame_for_each_tick_of_its_clock() {
     let (wake, woken) = std::sync::mpsc::channel();
     let director = Director::open(Request::new("plummer", &[("count", "250000"), ("speed", "0.5")])).unwrap();
     let mut worker = Worker::start(WorkerState::new(director).unwrap(), move || _ = wake.send(()));
-    worker.send(Command::Record(CaptureRequest {
+    worker.send(WorkerRequest::Record(CaptureRequest {
         clip: 1,
         fps: 50,
         frames: Some(6),
@@ -161,25 +161,27 @@ fn a_recording_gets_every_star_and_one_frame_for_each_tick_of_its_clock() {
 
 #[test]
 fn a_step_or_a_frame_of_video_that_would_take_hours_gives_way_to_the_user() {
-    let record = Command::Record(CaptureRequest { clip: 1, fps: 30, frames: None, recipe_each_frame: false });
-    let stuck =
-        [(("dt", "1e5"), Command::Cue(Cue::Step)), (("speed", "1e9"), record)].map(|(setting, command)| {
+    let record =
+        WorkerRequest::Record(CaptureRequest { clip: 1, fps: 30, frames: None, recipe_each_frame: false });
+    let stuck = [(("dt", "1e5"), WorkerRequest::Command(Command::Step)), (("speed", "1e9"), record)].map(
+        |(setting, command)| {
             let (wake, woken) = std::sync::mpsc::channel();
             let director = Director::open(Request::new("spheres", &[setting])).unwrap();
             let mut worker_state = WorkerState::new(director).unwrap();
-            worker_state.execute(Command::Cue(Cue::Pause(true)), |_| true).unwrap();
+            worker_state.execute(WorkerRequest::Command(Command::Pause(true)), |_| true).unwrap();
             let mut worker = Worker::start(worker_state, move || _ = wake.send(()));
-            let plays = matches!(command, Command::Record(_));
+            let plays = matches!(command, WorkerRequest::Record(_));
             worker.send(command);
-            worker.send(Command::Cue(Cue::Pause(!plays)));
+            worker.send(WorkerRequest::Command(Command::Pause(!plays)));
             (worker, woken)
-        });
+        },
+    );
     for (mut worker, woken) in stuck {
         for _ in 0..5 {
             std::thread::sleep(std::time::Duration::from_millis(100));
             worker.receive().unwrap();
         }
-        worker.send(Command::Open(Request::new("throw", &[])));
+        worker.send(WorkerRequest::Open(Request::new("throw", &[])));
         while worker.latest().0.opening == 0 {
             woken.recv_timeout(std::time::Duration::from_secs(120)).unwrap();
             worker.receive().unwrap();

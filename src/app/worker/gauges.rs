@@ -65,7 +65,7 @@ impl AccuracyMeasurements {
             return self.forget();
         }
         let run = director.run();
-        let state = (run.steps(), run.changes().count());
+        let state = (run.steps(), run.history().changes().count());
         // Until the fork, B's history is A's.
         self.measured.resize(run.sides().count(), self.measured.first().cloned().unwrap_or_default());
         for ((side, measured), turns) in run.sides().zip(&mut self.measured).zip(&mut self.turns) {

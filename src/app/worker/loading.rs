@@ -1,8 +1,9 @@
 //! Opening a source while the window shows how far that has come, and may call it off.
 
+use crate::base::cancellation;
 use crate::base::error::{Remedy, Result};
 use crate::director::{Opening, Request, Source};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 const WAIT: Duration = Duration::from_millis(300);
@@ -35,16 +36,18 @@ impl Loading {
     }
 
     /// Returns `None` if the opening was canceled.
-    pub(super) fn open(&self, request: &Request) -> Result<Option<Source>> {
+    pub(super) fn open(self: &Arc<Self>, request: &Request) -> Result<Option<Source>> {
         let name = request.name.file_name().unwrap_or_default().to_string_lossy().into_owned();
         *self.lock() = Progress { name, ..Progress::default() };
-        let go_on = |share: f64| {
+        let progress = |share: f64| {
             let mut progress = self.lock();
             (progress.share, progress.waiting) = (share, None);
-            !progress.canceled
         };
+        let open =
+            || Source::open_with(request.clone(), Opening { progress: &progress, ..Opening::default() });
         loop {
-            match Source::open_with(request.clone(), Opening { go_on: &go_on, ..Opening::default() }) {
+            let loading = self.clone();
+            match cancellation::unless(move || loading.lock().canceled, open) {
                 _ if self.lock().canceled => return Ok(None),
                 Err(error) if error.remedy() == Some(&Remedy::Wait) => {
                     self.lock().waiting = Some(error.to_string())

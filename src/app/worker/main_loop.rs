@@ -2,10 +2,10 @@
 //! and fills frames.
 
 use super::capture::Capture;
-use super::{Command, Footage, Message, Snapshot, Status, WorkerState};
+use super::{Footage, Message, Snapshot, Status, WorkerRequest, WorkerState};
 use crate::app::notice::Notice;
 use crate::base::cancellation;
-use crate::base::change::Cue;
+use crate::base::change::Command;
 use crate::base::error::Result;
 use crate::view::frame::Frame;
 use std::cell::Cell;
@@ -97,7 +97,7 @@ impl MainLoop {
     }
 
     /// Sleeps until there is both a frame to fill and something new to put in it.
-    fn commands(&mut self, inbox: &Receiver<Message>) -> Option<Vec<Command>> {
+    fn commands(&mut self, inbox: &Receiver<Message>) -> Option<Vec<WorkerRequest>> {
         let mut commands = Vec::new();
         self.capture.iter_mut().for_each(Capture::wait);
         loop {
@@ -122,7 +122,7 @@ impl MainLoop {
             };
             match message {
                 None => return Some(commands),
-                Some(Message::Command(command)) => commands.push(command),
+                Some(Message::WorkerRequest(command)) => commands.push(command),
                 Some(Message::Spare(frame)) => self.spare = Some(frame),
                 Some(Message::Question(question)) => question(&self.worker_state.director),
                 Some(Message::Refill) => self.stale = true,
@@ -172,15 +172,18 @@ impl MainLoop {
         Some(Snapshot { status, frame, footage, still, commands_done: self.commands_done })
     }
 
-    fn execute(&mut self, mut commands: Vec<Command>) {
+    fn execute(&mut self, mut commands: Vec<WorkerRequest>) {
         self.commands_done += commands.len() as u64;
         // Of a drag, only the last position counts.
         commands.dedup_by(|later, earlier| {
             let same = match (&*later, &*earlier) {
-                (Command::Cue(Cue::Rewind(_)), Command::Cue(Cue::Rewind(_))) => true,
-                (Command::Cue(Cue::Change(later)), Command::Cue(Cue::Change(earlier))) => {
-                    later.supersedes(earlier)
+                (WorkerRequest::Command(Command::Rewind(_)), WorkerRequest::Command(Command::Rewind(_))) => {
+                    true
                 }
+                (
+                    WorkerRequest::Command(Command::Change(None, later)),
+                    WorkerRequest::Command(Command::Change(None, earlier)),
+                ) => later.supersedes(earlier),
                 _ => false,
             };
             if same {
@@ -190,17 +193,20 @@ impl MainLoop {
         });
         for command in commands {
             match command {
-                Command::Record(order) => self.capture = Some(Capture::new(order)),
-                Command::StopRecording => self.capture.iter_mut().for_each(|capture| capture.stopped = true),
-                Command::Still => self.still_wanted = true,
+                WorkerRequest::Record(order) => self.capture = Some(Capture::new(order)),
+                WorkerRequest::StopRecording => {
+                    self.capture.iter_mut().for_each(|capture| capture.stopped = true)
+                }
+                WorkerRequest::Still => self.still_wanted = true,
                 _ => {}
             }
             let start = Instant::now();
-            let request = if let Command::Open(request) = &command { Some(request.clone()) } else { None };
+            let request =
+                if let WorkerRequest::Open(request) = &command { Some(request.clone()) } else { None };
             let (last_rewind, done) = (&self.channels.sent.rewind, self.commands_done);
             let go_on =
                 |_: &_| last_rewind.load(Ordering::Relaxed) <= done || start.elapsed() < REWIND_TIMEOUT;
-            let outcome = if command == Command::Cue(Cue::Step) {
+            let outcome = if command == WorkerRequest::Command(Command::Step) {
                 let is_wanted = self.is_wanted();
                 let gives_up = move || is_wanted() && start.elapsed() > STEP_TIMEOUT;
                 cancellation::unless(gives_up, || self.worker_state.execute(command, go_on))

@@ -12,11 +12,11 @@ mod status;
 pub(super) use capture::{CaptureRequest, Footage};
 pub(super) use loading::Progress;
 pub(super) use state::WorkerState;
-pub(super) use status::{Command, Status, TakePlayback, Touch};
+pub(super) use status::{Status, TakePlayback, Touch, WorkerRequest};
 
 use super::detail::Detail;
 use super::notice::Notice;
-use crate::base::change::Cue;
+use crate::base::change::Command;
 use crate::base::error::{Error, Result};
 use crate::director::Director;
 use crate::view::frame::Frame;
@@ -28,7 +28,7 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::Duration;
 
 enum Message {
-    Command(Command),
+    WorkerRequest(WorkerRequest),
     /// A frame that the window is done with.
     Spare(Box<Frame>),
     Refill,
@@ -57,7 +57,7 @@ pub(super) struct Worker {
     sent: Arc<Latest>,
     latest: Snapshot,
     /// The commands after `latest.commands_done`.
-    pending: VecDeque<Command>,
+    pending: VecDeque<WorkerRequest>,
 }
 
 impl Worker {
@@ -86,24 +86,24 @@ impl Worker {
         let _ = self.messages.send(message);
     }
 
-    pub(super) fn send(&mut self, command: Command) {
+    pub(super) fn send(&mut self, command: WorkerRequest) {
         // A cue is meant for the source on screen, and might make no sense for the one being opened.
-        if self.latest.status.loading && matches!(command, Command::Cue(_)) {
+        if self.latest.status.loading && matches!(command, WorkerRequest::Command(_)) {
             return;
         }
-        if self.latest.status.loading && matches!(command, Command::Open(_) | Command::Save(..)) {
+        if self.latest.status.loading && matches!(command, WorkerRequest::Open(_) | WorkerRequest::Save(..)) {
             self.latest.status.loader.cancel();
         }
         self.latest.status.expect(&command);
         self.pending.push_back(command.clone());
         let number = self.latest.commands_done + self.pending.len() as u64;
-        if matches!(command, Command::Cue(Cue::Rewind(_))) {
+        if matches!(command, WorkerRequest::Command(Command::Rewind(_))) {
             self.sent.rewind.store(number, Ordering::Relaxed);
         }
-        if !matches!(&command, Command::Cue(cue) if cue.is_view(&self.latest.status.asked)) {
+        if !matches!(&command, WorkerRequest::Command(cue) if cue.is_view(&self.latest.status.asked)) {
             self.sent.urgent.store(number, Ordering::Relaxed);
         }
-        self.post(Message::Command(command));
+        self.post(Message::WorkerRequest(command));
     }
 
     /// Tells how many stars the window can draw, and how long that takes.
@@ -146,7 +146,7 @@ impl Worker {
     }
 
     pub(super) fn is_saving(&self) -> bool {
-        self.pending.iter().any(|command| matches!(command, Command::Save(..)))
+        self.pending.iter().any(|command| matches!(command, WorkerRequest::Save(..)))
     }
 
     /// Waits for any save that is on its way.

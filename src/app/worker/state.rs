@@ -2,9 +2,9 @@
 
 use super::gauges::AccuracyMeasurements;
 use super::loading::Loading;
-use super::{Command, Status, TakePlayback, Touch};
+use super::{Status, TakePlayback, Touch, WorkerRequest};
 use crate::app::notice::Saved;
-use crate::base::change::{Cue, Directive, Side};
+use crate::base::change::{Command, Side};
 use crate::base::error::Result;
 use crate::base::params::Value;
 use crate::base::{files, text};
@@ -71,14 +71,14 @@ impl WorkerState {
                 let until = (player.seconds() + seconds).min(player.source().script.seconds());
                 let played = player.advance(&mut self.director, until, go_on);
                 if player.has_ended() || played.is_err() {
-                    self.director.cue(Cue::Pause(true))?;
+                    self.director.execute(Command::Pause(true))?;
                 }
                 played.inspect_err(|_| self.player = None)
             }
             None => {
                 self.director.play(seconds, go_on)?;
                 self.awaits_more = self.director.is_at_the_end();
-                if self.awaits_more { self.director.cue(Cue::Pause(true)) } else { Ok(()) }
+                if self.awaits_more { self.director.execute(Command::Pause(true)) } else { Ok(()) }
             }
         }
     }
@@ -87,7 +87,7 @@ impl WorkerState {
     pub(in crate::app) fn look_for_more(&mut self) -> Result<bool> {
         let has_grown = self.director.run().source().series().is_some_and(|series| series.look_for_more());
         if has_grown && std::mem::take(&mut self.awaits_more) {
-            self.director.cue(Cue::Pause(false))?;
+            self.director.execute(Command::Pause(false))?;
         }
         Ok(has_grown)
     }
@@ -100,26 +100,26 @@ impl WorkerState {
     /// `go_on` can cut a rewind short.
     pub(in crate::app) fn execute(
         &mut self,
-        command: Command,
+        command: WorkerRequest,
         go_on: impl FnMut(&Run) -> bool,
     ) -> Result<Option<Saved>> {
         match command {
-            Command::Cue(cue) => self.cue(cue, go_on)?,
-            Command::Open(request) => {
+            WorkerRequest::Command(cue) => self.cue(cue, go_on)?,
+            WorkerRequest::Open(request) => {
                 self.loader.open(&request)?.map_or(Ok(()), |source| self.open(Arc::new(source)))?
             }
-            Command::Restore(path) => {
+            WorkerRequest::Restore(path) => {
                 let source = self.loader.open(&Request::new(path, &[]))?;
                 source.map_or(Ok(()), |source| self.open(Arc::new(source.under_its_own_name())))?
             }
-            Command::TakeOver => self.take_over()?,
-            Command::Measure(shown) => self.gauges.shown = shown,
-            Command::MeasureAfresh => {
+            WorkerRequest::TakeOver => self.take_over()?,
+            WorkerRequest::Measure(shown) => self.gauges.shown = shown,
+            WorkerRequest::MeasureAfresh => {
                 self.director.watch(false);
                 self.gauges.forget();
             }
-            Command::Target(side) => self.target = side,
-            Command::Touch(touch, side, cone) => {
+            WorkerRequest::Target(side) => self.target = side,
+            WorkerRequest::Touch(touch, side, cone) => {
                 let run = self.director.run();
                 let (ids, old) = (
                     run.side(side)
@@ -129,14 +129,15 @@ impl WorkerState {
                         .unwrap_or_default(),
                     run.asked().find(&PAINT).unwrap_or_default(),
                 );
-                self.director.cue(match touch {
-                    Touch::Paint => Cue::set(PAINT.spec.key, Value::Text(paint::with_stroke(&old, ids))),
-                    Touch::Pick => {
-                        Cue::set(STAR.spec.key, Value::Whole(ids.first().map_or(0, |&id| u64::from(id) + 1)))
-                    }
+                self.director.execute(match touch {
+                    Touch::Paint => Command::set(PAINT.spec.key, Value::Text(paint::with_stroke(&old, ids))),
+                    Touch::Pick => Command::set(
+                        STAR.spec.key,
+                        Value::Whole(ids.first().map_or(0, |&id| u64::from(id) + 1)),
+                    ),
                 })?;
             }
-            Command::SavePlots(path) => {
+            WorkerRequest::SavePlots(path) => {
                 self.director.run().source().check_output(&path)?;
                 plots::write(&path, &self.director.plot_panel())?;
                 return Ok(Some(Saved {
@@ -146,7 +147,7 @@ impl WorkerState {
                     render_again: None,
                 }));
             }
-            Command::Save(path, camera, flight) => {
+            WorkerRequest::Save(path, camera, flight) => {
                 if !["toml", saved::EXTENSION].contains(&&*files::extension(&path)) {
                     self.director.run().source().check_output(&path)?;
                 }
@@ -156,7 +157,7 @@ impl WorkerState {
                     if self.director.run().source().was_read_from(&path) {
                         let paused = !self.is_playing();
                         self.open(Arc::new(Source::open(Request::new(&path, &[]))?))?;
-                        self.director.cue(Cue::Pause(paused))?;
+                        self.director.execute(Command::Pause(paused))?;
                     }
                     format!("The run at t = {}", text::clock(self.director.run().time(), 2))
                 } else if files::extension(&path) != "toml" {
@@ -170,13 +171,17 @@ impl WorkerState {
                 };
                 return Ok(Some(Saved { path, about, opens: false, render_again: None }));
             }
-            Command::Record(_) | Command::StopRecording | Command::Still => {}
+            WorkerRequest::Record(_) | WorkerRequest::StopRecording | WorkerRequest::Still => {}
         }
         Ok(None)
     }
 
     fn take_over(&mut self) -> Result<()> {
-        if self.player.take().is_some() && self.held { self.director.cue(Cue::Pause(true)) } else { Ok(()) }
+        if self.player.take().is_some() && self.held {
+            self.director.execute(Command::Pause(true))
+        } else {
+            Ok(())
+        }
     }
 
     fn open(&mut self, source: Arc<Source>) -> Result<()> {
@@ -187,35 +192,35 @@ impl WorkerState {
     }
 
     /// A take goes on through pauses and changes of the view. Anything else takes over from it.
-    fn cue(&mut self, cue: Cue, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
+    fn cue(&mut self, cue: Command, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
         let is_view = cue.is_view(self.director.run().asked());
         match (&cue, &self.player) {
-            (Cue::Pause(paused), _) if self.is_following() => {
+            (Command::Pause(paused), _) if self.is_following() => {
                 self.held = *paused;
                 return Ok(());
             }
-            (Cue::Restart, Some(player)) if player.source().script.seconds() > 0.0 => {
+            (Command::Restart, Some(player)) if player.source().script.seconds() > 0.0 => {
                 return self.open(player.source().clone());
             }
             _ if is_view => {}
             _ => self.take_over()?,
         }
-        self.awaits_more &= matches!(cue, Cue::Change(_));
-        if cue == Cue::Pause(false) && self.director.is_at_the_end() {
-            self.director.cue(Cue::Rewind(*self.director.run().span().start()))?;
+        self.awaits_more &= matches!(cue, Command::Change(..));
+        if cue == Command::Pause(false) && self.director.is_at_the_end() {
+            self.director.execute(Command::Rewind(*self.director.run().span().start()))?;
         }
-        if cue == Cue::Restart {
+        if cue == Command::Restart {
             self.gauges.forget();
-            return self.director.cue(cue).map(|()| self.measure());
+            return self.director.execute(cue).map(|()| self.measure());
         }
         match cue {
-            Cue::Rewind(time) => self.director.rewind(time, go_on),
-            Cue::Change(change) if self.director.run().is_forked() && !is_view => {
-                self.director.cue(Cue::Direct(Directive::on(self.target, change)))
+            Command::Rewind(time) => self.director.rewind(time, go_on),
+            Command::Change(None, change) if self.director.run().is_forked() && !is_view => {
+                self.director.execute(Command::Change(self.target, change))
             }
-            Cue::Direct(Directive::Fork) => self.director.cue(cue).map(|()| self.target = Some(Side::B)),
-            Cue::Direct(Directive::Keep(side)) => self.director.cue(cue).map(|()| self.gauges.keep(side)),
-            cue => self.director.cue(cue),
+            Command::Fork => self.director.execute(cue).map(|()| self.target = Some(Side::B)),
+            Command::Keep(side) => self.director.execute(cue).map(|()| self.gauges.keep(side)),
+            cue => self.director.execute(cue),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::CaptureRequest;
 use super::gauges::Measured;
 use super::loading::Loading;
-use crate::base::change::{Change, Cue, Side};
+use crate::base::change::{Change, Command, Side};
 use crate::base::params::{Settings, Value};
 use crate::director::{Director, Request, Source};
 use crate::models::UiHints;
@@ -18,8 +18,8 @@ use std::sync::Arc;
 const MARK_SPACING: f64 = 0.003;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::app) enum Command {
-    Cue(Cue),
+pub(in crate::app) enum WorkerRequest {
+    Command(Command),
     Open(Request),
     /// Goes back to where a bookmark was made.
     Restore(PathBuf),
@@ -99,7 +99,7 @@ impl Status {
             .source()
             .series()
             .map(|series| series.with(|all| Vec::from_iter(all.iter().map(|one| one.time))));
-        for time in run.changes().map(|change| change.0).chain(snapshots.into_iter().flatten()) {
+        for time in run.history().changes().map(|change| change.0).chain(snapshots.into_iter().flatten()) {
             if marks.last().is_none_or(|last| time - last > MARK_SPACING * (span.end() - span.start())) {
                 marks.push(time);
             }
@@ -136,14 +136,14 @@ impl Status {
     }
 
     /// Shows a command as done while it is on its way, so that a slider never springs back.
-    pub(super) fn expect(&mut self, command: &Command) {
+    pub(super) fn expect(&mut self, command: &WorkerRequest) {
         match command {
-            Command::Open(_) | Command::Restore(_) => self.loading = true,
-            Command::Target(side) => self.target = *side,
-            Command::TakeOver => self.playback = None,
-            Command::Cue(Cue::Pause(paused)) => self.paused = *paused,
-            Command::Cue(Cue::Rewind(time)) => self.rewinding_to = Some(*time),
-            Command::Cue(Cue::Change(Change::Set(key, value))) => {
+            WorkerRequest::Open(_) | WorkerRequest::Restore(_) => self.loading = true,
+            WorkerRequest::Target(side) => self.target = *side,
+            WorkerRequest::TakeOver => self.playback = None,
+            WorkerRequest::Command(Command::Pause(paused)) => self.paused = *paused,
+            WorkerRequest::Command(Command::Rewind(time)) => self.rewinding_to = Some(*time),
+            WorkerRequest::Command(Command::Change(None, Change::Set(key, value))) => {
                 self.asked.set(key, value.clone());
                 if *value != Value::Auto {
                     self.settings.set(key, value.clone());

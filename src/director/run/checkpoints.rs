@@ -1,7 +1,9 @@
 //! Saved states to replay from, within a byte budget. They only save time: no result depends on which
 //! are kept, so they can be spaced by what the steps cost on this machine.
 
-use super::Place;
+use super::history::Position;
+use super::sides::{SideState, Sides};
+use crate::base::error::Result;
 use crate::base::state::State;
 use crate::models::Model;
 use std::time::Instant;
@@ -14,9 +16,30 @@ const STEPPING_PER_SAVING: f64 = 20.0;
 const GPU_STEPPING_PER_SAVING: f64 = 100.0;
 
 pub(super) struct Checkpoint {
-    pub(super) place: Place,
-    /// One state for each side.
-    pub(super) states: Vec<State>,
+    pub(super) position: Position,
+    /// These two have an item for each side.
+    sides: Vec<SideState>,
+    states: Vec<State>,
+}
+
+impl Checkpoint {
+    /// `build` makes a model for a side that is missing. After an error the sides are invalid.
+    pub(super) fn restore(
+        &self,
+        sides: &mut Sides,
+        build: impl Fn() -> Result<Box<dyn Model>>,
+    ) -> Result<()> {
+        sides.is_invalid = true;
+        while sides.models.len() < self.states.len() {
+            sides.models.push(build()?);
+        }
+        for ((model, state), side) in sides.models.iter_mut().zip(&self.states).zip(&self.sides) {
+            model.restore(state, &side.settings)?;
+        }
+        sides.models.truncate(self.states.len());
+        (sides.states, sides.is_invalid) = (self.sides.clone(), false);
+        Ok(())
+    }
 }
 
 fn bytes(states: &[State]) -> usize {
@@ -31,8 +54,8 @@ pub(in crate::director) struct Budget {
 }
 
 #[derive(Default)]
-pub(super) struct Checkpoints {
-    pub(super) budget: Budget,
+pub(in crate::director) struct Checkpoints {
+    pub(in crate::director) budget: Budget,
     /// Oldest first.
     kept: Vec<Checkpoint>,
     saving_seconds: f64,
@@ -43,21 +66,21 @@ impl Checkpoints {
         self.kept.iter().map(|checkpoint| bytes(&checkpoint.states)).sum()
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(in crate::director) fn len(&self) -> usize {
         self.kept.len()
     }
 
-    pub(super) fn latest(&self, suits: impl Fn(&Place) -> bool) -> Option<&Checkpoint> {
-        self.kept.iter().rev().find(|checkpoint| suits(&checkpoint.place))
+    pub(super) fn latest(&self, suits: impl Fn(&Position) -> bool) -> Option<&Checkpoint> {
+        self.kept.iter().rev().find(|checkpoint| suits(&checkpoint.position))
     }
 
-    pub(super) fn forget_after(&mut self, place: &Place) {
-        self.kept.retain(|checkpoint| !place.is_before(&checkpoint.place));
+    pub(super) fn forget_after(&mut self, position: &Position) {
+        self.kept.retain(|checkpoint| !position.is_before(&checkpoint.position));
     }
 
-    pub(super) fn is_due(&self, place: &Place) -> bool {
-        let since = place.work - self.kept.last().map_or(0.0, |last| last.place.work);
-        let factor = if place.sides.iter().any(|side| side.on_gpu) {
+    pub(super) fn is_due(&self, position: &Position, sides: &Sides) -> bool {
+        let since = position.work - self.kept.last().map_or(0.0, |last| last.position.work);
+        let factor = if sides.states.iter().any(|side| side.on_gpu) {
             GPU_STEPPING_PER_SAVING
         } else {
             STEPPING_PER_SAVING
@@ -65,19 +88,19 @@ impl Checkpoints {
         self.budget.count > 0 && since >= LEAST_GAP.max(factor * self.saving_seconds)
     }
 
-    pub(super) fn keep(&mut self, place: &Place, models: &[Box<dyn Model>]) {
+    pub(super) fn keep(&mut self, position: &Position, Sides { models, states: sides, .. }: &Sides) {
         let least_bytes = State::usual_bytes(models.iter().map(|model| model.count()).sum());
         if least_bytes > self.budget.bytes {
             return;
         }
         let start = Instant::now();
         let expected = self.kept.last().map_or(0, |last| bytes(&last.states)).max(least_bytes);
-        let mut states = self.make_room(expected, place.work).unwrap_or_default();
+        let mut states = self.make_room(expected, position.work).unwrap_or_default();
         states.resize_with(models.len(), State::default);
         models.iter().zip(&mut states).for_each(|(model, state)| model.save(state));
-        self.make_room(bytes(&states), place.work);
+        self.make_room(bytes(&states), position.work);
         if bytes(&states) <= self.budget.bytes {
-            self.kept.push(Checkpoint { place: place.clone(), states });
+            self.kept.push(Checkpoint { position: position.clone(), sides: sides.clone(), states });
         }
         self.saving_seconds = start.elapsed().as_secs_f64();
     }
@@ -86,7 +109,7 @@ impl Checkpoints {
     fn make_room(&mut self, bytes: usize, now: f64) -> Option<Vec<State>> {
         let mut freed = None;
         while self.bytes() + bytes > self.budget.bytes || self.kept.len() >= self.budget.count {
-            let work = |index: usize| self.kept.get(index).map_or(now, |checkpoint| checkpoint.place.work);
+            let work = |index: usize| self.kept.get(index).map_or(now, |checkpoint| checkpoint.position.work);
             let loss = |&index: &usize| {
                 let gap = work(index + 1) - index.checked_sub(1).map_or(0.0, work);
                 gap / (now - work(index) + LEAST_GAP).sqrt()

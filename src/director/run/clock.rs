@@ -13,6 +13,9 @@ pub(super) struct Clock {
 }
 
 impl Clock {
+    /// Times closer than this share of a step are the same time.
+    pub(super) const SAME_TIME: f64 = 1e-6;
+
     pub(super) fn time(&self) -> f64 {
         self.since + self.equal_steps as f64 * self.dt
     }

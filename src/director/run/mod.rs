@@ -1,236 +1,175 @@
-//! A model with its settings, its time and its history. It knows no thread, and no result depends on
-//! the wall clock.
+//! A source's models with their clock and their history. A run knows no thread, and no result depends on the wall
+//! clock.
+//!
+//! Going back is restoring an earlier state, and replaying the steps and the log from there. Runs repeat exactly, so
+//! that is also how a run recovers from a failed step.
 
-mod changes;
 mod checkpoints;
 mod clock;
 mod drift;
-mod measure;
-mod restart;
-mod rewind;
-mod save;
+mod history;
+pub(super) mod restart;
+pub(super) mod save;
 mod sheet;
+mod side_of;
 mod sides;
 
 pub(super) use checkpoints::Budget;
 pub(crate) use drift::Reading;
-pub(crate) use sides::SideOf;
+pub(crate) use side_of::SideOf;
 
 use super::SPEED;
 use super::source::Source;
-use crate::analysis::TimeSeries;
-use crate::base::change::{Directive, Side};
+use crate::base::change::{Change, Command, Side};
 use crate::base::error::{Error, Result};
-use crate::base::params::{Settings, Value};
-use crate::base::state::State;
+use crate::base::params::{Effect, Settings};
 use crate::base::text;
+use crate::io::Sheet;
 use crate::models::{Model, Purpose};
+use crate::view::camera::Camera;
+use crate::view::flight::Flight;
+use crate::view::touch::Throw;
 use checkpoints::Checkpoints;
 use clock::Clock;
-use sides::SideState;
+use history::{Event, History, Position};
+use sides::Sides;
+use std::ops::RangeInclusive;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// Times closer than this share of a step are the same time.
-const SAME_TIME: f64 = 1e-6;
 /// At `speed = auto` the scene turns once in this long.
 const SECONDS_PER_TURN: f64 = 10.0;
 /// A run of more steps than this would never end.
 pub(crate) const MOST_STEPS: u64 = 1_000_000_000_000;
-
-/// Anything that makes a step differ from the one that the source would take by itself.
-#[derive(Clone, Debug)]
-enum Event {
-    Directive(Directive),
-    ShortStepTo(f64),
-    /// The model went to a GPU, or left it. A replay here does that by itself, but a take must say so.
-    Moved {
-        side: Option<Side>,
-        to_gpu: bool,
-    },
-}
-
-struct Logged {
-    /// The number of steps before it, and the time there.
-    step: u64,
-    time: f64,
-    event: Event,
-}
-
-/// How far a run has come. With the model's state, it is all that the next step depends on.
-#[derive(Clone)]
-struct Place {
-    /// The run's clock. In a comparison, it has the time of the side that is behind.
-    clock: Clock,
-    sides: Vec<SideState>,
-    /// The physics that the viewer's changes have set on side A, themselves or through the model.
-    chosen: Vec<(&'static str, Value)>,
-    /// How much of the schedule and of the log has happened.
-    scheduled: usize,
-    logged: usize,
-    /// The seconds that it took to get here, where checkpoints are kept.
-    work: f64,
-}
-
-impl Place {
-    fn first(side: SideState) -> Self {
-        Self { clock: side.clock, sides: vec![side], chosen: Vec::new(), scheduled: 0, logged: 0, work: 0.0 }
-    }
-
-    fn choose(&mut self, key: &'static str, value: Value) {
-        self.chosen.retain(|(own, _)| *own != key);
-        self.chosen.push((key, value));
-    }
-
-    fn is_before(&self, other: &Self) -> bool {
-        (self.clock.steps, self.logged) < (other.clock.steps, other.logged)
-    }
-}
+/// How many measurements are made for each second on screen.
+const READINGS_PER_SECOND: f64 = 8.0;
+/// A series that moves on by more than so many seconds on screen has jumped.
+const LONGEST_FRAME: f64 = 0.6;
 
 pub(crate) struct Run {
     source: Arc<Source>,
     purpose: Purpose,
-    /// One model for each side.
-    models: Vec<Box<dyn Model>>,
-    /// Whether the models are unusable, as after a failed step, until [`Run::recover`] has restored them.
-    invalid: bool,
-    watched: bool,
-    place: Place,
+    sides: Sides,
+    history: History,
+    position: Position,
+    pub(super) checkpoints: Checkpoints,
     auto_speed: f64,
-    /// The physics that it started with, and the view as the viewer last set it.
-    opening: Settings,
-    opened_on_gpu: bool,
-    start_time: f64,
-    /// The scene file's changes.
-    schedule: Vec<(f64, Directive)>,
-    /// The events so far. With `opening` and `schedule`, this is all that a replay needs.
-    log: Vec<Logged>,
-    /// How far it had come before it was rewound.
-    end: Option<Clock>,
-    checkpoints: Checkpoints,
-}
-
-/// Side A before the first step.
-fn begin(source: &Source, settings: &Settings, purpose: Purpose) -> Result<(Box<dyn Model>, Place)> {
-    let mut model = source.build(settings, purpose)?;
-    let mut clock = Clock::default();
-    clock.set(source.data().map_or(0.0, |data| data.time()));
-    if let Some(state) = &source.saved {
-        let restored = model.restore(state, settings).and_then(|()| Clock::restore(state));
-        clock = restored.map_err(|error| error.within(source.file.source.display()))?;
-    }
-    let place = Place::first(SideState::new(clock, settings.clone(), &*model));
-    Ok((model, place))
 }
 
 impl Run {
-    pub(super) fn new(source: Arc<Source>, settings: Settings, purpose: Purpose) -> Result<Self> {
-        let (model, place) = begin(&source, &settings, purpose)?;
-        let mut run = Self {
-            auto_speed: text::rounded(model.describe().period / SECONDS_PER_TURN, 2),
-            opened_on_gpu: model.is_on_gpu(),
-            start_time: place.clock.time(),
-            place,
-            source,
-            purpose,
-            models: vec![model],
-            invalid: false,
-            watched: false,
-            opening: settings,
-            schedule: Vec::new(),
-            log: Vec::new(),
-            end: None,
-            checkpoints: Checkpoints::default(),
-        };
-        let schedule = run.source.schedule.iter().map(|(at, planned)| Ok((*at, run.directive_for(planned)?)));
-        run.schedule = schedule.collect::<Result<_>>()?;
-        run.settle_in()?;
-        run.apply_due()?;
-        Ok(run)
-    }
-
-    /// Completes what [`begin`] has made.
-    fn settle_in(&mut self) -> Result<()> {
-        let source = self.source.clone();
-        let restored = source.saved.iter().try_for_each(|state| {
-            self.place.sides[0].time_series = TimeSeries::restore(state)?;
-            self.restore_fork(state)
-        });
-        restored.map_err(|error| error.within(source.file.source.display()))?;
-        self.watch(self.watched);
-        self.measure_if_due(false);
-        Ok(())
-    }
-
     pub(crate) fn start(source: Source, purpose: Purpose) -> Result<Self> {
         let settings = source.settings.clone();
         Self::new(Arc::new(source), settings, purpose)
     }
 
-    /// False after a failed step, until [`Self::recover`].
-    pub(crate) fn is_intact(&self) -> bool {
-        !self.invalid
-    }
-
-    fn invalidate(&mut self) {
-        self.models.iter_mut().for_each(|model| model.discard());
-        self.invalid = true;
-    }
-
-    pub(super) fn set_checkpoint_budget(&mut self, budget: Budget) {
-        self.checkpoints.budget = budget;
-    }
-
-    pub(super) fn is_watched(&self) -> bool {
-        self.watched
-    }
-
-    pub(super) fn checkpoint_count(&self) -> usize {
-        self.checkpoints.len()
-    }
-
-    #[cfg(test)]
-    pub(super) fn keep_checkpoint(&mut self) -> usize {
-        self.checkpoints.keep(&self.place, &self.models);
-        self.checkpoints.bytes()
-    }
-
-    pub(super) fn purpose(&self) -> Purpose {
-        self.purpose
+    pub(super) fn new(source: Arc<Source>, opening: Settings, purpose: Purpose) -> Result<Self> {
+        let (sides, clock) = save::first_sides(&source, &opening, purpose)?;
+        let (model, start_time) = (&sides.models[0], clock.time());
+        let (opened_on_gpu, auto_speed) =
+            (model.is_on_gpu(), text::rounded(model.describe().period / SECONDS_PER_TURN, 2));
+        let history =
+            History { opening, opened_on_gpu, start_time, schedule: Vec::new(), log: Vec::new(), end: None };
+        let (position, checkpoints) = (Position { clock, ..Position::default() }, Checkpoints::default());
+        let mut run = Self { source, purpose, sides, history, position, checkpoints, auto_speed };
+        let schedule =
+            run.source.schedule.iter().map(|(at, command)| Ok((*at, run.resolve(command.clone())?)));
+        run.history.schedule = schedule.collect::<Result<_>>()?;
+        run.measure(false);
+        run.apply_due()?;
+        Ok(run)
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {
         &self.source
     }
 
-    /// Side A's model. Every other method that names no side is of side A too.
-    pub(crate) fn model(&self) -> &dyn Model {
-        &*self.models[0]
+    pub(super) fn purpose(&self) -> Purpose {
+        self.purpose
     }
 
-    /// Finds all forces anew, and says how many seconds that took.
-    pub(crate) fn time_forces(&self) -> f64 {
-        let start = Instant::now();
-        self.model().gravity().inspect(|gravity| gravity.evaluate());
-        start.elapsed().as_secs_f64()
+    pub(crate) fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// The scheduled changes that are still to come.
+    pub(super) fn upcoming(&self) -> &[(f64, Command)] {
+        &self.history.schedule[self.position.scheduled..]
+    }
+
+    /// False after a failed step, until [`Self::recover`].
+    pub(crate) fn is_intact(&self) -> bool {
+        !self.sides.is_invalid
+    }
+
+    pub(crate) fn is_forked(&self) -> bool {
+        self.sides.is_forked()
+    }
+
+    /// Returns side A for either side when the run is not forked.
+    pub(crate) fn side(&self, side: Side) -> SideOf<'_> {
+        SideOf::new(&self.sides, if self.is_forked() { side as usize } else { 0 }, self.speed())
+    }
+
+    pub(crate) fn sides(&self) -> impl Iterator<Item = SideOf<'_>> {
+        Side::BOTH.into_iter().take(self.sides.states.len()).map(|side| self.side(side))
+    }
+
+    /// Side A's model. Every other method that names no side is of side A too.
+    pub(crate) fn model(&self) -> &dyn Model {
+        &*self.sides.models[0]
     }
 
     /// Takes the model out, for a benchmark that needs no clock.
     pub(crate) fn into_model(mut self) -> Box<dyn Model> {
-        self.models.remove(0)
+        self.sides.models.remove(0)
     }
 
-    /// Waits for the steps that a GPU is still taking.
-    pub(crate) fn finish(&self) {
-        self.models.iter().filter_map(|model| model.gravity()).for_each(|gravity| gravity.wait());
+    pub(crate) fn asked(&self) -> &Settings {
+        &self.sides.states[0].settings
+    }
+
+    pub(crate) fn in_force(&self) -> Settings {
+        self.side(Side::A).in_force()
+    }
+
+    /// The source's settings with the viewer's own changes so far.
+    pub(super) fn chosen(&self) -> Settings {
+        let mut settings = self.history.opening.clone();
+        self.position.chosen.iter().for_each(|(key, value)| settings.set(key, value.clone()));
+        settings
+    }
+
+    pub(crate) fn reading(&self) -> Option<Reading> {
+        self.sides.reading(0)
+    }
+
+    /// Whether each side is on a GPU.
+    pub(super) fn devices(&self) -> [bool; 2] {
+        [0, self.sides.states.len() - 1].map(|index| self.sides.states[index].on_gpu)
+    }
+
+    /// The present bodies, for a file.
+    pub(crate) fn sheet(&self) -> Sheet<'_> {
+        sheet::of(self)
+    }
+
+    /// Writes a saved run. With no `camera`, it keeps the one in the settings.
+    pub(crate) fn save(&self, path: &Path, camera: Option<&Camera>, flight: Option<&Flight>) -> Result<()> {
+        save::write(self, path, camera, flight)
     }
 
     pub(crate) fn time(&self) -> f64 {
-        self.place.clock.time()
+        self.position.clock.time()
     }
 
     pub(crate) fn steps(&self) -> u64 {
-        self.place.clock.steps
+        self.position.clock.steps
+    }
+
+    /// The shortest step that a side takes.
+    pub(crate) fn dt(&self) -> f64 {
+        self.sides.models.iter().map(|model| model.dt()).fold(f64::INFINITY, f64::min)
     }
 
     pub(super) fn auto_speed(&self) -> f64 {
@@ -241,83 +180,25 @@ impl Run {
         self.asked().get(&SPEED).unwrap_or_else(|| self.auto_speed())
     }
 
-    pub(crate) fn asked(&self) -> &Settings {
-        &self.place.sides[0].settings
-    }
-
-    pub(crate) fn in_force(&self) -> Settings {
-        self.side(Side::A).in_force()
-    }
-
-    pub(super) fn opening(&self) -> &Settings {
-        &self.opening
-    }
-
-    /// The source's settings with the viewer's own changes so far.
-    pub(super) fn chosen(&self) -> Settings {
-        let mut settings = self.opening.clone();
-        self.place.chosen.iter().for_each(|(key, value)| settings.set(key, value.clone()));
-        settings
-    }
-
-    pub(super) fn schedule(&self) -> &[(f64, Directive)] {
-        &self.schedule
-    }
-
-    pub(super) fn upcoming(&self) -> &[(f64, Directive)] {
-        &self.schedule[self.place.scheduled..]
-    }
-
-    pub(super) fn save_state(&self, state: &mut State) -> Result<()> {
-        if self.invalid {
-            return Err(Error::failure("the run has no state to save; restart it"));
-        }
-        self.model().save(state);
-        self.place.clock.save(state);
-        self.place.sides[0].time_series.save(state);
-        self.save_fork(state);
-        Ok(())
-    }
-
-    fn timed<T>(&mut self, side: usize, work: impl FnOnce(&mut dyn Model) -> T) -> T {
-        let start = (self.checkpoints.budget.count > 0).then(Instant::now);
-        let result = work(&mut *self.models[side]);
-        self.place.work += start.map_or(0.0, |start| start.elapsed().as_secs_f64());
-        result
-    }
-
-    /// Forgets what came after the present, if it has been rewound.
-    fn branch(&mut self) {
-        if self.end.take().is_some() {
-            self.log.truncate(self.place.logged);
-            self.checkpoints.forget_after(&self.place);
-        }
-    }
-
-    fn log_event(&mut self, clock: Clock, event: Event) {
-        self.log.push(Logged { step: clock.steps, time: clock.time(), event });
-        self.place.logged += 1;
-    }
-
-    fn next_due(&mut self) -> Option<Directive> {
-        let now = self.time() + SAME_TIME * self.place.clock.dt;
-        let change = self.upcoming().first().filter(|(at, _)| *at <= now)?.1.clone();
-        self.place.scheduled += 1;
-        Some(change)
-    }
-
-    /// Applies the scheduled changes that are due. One that fails does not hold up the others.
-    fn apply_due(&mut self) -> Result<()> {
-        let mut outcome = Ok(());
-        while let Some(change) = self.next_due() {
-            outcome = outcome.and(self.change(&change));
-        }
-        self.log_devices();
-        outcome
+    /// The simulation times that the run can go to.
+    pub(crate) fn span(&self) -> RangeInclusive<f64> {
+        let own = self.history.start_time..=self.history.end.unwrap_or(self.position.clock).time();
+        self.model().timeline().map_or(own, |timeline| timeline.span())
     }
 
     pub(crate) fn has_reached(&self, time: f64) -> bool {
-        self.time() >= time - SAME_TIME * self.place.clock.dt.min(self.dt())
+        self.time() >= time - Clock::SAME_TIME * self.position.clock.dt.min(self.dt())
+    }
+
+    /// Whether an earlier step already reached this time.
+    pub(super) fn has_passed(&self, time: f64) -> bool {
+        self.time() > self.history.start_time
+            && self.time() - self.position.clock.dt * (1.0 - Clock::SAME_TIME) >= time
+    }
+
+    /// Whether the run has been rewound, and has not been stepped or changed since.
+    pub(super) fn has_future(&self) -> bool {
+        self.history.end.is_some_and(|end| end.steps > self.steps())
     }
 
     /// About how many steps away a time is. One that is too far is refused.
@@ -332,16 +213,15 @@ impl Run {
         Ok((span / dt).ceil() as u64)
     }
 
-    /// Takes one whole step. If the step fails, the clock stays and the model is invalid until
-    /// [`Self::recover`].
+    /// Takes one whole step. If the step fails, the clock stays and the model is invalid until [`Self::recover`].
     pub(crate) fn step(&mut self) -> Result<()> {
         self.advance(None)
     }
 
     /// Takes one step, shortened if it would pass `time`.
     pub(crate) fn step_toward(&mut self, time: f64) -> Result<()> {
-        let dt = self.sides().map(|side| side.model.dt()).fold(0.0, f64::max);
-        self.advance((time - self.time() < dt * (1.0 + SAME_TIME)).then_some(time))
+        let dt = self.sides.models.iter().map(|model| model.dt()).fold(0.0, f64::max);
+        self.advance((time - self.time() < dt * (1.0 + Clock::SAME_TIME)).then_some(time))
     }
 
     fn advance(&mut self, end: Option<f64>) -> Result<()> {
@@ -349,15 +229,285 @@ impl Run {
             return self.next_snapshot(end);
         }
         self.recover()?;
-        self.branch();
-        if self.checkpoints.is_due(&self.place) {
-            self.checkpoints.keep(&self.place, &self.models);
+        self.forget_future();
+        if self.checkpoints.is_due(&self.position, &self.sides) {
+            self.checkpoints.keep(&self.position, &self.sides);
         }
-        let before = self.place.clock;
+        let before = self.position.clock;
         self.take_step(end)?;
-        if let Some(end) = end {
-            self.log_event(before, Event::ShortStepTo(end));
-        }
+        end.inspect(|&end| self.history.record(&mut self.position, before, Event::ShortStepTo(end)));
         self.apply_due()
+    }
+
+    fn take_step(&mut self, end: Option<f64>) -> Result<()> {
+        let clock = self.position.clock;
+        self.position.clock = self.timed(|sides| sides.step(clock, end))?;
+        if self.sides.states[0].time_series.is_open() {
+            self.measure(false);
+        }
+        Ok(())
+    }
+
+    /// Takes a timeline's step, which may `end` earlier.
+    fn next_snapshot(&mut self, end: Option<f64>) -> Result<()> {
+        if self.time() >= *self.span().end() {
+            self.source.check_runnable()?;
+            let last = text::exact(self.time());
+            return Err(Error::input(format!(
+                "the last snapshot is at t = {last}; to go on from there, open that snapshot as a file of its own"
+            )));
+        }
+        self.rewind(end.unwrap_or(self.time() + self.model().dt()), |_| true)?;
+        end.filter(|&end| end <= *self.span().end()).inspect(|&end| self.position.clock.set(end));
+        self.position.clock.steps += 1;
+        Ok(())
+    }
+
+    /// Adds the time that `work` takes to the position's, by which checkpoints are spaced.
+    fn timed<T>(&mut self, work: impl FnOnce(&mut Sides) -> T) -> T {
+        let start = (self.checkpoints.budget.count > 0).then(Instant::now);
+        let result = work(&mut self.sides);
+        self.position.work += start.map_or(0.0, |start| start.elapsed().as_secs_f64());
+        result
+    }
+
+    /// Starts or stops tracking drifts while their plots are closed.
+    pub(crate) fn watch(&mut self, wanted: bool) {
+        self.sides.is_watched = wanted;
+        self.sides.update_trackers();
+    }
+
+    pub(super) fn is_watched(&self) -> bool {
+        self.sides.is_watched
+    }
+
+    /// Reads the open instruments if that is due, as it is at once when the bodies have `changed`.
+    fn measure(&mut self, changed: bool) {
+        let (now, speed) = (self.time(), self.speed());
+        // A jump through a series breaks the plots at the last snapshot that it passed over.
+        let skipped = |since: f64| {
+            let series = self.source.series().filter(|_| now - since > LONGEST_FRAME * speed)?;
+            series.with(|all| {
+                all.iter().map(|snapshot| snapshot.time).rfind(|&time| since < time && time < now)
+            })
+        };
+        self.sides.update_trackers();
+        self.sides.measure(if changed { 0.0 } else { speed / READINGS_PER_SECOND }, skipped);
+    }
+
+    /// Turns an action that was typed into a change, if the model has that action.
+    pub(super) fn resolve(&self, command: Command) -> Result<Command> {
+        let Command::Action(side, typed) = command else { return Ok(command) };
+        Change::parse_action(&typed, self.model().describe().actions)
+            .map(|change| Command::Change(side, change))
+    }
+
+    /// Makes a change, a fork or the end of one for the viewer. After an error nothing has changed.
+    pub(crate) fn apply(&mut self, command: impl Into<Command>) -> Result<()> {
+        self.recover()?;
+        let (command, clock) = (command.into(), self.position.clock);
+        if let Some((key, value)) = command.setting().filter(|_| command.is_view(self.asked())) {
+            self.perform(&command)?;
+            self.history.opening.set(key, value.clone());
+        } else {
+            self.perform_and_choose(&command)?;
+            self.forget_future();
+            self.history.record(&mut self.position, clock, Event::Command(command));
+            self.record_devices();
+        }
+        Ok(())
+    }
+
+    /// Applies the scheduled changes that are due. One that fails does not hold up the others.
+    fn apply_due(&mut self) -> Result<()> {
+        let mut outcome = Ok(());
+        while let Some(command) = self.history.next_due(&mut self.position) {
+            outcome = outcome.and(self.perform(&command));
+        }
+        self.record_devices();
+        outcome
+    }
+
+    fn record_devices(&mut self) {
+        let (is_forked, clock) = (self.is_forked(), self.position.clock);
+        for ((side, state), model) in
+            Side::BOTH.into_iter().zip(&mut self.sides.states).zip(&self.sides.models)
+        {
+            let to_gpu = model.is_on_gpu();
+            if std::mem::replace(&mut state.on_gpu, to_gpu) != to_gpu {
+                self.history.record(
+                    &mut self.position,
+                    clock,
+                    Event::Moved { side: is_forked.then_some(side), to_gpu },
+                );
+            }
+        }
+    }
+
+    /// Performs a command of the viewer's, and notes the settings that it leads to, which a restart will keep.
+    fn perform_and_choose(&mut self, command: &Command) -> Result<()> {
+        let before = self.asked().clone();
+        self.perform(command)?;
+        // The count that a throw adds goes when its bodies do, and `keep` has chosen for itself.
+        if command.change().and_then(Throw::of).is_some() || matches!(command, Command::Keep(_)) {
+            return Ok(());
+        }
+        let is_set = |key: &str| command.sets(key) && !matches!(command, Command::Change(Some(Side::B), _));
+        for (spec, value) in self.sides.states[0].settings.iter() {
+            match spec.effect {
+                _ if !is_set(spec.key) && before.value(spec.key) == Some(value) => {}
+                Effect::View => self.history.opening.set(spec.key, value.clone()),
+                _ => self.position.choose(spec.key, value.clone()),
+            }
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, command: &Command) -> Result<()> {
+        let (is_view, was_forked) = (command.is_view(self.asked()), self.is_forked());
+        if command.forks() && !is_view {
+            self.sides.fork(|| self.source.build(&self.history.opening, self.purpose))?;
+        }
+        match command {
+            Command::Fork => {}
+            Command::Keep(side) => self.keep(*side),
+            Command::Change(_, change) if is_view => self.sides.change(Side::A, change, true)?,
+            Command::Change(Some(side), change) => {
+                let changed = self.timed(|sides| sides.change(*side, change, false));
+                changed.inspect_err(|_| _ = (!was_forked).then(|| self.keep(Side::A)))?;
+            }
+            Command::Change(None, change) => {
+                self.timed(|sides| sides.change(Side::A, change, false))?;
+                // If only B refuses, the sides differ from here on, and their captions say so.
+                let _ = was_forked && self.timed(|sides| sides.change(Side::B, change, false)).is_ok();
+            }
+            other => unreachable!("the director resolves or executes {other:?}"),
+        }
+        self.measure(!is_view);
+        Ok(())
+    }
+
+    fn keep(&mut self, side: Side) {
+        if !self.is_forked() {
+            return;
+        } else if side == Side::B {
+            let won =
+                Vec::from_iter(restart::set_differently(self).map(|(spec, value)| (spec.key, value.clone())));
+            won.into_iter().for_each(|(key, value)| self.position.choose(key, value));
+        }
+        self.sides.keep(side);
+        self.sides.states[0].clock.steps = self.steps();
+        self.position.clock = self.sides.states[0].clock;
+    }
+
+    /// Forgets what came after the present, if the run has been rewound.
+    fn forget_future(&mut self) {
+        if self.history.end.take().is_some() {
+            self.history.log.truncate(self.position.logged);
+            self.checkpoints.forget_after(&self.position);
+        }
+    }
+
+    /// Goes to the first step that reaches `time`, or as far as `go_on` allows. What came after is kept until the
+    /// next step or change.
+    pub(super) fn rewind(&mut self, time: f64, mut go_on: impl FnMut(&Self) -> bool) -> Result<()> {
+        self.recover()?;
+        let scheduled = self.position.scheduled;
+        if let Some(time) = self.model().timeline().map(|timeline| timeline.nearest(time)) {
+            for (state, model) in self.sides.states.iter_mut().zip(&mut self.sides.models) {
+                model.step(0.0, time).map_err(|stop| stop.explain(time, 0.0))?;
+                state.clock.set(time);
+            }
+            self.position.clock.set(time);
+            self.position.scheduled = self.history.schedule.partition_point(|(at, _)| *at <= time);
+        } else {
+            let end = *self.history.end.get_or_insert(self.position.clock);
+            self.go_back(self.has_passed(time), |position| position.clock.time() <= time)?;
+            self.replay(|run| run.steps() < end.steps && !run.has_reached(time) && go_on(run))?;
+        }
+        // The scene file's changes to the view go back and forth with the time. The viewer's stay.
+        let now = self.position.scheduled;
+        let crossed =
+            self.history.schedule[now.min(scheduled)..now.max(scheduled)].iter().map(|(_, command)| command);
+        for (key, _) in
+            crossed.filter(|command| command.is_view(&self.history.opening)).filter_map(Command::setting)
+        {
+            if let Some(value) = self.history.scheduled_value(key, now) {
+                self.sides.states.iter_mut().for_each(|state| state.settings.set(key, value.clone()));
+            }
+        }
+        self.measure(false);
+        Ok(())
+    }
+
+    /// Restores invalid models to the present step, by replay from a checkpoint.
+    pub(crate) fn recover(&mut self) -> Result<()> {
+        if self.sides.is_invalid {
+            let (present, steps) = ((self.position.clone(), self.sides.states.clone()), self.steps());
+            let recovered = self.go_back(true, |position| position.clock.steps <= steps);
+            recovered.and_then(|()| self.replay(|run| run.steps() < steps)).inspect_err(|_| {
+                (self.position, self.sides.states) = present;
+                self.sides.states.truncate(self.sides.models.len());
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Restores the latest state that suits, if it `must` or if that is a shortcut.
+    fn go_back(&mut self, must: bool, suits: impl Fn(&Position) -> bool) -> Result<()> {
+        let (checkpoint, view) = (self.checkpoints.latest(suits), self.asked().clone());
+        if !must && checkpoint.is_none_or(|checkpoint| !self.position.is_before(&checkpoint.position)) {
+            return Ok(());
+        } else if let Some(checkpoint) = checkpoint {
+            checkpoint.restore(&mut self.sides, || self.source.build(&self.history.opening, self.purpose))?;
+            self.position = checkpoint.position.clone();
+        } else {
+            self.sides.invalidate();
+            let (sides, clock) = save::first_sides(&self.source, &self.history.opening, self.purpose)?;
+            self.sides = Sides { is_watched: self.sides.is_watched, ..sides };
+            self.position = Position { clock, ..Position::default() };
+        }
+        self.sides.states.iter_mut().for_each(|state| state.look_like(&view));
+        self.measure(false);
+        Ok(())
+    }
+
+    /// Does what was done at the present step, and takes the next while `go_on` says so.
+    fn replay(&mut self, mut go_on: impl FnMut(&Self) -> bool) -> Result<()> {
+        loop {
+            while let Some(command) = self.history.next_due(&mut self.position) {
+                // One that fails now failed the first time too, and was reported then.
+                let _ = command.is_view(self.asked()) || self.perform(&command).is_ok();
+            }
+            let mut end = None;
+            while let Some(event) = self.history.event_at(&self.position) {
+                match event {
+                    Event::Command(own) => {
+                        self.perform_and_choose(&own).inspect_err(|_| self.sides.invalidate())?
+                    }
+                    Event::Moved { side, to_gpu } => {
+                        let state = self.sides.states.get_mut(side.map_or(0, |side| side as usize));
+                        state.into_iter().for_each(|state| state.on_gpu = to_gpu);
+                    }
+                    Event::ShortStepTo(time) => {
+                        end = Some(time);
+                        break;
+                    }
+                }
+                self.position.logged += 1;
+            }
+            if !go_on(self) {
+                return Ok(());
+            }
+            self.take_step(end)?;
+            self.position.logged += usize::from(end.is_some());
+        }
+    }
+
+    /// Keeps a checkpoint now, and returns the bytes that all of them take.
+    #[cfg(test)]
+    pub(super) fn keep_checkpoint(&mut self) -> usize {
+        self.checkpoints.keep(&self.position, &self.sides);
+        self.checkpoints.bytes()
     }
 }

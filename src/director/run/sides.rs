@@ -1,33 +1,24 @@
-//! A run has one side, or two while it is a comparison. They share its history, and each takes steps of its
-//! own length, so neither knows of the other.
+//! A run has one side, or two while it is a comparison. They share its history, and each takes steps of its own
+//! length, so neither knows of the other.
 
 use super::clock::Clock;
 use super::drift::{DriftTracker, Reading};
-use super::{Run, SAME_TIME};
-use crate::analysis::TimeSeries;
-use crate::appearance;
-use crate::base::change::Side;
+use crate::analysis::{DRIFT, TimeSeries};
+use crate::base::change::{Change, Side};
 use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::base::params::{Effect, Settings, Spec, Value};
 use crate::base::state::State;
-use crate::director::SPEED;
-use crate::models::{Model, UiHints};
+use crate::models::Model;
 
-/// The prefix of side B's columns in a saved run.
-const PREFIX: &str = "b.";
-const SETTINGS: &str = "settings";
-const OWN_CLOCK: &str = "a.";
-
-/// How far one side has come.
+/// How far one side has come, apart from its model.
 #[derive(Clone)]
 pub(super) struct SideState {
     pub(super) clock: Clock,
-    /// The settings as they were asked for, with `auto` unresolved. Those of the view are the same on both
-    /// sides.
+    /// The settings as they were asked for, with `auto` unresolved. Those of the view are the same on both sides.
     pub(super) settings: Settings,
-    /// While it is watched.
-    pub(super) drift_tracker: Option<DriftTracker>,
+    /// Present while drifts are tracked.
+    drift_tracker: Option<DriftTracker>,
     pub(super) time_series: TimeSeries,
     /// Whether the log last had this side on a GPU.
     pub(super) on_gpu: bool,
@@ -44,6 +35,7 @@ impl SideState {
         }
     }
 
+    /// Copies the settings of the view.
     pub(super) fn look_like(&mut self, other: &Settings) {
         for (spec, value) in other.iter().filter(|(spec, _)| spec.effect == Effect::View) {
             self.settings.set(spec.key, value.clone());
@@ -51,192 +43,147 @@ impl SideState {
     }
 }
 
-/// A read-only view of one side of a run.
-#[derive(Clone, Copy)]
-pub(crate) struct SideOf<'a> {
-    run: &'a Run,
-    pub(crate) model: &'a dyn Model,
-    pub(super) side_state: &'a SideState,
+#[derive(Default)]
+pub(super) struct Sides {
+    pub(super) models: Vec<Box<dyn Model>>,
+    /// One for each model.
+    pub(super) states: Vec<SideState>,
+    /// Whether the models are unusable, as after a failed step, until they have been restored.
+    pub(super) is_invalid: bool,
+    /// Whether drifts are tracked even while their plots are closed.
+    pub(super) is_watched: bool,
 }
 
-impl<'a> SideOf<'a> {
-    /// Measures the drifts now, if they are tracked.
-    pub(crate) fn reading(self) -> Option<Reading> {
-        let tracker = self.side_state.drift_tracker.filter(|_| !self.is_invalid())?;
-        Some(tracker.reading(self.time(), &self.model.conserved()))
+impl Sides {
+    pub(super) fn is_forked(&self) -> bool {
+        self.states.len() > 1
     }
 
-    pub(crate) fn time(self) -> f64 {
-        self.side_state.clock.time()
+    pub(super) fn push(&mut self, model: Box<dyn Model>, state: SideState) {
+        self.models.push(model);
+        self.states.push(state);
     }
 
-    /// The settings as they were asked for.
-    pub(crate) fn asked(self) -> &'a Settings {
-        &self.side_state.settings
-    }
-
-    /// Every key's value in force.
-    pub(crate) fn in_force(self) -> Settings {
-        let mut settings = self.asked().clone();
-        settings.set(SPEED.spec.key, Value::Number(self.run.speed()));
-        self.model.resolve(&mut settings);
-        settings
-    }
-
-    /// The settings in force, except that an `auto` that follows other settings stays `auto`.
-    pub(in crate::director) fn to_resume_with(self) -> Settings {
-        let mut settings = self.in_force();
-        for (spec, asked) in self.asked().iter().filter(|(_, asked)| **asked == Value::Auto) {
-            settings.set(spec.key, asked.clone());
-        }
-        settings
-    }
-
-    /// What the panel should offer right now.
-    pub(crate) fn ui_hints(self) -> UiHints {
-        let mut ui_hints = self.model.describe().ui_hints;
-        ui_hints.idle.extend(appearance::idle_keys(self.asked()));
-        ui_hints
-    }
-
-    pub(in crate::director) fn time_series(self) -> &'a TimeSeries {
-        &self.side_state.time_series
-    }
-
-    pub(super) fn is_invalid(self) -> bool {
-        self.run.invalid
-    }
-}
-
-impl Run {
-    pub(crate) fn is_forked(&self) -> bool {
-        self.place.sides.len() > 1
-    }
-
-    /// Returns side A for either side when the run is not forked.
-    pub(crate) fn side(&self, side: Side) -> SideOf<'_> {
-        let index = if self.is_forked() { side as usize } else { 0 };
-        SideOf { run: self, model: &*self.models[index], side_state: &self.place.sides[index] }
-    }
-
-    pub(crate) fn sides(&self) -> impl Iterator<Item = SideOf<'_>> {
-        Side::BOTH.into_iter().take(self.place.sides.len()).map(|side| self.side(side))
-    }
-
-    /// The shortest step that a side takes.
-    pub(crate) fn dt(&self) -> f64 {
-        self.sides().map(|side| side.model.dt()).fold(f64::INFINITY, f64::min)
+    pub(super) fn invalidate(&mut self) {
+        self.models.iter_mut().for_each(|model| model.discard());
+        self.is_invalid = true;
     }
 
     /// The settings that differ between the two sides, each with side B's value.
-    pub(in crate::director) fn differences(&self) -> impl Iterator<Item = (&Spec, &Value)> {
-        let differs = |(spec, own): &(&Spec, &Value)| {
-            spec.effect != Effect::Reopen && self.asked().value(spec.key) != Some(own)
-        };
-        self.side(Side::B).asked().iter().filter(differs)
+    pub(super) fn differences(&self) -> impl Iterator<Item = (&Spec, &Value)> {
+        let [a, b] = [0, self.states.len() - 1].map(|index| &self.states[index].settings);
+        b.iter().filter(|(spec, own)| spec.effect != Effect::Reopen && a.value(spec.key) != Some(own))
     }
 
-    pub(super) fn fork(&mut self) -> Result<()> {
+    /// Makes side B a copy of side A, unless there is one. `build` makes a model of the same source.
+    pub(super) fn fork(&mut self, build: impl FnOnce() -> Result<Box<dyn Model>>) -> Result<()> {
         if self.is_forked() {
             return Ok(());
         }
-        let twin = || {
-            let (model, mut state) = (self.model(), State::default());
-            if let Some(free) = memory::shortage(
-                (model.describe().bytes_each * model.count() + State::usual_bytes(model.count())) as u64,
-            ) {
-                let free = memory::gigabytes(free);
+        let copy = || {
+            let (model, mut state) = (&self.models[0], State::default());
+            let bytes = model.describe().bytes_each * model.count() + State::usual_bytes(model.count());
+            if let Some(free) = memory::shortage(bytes as u64).map(memory::gigabytes) {
                 return Err(Error::input(format!("only {free} of memory is free; lower the count first")));
             }
             model.save(&mut state);
-            let mut twin = self.source.build(&self.opening, self.purpose)?;
-            twin.restore(&state, self.asked()).map(|()| twin)
+            let mut copy = build()?;
+            copy.restore(&state, &self.states[0].settings).map(|()| copy)
         };
-        let twin = twin().map_err(|error| error.within("cannot make a second side"))?;
-        self.models.push(twin);
-        self.place.sides.push(self.place.sides[0].clone());
+        let copy = copy().map_err(|error| error.within("cannot make a second side"))?;
+        self.push(copy, self.states[0].clone());
         Ok(())
     }
 
+    /// Drops the other side. The run must be forked.
     pub(super) fn keep(&mut self, side: Side) {
-        if !self.is_forked() {
-            return;
-        }
-        if side == Side::B {
-            let won: Vec<_> = self.set_differently().map(|(spec, value)| (spec.key, value.clone())).collect();
-            won.into_iter().for_each(|(key, value)| self.place.choose(key, value));
-        }
         self.models.remove(1 - side as usize);
-        self.place.sides.remove(1 - side as usize);
-        self.place.sides[0].clock.steps = self.steps();
-        self.place.clock = self.place.sides[0].clock;
+        self.states.remove(1 - side as usize);
     }
 
-    /// Steps the side that is behind, or both. No step goes past `end`.
-    pub(super) fn take_step(&mut self, end: Option<f64>) -> Result<()> {
-        let (now, mut clocks) = (self.time(), Side::BOTH.map(|side| self.side(side).side_state.clock));
-        for (index, clock) in clocks.iter_mut().enumerate().take(self.models.len()) {
-            let (from, whole) = (clock.time(), self.models[index].dt());
-            if from > now && (from > now + SAME_TIME * whole || Some(from) == end) {
+    /// Changes one side. A change of the view reaches no model.
+    pub(super) fn change(&mut self, side: Side, change: &Change, is_view: bool) -> Result<()> {
+        let (model, state) = (&mut self.models[side as usize], &mut self.states[side as usize]);
+        let mut settings = state.settings.clone();
+        if let Change::Set(key, value) = change {
+            settings.assign(key, &value.to_string())?;
+        }
+        if !is_view {
+            let drifts = state.drift_tracker.map(|tracker| tracker.drifts(&model.conserved()));
+            model.apply(change, &mut settings)?;
+            if let Some((tracker, drifts)) = state.drift_tracker.as_mut().zip(drifts) {
+                tracker.go_on_from(drifts, model.conserved());
+            }
+        }
+        self.states.iter_mut().for_each(|state| state.look_like(&settings));
+        self.states[side as usize].settings = settings;
+        Ok(())
+    }
+
+    /// Steps the side that is behind, or both, and returns the run's new clock. No step goes past `end`.
+    pub(super) fn step(&mut self, run_clock: Clock, end: Option<f64>) -> Result<Clock> {
+        let (now, mut clocks) =
+            (run_clock.time(), [0, self.states.len() - 1].map(|index| self.states[index].clock));
+        for ((side, clock), model) in Side::BOTH.into_iter().zip(&mut clocks).zip(&mut self.models) {
+            let (from, whole) = (clock.time(), model.dt());
+            if from > now && (from > now + Clock::SAME_TIME * whole || Some(from) == end) {
                 continue;
             }
-            let end = end.filter(|end| end - from < whole * (1.0 + SAME_TIME));
-            let short = end.map(|end| end - from).filter(|&left| left < whole * (1.0 - SAME_TIME));
+            let end = end.filter(|end| end - from < whole * (1.0 + Clock::SAME_TIME));
+            let short = end.map(|end| end - from).filter(|&left| left < whole * (1.0 - Clock::SAME_TIME));
             clock.tick(short.unwrap_or(whole));
             end.inspect(|&end| clock.set(end));
-            if let Err(stop) = self.timed(index, |model| model.step(clock.dt, clock.time())) {
+            if let Err(stop) = model.step(clock.dt, clock.time()) {
                 self.invalidate();
                 let error = stop.explain(from, whole);
-                return Err(if self.is_forked() {
-                    error.within(format!("side {}", Side::BOTH[index]))
-                } else {
-                    error
-                });
+                return Err(if self.is_forked() { error.within(format!("side {side}")) } else { error });
             }
         }
-        let [a, b] = clocks;
-        self.place.clock =
-            if self.is_forked() { self.place.clock.ticked_to(a.time().min(b.time())) } else { a };
-        self.place.sides.iter_mut().zip(clocks).for_each(|(side, clock)| side.clock = clock);
-        if self.place.sides[0].time_series.is_open() {
-            self.measure_if_due(false);
-        }
-        Ok(())
+        self.states.iter_mut().zip(clocks).for_each(|(state, clock)| state.clock = clock);
+        Ok(if self.is_forked() {
+            run_clock.ticked_to(clocks[0].time().min(clocks[1].time()))
+        } else {
+            clocks[0]
+        })
     }
 
-    /// Adds side B, if there is one, to a saved run.
-    pub(super) fn save_fork(&self, state: &mut State) {
-        let Some(side) = self.sides().nth(1) else { return };
-        let [mut a, mut b] = [State::default(), State::default()];
-        self.place.sides[0].clock.save(&mut a);
-        side.side_state.clock.save(&mut b);
-        side.side_state.time_series.save(&mut b);
-        side.model.save(&mut b);
-        let typed: Vec<_> =
-            side.to_resume_with().iter().map(|(spec, own)| [spec.key.to_owned(), own.to_string()]).collect();
-        b.put(SETTINGS, serde_json::json!(typed).to_string().as_bytes());
-        state.nest(OWN_CLOCK, a);
-        state.nest(PREFIX, b);
+    /// Starts or stops tracking drifts, as [`Self::is_watched`] and the plots need. Tracking makes changes slower.
+    pub(super) fn update_trackers(&mut self) {
+        let is_tracked = self.is_watched || self.states[0].settings.is_on(&DRIFT);
+        for (state, model) in self.states.iter_mut().zip(&self.models) {
+            if !is_tracked {
+                state.drift_tracker = None;
+            } else if state.drift_tracker.is_none() && !self.is_invalid {
+                state.drift_tracker = Some(DriftTracker::open(state.clock.time(), &**model));
+            }
+        }
     }
 
-    /// Takes side B from a saved run that has one.
-    pub(super) fn restore_fork(&mut self, state: &State) -> Result<()> {
-        let own = state.nested(PREFIX);
-        if !own.has(SETTINGS) {
-            return Ok(());
+    /// Measures a side's drifts now, if they are tracked.
+    pub(super) fn reading(&self, index: usize) -> Option<Reading> {
+        let tracker = self.states[index].drift_tracker.filter(|_| !self.is_invalid)?;
+        Some(tracker.reading(self.states[index].clock.time(), &self.models[index].conserved()))
+    }
+
+    /// Reads the open instruments of each side whose last reading is `interval` old. Given the time of that one,
+    /// `gap` gives a time at which the plots should break.
+    pub(super) fn measure(&mut self, interval: f64, gap: impl Fn(f64) -> Option<f64>) {
+        for index in 0..self.states.len() {
+            let SideState { clock, settings, time_series, .. } = &self.states[index];
+            if time_series.is_due(settings, clock.time(), interval) {
+                let mut time_series = time_series.clone();
+                time_series
+                    .last_time()
+                    .and_then(&gap)
+                    .into_iter()
+                    .for_each(|time| time_series.leave_gap(time));
+                let drifts = |now: Reading| {
+                    [now.energy_drift, now.momentum_drift, now.angular_momentum_drift, now.virial_ratio]
+                };
+                let census = || self.models[index].stars().map(|stars| stars.census());
+                time_series.note(settings, clock.time(), census, || self.reading(index).map(drifts));
+                self.states[index].time_series = time_series;
+            }
         }
-        let typed: Vec<(String, String)> =
-            serde_json::from_str(own.text(SETTINGS)?).map_err(|_| crate::base::state::unusable(SETTINGS))?;
-        let (mut settings, mut model) =
-            (self.opening.clone(), self.source.build(&self.opening, self.purpose)?);
-        settings.assign_all(&typed)?;
-        model.restore(&own, &settings)?;
-        let mut side_state = SideState::new(Clock::restore(&own)?, settings, &*model);
-        side_state.look_like(&self.opening);
-        side_state.time_series = TimeSeries::restore(&own)?;
-        self.place.sides[0].clock = Clock::restore(&state.nested(OWN_CLOCK))?;
-        self.place.sides.push(side_state);
-        self.models.push(model);
-        Ok(())
     }
 }

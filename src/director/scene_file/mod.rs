@@ -8,7 +8,7 @@ mod write;
 
 pub(crate) use paths::Home;
 
-use crate::base::change::{Change, Cue, Directive, Side};
+use crate::base::change::{Change, Command, Side};
 use crate::base::params::Settings;
 use crate::base::text;
 use crate::gpu::compute::Accelerator;
@@ -92,37 +92,26 @@ impl Provenance {
 }
 
 impl Entry {
-    pub(super) fn of_directive(directive: &Directive) -> Self {
-        match *directive {
-            Directive::Both(ref change) => Self::of_change(change),
-            Directive::One(side, ref change) => Self { side: Some(side), ..Self::of_change(change) },
-            Directive::Fork => Self::of_action(FORK),
-            Directive::Keep(side) => Self { side: Some(side), ..Self::of_action(KEEP) },
-        }
-    }
-
-    fn of_change(change: &Change) -> Self {
-        match change {
-            Change::Set(key, value) => {
-                Self { set: vec![((*key).to_owned(), value.to_string())], ..Self::default() }
+    pub(super) fn of_command(command: &Command) -> Self {
+        match *command {
+            Command::Change(side, Change::Set(key, ref value)) => {
+                Self { side, set: vec![(key.to_owned(), value.to_string())], ..Self::default() }
             }
-            Change::Act(key, numbers) => Self::of_action(&Change::action_text(key, numbers)),
+            Command::Change(side, Change::Act(key, ref numbers)) => {
+                Self { side, ..Self::of_action(&Change::action_text(key, numbers)) }
+            }
+            Command::Action(side, ref typed) => Self { side, ..Self::of_action(typed) },
+            Command::Fork => Self::of_action(FORK),
+            Command::Keep(side) => Self { side: Some(side), ..Self::of_action(KEEP) },
+            Command::Pause(paused) => Self { pause: Some(paused), ..Self::default() },
+            Command::Step => Self::of_action(STEP),
+            Command::Restart => Self::of_action(RESTART),
+            Command::Rewind(time) => Self { rewind: Some(time), ..Self::default() },
         }
     }
 
     fn of_action(name: &str) -> Self {
         Self { action: Some(name.to_owned()), ..Self::default() }
-    }
-
-    pub(super) fn of_cue(cue: &Cue) -> Self {
-        match cue {
-            Cue::Change(change) => Self::of_change(change),
-            Cue::Direct(directive) => Self::of_directive(directive),
-            Cue::Pause(paused) => Self { pause: Some(*paused), ..Self::default() },
-            Cue::Step => Self::of_action(STEP),
-            Cue::Restart => Self::of_action(RESTART),
-            Cue::Rewind(time) => Self { rewind: Some(*time), ..Self::default() },
-        }
     }
 }
 

@@ -5,9 +5,9 @@ pub(crate) mod script;
 use super::origin::Origin;
 use super::saved_run::SavedRun;
 use super::scene_file::{Entry, Provenance, SceneFile, Video};
-use super::schedule::Planned;
 use super::{Opening, Request, SPEED, schedule};
 use crate::base::bodies::Bodies;
+use crate::base::change::Command;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::params::{COMPARE, Effect, Settings, Value};
@@ -20,7 +20,7 @@ use crate::models::{Model, Purpose};
 use crate::scenes;
 use crate::scenes::data::DataScene;
 use crate::view::{camera, look};
-use script::{Script, ScriptOp};
+use script::Script;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -35,7 +35,7 @@ pub(crate) struct Source {
     /// Where a saved run goes on from.
     pub(super) saved: Option<State>,
     /// The scheduled changes, in order of simulation time.
-    pub(super) schedule: Vec<(f64, Planned)>,
+    pub(super) schedule: Vec<(f64, Command)>,
     pub(crate) script: Script,
     /// A scene file for all of this but the settings.
     pub(super) file: SceneFile,
@@ -57,7 +57,7 @@ impl Source {
     }
 
     pub(crate) fn open_with(mut request: Request, opening: Opening<'_>) -> Result<Self> {
-        let Opening { go_on, is_signed, is_scripted, .. } = opening;
+        let Opening { progress, is_signed, is_scripted, .. } = opening;
         // Such as ".", which needs a name for titles and scene files.
         if request.name.file_name().is_none() {
             request.name = request.name.canonicalize().unwrap_or(request.name);
@@ -114,7 +114,7 @@ impl Source {
         schedule.sort_by(|a, b| a.0.total_cmp(&b.0));
 
         let start =
-            if saved.is_none() { origin.read_start(&settings, go_on).map_err(in_file)? } else { None };
+            if saved.is_none() { origin.read_start(&settings, progress).map_err(in_file)? } else { None };
         let mut warnings =
             start.as_ref().map(|(_, loaded)| loaded.about.warnings.clone()).unwrap_or_default();
         if let Origin::Data(data) = &origin {
@@ -211,11 +211,9 @@ impl Source {
 
     /// Adds what the schedule and the script need to a purpose. They need a reserve unless they only lower the count.
     pub(super) fn widen(&self, purpose: Purpose) -> Purpose {
-        let cued = self.script.cues.iter().flat_map(|cue| &cue.ops);
-        let opens = cued.clone().any(|op| matches!(op, ScriptOp::Open(_)));
-        let cued =
-            cued.filter_map(|op| if let ScriptOp::Plan(planned) = op { planned.setting() } else { None });
-        let scheduled = self.schedule.iter().filter_map(|(_, planned)| planned.setting());
+        let opens = self.script.cues.iter().any(|cue| cue.opens.is_some());
+        let cued = self.script.cues.iter().flat_map(|cue| &cue.commands).filter_map(Command::setting);
+        let scheduled = self.schedule.iter().filter_map(|(_, command)| command.setting());
         let count = |(key, value): (&str, &Value)| value.as_number().filter(|_| key == COUNT.spec.key);
         let [cued_counts, scheduled_counts] =
             [Vec::from_iter(cued.clone().filter_map(count)), scheduled.clone().filter_map(count).collect()];

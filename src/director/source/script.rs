@@ -2,11 +2,11 @@
 //! camera in video seconds.
 
 use super::{Source, common};
-use crate::base::change::Cue;
+use crate::base::change::Command;
 use crate::base::error::{Error, Result};
 use crate::base::params::{Effect, Settings, Value};
 use crate::director::scene_file::{Assignment, Entry, RESTART, STEP, SceneFile};
-use crate::director::schedule::{Planned, plans};
+use crate::director::schedule;
 use crate::director::{Opening, Request, device};
 use crate::models::keys::COUNT;
 use crate::scenes;
@@ -21,19 +21,16 @@ const CAPTION_FADE: f64 = 0.35;
 /// A week.
 const MOST_SECONDS: f64 = 604_800.0;
 
-pub(in crate::director) enum ScriptOp {
-    Open(Arc<Source>),
-    Plan(Planned),
-    Cue(Cue),
-}
-
+/// One cue of a take.
 pub(in crate::director) struct Scripted {
     pub(in crate::director) at: f64,
     pub(in crate::director) time: Option<f64>,
     /// The next video second that has a simulation time, and that time, unless the clock is stopped
     /// or moved before then.
     pub(in crate::director) aim: Option<(f64, f64)>,
-    pub(in crate::director) ops: Vec<ScriptOp>,
+    /// A source to go on with, before the commands.
+    pub(in crate::director) opens: Option<Arc<Source>>,
+    pub(in crate::director) commands: Vec<Command>,
 }
 
 #[derive(Default)]
@@ -89,7 +86,7 @@ impl Script {
         }
         let mut aim = None;
         for cue in script.cues.iter_mut().rev() {
-            let moves_clock = cue.ops.iter().any(|op| !matches!(op, ScriptOp::Plan(_)));
+            let moves_clock = cue.opens.is_some() || cue.commands.iter().any(Command::is_of_the_clock);
             aim = cue.time.map(|time| (cue.at, time)).or(aim.filter(|_| !moves_clock));
             cue.aim = aim;
         }
@@ -107,7 +104,7 @@ impl Script {
         settings: &mut Settings,
         camera: &mut Settings,
     ) -> Result<()> {
-        let (mut ops, mut set) = (Vec::new(), &entry.set[..]);
+        let (mut opens, mut set) = (None, &entry.set[..]);
         if let Some(name) = &entry.open {
             let request = Request { name: name.clone(), set: std::mem::take(&mut set).to_vec() };
             let mut source =
@@ -118,18 +115,20 @@ impl Script {
             let checksums = (entry.checksum.as_ref(), source.file.checksum.as_ref());
             self.warnings.extend(super::changed(source.data_path(), checksums.0, checksums.1));
             settings.clone_from(&source.settings);
-            ops.push(ScriptOp::Open(Arc::new(source)));
+            opens = Some(Arc::new(source));
             // A cut, and not a quick move.
             self.track.extend(self.track.last().map(|&(_, camera)| (entry.at, camera)));
         }
-        ops.extend(plans(entry, set, settings)?.into_iter().map(|planned| match planned {
-            Planned::Action(_, name) if name == STEP => ScriptOp::Cue(Cue::Step),
-            Planned::Action(_, name) if name == RESTART => ScriptOp::Cue(Cue::Restart),
-            planned => ScriptOp::Plan(planned),
-        }));
-        ops.extend(
-            entry.rewind.map(Cue::Rewind).into_iter().chain(entry.pause.map(Cue::Pause)).map(ScriptOp::Cue),
-        );
+        let of_the_clock = |command: Command| match command {
+            Command::Action(_, name) if name == STEP => Command::Step,
+            Command::Action(_, name) if name == RESTART => Command::Restart,
+            command => command,
+        };
+        let commands = schedule::commands(entry, set, settings)?.into_iter().map(of_the_clock);
+        let commands = commands
+            .chain(entry.rewind.map(Command::Rewind))
+            .chain(entry.pause.map(Command::Pause))
+            .collect();
         if !entry.camera.is_empty() {
             camera.assign_all(&entry.camera)?;
             self.track.push((entry.at, Camera::of(camera)));
@@ -137,7 +136,7 @@ impl Script {
         if entry.at > 0.0 && entry.time.is_none() && set.iter().any(|(key, _)| key == CAPTION.spec.key) {
             self.fades.push(entry.at);
         }
-        self.cues.push(Scripted { at: entry.at, time: entry.time, aim: None, ops });
+        self.cues.push(Scripted { at: entry.at, time: entry.time, aim: None, opens, commands });
         Ok(())
     }
 
@@ -164,7 +163,7 @@ impl Script {
     }
 
     pub(in crate::director) fn rewinds(&self) -> bool {
-        self.cues.iter().flat_map(|cue| &cue.ops).any(|op| matches!(op, ScriptOp::Cue(Cue::Rewind(_))))
+        self.cues.iter().flat_map(|cue| &cue.commands).any(|command| matches!(command, Command::Rewind(_)))
     }
 
     /// When the script lets go of the camera.

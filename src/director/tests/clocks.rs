@@ -55,7 +55,7 @@ fn a_invalid_state_is_replayed_to_the_last_good_one_and_pauses() {
         [(0.02, ("G", "2")), (0.04, ("count", "333")), (0.06, ("twist", "2")), (0.08, ("dt", "1e60"))]
     {
         director.seek(time, |_| true).unwrap();
-        director.cue(Cue::Change(change(director.run(), key, value))).unwrap();
+        director.execute(Command::Change(None, change(director.run(), key, value))).unwrap();
     }
     let good = (director.run().time(), bodies(director.run()));
     let error = director.play(1.0, |_| true).unwrap_err();
@@ -64,17 +64,17 @@ fn a_invalid_state_is_replayed_to_the_last_good_one_and_pauses() {
     director.recover().unwrap();
     assert!(director.paused() && good == (director.run().time(), bodies(director.run())));
 
-    director.cue(Cue::Change(change(director.run(), "dt", "auto"))).unwrap();
-    director.cue(Cue::Step).unwrap();
+    director.execute(Command::Change(None, change(director.run(), "dt", "auto"))).unwrap();
+    director.execute(Command::Step).unwrap();
     assert!(director.run().time() > good.0);
 }
 
 #[test]
 fn restart_keeps_the_sliders_and_zeroes_the_clock() {
     let mut director = director(&[("count", "500")]);
-    director.cue(Cue::Change(change(director.run(), "count", "700"))).unwrap();
+    director.execute(Command::Change(None, change(director.run(), "count", "700"))).unwrap();
     director.play(0.1, |_| true).unwrap();
-    director.cue(Cue::Restart).unwrap();
+    director.execute(Command::Restart).unwrap();
     assert_eq!(director.shown_time(), 0.0);
     assert!(bodies(director.run()) == bodies(&start("galaxy", &[("count", "700")], Purpose::NUMBERS)));
 }
@@ -84,11 +84,11 @@ fn a_gentle_change_can_still_be_undone_after_a_restart() {
     let mut director = director(&[("count", "500")]);
     let at_first = bodies(director.run());
     for cue in [
-        Cue::Change(change(director.run(), "G", "4")),
-        Cue::Restart,
-        Cue::Change(change(director.run(), "G", "1")),
+        Command::Change(None, change(director.run(), "G", "4")),
+        Command::Restart,
+        Command::Change(None, change(director.run(), "G", "1")),
     ] {
-        director.cue(cue).unwrap();
+        director.execute(cue).unwrap();
     }
     assert!(bodies(director.run()) == at_first);
 }
@@ -97,7 +97,7 @@ fn a_gentle_change_can_still_be_undone_after_a_restart() {
 fn steps_go_on_at_once_after_dt_shrinks() {
     let mut director = director(&[("count", "500")]);
     for g in ["0.01", "1"] {
-        director.cue(Cue::Change(change(director.run(), "G", g))).unwrap();
+        director.execute(Command::Change(None, change(director.run(), "G", g))).unwrap();
         director.play(0.1, |_| true).unwrap();
     }
     assert!(director.run().steps() > 10);

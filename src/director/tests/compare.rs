@@ -7,11 +7,11 @@ use crate::view::camera::Camera;
 use crate::view::plot_panel::Block;
 
 fn on(director: &mut Director, side: Side, key: &str, typed: &str) {
-    director.cue(Cue::Direct(Directive::One(side, change(director.run(), key, typed)))).unwrap();
+    director.execute(Command::Change(Some(side), change(director.run(), key, typed))).unwrap();
 }
 
 fn steps(director: &mut Director, count: usize) {
-    (0..count).for_each(|_| director.cue(Cue::Step).unwrap());
+    (0..count).for_each(|_| director.execute(Command::Step).unwrap());
 }
 
 fn both(director: &Director) -> Vec<(f64, Vec<Body>)> {
@@ -36,7 +36,7 @@ fn in_every_scene_each_side_is_the_run_that_it_would_be_alone() {
     for name in SCENES.iter().map(|scene| scene.name).filter(|name| !name.starts_with("compare")) {
         let [mut pair, mut a, mut b] = [0; 3].map(|_| small(name));
         [&mut pair, &mut a, &mut b].into_iter().for_each(|director| steps(director, 3));
-        pair.cue(Cue::Direct(Directive::Fork)).unwrap();
+        pair.execute(Command::Fork).unwrap();
         assert!(both(&pair)[0] == both(&pair)[1], "{name}");
         let shorter = (0.37 * in_force(pair.run(), "dt")).to_string();
         on(&mut pair, Side::B, "dt", &shorter);
@@ -66,16 +66,20 @@ fn the_sides_of_each_comparison_start_alike_and_part() {
                 .zip(&sides[1].1)
                 .all(|(a, b)| (a.position, a.velocity) == (b.position, b.velocity))
         };
-        assert!(alike(&director) && director.run().differences().count() == 1, "{name}");
+        assert!(
+            alike(&director) && crate::director::run::restart::set_differently(director.run()).count() == 1,
+            "{name}"
+        );
         steps(&mut director, 30);
         assert!(!alike(&director), "{name}");
-        director.cue(Cue::Restart).unwrap();
-        assert!(alike(&director) && director.run().differences().count() == 1, "{name}");
+        director.execute(Command::Restart).unwrap();
+        assert!(
+            alike(&director) && crate::director::run::restart::set_differently(director.run()).count() == 1,
+            "{name}"
+        );
     }
     let mut director = small("compare-g");
-    [Cue::Direct(Directive::Keep(Side::B)), Cue::Restart]
-        .into_iter()
-        .for_each(|cue| director.cue(cue).unwrap());
+    [Command::Keep(Side::B), Command::Restart].into_iter().for_each(|cue| director.execute(cue).unwrap());
     assert!(!director.run().is_forked() && in_force(director.run(), "G") == 2.0);
     for (typed, cause) in
         [("G", "KEY=VALUE"), ("look.glow=2", "both sides share"), ("G=-1", "compare: G must")]
@@ -91,7 +95,7 @@ fn perform(director: &mut Director, mut after_each: impl FnMut(&mut Director)) {
         |director| on(director, Side::B, "G", "1.7"),
         |director| on(director, Side::A, "solver", "center"),
         |director| cue(director, "count", "250"),
-        |director| director.cue(Cue::Direct(Directive::Keep(Side::B))).unwrap(),
+        |director| director.execute(Command::Keep(Side::B)).unwrap(),
         |director| on(director, Side::A, "integrator", "rk4"),
         |_| {},
     ];
@@ -107,15 +111,15 @@ fn a_comparison_is_rewound_and_saved_exactly() {
     for count in [0, 32] {
         let (folder, mut director, mut moments) =
             (tempfile::tempdir().unwrap(), small("plummer"), Vec::new());
-        director.run.set_checkpoint_budget(Budget { bytes: count << 25, count });
+        director.run.checkpoints.budget = Budget { bytes: count << 25, count };
         perform(&mut director, |director| {
             steps(director, 1);
-            director.cue(Cue::Pause(false)).unwrap();
+            director.execute(Command::Pause(false)).unwrap();
             director.run.keep_checkpoint();
             moments.push((director.shown_time(), both(director)));
         });
         for (time, sides) in [2, 0, 5, 4, 1, 3, 6].map(|index| &moments[index]) {
-            director.cue(Cue::Rewind(*time)).unwrap();
+            director.execute(Command::Rewind(*time)).unwrap();
             assert!(both(&director) == *sides, "{time}");
         }
         let path = folder.path().join("a.masscloud");
@@ -153,10 +157,10 @@ fn a_comparison_goes_into_takes_recipes_and_scene_files() {
 #[test]
 fn a_change_that_is_refused_leaves_no_second_side() {
     let mut director = small("galaxy");
-    let huge = Directive::One(Side::B, change(director.run(), "count", "2000000000"));
-    assert!(director.cue(Cue::Direct(huge)).is_err() && !director.run().is_forked());
+    let huge = Command::Change(Some(Side::B), change(director.run(), "count", "2000000000"));
+    assert!(director.execute(huge).is_err() && !director.run().is_forked());
     steps(&mut director, 1);
-    director.cue(Cue::Direct(Directive::One(Side::B, Change::Act("hole", vec![0.0; 6])))).unwrap();
+    director.execute(Command::Change(Some(Side::B), Change::Act("hole", vec![0.0; 6]))).unwrap();
     cue(&mut director, "count", "1");
     steps(&mut director, 1);
     assert_eq!(frame_of(&director).differences, ["Mass count: 1"]);
@@ -197,10 +201,10 @@ fn a_restart_clears_a_guest_of_the_side_that_was_kept() {
     let mut director = Director::open(Request::new("plummer", &[("count", "500")])).unwrap();
     let throw =
         Change::parse_action("cluster 5 0 0 0 0 0", director.run().model().describe().actions).unwrap();
-    for directive in [Directive::One(Side::B, throw), Directive::Keep(Side::B)] {
-        director.cue(Cue::Direct(directive)).unwrap();
+    for command in [Command::Change(Some(Side::B), throw), Command::Keep(Side::B)] {
+        director.execute(command).unwrap();
     }
     assert!(director.run().model().count() > 500);
-    director.cue(Cue::Restart).unwrap();
+    director.execute(Command::Restart).unwrap();
     assert_eq!(director.run().model().count(), 500);
 }

@@ -196,7 +196,7 @@ fn ghosts_are_the_other_integrators_own_runs_and_leave_the_lead_alone() {
     let set = [("start", "0,0,0,0,0,0,1;1,0,0,0,1,0,1e-9"), ("dt", "0.02")];
     let mut director =
         Director::open(Request::new("three-body", &[&set[..], &[("ghosts", "true")]].concat())).unwrap();
-    (0..300).for_each(|_| director.cue(Cue::Step).unwrap());
+    (0..300).for_each(|_| director.execute(Command::Step).unwrap());
     let errors = last_values(&director, "Energy error");
     let names: Vec<&str> = errors.iter().map(|(name, _)| name.as_str()).collect();
     assert_eq!(names, ["Adaptive", "RK4", "Leapfrog", "Euler", "Explicit Euler", "Constant a"]);
@@ -216,7 +216,7 @@ fn ghosts_are_the_other_integrators_own_runs_and_leave_the_lead_alone() {
 fn the_butterfly_starts_1e_9_away_and_leaves_only_in_chaos() {
     for (scene, gaps) in [("three-body", 0.01..10.0), ("figure-eight", 1e-9..1e-5)] {
         let mut director = Director::open(Request::new(scene, &[("butterfly", "true")])).unwrap();
-        director.cue(Cue::Step).unwrap();
+        director.execute(Command::Step).unwrap();
         assert!((last_values(&director, "Gap")[0].1 / 1e-9 - 1.0).abs() < 0.01);
         director.seek(60.0, |_| true).unwrap();
         assert!(
@@ -250,7 +250,7 @@ fn edits_name_bodies_by_id_and_a_restart_comes_back_to_the_last() {
         );
     }
     run_until(&mut run, 2.0);
-    run.restart().unwrap();
+    crate::director::run::restart::restart(&mut run).unwrap();
     assert!(run.time() == 0.0 && bodies(&run) == edited);
     assert_eq!(
         run.model().describe().ui_hints.items.iter().map(|item| item.id).collect::<Vec<_>>(),
@@ -264,7 +264,7 @@ fn a_gentle_change_of_g_keeps_the_figure_eight() {
     let mut soft = start("figure-eight", &[("g_change", "gentle"), ("softening", "0.1")], Purpose::NUMBERS);
     set(&mut soft, "G", "2");
     assert_eq!(in_force(&soft, "softening"), 0.05);
-    soft.restart().unwrap();
+    crate::director::run::restart::restart(&mut soft).unwrap();
     assert_eq!(in_force(&soft, "softening"), 0.1);
 
     let mut run = start("figure-eight", &[("g_change", "gentle")], Purpose::NUMBERS);
@@ -294,7 +294,7 @@ fn the_rotating_frame_holds_the_triangle_still_and_handles_still_mean_the_world(
         frame_of(director).figure.solids.iter().map(|solid| solid.center).collect::<Vec<_>>()
     };
     let first = places(&director);
-    (0..70).for_each(|_| director.cue(Cue::Step).unwrap());
+    (0..70).for_each(|_| director.execute(Command::Step).unwrap());
     assert!(places(&director).iter().zip(&first).all(|(now, then)| now.distance(*then) < 1e-6));
     cue(&mut director, "camera.follow", "3");
     let before = bodies(director.run());

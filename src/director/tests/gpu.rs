@@ -31,7 +31,7 @@ fn check_pestering(solver: &str, purpose: Purpose, changes: &[(&str, &str)]) {
         let _loan = Loan::new(Ok(device.clone()), false);
         let opening = [("solver", solver), ("count", "1200"), ("device", "gpu")];
         let [mut plain, mut pestered] = [0, 1].map(|_| start("plummer", &opening, purpose));
-        pestered.set_checkpoint_budget(Budget { bytes: 1 << 30, count: 9 });
+        pestered.checkpoints.budget = Budget { bytes: 1 << 30, count: 9 };
         for &(key, typed) in changes {
             steps(&mut plain, 2);
             steps(&mut pestered, 1);
@@ -177,7 +177,7 @@ fn survives(adapter: &wgpu::Adapter, inject_fault: FaultInjection, is_looked_at:
         let opening = [("count", "700"), ("solver", "center"), ("integrator", "leapfrog"), ("device", name)];
         let mut director = Director::open(Request::new("collapse", &opening)).unwrap();
         for step in 0..12 {
-            director.cue(Cue::Step).unwrap();
+            director.execute(Command::Step).unwrap();
             if step == 1 {
                 cue(&mut director, "G", "2");
             } else if step == 2 && name == "gpu" {
@@ -189,7 +189,7 @@ fn survives(adapter: &wgpu::Adapter, inject_fault: FaultInjection, is_looked_at:
         director.into_run()
     });
     assert!(
-        device_of(&broken) == "cpu" && broken.save_state(&mut State::default()).is_ok(),
+        device_of(&broken) == "cpu" && run::save::save_sides(&broken, &mut State::default()).is_ok(),
         "{inject_fault:?}"
     );
     for (a, b) in bodies(&broken).iter().zip(bodies(&sound)) {

@@ -115,8 +115,11 @@ fn switching_the_galaxy_to_true_gravity_moves_nothing_and_offers_re_form() {
     run.apply(Change::Act(run.model().describe().ui_hints.actions[0].key, Vec::new())).unwrap();
     assert!(run.model().describe().ui_hints.actions.is_empty());
     let size = radii(&run).at(0.5);
+    // The size holds until spiral arms begin to carry angular momentum outward, and the virial ratio after that too.
+    run_until(&mut run, 2.0);
+    assert!((radii(&run).at(0.5) / size - 1.0).abs() < 0.08, "{} {size}", radii(&run).at(0.5));
     run_until(&mut run, 6.0);
-    assert!((radii(&run).at(0.5) / size - 1.0).abs() < 0.15, "{} {size}", radii(&run).at(0.5));
+    assert!((run.reading().unwrap().virial_ratio - 1.0).abs() < 0.1);
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn each_source(test: impl Fn(&dyn Fn() -> Director)) {
 }
 
 fn steps(director: &mut Director, count: usize) {
-    (0..count).for_each(|_| director.cue(Cue::Step).unwrap());
+    (0..count).for_each(|_| director.execute(Command::Step).unwrap());
 }
 
 /// A lab that lacks the key has another changed, or a handle dragged for the count.
@@ -57,7 +57,7 @@ fn a_saved_run_goes_on_with_the_same_bits() {
             steps(director, 7);
         }
         assert!(moment(&resumed) == moment(&straight));
-        resumed.cue(Cue::Rewind(0.0)).unwrap();
+        resumed.execute(Command::Rewind(0.0)).unwrap();
         assert!(moment(&resumed) == saved);
     });
 }
@@ -67,7 +67,7 @@ fn any_moment_comes_back_exactly_whichever_checkpoints_there_are() {
     each_source(|open| {
         for budget in [0, 20_000_000, usize::MAX] {
             let (mut director, mut moments) = (open(), Vec::new());
-            director.run.set_checkpoint_budget(Budget { bytes: budget, count: 4 });
+            director.run.checkpoints.budget = Budget { bytes: budget, count: 4 };
             for (key, factor) in [("G", 1.5), ("count", 0.3), ("G", 0.9), ("count", 3.0), ("softening", 1.1)]
             {
                 steps(&mut director, 3);
@@ -78,7 +78,7 @@ fn any_moment_comes_back_exactly_whichever_checkpoints_there_are() {
                 moments.push(moment(&director));
             }
             for index in [4, 0, 9, 8, 3, 7, 1, 2, 6, 5] {
-                director.cue(Cue::Rewind(moments[index].time)).unwrap();
+                director.execute(Command::Rewind(moments[index].time)).unwrap();
                 assert!(moment(&director) == moments[index], "moment {index} with {budget} bytes");
             }
         }
@@ -101,14 +101,14 @@ fn playing_on_from_before_a_wreck_is_as_if_it_never_happened() {
         steps(&mut wrecked, 6);
         wrecked.run.keep_checkpoint();
 
-        wrecked.cue(Cue::Rewind(before)).unwrap();
+        wrecked.execute(Command::Rewind(before)).unwrap();
         steps(&mut wrecked, 16);
         assert_eq!(wrecked.run().span(), 0.0..=wrecked.shown_time());
         steps(&mut untouched, 20);
         assert!(moment(&wrecked) == moment(&untouched));
         assert_eq!(in_force(wrecked.run(), "look.exposure"), 1.0);
-        for cue in [Cue::Rewind(before), Cue::Rewind(f64::MAX)] {
-            wrecked.cue(cue).unwrap();
+        for cue in [Command::Rewind(before), Command::Rewind(f64::MAX)] {
+            wrecked.execute(cue).unwrap();
         }
         assert!(moment(&wrecked) == moment(&untouched));
     });
@@ -123,7 +123,7 @@ fn a_scene_file_s_changes_go_back_with_the_time_and_into_a_saved_run() {
     let mut director = Director::open(Request::new(&scene, &[])).unwrap();
     steps(&mut director, 9);
     let end = moment(&director);
-    director.cue(Cue::Rewind(0.3)).unwrap();
+    director.execute(Command::Rewind(0.3)).unwrap();
     assert_eq!(["G", "look.glow"].map(|key| in_force(director.run(), key)), [1.0, 1.0]);
     director.run().save(&saved, None, None).unwrap();
 
@@ -144,6 +144,6 @@ fn checkpoints_do_not_pile_up_during_a_recording() {
         for _ in 0..5 {
             director.run.keep_checkpoint();
         }
-        assert_eq!(director.run().checkpoint_count(), expected);
+        assert_eq!(director.run().checkpoints.len(), expected);
     }
 }

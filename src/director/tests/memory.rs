@@ -15,12 +15,13 @@ fn a_file_that_could_be_read_but_not_drawn_is_refused_before_it_is_read() {
 
     let attempt = |purpose| {
         let was_read = Cell::new(false);
-        let cancel = |_| {
-            was_read.set(true);
-            false
-        };
-        let opening = Opening { go_on: &cancel, purpose, ..Opening::default() };
-        let error = Source::open_with(Request::new(file.path(), &[]), opening).err().unwrap();
+        let opening = Opening { progress: &|_| was_read.set(true), purpose, ..Opening::default() };
+        let error = crate::base::cancellation::unless(
+            || true,
+            || Source::open_with(Request::new(file.path(), &[]), opening),
+        )
+        .err()
+        .unwrap();
         (was_read.get(), matches!(error.remedy(), Some(Remedy::Stride(_))))
     };
     assert_eq!(attempt(None), (true, false));

@@ -76,7 +76,7 @@ fn drag(director: &mut Director, which: usize, by: DVec3) {
     let handle = handles[which % handles.len()];
     let place = handle.meaning.transform_point3(handle.ends[1] + by * frame.home_radius);
     let numbers = handle.item.map(f64::from).into_iter().chain(place.to_array()).collect();
-    director.cue(Cue::Change(Change::Act(handle.action.unwrap(), numbers))).unwrap();
+    director.execute(Command::Change(None, Change::Act(handle.action.unwrap(), numbers))).unwrap();
 }
 
 fn coordinate(run: &Run, name: &str) -> Vec<f64> {
@@ -99,7 +99,7 @@ fn set(run: &mut Run, key: &str, typed: &str) {
 }
 
 fn cue(director: &mut Director, key: &str, typed: &str) {
-    director.cue(Cue::Change(change(director.run(), key, typed))).unwrap();
+    director.execute(Command::Change(None, change(director.run(), key, typed))).unwrap();
 }
 
 /// All that can be seen of a run.

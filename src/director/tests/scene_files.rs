@@ -17,13 +17,13 @@ fn changes_come_at_the_first_step_boundary_from_their_time_on() {
     let mut director = open(&[("a.toml", text)], &[("G", "2")]).unwrap();
     let mut seen = Vec::new();
     for _ in 0..5 {
-        director.cue(Cue::Step).unwrap();
+        director.execute(Command::Step).unwrap();
         seen.push((in_force(director.run(), "G"), director.run().model().count()));
     }
     assert_eq!(seen, [(2.0, 50), (2.0, 50), (1.5, 50), (1.5, 50), (1.5, 80)]);
     // A gentle change would have rescaled it.
     assert_eq!((in_force(director.run(), "softening"), in_force(director.run(), "look.glow")), (0.01, 2.0));
-    director.cue(Cue::Restart).unwrap();
+    director.execute(Command::Restart).unwrap();
     assert_eq!((in_force(director.run(), "G"), director.run().model().count()), (2.0, 50));
 }
 
@@ -34,13 +34,13 @@ fn a_file_opens_paused_beside_its_scene_file_and_restart_restores_it() {
     let at_first = bodies(director.run());
     assert!(director.paused() && at_first[1].position == DVec3::X * 4096.0);
     assert_eq!(in_force(director.run(), "G"), 6.6743e-20);
-    director.cue(Cue::Pause(false)).unwrap();
+    director.execute(Command::Pause(false)).unwrap();
     director.play(0.5, |_| true).unwrap();
     assert!(bodies(director.run())[1].position.x < 4096.0);
     for (key, value) in [("g_change", "gentle"), ("G", "1e-19")] {
-        director.cue(Cue::Change(change(director.run(), key, value))).unwrap();
+        director.execute(Command::Change(None, change(director.run(), key, value))).unwrap();
     }
-    director.cue(Cue::Restart).unwrap();
+    director.execute(Command::Restart).unwrap();
     assert!(director.paused() && bodies(director.run()) == at_first);
 }
 

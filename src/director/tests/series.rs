@@ -78,9 +78,9 @@ fn a_step_is_a_snapshot_and_a_take_of_a_series_replays() {
     let folder = series("hdf5", 4);
     let mut director = Director::open(Request::new(folder.path(), &[("look.color", "speed")])).unwrap();
     director.seek(0.7, |_| true).unwrap();
-    director.cue(Cue::Step).unwrap();
+    director.execute(Command::Step).unwrap();
     assert_eq!((director.shown_time(), error(&director, 1.0)), (1.0, 0.0));
-    director.cue(Cue::Rewind(0.3)).unwrap();
+    director.execute(Command::Rewind(0.3)).unwrap();
     let take = folder.path().join("take.toml");
     std::fs::write(&take, director.recipe().text(Home::Own(&take))).unwrap();
     let mut replay = Director::open(Request::new(&take, &[])).unwrap();
@@ -91,7 +91,10 @@ fn a_step_is_a_snapshot_and_a_take_of_a_series_replays() {
     );
 
     director.play(1e6, |_| true).unwrap();
-    assert!(director.is_at_the_end() && director.cue(Cue::Step).unwrap_err().to_string().contains("t = 1.5"));
+    assert!(
+        director.is_at_the_end()
+            && director.execute(Command::Step).unwrap_err().to_string().contains("t = 1.5")
+    );
 }
 
 #[test]
@@ -160,7 +163,7 @@ fn a_color_scale_can_be_held_and_a_plot_has_a_gap_where_snapshots_were_skipped()
     let set = [("look.color", "x"), ("look.low", "-2"), ("look.high", "50"), ("look.radii", "true")];
     let mut director = Director::open(Request::new(folder.path(), &set)).unwrap();
     for time in [2.0, 5.0] {
-        director.cue(Cue::Rewind(time)).unwrap();
+        director.execute(Command::Rewind(time)).unwrap();
         assert_eq!(frame_of(&director).legend.map(|legend| [legend.low, legend.high]), Some([-2.0, 50.0]));
     }
     let [crate::view::plot_panel::Block::Plot(plot)] = &director.plot_panel()[..] else {

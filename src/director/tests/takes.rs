@@ -19,9 +19,9 @@ fn lab_whim(director: &mut Director, random: &mut Random) {
         0 => ui_hints
             .arrangement
             .into_iter()
-            .for_each(|(key, value)| director.cue(Cue::set(key, value)).unwrap()),
+            .for_each(|(key, value)| director.execute(Command::set(key, value)).unwrap()),
         1 if !ui_hints.item_actions.is_empty() => {
-            director.cue(Cue::Change(Change::Act("add", Vec::new()))).unwrap()
+            director.execute(Command::Change(None, Change::Act("add", Vec::new()))).unwrap()
         }
         2 | 3 => {
             let declared: Vec<_> =
@@ -40,11 +40,11 @@ fn whim(director: &mut Director, random: &mut Random) {
         3 => cue(director, "g_change", ["gentle", "sudden"][random.below(2)]),
         4 => cue(director, "speed", &random.between(0.01, 0.5).to_string()),
         5 => cue(director, "look.caption", "a \"quoted\" = 1\n[[cue]] \\ é"),
-        6 | 7 => director.cue(Cue::Pause(!director.paused())).unwrap(),
-        8 => director.cue(Cue::Step).unwrap(),
-        9 | 10 => director.cue(Cue::Rewind(random.unit() * director.run().span().end())).unwrap(),
-        11 => director.cue(Cue::Change(Change::Act("reform", Vec::new()))).unwrap(),
-        12 => director.cue(Cue::Restart).unwrap(),
+        6 | 7 => director.execute(Command::Pause(!director.paused())).unwrap(),
+        8 => director.execute(Command::Step).unwrap(),
+        9 | 10 => director.execute(Command::Rewind(random.unit() * director.run().span().end())).unwrap(),
+        11 => director.execute(Command::Change(None, Change::Act("reform", Vec::new()))).unwrap(),
+        12 => director.execute(Command::Restart).unwrap(),
         _ => director
             .switch(Arc::new(Source::open(Request::new("collapse", &[("count", "50")])).unwrap()))
             .unwrap(),
@@ -169,7 +169,7 @@ fn a_take_warns_of_another_build_or_processor_and_of_changed_data() {
     director.run().save(&saved, None, None).unwrap();
     let text = Director::open(Request::new(&saved, &[])).unwrap().recipe().text(Home::Own(&path));
     assert_eq!(warnings(&text), "");
-    director.cue(Cue::Step).unwrap();
+    director.execute(Command::Step).unwrap();
     director.run().save(&saved, None, None).unwrap();
     assert!(warnings(&text).contains("a.masscloud has changed"));
 }

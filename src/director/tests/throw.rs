@@ -31,7 +31,7 @@ fn the_picture_repeats_the_flight_and_a_change_throws_again() {
         let time = ball.x / 5.0;
         assert!(ball.z > -1e-9 && (ball.z - (1.5 + 10.0 * time - 4.905 * time * time)).abs() < 1e-9);
     }
-    director.cue(Cue::Change(Change::Act("velocity", vec![1.0, 2.0, 3.0]))).unwrap();
+    director.execute(Command::Change(None, Change::Act("velocity", vec![1.0, 2.0, 3.0]))).unwrap();
     assert_eq!(bodies(director.run())[0].velocity, DVec3::new(1.0, 2.0, 3.0));
     assert!(refusal("throw", &[("velocity", "1,2")]).contains("velocity: write three numbers"));
 }

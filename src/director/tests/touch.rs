@@ -5,7 +5,10 @@ use super::*;
 use crate::view::touch::{Cone, TraceKind, paint};
 
 fn throw(director: &mut Director, typed: &str) -> Result<()> {
-    director.cue(Cue::Change(Change::parse_action(typed, director.run().model().describe().actions)?))
+    director.execute(Command::Change(
+        None,
+        Change::parse_action(typed, director.run().model().describe().actions)?,
+    ))
 }
 
 fn open(name: &str, set: &[(&str, &str)]) -> Director {
@@ -92,7 +95,7 @@ fn paint_stays_on_its_stars_through_a_rewind_past_a_throw_and_in_a_take() {
     let first = bodies(director.run());
     director.play(1.0, |_| true).unwrap();
     throw(&mut director, "cluster -40 0 0 0 0 0").unwrap();
-    director.cue(Cue::Step).unwrap();
+    director.execute(Command::Step).unwrap();
     let cone = Cone { eye: DVec3::new(0.8, 0.0, 100.0), axis: DVec3::NEG_Z, angle: 0.003 };
     let ids = director.run().model().stars().unwrap().seen_in(&cone, director.run().asked());
     cue(&mut director, "look.paint", &paint::with_stroke("", ids.clone()));
@@ -109,7 +112,7 @@ fn paint_stays_on_its_stars_through_a_rewind_past_a_throw_and_in_a_take() {
             == moment(&director)
     );
 
-    director.cue(Cue::Rewind(0.0)).unwrap();
+    director.execute(Command::Rewind(0.0)).unwrap();
     // The first two slots are hidden.
     let is_of_the_stroke =
         |place: &DVec3| ids.iter().any(|&id| first[id as usize - 2].position.distance(*place) < 1e-5);
@@ -123,10 +126,10 @@ fn a_throw_past_a_limit_is_refused_and_the_run_goes_on() {
     (0..6).for_each(|number| throw(&mut director, &format!("cluster {number} 9 0 0 0 0")).unwrap());
     assert!(throw(&mut director, "galaxy 0 0 9 0 0 0").unwrap_err().to_string().contains("holds 8"));
     (0..3).for_each(|number| throw(&mut director, &format!("hole {number} 0 0 0 0 0")).unwrap());
-    assert!(director.cue(Cue::Change(change(director.run(), "count", "3"))).is_err());
+    assert!(director.execute(Command::Change(None, change(director.run(), "count", "3"))).is_err());
     for count in ["4", "100"] {
         cue(&mut director, "count", count);
-        director.cue(Cue::Step).unwrap();
+        director.execute(Command::Step).unwrap();
         assert!(frame_of(&director).home_radius.is_finite());
     }
 }
@@ -135,7 +138,7 @@ fn a_throw_past_a_limit_is_refused_and_the_run_goes_on() {
 fn a_saved_scene_repeats_the_throws_that_are_still_there_and_a_restart_has_none() {
     let ((_folder, path), mut director) = (new_path(), open("plummer", &[("count", "500")]));
     for action in ["hole 1 0 0 0 0 0", "reform", "cluster 3 0 0 0 0.4 0"] {
-        director.cue(Cue::Step).unwrap();
+        director.execute(Command::Step).unwrap();
         throw(&mut director, action).unwrap();
     }
     let camera = crate::view::camera::Camera::of(director.run().asked());
@@ -144,7 +147,7 @@ fn a_saved_scene_repeats_the_throws_that_are_still_there_and_a_restart_has_none(
     assert_eq!(again.run().model().count(), 500);
     again.play(0.5, |_| true).unwrap();
     assert!((summary(again.run()).total_mass - 1.04).abs() < 1e-6);
-    director.cue(Cue::Restart).unwrap();
+    director.execute(Command::Restart).unwrap();
     assert_eq!(director.run().model().count(), 500);
 }
 
@@ -171,7 +174,7 @@ fn what_is_thrown_into_a_file_follows_its_rows_and_outlasts_a_lower_count_and_a_
     throw(&mut director, "hole 1000 1030 1000 0 0 0").unwrap();
     assert!(
         director
-            .cue(Cue::Change(change(director.run(), "count", "4052")))
+            .execute(Command::Change(None, change(director.run(), "count", "4052")))
             .unwrap_err()
             .to_string()
             .contains("4,051")
@@ -190,11 +193,11 @@ fn what_is_thrown_into_a_file_follows_its_rows_and_outlasts_a_lower_count_and_a_
     let path = folder.path().join("a.masscloud");
     director.run().save(&path, None, None).unwrap();
     let mut again = Director::open(Request::new(&path, &[])).unwrap();
-    [&mut director, &mut again].into_iter().for_each(|own| own.cue(Cue::Step).unwrap());
+    [&mut director, &mut again].into_iter().for_each(|own| own.execute(Command::Step).unwrap());
     assert!(
         bodies(again.run()) == bodies(director.run()) && frame_of(&again).stars == frame_of(&director).stars
     );
-    director.cue(Cue::Restart).unwrap();
+    director.execute(Command::Restart).unwrap();
     assert!(bodies(director.run()) == rows && in_force(director.run(), "count") == 3000.0);
 }
 
@@ -212,7 +215,7 @@ fn a_file_s_stars_are_painted_and_keep_to_their_orbits() {
     let path = trace(&director, TraceKind::Path);
 
     director.seek(1.5, |_| true).unwrap();
-    director.cue(Cue::Step).unwrap();
+    director.execute(Command::Step).unwrap();
     let now = bodies(director.run());
     let is_of_the_stroke =
         |place: &DVec3| ids.iter().any(|&row| now[row as usize].position.distance(*place) < 1e-4);

@@ -87,7 +87,7 @@ impl Device {
 
     /// Nor does a driver that cannot compile it.
     pub(super) fn pipeline(&self, kernel: &Kernel) -> Result<wgpu::ComputePipeline> {
-        if let Some(pipeline) = self.pipelines.lock().get(kernel.name) {
+        if let Some(pipeline) = self.pipelines.lock().get(kernel.shader.name) {
             return Ok(pipeline.clone());
         }
         let (_turn, device) = (self.gpu.turn(), &self.gpu.device);
@@ -97,9 +97,12 @@ impl Device {
         let errors: Vec<wgpu::Error> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         if let Some(error) = errors.first() {
-            return Err(Error::failure(format!("it cannot compile the shader {}: {error}", kernel.name)));
+            return Err(Error::failure(format!(
+                "it cannot compile the shader {}: {error}",
+                kernel.shader.name
+            )));
         }
-        self.pipelines.lock().insert(kernel.name, pipeline.clone());
+        self.pipelines.lock().insert(kernel.shader.name, pipeline.clone());
         Ok(pipeline)
     }
 

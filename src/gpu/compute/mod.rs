@@ -12,5 +12,5 @@ pub(crate) use accelerator::Accelerator;
 pub(crate) use accelerator::testing;
 pub(crate) use chunked_buffer::ChunkedBuffer;
 pub(crate) use device::{Device, FaultInjection};
-pub(crate) use kernel::{Kernel, kernel};
+pub(crate) use kernel::Kernel;
 pub(crate) use work::{PendingRead, Work};

@@ -130,8 +130,8 @@ mod tests {
         };
         for _ in 0..200_000 {
             let (near, far, places) = (
-                random.bell() * random.log_between(1e-3, 1e6),
-                random.bell() * random.log_between(1e-20, 1e35),
+                random.normal() * random.log_between(1e-3, 1e6),
+                random.normal() * random.log_between(1e-20, 1e35),
                 random.below(19),
             );
             // The last lies halfway between two neighbors, or next to that.

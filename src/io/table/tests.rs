@@ -161,7 +161,7 @@ fn named_columns_override_the_header() {
 #[test]
 fn a_long_table_is_the_same_in_every_form_and_its_lines_are_counted_through_all_pieces() {
     let mut random = Random::new(5, 0, 0);
-    let expected: Vec<DVec3> = (0..120_000).map(|_| random.bell_vector()).collect();
+    let expected: Vec<DVec3> = (0..120_000).map(|_| random.normal_vector()).collect();
     let table = |row: fn(usize, &DVec3) -> String, header: &str| {
         header.to_owned() + &expected.iter().enumerate().map(|(i, p)| row(i, p)).collect::<String>()
     };

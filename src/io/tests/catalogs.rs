@@ -15,12 +15,12 @@ fn first_position(text: &str) -> DVec3 {
 fn cluster(center: [f64; 2]) -> Vec<[f64; 4]> {
     let mut random = Random::new(2, 0, 0);
     let star = |_| {
-        let (east, north) = (random.bell(), random.bell());
+        let (east, north) = (random.normal(), random.normal());
         let ra = (center[0] + east / center[1].to_radians().cos()).rem_euclid(360.0);
         let [dec, middle] = [center[1] + north, center[1]].map(f64::to_radians);
         let cosine =
             dec.sin() * middle.sin() + dec.cos() * middle.cos() * (ra - center[0]).to_radians().cos();
-        [ra, center[1] + north, 5.0 + 0.05 * random.bell(), cosine.acos().to_degrees()]
+        [ra, center[1] + north, 5.0 + 0.05 * random.normal(), cosine.acos().to_degrees()]
     };
     (0..60).map(star).collect()
 }

@@ -173,12 +173,9 @@ fn a_stride_keeps_an_even_share_with_the_whole_mass_and_reading_can_be_canceled(
     );
     for file in [text.into_bytes(), array] {
         let shares = RefCell::new(Vec::new());
-        let go_on = |share: f64| {
-            shares.borrow_mut().push(share);
-            true
-        };
+        let progress = |share: f64| shares.borrow_mut().push(share);
         let reading =
-            Reading { columns: Some("x,y,z,mass"), stride: 100, go_on: &go_on, ..Reading::default() };
+            Reading { columns: Some("x,y,z,mass"), stride: 100, progress: &progress, ..Reading::default() };
         let bodies = load_with(&file, &reading).unwrap().bodies;
         assert!(bodies.iter().map(|body| body.position.x as u32 / 100).eq(0..4000));
         assert_eq!(bodies.summary().total_mass, 800_000.0);
@@ -186,7 +183,7 @@ fn a_stride_keeps_an_even_share_with_the_whole_mass_and_reading_can_be_canceled(
             shares.borrow().is_sorted() && shares.borrow().len() > 1 && shares.borrow().last() == Some(&1.0)
         );
         assert!(
-            load_with(&file, &Reading { go_on: &|_| false, ..reading })
+            crate::base::cancellation::unless(|| true, || load_with(&file, &reading))
                 .unwrap_err()
                 .to_string()
                 .contains("canceled")

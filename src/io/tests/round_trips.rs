@@ -7,7 +7,7 @@ use std::borrow::Cow;
 fn random_bodies(seed: u64) -> Bodies {
     let mut random = Random::new(seed, 0, 0);
     let count = random.log_between(1.0, 3000.0) as usize;
-    let mut vector = || random.bell_vector() * random.log_between(1e-30, 1e30);
+    let mut vector = || random.normal_vector() * random.log_between(1e-30, 1e30);
     let bodies: Bodies = (0..count)
         .map(|_| Body { position: vector(), velocity: vector(), mass: vector().length() })
         .collect();
@@ -19,7 +19,7 @@ fn random_bodies(seed: u64) -> Bodies {
         names: (0..count).map(|row| names[(row + 1) % names.len()]).collect(),
         extras: vec![Extra {
             name: "star_age".to_owned(),
-            values: (0..count).map(|_| random.bell()).collect(),
+            values: (0..count).map(|_| random.normal()).collect(),
         }],
         texts: vec![TextColumn {
             name: "spectral".to_owned(),

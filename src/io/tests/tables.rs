@@ -12,7 +12,7 @@ fn rows(count: usize, width: usize, around: impl Fn(usize) -> [String; 2]) -> St
     let mut random = crate::base::random::Random::new(3, 0, 0);
     let mut row = |row: usize| {
         let ([before, after], middle) =
-            (around(row), Vec::from_iter((0..width).map(|_| random.bell().to_string())));
+            (around(row), Vec::from_iter((0..width).map(|_| random.normal().to_string())));
         format!("{before} {} {after}\n", middle.join(" "))
     };
     (0..count).map(&mut row).collect()

@@ -100,7 +100,7 @@ fn bodies_that_each_have_a_time_are_no_trajectory() {
     for times in [scattered, ages, vec![3.0; 100]] {
         let rows = times
             .iter()
-            .map(|time| format!("{time},{}\n", crate::base::text::list(&random.bell_vector().to_array())));
+            .map(|time| format!("{time},{}\n", crate::base::text::list(&random.normal_vector().to_array())));
         let loaded = load(format!("t,x,y,z\n{}", String::from_iter(rows))).unwrap();
         assert!(loaded.trajectory.is_none() && loaded.bodies.details.extra("t").is_some());
         assert_eq!((loaded.bodies.len(), loaded.about.columns.as_deref()), (100, Some("_,x,y,z")));

@@ -81,7 +81,7 @@ fn add_in_neighborhoods(
         let (count, positions) =
             (neighbors.len() as f32, neighbors.iter().map(|&own| parents.get(own as usize).position));
         let mean = positions.clone().sum::<Vec3>() / count;
-        let scatter: Vec3 = positions.map(|position| (position - mean) * random.bell() as f32).sum();
+        let scatter: Vec3 = positions.map(|position| (position - mean) * random.normal() as f32).sum();
         let position = mean
             + LIKENESS * (parent.position - mean)
             + scatter * ((1.0 - LIKENESS * LIKENESS) / count).sqrt();
@@ -144,7 +144,7 @@ impl Orbits {
             Species::Nebula => (0.002, 0.002, 0.001, 0.0),
             _ => (0.07, 0.02, 0.008, 0.025),
         };
-        let mut normal = |width: f32| width * random.bell() as f32;
+        let mut normal = |width: f32| width * random.normal() as f32;
         let (mut x, mut v) = (parent.position - self.center, parent.velocity - self.velocity);
 
         // One leapfrog step slides it along its own orbit.

@@ -96,7 +96,7 @@ fn warm(particles: &mut Particles, seed: u64) {
     let ids = particles.attributes.get(&ID).to_vec();
     particles.update_all(|index, own| {
         let warming = WARMING / (1.0 + own.position.length().powi(3));
-        let random = Random::new(seed, WARMING_STREAM, ids[index].into()).bell_vector().as_vec3() * warming;
+        let random = Random::new(seed, WARMING_STREAM, ids[index].into()).normal_vector().as_vec3() * warming;
         let kept = (1.0 - warming.length_squared()).sqrt();
         Particle { velocity: own.velocity * kept + random * own.velocity.length(), ..own }
     });

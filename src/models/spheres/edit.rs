@@ -59,7 +59,7 @@ impl Spheres {
         let jolt = (0.25 * DVec2::from_angle(random.angle())).extend(0.55);
         let mut spheres: Vec<Sphere> = self.engine.spheres().collect();
         for sphere in spheres.iter_mut().filter(|sphere| !sphere.is_fixed()) {
-            sphere.velocity += speed * (jolt + 0.12 * random.bell_vector());
+            sphere.velocity += speed * (jolt + 0.12 * random.normal_vector());
             sphere.wake();
         }
         spheres

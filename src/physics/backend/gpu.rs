@@ -4,7 +4,8 @@
 
 use super::gpu_monitor::{self, Monitor};
 use crate::base::error::Result;
-use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, Work, kernel};
+use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, Work};
+use crate::gpu::shader;
 use crate::physics::diagnostics::Sums;
 use crate::physics::forces::{Conditions, GpuKernel, RESERVE_METHOD, reserve_mass_factor};
 use crate::physics::gravity::gpu::Chunk;
@@ -19,9 +20,9 @@ use wgpu::Buffer;
 
 /// The particles that one workgroup sums, as in total.wgsl.
 const BATCH: usize = 1024;
-const KICK: Kernel = kernel!("kick" after "group", "size", "law", "field", "total"; BATCH, 30.0);
-const CENTER: Kernel = kernel!("center" after "group", "total"; 1, 10_000.0);
-const MEASURE: Kernel = kernel!("measure" after "group", "law", "field", "total"; BATCH, 30.0);
+const KICK: Kernel = Kernel::new(shader!("physics/kick"), BATCH, 30.0);
+const CENTER: Kernel = Kernel::new(shader!("physics/center"), 1, 10_000.0);
+const MEASURE: Kernel = Kernel::new(shader!("physics/measure"), BATCH, 30.0);
 
 /// `Field` in field.wgsl.
 #[repr(C)]
@@ -240,7 +241,8 @@ mod tests {
 
     #[test]
     fn structs_are_laid_out_alike_in_wgsl_and_rust() {
-        let [kick, center, measure] = [KICK, CENTER, MEASURE].map(|kernel| Reflection::of(kernel.source));
+        let [kick, center, measure] =
+            [KICK, CENTER, MEASURE].map(|kernel| Reflection::of(kernel.shader.source));
         assert_offsets!(kick, "Job" = 16 + KickJob: field, kick as before, count, first_batch);
         assert_offsets!(center, "Summary" = 0 + Summary: center, farthest, fastest);
         assert_offsets!(measure, "Job" = 16 + MeasureJob: field, count, first_batch);

@@ -88,20 +88,23 @@ pub(super) type Shape = fn(usize, &mut Random) -> (DVec3, f64);
 pub(super) const SHAPES: [(&str, Shape); 9] = [
     ("Plummer sphere", |_, random| (plummer(random), 1.0)),
     ("thin disk", |_, random| {
-        (around(random) * -0.3 * (random.unit() * random.unit()).ln() + DVec3::Z * 0.005 * random.bell(), 1.0)
+        (
+            around(random) * -0.3 * (random.unit() * random.unit()).ln() + DVec3::Z * 0.005 * random.normal(),
+            1.0,
+        )
     }),
     ("two clumps", |index, random| (plummer(random) + DVec3::X * 100.0 * (index % 2) as f64, 1.0)),
     ("six decades of mass", |_, random| (plummer(random), 13.8 * random.log_between(1e-6, 1.0))),
     ("cube", |_, random| (DVec3::new(random.unit(), random.unit(), random.unit()), 1.0)),
-    ("ring", |_, random| (around(random) + 0.02 * random.bell_vector(), 1.0)),
+    ("ring", |_, random| (around(random) + 0.02 * random.normal_vector(), 1.0)),
     ("shell", |_, random| (random.direction(), 1.0)),
     ("sixty clumps", |index, random| {
         let mut clump = Random::new(4, 0, index as u64 % 60);
-        (clump.bell_vector() + plummer(random) * clump.log_between(0.02, 0.2), 1.0)
+        (clump.normal_vector() + plummer(random) * clump.log_between(0.02, 0.2), 1.0)
     }),
     ("sun and belt", |index, random| match index {
         0 => (DVec3::ZERO, 1e5),
-        _ => (around(random) * random.between(0.5, 2.0) + DVec3::Z * 0.02 * random.bell(), 1e-3),
+        _ => (around(random) * random.between(0.5, 2.0) + DVec3::Z * 0.02 * random.normal(), 1e-3),
     }),
 ];
 
@@ -128,7 +131,7 @@ pub(super) fn any_count_and_softening(solve: &Solve<'_>) {
 /// Each has as many bodies as a lattice of 30 × 30 with this many layers.
 pub(super) fn degenerate_arrangements(solve: &Solve<'_>, layers: usize) {
     let cases: [(&str, Shape); 7] = [
-        ("five heaps", |index, _| (Random::new(5, 0, index as u64 % 5).bell_vector(), 1.0)),
+        ("five heaps", |index, _| (Random::new(5, 0, index as u64 % 5).normal_vector(), 1.0)),
         ("a heap in a cloud", |index, random| {
             (if index % 2 == 0 { DVec3::splat(0.1) } else { plummer(random) }, 1.0)
         }),

@@ -6,9 +6,10 @@ mod solids;
 
 use super::PICTURE_FORMAT;
 use super::pass::{self, DEPTH, depth_texture, upload};
-use super::shaders::{self, Shader};
+use super::shaders;
 use super::stage::Stage;
 use crate::gpu::Gpu;
+use crate::gpu::Shader;
 use crate::view::camera::View;
 use crate::view::frame::Frame;
 use crate::view::look::Look;

@@ -2,8 +2,8 @@
 
 use super::instances::InstanceBuffers;
 use crate::gpu::Gpu;
+use crate::gpu::Shader;
 use crate::render::pass::{Bindings, bind};
-use crate::render::shaders::Shader;
 use std::ops::Range;
 
 const WORKGROUP_SIZE: usize = 256;

@@ -11,9 +11,9 @@ use crate::app::notice::Notice;
 use crate::app::preferences::Preferences;
 use crate::app::recorder::{Mirror, Options, Recorder};
 use crate::app::worker::capture::Capture;
-use crate::app::worker::{Command, WorkerState};
+use crate::app::worker::{WorkerRequest, WorkerState};
 use crate::base::cancellation;
-use crate::base::change::Cue;
+use crate::base::change::Command;
 use crate::base::params::Value;
 use crate::base::random::Random;
 use crate::director::{Director, Request, Source};
@@ -91,12 +91,14 @@ impl Program {
         }
     }
 
-    fn execute(&mut self, command: Command) {
+    fn execute(&mut self, command: WorkerRequest) {
         let command = moves::tame(command);
         println!("  {command:?}");
         let outcome = match command {
-            Command::Cue(Cue::Step) => impatiently(|| self.worker_state.execute(command, |_| true)),
-            Command::StopRecording => Ok(self.capture.as_mut().and_then(|capture| {
+            WorkerRequest::Command(Command::Step) => {
+                impatiently(|| self.worker_state.execute(command, |_| true))
+            }
+            WorkerRequest::StopRecording => Ok(self.capture.as_mut().and_then(|capture| {
                 capture.stopped = true;
                 None
             })),
@@ -110,11 +112,11 @@ impl Program {
 
     fn record_or_stop(&mut self) {
         if self.recorder.rolling().is_some() {
-            return self.execute(Command::StopRecording);
+            return self.execute(WorkerRequest::StopRecording);
         }
         let (options, source) = (Options::of(&Preferences::default()), self.worker_state.status().source);
         let started = self.recorder.start(&self.gpu, options, PICTURE, &source.request.name);
-        let Ok(Command::Record(order)) = started else { panic!("{started:?}") };
+        let Ok(WorkerRequest::Record(order)) = started else { panic!("{started:?}") };
         self.capture = Some(Capture::new(order));
     }
 
@@ -186,13 +188,13 @@ impl Program {
         match moves::next(random, &self.worker_state.status(), actions, &FILES, self.screen) {
             _ if is_long => self.record_or_stop(),
             _ if is_slow && random.below(2) == 0 => {
-                self.execute(Command::Cue(Cue::set("device", Value::Choice("cpu"))))
+                self.execute(WorkerRequest::Command(Command::set("device", Value::Choice("cpu"))))
             }
-            Move::Command(command) => self.execute(command),
+            Move::Request(command) => self.execute(command),
             Move::Input(events) => events.into_iter().for_each(|event| self.show(vec![event])),
             Move::Record => self.record_or_stop(),
             Move::Wait if random.below(4) == 0 => {
-                self.execute(Command::Save(moves::pick(random, &FILES[3..]).into(), self.camera, None));
+                self.execute(WorkerRequest::Save(moves::pick(random, &FILES[3..]).into(), self.camera, None));
             }
             Move::Wait => self.screen = moves::pick(random, &SCREENS),
         }
@@ -202,8 +204,8 @@ impl Program {
 
     /// The megabytes that it holds with the same small scene open.
     fn weigh(&mut self) -> f64 {
-        self.execute(Command::StopRecording);
-        self.execute(Command::Open(Request::new("pendulum", &[])));
+        self.execute(WorkerRequest::StopRecording);
+        self.execute(WorkerRequest::Open(Request::new("pendulum", &[])));
         self.tick(true);
         let status = std::fs::read_to_string("/proc/self/status").unwrap();
         status.split_once("RssAnon:").unwrap().1.split_whitespace().next().unwrap().parse::<f64>().unwrap()

@@ -1,7 +1,7 @@
 //! What the monkey does: all that the window can ask for, with values from the ends of every range.
 
-use crate::app::worker::{Command, Status};
-use crate::base::change::{Change, Cue, Directive, ModelAction, Side};
+use crate::app::worker::{Status, WorkerRequest};
+use crate::base::change::{Change, Command, ModelAction, Side};
 use crate::base::params::{Effect, Kind, Slider, Spec};
 use crate::base::random::Random;
 use crate::base::text;
@@ -28,7 +28,7 @@ const TEXTS: [&str; 12] = [
 ];
 
 pub(super) enum Move {
-    Command(Command),
+    Request(WorkerRequest),
     Input(Vec<Event>),
     /// Or stop.
     Record,
@@ -62,7 +62,7 @@ fn value(random: &mut Random, spec: &Spec) -> String {
 }
 
 /// Keeps a count small, unless it is too large for any machine that this would fit in.
-pub(super) fn tame(command: Command) -> Command {
+pub(super) fn tame(command: WorkerRequest) -> WorkerRequest {
     let small = |count: u64| {
         if count >= 1 << 30 && crate::base::memory::shortage(100 * count).is_some() {
             count
@@ -71,17 +71,18 @@ pub(super) fn tame(command: Command) -> Command {
         }
     };
     match command {
-        Command::Cue(Cue::Change(Change::Set("count", crate::base::params::Value::Whole(count)))) => {
-            Command::Cue(Cue::set("count", crate::base::params::Value::Whole(small(count))))
-        }
-        Command::Open(mut request) => {
+        WorkerRequest::Command(Command::Change(
+            None,
+            Change::Set("count", crate::base::params::Value::Whole(count)),
+        )) => WorkerRequest::Command(Command::set("count", crate::base::params::Value::Whole(small(count)))),
+        WorkerRequest::Open(mut request) => {
             let scene = request.name.to_str().and_then(scenes::find);
             let declared =
                 scene.and_then(|scene| crate::director::Source::open(Request::new(scene.name, &[])).ok());
             if declared.is_some_and(|source| source.settings.position("count").is_some()) {
                 request.set.push(("count".to_owned(), MOST_BODIES.to_string()));
             }
-            Command::Open(request)
+            WorkerRequest::Open(request)
         }
         command => command,
     }
@@ -111,7 +112,8 @@ pub(super) fn next(
     files: &[&str],
     screen: Vec2,
 ) -> Move {
-    let (cue, side) = (|cue| Move::Command(Command::Cue(cue)), pick(random, &Side::BOTH));
+    let (command, side) =
+        (|command| Move::Request(WorkerRequest::Command(command)), pick(random, &Side::BOTH));
     match random.below(100) {
         0..45 => {
             let specs = Vec::from_iter(status.settings.iter().map(|(spec, _)| *spec));
@@ -121,29 +123,36 @@ pub(super) fn next(
             let spec = pick(random, if is_physics { &physics } else { &specs });
             match spec.parse(&value(random, &spec)) {
                 Ok(value) if spec.effect == Effect::Reopen => {
-                    Move::Command(Command::Open(status.source.request.reading_with(spec.key, &value)))
+                    Move::Request(WorkerRequest::Open(status.source.request.reading_with(spec.key, &value)))
                 }
-                value => cue(Cue::set(spec.key, value.unwrap())),
+                value => command(Command::set(spec.key, value.unwrap())),
             }
         }
         45..52 if !actions.is_empty() => {
             let action = pick(random, actions);
-            cue(Cue::Change(Change::Act(
-                action.key,
-                action.takes.iter().map(|_| pick(random, &NUMBERS)).collect(),
-            )))
+            command(Command::Change(
+                None,
+                Change::Act(action.key, action.takes.iter().map(|_| pick(random, &NUMBERS)).collect()),
+            ))
         }
-        52..56 => {
-            Move::Command(Command::Open(Request::new(pick(random, &[&scenes::names(), files].concat()), &[])))
-        }
-        56..61 => cue(Cue::Rewind(
+        52..56 => Move::Request(WorkerRequest::Open(Request::new(
+            pick(random, &[&scenes::names(), files].concat()),
+            &[],
+        ))),
+        56..61 => command(Command::Rewind(
             status.span.start() + random.between(-0.2, 1.2) * (status.span.end() - status.span.start()),
         )),
-        61..64 => cue(Cue::Direct(pick(random, &[Directive::Fork, Directive::Keep(side)]))),
-        64..66 => Move::Command(Command::Target(pick(random, &[Some(side), None]))),
-        66..74 => cue(pick(
+        61..64 => command(pick(random, &[Command::Fork, Command::Keep(side)])),
+        64..66 => Move::Request(WorkerRequest::Target(pick(random, &[Some(side), None]))),
+        66..74 => command(pick(
             random,
-            &[Cue::Pause(false), Cue::Pause(false), Cue::Pause(true), Cue::Step, Cue::Restart],
+            &[
+                Command::Pause(false),
+                Command::Pause(false),
+                Command::Pause(true),
+                Command::Step,
+                Command::Restart,
+            ],
         )),
         74 => Move::Record,
         75..95 => Move::Input(input(random, screen)),

@@ -26,8 +26,8 @@ fn at_rest(positions: &[[f64; 3]], masses: &[f64]) -> Bodies {
 fn random_bodies(count: usize, length: f64, speed: f64, mass: f64) -> Bodies {
     let mut random = Random::new(7, 0, count as u64);
     Bodies {
-        positions: (0..count).map(|_| length * random.bell_vector()).collect(),
-        velocities: (0..count).map(|_| 0.5 * speed * random.bell_vector()).collect(),
+        positions: (0..count).map(|_| length * random.normal_vector()).collect(),
+        velocities: (0..count).map(|_| 0.5 * speed * random.normal_vector()).collect(),
         masses: (0..count).map(|_| mass / count as f64 * random.log_between(0.1, 4.0)).collect(),
         ..Bodies::default()
     }

@@ -2,7 +2,8 @@
 
 use super::{Chunk, Stopwatch};
 use crate::base::error::Result;
-use crate::gpu::compute::{Device, Kernel, Work, kernel};
+use crate::gpu::compute::{Device, Kernel, Work};
+use crate::gpu::shader;
 use wgpu::Buffer;
 
 /// These constants are also declared in the shaders, and a test compares the two.
@@ -12,16 +13,16 @@ const KEY_BYTES: u32 = 8;
 pub(super) const LEAF: usize = 8;
 const FAN: usize = 4;
 
-const BOUNDS: Kernel = kernel!("bounds" after "group", "size", "entry"; TILE, 10.0);
-pub(super) const KEYS: Kernel = kernel!("keys" after "group", "size", "entry"; 64, 20.0);
-pub(super) const TALLY: Kernel = kernel!("tally" after "group", "entry"; TILE, 10.0);
-pub(super) const OFFSETS: Kernel = kernel!("offsets" after "group", "entry"; 1, 10_000.0);
-pub(super) const SCATTER: Kernel = kernel!("scatter" after "group", "entry"; TILE, 40.0);
-const GATHER: Kernel = kernel!("gather" after "group", "entry"; 64, 30.0);
-const LEAVES: Kernel = kernel!("leaves" after "group", "entry", "cell", "moments"; 64, 400.0);
-const PYRAMID: Kernel = kernel!("pyramid" after "group", "entry", "cell", "moments"; 64, 100.0);
-const BRANCHES: Kernel = kernel!("branches" after "group", "entry", "cell", "moments"; 64, 800.0);
-const ERROR_BOUNDS: Kernel = kernel!("error_bounds" after "group", "law", "entry", "cell"; 64, 200.0);
+const BOUNDS: Kernel = Kernel::new(shader!("physics/bounds"), TILE, 10.0);
+pub(super) const KEYS: Kernel = Kernel::new(shader!("physics/keys"), 64, 20.0);
+pub(super) const TALLY: Kernel = Kernel::new(shader!("physics/tally"), TILE, 10.0);
+pub(super) const OFFSETS: Kernel = Kernel::new(shader!("physics/offsets"), 1, 10_000.0);
+pub(super) const SCATTER: Kernel = Kernel::new(shader!("physics/scatter"), TILE, 40.0);
+const GATHER: Kernel = Kernel::new(shader!("physics/gather"), 64, 30.0);
+const LEAVES: Kernel = Kernel::new(shader!("physics/leaves"), 64, 400.0);
+const PYRAMID: Kernel = Kernel::new(shader!("physics/pyramid"), 64, 100.0);
+const BRANCHES: Kernel = Kernel::new(shader!("physics/branches"), 64, 800.0);
+const ERROR_BOUNDS: Kernel = Kernel::new(shader!("physics/error_bounds"), 64, 200.0);
 
 /// The share of a body's pull that one cell's error may be. Below the usual tolerance it falls faster,
 /// because there are more errors to add up. The numbers are fitted as those of the CPU's tree are.
@@ -146,9 +147,9 @@ mod tests {
     #[test]
     fn the_kernels_are_valid_and_share_their_constants_with_rust() {
         for kernel in [BOUNDS, KEYS, TALLY, OFFSETS, SCATTER, GATHER, PYRAMID, BRANCHES, ERROR_BOUNDS] {
-            Reflection::of(kernel.source);
+            Reflection::of(kernel.shader.source);
         }
-        let leaves = Reflection::of(LEAVES.source);
+        let leaves = Reflection::of(LEAVES.shader.source);
         assert_eq!(
             ["TILE", "DIGITS", "LEAF", "FAN"].map(|name| leaves.constant(name)),
             [TILE, DIGITS, LEAF, FAN]

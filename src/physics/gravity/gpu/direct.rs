@@ -2,12 +2,13 @@
 
 use super::Chunk;
 use crate::base::error::Result;
-use crate::gpu::compute::{Kernel, Work, kernel};
+use crate::gpu::compute::{Kernel, Work};
+use crate::gpu::shader;
 
 /// The sources in one dispatch. It is fixed, since it sets the order of the sums.
 const SOURCES: usize = 16_384;
 
-const DIRECT: Kernel = kernel!("direct" after "law"; 256, SOURCES as f64);
+const DIRECT: Kernel = Kernel::new(shader!("physics/direct"), 256, SOURCES as f64);
 
 pub(super) fn solve(work: &mut Work, softening_squared: f32, chunks: &[Chunk<'_>]) -> Result<()> {
     for (own, targets) in chunks.iter().enumerate() {
@@ -32,6 +33,6 @@ mod tests {
 
     #[test]
     fn the_kernel_is_valid_and_takes_a_tile_for_each_workgroup() {
-        assert_eq!(Reflection::of(DIRECT.source).constant("TILE"), DIRECT.items);
+        assert_eq!(Reflection::of(DIRECT.shader.source).constant("TILE"), DIRECT.items);
     }
 }

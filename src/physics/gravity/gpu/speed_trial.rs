@@ -15,7 +15,7 @@ const SOFTENING: f32 = 0.01;
 pub(crate) fn wins(device: Arc<Device>, method: Method, count: usize) -> Result<bool> {
     let body = |index: usize| {
         let mut random = Random::new(0, 0, index as u64);
-        (random.bell_vector() * random.unit()).as_vec3().extend(1.0)
+        (random.normal_vector() * random.unit()).as_vec3().extend(1.0)
     };
     let work = &mut Work::new(device)?;
     let (points, forces) = (

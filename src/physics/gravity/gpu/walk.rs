@@ -6,11 +6,12 @@
 use super::Chunk;
 use super::build::Tree;
 use crate::base::error::Result;
-use crate::gpu::compute::{Device, Kernel, Work, kernel};
+use crate::gpu::compute::{Device, Kernel, Work};
+use crate::gpu::shader;
 use wgpu::Buffer;
 
 /// The cost is for the usual tolerance.
-const WALK: Kernel = kernel!("walk" after "group", "law", "cell", "quadrupole"; 64, 8000.0);
+const WALK: Kernel = Kernel::new(shader!("physics/walk"), 64, 8000.0);
 
 /// The most loop iterations that one thread may take in one dispatch.
 const SOFTWARE_ITERATION_LIMIT: u32 = 40_000;
@@ -106,6 +107,6 @@ mod tests {
 
     #[test]
     fn the_kernel_is_valid_and_takes_a_body_for_each_thread() {
-        assert_eq!(Reflection::of(WALK.source).constant("THREADS"), WALK.items);
+        assert_eq!(Reflection::of(WALK.shader.source).constant("THREADS"), WALK.items);
     }
 }

@@ -57,7 +57,7 @@ impl App {
             (!starting && situation.monitor.is_none()).then(|| (reply.view, Look::of(&status.settings)));
         let is_new = std::mem::replace(&mut self.exposed, scene) != scene;
         match scene {
-            Some((view, look)) if is_new => canvas.expose(gpu, frame, &view, &look),
+            Some((view, look)) if is_new => canvas.prepare(gpu, frame, &view, &look),
             Some(_) => {}
             None => canvas.blank(gpu, canvas_size),
         }
@@ -77,7 +77,7 @@ impl App {
         let cost = start.elapsed();
         if is_new && recording.is_none() && still.is_none() {
             let at_rest = status.paused && !reply.moving;
-            self.detail.adapt(cost.as_secs_f64(), frame.star_count(), at_rest, gpu.is_software());
+            self.detail.adapt(cost.as_secs_f64(), frame.stars.star_count(), at_rest, gpu.is_software());
         }
 
         let (source, options) = (&status.source.request.name, Options::of(&self.interface.preferences));

@@ -6,6 +6,7 @@ use crate::base::change::{Change, Command};
 use crate::base::params::Value;
 use crate::base::text;
 use crate::view::figure::{Figure, Handle, Size};
+use crate::view::frame::Frame;
 use crate::view::look::{HELD, SELECTED};
 use crate::view::projection::Projection;
 use crate::view::room::Room;
@@ -99,13 +100,13 @@ impl HandleDrag {
     pub(super) fn work(
         &mut self,
         scene: &Response,
-        (figure, projection): (&Figure, &Projection<'_>),
+        (frame, projection): (&Frame, &Projection<'_>),
         status: &Status,
         px_per_point: f64,
         intents: &mut Vec<Intent>,
     ) {
         let in_px = |at: Pos2| DVec2::new(at.x.into(), at.y.into()) * px_per_point;
-        let found = |at: Pos2| under(figure, projection, in_px(at), REACH * px_per_point);
+        let found = |at: Pos2| under(&frame.figure, projection, in_px(at), REACH * px_per_point);
         let (origin, now, shift) = scene
             .ctx
             .input(|input| (input.pointer.press_origin(), input.pointer.latest_pos(), input.modifiers.shift));
@@ -154,7 +155,7 @@ impl HandleDrag {
             None if !moved && status.settings.find(&SELECTED).is_some_and(|id| id != 0) => {
                 intents.push(select(0))
             }
-            None if !moved => intents.extend(throw(&figure.room, projection, in_px(now)).map(Intent::Change)),
+            None if !moved => intents.extend(throw(&frame.room, projection, in_px(now)).map(Intent::Change)),
             None => {}
         }
     }

@@ -11,8 +11,9 @@ use crate::base::params::Settings;
 use crate::base::text;
 use crate::base::units::Dimension;
 use crate::physics::Scale;
-use crate::view::frame::{Legend, Tint};
+use crate::view::frame::Legend;
 use crate::view::look;
+use crate::view::stars::Tint;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 

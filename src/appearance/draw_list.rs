@@ -12,8 +12,9 @@ use crate::base::bodies::{Details, Species};
 use crate::base::color::Srgb;
 use crate::base::params::{Settings, Value};
 use crate::physics::particles::ID;
-use crate::view::frame::{self, Frame, Legend, Sampling, Substance, Tint};
+use crate::view::frame::{Legend, Sampling};
 use crate::view::look;
+use crate::view::stars::{StarLayer, Substance, Tint};
 use crate::view::touch::{PAINT, paint};
 use glam::DVec3;
 use rayon::prelude::*;
@@ -31,7 +32,7 @@ type Key = ([u64; 2], Vec<Value>);
 pub(super) struct DrawList {
     /// Absent if the list shows something that moves, and so suits only one frame.
     key: Option<Key>,
-    /// A [`Frame::tint_stamp`].
+    /// A [`StarLayer::tint_stamp`].
     pub(super) stamp: u64,
     pub(super) stars: Vec<Entry>,
     /// The dust among those.
@@ -113,7 +114,7 @@ impl DrawList {
             .map(|star| attributes.get(&ID)[star.index as usize]);
         Self {
             key: (!is_live).then(|| key(snapshot, settings)),
-            stamp: frame::fresh_stamp(),
+            stamp: crate::view::stars::fresh_stamp(),
             ids: ids.collect(),
             mapped_dust: mapped_dust(snapshot),
             legend: scale.map(|scale| scale.legend),
@@ -141,7 +142,7 @@ fn apply_paint(stars: &mut [Entry], ids: &[u32], strokes: &str, substance: Subst
     }
     stars.par_iter_mut().filter(|star| star.species() != Species::Dust).for_each(|star| {
         let index = star.index as usize;
-        match colors.get(&ids[index]).filter(|_| index < Frame::MOST_GLOWS) {
+        match colors.get(&ids[index]).filter(|_| index < StarLayer::MOST_GLOWS) {
             // A solid point's weight is its size.
             color if substance == Substance::Solid => star.tint.color = *color.unwrap_or(&star.tint.color),
             Some(&color) => {

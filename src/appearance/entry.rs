@@ -2,7 +2,7 @@
 
 use super::{Style, auto_exposure};
 use crate::base::bodies::{Kinds, Species};
-use crate::view::frame::Tint;
+use crate::view::stars::Tint;
 use bytemuck::{Pod, Zeroable};
 
 /// A solid point's weight is its size to this power.

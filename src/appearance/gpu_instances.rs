@@ -10,7 +10,7 @@ use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, Work};
 use crate::gpu::shader;
 use crate::physics::backend::{FieldJob, GpuBackend};
 use crate::physics::forces::Conditions;
-use crate::view::frame::{Instance, Resident, Tint};
+use crate::view::stars::{Instance, Resident, Tint};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use std::sync::{Arc, Weak};

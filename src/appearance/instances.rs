@@ -10,7 +10,8 @@ use super::snapshot::{ParticleAt, Snapshot};
 use super::{selection, smoothing_length};
 use crate::analysis::Nucleus;
 use crate::base::bodies::Species;
-use crate::view::frame::{Frame, Instance, Lighting, Sampling, Subject, Substance, Tint, fresh_stamp};
+use crate::view::frame::{Frame, Sampling, Subject};
+use crate::view::stars::{Instance, Lighting, StarLayer, Substance, Tint, fresh_stamp};
 use crate::view::touch::RIDE;
 use glam::Vec3;
 use rayon::prelude::*;
@@ -90,15 +91,15 @@ impl<'a> InstanceSource<'a> {
         let center = snapshot.scale.internal_position(frame.center);
         nuclei.iter_mut().for_each(|nucleus| nucleus.center -= center);
 
-        frame.lighting = Lighting { total: lighting.total * list.light, ..lighting };
+        frame.stars.lighting = Lighting { total: lighting.total * list.light, ..lighting };
         frame.legend = color_scale.as_ref().map(|scale| scale.legend).or(list.legend);
-        frame.tint_stamp = if color_scale.is_some() { fresh_stamp() } else { list.stamp };
-        (frame.substance, frame.subject) = (list.substance, None);
+        frame.stars.tint_stamp = if color_scale.is_some() { fresh_stamp() } else { list.stamp };
+        (frame.stars.substance, frame.subject) = (list.substance, None);
 
         let star_count = list.stars.len().min(sampling.max_stars);
         let end = list.stars.get(star_count).map_or(u32::MAX, |star| star.index);
         let (sparseness, has_tails) =
-            ((Frame::TYPICAL_COUNT as f32 / list.luminous.max(1) as f32).cbrt(), snapshot.objects > 0);
+            ((StarLayer::TYPICAL_COUNT as f32 / list.luminous.max(1) as f32).cbrt(), snapshot.objects > 0);
         let has_arms = lighting.ranked && (lighting.flat || has_tails);
         Self {
             list,
@@ -191,11 +192,14 @@ impl<'a> InstanceSource<'a> {
             }
             speeds
         };
-        frame.resident = None;
-        frame.stars.resize(self.star_count, Instance::default());
-        frame.tints.resize(self.star_count, Tint::default());
-        let parts =
-            frame.stars.par_chunks_mut(STARS_PER_TASK).zip(frame.tints.par_chunks_mut(STARS_PER_TASK));
+        frame.stars.resident = None;
+        frame.stars.instances.resize(self.star_count, Instance::default());
+        frame.stars.tints.resize(self.star_count, Tint::default());
+        let parts = frame
+            .stars
+            .instances
+            .par_chunks_mut(STARS_PER_TASK)
+            .zip(frame.stars.tints.par_chunks_mut(STARS_PER_TASK));
         let speeds: Vec<Vec<f32>> = parts.zip(list.stars.par_chunks(STARS_PER_TASK)).map(fill_part).collect();
         frame.subject = snapshot.table.map(|table| Subject {
             bodies: table.clone(),
@@ -203,7 +207,7 @@ impl<'a> InstanceSource<'a> {
             speeds: speeds.concat(),
         });
         if list.substance != Substance::Stars {
-            smoothing_length::resize(&mut frame.stars, &list.stars, list.substance);
+            smoothing_length::resize(&mut frame.stars.instances, &list.stars, list.substance);
         }
 
         let puffs = list.dust[..self.dust_count].par_iter().with_min_len(STARS_PER_TASK).map(|dust| {
@@ -215,6 +219,6 @@ impl<'a> InstanceSource<'a> {
                 self.dust_widening,
             )
         });
-        puffs.collect_into_vec(&mut frame.dust);
+        puffs.collect_into_vec(&mut frame.stars.dust);
     }
 }

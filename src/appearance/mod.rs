@@ -35,7 +35,8 @@ use crate::base::bodies::Bodies;
 use crate::base::error::Result;
 use crate::physics::backend::GpuBackend;
 use crate::physics::forces::Conditions;
-use crate::view::frame::{Frame, Lighting, Sampling};
+use crate::view::frame::{Frame, Sampling};
+use crate::view::stars::Lighting;
 use auto_exposure::AutoExposure;
 use draw_list::DrawList;
 use framing::Framing;
@@ -113,9 +114,14 @@ impl Appearance {
         let lists = self.gpu_lists.take().filter(|lists| lists.suit(source.list, gpu));
         let lists =
             self.gpu_lists.insert(lists.map_or_else(|| GpuLists::new(source.list, &mut gpu.work), Ok)?);
-        frame.resident =
-            Some(lists.fill(&source, gpu, conditions, [snapshot.lag, curvature], frame.resident.take())?);
-        (frame.stars, frame.tints, frame.dust) = Default::default();
+        frame.stars.resident = Some(lists.fill(
+            &source,
+            gpu,
+            conditions,
+            [snapshot.lag, curvature],
+            frame.stars.resident.take(),
+        )?);
+        (frame.stars.instances, frame.stars.tints, frame.stars.dust) = Default::default();
         Ok(source.rest_velocity)
     }
 }

@@ -9,7 +9,7 @@ use super::{SAMPLE, smoothing_length};
 use crate::base::bodies::{Bodies, Details, Kinds, Numbers, Ranked, Species};
 use crate::base::color::{self, Srgb};
 use crate::base::params::{Settings, Value};
-use crate::view::frame::{Substance, Tint};
+use crate::view::stars::{Substance, Tint};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 

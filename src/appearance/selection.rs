@@ -5,8 +5,8 @@ use super::snapshot::{ParticleAt, Snapshot};
 use crate::base::bodies::{Kinds, Species};
 use crate::base::params::{Settings, Value};
 use crate::physics::particles::{Attributes, ID, TRACER_MASS};
-use crate::view::frame::Frame;
 use crate::view::look;
+use crate::view::stars::StarLayer;
 use crate::view::touch::{Cone, STAR};
 
 /// Returns a function that says whether the particle with an index is shown. A row of a file has the switch of its
@@ -40,7 +40,7 @@ pub(crate) fn seen_in(
         let off_axis = cone.off_axis(snapshot.body(index).position)?;
         Some((ids[index], (off_axis + 0.1) * (index as f64 + 100.0).sqrt()))
     };
-    let shown = (0..ids.len().min(Frame::MOST_GLOWS)).filter(|&index| is_shown(index));
+    let shown = (0..ids.len().min(StarLayer::MOST_GLOWS)).filter(|&index| is_shown(index));
     let mut found: Vec<(u32, f64)> = shown.filter_map(doubt).collect();
     found.sort_by(|a, b| a.1.total_cmp(&b.1));
     found.into_iter().map(|(id, _)| id).collect()
@@ -49,5 +49,5 @@ pub(crate) fn seen_in(
 /// The index of the particle whose orbit is shown.
 pub(crate) fn chosen_star(attributes: &Attributes, settings: &Settings) -> Option<usize> {
     let id = settings.find(&STAR)?.checked_sub(1)?;
-    attributes.get(&ID).iter().take(Frame::MOST_GLOWS).position(|&own| u64::from(own) == id)
+    attributes.get(&ID).iter().take(StarLayer::MOST_GLOWS).position(|&own| u64::from(own) == id)
 }

@@ -3,7 +3,7 @@
 use crate::base::bodies::Species;
 use crate::base::color::{self, Srgb};
 use crate::physics::particles::{Attribute, Attributes, OBJECT, SPECIES};
-use crate::view::frame::Tint;
+use crate::view::stars::Tint;
 use std::ops::Range;
 
 const TINT: Attribute<u32> = Attribute::new("tint");

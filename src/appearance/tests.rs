@@ -33,7 +33,7 @@ fn glows_are_twice_as_wide_where_bodies_are_eight_times_sparser() {
     let cube = |random: &mut Random| DVec3::new(random.unit(), random.unit(), random.unit());
     let two =
         bodies(40_000, |random, row| if row % 2 == 0 { cube(random) } else { 2.0 * cube(random) + 1.0 });
-    let stars = frame(&two, &[]).stars;
+    let stars = frame(&two, &[]).stars.instances;
     let width = |first: usize| stars[first..].iter().step_by(2).map(|star| star.unpacked().1).sum::<f32>();
     assert!((width(1) / width(0) - 2.0).abs() < 0.1);
 }
@@ -51,7 +51,11 @@ fn a_surface_is_a_solid_and_a_cluster_or_a_disk_is_stars() {
 fn the_picture_is_the_same_in_any_unit() {
     let [near, far] =
         [1.0, 2f64.powi(70)].map(|unit| frame(&bodies(3000, |random, _| unit * random.normal_vector()), &[]));
-    assert!(near.stars == far.stars && near.tints == far.tints && near.lighting == far.lighting);
+    assert!(
+        near.stars.instances == far.stars.instances
+            && near.stars.tints == far.stars.tints
+            && near.stars.lighting == far.stars.lighting
+    );
 }
 
 #[test]
@@ -65,8 +69,8 @@ fn types_are_hidden_and_tinted_and_any_column_drives_color_and_size() {
     };
     let shown = frame(&all, &[("look.show.halo", "false"), ("look.tint.gas", "#102030")]);
     assert!(
-        shown.stars.len() == 2000
-            && shown.tints[0].color == [0x10, 0x20, 0x30]
+        shown.stars.instances.len() == 2000
+            && shown.stars.tints[0].color == [0x10, 0x20, 0x30]
             && shown.subject.unwrap().rows[..2] == [0, 2]
     );
 
@@ -74,11 +78,13 @@ fn types_are_hidden_and_tinted_and_any_column_drives_color_and_size() {
     let legend = mapped.legend.unwrap();
     assert!(legend.is_logarithmic && (legend.low - 1.0).abs() < 1e-9 && (legend.high - 1e4).abs() < 1e-6);
     assert_eq!(
-        [0, 2, 4].map(|rank| mapped.tints[rank].color),
+        [0, 2, 4].map(|rank| mapped.stars.tints[rank].color),
         [0.0, 0.5, 1.0].map(|share| ColorMap::Viridis.at(share))
     );
     // Bodies 0 and 9 are both gas, and at the two ends of the range.
-    assert!((mapped.stars[9].unpacked().0 / mapped.stars[0].unpacked().0 - 100.0).abs() < 2.0);
+    assert!(
+        (mapped.stars.instances[9].unpacked().0 / mapped.stars.instances[0].unpacked().0 - 100.0).abs() < 2.0
+    );
 }
 
 #[test]
@@ -86,7 +92,8 @@ fn a_molecule_s_bonded_atoms_touch_and_its_hydrogen_is_smaller() {
     let mut acetylene = bodies(4, |_, row| DVec3::X * [-1.66, -0.6, 0.6, 1.66][row]);
     acetylene.details.kinds = Kinds { names: vec!["H".to_owned(), "C".to_owned()], codes: vec![0, 1, 1, 0] };
     let drawn = frame(&acetylene, &[("look.style", "solid")]);
-    let [hydrogen, carbon] = [0, 1].map(|rank| f64::from(drawn.stars[rank].unpacked().1) * drawn.unit);
+    let [hydrogen, carbon] =
+        [0, 1].map(|rank| f64::from(drawn.stars.instances[rank].unpacked().1) * drawn.unit);
     assert!(hydrogen + carbon > 1.06 && 2.0 * carbon > 1.2, "{hydrogen} {carbon}");
     assert!((hydrogen / carbon - 1.2 / 1.7).abs() < 0.02);
 }

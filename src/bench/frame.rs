@@ -7,8 +7,9 @@ use crate::director::{Director, Request};
 use crate::gpu::{self, Gpu};
 use crate::video::Canvas;
 use crate::view::camera::{Camera, View, Viewport};
-use crate::view::frame::{Frame, Instance};
+use crate::view::frame::Frame;
 use crate::view::look::Look;
+use crate::view::stars::Instance;
 use glam::{DMat4, DVec4};
 
 const SIZE: [u32; 2] = [1280, 720];
@@ -30,7 +31,7 @@ pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
         for _ in 0..ROUNDS {
             ours = ours.min(best_of(3, || {
                 director.fill(usize::MAX, &mut frame);
-                canvas.expose(&gpu, &frame, &view, &look);
+                canvas.prepare(&gpu, &frame, &view, &look);
                 canvas.compose(&gpu, None);
                 gpu.finish()
             })?);
@@ -107,14 +108,14 @@ impl Quads {
             layout: &pipeline.get_bind_group_layout(0),
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: uniform.as_entire_binding() }],
         });
-        let bytes: &[u8] = bytemuck::cast_slice(&frame.stars);
+        let bytes: &[u8] = bytemuck::cast_slice(&frame.stars.instances);
         let instances = gpu.buffer("quads", bytes.len() as u64, wgpu::BufferUsages::VERTEX);
         gpu.queue.write_buffer(&instances, 0, bytes);
         Self {
             pipeline,
             bindings,
             instances,
-            count: frame.stars.len() as u32,
+            count: frame.stars.instances.len() as u32,
             target: gpu.texture("quads", SIZE, format),
         }
     }

@@ -138,7 +138,7 @@ fn frames(gpu: &Gpu, name: &str, count: usize) -> Result<Figures> {
                 director.fill(usize::MAX, &mut frame);
             }
             if draws {
-                canvas.expose(gpu, &frame, &view, &look);
+                canvas.prepare(gpu, &frame, &view, &look);
                 canvas.compose(gpu, None);
             }
             gpu.wait_for(None)

@@ -55,7 +55,7 @@ fn frames<const N: usize>(gpu: &Gpu, counts: [&str; N]) -> Result<[f64; N]> {
             let (view, look) = (Camera::of(settings).view(Viewport::whole([1280, 720])), Look::of(settings));
             *best = best.min(best_of(1, || {
                 director.fill(usize::MAX, &mut frame);
-                canvas.expose(gpu, &frame, &view, &look);
+                canvas.prepare(gpu, &frame, &view, &look);
                 canvas.compose(gpu, None);
                 gpu.finish()
             })?);

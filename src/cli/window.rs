@@ -2,9 +2,8 @@
 
 use super::Console;
 use crate::app;
-use crate::base::cancellation;
 use crate::base::error::{Error, Result};
-use crate::base::text;
+use crate::base::{cancellation, text};
 use crate::director::{Director, Opening, Request, Source};
 use crate::models::Purpose;
 use std::cell::Cell;

@@ -255,6 +255,7 @@ impl Director {
     fn fill_side(&self, side: SideOf<'_>, max_stars: usize, frame: &mut Frame) {
         let lag = (side.time() - self.shown_time).clamp(0.0, side.model.dt());
         frame.figure.clear();
+        frame.room.clear();
         frame.plot_panel.clear();
         frame.traces.clear();
         frame.sling = None;

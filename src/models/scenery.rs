@@ -9,7 +9,7 @@ use crate::base::text;
 use crate::physics::ode::{History, Integrator, Past};
 use crate::view::figure::{Figure, Finish, LineStyle, Pen, Size, Spot};
 use crate::view::frame::Legend;
-use crate::view::look::{self};
+use crate::view::look;
 use crate::view::plot_panel::{Axis, Block, Curve, Plot, PlotPanel};
 use glam::{DVec2, DVec3};
 

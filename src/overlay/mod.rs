@@ -2,7 +2,7 @@
 
 mod legend;
 mod marks;
-mod plot;
+pub(crate) mod plot;
 mod plot_panel;
 mod sides;
 mod tags;
@@ -48,7 +48,7 @@ impl Overlay<'_> {
         !(self.look.axes || self.look.scale_bar || self.look.center_marker || self.frame.legend.is_some())
             && (!self.look.names || self.frame.labels.is_empty())
             && self.words.is_empty()
-            && self.frame.figure.is_empty()
+            && !self.frame.has_solids()
             && self.frame.plot_panel.is_empty()
             && self.frame.traces.is_empty()
             && self.frame.twin.is_none()
@@ -101,7 +101,7 @@ impl Overlay<'_> {
         }
         if let Some(legend) = &self.frame.legend {
             let corner = area.right_bottom() - vec2(MARGIN, MARGIN);
-            legend::paint(legend, self.units, painter, corner, self.frame.figure.room.exists());
+            legend::paint(legend, self.units, painter, corner, self.frame.room.exists());
         }
     }
 
@@ -145,7 +145,7 @@ pub(crate) fn viewport(
         Some(_) if part.width() > 1.15 * part.height() => vec2(part.width() / 2.0, 0.0),
         Some(_) => vec2(0.0, part.height() / 2.0),
     };
-    let is_snug = (part != whole || frame.twin.is_some()) && !frame.figure.is_empty();
+    let is_snug = (part != whole || frame.twin.is_some()) && frame.has_solids();
     let room = (part.size() - toward_b) * vec2(if is_snug { SNUGGER } else { 1.0 }, 1.0);
     // Both sides lie alike on their pixels.
     let snap = |px: DVec2| if frame.twin.is_some() { px.round() } else { px };

@@ -1,10 +1,10 @@
-//! A plot with labeled axes and a key.
+//! Paints plots: bare curves for the panel, and with labeled axes and a key for the picture.
 
 use super::text_painter::{FAINT, TextPainter};
 use super::{INK, rgb};
 use crate::base::text;
 use crate::view::plot_panel::{Axis, Curve, Plot};
-use egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, pos2, vec2};
+use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
 /// The lanes for the numbers and the labels, in points.
 const LEFT: f32 = 40.0;
@@ -78,6 +78,68 @@ impl Scale {
     }
 }
 
+/// A plot's data coordinates, mapped onto a rectangle of the screen.
+pub(crate) struct Axes<'a> {
+    plot: &'a Plot,
+    rect: Rect,
+    x: Scale,
+    y: Scale,
+}
+
+impl<'a> Axes<'a> {
+    /// Fits the axes around the plot's points. `padding` is the spare share at each end of x and of y.
+    pub(crate) fn fit(plot: &'a Plot, rect: Rect, padding: [f64; 2]) -> Self {
+        let points =
+            || plot.curves.iter().flat_map(|curve| &curve.points).filter(|[x, y]| (x + y).is_finite());
+        let x = Scale::of(&plot.x, points().map(|point| point[0]), padding[0]);
+        let y = Scale::of(&plot.y, points().map(|point| point[1]), padding[1]);
+        Self { plot, rect, x, y }
+    }
+
+    pub(crate) fn place(&self, [x, y]: [f64; 2]) -> Pos2 {
+        self.rect.lerp_inside(vec2(self.x.share(self.x.warp(x)), 1.0 - self.y.share(self.y.warp(y))))
+    }
+
+    /// The values at the bottom and the top of a linear y axis.
+    pub(crate) fn y_range(&self) -> [f64; 2] {
+        [self.y.low, self.y.high]
+    }
+
+    /// Paints the bars and then the lines, each with a dot at the cursor or at its end.
+    pub(crate) fn paint_curves(&self, painter: &Painter, scale: f32, line_width: f32) {
+        let (plot, place) = (self.plot, |point: [f64; 2]| self.place(point));
+        let is_histogram = plot.curves.iter().any(|curve| curve.filled);
+        let width = scale * line_width;
+        let (bars, lines): (Vec<&Curve>, _) =
+            plot.curves.iter().rev().partition(|own| own.filled && !own.is_dashed);
+        for curve in bars.into_iter().chain(lines) {
+            if curve.filled && !curve.is_dashed {
+                for &[left, right] in curve.points.as_chunks().0 {
+                    let bar = Rect::from_two_pos(place(left), place([right[0], 0.0]))
+                        .shrink2(vec2(0.6 * scale, 0.0));
+                    painter.rect_filled(bar, 0, rgb(curve.color).gamma_multiply(0.8));
+                }
+                continue;
+            }
+            for stretch in curve.points.split(|[x, y]| !(x + y).is_finite()) {
+                let mut line: Vec<Pos2> = stretch.iter().map(|&point| place(point)).collect();
+                line.dedup_by(|a, b| a.distance_sq(*b) < scale * scale);
+                let stroke = Stroke::new(width, if curve.filled { INK } else { rgb(curve.color) });
+                if curve.is_dashed {
+                    painter.extend(Shape::dashed_line(&line, stroke, 4.0 * scale, 3.5 * scale));
+                } else {
+                    painter.add(Shape::line(line, stroke));
+                }
+            }
+            let marked =
+                marked_point(curve, plot.cursor).map(place).filter(|at| at.is_finite() && !is_histogram);
+            let fill = if curve.is_dashed { Color32::BLACK } else { rgb(curve.color) };
+            marked
+                .map(|at| painter.circle(at, 1.5 * width, fill, Stroke::new(0.8 * width, rgb(curve.color))));
+        }
+    }
+}
+
 fn named(plot: &Plot) -> impl Iterator<Item = &Curve> {
     let is_first = |own: &&Curve| {
         !own.is_dashed || plot.curves.iter().all(|other| other.is_dashed || other.name != own.name)
@@ -105,12 +167,9 @@ pub(super) fn paint(plot: &Plot, text_painter: &TextPainter<'_>, area: Rect) {
     let (painter, scale) = (text_painter.painter, text_painter.scale);
     let top_left = area.min + scale * vec2(LEFT, TOP);
     let inner = Rect::from_min_max(top_left, area.max - scale * vec2(0.0, trim(plot) - TOP));
-    let points = || plot.curves.iter().flat_map(|curve| &curve.points).filter(|[x, y]| (x + y).is_finite());
     let is_phase = plot.x.least.as_ref().is_some_and(|least| *least.start() < 0.0);
-    let x = Scale::of(&plot.x, points().map(|point| point[0]), if is_phase { 0.05 } else { 0.0 });
-    let y = Scale::of(&plot.y, points().map(|point| point[1]), 0.07);
-    let place =
-        |[across, up]: [f64; 2]| inner.lerp_inside(vec2(x.share(x.warp(across)), 1.0 - y.share(y.warp(up))));
+    let axes = Axes::fit(plot, inner, [if is_phase { 0.05 } else { 0.0 }, 0.07]);
+    let Axes { x, y, .. } = &axes;
 
     painter.rect_filled(inner, 3.0 * scale, Color32::from_black_alpha(90));
     let ruling = Stroke::new(scale, Color32::from_white_alpha(if text_painter.bold { 44 } else { 22 }));
@@ -135,35 +194,9 @@ pub(super) fn paint(plot: &Plot, text_painter: &TextPainter<'_>, area: Rect) {
         text_painter.write(side - scale * vec2(4.0, 0.0), Align2::RIGHT_CENTER, &number, 11.0, FAINT);
     }
     if let Some(cursor) = plot.cursor {
-        painter.vline(place([cursor, 0.0]).x, inner.y_range(), Stroke::new(scale, FAINT));
+        painter.vline(axes.place([cursor, 0.0]).x, inner.y_range(), Stroke::new(scale, FAINT));
     }
-    let is_histogram = plot.curves.iter().any(|curve| curve.filled);
-    let width = scale * if text_painter.bold { 2.2 } else { 1.5 };
-    let (bars, lines): (Vec<&Curve>, _) =
-        plot.curves.iter().rev().partition(|own| own.filled && !own.is_dashed);
-    for curve in bars.into_iter().chain(lines) {
-        if curve.filled && !curve.is_dashed {
-            for &[left, right] in curve.points.as_chunks().0 {
-                let bar =
-                    Rect::from_two_pos(place(left), place([right[0], 0.0])).shrink2(vec2(0.6 * scale, 0.0));
-                painter.rect_filled(bar, 0, rgb(curve.color).gamma_multiply(0.8));
-            }
-            continue;
-        }
-        for stretch in curve.points.split(|[x, y]| !(x + y).is_finite()) {
-            let mut line: Vec<Pos2> = stretch.iter().map(|&point| place(point)).collect();
-            line.dedup_by(|a, b| a.distance_sq(*b) < scale * scale);
-            let stroke = Stroke::new(width, if curve.filled { INK } else { rgb(curve.color) });
-            if curve.is_dashed {
-                painter.extend(Shape::dashed_line(&line, stroke, 4.0 * scale, 3.5 * scale));
-            } else {
-                painter.add(Shape::line(line, stroke));
-            }
-        }
-        let marked = marked_point(curve, plot.cursor).map(place).filter(|at| at.is_finite() && !is_histogram);
-        let fill = if curve.is_dashed { Color32::BLACK } else { rgb(curve.color) };
-        marked.map(|at| painter.circle(at, 1.5 * width, fill, Stroke::new(0.8 * width, rgb(curve.color))));
-    }
+    axes.paint_curves(painter, scale, if text_painter.bold { 2.2 } else { 1.5 });
     key(plot, text_painter, area, inner.bottom() + scale * BOTTOM);
 }
 

@@ -6,10 +6,9 @@
 use super::backend::{CpuBackend, GpuBackend};
 use super::diagnostics::{self, Sums};
 use super::forces::{self, Conditions, GpuKernel, Solver};
-use super::gravity;
 use super::integrators::{Integrator, Pass};
 use super::particles::{Particle, Particles, Totals};
-use super::{Conserved, ForceErrors, NotFinite, Scale};
+use super::{Conserved, ForceErrors, NotFinite, Scale, gravity};
 use crate::base::error::{Error, Result};
 use crate::base::params::Settings;
 use crate::base::state::State;

@@ -1,8 +1,8 @@
 //! Paints egui's large plain rectangles, such as the cards behind the panel and the plots. egui's own shader
 //! samples a texture for every pixel, which makes a card dear on a software driver.
 
-use super::{PICTURE_FORMAT, pass, shaders};
-use crate::gpu::Gpu;
+use super::{PICTURE_FORMAT, pass};
+use crate::gpu::{Gpu, shader};
 use bytemuck::{Pod, Zeroable};
 use egui::epaint::{ClippedShape, Mesh, Tessellator};
 use egui::{Color32, PaintCallbackInfo, Pos2, Rect, Shape, Vec2};
@@ -47,7 +47,7 @@ fn leaves<'a>(shape: &'a mut Shape, found: &mut Vec<&'a mut Shape>) {
 
 impl Fills {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let module = &shaders::FILL.compile(&gpu.device);
+        let module = &shader!("fill").compile(&gpu.device);
         let layout = wgpu::VertexBufferLayout {
             array_stride: size_of::<Vertex>() as u64,
             step_mode: wgpu::VertexStepMode::Vertex,

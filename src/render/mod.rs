@@ -4,7 +4,6 @@ mod figure;
 mod fills;
 mod pass;
 mod room;
-mod shaders;
 mod stage;
 mod stars;
 mod table;
@@ -18,51 +17,57 @@ use crate::gpu::Gpu;
 use crate::view::camera::View;
 use crate::view::frame::Frame;
 use crate::view::look::Look;
-use figure::Figures;
-use room::Tracer;
-use stars::Stars;
 
 /// Holds sRGB values, written by the shader so that it can dither them.
 pub(crate) const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// Each part is made when it is first needed, since its shaders take a while.
-#[derive(Default)]
-pub(crate) struct Renderer {
-    stars: Option<Stars>,
-    figures: Option<Figures>,
-    tracer: Option<Tracer>,
-    shown: Part,
+/// Every kind of layer, from the back to the front. To add one, write its file and list it here.
+const LAYERS: &[LayerKind] = &[stars::KIND, room::KIND, figure::KIND];
+
+struct LayerKind {
+    /// Whether a frame has anything of this kind to draw.
+    is_in: fn(&Frame) -> bool,
+    /// Compiles the layer's shaders, which happens when a frame first needs them.
+    new: fn(&Gpu) -> Box<dyn LayerRenderer>,
 }
 
-#[derive(Clone, Copy, Default)]
-enum Part {
-    #[default]
-    Stars,
-    Figure,
-    Room,
+trait LayerRenderer: Send + Sync {
+    /// Uploads the layer and submits the passes that render it offscreen.
+    fn prepare(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look);
+
+    /// Records the passes that draw the prepared layer into `target`.
+    fn draw(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, target: Target<'_>);
+}
+
+#[derive(Clone, Copy)]
+struct Target<'a> {
+    picture: &'a wgpu::TextureView,
+    /// Whether no layer has drawn into the picture yet, so that this one must fill it.
+    is_blank: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Renderer {
+    /// A renderer for each entry of [`LAYERS`] that has been needed.
+    renderers: [Option<Box<dyn LayerRenderer>>; LAYERS.len()],
+    /// The entries of [`LAYERS`] that the prepared frame has.
+    visible: Vec<usize>,
 }
 
 impl Renderer {
-    /// Takes in a frame. The view's size must be within [`size_limits`].
-    pub(crate) fn expose(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
-        self.shown = if frame.figure.room.exists() {
-            self.tracer.get_or_insert_with(|| Tracer::new(gpu)).expose(gpu, &frame.figure.room, view, look);
-            Part::Room
-        } else if frame.figure.is_empty() {
-            self.stars.get_or_insert_with(|| Stars::new(gpu)).expose(gpu, frame, view, look);
-            Part::Stars
-        } else {
-            self.figures.get_or_insert_with(|| Figures::new(gpu)).expose(gpu, frame, view, look);
-            Part::Figure
-        };
+    /// Prepares each layer of a frame. The view's size must be within [`size_limits`].
+    pub(crate) fn prepare(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
+        self.visible = (0..LAYERS.len()).filter(|&index| (LAYERS[index].is_in)(frame)).collect();
+        for &index in &self.visible {
+            let renderer = self.renderers[index].get_or_insert_with(|| (LAYERS[index].new)(gpu));
+            renderer.prepare(gpu, frame, view, look);
+        }
     }
 
-    /// Turns the frame that it last took in into a picture of the same size.
-    pub(crate) fn develop(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, picture: &wgpu::TextureView) {
-        match self.shown {
-            Part::Stars => self.stars.iter().for_each(|stars| stars.develop(gpu, encoder, picture)),
-            Part::Figure => self.figures.iter().for_each(|figures| figures.develop(encoder, picture)),
-            Part::Room => self.tracer.iter().for_each(|tracer| tracer.develop(gpu, encoder, picture)),
+    /// Draws the prepared frame into a picture of the view's size.
+    pub(crate) fn draw(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, picture: &wgpu::TextureView) {
+        for (order, renderer) in self.visible.iter().flat_map(|&index| &self.renderers[index]).enumerate() {
+            renderer.draw(gpu, encoder, Target { picture, is_blank: order == 0 });
         }
     }
 }

@@ -1,10 +1,10 @@
 //! The kinds of pass: one thread per instance, one per pixel, and shapes that hide each other.
 
-use crate::gpu::Shader;
-use crate::gpu::{self, Gpu};
+use crate::gpu::{self, Gpu, Shader};
 use wgpu::BindingResource;
 
 pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub(super) const CLEAR: wgpu::LoadOp<wgpu::Color> = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
 
 /// Resources by their binding numbers.
 pub(super) type Bindings<'a> = [(u32, BindingResource<'a>)];
@@ -17,7 +17,7 @@ pub(super) fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, bindings: &Binding
     gpu.bind(layout, bindings.iter().cloned())
 }
 
-/// Makes the buffer larger if it must.
+/// Writes `items` to the buffer, after replacing it with a larger one if they do not fit.
 pub(super) fn upload(gpu: &Gpu, buffer: &mut wgpu::Buffer, items: &[impl bytemuck::Pod]) {
     let bytes: &[u8] = bytemuck::cast_slice(items);
     if bytes.len() as u64 > buffer.size() {
@@ -30,13 +30,14 @@ pub(super) fn depth_texture(gpu: &Gpu, size: [u32; 2]) -> wgpu::TextureView {
     gpu.texture_for("depth", size, DEPTH, wgpu::TextureUsages::RENDER_ATTACHMENT)
 }
 
-/// Starts drawing into an empty target, where the greater depth is the nearer.
+/// Begins a pass with a cleared depth buffer. Depth is reversed: the greater is the nearer.
 pub(super) fn with_depth<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,
     depth: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
 ) -> wgpu::RenderPass<'a> {
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     let color =
         wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {

@@ -2,7 +2,7 @@
 //! read as one word of a storage buffer, and on a GPU the copy costs next to nothing.
 
 use crate::gpu::Gpu;
-use crate::view::frame::Resident;
+use crate::view::stars::Resident;
 use wgpu::{
     BindingResource, Buffer, BufferSlice, BufferUsages, CommandEncoder, TextureFormat, TextureUsages,
 };

@@ -6,7 +6,7 @@ use crate::appearance::Style;
 use crate::base::params::Settings;
 use crate::base::units::Units;
 use crate::models::nbody::{Cloud, InitialConditions, Sample, Sampler};
-use crate::view::frame::Lighting;
+use crate::view::stars::Lighting;
 use glam::DVec3;
 
 pub(super) const SCENE: Scene = Scene {

@@ -5,7 +5,7 @@ use crate::appearance::Style;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::units::Units;
 use crate::models::nbody::{Balance, Cloud, InitialConditions, PLUNGING_STEP, Sample, Sampler};
-use crate::view::frame::Lighting;
+use crate::view::stars::Lighting;
 use glam::DVec3;
 
 pub(super) const SCENE: Scene = Scene {

@@ -6,7 +6,7 @@ use crate::appearance::Galaxies;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec, Value};
 use crate::base::units::{Dimension, Units};
 use crate::models::nbody::{Balance, Cloud, InitialConditions, Sampler};
-use crate::view::frame::Lighting;
+use crate::view::stars::Lighting;
 use glam::{DQuat, DVec3};
 
 pub(super) const SCENE: Scene = Scene {

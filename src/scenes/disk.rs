@@ -6,7 +6,7 @@ use crate::appearance::Galaxies;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::units::{Dimension, Units};
 use crate::models::nbody::{Balance, Cloud, InitialConditions, Sampler};
-use crate::view::frame::Lighting;
+use crate::view::stars::Lighting;
 
 pub(super) const SCENE: Scene = Scene {
     name: "disk",

@@ -15,8 +15,8 @@ use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::random::Random;
 use crate::base::units::{Dimension, Units};
 use crate::models::nbody::{Cloud, InitialConditions, Sample, Sampler};
-use crate::view::frame::Lighting;
 use crate::view::look;
+use crate::view::stars::Lighting;
 use glam::{DVec2, DVec3};
 use std::f64::consts::TAU;
 

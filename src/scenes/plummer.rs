@@ -4,7 +4,7 @@ use super::{Scene, plummer_sphere};
 use crate::base::units::Units;
 use crate::models::nbody::{Balance, Cloud, InitialConditions};
 
-use crate::view::frame::Lighting;
+use crate::view::stars::Lighting;
 
 pub(super) const SCENE: Scene = Scene {
     name: "plummer",

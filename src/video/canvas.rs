@@ -58,18 +58,18 @@ impl Canvas {
     }
 
     /// Takes a new scene. While it stays the same, [`Self::compose`] alone is enough.
-    pub(crate) fn expose(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
+    pub(crate) fn prepare(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
         self.blank(gpu, view.viewport.size_px.as_uvec2().to_array());
         self.exposed = true;
         let Some(twin) = frame.twin.as_deref().filter(|_| view.viewport.size_px.min_element() > 1.0) else {
             (self.panes, self.renderers[1]) = Default::default();
-            return self.renderers[0].expose(gpu, frame, view, look);
+            return self.renderers[0].prepare(gpu, frame, view, look);
         };
         let mut old = std::mem::take(&mut self.panes).into_iter().map(|(_, picture)| picture);
         for ((corner, viewport), (renderer, frame)) in
             view.viewport.panes().into_iter().zip(self.renderers.iter_mut().zip([frame, twin]))
         {
-            renderer.expose(gpu, frame, &View { viewport, ..*view }, look);
+            renderer.prepare(gpu, frame, &View { viewport, ..*view }, look);
             let (size, [x, y]) = (viewport.size_px.as_uvec2().to_array(), corner.as_uvec2().to_array());
             let picture = old.next().filter(|old| [old.texture().width(), old.texture().height()] == size);
             self.panes.push((
@@ -83,10 +83,10 @@ impl Canvas {
     pub(crate) fn compose(&mut self, gpu: &Gpu, interface: Option<(&egui::Context, egui::FullOutput)>) {
         let mut encoder = gpu.encoder();
         if self.exposed && self.panes.is_empty() {
-            self.renderers[0].develop(gpu, &mut encoder, &self.texture);
+            self.renderers[0].draw(gpu, &mut encoder, &self.texture);
         } else if self.exposed {
             for (renderer, &(origin, ref picture)) in self.renderers.iter().zip(&self.panes) {
-                renderer.develop(gpu, &mut encoder, picture);
+                renderer.draw(gpu, &mut encoder, picture);
                 let place = wgpu::TexelCopyTextureInfo { origin, ..self.texture.texture().as_image_copy() };
                 encoder.copy_texture_to_texture(
                     picture.texture().as_image_copy(),

@@ -70,7 +70,7 @@ impl OffscreenRenderer {
             viewport = overlay::viewport(frame, self.size, [part, area], px_per_point);
         }
         let view = camera.view(viewport);
-        self.canvas.expose(gpu, frame, &view, look);
+        self.canvas.prepare(gpu, frame, &view, look);
         let overlay = Overlay { frame, view: &view, look, words, units: *units };
         if overlay.is_empty() {
             self.canvas.compose(gpu, None);

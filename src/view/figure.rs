@@ -1,7 +1,6 @@
 //! The solids, lines, arrows, names and handles of a frame. Places are the world's.
 
 use crate::base::color::Srgb;
-use crate::view::room::Room;
 use glam::{DAffine3, DVec3};
 use std::ops::Range;
 
@@ -105,8 +104,6 @@ pub(crate) struct Figure {
     pub(crate) handles: Vec<Handle>,
     /// A way for the camera to ride along, in even steps.
     pub(crate) route: Vec<DVec3>,
-    /// If it exists, it is drawn in place of the solids and lines.
-    pub(crate) room: Room,
 }
 
 impl Pen {
@@ -133,7 +130,7 @@ impl Handle {
 
 impl Figure {
     pub(crate) fn clear(&mut self) {
-        let Self { solids, lines, points, spots, tags, handles, route, room } = self;
+        let Self { solids, lines, points, spots, tags, handles, route } = self;
         solids.clear();
         lines.clear();
         points.clear();
@@ -141,11 +138,10 @@ impl Figure {
         tags.clear();
         handles.clear();
         route.clear();
-        room.clear();
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.solids.is_empty() && self.lines.is_empty() && !self.room.exists()
+        self.solids.is_empty() && self.lines.is_empty()
     }
 
     pub(crate) fn ball(&mut self, center: DVec3, radius: Size, color: Srgb, finish: Finish) {

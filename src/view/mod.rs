@@ -8,4 +8,5 @@ pub(crate) mod look;
 pub(crate) mod plot_panel;
 pub(crate) mod projection;
 pub(crate) mod room;
+pub(crate) mod stars;
 pub(crate) mod touch;

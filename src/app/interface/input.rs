@@ -40,7 +40,7 @@ impl Interface {
         if self.active_tool.tool.is_some() {
             self.active_tool.work(&scene, (own, &projection), (status, rig), px_per_point, intents);
         } else {
-            self.handle_drag.work(&scene, (&own.figure, &projection), status, px_per_point, intents);
+            self.handle_drag.work(&scene, (own, &projection), status, px_per_point, intents);
         }
         let is_handled = intents[before..].iter().any(|intent| !matches!(intent, Intent::Touch(..)));
         if status.is_forked && is_handled && status.target.is_some_and(|target| target != side) {
@@ -58,7 +58,7 @@ impl Interface {
                 rig,
                 viewport.of_side(side),
                 px_per_point,
-                [frame.lighting.flat, self.active_tool.tool.is_some()],
+                [frame.stars.lighting.flat, self.active_tool.tool.is_some()],
             )
         {
             self.preferences.edit(|stored| stored.hint_used = true);

@@ -151,7 +151,7 @@ impl Interface {
                     (notches * ZOOM_PER_NOTCH).exp(),
                     viewport.center_px,
                     viewport,
-                    frame.lighting.flat,
+                    frame.stars.lighting.flat,
                 );
             }
             Action::Fit => turn.rig.fit(radius),

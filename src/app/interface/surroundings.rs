@@ -47,8 +47,14 @@ impl Interface {
         let quiet = quiet && self.active_tool.tool.is_none();
         if self.panel_shown {
             let own = frame.twin.as_deref().filter(|_| status.target == Some(Side::B)).unwrap_or(frame);
-            let mut top =
-                panel::status_line(context, stage, status, own.star_count(), self.frame_seconds, finishing);
+            let mut top = panel::status_line(
+                context,
+                stage,
+                status,
+                own.stars.star_count(),
+                self.frame_seconds,
+                finishing,
+            );
             if self.timeline_shown {
                 top = panel::timeline(
                     context,
@@ -66,7 +72,7 @@ impl Interface {
             let size = frame.radius / frame.home_radius;
             // A lab may open on its middle on purpose, as the solar system does.
             let opening =
-                *self.opening_size.get_or_insert(if frame.figure.is_empty() { 1.0 } else { size.max(1.0) });
+                *self.opening_size.get_or_insert(if frame.has_solids() { size.max(1.0) } else { 1.0 });
             let lost = size > 0.0
                 && [size / opening, size * camera.zoom].iter().all(|size| !(0.22..4.0).contains(size));
             let new = !self.preferences.get().hint_used && !self.panel.has_offered_recording();

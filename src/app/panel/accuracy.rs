@@ -9,9 +9,9 @@ use crate::app::worker::Status;
 use crate::base::change::Side;
 use crate::base::text;
 use crate::director::Reading;
-use egui::{
-    Align2, Area, Color32, Context, FontId, Rect, RichText, Sense, Shape, Stroke, Ui, pos2, remap, vec2,
-};
+use crate::overlay::plot::Axes;
+use crate::view::plot_panel::{Axis, Curve, Plot};
+use egui::{Align2, Area, Color32, Context, FontId, RichText, Sense, Stroke, Ui, pos2, remap, vec2};
 
 /// The width of the accuracy plots with their margin, in points.
 pub(in crate::app) const WIDTH: f32 = 252.0;
@@ -25,7 +25,7 @@ const DOUBTFUL: (f64, f64) = (0.01, 0.1);
 /// The meter spans these powers of ten.
 const METER: (f32, f32) = (-7.0, 1.0);
 
-struct Plot {
+struct Diagnostic {
     name: &'static str,
     help: &'static str,
     value: fn(&Reading) -> f64,
@@ -34,29 +34,29 @@ struct Plot {
     least_span: f64,
 }
 
-const PLOTS: [Plot; 4] = [
-    Plot {
+const DIAGNOSTICS: [Diagnostic; 4] = [
+    Diagnostic {
         name: "Energy drift",
         help: "The change of the total energy, as a share of it. Your own changes of G or count are left out.",
         value: |reading| reading.energy_drift,
         ideal: 0.0,
         least_span: 1e-5,
     },
-    Plot {
+    Diagnostic {
         name: "Momentum drift",
         help: "The change of the total momentum, over the total mass times a usual speed.",
         value: |reading| reading.momentum_drift,
         ideal: 0.0,
         least_span: 1e-5,
     },
-    Plot {
+    Diagnostic {
         name: "Angular momentum drift",
         help: "The change of the angular momentum, over the total mass times a usual radius and speed.",
         value: |reading| reading.angular_momentum_drift,
         ideal: 0.0,
         least_span: 1e-5,
     },
-    Plot {
+    Diagnostic {
         name: "Virial ratio",
         help: "Twice the energy of motion, over what the pull can hold. It is 1 in balance, less while \
                falling in, and more while flying apart.",
@@ -73,7 +73,7 @@ pub(in crate::app) fn show(context: &Context, status: &Status, openness: f32, in
     let histories: Vec<&[Reading]> = sides.iter().map(|side| &side.readings[..]).collect();
     let title = if status.is_forked { format!("Accuracy of {target}") } else { "Accuracy".to_owned() };
     let corner = pos2(screen.right() - WIDTH * openness, MARGIN);
-    let height = ((screen.height() - OTHER_HEIGHT) / PLOTS.len() as f32).clamp(30.0, 68.0);
+    let height = ((screen.height() - OTHER_HEIGHT) / DIAGNOSTICS.len() as f32).clamp(30.0, 68.0);
     Area::new(egui::Id::unique("accuracy")).fixed_pos(corner).constrain(false).fade_in(false).show(
         context,
         |ui| {
@@ -104,8 +104,8 @@ pub(in crate::app) fn show(context: &Context, status: &Status, openness: f32, in
                         "Center pull is only a shortcut. For true gravity, pick Tree under Physics.",
                     ));
                 }
-                for plot in &PLOTS {
-                    plot.show(ui, measured.readings.last(), &histories, &status.marks, height);
+                for diagnostic in &DIAGNOSTICS {
+                    diagnostic.show(ui, measured.readings.last(), &histories, &status.marks, height);
                 }
                 if let Some(last) = measured.readings.last() {
                     let [from, to] = [last.since, last.time].map(|time| text::clock(time, 1));
@@ -163,53 +163,53 @@ fn meter(ui: &mut Ui, error: Option<f64>) {
     }
 }
 
-impl Plot {
-    /// `sides` each have a curve, and `changes` are the times of the viewer's changes.
-    fn show(&self, ui: &mut Ui, now: Option<&Reading>, sides: &[&[Reading]], changes: &[f64], height: f32) {
-        let curve = |readings: &&[Reading]| {
-            let points = readings.iter().map(|reading| (reading.time, (self.value)(reading)));
-            points.filter(|(_, value)| value.is_finite()).collect()
-        };
-        let curves: Vec<Vec<(f64, f64)>> = sides.iter().map(curve).collect();
-        let mut points = curves.concat();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let now = now.map(self.value).filter(|value| value.is_finite());
-        let is_drift = self.ideal == 0.0;
-        let written = |value: f64| if is_drift { share(value) } else { text::clock(value, 2) };
-        let color = if is_drift { color_of(now.unwrap_or(0.0)) } else { theme::ACCENT };
-        heading(ui, self.name, self.help, now.map(written), color);
+impl Diagnostic {
+    fn is_drift(&self) -> bool {
+        self.ideal == 0.0
+    }
 
+    fn color(&self, value: f64) -> Color32 {
+        if self.is_drift() { color_of(value) } else { theme::ACCENT }
+    }
+
+    fn written(&self, value: f64) -> String {
+        if self.is_drift() { share(value) } else { text::clock(value, 2) }
+    }
+
+    /// Returns the diagnostic over time, with a curve for each side of a comparison.
+    fn plot(&self, sides: &[&[Reading]]) -> Plot {
+        let curve = |(side, readings): (Side, &&[Reading])| {
+            let points = readings.iter().map(|reading| [reading.time, (self.value)(reading)]);
+            let [r, g, b, _] = self.color(readings.last().map_or(0.0, self.value)).to_array();
+            Curve { is_dashed: side == Side::B, ..Curve::new("", [r, g, b], points) }
+        };
+        let curves: Vec<Curve> = Side::BOTH.into_iter().zip(sides).map(curve).collect();
+        let is_signed =
+            !self.is_drift() || curves.iter().flat_map(|curve| &curve.points).any(|[_, y]| *y < 0.0);
+        let low = if is_signed { self.ideal - self.least_span / 2.0 } else { 0.0 };
+        Plot { y: Axis::default().spanning(low..=low + self.least_span), curves, ..Plot::default() }
+    }
+
+    /// Shows the current value and the plot. `changes` are the times of the viewer's changes.
+    fn show(&self, ui: &mut Ui, now: Option<&Reading>, sides: &[&[Reading]], changes: &[f64], height: f32) {
+        let now = now.map(self.value).filter(|value| value.is_finite());
+        heading(ui, self.name, self.help, now.map(|now| self.written(now)), self.color(now.unwrap_or(0.0)));
         let (frame, response) = ui.allocate_exact_size(vec2(CONTENT_WIDTH, height), Sense::hover());
         response.on_hover_text(self.help);
         ui.painter().rect_filled(frame, 5, ui.visuals().extreme_bg_color);
-        let (Some(&(first, _)), Some(&(last, _))) = (points.first(), points.last()) else { return };
-        let (low, high) = (points.iter())
-            .fold((self.ideal, self.ideal), |(low, high), &(_, value)| (low.min(value), high.max(value)));
-        let spare = (self.least_span - (high - low)).max(0.0) / 2.0;
-        // A drift that cannot be negative starts at the foot of its plot.
-        let (low, high) =
-            if is_drift && low == 0.0 { (low, high + 2.0 * spare) } else { (low - spare, high + spare) };
-        let rect: Rect = frame.shrink(5.0).with_min_x(frame.left() + SCALE_WIDTH);
-        let place = |(time, value): (f64, f64)| {
-            let along = if last > first { (time - first) / (last - first) } else { 0.0 };
-            rect.lerp_inside(vec2(along as f32, ((high - value) / (high - low)) as f32))
-        };
-        let guide = Stroke::new(1.0, theme::HOVERED);
-        ui.painter().hline(rect.x_range(), place((first, self.ideal)).y, guide);
-        for &time in changes.iter().filter(|time| (first..=last).contains(time)) {
-            ui.painter().vline(place((time, low)).x, frame.y_range(), guide);
+        if now.is_none() {
+            return;
         }
-        for (side, curve) in Side::BOTH.into_iter().zip(curves) {
-            let Some(&end) = curve.last() else { continue };
-            let stroke = Stroke::new(1.3, if is_drift { color_of(end.1) } else { color });
-            let line: Vec<egui::Pos2> = curve.into_iter().map(place).collect();
-            ui.painter().circle_filled(place(end), 2.5, stroke.color);
-            match side {
-                Side::A => _ = ui.painter().add(Shape::line(line, stroke)),
-                Side::B => ui.painter().extend(Shape::dashed_line(&line, stroke, 4.0, 3.5)),
-            }
+        let (plot, rect) = (self.plot(sides), frame.shrink(5.0).with_min_x(frame.left() + SCALE_WIDTH));
+        let (axes, guide) = (Axes::fit(&plot, rect, [0.0; 2]), Stroke::new(1.0, theme::HOVERED));
+        ui.painter().hline(rect.x_range(), axes.place([0.0, self.ideal]).y, guide);
+        for x in changes.iter().map(|&time| axes.place([time, 0.0]).x).filter(|&x| rect.x_range().contains(x))
+        {
+            ui.painter().vline(x, frame.y_range(), guide);
         }
-        caption(ui, frame.left_top() + vec2(4.0, 2.0), Align2::LEFT_TOP, written(high));
-        caption(ui, frame.left_bottom() + vec2(4.0, -2.0), Align2::LEFT_BOTTOM, written(low));
+        axes.paint_curves(ui.painter(), 1.0, 1.3);
+        let [low, high] = axes.y_range();
+        caption(ui, frame.left_top() + vec2(4.0, 2.0), Align2::LEFT_TOP, self.written(high));
+        caption(ui, frame.left_bottom() + vec2(4.0, -2.0), Align2::LEFT_BOTTOM, self.written(low));
     }
 }

@@ -5,8 +5,9 @@ use crate::app::{handle_drag, theme};
 use crate::base::text;
 use crate::base::units::Dimension;
 use crate::view::figure::Size;
-use crate::view::frame::{Frame, Subject, Substance};
+use crate::view::frame::{Frame, Subject};
 use crate::view::projection::Projection;
+use crate::view::stars::Substance;
 use egui::{Align2, Area, Grid, Id, Order, Pos2, Response, RichText, Stroke, vec2};
 use glam::{DVec2, DVec3, Vec3};
 use rayon::prelude::*;
@@ -111,21 +112,22 @@ impl Hover<'_> {
     fn of_star(&self, subject: &Subject, pixel: DVec2) -> Option<Card> {
         let (frame, projection, reach) = (self.frame, &self.projection, REACH * self.px_per_point);
         let position = |rank: usize| -> DVec3 {
-            frame.center + Vec3::from(frame.stars[rank].position).as_dvec3() * frame.unit
+            frame.center + Vec3::from(frame.stars.instances[rank].position).as_dvec3() * frame.unit
         };
         // Of a solid it is the front that is meant, and of stars the brighter.
         let remoteness = |rank: usize| {
             let ((seen, depth), (weight, size)) =
-                (projection.project(position(rank))?, frame.stars[rank].unpacked());
+                (projection.project(position(rank))?, frame.stars.instances[rank].unpacked());
             let radius = projection.ball_px(Size::World(f64::from(size) * frame.unit), depth);
-            let gap = seen.distance(pixel) - if frame.substance == Substance::Solid { radius } else { 0.0 };
+            let gap =
+                seen.distance(pixel) - if frame.stars.substance == Substance::Solid { radius } else { 0.0 };
             let by_light = (gap + 2.0) / f64::from(weight).sqrt();
             (gap < reach).then_some((
-                if frame.substance == Substance::Solid { gap.max(0.0) + depth } else { by_light },
+                if frame.stars.substance == Substance::Solid { gap.max(0.0) + depth } else { by_light },
                 rank,
             ))
         };
-        let ranks = (0..frame.stars.len().min(MOST_SEARCHED)).into_par_iter().with_min_len(1 << 16);
+        let ranks = (0..frame.stars.instances.len().min(MOST_SEARCHED)).into_par_iter().with_min_len(1 << 16);
         let ranks = ranks.filter(|&rank| (subject.rows[rank] as usize) < subject.bodies.len());
         let (_, rank) = ranks.filter_map(remoteness).min_by(|a, b| a.0.total_cmp(&b.0))?;
 

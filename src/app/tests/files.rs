@@ -47,7 +47,7 @@ fn types_have_switches_hovering_tells_of_a_body_and_the_bodies_are_saved() {
     assert!(window.shows("Vega") && window.shows("455"));
     window.click("Types");
     window.click("Gas");
-    assert_eq!(window.0.state().frame.stars.len(), 1);
+    assert_eq!(window.0.state().frame.stars.instances.len(), 1);
     window.chord(Modifiers::COMMAND, Key::E);
     window.type_path(&folder.path().join("now.ply"));
     assert!(

@@ -322,7 +322,7 @@ fn the_worker_shows_a_drag_at_once_and_then_does_it() {
         assert!(worker.receive().unwrap());
         assert_eq!(worker.latest().0.settings.value("count"), Some(&Value::Whole(5000)));
     }
-    assert_eq!(worker.latest().1.stars.len(), 5000);
+    assert_eq!(worker.latest().1.stars.instances.len(), 5000);
 }
 
 #[test]

@@ -151,7 +151,7 @@ fn a_recording_gets_every_star_and_one_frame_for_each_tick_of_its_clock() {
         assert!(worker.receive().unwrap());
         let Some(footage) = worker.take_footage().0 else { continue };
         assert_eq!((footage.ends, footage.recipe.is_some()), (times.len() == 6, times.is_empty()));
-        assert!(footage.ends || worker.latest().1.stars.len() == 250_000);
+        assert!(footage.ends || worker.latest().1.stars.instances.len() == 250_000);
         times.push(footage.time);
         // A slow window.
         std::thread::sleep(std::time::Duration::from_millis(30 * times.len() as u64));

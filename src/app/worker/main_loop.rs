@@ -168,7 +168,7 @@ impl MainLoop {
         let recorded = self.capture.is_some() || still.is_some();
         director.fill(if recorded { usize::MAX } else { self.max_stars }, &mut frame);
         self.filling = start.elapsed();
-        self.stale = recorded && frame.star_count() > self.max_stars;
+        self.stale = recorded && frame.stars.star_count() > self.max_stars;
         Some(Snapshot { status, frame, footage, still, commands_done: self.commands_done })
     }
 

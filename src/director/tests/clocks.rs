@@ -33,7 +33,7 @@ fn a_frame_between_two_steps_lies_between_them() {
     let before = bodies(director.run());
     director.seek(0.0025, |_| true).unwrap();
     director.fill(usize::MAX, &mut frame);
-    for ((star, before), after) in frame.stars.iter().zip(before).zip(bodies(director.run())) {
+    for ((star, before), after) in frame.stars.instances.iter().zip(before).zip(bodies(director.run())) {
         let drawn = glam::Vec3::from(star.position).as_dvec3();
         assert!(drawn.distance(before.position.lerp(after.position, 0.25)) < 1e-6);
     }

@@ -164,7 +164,7 @@ fn a_whole_periodic_box_is_shown_but_not_run_and_a_halo_that_reaches_its_walls_i
     });
     let path = snapshot(folder.path(), &Vec::from_iter(filled), stated);
     let mut director = Director::open(Request::new(&path, &[])).unwrap();
-    assert_eq!(frame_of(&director).stars.len(), 800);
+    assert_eq!(frame_of(&director).stars.instances.len(), 800);
     assert!(director.execute(Command::Step).unwrap_err().to_string().contains("whole periodic box"));
     assert!(Director::open(Request::new(&path, &[("raw", "true")])).unwrap().execute(Command::Step).is_ok());
 }

@@ -184,7 +184,7 @@ fn survives(adapter: &wgpu::Adapter, inject_fault: FaultInjection, is_looked_at:
                 assert_eq!(device_of(director.run()), "gpu");
                 device.inject_fault(inject_fault);
             }
-            assert!(!is_looked_at || frame_of(&director).star_count() == 700);
+            assert!(!is_looked_at || frame_of(&director).stars.star_count() == 700);
         }
         director.into_run()
     });

@@ -110,7 +110,7 @@ struct Moment {
     physics: Vec<String>,
     caption: String,
     bodies: Vec<Body>,
-    picture: (Vec<crate::view::frame::Instance>, Vec<crate::view::frame::Tint>, f64),
+    picture: (Vec<crate::view::stars::Instance>, Vec<crate::view::stars::Tint>, f64),
     /// As text, in which a gap in a plot equals itself.
     lab: String,
 }
@@ -126,7 +126,7 @@ fn moment(director: &Director) -> Moment {
         caption: settings.get(&crate::view::look::CAPTION),
         bodies: bodies(run),
         lab: format!("{:?}", (&frame.figure, &frame.plot_panel, frame.center, frame.home_radius)),
-        picture: ([frame.stars, frame.dust].concat(), frame.tints, frame.swell),
+        picture: ([frame.stars.instances, frame.stars.dust].concat(), frame.stars.tints, frame.swell),
     }
 }
 

@@ -86,8 +86,8 @@ fn a_step_is_a_snapshot_and_a_take_of_a_series_replays() {
     let mut replay = Director::open(Request::new(&take, &[])).unwrap();
     Player::new(&mut replay).unwrap().advance(&mut replay, 0.0, |_| true).unwrap();
     assert!(
-        frame_of(&replay).stars == frame_of(&director).stars
-            && frame_of(&replay).tints == frame_of(&director).tints
+        frame_of(&replay).stars.instances == frame_of(&director).stars.instances
+            && frame_of(&replay).stars.tints == frame_of(&director).stars.tints
     );
 
     director.play(1e6, |_| true).unwrap();

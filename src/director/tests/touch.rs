@@ -22,7 +22,12 @@ fn trace(director: &Director, kind: TraceKind) -> Vec<DVec3> {
 /// Where the stars of the first stroke are.
 fn painted(director: &Director) -> Vec<DVec3> {
     let frame = frame_of(director);
-    let own = frame.stars.iter().zip(&frame.tints).filter(|(_, tint)| tint.color == paint::next_color(""));
+    let own = frame
+        .stars
+        .instances
+        .iter()
+        .zip(&frame.stars.tints)
+        .filter(|(_, tint)| tint.color == paint::next_color(""));
     own.map(|(star, _)| frame.center + glam::Vec3::from(star.position).as_dvec3() * frame.unit).collect()
 }
 
@@ -195,7 +200,8 @@ fn what_is_thrown_into_a_file_follows_its_rows_and_outlasts_a_lower_count_and_a_
     let mut again = Director::open(Request::new(&path, &[])).unwrap();
     [&mut director, &mut again].into_iter().for_each(|own| own.execute(Command::Step).unwrap());
     assert!(
-        bodies(again.run()) == bodies(director.run()) && frame_of(&again).stars == frame_of(&director).stars
+        bodies(again.run()) == bodies(director.run())
+            && frame_of(&again).stars.instances == frame_of(&director).stars.instances
     );
     director.execute(Command::Restart).unwrap();
     assert!(bodies(director.run()) == rows && in_force(director.run(), "count") == 3000.0);

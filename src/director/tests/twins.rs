@@ -6,7 +6,8 @@ use crate::gpu::compute::testing::{self, Loan, on_each_backend};
 use crate::gpu::compute::{Device, Work};
 use crate::models::{Model, Purpose};
 use crate::scenes;
-use crate::view::frame::{Frame, Instance, Sampling};
+use crate::view::frame::{Frame, Sampling};
+use crate::view::stars::Instance;
 use crate::view::{camera, look};
 use glam::Vec3;
 use std::sync::Arc;
@@ -111,18 +112,19 @@ fn check_frames(device: &Arc<Device>, scene: &str, set: &Set<'_>, max_stars: usi
         frame
     });
     assert!(
-        ours.stars.is_empty()
-            && (ours.star_count(), ours.dust_count()) == (theirs.stars.len(), theirs.dust.len())
+        ours.stars.instances.is_empty()
+            && (ours.stars.star_count(), ours.stars.dust_count())
+                == (theirs.stars.instances.len(), theirs.stars.dust.len())
     );
     assert!(
         ours.center.distance(theirs.center) < 1e-4 * theirs.unit
             && (ours.radius / theirs.radius - 1.0).abs() < 1e-3
     );
 
-    let (own, work) = (ours.resident.unwrap(), &mut Work::new(device.clone()).unwrap());
+    let (own, work) = (ours.stars.resident.unwrap(), &mut Work::new(device.clone()).unwrap());
     let instances =
         [own.stars.read(work, own.star_count).unwrap(), own.dust.read(work, own.dust_count).unwrap()];
-    for (a, b) in instances.concat().iter().zip(theirs.stars.iter().chain(&theirs.dust)) {
+    for (a, b) in instances.concat().iter().zip(theirs.stars.instances.iter().chain(&theirs.stars.dust)) {
         let [(a_place, (a_weight, a_size)), (b_place, (b_weight, b_size))] =
             [a, b].map(|own: &Instance| (Vec3::from(own.position), own.unpacked()));
         assert!(a_place.distance(b_place) < 1e-4 * (1.0 + b_place.length()), "{set:?}: {a:?} {b:?}");
@@ -132,7 +134,7 @@ fn check_frames(device: &Arc<Device>, scene: &str, set: &Set<'_>, max_stars: usi
             "{set:?}: {a:?} {b:?}"
         );
     }
-    for (a, b) in own.tints.read(work, own.star_count).unwrap().iter().zip(&theirs.tints) {
+    for (a, b) in own.tints.read(work, own.star_count).unwrap().iter().zip(&theirs.stars.tints) {
         assert!(
             a.sparkle == b.sparkle && a.color.iter().zip(b.color).all(|(a, b)| a.abs_diff(b) <= 1),
             "{set:?}: {a:?} {b:?}"

@@ -4,7 +4,7 @@ use super::timestep::{PASSING_STEP, PLUNGING_STEP};
 use crate::appearance::{Galaxies, Style};
 use crate::base::params::Settings;
 use crate::physics::particles::{BLOCK, ID, Particle, Particles};
-use crate::view::frame::Lighting;
+use crate::view::stars::Lighting;
 use crate::view::touch::Projectile;
 use glam::DVec3;
 use rayon::prelude::*;

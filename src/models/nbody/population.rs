@@ -14,7 +14,7 @@ use crate::models::keys::SEED;
 use crate::physics::forces::Solver;
 use crate::physics::particles::{Particle, Particles, Totals};
 use crate::physics::system::System;
-use crate::view::frame::Frame;
+use crate::view::stars::StarLayer;
 
 /// A generated cloud keeps at least this many particles moving under center pull. With fewer, the copies that a
 /// higher count needs would show as clumps.
@@ -60,7 +60,7 @@ pub(super) fn bytes_each(solver_bytes: usize, purpose: Purpose) -> usize {
     const IDENTITY: usize = 6;
     const STYLE: usize = 9;
     const DRAW_LIST: usize = 18;
-    let drawn = if purpose.is_drawn { DRAW_LIST + Frame::BYTES_PER_STAR } else { 0 };
+    let drawn = if purpose.is_drawn { DRAW_LIST + StarLayer::BYTES_PER_STAR } else { 0 };
     size_of::<Particle>() + IDENTITY + usize::from(purpose.may_be_drawn) * STYLE + solver_bytes + drawn
 }
 

@@ -16,8 +16,9 @@ use crate::base::state::State;
 use crate::io::series::Series;
 use crate::io::{Missing, Snapshot, Stated};
 use crate::physics::{Conserved, Scale, Stop};
-use crate::view::frame::{Frame, Sampling, Substance};
+use crate::view::frame::{Frame, Sampling};
 use crate::view::look::{self, Look};
+use crate::view::stars::Substance;
 use crate::view::touch::{Trace, TraceKind};
 use glam::DVec3;
 use interval::Interval;
@@ -285,8 +286,11 @@ impl Model for Playback {
                         self.trail(id, TRAIL_SPANS.1, settings).into_iter().rev().map(|point| point.0);
                     Trace { points: points.collect(), color: TRACE_COLOR, kind: TraceKind::Path }
                 };
-                let shortest =
-                    if frame.substance == Substance::Solid { SHORTEST_TRACE * frame.radius } else { 0.0 };
+                let shortest = if frame.stars.substance == Substance::Solid {
+                    SHORTEST_TRACE * frame.radius
+                } else {
+                    0.0
+                };
                 let shows =
                     |own: &Trace| own.points.iter().any(|point| point.distance(own.points[0]) > shortest);
                 frame.traces.extend(self.trails.iter().flat_map(Trails::ids).map(trace).filter(shows));

@@ -35,7 +35,7 @@ impl Spheres {
         let high = (2.0 * self.gauges.speed).max(0.4 * self.gauges.top_speed);
         frame.legend = by_speed.then_some(Legend::plain("Speed", Dimension::Speed, high / SPEED_RANGE, high));
 
-        let room = &mut frame.figure.room;
+        let room = &mut frame.room;
         room.half = (chamber.size() / (2.0 * home)).as_vec3();
         (room.shadows, room.reflections) = (settings.get(&SHADOWS), settings.get(&REFLECTIONS));
         room.throw = Some(Throw { action: THROW.key, speed: 1.5 * brisk(chamber) });

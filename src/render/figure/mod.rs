@@ -4,12 +4,10 @@
 mod ribbons;
 mod solids;
 
-use super::PICTURE_FORMAT;
 use super::pass::{self, DEPTH, depth_texture, upload};
-use super::shaders;
 use super::stage::Stage;
-use crate::gpu::Gpu;
-use crate::gpu::Shader;
+use super::{LayerKind, LayerRenderer, PICTURE_FORMAT, Target};
+use crate::gpu::{Gpu, Shader, shader};
 use crate::view::camera::View;
 use crate::view::frame::Frame;
 use crate::view::look::Look;
@@ -19,7 +17,10 @@ use solids::Instance;
 use std::ops::Range;
 use wgpu::{BufferUsages, CompareFunction, RenderPipeline, VertexBufferLayout, VertexStepMode};
 
-pub(super) struct Figures {
+pub(super) const KIND: LayerKind =
+    LayerKind { is_in: |frame| !frame.figure.is_empty(), new: |gpu| Box::new(FigureRenderer::new(gpu)) };
+
+struct FigureRenderer {
     backdrop: RenderPipeline,
     solid: RenderPipeline,
     flat: RenderPipeline,
@@ -86,8 +87,8 @@ impl Builder<'_> {
     }
 }
 
-impl Figures {
-    pub(super) fn new(gpu: &Gpu) -> Self {
+impl FigureRenderer {
+    fn new(gpu: &Gpu) -> Self {
         let stage = gpu.buffer("stage", size_of::<Stage>() as u64, BufferUsages::UNIFORM);
         let ty = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
@@ -122,11 +123,15 @@ impl Figures {
         };
         let nearer = CompareFunction::GreaterEqual;
         let ribbon = |entry: &str, writes: bool| {
-            builder.pipeline((&shaders::RIBBON, entry), Some(vertices.clone()), (nearer, writes))
+            builder.pipeline((&shader!("ribbon"), entry), Some(vertices.clone()), (nearer, writes))
         };
         Self {
-            backdrop: builder.pipeline((&shaders::BACKDROP, "main"), None, (CompareFunction::Always, false)),
-            solid: builder.pipeline((&shaders::SOLID, "main"), Some(instances), (nearer, true)),
+            backdrop: builder.pipeline(
+                (&shader!("backdrop"), "main"),
+                None,
+                (CompareFunction::Always, false),
+            ),
+            solid: builder.pipeline((&shader!("solid"), "main"), Some(instances), (nearer, true)),
             flat: ribbon("main", false),
             tube_core: ribbon("core", true),
             tube: ribbon("round_tube", false),
@@ -140,8 +145,10 @@ impl Figures {
             layers: [0..0, 0..0, 0..0],
         }
     }
+}
 
-    pub(super) fn expose(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
+impl LayerRenderer for FigureRenderer {
+    fn prepare(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
         let (viewport, projection) = (view.viewport, Projection::new(frame, view, look));
         let size = viewport.size_px.as_uvec2().to_array();
         if size != [self.depth.texture().width(), self.depth.texture().height()] {
@@ -160,13 +167,16 @@ impl Figures {
         self.solid_count = instances.len() as u32;
     }
 
-    pub(super) fn develop(&self, encoder: &mut wgpu::CommandEncoder, picture: &wgpu::TextureView) {
-        let mut pass = pass::with_depth(encoder, picture, &self.depth);
+    fn draw(&self, _: &Gpu, encoder: &mut wgpu::CommandEncoder, target: Target<'_>) {
+        let load = if target.is_blank { pass::CLEAR } else { wgpu::LoadOp::Load };
+        let mut pass = pass::with_depth(encoder, target.picture, &self.depth, load);
         let [solids, vertices, indices] = &self.buffers;
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.set_pipeline(&self.backdrop);
-        pass.draw(0..3, 0..1);
+        if target.is_blank {
+            pass.set_pipeline(&self.backdrop);
+            pass.draw(0..3, 0..1);
+        }
 
         let ribbons = |pass: &mut wgpu::RenderPass<'_>, pipeline: &RenderPipeline, layer: usize| {
             pass.set_pipeline(pipeline);

@@ -4,12 +4,13 @@
 mod cells;
 mod shades;
 
-use super::pass::{self, ScreenPass, depth_texture, pipeline, texture};
+use super::pass::{self, CLEAR, ScreenPass, depth_texture, pipeline, texture};
 use super::stage::Stage;
 use super::table::Table;
-use super::{PICTURE_FORMAT, shaders};
-use crate::gpu::Gpu;
+use super::{LayerKind, LayerRenderer, PICTURE_FORMAT, Target};
+use crate::gpu::{Gpu, shader};
 use crate::view::camera::View;
+use crate::view::frame::Frame;
 use crate::view::look::Look;
 use crate::view::room::Room;
 use bytemuck::{Pod, Zeroable};
@@ -55,7 +56,11 @@ struct Targets {
     traced: TextureView,
 }
 
-pub(super) struct Tracer {
+/// A room is opaque, and hides the layers behind it.
+pub(super) const KIND: LayerKind =
+    LayerKind { is_in: |frame| frame.room.exists(), new: |gpu| Box::new(RoomRenderer::new(gpu)) };
+
+struct RoomRenderer {
     outline: wgpu::RenderPipeline,
     gloss: [wgpu::RenderPipeline; GLOSS.len()],
     rim: ScreenPass,
@@ -89,9 +94,10 @@ fn shades_texture(gpu: &Gpu, side: u32) -> TextureView {
     )
 }
 
-impl Tracer {
-    pub(super) fn new(gpu: &Gpu) -> Self {
-        let [outline, gloss] = [shaders::OUTLINE, shaders::GLOSS].map(|shader| shader.compile(&gpu.device));
+impl RoomRenderer {
+    fn new(gpu: &Gpu) -> Self {
+        let [outline, gloss] =
+            [shader!("outline"), shader!("gloss")].map(|shader| shader.compile(&gpu.device));
         let smooth = wgpu::FilterMode::Linear;
         let formats = [TextureFormat::Rgba32Uint, TextureFormat::Rgba8Unorm, TextureFormat::Rg32Uint];
         Self {
@@ -105,7 +111,7 @@ impl Tracer {
                     Some(if entry == GLOSS[0].0 { Always } else { Equal }),
                 )
             }),
-            rim: ScreenPass::new(gpu, &shaders::RIM, "main", PICTURE_FORMAT),
+            rim: ScreenPass::new(gpu, &shader!("rim"), "main", PICTURE_FORMAT),
             stage: gpu.buffer("stage", size_of::<Stage>() as u64, BufferUsages::UNIFORM),
             layout: gpu.buffer("room", size_of::<Layout>() as u64, BufferUsages::UNIFORM),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
@@ -122,7 +128,7 @@ impl Tracer {
         }
     }
 
-    fn take_in(&mut self, gpu: &Gpu, room: &Room, side: u32) {
+    fn upload_room(&mut self, gpu: &Gpu, room: &Room, side: u32) {
         self.room.clone_from(room);
         rayon::join(
             || self.cells.fill(room),
@@ -148,8 +154,11 @@ impl Tracer {
             );
         }
     }
+}
 
-    pub(super) fn expose(&mut self, gpu: &Gpu, room: &Room, view: &View, look: &Look) {
+impl LayerRenderer for RoomRenderer {
+    fn prepare(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
+        let room = &frame.room;
         let (size, traced) = (view.viewport.size_px.as_uvec2().to_array(), self.targets.traced.texture());
         if size != [traced.width(), traced.height()] {
             self.targets = Targets::new(gpu, size);
@@ -158,7 +167,7 @@ impl Tracer {
             .next_multiple_of(128)
             .clamp(SHADE_TEXELS.1, SHADE_TEXELS.2);
         if *room != self.room || side != self.shades.texture().width() {
-            self.take_in(gpu, room, side);
+            self.upload_room(gpu, room, side);
         }
         let layout = Layout {
             eye: view.eye.as_vec3(),
@@ -198,12 +207,12 @@ impl Tracer {
         };
         let (mut encoder, Targets { depth, outlines, traced }) = (gpu.encoder(), &self.targets);
         draw(
-            &mut pass::with_depth(&mut encoder, outlines, depth),
+            &mut pass::with_depth(&mut encoder, outlines, depth, CLEAR),
             &self.outline,
             &EVERY[..3],
             0..6 * room.balls.len() as u32,
         );
-        let mut pass = pass::with_depth(&mut encoder, traced, depth);
+        let mut pass = pass::with_depth(&mut encoder, traced, depth, CLEAR);
         for (kind, (pipeline, (_, reads))) in (0..).zip(self.gloss.iter().zip(GLOSS)) {
             draw(&mut pass, pipeline, reads, 3 * kind..3 * kind + 3);
         }
@@ -211,7 +220,7 @@ impl Tracer {
         gpu.submit(encoder);
     }
 
-    pub(super) fn develop(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, picture: &TextureView) {
-        self.rim.run(gpu, encoder, &[(0, texture(&self.targets.traced))], picture, None);
+    fn draw(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, target: Target<'_>) {
+        self.rim.run(gpu, encoder, &[(0, texture(&self.targets.traced))], target.picture, None);
     }
 }

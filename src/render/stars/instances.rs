@@ -3,7 +3,7 @@
 use crate::gpu::Gpu;
 use crate::gpu::compute::ChunkedBuffer;
 use crate::render::table::Table;
-use crate::view::frame::{Instance, Tint};
+use crate::view::stars::{Instance, Tint};
 use bytemuck::Pod;
 use std::ops::Range;
 use wgpu::util::StagingBelt;
@@ -34,19 +34,19 @@ pub(super) struct Uploader<'a> {
     pub(super) encoder: &'a mut wgpu::CommandEncoder,
 }
 
-/// Where a frame has its items.
+/// The memory that holds a frame's instances or tints.
 #[derive(Clone, Copy)]
-pub(super) enum Supply<'a, T> {
-    Host(&'a [T]),
-    Card(&'a ChunkedBuffer<T>),
+pub(super) enum Storage<'a, T> {
+    Cpu(&'a [T]),
+    Gpu(&'a ChunkedBuffer<T>),
 }
 
 impl Uploader<'_> {
     /// `ranks` are one chunk's.
-    fn fill<T: Pod + Send>(&mut self, target: &Table, supply: Supply<'_, T>, ranks: Range<usize>) {
-        match supply {
-            Supply::Host(items) => self.write(target, &items[ranks]),
-            Supply::Card(chunked) => {
+    fn fill<T: Pod + Send>(&mut self, target: &Table, storage: Storage<'_, T>, ranks: Range<usize>) {
+        match storage {
+            Storage::Cpu(items) => self.write(target, &items[ranks]),
+            Storage::Gpu(chunked) => {
                 let (buffer, first) = chunked.find(ranks.start);
                 let [start, bytes] = [first, ranks.len()].map(|items| (items * size_of::<T>()) as u64);
                 target.fill(self.encoder, buffer.slice(start..start + target.padded(bytes)));
@@ -75,7 +75,7 @@ impl InstanceBuffers {
     pub(super) fn upload(
         &mut self,
         uploader: &mut Uploader<'_>,
-        instances: Supply<'_, Instance>,
+        instances: Storage<'_, Instance>,
         count: usize,
     ) {
         let gpu = uploader.gpu;
@@ -95,7 +95,7 @@ impl InstanceBuffers {
     pub(super) fn upload_tints(
         &mut self,
         uploader: &mut Uploader<'_>,
-        tints: Supply<'_, Tint>,
+        tints: Storage<'_, Tint>,
         count: usize,
         stamp: u64,
     ) {

@@ -12,12 +12,13 @@ pub(super) mod uniforms;
 use super::pass::{ScreenPass, texture};
 use super::stars::splat::SplatPass;
 use super::table::Sums;
-use super::{PICTURE_FORMAT, shaders};
-use crate::gpu::Gpu;
+use super::{LayerKind, LayerRenderer, PICTURE_FORMAT, Target};
+use crate::gpu::{Gpu, shader};
 use crate::view::camera::View;
-use crate::view::frame::{Frame, Substance};
+use crate::view::frame::Frame;
 use crate::view::look::Look;
-use instances::{InstanceBuffers, Supply, Uploader};
+use crate::view::stars::Substance;
+use instances::{InstanceBuffers, Storage, Uploader};
 use solid::Solid;
 use targets::{HDR, Targets};
 use uniforms::Uniforms;
@@ -30,7 +31,13 @@ const BLOOM_REACH: f64 = 0.6;
 /// equally wide at any resolution.
 const FINEST_BLOOM: f64 = 260.0;
 
-pub(super) struct Stars {
+/// A frame with no layers is drawn as an empty sky.
+pub(super) const KIND: LayerKind = LayerKind {
+    is_in: |frame| frame.stars.star_count() > 0 || !frame.has_solids(),
+    new: |gpu| Box::new(StarRenderer::new(gpu)),
+};
+
+struct StarRenderer {
     passes: Passes,
     /// Made when it is first needed.
     solid: Option<Solid>,
@@ -66,24 +73,24 @@ impl Passes {
         };
         let mixing =
             wgpu::ColorTargetState { blend: Some(wgpu::BlendState { color: mix, alpha: mix }), ..HDR.into() };
-        let collapse = |entry: &str| ScreenPass::new(gpu, &shaders::COLLAPSE, entry, HDR);
+        let collapse = |entry: &str| ScreenPass::new(gpu, &shader!("collapse"), entry, HDR);
         Self {
-            dust: SplatPass::new(gpu, &shaders::DUST),
-            glow: SplatPass::new(gpu, &shaders::GLOW),
+            dust: SplatPass::new(gpu, &shader!("dust")),
+            glow: SplatPass::new(gpu, &shader!("glow")),
 
-            points: SplatPass::new(gpu, &shaders::POINTS),
-            grain: SplatPass::new(gpu, &shaders::GRAIN),
+            points: SplatPass::new(gpu, &shader!("points")),
+            grain: SplatPass::new(gpu, &shader!("grain")),
             collapse_dust: ["coarse_dust", "finest_dust"].map(collapse),
             collapse_glow: ["coarse_glow", "finest_glow"].map(collapse),
-            shrink: ScreenPass::new(gpu, &shaders::BLOOM, "shrink", HDR),
-            enlarge: ScreenPass::new(gpu, &shaders::BLOOM, "enlarge", mixing),
-            tone: ScreenPass::new(gpu, &shaders::TONE, "main", PICTURE_FORMAT),
+            shrink: ScreenPass::new(gpu, &shader!("bloom"), "shrink", HDR),
+            enlarge: ScreenPass::new(gpu, &shader!("bloom"), "enlarge", mixing),
+            tone: ScreenPass::new(gpu, &shader!("tone"), "main", PICTURE_FORMAT),
         }
     }
 }
 
-impl Stars {
-    pub(super) fn new(gpu: &Gpu) -> Self {
+impl StarRenderer {
+    fn new(gpu: &Gpu) -> Self {
         let linear = wgpu::FilterMode::Linear;
         let sampler =
             wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() };
@@ -98,60 +105,6 @@ impl Stars {
             dust: InstanceBuffers::default(),
             targets: Targets::new(gpu, [1, 1]),
         }
-    }
-
-    /// Gathers the frame's light.
-    pub(super) fn expose(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
-        let size = view.viewport.size_px.as_uvec2().to_array();
-        if self.targets.size != size {
-            self.targets = Targets::new(gpu, size);
-        }
-        let (stars, tints, dust) = match &frame.resident {
-            None => (Supply::Host(&frame.stars), Supply::Host(&frame.tints), Supply::Host(&frame.dust)),
-            Some(own) if own.is_on(gpu) => {
-                (Supply::Card(&own.stars), Supply::Card(&own.tints), Supply::Card(&own.dust))
-            }
-            // They were on an adapter that has been lost, and the next frame will have them.
-            Some(_) => return,
-        };
-        let uniforms = Uniforms::new(frame, view, look, &self.targets.levels);
-        gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
-
-        let mut encoder = gpu.encoder();
-        let uploader = &mut Uploader { gpu, belt: &mut self.belt, encoder: &mut encoder };
-        self.stars.upload(uploader, stars, frame.star_count());
-        self.stars.upload_tints(uploader, tints, frame.star_count(), frame.tint_stamp);
-        self.dust.upload(uploader, dust, uniforms.dust_count as usize);
-        self.belt.finish();
-
-        self.is_solid = frame.substance == Substance::Solid;
-        if self.is_solid {
-            let solid = self.solid.take().unwrap_or_else(|| Solid::new(gpu));
-            solid.gather(gpu, &mut encoder, self, uniforms.star_count);
-            self.solid = Some(solid);
-        } else {
-            self.gather(gpu, &mut encoder, &uniforms);
-            self.bloom(gpu, &mut encoder, view.viewport.fit_px);
-        }
-        gpu.submit(encoder);
-        self.belt.recall();
-    }
-
-    /// Turns the light that was last gathered into a picture of the same size.
-    pub(super) fn develop(&self, gpu: &Gpu, encoder: &mut CommandEncoder, picture: &TextureView) {
-        if let Some(solid) = self.solid.as_ref().filter(|_| self.is_solid) {
-            return solid.develop(gpu, encoder, self, picture);
-        }
-        let targets = &self.targets;
-        let bindings = [
-            self.view(),
-            self.sampler(1),
-            (2, texture(targets.glow())),
-            (3, texture(&targets.bloom[0])),
-            (4, targets.point_sums.table.binding()),
-            (5, targets.grain_sums.table.binding()),
-        ];
-        self.passes.tone.run(gpu, encoder, &bindings, picture, None);
     }
 
     fn view(&self) -> (u32, BindingResource<'_>) {
@@ -238,5 +191,63 @@ impl Stars {
                 Some(share),
             );
         }
+    }
+}
+
+impl LayerRenderer for StarRenderer {
+    fn prepare(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
+        let size = view.viewport.size_px.as_uvec2().to_array();
+        if self.targets.size != size {
+            self.targets = Targets::new(gpu, size);
+        }
+        let (stars, tints, dust) = match &frame.stars.resident {
+            None => (
+                Storage::Cpu(&frame.stars.instances),
+                Storage::Cpu(&frame.stars.tints),
+                Storage::Cpu(&frame.stars.dust),
+            ),
+            Some(own) if own.is_on(gpu) => {
+                (Storage::Gpu(&own.stars), Storage::Gpu(&own.tints), Storage::Gpu(&own.dust))
+            }
+            // The instances were on a GPU that has been lost. The next frame has them in main memory.
+            Some(_) => return,
+        };
+        let uniforms = Uniforms::new(frame, view, look, &self.targets.levels);
+        gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
+
+        let mut encoder = gpu.encoder();
+        let uploader = &mut Uploader { gpu, belt: &mut self.belt, encoder: &mut encoder };
+        self.stars.upload(uploader, stars, frame.stars.star_count());
+        self.stars.upload_tints(uploader, tints, frame.stars.star_count(), frame.stars.tint_stamp);
+        self.dust.upload(uploader, dust, uniforms.dust_count as usize);
+        self.belt.finish();
+
+        self.is_solid = frame.stars.substance == Substance::Solid;
+        if self.is_solid {
+            let solid = self.solid.take().unwrap_or_else(|| Solid::new(gpu));
+            solid.gather(gpu, &mut encoder, self, uniforms.star_count);
+            self.solid = Some(solid);
+        } else {
+            self.gather(gpu, &mut encoder, &uniforms);
+            self.bloom(gpu, &mut encoder, view.viewport.fit_px);
+        }
+        gpu.submit(encoder);
+        self.belt.recall();
+    }
+
+    fn draw(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, target: Target<'_>) {
+        if let Some(solid) = self.solid.as_ref().filter(|_| self.is_solid) {
+            return solid.draw(gpu, encoder, self, target.picture);
+        }
+        let targets = &self.targets;
+        let bindings = [
+            self.view(),
+            self.sampler(1),
+            (2, texture(targets.glow())),
+            (3, texture(&targets.bloom[0])),
+            (4, targets.point_sums.table.binding()),
+            (5, targets.grain_sums.table.binding()),
+        ];
+        self.passes.tone.run(gpu, encoder, &bindings, target.picture, None);
     }
 }

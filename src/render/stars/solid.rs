@@ -1,10 +1,10 @@
 //! Draws the instances as a solid: the nearest at each pixel, shaded by how the depth changes around it.
 
-use super::Stars;
-use crate::gpu::Gpu;
+use super::StarRenderer;
+use crate::gpu::{Gpu, shader};
+use crate::render::PICTURE_FORMAT;
 use crate::render::pass::ScreenPass;
 use crate::render::stars::splat::SplatPass;
-use crate::render::{PICTURE_FORMAT, shaders};
 use wgpu::{CommandEncoder, TextureView};
 
 /// The passes that draw points as a solid. They reuse the stars' sums: the grain's for depth and weight, and
@@ -18,13 +18,13 @@ pub(super) struct Solid {
 impl Solid {
     pub(super) fn new(gpu: &Gpu) -> Self {
         Self {
-            front: SplatPass::new(gpu, &shaders::FRONT),
-            surface: SplatPass::new(gpu, &shaders::SURFACE),
-            relief: ScreenPass::new(gpu, &shaders::RELIEF, "main", PICTURE_FORMAT),
+            front: SplatPass::new(gpu, &shader!("front")),
+            surface: SplatPass::new(gpu, &shader!("surface")),
+            relief: ScreenPass::new(gpu, &shader!("relief"), "main", PICTURE_FORMAT),
         }
     }
 
-    pub(super) fn gather(&self, gpu: &Gpu, encoder: &mut CommandEncoder, stars: &Stars, count: u32) {
+    pub(super) fn gather(&self, gpu: &Gpu, encoder: &mut CommandEncoder, stars: &StarRenderer, count: u32) {
         let sums = [&stars.targets.grain_sums, &stars.targets.point_sums];
         sums.iter().for_each(|sums| encoder.clear_buffer(&sums.buffer, 0, None));
         let [front, colors] = sums.map(|sums| sums.buffer.as_entire_binding());
@@ -33,11 +33,11 @@ impl Solid {
         sums.iter().for_each(|sums| sums.publish(encoder));
     }
 
-    pub(super) fn develop(
+    pub(super) fn draw(
         &self,
         gpu: &Gpu,
         encoder: &mut CommandEncoder,
-        stars: &Stars,
+        stars: &StarRenderer,
         picture: &TextureView,
     ) {
         let targets = &stars.targets;

@@ -1,8 +1,7 @@
 //! Compute passes that run once for each instance.
 
 use super::instances::InstanceBuffers;
-use crate::gpu::Gpu;
-use crate::gpu::Shader;
+use crate::gpu::{Gpu, Shader};
 use crate::render::pass::{Bindings, bind};
 use std::ops::Range;
 

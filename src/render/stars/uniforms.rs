@@ -6,8 +6,9 @@
 
 use crate::base::color::ColorMap;
 use crate::view::camera::View;
-use crate::view::frame::{Frame, Substance};
+use crate::view::frame::Frame;
 use crate::view::look::Look;
+use crate::view::stars::{StarLayer, Substance};
 use bytemuck::{Pod, Zeroable};
 
 pub(in crate::render) const MAX_LEVELS: usize = 12;
@@ -110,22 +111,22 @@ impl Uniforms {
         let home_scale_px = fit_px / 2.0 / to_instance_units / frame.swell;
         let magnification = (view.zoom * frame.swell).max(1.0);
         let fineness = fit_px / 720.0;
-        let lighting = frame.lighting;
+        let lighting = frame.stars.lighting;
         let total = f64::from(lighting.total);
 
-        let stars = frame.star_count().max(1) as f64;
+        let stars = frame.stars.star_count().max(1) as f64;
         let depth = 1.0 - RANK_POWER;
         let ranks = (stars + RANK_OFFSET).powf(depth) - RANK_OFFSET.powf(depth);
         let resolved = ranks / FULLY_RESOLVED.powf(depth);
         let (point_share, rank_power, rank_sum) = if lighting.ranked {
             (resolved, RANK_POWER, ranks / depth)
-        } else if frame.substance == Substance::Catalog {
+        } else if frame.stars.substance == Substance::Catalog {
             (CATALOG_POINTS.0, 0.0, stars)
         } else {
             (UNRANKED_POINTS * resolved, 0.0, stars)
         };
         // A handful of bodies should look like bodies, not like fog.
-        let crowd = match frame.substance {
+        let crowd = match frame.stars.substance {
             _ if lighting.ranked => rise(stars, 100.0, 1000.0),
             Substance::Sample => rise(stars, 200.0, 6000.0),
             _ => rise(stars, 1000.0, 1e5),
@@ -134,7 +135,7 @@ impl Uniforms {
 
         let least_light =
             if lighting.ranked { 0.0 } else { LONE_POINT / (stars + 100.0).sqrt() / point_share };
-        let point_light = match frame.substance {
+        let point_light = match frame.stars.substance {
             Substance::Catalog => CATALOG_POINTS.1 / (stars + 100.0).sqrt(),
             _ => (total * (home_scale_px / fineness).powi(2) / rank_sum).max(least_light),
         };
@@ -148,17 +149,20 @@ impl Uniforms {
         let closeness = magnification.min(10.0);
         let glow_shown = (look.glow * closeness.powf(-0.4)).max(DIMMEST_GLOW);
         let useful_puffs = MOST_DUST * (fineness * closeness).max(1.0).powi(2);
-        let (glows, puffs) =
-            (frame.star_count().min(Frame::MOST_GLOWS), frame.dust_count().min(useful_puffs as usize));
+        let (glows, puffs) = (
+            frame.stars.star_count().min(StarLayer::MOST_GLOWS),
+            frame.stars.dust_count().min(useful_puffs as usize),
+        );
         // Seen edge-on, the same stars crowd into less sky.
         let foreshortening = if lighting.flat { view.forward.z.abs().max(0.2).sqrt() } else { 1.0 };
         // From close by they widen, so that they go on overlapping instead of parting into spots.
         let width_among = |count: f64| {
-            foreshortening * closeness.powf(0.35) * (Frame::TYPICAL_COUNT / count.max(1.0)).powf(0.36)
+            foreshortening * closeness.powf(0.35) * (StarLayer::TYPICAL_COUNT / count.max(1.0)).powf(0.36)
         };
         // Wide glows smear a disk's dust lanes and its burned-out core, so more of the light shows.
-        let smearing = if lighting.flat { (stars / Frame::TYPICAL_COUNT).min(1.0).powf(0.012) } else { 1.0 };
-        let dusty_stars = stars * puffs as f64 / frame.dust_count().max(1) as f64;
+        let smearing =
+            if lighting.flat { (stars / StarLayer::TYPICAL_COUNT).min(1.0).powf(0.012) } else { 1.0 };
+        let dusty_stars = stars * puffs as f64 / frame.stars.dust_count().max(1) as f64;
 
         let mut levels = [Level::default(); MAX_LEVELS];
         levels[..used_levels.len()].copy_from_slice(used_levels);
@@ -174,9 +178,9 @@ impl Uniforms {
             fineness: fineness as f32,
             widest_glow_px: (0.25 * fit_px).min(0.79 * coarsest_px) as f32,
 
-            star_count: frame.star_count() as u32,
+            star_count: frame.stars.star_count() as u32,
             point_share: point_share as f32,
-            point_count: (points as usize).min(frame.star_count()) as u32,
+            point_count: (points as usize).min(frame.stars.star_count()) as u32,
             point_light: point_light as f32,
             rank_offset: RANK_OFFSET as f32,
             rank_power: rank_power as f32,
@@ -191,10 +195,10 @@ impl Uniforms {
             black: if look.present { LIFTED_BLACK } else { 0.0 },
             roundness: 1.0 - rise(stars, 2000.0, 3000.0) as f32,
             glow_light: (total * crowd * smearing / glows.max(1) as f64) as f32,
-            glow_size: width_among(if frame.substance == Substance::Stars {
+            glow_size: width_among(if frame.stars.substance == Substance::Stars {
                 glows as f64
             } else {
-                Frame::TYPICAL_COUNT
+                StarLayer::TYPICAL_COUNT
             }) as f32,
             dust_count: if look.dust > 0.0 { puffs as u32 } else { 0 },
             dust_opacity: (TOTAL_DUST * look.dust * crowd / puffs.max(1) as f64) as f32,
@@ -205,7 +209,7 @@ impl Uniforms {
             bloom: (BLOOM_SHARE * look.bloom).min(0.9) as f32,
             // Like an eye, the camera stops down as it goes into the light.
             exposure: (look.exposure_stops.exp2()
-                * if frame.substance == Substance::Solid { 1.0 } else { closeness.powf(-0.3) })
+                * if frame.stars.substance == Substance::Solid { 1.0 } else { closeness.powf(-0.3) })
                 as f32,
             is_doppler: frame.legend.is_some_and(|legend| legend.map == ColorMap::Doppler).into(),
             padding: [0; 3],

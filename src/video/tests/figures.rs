@@ -24,7 +24,7 @@ fn drawn_with(gpu: &Gpu, set: &[(&str, &str)], draw: impl Fn(&mut Figure)) -> Ve
         if wanted {
             draw(&mut frame.figure);
         }
-        canvas.expose(gpu, &frame, &view, &Look::of(&settings));
+        canvas.prepare(gpu, &frame, &view, &Look::of(&settings));
         canvas.compose(gpu, None);
         read(gpu, canvas.texture()).pixels
     });

@@ -10,8 +10,9 @@ use crate::base::params::Settings;
 use crate::director::{Director, Request};
 use crate::gpu::{self, Gpu};
 use crate::view::camera::{self, Camera, Viewport};
-use crate::view::frame::{Frame, Instance, Lighting, Tint};
+use crate::view::frame::Frame;
 use crate::view::look::{self, Look};
+use crate::view::stars::{Instance, Lighting, Tint};
 use glam::{DVec3, Vec3};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -168,10 +169,13 @@ impl Bench {
             Settings::default().declare(&look::PARAMS).declare(&[look::DUST_PARAM]).declare(&camera::PARAMS);
         let settings = settings.with(&[("camera.elevation", "90")]);
         let frame = Frame {
-            stars: vec![Instance::new(Vec3::ZERO, 1.0, 0.03); count],
-            tints: vec![Tint { color: [255; 3], sparkle: Tint::PLAIN }; count],
-            tint_stamp: 1,
-            lighting: Lighting { total, ranked: true, flat: false },
+            stars: crate::view::stars::StarLayer {
+                instances: vec![Instance::new(Vec3::ZERO, 1.0, 0.03); count],
+                tints: vec![Tint { color: [255; 3], sparkle: Tint::PLAIN }; count],
+                tint_stamp: 1,
+                lighting: Lighting { total, ranked: true, flat: false },
+                ..Default::default()
+            },
             unit: 1.0,
             home_radius: 1.0,
             swell: 1.0,
@@ -181,7 +185,7 @@ impl Bench {
     }
 
     fn capture(&mut self, gpu: &Gpu) -> Picture {
-        self.canvas.expose(gpu, &self.frame, &self.camera.view(Viewport::whole(SMALL)), &self.look);
+        self.canvas.prepare(gpu, &self.frame, &self.camera.view(Viewport::whole(SMALL)), &self.look);
         self.canvas.compose(gpu, None);
         read(gpu, self.canvas.texture())
     }
@@ -193,7 +197,7 @@ fn a_star_does_not_flicker_as_it_crosses_a_pixel() {
         for total in [0.05, 0.5, 5.0] {
             let mut bench = Bench::new(gpu, 1, total);
             let light = crate::base::bodies::Ranked::new((0..8).map(|eighth| {
-                bench.frame.stars[0].position =
+                bench.frame.stars.instances[0].position =
                     [eighth as f32 / 8.0 / 180.0, eighth as f32 / 8.0 / 180.0, 0.0];
                 bench.capture(gpu).brightness()
             }));
@@ -208,7 +212,7 @@ fn dust_darkens_and_reddens_only_what_is_behind_it() {
         let mut bench = Bench::new(gpu, 2000, 0.01);
         let clear = bench.capture(gpu).light();
         let [in_front, behind] = [0.5, -0.5].map(|z| {
-            bench.frame.dust = vec![Instance::new(Vec3::Z * z, 0.08, 0.03); 100];
+            bench.frame.stars.dust = vec![Instance::new(Vec3::Z * z, 0.08, 0.03); 100];
             bench.capture(gpu).light() / clear
         });
         assert!(in_front.y < 0.6 && in_front.x > 1.3 * in_front.z, "{in_front}");
@@ -221,7 +225,7 @@ fn all_light_in_one_place_does_not_wrap_around() {
     on_each_backend(|gpu| {
         for total in [3.0, 50.0, 3000.0] {
             let mut bench = Bench::new(gpu, 300_000, total);
-            bench.frame.stars.fill(Instance::new(Vec3::ZERO, 1.0, 0.0));
+            bench.frame.stars.instances.fill(Instance::new(Vec3::ZERO, 1.0, 0.0));
             bench.look.exposure_stops = -7.0;
             let picture = bench.capture(gpu);
             assert!(
@@ -236,7 +240,7 @@ fn all_light_in_one_place_does_not_wrap_around() {
 fn a_faint_glow_has_no_bands() {
     on_each_backend(|gpu| {
         let mut bench = Bench::new(gpu, 200_000, 0.004);
-        bench.frame.stars.fill(Instance::new(Vec3::ZERO, 1.0, 0.2));
+        bench.frame.stars.instances.fill(Instance::new(Vec3::ZERO, 1.0, 0.2));
         let picture = bench.capture(gpu);
         // Without dither a slope this gentle has long runs of one level.
         let row: Vec<u8> =
@@ -370,4 +374,22 @@ fn both_quality_levels_of_the_built_in_encoder_survive_pure_noise() {
         encoder.finish("recipe").unwrap();
         assert_eq!(crate::io::recipe::read(&folder.path().join("a.mp4")).unwrap(), "recipe");
     }
+}
+
+#[test]
+fn a_figure_is_drawn_over_stars_in_one_picture() {
+    use crate::view::figure::{LineStyle, Pen};
+    on_each_backend(|gpu| {
+        let mut bench = Bench::new(gpu, 1, 0.5);
+        let stars = bench.capture(gpu);
+        let ends = [DVec3::new(-0.5, 0.5, 0.0), DVec3::splat(0.5).with_z(0.0)];
+        bench.frame.figure.line(Pen::new(LineStyle::Plain, 8.0, [255, 0, 0]), ends);
+        let both = bench.capture(gpu);
+        let changed: Vec<&[u8; 3]> =
+            both.pixels.iter().zip(&stars.pixels).filter(|(a, b)| a != b).map(|(a, _)| a).collect();
+        assert!(changed.len() > 100 && changed.len() < both.pixels.len() / 20, "{}", changed.len());
+        assert!(changed.contains(&&[255, 0, 0]));
+        let middle = (SMALL[1] / 2 * SMALL[0] + SMALL[0] / 2) as usize;
+        assert!(both.pixels[middle] == stars.pixels[middle] && both.pixels[middle][1] > 100);
+    });
 }

@@ -31,8 +31,8 @@ impl Shot {
             .iter()
             .map(|&(center, radius, paint)| (Ball { center: center.into(), radius }, paint))
             .unzip();
-        frame.figure.room = Room { half: HALF, balls, paints, shadows, reflections, throw: None };
-        canvas.expose(gpu, &frame, &view, &Look::of(&settings));
+        frame.room = Room { half: HALF, balls, paints, shadows, reflections, throw: None };
+        canvas.prepare(gpu, &frame, &view, &Look::of(&settings));
         canvas.compose(gpu, None);
         Self { view, pixels: read(gpu, canvas.texture()).pixels }
     }

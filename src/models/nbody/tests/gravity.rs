@@ -163,9 +163,10 @@ fn a_picture_between_steps_leads_back_to_the_last_one_without_a_jump() {
         let drawn = |cloud: &dyn Model, lag| {
             let mut frame = Frame::default();
             cloud.fill(&Sampling { lag, max_stars: 50, settings: &settings }, &mut frame);
-            let first = glam::Vec3::from(frame.stars[0].position);
+            let first = glam::Vec3::from(frame.stars.instances[0].position);
             frame
                 .stars
+                .instances
                 .iter()
                 .map(|star| (glam::Vec3::from(star.position) - first).as_dvec3() * frame.unit)
                 .collect::<Vec<DVec3>>()

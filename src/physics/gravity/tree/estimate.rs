@@ -5,8 +5,7 @@
 use super::super::lanes::{Bits, LANES, Vectors, all, if_apart, only, rough_inverse_root};
 use super::List;
 use super::cells::Cells;
-use crate::physics::spatial::PARALLEL_POINTS;
-use crate::physics::spatial::both;
+use crate::physics::spatial::{PARALLEL_POINTS, both};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec3;
 

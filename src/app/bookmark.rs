@@ -5,7 +5,7 @@
 //! there are no bookmarks.
 
 use crate::base::{files, text};
-use crate::director::{Director, Home};
+use crate::director::{Director, Home, recipe};
 use crate::view::camera::Camera;
 use crate::view::flight::Flight;
 use parking_lot::Mutex;
@@ -142,7 +142,7 @@ impl Bookmarks {
         self.next = Some(Instant::now() + INTERVAL);
         Some(move |director: &Director| {
             let (words, file) =
-                (words(director, &place), director.bookmark(&place.camera, place.flight.as_ref()));
+                (words(director, &place), recipe::bookmark(director, &place.camera, place.flight.as_ref()));
             std::thread::spawn(move || {
                 if let Some(own) = &*own.lock() {
                     let path = own.bookmark();

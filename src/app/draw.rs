@@ -10,104 +10,101 @@ use crate::base::error::Result;
 use crate::view::look::Look;
 use std::time::{Duration, Instant};
 
-impl App {
-    /// Draws a frame, and returns any request that the user made of the window in it.
-    pub(super) fn draw(&mut self) -> Result<Option<WindowRequest>> {
-        self.next_frame = None;
-        // The worker waits until its frame is taken, so a window that cannot be seen costs nothing.
-        let Some(screen) = self.screen.as_mut().filter(|screen| screen.is_visible()) else { return Ok(None) };
-        self.last_frame = Instant::now();
-        let shared = screen.gpu.clone();
-        let _turn = shared.turn();
-        // The last frame may still be waiting for vsync, which is not part of this one's cost.
-        screen.gpu.finish()?;
-        let start = Instant::now();
-        if self.worker.receive()? {
-            self.exposed = None;
-        }
-        self.worker.notices().for_each(|notice| self.interface.notify(notice));
-        let (footage, still) = self.worker.take_footage();
-        let footage = footage.filter(|footage| self.recorder.owns(footage));
-        let (status, frame) = self.worker.latest();
-        let (canvas_size, recording) = (screen.canvas_size(), self.recorder.rolling());
-        let situation = Situation {
-            status,
-            frame,
-            canvas_size,
-            recording,
-            captured: footage.is_some(),
-            monitor: self.recorder.monitor().map(|picture| screen.canvas.inset(&screen.gpu, picture)),
-            finishing: self.recorder.is_finishing(),
-            offer: self.bookmarks.offer(),
-        };
-
-        let mut reply = None;
-        let mut output =
-            self.context.run_ui(screen.input(), |ui| reply = Some(self.interface.show(ui, &situation)));
-        let Some(mut reply) = reply else { return Ok(None) };
-        let title = recording.map(|rolling| format!("Recording {} - ", rolling.clock())).unwrap_or_default();
-        screen.execute(&mut output, &(title + &status.source.title()));
-
-        let (gpu, canvas) = (&screen.gpu, &mut screen.canvas);
-        footage.iter().for_each(|footage| self.recorder.draw(gpu, footage, frame, reply.camera));
-        // A first launch must compile the scene's shaders, so the panel is shown before that. It
-        // takes egui one pass to measure it.
-        let starting = self.context.cumulative_frame_nr() <= 2;
-        let scene =
-            (!starting && situation.monitor.is_none()).then(|| (reply.view, Look::of(&status.settings)));
-        let is_new = std::mem::replace(&mut self.exposed, scene) != scene;
-        match scene {
-            Some((view, look)) if is_new => canvas.prepare(gpu, frame, &view, &look),
-            Some(_) => {}
-            None => canvas.blank(gpu, canvas_size),
-        }
-        if starting {
-            self.context.request_repaint();
-        }
-        canvas.compose(gpu, Some((&self.context, output)));
-        if let Some(footage) = footage {
-            let window = Mirror { picture: canvas.texture(), pointer: pointer::as_shown(&self.context) };
-            if footage.ends {
-                self.context.request_repaint();
-            }
-            let goes_on = self.recorder.keep(gpu, footage, &reply.camera, &window);
-            reply.commands.extend((!goes_on).then_some(WorkerRequest::StopRecording));
-        }
-        gpu.finish()?;
-        let cost = start.elapsed();
-        if is_new && recording.is_none() && still.is_none() {
-            let at_rest = status.paused && !reply.moving;
-            self.detail.adapt(cost.as_secs_f64(), frame.stars.star_count(), at_rest, gpu.is_software());
-        }
-
-        let (source, options) = (&status.source.request.name, Options::of(&self.interface.preferences));
-        let mut outcome = still.map_or(Ok(()), |still| {
-            self.recorder.save_picture(gpu, still, (frame, reply.camera), (options, canvas_size), source)
-        });
-        // A window that has only been opened must not hide the offer of one that was worked in.
-        let is_untouched = self.bookmarks.offer().is_some() && status.opening == 0 && status.marks.is_empty();
-        if !is_untouched && !status.is_on_its_way() {
-            let (flight, take) = (self.interface.flight().cloned(), self.recorder.take_path());
-            self.bookmarks.note(Place { camera: reply.camera, flight, take });
-        }
-        match reply.window_request {
-            Some(WindowRequest::Record(options)) => {
-                let started = self.recorder.start(gpu, options, canvas_size, source);
-                outcome = outcome.and(started.map(|command| reply.commands.push(command)));
-            }
-            Some(WindowRequest::Restore) => {
-                reply.commands.extend(self.bookmarks.accept().map(WorkerRequest::Restore))
-            }
-            Some(WindowRequest::StartAfresh) => self.bookmarks.decline(),
-            Some(WindowRequest::Quit) | None => {}
-        }
-        outcome.unwrap_or_else(|error| self.interface.notify(error.into()));
-        if !screen.present()? {
-            self.want_frame(Duration::from_millis(100));
-        }
-        self.worker.pace(self.detail.max_stars(), cost);
-        reply.commands.into_iter().for_each(|command| self.worker.send(command));
-        self.interface.preferences.save_if_settled();
-        Ok(reply.window_request)
+/// Draws a frame, and returns any request that the user made of the window in it.
+pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
+    app.next_frame = None;
+    // The worker waits until its frame is taken, so a window that cannot be seen costs nothing.
+    let Some(screen) = app.screen.as_mut().filter(|screen| screen.is_visible()) else { return Ok(None) };
+    app.last_frame = Instant::now();
+    let shared = screen.gpu.clone();
+    let _turn = shared.turn();
+    // The last frame may still be waiting for vsync, which is not part of this one's cost.
+    screen.gpu.finish()?;
+    let start = Instant::now();
+    if app.worker.receive()? {
+        app.prepared_with = None;
     }
+    app.worker.notices().for_each(|notice| app.interface.notify(notice));
+    let (footage, still) = app.worker.take_footage();
+    let footage = footage.filter(|footage| app.recorder.owns(footage));
+    let (status, frame) = app.worker.latest();
+    let (canvas_size, recording) = (screen.canvas_size(), app.recorder.recording_status());
+    let situation = Situation {
+        status,
+        frame,
+        canvas_size,
+        recording,
+        captured: footage.is_some(),
+        monitor: app.recorder.monitor().map(|picture| screen.canvas.inset(&screen.gpu, picture)),
+        finishing: app.recorder.is_finishing(),
+        offer: app.bookmarks.offer(),
+    };
+
+    let mut reply = None;
+    let mut output =
+        app.context.run_ui(screen.input(), |ui| reply = Some(app.interface.show(ui, &situation)));
+    let Some(mut reply) = reply else { return Ok(None) };
+    let title = recording.map(|rolling| format!("Recording {} - ", rolling.clock())).unwrap_or_default();
+    screen.execute(&mut output, &(title + &status.source.title()));
+
+    let (gpu, canvas) = (&screen.gpu, &mut screen.canvas);
+    footage.iter().for_each(|footage| app.recorder.draw(gpu, footage, frame, reply.camera));
+    // A first launch must compile the scene's shaders, so the panel is shown before that. It
+    // takes egui one pass to measure it.
+    let starting = app.context.cumulative_frame_nr() <= 2;
+    let scene = (!starting && situation.monitor.is_none()).then(|| (reply.view, Look::of(&status.settings)));
+    let is_new = std::mem::replace(&mut app.prepared_with, scene) != scene;
+    match scene {
+        Some((view, look)) if is_new => canvas.prepare(gpu, frame, &view, &look),
+        Some(_) => {}
+        None => canvas.blank(gpu, canvas_size),
+    }
+    if starting {
+        app.context.request_repaint();
+    }
+    canvas.compose(gpu, Some((&app.context, output)));
+    if let Some(footage) = footage {
+        let window = Mirror { picture: canvas.texture(), pointer: pointer::as_shown(&app.context) };
+        if footage.ends {
+            app.context.request_repaint();
+        }
+        let goes_on = app.recorder.keep(gpu, footage, &reply.camera, &window);
+        reply.requests.extend((!goes_on).then_some(WorkerRequest::StopRecording));
+    }
+    gpu.finish()?;
+    let cost = start.elapsed();
+    if is_new && recording.is_none() && still.is_none() {
+        let at_rest = status.paused && !reply.moving;
+        app.detail.adapt(cost.as_secs_f64(), frame.stars.star_count(), at_rest, gpu.is_software());
+    }
+
+    let (source, options) = (&status.source.request.name, Options::of(&app.interface.preferences));
+    let mut outcome = still.map_or(Ok(()), |still| {
+        app.recorder.save_picture(gpu, still, (frame, reply.camera), (options, canvas_size), source)
+    });
+    // A window that has only been opened must not hide the offer of one that was worked in.
+    let is_untouched = app.bookmarks.offer().is_some() && status.opening == 0 && status.marks.is_empty();
+    if !is_untouched && !status.is_on_its_way() {
+        let (flight, take) = (app.interface.flight().cloned(), app.recorder.take_path());
+        app.bookmarks.note(Place { camera: reply.camera, flight, take });
+    }
+    match reply.window_request {
+        Some(WindowRequest::Record(options)) => {
+            let started = app.recorder.start(gpu, options, canvas_size, source);
+            outcome = outcome.and(started.map(|command| reply.requests.push(command)));
+        }
+        Some(WindowRequest::Restore) => {
+            reply.requests.extend(app.bookmarks.accept().map(WorkerRequest::Restore))
+        }
+        Some(WindowRequest::StartAfresh) => app.bookmarks.decline(),
+        Some(WindowRequest::Quit) | None => {}
+    }
+    outcome.unwrap_or_else(|error| app.interface.notify(error.into()));
+    if !screen.present()? {
+        app.want_frame(Duration::from_millis(100));
+    }
+    app.worker.pace(app.detail.max_stars(), cost);
+    reply.requests.into_iter().for_each(|command| app.worker.send(command));
+    app.interface.preferences.save_if_settled();
+    Ok(reply.window_request)
 }

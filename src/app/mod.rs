@@ -55,7 +55,7 @@ use worker::{Worker, WorkerRequest, WorkerState};
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
 /// How often the window starts afresh after its adapter has failed.
-const MOST_REVIVALS: u32 = 2;
+const MOST_GPU_LOSSES: u32 = 2;
 
 /// What other threads ask of the event loop.
 pub(crate) enum Wake {
@@ -98,10 +98,10 @@ pub(crate) fn run(
         worker,
         recorder: Recorder::default(),
         bookmarks: Bookmarks::open(),
-        revivals: 0,
+        gpu_losses: 0,
         screen: None,
         detail: Detail::default(),
-        exposed: None,
+        prepared_with: None,
         last_frame: Instant::now(),
         next_frame: None,
         outcome: Ok(()),
@@ -129,11 +129,11 @@ struct App {
     worker: Worker,
     recorder: Recorder,
     bookmarks: Bookmarks,
-    revivals: u32,
+    gpu_losses: u32,
     screen: Option<Screen>,
     detail: Detail,
     /// The view and look that the canvas last took the present frame with.
-    exposed: Option<(View, Look)>,
+    prepared_with: Option<(View, Look)>,
     last_frame: Instant,
     /// `None` while there is nothing new to show.
     next_frame: Option<Instant>,
@@ -148,15 +148,16 @@ impl App {
     }
 
     /// If the cause is a failed adapter, opens it and the window anew. The run goes on.
-    fn revive(&mut self, cause: Error, event_loop: &ActiveEventLoop) -> Result<()> {
-        let has_failed = |screen: &mut Screen| screen.gpu.fault().is_some() && self.revivals < MOST_REVIVALS;
+    fn reopen_after_gpu_loss(&mut self, cause: Error, event_loop: &ActiveEventLoop) -> Result<()> {
+        let has_failed =
+            |screen: &mut Screen| screen.gpu.fault().is_some() && self.gpu_losses < MOST_GPU_LOSSES;
         let Some(screen) = self.screen.take_if(has_failed) else { return Err(cause) };
         self.recorder.stop(&screen.gpu);
         self.worker.send(WorkerRequest::StopRecording);
         drop(screen);
         // egui sends its textures only once.
-        (self.context, self.exposed, self.revivals) =
-            (new_context(self.proxy.clone()), None, self.revivals + 1);
+        (self.context, self.prepared_with, self.gpu_losses) =
+            (new_context(self.proxy.clone()), None, self.gpu_losses + 1);
         self.resumed(event_loop);
         self.worker.refill();
         Ok(())
@@ -194,11 +195,11 @@ impl ApplicationHandler<Wake> for App {
         let Some(screen) = self.screen.as_mut().filter(|screen| screen.window_id() == window) else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => match self.draw() {
+            WindowEvent::RedrawRequested => match draw::frame(self) {
                 Ok(Some(WindowRequest::Quit)) => event_loop.exit(),
                 Ok(_) => {}
                 Err(error) => {
-                    let revived = self.revive(error, event_loop);
+                    let revived = self.reopen_after_gpu_loss(error, event_loop);
                     self.stop_on_error(revived, event_loop);
                 }
             },

@@ -1,6 +1,6 @@
 //! Making one frame of the two sides of a comparison.
 
-use super::{Director, Run};
+use super::Run;
 use crate::base::change::{Command, Side};
 use crate::base::params::{Spec, Value};
 use crate::base::text;
@@ -28,24 +28,21 @@ fn phrase(spec: &Spec, value: &Value, run: &Run) -> String {
     phrase.trim_end().to_owned()
 }
 
-impl Director {
-    /// Makes a frame of side A one of both. Both get one scale, and each plot both sides' curves.
-    pub(super) fn pair(&self, frame: &mut Frame, mut twin: Box<Frame>) {
-        let scheduled =
-            &self.run.history().schedule[..self.run.history().schedule.len() - self.run.upcoming().len()];
-        let throws = [scheduled, &self.run.history().throws(self.run.time())].concat();
-        for (side, own) in Side::BOTH.into_iter().zip([&mut *frame, &mut twin]) {
-            let settings = self.run.side(side).in_force();
-            let told = |(spec, _): (&Spec, _)| Some(phrase(spec, settings.value(spec.key)?, &self.run));
-            own.differences = super::run::restart::set_differently(&self.run).filter_map(told).collect();
-            let thrown =
-                throws.iter().filter(|(_, own)| matches!(own, Command::Change(Some(on), _) if *on == side));
-            let projectiles = thrown.filter_map(|(_, own)| Throw::of(own.change()?));
-            own.differences.extend(projectiles.map(|throw| format!("+ {}", throw.projectile.action().label)));
-        }
-        let (home_radius, radius) = (frame.home_radius.max(twin.home_radius), frame.radius.max(twin.radius));
-        (frame.home_radius, frame.radius, twin.home_radius) = (home_radius, radius, home_radius);
-        plot_panel::overlay(&mut frame.plot_panel, std::mem::take(&mut twin.plot_panel));
-        frame.twin = Some(twin);
+/// Makes a frame of side A one of both. Both get one scale, and each plot both sides' curves.
+pub(super) fn pair(run: &Run, frame: &mut Frame, mut twin: Box<Frame>) {
+    let scheduled = &run.history().schedule[..run.history().schedule.len() - run.upcoming().len()];
+    let throws = [scheduled, &run.history().throws(run.time())].concat();
+    for (side, own) in Side::BOTH.into_iter().zip([&mut *frame, &mut twin]) {
+        let settings = run.side(side).in_force();
+        let told = |(spec, _): (&Spec, _)| Some(phrase(spec, settings.value(spec.key)?, run));
+        own.differences = super::run::restart::set_differently(run).filter_map(told).collect();
+        let thrown =
+            throws.iter().filter(|(_, own)| matches!(own, Command::Change(Some(on), _) if *on == side));
+        let projectiles = thrown.filter_map(|(_, own)| Throw::of(own.change()?));
+        own.differences.extend(projectiles.map(|throw| format!("+ {}", throw.projectile.action().label)));
     }
+    let (home_radius, radius) = (frame.home_radius.max(twin.home_radius), frame.radius.max(twin.radius));
+    (frame.home_radius, frame.radius, twin.home_radius) = (home_radius, radius, home_radius);
+    plot_panel::overlay(&mut frame.plot_panel, std::mem::take(&mut twin.plot_panel));
+    frame.twin = Some(twin);
 }

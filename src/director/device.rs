@@ -28,43 +28,41 @@ pub(super) fn settle(settings: &mut Settings, on_gpu: bool) {
     }
 }
 
-impl SceneFile {
-    fn devices(&mut self) -> impl Iterator<Item = &mut String> {
-        let entries = self.changes.iter_mut().chain(&mut self.cues).map(|entry| &mut entry.set);
-        entries.chain([&mut self.set]).flatten().filter(|(key, _)| key == KEY).map(|(_, device)| device)
-    }
+fn devices(file: &mut SceneFile) -> impl Iterator<Item = &mut String> {
+    let entries = file.changes.iter_mut().chain(&mut file.cues).map(|entry| &mut entry.set);
+    entries.chain([&mut file.set]).flatten().filter(|(key, _)| key == KEY).map(|(_, device)| device)
+}
 
-    fn move_to_cpu(&mut self, from: &str) {
-        self.devices().filter(|device| *device == from).for_each(|device| "cpu".clone_into(device));
-    }
+fn move_to_cpu(file: &mut SceneFile, from: &str) {
+    devices(file).filter(|device| *device == from).for_each(|device| "cpu".clone_into(device));
+}
 
-    /// Then `auto` has meant the processor.
-    pub(super) fn was_made_with_no_adapter(&self) -> bool {
-        self.made.as_ref().is_some_and(|made| made.adapter.is_none())
-    }
+/// Then `auto` has meant the processor.
+pub(super) fn was_made_with_no_adapter(file: &SceneFile) -> bool {
+    file.made.as_ref().is_some_and(|made| made.adapter.is_none())
+}
 
-    /// Makes it fit to replay here, unless the user has `set` the device. Gives a warning if it will differ.
-    pub(super) fn suit_devices(&mut self, set: &[Assignment]) -> Option<String> {
-        if self.was_made_with_no_adapter() {
-            self.move_to_cpu("auto");
-        }
-        let then = self.made.as_ref()?.adapter.clone()?;
-        if !self.devices().any(|device| device == "gpu") {
-            return None;
-        }
-        let accelerator = Accelerator::shared();
-        let runs_here = match set.iter().rfind(|(key, _)| key == KEY) {
-            Some((_, device)) => device != "cpu" && accelerator.device().is_ok(),
-            None if then.ends_with(gpu::SOFTWARE) => accelerator.device().is_ok(),
-            None => accelerator.hardware().is_some(),
-        };
-        let now = accelerator.name().filter(|_| runs_here).unwrap_or_else(|| {
-            self.move_to_cpu("gpu");
-            "the CPU".to_owned()
-        });
-        let differs = now != then;
-        differs.then(|| {
-            format!("it ran on {}, and replays on {now}, so chaotic detail will differ", then.escape_debug())
-        })
+/// Makes it fit to replay here, unless the user has `set` the device. Gives a warning if it will differ.
+pub(super) fn suit_devices(file: &mut SceneFile, set: &[Assignment]) -> Option<String> {
+    if was_made_with_no_adapter(file) {
+        move_to_cpu(file, "auto");
     }
+    let then = file.made.as_ref()?.adapter.clone()?;
+    if !devices(file).any(|device| device == "gpu") {
+        return None;
+    }
+    let accelerator = Accelerator::shared();
+    let runs_here = match set.iter().rfind(|(key, _)| key == KEY) {
+        Some((_, device)) => device != "cpu" && accelerator.device().is_ok(),
+        None if then.ends_with(gpu::SOFTWARE) => accelerator.device().is_ok(),
+        None => accelerator.hardware().is_some(),
+    };
+    let now = accelerator.name().filter(|_| runs_here).unwrap_or_else(|| {
+        move_to_cpu(file, "gpu");
+        "the CPU".to_owned()
+    });
+    let differs = now != then;
+    differs.then(|| {
+        format!("it ran on {}, and replays on {now}, so chaotic detail will differ", then.escape_debug())
+    })
 }

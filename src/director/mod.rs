@@ -7,6 +7,7 @@ mod migrate;
 mod opening;
 mod origin;
 mod player;
+pub(crate) mod recipe;
 mod request;
 mod run;
 mod saved_run;
@@ -248,7 +249,7 @@ impl Director {
         if self.run.is_forked() {
             let mut twin = twin.unwrap_or_default();
             self.fill_side(self.run.side(Side::B), max_stars, &mut twin);
-            self.pair(frame, twin);
+            compare::pair(&self.run, frame, twin);
         }
     }
 

@@ -8,7 +8,7 @@ use crate::base::params::{FILE, Settings};
 use crate::base::{files, text};
 use crate::io::series::{self, Series};
 use crate::io::{self, Loaded, Reading, saved};
-use crate::scenes::data::{Asked, COLUMNS, DataScene, READING_PARAMS, STRIDE};
+use crate::scenes::data::{Asked, COLUMNS, DataScene, READING_PARAMS, STRIDE, open, save};
 use crate::scenes::{self, Scene};
 use std::path::PathBuf;
 
@@ -34,7 +34,7 @@ impl Origin {
     /// The data file that a saved run holds, or else the scene that it names.
     fn of_saved(run: &SavedRun) -> Result<Self> {
         let name = run.file.source.to_string_lossy();
-        match (DataScene::restore(&run.state)?, scenes::find(&name)) {
+        match (save::restore(&run.state)?, scenes::find(&name)) {
             (Some(data), _) => Ok(Self::Data(Box::new(data))),
             (None, Some(scene)) => Ok(Self::Scene(scene)),
             (None, None) => Err(text::unknown("scene", &name, &scenes::names())),
@@ -89,6 +89,6 @@ impl Origin {
             true => Series::open(name, &how).map(|(series, first)| (Some(series), first))?,
             false => (None, io::read(name, &how)?),
         };
-        Ok((Self::Data(Box::new(DataScene::new(loaded, series, &reading, &asked)?)), None))
+        Ok((Self::Data(Box::new(open::open(loaded, series, &reading, &asked)?)), None))
     }
 }

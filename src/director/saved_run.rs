@@ -4,6 +4,7 @@
 use super::scene_file::SceneFile;
 use crate::base::error::Result;
 use crate::base::state::State;
+use crate::director::scene_file::read;
 use crate::io::saved;
 use std::path::Path;
 
@@ -21,7 +22,7 @@ impl SavedRun {
         super::migrate::saved_run(&mut state, format).map_err(|error| error.within(path.display()))?;
         let file = state
             .text(SCENE)
-            .and_then(|text| SceneFile::parse(text, Path::new("")))
+            .and_then(|text| read::parse(text, Path::new("")))
             .map(super::migrate::scene_file);
         Ok(Self { file: file.map_err(|error| error.within(path.display()))?, state })
     }

@@ -1,11 +1,8 @@
 //! Writing down a run and what the viewer does to it, so that it can be played again.
 
-use super::scene_file::{self, Entry, Home, Provenance, SceneFile, Video};
-use super::{Director, Run, SPEED, Source, device};
+use super::scene_file::{self, Entry, Home, SceneFile, Video};
 use crate::base::error::{Error, Result};
-use crate::base::params::{COMPARE, Effect, Settings, Value};
 use crate::view::camera::Camera;
-use crate::view::flight::Flight;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -14,96 +11,6 @@ use std::path::{Path, PathBuf};
 const LONGEST_SILENCE: f64 = 1.0;
 /// A frame that strays less than this from a straight course needs no cue.
 const STRAIGHT: f64 = 1e-9;
-
-impl Source {
-    /// A scene file for this source with these settings, and no cues.
-    fn scene_file(&self, settings: &Settings) -> SceneFile {
-        let SceneFile { source, checksum, changes, .. } = &self.file;
-        let (source, checksum, changes) = (source.clone(), checksum.clone(), changes.clone());
-        SceneFile {
-            source,
-            checksum,
-            changes,
-            set: scene_file::assignments_of(settings),
-            ..SceneFile::default()
-        }
-    }
-}
-
-impl Run {
-    /// A take of its source. If that is none, one that runs from a simulation time for so many seconds.
-    pub(crate) fn recipe(&self, time: f64, seconds: f64) -> SceneFile {
-        let (source, mut settings) = (self.source(), self.source().settings.clone());
-        // Changes that are still to come may make `auto` choose again.
-        if source.schedule.is_empty() && !source.script.is_take() {
-            device::settle(&mut settings, self.history().opened_on_gpu);
-        }
-        let set = scene_file::assignments_of(&settings);
-        let mut file = SceneFile { made: Some(Provenance::here()), set, ..source.file.clone() };
-        if file.cues.is_empty() {
-            file.cues.push(Entry { time: Some(time), ..Entry::default() });
-            file.cues.push(Entry { at: seconds, end: true, ..Entry::default() });
-        }
-        file
-    }
-}
-
-impl Director {
-    /// A scene file that starts afresh with the present settings.
-    pub(crate) fn scene_file(&self, camera: &Camera, flight: Option<&Flight>) -> SceneFile {
-        let mut settings = self.run.chosen();
-        camera.write(&mut settings);
-        if !self.run.is_forked() {
-            settings.set(COMPARE.spec.key, Value::Text(String::new()));
-        }
-        let mut file = self.run.source().scene_file(&settings).with_flight(flight);
-        file.changes.extend(super::run::restart::way_to_fork(&self.run).iter().map(Entry::of_command));
-        file.changes.extend(
-            self.run
-                .history()
-                .throws(self.run.time())
-                .iter()
-                .map(|(at, own)| Entry { at: *at, ..Entry::of_command(own) }),
-        );
-        file
-    }
-
-    /// The [recipe](Self::recipe), with the viewer's camera and keyframes.
-    pub(crate) fn bookmark(&self, camera: &Camera, flight: Option<&Flight>) -> SceneFile {
-        self.recipe().seen_by(camera).with_flight(flight)
-    }
-
-    /// A take of no length that leads to this moment: all that the viewer has done, as cues at 0.
-    pub(crate) fn recipe(&self) -> SceneFile {
-        let run = &self.run;
-        let mut opening = run.history().opening.clone();
-        if opening.get(&SPEED).is_none() {
-            opening.set(SPEED.spec.key, Value::Number(run.auto_speed()));
-        }
-        device::settle(&mut opening, run.history().opened_on_gpu);
-        let mut file = SceneFile { made: Some(Provenance::here()), ..run.source().scene_file(&opening) };
-        file.cues.extend(
-            run.history()
-                .changes()
-                .map(|(time, change)| Entry { time: Some(time), ..Entry::of_command(&change) }),
-        );
-        let mut last = Entry { time: Some(self.shown_time), ..Entry::default() };
-        if run.has_future() {
-            (last.time, last.rewind) = (Some(*run.span().end()), Some(self.shown_time));
-        }
-        file.cues.push(last);
-
-        // The scene file's own changes to the view may have been overruled since.
-        let scheduled = |key: &str| run.history().schedules(key);
-        let view = run.asked().iter().filter(|(spec, _)| spec.effect == Effect::View && scheduled(spec.key));
-        let set: Vec<(String, String)> =
-            view.map(|(spec, value)| (spec.key.to_owned(), value.to_string())).collect();
-        if !set.is_empty() {
-            file.cues.push(Entry { time: Some(self.shown_time), set, ..Entry::default() });
-        }
-        file
-    }
-}
 
 /// What was shown in one frame.
 #[derive(Clone, Copy)]
@@ -188,7 +95,8 @@ impl TakeWriter {
         if let Some(last) = cues.last_mut() {
             last.camera = scene_file::camera_assignments(&moment.camera, Some(&self.written.camera));
         }
-        let text: String = cues.iter().map(|cue| cue.text("cue", Home::Own(&self.path))).collect();
+        let text: String =
+            cues.iter().map(|cue| scene_file::write::entry_text(cue, "cue", Home::Own(&self.path))).collect();
         self.take.cues.append(&mut cues);
         self.written = moment;
         self.out.write_all(text.as_bytes()).map_err(|cause| Error::writing(&self.path, &cause))

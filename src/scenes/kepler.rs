@@ -4,7 +4,7 @@ use super::{SHAPE, Scene};
 use crate::base::error::Result;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::units::Units;
-use crate::models::point_masses::{self, Few, Member, Setup};
+use crate::models::point_masses::{self, Member, PointMasses, Setup};
 use std::f64::consts::TAU;
 
 pub(super) const SCENE: Scene = Scene {
@@ -23,7 +23,7 @@ pub(super) const SCENE: Scene = Scene {
             ("look.trail", "0.5"),
         ])
     },
-    build: |settings, purpose| Few::build(setup, settings, purpose),
+    build: |settings, purpose| PointMasses::build(setup, settings, purpose),
     from_file: None,
 };
 

@@ -2,7 +2,7 @@
 
 use super::Scene;
 use crate::base::units::Units;
-use crate::models::bezier::{self, Traveler};
+use crate::models::bezier::{self, BezierLab};
 use crate::models::pendulum::{self, Pendulum};
 use crate::models::throw::{self, Throw};
 
@@ -26,7 +26,7 @@ pub(super) const BEZIER: Scene = Scene {
     thumbnail: thumbnail!("bezier"),
     units: Units::NBODY,
     declare: |common| bezier::declare(common).with(&[("camera.elevation", "50"), ("camera.azimuth", "-8")]),
-    build: Traveler::build,
+    build: BezierLab::build,
     from_file: None,
 };
 

@@ -4,7 +4,7 @@ use super::{SHAPE, Scene};
 use crate::base::error::Result;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::units::{Dimension, Units};
-use crate::models::point_masses::{self, Few, Setup};
+use crate::models::point_masses::{self, PointMasses, Setup};
 use glam::DVec2;
 use std::f64::consts::TAU;
 
@@ -20,7 +20,7 @@ pub(super) const SCENE: Scene = Scene {
             .declare(&[COMPANIONS.spec, ECCENTRICITY.spec, NUDGE.spec])
             .with(&[("camera.elevation", "55")])
     },
-    build: |settings, purpose| Few::build(setup, settings, purpose),
+    build: |settings, purpose| PointMasses::build(setup, settings, purpose),
     from_file: None,
 };
 

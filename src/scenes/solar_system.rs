@@ -10,7 +10,7 @@ use crate::base::params::{Effect, Group, Kind, Param, Settings, Spec, Value};
 use crate::base::text;
 use crate::base::units::Units;
 use crate::models::keys::G;
-use crate::models::point_masses::{self, Few, Member, Setup};
+use crate::models::point_masses::{self, Member, PointMasses, Setup};
 use glam::{DQuat, DVec3};
 use jiff::civil::{DateTime, datetime};
 
@@ -33,7 +33,7 @@ pub(super) const SCENE: Scene = Scene {
             ("camera.fov", "42"),
         ])
     },
-    build: |settings, purpose| Few::build(setup, settings, purpose),
+    build: |settings, purpose| PointMasses::build(setup, settings, purpose),
     from_file: None,
 };
 

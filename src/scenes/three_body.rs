@@ -4,7 +4,7 @@ use super::Scene;
 use crate::base::error::Result;
 use crate::base::params::Settings;
 use crate::base::units::Units;
-use crate::models::point_masses::{self, Few, Setup};
+use crate::models::point_masses::{self, PointMasses, Setup};
 
 pub(super) const SCENE: Scene = Scene {
     name: "three-body",
@@ -22,7 +22,7 @@ pub(super) const SCENE: Scene = Scene {
             ("camera.elevation", "36"),
         ])
     },
-    build: |settings, purpose| Few::build(setup, settings, purpose),
+    build: |settings, purpose| PointMasses::build(setup, settings, purpose),
     from_file: None,
 };
 

@@ -5,7 +5,7 @@
 use super::{EncodePipeline, EncodeSettings, Format, OffscreenRenderer, Sampling, Staging};
 use crate::base::error::Result;
 use crate::base::interrupt;
-use crate::director::{Director, Player};
+use crate::director::{Director, Player, recipe};
 use crate::gpu::Gpu;
 use crate::view::frame::Frame;
 use std::ops::Range;
@@ -63,8 +63,11 @@ impl Film {
         done: impl Fn(u64),
     ) -> Result<u64> {
         let seconds = self.frames.end as f64 / f64::from(self.plan.fps);
-        let recipe =
-            self.plan.recipe_text(projector.director.run().recipe(projector.director.shown_time(), seconds));
+        let recipe = self.plan.recipe_text(recipe::of_span(
+            projector.director.run(),
+            projector.director.shown_time(),
+            seconds,
+        ));
         let mut pipeline = EncodePipeline::new(self.plan.clone(), self.sampling);
         let moments = u64::from(self.sampling.moments);
         let pictures = std::thread::scope(|scope| {
@@ -126,7 +129,7 @@ impl Film {
     fn picture_recipe(&self, director: &Director, staging: &Staging) -> String {
         match self.plan.format {
             Format::Png | Format::Series { .. } => {
-                self.plan.recipe_text(director.recipe().seen_by(&staging.camera))
+                self.plan.recipe_text(recipe::to_present(director).seen_by(&staging.camera))
             }
             Format::Gif | Format::Mp4 { .. } => String::new(),
         }

@@ -135,3 +135,19 @@ fn only_scenes_and_benchmarks_know_a_model_by_name() {
         );
     }
 }
+
+#[test]
+fn a_type_has_its_own_methods_in_the_file_that_defines_it() {
+    let mut found = BTreeMap::new();
+    modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &[], &mut found);
+    for (module, code) in &found {
+        let words = Vec::from_iter(code.split(|letter: char| !letter.is_alphanumeric()));
+        for header in code.lines().filter(|line| line.starts_with("impl") && !line.contains(" for ")) {
+            let after_generics =
+                header.strip_prefix("impl ").or(header.split_once("> ").map(|(_, rest)| rest));
+            let name = after_generics.unwrap().split(['<', ' ']).next().unwrap();
+            let defines = |pair: &[&str]| ["struct", "enum"].contains(&pair[0]) && pair[1] == name;
+            assert!(words.windows(2).any(defines), "{} has `{header}`", module.join("::"));
+        }
+    }
+}

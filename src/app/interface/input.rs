@@ -1,8 +1,10 @@
 //! Keys, and the pointer over the scene. A drag goes to the tool in hand, or to a handle, or else to the camera.
 
+use super::Situation;
 use super::layout::Layout;
-use super::{Interface, Situation};
 use crate::app::actions::Action;
+use crate::app::active_tool::ActiveTool;
+use crate::app::handle_drag::HandleDrag;
 use crate::app::intent::Intent;
 use crate::app::panel::Hover;
 use crate::app::pointer::{over_scene, side_under, steer};
@@ -12,18 +14,31 @@ use crate::view::look::Look;
 use crate::view::projection::Projection;
 use egui::Ui;
 
-impl Interface {
-    /// `seconds` are those that the camera moves by.
-    pub(super) fn take_input(
+/// What the pointer is doing over the scene.
+#[derive(Default)]
+pub(super) struct SceneInput {
+    handle_drag: HandleDrag,
+    pub(super) active_tool: ActiveTool,
+    /// The side of a comparison that the pointer is on.
+    pub(super) pointed_at: Option<Side>,
+    /// Whether a handle has been held, or the scene clicked, since the source was opened.
+    pub(super) has_gripped: bool,
+}
+
+impl SceneInput {
+    /// Turns this frame's input into intents and camera moves, which last `seconds`. Returns whether the user
+    /// steered the camera.
+    pub(super) fn read(
         &mut self,
         ui: &Ui,
         &Situation { status, frame, recording, .. }: &Situation<'_>,
         &Layout { viewport, px_per_point, .. }: &Layout,
         (rig, seconds): (&mut Rig, f64),
+        is_dialog_open: bool,
         intents: &mut Vec<Intent>,
-    ) {
+    ) -> bool {
         let (context, look) = (ui.ctx(), &Look::of(&status.settings));
-        if !self.dialog.is_open() {
+        if !is_dialog_open {
             self.active_tool.fly(context, rig, seconds);
             let is_put_down = |_: &_| context.input(|input| input.key_pressed(egui::Key::Escape));
             intents.extend(
@@ -46,12 +61,12 @@ impl Interface {
         if status.is_forked && is_handled && status.target.is_some_and(|target| target != side) {
             intents.insert(before, Intent::Target(Some(side)));
         }
-        if !self.dialog.is_open() && recording.is_none() {
+        if !is_dialog_open && recording.is_none() {
             Hover { status, frame: own, projection, px_per_point }.show(&scene);
         }
         self.has_gripped |=
             self.handle_drag.is_holding() || intents.iter().any(|intent| matches!(intent, Intent::Change(_)));
-        if !was_holding
+        !was_holding
             && !self.handle_drag.is_holding()
             && steer(
                 &scene,
@@ -60,12 +75,5 @@ impl Interface {
                 px_per_point,
                 [frame.stars.lighting.flat, self.active_tool.tool.is_some()],
             )
-        {
-            self.preferences.edit(|stored| stored.hint_used = true);
-        }
-        if self.keyframes.flying && context.input(|input| input.key_pressed(egui::Key::Escape)) {
-            self.keyframes.get_off();
-        }
-        self.panel_shown |= context.input(|input| input.key_pressed(egui::Key::Tab));
     }
 }

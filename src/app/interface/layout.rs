@@ -1,9 +1,8 @@
 //! How the window is shared out among the panel, the plots, the timeline and the scene.
 
+use super::Situation;
 use super::framing::Framing;
-use super::{Interface, Situation};
 use crate::app::panel::{self, accuracy};
-use crate::app::recorder::{Options, Rolling};
 use crate::overlay;
 use crate::view::camera::Viewport;
 use crate::view::look::Look;
@@ -27,18 +26,41 @@ pub(super) struct Layout {
     pub(super) plotted: f32,
 }
 
-impl Interface {
-    pub(super) fn lay_out(&self, context: &Context, situation: &Situation<'_>) -> Layout {
-        let &Situation { status, frame, canvas_size, recording, .. } = situation;
+/// The parts of the interface that are switched on.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shown {
+    pub(super) panel: bool,
+    pub(super) timeline: bool,
+    pub(super) accuracy: bool,
+    pub(super) shortcuts: bool,
+    pub(super) gallery: bool,
+    /// Presentation mode, which lasts from one source to the next.
+    pub(super) presentation: bool,
+}
+
+impl Layout {
+    /// `foot_height` is that of the status line and the timeline, and `video_size` is that of a video to frame.
+    pub(super) fn new(
+        context: &Context,
+        situation: &Situation<'_>,
+        shown: Shown,
+        foot_height: f32,
+        video_size: Option<[u32; 2]>,
+    ) -> Self {
+        let &Situation { status, frame, canvas_size, .. } = situation;
         let screen = context.content_rect();
-        let (look, accuracy_shown) = (&Look::of(&status.settings), self.accuracy_shown && status.has_gravity);
-        let for_plot_panel = if look.plot_panel && !frame.plot_panel.is_empty() && !self.presenting {
+        let (look, accuracy_shown) = (&Look::of(&status.settings), shown.accuracy && status.has_gravity);
+        let for_plot_panel = if look.plot_panel && !frame.plot_panel.is_empty() && !shown.presentation {
             ROOM_FOR_A_PLOT_PANEL
         } else {
             0.0
         };
-        scale_to_fit(context, if accuracy_shown { accuracy::WIDTH } else { for_plot_panel }, self.presenting);
-        let openness = context.animate_bool_with_time(egui::Id::unique("panel"), self.panel_shown, 0.2);
+        scale_to_fit(
+            context,
+            if accuracy_shown { accuracy::WIDTH } else { for_plot_panel },
+            shown.presentation,
+        );
+        let openness = context.animate_bool_with_time(egui::Id::unique("panel"), shown.panel, 0.2);
         // In a narrow window the panel covers the scene instead of pushing it aside.
         let stage = screen.with_min_x(if screen.width() > 2.0 * panel::WIDTH {
             panel::WIDTH * openness
@@ -48,8 +70,8 @@ impl Interface {
         let plotted = context.animate_bool_with_time(egui::Id::unique("accuracy"), accuracy_shown, 0.2);
         let has_room = stage.width() > 1.5 * accuracy::WIDTH;
         let stage = stage.with_max_x(stage.right() - if has_room { accuracy::WIDTH * plotted } else { 0.0 });
-        let free = stage.with_max_y(stage.bottom() - self.foot_height * openness);
-        let framing = Framing::new(context, stage, free, self.video_size(recording));
+        let free = stage.with_max_y(stage.bottom() - foot_height * openness);
+        let framing = Framing::new(context, stage, free, video_size);
         let px_per_point = f64::from(canvas_size[0]) / f64::from(screen.width().max(1.0));
         let beside_plot_panel =
             overlay::beside_plot_panel(frame, look, framing.picture, framing.preview(look));
@@ -58,17 +80,7 @@ impl Interface {
             if frame.twin.is_some() { beside_plot_panel.intersect(free) } else { beside_plot_panel };
         let viewport =
             overlay::viewport(frame, canvas_size, [beside_plot_panel, framing.picture], px_per_point);
-        Layout { stage, free, beside_plot_panel, framing, viewport, px_per_point, openness, plotted }
-    }
-
-    /// The size of the video whose frame should be shown.
-    fn video_size(&self, recording: Option<Rolling>) -> Option<[u32; 2]> {
-        match recording {
-            Some(rolling) => Some(rolling.size).filter(|_| !rolling.options.with_panel),
-            None => Options::of(&self.preferences)
-                .size
-                .filter(|_| self.panel.has_offered_recording() || self.timeline_shown),
-        }
+        Self { stage, free, beside_plot_panel, framing, viewport, px_per_point, openness, plotted }
     }
 }
 

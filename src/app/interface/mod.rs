@@ -7,20 +7,17 @@ mod intents;
 mod layout;
 mod surroundings;
 
-use super::active_tool::ActiveTool;
-use super::dialog::FileDialog;
-use super::handle_drag::HandleDrag;
 use super::intent::WindowRequest;
 use super::keyframes::Keyframes;
-use super::notice::{Notice, Saved};
-use super::panel::{self, Opening, Panel, accuracy};
+use super::notice::Notice;
+use super::panel::{self, Panel, accuracy};
 use super::preferences::{self, Preferences};
-use super::recorder::Rolling;
+use super::recorder::{Options, RecordingStatus};
 use super::rig::Rig;
 use super::theme;
 use super::undo::Undo;
 use super::worker::{Status, WorkerRequest};
-use crate::base::change::{Command, Side};
+use crate::base::change::Command;
 use crate::base::files;
 use crate::base::params::Value;
 use crate::io::saved;
@@ -32,8 +29,10 @@ use crate::view::frame::Frame;
 use crate::view::look::{self, Look};
 use egui::{Context, Ui};
 use glam::DVec2;
-use intents::Turn;
-use layout::Layout;
+use input::SceneInput;
+use intents::IntentHandler;
+use layout::{Layout, Shown};
+use surroundings::{Activity, Surroundings};
 
 /// A longer gap between frames means that the window was idle.
 const LONGEST_FRAME: f64 = 0.5;
@@ -44,7 +43,7 @@ pub(super) struct Situation<'a> {
     pub(super) frame: &'a Frame,
     /// The size in pixels that the scene is drawn at.
     pub(super) canvas_size: [u32; 2],
-    pub(super) recording: Option<Rolling>,
+    pub(super) recording: Option<RecordingStatus>,
     /// Whether this is the recording's next frame.
     pub(super) captured: bool,
     /// The recording's picture, if that is shown in place of the scene.
@@ -55,7 +54,7 @@ pub(super) struct Situation<'a> {
 }
 
 pub(super) struct Reply {
-    pub(super) commands: Vec<WorkerRequest>,
+    pub(super) requests: Vec<WorkerRequest>,
     pub(super) camera: Camera,
     pub(super) view: View,
     /// Whether the user is moving the camera or a slider.
@@ -70,35 +69,14 @@ pub(super) struct Interface {
     rig: Option<(u64, Rig)>,
     /// Whether the user has taken the camera from a take.
     own_camera: bool,
-    handle_drag: HandleDrag,
-    active_tool: ActiveTool,
-    /// The side of a comparison that the pointer is on.
-    pointed_at: Option<Side>,
-    /// Whether a handle has been held, or the scene clicked, since the source was opened.
-    has_gripped: bool,
-    /// How many home radii the source took up as it opened.
-    opening_size: Option<f64>,
-    /// Whether presentation mode is on. It lasts from one source to the next.
-    presenting: bool,
+    input: SceneInput,
+    shown: Shown,
+    surroundings: Surroundings,
     keyframes: Keyframes,
     undo: Undo,
     panel: Panel,
-    panel_shown: bool,
-    timeline_shown: bool,
-    accuracy_shown: bool,
-    shortcuts_shown: bool,
-    gallery_shown: bool,
-    /// The height that the status line and the timeline took last time.
-    foot_height: f32,
-    dialog: FileDialog,
-    opening: Opening,
-    problem: Option<String>,
-    /// It waits for any opening, which clears the problem.
+    /// A message about a fallback, held until the source has opened, since opening clears the last error.
     fallback: Option<String>,
-    /// The file that was last saved, and when its toast was last new or under the pointer.
-    saved: Option<(Saved, f64)>,
-    /// The text of what a key did while the panel was hidden, and when.
-    echo: Option<(String, f64)>,
     last_time: f64,
     /// Whether the last frame asked for this one at once.
     animating: bool,
@@ -107,7 +85,7 @@ pub(super) struct Interface {
 
 impl Interface {
     pub(super) fn new(preferences: Preferences) -> Self {
-        Self { preferences, panel_shown: true, ..Self::default() }
+        Self { preferences, shown: Shown { panel: true, ..Shown::default() }, ..Self::default() }
     }
 
     pub(super) fn flight(&self) -> Option<&Flight> {
@@ -116,14 +94,14 @@ impl Interface {
 
     pub(super) fn notify(&mut self, notice: Notice) {
         match notice {
-            Notice::Problem(message) => self.problem = Some(message),
+            Notice::Problem(message) => self.surroundings.problem = Some(message),
             Notice::Fallback(message) => self.fallback = Some(message),
-            Notice::Curable(request, error) => self.opening.offer(request, &error),
+            Notice::Curable(request, error) => self.surroundings.opening.offer(request, &error),
             Notice::Saved(saved) => {
                 if ["toml", saved::EXTENSION].contains(&files::extension(&saved.path).as_str()) {
                     self.preferences.note_recent(&saved.path);
                 }
-                self.saved = Some((saved.weighed(), f64::NAN));
+                self.surroundings.saved = Some((saved.weighed(), f64::NAN));
             }
         }
     }
@@ -131,25 +109,45 @@ impl Interface {
     pub(super) fn show(&mut self, ui: &mut Ui, situation: &Situation<'_>) -> Reply {
         let &Situation { status, frame, recording, .. } = situation;
         let context = ui.ctx().clone();
-        let (mut intents, mut commands) = (Vec::new(), Vec::new());
+        let (mut intents, mut requests) = (Vec::new(), Vec::new());
         let mut rig = match self.rig.take() {
             Some((opening, rig)) if opening == status.opening => {
                 self.present(status.settings.get(&look::PRESENT));
                 rig
             }
-            _ => self.on_open(&context, status, &mut commands),
+            _ => self.on_open(&context, status, &mut requests),
         };
-        self.problem = self.fallback.take_if(|_| !status.loading).or(self.problem.take());
+        self.surroundings.problem =
+            self.fallback.take_if(|_| !status.loading).or(self.surroundings.problem.take());
         let seconds = self.tick(&context, situation);
 
-        let layout = self.lay_out(&context, situation);
+        let layout = Layout::new(
+            &context,
+            situation,
+            self.shown,
+            self.surroundings.foot_height,
+            self.video_size(recording),
+        );
         let Layout { stage, free, viewport, openness, plotted, ref framing, .. } = layout;
 
         let goal = rig.goal();
-        self.take_input(ui, situation, &layout, (&mut rig, seconds), &mut intents);
+        if self.input.read(
+            ui,
+            situation,
+            &layout,
+            (&mut rig, seconds),
+            self.surroundings.dialog.is_open(),
+            &mut intents,
+        ) {
+            self.preferences.edit(|stored| stored.hint_used = true);
+        }
+        if self.keyframes.flying && context.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.keyframes.get_off();
+        }
+        self.shown.panel |= context.input(|input| input.key_pressed(egui::Key::Tab));
         self.panel.show(
             &context,
-            (status, recording, &self.keyframes, self.active_tool.tool),
+            (status, recording, &self.keyframes, self.input.active_tool.tool),
             &mut self.preferences,
             openness,
             &mut intents,
@@ -157,23 +155,28 @@ impl Interface {
         if plotted > 0.0 {
             accuracy::show(&context, status, plotted, &mut intents);
         }
-        self.surroundings(
+        let activity = Activity {
+            camera: rig.camera(),
+            keyframes: &self.keyframes,
+            input: &self.input,
+            is_newcomer: !self.preferences.get().hint_used && !self.panel.has_offered_recording(),
+            frame_seconds: self.frame_seconds,
+        };
+        self.surroundings.show(
             &context,
             situation,
             [stage, stage.with_max_x(layout.beside_plot_panel.right())],
-            rig.camera(),
+            activity,
+            &mut self.shown,
             &mut intents,
         );
 
         let camera = *rig.camera();
         let mut reply =
-            Reply { commands, camera, view: camera.view(viewport), moving: false, window_request: None };
-        for intent in intents {
-            self.handle_intent(
-                intent,
-                &mut Turn { context: &context, situation, rig: &mut rig, reply: &mut reply },
-            );
-        }
+            Reply { requests, camera, view: camera.view(viewport), moving: false, window_request: None };
+        let mut handler =
+            IntentHandler { interface: self, context: &context, situation, rig: &mut rig, reply: &mut reply };
+        intents.into_iter().for_each(|intent| handler.handle(intent));
         let holding = context.input(|input| input.pointer.any_down());
         if !holding && !context.text_edit_focused() {
             self.undo.end_drag();
@@ -218,7 +221,7 @@ impl Interface {
 
         self.animating = gliding || !status.paused || recording.is_some();
         // A recording's frames come when the worker has them.
-        if (gliding && recording.is_none()) || !reply.commands.is_empty() {
+        if (gliding && recording.is_none()) || !reply.requests.is_empty() {
             context.request_repaint();
         } else if self.preferences.is_unsaved() {
             context.request_repaint_after(2 * preferences::SETTLING_TIME);
@@ -226,14 +229,24 @@ impl Interface {
         reply
     }
 
-    /// The panel makes way as a presentation starts, and comes back at its end.
-    fn present(&mut self, presenting: bool) {
-        if std::mem::replace(&mut self.presenting, presenting) != presenting {
-            self.panel_shown = !presenting;
+    /// The size of the video whose frame should be shown.
+    fn video_size(&self, recording: Option<RecordingStatus>) -> Option<[u32; 2]> {
+        match recording {
+            Some(rolling) => Some(rolling.size).filter(|_| !rolling.options.with_panel),
+            None => Options::of(&self.preferences)
+                .size
+                .filter(|_| self.panel.has_offered_recording() || self.shown.timeline),
         }
     }
 
-    /// False once the camera is at rest.
+    /// The panel makes way as a presentation starts, and comes back at its end.
+    fn present(&mut self, presenting: bool) {
+        if std::mem::replace(&mut self.shown.presentation, presenting) != presenting {
+            self.shown.panel = !presenting;
+        }
+    }
+
+    /// Moves the camera for this frame. Returns whether it is still moving.
     fn move_camera(&mut self, rig: &mut Rig, status: &Status, seconds: f64) -> bool {
         rig.follow(Camera::of(&status.settings));
         self.own_camera |= self.keyframes.flying;
@@ -246,17 +259,17 @@ impl Interface {
     }
 
     /// Sets up for a source that was just opened.
-    fn on_open(&mut self, context: &Context, status: &Status, commands: &mut Vec<WorkerRequest>) -> Rig {
+    fn on_open(&mut self, context: &Context, status: &Status, requests: &mut Vec<WorkerRequest>) -> Rig {
         theme::install(context);
         self.panel.on_open(status);
-        self.opening.review(status, false);
-        self.active_tool = ActiveTool::default();
-        self.timeline_shown |= status.source.series().is_some();
-        (self.handle_drag, self.has_gripped, self.opening_size) = (HandleDrag::default(), false, None);
-        if self.presenting {
-            commands.push(WorkerRequest::Command(Command::set(look::PRESENT.spec.key, Value::Flag(true))));
+        self.surroundings.opening.review(status, false);
+        self.input = SceneInput::default();
+        self.shown.timeline |= status.source.series().is_some();
+        self.surroundings.opening_size = None;
+        if self.shown.presentation {
+            requests.push(WorkerRequest::Command(Command::set(look::PRESENT.spec.key, Value::Flag(true))));
         }
-        (self.problem, self.own_camera, self.undo) = (None, false, Undo::default());
+        (self.surroundings.problem, self.own_camera, self.undo) = (None, false, Undo::default());
         let source = status.playback.as_ref().map_or(&status.source, |playback| &playback.take);
         if source.request.name.to_str().and_then(scenes::find).is_none() {
             self.preferences.note_recent(&source.request.name);
@@ -267,7 +280,7 @@ impl Interface {
             for spec in look::REMEMBERED {
                 let untouched = status.asked.value(spec.key) == source.defaults.value(spec.key);
                 let remembered = self.preferences.choice(spec.key).and_then(|text| spec.parse(text).ok());
-                commands.extend(
+                requests.extend(
                     remembered
                         .filter(|_| untouched)
                         .map(|value| WorkerRequest::Command(Command::set(spec.key, value))),

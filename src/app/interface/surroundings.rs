@@ -1,9 +1,13 @@
 //! All that is neither the panel nor the picture: toasts, hints, the status line, the timeline and dialogs.
 
-use super::{Interface, Situation};
-use crate::app::dialog::DialogKind;
+use super::Situation;
+use super::input::SceneInput;
+use super::layout::Shown;
+use crate::app::dialog::{DialogKind, FileDialog};
 use crate::app::intent::Intent;
-use crate::app::panel::{self, Toasts};
+use crate::app::keyframes::Keyframes;
+use crate::app::notice::Saved;
+use crate::app::panel::{self, Opening, Toasts};
 use crate::base::change::Side;
 use crate::director::Request;
 use crate::view::camera::Camera;
@@ -13,14 +17,41 @@ const ROOM_FOR_MESSAGES: f32 = 400.0;
 const BELOW_CAPTIONS: f32 = 56.0;
 const ECHO_SECONDS: f64 = 1.5;
 
-impl Interface {
+#[derive(Default)]
+pub(super) struct Surroundings {
+    pub(super) dialog: FileDialog,
+    pub(super) opening: Opening,
+    /// The message of the last error.
+    pub(super) problem: Option<String>,
+    /// The file that was last saved, and when its toast was last new or under the pointer.
+    pub(super) saved: Option<(Saved, f64)>,
+    /// The text of what a key did while the panel was hidden, and when.
+    pub(super) echo: Option<(String, f64)>,
+    /// How many home radii the source took up as it opened.
+    pub(super) opening_size: Option<f64>,
+    /// The height that the status line and the timeline took in the last frame.
+    pub(super) foot_height: f32,
+}
+
+/// The state of the interface that decides which hints and controls surround the scene.
+pub(super) struct Activity<'a> {
+    pub(super) camera: &'a Camera,
+    pub(super) keyframes: &'a Keyframes,
+    pub(super) input: &'a SceneInput,
+    /// Whether the user has yet to move the camera or look at the recording options.
+    pub(super) is_newcomer: bool,
+    pub(super) frame_seconds: Option<f64>,
+}
+
+impl Surroundings {
     /// `scene` is what a lab's plot panel leaves of the stage.
-    pub(super) fn surroundings(
+    pub(super) fn show(
         &mut self,
         context: &Context,
         situation: &Situation<'_>,
         [stage, scene]: [Rect; 2],
-        camera: &Camera,
+        Activity { camera, keyframes, input, is_newcomer, frame_seconds }: Activity<'_>,
+        shown: &mut Shown,
         intents: &mut Vec<Intent>,
     ) {
         let &Situation { status, frame, recording, finishing, .. } = situation;
@@ -31,38 +62,27 @@ impl Interface {
         if let Some(rolling) = recording.filter(|rolling| !rolling.options.with_panel) {
             toasts.recording(&rolling, status.paused, intents);
         }
-        if let Some(playback) = status.playback.as_ref().filter(|_| self.panel_shown) {
+        if let Some(playback) = status.playback.as_ref().filter(|_| shown.panel) {
             toasts.playback(playback, intents);
         }
-        if let Some(offer) = situation.offer.filter(|_| self.panel_shown && recording.is_none()) {
+        if let Some(offer) = situation.offer.filter(|_| shown.panel && recording.is_none()) {
             toasts.offer(offer, intents);
         }
         toasts.saved(&mut self.saved, intents);
         let quiet =
             self.problem.is_none() && !self.opening.is_shown() && toasts.is_empty() && recording.is_none();
-        if let Some(tool) = self.active_tool.tool.filter(|_| self.panel_shown && self.problem.is_none()) {
+        if let Some(tool) = input.active_tool.tool.filter(|_| shown.panel && self.problem.is_none()) {
             let drop = BELOW_CAPTIONS * f32::from(u8::from(status.is_forked) + u8::from(!quiet));
             panel::touch::sign(context, place.with_min_y(place.top() + drop), tool, status, intents);
         }
-        let quiet = quiet && self.active_tool.tool.is_none();
-        if self.panel_shown {
+        let quiet = quiet && input.active_tool.tool.is_none();
+        if shown.panel {
             let own = frame.twin.as_deref().filter(|_| status.target == Some(Side::B)).unwrap_or(frame);
-            let mut top = panel::status_line(
-                context,
-                stage,
-                status,
-                own.stars.star_count(),
-                self.frame_seconds,
-                finishing,
-            );
-            if self.timeline_shown {
-                top = panel::timeline(
-                    context,
-                    stage.with_max_y(top),
-                    (status, recording),
-                    &self.keyframes,
-                    intents,
-                );
+            let mut top =
+                panel::status_line(context, stage, status, own.stars.star_count(), frame_seconds, finishing);
+            if shown.timeline {
+                top =
+                    panel::timeline(context, stage.with_max_y(top), (status, recording), keyframes, intents);
             }
             if (self.foot_height - (stage.bottom() - top)).abs() > 0.5 {
                 self.foot_height = stage.bottom() - top;
@@ -75,32 +95,31 @@ impl Interface {
                 *self.opening_size.get_or_insert(if frame.has_solids() { size.max(1.0) } else { 1.0 });
             let lost = size > 0.0
                 && [size / opening, size * camera.zoom].iter().all(|size| !(0.22..4.0).contains(size));
-            let new = !self.preferences.get().hint_used && !self.panel.has_offered_recording();
-            let (ui_hints, is_due) = match status.ui_hints.hint {
-                "" => ("Drag to turn   ·   Scroll to zoom   ·   ? for all keys", new),
-                own => (own, !self.has_gripped),
+            let (hint, is_due) = match status.ui_hints.hint {
+                "" => ("Drag to turn   ·   Scroll to zoom   ·   ? for all keys", is_newcomer),
+                own => (own, !input.has_gripped),
             };
 
             panel::hint(
                 context,
                 scene,
-                ui_hints,
-                quiet && is_due && !lost && !status.is_forked && !self.presenting,
+                hint,
+                quiet && is_due && !lost && !status.is_forked && !shown.presentation,
             );
             // The sides' captions are where hints go.
             let place = scene.with_min_y(scene.top() + if status.is_forked { BELOW_CAPTIONS } else { 0.0 });
             panel::hint(context, place, "Press F to fit the bodies in view", quiet && lost);
         }
         let now = context.input(|input| input.time);
-        self.echo.take_if(|(_, since)| self.panel_shown || now - *since > ECHO_SECONDS);
+        self.echo.take_if(|(_, since)| shown.panel || now - *since > ECHO_SECONDS);
         if let Some((words, _)) = &self.echo {
             panel::echo(context, scene, words);
             context.request_repaint_after_secs(ECHO_SECONDS as f32);
         }
         self.opening.show(context, place, status, intents);
         panel::notice(context, place.with_min_y(place.top() + toasts.height()), &mut self.problem);
-        panel::shortcut_sheet(context, &mut self.shortcuts_shown);
-        panel::gallery(context, &mut self.gallery_shown, intents);
+        panel::shortcut_sheet(context, &mut shown.shortcuts);
+        panel::gallery(context, &mut shown.gallery, intents);
         let dropped = context.input(|input| {
             input.raw.dropped_files.first().map(|file| (DialogKind::Open, file.path().to_owned()))
         });

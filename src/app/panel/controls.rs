@@ -1,8 +1,9 @@
 //! A parameter's control, made from its declaration.
 
-use super::focus;
 use super::icons::{Icon, Weight};
 use super::widgets::{self, Track};
+use super::{CONTENT_WIDTH, focus};
+use crate::app::actions::Action;
 use crate::app::intent::Intent;
 use crate::app::theme;
 use crate::app::tool::Tool;
@@ -299,6 +300,27 @@ impl Controls<'_> {
         if new != self.value(spec) {
             self.intents.push(Intent::Set(spec.key, new));
         }
+    }
+
+    pub(super) fn act_on(&mut self, button: egui::Response, action: Action) {
+        if button.on_hover_text(action.tooltip()).clicked() {
+            self.intents.push(Intent::Action(action));
+        }
+    }
+
+    pub(super) fn button_row(&mut self, ui: &mut Ui, buttons: &[(&str, Action)]) {
+        let width = (CONTENT_WIDTH + 6.0) / buttons.len() as f32 - 6.0;
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 2.0;
+            for &(name, action) in buttons {
+                self.act_on(ui.add_sized([width, 24.0], egui::Button::new(name)), action);
+            }
+        });
+    }
+
+    pub(super) fn icon(&mut self, ui: &mut Ui, icon: Icon, name: &str, action: Action, weight: Weight) {
+        let width = if weight == Weight::Primary { 44.0 } else { 30.0 };
+        self.act_on(icon.button(ui, name, vec2(width, 34.0), weight), action);
     }
 }
 

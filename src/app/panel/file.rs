@@ -10,64 +10,61 @@ use crate::director::Request;
 use egui::Ui;
 use std::path::Path;
 
-impl Controls<'_> {
-    /// What must not be missed, and what may well be wanted next. `containing_series` is the series that the file is in.
-    pub(super) fn file_notes(&mut self, ui: &mut Ui, containing_series: Option<&Path>) {
-        let source = &self.status.source;
-        source.warnings().iter().for_each(|warning| drop(ui.label(theme::faint(warning).color(theme::WARM))));
-        if let Some(containing_series) = containing_series
-            && ui.add_sized([CONTENT_WIDTH, 26.0], egui::Button::new("Play the whole series")).clicked()
-        {
-            self.intents.push(Intent::Open(Request {
-                name: containing_series.to_owned(),
-                ..source.request.with_defaults()
-            }));
-        }
-        if !source.warnings().is_empty() || containing_series.is_some() {
-            ui.separator();
-        }
+/// What must not be missed, and what may well be wanted next. `containing_series` is the series that the file is in.
+pub(super) fn file_notes(controls: &mut Controls<'_>, ui: &mut Ui, containing_series: Option<&Path>) {
+    let source = &controls.status.source;
+    source.warnings().iter().for_each(|warning| drop(ui.label(theme::faint(warning).color(theme::WARM))));
+    if let Some(containing_series) = containing_series
+        && ui.add_sized([CONTENT_WIDTH, 26.0], egui::Button::new("Play the whole series")).clicked()
+    {
+        controls.intents.push(Intent::Open(Request {
+            name: containing_series.to_owned(),
+            ..source.request.with_defaults()
+        }));
     }
-
-    pub(super) fn about_the_file(&mut self, ui: &mut Ui) {
-        let source = &self.status.source;
-        let Some(data) = source.data() else { return };
-        let snapshots = source
-            .series()
-            .map(|series| format!("{} snapshots: ", text::grouped(series.with(<[_]>::len) as u64)));
-        ui.label(
-            theme::faint(format!("{}{}", snapshots.unwrap_or_default(), data.about.format))
-                .color(theme::TEXT),
-        );
-        for sentence in source.assumed() {
-            // What follows is advice for the command line.
-            ui.label(theme::faint(sentence.split(" To change that").next().unwrap_or_default()));
-        }
-        if !data.about.preview.is_empty()
-            && ui.add_sized([CONTENT_WIDTH, 24.0], egui::Button::new("Choose the columns…")).clicked()
-        {
-            self.intents.push(Intent::ChooseColumns);
-        }
+    if !source.warnings().is_empty() || containing_series.is_some() {
+        ui.separator();
     }
+}
 
-    /// Each has a switch and then a color.
-    pub(super) fn types(&mut self, ui: &mut Ui) {
-        for [show, tint] in self.specs(Group::Types).as_chunks().0 {
-            ui.push_id(show.key, |ui| {
-                ui.horizontal(|ui| {
-                    let mut color = color::parse(&self.value(tint).to_string()).unwrap_or_default();
-                    ui.spacing_mut().interact_size = egui::vec2(24.0, 18.0);
-                    let swatch = ui.color_edit_button_srgb(&mut color).on_hover_text(self.tooltip(tint));
-                    widgets::name(&swatch, &format!("Color of {}", show.label));
-                    if swatch.changed() {
-                        self.intents.push(Intent::Set(tint.key, Value::Text(color::hex(color))));
-                    }
-                    ui.add_space(4.0);
-                    let on = self.value(show) == Value::Flag(true);
-                    if widgets::switch(ui, show.label, on).on_hover_text(self.tooltip(show)).clicked() {
-                        self.intents.push(Intent::Set(show.key, Value::Flag(!on)));
-                    }
-                })
-            });
-        }
+pub(super) fn about_the_file(controls: &mut Controls<'_>, ui: &mut Ui) {
+    let source = &controls.status.source;
+    let Some(data) = source.data() else { return };
+    let snapshots = source
+        .series()
+        .map(|series| format!("{} snapshots: ", text::grouped(series.with(<[_]>::len) as u64)));
+    ui.label(
+        theme::faint(format!("{}{}", snapshots.unwrap_or_default(), data.about.format)).color(theme::TEXT),
+    );
+    for sentence in source.assumed() {
+        // What follows is advice for the command line.
+        ui.label(theme::faint(sentence.split(" To change that").next().unwrap_or_default()));
+    }
+    if !data.about.preview.is_empty()
+        && ui.add_sized([CONTENT_WIDTH, 24.0], egui::Button::new("Choose the columns…")).clicked()
+    {
+        controls.intents.push(Intent::ChooseColumns);
+    }
+}
+
+/// Each has a switch and then a color.
+pub(super) fn types(controls: &mut Controls<'_>, ui: &mut Ui) {
+    for [show, tint] in controls.specs(Group::Types).as_chunks().0 {
+        ui.push_id(show.key, |ui| {
+            ui.horizontal(|ui| {
+                let mut color = color::parse(&controls.value(tint).to_string()).unwrap_or_default();
+                ui.spacing_mut().interact_size = egui::vec2(24.0, 18.0);
+                let swatch = ui.color_edit_button_srgb(&mut color).on_hover_text(controls.tooltip(tint));
+                widgets::name(&swatch, &format!("Color of {}", show.label));
+                if swatch.changed() {
+                    controls.intents.push(Intent::Set(tint.key, Value::Text(color::hex(color))));
+                }
+                ui.add_space(4.0);
+                let on = controls.value(show) == Value::Flag(true);
+                if widgets::switch(ui, show.label, on).on_hover_text(controls.tooltip(show)).clicked() {
+                    controls.intents.push(Intent::Set(show.key, Value::Flag(!on)));
+                }
+            })
+        });
     }
 }

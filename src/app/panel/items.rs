@@ -21,122 +21,115 @@ fn title(item: &Item) -> RichText {
     RichText::new(&item.name).color(Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, 0.3))
 }
 
-impl Controls<'_> {
-    pub(super) fn items(&mut self, ui: &mut Ui) {
-        let (status, id) = (self.status, self.status.settings.find(&SELECTED));
-        let selected = status.ui_hints.items.iter().find(|item| Some(item.id.into()) == id);
-        self.chooser(ui, selected);
-        if let Some(item) = selected {
-            ui.spacing_mut().item_spacing.y = GAP;
-            item.fields.iter().for_each(|field| self.field(ui, item, field));
-            let units = item.fields.iter().map(|field| status.source.units().symbol(field.unit));
-            let units: Vec<&str> = units.filter(|symbol| !symbol.is_empty()).collect();
-            if !units.is_empty() {
-                ui.label(theme::faint(format!("In {}", units.join(", "))));
+pub(super) fn items(controls: &mut Controls<'_>, ui: &mut Ui) {
+    let (status, id) = (controls.status, controls.status.settings.find(&SELECTED));
+    let selected = status.ui_hints.items.iter().find(|item| Some(item.id.into()) == id);
+    chooser(controls, ui, selected);
+    if let Some(item) = selected {
+        ui.spacing_mut().item_spacing.y = GAP;
+        item.fields.iter().for_each(|field| field_row(controls, ui, item, field));
+        let units = item.fields.iter().map(|field| status.source.units().symbol(field.unit));
+        let units: Vec<&str> = units.filter(|symbol| !symbol.is_empty()).collect();
+        if !units.is_empty() {
+            ui.label(theme::faint(format!("In {}", units.join(", "))));
+        }
+    }
+    if let Some(followed) = status.settings.find(&FOLLOW) {
+        let is_offered = |item: &&Item| [id, Some(followed)].contains(&Some(item.id.into()));
+        for item in status.ui_hints.items.iter().filter(is_offered) {
+            follow_switch(controls, ui, item, followed == u64::from(item.id));
+        }
+    }
+    let usable =
+        status.ui_hints.item_actions.iter().filter(|action| action.takes.is_empty() || selected.is_some());
+    let width = (CONTENT_WIDTH + 6.0) / usable.clone().count() as f32 - 6.0;
+    ui.add_space(2.0);
+    ui.horizontal(|ui| {
+        for action in usable {
+            if ui.add_sized([width, 24.0], Button::new(action.label)).on_hover_text(action.help).clicked() {
+                let numbers = selected.filter(|_| !action.takes.is_empty()).map(|item| item.id.into());
+                controls.intents.push(Intent::Change(Change::Act(action.key, numbers.into_iter().collect())));
             }
         }
-        if let Some(followed) = status.settings.find(&FOLLOW) {
-            let is_offered = |item: &&Item| [id, Some(followed)].contains(&Some(item.id.into()));
-            for item in status.ui_hints.items.iter().filter(is_offered) {
-                self.follow_switch(ui, item, followed == u64::from(item.id));
+    });
+}
+
+fn chooser(controls: &mut Controls<'_>, ui: &mut Ui, selected: Option<&Item>) {
+    let items = &controls.status.ui_hints.items;
+    let mut offer = |ui: &mut Ui| {
+        for item in items {
+            let is_selected = selected.is_some_and(|selected| selected.id == item.id);
+            if ui.add(Button::new(title(item)).selected(is_selected).min_size(vec2(30.0, 22.0))).clicked() {
+                let id = Value::Whole(if is_selected { 0 } else { item.id.into() });
+                controls.intents.push(Intent::Command(Command::set(SELECTED.spec.key, id)));
             }
         }
-        let usable = status
-            .ui_hints
-            .item_actions
-            .iter()
-            .filter(|action| action.takes.is_empty() || selected.is_some());
-        let width = (CONTENT_WIDTH + 6.0) / usable.clone().count() as f32 - 6.0;
-        ui.add_space(2.0);
-        ui.horizontal(|ui| {
-            for action in usable {
-                if ui.add_sized([width, 24.0], Button::new(action.label)).on_hover_text(action.help).clicked()
-                {
-                    let numbers = selected.filter(|_| !action.takes.is_empty()).map(|item| item.id.into());
-                    self.intents.push(Intent::Change(Change::Act(action.key, numbers.into_iter().collect())));
-                }
-            }
+        focus::scroll_into_view(ui);
+    };
+    if items.iter().map(|item| item.name.len().max(3)).sum::<usize>() > MOST_LETTERS {
+        let shown = selected.map_or_else(|| RichText::new("Select one…"), title);
+        let list = ComboBox::from_id_salt("items")
+            .selected_text(shown)
+            .width(CONTENT_WIDTH)
+            .truncate()
+            .show_ui(ui, offer);
+        let chosen = selected.map_or("", |item| &item.name);
+        widgets::name_list(&list.response, controls.status.ui_hints.items_title, chosen);
+    } else {
+        ui.horizontal_wrapped(|ui| {
+            (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =
+                (vec2(GAP, GAP), vec2(6.0, 2.0));
+            offer(ui);
         });
     }
+}
 
-    fn chooser(&mut self, ui: &mut Ui, selected: Option<&Item>) {
-        let items = &self.status.ui_hints.items;
-        let mut offer = |ui: &mut Ui| {
-            for item in items {
-                let is_selected = selected.is_some_and(|selected| selected.id == item.id);
-                if ui.add(Button::new(title(item)).selected(is_selected).min_size(vec2(30.0, 22.0))).clicked()
-                {
-                    let id = Value::Whole(if is_selected { 0 } else { item.id.into() });
-                    self.intents.push(Intent::Command(Command::set(SELECTED.spec.key, id)));
-                }
+fn field_row(controls: &mut Controls<'_>, ui: &mut Ui, item: &Item, field: &Field) {
+    let (action, unit) = (field.action, controls.status.source.units().describe(field.unit));
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = GAP;
+        let left = ui.cursor().left();
+        ui.label(theme::faint(action.label));
+        ui.add_space(left + LABEL_WIDTH - ui.cursor().left());
+        let width = (CONTENT_WIDTH - LABEL_WIDTH - 2.0 * GAP) / 3.0;
+        let largest = field.values.iter().fold(0.0, |largest, value| value.abs().max(largest));
+        for (part, (&value, name)) in field.values.iter().zip(&action.takes[1..]).enumerate() {
+            let (id, name) = (Id::unique((action.key, item.id, part)), name.to_lowercase());
+            // Round-off beside the other parts reads as zero.
+            let value = if value.abs() < 1e-9 * largest { 0.0 } else { value };
+            let shown = text::brief(value, if (0.1..1e4).contains(&value.abs()) { 4 } else { 3 });
+            let (entry, typed) = widgets::boxed_entry(ui, id, &shown, width);
+            if field.values.len() == 3 && shown.len() < 8 {
+                let at = entry.rect.left_center() + vec2(4.0, 0.0);
+                ui.painter().text(
+                    at,
+                    Align2::LEFT_CENTER,
+                    ["x", "y", "z"][part],
+                    FontId::proportional(11.5),
+                    theme::FAINT,
+                );
             }
-            focus::scroll_into_view(ui);
-        };
-        if items.iter().map(|item| item.name.len().max(3)).sum::<usize>() > MOST_LETTERS {
-            let shown = selected.map_or_else(|| RichText::new("Select one…"), title);
-            let list = ComboBox::from_id_salt("items")
-                .selected_text(shown)
-                .width(CONTENT_WIDTH)
-                .truncate()
-                .show_ui(ui, offer);
-            let chosen = selected.map_or("", |item| &item.name);
-            widgets::name_list(&list.response, self.status.ui_hints.items_title, chosen);
-        } else {
-            ui.horizontal_wrapped(|ui| {
-                (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =
-                    (vec2(GAP, GAP), vec2(6.0, 2.0));
-                offer(ui);
-            });
-        }
-    }
-
-    fn field(&mut self, ui: &mut Ui, item: &Item, field: &Field) {
-        let (action, unit) = (field.action, self.status.source.units().describe(field.unit));
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = GAP;
-            let left = ui.cursor().left();
-            ui.label(theme::faint(action.label));
-            ui.add_space(left + LABEL_WIDTH - ui.cursor().left());
-            let width = (CONTENT_WIDTH - LABEL_WIDTH - 2.0 * GAP) / 3.0;
-            let largest = field.values.iter().fold(0.0, |largest, value| value.abs().max(largest));
-            for (part, (&value, name)) in field.values.iter().zip(&action.takes[1..]).enumerate() {
-                let (id, name) = (Id::unique((action.key, item.id, part)), name.to_lowercase());
-                // Round-off beside the other parts reads as zero.
-                let value = if value.abs() < 1e-9 * largest { 0.0 } else { value };
-                let shown = text::brief(value, if (0.1..1e4).contains(&value.abs()) { 4 } else { 3 });
-                let (entry, typed) = widgets::boxed_entry(ui, id, &shown, width);
-                if field.values.len() == 3 && shown.len() < 8 {
-                    let at = entry.rect.left_center() + vec2(4.0, 0.0);
-                    ui.painter().text(
-                        at,
-                        Align2::LEFT_CENTER,
-                        ["x", "y", "z"][part],
-                        FontId::proportional(11.5),
-                        theme::FAINT,
-                    );
+            entry.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, &name));
+            entry.on_hover_text(format!(
+                "Click to type {name} {}",
+                if unit.is_empty() { unit.clone() } else { format!("in {unit}") }
+            ));
+            controls.intents.extend(typed.map(|typed| match text::number(&typed) {
+                Ok(number) => {
+                    let mut numbers = [&[item.id.into()], &field.values[..]].concat();
+                    numbers[1 + part] = number;
+                    Intent::Change(Change::Act(action.key, numbers))
                 }
-                entry.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, &name));
-                entry.on_hover_text(format!(
-                    "Click to type {name} {}",
-                    if unit.is_empty() { unit.clone() } else { format!("in {unit}") }
-                ));
-                self.intents.extend(typed.map(|typed| match text::number(&typed) {
-                    Ok(number) => {
-                        let mut numbers = [&[item.id.into()], &field.values[..]].concat();
-                        numbers[1 + part] = number;
-                        Intent::Change(Change::Act(action.key, numbers))
-                    }
-                    Err(error) => Intent::ShowError(error),
-                }));
-            }
-        });
-    }
-
-    fn follow_switch(&mut self, ui: &mut Ui, item: &Item, on: bool) {
-        if widgets::switch(ui, &format!("Follow {}", item.name), on).on_hover_text(FOLLOW.spec.help).clicked()
-        {
-            self.intents
-                .push(Intent::Set(FOLLOW.spec.key, Value::Whole(if on { 0 } else { item.id.into() })));
+                Err(error) => Intent::ShowError(error),
+            }));
         }
+    });
+}
+
+fn follow_switch(controls: &mut Controls<'_>, ui: &mut Ui, item: &Item, on: bool) {
+    if widgets::switch(ui, &format!("Follow {}", item.name), on).on_hover_text(FOLLOW.spec.help).clicked() {
+        controls
+            .intents
+            .push(Intent::Set(FOLLOW.spec.key, Value::Whole(if on { 0 } else { item.id.into() })));
     }
 }

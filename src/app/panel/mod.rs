@@ -34,7 +34,7 @@ use super::actions::Action;
 use super::intent::Intent;
 use super::keyframes::Keyframes;
 use super::preferences::Preferences;
-use super::recorder::{Options, Rolling};
+use super::recorder::{Options, RecordingStatus};
 use super::theme;
 use super::tool::Tool;
 use super::worker::Status;
@@ -97,7 +97,7 @@ impl Panel {
     pub(super) fn show(
         &mut self,
         context: &egui::Context,
-        (status, recording, keyframes, tool): (&Status, Option<Rolling>, &Keyframes, Option<Tool>),
+        (status, recording, keyframes, tool): (&Status, Option<RecordingStatus>, &Keyframes, Option<Tool>),
         preferences: &mut Preferences,
         openness: f32,
         intents: &mut Vec<Intent>,
@@ -132,18 +132,20 @@ impl Panel {
             Area::new(egui::Id::unique("panel")).fixed_pos(pos2(MARGIN - WIDTH * (1.0 - openness), MARGIN));
         area.constrain(false).fade_in(false).show(context, |ui| {
             theme::card().inner_margin(vec2(0.0, PADDING)).show(ui, |ui| {
-                padded(ui, |ui| controls.essentials(ui, recording.as_ref(), &summary, keyframes.flying));
+                padded(ui, |ui| {
+                    essentials::essentials(controls, ui, recording.as_ref(), &summary, keyframes.flying)
+                });
                 // Only what is folded away scrolls, so the large sliders never move.
                 let room = context.content_rect().bottom() - ui.cursor().top() - FOOTER_HEIGHT;
                 let height = room.max(60.0);
                 ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                     padded(ui, |ui| {
-                        controls.file_notes(ui, self.containing_series.as_deref());
-                        controls.details(ui, &mut self.open_section, options);
+                        file::file_notes(controls, ui, self.containing_series.as_deref());
+                        sections::details(controls, ui, &mut self.open_section, options);
                         focus::scroll_into_view(ui);
                     });
                 });
-                padded(ui, |ui| controls.footer(ui));
+                padded(ui, |ui| essentials::footer(controls, ui));
             });
         });
     }

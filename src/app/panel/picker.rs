@@ -15,62 +15,50 @@ use std::f32::consts::FRAC_PI_2;
 /// The height of all that is above and below the list of scenes in the picker's menu.
 const MENU_OTHER_HEIGHT: f32 = 426.0;
 
-impl Controls<'_> {
-    pub(super) fn scene_picker(&mut self, ui: &mut Ui) {
-        let (rect, picker) = ui.allocate_exact_size(vec2(CONTENT_WIDTH - 36.0, 34.0), Sense::click());
-        widgets::name_list(&picker, "Scene", &self.status.source.title());
-        let lit = picker.hovered() || picker.has_focus();
-        ui.painter().rect_filled(rect, 7, if lit { theme::HOVERED } else { theme::RAISED });
-        Icon::Chevron(FRAC_PI_2).paint(
-            ui.painter(),
-            rect.right_center() - vec2(16.0, 0.0),
-            6.0,
-            theme::FAINT,
-        );
-        let title = egui::WidgetText::from(RichText::new(self.status.source.title()).size(17.0));
-        let title = title.into_galley(
-            ui,
-            Some(egui::TextWrapMode::Truncate),
-            rect.width() - 42.0,
-            egui::TextStyle::Body,
-        );
-        ui.painter().galley(rect.left_center() + vec2(11.0, -title.size().y / 2.0), title, theme::TEXT);
+pub(super) fn scene_picker(controls: &mut Controls<'_>, ui: &mut Ui) {
+    let (rect, picker) = ui.allocate_exact_size(vec2(CONTENT_WIDTH - 36.0, 34.0), Sense::click());
+    widgets::name_list(&picker, "Scene", &controls.status.source.title());
+    let lit = picker.hovered() || picker.has_focus();
+    ui.painter().rect_filled(rect, 7, if lit { theme::HOVERED } else { theme::RAISED });
+    Icon::Chevron(FRAC_PI_2).paint(ui.painter(), rect.right_center() - vec2(16.0, 0.0), 6.0, theme::FAINT);
+    let title = egui::WidgetText::from(RichText::new(controls.status.source.title()).size(17.0));
+    let title =
+        title.into_galley(ui, Some(egui::TextWrapMode::Truncate), rect.width() - 42.0, egui::TextStyle::Body);
+    ui.painter().galley(rect.left_center() + vec2(11.0, -title.size().y / 2.0), title, theme::TEXT);
 
-        Popup::menu(&picker).gap(4.0).show(|ui| {
-            ui.set_width(CONTENT_WIDTH - 16.0);
-            if widgets::menu_item(ui, "Gallery…", "All scenes as pictures, with things to try.").clicked() {
-                self.intents.push(Intent::Action(Action::Gallery));
-            }
-            ui.separator();
-            let height = (ui.ctx().content_rect().height() - MENU_OTHER_HEIGHT).max(60.0);
-            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                for path in self.recent {
-                    let (name, folder) =
-                        (path.file_name().unwrap_or_default(), files::folder_of(path).display());
-                    if widgets::menu_item(ui, &name.to_string_lossy(), &format!("In {folder}")).clicked() {
-                        self.intents.push(Intent::Open(Request::new(path, &[])));
-                    }
-                }
-                for scene in SCENES {
-                    if widgets::menu_item(ui, scene.title, scene.summary).clicked() {
-                        self.intents.push(Intent::Open(Request::new(scene.name, &[])));
-                    }
-                }
-                focus::scroll_into_view(ui);
-            });
-            ui.separator();
-            for (name, about, action) in [
-                ("Open a file…", "Data, a scene, take, run, picture or video.", Action::Open),
-                ("Open a folder…", "Its snapshots play as a movie.", Action::OpenFolder),
-                ("Save the bodies…", "As CSV, HDF5, PLY or NumPy.", Action::SaveBodies),
-                ("Save the run…", "To go on from this moment later.", Action::SaveRun),
-                ("Save the scene…", "These settings, to start afresh with.", Action::SaveScene),
-            ] {
-                let applies = action != Action::SaveRun || self.status.source.is_simulated();
-                if applies && widgets::menu_item(ui, name, about).clicked() {
-                    self.intents.push(Intent::Action(action));
+    Popup::menu(&picker).gap(4.0).show(|ui| {
+        ui.set_width(CONTENT_WIDTH - 16.0);
+        if widgets::menu_item(ui, "Gallery…", "All scenes as pictures, with things to try.").clicked() {
+            controls.intents.push(Intent::Action(Action::Gallery));
+        }
+        ui.separator();
+        let height = (ui.ctx().content_rect().height() - MENU_OTHER_HEIGHT).max(60.0);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            for path in controls.recent {
+                let (name, folder) = (path.file_name().unwrap_or_default(), files::folder_of(path).display());
+                if widgets::menu_item(ui, &name.to_string_lossy(), &format!("In {folder}")).clicked() {
+                    controls.intents.push(Intent::Open(Request::new(path, &[])));
                 }
             }
+            for scene in SCENES {
+                if widgets::menu_item(ui, scene.title, scene.summary).clicked() {
+                    controls.intents.push(Intent::Open(Request::new(scene.name, &[])));
+                }
+            }
+            focus::scroll_into_view(ui);
         });
-    }
+        ui.separator();
+        for (name, about, action) in [
+            ("Open a file…", "Data, a scene, take, run, picture or video.", Action::Open),
+            ("Open a folder…", "Its snapshots play as a movie.", Action::OpenFolder),
+            ("Save the bodies…", "As CSV, HDF5, PLY or NumPy.", Action::SaveBodies),
+            ("Save the run…", "To go on from this moment later.", Action::SaveRun),
+            ("Save the scene…", "These settings, to start afresh with.", Action::SaveScene),
+        ] {
+            let applies = action != Action::SaveRun || controls.status.source.is_simulated();
+            if applies && widgets::menu_item(ui, name, about).clicked() {
+                controls.intents.push(Intent::Action(action));
+            }
+        }
+    });
 }

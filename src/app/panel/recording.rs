@@ -5,7 +5,7 @@ use super::icons::{Icon, Weight};
 use super::{CONTENT_WIDTH, widgets};
 use crate::app::actions::Action;
 use crate::app::preferences::Preferences;
-use crate::app::recorder::{Options, Rolling};
+use crate::app::recorder::{Options, RecordingStatus};
 use crate::app::theme;
 use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, vec2};
 
@@ -14,7 +14,12 @@ const LABEL_WIDTH: f32 = 56.0;
 const SUMMARY_WIDTH: f32 = 88.0;
 
 /// A dot and "Record", or a square and the video's seconds.
-fn record_button(ui: &mut Ui, size: egui::Vec2, rolling: Option<&Rolling>, summary: &str) -> Response {
+fn record_button(
+    ui: &mut Ui,
+    size: egui::Vec2,
+    rolling: Option<&RecordingStatus>,
+    summary: &str,
+) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     let name = if rolling.is_some() { "Stop recording" } else { "Record" };
     response.widget_info(|| egui::WidgetInfo::labeled(Role::Button, true, name));
@@ -52,22 +57,23 @@ fn record_button(ui: &mut Ui, size: egui::Vec2, rolling: Option<&Rolling>, summa
     response
 }
 
-impl Controls<'_> {
-    pub(super) fn record_row(&mut self, ui: &mut Ui, rolling: Option<&Rolling>, summary: &str) {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            self.act_on(
-                record_button(ui, vec2(CONTENT_WIDTH - 80.0, 34.0), rolling, summary),
-                Action::Record,
-            );
-            for (icon, name, action) in [
-                (Icon::Camera, "Save a picture", Action::Picture),
-                (Icon::Timeline, "Timeline", Action::Timeline),
-            ] {
-                self.act_on(icon.button(ui, name, vec2(36.0, 34.0), Weight::Raised), action);
-            }
-        });
-    }
+pub(super) fn record_row(
+    controls: &mut Controls<'_>,
+    ui: &mut Ui,
+    rolling: Option<&RecordingStatus>,
+    summary: &str,
+) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        controls
+            .act_on(record_button(ui, vec2(CONTENT_WIDTH - 80.0, 34.0), rolling, summary), Action::Record);
+        for (icon, name, action) in [
+            (Icon::Camera, "Save a picture", Action::Picture),
+            (Icon::Timeline, "Timeline", Action::Timeline),
+        ] {
+            controls.act_on(icon.button(ui, name, vec2(36.0, 34.0), Weight::Raised), action);
+        }
+    });
 }
 
 pub(super) fn options(ui: &mut Ui, preferences: &mut Preferences) {

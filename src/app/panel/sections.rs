@@ -1,7 +1,7 @@
 //! The sections that fold away. Each has the controls of one group, and some have buttons besides.
 
 use super::controls::Controls;
-use super::{recording, widgets};
+use super::{compare, file, items, recording, touch, widgets};
 use crate::app::actions::Action;
 use crate::app::keyframes::Edit;
 use crate::app::preferences::Preferences;
@@ -26,95 +26,85 @@ const SECTIONS: [(&str, Group); 12] = [
     ("Compare", Group::Compare),
 ];
 
-impl Controls<'_> {
-    pub(super) fn details(
-        &mut self,
-        ui: &mut Ui,
-        open_section: &mut Option<Group>,
-        mut options: Option<&mut Preferences>,
-    ) {
-        let title = self.status.ui_hints.items_title;
-        if !title.is_empty() {
-            ui.push_id(title, |ui| self.section(ui, title, Group::Items, open_section, None));
-        }
-        for (name, group) in SECTIONS {
-            let has_more_than_keys = match group {
-                Group::Compare => self.status.source.is_simulated(),
-                Group::Data => self.status.source.data().is_some(),
-                _ => false,
-            };
-            if has_more_than_keys || !self.specs(group).is_empty() {
-                ui.push_id(name, |ui| self.section(ui, name, group, open_section, options.as_deref_mut()));
-            }
+pub(super) fn details(
+    controls: &mut Controls<'_>,
+    ui: &mut Ui,
+    open_section: &mut Option<Group>,
+    mut options: Option<&mut Preferences>,
+) {
+    let title = controls.status.ui_hints.items_title;
+    if !title.is_empty() {
+        ui.push_id(title, |ui| section(controls, ui, title, Group::Items, open_section, None));
+    }
+    for (name, group) in SECTIONS {
+        let has_more_than_keys = match group {
+            Group::Compare => controls.status.source.is_simulated(),
+            Group::Data => controls.status.source.data().is_some(),
+            _ => false,
+        };
+        if has_more_than_keys || !controls.specs(group).is_empty() {
+            ui.push_id(name, |ui| section(controls, ui, name, group, open_section, options.as_deref_mut()));
         }
     }
+}
 
-    fn section(
-        &mut self,
-        ui: &mut Ui,
-        name: &str,
-        group: Group,
-        open_section: &mut Option<Group>,
-        options: Option<&mut Preferences>,
-    ) {
-        let heading = widgets::fold(ui, name, *open_section == Some(group));
-        if heading.clicked() {
-            *open_section = Some(group).filter(|_| *open_section != Some(group));
+fn section(
+    controls: &mut Controls<'_>,
+    ui: &mut Ui,
+    name: &str,
+    group: Group,
+    open_section: &mut Option<Group>,
+    options: Option<&mut Preferences>,
+) {
+    let heading = widgets::fold(ui, name, *open_section == Some(group));
+    if heading.clicked() {
+        *open_section = Some(group).filter(|_| *open_section != Some(group));
+    }
+    if *open_section != Some(group) {
+        return;
+    }
+    match group {
+        Group::Recording => options.into_iter().for_each(|options| recording::options(ui, options)),
+        Group::Touch => touch::tools(controls, ui),
+        Group::Compare => compare::comparison(controls, ui),
+        Group::Items => items::items(controls, ui),
+        Group::Data => file::about_the_file(controls, ui),
+        Group::Types => file::types(controls, ui),
+        Group::Physics if controls.status.has_gravity => {
+            let switch = widgets::switch(ui, "Accuracy plots", controls.status.measured.is_some());
+            controls.act_on(switch, Action::Accuracy);
         }
-        if *open_section != Some(group) {
-            return;
+        Group::Camera => {
+            let views =
+                [("Fit", Action::Fit), ("Top", Action::Top), ("Side", Action::Side), ("Home", Action::Home)];
+            let flights =
+                [("Turntable", Edit::Turntable), ("Fly-through", Edit::FlyThrough), ("Keyframe", Edit::Add)];
+            controls.button_row(ui, &views);
+            controls.button_row(ui, &flights.map(|(name, edit)| (name, Action::Flight(edit))));
+            controls.button_row(ui, &[("Fly freely", Action::Tool(Tool::Fly))]);
         }
-        match group {
-            Group::Recording => options.into_iter().for_each(|options| recording::options(ui, options)),
-            Group::Touch => self.tools(ui),
-            Group::Compare => self.comparison(ui),
-            Group::Items => self.items(ui),
-            Group::Data => self.about_the_file(ui),
-            Group::Types => self.types(ui),
-            Group::Physics if self.status.has_gravity => {
-                let switch = widgets::switch(ui, "Accuracy plots", self.status.measured.is_some());
-                self.act_on(switch, Action::Accuracy);
-            }
-            Group::Camera => {
-                let views = [
-                    ("Fit", Action::Fit),
-                    ("Top", Action::Top),
-                    ("Side", Action::Side),
-                    ("Home", Action::Home),
-                ];
-                let flights = [
-                    ("Turntable", Edit::Turntable),
-                    ("Fly-through", Edit::FlyThrough),
-                    ("Keyframe", Edit::Add),
-                ];
-                self.button_row(ui, &views);
-                self.button_row(ui, &flights.map(|(name, edit)| (name, Action::Flight(edit))));
-                self.button_row(ui, &[("Fly freely", Action::Tool(Tool::Fly))]);
-            }
-            _ => {}
-        }
-        let has_no_star = group == Group::Touch && self.status.settings.find(&STAR) == Some(0);
-        if group != Group::Types
-            && !has_no_star
-            && !(group == Group::Data && self.status.source.is_saved_run())
-        {
-            self.group(ui, group);
-        }
-        let has_plot_panel = |spec: &Spec| spec.key == BOARD.spec.key;
-        if group == Group::Measure || self.specs(group).iter().any(has_plot_panel) {
-            ui.add_space(4.0);
-            self.button_row(ui, &[("Save the plots as CSV…", Action::SavePlots)]);
-        }
-        ui.add_space(6.0);
-        // A key may open this one, and it grows as the tools are used.
-        let (height, now) = (ui.min_rect().height(), ui.ctx().cumulative_pass_nr());
-        let last =
-            ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.scope_id()), (height, now)));
-        if heading.clicked() || (group == Group::Touch && ((last.0 - height).abs() > 1.0 || last.1 + 1 < now))
-        {
-            // One that is too tall shows its heading, unless it is growing at its foot.
-            let keeps_heading = heading.clicked() && height > ui.clip_rect().height();
-            ui.scroll_to_rect(ui.min_rect(), keeps_heading.then_some(egui::Align::TOP));
-        }
+        _ => {}
+    }
+    let has_no_star = group == Group::Touch && controls.status.settings.find(&STAR) == Some(0);
+    if group != Group::Types
+        && !has_no_star
+        && !(group == Group::Data && controls.status.source.is_saved_run())
+    {
+        controls.group(ui, group);
+    }
+    let has_plot_panel = |spec: &Spec| spec.key == BOARD.spec.key;
+    if group == Group::Measure || controls.specs(group).iter().any(has_plot_panel) {
+        ui.add_space(4.0);
+        controls.button_row(ui, &[("Save the plots as CSV…", Action::SavePlots)]);
+    }
+    ui.add_space(6.0);
+    // A key may open this one, and it grows as the tools are used.
+    let (height, now) = (ui.min_rect().height(), ui.ctx().cumulative_pass_nr());
+    let last =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.scope_id()), (height, now)));
+    if heading.clicked() || (group == Group::Touch && ((last.0 - height).abs() > 1.0 || last.1 + 1 < now)) {
+        // One that is too tall shows its heading, unless it is growing at its foot.
+        let keeps_heading = heading.clicked() && height > ui.clip_rect().height();
+        ui.scroll_to_rect(ui.min_rect(), keeps_heading.then_some(egui::Align::TOP));
     }
 }

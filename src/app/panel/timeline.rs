@@ -5,7 +5,7 @@ use super::widgets::{self, Track};
 use crate::app::actions::Action;
 use crate::app::intent::Intent;
 use crate::app::keyframes::{self, Edit, Keyframes};
-use crate::app::recorder::Rolling;
+use crate::app::recorder::RecordingStatus;
 use crate::app::theme;
 use crate::app::worker::Status;
 use crate::base::error::Error;
@@ -37,7 +37,7 @@ struct Timeline<'a> {
 pub(in crate::app) fn timeline(
     context: &Context,
     stage: Rect,
-    (status, recording): (&Status, Option<Rolling>),
+    (status, recording): (&Status, Option<RecordingStatus>),
     keyframes: &Keyframes,
     intents: &mut Vec<Intent>,
 ) -> f32 {

@@ -5,7 +5,7 @@ use super::widgets;
 use crate::app::actions::Action;
 use crate::app::intent::{Intent, WindowRequest};
 use crate::app::notice::Saved;
-use crate::app::recorder::Rolling;
+use crate::app::recorder::RecordingStatus;
 use crate::app::theme;
 use crate::app::worker::TakePlayback;
 use crate::base::error::Error;
@@ -47,7 +47,12 @@ impl<'a> Toasts<'a> {
     }
 
     /// Draws the recording indicator. It shows while the panel is hidden too, and never gets into the video.
-    pub(in crate::app) fn recording(&mut self, rolling: &Rolling, paused: bool, intents: &mut Vec<Intent>) {
+    pub(in crate::app) fn recording(
+        &mut self,
+        rolling: &RecordingStatus,
+        paused: bool,
+        intents: &mut Vec<Intent>,
+    ) {
         self.put_up("recording", |ui| {
             let (dot, _) = ui.allocate_exact_size(vec2(12.0, 22.0), egui::Sense::hover());
             ui.painter().circle_filled(dot.center(), 5.5, theme::RED);

@@ -11,34 +11,31 @@ use crate::base::change::{Change, Command};
 use crate::view::touch::{PAINT, Projectile, STAR};
 use egui::{Align2, Area, Context, Rect, RichText, Ui, vec2};
 
-impl Controls<'_> {
-    pub(super) fn tools(&mut self, ui: &mut Ui) {
-        let rows = [
-            (
-                "Throw in",
-                Projectile::ALL.map(Tool::Throw),
-                "Drag out its velocity. The line is its predicted path.",
-            ),
-            (
-                "Follow",
-                [Tool::Paint, Tool::Star, Tool::Fly],
-                "Paint stars, show the orbit of one, or fly among them.",
-            ),
-        ];
-        for (title, tools, tip) in rows {
-            ui.label(theme::faint(title));
-            let (names, chosen) =
-                (tools.map(|tool| tool.words()[0]), tools.iter().position(|&tool| Some(tool) == self.tool));
-            let clicked =
-                ui.push_id(title, |ui| widgets::segments(ui, &names, chosen, CONTENT_WIDTH, tip)).inner;
-            self.intents.extend(clicked.map(|index| Intent::Action(Action::Tool(tools[index]))));
-        }
-        for (name, spec) in [("Wash off the paint", PAINT.spec), ("Hide the orbit", STAR.spec)] {
-            if let Some(none) = spec.parse(spec.default).ok().filter(|none| *none != self.value(&spec))
-                && ui.add_sized([CONTENT_WIDTH, 24.0], egui::Button::new(name)).clicked()
-            {
-                self.intents.push(Intent::Set(spec.key, none));
-            }
+pub(super) fn tools(controls: &mut Controls<'_>, ui: &mut Ui) {
+    let rows = [
+        (
+            "Throw in",
+            Projectile::ALL.map(Tool::Throw),
+            "Drag out its velocity. The line is its predicted path.",
+        ),
+        (
+            "Follow",
+            [Tool::Paint, Tool::Star, Tool::Fly],
+            "Paint stars, show the orbit of one, or fly among them.",
+        ),
+    ];
+    for (title, tools, tip) in rows {
+        ui.label(theme::faint(title));
+        let (names, chosen) =
+            (tools.map(|tool| tool.words()[0]), tools.iter().position(|&tool| Some(tool) == controls.tool));
+        let clicked = ui.push_id(title, |ui| widgets::segments(ui, &names, chosen, CONTENT_WIDTH, tip)).inner;
+        controls.intents.extend(clicked.map(|index| Intent::Action(Action::Tool(tools[index]))));
+    }
+    for (name, spec) in [("Wash off the paint", PAINT.spec), ("Hide the orbit", STAR.spec)] {
+        if let Some(none) = spec.parse(spec.default).ok().filter(|none| *none != controls.value(&spec))
+            && ui.add_sized([CONTENT_WIDTH, 24.0], egui::Button::new(name)).clicked()
+        {
+            controls.intents.push(Intent::Set(spec.key, none));
         }
     }
 }

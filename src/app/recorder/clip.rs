@@ -1,7 +1,7 @@
 //! One recording in the window, from its first frame to its last.
 
 use super::names::Folder;
-use super::{Finishing, Options, Rolling};
+use super::{Finishing, Options, RecordingStatus};
 use crate::app::notice::Saved;
 use crate::app::worker::Footage;
 use crate::base::error::{Error, Result};
@@ -63,8 +63,8 @@ impl Clip {
         })
     }
 
-    pub(super) fn rolling(&self) -> Rolling {
-        Rolling { options: self.options, size: self.plan.size, frames: self.frames }
+    pub(super) fn recording_status(&self) -> RecordingStatus {
+        RecordingStatus { options: self.options, size: self.plan.size, frames: self.frames }
     }
 
     fn seconds(&self) -> f64 {

@@ -23,13 +23,13 @@ use std::path::{Path, PathBuf};
 
 /// What the interface knows about a recording.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Rolling {
+pub(super) struct RecordingStatus {
     pub(super) options: Options,
     pub(super) size: [u32; 2],
     pub(super) frames: u64,
 }
 
-impl Rolling {
+impl RecordingStatus {
     /// `3.2 s`, or `3.2 of 20 s`.
     pub(super) fn clock(&self) -> String {
         let limit = self.options.seconds.map(|limit| format!(" of {}", crate::base::text::brief(limit, 3)));
@@ -58,8 +58,8 @@ fn problem(error: &Error, take: Option<&PathBuf>) -> Notice {
 }
 
 impl Recorder {
-    pub(super) fn rolling(&self) -> Option<Rolling> {
-        self.clip.as_ref().map(Clip::rolling)
+    pub(super) fn recording_status(&self) -> Option<RecordingStatus> {
+        self.clip.as_ref().map(Clip::recording_status)
     }
 
     pub(super) fn take_path(&self) -> Option<PathBuf> {
@@ -77,7 +77,7 @@ impl Recorder {
     /// The video's own picture, once there is one that the window can show in place of the scene.
     pub(super) fn monitor(&self) -> Option<&wgpu::TextureView> {
         let clip = self.clip.as_ref()?;
-        (!clip.options.with_panel && clip.rolling().frames > 0).then(|| clip.offscreen.texture())
+        (!clip.options.with_panel && clip.recording_status().frames > 0).then(|| clip.offscreen.texture())
     }
 
     pub(super) fn owns(&self, footage: &Footage) -> bool {

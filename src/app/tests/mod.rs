@@ -56,7 +56,7 @@ impl Window {
             let reply = stage.interface.show(ui, &situation);
             (stage.view, stage.window_request) =
                 (Some(reply.view), reply.window_request.or(stage.window_request));
-            for command in reply.commands {
+            for command in reply.requests {
                 let request =
                     if let WorkerRequest::Open(request) = &command { Some(request.clone()) } else { None };
                 match stage.worker_state.execute(command, |_| true) {

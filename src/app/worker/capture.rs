@@ -1,6 +1,6 @@
 //! The worker's side of a recording: the video clock, and what goes with each frame.
 
-use crate::director::{Director, Entry, SceneFile};
+use crate::director::{Director, Entry, SceneFile, recipe};
 use crate::video::Staging;
 use crate::view::camera::Camera;
 use std::time::{Duration, Instant};
@@ -38,7 +38,7 @@ impl Footage {
             time: director.shown_time(),
             next_time: director.shown_time(),
             cues: Vec::new(),
-            recipe: with_recipe.then(|| director.recipe()),
+            recipe: with_recipe.then(|| recipe::to_present(director)),
             ends: false,
         }
     }

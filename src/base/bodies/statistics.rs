@@ -2,7 +2,6 @@
 
 use super::{Bodies, Body};
 use glam::DVec3;
-use rayon::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Summary {
@@ -81,40 +80,9 @@ impl Summary {
     pub(crate) fn of(bodies: impl Iterator<Item = Body>) -> Self {
         bodies.fold(Sums::NONE, Sums::with).summary()
     }
-}
 
-impl Bodies {
-    pub(crate) fn summary(&self) -> Summary {
-        self.fold(|| Sums::NONE, Sums::with).into_iter().fold(Sums::NONE, Sums::and).summary()
-    }
-
-    /// Folds stretches of bodies in parallel. They are the same at any number of threads.
-    pub(crate) fn fold<T: Send>(
-        &self,
-        start: impl Fn() -> T + Sync,
-        add: impl Fn(T, Body) -> T + Sync,
-    ) -> Vec<T> {
-        const STRETCH: usize = 1 << 16;
-        // Widening a few of each column at a time decides on its type only once for them.
-        const FEW: usize = 256;
-        let (len, [x, y, z], [vx, vy, vz]) = (self.len(), &self.positions.0, &self.velocities.0);
-        let stretch = |index: usize| {
-            let (mut sum, mut wide) = (start(), [[0.0; FEW]; 7]);
-            wide[6].fill(1.0 / len as f64);
-            for first in (index * STRETCH..len.min((index + 1) * STRETCH)).step_by(FEW) {
-                let count = FEW.min(len - first);
-                for (column, wide) in [x, y, z, vx, vy, vz, &self.masses].into_iter().zip(&mut wide) {
-                    column.widen(first, &mut wide[..count]);
-                }
-                let vector =
-                    |at: usize, row: usize| DVec3::new(wide[at][row], wide[at + 1][row], wide[at + 2][row]);
-                for (row, &mass) in wide[6][..count].iter().enumerate() {
-                    sum = add(sum, Body { position: vector(0, row), velocity: vector(3, row), mass });
-                }
-            }
-            sum
-        };
-        (0..len.div_ceil(STRETCH)).into_par_iter().map(stretch).collect()
+    pub(super) fn of_columns(bodies: &Bodies) -> Self {
+        bodies.fold(|| Sums::NONE, Sums::with).into_iter().fold(Sums::NONE, Sums::and).summary()
     }
 }
 

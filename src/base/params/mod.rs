@@ -7,7 +7,9 @@ mod value;
 pub(crate) use settings::Settings;
 pub(crate) use value::{FromValue, Value};
 
+use crate::base::error::{Error, Result};
 use crate::base::units::Dimension;
+use crate::base::{color, text};
 use std::marker::PhantomData;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,6 +103,69 @@ impl Spec {
         group: Group::Unlisted,
         effect: Effect::View,
     };
+
+    pub(crate) fn accepts_auto(&self) -> bool {
+        self.default == "auto"
+    }
+
+    /// What may be typed, in words.
+    pub(crate) fn range(&self) -> String {
+        let range = match self.kind {
+            Kind::Flag => "true or false".to_owned(),
+            Kind::Whole(min, max) => {
+                format!("a whole number from {} to {}", text::grouped(min), text::grouped(max))
+            }
+            Kind::Number(min, max) => {
+                format!("a number from {} to {}", text::exact(min), text::exact(max))
+            }
+            Kind::Choice(names) => names.join(" or "),
+            Kind::Color => "a color such as #ff8040".to_owned(),
+            Kind::Text => "text".to_owned(),
+        };
+        if self.accepts_auto() { format!("auto or {range}") } else { range }
+    }
+
+    /// The accepted value nearest to a number, with at most this many significant digits.
+    pub(crate) fn nearest(&self, number: f64, digits: usize) -> Value {
+        let number = text::rounded(number, digits);
+        match self.kind {
+            Kind::Whole(min, max) => Value::Whole((number.round() as u64).clamp(min, max)),
+            Kind::Number(min, max) => Value::Number(number.clamp(min, max)),
+            Kind::Flag | Kind::Choice(_) | Kind::Color | Kind::Text => Value::Auto,
+        }
+    }
+
+    pub(crate) fn parse(&self, typed: &str) -> Result<Value> {
+        let typed = typed.trim();
+        let word = typed.to_lowercase();
+        let value = match self.kind {
+            _ if word == "auto" && self.accepts_auto() => Some(Value::Auto),
+            Kind::Flag => match word.as_str() {
+                "true" | "on" | "yes" | "1" => Some(Value::Flag(true)),
+                "false" | "off" | "no" | "0" => Some(Value::Flag(false)),
+                _ => None,
+            },
+            Kind::Whole(min, max) => {
+                value::whole(&word).filter(|n| (min..=max).contains(n)).map(Value::Whole)
+            }
+            Kind::Number(min, max) => {
+                let number = word.replace('−', "-").parse().ok();
+                number.filter(|n| (min..=max).contains(n)).map(Value::Number)
+            }
+            Kind::Choice(names) => names.iter().find(|&&name| name == word).map(|n| Value::Choice(n)),
+            Kind::Color => color::parse(typed).map(|color| Value::Text(color::hex(color))),
+            Kind::Text => Some(Value::Text(typed.to_owned())),
+        };
+        value.ok_or_else(|| {
+            let guess = match self.kind {
+                Kind::Choice(names) => text::nearest(typed, names),
+                _ => None,
+            };
+            let hint = guess.map(|name| format!("; did you mean \"{name}\"?")).unwrap_or_default();
+            let (key, range, typed) = (self.key, self.range(), text::quoted(typed));
+            Error::input(format!("{key} must be {range}, not {typed}{hint}"))
+        })
+    }
 }
 
 /// A declaration with the type that code reads it as.

@@ -1,8 +1,6 @@
 //! A parameter's value, and reading one from text.
 
-use super::{Kind, Spec};
-use crate::base::error::{Error, Result};
-use crate::base::{color, text};
+use crate::base::text;
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,71 +37,8 @@ impl fmt::Display for Value {
     }
 }
 
-impl Spec {
-    pub(crate) fn accepts_auto(&self) -> bool {
-        self.default == "auto"
-    }
-
-    /// What may be typed, in words.
-    pub(crate) fn range(&self) -> String {
-        let range = match self.kind {
-            Kind::Flag => "true or false".to_owned(),
-            Kind::Whole(min, max) => {
-                format!("a whole number from {} to {}", text::grouped(min), text::grouped(max))
-            }
-            Kind::Number(min, max) => {
-                format!("a number from {} to {}", text::exact(min), text::exact(max))
-            }
-            Kind::Choice(names) => names.join(" or "),
-            Kind::Color => "a color such as #ff8040".to_owned(),
-            Kind::Text => "text".to_owned(),
-        };
-        if self.accepts_auto() { format!("auto or {range}") } else { range }
-    }
-
-    /// The accepted value nearest to a number, with at most this many significant digits.
-    pub(crate) fn nearest(&self, number: f64, digits: usize) -> Value {
-        let number = text::rounded(number, digits);
-        match self.kind {
-            Kind::Whole(min, max) => Value::Whole((number.round() as u64).clamp(min, max)),
-            Kind::Number(min, max) => Value::Number(number.clamp(min, max)),
-            Kind::Flag | Kind::Choice(_) | Kind::Color | Kind::Text => Value::Auto,
-        }
-    }
-
-    pub(crate) fn parse(&self, typed: &str) -> Result<Value> {
-        let typed = typed.trim();
-        let word = typed.to_lowercase();
-        let value = match self.kind {
-            _ if word == "auto" && self.accepts_auto() => Some(Value::Auto),
-            Kind::Flag => match word.as_str() {
-                "true" | "on" | "yes" | "1" => Some(Value::Flag(true)),
-                "false" | "off" | "no" | "0" => Some(Value::Flag(false)),
-                _ => None,
-            },
-            Kind::Whole(min, max) => whole(&word).filter(|n| (min..=max).contains(n)).map(Value::Whole),
-            Kind::Number(min, max) => {
-                let number = word.replace('−', "-").parse().ok();
-                number.filter(|n| (min..=max).contains(n)).map(Value::Number)
-            }
-            Kind::Choice(names) => names.iter().find(|&&name| name == word).map(|n| Value::Choice(n)),
-            Kind::Color => color::parse(typed).map(|color| Value::Text(color::hex(color))),
-            Kind::Text => Some(Value::Text(typed.to_owned())),
-        };
-        value.ok_or_else(|| {
-            let guess = match self.kind {
-                Kind::Choice(names) => text::nearest(typed, names),
-                _ => None,
-            };
-            let hint = guess.map(|name| format!("; did you mean \"{name}\"?")).unwrap_or_default();
-            let (key, range, typed) = (self.key, self.range(), text::quoted(typed));
-            Error::input(format!("{key} must be {range}, not {typed}{hint}"))
-        })
-    }
-}
-
 /// Reads `250000`, `250,000`, `250_000`, `2.5e5`, `250k` or `0.25m`.
-fn whole(word: &str) -> Option<u64> {
+pub(super) fn whole(word: &str) -> Option<u64> {
     let mut groups = word.split([',', '_', ' ']);
     let first = groups.next()?;
     let digits = groups.try_fold(first.to_owned(), |all, next| (next.len() == 3).then(|| all + next))?;
@@ -141,6 +76,7 @@ impl<T: FromValue> FromValue for Option<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::params::{Kind, Spec};
 
     const COUNT: Spec = Spec { key: "count", kind: Kind::Whole(1, 1_000_000), ..Spec::BASE };
 

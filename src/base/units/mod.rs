@@ -207,4 +207,12 @@ impl Units {
             other => self.symbol(other).to_owned(),
         }
     }
+
+    /// These units, with times in a unit of this many seconds, or for `None` in one that has no name.
+    pub(crate) fn with_time_unit(self, seconds: Option<f64>) -> Self {
+        Self {
+            time: seconds.and_then(|seconds| stated::symbol_of(seconds, &parse::TIMES)).unwrap_or(""),
+            ..self
+        }
+    }
 }

@@ -12,7 +12,7 @@ fn is_near(a: f64, b: f64) -> bool {
     (a / b - 1.0).abs() < 1e-3
 }
 
-fn symbol_of(size: f64, among: &[Known]) -> Option<&'static str> {
+pub(super) fn symbol_of(size: f64, among: &[Known]) -> Option<&'static str> {
     among.iter().find(|known| is_near(size, known.1)).map(|known| known.0)
 }
 
@@ -47,7 +47,7 @@ impl Scales {
     /// The system that they make with another's units for the rest.
     pub(crate) fn completed_by(&self, other: &Units) -> Option<Units> {
         let [length, mass, speed] = other.cgs?;
-        Some(Units::stated([
+        Some(units_of([
             self.length.unwrap_or(length),
             self.mass.unwrap_or(mass),
             self.speed.unwrap_or(speed),
@@ -69,7 +69,7 @@ impl Scales {
         let mass =
             self.mass.or((!has_masses && self.speed.is_some()).then(|| kin.map_or(SUN, |cgs| cgs[1])))?;
         let speed = self.speed.or((!has_velocities).then(|| kin.map_or(1e5, |cgs| cgs[2])))?;
-        Some(Units::stated([length, mass, speed]))
+        Some(units_of([length, mass, speed]))
     }
 
     /// N-body units with a name for the length, if that is known.
@@ -80,37 +80,30 @@ impl Scales {
     }
 }
 
-impl Units {
-    /// These units, with times in a unit of this many seconds, or for `None` in one that has no name.
-    pub(crate) fn with_time_unit(self, seconds: Option<f64>) -> Self {
-        Self { time: seconds.and_then(|seconds| symbol_of(seconds, &TIMES)).unwrap_or(""), ..self }
-    }
-
-    fn stated(cgs @ [length, mass, speed]: [f64; 3]) -> Self {
-        let g = text::rounded(G * mass / (length * speed * speed), 12);
-        if let Some(known) = Self::ALL.into_iter().find(|units| Scales::of(cgs).agree_with(units)) {
-            return Self {
-                g: if (g / known.g - 1.0).abs() < 1e-5 { known.g } else { g },
-                cgs: Some(cgs),
-                ..known
-            };
-        }
-        let named = |size: f64, among: &[Known]| {
-            symbol_of(size, among)
-                .unwrap_or_else(|| text::lasting(&format!("{} {}", text::brief(size, 4), among[0].0)))
+fn units_of(cgs @ [length, mass, speed]: [f64; 3]) -> Units {
+    let g = text::rounded(G * mass / (length * speed * speed), 12);
+    if let Some(known) = Units::ALL.into_iter().find(|units| Scales::of(cgs).agree_with(units)) {
+        return Units {
+            g: if (g / known.g - 1.0).abs() < 1e-5 { known.g } else { g },
+            cgs: Some(cgs),
+            ..known
         };
-        let per = |(time, seconds, _): Known| {
-            Some(format!("{}/{}", symbol_of(speed * seconds, &LENGTHS)?, time.replace("days", "day")))
-        };
-        let speed_name =
-            TIMES.into_iter().find_map(per).unwrap_or_else(|| format!("{} cm/s", text::brief(speed, 4)));
-        let (length_name, mass) = (named(length, &LENGTHS), named(mass, &MASSES));
-        let time = symbol_of(length / speed, &TIMES)
-            .unwrap_or_else(|| text::lasting(&format!("{length_name}/({speed_name})")));
-        let summary = text::lasting(&format!("{length_name}, {mass} and {speed_name}"));
-        let speed = text::lasting(&speed_name);
-        Self { key: STATED, summary, g, length: length_name, mass, time, speed, cgs: Some(cgs) }
     }
+    let named = |size: f64, among: &[Known]| {
+        symbol_of(size, among)
+            .unwrap_or_else(|| text::lasting(&format!("{} {}", text::brief(size, 4), among[0].0)))
+    };
+    let per = |(time, seconds, _): Known| {
+        Some(format!("{}/{}", symbol_of(speed * seconds, &LENGTHS)?, time.replace("days", "day")))
+    };
+    let speed_name =
+        TIMES.into_iter().find_map(per).unwrap_or_else(|| format!("{} cm/s", text::brief(speed, 4)));
+    let (length_name, mass) = (named(length, &LENGTHS), named(mass, &MASSES));
+    let time = symbol_of(length / speed, &TIMES)
+        .unwrap_or_else(|| text::lasting(&format!("{length_name}/({speed_name})")));
+    let summary = text::lasting(&format!("{length_name}, {mass} and {speed_name}"));
+    let speed = text::lasting(&speed_name);
+    Units { key: STATED, summary, g, length: length_name, mass, time, speed, cgs: Some(cgs) }
 }
 
 #[cfg(test)]

@@ -36,7 +36,7 @@ pub(super) fn write(run: &Run, path: &Path, camera: Option<&Camera>, flight: Opt
         }
         Origin::Data(data) => {
             data.obstacle.clone().map_or(Ok(()), Err)?;
-            data.save(&mut state);
+            crate::scenes::data::save::save(data, &mut state);
             OWN_DATA
         }
     };

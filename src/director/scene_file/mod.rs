@@ -2,9 +2,9 @@
 //! checked against the source yet. A take is a scene file with cues, and so is a picture's recipe.
 
 mod paths;
-mod read;
+pub(super) mod read;
 mod scalars;
-mod write;
+pub(super) mod write;
 
 pub(crate) use paths::Home;
 
@@ -130,6 +130,11 @@ impl SceneFile {
             last.camera = camera_assignments(camera, None);
         }
         self
+    }
+
+    /// Returns the file as TOML, with paths as seen from `home`.
+    pub(crate) fn text(&self, home: Home<'_>) -> String {
+        write::text(self, home)
     }
 }
 

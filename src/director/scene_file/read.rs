@@ -81,52 +81,47 @@ struct CueTable {
     end: Option<Flag>,
 }
 
-impl SceneFile {
-    /// `file` is where the text comes from.
-    pub(in crate::director) fn parse(text: &str, file: &Path) -> Result<Self> {
-        let whole = Self::parse_whole(text, file);
-        // A recording that was cut off may end in the middle of a cue, even of a number.
-        let unfinished = text.contains("\n[made]\n") && !text.contains("\nend = true\n");
-        let ends_well = |file: &Self| text.ends_with('\n') || file.cues.last().is_none_or(|cue| cue.end);
-        let last_cue = text.rfind("\n[").filter(|_| unfinished && !whole.as_ref().is_ok_and(ends_well));
-        let before = last_cue.and_then(|start| Self::parse_whole(&text[..start], file).ok());
-        before
-            .filter(|before| !before.cues.is_empty())
-            .map_or(whole, |before| Ok(Self { torn: true, ..before }))
-    }
+/// `file` is where the text comes from.
+pub(in crate::director) fn parse(text: &str, file: &Path) -> Result<SceneFile> {
+    let whole = parse_whole(text, file);
+    // A recording that was cut off may end in the middle of a cue, even of a number.
+    let unfinished = text.contains("\n[made]\n") && !text.contains("\nend = true\n");
+    let ends_well = |file: &SceneFile| text.ends_with('\n') || file.cues.last().is_none_or(|cue| cue.end);
+    let last_cue = text.rfind("\n[").filter(|_| unfinished && !whole.as_ref().is_ok_and(ends_well));
+    let before = last_cue.and_then(|start| parse_whole(&text[..start], file).ok());
+    before
+        .filter(|before| !before.cues.is_empty())
+        .map_or(whole, |before| Ok(SceneFile { torn: true, ..before }))
+}
 
-    fn parse_whole(text: &str, file: &Path) -> Result<Self> {
-        // Word processors and web pages put in curly quotes and no-break spaces.
-        let straightened = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
-        let parser = toml::Deserializer::parse(text)
-            .or_else(|error| toml::Deserializer::parse(&straightened).or(Err(error)));
-        let document = parser.and_then(Document::deserialize).map_err(with_cure)?;
-        if document.source.0.is_empty() {
-            return Err(Error::input(
-                "it names no source; add source = \"galaxy\", or a data file's path, at the top",
-            ));
-        }
-        let keyframe = |own: KeyframeTable| (own.at.map(|at| at.0), own.camera.flattened(CAMERA));
-        Ok(Self {
-            source: paths::resolve(&document.source.0, file),
-            checksum: document.checksum.map(|own| own.0),
-            made: document.made.map(|MadeTable { build, processor, adapter }| Provenance {
-                build: build.0,
-                processor: processor.0,
-                adapter: adapter.map(|own| own.0),
-            }),
-            video: Video {
-                size: document.video.size.map(|own| own.0),
-                fps: document.video.fps.map(|own| own.0),
-            },
-            set: settings(&document.set, file),
-            changes: document.change.into_iter().map(|change| change.into_entry(file)).collect(),
-            ease: document.flight.ease.map(|own| own.0),
-            keyframes: document.keyframe.into_iter().map(keyframe).collect(),
-            cues: document.cue.into_iter().map(|cue| cue.into_entry(file)).collect(),
-            torn: false,
-        })
+fn parse_whole(text: &str, file: &Path) -> Result<SceneFile> {
+    // Word processors and web pages put in curly quotes and no-break spaces.
+    let straightened = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
+    let parser = toml::Deserializer::parse(text)
+        .or_else(|error| toml::Deserializer::parse(&straightened).or(Err(error)));
+    let document = parser.and_then(Document::deserialize).map_err(with_cure)?;
+    if document.source.0.is_empty() {
+        return Err(Error::input(
+            "it names no source; add source = \"galaxy\", or a data file's path, at the top",
+        ));
     }
+    let keyframe = |own: KeyframeTable| (own.at.map(|at| at.0), own.camera.flattened(CAMERA));
+    Ok(SceneFile {
+        source: paths::resolve(&document.source.0, file),
+        checksum: document.checksum.map(|own| own.0),
+        made: document.made.map(|MadeTable { build, processor, adapter }| Provenance {
+            build: build.0,
+            processor: processor.0,
+            adapter: adapter.map(|own| own.0),
+        }),
+        video: Video { size: document.video.size.map(|own| own.0), fps: document.video.fps.map(|own| own.0) },
+        set: settings(&document.set, file),
+        changes: document.change.into_iter().map(|change| change.into_entry(file)).collect(),
+        ease: document.flight.ease.map(|own| own.0),
+        keyframes: document.keyframe.into_iter().map(keyframe).collect(),
+        cues: document.cue.into_iter().map(|cue| cue.into_entry(file)).collect(),
+        torn: false,
+    })
 }
 
 impl ChangeTable {

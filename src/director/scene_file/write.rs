@@ -5,58 +5,51 @@ use super::{Assignment, CAMERA, Entry, FORMAT, SceneFile, scalars};
 use crate::base::text;
 use toml::Value;
 
-impl SceneFile {
-    pub(crate) fn text(&self, home: Home<'_>) -> String {
-        let mut text = format!("format = {FORMAT}\n");
-        text += &line("source", Some(string(&paths::name_from(home, &self.source))));
-        text += &line("checksum", self.checksum.as_deref().map(string));
-        if let Some(made) = &self.made {
-            text += &format!(
-                "\n[made]\nbuild = {}\nprocessor = {}\n",
-                string(&made.build),
-                string(&made.processor)
-            );
-            text += &line("adapter", made.adapter.as_deref().map(string));
-        }
-        if self.video != Default::default() {
-            text += "\n[video]\n";
-            text += &line("size", self.video.size.map(|[width, height]| format!("\"{width}x{height}\"")));
-            text += &line("fps", self.video.fps);
-        }
-        text += "\n[set]\n";
-        text.extend(settings(&self.set, home).iter().map(|(key, typed)| line(key, Some(value(typed)))));
-        text.extend(self.changes.iter().map(|change| change.text("change", home)));
-        text.extend(self.ease.map(|ease| format!("\n[flight]\nease = {}\n", float(ease))));
-        for (at, camera) in &self.keyframes {
-            text += &format!(
-                "\n[[keyframe]]\n{}{}",
-                line("at", at.map(float)),
-                line("camera", table(camera, CAMERA))
-            );
-        }
-        text.extend(self.cues.iter().map(|cue| cue.text("cue", home)));
-        text
+pub(super) fn text(file: &SceneFile, home: Home<'_>) -> String {
+    let mut text = format!("format = {FORMAT}\n");
+    text += &line("source", Some(string(&paths::name_from(home, &file.source))));
+    text += &line("checksum", file.checksum.as_deref().map(string));
+    if let Some(made) = &file.made {
+        text +=
+            &format!("\n[made]\nbuild = {}\nprocessor = {}\n", string(&made.build), string(&made.processor));
+        text += &line("adapter", made.adapter.as_deref().map(string));
     }
+    if file.video != Default::default() {
+        text += "\n[video]\n";
+        text += &line("size", file.video.size.map(|[width, height]| format!("\"{width}x{height}\"")));
+        text += &line("fps", file.video.fps);
+    }
+    text += "\n[set]\n";
+    text.extend(settings(&file.set, home).iter().map(|(key, typed)| line(key, Some(value(typed)))));
+    text.extend(file.changes.iter().map(|change| entry_text(change, "change", home)));
+    text.extend(file.ease.map(|ease| format!("\n[flight]\nease = {}\n", float(ease))));
+    for (at, camera) in &file.keyframes {
+        text += &format!(
+            "\n[[keyframe]]\n{}{}",
+            line("at", at.map(float)),
+            line("camera", table(camera, CAMERA))
+        );
+    }
+    text.extend(file.cues.iter().map(|cue| entry_text(cue, "cue", home)));
+    text
 }
 
-impl Entry {
-    pub(in crate::director) fn text(&self, kind: &str, home: Home<'_>) -> String {
-        [
-            format!("\n[[{kind}]]\n"),
-            line("at", Some(float(self.at))),
-            line("time", self.time.map(float)),
-            line("open", self.open.as_ref().map(|name| string(&paths::name_from(home, name)))),
-            line("checksum", self.checksum.as_deref().map(string)),
-            line("side", self.side.map(|side| string(&side.to_string()))),
-            line("set", table(&settings(&self.set, home), "")),
-            line("action", self.action.as_deref().map(string)),
-            line("rewind", self.rewind.map(float)),
-            line("pause", self.pause),
-            line("camera", table(&self.camera, CAMERA)),
-            line("end", self.end.then_some(true)),
-        ]
-        .concat()
-    }
+pub(in crate::director) fn entry_text(entry: &Entry, kind: &str, home: Home<'_>) -> String {
+    [
+        format!("\n[[{kind}]]\n"),
+        line("at", Some(float(entry.at))),
+        line("time", entry.time.map(float)),
+        line("open", entry.open.as_ref().map(|name| string(&paths::name_from(home, name)))),
+        line("checksum", entry.checksum.as_deref().map(string)),
+        line("side", entry.side.map(|side| string(&side.to_string()))),
+        line("set", table(&settings(&entry.set, home), "")),
+        line("action", entry.action.as_deref().map(string)),
+        line("rewind", entry.rewind.map(float)),
+        line("pause", entry.pause),
+        line("camera", table(&entry.camera, CAMERA)),
+        line("end", entry.end.then_some(true)),
+    ]
+    .concat()
 }
 
 fn settings(set: &[Assignment], home: Home<'_>) -> Vec<Assignment> {

@@ -5,7 +5,7 @@ pub(crate) mod script;
 use super::origin::Origin;
 use super::saved_run::SavedRun;
 use super::scene_file::{Entry, Provenance, SceneFile, Video};
-use super::{Opening, Request, SPEED, schedule};
+use super::{Opening, Request, SPEED, device, schedule};
 use crate::base::bodies::Bodies;
 use crate::base::change::Command;
 use crate::base::error::{Error, Result};
@@ -13,6 +13,7 @@ use crate::base::files;
 use crate::base::params::{COMPARE, Effect, Settings, Value};
 use crate::base::state::State;
 use crate::base::units::Units;
+use crate::director::scene_file::read;
 use crate::io::series::Series;
 use crate::io::{Loaded, recipe, saved};
 use crate::models::keys::{COUNT, SOLVER};
@@ -67,14 +68,14 @@ impl Source {
         let mut file = SceneFile { source: name.clone(), ..SceneFile::default() };
         if is_scene_file(name) {
             let text = if recipe::has_one(name) { recipe::read(name)? } else { files::read_text(name)? };
-            file = SceneFile::parse(&text, name).map(super::migrate::scene_file).map_err(in_file)?;
+            file = read::parse(&text, name).map(super::migrate::scene_file).map_err(in_file)?;
             if is_scene_file(&file.source) {
                 let cure = "its source must be a scene, a data file or a saved run, not a scene file";
                 return Err(in_file(Error::input(cure)));
             }
         }
 
-        let other_device = file.suit_devices(&request.set);
+        let other_device = device::suit_devices(&mut file, &request.set);
 
         let (origin, saved) = Origin::open(&file, &request.set, &opening).map_err(in_file)?;
         let defaults = match &origin {

@@ -108,7 +108,9 @@ impl Script {
             let request = Request { name: name.clone(), set: std::mem::take(&mut set).to_vec() };
             let mut source =
                 Source::open_with(request, Opening { is_scripted: false, ..Opening::default() })?;
-            if file.was_made_with_no_adapter() && source.settings.value(device::KEY) == Some(&Value::Auto) {
+            if device::was_made_with_no_adapter(file)
+                && source.settings.value(device::KEY) == Some(&Value::Auto)
+            {
                 device::settle(&mut source.settings, false);
             }
             let checksums = (entry.checksum.as_ref(), source.file.checksum.as_ref());

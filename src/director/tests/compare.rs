@@ -2,6 +2,7 @@
 
 use super::takes::{new_path, player, tick};
 use super::*;
+use crate::director::recipe;
 use crate::scenes::SCENES;
 use crate::view::camera::Camera;
 use crate::view::plot_panel::Block;
@@ -135,19 +136,22 @@ fn a_comparison_goes_into_takes_recipes_and_scene_files() {
     let ((_folder, path), mut director, mut at) = (new_path(), small("plummer"), 0.0);
     let camera = Camera::of(director.run().asked());
     director.journal(true);
-    let mut take = TakeWriter::create(&path, director.recipe(), Video::default(), &camera).unwrap();
+    let mut take =
+        TakeWriter::create(&path, recipe::to_present(&director), Video::default(), &camera).unwrap();
     perform(&mut director, |director| {
         at += 0.1;
         take.frame(at, director.shown_time(), &camera, director.journal(true)).unwrap();
     });
     take.finish(at, director.shown_time()).unwrap();
-    for text in [std::fs::read_to_string(&path).unwrap(), director.recipe().text(Home::Own(&path))] {
+    for text in
+        [std::fs::read_to_string(&path).unwrap(), recipe::to_present(&director).text(Home::Own(&path))]
+    {
         std::fs::write(&path, &text).unwrap();
         let (mut player, mut again) = player(&path, &[]);
         player.advance(&mut again, player.source().script.seconds(), |_| true).unwrap();
         assert!(both(&again) == both(&director), "{text}");
     }
-    std::fs::write(&path, director.scene_file(&camera, None).text(Home::Own(&path))).unwrap();
+    std::fs::write(&path, recipe::from_start(&director, &camera, None).text(Home::Own(&path))).unwrap();
     let afresh = Director::open(Request::new(&path, &[])).unwrap();
     let integrators =
         afresh.run().sides().map(|side| side.in_force().value("integrator").unwrap().to_string());

@@ -4,6 +4,7 @@ use super::takes::{new_path, player, tick};
 use super::*;
 use crate::base::error::Error;
 use crate::base::state::State;
+use crate::director::recipe;
 use crate::gpu::compute::FaultInjection;
 use crate::gpu::compute::testing::{self, Loan, on_each_backend};
 use crate::view::camera::Camera;
@@ -125,7 +126,8 @@ fn a_take_records_what_auto_took_and_replays_on_the_processor_where_there_is_no_
     let camera = Camera::of(director.run().asked());
     cue(&mut director, "count", "5000");
     director.journal(true);
-    let mut take = TakeWriter::create(&path, director.recipe(), Video::default(), &camera).unwrap();
+    let mut take =
+        TakeWriter::create(&path, recipe::to_present(&director), Video::default(), &camera).unwrap();
     for (number, (key, typed)) in
         (1..).zip([("count", "900"), ("device", "gpu"), ("device", "auto"), ("count", "5001")])
     {

@@ -2,6 +2,7 @@ use super::*;
 use crate::base::bodies::{Bodies, Details, Numbers};
 use crate::base::error::Remedy;
 use crate::base::units::Units;
+use crate::director::recipe;
 use crate::io::{Output, Sheet};
 use std::borrow::Cow;
 use std::path::Path;
@@ -82,7 +83,7 @@ fn a_step_is_a_snapshot_and_a_take_of_a_series_replays() {
     assert_eq!((director.shown_time(), error(&director, 1.0)), (1.0, 0.0));
     director.execute(Command::Rewind(0.3)).unwrap();
     let take = folder.path().join("take.toml");
-    std::fs::write(&take, director.recipe().text(Home::Own(&take))).unwrap();
+    std::fs::write(&take, recipe::to_present(&director).text(Home::Own(&take))).unwrap();
     let mut replay = Director::open(Request::new(&take, &[])).unwrap();
     Player::new(&mut replay).unwrap().advance(&mut replay, 0.0, |_| true).unwrap();
     assert!(

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::base::random::Random;
+use crate::director::recipe;
 use crate::view::camera::Camera;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -77,7 +78,8 @@ fn perform_in(scene: &str, path: &Path, seed: u64, frames: u32, whims: f64) -> V
     (0..15).for_each(|_| improvise(&mut director, &mut camera));
 
     director.journal(true);
-    let mut take = TakeWriter::create(path, director.recipe(), Video::default(), &camera).unwrap();
+    let mut take =
+        TakeWriter::create(path, recipe::to_present(&director), Video::default(), &camera).unwrap();
     let mut shown = vec![(moment(&director), camera)];
     for number in 1..frames {
         improvise(&mut director, &mut camera);
@@ -150,7 +152,7 @@ fn a_take_warns_of_another_build_or_processor_and_of_changed_data() {
     let (folder, path) = new_path();
     let table = folder.path().join("stars.csv");
     std::fs::write(&table, "1,2,3\n4,5,6\n").unwrap();
-    let text = Director::open(Request::new(&table, &[])).unwrap().recipe().text(Home::Own(&path));
+    let text = recipe::to_present(&Director::open(Request::new(&table, &[])).unwrap()).text(Home::Own(&path));
     assert!(text.contains("source = \"stars.csv\""));
     let warnings = |text: &str| {
         std::fs::write(&path, text).unwrap();
@@ -167,7 +169,7 @@ fn a_take_warns_of_another_build_or_processor_and_of_changed_data() {
     let (saved, mut director) =
         (folder.path().join("a.masscloud"), Director::open(Request::new(&table, &[])).unwrap());
     director.run().save(&saved, None, None).unwrap();
-    let text = Director::open(Request::new(&saved, &[])).unwrap().recipe().text(Home::Own(&path));
+    let text = recipe::to_present(&Director::open(Request::new(&saved, &[])).unwrap()).text(Home::Own(&path));
     assert_eq!(warnings(&text), "");
     director.execute(Command::Step).unwrap();
     director.run().save(&saved, None, None).unwrap();
@@ -219,7 +221,7 @@ fn a_take_of_a_saved_run_leaves_its_keyframes_behind() {
     director.run().save(&saved, None, flight.as_ref()).unwrap();
     let resumed = Director::open(Request::new(&saved, &[])).unwrap();
     assert_eq!(resumed.run().source().script.flight(), flight.as_ref());
-    std::fs::write(&path, resumed.recipe().text(Home::Own(&path))).unwrap();
+    std::fs::write(&path, recipe::to_present(&resumed).text(Home::Own(&path))).unwrap();
     assert_eq!(Source::open(Request::new(&path, &[])).unwrap().script.seconds(), 0.0);
 }
 

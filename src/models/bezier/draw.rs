@@ -1,7 +1,7 @@
 //! The spline as a figure.
 
 use super::params::{CONSTRUCTION, CURVATURE, MOVE_BALL, PLACE};
-use super::{Spot, Traveler};
+use super::{BezierLab, Spot};
 use crate::base::color::Srgb;
 use crate::base::params::Settings;
 use crate::models::scenery::{self, BLUE, CORAL, CYAN, GOLD, MINT, ORANGE, PINK, STEEL, VIOLET, shares};
@@ -28,103 +28,99 @@ pub(super) fn color_of(index: usize, segment: usize) -> Srgb {
     index.checked_sub(3 * segment).and_then(|within| COLORS.get(within)).copied().unwrap_or(STEEL)
 }
 
-impl Traveler {
-    pub(super) fn draw(&self, spot: Spot, direction: f64, settings: &Settings, frame: &mut Frame) {
-        let (course, (center, home, floor), ball) = (&self.course, self.home, self.course.place(spot));
-        frame.stage(center, home);
-        frame.center_of_mass = ball;
-        frame.radius =
-            course.points.iter().map(|point| 1.1 * point.distance(center)).fold(0.5 * home, f64::max);
+pub(super) fn draw(lab: &BezierLab, spot: Spot, direction: f64, settings: &Settings, frame: &mut Frame) {
+    let (course, (center, home, floor), ball) = (&lab.course, lab.home, lab.course.place(spot));
+    frame.stage(center, home);
+    frame.center_of_mass = ball;
+    frame.radius = course.points.iter().map(|point| 1.1 * point.distance(center)).fold(0.5 * home, f64::max);
 
-        let figure = &mut frame.figure;
-        scenery::floor(figure, center.with_z(floor), 1.6 * home, settings);
-        let parts = (160 * course.segments()).min(MOST_POINTS);
-        let curve = shares(parts).map(|share| course.place(course.at_parameter(share)));
-        figure.line(
-            Pen::new(LineStyle::Ruling, 5.0, [0; 3]).faded(0.5),
-            curve.clone().map(|point| point.with_z(floor)),
-        );
-        figure.line(Pen::new(LineStyle::Tube, 5.0, CURVE), curve);
-        for share in shares((BEADS * course.segments()).min(10 * BEADS)) {
-            figure.ball(course.place(course.spot(share)), Size::Screen(5.6), CURVE, Finish::Glossy);
-        }
-        // Evenly spaced, for the camera to ride along.
-        let stops = shares((16 * course.segments()).min(160));
-        figure.route.extend(
-            stops.map(|share| DVec3::from(course.spline.at_distance(share * course.spline.length()))),
-        );
-
-        self.control_points(spot.segment, settings.get(&SELECTED), figure);
-        if settings.get(&CONSTRUCTION) {
-            self.construction(spot, figure);
-        }
-        if settings.get(&CURVATURE) {
-            self.tangent_and_circle(spot, direction, figure);
-        }
-        scenery::shadow(figure, ball, 0.04 * home, floor);
-        figure.ball(ball, Size::Screen(14.0), [255, 236, 200], Finish::Shining);
-        figure.halo(ball, Size::Screen(70.0), [255, 214, 150], 0.8);
-        figure.handles.push(Handle::at(ball, Size::Screen(14.0), MOVE_BALL.key));
+    let figure = &mut frame.figure;
+    scenery::floor(figure, center.with_z(floor), 1.6 * home, settings);
+    let parts = (160 * course.segments()).min(MOST_POINTS);
+    let curve = shares(parts).map(|share| course.place(course.at_parameter(share)));
+    figure.line(
+        Pen::new(LineStyle::Ruling, 5.0, [0; 3]).faded(0.5),
+        curve.clone().map(|point| point.with_z(floor)),
+    );
+    figure.line(Pen::new(LineStyle::Tube, 5.0, CURVE), curve);
+    for share in shares((BEADS * course.segments()).min(10 * BEADS)) {
+        figure.ball(course.place(course.spot(share)), Size::Screen(5.6), CURVE, Finish::Glossy);
     }
+    // Evenly spaced, for the camera to ride along.
+    let stops = shares((16 * course.segments()).min(160));
+    figure
+        .route
+        .extend(stops.map(|share| DVec3::from(course.spline.at_distance(share * course.spline.length()))));
 
-    fn control_points(&self, segment: usize, selected: u64, figure: &mut Figure) {
-        let (points, floor) = (&self.course.points, self.home.2);
-        figure.line(Pen::new(LineStyle::Dashed, 1.8, STEEL), points.iter().copied());
-        for (index, &position) in points.iter().enumerate() {
-            let (color, id) = (color_of(index, segment), index as u32 + 1);
-            let size = Size::Screen(if index % 3 == 0 { 13.0 } else { 11.0 });
-            figure.ball(position, size, color, Finish::Glossy);
-            figure.fading_line(
-                Pen::new(LineStyle::Plain, 1.2, color).faded(0.55),
-                [(position, 1.0), (position.with_z(floor), 0.4)],
-            );
-            scenery::shadow(figure, position, 0.03 * self.home.1, floor);
-            figure.tags.push(Tag {
-                text: name_of(index),
-                position,
-                clearance: size,
-                color,
-                ringed: selected == u64::from(id),
-            });
-            figure.handles.push(Handle {
-                item: Some(id),
-                normal: Some(DVec3::Z),
-                ..Handle::at(position, size, PLACE.key)
-            });
-        }
+    control_points(lab, spot.segment, settings.get(&SELECTED), figure);
+    if settings.get(&CONSTRUCTION) {
+        construction(lab, spot, figure);
     }
-
-    /// De Casteljau's: three points from four, and two from those. The ball is the one from the two.
-    fn construction(&self, spot: Spot, figure: &mut Figure) {
-        let mut points = self.course.points[3 * spot.segment..][..4].to_vec();
-        for color in [VIOLET, PINK] {
-            points = points.array_windows().map(|[from, to]| from.lerp(*to, spot.t)).collect();
-            figure.line(Pen::new(LineStyle::Plain, 2.4, color), points.iter().copied());
-            points.iter().for_each(|&point| figure.ball(point, Size::Screen(6.5), color, Finish::Glossy));
-        }
+    if settings.get(&CURVATURE) {
+        tangent_and_circle(lab, spot, direction, figure);
     }
+    scenery::shadow(figure, ball, 0.04 * home, floor);
+    figure.ball(ball, Size::Screen(14.0), [255, 236, 200], Finish::Shining);
+    figure.halo(ball, Size::Screen(70.0), [255, 214, 150], 0.8);
+    figure.handles.push(Handle::at(ball, Size::Screen(14.0), MOVE_BALL.key));
+}
 
-    fn tangent_and_circle(&self, spot: Spot, direction: f64, figure: &mut Figure) {
-        let (course, home, ball) = (&self.course, self.home.1, self.course.place(spot));
-        let velocity = direction * course.velocity(spot);
-        let tip = ball + velocity * (ARROW * home * course.duration / course.spline.length());
-        figure.line(Pen::new(LineStyle::Arrow, 5.5, ORANGE), [ball, tip]);
-        let Some(bend) = course.bend(spot).filter(|bend| bend.length() * WIDEST_CIRCLE * home > 1.0) else {
-            return;
-        };
-        let (inward, pen) = (bend / bend.length_squared(), Pen::new(LineStyle::Plain, 1.6, CYAN).faded(0.75));
-        let circle =
-            scenery::circle(ball + inward, -inward, velocity.normalize_or_zero() * inward.length(), 360);
-        // A wide one fades with distance, and does not take over the picture.
-        let fading = |point: DVec3| (point, (1.0 - point.distance(ball) / (2.2 * home)).max(0.0) as f32);
-        figure.fading_line(pen, circle.map(fading));
+fn control_points(lab: &BezierLab, segment: usize, selected: u64, figure: &mut Figure) {
+    let (points, floor) = (&lab.course.points, lab.home.2);
+    figure.line(Pen::new(LineStyle::Dashed, 1.8, STEEL), points.iter().copied());
+    for (index, &position) in points.iter().enumerate() {
+        let (color, id) = (color_of(index, segment), index as u32 + 1);
+        let size = Size::Screen(if index % 3 == 0 { 13.0 } else { 11.0 });
+        figure.ball(position, size, color, Finish::Glossy);
         figure.fading_line(
-            Pen { line_style: LineStyle::Dashed, ..pen },
-            shares(30).map(|share| fading(ball + share * inward)),
+            Pen::new(LineStyle::Plain, 1.2, color).faded(0.55),
+            [(position, 1.0), (position.with_z(floor), 0.4)],
         );
-        if inward.length() < 1.5 * home {
-            figure.ball(ball + inward, Size::Screen(4.0), CYAN, Finish::Glossy);
-            figure.tag("1/κ", ball + inward / 2.0, Size::Screen(2.0), CYAN);
-        }
+        scenery::shadow(figure, position, 0.03 * lab.home.1, floor);
+        figure.tags.push(Tag {
+            text: name_of(index),
+            position,
+            clearance: size,
+            color,
+            ringed: selected == u64::from(id),
+        });
+        figure.handles.push(Handle {
+            item: Some(id),
+            normal: Some(DVec3::Z),
+            ..Handle::at(position, size, PLACE.key)
+        });
+    }
+}
+
+/// De Casteljau's: three points from four, and two from those. The ball is the one from the two.
+fn construction(lab: &BezierLab, spot: Spot, figure: &mut Figure) {
+    let mut points = lab.course.points[3 * spot.segment..][..4].to_vec();
+    for color in [VIOLET, PINK] {
+        points = points.array_windows().map(|[from, to]| from.lerp(*to, spot.t)).collect();
+        figure.line(Pen::new(LineStyle::Plain, 2.4, color), points.iter().copied());
+        points.iter().for_each(|&point| figure.ball(point, Size::Screen(6.5), color, Finish::Glossy));
+    }
+}
+
+fn tangent_and_circle(lab: &BezierLab, spot: Spot, direction: f64, figure: &mut Figure) {
+    let (course, home, ball) = (&lab.course, lab.home.1, lab.course.place(spot));
+    let velocity = direction * course.velocity(spot);
+    let tip = ball + velocity * (ARROW * home * course.duration / course.spline.length());
+    figure.line(Pen::new(LineStyle::Arrow, 5.5, ORANGE), [ball, tip]);
+    let Some(bend) = course.bend(spot).filter(|bend| bend.length() * WIDEST_CIRCLE * home > 1.0) else {
+        return;
+    };
+    let (inward, pen) = (bend / bend.length_squared(), Pen::new(LineStyle::Plain, 1.6, CYAN).faded(0.75));
+    let circle = scenery::circle(ball + inward, -inward, velocity.normalize_or_zero() * inward.length(), 360);
+    // A wide one fades with distance, and does not take over the picture.
+    let fading = |point: DVec3| (point, (1.0 - point.distance(ball) / (2.2 * home)).max(0.0) as f32);
+    figure.fading_line(pen, circle.map(fading));
+    figure.fading_line(
+        Pen { line_style: LineStyle::Dashed, ..pen },
+        shares(30).map(|share| fading(ball + share * inward)),
+    );
+    if inward.length() < 1.5 * home {
+        figure.ball(ball + inward, Size::Screen(4.0), CYAN, Finish::Glossy);
+        figure.tag("1/κ", ball + inward / 2.0, Size::Screen(2.0), CYAN);
     }
 }

@@ -42,7 +42,7 @@ struct Course {
     dt: f64,
 }
 
-pub(crate) struct Traveler {
+pub(crate) struct BezierLab {
     course: Course,
     /// The trips that had been made at the last change. Odd ones go backward.
     trips: f64,
@@ -124,7 +124,7 @@ impl Course {
     }
 }
 
-impl Traveler {
+impl BezierLab {
     pub(crate) fn build(settings: &Settings, _: Purpose) -> Result<Box<dyn Model>> {
         let course = Course::of(settings)?;
         Ok(Box::new(Self { home: course.home(), course, trips: 0.0, since: [0.0; 2] }))
@@ -169,7 +169,7 @@ impl Traveler {
     }
 }
 
-impl Model for Traveler {
+impl Model for BezierLab {
     fn dt(&self) -> f64 {
         self.course.dt
     }
@@ -240,8 +240,8 @@ impl Model for Traveler {
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let (spot, direction) = self.ball(sampling.lag);
-        self.draw(spot, direction, sampling.settings, frame);
-        self.course.write_plot_panel(spot, &mut frame.plot_panel);
+        draw::draw(self, spot, direction, sampling.settings, frame);
+        plot_panel::write(&self.course, spot, &mut frame.plot_panel);
     }
 
     fn count(&self) -> usize {

@@ -10,54 +10,47 @@ use crate::view::plot_panel::{Axis, Block, Curve, Plot, PlotPanel, live, live_ve
 /// A curvature beyond this, in the curve's own size, is a cusp's and is left off the plot.
 const SHARPEST: f64 = 60.0;
 
-impl Course {
-    pub(super) fn write_plot_panel(&self, spot: Spot, plot_panel: &mut PlotPanel) {
-        let (first, distance) = (3 * spot.segment, self.spline.distance_to(spot.segment, spot.t));
-        let weights = basis_functions(spot.t).map(|weight| format!("«{:.2}»", weight.abs()));
-        let terms: Vec<String> =
-            (0..4).map(|point| format!("{} P_{{{}}}", weights[point], first + point)).collect();
-        let powers = ["1", "t", "t^{2}", "t^{3}"].map(str::to_owned).into();
-        plot_panel.push(Block::Product(vec![
-            vec![vec!["p =".to_owned()]],
-            vec![powers],
-            BASIS.map(|row| row.map(|weight| text::reading(weight, 1)).into()).into(),
-            (first..first + 4).map(|point| vec![format!("P_{{{point}}}")]).collect(),
-        ]));
-        let curvature = self.bend(spot).map_or("«none at a cusp»".to_owned(), |bend| live(bend.length()));
-        plot_panel.push(Block::Equations(vec![
-            format!("p = {}", terms.join(" + ")),
-            format!("p(«{:.3}») = {}", spot.t, live_vector(self.place(spot))),
-            format!("κ = |p' × p''| / |p'|^{{3}} = {curvature}"),
-            format!("s = {} of «{}»", live(distance), text::reading(self.spline.length(), 9)),
-        ]));
+pub(super) fn write(course: &Course, spot: Spot, plot_panel: &mut PlotPanel) {
+    let (first, distance) = (3 * spot.segment, course.spline.distance_to(spot.segment, spot.t));
+    let weights = basis_functions(spot.t).map(|weight| format!("«{:.2}»", weight.abs()));
+    let terms: Vec<String> =
+        (0..4).map(|point| format!("{} P_{{{}}}", weights[point], first + point)).collect();
+    let powers = ["1", "t", "t^{2}", "t^{3}"].map(str::to_owned).into();
+    plot_panel.push(Block::Product(vec![
+        vec![vec!["p =".to_owned()]],
+        vec![powers],
+        BASIS.map(|row| row.map(|weight| text::reading(weight, 1)).into()).into(),
+        (first..first + 4).map(|point| vec![format!("P_{{{point}}}")]).collect(),
+    ]));
+    let curvature = course.bend(spot).map_or("«none at a cusp»".to_owned(), |bend| live(bend.length()));
+    plot_panel.push(Block::Equations(vec![
+        format!("p = {}", terms.join(" + ")),
+        format!("p(«{:.3}») = {}", spot.t, live_vector(course.place(spot))),
+        format!("κ = |p' × p''| / |p'|^{{3}} = {curvature}"),
+        format!("s = {} of «{}»", live(distance), text::reading(course.spline.length(), 9)),
+    ]));
 
-        let weight = |point: usize| {
-            Curve::new(
-                &format!("P{}", first + point),
-                COLORS[point],
-                shares(60).map(|t| [t, basis_functions(t)[point]]),
-            )
-        };
-        let (x, y) = (Axis::new("t", ""), Axis::new("Basis functions", ""));
-        plot_panel.push(Block::Plot(Plot {
-            x,
-            y,
-            curves: (0..4).map(weight).collect(),
-            cursor: Some(spot.t),
-        }));
+    let weight = |point: usize| {
+        Curve::new(
+            &format!("P{}", first + point),
+            COLORS[point],
+            shares(60).map(|t| [t, basis_functions(t)[point]]),
+        )
+    };
+    let (x, y) = (Axis::new("t", ""), Axis::new("Basis functions", ""));
+    plot_panel.push(Block::Plot(Plot { x, y, curves: (0..4).map(weight).collect(), cursor: Some(spot.t) }));
 
-        let size = self.points.bounds().1;
-        let sample = |share: f64| {
-            let spot = self.at_parameter(share);
-            let curvature =
-                self.bend(spot).map(|bend| bend.length()).filter(|curvature| curvature * size < SHARPEST);
-            [self.spline.distance_to(spot.segment, spot.t), curvature.unwrap_or(f64::NAN)]
-        };
-        plot_panel.push(Block::Plot(Plot {
-            x: Axis::new("s", "").spanning(0.0..=self.spline.length()),
-            y: Axis::new("Curvature κ", "").spanning(0.0..=0.01 / size),
-            curves: vec![Curve::new("", WHITE, shares((120 * self.segments()).min(1200)).map(sample))],
-            cursor: Some(distance),
-        }));
-    }
+    let size = course.points.bounds().1;
+    let sample = |share: f64| {
+        let spot = course.at_parameter(share);
+        let curvature =
+            course.bend(spot).map(|bend| bend.length()).filter(|curvature| curvature * size < SHARPEST);
+        [course.spline.distance_to(spot.segment, spot.t), curvature.unwrap_or(f64::NAN)]
+    };
+    plot_panel.push(Block::Plot(Plot {
+        x: Axis::new("s", "").spanning(0.0..=course.spline.length()),
+        y: Axis::new("Curvature κ", "").spanning(0.0..=0.01 / size),
+        curves: vec![Curve::new("", WHITE, shares((120 * course.segments()).min(1200)).map(sample))],
+        cursor: Some(distance),
+    }));
 }

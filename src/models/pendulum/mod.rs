@@ -145,8 +145,8 @@ impl Model for Pendulum {
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let time = self.comparison.shown_time(sampling.lag);
-        self.draw(time, sampling.settings, frame);
-        self.write_plot_panel(time, &mut frame.plot_panel);
+        draw::draw(self, time, sampling.settings, frame);
+        plot_panel::write(self, time, &mut frame.plot_panel);
     }
 
     fn count(&self) -> usize {

@@ -18,70 +18,65 @@ fn wrapped(points: impl Iterator<Item = [f64; 2]>, column: usize) -> impl Iterat
     })
 }
 
-impl Pendulum {
-    pub(super) fn write_plot_panel(&self, time: f64, plot_panel: &mut PlotPanel) {
-        let (comparison, now) = (&self.comparison, self.comparison.lead().at(time));
-        let span = self.period().min(comparison.lead().history().reach(time).max(comparison.dt()));
-        let states = comparison.lead().history().between(time - span, time).chain([Past {
-            time,
-            x: &now.x,
-            v: &now.v,
-        }]);
-        let first = states.clone().next().unwrap_or(Past { time, x: &now.x, v: &now.v });
+pub(super) fn write(pendulum: &Pendulum, time: f64, plot_panel: &mut PlotPanel) {
+    let (comparison, now) = (&pendulum.comparison, pendulum.comparison.lead().at(time));
+    let span = pendulum.period().min(comparison.lead().history().reach(time).max(comparison.dt()));
+    let states =
+        comparison.lead().history().between(time - span, time).chain([Past { time, x: &now.x, v: &now.v }]);
+    let first = states.clone().next().unwrap_or(Past { time, x: &now.x, v: &now.v });
 
-        let [kinetic, spring, height] = self.constants.energy_parts(&now.x, &now.v);
-        let total = kinetic + spring + height;
-        let parts = vec![
-            ("Kinetic", CORAL, kinetic),
-            ("Spring", MINT, spring),
-            ("Gravity", GOLD, height),
-            ("Total", WHITE, total),
-        ];
-        // Under damping the bars shrink against what there was when the plots began.
-        let whole = total.max(self.constants.energy_parts(first.x, first.v).iter().sum());
-        plot_panel
-            .extend([Block::Equations(self.equations(&now)), Block::Bars(Bars { unit: "J", parts, whole })]);
+    let [kinetic, spring, height] = pendulum.constants.energy_parts(&now.x, &now.v);
+    let total = kinetic + spring + height;
+    let parts = vec![
+        ("Kinetic", CORAL, kinetic),
+        ("Spring", MINT, spring),
+        ("Gravity", GOLD, height),
+        ("Total", WHITE, total),
+    ];
+    // Under damping the bars shrink against what there was when the plots began.
+    let whole = total.max(pendulum.constants.energy_parts(first.x, first.v).iter().sum());
+    plot_panel
+        .extend([Block::Equations(equations(pendulum, &now)), Block::Bars(Bars { unit: "J", parts, whole })]);
 
-        if scenery::has_rivals(comparison) && self.constants.damping == 0.0 {
-            plot_panel.push(scenery::error_plot(comparison, "s", 0.0));
-        } else {
-            scenery::gap_plot(comparison, Role::Rival, "s", "m and rad", plot_panel);
-        }
-        scenery::gap_plot(comparison, Role::Butterfly, "s", "m and rad", plot_panel);
-        plot_panel.push(Block::Plot(Plot {
-            x: Axis::new("θ", "rad").spanning(-1e-9..=1e-9),
-            y: Axis::new("Phase plot: θ'", "rad/s"),
-            curves: vec![Curve::new("", GOLD, wrapped(states.clone().map(|past| [past.x[1], past.v[1]]), 0))],
-            cursor: None,
-        }));
-        plot_panel.push(Block::Plot(Plot {
-            x: Axis::new("t", "s").spanning(first.time..=time.max(first.time + self.period() / 5.0)),
-            y: Axis::new("Against time", ""),
-            curves: vec![
-                Curve::new("x (m)", BLUE, states.clone().map(|past| [past.time, past.x[0]])),
-                Curve::new("θ (rad)", GOLD, wrapped(states.map(|past| [past.time, past.x[1]]), 1)),
-            ],
-            cursor: None,
-        }));
+    if scenery::has_rivals(comparison) && pendulum.constants.damping == 0.0 {
+        plot_panel.push(scenery::error_plot(comparison, "s", 0.0));
+    } else {
+        scenery::gap_plot(comparison, Role::Rival, "s", "m and rad", plot_panel);
     }
+    scenery::gap_plot(comparison, Role::Butterfly, "s", "m and rad", plot_panel);
+    plot_panel.push(Block::Plot(Plot {
+        x: Axis::new("θ", "rad").spanning(-1e-9..=1e-9),
+        y: Axis::new("Phase plot: θ'", "rad/s"),
+        curves: vec![Curve::new("", GOLD, wrapped(states.clone().map(|past| [past.x[1], past.v[1]]), 0))],
+        cursor: None,
+    }));
+    plot_panel.push(Block::Plot(Plot {
+        x: Axis::new("t", "s").spanning(first.time..=time.max(first.time + pendulum.period() / 5.0)),
+        y: Axis::new("Against time", ""),
+        curves: vec![
+            Curve::new("x (m)", BLUE, states.clone().map(|past| [past.time, past.x[0]])),
+            Curve::new("θ (rad)", GOLD, wrapped(states.map(|past| [past.time, past.x[1]]), 1)),
+        ],
+        cursor: None,
+    }));
+}
 
-    fn equations(&self, now: &Phase) -> Vec<String> {
-        let (mut pull, [slow, fast]) = ([0.0; LANES], self.constants.modes());
-        self.constants.accelerate(Trial { base: &now.x, offset: &[0.0; LANES], v: &now.v }, &mut pull);
-        let ([of_x, of_theta], damped) = (
-            [0, 1].map(|part| pull[part] + self.constants.damping * now.v[part]),
-            self.constants.damping > 0.0,
-        );
-        let mut lines = vec![
-            "(M + m) x'' + m l (θ'' cos θ − θ'^{2} sin θ) = −k x".to_owned(),
-            "x'' cos θ + l θ'' = −g sin θ".to_owned(),
-            format!("x = {} m,   x'' = {} m/s^{{2}}", live(now.x[0]), live(of_x)),
-            format!("θ = {} rad,   θ'' = {} rad/s^{{2}}", live(now.x[1]), live(of_theta)),
-        ];
-        lines.push(match damped {
-            true => "Damping adds −γ x' and −γ θ' to these.".to_owned(),
-            false => format!("Modes:  ω = {} and {} rad/s", live(slow), live(fast)),
-        });
-        lines
-    }
+fn equations(pendulum: &Pendulum, now: &Phase) -> Vec<String> {
+    let (mut pull, [slow, fast]) = ([0.0; LANES], pendulum.constants.modes());
+    pendulum.constants.accelerate(Trial { base: &now.x, offset: &[0.0; LANES], v: &now.v }, &mut pull);
+    let ([of_x, of_theta], damped) = (
+        [0, 1].map(|part| pull[part] + pendulum.constants.damping * now.v[part]),
+        pendulum.constants.damping > 0.0,
+    );
+    let mut lines = vec![
+        "(M + m) x'' + m l (θ'' cos θ − θ'^{2} sin θ) = −k x".to_owned(),
+        "x'' cos θ + l θ'' = −g sin θ".to_owned(),
+        format!("x = {} m,   x'' = {} m/s^{{2}}", live(now.x[0]), live(of_x)),
+        format!("θ = {} rad,   θ'' = {} rad/s^{{2}}", live(now.x[1]), live(of_theta)),
+    ];
+    lines.push(match damped {
+        true => "Damping adds −γ x' and −γ θ' to these.".to_owned(),
+        false => format!("Modes:  ω = {} and {} rad/s", live(slow), live(fast)),
+    });
+    lines
 }

@@ -3,7 +3,7 @@
 use super::params::{FORCES, ORBITS, PATHS, PLACE, ROTATING};
 use super::pull::vector;
 use super::viewpoint::{Pose, Viewpoint};
-use super::{Few, SUN, kepler};
+use super::{PointMasses, SUN, arrows, kepler};
 use crate::base::bodies::Body;
 use crate::base::color::Srgb;
 use crate::base::params::Settings;
@@ -28,7 +28,7 @@ const PREDICTED_PAIRS: usize = 400_000;
 
 /// The bodies at the time that is shown.
 pub(super) struct Moment<'a> {
-    pub(super) few: &'a Few,
+    pub(super) few: &'a PointMasses,
     pub(super) settings: &'a Settings,
     pub(super) time: f64,
     pub(super) phase: Phase,
@@ -43,7 +43,7 @@ pub(super) struct Moment<'a> {
 }
 
 impl<'a> Moment<'a> {
-    pub(super) fn new(few: &'a Few, &Sampling { lag, settings, .. }: &Sampling<'a>) -> Self {
+    pub(super) fn new(few: &'a PointMasses, &Sampling { lag, settings, .. }: &Sampling<'a>) -> Self {
         let (time, masses) = (few.comparison.shown_time(lag), &few.pull.masses);
         let (phase, total_mass) = (few.comparison.lead().at(time), masses.iter().sum::<f64>());
         let viewpoint = Viewpoint::new(masses, few.index_of(settings.get(&FOLLOW)), settings.get(&ROTATING));
@@ -95,10 +95,10 @@ impl<'a> Moment<'a> {
             self.predictions(&colors, figure);
         }
         if self.settings.get(&FORCES) {
-            self.forces(figure);
+            arrows::forces(self, figure);
         }
         self.balls(&colors, center.z, figure);
-        self.velocities(figure);
+        arrows::velocities(self, figure);
     }
 
     pub(super) fn place(&self, index: usize) -> DVec3 {

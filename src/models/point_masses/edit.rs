@@ -1,6 +1,6 @@
 //! Changing the bodies and their law while they run.
 
-use super::Few;
+use super::PointMasses;
 use super::params::{ADD, AIM, PLACE, START, WEIGH};
 use super::pull::{Pull, phase_of};
 use super::roster::{self, MOST_BODIES, Member};
@@ -18,118 +18,119 @@ const PLACES: u32 = 24;
 /// A new body has this share of the median mass, and starts at this share of the home radius.
 const NEWCOMER: (f64, f64) = (0.2, 0.9);
 
-impl Few {
-    pub(super) fn set(&mut self, key: &str, settings: &mut Settings) -> Result<()> {
-        if key == COUNT.spec.key {
-            return Err(Error::input(super::NO_COUNT));
-        } else if settings.spec(key)?.effect == Effect::Reform {
-            self.setup = (self.recipe)(settings)?;
-            settings.set(START.spec.key, Value::Auto);
-            (self.epoch, self.formed_g) = (self.comparison.time(), settings.get(&G));
-            self.rearrange(self.setup.members.clone(), &self.setup.bodies.clone(), settings);
-            self.anchor.position = self.pull.mean(&self.comparison.phase().x);
-        } else if key == START.spec.key {
-            let (members, bodies) = self.setup.start(settings)?;
-            self.rearrange(members, &bodies, settings);
-        } else if key == G.spec.key
-            && settings.get(&G_CHANGE) == "gentle"
-            && settings.get(&G) * self.pull.g > 0.0
-        {
-            self.squeeze(settings.get(&G) / self.pull.g, settings)?;
-        } else {
-            let softening =
-                if key == SOFTENING.spec.key { settings.get(&SOFTENING) } else { self.pull.softening };
-            self.pull = Pull::new(self.pull.masses.clone(), softening, settings);
-            let new_law = [G.spec.key, SOFTENING.spec.key, SOLVER.spec.key].contains(&key);
-            self.comparison.go_on(
-                &self.pull,
-                new_law.then(|| self.setup.rules(&self.pull, &self.comparison.phase())),
-                settings,
-            );
-        }
-        Ok(())
+pub(super) fn set(model: &mut PointMasses, key: &str, settings: &mut Settings) -> Result<()> {
+    if key == COUNT.spec.key {
+        return Err(Error::input(super::NO_COUNT));
+    } else if settings.spec(key)?.effect == Effect::Reform {
+        model.setup = (model.recipe)(settings)?;
+        settings.set(START.spec.key, Value::Auto);
+        (model.epoch, model.formed_g) = (model.comparison.time(), settings.get(&G));
+        rearrange(model, model.setup.members.clone(), &model.setup.bodies.clone(), settings);
+        model.anchor.position = model.pull.mean(&model.comparison.phase().x);
+    } else if key == START.spec.key {
+        let (members, bodies) = model.setup.start(settings)?;
+        rearrange(model, members, &bodies, settings);
+    } else if key == G.spec.key
+        && settings.get(&G_CHANGE) == "gentle"
+        && settings.get(&G) * model.pull.g > 0.0
+    {
+        rescale(model, settings.get(&G) / model.pull.g, settings)?;
+    } else {
+        let softening =
+            if key == SOFTENING.spec.key { settings.get(&SOFTENING) } else { model.pull.softening };
+        model.pull = Pull::new(model.pull.masses.clone(), softening, settings);
+        let new_law = [G.spec.key, SOFTENING.spec.key, SOLVER.spec.key].contains(&key);
+        model.comparison.go_on(
+            &model.pull,
+            new_law.then(|| model.setup.rules(&model.pull, &model.comparison.phase())),
+            settings,
+        );
     }
+    Ok(())
+}
 
-    /// What an infinitely slow change of G by this factor would do.
-    fn squeeze(&mut self, factor: f64, settings: &Settings) -> Result<()> {
-        let (phase, mut bodies) = (self.comparison.phase(), self.present());
-        let (center, drift) = (self.pull.mean(&phase.x), self.pull.mean(&phase.v));
-        for body in &mut bodies {
-            body.position = center + (body.position - center) / factor;
-            body.velocity = drift + (body.velocity - drift) * factor;
-        }
-        let too_large =
-            |_| Error::input("that is too large a change of G to make gently; set g_change to sudden");
-        bodies.iter().try_for_each(roster::check).map_err(too_large)?;
-        self.pull.softening = (self.pull.softening / factor).min(1e100);
-        self.rearrange(self.members.clone(), &bodies, settings);
-        Ok(())
+/// What an infinitely slow change of G by this factor would do.
+fn rescale(model: &mut PointMasses, factor: f64, settings: &Settings) -> Result<()> {
+    let (phase, mut bodies) = (model.comparison.phase(), model.present());
+    let (center, drift) = (model.pull.mean(&phase.x), model.pull.mean(&phase.v));
+    for body in &mut bodies {
+        body.position = center + (body.position - center) / factor;
+        body.velocity = drift + (body.velocity - drift) * factor;
     }
+    let too_large =
+        |_| Error::input("that is too large a change of G to make gently; set g_change to sudden");
+    bodies.iter().try_for_each(roster::check).map_err(too_large)?;
+    model.pull.softening = (model.pull.softening / factor).min(1e100);
+    rearrange(model, model.members.clone(), &bodies, settings);
+    Ok(())
+}
 
-    pub(super) fn act(&mut self, key: &str, numbers: &[f64], settings: &mut Settings) -> Result<()> {
-        let (mut members, mut bodies) = (self.members.clone(), self.present());
-        if key == ADD.key {
-            if members.len() == MOST_BODIES {
-                return Err(Error::input(format!(
-                    "there are {MOST_BODIES} bodies already; remove one first"
-                )));
+pub(super) fn act(
+    model: &mut PointMasses,
+    key: &str,
+    numbers: &[f64],
+    settings: &mut Settings,
+) -> Result<()> {
+    let (mut members, mut bodies) = (model.members.clone(), model.present());
+    if key == ADD.key {
+        if members.len() == MOST_BODIES {
+            return Err(Error::input(format!("there are {MOST_BODIES} bodies already; remove one first")));
+        }
+        let member = Member::after(&members);
+        settings.set(SELECTED.spec.key, Value::Whole(member.id.into()));
+        bodies.push(new_body(model, &bodies));
+        members.push(member);
+    } else {
+        let index =
+            members.iter().position(|member| f64::from(member.id) == numbers[0]).ok_or_else(|| {
+                let id = text::exact(numbers[0]);
+                Error::input(format!(
+                    "there is no body {id}; they count from 1, and a removed one's number is skipped"
+                ))
+            })?;
+        match key {
+            _ if key == WEIGH.key => bodies[index].mass = numbers[1],
+            _ if key == PLACE.key => bodies[index].position = DVec3::from_slice(&numbers[1..]),
+            _ if key == AIM.key => bodies[index].velocity = DVec3::from_slice(&numbers[1..]),
+            _ if members.len() == 1 => {
+                return Err(Error::input("the last body must stay; add another first"));
             }
-            let member = Member::after(&members);
-            settings.set(SELECTED.spec.key, Value::Whole(member.id.into()));
-            bodies.push(self.newcomer(&bodies));
-            members.push(member);
-        } else {
-            let index =
-                members.iter().position(|member| f64::from(member.id) == numbers[0]).ok_or_else(|| {
-                    let id = text::exact(numbers[0]);
-                    Error::input(format!(
-                        "there is no body {id}; they count from 1, and a removed one's number is skipped"
-                    ))
-                })?;
-            match key {
-                _ if key == WEIGH.key => bodies[index].mass = numbers[1],
-                _ if key == PLACE.key => bodies[index].position = DVec3::from_slice(&numbers[1..]),
-                _ if key == AIM.key => bodies[index].velocity = DVec3::from_slice(&numbers[1..]),
-                _ if members.len() == 1 => {
-                    return Err(Error::input("the last body must stay; add another first"));
-                }
-                _ => drop((members.remove(index), bodies.remove(index))),
-            }
-        }
-        bodies.iter().try_for_each(roster::check)?;
-        settings.set(START.spec.key, Value::Text(roster::write(&members, &bodies)));
-        self.rearrange(members, &bodies, settings);
-        Ok(())
-    }
-
-    fn newcomer(&self, others: &[Body]) -> Body {
-        let (all, phase) = (Summary::of(others.iter().copied()), self.comparison.phase());
-        let radius = NEWCOMER.1 * self.setup.home_radius;
-        let room = |way: &DVec2| {
-            let place = all.center_of_mass + radius * way.extend(0.0);
-            others.iter().map(|body| body.position.distance(place)).fold(f64::INFINITY, f64::min)
-        };
-        let ways = (0..PLACES).map(|place| DVec2::from_angle(TAU * f64::from(place) / f64::from(PLACES)));
-        let way = ways.max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(DVec2::X);
-        let spin: f64 = others
-            .iter()
-            .map(|body| body.mass * (body.position - all.center_of_mass).cross(body.velocity).z)
-            .sum();
-        let speed = (self.pull.g * all.total_mass / radius).sqrt() * if spin < 0.0 { -1.0 } else { 1.0 };
-        Body {
-            position: all.center_of_mass + radius * way.extend(0.0),
-            velocity: self.pull.mean(&phase.v) + speed * way.perp().extend(0.0),
-            mass: text::rounded(NEWCOMER.0 * Ranked::new(others.iter().map(|body| body.mass)).at(0.49), 2),
+            _ => drop((members.remove(index), bodies.remove(index))),
         }
     }
+    bodies.iter().try_for_each(roster::check)?;
+    settings.set(START.spec.key, Value::Text(roster::write(&members, &bodies)));
+    rearrange(model, members, &bodies, settings);
+    Ok(())
+}
 
-    /// The camera stays where it is, and drifts on with the new barycenter.
-    fn rearrange(&mut self, members: Vec<Member>, bodies: &[Body], settings: &Settings) {
-        let (phase, now) = (phase_of(bodies), self.comparison.time());
-        self.members = members;
-        self.pull = Pull::new(bodies.iter().map(|body| body.mass).collect(), self.pull.softening, settings);
-        self.anchor =
-            super::Anchor { position: self.anchor.at(now), velocity: self.pull.mean(&phase.v), time: now };
-        self.comparison.start_from(&self.pull, phase.clone(), self.setup.rules(&self.pull, &phase), settings);
+fn new_body(model: &PointMasses, others: &[Body]) -> Body {
+    let (all, phase) = (Summary::of(others.iter().copied()), model.comparison.phase());
+    let radius = NEWCOMER.1 * model.setup.home_radius;
+    let room = |way: &DVec2| {
+        let place = all.center_of_mass + radius * way.extend(0.0);
+        others.iter().map(|body| body.position.distance(place)).fold(f64::INFINITY, f64::min)
+    };
+    let ways = (0..PLACES).map(|place| DVec2::from_angle(TAU * f64::from(place) / f64::from(PLACES)));
+    let way = ways.max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(DVec2::X);
+    let spin: f64 = others
+        .iter()
+        .map(|body| body.mass * (body.position - all.center_of_mass).cross(body.velocity).z)
+        .sum();
+    let speed = (model.pull.g * all.total_mass / radius).sqrt() * if spin < 0.0 { -1.0 } else { 1.0 };
+    Body {
+        position: all.center_of_mass + radius * way.extend(0.0),
+        velocity: model.pull.mean(&phase.v) + speed * way.perp().extend(0.0),
+        mass: text::rounded(NEWCOMER.0 * Ranked::new(others.iter().map(|body| body.mass)).at(0.49), 2),
     }
+}
+
+/// The camera stays where it is, and drifts on with the new barycenter.
+fn rearrange(model: &mut PointMasses, members: Vec<Member>, bodies: &[Body], settings: &Settings) {
+    let (phase, now) = (phase_of(bodies), model.comparison.time());
+    model.members = members;
+    model.pull = Pull::new(bodies.iter().map(|body| body.mass).collect(), model.pull.softening, settings);
+    model.anchor =
+        super::Anchor { position: model.anchor.at(now), velocity: model.pull.mean(&phase.v), time: now };
+    model.comparison.start_from(&model.pull, phase.clone(), model.setup.rules(&model.pull, &phase), settings);
 }

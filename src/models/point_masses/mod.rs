@@ -53,7 +53,7 @@ impl Anchor {
     }
 }
 
-pub(crate) struct Few {
+pub(crate) struct PointMasses {
     recipe: Recipe,
     setup: Setup,
     /// When the setup was made, and with what G.
@@ -65,7 +65,7 @@ pub(crate) struct Few {
     anchor: Anchor,
 }
 
-impl Few {
+impl PointMasses {
     pub(crate) fn build(
         recipe: impl Fn(&Settings) -> Result<Setup> + Send + 'static,
         settings: &Settings,
@@ -100,9 +100,9 @@ impl Few {
     fn culprits(&self, dt: f64) -> Option<[String; 2]> {
         let (phase, name) = (self.comparison.phase(), |index: usize| self.members[index].in_full());
         if self.comparison.lead().integrator() != Integrator::Adaptive {
-            return self.pull.crash(&phase, dt).map(|(pair, _)| pair.map(name));
+            return pairs::collision_within(&self.pull, &phase, dt).map(|(pair, _)| pair.map(name));
         } else if !self.pull.to_center {
-            return self.pull.tightest_pair(&phase).map(|pair| pair.map(name));
+            return pairs::tightest_pair(&self.pull, &phase).map(|pair| pair.map(name));
         }
         let gap = |index: usize| vector(&phase.x, index).distance(self.pull.mean(&phase.x));
         let nearest = (0..self.members.len()).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))?;
@@ -114,7 +114,7 @@ impl Few {
     }
 }
 
-impl Model for Few {
+impl Model for PointMasses {
     fn dt(&self) -> f64 {
         self.comparison.dt()
     }
@@ -131,8 +131,8 @@ impl Model for Few {
 
     fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
         match change {
-            Change::Set(key, _) => self.set(key, settings),
-            Change::Act(key, numbers) => self.act(key, numbers, settings),
+            Change::Set(key, _) => edit::set(self, key, settings),
+            Change::Act(key, numbers) => edit::act(self, key, numbers, settings),
         }
     }
 
@@ -173,7 +173,7 @@ impl Model for Few {
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let moment = draw::Moment::new(self, sampling);
         moment.draw(frame);
-        moment.write_plot_panel(&mut frame.plot_panel);
+        plot_panel::write(&moment, &mut frame.plot_panel);
     }
 
     fn count(&self) -> usize {
@@ -240,7 +240,7 @@ impl Model for Few {
     }
 }
 
-impl Gravity for Few {
+impl Gravity for PointMasses {
     fn forces(&self) -> Box<dyn Iterator<Item = FieldSample> + '_> {
         let phase = self.comparison.phase();
         let (pulls, potentials) = (self.pull.accelerations(&phase), self.pull.potentials(&phase.x));

@@ -12,76 +12,73 @@ const ALONE: f64 = 0.1;
 /// Under center pull, the time scale is at most this many times that of the soft core.
 const CORE_TIMES: f64 = 7.5;
 
-impl Pull {
-    /// Each pair: their indices, G times their mass, and the second as seen from the first.
-    fn pairs(&self, phase: &Phase) -> impl Iterator<Item = ([usize; 2], f64, DVec3, DVec3)> {
-        let indices = (0..self.masses.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
-        indices.map(move |pair @ [first, second]| {
-            let [gap, speed] =
-                [&phase.x, &phase.v].map(|numbers| vector(numbers, second) - vector(numbers, first));
-            (pair, self.g * (self.masses[first] + self.masses[second]), gap, speed)
-        })
-    }
+/// Each pair: their indices, G times their mass, and the second as seen from the first.
+fn pairs(pull: &Pull, phase: &Phase) -> impl Iterator<Item = ([usize; 2], f64, DVec3, DVec3)> {
+    let indices = (0..pull.masses.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+    indices.map(move |pair @ [first, second]| {
+        let [gap, speed] =
+            [&phase.x, &phase.v].map(|numbers| vector(numbers, second) - vector(numbers, first));
+        (pair, pull.g * (pull.masses[first] + pull.masses[second]), gap, speed)
+    })
+}
 
-    /// The time in which the fastest orbit turns a radian. It goes by the size of each pair's orbit, so
-    /// that it is the same in the middle of a close pass.
-    pub(super) fn timescale(&self, phase: &Phase) -> f64 {
-        let (size, mass) = (self.size(phase), self.masses.iter().sum::<f64>());
-        let falling = |length: f64, strength: f64| length * (length / strength).sqrt();
-        let of_pair = |(_, strength, gap, speed): ([usize; 2], f64, DVec3, DVec3)| {
-            let binding = 2.0 * strength * self.nearness(gap) - speed.length_squared();
-            match binding > 0.0 {
-                true => falling((strength / binding).min(size).hypot(self.softening), strength),
-                false => falling(size.hypot(self.softening), strength).min(size / speed.length()),
-            }
-        };
-        let core = self.to_center.then(|| CORE_TIMES * falling(self.softening, self.g * mass));
-        let times = self.pairs(phase).map(of_pair).chain(core).filter(|time| time.is_normal());
-        times.reduce(f64::min).unwrap_or(1.0).clamp(1e-90, 1e90)
-    }
+/// The time in which the fastest orbit turns a radian. It goes by the size of each pair's orbit, so
+/// that it is the same in the middle of a close pass.
+pub(super) fn timescale(pull: &Pull, phase: &Phase) -> f64 {
+    let (size, mass) = (size(pull, phase), pull.masses.iter().sum::<f64>());
+    let falling = |length: f64, strength: f64| length * (length / strength).sqrt();
+    let of_pair = |(_, strength, gap, speed): ([usize; 2], f64, DVec3, DVec3)| {
+        let binding = 2.0 * strength * pull.nearness(gap) - speed.length_squared();
+        match binding > 0.0 {
+            true => falling((strength / binding).min(size).hypot(pull.softening), strength),
+            false => falling(size.hypot(pull.softening), strength).min(size / speed.length()),
+        }
+    };
+    let core = pull.to_center.then(|| CORE_TIMES * falling(pull.softening, pull.g * mass));
+    let times = pairs(pull, phase).map(of_pair).chain(core).filter(|time| time.is_normal());
+    times.reduce(f64::min).unwrap_or(1.0).clamp(1e-90, 1e90)
+}
 
-    /// The two that would meet soonest.
-    pub(super) fn tightest_pair(&self, phase: &Phase) -> Option<[usize; 2]> {
-        let pulling = self.pairs(phase).filter(|&(_, strength, gap, _)| strength > 0.0 && gap != DVec3::ZERO);
-        let soonest = pulling.map(|(pair, strength, gap, speed)| {
-            let length = gap.length();
-            (pair, (length * (length / strength).sqrt()).min(length / speed.length()))
-        });
-        let met = || self.pairs(phase).find(|pair| pair.2 == DVec3::ZERO && pair.3 != DVec3::ZERO);
-        met().map(|pair| pair.0).or_else(|| soonest.min_by(|a, b| a.1.total_cmp(&b.1)).map(|found| found.0))
-    }
+/// The two that would meet soonest.
+pub(super) fn tightest_pair(pull: &Pull, phase: &Phase) -> Option<[usize; 2]> {
+    let pulling = pairs(pull, phase).filter(|&(_, strength, gap, _)| strength > 0.0 && gap != DVec3::ZERO);
+    let soonest = pulling.map(|(pair, strength, gap, speed)| {
+        let length = gap.length();
+        (pair, (length * (length / strength).sqrt()).min(length / speed.length()))
+    });
+    let met = || pairs(pull, phase).find(|pair| pair.2 == DVec3::ZERO && pair.3 != DVec3::ZERO);
+    met().map(|pair| pair.0).or_else(|| soonest.min_by(|a, b| a.1.total_cmp(&b.1)).map(|found| found.0))
+}
 
-    /// The pair that a step of `dt` would carry head-on through each other, and how soon they meet.
-    pub(super) fn crash(&self, phase: &Phase, dt: f64) -> Option<([usize; 2], f64)> {
-        if self.softening > 0.0 || self.to_center {
+/// The pair that a step of `dt` would carry head-on through each other, and how soon they meet.
+pub(super) fn collision_within(pull: &Pull, phase: &Phase, dt: f64) -> Option<([usize; 2], f64)> {
+    if pull.softening > 0.0 || pull.to_center {
+        return None;
+    }
+    let nearest = HEAD_ON * size(pull, phase);
+    pairs(pull, phase).find_map(|(pair, strength, gap, speed)| {
+        // The two-body pericenter is under both h²/GM and h/v.
+        let turning = gap.cross(speed).length_squared();
+        if turning > nearest * strength.max(nearest * speed.length_squared())
+            || strength == 0.0
+            || gap == DVec3::ZERO
+        {
             return None;
         }
-        let nearest = HEAD_ON * self.size(phase);
-        self.pairs(phase).find_map(|(pair, strength, gap, speed)| {
-            // The two-body pericenter is under both h²/GM and h/v.
-            let turning = gap.cross(speed).length_squared();
-            if turning > nearest * strength.max(nearest * speed.length_squared())
-                || strength == 0.0
-                || gap == DVec3::ZERO
-            {
-                return None;
-            }
-            let (length, closing) = (gap.length(), -gap.dot(speed) / gap.length());
-            let soon = 2.0 * length / (closing + (closing * closing + 4.0 * strength / length).sqrt());
-            let tide = |other: usize| {
-                let [first, second] = pair.map(|own| vector(&phase.x, other).distance(vector(&phase.x, own)));
-                let distance = first.min(second);
-                if distance == 0.0 { 0.0 } else { self.g * self.masses[other] / distance.powi(3) }
-            };
-            let is_alone =
-                || (0..self.masses.len()).map(tide).sum::<f64>() < ALONE * strength / length.powi(3);
-            (soon <= dt && is_alone()).then_some((pair, soon))
-        })
-    }
+        let (length, closing) = (gap.length(), -gap.dot(speed) / gap.length());
+        let soon = 2.0 * length / (closing + (closing * closing + 4.0 * strength / length).sqrt());
+        let tide = |other: usize| {
+            let [first, second] = pair.map(|own| vector(&phase.x, other).distance(vector(&phase.x, own)));
+            let distance = first.min(second);
+            if distance == 0.0 { 0.0 } else { pull.g * pull.masses[other] / distance.powi(3) }
+        };
+        let is_alone = || (0..pull.masses.len()).map(tide).sum::<f64>() < ALONE * strength / length.powi(3);
+        (soon <= dt && is_alone()).then_some((pair, soon))
+    })
+}
 
-    /// The radius of the bodies' box.
-    fn size(&self, phase: &Phase) -> f64 {
-        let all = Summary::of(self.bodies(&phase.x, &phase.v));
-        all.max.distance(all.min) / 2.0
-    }
+/// The radius of the bodies' box.
+fn size(pull: &Pull, phase: &Phase) -> f64 {
+    let all = Summary::of(pull.bodies(&phase.x, &phase.v));
+    all.max.distance(all.min) / 2.0
 }

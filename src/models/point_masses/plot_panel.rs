@@ -16,110 +16,104 @@ const MOST_FOR_ENERGIES: usize = 12;
 /// The distances of so many bodies are plotted, over so many periods.
 const PLOTTED: (usize, f64) = (4, 2.0);
 
-impl Moment<'_> {
-    pub(super) fn write_plot_panel(&self, plot_panel: &mut PlotPanel) {
-        let (comparison, units) = (&self.few.comparison, self.few.setup.units);
-        plot_panel.push(Block::Equations(self.equations()));
-        scenery::gap_plot(comparison, Role::Butterfly, units.time, units.length, plot_panel);
-        // Among rivals the bodies have no colors to tell their distances by.
-        let (rivals, is_exact) =
-            (scenery::has_rivals(comparison), comparison.lead().integrator() == Integrator::Adaptive);
-        plot_panel.extend((!rivals).then(|| self.distances()));
-        let has_energies = self.bodies.len() <= MOST_FOR_ENERGIES;
-        plot_panel.extend(
-            (rivals || !is_exact || !has_energies).then(|| scenery::error_plot(comparison, units.time, 0.0)),
-        );
-        plot_panel.extend((has_energies && (rivals || is_exact)).then(|| self.energies()));
-    }
+pub(super) fn write(moment: &Moment<'_>, plot_panel: &mut PlotPanel) {
+    let (comparison, units) = (&moment.few.comparison, moment.few.setup.units);
+    plot_panel.push(Block::Equations(equations(moment)));
+    scenery::gap_plot(comparison, Role::Butterfly, units.time, units.length, plot_panel);
+    // Among rivals the bodies have no colors to tell their distances by.
+    let (rivals, is_exact) =
+        (scenery::has_rivals(comparison), comparison.lead().integrator() == Integrator::Adaptive);
+    plot_panel.extend((!rivals).then(|| distances(moment)));
+    let has_energies = moment.bodies.len() <= MOST_FOR_ENERGIES;
+    plot_panel.extend(
+        (rivals || !is_exact || !has_energies).then(|| scenery::error_plot(comparison, units.time, 0.0)),
+    );
+    plot_panel.extend((has_energies && (rivals || is_exact)).then(|| energies(moment)));
+}
 
-    fn equations(&self) -> Vec<String> {
-        let (few, pull, mut lines) = (self.few, &self.few.pull, Vec::new());
-        let since = SignedDuration::try_from_secs_f64((self.time - few.epoch) * 86_400.0).ok();
-        // Bodies that a hand has moved are not where they were on any day.
-        let date = few
-            .setup
-            .date
-            .filter(|_| self.settings.get(&START).is_none())
-            .zip(since)
-            .and_then(|(date, since)| date.checked_add(since).ok());
-        lines.extend(date.map(|date| format!("«{}»", date.strftime("%B %-d, %Y"))));
-        let cubed = if pull.softening > 0.0 { "(r^{2} + ε^{2})^{3/2}" } else { "r^{3}" };
-        lines.push(match pull.to_center {
-            true => format!("a_{{i}} = G (M − m_{{i}}) (C − x_{{i}}) / {cubed}"),
-            false => format!("a_{{i}} = G Σ_{{j}} m_{{j}} (x_{{j}} − x_{{i}}) / {cubed}"),
-        });
-        let [kinetic, potential] = pull.energies(&self.phase);
-        lines.push(format!("K = Σ ½ m v^{{2}} = {}", live(kinetic)));
-        let binding = if pull.softening > 0.0 || pull.to_center { "" } else { "−G Σ m_{i} m_{j} / r = " };
-        lines.push(format!("U = {binding}{}", live(potential)));
-        let error = few.comparison.solutions()[0].records.last().map_or(0.0, |record| record[1]);
-        lines.push(format!(
-            "E = K + U = {},  off by «{}»",
-            live(kinetic + potential),
-            format!("{error:.0e}").replace("0e0", "0").replace('-', "−")
-        ));
-        if let Some(index) = self.selected {
-            let (speed, pulls) = (self.bodies[index].velocity.length(), pull.accelerations(&self.phase));
-            // A name is the user's text, and must not be read as markup.
-            let name = few.members[index].name.replace(['{', '«'], " ");
-            let (unit, pull) = (few.setup.units.speed, live(vector(&pulls, index).length()));
-            lines.push(format!("{name}:  v = {},  a = {pull}", format!("{} {unit}", live(speed)).trim_end()));
-        }
-        if self.settings.get(&FORCES) {
-            lines.push("White arrows are velocities, green ones forces.".to_owned());
-        }
-        lines
+fn equations(moment: &Moment<'_>) -> Vec<String> {
+    let (few, pull, mut lines) = (moment.few, &moment.few.pull, Vec::new());
+    let since = SignedDuration::try_from_secs_f64((moment.time - few.epoch) * 86_400.0).ok();
+    // Bodies that a hand has moved are not where they were on any day.
+    let date = few
+        .setup
+        .date
+        .filter(|_| moment.settings.get(&START).is_none())
+        .zip(since)
+        .and_then(|(date, since)| date.checked_add(since).ok());
+    lines.extend(date.map(|date| format!("«{}»", date.strftime("%B %-d, %Y"))));
+    let cubed = if pull.softening > 0.0 { "(r^{2} + ε^{2})^{3/2}" } else { "r^{3}" };
+    lines.push(match pull.to_center {
+        true => format!("a_{{i}} = G (M − m_{{i}}) (C − x_{{i}}) / {cubed}"),
+        false => format!("a_{{i}} = G Σ_{{j}} m_{{j}} (x_{{j}} − x_{{i}}) / {cubed}"),
+    });
+    let [kinetic, potential] = pull.energies(&moment.phase);
+    lines.push(format!("K = Σ ½ m v^{{2}} = {}", live(kinetic)));
+    let binding = if pull.softening > 0.0 || pull.to_center { "" } else { "−G Σ m_{i} m_{j} / r = " };
+    lines.push(format!("U = {binding}{}", live(potential)));
+    let error = few.comparison.solutions()[0].records.last().map_or(0.0, |record| record[1]);
+    lines.push(format!(
+        "E = K + U = {},  off by «{}»",
+        live(kinetic + potential),
+        format!("{error:.0e}").replace("0e0", "0").replace('-', "−")
+    ));
+    if let Some(index) = moment.selected {
+        let (speed, pulls) = (moment.bodies[index].velocity.length(), pull.accelerations(&moment.phase));
+        // A name is the user's text, and must not be read as markup.
+        let name = few.members[index].name.replace(['{', '«'], " ");
+        let (unit, pull) = (few.setup.units.speed, live(vector(&pulls, index).length()));
+        lines.push(format!("{name}:  v = {},  a = {pull}", format!("{} {unit}", live(speed)).trim_end()));
     }
+    if moment.settings.get(&FORCES) {
+        lines.push("White arrows are velocities, green ones forces.".to_owned());
+    }
+    lines
+}
 
-    /// The states that are plotted, and their axis of time.
-    fn recent(&self) -> (Vec<Past<'_>>, Axis) {
-        let (few, history) = (self.few, self.few.comparison.lead().history());
-        let span = (PLOTTED.1 * few.setup.period).min(history.reach(self.time).max(few.comparison.dt()));
-        let head = Past { time: self.time, x: &self.phase.x, v: &self.phase.v };
-        let states: Vec<Past<'_>> = history.between(self.time - span, self.time).chain([head]).collect();
-        let times = states[0].time..=self.time.max(states[0].time + few.comparison.rules().timescale);
-        (states, Axis::new("t", few.setup.units.time).spanning(times))
-    }
+/// The states that are plotted, and their axis of time.
+fn recent<'a>(moment: &'a Moment<'_>) -> (Vec<Past<'a>>, Axis) {
+    let (few, history) = (moment.few, moment.few.comparison.lead().history());
+    let span = (PLOTTED.1 * few.setup.period).min(history.reach(moment.time).max(few.comparison.dt()));
+    let head = Past { time: moment.time, x: &moment.phase.x, v: &moment.phase.v };
+    let states: Vec<Past<'_>> = history.between(moment.time - span, moment.time).chain([head]).collect();
+    let times = states[0].time..=moment.time.max(states[0].time + few.comparison.rules().timescale);
+    (states, Axis::new("t", few.setup.units.time).spanning(times))
+}
 
-    /// From the sun if there is one, and else from the barycenter.
-    fn distances(&self) -> Block {
-        let (few, (states, x)) = (self.few, self.recent());
-        let origin =
-            |past: &Past<'_>| self.sun.map_or_else(|| few.pull.mean(past.x), |sun| vector(past.x, sun));
-        let origins: Vec<DVec3> = states.iter().map(origin).collect();
-        let name = |index: usize| few.members[index].name.chars().take(12).collect::<String>();
-        let curve = |index: usize| {
-            let point =
-                |(past, &origin): (&Past<'_>, &DVec3)| [past.time, vector(past.x, index).distance(origin)];
-            Curve::new(&name(index), few.members[index].color, states.iter().zip(&origins).map(point))
-        };
-        let others =
-            (0..self.bodies.len()).filter(|&index| Some(index) != self.selected && !self.is_speck(index));
-        let wanted = self.selected.into_iter().chain(others).filter(|&index| Some(index) != self.sun);
-        let mut plotted: Vec<usize> = wanted.take(PLOTTED.0).collect();
-        plotted.sort_unstable();
-        let label = format!("r from {}", self.sun.map_or_else(|| "the barycenter".to_owned(), name));
-        let y = Axis::new(&label, few.setup.units.length).spanning(0.0..=0.0);
-        Block::Plot(Plot { x, y, curves: plotted.into_iter().map(curve).collect(), cursor: None })
-    }
+/// From the sun if there is one, and else from the barycenter.
+fn distances(moment: &Moment<'_>) -> Block {
+    let (few, (states, x)) = (moment.few, recent(moment));
+    let origin =
+        |past: &Past<'_>| moment.sun.map_or_else(|| few.pull.mean(past.x), |sun| vector(past.x, sun));
+    let origins: Vec<DVec3> = states.iter().map(origin).collect();
+    let name = |index: usize| few.members[index].name.chars().take(12).collect::<String>();
+    let curve = |index: usize| {
+        let point =
+            |(past, &origin): (&Past<'_>, &DVec3)| [past.time, vector(past.x, index).distance(origin)];
+        Curve::new(&name(index), few.members[index].color, states.iter().zip(&origins).map(point))
+    };
+    let others =
+        (0..moment.bodies.len()).filter(|&index| Some(index) != moment.selected && !moment.is_speck(index));
+    let wanted = moment.selected.into_iter().chain(others).filter(|&index| Some(index) != moment.sun);
+    let mut plotted: Vec<usize> = wanted.take(PLOTTED.0).collect();
+    plotted.sort_unstable();
+    let label = format!("r from {}", moment.sun.map_or_else(|| "the barycenter".to_owned(), name));
+    let y = Axis::new(&label, few.setup.units.length).spanning(0.0..=0.0);
+    Block::Plot(Plot { x, y, curves: plotted.into_iter().map(curve).collect(), cursor: None })
+}
 
-    /// Since the last change, before which the law may have been another.
-    fn energies(&self) -> Block {
-        let (states, x) = self.recent();
-        let of = |past: &Past<'_>| {
-            (past.time, self.few.pull.energies(&Phase { x: past.x.to_vec(), v: past.v.to_vec() }))
-        };
-        let parts: Vec<(f64, [f64; 2])> =
-            states.iter().filter(|past| past.time >= self.few.comparison.since()).map(of).collect();
-        let curve = |(name, color, [of_kinetic, of_potential]): (&str, Srgb, [f64; 2])| {
-            Curve::new(
-                name,
-                color,
-                parts.iter().map(|&(time, [k, u])| [time, of_kinetic * k + of_potential * u]),
-            )
-        };
-        let curves =
-            [("K", CYAN, [1.0, 0.0]), ("U", VIOLET, [0.0, 1.0]), ("E", WHITE, [1.0, 1.0])].map(curve).into();
-        Block::Plot(Plot { x, y: Axis::new("Energy", ""), curves, cursor: None })
-    }
+/// Since the last change, before which the law may have been another.
+fn energies(moment: &Moment<'_>) -> Block {
+    let (states, x) = recent(moment);
+    let of = |past: &Past<'_>| {
+        (past.time, moment.few.pull.energies(&Phase { x: past.x.to_vec(), v: past.v.to_vec() }))
+    };
+    let parts: Vec<(f64, [f64; 2])> =
+        states.iter().filter(|past| past.time >= moment.few.comparison.since()).map(of).collect();
+    let curve = |(name, color, [of_kinetic, of_potential]): (&str, Srgb, [f64; 2])| {
+        Curve::new(name, color, parts.iter().map(|&(time, [k, u])| [time, of_kinetic * k + of_potential * u]))
+    };
+    let curves =
+        [("K", CYAN, [1.0, 0.0]), ("U", VIOLET, [0.0, 1.0]), ("E", WHITE, [1.0, 1.0])].map(curve).into();
+    Block::Plot(Plot { x, y: Axis::new("Energy", ""), curves, cursor: None })
 }

@@ -1,5 +1,6 @@
 //! Gravity among a few bodies, in f64. Their coordinates are all the x, then all the y, then all the z.
 
+use super::pairs;
 use crate::base::bodies::Body;
 use crate::base::params::Settings;
 use crate::models::keys::{G, SOLVER};
@@ -177,6 +178,6 @@ impl Law for Pull {
     }
 
     fn crash_within(&self, phase: &Phase, dt: f64) -> Option<f64> {
-        self.crash(phase, dt).map(|(_, soon)| soon)
+        pairs::collision_within(self, phase, dt).map(|(_, soon)| soon)
     }
 }

@@ -1,9 +1,9 @@
 //! What a few bodies start from, and how they are framed.
 
-use super::SUN;
 use super::params::START;
 use super::pull::Pull;
 use super::roster::{self, Member};
+use super::{SUN, pairs};
 use crate::base::bodies::{self, Body, Details, Numbers, Summary};
 use crate::base::error::Result;
 use crate::base::params::Settings;
@@ -134,7 +134,7 @@ impl Setup {
         Rules {
             unit: unit.map_or(1.0, |size| 10f64.powf(size.log10().floor())),
             usual: if pull.to_center { Integrator::Euler } else { Integrator::Adaptive },
-            ..Rules::at(pull.timescale(phase))
+            ..Rules::at(pairs::timescale(pull, phase))
         }
     }
 }

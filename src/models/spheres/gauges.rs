@@ -62,7 +62,7 @@ impl Gauges {
     }
 
     pub(super) fn update(&mut self, engine: &Engine) {
-        if engine.time() - self.time >= TICK || engine.tally.collisions as f64 - self.collisions > SMOOTH {
+        if engine.time() - self.time >= TICK || engine.counts.collisions as f64 - self.collisions > SMOOTH {
             self.read(engine);
         }
     }
@@ -83,7 +83,7 @@ impl Gauges {
             kinetic += mass * velocity.length_squared() / 2.0;
         }
         let (span, collisions, count) =
-            (engine.time() - self.time, engine.tally.collisions as f64, f64::max(count, 1.0));
+            (engine.time() - self.time, engine.counts.collisions as f64, f64::max(count, 1.0));
         self.readings += 1.0;
         // When all are at rest there is nothing to smooth.
         let weight = if kinetic == 0.0 {

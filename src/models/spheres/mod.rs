@@ -17,6 +17,7 @@ use crate::base::change::Change;
 use crate::base::error::{Error, Result};
 use crate::base::params::{Effect, FILE, Settings, Value};
 use crate::base::state::State;
+use crate::physics::hard_spheres::engine;
 use crate::physics::hard_spheres::engine::Engine;
 use crate::physics::hard_spheres::sphere::Sphere;
 use crate::physics::{Conserved, Stop};
@@ -73,7 +74,7 @@ impl Spheres {
         if let Some(count) =
             settings.get(&COUNT).filter(|&count| bodies.len() > 0 && count as usize != room.moving())
         {
-            room.load(room.recounted(count as usize, settings)?.0, settings);
+            room.load(edit::recounted(&room, count as usize, settings)?.0, settings);
         }
         room.gauges = Gauges::new(&room.engine, room.energies().iter().sum());
         Ok(Box::new(room))
@@ -123,10 +124,10 @@ impl Model for Spheres {
 
     fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
         let spheres = match change {
-            Change::Act(key, _) if *key == SHAKE.key => self.shaken(settings),
-            Change::Act(key, _) if *key == TOSS.key => self.with_one_tossed(settings)?,
+            Change::Act(key, _) if *key == SHAKE.key => edit::shaken(self, settings),
+            Change::Act(key, _) if *key == TOSS.key => edit::with_one_tossed(self, settings)?,
             Change::Act(_throw, numbers) => {
-                self.with_one_thrown(DVec3::from_slice(numbers), DVec3::from_slice(&numbers[3..]))?
+                edit::with_one_thrown(self, DVec3::from_slice(numbers), DVec3::from_slice(&numbers[3..]))?
             }
             Change::Set(key, _) if *key == DT.spec.key => {
                 self.dt = params::dt(settings, self.moving());
@@ -135,7 +136,8 @@ impl Model for Spheres {
             Change::Set(key, _) if *key == COUNT.spec.key => {
                 let count = settings.get(&COUNT).map(|count| count as usize).or(self.file);
                 let spheres: Vec<Sphere>;
-                (spheres, self.radius) = self.recounted(count.unwrap_or(params::USUAL_COUNT), settings)?;
+                (spheres, self.radius) =
+                    edit::recounted(self, count.unwrap_or(params::USUAL_COUNT), settings)?;
                 spheres
             }
             Change::Set(key, _) if settings.spec(key)?.effect == Effect::Live => {
@@ -157,14 +159,14 @@ impl Model for Spheres {
     }
 
     fn save(&self, state: &mut State) {
-        self.engine.save(state);
+        engine::save::save(&self.engine, state);
         self.gauges.save(state);
         state.put("spheres.newcomer", &[self.radius, self.mass]);
         state.put("spheres.file", self.file.map(|moving| moving as u64).as_slice());
     }
 
     fn restore(&mut self, state: &State, settings: &Settings) -> Result<()> {
-        self.engine.restore(state, params::chamber(settings))?;
+        engine::save::restore(&mut self.engine, state, params::chamber(settings))?;
         ([self.radius, self.mass], self.gauges) = (state.array("spheres.newcomer")?, Gauges::restore(state)?);
         self.file = state.get::<u64>("spheres.file")?.first().map(|&moving| moving as usize);
         self.fixed = self.engine.unordered().filter(Sphere::is_fixed).count();
@@ -189,7 +191,7 @@ impl Model for Spheres {
     }
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
-        self.draw(sampling, frame);
+        draw::draw(self, sampling, frame);
     }
 
     fn count(&self) -> usize {
@@ -236,7 +238,7 @@ impl Model for Spheres {
             ..UiHints::default()
         };
         let counts =
-            [("collisions", self.engine.tally.collisions), ("wall_hits", self.engine.tally.wall_hits)];
+            [("collisions", self.engine.counts.collisions), ("wall_hits", self.engine.counts.wall_hits)];
         Description {
             readings: counts.map(|(name, count)| (name, Measurement::Count(count))).into(),
             ..Description::new(10.0, &[SHAKE, TOSS, THROW], ui_hints)

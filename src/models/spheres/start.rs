@@ -22,7 +22,7 @@ const WIDEST_MASSES: f64 = 1e12;
 
 /// Makes new spheres, but for their places.
 #[derive(Clone, Copy)]
-pub(super) struct Mint {
+pub(super) struct SphereSampler {
     pub(super) seed: u64,
     /// Those of the largest.
     pub(super) radius: f64,
@@ -32,7 +32,7 @@ pub(super) struct Mint {
     pub(super) square_speed: f64,
 }
 
-impl Mint {
+impl SphereSampler {
     fn draw(&self, number: usize) -> Sphere {
         let mut random = Random::new(self.seed, DRAWING, number as u64);
         let size = self.spread.powf(-random.unit());
@@ -108,8 +108,8 @@ pub(super) fn generated(settings: &Settings) -> Result<(Vec<Sphere>, f64)> {
     let (chamber, count) =
         (params::chamber(settings), settings.get(&COUNT).map_or(USUAL_COUNT, |count| count as usize));
     let (radius, spread) = (params::radius(settings, count), settings.get(&SPREAD));
-    let square_speed = settings.get(&START_SPEED).powi(2) / Mint::lightness(spread);
-    let mint = Mint { seed: settings.get(&SEED), radius, mass: 1.0, spread, square_speed };
+    let square_speed = settings.get(&START_SPEED).powi(2) / SphereSampler::lightness(spread);
+    let mint = SphereSampler { seed: settings.get(&SEED), radius, mass: 1.0, spread, square_speed };
     let pillars = placement::pillars(&chamber, settings.get(&FIXED) as usize).collect();
     Ok((mint.top_up(&chamber, pillars, count)?, radius))
 }

@@ -206,7 +206,7 @@ impl Model for Throw {
     }
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
-        self.draw(sampling, frame);
+        draw::draw(self, sampling, frame);
     }
 
     fn count(&self) -> usize {

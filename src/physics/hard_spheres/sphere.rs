@@ -37,14 +37,14 @@ pub(crate) struct Ballistic {
 /// The rest of a sphere, in another.
 #[repr(align(64))]
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Traits {
+pub(crate) struct ContactState {
     pub(crate) mass: f64,
     /// When it last hit anything, and when it last did so hard enough to be seen.
-    pub(crate) touched: f64,
-    pub(crate) struck: f64,
+    pub(crate) last_hit: f64,
+    pub(crate) last_hard_hit: f64,
     /// Where it has stayed lately, and whether it was slow there at the last roll call.
-    pub(crate) bed: DVec3,
-    pub(crate) calm: bool,
+    pub(crate) anchor: DVec3,
+    pub(crate) is_slow: bool,
     /// How often it has hit something in this epoch.
     pub(crate) hits: u32,
 }
@@ -100,10 +100,17 @@ impl Ballistic {
     }
 }
 
-impl Traits {
+impl ContactState {
     pub(crate) fn of(sphere: &Sphere) -> Self {
         let never = f64::NEG_INFINITY;
-        Self { mass: sphere.mass, touched: never, struck: never, bed: sphere.position, calm: false, hits: 0 }
+        Self {
+            mass: sphere.mass,
+            last_hit: never,
+            last_hard_hit: never,
+            anchor: sphere.position,
+            is_slow: false,
+            hits: 0,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::base::params::{Group, Settings, Spec, Value};
 use crate::base::text;
 use crate::base::units::Units;
 use crate::models::keys::{COUNT, G};
-use crate::models::point_masses::{self, Few, Member, Setup};
+use crate::models::point_masses::{self, Member, PointMasses, Setup};
 use crate::models::{Model, Purpose};
 use std::sync::Arc;
 
@@ -53,7 +53,7 @@ pub(super) fn build(
         settings.get(&G),
     );
     let setup = Setup { details: Some(Arc::new(bodies.details.clone())), ..setup };
-    Few::build(move |_| Ok(setup.clone()), settings, purpose)
+    PointMasses::build(move |_| Ok(setup.clone()), settings, purpose)
 }
 
 fn sun(bodies: &Bodies) -> Option<usize> {

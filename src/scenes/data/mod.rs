@@ -1,10 +1,10 @@
 //! A data file as a scene: the settings that suit its scale, and what had to be assumed.
 
 mod few;
-mod open;
+pub(crate) mod open;
 mod params;
 mod physical;
-mod save;
+pub(crate) mod save;
 mod softening;
 mod units;
 

@@ -19,125 +19,113 @@ const CONVERTED_SAMPLE: usize = 16_384;
 /// The tree is the faster beyond about this many bodies.
 const MOST_FOR_DIRECT: usize = 4000;
 
-impl DataScene {
-    /// `reading` are the settings that it was read with.
-    pub(crate) fn new(
-        loaded: Loaded,
-        series: Option<Series>,
-        reading: &Settings,
-        asked: &Asked,
-    ) -> Result<Self> {
-        let Loaded { bodies, mut about, trajectory } = loaded;
-        let is_run_from_the_start =
-            trajectory.is_some() && (asked.needs_gravity || asked.model == Some("few"));
-        let sentence =
-            "A law of gravity is set, so the trajectory is not played, but run from its first time.";
-        about.assumed.extend(is_run_from_the_start.then(|| sentence.to_owned()));
-        let series = series
-            .or(trajectory.filter(|_| !is_run_from_the_start).map(|own| Series::Trajectory(Box::new(own))));
+/// `reading` are the settings that it was read with.
+pub(crate) fn open(
+    loaded: Loaded,
+    series: Option<Series>,
+    reading: &Settings,
+    asked: &Asked,
+) -> Result<DataScene> {
+    let Loaded { bodies, mut about, trajectory } = loaded;
+    let is_run_from_the_start = trajectory.is_some() && (asked.needs_gravity || asked.model == Some("few"));
+    let sentence = "A law of gravity is set, so the trajectory is not played, but run from its first time.";
+    about.assumed.extend(is_run_from_the_start.then(|| sentence.to_owned()));
+    let series =
+        series.or(trajectory.filter(|_| !is_run_from_the_start).map(|own| Series::Trajectory(Box::new(own))));
 
-        let (summary, is_raw) = (bodies.summary(), reading.get(&RAW) && series.is_none());
-        let periodic = about
-            .stated
-            .period
-            .filter(|_| !is_raw)
-            .and_then(|sides| PeriodicBox::of(&bodies, &summary, sides));
-        let obstacle = obstacle(&bodies, periodic, is_raw, &mut about).filter(|_| series.is_none());
-        let is_simulated = series.is_none() && obstacle.is_none();
-        let conversion =
-            Conversion::new(periodic, about.stated.cosmology).filter(|_| is_simulated && !is_raw);
-        let converted =
-            conversion.map(|own| own.apply(&bodies.miniature(CONVERTED_SAMPLE, summary.total_mass)));
-        let (physical, all) = match &converted {
-            Some(sample) => (sample, Summary { count: bodies.len(), ..sample.summary() }),
-            None => (&bodies, summary),
-        };
+    let (summary, is_raw) = (bodies.summary(), reading.get(&RAW) && series.is_none());
+    let periodic =
+        about.stated.period.filter(|_| !is_raw).and_then(|sides| PeriodicBox::of(&bodies, &summary, sides));
+    let obstacle = obstacle(&bodies, periodic, is_raw, &mut about).filter(|_| series.is_none());
+    let is_simulated = series.is_none() && obstacle.is_none();
+    let conversion = Conversion::new(periodic, about.stated.cosmology).filter(|_| is_simulated && !is_raw);
+    let converted = conversion.map(|own| own.apply(&bodies.miniature(CONVERTED_SAMPLE, summary.total_mass)));
+    let (physical, all) = match &converted {
+        Some(sample) => (sample, Summary { count: bodies.len(), ..sample.summary() }),
+        None => (&bodies, summary),
+    };
 
-        let is_whole = !bodies.masses.is_empty() && !bodies.velocities.is_empty();
-        let can_be_judged =
-            is_whole && !periodic.is_some_and(|own| own.is_full) && about.stated.missing.is_none();
-        let Choice { mut units, reason, doubt } =
-            match units::known(&about.stated, &bodies, reading.get(&UNITS)) {
-                Some(units) => Choice { units, reason: None, doubt: None },
-                None => {
-                    let guessed = units::guess(&about.stated, can_be_judged.then_some(physical), &all);
-                    let is_accepted = reading.get(&UNITS) == Some(guessed.units.key);
-                    Choice { doubt: guessed.doubt.filter(|_| !is_accepted), ..guessed }
-                }
-            };
-        if series.as_ref().and_then(Series::trajectory).is_some_and(|own| own.time_scale() != 1.0) {
-            units = units.with_time_unit(about.stated.time_unit);
+    let is_whole = !bodies.masses.is_empty() && !bodies.velocities.is_empty();
+    let can_be_judged =
+        is_whole && !periodic.is_some_and(|own| own.is_full) && about.stated.missing.is_none();
+    let Choice { mut units, reason, doubt } = match units::known(&about.stated, &bodies, reading.get(&UNITS))
+    {
+        Some(units) => Choice { units, reason: None, doubt: None },
+        None => {
+            let guessed = units::guess(&about.stated, can_be_judged.then_some(physical), &all);
+            let is_accepted = reading.get(&UNITS) == Some(guessed.units.key);
+            Choice { doubt: guessed.doubt.filter(|_| !is_accepted), ..guessed }
         }
-        // With G given, or with nothing to run, a wrong guess would only be wrong labels, so there are none.
-        let needs_units = !asked.has_g && is_simulated;
-        match (reason, &doubt) {
-            (_, Some(_)) if !needs_units => units = Units::NBODY,
-            (Some(reason), _) if about.stated.missing != Some(Missing::Distances) => {
-                about.assumed.push(format!("The units are taken as {}, since {reason}.", units.summary))
-            }
-            _ => {}
-        }
-        let conversion = conversion.map(|own| own.with_hubble_flow(&units, &all));
-        about.assumed.extend(conversion.iter().flat_map(Conversion::sentences));
-
-        let suits_few = is_whole && bodies.len() <= FEW && !asked.needs_cloud;
-        let is_few = is_simulated && asked.model.map_or(suits_few, |model| model == "few");
-        if is_few {
-            about.warnings.extend(few::check(&bodies)?);
-        }
-        let solver = asked.solver.unwrap_or(match bodies.len() {
-            _ if about.stated.is_center_pull => "center",
-            ..=MOST_FOR_DIRECT => "direct",
-            _ => "tree",
-        });
-        let stated = about
-            .stated
-            .softening
-            .map(|own| conversion.map_or(own, |to| text::rounded(own * to.length_factor(), 14)));
-        let (softening, turning_radius) = softening_and_radius(physical, &all, (solver, is_few), stated);
-        let fills_a_box = periodic.map_or(is_raw && about.stated.cosmology.is_some(), |own| own.is_full);
-        let mut scene = Self {
-            original: FileBodies {
-                bodies: Arc::new(bodies),
-                turning_radius,
-                fills_a_box,
-                stride: reading.get(&STRIDE),
-            },
-            conversion: conversion.map(|own| (own, OnceLock::new())),
-            periodic,
-            summary,
-            about,
-            units,
-            series: series.map(Arc::new),
-            obstacle,
-            doubt: doubt.filter(|_| !asked.has_g),
-            is_few,
-            solver,
-            softening,
-        };
-        if is_simulated {
-            scene.note_defaults(asked, is_raw);
-        }
-        Ok(scene)
+    };
+    if series.as_ref().and_then(Series::trajectory).is_some_and(|own| own.time_scale() != 1.0) {
+        units = units.with_time_unit(about.stated.time_unit);
     }
-
-    fn note_defaults(&mut self, asked: &Asked, is_raw: bool) {
-        let (bodies, stated) = (self.bodies(), &self.about.stated);
-        let sentences = [
-            (bodies.velocities.is_empty(), "There are no velocities, so the bodies start at rest."),
-            (bodies.masses.is_empty(), "There are no masses, so they are equal and sum to 1."),
-            (
-                stated.is_center_pull && asked.solver.is_none(),
-                "It was written under center pull, and goes on under that.",
-            ),
-            (
-                is_raw && stated.cosmology.is_some(),
-                "Its comoving coordinates are run as if they were physical.",
-            ),
-            (bodies.details.kinds.has_gas(), "Its gas feels gravity alone, with no pressure."),
-        ];
-        self.about.assumed.extend(sentences.into_iter().filter(|own| own.0).map(|own| own.1.to_owned()));
+    // With G given, or with nothing to run, a wrong guess would only be wrong labels, so there are none.
+    let needs_units = !asked.has_g && is_simulated;
+    match (reason, &doubt) {
+        (_, Some(_)) if !needs_units => units = Units::NBODY,
+        (Some(reason), _) if about.stated.missing != Some(Missing::Distances) => {
+            about.assumed.push(format!("The units are taken as {}, since {reason}.", units.summary))
+        }
+        _ => {}
     }
+    let conversion = conversion.map(|own| own.with_hubble_flow(&units, &all));
+    about.assumed.extend(conversion.iter().flat_map(Conversion::sentences));
+
+    let suits_few = is_whole && bodies.len() <= FEW && !asked.needs_cloud;
+    let is_few = is_simulated && asked.model.map_or(suits_few, |model| model == "few");
+    if is_few {
+        about.warnings.extend(few::check(&bodies)?);
+    }
+    let solver = asked.solver.unwrap_or(match bodies.len() {
+        _ if about.stated.is_center_pull => "center",
+        ..=MOST_FOR_DIRECT => "direct",
+        _ => "tree",
+    });
+    let stated = about
+        .stated
+        .softening
+        .map(|own| conversion.map_or(own, |to| text::rounded(own * to.length_factor(), 14)));
+    let (softening, turning_radius) = softening_and_radius(physical, &all, (solver, is_few), stated);
+    let fills_a_box = periodic.map_or(is_raw && about.stated.cosmology.is_some(), |own| own.is_full);
+    let mut scene = DataScene {
+        original: FileBodies {
+            bodies: Arc::new(bodies),
+            turning_radius,
+            fills_a_box,
+            stride: reading.get(&STRIDE),
+        },
+        conversion: conversion.map(|own| (own, OnceLock::new())),
+        periodic,
+        summary,
+        about,
+        units,
+        series: series.map(Arc::new),
+        obstacle,
+        doubt: doubt.filter(|_| !asked.has_g),
+        is_few,
+        solver,
+        softening,
+    };
+    if is_simulated {
+        note_defaults(&mut scene, asked, is_raw);
+    }
+    Ok(scene)
+}
+
+fn note_defaults(scene: &mut DataScene, asked: &Asked, is_raw: bool) {
+    let (bodies, stated) = (scene.bodies(), &scene.about.stated);
+    let sentences = [
+        (bodies.velocities.is_empty(), "There are no velocities, so the bodies start at rest."),
+        (bodies.masses.is_empty(), "There are no masses, so they are equal and sum to 1."),
+        (
+            stated.is_center_pull && asked.solver.is_none(),
+            "It was written under center pull, and goes on under that.",
+        ),
+        (is_raw && stated.cosmology.is_some(), "Its comoving coordinates are run as if they were physical."),
+        (bodies.details.kinds.has_gas(), "Its gas feels gravity alone, with no pressure."),
+    ];
+    scene.about.assumed.extend(sentences.into_iter().filter(|own| own.0).map(|own| own.1.to_owned()));
 }
 
 /// Why the bodies cannot be run, if so. `about` is told of it.

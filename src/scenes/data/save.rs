@@ -24,79 +24,77 @@ fn rows<'a, N: state::Number, T: bytemuck::Pod>(state: &'a State, name: &str, le
     rows.filter(|rows| rows.is_empty() || rows.len() == len).ok_or_else(|| state::unusable(name))
 }
 
-impl DataScene {
-    pub(crate) fn save(&self, state: &mut State) {
-        let FileBodies { bodies, fills_a_box, .. } = self.running();
-        let Bodies { positions, velocities, masses, details } = &*bodies;
-        for (name, vectors) in [("file.position", positions), ("file.velocity", velocities)] {
-            let column: &mut [[f64; 3]] = state.column(name, 3 * vectors.len()).as_chunks_mut().0;
-            column.iter_mut().enumerate().for_each(|(row, vector)| *vector = vectors.get(row).to_array());
-        }
-        state.put("file.mass", &Vec::from_iter(masses.iter()));
-        state.put("file.color", details.colors.as_flattened());
-        state.put("file.id", &Vec::from_iter((0..details.ids.len()).map(|row| details.ids.whole(row))));
-        state.put("file.type", &details.kinds.codes);
-        put_lines(state, "file.types", details.kinds.names.iter().map(String::as_str));
-        put_lines(state, "file.names", details.names.iter());
-        put_lines(state, "file.extras", details.extras.iter().map(|extra| &*extra.name));
-        for (index, extra) in details.extras.iter().enumerate() {
-            state.put(&format!("file.extra.{index}"), &Vec::from_iter(extra.values.iter()));
-        }
-        let Stated { scales, is_object, .. } = self.about.stated;
-        let scales = self.units.cgs.map_or(scales, Scales::of);
-        state.put("file.scales", &[scales.length, scales.mass, scales.speed].map(Option::unwrap_or_default));
-        state.put("file.comoving_object", &[fills_a_box, is_object].map(u8::from));
-        state.put("file.few", &[u8::from(self.is_few)]);
-        state.put("file.format", self.about.format.as_bytes());
-        state.put("file.units", self.units.key.as_bytes());
-        state.put("file.g", &[self.units.g]);
-        state.put("file.columns", self.about.columns.as_deref().unwrap_or_default().as_bytes());
-        state.put("file.assumed", self.about.assumed.join("\n").as_bytes());
-        state.put("file.solver", self.solver.as_bytes());
-        state.put("file.softening", &[self.softening]);
-        state.put("file.turning_radius", &[self.original.turning_radius]);
+pub(crate) fn save(scene: &DataScene, state: &mut State) {
+    let FileBodies { bodies, fills_a_box, .. } = scene.running();
+    let Bodies { positions, velocities, masses, details } = &*bodies;
+    for (name, vectors) in [("file.position", positions), ("file.velocity", velocities)] {
+        let column: &mut [[f64; 3]] = state.column(name, 3 * vectors.len()).as_chunks_mut().0;
+        column.iter_mut().enumerate().for_each(|(row, vector)| *vector = vectors.get(row).to_array());
     }
+    state.put("file.mass", &Vec::from_iter(masses.iter()));
+    state.put("file.color", details.colors.as_flattened());
+    state.put("file.id", &Vec::from_iter((0..details.ids.len()).map(|row| details.ids.whole(row))));
+    state.put("file.type", &details.kinds.codes);
+    put_lines(state, "file.types", details.kinds.names.iter().map(String::as_str));
+    put_lines(state, "file.names", details.names.iter());
+    put_lines(state, "file.extras", details.extras.iter().map(|extra| &*extra.name));
+    for (index, extra) in details.extras.iter().enumerate() {
+        state.put(&format!("file.extra.{index}"), &Vec::from_iter(extra.values.iter()));
+    }
+    let Stated { scales, is_object, .. } = scene.about.stated;
+    let scales = scene.units.cgs.map_or(scales, Scales::of);
+    state.put("file.scales", &[scales.length, scales.mass, scales.speed].map(Option::unwrap_or_default));
+    state.put("file.comoving_object", &[fills_a_box, is_object].map(u8::from));
+    state.put("file.few", &[u8::from(scene.is_few)]);
+    state.put("file.format", scene.about.format.as_bytes());
+    state.put("file.units", scene.units.key.as_bytes());
+    state.put("file.g", &[scene.units.g]);
+    state.put("file.columns", scene.about.columns.as_deref().unwrap_or_default().as_bytes());
+    state.put("file.assumed", scene.about.assumed.join("\n").as_bytes());
+    state.put("file.solver", scene.solver.as_bytes());
+    state.put("file.softening", &[scene.softening]);
+    state.put("file.turning_radius", &[scene.original.turning_radius]);
+}
 
-    /// The file in a saved run, if it has one.
-    pub(crate) fn restore(state: &State) -> Result<Option<Self>> {
-        if !state.has("file.position") {
-            return Ok(None);
-        }
-        let (bodies, key) = (restore_bodies(state)?, state.text("file.units")?);
-        let scales = Scales::of(state.array("file.scales")?);
-        let named = Units::ALL.into_iter().find(|units| units.key == key);
-        let units = named
-            .or(scales.system(!bodies.masses.is_empty(), !bodies.velocities.is_empty()))
-            .or(scales.length_alone());
-        let units = units.ok_or_else(|| state::unusable("file.units"))?;
-        let solver = state.text("file.solver")?;
-        let [fills_a_box, is_object] = state.array::<u8, 2>("file.comoving_object")?.map(|flag| flag != 0);
-        Ok(Some(Self {
-            is_few: state.one::<u8>("file.few")? != 0 && bodies.len() <= point_masses::MOST_BODIES,
-            solver: choice(&SOLVER.spec, solver).ok_or_else(|| state::unusable("file.solver"))?,
-            about: About {
-                format: state.text("file.format")?.to_owned(),
-                columns: Some(state.text("file.columns")?.to_owned()).filter(|columns| !columns.is_empty()),
-                assumed: state.text("file.assumed")?.lines().map(str::to_owned).collect(),
-                stated: Stated { scales, is_object, ..Stated::default() },
-                ..About::default()
-            },
-            units: Units { g: state.one("file.g")?, ..units },
-            series: None,
-            conversion: None,
-            periodic: None,
-            obstacle: None,
-            doubt: None,
-            summary: bodies.summary(),
-            softening: state.one("file.softening")?,
-            original: FileBodies {
-                bodies: Arc::new(bodies),
-                turning_radius: state.one("file.turning_radius")?,
-                fills_a_box,
-                stride: 1,
-            },
-        }))
+/// The file in a saved run, if it has one.
+pub(crate) fn restore(state: &State) -> Result<Option<DataScene>> {
+    if !state.has("file.position") {
+        return Ok(None);
     }
+    let (bodies, key) = (restore_bodies(state)?, state.text("file.units")?);
+    let scales = Scales::of(state.array("file.scales")?);
+    let named = Units::ALL.into_iter().find(|units| units.key == key);
+    let units = named
+        .or(scales.system(!bodies.masses.is_empty(), !bodies.velocities.is_empty()))
+        .or(scales.length_alone());
+    let units = units.ok_or_else(|| state::unusable("file.units"))?;
+    let solver = state.text("file.solver")?;
+    let [fills_a_box, is_object] = state.array::<u8, 2>("file.comoving_object")?.map(|flag| flag != 0);
+    Ok(Some(DataScene {
+        is_few: state.one::<u8>("file.few")? != 0 && bodies.len() <= point_masses::MOST_BODIES,
+        solver: choice(&SOLVER.spec, solver).ok_or_else(|| state::unusable("file.solver"))?,
+        about: About {
+            format: state.text("file.format")?.to_owned(),
+            columns: Some(state.text("file.columns")?.to_owned()).filter(|columns| !columns.is_empty()),
+            assumed: state.text("file.assumed")?.lines().map(str::to_owned).collect(),
+            stated: Stated { scales, is_object, ..Stated::default() },
+            ..About::default()
+        },
+        units: Units { g: state.one("file.g")?, ..units },
+        series: None,
+        conversion: None,
+        periodic: None,
+        obstacle: None,
+        doubt: None,
+        summary: bodies.summary(),
+        softening: state.one("file.softening")?,
+        original: FileBodies {
+            bodies: Arc::new(bodies),
+            turning_radius: state.one("file.turning_radius")?,
+            fills_a_box,
+            stride: 1,
+        },
+    }))
 }
 
 fn restore_bodies(state: &State) -> Result<Bodies> {

@@ -111,7 +111,7 @@ impl Program {
     }
 
     fn record_or_stop(&mut self) {
-        if self.recorder.rolling().is_some() {
+        if self.recorder.recording_status().is_some() {
             return self.execute(WorkerRequest::StopRecording);
         }
         let (options, source) = (Options::of(&Preferences::default()), self.worker_state.status().source);
@@ -126,7 +126,7 @@ impl Program {
             status: &status,
             frame: &self.frame,
             canvas_size: [self.screen.x as u32, self.screen.y as u32],
-            recording: self.recorder.rolling(),
+            recording: self.recorder.recording_status(),
             captured: self.capture.is_some(),
             monitor: None,
             finishing: false,
@@ -141,7 +141,7 @@ impl Program {
         let reply = reply.unwrap();
         self.camera = reply.camera;
         assert!(reply.camera.numbers().iter().all(|(_, number)| number.is_finite()), "{:?}", reply.camera);
-        reply.commands.into_iter().for_each(|command| self.execute(command));
+        reply.requests.into_iter().for_each(|command| self.execute(command));
         if matches!(reply.window_request, Some(WindowRequest::Record(_))) {
             self.record_or_stop();
         }
@@ -180,7 +180,7 @@ impl Program {
 
     fn make_a_move(&mut self, random: &mut Random) {
         let actions = self.worker_state.director.run().model().describe().actions;
-        let is_long = self.recorder.rolling().is_some_and(|rolling| rolling.frames > 12);
+        let is_long = self.recorder.recording_status().is_some_and(|rolling| rolling.frames > 12);
         // A software driver takes seconds over a step of true gravity, so the monkey does not stay there.
         let run = self.worker_state.director.run();
         let is_slow =

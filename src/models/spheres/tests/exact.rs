@@ -42,7 +42,7 @@ fn hits_on_a_fixed_sphere_are_at_the_quartic_s_root_however_grazing() {
         assert_eq!(root.is_some(), depth > 0.0);
         root.inspect(|&root| expect_hit(&mut engine, root, 1e-9));
         engine.run_to(0.2).unwrap();
-        assert_eq!(engine.tally.collisions, u64::from(depth > 0.0));
+        assert_eq!(engine.counts.collisions, u64::from(depth > 0.0));
     }
 }
 
@@ -64,7 +64,7 @@ fn energy_holds_and_nothing_overlaps_over_a_million_collisions() {
     for set in [&[("radius", "0.15")][..], &[("radius", "0.3"), ("radius_spread", "4")]] {
         let mut engine = generated(set);
         let first = energy(&engine);
-        while engine.tally.collisions < 1_000_000 {
+        while engine.counts.collisions < 1_000_000 {
             engine.run_to(engine.time() + 0.37).unwrap();
             assert!(deepest(&engine) < 1e-9);
         }
@@ -97,12 +97,12 @@ fn the_collision_rate_is_enskog_s_with_the_walls_share() {
     let mut engine =
         generated(&[("count", "4000"), ("radius", &radius.to_string()), ("gravity", "0"), ("fixed", "0")]);
     engine.run_to(0.5).unwrap();
-    let before = engine.tally.collisions;
+    let before = engine.counts.collisions;
     engine.run_to(3.5).unwrap();
     let contact = (1.0 - packing / 2.0) / (1.0 - packing).powi(3);
     let enskog =
         16.0 * count / 64.0 * radius * radius * contact * (PI * rms_speed(&engine).powi(2) / 3.0).sqrt();
-    let ratio = 2.0 * (engine.tally.collisions - before) as f64 / (count * 3.0) / enskog;
+    let ratio = 2.0 * (engine.counts.collisions - before) as f64 / (count * 3.0) / enskog;
     assert!((ratio - 1.07).abs() < 0.02, "{ratio}");
 }
 
@@ -126,7 +126,7 @@ fn the_past_of_a_step_is_drawn_as_it_was() {
     stopped.run_to(0.41).unwrap();
     passed.run_to(0.9).unwrap();
     let mut seen = vec![DVec3::ZERO; passed.len()];
-    passed.look_back(0.49, |id, glimpse| seen[id] = glimpse.position.into());
+    passed.look_back(0.49, |id, snapshot| seen[id] = snapshot.position.into());
     assert!(stopped.spheres().zip(seen).all(|(sphere, seen)| sphere.position.distance(seen) < 1e-5));
 }
 

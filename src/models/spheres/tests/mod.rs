@@ -76,7 +76,7 @@ fn deepest(engine: &Engine) -> f64 {
 }
 
 fn events(engine: &Engine) -> u64 {
-    engine.tally.collisions + engine.tally.wall_hits
+    engine.counts.collisions + engine.counts.wall_hits
 }
 
 /// Runs past a time, and checks that exactly one thing is hit within `within` of it, and nothing before.

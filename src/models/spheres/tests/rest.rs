@@ -117,7 +117,7 @@ fn three_may_meet_at_once() {
                 engine.spheres().map(|sphere| sphere.velocity.with_z(0.0)).sum::<DVec3>().length() < 1e-12
             );
             assert!(
-                engine.tally.collisions >= 2
+                engine.counts.collisions >= 2
                     && (restitution < 1.0 || (energy(&engine) / first - 1.0).abs() < 1e-12)
             );
             run_checked(&mut engine, 10.0, 0.125);

@@ -24,6 +24,7 @@ use crate::physics::spatial::{Point, sort};
 use accept::Accuracy;
 use cells::Cells;
 use fearless_simd::Level;
+use walk::WalkContext;
 
 /// Cells are judged this many at a time and listed afterward, so that no test waits for the one before.
 const BATCH: usize = 64;
@@ -33,17 +34,6 @@ pub(super) struct Tree {
     cells: Cells,
     /// For each cell, the weakest pull in it.
     pulls: Vec<f32>,
-}
-
-/// All that the walk reads, and where it writes.
-struct WalkContext<'a> {
-    level: Level,
-    particles: &'a [Point],
-    cells: &'a Cells,
-    pulls: &'a [f32],
-    softening_squared: f32,
-    accuracy: Accuracy,
-    force_results: &'a [ForceResult],
 }
 
 impl Tree {

@@ -9,7 +9,7 @@ use super::accept::ErrorBounds;
 use super::cells::SiblingLanes;
 use super::expansion::{Expansion, Expansions};
 use super::near::{Interaction, Near};
-use super::{BATCH, List, WalkContext};
+use super::{Accuracy, BATCH, Cells, ForceResult, Level, List, Point};
 use crate::physics::spatial::PARALLEL_POINTS;
 use fearless_simd::{dispatch, prelude::*};
 use rayon::prelude::*;
@@ -22,6 +22,17 @@ struct OpeningMask {
     content: Bits,
     opening: Bits,
     waiting: Bits,
+}
+
+/// All that the walk reads, and where it writes.
+pub(super) struct WalkContext<'a> {
+    pub(super) level: Level,
+    pub(super) particles: &'a [Point],
+    pub(super) cells: &'a Cells,
+    pub(super) pulls: &'a [f32],
+    pub(super) softening_squared: f32,
+    pub(super) accuracy: Accuracy,
+    pub(super) force_results: &'a [ForceResult],
 }
 
 impl WalkContext<'_> {

@@ -1,7 +1,7 @@
 //! What a collision does. The rebound is the restitution times the approach, except where that would mean
 //! infinitely many collisions in a finite time. docs/spheres.md states the rule.
 
-use super::Engine;
+use super::{Engine, predict, rest};
 use crate::physics::hard_spheres::sphere::{Ballistic, MotionState};
 use glam::DVec3;
 
@@ -39,107 +39,110 @@ impl Contact {
     }
 }
 
-impl Engine {
-    /// Whether a sphere has only just hit something else.
-    fn is_hurried(&self, id: usize) -> bool {
-        self.now - self.traits[id].touched < self.scales.instant
-    }
+/// Whether a sphere has only just hit something else.
+fn was_just_hit(engine: &Engine, id: usize) -> bool {
+    engine.now - engine.contacts[id].last_hit < engine.thresholds.hit_interval
+}
 
-    /// The speed after a collision at this speed of approach. If `cushioned`, a slow collision is elastic.
-    fn rebound(&self, approach: f64, cushioned: bool) -> f64 {
-        let plain = self.chamber.restitution * approach;
-        if cushioned { plain.max(approach.min(self.scales.hush)) } else { plain }
-    }
+/// The speed after a collision at this speed of approach. If `cushioned`, a slow collision is elastic.
+fn rebound(engine: &Engine, approach: f64, cushioned: bool) -> f64 {
+    let plain = engine.chamber.restitution * approach;
+    if cushioned { plain.max(approach.min(engine.thresholds.jitter)) } else { plain }
+}
 
-    fn mark(&mut self, id: usize, approach: f64) {
-        self.traits[id].touched = self.now;
-        self.traits[id].hits = self.traits[id].hits.saturating_add(1);
-        if approach > self.scales.gentle() {
-            self.traits[id].struck = self.now;
-        }
+fn record_hit(engine: &mut Engine, id: usize, approach: f64) {
+    engine.contacts[id].last_hit = engine.now;
+    engine.contacts[id].hits = engine.contacts[id].hits.saturating_add(1);
+    if approach > engine.thresholds.wake_speed() {
+        engine.contacts[id].last_hard_hit = engine.now;
     }
+}
 
-    pub(super) fn hit_wall(&mut self, id: usize, axis: usize, upward: bool) {
-        let (mut flight, mut motion_state) = (self.flight(id), self.motion_states[id]);
-        let outward = if upward { 1.0 } else { -1.0 };
-        let approach = (outward * flight.velocity[axis]).max(0.0);
-        let is_pressed = axis == 2 && !upward && self.chamber.gravity > 0.0;
-        let rebound = self.rebound(approach, !is_pressed && self.is_hurried(id));
-        flight.velocity[axis] = -outward * rebound;
-        if is_pressed && rebound < self.scales.murmur() {
-            // Where no energy is lost, its speed along the floor takes up the rest.
-            let (along, is_elastic) = (flight.velocity.with_z(0.0), self.chamber.restitution == 1.0);
-            let is_taken_up = is_elastic && rebound < HOP * along.length();
-            if !is_elastic || is_taken_up || rebound < self.scales.whisper {
-                flight.velocity =
-                    if is_taken_up { along * (flight.velocity.length() / along.length()) } else { along };
-                (flight.position.z, motion_state) = (flight.radius, MotionState::Sliding);
-            }
-        }
-        self.turn(id, flight, motion_state);
-        self.mark(id, approach);
-        self.tally.wall_hits += 1;
-        self.predict(id);
-    }
-
-    /// How a sphere's velocity yields to an impulse, along each axis. The floor takes a gentle push down.
-    #[inline(always)]
-    fn mobility(&self, id: usize, push: DVec3, is_gentle: bool) -> DVec3 {
-        let free = DVec3::splat(1.0 / self.traits[id].mass);
-        match self.motion_states[id] {
-            MotionState::Sliding if is_gentle && push.z < 0.0 => free.with_z(0.0),
-            MotionState::Flying | MotionState::Sliding => free,
-            MotionState::Asleep | MotionState::Fixed => DVec3::ZERO,
+pub(super) fn hit_wall(engine: &mut Engine, id: usize, axis: usize, upward: bool) {
+    let (mut path, mut motion_state) = (engine.path(id), engine.motion_states[id]);
+    let outward = if upward { 1.0 } else { -1.0 };
+    let approach = (outward * path.velocity[axis]).max(0.0);
+    let is_pressed = axis == 2 && !upward && engine.chamber.gravity > 0.0;
+    let rebound = rebound(engine, approach, !is_pressed && was_just_hit(engine, id));
+    path.velocity[axis] = -outward * rebound;
+    if is_pressed && rebound < engine.thresholds.hop() {
+        // Where no energy is lost, its speed along the floor takes up the rest.
+        let (along, is_elastic) = (path.velocity.with_z(0.0), engine.chamber.restitution == 1.0);
+        let is_taken_up = is_elastic && rebound < HOP * along.length();
+        if !is_elastic || is_taken_up || rebound < engine.thresholds.least_separation {
+            path.velocity =
+                if is_taken_up { along * (path.velocity.length() / along.length()) } else { along };
+            (path.position.z, motion_state) = (path.radius, MotionState::Sliding);
         }
     }
+    engine.set_path(id, path, motion_state);
+    record_hit(engine, id, approach);
+    engine.counts.wall_hits += 1;
+    predict::next_event(engine, id);
+}
 
-    /// The first of them is moving.
-    #[inline(always)]
-    pub(super) fn collide(&mut self, first: usize, second: usize) {
-        let (own, other) = (self.flight(first), self.flight(second));
-        let (offset, velocity) = (own.position - other.position, own.velocity - other.velocity);
-        let normal = offset.normalize();
-        let approach = -normal.dot(velocity);
-        self.tally.collisions += 1;
-        if self.motion_states[first] != self.motion_states[second] && self.doze([first, second], normal) {
-            return;
-        }
-        if self.motion_states[second] == MotionState::Asleep && self.would_wake(first, second, approach) {
-            self.wake_and_predict(second);
-        }
-        let is_gentle = approach < self.scales.gentle();
-        let mobilities = [self.mobility(first, normal, is_gentle), self.mobility(second, -normal, is_gentle)];
-        let contact = Contact { normal, velocity, mobility: mobilities[0] + mobilities[1] };
-
-        // Gravity presses them together if it outdoes the curve of the surface that one slides on.
-        let fall =
-            self.chamber.fall(self.motion_states[first]) - self.chamber.fall(self.motion_states[second]);
-        let is_pressed = fall * offset.z > (velocity.length_squared() - approach * approach).max(0.0);
-        let noise = LEAST_REBOUND * (own.velocity.abs() + other.velocity.abs()).element_sum();
-        let least = if fall == 0.0 { noise } else { noise.max(self.scales.whisper) };
-        let rebound = self.rebound(approach, self.is_hurried(first) || self.is_hurried(second));
-        let impulse = if is_pressed && rebound < self.scales.hush {
-            let borrowed = (HOP * velocity.length()).min(self.scales.murmur());
-            contact.hop(approach.min(self.scales.hush).max(borrowed), least)
-        } else {
-            contact.parting(rebound.max(least))
-        };
-        self.push(first, own, mobilities[0] * impulse, approach);
-        self.push(second, other, -mobilities[1] * impulse, approach);
-        self.predict(first);
-        self.predict(second);
-        if self.chamber.restitution < 1.0 {
-            self.pin(first, second, normal.z > 0.0);
-            self.pin(second, first, normal.z < 0.0);
-        }
+/// How a sphere's velocity yields to an impulse, along each axis. The floor takes a gentle push down.
+#[inline(always)]
+fn mobility(engine: &Engine, id: usize, push: DVec3, is_gentle: bool) -> DVec3 {
+    let free = DVec3::splat(1.0 / engine.contacts[id].mass);
+    match engine.motion_states[id] {
+        MotionState::Sliding if is_gentle && push.z < 0.0 => free.with_z(0.0),
+        MotionState::Flying | MotionState::Sliding => free,
+        MotionState::Asleep | MotionState::Fixed => DVec3::ZERO,
     }
+}
 
-    #[inline(always)]
-    fn push(&mut self, id: usize, flight: Ballistic, change: DVec3, approach: f64) {
-        if self.motion_states[id].moves() {
-            let motion_state = if change.z == 0.0 { self.motion_states[id] } else { MotionState::Flying };
-            self.turn(id, Ballistic { velocity: flight.velocity + change, ..flight }, motion_state);
-            self.mark(id, approach);
-        }
+/// The first of them is moving.
+#[inline(always)]
+pub(super) fn collide(engine: &mut Engine, first: usize, second: usize) {
+    let (own, other) = (engine.path(first), engine.path(second));
+    let (offset, velocity) = (own.position - other.position, own.velocity - other.velocity);
+    let normal = offset.normalize();
+    let approach = -normal.dot(velocity);
+    engine.counts.collisions += 1;
+    if engine.motion_states[first] != engine.motion_states[second]
+        && rest::sleep_if_stacked(engine, [first, second], normal)
+    {
+        return;
+    }
+    if engine.motion_states[second] == MotionState::Asleep
+        && rest::would_wake(engine, first, second, approach)
+    {
+        rest::wake_and_predict(engine, second);
+    }
+    let is_gentle = approach < engine.thresholds.wake_speed();
+    let mobilities =
+        [mobility(engine, first, normal, is_gentle), mobility(engine, second, -normal, is_gentle)];
+    let contact = Contact { normal, velocity, mobility: mobilities[0] + mobilities[1] };
+
+    // Gravity presses them together if it outdoes the curve of the surface that one slides on.
+    let fall =
+        engine.chamber.fall(engine.motion_states[first]) - engine.chamber.fall(engine.motion_states[second]);
+    let is_pressed = fall * offset.z > (velocity.length_squared() - approach * approach).max(0.0);
+    let noise = LEAST_REBOUND * (own.velocity.abs() + other.velocity.abs()).element_sum();
+    let least = if fall == 0.0 { noise } else { noise.max(engine.thresholds.least_separation) };
+    let rebound = rebound(engine, approach, was_just_hit(engine, first) || was_just_hit(engine, second));
+    let impulse = if is_pressed && rebound < engine.thresholds.jitter {
+        let borrowed = (HOP * velocity.length()).min(engine.thresholds.hop());
+        contact.hop(approach.min(engine.thresholds.jitter).max(borrowed), least)
+    } else {
+        contact.parting(rebound.max(least))
+    };
+    push(engine, first, own, mobilities[0] * impulse, approach);
+    push(engine, second, other, -mobilities[1] * impulse, approach);
+    predict::next_event(engine, first);
+    predict::next_event(engine, second);
+    if engine.chamber.restitution < 1.0 {
+        rest::sleep_if_trapped(engine, first, second, normal.z > 0.0);
+        rest::sleep_if_trapped(engine, second, first, normal.z < 0.0);
+    }
+}
+
+#[inline(always)]
+fn push(engine: &mut Engine, id: usize, path: Ballistic, change: DVec3, approach: f64) {
+    if engine.motion_states[id].moves() {
+        let motion_state = if change.z == 0.0 { engine.motion_states[id] } else { MotionState::Flying };
+        engine.set_path(id, Ballistic { velocity: path.velocity + change, ..path }, motion_state);
+        record_hit(engine, id, approach);
     }
 }

@@ -7,19 +7,19 @@ mod bounce;
 mod predict;
 mod prefetch;
 mod rest;
-mod save;
+pub(crate) mod save;
 mod trail;
 
 use super::calendar_queue::CalendarQueue;
 use super::contact::NEVER;
 use super::grid::{self, Grid, NONE};
-use super::sphere::{Ballistic, Chamber, MotionState, Sphere, Traits};
+use super::sphere::{Ballistic, Chamber, ContactState, MotionState, Sphere};
 use crate::base::cancellation;
 use crate::physics::Stop;
 use glam::IVec3;
 use predict::{Exit, Prediction};
 use rest::RestThresholds;
-use trail::Trail;
+use trail::{Snapshot, Trail};
 
 /// In one epoch, a typical sphere travels at most this many cells, and at most the next constant's number of
 /// smallest radii.
@@ -31,7 +31,7 @@ const MOST_EVENTS: f64 = 2e9;
 const BATCH: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tally {
+pub(crate) struct CollisionCounts {
     pub(crate) collisions: u64,
     pub(crate) wall_hits: u64,
 }
@@ -42,21 +42,21 @@ pub(crate) struct Engine {
     /// a place in that order. These give each one's number in the source's order, and the way back.
     numbers: Vec<u32>,
     ids: Vec<u32>,
-    flights: Vec<Ballistic>,
+    paths: Vec<Ballistic>,
     motion_states: Vec<MotionState>,
-    traits: Vec<Traits>,
-    plans: Vec<Prediction>,
+    contacts: Vec<ContactState>,
+    predictions: Vec<Prediction>,
     grid: Grid,
-    calendar: CalendarQueue,
-    scales: RestThresholds,
+    queue: CalendarQueue,
+    thresholds: RestThresholds,
     /// The clock's times: at present, and at the two ends of the epoch.
     time: f64,
     epoch: [f64; 2],
     /// When the next roll call is due, at which an epoch ends.
-    roll_call: f64,
+    next_sleep_check: f64,
     /// Within the epoch.
     now: f64,
-    pub(crate) tally: Tally,
+    pub(crate) counts: CollisionCounts,
     trail: Trail,
 }
 
@@ -70,43 +70,44 @@ impl Engine {
             chamber,
             numbers: Vec::new(),
             ids: Vec::new(),
-            flights: Vec::new(),
+            paths: Vec::new(),
             motion_states: Vec::new(),
-            traits: Vec::new(),
-            plans: Vec::new(),
+            contacts: Vec::new(),
+            predictions: Vec::new(),
             grid: Grid::default(),
-            calendar: CalendarQueue::default(),
-            scales: RestThresholds::default(),
+            queue: CalendarQueue::default(),
+            thresholds: RestThresholds::default(),
             time: 0.0,
             epoch: [0.0, NEVER],
-            roll_call: NEVER,
+            next_sleep_check: NEVER,
             now: 0.0,
-            tally: Tally::default(),
+            counts: CollisionCounts::default(),
             trail: Trail::new(watched),
         }
     }
 
     /// Frees the spheres, and keeps the clock and the tally.
     pub(crate) fn clear(&mut self) {
-        *self = Self { time: self.time, tally: self.tally, ..Self::new(self.chamber, self.trail.is_kept()) };
+        *self =
+            Self { time: self.time, counts: self.counts, ..Self::new(self.chamber, self.trail.is_kept()) };
     }
 
     /// Goes on with these spheres instead, which must not overlap.
     pub(crate) fn load(&mut self, chamber: Chamber, spheres: Vec<Sphere>) {
         self.clear();
-        let flight = |&Sphere { position, velocity, radius, .. }: &Sphere| Ballistic {
+        let path = |&Sphere { position, velocity, radius, .. }: &Sphere| Ballistic {
             position,
             velocity,
             since: 0.0,
             radius,
         };
         self.chamber = chamber;
-        self.flights = spheres.iter().map(flight).collect();
-        self.traits = spheres.iter().map(Traits::of).collect();
+        self.paths = spheres.iter().map(path).collect();
+        self.contacts = spheres.iter().map(ContactState::of).collect();
         self.motion_states = spheres.iter().map(|sphere| sphere.motion_state).collect();
         self.numbers = (0..spheres.len() as u32).collect();
         drop(spheres);
-        self.begin_epoch(self.time, Self::bed_down);
+        self.begin_epoch(self.time, rest::find_resting);
     }
 
     pub(crate) fn chamber(&self) -> &Chamber {
@@ -118,12 +119,12 @@ impl Engine {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.flights.len()
+        self.paths.len()
     }
 
     #[inline(always)]
-    fn flight(&self, id: usize) -> Ballistic {
-        self.flights[id].at(self.now, self.chamber.fall(self.motion_states[id]))
+    fn path(&self, id: usize) -> Ballistic {
+        self.paths[id].at(self.now, self.chamber.fall(self.motion_states[id]))
     }
 
     pub(crate) fn sphere(&self, number: usize) -> Sphere {
@@ -131,12 +132,12 @@ impl Engine {
     }
 
     fn at_present(&self, id: usize) -> Sphere {
-        let Ballistic { position, velocity, radius, .. } = self.flight(id);
+        let Ballistic { position, velocity, radius, .. } = self.path(id);
         Sphere {
             position,
             velocity,
             radius,
-            mass: self.traits[id].mass,
+            mass: self.contacts[id].mass,
             motion_state: self.motion_states[id],
         }
     }
@@ -153,59 +154,59 @@ impl Engine {
     /// Describes all flights from now, and fits the grid to them. `settle` then says which of them rest.
     fn begin_epoch(&mut self, start: f64, settle: fn(&mut Self)) {
         for id in 0..self.len() {
-            self.flights[id] = Ballistic { since: 0.0, ..self.flight(id) };
-            self.traits[id].touched -= self.now;
-            self.traits[id].struck -= self.now;
-            self.traits[id].hits = 0;
+            self.paths[id] = Ballistic { since: 0.0, ..self.path(id) };
+            self.contacts[id].last_hit -= self.now;
+            self.contacts[id].last_hard_hit -= self.now;
+            self.contacts[id].hits = 0;
         }
         (self.now, self.epoch[0]) = (0.0, start);
-        let mut radii: Vec<f64> = self.flights.iter().map(|flight| flight.radius).collect();
-        let mean_height =
-            self.flights.iter().map(|flight| flight.position.z).sum::<f64>() / self.len() as f64;
+        let mut radii: Vec<f64> = self.paths.iter().map(|path| path.radius).collect();
+        let mean_height = self.paths.iter().map(|path| path.position.z).sum::<f64>() / self.len() as f64;
         let side = grid::side_for(&self.chamber, &mut radii, mean_height);
         drop(radii);
         self.grid.reset(&self.chamber, side, self.len());
-        self.plans = Vec::new();
+        self.predictions = Vec::new();
         self.sort();
-        self.plans
-            .extend(self.flights.iter().map(|flight| Prediction::idle(self.grid.cell_of(flight.position))));
+        self.predictions
+            .extend(self.paths.iter().map(|path| Prediction::idle(self.grid.cell_of(path.position))));
         self.fill_grid();
-        self.scales = RestThresholds::of(&self.chamber, self.unordered());
+        self.thresholds = RestThresholds::of(&self.chamber, self.unordered());
         settle(self);
 
-        let RestThresholds { speed, smallest, .. } = self.scales;
+        let RestThresholds { speed, smallest, .. } = self.thresholds;
         let length = (EPOCH_CELLS * side).min(EPOCH_RADII * smallest) / speed;
-        self.roll_call =
-            (start + self.until_roll_call()).min(if self.roll_call > start { self.roll_call } else { NEVER });
+        self.next_sleep_check = (start + rest::sleep_check_interval(self))
+            .min(if self.next_sleep_check > start { self.next_sleep_check } else { NEVER });
         let is_still = !self.motion_states.iter().any(|motion_state| motion_state.moves());
-        self.epoch =
-            [start, if is_still { NEVER } else { (start + length).min(self.roll_call).max(start.next_up()) }];
-        let rate = Some(self.calendar.rate()).filter(|&rate| rate > 0.0);
-        self.calendar.reset(self.len(), 0.0, rate.unwrap_or(2.0 * self.len() as f64 * speed / side));
-        (0..self.len()).for_each(|id| self.predict(id));
+        self.epoch = [
+            start,
+            if is_still { NEVER } else { (start + length).min(self.next_sleep_check).max(start.next_up()) },
+        ];
+        let rate = Some(self.queue.rate()).filter(|&rate| rate > 0.0);
+        self.queue.reset(self.len(), 0.0, rate.unwrap_or(2.0 * self.len() as f64 * speed / side));
+        (0..self.len()).for_each(|id| predict::next_event(self, id));
     }
 
     fn sort(&mut self) {
-        let key = |(id, flight): (u32, &Ballistic)| {
-            (self.grid.index(self.grid.cell_of(flight.position)) as u32, id)
-        };
-        let mut order: Vec<(u32, u32)> = (0..).zip(&self.flights).map(key).collect();
+        let key =
+            |(id, path): (u32, &Ballistic)| (self.grid.index(self.grid.cell_of(path.position)) as u32, id);
+        let mut order: Vec<(u32, u32)> = (0..).zip(&self.paths).map(key).collect();
         order.sort_unstable();
         fn arrange<T: Copy>(column: &mut Vec<T>, order: &[(u32, u32)]) {
             *column = order.iter().map(|&(_, id)| column[id as usize]).collect();
         }
         arrange(&mut self.numbers, &order);
-        arrange(&mut self.flights, &order);
+        arrange(&mut self.paths, &order);
         arrange(&mut self.motion_states, &order);
-        arrange(&mut self.traits, &order);
+        arrange(&mut self.contacts, &order);
     }
 
     /// Makes what follows from the numbers and the plans.
     fn fill_grid(&mut self) {
         self.ids.resize(self.len(), 0);
         (0..).zip(&self.numbers).for_each(|(id, &number)| self.ids[number as usize] = id);
-        for (id, (plan, flight)) in self.plans.iter().zip(&self.flights).enumerate() {
-            self.grid.insert(id as u32, plan.cell, flight.radius);
+        for (id, (prediction, path)) in self.predictions.iter().zip(&self.paths).enumerate() {
+            self.grid.insert(id as u32, prediction.cell, path.radius);
         }
     }
 
@@ -238,7 +239,7 @@ impl Engine {
                 self.time = time;
                 return Ok(());
             }
-            self.begin_epoch(end, Self::call_roll);
+            self.begin_epoch(end, rest::check_sleep);
             events += self.len() + 16;
         }
     }
@@ -246,42 +247,74 @@ impl Engine {
     /// False if there is no event up to this time of the epoch.
     #[inline(always)]
     fn resolve_next(&mut self, until: f64) -> bool {
-        let Some((time, id)) = self.calendar.next(until) else { return false };
-        let (id, plan) = (id as usize, self.plans[id as usize]);
+        let Some((time, id)) = self.queue.next(until) else { return false };
+        let (id, prediction) = (id as usize, self.predictions[id as usize]);
         self.now = time;
-        self.prefetch();
-        if plan.leaves <= plan.meets {
-            match plan.exit {
-                Exit { is_wall: true, axis, upward } => self.hit_wall(id, axis.into(), upward),
+        prefetch::upcoming_events(self);
+        if prediction.exit_time <= prediction.contact_time {
+            match prediction.exit {
+                Exit { is_wall: true, axis, upward } => bounce::hit_wall(self, id, axis.into(), upward),
                 exit => self.cross(id, exit.axis.into(), exit.step()),
             }
-        } else if plan.partner == NONE {
-            self.predict(id);
-        } else if self.plans[plan.partner as usize].turns == plan.partner_turns {
-            self.collide(id, plan.partner as usize);
+        } else if prediction.partner == NONE {
+            predict::next_event(self, id);
+        } else if self.predictions[prediction.partner as usize].version == prediction.partner_version {
+            bounce::collide(self, id, prediction.partner as usize);
         } else {
-            self.schedule(id, Prediction { meets: plan.otherwise, partner: NONE, ..plan }, NONE);
+            predict::schedule(
+                self,
+                id,
+                Prediction { contact_time: prediction.next_contact_time, partner: NONE, ..prediction },
+                NONE,
+            );
         }
         true
     }
 
     #[inline(always)]
     fn cross(&mut self, id: usize, axis: usize, step: IVec3) {
-        let radius = self.flights[id].radius;
-        let cell = self.plans[id].cell + step;
+        let radius = self.paths[id].radius;
+        let cell = self.predictions[id].cell + step;
         self.grid.remove(id as u32, cell - step, radius);
         self.grid.insert(id as u32, cell, radius);
-        self.plans[id].cell = cell;
-        if self.grid.is_giant(radius) { self.predict(id) } else { self.look_ahead(id, axis, step) }
+        self.predictions[id].cell = cell;
+        if self.grid.is_giant(radius) {
+            predict::next_event(self, id)
+        } else {
+            predict::after_crossing(self, id, axis, step)
+        }
     }
 
     /// Puts a sphere on another path from now, which voids what others have predicted with it.
     #[inline(always)]
-    fn turn(&mut self, id: usize, flight: Ballistic, motion_state: MotionState) {
+    fn set_path(&mut self, id: usize, path: Ballistic, motion_state: MotionState) {
         if self.trail.is_kept() {
-            self.trail.note(self.numbers[id], self.epoch[0] + self.now, self.glimpse(id, 0.0));
+            self.trail.note(self.numbers[id], self.epoch[0] + self.now, self.snapshot(id, 0.0));
         }
-        (self.flights[id], self.motion_states[id]) = (flight, motion_state);
-        self.plans[id].turns = self.plans[id].turns.wrapping_add(1);
+        (self.paths[id], self.motion_states[id]) = (path, motion_state);
+        self.predictions[id].version = self.predictions[id].version.wrapping_add(1);
+    }
+
+    /// Where a sphere was `lag` ago, if it had always been on its present path.
+    pub(super) fn snapshot(&self, id: usize, lag: f64) -> Snapshot {
+        let (time, fall) = (self.now - lag, self.chamber.fall(self.motion_states[id]));
+        let path = self.paths[id].at(time, fall);
+        let (position, velocity) = (path.position.as_vec3(), path.velocity.as_vec3());
+        Snapshot {
+            position,
+            velocity,
+            age: (time - self.contacts[id].last_hard_hit) as f32,
+            fall: fall as f32,
+        }
+    }
+
+    /// Shows each sphere as it was so long ago. Some are shown more than once, and the last is right.
+    pub(crate) fn look_back(&self, lag: f64, mut show: impl FnMut(usize, Snapshot)) {
+        let time = (self.time - lag).max(self.trail.since).min(self.time);
+        (0..self.len()).for_each(|id| show(self.numbers[id] as usize, self.snapshot(id, self.time - time)));
+        let changes = self.trail.changes.iter().flatten().rev();
+        for &(number, turned, before) in changes.take_while(|(_, turned, _)| *turned > time) {
+            show(number as usize, before.earlier((turned - time) as f32));
+        }
     }
 }

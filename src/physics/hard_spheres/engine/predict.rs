@@ -21,16 +21,16 @@ pub(super) struct Exit {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Prediction {
     /// When it meets `partner`. With no partner, it must look again then.
-    pub(super) meets: f64,
+    pub(super) contact_time: f64,
     pub(super) partner: u32,
     /// Before this time, the sphere meets none of the other spheres that it has been tested against.
-    pub(super) otherwise: f64,
+    pub(super) next_contact_time: f64,
     /// How often the partner's path had changed when that was found, and how often its own has.
-    pub(super) partner_turns: u32,
-    pub(super) turns: u32,
+    pub(super) partner_version: u32,
+    pub(super) version: u32,
     pub(super) cell: IVec3,
     /// When it reaches `exit`.
-    pub(super) leaves: f64,
+    pub(super) exit_time: f64,
     pub(super) exit: Exit,
 }
 
@@ -45,13 +45,13 @@ impl Exit {
 impl Prediction {
     pub(super) fn idle(cell: IVec3) -> Self {
         Self {
-            meets: NEVER,
-            otherwise: NEVER,
+            contact_time: NEVER,
+            next_contact_time: NEVER,
             partner: NONE,
-            partner_turns: 0,
-            turns: 0,
+            partner_version: 0,
+            version: 0,
             cell,
-            leaves: NEVER,
+            exit_time: NEVER,
             exit: Exit::default(),
         }
     }
@@ -60,7 +60,7 @@ impl Prediction {
 /// What a search for a partner reads.
 struct Search<'a> {
     chamber: &'a Chamber,
-    flights: &'a [Ballistic],
+    paths: &'a [Ballistic],
     motion_states: &'a [MotionState],
     /// The sphere's own path, from now.
     own: Ballistic,
@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn new(
         chamber: &'a Chamber,
-        flights: &'a [Ballistic],
+        paths: &'a [Ballistic],
         motion_states: &'a [MotionState],
         own: Ballistic,
         fall: f64,
@@ -81,13 +81,13 @@ impl<'a> Search<'a> {
         let unlike = MotionState::ALL.iter().fold(0, |bits, &motion_state| {
             bits | u8::from(chamber.fall(motion_state) != fall) << motion_state as u8
         });
-        Self { chamber, flights, motion_states, own, fall, unlike }
+        Self { chamber, paths, motion_states, own, fall, unlike }
     }
 
     /// False for most of those that it will miss.
     #[inline(always)]
     fn may_meet(&self, id: u32) -> bool {
-        let (own, other) = (&self.own, self.flights[id as usize].at(self.own.since, self.fall));
+        let (own, other) = (&self.own, self.paths[id as usize].at(self.own.since, self.fall));
         let is_unlike = self.unlike >> self.motion_states[id as usize] as u8 & 1 == 1;
         is_unlike
             | contact::may_meet(
@@ -100,13 +100,13 @@ impl<'a> Search<'a> {
     /// Makes the first of these that it meets its partner, unless it meets the present one sooner. Of two at
     /// once it takes the lower id, so that the order of the lists does not matter.
     #[inline(always)]
-    fn improve(&self, plan: &mut Prediction, others: &[u32]) {
+    fn improve(&self, prediction: &mut Prediction, others: &[u32]) {
         let (own, now) = (&self.own, self.own.since);
-        let horizon = plan.meets.min(plan.leaves) - now;
+        let horizon = prediction.contact_time.min(prediction.exit_time) - now;
         for ids in others.chunks(64) {
             for id in grid::passing(ids, |id| self.may_meet(id)).map(|place| ids[place]) {
                 let fall = self.chamber.fall(self.motion_states[id as usize]);
-                let other = self.flights[id as usize].at(now, fall);
+                let other = self.paths[id as usize].at(now, fall);
                 let (offset, velocity) = (own.position - other.position, own.velocity - other.velocity);
                 let reach = own.radius + other.radius;
                 let (wait, partner) = if fall == self.fall {
@@ -117,71 +117,76 @@ impl<'a> Search<'a> {
                         ContactPrediction::Clear(wait) => ((now + wait).max(now.next_up()) - now, NONE),
                     }
                 };
-                plan.otherwise = plan.otherwise.min(plan.meets.max(now + wait));
-                if wait < NEVER && (now + wait, partner) < (plan.meets, plan.partner) {
-                    (plan.meets, plan.partner) = (now + wait, partner);
+                prediction.next_contact_time =
+                    prediction.next_contact_time.min(prediction.contact_time.max(now + wait));
+                if wait < NEVER && (now + wait, partner) < (prediction.contact_time, prediction.partner) {
+                    (prediction.contact_time, prediction.partner) = (now + wait, partner);
                 }
             }
         }
     }
 }
 
-impl Engine {
-    /// Looks at all that is around a sphere.
-    pub(super) fn predict(&mut self, id: usize) {
-        if !self.motion_states[id].moves() {
-            return;
-        }
-        let (own, fall) = (self.flight(id), self.chamber.fall(self.motion_states[id]));
-        let mut plan = Prediction { meets: NEVER, otherwise: NEVER, partner: NONE, ..self.plans[id] };
-        (plan.leaves, plan.exit) = self.exit(&own, fall, plan.cell);
-        let others = match self.grid.is_giant(own.radius) {
-            true => self.grid.in_shell(plan.cell, own.radius, own.radius),
-            false => self.grid.around(plan.cell, own.radius),
-        };
-        Search::new(&self.chamber, &self.flights, &self.motion_states, own, fall).improve(&mut plan, others);
-        self.schedule(id, plan, NONE);
+/// Looks at all that is around a sphere.
+pub(super) fn next_event(engine: &mut Engine, id: usize) {
+    if !engine.motion_states[id].moves() {
+        return;
     }
+    let (own, fall) = (engine.path(id), engine.chamber.fall(engine.motion_states[id]));
+    let mut prediction =
+        Prediction { contact_time: NEVER, next_contact_time: NEVER, partner: NONE, ..engine.predictions[id] };
+    (prediction.exit_time, prediction.exit) = exit(engine, &own, fall, prediction.cell);
+    let others = match engine.grid.is_giant(own.radius) {
+        true => engine.grid.in_shell(prediction.cell, own.radius, own.radius),
+        false => engine.grid.around(prediction.cell, own.radius),
+    };
+    Search::new(&engine.chamber, &engine.paths, &engine.motion_states, own, fall)
+        .improve(&mut prediction, others);
+    schedule(engine, id, prediction, NONE);
+}
 
-    /// Looks only at what a step into the next cell has brought near.
-    #[inline(always)]
-    pub(super) fn look_ahead(&mut self, id: usize, axis: usize, step: IVec3) {
-        let (own, fall) = (self.flight(id), self.chamber.fall(self.motion_states[id]));
-        let mut plan = self.plans[id];
-        (plan.leaves, plan.exit) = self.exit(&own, fall, plan.cell);
-        let others = self.grid.ahead(plan.cell, axis, step);
-        Search::new(&self.chamber, &self.flights, &self.motion_states, own, fall).improve(&mut plan, others);
-        // A giant can be found again, and then on another path.
-        let kept = if plan.meets == self.plans[id].meets { self.plans[id].partner } else { NONE };
-        self.schedule(id, plan, kept);
-    }
+/// Looks only at what a step into the next cell has brought near.
+#[inline(always)]
+pub(super) fn after_crossing(engine: &mut Engine, id: usize, axis: usize, step: IVec3) {
+    let (own, fall) = (engine.path(id), engine.chamber.fall(engine.motion_states[id]));
+    let mut prediction = engine.predictions[id];
+    (prediction.exit_time, prediction.exit) = exit(engine, &own, fall, prediction.cell);
+    let others = engine.grid.ahead(prediction.cell, axis, step);
+    Search::new(&engine.chamber, &engine.paths, &engine.motion_states, own, fall)
+        .improve(&mut prediction, others);
+    // A giant can be found again, and then on another path.
+    let kept = if prediction.contact_time == engine.predictions[id].contact_time {
+        engine.predictions[id].partner
+    } else {
+        NONE
+    };
+    schedule(engine, id, prediction, kept);
+}
 
-    /// `kept` is a partner from an earlier search.
-    #[inline(always)]
-    pub(super) fn schedule(&mut self, id: usize, mut plan: Prediction, kept: u32) {
-        if plan.partner != NONE && plan.partner != kept {
-            plan.partner_turns = self.plans[plan.partner as usize].turns;
-        }
-        self.plans[id] = plan;
-        self.calendar.set(id as u32, plan.meets.min(plan.leaves));
+/// `kept` is a partner from an earlier search.
+#[inline(always)]
+pub(super) fn schedule(engine: &mut Engine, id: usize, mut prediction: Prediction, kept: u32) {
+    if prediction.partner != NONE && prediction.partner != kept {
+        prediction.partner_version = engine.predictions[prediction.partner as usize].version;
     }
+    engine.predictions[id] = prediction;
+    engine.queue.set(id as u32, prediction.contact_time.min(prediction.exit_time));
+}
 
-    /// When and where it next reaches a wall or a face of its cell.
-    #[inline(always)]
-    fn exit(&self, own: &Ballistic, fall: f64, cell: IVec3) -> (f64, Exit) {
-        let (faces, walls) = (self.grid.bounds(cell), self.chamber.inner(own.radius));
-        let (below, above) = (own.position - faces[0].max(walls[0]), faces[1].min(walls[1]) - own.position);
-        let is_upward = own.velocity.cmpgt(glam::DVec3::ZERO);
-        let gaps = glam::DVec3::select(is_upward, above, below).max(glam::DVec3::splat(f64::MIN_POSITIVE));
-        let (mut waits, mut upward) = (gaps / own.velocity.abs(), <[bool; 3]>::from(is_upward));
-        if fall > 0.0 {
-            let rising = contact::plane(above.z, -own.velocity.z, fall);
-            (waits.z, upward[2]) =
-                (rising.min(contact::plane(below.z, own.velocity.z, -fall)), rising < NEVER);
-        }
-        let axis = waits.min_position();
-        let is_wall =
-            if upward[axis] { walls[1][axis] <= faces[1][axis] } else { walls[0][axis] >= faces[0][axis] };
-        (own.since + waits[axis], Exit { axis: axis as u8, upward: upward[axis], is_wall })
+/// When and where it next reaches a wall or a face of its cell.
+#[inline(always)]
+fn exit(engine: &Engine, own: &Ballistic, fall: f64, cell: IVec3) -> (f64, Exit) {
+    let (faces, walls) = (engine.grid.bounds(cell), engine.chamber.inner(own.radius));
+    let (below, above) = (own.position - faces[0].max(walls[0]), faces[1].min(walls[1]) - own.position);
+    let is_upward = own.velocity.cmpgt(glam::DVec3::ZERO);
+    let gaps = glam::DVec3::select(is_upward, above, below).max(glam::DVec3::splat(f64::MIN_POSITIVE));
+    let (mut waits, mut upward) = (gaps / own.velocity.abs(), <[bool; 3]>::from(is_upward));
+    if fall > 0.0 {
+        let rising = contact::plane(above.z, -own.velocity.z, fall);
+        (waits.z, upward[2]) = (rising.min(contact::plane(below.z, own.velocity.z, -fall)), rising < NEVER);
     }
+    let axis = waits.min_position();
+    let is_wall =
+        if upward[axis] { walls[1][axis] <= faces[1][axis] } else { walls[0][axis] >= faces[0][axis] };
+    (own.since + waits[axis], Exit { axis: axis as u8, upward: upward[axis], is_wall })
 }

@@ -8,7 +8,7 @@ struct Chunk {
 
 @group(0) @binding(1) var<storage, read_write> sums: array<atomic<u32>>;
 @group(1) @binding(0) var<uniform> chunk: Chunk;
-// `Instance` in src/view/frame.rs: a position, and then weight and size.
+// `Instance` in src/view/stars.rs: a position, and then weight and size.
 @group(1) @binding(1) var instances: texture_2d<u32>;
 
 // A sum with this bit set is full, and is read as full whatever its other bits are.

@@ -56,7 +56,7 @@ pub struct Body {
 
 /// A running model, on rayon's global threads. Of a comparison, it tells of side A.
 ///
-/// After any error it is still at its last good state.
+/// After any error, the simulation is still at its last good state.
 pub struct Simulation(Run);
 
 impl Simulation {

@@ -9,7 +9,7 @@
 
 struct Job {
     first_group: vec4u,
-    // Its center is not used, since the host may not have heard of the latest.
+    // The center in these arguments is not used, since the CPU may not have read back the latest one.
     field: Field,
     before: f32,
     drift: f32,

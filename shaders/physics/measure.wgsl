@@ -1,5 +1,5 @@
 // For each batch, the sums of mass times: 1, velocity, x × v, v², minus the potential, x·a and x².
-// The host adds the batches up in f64.
+// The CPU adds the batches up in f64.
 
 #import group
 #import field

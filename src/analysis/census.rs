@@ -43,7 +43,7 @@ fn clump(stars: &[Body], median: DVec3) -> Option<(DVec3, f64)> {
 }
 
 impl Census {
-    /// How many bodies stand for all.
+    /// The number of bodies in the sample.
     pub(crate) const SIZE: usize = 32_768;
 
     /// The members are made to weigh `total_mass` together. Then only those whose index `is_measured` are kept.
@@ -65,7 +65,7 @@ impl Census {
         members.retain(|own| {
             indices.next().is_some_and(&is_measured) && (own.body.position + own.body.velocity).is_finite()
         });
-        // With nothing else, dark matter is what there is to measure.
+        // Dark matter is measured only if there is nothing else.
         let is_all_dark = members.iter().all(|own| own.species == Species::DarkMatter);
         let is_of_disk = |own: &&mut Member| {
             is_all_dark || !matches!(own.species, Species::DarkMatter | Species::BulgeStar)
@@ -141,7 +141,7 @@ impl<'a> Outward<'a> {
         self.within.last().copied().unwrap_or(0.0)
     }
 
-    /// How many of the nearest hold less than this share of the mass.
+    /// Returns the number of innermost bodies that hold less than `share` of the mass.
     pub(super) fn count_within(&self, share: f64) -> usize {
         self.within.partition_point(|&mass| mass < share * self.mass())
     }

@@ -1,5 +1,5 @@
-//! What an astronomer would measure of a cloud, as plots. They read a fair sample of its bodies, so their
-//! cost does not grow with the count, and nothing is measured while they are closed.
+//! An astronomer's measurements of a cloud, as plots. They read a fair sample of the bodies, so their cost does
+//! not grow with the count, and nothing is measured while a plot is closed.
 
 mod census;
 mod nucleus;

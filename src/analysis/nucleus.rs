@@ -20,10 +20,10 @@ pub(crate) struct Nucleus {
 }
 
 impl Nucleus {
-    /// How many of the first particles the objects are found by.
+    /// The number of particles, from the first, in which the nuclei are searched for.
     pub(crate) const SAMPLE: usize = 8192;
 
-    /// One that is at rest, with its disk in the xy plane.
+    /// Returns a nucleus at rest, with its disk in the xy plane.
     pub(crate) fn at(center: Vec3) -> Self {
         Self { center, velocity: Vec3::ZERO, disk_from_world: Quat::IDENTITY, stars: 1.0 }
     }

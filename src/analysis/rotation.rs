@@ -88,7 +88,7 @@ pub(super) fn curves(census: &Census) -> Vec<Curve> {
     if !law.is_center_pull {
         curves.extend(pulled(census, law, reach, mass));
     }
-    // Farther in it would dwarf the rest.
+    // The curve starts away from the center, where its values would dwarf the rest.
     let radii = (1..=2 * RINGS).map(|step| reach * step as f64 / (2 * RINGS) as f64);
     let fastest = curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(0.0, f64::max);
     let kepler = radii.map(|radius| [radius, (law.g * mass / radius).sqrt()]);

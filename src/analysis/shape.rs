@@ -1,4 +1,4 @@
-//! How the mass lies: outward from the middle, and around the axis.
+//! The distribution of the mass: in radius, and in azimuth.
 
 use super::census::{Census, Outward, from_axis};
 use super::{BLUE, VIOLET};

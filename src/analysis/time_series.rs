@@ -1,4 +1,4 @@
-//! What the open instruments have read, and its plots.
+//! The readings of the open instruments over time, and their plots.
 
 use super::{ARMS, BLUE, Census, DENSITY, DRIFT, GOLD, GREEN, RADII, ROTATION, rotation, shape};
 use crate::base::color::Srgb;

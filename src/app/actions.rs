@@ -1,4 +1,4 @@
-//! What keys and buttons do. The key handler, the tooltips and the shortcut sheet all read this table.
+//! The actions of keys and buttons. The key handler, the tooltips and the shortcut sheet all read this table.
 
 use super::keyframes::Edit;
 use super::tool::Tool;
@@ -35,7 +35,7 @@ pub(super) enum Action {
     Accuracy,
     /// Forks, or turns to the other side.
     Compare,
-    /// Picks it up, or puts it down.
+    /// Picks a tool up, or puts it down.
     Tool(Tool),
     Gallery,
     Open,

@@ -23,7 +23,7 @@ const USUAL_THROW: [DVec2; 2] = [DVec2::new(0.45, 0.0), DVec2::new(0.35, -0.06)]
 const DEGREES_PER_POINT: f64 = 0.12;
 /// The speed of free flight, in distances to the pivot per second.
 const FLYING_SPEED: f64 = 0.3;
-/// Each with its way to the right, down and forward.
+/// The keys for flying, each with its direction as right, down and forward.
 const FLYING_KEYS: [(Key, DVec3); 6] = [
     (Key::W, DVec3::Z),
     (Key::S, DVec3::NEG_Z),
@@ -65,7 +65,7 @@ impl ActiveTool {
         std::mem::replace(self, Self { tool, ..Self::default() }).start.map(|_| aim(String::new()))
     }
 
-    /// Call it before the shortcuts are read, since flying takes some of their keys.
+    /// Moves the camera by the flying keys. Call this before the shortcuts are read, since they share some keys.
     pub(super) fn fly(&self, context: &Context, rig: &mut Rig, seconds: f64) {
         if self.tool != Some(Tool::Fly)
             || context.text_edit_focused()

@@ -1,8 +1,8 @@
-//! Where the user is, kept on disk while a window is open, to be offered again if that ends badly.
+//! Crash recovery. The state of an open window is kept on disk, and offered at the next launch if the window did
+//! not close.
 //!
-//! Each window has a folder of its own, holds a lock in it, and removes it as it closes. So a folder whose
-//! lock is free was left by one that did not close. None of this is worth an error: with a read-only home,
-//! there are no bookmarks.
+//! Each window has a folder of its own, holds a lock in it, and removes it as it closes. So a folder whose lock
+//! is free was left by a crash. Failures here are ignored: with a read-only home, there are no bookmarks.
 
 use crate::base::{files, text};
 use crate::director::{Director, Home, recipe};
@@ -96,7 +96,7 @@ impl Bookmarks {
         Self { own: Arc::new(Mutex::new(own)), left, ..Self::default() }
     }
 
-    /// Where the last window was that did not close.
+    /// A description of the last crashed window's state, if there is one to offer.
     pub(super) fn offer(&self) -> Option<&[String]> {
         self.left.last().map(|(_, words)| &words[..])
     }
@@ -127,7 +127,7 @@ impl Bookmarks {
         self.unwritten = Some(place);
     }
 
-    /// When [`Self::take_due`] will have something.
+    /// The time at which [`Self::take_due`] will next return something.
     pub(super) fn due(&self) -> Option<Instant> {
         self.next.filter(|_| self.unwritten.is_some())
     }

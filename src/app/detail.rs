@@ -1,4 +1,4 @@
-//! How much the window draws. A slow adapter gets fewer stars, at the same brightness.
+//! The window's level of detail. A slow adapter gets fewer stars, at the same total brightness.
 
 /// The default galaxy is always drawn whole.
 const FEWEST_STARS: f64 = 200_000.0;

@@ -78,7 +78,7 @@ pub(super) struct FileDialog {
     dialog_kind: DialogKind,
     open: bool,
     typed: String,
-    /// Each has a field of its own.
+    /// The number of dialogs opened so far, which gives each its own text field.
     openings: u64,
     /// Why the last path was not taken.
     objection: Option<String>,

@@ -30,7 +30,7 @@ pub(crate) fn connect() -> Result<EventLoop<Wake>, String> {
     })
 }
 
-/// winit panics without it.
+/// Whether libxkbcommon-x11 can be loaded. winit panics without it.
 fn has_x11_keyboard_library() -> bool {
     #[cfg(target_os = "linux")]
     return xkbcommon_dl::x11::xkbcommon_x11_option().is_some();

@@ -29,7 +29,7 @@ pub(super) struct HandleDrag {
 
 struct Held {
     handle: Handle,
-    /// Where it is, as of the last time that the pointer was at this pixel.
+    /// The handle's position, and the pixel that the pointer was at when that was set.
     place: DVec3,
     pixel: DVec2,
     was_playing: bool,
@@ -63,7 +63,7 @@ fn throw(room: &Room, projection: &Projection<'_>, pixel: DVec2) -> Option<Chang
 }
 
 impl Held {
-    /// Moves it with the pointer in its plane, or else only `upright`.
+    /// Moves the handle with the pointer in its plane, or only vertically if `upright`.
     fn follow(&mut self, pixel: DVec2, projection: &Projection<'_>, upright: bool) {
         let sight = projection.sight(self.place).normalize();
         let normal = match self.handle.normal.filter(|normal| normal.dot(sight).abs() > GRAZING) {
@@ -73,7 +73,7 @@ impl Held {
         if let [Some(from), Some(to)] =
             [self.pixel, pixel].map(|pixel| projection.on_plane(pixel, self.place, normal))
         {
-            // Without the round-off that would lift a body out of its plane.
+            // Round-off is removed, since it would lift a body out of its plane.
             self.place +=
                 if upright { DVec3::Z * (to - from).z } else { (to - from).reject_from_normalized(normal) };
             self.pixel = pixel;

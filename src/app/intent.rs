@@ -1,4 +1,4 @@
-//! What the user asks for through the panel, a tool or a drag. The interface turns it into commands.
+//! The user's requests from the panel, a tool or a drag. The interface turns them into commands.
 
 use super::actions::Action;
 use super::recorder::Options;
@@ -13,7 +13,7 @@ use std::path::PathBuf;
 pub(super) enum Intent {
     Set(&'static str, Value),
     Change(Change),
-    /// A cue that cannot be undone.
+    /// A command that cannot be undone.
     Command(Command),
     Action(Action),
     WindowRequest(WindowRequest),

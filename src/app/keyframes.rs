@@ -32,7 +32,7 @@ pub(super) enum Edit {
 pub(super) struct Keyframes {
     pub(super) flight: Option<Flight>,
     pub(super) selected: Option<usize>,
-    /// Where in the flight the camera was last put.
+    /// The time in the flight at which the camera was last placed.
     pub(super) seconds: f64,
     pub(super) flying: bool,
     /// Whether the camera follows the flight, which it does until the user moves it or edits the flight.
@@ -44,7 +44,7 @@ impl Keyframes {
         Self { flight, ..Self::default() }
     }
 
-    /// The flight, if it has somewhere to go.
+    /// The flight, if it moves the camera at all.
     pub(super) fn route(&self) -> Option<&Flight> {
         self.flight.as_ref().filter(|flight| flight.keyframes().len() > 1 && flight.seconds() > 0.0)
     }

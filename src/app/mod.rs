@@ -54,10 +54,10 @@ use worker::{Worker, WorkerRequest, WorkerState};
 /// How often to look for Ctrl-C and for finished files, while there are any to finish.
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
-/// How often the window starts afresh after its adapter has failed.
+/// The number of times that the window is reopened after its adapter has failed.
 const MOST_GPU_LOSSES: u32 = 2;
 
-/// What other threads ask of the event loop.
+/// A request from another thread to the event loop.
 pub(crate) enum Wake {
     /// A frame after this long.
     After(Duration),
@@ -147,7 +147,7 @@ impl App {
         }
     }
 
-    /// If the cause is a failed adapter, opens it and the window anew. The run goes on.
+    /// Reopens the adapter and the window if `cause` is a failed adapter. The run goes on.
     fn reopen_after_gpu_loss(&mut self, cause: Error, event_loop: &ActiveEventLoop) -> Result<()> {
         let has_failed =
             |screen: &mut Screen| screen.gpu.fault().is_some() && self.gpu_losses < MOST_GPU_LOSSES;

@@ -1,4 +1,4 @@
-//! What the window has to tell the user.
+//! Messages from other threads for the window to show.
 
 use crate::base::error::Error;
 use crate::base::text;
@@ -30,7 +30,7 @@ pub(super) struct Saved {
     pub(super) about: String,
     /// Whether the system is likely to have a program that opens it.
     pub(super) opens: bool,
-    /// The command that draws its take anew.
+    /// The command line that renders the recording's take again.
     pub(super) render_again: Option<String>,
 }
 

@@ -101,7 +101,7 @@ impl Rig {
         };
     }
 
-    /// False once the camera has come to rest.
+    /// Moves the camera toward its goal. Returns false once it has come to rest.
     pub(super) fn glide(&mut self, seconds: f64) -> bool {
         let (from, to) = (self.camera, self.goal);
         let share = 1.0 - (-seconds / GLIDE_TIME).exp();

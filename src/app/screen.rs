@@ -157,7 +157,7 @@ impl Screen {
         self.window.request_redraw();
     }
 
-    /// True if the event calls for a new frame.
+    /// Passes an event to egui. Returns whether it calls for a new frame.
     pub(super) fn take_event(&mut self, event: &WindowEvent, preferences: &mut Preferences) -> bool {
         match *event {
             WindowEvent::Occluded(occluded) => self.occluded = occluded,

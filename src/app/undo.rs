@@ -10,7 +10,7 @@ const MOST_STEPS: usize = 500;
 pub(super) enum Memory {
     Parameter(&'static str, Value),
     Flight(Option<Flight>),
-    /// Where the bodies were before a hand moved them.
+    /// The settings that describe the bodies before the user moved them.
     Arrangement(Vec<(&'static str, Value)>),
 }
 

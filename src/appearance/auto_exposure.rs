@@ -1,4 +1,4 @@
-//! What a first look at the bodies tells: how large the scene is, and how much light it needs.
+//! Meters a file's bodies once, for the scene's size and the light that it needs.
 
 use super::SAMPLE;
 use crate::base::bodies::{self, Bodies, Body, Ranked, Species};
@@ -31,8 +31,8 @@ pub(super) struct AutoExposure {
     pub(super) fixed_center: Option<DVec3>,
     /// The center of the bodies as the file has them.
     pub(super) first_center: DVec3,
-    /// For each class, the area in square radii that would hold all of it at its crowded density, and
-    /// the share of the usual brightness that suits it. What is even throughout would be a white fog at 1.
+    /// For each class, the area in square radii that would hold all of it at its densest, and its share of the
+    /// usual brightness. A uniform distribution gets less, since it would be a white fog at 1.
     areas: [(f64, f64); 3],
     /// The class that the view is fitted to, or `None` for all.
     pub(super) framed_class: Option<Species>,
@@ -61,8 +61,8 @@ fn distances<const N: usize>(points: &[DVec3], ranks: [usize; N]) -> Vec<[f64; N
     points.iter().step_by(points.len().div_ceil(PROBES).max(1)).map(probe).collect()
 }
 
-/// Whether they look like a scan: points that cover a surface evenly. If the file is of a kind for objects,
-/// it is enough that they do not crowd like stars.
+/// Whether the bodies look like a scan: points that cover a surface evenly. For a format of solid objects, it is
+/// enough that they do not cluster like stars.
 pub(super) fn is_solid(bodies: &Bodies, is_object: bool) -> bool {
     let points: Vec<DVec3> =
         some_rows(bodies.len(), SAMPLE).into_iter().map(|row| bodies.positions.get(row)).collect();

@@ -1,7 +1,7 @@
-//! Where the dust of a disk is denser than elsewhere at its radius. Stars are born there, which is what lights up
-//! spiral arms.
+//! A map of the overdensity of a disk's dust, relative to the mean at each radius. Stars are born where it is
+//! high, which lights up spiral arms.
 //!
-//! It is measured from the bodies in every frame, so the light follows whatever the disk does.
+//! The map is measured from the bodies in every frame, so the light follows whatever the disk does.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 

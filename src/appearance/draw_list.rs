@@ -26,7 +26,7 @@ const PAINTED_WEIGHTS: (f32, f32) = (2.2, 0.5);
 /// The density maps are made from the dust among this many first particles.
 const MAPPED: usize = 200_000;
 
-/// What a list was made from: the revisions of the bodies and of the reserve, and the settings that it depends on.
+/// The inputs of a list: the revisions of the bodies and of the reserve, and the settings that it depends on.
 type Key = ([u64; 2], Vec<Value>);
 
 pub(super) struct DrawList {
@@ -35,13 +35,13 @@ pub(super) struct DrawList {
     /// A [`StarLayer::tint_stamp`].
     pub(super) stamp: u64,
     pub(super) stars: Vec<Entry>,
-    /// The dust among those.
+    /// The drawn particles that are dust.
     pub(super) dust: Vec<Entry>,
     /// The dust that the density maps are made from.
     pub(super) mapped_dust: Vec<Entry>,
     /// Each star's id, if there is a table to look it up in.
     pub(super) ids: Arc<[u32]>,
-    /// How many of the stars are not dark matter that is shown only on request.
+    /// The number of stars, not counting dark matter that is shown only on request.
     pub(super) luminous: usize,
     /// The total light, over that which the appearance states.
     pub(super) light: f32,

@@ -1,4 +1,4 @@
-//! Where a frame is centered, and how much of the particles it takes in.
+//! The center of a frame, and the radius that it takes in.
 
 use super::SAMPLE;
 use super::auto_exposure::{self, AutoExposure};
@@ -15,7 +15,7 @@ const FOLLOWED_RADII: f64 = 4.0;
 /// Names fade as two galaxies close from the second of these gaps to the first, in internal lengths.
 const NAMED_GAPS: (f64, f64) = (6.0, 10.0);
 
-/// What a scene of whole galaxies says of them.
+/// The sizes that a scene of whole galaxies states for its framing.
 #[derive(Clone, Copy)]
 pub(crate) struct Galaxies {
     pub(crate) count: u8,

@@ -26,7 +26,7 @@ const LEAST_SPREAD: f32 = 0.0055;
 const BRIGHTEST_TYPICAL: f32 = 60.0;
 /// The largest overdensity that still makes a difference.
 const SATURATED_DENSITY: f32 = 3.0;
-/// A nebula is one cloud and stands for no others, so in a tidal tail it stays as small as at this distance.
+/// A nebula is a single cloud and not a sample, so it grows no larger beyond this distance, as in a tidal tail.
 const FARTHEST_NEBULA: f32 = 1.0;
 const STARS_PER_TASK: usize = 8192;
 
@@ -54,7 +54,7 @@ pub(super) struct InstanceSource<'a> {
     pub(super) center: Vec3,
     /// The instances' units in an internal length.
     zoom: f32,
-    /// Their positions are relative to the center.
+    /// The objects' nuclei, with positions relative to the center.
     pub(super) nuclei: Vec<Nucleus>,
     /// Whether the objects can be torn apart, so that their outskirts matter.
     pub(super) has_tails: bool,
@@ -162,7 +162,7 @@ impl<'a> InstanceSource<'a> {
             maps[object].at(self.nuclei[object].in_disk(position)).min(SATURATED_DENSITY)
         };
 
-        // Returns the stars' speeds, if there is a table for the card under the pointer to tell of.
+        // Each part also returns its stars' speeds, if the frame has a table for the tooltip.
         let fill_part = |((stars, tints), entries): ((&mut [Instance], &mut [Tint]), &[Entry])| {
             // Species come in no order, so the few stars that need the density are listed, and not branched on.
             let (mut sensitive, mut listed, mut speeds) = ([0u16; STARS_PER_TASK], 0, Vec::new());

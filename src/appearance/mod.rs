@@ -44,13 +44,13 @@ use glam::Vec3;
 use gpu_instances::GpuLists;
 use instances::InstanceSource;
 
-/// How many particles stand for all in an estimate.
+/// The number of particles that are sampled for an estimate.
 const SAMPLE: usize = 2048;
 
 pub(crate) struct Appearance {
     framing: Framing,
     lighting: Lighting,
-    /// What was metered from a file's bodies. A scene states its lighting instead.
+    /// The exposure metered from a file's bodies. A scene states its lighting instead.
     exposure: Option<AutoExposure>,
     draw_list: Option<DrawList>,
     gpu_lists: Option<GpuLists>,

@@ -31,7 +31,7 @@ const ATOM_SIZES: (f64, f64) = (0.88, 1.25);
 
 struct NaturalStyle<'a> {
     bodies: &'a Bodies,
-    /// Those that are drawn, by rank.
+    /// The rows that are drawn, in drawing order.
     rows: &'a [u32],
     is_solid: bool,
     /// By the code of each type, the color of all its bodies, if they have one.
@@ -39,7 +39,8 @@ struct NaturalStyle<'a> {
     color_gain: f64,
     /// Whether black stands for no color, as in a scan with only a few parts marked.
     is_mostly_black: bool,
-    /// By rank, from 0 for the most crowded to 1, where stars have no other color.
+    /// Each drawn star's rank in isolation, from 0 for the most crowded to 1. It colors stars that have no other
+    /// color.
     loneliness: Vec<f32>,
     is_even: bool,
     usual_masses: [f64; Kinds::MOST],
@@ -192,7 +193,7 @@ impl<'a> NaturalStyle<'a> {
         }
     }
 
-    /// How many powers of ten heavier than others of its type a body is.
+    /// Returns log₁₀ of a body's mass relative to the others of its type.
     fn decades(&self, row: usize) -> f64 {
         let (masses, usual) =
             (&self.bodies.masses, self.usual_masses[usize::from(self.bodies.details.kinds.code(row))]);

@@ -62,7 +62,7 @@ const TINTS: [(&str, Srgb); 20] = [
     ("star", [255, 228, 195]),
     ("black_holes", [120, 255, 200]),
     ("neutrinos", [90, 200, 190]),
-    // As chemists color them.
+    // Elements have their conventional CPK colors.
     ("h", [240, 240, 240]),
     ("c", [110, 114, 122]),
     ("n", [70, 105, 245]),
@@ -159,7 +159,7 @@ pub(crate) fn declare(settings: Settings, bodies: &Bodies, is_object: bool, awai
     settings
 }
 
-/// Those that make no difference with these settings.
+/// Returns the keys that have no effect with these settings, so that the panel can hide them.
 pub(crate) fn idle_keys(settings: &Settings) -> Vec<&'static str> {
     let Some(style) = settings.find(&STYLE) else { return Vec::new() };
     let of_stars = look::OF_STARS.into_iter().filter(|&key| style == "solid" && key != COLOR.spec.key);

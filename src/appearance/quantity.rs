@@ -29,7 +29,7 @@ pub(super) enum Quantity {
 }
 
 impl Quantity {
-    /// All that these bodies have, by the names that `look.color` takes.
+    /// Returns every quantity that these bodies have, by the names that `look.color` takes.
     pub(super) fn all(bodies: &Bodies) -> Vec<(&'static str, Self)> {
         let mut all = vec![("speed", Self::Speed), ("mass", Self::Mass), ("radius", Self::Radius)];
         all.extend(["x", "y", "z"].into_iter().zip((0..).map(Self::Position)));
@@ -56,7 +56,7 @@ impl Quantity {
         all.into_iter().find(|own| own.0 == name).map(|own| own.1)
     }
 
-    /// Whether it changes as the bodies move.
+    /// Whether the quantity changes as the bodies move.
     pub(super) fn is_live(self) -> bool {
         matches!(self, Self::Speed | Self::Radius | Self::Position(_) | Self::Velocity(_))
     }
@@ -140,7 +140,7 @@ impl Range {
         }
     }
 
-    /// With the ends that the user has given, unless they meet.
+    /// Returns the range with the ends that the user has given, unless that would make it empty.
     pub(super) fn pinned(self, given: [Option<f64>; 2]) -> Self {
         let ends = [0, 1].map(|end| given[end].unwrap_or(self.ends()[end]));
         if given == [None; 2] || ends[0] == ends[1] {
@@ -154,7 +154,7 @@ impl Range {
         if self.is_logarithmic { self.ends.map(f64::exp) } else { self.ends }
     }
 
-    /// From 0 to 1, or `None` for a body that has no value.
+    /// Returns a body's place in the range from 0 to 1, or `None` if it has no value.
     #[inline]
     pub(super) fn share(&self, body: &Body, row: Row<'_>) -> Option<f32> {
         let (value, [low, high]) = (self.quantity.value(body, row, self.center), self.ends);

@@ -21,7 +21,7 @@ pub(crate) struct Snapshot<'a, F> {
     pub(crate) reserve: Option<&'a Particles>,
     /// How far the moment is before the time of the reserve, and of particles on a GPU.
     pub(crate) lag: f32,
-    /// In the world.
+    /// The center of mass, in world coordinates.
     pub(crate) center_of_mass: DVec3,
     /// Whether the particles are symmetric about that point, so that it is steadier than any estimate.
     pub(crate) is_symmetric: bool,
@@ -30,7 +30,7 @@ pub(crate) struct Snapshot<'a, F> {
 }
 
 impl<'a, F: ParticleAt> Snapshot<'a, F> {
-    /// A snapshot of one whole, with no reserve.
+    /// Returns a snapshot with no separate objects and no reserve.
     pub(crate) fn new(
         attributes: &'a Attributes,
         table: Option<&'a Arc<Bodies>>,

@@ -1,4 +1,4 @@
-//! What can be done to a run.
+//! The commands that act on a run, and the changes that reach its model.
 
 use crate::base::error::{Error, Result};
 use crate::base::params::{Effect, Settings, Value};
@@ -18,7 +18,7 @@ pub(crate) struct ModelAction {
     pub(crate) key: &'static str,
     pub(crate) label: &'static str,
     pub(crate) help: &'static str,
-    /// The names of its numbers. Bodies are named by id, and places by world coordinates.
+    /// The names of the action's numbers. Bodies are named by id, and places by world coordinates.
     pub(crate) takes: &'static [&'static str],
 }
 
@@ -130,12 +130,12 @@ impl Command {
         matches!(self, Self::Change(Some(_), _) | Self::Action(Some(_), _) | Self::Fork)
     }
 
-    /// Whether it stops, starts or moves the clock.
+    /// Whether the command stops, starts or moves the clock.
     pub(crate) fn is_of_the_clock(&self) -> bool {
         matches!(self, Self::Pause(_) | Self::Step | Self::Restart | Self::Rewind(_))
     }
 
-    /// Whether it changes only how a run with these settings is shown, and not its physics.
+    /// Whether the command changes only how a run with these settings is shown, and not its physics.
     pub(crate) fn is_view(&self, settings: &Settings) -> bool {
         self.setting()
             .is_some_and(|(key, _)| settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View))

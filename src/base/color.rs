@@ -81,7 +81,7 @@ pub(crate) enum ColorMap {
     Cividis,
     Dusk,
     BlueRed,
-    /// The renderer applies it, to tints that hold velocities.
+    /// Red and blue by line-of-sight velocity. The shader applies this map, to tints that hold velocities.
     Doppler,
 }
 

@@ -126,8 +126,8 @@ impl<const N: usize> Spline<N> {
         Self { segments, pieces, joints }
     }
 
-    /// A smooth curve through one point or more. At each it heads between the chords to either side,
-    /// with handles a third of their own chord, so uneven spacing makes no loops.
+    /// Returns a smooth curve through one point or more. Each tangent bisects the chords to either side, and each
+    /// handle is a third of its chord, so uneven spacing makes no loops.
     pub(crate) fn through(points: &[Point<N>]) -> Self {
         let last = points.len() - 1;
         let chord = |from: usize, to: usize| -> Point<N> {
@@ -163,7 +163,7 @@ impl<const N: usize> Spline<N> {
         &self.segments
     }
 
-    /// How far along a parameter of a segment is.
+    /// Returns the arc length from the start to parameter `t` of a segment.
     pub(crate) fn distance_to(&self, segment: usize, t: f64) -> f64 {
         let piece = self.pieces
             [self.pieces.partition_point(|piece| (piece.segment, piece.from) <= (segment, t)).max(1) - 1];
@@ -176,7 +176,7 @@ impl<const N: usize> Spline<N> {
         self.segments[segment].point(t)
     }
 
-    /// The segment and its parameter this far along, or at the nearer end.
+    /// Returns the segment and parameter at an arc length, clamped to the ends.
     pub(crate) fn locate(&self, distance: f64) -> (usize, f64) {
         if distance >= self.length() {
             return (self.segments.len() - 1, 1.0);

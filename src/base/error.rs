@@ -17,7 +17,7 @@ pub struct Error {
 pub(crate) enum Remedy {
     /// Naming the columns of a table that starts with these rows.
     Columns(Vec<Vec<String>>),
-    /// Reading one body in so many.
+    /// Reading only one body in this many.
     Stride(u64),
     /// Choosing one of these systems of units: its key, and a description.
     Units(Vec<(&'static str, String)>),
@@ -55,7 +55,7 @@ impl Error {
         }
     }
 
-    /// Says where it happened, such as in which file.
+    /// Prefixes the message with the place of the error, such as a file's name.
     pub(crate) fn within(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }

@@ -8,7 +8,7 @@ impl Graph {
         Self(points.into_iter().collect())
     }
 
-    /// Beyond the ends it stays level.
+    /// Interpolates at `x`. Beyond its ends the function is constant.
     pub(crate) fn at(&self, x: f64) -> f64 {
         let after = self.0.partition_point(|point| point.0 <= x);
         let (low, high) = (self.0[after.saturating_sub(1)], self.0[after.min(self.0.len() - 1)]);

@@ -103,7 +103,7 @@ fn time_stages(model: &mut dyn Model) -> Vec<(&'static str, f64)> {
     laps.ok().flatten().unwrap_or_default()
 }
 
-/// Each is waited for, so they add up to a little more than a step.
+/// Times each stage of a step. Each is waited for, so they add up to a little more than a step.
 fn stages(model: &mut dyn Model) -> Figures {
     let total = |laps: &[(&str, f64)]| laps.iter().map(|(_, seconds)| seconds).sum::<f64>();
     let laps =
@@ -121,8 +121,8 @@ fn stages(model: &mut dyn Model) -> Figures {
     each.into_iter().chain(whole).collect()
 }
 
-/// Of the galaxy at its usual speed: a sixtieth of a second's steps, and a finished frame of all its stars.
-/// Then the last two parts are each timed alone.
+/// Times a frame of the galaxy at its usual speed: a sixtieth of a second's steps, and drawing all of its stars.
+/// The last two parts are then timed alone.
 fn frames(gpu: &Gpu, name: &str, count: usize) -> Result<Figures> {
     const FRAMES: u32 = 10;
     let mut director = Director::open(request("galaxy", "center", "gpu", count))?;

@@ -80,12 +80,12 @@ impl Console {
 
 pub(super) struct Progress {
     bar: ProgressBar,
-    /// When to speak up next.
+    /// The time at which progress is next shown.
     next: Cell<Option<Instant>>,
 }
 
 impl Progress {
-    /// Always true, so that it can be a director's `go_on`.
+    /// Shows the progress. Always returns true, so that it can be a director's `go_on`.
     pub(super) fn show(&self, share: f64) -> bool {
         self.bar.set_position((share * BAR_STEPS as f64) as u64);
         if self.next.get().is_none_or(|next| Instant::now() < next) {

@@ -1,4 +1,4 @@
-//! What `run` writes on its way and at its end: bodies or saved runs, and the log.
+//! The files that `run` writes during and after a run: bodies or saved runs, and the log.
 
 use super::Console;
 use super::log::Log;
@@ -22,9 +22,9 @@ pub(super) struct OutputWriter {
     every: Option<u64>,
     log: Option<Log>,
     log_every: u64,
-    /// The step that it saw last.
+    /// The last step that was handled.
     step: Option<u64>,
-    /// How many numbered files it has written.
+    /// The number of numbered files written so far.
     written: usize,
     /// The files of an earlier run that it has moved aside and not yet replaced, by number.
     moved: BTreeMap<u64, PathBuf>,

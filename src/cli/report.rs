@@ -108,7 +108,7 @@ fn lines(value: &Json) -> Vec<String> {
     match value {
         Json::Array(items) if items.iter().all(Json::is_string) => items.iter().map(word).collect(),
         Json::Array(items) => vec![items.iter().map(word).collect::<Vec<String>>().join("  ")],
-        // How it looks says nothing about a result.
+        // Keys of the look are left out, since they say nothing about a result.
         Json::Object(fields) => {
             let shown = fields.iter().filter(|(key, _)| !key.contains('.'));
             let pairs: Vec<String> =

@@ -56,7 +56,8 @@ pub(super) fn follow(
     outcome
 }
 
-/// A source's run as it opens. A take is at its first frame, and so a picture as it shows the scene.
+/// Returns a source's run as it opens. A take is advanced to its first frame, so a picture's run is as the
+/// picture shows it.
 pub(super) fn at_its_start(source: Source, console: &Console) -> Result<Run> {
     let mut director = Director::new(source, Purpose::NUMBERS)?;
     follow(&mut Player::new(&mut director)?, &mut director, 0.0, console, |_| Ok(()))?;

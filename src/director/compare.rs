@@ -1,4 +1,4 @@
-//! Making one frame of the two sides of a comparison.
+//! Combines the two sides of a comparison into one frame.
 
 use super::Run;
 use crate::base::change::{Command, Side};

@@ -37,12 +37,13 @@ fn move_to_cpu(file: &mut SceneFile, from: &str) {
     devices(file).filter(|device| *device == from).for_each(|device| "cpu".clone_into(device));
 }
 
-/// Then `auto` has meant the processor.
+/// Whether a take was recorded without a GPU, so that its `device = auto` meant the CPU.
 pub(super) fn was_made_with_no_adapter(file: &SceneFile) -> bool {
     file.made.as_ref().is_some_and(|made| made.adapter.is_none())
 }
 
-/// Makes it fit to replay here, unless the user has `set` the device. Gives a warning if it will differ.
+/// Adapts a take's devices to this machine, unless the user has `set` the device. Returns a warning if the replay
+/// will differ.
 pub(super) fn suit_devices(file: &mut SceneFile, set: &[Assignment]) -> Option<String> {
     if was_made_with_no_adapter(file) {
         move_to_cpu(file, "auto");

@@ -12,7 +12,7 @@ pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
     let has = |key: &str| file.set.iter().any(|(own, _)| own == key);
     if READING_PARAMS.iter().all(|spec| has(spec.key) != (spec.key == RAW.spec.key)) {
         file.set.push((RAW.spec.key.to_owned(), true.to_string()));
-        // With `few`, every body takes part, and the file may now give more of them than it did.
+        // With `model = few` every body takes part, so the saved count is dropped and the file's own is used.
         let is_few = file.set.iter().any(|(key, value)| key == "model" && value == "few");
         file.set.retain(|(key, _)| !is_few || key != "count");
     }

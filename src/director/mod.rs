@@ -39,7 +39,7 @@ use std::sync::Arc;
 
 /// The most memory that checkpoints take, and the most as a share of what is free.
 pub(crate) const REWIND_BUDGET: (u64, f64) = (500_000_000, 0.25);
-/// How many checkpoints there may be: at most, and at least while a take is being made.
+/// The limit on checkpoints: normally, and the least that it shrinks to while a take is recorded.
 const CHECKPOINTS: (usize, usize) = (32, 2);
 
 pub(crate) const SPEED: Param<Option<f64>> = Param::new(Spec {
@@ -61,7 +61,7 @@ pub(crate) struct Director {
     paused: bool,
     purpose: Purpose,
     checkpoint_budget: Budget,
-    /// While a take is being made, the cues since it was last read.
+    /// The cues since [`Self::journal`] was last called, while a take is recorded.
     journal: Option<Vec<Entry>>,
 }
 
@@ -271,7 +271,7 @@ impl Director {
         frame.plot_panel
     }
 
-    /// Shows a run as it has ended.
+    /// Wraps a finished run, to show its last state.
     pub(crate) fn of(run: Run) -> Self {
         let (shown_time, purpose) = (run.time(), run.purpose());
         Self { run, shown_time, paused: true, purpose, checkpoint_budget: Budget::default(), journal: None }

@@ -6,7 +6,7 @@ use crate::models::Purpose;
 pub(crate) struct Opening<'a> {
     /// Called with the share of the file that has been read.
     pub(crate) progress: &'a dyn Fn(f64),
-    /// What the run will be used for, or `None` if the data is only inspected.
+    /// The use that the run is opened for, or `None` if the data is only inspected.
     pub(crate) purpose: Option<Purpose>,
     /// Whether a scene file may be written of it, which needs the checksum of its data.
     pub(crate) is_signed: bool,

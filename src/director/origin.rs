@@ -1,4 +1,4 @@
-//! What a source's name leads to: a scene, a saved run, a data file or a series of them.
+//! Resolves a source's name to a scene, a saved run, a data file or a series of them.
 
 use super::Opening;
 use super::saved_run::SavedRun;

@@ -13,7 +13,8 @@ fn of_source(source: &Source, settings: &Settings) -> SceneFile {
     SceneFile { source, checksum, changes, set: scene_file::assignments_of(settings), ..SceneFile::default() }
 }
 
-/// A take of its source. If that is none, one that runs from a simulation time for so many seconds.
+/// Returns the take that `run` was opened from, or else a new one that starts at simulation `time` and lasts
+/// `seconds`.
 pub(crate) fn of_span(run: &Run, time: f64, seconds: f64) -> SceneFile {
     let (source, mut settings) = (run.source(), run.source().settings.clone());
     // Changes that are still to come may make `auto` choose again.

@@ -12,7 +12,7 @@ const LONGEST_SILENCE: f64 = 1.0;
 /// A frame that strays less than this from a straight course needs no cue.
 const STRAIGHT: f64 = 1e-9;
 
-/// What was shown in one frame.
+/// The video second, simulation time and camera of one frame.
 #[derive(Clone, Copy)]
 struct Moment {
     at: f64,
@@ -54,7 +54,7 @@ impl TakeWriter {
         Ok(Self { path: path.to_owned(), out, take, written, unwritten: None })
     }
 
-    /// Takes note of a later frame, and of the cues that came just before it.
+    /// Records a frame, and the cues that came just before it.
     pub(crate) fn frame(&mut self, at: f64, time: f64, camera: &Camera, cues: Vec<Entry>) -> Result<()> {
         let now = Moment { at, time, camera: camera.within_limits() };
         if let Some(previous) = self.unwritten.take()
@@ -72,7 +72,7 @@ impl TakeWriter {
         }
     }
 
-    /// Ends it at a video second, with the simulation time there.
+    /// Ends the take at video second `at` and simulation `time`.
     pub(crate) fn finish(mut self, at: f64, time: f64) -> Result<SceneFile> {
         if let Some(last) = self.unwritten {
             self.mark(last)?;

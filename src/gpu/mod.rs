@@ -1,4 +1,4 @@
-//! The one gate to the graphics adapter. Every submit passes through here.
+//! Access to the graphics adapter. Every submit passes through here.
 
 pub(crate) mod compute;
 #[cfg(test)]
@@ -22,7 +22,8 @@ pub(crate) struct Gpu {
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    /// wgpu fails if one thread submits while another configures a surface. It holds the last drawing.
+    /// A lock around submits, because wgpu fails if one thread submits while another configures a surface. It
+    /// holds the last drawing's submission.
     gate: Mutex<Option<SubmissionIndex>>,
     /// Makes threads take turns at OpenGL's single context. It is `None` on other backends.
     context: Option<ReentrantMutex<()>>,
@@ -159,7 +160,7 @@ impl Gpu {
         self.queue.submit([encoder.finish()])
     }
 
-    /// False if the surface refused, as it may while its window is being resized or hidden.
+    /// Configures a surface. Returns false if it refused, as it may while its window is being resized or hidden.
     pub(crate) fn configure(
         &self,
         surface: &wgpu::Surface<'_>,

@@ -2,7 +2,7 @@
 
 use crate::base::units::MEGAPARSEC;
 
-/// What is assumed of a snapshot that does not state its cosmology.
+/// The cosmology that is assumed for a snapshot that does not state one.
 const USUAL_OMEGA_MATTER: f64 = 0.3;
 const USUAL_H: f64 = 0.7;
 

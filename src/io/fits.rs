@@ -38,7 +38,7 @@ enum Storage {
 }
 
 struct Column {
-    /// Its bytes in a row.
+    /// The column's byte range within a row.
     place: Range<usize>,
     storage: Storage,
     /// TSCAL and TZERO.

@@ -51,7 +51,7 @@ fn variant(bytes: &[u8]) -> Option<(bool, bool)> {
     }
 }
 
-/// What either kind of header says.
+/// The contents of either kind of header.
 struct Header {
     /// For each type: the bodies in this file, and the mass of each, or 0 if they have their own.
     types: Vec<(u64, f64)>,

@@ -26,7 +26,7 @@ pub(crate) struct Job {
     pub(crate) until: f64,
 }
 
-/// What an export did.
+/// The result of an export.
 #[derive(Default)]
 pub(crate) struct Exported {
     pub(crate) written: Vec<PathBuf>,

@@ -20,7 +20,7 @@ fn recognizes(text: &str) -> bool {
     memchr::memmem::find(&text.as_bytes()[..text.len().min(1 << 16)], START.as_bytes()).is_some()
 }
 
-/// What the lines above one table say.
+/// The information in the lines above one table.
 #[derive(Clone, Default)]
 struct Preamble {
     target: String,

@@ -1,4 +1,5 @@
-//! What a file states about its bodies, and the one line of text in which our own files state it.
+//! The metadata that a file states about its bodies, and the one line of text that holds it in masscloud's own
+//! files.
 
 use super::Cosmology;
 use crate::base::text;
@@ -16,12 +17,12 @@ pub(crate) struct Stated {
     pub(crate) scales: Scales,
     /// A quantity whose unit the file names, if that unit is not known. A length comes before the others.
     pub(crate) unknown_unit: Option<Quantity>,
-    /// The units that its format is usually in.
+    /// The units that files of this format are usually in.
     pub(crate) customary: Option<Units>,
     /// Whether the masses are given as G times the mass.
     pub(crate) has_gm: bool,
     pub(crate) g: Option<f64>,
-    /// In the coordinates that the file stores.
+    /// The softening length, in the coordinates that the file stores.
     pub(crate) softening: Option<f64>,
     /// Whether the bodies were moved by center pull, and not by true gravity.
     pub(crate) is_center_pull: bool,
@@ -30,11 +31,11 @@ pub(crate) struct Stated {
     /// Present if the coordinates are comoving.
     pub(crate) cosmology: Option<Cosmology>,
     pub(crate) missing: Option<Missing>,
-    /// Whether its format is one for objects, such as scans and molecules.
+    /// Whether the format is one for solid objects, such as scans and molecules.
     pub(crate) is_object: bool,
 }
 
-/// What a file lacks that a run would need.
+/// Something that a run needs and a file lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Missing {
     /// The stars have been placed on a unit sphere.

@@ -1,4 +1,4 @@
-//! Bodies in and out, one module per format. A file is recognized by its content.
+//! Reading and writing bodies, one module per format. A file is recognized by its content.
 //!
 //! A binary format reads only its header and returns a [`Layout`], from which `binary::gather` reads the
 //! numbers. A text format returns a [`Table`], which `table` parses. Both end in `assemble`, which turns
@@ -63,7 +63,7 @@ const HEAD_BYTES: usize = 4096;
 /// A file that is being opened.
 struct Head<'a> {
     path: &'a Path,
-    /// Its first bytes.
+    /// The file's first bytes.
     bytes: &'a [u8],
     /// The length of the whole file.
     size: u64,

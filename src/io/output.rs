@@ -22,7 +22,7 @@ const WRITERS: [(&str, Writer); 5] = [
 pub(crate) struct Output(Writer);
 
 impl Output {
-    /// The one that a path's extension asks for.
+    /// Returns the format that a path's extension asks for.
     pub(crate) fn of(path: &Path) -> Result<Self> {
         let extension = files::extension(path);
         let found = WRITERS.iter().find(|(known, _)| *known == extension);

@@ -95,10 +95,10 @@ fn is_readable(column: &ColumnDescriptor) -> bool {
 
 struct Reader {
     file: SerializedFileReader<File>,
-    /// With the number of each in the file.
+    /// The columns to read, each with its index in the file.
     columns: Vec<(usize, ColumnDescPtr)>,
     next_group: usize,
-    /// In the row group that `chunks` are reading.
+    /// The rows left in the row group that `chunks` are reading.
     rows_left: u64,
     chunks: Vec<ColumnReader>,
 }
@@ -183,7 +183,7 @@ fn decode(
     })
 }
 
-/// Integers as what they stand for: themselves, decimals, or dates in ISO form.
+/// Converts integers to their logical type: integers, decimals, or dates in ISO form.
 fn integers(cells: impl Iterator<Item = Option<i128>> + Clone, column: &ColumnDescriptor) -> Values {
     let nanoseconds: i128 = match column.logical_type_ref() {
         Some(LogicalType::Date) => 86_400_000_000_000,

@@ -1,4 +1,4 @@
-//! What is asked of every reader, and what it answers.
+//! The options that every reader takes, and the result that it returns.
 
 use super::{Stated, Trajectory};
 use crate::base::bodies::{Bodies, Heading};
@@ -8,11 +8,11 @@ use std::path::PathBuf;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reading<'a> {
-    /// As `--set columns=` names them.
+    /// The columns' meanings, as `--set columns=` names them.
     pub(crate) columns: Option<&'a str>,
     /// Columns of a table that a scene needs.
     pub(crate) wanted: &'a [Heading],
-    /// One body in so many is kept.
+    /// Only one body in this many is kept.
     pub(crate) stride: u64,
     /// The bytes that each body will need besides its columns. A file is refused unread without room for those.
     pub(crate) reserve: u64,
@@ -55,22 +55,22 @@ impl Reading<'_> {
 
 #[derive(Debug)]
 pub(crate) struct Loaded {
-    /// Of a trajectory, those at its first time.
+    /// The bodies. For a trajectory, these are the bodies at its first time.
     pub(crate) bodies: Bodies,
     pub(crate) about: About,
     pub(crate) trajectory: Option<Trajectory>,
 }
 
-/// How a file was read.
+/// A report of how a file was read.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct About {
     pub(crate) format: String,
-    /// As `--set columns=` would name them, in a format that takes that.
+    /// The columns as `--set columns=` would name them, if the format takes that setting.
     pub(crate) columns: Option<String>,
     /// The first rows, unless the file itself names its columns.
     pub(crate) preview: Vec<Vec<String>>,
     pub(crate) is_guessed: bool,
-    /// All that were read, which is more than one for a set. It is empty for a text table.
+    /// The files that were read, which are several for a set. The list is empty for a text table.
     pub(crate) files: Vec<PathBuf>,
     pub(crate) stated: Stated,
     pub(crate) assumed: Vec<String>,

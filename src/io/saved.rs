@@ -14,7 +14,7 @@ const MAGIC: &[u8; 12] = b"\x89masscloud\r\n";
 /// The newest format that this build reads.
 const FORMAT: u32 = 2;
 const HEADER_BYTES: u64 = 24;
-/// Besides its name and its values: the name's length, the kind, and the values' length.
+/// A column's overhead in bytes: the name's length, the kind, and the values' length.
 const COLUMN_BYTES: u64 = 11;
 const CHECKSUM_BYTES: u64 = 4;
 const MOST_COLUMNS: usize = 4096;
@@ -41,14 +41,15 @@ pub(crate) fn write(path: &Path, state: &State) -> Result<()> {
     })
 }
 
-/// The one that it ends with. A CRC over that too would be the same for every saved run.
+/// Returns the checksum that a saved run ends with. A CRC of the whole file would be the same for every saved
+/// run.
 pub(crate) fn checksum(path: &Path) -> Option<String> {
     let (mut file, mut bytes) = (File::open(path).ok()?, [0; CHECKSUM_BYTES as usize]);
     file.seek(io::SeekFrom::End(-(CHECKSUM_BYTES as i64))).and_then(|_| file.read_exact(&mut bytes)).ok()?;
     Some(format!("{:08x}", u32::from_le_bytes(bytes)))
 }
 
-/// Keeps count of what it has read, and its checksum.
+/// A reader that counts and checksums the bytes that it reads.
 struct Reader {
     file: BufReader<File>,
     checksum: Hasher,

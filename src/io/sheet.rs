@@ -1,4 +1,4 @@
-//! Bodies on their way into a file, with all their columns and metadata.
+//! Bodies that are about to be written to a file, with all their columns and metadata.
 
 use super::Stated;
 use super::assemble::PART_TYPE;
@@ -8,10 +8,10 @@ use crate::base::units::{Scales, Units};
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-/// All that a file could say of some bodies. Each format keeps what it has a place for.
+/// Everything that could be written about some bodies. Each format keeps what it has a place for.
 pub(crate) struct Sheet<'a> {
     pub(crate) count: usize,
-    /// Goes through them, as often as needed, so that a model's need not be copied.
+    /// Iterates over the bodies, as often as needed, so that a model's bodies need not be copied.
     pub(crate) bodies: Box<dyn Fn() -> Box<dyn Iterator<Item = Body> + 'a> + 'a>,
     pub(crate) details: Cow<'a, Details>,
     /// Whether the positions, the velocities and the masses came as f32.
@@ -20,14 +20,14 @@ pub(crate) struct Sheet<'a> {
     pub(crate) has_masses: bool,
     /// Whether the rows are bodies at several times, which a column of the details gives.
     pub(crate) is_trajectory: bool,
-    /// Whether they come from a mechanics lab, whose forces no file of bodies can state.
+    /// Whether the bodies come from a mechanics lab, whose forces no file of bodies can state.
     pub(crate) is_lab: bool,
     pub(crate) time: f64,
     /// `None` if the units are in doubt, so that a guess is not written as a fact.
     pub(crate) units: Option<Units>,
     /// G and the softening, if they pull each other.
     pub(crate) gravity: Option<(f64, f64)>,
-    /// What else holds of these bodies, such as their box. Only a time given here goes into a table.
+    /// Further metadata, such as the periodic box. A table gets a time only if one is given here.
     pub(crate) stated: Stated,
 }
 
@@ -85,7 +85,7 @@ impl Sheet<'_> {
         (self.bodies)().map(|Body { position: x, velocity: v, mass }| [x.x, x.y, x.z, v.x, v.y, v.z, mass])
     }
 
-    /// What a file must state to open again as the same physics.
+    /// Returns the metadata that a file needs in order to reopen with the same physics.
     pub(super) fn metadata(&self) -> Stated {
         let mut stated = self.stated;
         stated.scales = self.units.and_then(|units| units.cgs).map_or(stated.scales, Scales::of);

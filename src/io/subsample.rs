@@ -28,7 +28,7 @@ struct Stratum {
     places: Vec<Range<usize>>,
 }
 
-/// One key of each run of `stride` is picked by lot, so that a lattice shows no pattern.
+/// Picks one key at random from each run of `stride`, so that a lattice shows no pattern.
 fn is_kept(key: u64, stride: u64) -> bool {
     key % stride == Random::new(0, 0, key / stride).bits() % stride
 }
@@ -107,7 +107,7 @@ impl Subsample {
         Ok(())
     }
 
-    /// How many bodies of the file each one that is kept stands for, on average.
+    /// The mean number of the file's bodies that each kept body stands for.
     pub(super) fn weight(&self) -> f64 {
         if self.rows_kept == 0 { 1.0 } else { self.rows_seen as f64 / self.rows_kept as f64 }
     }

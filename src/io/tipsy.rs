@@ -24,7 +24,7 @@ const SAMPLE: u64 = 64;
 /// Read as a float, an id below 400 million is smaller than this, and no true potential is.
 const LARGEST_ID: f64 = 1e-24;
 
-/// Whether it is big-endian, and the count of each type.
+/// Parses a header. Returns whether the file is big-endian, and the count of each type.
 fn header(bytes: &[u8]) -> Option<(bool, [u64; 3])> {
     let numbers = bytes.get(8..28)?;
     [true, false].into_iter().find_map(|big_endian| {

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 /// The name of a trajectory's time column.
 pub(in crate::io) const TIME: &str = "time";
-/// So many rows are looked at to compare the velocities with the times.
+/// The number of rows that are sampled to compare the velocities with the times.
 const SAMPLE: usize = 4096;
 
 /// One time of a series or a trajectory.
@@ -22,7 +22,7 @@ pub(crate) struct Snapshot {
 
 #[derive(Debug)]
 pub(crate) struct Trajectory {
-    /// In order of time, each with its time and the id of its body.
+    /// All rows in order of time, each with its time and the id of its body.
     rows: Bodies,
     snapshots: Vec<Snapshot>,
     /// The first row of each snapshot, and the end of the last.
@@ -93,7 +93,7 @@ impl Trajectory {
         tracks
     }
 
-    /// One unit of the time column, in the unit of time of the velocities. It is 0 if there are none.
+    /// The time column's unit, measured in the unit of time of the velocities, or 0 if there are no velocities.
     pub(crate) fn time_scale(&self) -> f64 {
         self.time_scale
     }

@@ -58,7 +58,7 @@ impl Values {
         }
     }
 
-    /// Makes it a column of text, in which a missing number is empty.
+    /// Converts the column to text, in which a missing number is empty.
     pub(super) fn as_text(&mut self) -> &mut Names {
         if let Self::Numbers(numbers) = self {
             let written = |row: usize| match numbers.get(row) {

@@ -33,7 +33,7 @@ fn headings(comment: &str, width: usize) -> Headings {
     let names = |&[name, _, count]: &[&str; 3]| match (name, count) {
         ("velo", "3") => ["vx", "vy", "vz"].map(str::to_owned).to_vec(),
         (_, "3") => ["x", "y", "z"].map(|axis| format!("{name}_{axis}")).to_vec(),
-        // Such as Z, the atomic number.
+        // A one-letter name such as Z, the atomic number, would be taken for a coordinate.
         _ if name.len() == 1 => vec![format!("atom_{name}")],
         _ => vec![name.to_owned()],
     };
@@ -91,14 +91,14 @@ enum Next {
     Atom(u64),
 }
 
-/// Puts the time of its frame at the end of each atom's row.
+/// Appends the frame's time to each atom's row.
 struct Frames {
     text: Text,
     is_timed: bool,
     line: usize,
     next: Next,
     time: Option<f64>,
-    /// What each row of this frame ends with.
+    /// The text that is appended to each row of the current frame.
     ending: String,
 }
 

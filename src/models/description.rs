@@ -1,4 +1,4 @@
-//! What a model tells of itself, as plain data.
+//! A model's description of itself, as plain data.
 
 use crate::base::change::{Change, ModelAction};
 use crate::base::color::Srgb;
@@ -15,7 +15,7 @@ pub(crate) struct Description {
     pub(crate) transforming_key: Option<&'static str>,
     /// About how much memory a second model would take for each body.
     pub(crate) bytes_each: usize,
-    /// What it knows besides its bodies, by name.
+    /// The model's named measurements, besides its bodies.
     pub(crate) readings: Vec<(&'static str, Measurement)>,
     pub(crate) ui_hints: UiHints,
 }
@@ -35,34 +35,34 @@ impl Description {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Measurement {
-    /// How often something has happened since time 0.
+    /// A number of events since time 0.
     Count(u64),
     /// One of a model's own coordinates: a number or a vector.
     Coordinate(Vec<f64>),
 }
 
-/// What the panel should offer right now.
+/// The controls and hints that the panel should offer for a model.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct UiHints {
     /// Buttons beside the large sliders.
     pub(crate) actions: Vec<ModelAction>,
     pub(crate) marks: Vec<Mark>,
-    /// Whether its force is a shortcut for Newton's, so that a large error is to be expected.
+    /// Whether the force only approximates Newton's, so that a large force error is to be expected.
     pub(crate) approximate: bool,
-    /// What would take it to Newton's force, in balance.
+    /// The changes that switch the model to Newtonian gravity, in equilibrium.
     pub(crate) to_true_gravity: Vec<Change>,
     /// The keys that make no difference at present.
     pub(crate) idle: Vec<&'static str>,
     /// The key of a choice, and what the model is and is not with it, in a sentence or two.
     pub(crate) caveat: Option<(&'static str, &'static str)>,
-    /// What the hands can do, in a few words.
+    /// A short hint on what the pointer can do in the scene.
     pub(crate) hint: &'static str,
-    /// Whether its figure has a route for the camera.
+    /// Whether the figure has a route for the camera to ride along.
     pub(crate) has_route: bool,
-    /// What the things that can be selected are called, and those things.
+    /// The title of the list of selectable items, and the items.
     pub(crate) items_title: &'static str,
     pub(crate) items: Vec<Item>,
-    /// Buttons below them. One that takes a number is given the selected item's id.
+    /// The buttons below the list. An action that takes a number is given the selected item's id.
     pub(crate) item_actions: Vec<ModelAction>,
     /// The settings that would put everything back where it is now, to undo an action with.
     pub(crate) arrangement: Vec<(&'static str, Value)>,

@@ -83,7 +83,7 @@ pub(crate) const DEVICE: Param<Option<&str>> = Param::new(Spec {
     group: Group::Physics,
     ..LIVE
 });
-/// For models that have no use for a GPU.
+/// The `device` parameter of models that cannot run on a GPU.
 pub(crate) const CPU_ONLY: Spec = Spec {
     help: "Where the physics runs.",
     kind: Kind::Choice(&["cpu"]),
@@ -98,7 +98,7 @@ pub(crate) const REFORM: ModelAction = ModelAction {
     takes: &[],
 };
 
-/// How a side's caption says a value, where its label and number would not do.
+/// Returns the wording of a setting in a side's caption, where "label = value" would read badly.
 pub(crate) fn phrase(spec: &Spec, value: &Value) -> Option<String> {
     match *value {
         Value::Whole(count) if spec.key == COUNT.spec.key => {

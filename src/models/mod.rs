@@ -1,4 +1,4 @@
-//! What can be run. A model steps, takes changes, fills a frame, and describes itself as data, so that
+//! The models that can be run. A model steps, takes changes, fills a frame, and describes itself as data, so that
 //! nothing above it asks which model is running.
 
 pub(crate) mod bezier;
@@ -28,7 +28,7 @@ use std::any::Any;
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
-/// All but the last five methods are required.
+/// A simulation that the director can run. The last five methods are optional.
 pub(crate) trait Model: Any + Send {
     /// The length of the next whole step.
     fn dt(&self) -> f64;
@@ -96,7 +96,7 @@ pub(crate) trait Gravity {
     /// The field at each body, in the order of [`Model::bodies`].
     fn forces(&self) -> Box<dyn Iterator<Item = FieldSample> + '_>;
 
-    /// How far the forces on so many bodies are from a direct sum in f64.
+    /// Compares the forces on `sample` bodies with a direct sum in f64.
     fn force_errors(&self, sample: usize) -> ForceErrors;
 
     /// About how many steps take as long as one body's direct sum, for each of which
@@ -138,24 +138,24 @@ pub(crate) trait Timeline {
     /// The span may grow at its end.
     fn span(&self) -> RangeInclusive<f64>;
 
-    /// The nearest time that it can show.
+    /// Returns the time nearest to `time` that the timeline can show.
     fn nearest(&self, time: f64) -> f64;
 
     fn usual_speed(&self) -> f64;
 }
 
-/// What a model will be used for, which decides what it keeps. It never changes the results.
+/// The use that a model is built for, which decides what it keeps in memory. It never changes the results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Purpose {
     pub(crate) is_drawn: bool,
-    /// Whether it may be drawn, now or after it has been saved.
+    /// Whether the model may be drawn, now or after it has been saved.
     pub(crate) may_be_drawn: bool,
     /// Whether the count may go up, now or after it has been saved.
     pub(crate) may_raise_count: bool,
 }
 
 impl Purpose {
-    /// Only stepping and reading out.
+    /// A run that is only stepped and read.
     pub(crate) const NUMBERS: Self = Self { is_drawn: false, may_be_drawn: false, may_raise_count: false };
     /// A run that may be changed in any way, or saved.
     pub(crate) const CHANGES: Self = Self { is_drawn: false, may_be_drawn: true, may_raise_count: true };

@@ -1,4 +1,4 @@
-//! What the labs' pictures have in common: colors, the floor, trails, and the plots that compare integrators.
+//! The drawing that the labs share: colors, the floor, trails, and the plots that compare integrators.
 
 use super::integrators::{IntegratorComparison, Role, Solution};
 use crate::appearance::ColorScale;
@@ -118,7 +118,7 @@ pub(super) fn shadow(figure: &mut Figure, ball: DVec3, radius: f64, floor: f64) 
     figure.spots.push(Spot { center: ball.with_z(floor), radius, color: [0; 3], opacity, on_floor: true });
 }
 
-/// So many points and one more, at even shares from 0 to 1.
+/// Returns `parts + 1` evenly spaced fractions from 0 to 1.
 pub(super) fn shares(parts: usize) -> impl Iterator<Item = f64> + Clone {
     (0..=parts).map(move |part| part as f64 / parts as f64)
 }
@@ -164,7 +164,8 @@ pub(super) fn has_rivals(comparison: &IntegratorComparison) -> bool {
     comparison.solutions().iter().any(|solution| solution.role == Role::Rival)
 }
 
-/// One column of the records of the solutions in these roles, against time since `zero`, on a logarithmic axis.
+/// Plots one recorded column of the solutions in these roles against the time since `zero`, on a logarithmic
+/// axis.
 fn records_plot(
     comparison: &IntegratorComparison,
     roles: &[Role],
@@ -172,7 +173,7 @@ fn records_plot(
     [x, y]: [Axis; 2],
     zero: f64,
 ) -> Block {
-    // One that blows up must not flatten the rest.
+    // A solution that diverges must not flatten the other curves.
     let worst = 1e3 * y.least.as_ref().map_or(1.0, |least| least.end().max(1.0));
     let curve = |solution: &Solution| {
         let name =
@@ -194,7 +195,7 @@ pub(super) fn error_plot(comparison: &IntegratorComparison, time_unit: &str, zer
     records_plot(comparison, &[Role::Lead, Role::Rival], 1, axes, zero)
 }
 
-/// How far the ghosts in a role are from the lead, if there are any.
+/// Plots the distance of the ghosts in a role from the lead, if there are any.
 pub(super) fn gap_plot(
     comparison: &IntegratorComparison,
     role: Role,

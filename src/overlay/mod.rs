@@ -1,4 +1,4 @@
-//! What is drawn over the scene and belongs in a picture of it: egui, with no window.
+//! The text and plots that are drawn over the scene and belong in a picture of it. They use egui, with no window.
 
 mod legend;
 mod marks;
@@ -25,7 +25,7 @@ use glam::{DVec2, DVec3};
 
 /// The overlay is laid out as for a picture whose shorter side has this many points.
 pub(crate) const LAYOUT_POINTS: f32 = 720.0;
-/// That size in presentation mode, which makes all text larger.
+/// The layout size in presentation mode, which makes all text larger.
 const PRESENTATION_POINTS: f32 = 540.0;
 const LABEL_FONT: FontId = FontId::proportional(14.0);
 const INK: Color32 = Color32::from_rgb(222, 226, 235);
@@ -147,7 +147,7 @@ pub(crate) fn viewport(
     };
     let is_snug = (part != whole || frame.twin.is_some()) && frame.has_solids();
     let room = (part.size() - toward_b) * vec2(if is_snug { SNUGGER } else { 1.0 }, 1.0);
-    // Both sides lie alike on their pixels.
+    // The offset is snapped so that both sides have the same alignment to the pixels.
     let snap = |px: DVec2| if frame.twin.is_some() { px.round() } else { px };
     Viewport {
         center_px: snap(in_px(part.center().to_vec2() - toward_b / 2.0)),

@@ -100,7 +100,7 @@ fn bars(bars: &Bars, text_painter: &TextPainter<'_>, area: Rect) {
             rgb(color),
         );
         text_painter.write(pos2(area.left(), y), Align2::LEFT_CENTER, name, 13.0, INK);
-        // To the digits of the whole, so that a part near zero does not flicker into exponents.
+        // Parts are rounded like the whole, so that a part near zero does not flicker into exponents.
         let decimals = (3.0 - bars.whole.log10().floor()).clamp(0.0, 6.0) as usize;
         let number = if bars.whole < 1e6 { format!("{value:.decimals$}") } else { text::reading(value, 4) };
         text_painter.write(

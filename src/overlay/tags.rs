@@ -27,7 +27,7 @@ pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter, area: Rect) {
         if tag.ringed {
             painter.circle_stroke(at, radius, Stroke::new(1.5, Color32::from_white_alpha(210)));
         }
-        // What hides behind something that comes earlier would seem to lend that its name.
+        // A tag that is hidden behind an earlier one's body is left out, or it would seem to name that body.
         let is_hidden =
             || tag.text.len() > 2 && seen[..rank].iter().any(|&(_, other, reach)| other.distance(at) < reach);
         if !overlay.look.names || written.len() == MOST || is_hidden() {
@@ -43,7 +43,7 @@ pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter, area: Rect) {
         };
         let whole = || free().filter(|room| area.contains_rect(*room));
         if let Some(room) = whole().find(covers_none).or_else(|| whole().chain(free()).next()) {
-            // With a dark rim all around, since it may lie on a line or a glow.
+            // The text gets a dark outline, since it may lie on a line or a glow.
             for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
                 painter.galley(room.min + vec2(x, y), galley.clone(), Color32::from_black_alpha(170));
             }

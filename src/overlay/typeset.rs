@@ -12,7 +12,7 @@ const SCRIPT: f32 = 0.7;
 /// Lays out a line of an equation, smaller if it would be wider than `width`.
 pub(super) fn line(painter: &Painter, markup: &str, points: f32, width: f32) -> Arc<Galley> {
     let galley = painter.layout_job(job(markup, points));
-    // In whole steps, so that it does not quiver as its digits change.
+    // The font size changes in whole steps, so that the line does not quiver as its digits change.
     let fitting = (points * width / galley.size().x).floor().max(4.0);
     if galley.size().x <= width { galley } else { painter.layout_job(job(markup, fitting)) }
 }

@@ -1,4 +1,4 @@
-//! What can be measured of a model, in the source's own units.
+//! The measurements of a model, in the source's own units.
 
 use crate::base::bodies::Ranked;
 use glam::DVec3;
@@ -66,7 +66,8 @@ impl ForceErrors {
     /// The bodies that are checked while a run goes on, in the window and in a log alike.
     pub(crate) const LIVE_SAMPLE: usize = 48;
 
-    /// Each error is relative to the true acceleration or, where that has nearly canceled, to the sizes.
+    /// Summarizes errors relative to the true acceleration or, where that nearly cancels, to the sum of its
+    /// terms' magnitudes.
     pub(crate) fn of(pairs: impl Iterator<Item = (DVec3, Exact)>) -> Self {
         let errors = Ranked::new(pairs.map(|(found, Exact { acceleration, sizes })| {
             let whole = if acceleration.length() < CANCELED * sizes { sizes } else { acceleration.length() };

@@ -28,7 +28,7 @@ pub(crate) struct System {
     /// Particles that move with the bodies and act on none of them, to be brought back when the count goes up.
     pub(crate) reserve: Particles,
     pub(crate) scale: Scale,
-    /// These two are in the world's units.
+    /// G and the softening are in world units.
     pub(crate) g: f64,
     pub(crate) softening: f64,
     /// The bodies' total mass and center of mass, in internal units.
@@ -36,7 +36,7 @@ pub(crate) struct System {
     pub(crate) center: DVec3,
     pub(crate) integrator: &'static Integrator,
     solver: &'static Solver,
-    /// One for the bodies and one for the reserve, so that keeping a reserve changes no body's bits.
+    /// Separate backends for the bodies and for the reserve, so that keeping a reserve changes no body's bits.
     cpu: [CpuBackend; 2],
     gpu: Option<Box<GpuState>>,
     accelerator: Arc<Accelerator>,
@@ -51,7 +51,7 @@ struct GpuState {
     is_in_mid_step: bool,
 }
 
-/// All that a replay needs of one step, in internal units.
+/// The inputs of one step, in internal units, from which it can be replayed.
 #[derive(Clone, Copy)]
 struct StepRecord {
     integrator: &'static Integrator,
@@ -338,7 +338,7 @@ impl System {
         }
         self.wait_for(gpu)?;
         let (start, bodies) = (Instant::now(), self.bodies.len());
-        // All of it must have arrived before any of the checkpoint is replaced.
+        // Both downloads must succeed before any of the checkpoint is replaced.
         let (particle, forces) = (gpu.backend.download(gpu.backend.len())?, gpu.backend.download_forces()?);
         self.bodies.update_all(|index, _| particle(index));
         self.reserve.update_all(|index, own| Particle { mass: own.mass, ..particle(bodies + index) });

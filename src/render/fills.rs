@@ -1,5 +1,5 @@
 //! Paints egui's large plain rectangles, such as the cards behind the panel and the plots. egui's own shader
-//! samples a texture for every pixel, which makes a card dear on a software driver.
+//! samples a texture for every pixel, which makes a card slow on a software driver.
 
 use super::{PICTURE_FORMAT, pass};
 use crate::gpu::{Gpu, shader};

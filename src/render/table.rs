@@ -43,7 +43,7 @@ impl Table {
         );
     }
 
-    /// Replaces its first items, and makes it longer if it must.
+    /// Writes the table's first items, and enlarges it if necessary.
     pub(super) fn write<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) {
         let (texture, len) = (self.view.texture(), items.len() as u64);
         if len > u64::from(WIDTH) * u64::from(texture.height()) {

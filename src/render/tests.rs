@@ -6,17 +6,26 @@ use super::stars::uniforms::{Level, Uniforms};
 use crate::gpu::reflection::Reflection;
 use crate::gpu::shader;
 use crate::view::stars::Instance;
+use std::fs;
 use std::mem::offset_of;
 use std::path::Path;
 
 #[test]
-fn every_shader_file_is_valid_with_its_imports_and_needs_no_optional_capability() {
+fn every_shader_is_valid_with_its_imports_and_needs_no_optional_capability() {
     let (sources, composed) = (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("OUT_DIR")));
     for folder in ["shaders", "shaders/physics"] {
-        let files = std::fs::read_dir(sources.join(folder)).unwrap().map(|entry| entry.unwrap());
-        for file in files.filter(|entry| entry.path().is_file()) {
-            println!("{:?}", file.path());
-            Reflection::of(&std::fs::read_to_string(composed.join(folder).join(file.file_name())).unwrap());
+        let paths = fs::read_dir(sources.join(folder)).unwrap().map(|entry| entry.unwrap().path());
+        let paths = Vec::from_iter(paths.filter(|path| path.is_file()));
+        let all_text = String::from_iter(paths.iter().map(|path| fs::read_to_string(path).unwrap()));
+        let imported = Vec::from_iter(all_text.lines().filter_map(|line| line.strip_prefix("#import ")));
+        // An imported file may need names from its importer, and is validated as a part of that.
+        for path in
+            paths.iter().filter(|path| !imported.iter().any(|name| path.file_stem().unwrap() == *name))
+        {
+            println!("{path:?}");
+            Reflection::of(
+                &fs::read_to_string(composed.join(folder).join(path.file_name().unwrap())).unwrap(),
+            );
         }
     }
 }

@@ -37,7 +37,7 @@ pub(super) const SCENE: Scene = Scene {
 
 /// The sampler's unit of length, in kpc.
 const LENGTH: f64 = 10.0;
-/// Each galaxy with all of its halo, in 1e10 solar masses.
+/// The mass of each galaxy with all of its halo, in 1e10 solar masses.
 const MASS: f64 = 206.0;
 const KPC_PER_GYR_IN_KM_PER_S: f64 = 0.977_792;
 

@@ -79,7 +79,7 @@ const TILT: Spec = Spec {
 const TILT_1: Param<Option<f64>> = Param::new(Spec { key: "tilt_1", label: "First tilt", ..TILT });
 const TILT_2: Param<Option<f64>> = Param::new(Spec { key: "tilt_2", label: "Second tilt", ..TILT });
 
-/// They start this many scale lengths apart, or half again the pericenter.
+/// The galaxies start this many scale lengths apart, or 1.5 times the pericenter if that is more.
 const FIRST_GAP: f64 = 15.0;
 
 /// Angles are in degrees.

@@ -133,11 +133,11 @@ struct Galaxy {
 /// Bodies that travel together.
 struct Flock {
     leader: Ellipse,
-    /// In radians along the orbit.
+    /// The flock's length, in radians along the orbit.
     length: f64,
     /// How the eccentricity changes along the flock, which slants it across the orbit.
     slant: f64,
-    /// Its own brightness or opacity, and its twin's. They differ so that the mirror does not show.
+    /// The flock's brightness or opacity, and its mirror image's. They differ so that the symmetry does not show.
     weights: [f64; 2],
 }
 

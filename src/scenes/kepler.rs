@@ -48,7 +48,7 @@ const PLANET_MASS: Param<f64> = Param::new(Spec {
 
 fn setup(settings: &Settings) -> Result<Setup> {
     let (eccentricity, planet) = (settings.get(&ECCENTRICITY), settings.get(&PLANET_MASS));
-    // They start farthest apart, at the speed that the vis-viva equation gives there.
+    // The bodies start at apocenter, at the speed that the vis-viva equation gives there.
     let (total, gap) = (1.0 + planet, 1.0 + eccentricity);
     let speed = (total * (1.0 - eccentricity) / gap).sqrt();
     let bodies = [(1.0, -planet / total), (planet, 1.0 / total)]

@@ -62,7 +62,7 @@ fn setup(settings: &Settings) -> Result<Setup> {
     let corners = [(1.0, DVec2::ZERO), (light, DVec2::X), (light, DVec2::from_angle(ahead))];
     let total = 1.0 + 2.0 * light;
     let center = corners.iter().map(|&(mass, corner)| mass / total * corner).sum::<DVec2>();
-    // It starts at its widest, with sides of 1.
+    // The triangle starts at its widest, with sides of 1.
     let spin = (total * (1.0 - eccentricity)).sqrt();
     let bodies = corners.map(|(mass, corner)| {
         let place = corner - center;

@@ -71,7 +71,7 @@ pub(crate) struct Scene {
     /// A PNG that assets/thumbnails/make has drawn.
     pub(crate) thumbnail: &'static [u8],
     pub(crate) units: Units,
-    /// Adds its parameters and defaults to those that everything has.
+    /// Adds the scene's parameters and defaults to the common ones.
     pub(crate) declare: fn(Settings) -> Settings,
     pub(crate) build: fn(&Settings, Purpose) -> Result<Box<dyn Model>>,
     pub(crate) from_file: Option<FromFile>,
@@ -80,7 +80,7 @@ pub(crate) struct Scene {
 /// How a scene starts from the bodies in [`FILE`](crate::base::params::FILE) instead of its own.
 pub(crate) struct FromFile {
     pub(crate) extras: &'static [Heading],
-    /// A saved run gives it no bodies, and is then restored into it.
+    /// Builds the model. A saved run passes no bodies, and is then restored into the model.
     pub(crate) build: fn(&Bodies, &Settings, Purpose) -> Result<Box<dyn Model>>,
 }
 
@@ -113,7 +113,7 @@ fn declare_cloud(common: Settings, shape: &[Spec]) -> Settings {
     ])
 }
 
-/// What every generated cloud draws for each body first.
+/// The settings from which every generated body gets its random stream and its mass.
 #[derive(Clone, Copy)]
 struct BodyStreams {
     seed: u64,

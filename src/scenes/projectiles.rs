@@ -8,7 +8,7 @@ use crate::models::nbody::Sampler;
 use crate::view::touch::Projectile;
 use glam::DQuat;
 
-/// Each is in balance under true gravity. `number` tells it from the others.
+/// Returns the sampler of an object in equilibrium under true gravity. `number` seeds it, so that throws differ.
 pub(super) fn sampler(projectile: Projectile, number: u64, softening: f64) -> Sampler {
     let mut settings = plummer_sphere::declare(Settings::default());
     settings.set(SEED.spec.key, Value::Whole(1000 + number));

@@ -22,7 +22,7 @@ const HOTTEST: f64 = 0.62;
 pub(super) struct Disk {
     pub(super) mass: f64,
     pub(super) scale_length: f64,
-    /// Its density goes as sech²(z / thickness).
+    /// The disk's density goes as sech²(z / thickness).
     pub(super) thickness: f64,
     pub(super) toomre_q: f64,
 }

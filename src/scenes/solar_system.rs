@@ -73,7 +73,7 @@ const PLANETS: [(&str, f64, [f64; 6], [f64; 6]); 8] = [
         [0.00026291, 0.00005105, 0.00035372, 218.45945325, -0.32241464, -0.00508664]),
 ];
 
-/// As seen from the Sun.
+/// Returns a planet's heliocentric state from its orbital elements.
 fn planet(mass: f64, [axis, eccentricity, angles @ ..]: [f64; 6], g: f64) -> Body {
     let [inclination, longitude, perihelion, node] = angles.map(f64::to_radians);
     let mean = longitude - perihelion;

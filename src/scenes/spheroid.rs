@@ -60,13 +60,14 @@ impl Potential {
 
 /// The isotropic velocities that keep a density steady in a potential (Eddington's inversion).
 pub(super) struct Speeds {
-    /// For each tabulated radius, the cube of the speed that each share of its bodies stays below.
+    /// For each tabulated radius, the inverse cumulative distribution of the speed cubed.
     by_share: Vec<Graph>,
 }
 
 impl Speeds {
     pub(super) fn new(density: impl Fn(f64) -> f64, potential: &Potential) -> Self {
-        // From the outside in, so that the depth rises. Between radii the density is straight in it.
+        // The radii run inward, so that the binding energy rises. Between them the density is linear in that
+        // energy.
         let radii = (0..=STEPS).rev().map(|step| radius_at(step as f64));
         let (depths, densities): (Vec<f64>, Vec<f64>) =
             radii.map(|r| (potential.depth(r), density(r))).unzip();
@@ -76,7 +77,8 @@ impl Speeds {
             let term = |at: usize| rise(&densities, at) / (root(top, at) + root(top, at + 1));
             (0..top).map(term).filter(|term| term.is_finite()).sum()
         };
-        // Its rise over an interval of binding energy is the integral of the distribution function there.
+        // This is the Abel integral of Eddington's formula, whose derivative in binding energy is the
+        // distribution function.
         let abel: Vec<f64> = (0..=STEPS).map(abel).collect();
 
         let speeds_at = |top: usize| {

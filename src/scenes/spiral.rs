@@ -49,7 +49,7 @@ impl Ball {
     }
 }
 
-/// What a galaxy is made of, and where it is.
+/// A galaxy's components, position and orientation.
 #[derive(Clone, Copy)]
 pub(super) struct GalaxyModel {
     pub(super) disk: Disk,
@@ -178,7 +178,7 @@ impl Part {
     }
 }
 
-/// `size` is its distance from the center in a disk of the usual scale length.
+/// Returns the style of an old star. `size` is its distance from the center in a disk of the usual scale length.
 fn old_star(size: f64, random: &mut Random) -> Style {
     let kelvin = (4200.0 + 1900.0 * size.min(1.8)) * random.log_between(0.75, 1.35);
     Style::star(kelvin, 0.6 + 0.3 * size).spread(0.04).sparkle(0.7)

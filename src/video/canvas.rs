@@ -9,7 +9,7 @@ use crate::view::look::Look;
 pub(crate) struct Canvas {
     /// The second is for side B.
     renderers: [Renderer; 2],
-    /// In a comparison each side is developed on its own, and then copied to its corner.
+    /// In a comparison each side is drawn on its own, and then copied to its corner.
     panes: Vec<(wgpu::Origin3d, wgpu::TextureView)>,
     painter: egui_wgpu::Renderer,
     fills: Fills,

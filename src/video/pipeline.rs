@@ -11,13 +11,13 @@ use std::thread::JoinHandle;
 /// How many pictures may wait for the encoder.
 const QUEUE: usize = 2;
 
-/// Each with a recipe, for the formats that want one there.
+/// Work for the encoder's thread. Each job has the scene file to embed, for the formats that keep it there.
 enum Job {
     Add(Picture, String),
     Finish(String),
 }
 
-/// If it is dropped before it is closed, a video leaves no file.
+/// Encodes pictures on another thread. If it is dropped before it is closed, a video leaves no file.
 pub(crate) struct EncodePipeline {
     read_back: ReadBack,
     /// The recipe of the picture that is being read back.

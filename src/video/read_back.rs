@@ -1,4 +1,4 @@
-//! Copying pictures from the adapter to the host, one while the next is being drawn.
+//! Copies pictures from the GPU to main memory, one while the next is being drawn.
 
 use crate::base::color::Srgb;
 use crate::base::error::{Error, Result};

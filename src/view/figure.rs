@@ -35,7 +35,7 @@ pub(crate) struct Solid {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LineStyle {
-    /// Under everything else.
+    /// A grid line, drawn under everything else.
     Ruling,
     Plain,
     Dashed,
@@ -97,7 +97,7 @@ pub(crate) struct Figure {
     pub(crate) solids: Vec<Solid>,
     /// Each line's part of `points`.
     pub(crate) lines: Vec<(Pen, Range<usize>)>,
-    /// Each with its share of the pen's opacity.
+    /// The lines' points, each with its share of the pen's opacity.
     pub(crate) points: Vec<(DVec3, f32)>,
     pub(crate) spots: Vec<Spot>,
     pub(crate) tags: Vec<Tag>,

@@ -25,7 +25,7 @@ pub(crate) struct Flight {
     /// picture.
     path: Spline<7>,
     pan_scale: f64,
-    /// When the flight is how far along, for the first keyframe, the last, and those with a time.
+    /// Pairs of a time and a distance along the flight: for the first keyframe, the last, and those with a time.
     stops: Vec<(f64, f64)>,
 }
 
@@ -117,7 +117,7 @@ impl Flight {
         self.ease
     }
 
-    /// When it ends.
+    /// The flight's duration.
     pub(crate) fn seconds(&self) -> f64 {
         self.stops[self.stops.len() - 1].0
     }
@@ -126,7 +126,7 @@ impl Flight {
         to_camera(self.path.at_distance(self.distance_at(seconds)), self.pan_scale)
     }
 
-    /// When it passes a keyframe.
+    /// The time at which the flight passes a keyframe.
     pub(crate) fn time_of(&self, index: usize) -> f64 {
         let (mut early, mut late) = (self.stops[0].0, self.seconds());
         if index + 1 == self.keyframes.len() {

@@ -1,4 +1,4 @@
-//! What a model hands to the renderer: one moment, with no physics left in it.
+//! The frame that a model hands to the renderer: one moment, with no physics left in it.
 
 use crate::base::bodies::Bodies;
 use crate::base::color::ColorMap;
@@ -46,7 +46,7 @@ pub(crate) struct Label {
     /// The position relative to [`Frame::center`].
     pub(crate) position: DVec3,
     pub(crate) radius: f64,
-    /// How far it is from the first one.
+    /// The distance from the first label's object.
     pub(crate) distance: Option<f64>,
     pub(crate) opacity: f32,
 }

@@ -38,7 +38,7 @@ pub(crate) struct Plot {
 pub(crate) struct Axis {
     pub(crate) label: String,
     pub(crate) logarithmic: bool,
-    /// A logarithmic one shows smaller values as this.
+    /// On a logarithmic axis, smaller values are shown as this.
     pub(crate) floor: f64,
     /// The axis spans at least this range, and all the points.
     pub(crate) least: Option<RangeInclusive<f64>>,

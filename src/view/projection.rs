@@ -1,4 +1,5 @@
-//! Where a figure's places and sizes fall in a picture. The renderer, the names and the pointer agree by it.
+//! The projection of a figure's positions and sizes into a picture. The renderer, the labels and the pointer all
+//! use it.
 
 use crate::view::camera::View;
 use crate::view::figure::Size;
@@ -24,7 +25,7 @@ pub(crate) struct Projection<'a> {
 
 impl<'a> Projection<'a> {
     pub(crate) fn new(frame: &Frame, view: &'a View, look: &Look) -> Self {
-        // In a small picture they shrink less than it does.
+        // In a small picture, lines and balls shrink less than the picture does.
         let fineness = view.viewport.fit_px / 720.0;
         let fineness = fineness.max(fineness.powf(0.7));
         let (line, ball) = if look.present { BOLDER } else { (1.0, 1.0) };

@@ -36,7 +36,7 @@ impl Instance {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub(crate) struct Tint {
     pub(crate) color: [u8; 3],
-    /// How much of its light is a point rather than a glow, where [`Tint::PLAIN`] is usual.
+    /// The share of the star's light that is a point and not a glow. [`Tint::PLAIN`] is usual.
     pub(crate) sparkle: u8,
 }
 

@@ -35,7 +35,7 @@ pub(super) struct IntentHandler<'a> {
     pub(super) reply: &'a mut Reply,
 }
 
-/// A parameter as it would have to be set to be as it is now.
+/// Returns the undo record of a parameter's current value, which keeps `auto` as `auto`.
 fn parameter(status: &Status, key: &'static str) -> Memory {
     let value = status.asked.value(key).filter(|&asked| *asked == Value::Auto).or(status.settings.value(key));
     Memory::Parameter(key, value.cloned().unwrap_or(Value::Auto))
@@ -75,7 +75,7 @@ impl IntentHandler<'_> {
             }
             Intent::SavePlots(path) => self.reply.requests.push(WorkerRequest::SavePlots(path)),
             Intent::Target(side) => {
-                // What there is to undo was done to the other side.
+                // The undo history belongs to the other side.
                 self.interface.undo = Default::default();
                 self.reply.requests.push(WorkerRequest::Target(side));
             }
@@ -99,7 +99,7 @@ impl IntentHandler<'_> {
                 self.set(key, value);
             }
             Intent::Scrub(time) => {
-                // It stays paused, so that what came after is only lost if the user plays on.
+                // The run stays paused, so that its later history is only lost if the user plays on.
                 if !status.paused {
                     self.send(Command::Pause(true));
                 }

@@ -14,7 +14,8 @@ const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(760.0, 560.0);
 const ROOM_FOR_A_PLOT_PANEL: f32 = 200.0;
 
 pub(super) struct Layout {
-    /// What the panel and the accuracy plots leave, what the timeline leaves of that, and what a plot panel leaves.
+    /// The area left by the panel and the accuracy plots, that area above the timeline, and the picture beside a
+    /// lab's plots.
     pub(super) stage: Rect,
     pub(super) free: Rect,
     pub(super) beside_plot_panel: Rect,

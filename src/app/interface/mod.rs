@@ -49,7 +49,7 @@ pub(super) struct Situation<'a> {
     /// The recording's picture, if that is shown in place of the scene.
     pub(super) monitor: Option<egui::TextureId>,
     pub(super) finishing: bool,
-    /// Where the last window was, if it did not close.
+    /// A description of a crashed window's state, to offer for restoring.
     pub(super) offer: Option<&'a [String]>,
 }
 

@@ -1,4 +1,4 @@
-//! All that is neither the panel nor the picture: toasts, hints, the status line, the timeline and dialogs.
+//! The interface around the picture and the panel: toasts, hints, the status line, the timeline and dialogs.
 
 use super::Situation;
 use super::input::SceneInput;
@@ -27,7 +27,7 @@ pub(super) struct Surroundings {
     pub(super) saved: Option<(Saved, f64)>,
     /// The text of what a key did while the panel was hidden, and when.
     pub(super) echo: Option<(String, f64)>,
-    /// How many home radii the source took up as it opened.
+    /// The source's size as it opened, in home radii.
     pub(super) opening_size: Option<f64>,
     /// The height that the status line and the timeline took in the last frame.
     pub(super) foot_height: f32,

@@ -10,7 +10,7 @@ use egui::Ui;
 
 const TARGETS: [Option<Side>; 3] = [Some(Side::A), Some(Side::B), None];
 
-/// While there are two.
+/// Shows the choice of the side that the panel controls, during a comparison.
 pub(super) fn side_picker(controls: &mut Controls<'_>, ui: &mut Ui) {
     let chosen = TARGETS.iter().position(|&side| side == controls.status.target);
     let (names, tip) =

@@ -48,7 +48,7 @@ impl Span {
         if self.logarithmic {
             self.low * (self.high / self.low).powf(place)
         } else {
-            // In about a hundred round steps.
+            // A linear slider has about a hundred round steps.
             let step = 10f64.powf(((self.high - self.low) / 30.0).log10().floor());
             ((self.low + (self.high - self.low) * place) / step).round() * step
         }

@@ -10,7 +10,7 @@ use crate::director::Request;
 use egui::Ui;
 use std::path::Path;
 
-/// What must not be missed, and what may well be wanted next. `containing_series` is the series that the file is in.
+/// Shows a file's important notes and likely next steps. `containing_series` is the series that the file is in.
 pub(super) fn file_notes(controls: &mut Controls<'_>, ui: &mut Ui, containing_series: Option<&Path>) {
     let source = &controls.status.source;
     source.warnings().iter().for_each(|warning| drop(ui.label(theme::faint(warning).color(theme::WARM))));
@@ -37,7 +37,7 @@ pub(super) fn about_the_file(controls: &mut Controls<'_>, ui: &mut Ui) {
         theme::faint(format!("{}{}", snapshots.unwrap_or_default(), data.about.format)).color(theme::TEXT),
     );
     for sentence in source.assumed() {
-        // What follows is advice for the command line.
+        // The rest of the sentence is advice for the command line.
         ui.label(theme::faint(sentence.split(" To change that").next().unwrap_or_default()));
     }
     if !data.about.preview.is_empty()
@@ -47,7 +47,7 @@ pub(super) fn about_the_file(controls: &mut Controls<'_>, ui: &mut Ui) {
     }
 }
 
-/// Each has a switch and then a color.
+/// Shows a switch and a color for each type of body in the file.
 pub(super) fn types(controls: &mut Controls<'_>, ui: &mut Ui) {
     for [show, tint] in controls.specs(Group::Types).as_chunks().0 {
         ui.push_id(show.key, |ui| {

@@ -17,7 +17,7 @@ fn focused(context: &Context) -> Option<Response> {
     context.read_response(context.memory(|memory| memory.focused())?)
 }
 
-/// Call it after all controls are shown.
+/// Draws the focus ring. Call this after all controls are shown.
 pub(in crate::app) fn ring(context: &Context) {
     if let Some(control) = focused(context).filter(|control| control.interact_rect.is_positive()) {
         let (painter, stroke) = (context.layer_painter(control.layer_id), Stroke::new(1.5, theme::ACCENT));
@@ -25,7 +25,7 @@ pub(in crate::app) fn ring(context: &Context) {
     }
 }
 
-/// Call it at the end of what scrolls.
+/// Scrolls the focused control into view. Call this at the end of a scroll area.
 pub(super) fn scroll_into_view(ui: &Ui) {
     let is_here = |control: &Response| {
         control.layer_id == ui.layer_id() && ui.min_rect().contains(control.rect.center())

@@ -1,4 +1,4 @@
-//! The card that tells of the body under the pointer.
+//! The tooltip that describes the body under the pointer.
 
 use crate::app::worker::Status;
 use crate::app::{handle_drag, theme};
@@ -17,7 +17,7 @@ const REACH: f64 = 9.0;
 const REST: f32 = 0.25;
 /// A pointer that has rested this long on a moving scene was only left there.
 const FORGOTTEN: f32 = 3.0;
-/// Among so many, one is near enough wherever the pointer is.
+/// The most stars that are searched. Among so many, one is near enough wherever the pointer is.
 const MOST_SEARCHED: usize = 2_000_000;
 const MOST_EXTRAS: usize = 10;
 
@@ -114,7 +114,7 @@ impl Hover<'_> {
         let position = |rank: usize| -> DVec3 {
             frame.center + Vec3::from(frame.stars.instances[rank].position).as_dvec3() * frame.unit
         };
-        // Of a solid it is the front that is meant, and of stars the brighter.
+        // In a solid the frontmost point wins, and among stars the brighter.
         let remoteness = |rank: usize| {
             let ((seen, depth), (weight, size)) =
                 (projection.project(position(rank))?, frame.stars.instances[rank].unpacked());

@@ -1,4 +1,4 @@
-//! What the window says outside the panel.
+//! The window's messages outside the panel: the status line, hints and errors.
 
 use super::icons::{Icon, Weight};
 use super::widgets;
@@ -15,7 +15,7 @@ const KEEPING_UP: f64 = 0.9;
 const ROOM_FOR_A_LINE: f32 = 380.0;
 const SECONDS_PER_YEAR: f64 = 365.25 * 86_400.0;
 
-/// The last one that is not after this time.
+/// Describes the last snapshot that is not after `time`.
 fn snapshot_at(all: &[Snapshot], time: f64) -> String {
     let number = all.partition_point(|snapshot| snapshot.time <= time).max(1);
     match all[number - 1].path.file_name() {

@@ -82,7 +82,7 @@ impl Panel {
         let data = source.data().filter(|data| data.series.is_none() && !source.is_saved_run());
         self.containing_series =
             data.and_then(|data| series::pattern_around(&source.request.name, data.about.files.len().max(1)));
-        // What was assumed of a file is told at once.
+        // The Data section opens at once if anything about the file was assumed.
         self.open_section =
             self.open_section.or(data.filter(|_| !source.assumed().is_empty()).map(|_| Group::Data));
     }
@@ -113,7 +113,7 @@ impl Panel {
         self.tool = tool;
         let summary = Options::summary(preferences, keyframes.to_record().map(Flight::seconds));
         let recent = preferences.recent();
-        // They cannot change in the middle of a recording.
+        // The recording options cannot change in the middle of a recording.
         let options = Some(preferences).filter(|_| recording.is_none());
         let controls = &mut Controls { status, tool, recent: &recent, centers: &mut self.centers, intents };
         if openness == 0.0 {

@@ -159,7 +159,7 @@ fn loading(ui: &mut Ui, status: &Status) {
 }
 
 impl Question {
-    /// True once it is answered.
+    /// Shows the question. Returns whether it was answered.
     fn ask(&mut self, ui: &mut Ui, intents: &mut Vec<Intent>) -> bool {
         ui.label(RichText::new(&self.title).size(16.0));
         ui.label(theme::faint(&self.about));

@@ -103,7 +103,7 @@ fn section(
     let last =
         ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.scope_id()), (height, now)));
     if heading.clicked() || (group == Group::Touch && ((last.0 - height).abs() > 1.0 || last.1 + 1 < now)) {
-        // One that is too tall shows its heading, unless it is growing at its foot.
+        // A section that is too tall is scrolled to its heading, unless it is growing at its foot.
         let keeps_heading = heading.clicked() && height > ui.clip_rect().height();
         ui.scroll_to_rect(ui.min_rect(), keeps_heading.then_some(egui::Align::TOP));
     }

@@ -19,7 +19,7 @@ use egui::{
 const LABEL_WIDTH: f32 = 62.0;
 const VALUE_WIDTH: f32 = 104.0;
 const ROW_HEIGHT: f32 = 24.0;
-/// From a track's ends to its first and last place.
+/// The margin at each end of a track, in points.
 const INSET: f32 = 8.0;
 /// The share of a track that an arrow key moves by.
 const KEY_STEP: f64 = 0.01;
@@ -209,7 +209,7 @@ impl Timeline<'_> {
         let (flies, selected) = (keyframes.route().is_some(), keyframes.selected.is_some());
         let keys = keyframes.flight.as_ref().map_or(&[][..], Flight::keyframes);
         let pinned = keys.iter().rev().skip(1).any(|key| key.at.is_some_and(|at| at > 0.0));
-        // Those that come and go are last, so that none slides under a second click.
+        // Buttons that appear and disappear come last, so that none slides under a second click.
         let buttons = [
             (true, "Add keyframe", 0.0, flight(Edit::Add)),
             (true, "Turntable", 0.0, flight(Edit::Turntable)),

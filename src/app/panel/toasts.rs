@@ -1,4 +1,4 @@
-//! What recordings, takes and saved files say over the scene, one below the other in its top right corner.
+//! Toasts about recordings, takes and saved files, stacked in the scene's top right corner.
 
 use super::icons::{Icon, Weight};
 use super::widgets;
@@ -19,7 +19,7 @@ const NOTE_SECONDS: f64 = 20.0;
 pub(in crate::app) struct Toasts<'a> {
     context: &'a Context,
     stage: Rect,
-    /// The height of those that are up.
+    /// The total height of the toasts shown so far.
     taken: f32,
 }
 

@@ -13,11 +13,11 @@ pub(super) struct Track<'a> {
     pub(super) name: &'a str,
     pub(super) value: f64,
     pub(super) place: f64,
-    /// How far an arrow key moves it.
+    /// The distance that an arrow key moves the knob.
     pub(super) key_step: f64,
     pub(super) large: bool,
     pub(super) ticks: Vec<(f64, String)>,
-    /// Where trouble starts, toward the left, and its name.
+    /// The position left of which the track shows a warning, and the warning's text.
     pub(super) warning: Option<(f64, &'a str)>,
 }
 

@@ -14,17 +14,17 @@ pub(in crate::app) struct CaptureRequest {
     pub(in crate::app) recipe_each_frame: bool,
 }
 
-/// What a recording needs to know about a frame. Unlike the status, it is never ahead of the run.
+/// The data that a recording needs about a frame. Unlike the status, it is never ahead of the run.
 pub(in crate::app) struct Footage {
     pub(in crate::app) clip: u64,
-    /// Its camera is only the one in the settings.
+    /// The look and the text, with the camera of the settings and not the user's.
     pub(in crate::app) staging: Staging,
     /// The simulation time here, and where the video would end after this.
     pub(in crate::app) time: f64,
     pub(in crate::app) next_time: f64,
     /// The cues since the frame before.
     pub(in crate::app) cues: Vec<Entry>,
-    /// The first frame has one.
+    /// The take that leads to this moment. Only the first frame has one.
     pub(in crate::app) recipe: Option<SceneFile>,
     /// Whether this is the moment after the last frame, and not a frame.
     pub(in crate::app) ends: bool,

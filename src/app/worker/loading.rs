@@ -13,12 +13,12 @@ pub(in crate::app) struct Progress {
     pub(in crate::app) name: String,
     /// The share of the file that has been read.
     pub(in crate::app) share: f64,
-    /// Why it waits for another program.
+    /// The reason for waiting on another program, if any.
     pub(in crate::app) waiting: Option<String>,
     canceled: bool,
 }
 
-/// Both threads have it.
+/// The progress of a load, shared by the worker and the window.
 #[derive(Default)]
 pub(in crate::app) struct Loading(Mutex<Progress>);
 

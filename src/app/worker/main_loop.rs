@@ -40,7 +40,7 @@ pub(super) struct Channels {
 #[derive(Default)]
 pub(super) struct Latest {
     pub(super) rewind: AtomicU64,
-    /// Any but a change of the view.
+    /// The number of requests sent that are more than a change of the view.
     pub(super) urgent: AtomicU64,
 }
 
@@ -174,7 +174,7 @@ impl MainLoop {
 
     fn execute(&mut self, mut commands: Vec<WorkerRequest>) {
         self.commands_done += commands.len() as u64;
-        // Of a drag, only the last position counts.
+        // Only the last value of a drag counts.
         commands.dedup_by(|later, earlier| {
             let same = match (&*later, &*earlier) {
                 (WorkerRequest::Command(Command::Rewind(_)), WorkerRequest::Command(Command::Rewind(_))) => {

@@ -87,7 +87,7 @@ impl Worker {
     }
 
     pub(super) fn send(&mut self, command: WorkerRequest) {
-        // A cue is meant for the source on screen, and might make no sense for the one being opened.
+        // A command is meant for the source on screen, and might make no sense for the one being opened.
         if self.latest.status.loading && matches!(command, WorkerRequest::Command(_)) {
             return;
         }
@@ -100,7 +100,7 @@ impl Worker {
         if matches!(command, WorkerRequest::Command(Command::Rewind(_))) {
             self.sent.rewind.store(number, Ordering::Relaxed);
         }
-        if !matches!(&command, WorkerRequest::Command(cue) if cue.is_view(&self.latest.status.asked)) {
+        if !matches!(&command, WorkerRequest::Command(own) if own.is_view(&self.latest.status.asked)) {
             self.sent.urgent.store(number, Ordering::Relaxed);
         }
         self.post(Message::WorkerRequest(command));

@@ -83,7 +83,8 @@ impl WorkerState {
         }
     }
 
-    /// True if its series has grown. One that has played to its end then goes on.
+    /// Checks a series for new snapshots, and returns whether it has grown. A series that had played to its end
+    /// then goes on.
     pub(in crate::app) fn look_for_more(&mut self) -> Result<bool> {
         let has_grown = self.director.run().source().series().is_some_and(|series| series.look_for_more());
         if has_grown && std::mem::take(&mut self.awaits_more) {
@@ -104,7 +105,7 @@ impl WorkerState {
         go_on: impl FnMut(&Run) -> bool,
     ) -> Result<Option<Saved>> {
         match command {
-            WorkerRequest::Command(cue) => self.cue(cue, go_on)?,
+            WorkerRequest::Command(command) => self.command(command, go_on)?,
             WorkerRequest::Open(request) => {
                 self.loader.open(&request)?.map_or(Ok(()), |source| self.open(Arc::new(source)))?
             }
@@ -153,7 +154,7 @@ impl WorkerState {
                 }
                 let about = if files::extension(&path) == saved::EXTENSION {
                     self.director.run().save(&path, Some(&camera), flight.as_ref())?;
-                    // Its history led from what the file held before, which no recipe could name now.
+                    // The run's history started from the file's old contents, which no take could name now.
                     if self.director.run().source().was_read_from(&path) {
                         let paused = !self.is_playing();
                         self.open(Arc::new(Source::open(Request::new(&path, &[]))?))?;
@@ -193,9 +194,9 @@ impl WorkerState {
     }
 
     /// A take goes on through pauses and changes of the view. Anything else takes over from it.
-    fn cue(&mut self, cue: Command, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
-        let is_view = cue.is_view(self.director.run().asked());
-        match (&cue, &self.player) {
+    fn command(&mut self, command: Command, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
+        let is_view = command.is_view(self.director.run().asked());
+        match (&command, &self.player) {
             (Command::Pause(paused), _) if self.is_following() => {
                 self.held = *paused;
                 return Ok(());
@@ -206,22 +207,22 @@ impl WorkerState {
             _ if is_view => {}
             _ => self.take_over()?,
         }
-        self.awaits_more &= matches!(cue, Command::Change(..));
-        if cue == Command::Pause(false) && self.director.is_at_the_end() {
+        self.awaits_more &= matches!(command, Command::Change(..));
+        if command == Command::Pause(false) && self.director.is_at_the_end() {
             self.director.execute(Command::Rewind(*self.director.run().span().start()))?;
         }
-        if cue == Command::Restart {
+        if command == Command::Restart {
             self.gauges.forget();
-            return self.director.execute(cue).map(|()| self.measure());
+            return self.director.execute(command).map(|()| self.measure());
         }
-        match cue {
+        match command {
             Command::Rewind(time) => self.director.rewind(time, go_on),
             Command::Change(None, change) if self.director.run().is_forked() && !is_view => {
                 self.director.execute(Command::Change(self.target, change))
             }
-            Command::Fork => self.director.execute(cue).map(|()| self.target = Some(Side::B)),
-            Command::Keep(side) => self.director.execute(cue).map(|()| self.gauges.keep(side)),
-            cue => self.director.execute(cue),
+            Command::Fork => self.director.execute(command).map(|()| self.target = Some(Side::B)),
+            Command::Keep(side) => self.director.execute(command).map(|()| self.gauges.keep(side)),
+            command => self.director.execute(command),
         }
     }
 

@@ -1,4 +1,4 @@
-//! What the interface may ask of the worker, and all that it knows about the run.
+//! The requests that the interface sends to the worker, and the status that it gets back.
 
 use super::CaptureRequest;
 use super::gauges::Measured;
@@ -71,7 +71,7 @@ pub(in crate::app) struct Status {
     /// The data of the accuracy plots for each side, while they are shown.
     pub(in crate::app) measured: Option<Vec<Measured>>,
     pub(in crate::app) time: f64,
-    /// The times that it can be rewound to, and those of the viewer's changes or of a series' snapshots.
+    /// The times that the run can be rewound to, and the times of the viewer's changes or of a series' snapshots.
     pub(in crate::app) span: RangeInclusive<f64>,
     pub(in crate::app) marks: Vec<f64>,
     pub(in crate::app) rewinding_to: Option<f64>,
@@ -87,7 +87,7 @@ pub(in crate::app) struct Status {
     pub(in crate::app) loading: bool,
     pub(in crate::app) loader: Arc<Loading>,
     pub(in crate::app) playback: Option<TakePlayback>,
-    /// Where a take has the camera.
+    /// The camera of the take that is playing, if any.
     pub(in crate::app) camera: Option<Camera>,
 }
 

@@ -1,4 +1,4 @@
-//! What is known of bodies besides their motion and mass. Physics never reads it.
+//! The columns of bodies besides their motion and mass. Physics never reads them.
 
 use super::Species;
 use super::numbers::{Numbers, picked};
@@ -13,7 +13,7 @@ pub(crate) struct Details {
     pub(crate) names: Names,
     pub(crate) extras: Vec<Extra>,
     pub(crate) texts: Vec<TextColumn>,
-    /// The line of its file that each is on, where a scene has asked for columns of its own.
+    /// Each body's line in its file, if a scene has asked for columns of its own.
     pub(crate) lines: Vec<usize>,
 }
 
@@ -36,9 +36,9 @@ pub(crate) struct TextColumn {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Heading {
     pub(crate) name: &'static str,
-    /// Other names that it is read by.
+    /// Alternative headings that the column is recognized by.
     pub(crate) also: &'static [&'static str],
-    /// Whether its values are 0 and 1.
+    /// Whether the column's values are only 0 and 1.
     pub(crate) is_flag: bool,
 }
 

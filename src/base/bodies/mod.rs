@@ -23,8 +23,8 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    /// The time that it takes along this `chord` to a later state. On an arc, the chord is the mean of the two
-    /// velocities times that time and tan(θ/2) / (θ/2), where θ is the angle between them.
+    /// Estimates the time that a body takes to reach the state `end`, across `chord`. On an arc, the chord is the
+    /// mean of the two velocities times that time and tan(θ/2) / (θ/2), where θ is the angle between them.
     pub(crate) fn time_along_arc(&self, end: &Self, chord: DVec3) -> f64 {
         let (mean, half) =
             (self.velocity.midpoint(end.velocity), self.velocity.angle_between(end.velocity) / 2.0);
@@ -88,7 +88,7 @@ impl Bodies {
         Self { positions, velocities, masses: self.masses.picked(rows), details: self.details.picked(rows) }
     }
 
-    /// About `limit` of them that stand for all, with no details.
+    /// Returns a representative sample of about `limit` bodies, with no details.
     pub(crate) fn miniature(&self, limit: usize, total_mass: f64) -> Self {
         let sample = self.sample(limit);
         let weighed: f64 = sample.iter().map(|body| body.mass).sum();

@@ -58,7 +58,7 @@ impl Numbers {
         (0..self.len()).map(|row| self.get(row))
     }
 
-    /// Copies those from `first` on. An empty column copies nothing.
+    /// Copies the numbers from `first` on into `wide`. An empty column copies nothing.
     pub(super) fn widen(&self, first: usize, wide: &mut [f64]) {
         for_any!(self, values => {
             let values = values.get(first..).unwrap_or_default();
@@ -67,7 +67,7 @@ impl Numbers {
     }
 
     pub(crate) fn all(&self, test: impl Fn(f64) -> bool + Sync) -> bool {
-        // Not stopping at the first that fails lets the compiler use vectors.
+        // Checking every number, with no early exit, lets the compiler vectorize the loop.
         for_any!(self, values => {
             values.par_chunks(1 << 14).all(|part| part.iter().fold(true, |all, &value| all & test(value as f64)))
         })

@@ -15,7 +15,7 @@ pub(crate) struct PeriodicBox {
     sides: DVec3,
     /// The corner of the copy of the box in which the bodies are together.
     origin: DVec3,
-    /// Whether the bodies fill it, and are not a halo that was cut out of it.
+    /// Whether the bodies fill the box, and are not a halo that was cut out of it.
     pub(crate) is_full: bool,
 }
 

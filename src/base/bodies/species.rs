@@ -1,4 +1,4 @@
-//! What a body is made of.
+//! The kinds of matter that a body can be.
 
 /// The discriminants are stored in saved runs, and instances.wgsl repeats some of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +45,7 @@ impl Species {
         }
     }
 
-    /// Whether it belongs to the thin, cold part of a generated disk.
+    /// Whether the species belongs to the thin, cold part of a generated disk.
     pub(crate) fn is_cold(self) -> bool {
         matches!(self, Self::YoungStar | Self::Nebula | Self::Dust)
     }

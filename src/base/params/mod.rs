@@ -73,7 +73,7 @@ pub(crate) enum Group {
     Camera,
     Physics,
     Recording,
-    /// Nowhere: the mouse sets it, or there is nothing to choose.
+    /// Not shown, because the mouse sets it or there is nothing to choose.
     Unlisted,
 }
 
@@ -108,7 +108,7 @@ impl Spec {
         self.default == "auto"
     }
 
-    /// What may be typed, in words.
+    /// Describes the accepted values in words.
     pub(crate) fn range(&self) -> String {
         let range = match self.kind {
             Kind::Flag => "true or false".to_owned(),

@@ -10,7 +10,7 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// Adds parameters at their defaults. One that is there already is replaced, in its place.
+    /// Adds parameters at their defaults. A parameter that is already declared is replaced in place.
     pub(crate) fn declare(mut self, specs: &[Spec]) -> Self {
         for &spec in specs {
             let entry = (spec, spec.parse(spec.default).expect("a default is in range"));

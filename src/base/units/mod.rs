@@ -7,7 +7,7 @@ pub(crate) use parse::Quantity;
 use stated::STATED;
 pub(crate) use stated::Scales;
 
-// In centimeters, grams and seconds.
+// Constants in cgs units.
 const G: f64 = 6.6743e-8;
 pub(crate) const KM: f64 = 1e5;
 pub(crate) const AU: f64 = 1.495_978_707e13;
@@ -208,7 +208,7 @@ impl Units {
         }
     }
 
-    /// These units, with times in a unit of this many seconds, or for `None` in one that has no name.
+    /// Returns these units with a time unit of `seconds`, or with an unnamed one for `None`.
     pub(crate) fn with_time_unit(self, seconds: Option<f64>) -> Self {
         Self {
             time: seconds.and_then(|seconds| stated::symbol_of(seconds, &parse::TIMES)).unwrap_or(""),

@@ -25,7 +25,7 @@ pub(super) const LENGTHS: [Known; 18] = [
     ("Mly", 1e6 * LIGHT_YEAR, "mlyr"),
     ("Gly", 1e9 * LIGHT_YEAR, "glyr"),
     ("Gm", 1e6 * KM, ""),
-    // In lower case the two are alike, so `spelled_out` writes the second in full.
+    // In lower case, mm and Mm are alike, so `spelled_out` writes the latter in full.
     ("mm", 0.1, "millimeter millimeters"),
     ("Mm", 1e3 * KM, "megameter"),
     ("nm", 1e-7, ""),

@@ -39,12 +39,12 @@ impl Scales {
         size / G
     }
 
-    /// How many of the three are known.
+    /// The number of units that are known, from 0 to 3.
     pub(crate) fn count(&self) -> usize {
         [self.length, self.mass, self.speed].iter().flatten().count()
     }
 
-    /// The system that they make with another's units for the rest.
+    /// Returns the system of these units, with any that are missing taken from `other`.
     pub(crate) fn completed_by(&self, other: &Units) -> Option<Units> {
         let [length, mass, speed] = other.cgs?;
         Some(units_of([
@@ -54,7 +54,7 @@ impl Scales {
         ]))
     }
 
-    /// Whether a system has those that are known.
+    /// Whether `units` matches every unit that is known here.
     pub(crate) fn agree_with(&self, units: &Units) -> bool {
         let agrees = |(own, axis): (Option<f64>, usize)| {
             own.is_none_or(|own| units.cgs.is_some_and(|cgs| is_near(own, cgs[axis])))
@@ -62,7 +62,7 @@ impl Scales {
         [self.length, self.mass, self.speed].into_iter().zip(0..).all(agrees)
     }
 
-    /// The system that they make, if they fix G. A quantity that the bodies lack needs no unit.
+    /// Returns the system of these units, if they determine G. A quantity that the bodies lack needs no unit.
     pub(crate) fn system(&self, has_masses: bool, has_velocities: bool) -> Option<Units> {
         let length = self.length?;
         let kin = Units::ALL.iter().find(|units| self.agree_with(units)).and_then(|units| units.cgs);

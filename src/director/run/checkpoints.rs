@@ -12,12 +12,13 @@ use std::time::Instant;
 const LEAST_GAP: f64 = 0.1;
 /// Steps get at least this many times as long as checkpoints do.
 const STEPPING_PER_SAVING: f64 = 20.0;
-/// That ratio on a GPU, where a checkpoint holds up many frames and a replay is quick.
+/// The ratio of time spent stepping to time spent saving on a GPU, where a checkpoint holds up many frames and a
+/// replay is quick.
 const GPU_STEPPING_PER_SAVING: f64 = 100.0;
 
 pub(super) struct Checkpoint {
     pub(super) position: Position,
-    /// These two have an item for each side.
+    /// The state of each side, and the columns of each side's model.
     sides: Vec<SideState>,
     states: Vec<State>,
 }
@@ -105,7 +106,8 @@ impl Checkpoints {
         self.saving_seconds = start.elapsed().as_secs_f64();
     }
 
-    /// Drops those that leave the smallest gaps for their age, and gives back the memory of the last.
+    /// Drops the checkpoints that leave the smallest gaps for their age. Returns the buffers of the last, for
+    /// reuse.
     fn make_room(&mut self, bytes: usize, now: f64) -> Option<Vec<State>> {
         let mut freed = None;
         while self.bytes() + bytes > self.budget.bytes || self.kept.len() >= self.budget.count {

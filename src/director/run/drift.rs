@@ -1,15 +1,15 @@
-//! How far the conserved quantities have drifted through the steps alone. What a deliberate change
-//! does to them is measured around that change, and left out.
+//! The drift of the conserved quantities that is due to integration alone. The jump that a deliberate change
+//! causes is measured and left out.
 
 use crate::models::Model;
 use crate::physics::Conserved;
 use glam::DVec3;
 
-/// Each drift is a share of its quantity's usual size.
+/// The diagnostics at one time. Each drift is relative to its quantity's typical size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Reading {
     pub(crate) time: f64,
-    /// When the drifts were zero.
+    /// The time from which the drifts are counted.
     pub(crate) since: f64,
     pub(crate) energy: f64,
     pub(crate) energy_drift: f64,

@@ -1,4 +1,4 @@
-//! What a run started with and what has been done to it, which is all that a replay needs.
+//! A run's initial settings and every change since, which is all that a replay needs.
 
 use super::clock::Clock;
 use crate::base::change::{Change, Command, Side};
@@ -19,17 +19,17 @@ pub(super) enum Event {
     },
 }
 
-/// How far a run has come in its history.
+/// A run's position in its history.
 #[derive(Clone, Default)]
 pub(super) struct Position {
     /// The run's clock. In a comparison, it has the time of the side that is behind.
     pub(super) clock: Clock,
     /// The physics that the viewer's changes have set on side A, themselves or through the model.
     pub(super) chosen: Vec<(&'static str, Value)>,
-    /// How much of the schedule and of the log has happened.
+    /// The number of scheduled commands, and of logged events, that have happened.
     pub(super) scheduled: usize,
     pub(super) logged: usize,
-    /// The seconds that it took to get here, where checkpoints are kept.
+    /// The wall-clock seconds that stepping to here took, if checkpoints are kept.
     pub(super) work: f64,
 }
 
@@ -53,7 +53,7 @@ pub(crate) struct History {
     pub(in crate::director) schedule: Vec<(f64, Command)>,
     /// Each event, with the clock just before it.
     pub(super) log: Vec<(Clock, Event)>,
-    /// How far the run had come before it was rewound.
+    /// The clock at the latest point that the run reached before a rewind.
     pub(super) end: Option<Clock>,
 }
 

@@ -97,7 +97,7 @@ impl Run {
         &self.history.schedule[self.position.scheduled..]
     }
 
-    /// False after a failed step, until [`Self::recover`].
+    /// Whether the models can be read. They cannot after a failed step, until [`Self::recover`].
     pub(crate) fn is_intact(&self) -> bool {
         !self.sides.is_invalid
     }
@@ -378,7 +378,7 @@ impl Run {
             }
             Command::Change(None, change) => {
                 self.timed(|sides| sides.change(Side::A, change, false))?;
-                // If only B refuses, the sides differ from here on, and their captions say so.
+                // If side B refuses the change, the sides differ from here on, and their captions say so.
                 let _ = was_forked && self.timed(|sides| sides.change(Side::B, change, false)).is_ok();
             }
             other => unreachable!("the director resolves or executes {other:?}"),
@@ -476,7 +476,7 @@ impl Run {
     fn replay(&mut self, mut go_on: impl FnMut(&Self) -> bool) -> Result<()> {
         loop {
             while let Some(command) = self.history.next_due(&mut self.position) {
-                // One that fails now failed the first time too, and was reported then.
+                // A command that fails in a replay failed the first time too, and was reported then.
                 let _ = command.is_view(self.asked()) || self.perform(&command).is_ok();
             }
             let mut end = None;

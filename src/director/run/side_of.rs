@@ -53,7 +53,7 @@ impl<'a> SideOf<'a> {
         settings
     }
 
-    /// What the panel should offer right now.
+    /// The controls and hints that the panel should offer now.
     pub(crate) fn ui_hints(self) -> UiHints {
         let mut ui_hints = self.model.describe().ui_hints;
         ui_hints.idle.extend(appearance::idle_keys(self.asked()));

@@ -11,7 +11,7 @@ use crate::base::params::{Effect, Settings, Spec, Value};
 use crate::base::state::State;
 use crate::models::Model;
 
-/// How far one side has come, apart from its model.
+/// One side's clock, settings and diagnostics.
 #[derive(Clone)]
 pub(super) struct SideState {
     pub(super) clock: Clock,
@@ -46,7 +46,7 @@ impl SideState {
 #[derive(Default)]
 pub(super) struct Sides {
     pub(super) models: Vec<Box<dyn Model>>,
-    /// One for each model.
+    /// The state of each side, in the order of the models.
     pub(super) states: Vec<SideState>,
     /// Whether the models are unusable, as after a failed step, until they have been restored.
     pub(super) is_invalid: bool,

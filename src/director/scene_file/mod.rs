@@ -55,7 +55,7 @@ pub(super) struct Provenance {
     pub(super) adapter: Option<String>,
 }
 
-/// How it was first drawn, which is how `render` draws it unless told otherwise.
+/// The size and frame rate of the original recording, which are `render`'s defaults.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Video {
     pub(crate) size: Option<[u32; 2]>,
@@ -72,7 +72,7 @@ pub(crate) struct Entry {
     /// Another source, which `set` then belongs to.
     pub(super) open: Option<PathBuf>,
     pub(super) checksum: Option<String>,
-    /// The one that `set` and `action` are for, if not both.
+    /// The side that `set` and `action` apply to, or `None` for both.
     pub(super) side: Option<Side>,
     pub(super) set: Vec<Assignment>,
     pub(super) action: Option<String>,

@@ -26,7 +26,7 @@ pub(super) fn resolve(name: &str, file: &Path) -> PathBuf {
     if is_scene(name) || here_instead { name.to_owned() } else { beside }
 }
 
-/// Settings in which the one that is a path has been turned into another.
+/// Returns the settings with `turn` applied to the one whose value is a path.
 pub(super) fn with_path(set: &[Assignment], turn: impl Fn(&str) -> String) -> Vec<Assignment> {
     let turned = |(key, value): &Assignment| {
         (key.clone(), if key == FILE.spec.key && !value.is_empty() { turn(value) } else { value.clone() })

@@ -10,7 +10,7 @@ use std::path::Path;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Document {
-    /// Reading it checks it.
+    /// Deserializing this field checks the format version.
     #[serde(rename = "format")]
     _format: Option<Format>,
     source: Text,

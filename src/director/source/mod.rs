@@ -1,4 +1,4 @@
-//! What to run: a scene, a data file, a saved run or a scene file, with every setting checked.
+//! The source of a run: a scene, a data file, a saved run or a scene file, with every setting checked.
 
 pub(crate) mod script;
 
@@ -33,7 +33,7 @@ pub(crate) struct Source {
     pub(crate) settings: Settings,
     /// The file that a scene starts from, with its path.
     start: Option<(PathBuf, Loaded)>,
-    /// Where a saved run goes on from.
+    /// The state to resume from, if the source is a saved run.
     pub(super) saved: Option<State>,
     /// The scheduled changes, in order of simulation time.
     pub(super) schedule: Vec<(f64, Command)>,
@@ -59,7 +59,7 @@ impl Source {
 
     pub(crate) fn open_with(mut request: Request, opening: Opening<'_>) -> Result<Self> {
         let Opening { progress, is_signed, is_scripted, .. } = opening;
-        // Such as ".", which needs a name for titles and scene files.
+        // A path such as "." has no file name, and titles and scene files need one.
         if request.name.file_name().is_none() {
             request.name = request.name.canonicalize().unwrap_or(request.name);
         }
@@ -157,7 +157,7 @@ impl Source {
         self.saved.is_some()
     }
 
-    /// Whether its bodies came from this very file.
+    /// Whether the source's bodies were read from the file at `path`.
     pub(crate) fn was_read_from(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|path| self.data_path().canonicalize().is_ok_and(|own| own == path))
     }
@@ -196,12 +196,12 @@ impl Source {
         self.data().and_then(refusal).map_or(Ok(()), |error| Err(error.within(self.file.source.display())))
     }
 
-    /// Whether a model moves its bodies. Otherwise they are played back, or only shown.
+    /// Whether a model moves the bodies. Otherwise they are played back, or only shown.
     pub(crate) fn is_simulated(&self) -> bool {
         self.data().is_none_or(DataScene::is_simulated)
     }
 
-    /// The file that its checksum is of.
+    /// The data file that a take's checksum covers.
     pub(super) fn data_path(&self) -> &Path {
         self.start.as_ref().map_or(&self.file.source, |(path, _)| path)
     }

@@ -1,5 +1,5 @@
-//! What a scene file plans, checked against its source: changes in simulation time, and cues and a
-//! camera in video seconds.
+//! A scene file's script, checked against its source: changes in simulation time, and cues and a camera in video
+//! seconds.
 
 use super::{Source, common};
 use crate::base::change::Command;
@@ -40,14 +40,14 @@ pub(crate) struct Script {
     flight: Option<Flight>,
     /// A flight that is kept for editing, and is not flown.
     grounded: Option<Flight>,
-    /// When a caption fades out and the next one in.
+    /// The video seconds at which one caption fades into the next.
     fades: Vec<f64>,
-    /// About the sources that it opens.
+    /// The warnings from the sources that the script opens.
     pub(in crate::director) warnings: Vec<String>,
 }
 
-/// Makes `--set` hold all through a take for the count, the device, the look and the camera. Other physics only
-/// starts as it says, since the cues that change it are the performance.
+/// Makes `--set` hold throughout a take for the count, the device, the look and the camera. For other physics it
+/// sets only the initial value, so that the take's cues still act.
 pub(in crate::director) fn pin(file: &mut SceneFile, set: &[Assignment], settings: &Settings) {
     let pinned = |key: &str| {
         [COUNT.spec.key, device::KEY].contains(&key)
@@ -167,7 +167,7 @@ impl Script {
         self.cues.iter().flat_map(|cue| &cue.commands).any(|command| matches!(command, Command::Rewind(_)))
     }
 
-    /// When the script lets go of the camera.
+    /// The video second at which the script stops controlling the camera.
     pub(in crate::director) fn camera_seconds(&self) -> f64 {
         self.flight().map(Flight::seconds).or(self.track.last().map(|&(at, _)| at)).unwrap_or(0.0)
     }

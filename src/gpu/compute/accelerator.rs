@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-/// How long a slice of physics should take: beside a window, and with none.
+/// The target duration of one submitted slice of physics: beside a window, and with none.
 const SLICE_SECONDS: (f64, f64) = (0.004, 0.04);
 /// A software driver takes longer than that over a frame.
 const SOFTWARE_SLICE_SECONDS: f64 = 0.04;
@@ -30,7 +30,7 @@ pub(crate) struct Accelerator {
     instance: OnceLock<wgpu::Instance>,
     gpu: Mutex<Option<Arc<Gpu>>>,
     draws: AtomicBool,
-    /// Once it has failed it stays so, since the physics may have been the cause.
+    /// The device. After a failure it stays failed, since the physics may have been the cause.
     device: OnceLock<Result<Arc<Device>>>,
     races: Mutex<HashMap<(&'static str, usize), bool>>,
     /// The listener, and every message so far.
@@ -93,7 +93,7 @@ impl Accelerator {
         if suits { Ok(gpu) } else { self.open(surface) }
     }
 
-    /// Whether frames may leave their stars on it.
+    /// Whether the renderer uses this adapter, so that frames may leave their stars in its memory.
     pub(crate) fn draws(&self) -> bool {
         self.draws.load(Relaxed)
     }
@@ -129,7 +129,7 @@ impl Accelerator {
         self.gpu.lock().as_ref().map(|gpu| gpu::describe(&gpu.adapter))
     }
 
-    /// The device, if it is no software driver.
+    /// The device, unless it is a software driver.
     pub(crate) fn hardware(&self) -> Option<Arc<Device>> {
         let device = may_have_hardware().then(|| self.device().ok()).flatten();
         device.filter(|device| !device.gpu.is_software() && device.check().is_ok())
@@ -198,7 +198,7 @@ pub(crate) mod testing {
         found
     }
 
-    /// Each has only what WebGPU guarantees, and one test at a time.
+    /// Runs a test on each backend, one test at a time, with only the limits that WebGPU guarantees.
     pub(crate) fn on_each_backend(test: impl Fn(&Arc<Device>)) {
         static DEVICES: LazyLock<Mutex<Vec<Arc<Device>>>> = LazyLock::new(|| {
             Mutex::new(adapters().into_iter().map(|adapter| device(adapter, |_| {}).unwrap()).collect())
@@ -218,7 +218,7 @@ pub(crate) mod testing {
         Device::new(Arc::new(Gpu::within(limits, adapter)?), SOFTWARE_SLICE_SECONDS).map(Arc::new)
     }
 
-    /// While it lives, its device is the shared one on this thread.
+    /// A guard that makes its device the shared one on this thread.
     pub(crate) struct Loan(pub(crate) Arc<Accelerator>);
 
     impl Loan {

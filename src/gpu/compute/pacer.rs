@@ -1,6 +1,6 @@
-//! How much work to submit at once. No result depends on it.
+//! Chooses how much GPU work to submit at once. No result depends on it.
 
-/// How many of the last slices count. A slice may have waited for drawing, so the fastest is believed.
+/// The number of recent slices that are remembered. A slice may have waited for drawing, so the fastest is used.
 const REMEMBERED: usize = 8;
 /// The cost of the first slice, in pair interactions. Even a software driver finishes it quickly.
 const FIRST_SLICE: f64 = 1e7;

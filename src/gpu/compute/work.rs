@@ -10,7 +10,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 use wgpu::{BindingResource, Buffer, BufferSlice, BufferUsages, CommandEncoder, SubmissionIndex};
 
-/// The room for one dispatch's job, and the most dispatches in a slice.
+/// The bytes reserved for one dispatch's arguments, and the most dispatches in a slice.
 const JOB_BYTES: usize = 512;
 const MOST_JOBS: usize = 128;
 /// The cost of starting a dispatch, as a share of a slice.
@@ -25,11 +25,11 @@ pub(crate) struct Work {
     encoder: Option<CommandEncoder>,
     job_bytes: Vec<u8>,
     cost: f64,
-    /// The last one, with its cost.
+    /// The last submission, with its cost.
     submitted: Option<(SubmissionIndex, f64)>,
 }
 
-/// Numbers on their way back.
+/// A read-back from the GPU that has been requested but not collected.
 pub(crate) struct PendingRead {
     buffer: Buffer,
     slice: Option<SubmissionIndex>,
@@ -48,7 +48,7 @@ impl Work {
         self.encoder.get_or_insert_with(|| self.device.gpu.encoder())
     }
 
-    /// Runs it over so many items. The `buffers` are its bindings from 1 on.
+    /// Runs a kernel over a number of items. The `buffers` are its bindings from 1 on.
     pub(crate) fn run(
         &mut self,
         kernel: &Kernel,
@@ -124,13 +124,13 @@ impl Work {
         let cost = std::mem::take(&mut self.cost);
         if let Some((before, its_cost)) = self.submitted.replace((device.submit(encoder), cost)) {
             let _ = gpu.wait_for(Some(before));
-            // Some drivers do a slice as it is submitted.
+            // Some drivers execute a slice during its submission.
             device.pacer.lock().note(cost.min(its_cost), start.elapsed().as_secs_f64());
         }
         device.check()
     }
 
-    /// Asks for these parts, one after the other, as they will be after the work so far.
+    /// Requests a read-back of these buffer slices, concatenated, as they will be after the work so far.
     pub(crate) fn request(&mut self, parts: &[BufferSlice<'_>]) -> Result<PendingRead> {
         let bytes = parts.iter().map(|part| part.size()).sum();
         let (buffer, mut offset) = (self.device.allocate("read-back", bytes, BufferUsages::MAP_READ)?, 0);
@@ -150,7 +150,7 @@ impl Work {
         })
     }
 
-    /// Waits for it if it must.
+    /// Returns the result of a read-back, and waits for it if necessary.
     pub(crate) fn collect<T: Pod>(
         &self,
         PendingRead { buffer, slice, arrival }: PendingRead,
@@ -175,7 +175,7 @@ impl Work {
         self.collect(pending)
     }
 
-    /// Waits for all of it.
+    /// Submits all recorded work and waits for it.
     pub(crate) fn finish(&mut self) -> Result<()> {
         self.submit()?;
         let _turn = self.device.gpu.turn();

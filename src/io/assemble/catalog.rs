@@ -10,11 +10,11 @@ use crate::io::columns::{Column, Schema, Sky};
 use crate::io::{About, Missing};
 use glam::{DMat3, DVec3};
 
-/// What HYG gives as the distance of a star that has no usable parallax, in parsecs.
+/// The placeholder distance that HYG gives to a star with no usable parallax, in parsecs.
 const HYG_UNKNOWN: f64 = 100_000.0;
 /// Larger values of `mu` or `DM` are something else, such as a pulsar's dispersion measure.
 const LARGEST_MODULUS: f64 = 50.0;
-/// In ICRS degrees, as the Hipparcos catalog defines them.
+/// The orientation of galactic coordinates in ICRS degrees, as the Hipparcos catalog defines it.
 const NORTH_GALACTIC_POLE: [f64; 2] = [192.85948, 27.12825];
 const GALACTIC_CENTER: [f64; 2] = [266.40499, -28.93617];
 
@@ -108,7 +108,7 @@ fn place(bodies: &mut Bodies, sky: &mut SkyColumns, schema: &mut Schema, about: 
     Ok(())
 }
 
-/// Makes ordinary columns of those whose values show that they are not what their headings suggest.
+/// Demotes to ordinary columns any that are headed like distances but whose values cannot be distances.
 fn set_aside_false_distances(
     bodies: &mut Bodies,
     sky: &mut SkyColumns,
@@ -140,8 +140,8 @@ fn set_aside_false_distances(
     about.assumed.extend(is_angle.then(|| sentence.to_owned()));
 }
 
-/// Each star's stated distance, or else that of its modulus or its parallax, with words for that. `unit` is
-/// the unit of the stated ones, and becomes that of all.
+/// Returns each star's stated distance, or else that from its distance modulus or parallax, with a description of
+/// the method. `unit` is the unit of the stated distances, and is set to that of the result.
 fn distances(sky: &SkyColumns, unit: &mut Option<f64>) -> Option<(Numbers, String)> {
     let [stated, moduli, parallaxes] =
         [Sky::Distance, Sky::DistanceModulus, Sky::Parallax].map(|part| sky.get(part));

@@ -23,11 +23,11 @@ use sky::SkyColumns;
 /// The column of each body's place in its source, in a file that had to store them in another order.
 pub(super) const ROW: &str = "masscloud_row";
 
-/// What a reader has taken from a file.
+/// The columns that a reader has taken from a file, before they are assembled into bodies.
 pub(super) struct RawColumns {
     pub(super) columns: Vec<(Role, Values)>,
     pub(super) schema: Schema,
-    /// What was not read as a column.
+    /// The details that the format gives outside its columns.
     pub(super) details: Details,
     pub(super) subsample: Subsample,
     /// Whether every position, velocity and mass is known to be usable.
@@ -165,7 +165,7 @@ fn restore_order(bodies: &mut Bodies) {
     }
 }
 
-/// A missing value leaves its body out. An impossible one means that the file is not what it seems.
+/// Drops the bodies with a missing value. Fails on an impossible value, which means that the file was misread.
 fn leave_out_unusable(bodies: &mut Bodies, reason: &str, about: &mut About) -> Result<()> {
     let mut vectors = bodies.positions.0.iter().chain(&bodies.velocities.0);
     if vectors.all(|axis| axis.all(|value| value.abs() <= LARGEST_NUMBER))

@@ -40,7 +40,7 @@ fn kelvin_of_b_v(index: f64) -> f64 {
     4600.0 * ((index + 1.7).recip() + (index + 0.62).recip())
 }
 
-/// Between dwarfs of Pecaut and Mamajek's table, from B3 to M7.
+/// Interpolates a temperature from Gaia's BP − RP in Pecaut and Mamajek's table of dwarfs, from B3 to M7.
 fn kelvin_of_bp_rp(index: f64) -> f64 {
     const DWARFS: [(f64, f64); 8] = [
         (-0.3, 17_000.0),

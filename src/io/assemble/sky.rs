@@ -12,7 +12,7 @@ use glam::DVec3;
 const DEGREE: f64 = std::f64::consts::PI / 180.0;
 pub(super) const MILLIARCSECOND: f64 = DEGREE / 3.6e6;
 const DEGREES_PER_HOUR: f64 = 15.0;
-/// So many stars are compared with each other to judge a column.
+/// The number of stars that are sampled to judge what a column holds.
 const SAMPLE: usize = 200;
 
 /// Angles are in degrees, parallaxes in mas, proper motions in mas/yr and speeds in km/s. Distances keep
@@ -20,7 +20,7 @@ const SAMPLE: usize = 200;
 #[derive(Default)]
 pub(super) struct SkyColumns {
     columns: Vec<(Sky, Numbers)>,
-    /// How the right ascension was written, if the file shows that.
+    /// The unit of the right ascension, if the file shows it.
     pub(super) ra_unit: Option<&'static str>,
 }
 

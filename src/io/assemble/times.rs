@@ -88,7 +88,8 @@ pub(super) fn split(
     Ok(Loaded { bodies, about, trajectory: Some(trajectory) })
 }
 
-/// Each row's time and body, and whether the times were dates. Nothing if the rows are not a trajectory.
+/// Returns each row's time and body id, and whether the times were dates, or `None` if the rows are not a
+/// trajectory.
 fn as_trajectory(bodies: &Bodies, schema: &Schema) -> Option<(Vec<f64>, Vec<u64>, bool)> {
     let (details, name) = (&bodies.details, Some(&schema.time_name).filter(|name| !name.is_empty())?);
     let dates = || days_since_first(&details.texts.iter().find(|text| text.name == *name)?.values);

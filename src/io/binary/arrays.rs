@@ -21,9 +21,9 @@ type Loader = Box<dyn FnOnce() -> Result<Values>>;
 pub(in crate::io) struct Array {
     name: String,
     shape: Vec<u64>,
-    /// How far apart two neighbors along each axis are stored, in elements.
+    /// The stride of each axis, in elements.
     strides: Vec<u64>,
-    /// They are read when first needed, so that a look at the header is cheap.
+    /// The elements, which are read when first needed so that inspecting the header is cheap.
     elements: LazyCell<Result<Values>, Loader>,
 }
 
@@ -253,7 +253,7 @@ fn fit(array: &Array, times: Option<u64>, bodies: u64) -> Option<([u64; 2], u64)
     (fitted.1 <= 200).then_some(fitted)
 }
 
-/// What the columns of an array with no telling name mean, unless the user has `named` them.
+/// Guesses the columns of an array whose name says nothing, unless the user has `named` them.
 fn guess_columns(
     views: &[View],
     (rows, bodies): (u64, u64),

@@ -20,7 +20,7 @@ const BATCH_BYTES: u64 = 4 << 20;
 const DECODED_BYTES: usize = 8;
 const MASS: Role = Role::Core(Column::Mass);
 
-/// Some rows of one group.
+/// A batch of rows of one group.
 struct Batch {
     rows: usize,
     kind: Option<u8>,
@@ -90,7 +90,7 @@ fn type_without_mass(groups: &[BodyGroup]) -> Option<u8> {
     groups.iter().find(|group| !has_masses(group))?.kind
 }
 
-/// One for each role, wide enough for every group's numbers.
+/// Returns an empty column for each role, of a type that is wide enough for every group's numbers.
 fn empty_columns(groups: &[BodyGroup]) -> Vec<(Role, Values)> {
     let (mut order, mut wide) = (Vec::new(), HashMap::new());
     let mut note = |role: &Role, is_wide: bool| {

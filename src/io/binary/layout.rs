@@ -1,4 +1,4 @@
-//! Where a file's numbers lie and what they mean, as its header says.
+//! The layout of a binary file: where its numbers lie and what they mean, as its header says.
 
 use super::scalar::Scalar;
 use crate::base::error::{Error, Result};
@@ -15,9 +15,9 @@ use std::path::{Path, PathBuf};
 pub(in crate::io) struct Layout {
     pub(in crate::io) about: About,
     pub(in crate::io) schema: Schema,
-    /// In the order of the bodies.
+    /// The groups, in the order of the bodies.
     pub(in crate::io) groups: Vec<BodyGroup>,
-    /// More than one, for a set.
+    /// The files to read. A snapshot that is split into a set has several.
     pub(in crate::io) files: Vec<PathBuf>,
 }
 
@@ -26,11 +26,11 @@ pub(in crate::io) struct BodyGroup {
     pub(in crate::io) rows: u64,
     /// Gadget's particle type.
     pub(in crate::io) kind: Option<u8>,
-    /// That of each, if the header gives it.
+    /// The mass of each body, if the header gives it.
     pub(in crate::io) mass: Option<f64>,
     pub(in crate::io) records: Vec<Records>,
     pub(in crate::io) decoded: Vec<Decoded>,
-    /// So many rows are best read together.
+    /// The number of rows that are best read together, such as one HDF5 chunk.
     pub(in crate::io) grain: u64,
 }
 
@@ -70,7 +70,7 @@ impl Layout {
         Self { about, schema: Schema::default(), groups, files: vec![path.to_owned()] }
     }
 
-    /// For a table whose format decodes all its columns, in the order of the schema.
+    /// Returns the layout of a table whose format decodes all of its columns, in the order of the schema.
     pub(in crate::io) fn decoded(
         (path, about, schema): (&Path, About, Schema),
         rows: u64,

@@ -1,4 +1,4 @@
-//! What the binary formats share. Each describes its file as a [`Layout`], and [`gather`] reads it.
+//! The code that binary formats share. Each format describes its file as a [`Layout`], and [`gather`] reads it.
 
 pub(super) mod arrays;
 mod gather;

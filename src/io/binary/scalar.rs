@@ -13,7 +13,7 @@ pub(in crate::io) enum Class {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::io) struct Scalar {
     pub(in crate::io) class: Class,
-    /// From 1 to 8. A float has 2, 4 or 8.
+    /// The size in bytes, from 1 to 8. A float has 2, 4 or 8.
     pub(in crate::io) bytes: usize,
     pub(in crate::io) big_endian: bool,
 }
@@ -34,7 +34,7 @@ impl Scalar {
         self.bytes <= if self.class == Class::Float { 4 } else { 2 }
     }
 
-    /// For a format's name.
+    /// Describes the type, for the format's name in `info`.
     pub(in crate::io) fn describe(self) -> String {
         format!("{}-endian, f{}", if self.big_endian { "big" } else { "little" }, 8 * self.bytes)
     }
@@ -50,7 +50,7 @@ impl Scalar {
         }
     }
 
-    /// The one that `bytes` starts with.
+    /// Decodes the number at the start of `bytes`.
     #[inline(always)]
     pub(in crate::io) fn value(self, bytes: &[u8]) -> f64 {
         let (bits, unused) = (self.bits(bytes), 64 - 8 * self.bytes);
@@ -74,12 +74,12 @@ impl Scalar {
         if self.class == Class::Signed { ((bits << unused) as i64 >> unused).into() } else { bits.into() }
     }
 
-    /// Whether it is an integer that an f64 might round.
+    /// Whether this is an integer type that an f64 might round.
     pub(in crate::io) fn is_long(self) -> bool {
         self.class != Class::Float && self.bytes > 6
     }
 
-    /// The column of those that lie `at` so many bytes into each record, with every digit kept.
+    /// Decodes the number at offset `at` of each record into a column, with every digit kept.
     pub(in crate::io) fn decode(self, records: std::slice::ChunksExact<'_, u8>, at: usize) -> Values {
         if self.class != Class::Float {
             return Values::of_integers(records.map(|record| Some(self.integer(&record[at..]))));

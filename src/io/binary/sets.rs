@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 const MOST_FILES: u64 = 100_000;
 
-/// One file, and what it says of the whole. Either number may be left at 0.
+/// One file of a set, with the counts that its header gives for the whole set. Either may be left at 0.
 pub(in crate::io) struct Part {
     pub(in crate::io) layout: Layout,
     pub(in crate::io) files: u64,
-    /// Only its lower 32 bits count, since the upper are stored apart, or not at all.
+    /// The total count. Only its lower 32 bits are reliable, since the upper are stored apart or not at all.
     pub(in crate::io) total: u64,
     /// The bodies of this file that the total counts, but that have no place.
     pub(in crate::io) unplaced: u64,

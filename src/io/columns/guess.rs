@@ -1,4 +1,4 @@
-//! What a table's columns mean, from their numbers alone.
+//! Guesses the meaning of a table's columns from their numbers alone.
 
 use super::{COLOR, Column, Columns, POSITION, VELOCITY};
 use crate::base::error::{Error, Remedy, Result};
@@ -7,7 +7,7 @@ use crate::io::About;
 use Column::{Mass, Skipped, Time};
 use std::cmp::Ordering;
 
-/// How many rows are looked at before the whole is read.
+/// The number of rows that the guess is made from.
 pub(in crate::io) const SAMPLE_ROWS: usize = 400;
 /// Fewer rows than this can have any sign or pattern by chance.
 const TELLING_ROWS: usize = 8;
@@ -32,7 +32,7 @@ impl Sample {
         }
     }
 
-    /// Whether it numbers the rows: in order from 0 or 1, or in a longer table in any order.
+    /// Whether the column is a row number: in order from 0 or 1, or in a longer table in any order.
     fn is_counting(&self) -> bool {
         let mut sorted = self.values.clone();
         sorted.sort_unstable_by(f64::total_cmp);
@@ -59,7 +59,7 @@ impl Sample {
         (self.values.len() >= TELLING_ROWS && runs.is_sorted_by(is_even)).then_some(first.len())
     }
 
-    /// The values of one body, where so many take turns.
+    /// Returns every `rows`-th value, which are one body's in a trajectory of that many bodies.
     fn every(&self, rows: usize) -> Self {
         Self { values: self.values.iter().copied().step_by(rows).collect() }
     }
@@ -96,7 +96,7 @@ fn triple(three: &[Sample]) -> [Column; 3] {
     }
 }
 
-/// What each column means, or else an error that offers the `preview`.
+/// Returns the meaning of each column, or else an error that shows the `preview`.
 pub(in crate::io) fn columns(samples: &[Sample], preview: &[Vec<String>]) -> Result<Vec<Column>> {
     meanings(samples).ok_or_else(|| {
         let examples = match samples.len() {

@@ -51,7 +51,7 @@ pub(in crate::io) struct Recognized<'a> {
     pub(in crate::io) column: Column,
     /// Of several headings for one column, the lowest rank wins.
     rank: usize,
-    /// What follows the name, as in `x_kpc` and `vx (km/s)`.
+    /// The text after the name, as in `x_kpc` and `vx (km/s)`.
     pub(super) suffix: &'a str,
 }
 
@@ -77,7 +77,7 @@ pub(super) fn is_derived(word: &str) -> bool {
     DERIVED.split(' ').any(|known| known == word)
 }
 
-/// What a column's unit measures.
+/// Returns the quantity that a column's unit must measure.
 pub(super) fn quantity(column: Column) -> Option<Quantity> {
     Some(match column {
         Position(_) | Column::Sky(Sky::Distance) => Quantity::Length,
@@ -102,7 +102,7 @@ pub(super) fn recognize(heading: &str) -> Option<Recognized<'_>> {
         let (column, rank) = by_its_words(heading)?;
         let mut cuts = heading.match_indices(|letter: char| !letter.is_alphanumeric()).map(|(at, _)| at);
         let names_it = |&at: &usize| by_its_words(&heading[..at]).is_some_and(|(own, _)| own == column);
-        // `Msun` is its own unit.
+        // The heading `Msun` names both the column and its unit.
         let suffix =
             if rank == UNIT_ALONE { heading } else { cuts.find(names_it).map_or("", |at| &heading[at..]) };
         Some(Recognized { column, rank, suffix })
@@ -205,7 +205,7 @@ pub(in crate::io) fn are_orbital_elements(headings: &[&str]) -> bool {
 #[derive(Clone, Debug, Default)]
 pub(in crate::io) struct Headings {
     pub(in crate::io) names: Vec<String>,
-    /// Empty, or one for each name.
+    /// The unit of each heading, or an empty list.
     pub(in crate::io) units: Vec<String>,
 }
 
@@ -254,12 +254,12 @@ impl Headings {
         has(&RA_PARTS[..2]) && has(&RA_PARTS[2..4])
     }
 
-    /// The columns that they name in order, with no regard to whether those make a body.
+    /// Returns the column that each heading names, whether or not those columns make a body.
     pub(in crate::io) fn recognized(&self) -> Vec<Column> {
         self.names.iter().filter_map(|name| recognize(name)).map(|found| found.column).collect()
     }
 
-    /// The columns that they name, if those give one position in each row.
+    /// Returns the columns that the headings name, if those give one position in each row.
     pub(in crate::io) fn columns(&self) -> Option<Columns> {
         let mut columns = self.best_matches();
         let (is_solid, is_flat) = (columns.has_all(&POSITION), columns.has_all(&POSITION[..2]));
@@ -291,8 +291,8 @@ impl Headings {
         (is_flat || is_sky).then_some(columns)
     }
 
-    /// Each column at the heading that names it most plainly. Catalogs repeat their columns, so there the
-    /// first of equals wins. A tie for x, y or z is left for `Columns::check` to refuse.
+    /// Assigns each column to the heading that matches it best. Catalogs repeat their columns, so there the first
+    /// of equals wins. A tie for x, y or z is left for `Columns::check` to refuse.
     fn best_matches(&self) -> Columns {
         let is_split = self.has_split_angles();
         let has_fitting_unit = |field: usize, column: Column| {

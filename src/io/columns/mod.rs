@@ -29,7 +29,7 @@ pub(super) enum Column {
     Skipped,
 }
 
-/// What a star catalog has in place of a position and a velocity.
+/// The columns that a star catalog has in place of a position and a velocity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Sky {
     Ra,
@@ -94,7 +94,7 @@ pub(crate) fn check_columns(list: &str) -> Result<()> {
 }
 
 impl Column {
-    /// The lowest value that it can have.
+    /// The lowest valid value of the column.
     pub(super) fn least(self) -> f64 {
         if matches!(self, Mass | Gm) { 0.0 } else { -LARGEST_NUMBER }
     }
@@ -104,7 +104,7 @@ impl Column {
     }
 }
 
-/// What each field of a row means.
+/// The meaning of each field of a row.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Columns(pub(super) Vec<Column>);
 
@@ -117,7 +117,7 @@ impl Columns {
             None => Err(text::unknown("column", name.trim(), &NAMES.map(|(name, _)| name))),
         };
         let mut columns = Self(list.split(',').map(column).collect::<Result<_>>()?);
-        // With no longitude, b is blue.
+        // Without a longitude column, `b` is the blue of a color and not a latitude.
         if !columns.has(Column::Sky(Sky::L)) {
             columns.replace(Column::Sky(Sky::B), Color(2));
         }

@@ -27,11 +27,11 @@ impl Role {
     }
 }
 
-/// It is empty for a format whose columns are fixed.
+/// The meaning of a table's fields. It is empty for a format whose columns are fixed.
 #[derive(Clone, Debug, Default)]
 pub(in crate::io) struct Schema {
     pub(in crate::io) columns: Columns,
-    /// One for each field. No two are the same, and the field of our metadata line has none.
+    /// The role of each field. No two are the same, and the field that holds masscloud's metadata has none.
     pub(in crate::io) roles: Vec<Option<Role>>,
     /// The names of the bodies of a trajectory in wide form.
     pub(in crate::io) members: Vec<String>,
@@ -39,7 +39,7 @@ pub(in crate::io) struct Schema {
     pub(in crate::io) units: HashMap<Role, f64>,
     /// The columns that hold base-10 logarithms: the role that each is read in, and the role of its powers.
     pub(in crate::io) logarithms: Vec<(Role, Role)>,
-    /// What the columns of ids and of times are called if they turn out to be ordinary ones.
+    /// The names that the id and time columns get if they turn out to be ordinary columns.
     pub(in crate::io) id_name: String,
     pub(in crate::io) time_name: String,
     /// Whether the user or the format names the columns, so that their values cannot overrule that.
@@ -47,7 +47,7 @@ pub(in crate::io) struct Schema {
 }
 
 impl Schema {
-    /// For columns that the headings name, unless the user has `named` them otherwise.
+    /// Returns the schema that the headings name, unless the user has `named` the columns otherwise.
     pub(in crate::io) fn named_by(
         headings: &Headings,
         named: Option<&str>,
@@ -90,7 +90,7 @@ impl Schema {
         })
     }
 
-    /// For so many fields, of which any may lack a heading.
+    /// Returns the schema for rows of `width` fields, any of which may lack a heading.
     pub(in crate::io) fn new(columns: Columns, headings: &Headings, width: usize, about: &mut About) -> Self {
         let core = |field: usize| columns.0.get(field).filter(|&&own| own != Column::Skipped).copied();
         let roles = (0..width).map(|field| core(field).map(Role::Core)).collect();

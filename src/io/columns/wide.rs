@@ -3,10 +3,10 @@
 use super::headings::{Headings, is_derived, recognize};
 use super::{Column, POSITION};
 
-/// A column of one of the bodies.
+/// A column that belongs to one body of a wide table.
 pub(super) struct Member {
     pub(super) field: usize,
-    /// The rest of its heading, such as `1` or `Earth`.
+    /// The part of the heading that names the body, such as `1` or `Earth`.
     pub(super) body: String,
     pub(super) column: Column,
 }

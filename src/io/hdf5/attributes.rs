@@ -1,4 +1,4 @@
-//! What a snapshot's attributes say, under the names that each code has for them.
+//! Reads a snapshot's HDF5 attributes, under the names that each simulation code uses.
 
 use crate::base::units::{Scales, Units};
 use crate::io::metadata::{box_sides, given};
@@ -14,7 +14,7 @@ pub(super) const SWIFT_UNITS: [&str; 3] =
 pub(super) const G: &str = "GravityConstantInternal";
 pub(super) const SOFTENING: &str = "SofteningComovingClass0";
 
-/// Those of a group, which may be missing.
+/// The attributes of a group, which may be missing.
 pub(super) struct Attributes(Option<H5Group>);
 
 impl Attributes {
@@ -22,7 +22,7 @@ impl Attributes {
         Self(path.split('/').try_fold(file.root_group(), |group, name| group.group(name).ok()))
     }
 
-    /// Whether it is stored as an array or a scalar, of floats, of integers or as text.
+    /// Returns an attribute's numbers, whether it is stored as an array or a scalar, of floats, integers or text.
     pub(super) fn numbers(&self, name: &str) -> Vec<f64> {
         let Some(attribute) = self.0.as_ref().and_then(|group| group.attr(name).ok()) else {
             return Vec::new();
@@ -114,7 +114,8 @@ fn is_periodic(file: &H5File) -> bool {
     !flags.contains(&Some(0.0)) && !is_open_gadget && !config.has("GRAVITY_NOT_PERIODIC")
 }
 
-/// In the stored coordinates. A comoving softening grows with the scale factor, up to a physical limit.
+/// Returns a type's softening in the stored coordinates. A comoving softening grows with the scale factor, up to
+/// a physical limit.
 fn softening(file: &H5File, kind: u8, scale_factor: Option<f64>) -> Option<f64> {
     let [parameters, gravity] = ["Parameters", "GravityScheme"].map(|path| Attributes::of(file, path));
     let by_class = |word: &str| {

@@ -17,9 +17,9 @@ pub(super) struct Dataset {
     set: H5Dataset,
     place: String,
     pub(super) shape: Vec<u64>,
-    /// How its numbers are handed on, in this machine's byte order. Nothing for text.
+    /// The type that the numbers are returned as, in this machine's byte order, or `None` for text.
     pub(super) scalar: Option<Scalar>,
-    /// Whether they are stored otherwise: in half precision, or with fewer bits, as SWIFT's lossy filters do.
+    /// Whether the numbers need converting: from half precision, or from the fewer bits of SWIFT's lossy filters.
     is_converted: bool,
 }
 
@@ -166,7 +166,7 @@ impl Dataset {
         Ok(scalar.decode(self.bytes(rows)?.chunks_exact(scalar.bytes), 0))
     }
 
-    /// All its elements, of which it may have just one.
+    /// Reads all elements of the dataset, which may be a scalar.
     pub(super) fn all_values(&self) -> Result<Values> {
         match self.shape.first() {
             Some(&rows) => self.values(0..rows),

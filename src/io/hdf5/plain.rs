@@ -7,7 +7,7 @@ use crate::io::binary::Layout;
 use crate::io::binary::arrays::{self, Array};
 use crate::io::{About, Head};
 
-/// The arrays are those at the top, or those of its only group.
+/// Returns the layout of the arrays at the top of the file, or in its only group.
 pub(super) fn layout(head: &Head<'_>, file: &OpenFile) -> Result<Layout> {
     let (root, mut about) = (file.file.root_group(), About::of("HDF5 arrays"));
     let (mut names, mut groups) =

@@ -87,7 +87,7 @@ fn refusal(group: &str, dataset: &str, cause: &str) -> Error {
     Error::input(format!("{group}/{dataset} {cause}; get the file again, or wait until it is written"))
 }
 
-/// One type's bodies, of which the header may give the `count`.
+/// Returns the group of one particle type. `count` is the header's count, or 0.
 fn group(
     file: &OpenFile,
     (name, datasets): (&str, &[String]),

@@ -15,9 +15,9 @@ const ALIGNMENT: usize = 64;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::io) enum Dtype {
     Number(Scalar),
-    /// So many bytes of text.
+    /// Text of this many bytes.
     Bytes(usize),
-    /// So many code points, each stored like this.
+    /// Text of this many code points, each stored as this integer type.
     Unicode(usize, Scalar),
     Other,
 }
@@ -26,13 +26,13 @@ pub(in crate::io) enum Dtype {
 pub(in crate::io) struct Field {
     /// A plain array has one field, with no name.
     pub(in crate::io) name: String,
-    /// Its offset in an item.
+    /// The field's byte offset in an item.
     pub(in crate::io) at: usize,
     pub(in crate::io) dtype: Dtype,
 }
 
 impl Field {
-    /// Its values in these items.
+    /// Decodes the field from each item.
     pub(in crate::io) fn decode(&self, items: ChunksExact<'_, u8>) -> Values {
         let cells = items.clone().map(|item| &item[self.at..]);
         match self.dtype {
@@ -58,11 +58,11 @@ pub(in crate::io) struct Header {
     pub(in crate::io) item_bytes: usize,
     pub(in crate::io) fortran_order: bool,
     pub(in crate::io) shape: Vec<u64>,
-    /// Where the items begin.
+    /// The byte offset of the first item.
     pub(in crate::io) start: u64,
 }
 
-/// As much of Python as a header uses. A dictionary is a list of keys and values in turn.
+/// The subset of Python literals that a header uses. A dictionary is a list of alternating keys and values.
 enum Literal<'a> {
     Word(&'a str),
     List(Vec<Self>),
@@ -187,7 +187,7 @@ impl Header {
         (self.item_bytes <= LARGEST_ITEM && self.fields.len() <= 10_000).then_some(())
     }
 
-    /// Where the items end.
+    /// The byte offset just past the last item.
     pub(in crate::io) fn end(&self) -> u64 {
         self.shape
             .iter()

@@ -28,7 +28,7 @@ pub(super) struct Header {
     pub(super) elements: Vec<Element>,
     pub(super) time: Option<f64>,
     pub(super) metadata: Option<String>,
-    /// Its own length.
+    /// The header's length in bytes.
     pub(super) bytes: u64,
     pub(super) lines: usize,
 }
@@ -49,7 +49,7 @@ pub(super) struct Property {
 }
 
 impl Element {
-    /// Of one, if its lists are empty.
+    /// The size of one element whose lists are empty.
     pub(super) fn least_bytes(&self, is_text: bool) -> u64 {
         let bytes = |property: &Property| {
             if is_text { 2 } else { property.length.unwrap_or(property.scalar).bytes as u64 }

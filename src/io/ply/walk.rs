@@ -14,7 +14,7 @@ const LONGEST_LIST: f64 = 1e6;
 
 enum Walk {
     Text(Words),
-    /// With the place in it.
+    /// A binary file, and the byte offset reached in it.
     Binary(BufReader<File>, u64),
 }
 
@@ -41,7 +41,7 @@ impl Walk {
         }
     }
 
-    /// Goes through the one in this row, and hands on the numbers that are in no list.
+    /// Reads the element in `row`, and passes `keep` the numbers that are in no list.
     fn element(&mut self, element: &Element, row: u64, mut keep: impl FnMut(f64)) -> Result<()> {
         for property in &element.properties {
             let Some(length) = property.length else {

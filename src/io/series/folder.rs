@@ -17,29 +17,29 @@ pub(crate) struct Folder {
     search: Search,
     columns: Option<String>,
     stride: u64,
-    /// Whether the files give their times. If not, their numbers stand in.
+    /// Whether the files state their times. Otherwise the numbers in their names are used.
     pub(super) is_timed: bool,
     listing: Mutex<Listing>,
 }
 
 #[derive(Default)]
 struct Listing {
-    /// Not known while there is only the start of a job.
+    /// The name that the snapshots share. It is unknown while a job has only its initial conditions.
     family: Option<String>,
-    /// In order of time. They are only ever added to.
+    /// The snapshots in order of time. The list only grows.
     snapshots: Vec<Snapshot>,
     /// Whether the first file ends its last line, as any other whole one then does.
     ends_lines: bool,
     /// The files that have been dealt with.
     settled: HashSet<PathBuf>,
-    /// The others, as they last were.
+    /// The files that may still be being written, with their last size and modification time.
     growing: HashMap<PathBuf, Option<(u64, SystemTime)>>,
 }
 
-/// What a file's header says.
+/// The information in a snapshot's header.
 struct Glance {
     time: Option<f64>,
-    /// More than one, for a set.
+    /// The snapshot's files, which are several for a set.
     files: Vec<PathBuf>,
     /// A text that stops in the middle of a line.
     is_ragged: bool,
@@ -79,7 +79,7 @@ fn glance(path: &Path, columns: Option<&str>) -> Result<Glance> {
 }
 
 impl Folder {
-    /// With its first snapshot, and with warnings in that one's `about`.
+    /// Opens a series and loads its first snapshot, whose `about` gets the warnings.
     pub(super) fn open(path: &Path, reading: &Reading<'_>) -> Result<(Self, Loaded)> {
         let no_snapshots = || {
             Error::input(format!(

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub(crate) enum Series {
     Folder(Box<Folder>),
     Trajectory(Box<Trajectory>),
-    /// One snapshot that is shown but cannot be run. Whoever shows it has its bodies.
+    /// A single snapshot that is shown but cannot be run. The caller holds its bodies.
     Still(Snapshot),
 }
 
@@ -63,7 +63,7 @@ impl Series {
         if let Self::Trajectory(trajectory) = self { Some(trajectory) } else { None }
     }
 
-    /// One unit of its times, in the unit of time of its velocities, if that is known.
+    /// The series' unit of time, measured in the unit of time of its velocities, if that is known.
     pub(crate) fn time_scale(&self) -> Option<f64> {
         match self {
             Self::Folder(folder) => folder.is_timed.then_some(1.0),

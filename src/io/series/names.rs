@@ -1,4 +1,4 @@
-//! Which files in a folder are snapshots of one run, by their names.
+//! Recognizes the snapshots of one run in a folder by their names.
 
 use crate::base::files;
 use crate::io::gadget4;
@@ -41,11 +41,11 @@ impl Name {
     }
 }
 
-/// Where to look, and for which names.
+/// A folder to search, and the names to match.
 #[derive(Clone, Debug)]
 pub(super) struct Search {
     folder: PathBuf,
-    /// With `*` for anything.
+    /// The names to match, in which `*` stands for any text.
     patterns: Vec<String>,
 }
 
@@ -64,7 +64,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 impl Search {
-    /// For a folder, for a pattern, or for the name that numbered files were written under.
+    /// Returns the search for a folder, a pattern, or the name that numbered files were written under.
     pub(super) fn of(path: &Path) -> Option<Self> {
         if path.is_dir() {
             return Some(Self { folder: path.to_owned(), patterns: vec!["*".to_owned()] });
@@ -120,7 +120,7 @@ impl Search {
         families
     }
 
-    /// What an exported job starts from.
+    /// The path of an exported job's initial conditions, if there are any.
     pub(super) fn start(&self) -> Option<PathBuf> {
         Some(self.folder.join(gadget4::START)).filter(|path| self.patterns == ["*"] && path.is_file())
     }

@@ -6,7 +6,7 @@
 use fearless_simd::{i16x16, prelude::*, u8x32, u16x16, u64x4};
 
 const WIDTH: usize = 32;
-/// The bytes that it looks at, before and after the start of a number.
+/// The number of bytes that the parser may read before and after the start of a number.
 const MARGINS: (usize, usize) = (WIDTH + 1, WIDTH + 8);
 /// Read from a place so many bytes in, it keeps that many of a vector's last lanes.
 const LAST_LANES: [u8; 2 * WIDTH] = {
@@ -18,10 +18,10 @@ const LAST_LANES: [u8; 2 * WIDTH] = {
 };
 const EXACT_POWERS: [f64; 16] =
     [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-/// With 20 digits before it, that is still within the numbers that a table may have.
+/// The largest decimal exponent. With 20 digits it still gives a number that a table may have.
 const LARGEST_POWER: usize = 40;
 
-/// Each power of ten, from the smallest, as its first 64 bits and the power of two of the first of those.
+/// Each power of ten, from the smallest, as its leading 64 bits and its binary exponent.
 const POWERS: [(u64, i64); 2 * LARGEST_POWER + 1] = {
     let mut table = [(0, 0); 2 * LARGEST_POWER + 1];
     let (mut power, mut sides) = (0, [(1u128 << 127, 0); 2]);
@@ -76,7 +76,7 @@ pub(super) fn number<S: Simd>(simd: S, text: &[u8], at: usize, mark: u8) -> Opti
         (exponent, end) = (exponent + if is_negative { -size } else { size }, first + length);
     }
     let bits = match EXACT_POWERS.get(exponent.wrapping_neg() as usize) {
-        // Both are exact, so the division rounds correctly.
+        // The digits and the power are both exact in an f64, so the division rounds correctly.
         Some(power) if count <= 15 => (digits as i64 as f64 / power).to_bits(),
         _ if digits == 0 => 0,
         _ => nearest(digits, exponent)?,
@@ -84,7 +84,8 @@ pub(super) fn number<S: Simd>(simd: S, text: &[u8], at: usize, mark: u8) -> Opti
     Some((f64::from_bits(bits | (sign as u64) << 63), end))
 }
 
-/// Of 32 digits, if it fits. Neighbors are joined into pairs, fours and eights.
+/// Returns the value of 32 decimal digits, if it fits. Neighboring digits are joined into pairs, fours and
+/// eights.
 #[inline(always)]
 fn value<S: Simd>(digits: u8x32<S>) -> Option<u64> {
     let weights = |four: [i16; 4]| i16x16::from_fn(digits.simd, |lane| four[lane % 4]);
@@ -104,7 +105,7 @@ fn nearest(digits: u64, exponent: i64) -> Option<u64> {
     let zeros = digits.leading_zeros();
     let product = ((u128::from(digits << zeros) * u128::from(power)) >> 64) as u64;
     let short = 1 - (product >> 63);
-    // It is too small by less than 5 in its last place, and 11 bits are rounded away.
+    // The product is too small by less than 5 in its last place, and 11 bits are rounded away.
     let product = product << short;
     let biased = (two + 1086 - i64::from(zeros)) as u64 - short;
     (!(0x3fb..=0x400).contains(&(product & 0x7ff))).then(|| (biased << 52) + (((product >> 10) + 1) >> 1))

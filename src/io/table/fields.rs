@@ -8,7 +8,7 @@ pub(in crate::io) enum Separator {
     Spaces,
 }
 
-/// In order of preference, where several would do.
+/// The separators, in order of preference where several would do.
 pub(super) const SEPARATORS: [Separator; 5] = [
     Separator::Mark(b'\t'),
     Separator::Mark(b';'),
@@ -17,14 +17,14 @@ pub(super) const SEPARATORS: [Separator; 5] = [
     Separator::Mark(b','),
 ];
 
-/// What a spreadsheet saves for a formula with no result. It is a missing value, not the start of a remark.
+/// The texts that a spreadsheet saves for a failed formula. Each is a missing value, not the start of a comment.
 const FAILED_FORMULAS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!"];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Row<'a> {
     /// Counted from 1.
     pub(super) line: usize,
-    /// Without quotes or padding.
+    /// The fields, without quotes or padding.
     pub(super) fields: Vec<&'a str>,
     pub(super) is_comment: bool,
 }
@@ -42,7 +42,7 @@ impl<'a> Rows<'a> {
         Self::after(0, text, separator)
     }
 
-    /// For a text that starts after so many lines.
+    /// Returns a reader of `text`, which begins after `lines_read` lines of its file.
     pub(super) fn after(lines_read: usize, text: &'a str, separator: Separator) -> Self {
         Self { rest: text, lines_read, separator }
     }
@@ -73,7 +73,7 @@ impl<'a> Rows<'a> {
         false
     }
 
-    /// False if the field was the last of its row.
+    /// Reads one field into `row`. Returns false if it was the row's last.
     fn read_field(&mut self, row: &mut Row<'a>) -> bool {
         let separator = self.separator;
         let separates = |byte: u8| match separator {
@@ -109,8 +109,8 @@ impl<'a> Iterator for Rows<'a> {
     }
 }
 
-/// Where a quoted field ends, if `text` starts with one. A ditto mark or a quote that is
-/// never properly closed is ordinary text.
+/// Returns the end of the quoted field that `text` starts with, if any. A ditto mark or an unclosed quote is
+/// ordinary text.
 fn closing_quote(text: &str, separates: impl Fn(u8) -> bool) -> Option<usize> {
     let inside = text.as_bytes().strip_prefix(b"\"").filter(|inside| !inside.starts_with(b"\n"))?;
     let mut at = 0;
@@ -130,7 +130,7 @@ pub(super) fn is_missing(field: &str) -> bool {
     words.iter().chain(&FAILED_FORMULAS).any(|word| field.eq_ignore_ascii_case(word))
 }
 
-/// An id, even if it was saved as a float.
+/// Parses an id, even if it was saved as a float.
 pub(super) fn id(field: &str) -> Option<u64> {
     let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..9e15).contains(number);
     let exact = field.strip_suffix(".0").unwrap_or(field).parse().ok();

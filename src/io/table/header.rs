@@ -13,9 +13,9 @@ use crate::io::columns::{
 /// Headings that name a position.
 pub(super) struct Header {
     pub(super) headings: Headings,
-    /// Its line, unless the format has given it.
+    /// The header's line, or `None` if the format supplied the headings.
     line: Option<usize>,
-    /// Whether it is a row of the table, and not a comment.
+    /// Whether the header is a row of the table, and not a comment.
     pub(super) is_a_row: bool,
 }
 
@@ -46,13 +46,13 @@ impl Header {
         Some(header)
     }
 
-    /// The rows between it and the first body, such as one of units and a rule of dashes.
+    /// Returns the rows between the header and the first body, such as a row of units or a rule of dashes.
     fn rows_under<'a>(&self, shape: &'a Shape<'a>) -> impl Iterator<Item = &'a Row<'a>> + use<'a> {
         let (line, width) = (self.line, self.headings.names.len());
         shape.above.iter().filter(move |row| Some(row.line) > line && row.fields.len() == width)
     }
 
-    /// From ECSV's comments, or from a row under the header.
+    /// Reads the units from ECSV's comments, or from a row under the header.
     fn read_units(&mut self, text: &str, shape: &Shape<'_>) {
         let mut comments = text.lines().take_while(|line| line.starts_with('#'));
         let is_rule =
@@ -173,7 +173,7 @@ fn listed_in_comments(text: &str, shape: &Shape<'_>) -> Option<Header> {
     })
 }
 
-/// What the fields are called by a row that names no position. It may be empty.
+/// Returns the headings of a row that names no position. There may be none.
 pub(super) fn other_headings(shape: &Shape<'_>) -> Headings {
     let row = shape.above.iter().find(|row| !row.is_comment && row.fields.len() == shape.width);
     row.map(|row| Headings::of(&row.fields)).unwrap_or_default()
@@ -232,7 +232,7 @@ pub(super) fn guess(text: &str, shape: &Shape<'_>, about: &mut About) -> Result<
     guessed.inspect(|columns| about.note_guess(columns))
 }
 
-/// From the fields that hold numbers, in the rows that have them all.
+/// Guesses the columns from the numeric fields of the complete rows.
 fn from_the_numbers(shape: &Shape<'_>) -> Result<Columns> {
     let numbers = |row: &Row<'_>| row.fields.iter().map(|field| shape.decimal.parse(field)).collect();
     let mut rows: Vec<Vec<Option<f64>>> =

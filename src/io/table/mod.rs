@@ -35,9 +35,9 @@ pub(super) struct Table {
     pub(super) known: Option<(Separator, Headings)>,
     /// The columns that the format has by custom, as `columns=` would name them.
     pub(super) usual_columns: Option<&'static str>,
-    /// Whether its format says that the rows are bodies at several times.
+    /// Whether the format says that the rows are bodies at several times.
     pub(super) is_trajectory: bool,
-    /// What messages call a line of the text.
+    /// The word that messages use for a line of the text.
     pub(super) line_word: &'static str,
 }
 

@@ -1,4 +1,4 @@
-//! The rows of one piece of a table.
+//! Parses the rows of one piece of a table. Pieces are parsed in parallel.
 
 use super::fields::{self, Row, Rows, Separator};
 use super::plan::{RowLayout, Use};
@@ -31,12 +31,12 @@ pub(super) struct Notes {
     pub(super) incomplete: Tally,
     pub(super) totals: Tally,
     pub(super) short: Tally,
-    /// With text in a column of numbers.
+    /// The rows that have text in a column of numbers.
     pub(super) words: Tally,
 }
 
 impl Notes {
-    /// Adds those of a piece that starts after so many lines.
+    /// Adds the counts of a piece that starts after `lines_before` lines.
     pub(super) fn add(&mut self, more: &Self, lines_before: usize) {
         let own = [&mut self.incomplete, &mut self.totals, &mut self.short, &mut self.words];
         for (all, more) in own.into_iter().zip([more.incomplete, more.totals, more.short, more.words]) {
@@ -46,7 +46,7 @@ impl Notes {
     }
 }
 
-/// Its lines are counted from its own start.
+/// The parsed rows of one piece. Line numbers count from the piece's start.
 #[derive(Default)]
 pub(super) struct Piece {
     /// Row after row.
@@ -57,7 +57,7 @@ pub(super) struct Piece {
     pub(super) rows: usize,
     pub(super) lines_read: usize,
     pub(super) notes: Notes,
-    /// The line that it could not get past.
+    /// The line at which parsing failed, and the error.
     pub(super) flaw: Option<(usize, Error)>,
 }
 
@@ -99,7 +99,7 @@ impl Piece {
         piece
     }
 
-    /// Any row, however it is written.
+    /// Parses any row, however it is written. This is the slow path.
     fn take<'a>(&mut self, row: &Row<'a>, plan: &RowLayout, values: &mut RowValues<'a>) -> Result<()> {
         if row.fields.iter().find(|field| !field.is_empty()).is_some_and(|first| fields::is_total(first)) {
             self.notes.totals.note(row.line);
@@ -107,7 +107,7 @@ impl Piece {
         }
         check_width(row, plan)?;
         let field = |index: usize| row.fields.get(index).copied().unwrap_or_default();
-        // Such a body is held in place, and needs no velocity or mass.
+        // A body that is flagged as fixed needs no velocity or mass.
         let is_flagged = || {
             plan.uses.iter().enumerate().any(|(index, usage)| {
                 matches!(usage, Use::Wanted(heading, _) if heading.is_flag && wanted::value(heading, field(index), plan.decimal) == Ok(1.0))
@@ -169,7 +169,7 @@ impl Piece {
 
 fn check_width(row: &Row<'_>, plan: &RowLayout) -> Result<()> {
     let (found, needed) = (row.fields.len(), plan.schema.columns.needed());
-    // Between spaces an empty field leaves no trace, so any other width means shifted columns.
+    // With spaces as separators an empty field is invisible, so a row of another width has shifted columns.
     let shifted = match plan.separator {
         Separator::Spaces => found != plan.width,
         Separator::Mark(_) => row.fields.iter().skip(plan.uses.len()).any(|field| !field.is_empty()),

@@ -1,4 +1,4 @@
-//! What is done with each field of a table's rows.
+//! The plan for parsing a table's rows: the use of each field.
 
 use super::fields::{self, Separator};
 use super::header::{self, Header};
@@ -15,7 +15,7 @@ use crate::io::{About, Reading};
 /// An integer of this many digits may well be followed by one that an f64 would round.
 const LONG_INTEGER: usize = 10;
 
-/// Each number is that of the column that the field goes into.
+/// The use of one field. Each number is the index of the column that the field goes into.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Use {
     /// A number without which the row is left out.
@@ -32,7 +32,7 @@ pub(super) enum Use {
 
 /// A row in which every field is a number.
 pub(super) struct PlainRow {
-    /// For each: whether it may be negative, and the byte after it.
+    /// For each field, whether it may be negative, and the byte that follows it.
     pub(super) fields: Vec<(bool, u8)>,
     /// Whether the row then ends in the 0 that stands under our metadata line.
     pub(super) has_filler: bool,
@@ -47,7 +47,7 @@ pub(super) struct RowLayout {
     pub(super) uses: Vec<Use>,
     pub(super) plain: Option<PlainRow>,
     pub(super) number_roles: Vec<Role>,
-    /// With whether each starts as a column of integers.
+    /// The role of each extra column, and whether it starts as a column of integers.
     pub(super) cell_roles: Vec<(Role, bool)>,
     pub(super) keeps_lines: bool,
     /// The row above the first, which tables joined end to end repeat.

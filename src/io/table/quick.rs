@@ -121,7 +121,7 @@ impl<'a> Line<'a> {
         while self.pass(b' ') || (self.separator == Separator::Spaces && self.pass(b'\t')) {}
     }
 
-    /// Only a finite one is passed.
+    /// Parses and skips a number, if it is finite.
     #[inline(always)]
     fn number<S: Simd>(&mut self, simd: S, decimal: Decimal) -> Option<f64> {
         let text = self.text.as_bytes();
@@ -151,7 +151,7 @@ impl<'a> Line<'a> {
     }
 }
 
-/// What one row says.
+/// The values of one row.
 pub(super) struct RowValues<'a> {
     pub(super) numbers: Vec<f64>,
     pub(super) cells: Vec<&'a str>,

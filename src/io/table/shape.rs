@@ -18,7 +18,7 @@ pub(super) struct Shape<'a> {
     pub(super) first_line: usize,
     /// The first rows of numbers.
     pub(super) sample: Vec<Row<'a>>,
-    /// The rows above them: comments, titles and the header.
+    /// The rows above the first body: comments, titles and the header.
     pub(super) above: Vec<Row<'a>>,
     /// The usual number of fields in a row.
     pub(super) width: usize,
@@ -65,7 +65,7 @@ fn most_common(values: impl Iterator<Item = usize>) -> usize {
 }
 
 impl<'a> Shape<'a> {
-    /// For a text of nothing but rows of this width, and empty lines.
+    /// Returns the shape of a text that has only empty lines and rows of `width` fields.
     pub(super) fn known(text: &'a str, separator: Separator, width: usize) -> Result<Self> {
         let sample: Vec<Row<'_>> = Rows::new(text, separator).take(SAMPLE_ROWS).collect();
         let first_line =

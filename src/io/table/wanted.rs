@@ -10,7 +10,7 @@ use crate::io::columns::{self, Column, Columns, LARGEST_NUMBER};
 use crate::io::text::Decimal;
 use crate::io::{About, metadata};
 
-/// With no header, a table has these, up to the end of a vector or beyond, and then the extras in order.
+/// The columns of a table with no header. It may stop after any whole vector, and the extras follow in order.
 const PLAIN: [&str; 7] = ["x", "y", "z", "vx", "vy", "vz", "mass"];
 
 /// The columns, and the field of each extra that the table has.
@@ -28,7 +28,8 @@ pub(super) fn find(
     let free = || (0..names.len()).filter(|&field| columns.0[field] == Column::Skipped);
     let field = |heading: &Heading| {
         let words = |field: usize| columns::words(names[field]).into_iter().skip_while(|word| word == "is");
-        // Its own name may have a unit after it. A short one with more, such as r_xy, is something else.
+        // A heading may have a unit after the name. A short name with a suffix, such as r_xy, is another
+        // quantity.
         let named = free().filter(|&field| words(field).next().is_some_and(|word| word == heading.name));
         let also = || free().find(|&field| heading.also.iter().any(|&name| words(field).eq([name])));
         Some((named.min_by_key(|&field| names[field].len()).or_else(also)?, *heading))

@@ -4,11 +4,11 @@ use super::{Text, Translator};
 use crate::base::error::{Error, Result};
 use crate::base::text;
 
-/// What becomes of rows past the number that was announced.
+/// The treatment of rows beyond the announced number.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::io) enum SpareRows {
     Ignored,
-    /// They are read for as long as they have as many words as the row before.
+    /// Spare rows are read for as long as they have as many words as the row before.
     ReadIfAlike,
 }
 

@@ -1,4 +1,4 @@
-//! What the text formats share: reading in pieces, and rewriting a file's lines as a plain table.
+//! The code that text formats share: reading in pieces, and rewriting a file's lines as a plain table.
 
 mod counted;
 mod decimal;

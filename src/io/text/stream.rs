@@ -37,7 +37,7 @@ pub(in crate::io) trait Translator {
     /// The next whole lines, or nothing at the end.
     fn next_piece(&mut self) -> Result<Option<String>>;
 
-    /// What the user should know, once all has been read.
+    /// Returns any warning about the text, once all of it has been read.
     fn warning(&self) -> Option<String> {
         None
     }
@@ -113,7 +113,7 @@ impl Text {
         Ok(Self { head, is_packed, rest: Rest::Translated(Box::new(translator)), read, size })
     }
 
-    /// How much of the file has been read. That of a pipe is not known, and stays 0.
+    /// The fraction of the file that has been read. For a pipe it stays 0.
     pub(in crate::io) fn share(&self) -> f64 {
         if self.size == 0 { 0.0 } else { (self.read.get() as f64 / self.size as f64).min(1.0) }
     }
@@ -166,9 +166,9 @@ impl Pieces {
         }
     }
 
-    /// False at the end.
+    /// Appends up to `bytes` to `piece`. Returns false at the end of the file.
     fn read_more(&mut self, piece: &mut Vec<u8>, bytes: usize) -> io::Result<bool> {
-        // Reading into zeros takes one call, where `read_to_end` would feel its way in small ones.
+        // Reading into a zeroed buffer takes one call, where `read_to_end` would make many small ones.
         let (start, mut filled) = (piece.len(), piece.len());
         piece.resize(start + bytes, 0);
         while filled < piece.len()

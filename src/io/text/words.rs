@@ -17,7 +17,7 @@ pub(in crate::io) struct Words {
 }
 
 impl Words {
-    /// From the line after so many.
+    /// Opens a file, and skips its first `skipped_lines` lines.
     pub(in crate::io) fn open(path: &Path, skipped_lines: usize) -> Result<Self> {
         let text = Text::new(File::open(path).map_err(unreadable)?, 0)?;
         let at = text.head.split_inclusive('\n').take(skipped_lines).map(str::len).sum();

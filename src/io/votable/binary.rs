@@ -7,9 +7,9 @@ enum Datatype {
     Number(Scalar),
     Boolean,
     Bit,
-    /// With the bytes of one letter.
+    /// Text, with the size of one character in bytes.
     Text(usize),
-    /// With the bytes of one number.
+    /// A complex number, with its size in bytes.
     Complex(usize),
 }
 
@@ -18,9 +18,9 @@ pub(super) struct Field {
     /// The elements of a cell, or of each part of one whose length varies.
     elements: usize,
     is_variable: bool,
-    /// Whether it is one number or one text, and not an array.
+    /// Whether the field is one number or one text, and not an array.
     pub(super) is_cell: bool,
-    /// What stands for a missing integer.
+    /// The value that marks a missing integer.
     pub(super) null: Option<String>,
 }
 

@@ -49,7 +49,7 @@ impl Read for Bytes {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Encoding {
     Xml,
-    /// With whether each row starts with flags for its nulls, as in BINARY2.
+    /// A binary stream, and whether each row starts with null flags, as in BINARY2.
     Binary(bool),
 }
 
@@ -59,7 +59,7 @@ struct Rows {
     buffer: Vec<u8>,
     fields: Vec<Field>,
     encoding: Encoding,
-    /// Of a binary stream: letters that are not yet decoded, and bytes that are not yet a whole row.
+    /// The buffers of a binary stream: base64 that is not yet decoded, and bytes that are not yet a whole row.
     letters: Vec<u8>,
     bytes: Vec<u8>,
     has_ended: bool,

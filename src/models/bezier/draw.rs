@@ -10,7 +10,7 @@ use crate::view::frame::Frame;
 use crate::view::look::SELECTED;
 use glam::DVec3;
 
-/// Of the four points that the ball is among, and of their weights.
+/// The colors of the current segment's four control points, and of their weights.
 pub(super) const COLORS: [Srgb; 4] = [CORAL, GOLD, MINT, BLUE];
 const CURVE: Srgb = [205, 216, 240];
 /// The beads on a segment, and the most points that the whole curve is drawn through.
@@ -112,7 +112,7 @@ fn tangent_and_circle(lab: &BezierLab, spot: Spot, direction: f64, figure: &mut 
     };
     let (inward, pen) = (bend / bend.length_squared(), Pen::new(LineStyle::Plain, 1.6, CYAN).faded(0.75));
     let circle = scenery::circle(ball + inward, -inward, velocity.normalize_or_zero() * inward.length(), 360);
-    // A wide one fades with distance, and does not take over the picture.
+    // A large osculating circle fades with distance, so that it does not dominate the picture.
     let fading = |point: DVec3| (point, (1.0 - point.distance(ball) / (2.2 * home)).max(0.0) as f32);
     figure.fading_line(pen, circle.map(fading));
     figure.fading_line(

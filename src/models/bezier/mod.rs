@@ -23,7 +23,7 @@ use glam::DVec3;
 use params::{ADD, DURATION, MOVE_BALL, PACE, PLACE, POINTS, REMOVE, SMOOTH};
 use points::Points;
 
-/// At `dt = auto`, from one end to the other.
+/// The number of steps from one end of the curve to the other at `dt = auto`.
 const STEPS: f64 = 100.0;
 
 /// A place on the spline.
@@ -48,7 +48,7 @@ pub(crate) struct BezierLab {
     trips: f64,
     /// The time since then, with what rounding has taken from it.
     since: [f64; 2],
-    /// What the camera frames, and the height of the floor, which a drag must not move.
+    /// The center and radius that the camera frames, and the height of the floor. They stay fixed during a drag.
     home: (DVec3, f64, f64),
 }
 
@@ -75,14 +75,14 @@ impl Course {
         self.curve(spot).point(spot.t).into()
     }
 
-    /// Where a share of the whole parameter is.
+    /// Returns the point at a fraction of the whole parameter range.
     fn at_parameter(&self, share: f64) -> Spot {
         let along = share * self.segments() as f64;
         let segment = (along as usize).min(self.segments() - 1);
         Spot { segment, t: along - segment as f64 }
     }
 
-    /// Where the ball is at a share of the trip out.
+    /// Returns the ball's point at a fraction of the outward trip.
     fn spot(&self, share: f64) -> Spot {
         if !self.by_distance {
             return self.at_parameter(share);
@@ -130,7 +130,7 @@ impl BezierLab {
         Ok(Box::new(Self { home: course.home(), course, trips: 0.0, since: [0.0; 2] }))
     }
 
-    /// Where the ball was so long ago, and 1 or −1 for its direction.
+    /// Returns the ball's point `lag` ago, and 1 or −1 for its direction.
     fn ball(&self, lag: f64) -> (Spot, f64) {
         let trips = (self.trips + (self.since[0] - lag).max(0.0) / self.course.duration).rem_euclid(2.0);
         if trips <= 1.0 { (self.course.spot(trips), 1.0) } else { (self.course.spot(2.0 - trips), -1.0) }

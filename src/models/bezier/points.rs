@@ -56,14 +56,15 @@ impl Points {
     pub(super) fn smooth(&mut self) {
         for join in (3..self.len() - 1).step_by(3) {
             let (at, reach) = (self[join], (self[join + 1] - self[join - 1]) / 2.0);
-            // One that is smooth to round-off stays as it is, so that doing this twice changes nothing.
+            // A join that is already smooth to round-off is left alone, so that smoothing twice changes nothing.
             if (self[join - 1] + reach).distance(at) > 1e-14 * (at.length() + reach.length()) {
                 (self.0[join - 1], self.0[join + 1]) = (at - reach, at + reach);
             }
         }
     }
 
-    /// If joins are kept `smooth`, one takes its two handles along, and a handle mirrors the other.
+    /// Moves a control point. If `smooth`, a join takes its two handles along, and a handle mirrors the opposite
+    /// one.
     pub(super) fn put(&mut self, index: usize, place: DVec3, smooth: bool) {
         let (shift, join) = (place - self[index], (index + 1) / 3 * 3);
         self.0[index] = place;

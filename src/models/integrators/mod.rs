@@ -11,7 +11,8 @@ use crate::physics::ode::{Integrator, LANES, Law, Motion, Phase, Stall};
 use crate::physics::readings::energy_size;
 use params::{BUTTERFLY, DT, GHOSTS, INTEGRATOR};
 
-/// How far the butterfly starts from the lead, in [`Rules::unit`]s of the first coordinate.
+/// The initial offset of the perturbed (butterfly) solution from the lead, in [`Rules::unit`]s of the first
+/// coordinate.
 const FLUTTER: f64 = 1e-9;
 /// At `dt = auto`, at least this many steps make the time scale.
 const STEPS_PER_TIMESCALE: f64 = 30.0;
@@ -26,7 +27,7 @@ pub(crate) enum Role {
     Butterfly,
 }
 
-/// What a lab decides about its comparison of integrators.
+/// A lab's settings for its comparison of integrators.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rules {
     /// The time in which the fastest part turns a radian.
@@ -48,7 +49,7 @@ impl Rules {
 pub(crate) struct Solution {
     pub(crate) role: Role,
     pub(crate) motion: Motion,
-    /// A ghost that stalls drops out, and the rest go on.
+    /// Whether the solution is still advanced. A ghost that stalls drops out, and the others go on.
     pub(crate) running: bool,
     /// Times, each with the worst relative error of energy so far and the distance from the lead.
     pub(crate) records: Vec<[f64; 3]>,
@@ -59,9 +60,9 @@ pub(crate) struct IntegratorComparison {
     solutions: Vec<Solution>,
     rules: Rules,
     dt: f64,
-    /// With what rounding has taken from it.
+    /// The time, and its compensation term for Kahan summation.
     time: [f64; 2],
-    /// When they started together, their energy then, and what a change in it is judged by.
+    /// The time at which the solutions started together, their energy then, and the scale for energy errors.
     start: [f64; 3],
     /// The time between two records, and that of the next.
     recording: [f64; 2],
@@ -139,7 +140,7 @@ impl IntegratorComparison {
         self.time[0]
     }
 
-    /// When they last started together.
+    /// The time at which the solutions last started together.
     pub(crate) fn since(&self) -> f64 {
         self.start[0]
     }
@@ -176,7 +177,7 @@ impl IntegratorComparison {
         self.solutions[0].motion.advance(law, time, dt, notes)?;
         for ghost in self.solutions[1..].iter_mut().filter(|ghost| ghost.running) {
             match ghost.motion.advance(law, time, dt, notes) {
-                // That is no fate of the ghost's, and a replay would not meet it.
+                // Cancellation must not stop the ghost for good, since a replay would not be canceled there.
                 Err(Stall::Canceled) => return Err(Stall::Canceled),
                 outcome => ghost.running = outcome.is_ok(),
             }

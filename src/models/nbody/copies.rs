@@ -147,7 +147,7 @@ impl Orbits {
         let mut normal = |width: f32| width * random.normal() as f32;
         let (mut x, mut v) = (parent.position - self.center, parent.velocity - self.velocity);
 
-        // One leapfrog step slides it along its own orbit.
+        // One leapfrog step moves the copy along its own orbit.
         let speed = v.length().max((self.gm / self.softened_distance(x)).sqrt());
         let dt = if speed > 0.0 { normal(slide) * self.softened_distance(x) / speed } else { 0.0 };
         x += v * dt / 2.0;

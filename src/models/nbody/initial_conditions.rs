@@ -1,4 +1,4 @@
-//! What a generated scene says of its particles.
+//! The initial conditions of a generated scene.
 
 use super::timestep::{PASSING_STEP, PLUNGING_STEP};
 use crate::appearance::{Galaxies, Style};
@@ -35,7 +35,7 @@ pub(crate) enum Balance {
     Either,
 }
 
-/// What a generated scene is, apart from its settings. Lengths and times are in the sampler's units.
+/// A generated scene's sampler and properties. Lengths and times are in the sampler's units.
 pub(crate) struct InitialConditions {
     /// Takes the settings and the softening.
     pub(crate) sampler: fn(&Settings, f64) -> Sampler,

@@ -48,7 +48,7 @@ use source::{CloudSource, ProjectileSampler};
 use std::cell::{Ref, RefCell};
 use timestep::Timestep;
 
-/// How many particles stand for all in an estimate.
+/// The number of particles that are sampled for an estimate.
 const SAMPLE: usize = 2048;
 /// About how many times faster a step is on a GPU.
 const GPU_SPEEDUP: f64 = 30.0;

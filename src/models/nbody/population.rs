@@ -34,12 +34,12 @@ pub(super) struct Population {
     pub(super) seed: u64,
     /// Whether the particles come in pairs at (x, v) and (−x, −v), or did when they were generated.
     pub(super) is_mirrored: bool,
-    /// If not, the dark matter is tracers.
+    /// Whether the dark matter pulls. Otherwise its particles are tracers.
     pub(super) has_dark_matter: bool,
     pub(super) thrown: Thrown,
 }
 
-/// What has been thrown in. Masses are in the world's units.
+/// The objects that have been thrown in. Masses are in world units.
 #[derive(Default)]
 pub(super) struct Thrown {
     pub(super) mass: f64,

@@ -1,4 +1,4 @@
-//! What a cloud keeps of its source. Nothing else depends on whether its particles were generated or read.
+//! The source of a cloud's particles. Nothing else depends on whether they were generated or read.
 
 use super::initial_conditions::{InitialConditions, Sampler};
 use super::timestep::StepLimits;
@@ -61,7 +61,7 @@ impl CloudSource {
         if let Origin::File(file) = &self.origin { Some(&file.bodies) } else { None }
     }
 
-    /// How many whole galaxies it starts with, if it says.
+    /// The number of galaxies in the initial conditions, if the scene states it.
     pub(super) fn galaxies(&self) -> Option<u8> {
         Some(self.initial_conditions()?.galaxies?.count)
     }

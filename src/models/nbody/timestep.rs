@@ -1,4 +1,5 @@
-//! What `dt = auto` is. It changes only when a setting does, since leapfrog keeps the energy only with equal steps.
+//! The choice of `dt = auto`. It changes only when a setting does, since leapfrog conserves energy only with
+//! equal steps.
 
 use super::SAMPLE;
 use crate::base::bodies::Ranked;

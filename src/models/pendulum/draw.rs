@@ -12,7 +12,7 @@ use glam::{DAffine3, DVec2, DVec3};
 use std::f64::consts::TAU;
 
 // Lengths are in the pendulum's `size`.
-/// From the wall to the middle of the cart, when the spring is slack.
+/// The distance from the wall to the middle of the cart when the spring is relaxed.
 const SLACK: f64 = 1.55;
 /// The middle of the track is this far behind the rod, so that the bob clears the wall and the post.
 const BEHIND: f64 = 0.33;
@@ -102,7 +102,7 @@ fn cart(pendulum: &Pendulum, pivot: DVec3, figure: &mut Figure) {
 
     let (from, to) = (middle.with_x(pendulum.wall - SLACK * size), middle - DVec3::X * half.x);
     let coil = |share: f64| {
-        // Each end closes in on the axis.
+        // The coil narrows to the axis at each end.
         let radius = 0.085 * size * (share.min(1.0 - share) * 2.0 * COILS).min(1.0);
         let turn = radius * DVec2::from_angle(TAU * COILS * share);
         from.lerp(to, 0.04 + 0.92 * share) + DVec3::new(0.0, turn.x, turn.y)
@@ -173,7 +173,7 @@ fn color_of(pendulum: &Pendulum, solution: &Solution) -> Srgb {
     }
 }
 
-/// Its trail, and its rod and bob if it is a ghost.
+/// Draws a solution's trail, and its rod and bob if it is a ghost.
 fn draw_solution(pendulum: &Pendulum, solution: &Solution, time: f64, span: f64, figure: &mut Figure) {
     let (x, is_lead) = (solution.motion.at(time).x, solution.role == Role::Lead);
     let color = color_of(pendulum, solution);

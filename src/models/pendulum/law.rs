@@ -9,7 +9,7 @@ pub(super) struct Constants {
     pub(super) length: f64,
     pub(super) stiffness: f64,
     pub(super) gravity: f64,
-    /// Each mass is held back by this times its momentum.
+    /// The drag on each mass is this times its momentum.
     pub(super) damping: f64,
 }
 
@@ -30,7 +30,7 @@ impl Constants {
         if size > 0.0 { [self.length * x / size, theta / size] } else { [self.length, 0.0] }
     }
 
-    /// Of motion, in the spring, and of the bob's height over its lowest place.
+    /// Returns the kinetic energy, the spring's energy, and the bob's potential energy above its lowest point.
     pub(super) fn energy_parts(&self, x: &[f64], v: &[f64]) -> [f64; 3] {
         let (sin, cos) = x[1].sin_cos();
         let (across, up) = (v[0] + self.length * cos * v[1], self.length * sin * v[1]);
@@ -56,7 +56,7 @@ impl Constants {
 impl Law for Constants {
     fn accelerate(&self, Trial { base, offset, v }: Trial<'_>, out: &mut [f64]) {
         let Self { length: l, gravity: g, .. } = *self;
-        // By the sum of two angles, since θ may have wound far.
+        // The angle-sum formulas keep the offset's digits when θ has wound through many turns.
         let ((sin_base, cos_base), (sin_offset, cos_offset)) = (base[1].sin_cos(), offset[1].sin_cos());
         let (sin, cos) =
             (sin_base * cos_offset + cos_base * sin_offset, cos_base * cos_offset - sin_base * sin_offset);

@@ -145,7 +145,7 @@ pub(super) fn constants(settings: &Settings) -> Constants {
     Constants { cart_mass, bob_mass, length, stiffness, gravity, damping: settings.get(&DAMPING) }
 }
 
-/// x, θ and their rates.
+/// Returns the initial x, θ, v and ω.
 pub(super) fn start(settings: &Settings) -> [f64; 4] {
     let constants = constants(settings);
     let mode = |which: usize| constants.shape(constants.modes()[which]).map(|part| SMALL * part);

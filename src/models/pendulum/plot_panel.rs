@@ -33,7 +33,7 @@ pub(super) fn write(pendulum: &Pendulum, time: f64, plot_panel: &mut PlotPanel) 
         ("Gravity", GOLD, height),
         ("Total", WHITE, total),
     ];
-    // Under damping the bars shrink against what there was when the plots began.
+    // The bars are scaled to the energy at the start of the plots, so that damping visibly shrinks them.
     let whole = total.max(pendulum.constants.energy_parts(first.x, first.v).iter().sum());
     plot_panel
         .extend([Block::Equations(equations(pendulum, &now)), Block::Bars(Bars { unit: "J", parts, whole })]);

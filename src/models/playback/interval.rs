@@ -1,4 +1,4 @@
-//! The way from one snapshot to the next: which body becomes which, and the cubic that joins the two.
+//! The interval between two snapshots: the matching of their bodies, and the cubic that interpolates each.
 
 use crate::appearance;
 use crate::base::bodies::{Bodies, Body, PeriodicBox, Ranked};
@@ -16,22 +16,22 @@ const SAMPLE: usize = 2048;
 const LONGEST_TANGENT: f64 = 2.5;
 
 pub(super) struct Interval {
-    /// Of its first snapshot.
+    /// The first snapshot's index in the series.
     pub(super) index: usize,
-    /// With their times. The last snapshot has no other.
+    /// The two snapshots with their times, or only one at the end of the series.
     ends: Vec<(f64, Arc<Bodies>)>,
     /// The rows of the first snapshot, shuffled by id, so that a body keeps about its rank in each interval.
     pub(super) order: Vec<u32>,
     /// The ids and species of those rows.
     pub(super) attributes: Attributes,
-    /// For each row of the start, its row at the end.
+    /// For each row of the first snapshot, the same body's row in the second.
     partners: Vec<u32>,
     /// The interval's length, in the unit that turns the velocities into lengths. It is 0 if they are of no use.
     duration: f64,
     periodic: Option<PeriodicBox>,
 }
 
-/// The rows with their lots, in the order of those. Without ids or names that differ, rows draw for themselves.
+/// Returns the rows sorted by a hash of their id or name, or of the row number if those are not unique.
 fn by_lot(bodies: &Bodies) -> (Vec<(u64, u32)>, bool) {
     let draw = |key: &(dyn Fn(usize) -> u64 + Sync)| {
         let mut lots: Vec<(u64, u32)> = (0..bodies.len())
@@ -56,7 +56,8 @@ fn by_lot(bodies: &Bodies) -> (Vec<(u64, u32)>, bool) {
 }
 
 impl Interval {
-    /// `time_scale` is one unit of the times in that of the velocities. Without it, the motion has to tell.
+    /// Matches two snapshots. `time_scale` converts their times to the velocities' unit of time. Without it, the
+    /// factor is estimated from the motion.
     pub(super) fn new(
         index: usize,
         ends: Vec<(f64, Arc<Bodies>)>,
@@ -115,7 +116,7 @@ impl Interval {
         self.ends.len() > 1
     }
 
-    /// With their numbers in the series.
+    /// The snapshots, with their indices in the series.
     pub(super) fn snapshots(&self) -> impl Iterator<Item = (usize, Arc<Bodies>)> {
         (self.index..).zip(self.ends.iter().map(|end| end.1.clone()))
     }
@@ -132,7 +133,7 @@ impl Interval {
         self.periodic.map_or(chord, |own| own.shortest(chord))
     }
 
-    /// One that is not at the end stays where it was.
+    /// Interpolates a body. A body that the second snapshot lacks stays where it was.
     pub(super) fn body(&self, row: usize, time: f64) -> Body {
         let (since, start) = (time - self.ends[0].0, self.start().get(row));
         let Some(end) = self.end(row).filter(|_| since > 0.0) else {

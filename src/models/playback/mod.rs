@@ -43,7 +43,7 @@ const TRACED: usize = 40;
 const TRAIL_SPANS: (f64, f64) = (0.75, 0.3);
 /// Among solids, a trace that spans less than this share of the scene's radius would be a speck on its ball.
 const SHORTEST_TRACE: f64 = 0.03;
-/// How many bodies the units and the origin of the picture are chosen by.
+/// The number of bodies that are sampled to choose the picture's origin and scale.
 const ORIGIN_SAMPLE: usize = 64;
 const TRACE_COLOR: [u8; 3] = [120, 200, 230];
 
@@ -79,13 +79,13 @@ pub(crate) struct Playback {
     depiction: Depiction,
     trails: Option<Trails>,
     time: f64,
-    /// From the last snapshot that is not after that time.
+    /// The interval that contains the current time.
     interval: Interval,
-    /// The one after it, which another thread is reading.
+    /// The next interval, which another thread is reading.
     ahead: Option<JoinHandle<Result<Interval>>>,
 }
 
-/// All that is needed to read any interval of a series.
+/// Reads any interval of a series.
 #[derive(Clone)]
 struct SnapshotReader {
     series: Arc<Series>,
@@ -228,7 +228,7 @@ impl Timeline for Playback {
 }
 
 impl Model for Playback {
-    /// To the next snapshot.
+    /// The time to the next snapshot.
     fn dt(&self) -> f64 {
         self.reader
             .series

@@ -5,7 +5,7 @@ use crate::base::bodies::Body;
 use crate::io::Trajectory;
 use glam::DVec3;
 
-/// All trails together have at most about this many points, and one has at most the second.
+/// The limits on the points of all trails together, and of one trail.
 const MOST_POINTS: (usize, usize) = (60_000, 4000);
 /// A trail of few snapshots is cut finer, up to about this many points.
 const SMOOTH_POINTS: usize = 300;
@@ -25,7 +25,7 @@ impl Trails {
         &self.ids
     }
 
-    /// Some of the places that the bodies visit.
+    /// A sample of the positions on the trails.
     pub(super) fn places(&self) -> impl Iterator<Item = DVec3> {
         self.tracks
             .iter()

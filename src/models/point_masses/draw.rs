@@ -23,7 +23,7 @@ const ICE: Srgb = [150, 190, 220];
 const SPANS: (f64, f64) = (0.5, 1.0);
 /// A rival's trails are this many times as long, so that a spiral shows its turns.
 const RIVAL_TRAILS: f64 = 4.0;
-/// The pairs that one prediction may step, each time that it is drawn.
+/// The budget of pair interactions for the predicted paths of one frame.
 const PREDICTED_PAIRS: usize = 400_000;
 
 /// The bodies at the time that is shown.
@@ -35,7 +35,7 @@ pub(super) struct Moment<'a> {
     pub(super) bodies: Vec<Body>,
     pub(super) selected: Option<usize>,
     pub(super) sun: Option<usize>,
-    /// From the heaviest down.
+    /// The bodies' indices, heaviest first.
     pub(super) by_mass: Vec<usize>,
     pub(super) viewpoint: Viewpoint,
     pub(super) pose: Pose,
@@ -105,7 +105,7 @@ impl<'a> Moment<'a> {
         self.pose.place(self.bodies[index].position)
     }
 
-    /// Its mass over the heaviest.
+    /// A body's mass relative to the heaviest.
     fn weight(&self, index: usize) -> f64 {
         let heaviest = self.bodies[self.by_mass[0]].mass;
         if heaviest > 0.0 { self.bodies[index].mass / heaviest } else { 1.0 }
@@ -147,14 +147,14 @@ impl<'a> Moment<'a> {
         }
     }
 
-    /// Each state with the pose that it is shown from.
+    /// Pairs each past state with the reference frame's pose at its time.
     fn posed<'b>(&self, states: impl Iterator<Item = (Past<'b>, f32)>) -> Vec<(&'b [f64], Pose, f32)> {
         states
             .map(|(past, share)| (past.x, self.viewpoint.pose(&self.few.pull, past.x, past.v), share))
             .collect()
     }
 
-    /// Its trails, and its bodies if it is a ghost.
+    /// Draws a solution's trails, and its bodies if it is a ghost.
     fn solution(&self, solution: &Solution, colors: &[Srgb], figure: &mut Figure) {
         let (motion, is_lead) = (&solution.motion, solution.role == Role::Lead);
         let (span, now) = (SPANS.0 * self.few.setup.period * self.settings.get(&TRAIL), motion.at(self.time));

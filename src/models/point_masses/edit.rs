@@ -1,4 +1,4 @@
-//! Changing the bodies and their law while they run.
+//! Changes to the bodies and to the force law during a run.
 
 use super::PointMasses;
 use super::params::{ADD, AIM, PLACE, START, WEIGH};
@@ -49,7 +49,7 @@ pub(super) fn set(model: &mut PointMasses, key: &str, settings: &mut Settings) -
     Ok(())
 }
 
-/// What an infinitely slow change of G by this factor would do.
+/// Rescales the orbits as an adiabatic (infinitely slow) change of G by `factor` would.
 fn rescale(model: &mut PointMasses, factor: f64, settings: &Settings) -> Result<()> {
     let (phase, mut bodies) = (model.comparison.phase(), model.present());
     let (center, drift) = (model.pull.mean(&phase.x), model.pull.mean(&phase.v));
@@ -125,7 +125,7 @@ fn new_body(model: &PointMasses, others: &[Body]) -> Body {
     }
 }
 
-/// The camera stays where it is, and drifts on with the new barycenter.
+/// Replaces the bodies. The camera stays where it is, and then drifts with the new barycenter.
 fn rearrange(model: &mut PointMasses, members: Vec<Member>, bodies: &[Body], settings: &Settings) {
     let (phase, now) = (phase_of(bodies), model.comparison.time());
     model.members = members;

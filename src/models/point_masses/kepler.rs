@@ -13,7 +13,8 @@ pub(super) fn primary(bodies: &[Body], own: &Body) -> Option<Body> {
     bodies.iter().filter(|other| other.mass > own.mass).max_by(|a, b| tide(a).total_cmp(&tide(b))).copied()
 }
 
-/// Its points from the body's place onward, each with the share of the way round. One that is not bound has none.
+/// Returns points on a body's osculating ellipse from its position onward, each with its fraction of the orbit.
+/// An unbound body has none.
 pub(super) fn ellipse(
     own: &Body,
     primary: &Body,

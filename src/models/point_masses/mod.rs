@@ -56,7 +56,7 @@ impl Anchor {
 pub(crate) struct PointMasses {
     recipe: Recipe,
     setup: Setup,
-    /// When the setup was made, and with what G.
+    /// The time at which the setup was made, and G at that time.
     epoch: f64,
     formed_g: f64,
     members: Vec<Member>,

@@ -1,4 +1,4 @@
-//! What the bodies do two by two: how fast they orbit, and whether they are about to collide.
+//! Properties of pairs of bodies: their orbital time scales, and whether they are about to collide.
 
 use super::pull::{Pull, vector};
 use crate::base::bodies::Summary;
@@ -12,7 +12,7 @@ const ALONE: f64 = 0.1;
 /// Under center pull, the time scale is at most this many times that of the soft core.
 const CORE_TIMES: f64 = 7.5;
 
-/// Each pair: their indices, G times their mass, and the second as seen from the first.
+/// Returns each pair's indices, G times their total mass, and their relative position and velocity.
 fn pairs(pull: &Pull, phase: &Phase) -> impl Iterator<Item = ([usize; 2], f64, DVec3, DVec3)> {
     let indices = (0..pull.masses.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
     indices.map(move |pair @ [first, second]| {

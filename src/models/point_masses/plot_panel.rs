@@ -80,7 +80,7 @@ fn recent<'a>(moment: &'a Moment<'_>) -> (Vec<Past<'a>>, Axis) {
     (states, Axis::new("t", few.setup.units.time).spanning(times))
 }
 
-/// From the sun if there is one, and else from the barycenter.
+/// Plots the distances from the sun if there is one, and otherwise from the barycenter.
 fn distances(moment: &Moment<'_>) -> Block {
     let (few, (states, x)) = (moment.few, recent(moment));
     let origin =
@@ -102,7 +102,7 @@ fn distances(moment: &Moment<'_>) -> Block {
     Block::Plot(Plot { x, y, curves: plotted.into_iter().map(curve).collect(), cursor: None })
 }
 
-/// Since the last change, before which the law may have been another.
+/// Plots the energies since the last change, before which the force law may have differed.
 fn energies(moment: &Moment<'_>) -> Block {
     let (states, x) = recent(moment);
     let of = |past: &Past<'_>| {

@@ -39,7 +39,7 @@ pub(super) struct Pull {
     pub(super) masses: Vec<f64>,
     pub(super) g: f64,
     pub(super) softening: f64,
-    /// Whether it is center pull.
+    /// Whether the law is center pull and not Newtonian gravity.
     pub(super) to_center: bool,
     level: Level,
 }
@@ -113,7 +113,8 @@ impl Pull {
                 own_base[axis] = f64x4::from_slice(simd, &base[axis][first..first + LANES]);
                 own_offset[axis] = f64x4::from_slice(simd, &offset[axis][first..first + LANES]);
             }
-            // From the last, since lists tend to start with the heaviest, and small terms should come first.
+            // The sum runs backward, because lists tend to start with the heaviest body and small terms should be
+            // added first.
             for (other, &mass) in self.masses[..self.masses.len().min(stride)].iter().enumerate().rev() {
                 if mass == 0.0 {
                     continue;
@@ -166,7 +167,8 @@ impl Law for Pull {
         [motion / 2.0, if self.to_center { depth } else { depth / 2.0 }]
     }
 
-    /// Massless bodies about one sun have no energy, so theirs is taken per unit of mass.
+    /// Returns the energies that errors are measured by. Massless bodies have no energy, so theirs is taken per
+    /// unit of mass.
     fn judged_energies(&self, phase: &Phase) -> [f64; 2] {
         if self.masses.iter().filter(|&&mass| mass > 0.0).count() > 1 {
             return self.energies(phase);

@@ -31,14 +31,14 @@ const KNOWN: [(&str, Srgb); 10] = [
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Member {
-    /// It stays the same when others come and go.
+    /// A stable id, which does not change when other bodies are added or removed.
     pub(super) id: u32,
     pub(crate) name: String,
     pub(crate) color: Srgb,
 }
 
 impl Member {
-    /// With no name, it goes by its id.
+    /// A body with no name is labeled with its id.
     pub(crate) fn new(id: u32, name: &str) -> Self {
         let plain = |letter: char| if letter.is_control() || ",;".contains(letter) { ' ' } else { letter };
         // JPL's tables write "Mars (499)".
@@ -51,7 +51,7 @@ impl Member {
             Some(name.trim().to_owned()).filter(|name| !name.is_empty()).unwrap_or_else(|| id.to_string());
         let first_word = name.split(' ').next().unwrap_or_default();
         let known = KNOWN.iter().find(|(known, _)| known.eq_ignore_ascii_case(first_word));
-        // By the name where that is a letter or a number, so that it outlasts a restart.
+        // The color follows the name where that is a letter or a number, so that it survives a restart.
         let rank = match name.as_bytes() {
             &[letter @ b'A'..=b'Z'] => usize::from(letter - b'A'),
             _ => name.parse().unwrap_or(id as usize).saturating_sub(1),
@@ -59,7 +59,7 @@ impl Member {
         Self { id, color: known.map_or(PALETTE[rank % PALETTE.len()], |known| known.1), name }
     }
 
-    /// One whose id and name none of these has.
+    /// Returns a member whose id and name none of `others` has.
     pub(super) fn after(others: &[Self]) -> Self {
         let id = others.iter().map(|other| other.id).max().unwrap_or(0) + 1;
         let lettered = others.iter().any(|other| !other.is_unnamed());
@@ -72,7 +72,7 @@ impl Member {
         self.name.parse::<u32>().is_ok()
     }
 
-    /// For a sentence.
+    /// The body's name as it reads within a sentence.
     pub(super) fn in_full(&self) -> String {
         let is_bare = self.name.len() == 1 || self.is_unnamed();
         if is_bare { format!("body {}", self.name) } else { format!("{} (body {})", self.name, self.id) }
@@ -96,7 +96,8 @@ pub(super) fn write(members: &[Member], bodies: &[Body]) -> String {
     members.iter().zip(bodies).map(row).collect::<Vec<String>>().join(";")
 }
 
-/// Those whose names are among the `known` keep their ids and colors, as long as they come in the same order.
+/// Parses a list of bodies. Those named in `known` keep their ids and colors, as long as they come in the same
+/// order.
 pub(super) fn read(typed: &str, known: &[Member]) -> Result<(Vec<Member>, Vec<Body>)> {
     let rows = || typed.split([';', '\n']).filter(|row| !row.trim().is_empty());
     if !(1..=MOST_BODIES).contains(&rows().count()) {

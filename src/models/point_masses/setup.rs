@@ -1,4 +1,4 @@
-//! What a few bodies start from, and how they are framed.
+//! The initial conditions of a system of point masses, and its framing.
 
 use super::params::START;
 use super::pull::Pull;
@@ -24,13 +24,13 @@ pub(crate) struct Setup {
     pub(crate) bodies: Vec<Body>,
     pub(crate) units: Units,
     pub(crate) home_radius: f64,
-    /// The time in which it turns once.
+    /// The system's typical orbital period.
     pub(crate) period: f64,
     /// Whether lines join the bodies.
     pub(crate) joined: bool,
     /// The date at the start, where time is in days.
     pub(crate) date: Option<jiff::civil::DateTime>,
-    /// What a file says of its bodies, in the order of `members`.
+    /// The data file's other columns, in the order of `members`.
     pub(crate) details: Option<Arc<Details>>,
 }
 
@@ -95,7 +95,7 @@ impl Setup {
         }
     }
 
-    /// Its own bodies, unless the settings have others.
+    /// Returns the initial bodies: the scene's own, unless the settings list others.
     pub(super) fn start(&self, settings: &Settings) -> Result<(Vec<Member>, Vec<Body>)> {
         let own = || Ok((self.members.clone(), self.bodies.clone()));
         settings.get(&START).map_or_else(own, |typed| roster::read(&typed, &self.members))

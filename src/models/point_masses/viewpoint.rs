@@ -10,12 +10,12 @@ pub(super) struct Viewpoint {
     pub(super) pair: Option<[usize; 2]>,
 }
 
-/// Where that frame is at one moment.
+/// The reference frame's position and orientation at one moment.
 #[derive(Clone, Copy)]
 pub(super) struct Pose {
     origin: DVec3,
     drift: DVec3,
-    /// Its x axis, and the rate at which that turns.
+    /// The frame's x axis, and its angular velocity.
     heading: DVec2,
     spin: f64,
 }

@@ -21,7 +21,7 @@ const SPEED_RANGE: f64 = 6.0;
 /// A flash fades within so many seconds on screen, and this share of the time between two collisions.
 const FLASH_SECONDS: f64 = 0.12;
 const FLASH_SHARE: f64 = 0.2;
-/// What is left of its color between two flashes.
+/// A sphere's relative brightness between two flashes.
 const UNLIT: f32 = 0.62;
 /// The home radius over half of the room's diagonal.
 const MARGIN: f64 = 0.95;

@@ -1,4 +1,4 @@
-//! What can be done to the room while it runs: a new count, a throw and a shake.
+//! Changes to the room during a run: a new count, a throw and a shake.
 
 use super::Spheres;
 use super::params::{self, FASTEST, MOST_SPHERES, RADIUS, SEED, SPREAD};
@@ -18,7 +18,7 @@ pub(super) fn brisk(chamber: &Chamber) -> f64 {
     (2.0 * chamber.gravity * chamber.high.z).sqrt().max(chamber.size().max_element())
 }
 
-/// Its own for each gesture, however often a run is rewound.
+/// Returns random numbers that differ for each action, and repeat when the run is rewound.
 fn random_stream(model: &Spheres, settings: &Settings) -> Random {
     let (tally, engine) = (model.engine.counts, &model.engine);
     let moment = engine.time().to_bits() ^ tally.collisions ^ (engine.len() as u64) << 32;
@@ -37,7 +37,7 @@ pub(super) fn recounted(model: &Spheres, count: usize, settings: &Settings) -> R
     }
     if radius != model.radius || count < model.moving() {
         for sphere in spheres.iter_mut().filter(|sphere| !sphere.is_fixed()) {
-            // One that was thrown in keeps its share of the room.
+            // A sphere that was thrown in keeps its size relative to the room.
             sphere.radius = match sphere.radius {
                 own if own == model.radius => radius,
                 own if own > model.radius => own.max(radius),
@@ -64,7 +64,7 @@ pub(super) fn shaken(model: &Spheres, settings: &Settings) -> Vec<Sphere> {
     spheres
 }
 
-/// From an upper edge toward the middle of the floor.
+/// Returns the spheres with one more, tossed from an upper edge toward the middle of the floor.
 pub(super) fn with_one_tossed(model: &Spheres, settings: &Settings) -> Result<Vec<Sphere>> {
     let (mut random, chamber) = (random_stream(model, settings), model.engine.chamber());
     let mut attempt = || {
@@ -80,7 +80,7 @@ pub(super) fn with_one_thrown(model: &Spheres, from: DVec3, velocity: DVec3) -> 
     }
     let (chamber, way) = (model.engine.chamber(), velocity.normalize_or_zero());
     let radius = model.radius.max(THROWN_RADIUS * chamber.size().min_element());
-    // In a crowd, one of the usual size may still find a gap.
+    // In a crowded room, a sphere of the usual size may still fit.
     let found = [radius, model.radius]
         .into_iter()
         .find_map(|radius| Some((first_gap(model, from, way, radius)?, radius)));
@@ -100,7 +100,7 @@ fn first_gap(model: &Spheres, from: DVec3, way: DVec3, radius: f64) -> Option<DV
     let [low, high] = chamber.inner(radius);
     let entry = ((low - from) / way).min((high - from) / way).to_array();
     let mut distance = entry.into_iter().filter(|distance| distance.is_finite()).fold(0.0, f64::max);
-    // One that only just passes through the room is brought inside.
+    // A throw that only grazes the room is moved inside it.
     let from = (from + way * distance).min(high).max(low);
     let blocked = |sphere: Sphere| {
         let (offset, reach) = (sphere.position - from, sphere.radius + radius);

@@ -1,4 +1,4 @@
-//! What is measured as the room runs: the collision rate, the temperature, and the histograms.
+//! Running measurements of the room: the collision rate, the temperature, and the histograms.
 
 use crate::base::error::Result;
 use crate::base::state::State;
@@ -9,13 +9,13 @@ use crate::physics::hard_spheres::sphere::Sphere;
 pub(super) const BINS: usize = 24;
 /// The histograms are of at most so many spheres.
 const SAMPLE: usize = 20_000;
-/// In seconds: the time between two readings, and that over which one fades.
+/// The seconds between two readings, and the time constant of their running means.
 const TICK: f64 = 0.019;
 const MEMORY: f64 = 0.6;
 /// A reading's weight is at least that of so many spheres, since more need less smoothing.
 const SMOOTH: f64 = 40_000.0;
 
-/// Running means. All its parts are numbers, so that it is saved as one column.
+/// Running means. All fields are numbers, so that they are saved as one column.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Gauges {
@@ -28,9 +28,9 @@ pub(super) struct Gauges {
     pub(super) temperature: f64,
     /// The rms speed.
     pub(super) speed: f64,
-    /// That just after the last change.
+    /// The energy just after the last change.
     pub(super) energy: f64,
-    /// Where the axis of speed ends.
+    /// The upper end of the speed axis.
     pub(super) top_speed: f64,
     /// The share of the spheres in each bin. Heights run from touching the floor to touching the ceiling.
     pub(super) speeds: [f64; BINS],

@@ -31,12 +31,12 @@ pub(crate) struct Spheres {
     gauges: Gauges,
     purpose: Purpose,
     dt: f64,
-    /// How many are fixed.
+    /// The number of fixed spheres.
     fixed: usize,
-    /// Those of a newcomer, or of the largest if they differ.
+    /// The radius and the mass of an added sphere, or of the largest if sizes vary.
     radius: f64,
     mass: f64,
-    /// If they came from a file, how many of them could move.
+    /// The number of movable spheres in the file, if the spheres came from one.
     file: Option<usize>,
 }
 
@@ -57,7 +57,8 @@ impl Spheres {
         Ok(Box::new(room))
     }
 
-    /// With no bodies it is an empty room, to restore a saved run into.
+    /// Builds a room from a file's bodies. With no bodies the room is empty, ready for a saved run to be
+    /// restored.
     pub(crate) fn build_from(
         bodies: &Bodies,
         settings: &Settings,
@@ -98,7 +99,7 @@ impl Spheres {
         self.engine.len() - self.fixed
     }
 
-    /// Of motion and of height, for those that can move.
+    /// Returns the kinetic and the potential energy of the movable spheres.
     fn energies(&self) -> [f64; 2] {
         let spheres = self.engine.unordered().filter(|sphere| !sphere.is_fixed());
         let [motion, height] =

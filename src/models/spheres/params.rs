@@ -21,7 +21,7 @@ const SIDE: Spec = Spec {
 pub(super) const USUAL_COUNT: usize = 400;
 pub(super) const MOST_FIXED: u64 = 100;
 pub(super) const MOST_SPHERES: usize = 10_000_000;
-/// At `radius = auto`, up to the usual count have this share of the side of a cube as large as the room.
+/// The radius at `radius = auto` up to the default count, relative to the side of a cube with the room's volume.
 const USUAL_RADIUS: f64 = 0.0225;
 /// A radius under this share of the room's longest side is lost in the round-off of its position.
 pub(super) const FINEST: f64 = 1e-6;

@@ -1,4 +1,4 @@
-//! The room's figures, its energy, and its histograms beside the curves of a thin gas.
+//! The room's readings, its energy, and its histograms beside the curves of an ideal gas.
 
 use super::Spheres;
 use super::gauges::{self, BINS};
@@ -12,7 +12,7 @@ use std::f64::consts::PI;
 /// A curve is the mean over at most so many spheres, at so many points and one.
 const KINDS: usize = 48;
 const PARTS: usize = 96;
-/// In a pile a curve is a spike. What is this many times as tall as the histogram is left out.
+/// A theoretical curve is cut off at this multiple of the histogram's height, since in a pile it is a spike.
 const TALLEST: f64 = 2.0;
 
 /// A histogram between two ends, and a curve. Both are densities.

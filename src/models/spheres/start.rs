@@ -14,7 +14,7 @@ use crate::physics::hard_spheres::placement::{self, Floorplan};
 use crate::physics::hard_spheres::sphere::{Chamber, MotionState, Sphere};
 use glam::DVec3;
 
-/// What random numbers are for.
+/// The ids of the random streams.
 const DRAWING: u64 = 0;
 const PLACING: u64 = 1;
 /// The masses in a file may differ by this factor.
@@ -24,7 +24,7 @@ const WIDEST_MASSES: f64 = 1e12;
 #[derive(Clone, Copy)]
 pub(super) struct SphereSampler {
     pub(super) seed: u64,
-    /// Those of the largest.
+    /// The radius and the mass of the largest sphere.
     pub(super) radius: f64,
     pub(super) mass: f64,
     pub(super) spread: f64,
@@ -64,7 +64,7 @@ impl SphereSampler {
     ) -> Result<Vec<Sphere>> {
         check_radius(chamber, self.radius / self.spread)?;
         let moving = present.iter().filter(|sphere| !sphere.is_fixed()).count();
-        // Any more are refused in the end, and must not take memory or time until then.
+        // A count beyond this bound will be refused, and must not take memory or time before that.
         let added = (count - moving).min(Floorplan::bound(chamber, self.radius / self.spread) as usize + 1);
         let total = present.len() + added;
         memory::room_for_bodies(present.len(), total, Engine::BYTES_PER_SPHERE)?;

@@ -60,7 +60,7 @@ pub(super) fn draw(lab: &Throw, &Sampling { lag, settings, .. }: &Sampling<'_>, 
     write_plot_panel(lab, time, &mut frame.plot_panel);
 }
 
-/// Where one is so long after the throw.
+/// Returns a solution's position at `time` after the throw.
 fn place(lab: &Throw, solution: &Solution, time: f64) -> DVec3 {
     DVec3::from_slice(&solution.motion.at(lab.comparison.since() + time).x)
 }
@@ -89,7 +89,7 @@ fn steps(lab: &Throw, solution: &Solution, time: f64, figure: &mut Figure) {
     if solution.role != Role::Lead {
         figure.ball(now, Size::World(0.7 * BALL * lab.home.1), color, Finish::Ghostly);
     }
-    // At first they are all in one place.
+    // Labels wait until the solutions have moved apart.
     if integrator.goes_straight() && time > 0.3 * lab.parabola.seconds() {
         figure.tag(integrator.title(), now, Size::World(BALL * lab.home.1), color);
     }

@@ -93,7 +93,7 @@ impl Parabola {
         self.start + (self.velocity + self.acceleration * time / 2.0) * time
     }
 
-    /// Until it comes down to the floor.
+    /// The time until the ball lands on the floor.
     fn seconds(&self) -> f64 {
         let (height, up, g) = (self.start.z, self.velocity.z, -self.acceleration.z);
         let landing = if g > 0.0 { (up + (up * up + 2.0 * g * height).sqrt()) / g } else { -height / up };
@@ -127,7 +127,7 @@ impl Law for Parabola {
         self.acceleration.write_to_slice(out);
     }
 
-    /// For a ball of one kilogram.
+    /// Returns the kinetic and the potential energy of a ball of one kilogram.
     fn energies(&self, phase: &Phase) -> [f64; 2] {
         [
             DVec3::from_slice(&phase.v).length_squared() / 2.0,
@@ -140,7 +140,7 @@ pub(crate) struct Throw {
     parabola: Parabola,
     comparison: IntegratorComparison,
     purpose: Purpose,
-    /// What the camera frames, which a drag must not move.
+    /// The center and radius that the camera frames. They stay fixed during a drag.
     home: (DVec3, f64),
 }
 
@@ -175,10 +175,10 @@ impl Model for Throw {
         Ok(self.comparison.step(&self.parabola, dt)?)
     }
 
-    /// Any change throws it again.
+    /// Any change restarts the throw.
     fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
         if let Change::Act(key, numbers) = change {
-            // A hand cannot put it under the floor.
+            // A drag cannot put the ball under the floor.
             let least = DVec3::NEG_INFINITY.with_z(if *key == PLACE.key { 0.0 } else { f64::NEG_INFINITY });
             settings.set(key, Value::Text(text::list(&DVec3::from_slice(numbers).max(least).to_array())));
         }

@@ -44,7 +44,7 @@ pub(super) struct Monitor {
     latest: Summary,
     /// The next summary, followed by the status word of the tree walk.
     pending: Option<PendingRead>,
-    /// No component of a position may reach this.
+    /// A position with a component this large has left the range that f32 can integrate.
     limit: f32,
 }
 

@@ -72,7 +72,7 @@ pub(crate) enum GpuKernel {
     Pairwise(Method),
 }
 
-/// What a force may depend on besides the particles. All is in internal units.
+/// The inputs of a force besides the particles, in internal units.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Conditions {
     pub(crate) g: f64,
@@ -84,16 +84,16 @@ pub(crate) struct Conditions {
     pub(crate) scale: Scale,
 }
 
-/// What the rest of the program needs to know of a way to compute gravity.
+/// The properties of a gravity solver that the rest of the program depends on.
 pub(crate) struct Solver {
     pub(crate) name: &'static str,
     /// A sentence or two for the panel.
     pub(crate) summary: &'static str,
     /// Whether every body pulls every other.
     pub(crate) is_newtonian: bool,
-    /// The most bodies that it takes: in a run, and in one that is drawn.
+    /// The solver's limits on the count: for any run, and for a run that is drawn.
     pub(crate) most_bodies: [usize; 2],
-    /// The memory that it needs, with room for either the reserve's forces or an integrator's scratch.
+    /// The solver's memory per body, with room for either the reserve's forces or an integrator's scratch.
     pub(crate) bytes_per_body: usize,
     /// From the first count on, `device = auto` times a GPU against the CPU, with at most the second count.
     pub(crate) gpu_trial: Option<RangeInclusive<usize>>,

@@ -1,4 +1,4 @@
-//! All pairs. Each is computed once and pulls both ways, so momentum is conserved to rounding.
+//! Direct summation. Each pair is computed once and pulls both ways, so momentum is conserved to rounding.
 //!
 //! The triangle of pairs is halved again and again into parts that share no body. Those run in
 //! parallel with no locks, and every sum keeps its order.
@@ -116,7 +116,8 @@ fn between_tiles<S: Simd, const MAY_TOUCH: bool>(
     let theirs = &mut theirs[..those.len()];
     for own in these {
         for lane in 0..LANES {
-            // In one loop each pair would be a chain of waits longer than a processor can look past.
+            // The work is split into several loops, because one loop's dependency chain would be too long for
+            // out-of-order execution to overlap.
             let position = own.body(simd, lane).0;
             for (other, near) in theirs.iter().zip(&mut nears) {
                 let toward_us = position - Vectors::load(simd, &other.position);

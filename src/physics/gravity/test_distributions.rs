@@ -128,7 +128,7 @@ pub(super) fn any_count_and_softening(solve: &Solve<'_>) {
     }
 }
 
-/// Each has as many bodies as a lattice of 30 × 30 with this many layers.
+/// Checks a solver on degenerate arrangements, each with 30 × 30 × `layers` bodies.
 pub(super) fn degenerate_arrangements(solve: &Solve<'_>, layers: usize) {
     let cases: [(&str, Shape); 7] = [
         ("five heaps", |index, _| (Random::new(5, 0, index as u64 % 5).normal_vector(), 1.0)),

@@ -21,7 +21,8 @@ pub(crate) struct CalendarQueue {
     days: Vec<Vec<Event>>,
     days_per_time: f64,
     today: u64,
-    /// Today's events: those that the day began with, the first one last, and those that came since.
+    /// The current bucket's events: those that it held when it was opened, in reverse order, and those added
+    /// since.
     agenda: Vec<Event>,
     latecomers: BinaryHeap<Reverse<Event>>,
     /// The time reached; and when the days were last tuned, with the events and days passed since.
@@ -32,7 +33,7 @@ pub(crate) struct CalendarQueue {
 }
 
 impl CalendarQueue {
-    /// Empties it, for so many ids and about so many events in a unit of time.
+    /// Empties the queue, and sizes it for `count` ids and about `rate` events per unit of time.
     pub(crate) fn reset(&mut self, count: usize, now: f64, rate: f64) {
         self.times.clear();
         self.times.resize(count, f64::INFINITY);
@@ -98,7 +99,7 @@ impl CalendarQueue {
         (self.today, self.turned) = (self.today + 1, self.turned + 1);
         let page = self.today as usize & (self.days.len() - 1);
         let mut events = std::mem::take(&mut self.days[page]);
-        // What stays belongs to later years.
+        // The events that stay belong to later passes over the buckets.
         events.retain(|&(bits, id)| {
             let stands = self.times[id as usize].to_bits() == bits;
             let is_due = self.day(f64::from_bits(bits)) <= self.today;

@@ -1,4 +1,4 @@
-//! When things touch. Each time is counted from now, and is infinite if they never do.
+//! Times of contact. Each is counted from now, and is infinite if there is no contact.
 //!
 //! Round-off leaves touching things slightly overlapped, so "overlapping and approaching" is a
 //! collision now (Bannerman, Strobl, Formella and Pöschel, arXiv:1211.6718).
@@ -9,8 +9,8 @@ pub(crate) const NEVER: f64 = f64::INFINITY;
 /// Advancement ends sooner than this, except in a graze. It then goes on as an event of its own.
 const MOST_ADVANCES: usize = 64;
 
-/// When `gap + rate t + pull t² / 2` next falls through zero. Something that is below zero and will
-/// not get out meets the plane where it turns back.
+/// Returns the time at which `gap + rate t + pull t² / 2` next falls through zero. If it is below zero and stays
+/// so, returns the time of its turning point.
 #[inline(always)]
 pub(crate) fn plane(gap: f64, rate: f64, pull: f64) -> f64 {
     let square = rate * rate - 2.0 * pull * gap;
@@ -27,7 +27,7 @@ pub(crate) fn plane(gap: f64, rate: f64, pull: f64) -> f64 {
     }
 }
 
-/// True wherever [`straight`] finds a time, and seldom otherwise. It has no branch and no root.
+/// A branch-free filter that is true whenever [`straight`] finds a time, and seldom otherwise.
 #[inline(always)]
 pub(crate) fn may_meet(offset: DVec3, velocity: DVec3, reach: f64) -> bool {
     let closing = -offset.dot(velocity);

@@ -29,15 +29,15 @@ struct Giant {
 #[derive(Default)]
 pub(crate) struct Grid {
     low: DVec3,
-    /// What it was made for, and the sides that its cells have.
+    /// The cell size that was asked for, and the actual sides of a cell.
     side: f64,
     cell_size: DVec3,
     cells: IVec3,
-    /// With one more cell at each end, which stays empty.
+    /// The index strides, which allow for an empty border of one cell at each end.
     strides: [usize; 3],
     heads: Vec<u32>,
     next: Vec<u32>,
-    /// None until there is a giant.
+    /// The giant spheres near each block of cells. It is empty while there are none.
     blocks: Vec<Vec<Giant>>,
     /// The result of a search, and room to spare.
     found: Vec<u32>,
@@ -68,7 +68,7 @@ fn side_of_cells(size: DVec3, cells: f64) -> f64 {
 }
 
 impl Grid {
-    /// Empties it, for ids below `count`.
+    /// Empties the grid, and sizes it for ids below `count`.
     pub(crate) fn reset(&mut self, chamber: &Chamber, side: f64, count: usize) {
         self.cells = (chamber.size() / side).as_ivec3().max(IVec3::ONE);
         (self.low, self.side, self.cell_size) = (chamber.low, side, chamber.size() / self.cells.as_dvec3());
@@ -174,14 +174,14 @@ impl Grid {
         *link = after;
     }
 
-    /// Where the nine rows of three cells around one begin.
+    /// Returns the first index of each of the nine rows of three cells around `cell`.
     #[inline(always)]
     fn rows(&self, cell: IVec3) -> [usize; 9] {
         let (corner, [_, along, up]) = (self.index(cell - 1), self.strides);
         std::array::from_fn(|row| corner + row / 3 * up + row % 3 * along)
     }
 
-    /// The nine cells beyond one that was entered by `step`.
+    /// Returns the nine cells that become neighbors when a sphere enters `cell` by `step`.
     #[inline(always)]
     fn front(&self, cell: IVec3, axis: usize, step: IVec3) -> [usize; 9] {
         let [one, other] = [1, 2].map(|turn| self.strides[(axis + turn) % 3]);
@@ -210,7 +210,7 @@ impl Grid {
         }
     }
 
-    /// The spheres that one in this cell may touch, with itself if it is listed.
+    /// Returns the spheres that a sphere in `cell` may touch, itself included.
     #[inline(always)]
     pub(crate) fn around(&mut self, cell: IVec3, radius: f64) -> &[u32] {
         if self.is_giant(radius) {
@@ -224,8 +224,8 @@ impl Grid {
         self.with_giants(count, cell, None)
     }
 
-    /// Those of [`Self::around`] that are new to a sphere that came from the cell before, `step` away.
-    /// It must be no giant.
+    /// Returns the part of [`Self::around`] that is new to a sphere that has just entered `cell` by `step`. The
+    /// sphere must not be a giant.
     #[inline(always)]
     pub(crate) fn ahead(&mut self, cell: IVec3, axis: usize, step: IVec3) -> &[u32] {
         let heads = self.front(cell, axis, step).map(|index| self.heads[index]);
@@ -262,7 +262,8 @@ impl Grid {
         &self.found[..count]
     }
 
-    /// The spheres that one of this radius may touch, but for any whose center is sure to be within `hollow`.
+    /// Returns the spheres that a sphere of `radius` may touch, except those whose center is certainly within
+    /// `hollow`.
     pub(crate) fn in_shell(&mut self, cell: IVec3, hollow: f64, radius: f64) -> &[u32] {
         let (reach, mut count) = (self.reach(radius), 0);
         let [first, last] = self.span(cell, reach);
@@ -312,7 +313,7 @@ pub(crate) fn passing(ids: &[u32], test: impl Fn(u32) -> bool) -> impl Iterator<
     })
 }
 
-/// Appends those that are spheres.
+/// Appends the `ids` that are not [`NONE`] to `found`, and returns the new count.
 #[inline(always)]
 fn note(found: &mut [u32], mut count: usize, ids: &[u32]) -> usize {
     for ids in ids.chunks(64) {

@@ -9,7 +9,7 @@ use std::f64::consts::{PI, SQRT_2, TAU};
 /// Random places are given up after so many tries for one sphere, or beyond this share of the room.
 const TRIES: usize = 1000;
 const LOOSE: f64 = 0.27;
-/// Where fewer than this fit, chance may do better than a lattice.
+/// In a room that holds fewer spheres than this, random placement may fit more than a lattice does.
 const FEW: f64 = 3000.0;
 /// Spheres in a lattice start at least this share of a radius apart, and from the walls.
 const PLAY: f64 = 1e-3;
@@ -65,14 +65,14 @@ impl Lattice {
 }
 
 impl Floorplan {
-    /// For at most `count` spheres, most of them of these radii.
+    /// Returns an empty index for at most `count` spheres, with cells sized for `radii`.
     pub(crate) fn new(chamber: &Chamber, radii: impl Iterator<Item = f64>, count: usize) -> Self {
         let mut grid = Grid::default();
         grid.reset(chamber, grid::side_for(chamber, &mut radii.collect::<Vec<f64>>(), chamber.high.z), count);
         Self { chamber: *chamber, grid, spheres: Vec::with_capacity(count) }
     }
 
-    /// The first of those that a sphere would overlap.
+    /// Returns the first placed sphere that `sphere` would overlap.
     pub(crate) fn obstacle(&mut self, sphere: &Sphere) -> Option<usize> {
         let others = self.grid.around(self.grid.cell_of(sphere.position), sphere.radius).iter();
         others.map(|&other| other as usize).filter(|&other| sphere.overlaps(&self.spheres[other])).min()

@@ -29,7 +29,7 @@ pub(crate) enum MotionState {
 pub(crate) struct Ballistic {
     pub(crate) position: DVec3,
     pub(crate) velocity: DVec3,
-    /// The time at which it has those two.
+    /// The time at which the position and velocity hold.
     pub(crate) since: f64,
     pub(crate) radius: f64,
 }
@@ -39,13 +39,13 @@ pub(crate) struct Ballistic {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ContactState {
     pub(crate) mass: f64,
-    /// When it last hit anything, and when it last did so hard enough to be seen.
+    /// The times of the sphere's last hit, and of its last hit that was hard enough to flash.
     pub(crate) last_hit: f64,
     pub(crate) last_hard_hit: f64,
-    /// Where it has stayed lately, and whether it was slow there at the last roll call.
+    /// The position that the sphere has stayed near, and whether it was slow at the last sleep check.
     pub(crate) anchor: DVec3,
     pub(crate) is_slow: bool,
-    /// How often it has hit something in this epoch.
+    /// The number of the sphere's hits in this epoch.
     pub(crate) hits: u32,
 }
 

@@ -12,14 +12,14 @@ pub(crate) struct KickDriftKick {
     pub(crate) after: f64,
 }
 
-/// Memory of its own for each particle, which lasts from one [`Rule`] to the next.
+/// Scratch memory for each particle, which lasts from one [`Rule`] to the next.
 pub(crate) type Scratch = [Vec3; 4];
 /// Gives a particle's new state, from its present state and acceleration.
 pub(crate) type Rule = dyn Fn(Particle, Vec3, &mut Scratch) -> Particle + Sync;
 
 pub(crate) enum Pass {
     Move(KickDriftKick),
-    /// Only the CPU can run this one.
+    /// An arbitrary update of each particle. Only the CPU can run it.
     Custom(Box<Rule>),
     Forces,
 }

@@ -53,8 +53,8 @@ impl Fixed {
         self.feel(law);
     }
 
-    /// Where the law feels velocity, both kicks use the one in the middle. That keeps the step
-    /// reversible and of second order.
+    /// Takes a leapfrog step. If the force depends on velocity, both kicks use the midpoint velocity, which keeps
+    /// the step reversible and of second order.
     fn leapfrog(&mut self, law: &dyn Law, dt: f64) {
         let Self { phase, stages: [start, _], .. } = self;
         start.v.clone_from(&phase.v);

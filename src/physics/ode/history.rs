@@ -6,7 +6,7 @@ use super::Phase;
 const MOST_NUMBERS: usize = 600_000;
 const STATES: (usize, usize) = (64, 4000);
 
-/// One state, at its time.
+/// A past state, with its time.
 #[derive(Clone, Copy)]
 pub(crate) struct Past<'a> {
     pub(crate) time: f64,
@@ -36,7 +36,7 @@ impl History {
         self.numbers.len() / self.stride()
     }
 
-    /// How many states it is sure to keep.
+    /// The least number of states that the history keeps.
     pub(super) fn capacity(&self) -> usize {
         (MOST_NUMBERS / self.stride()).clamp(STATES.0, STATES.1)
     }
@@ -47,7 +47,7 @@ impl History {
         Past { time: row[0], x, v }
     }
 
-    /// How many states come before a time.
+    /// The number of states before `time`.
     fn count_before(&self, time: f64) -> usize {
         let (mut low, mut high) = (0, self.len());
         while low < high {
@@ -57,14 +57,14 @@ impl History {
         low
     }
 
-    /// How far back it reaches from `now`, or will once it is full. That changes smoothly, though states
-    /// are dropped in batches.
+    /// The span of time that the history covers before `now`, or will once it is full. It changes smoothly,
+    /// although states are dropped in batches.
     pub(crate) fn reach(&self, now: f64) -> f64 {
         let kept = self.len().min(self.capacity());
         (now - self.get(self.len() - kept).time) * self.capacity() as f64 / kept as f64
     }
 
-    /// The states from one time up to, but not at, another.
+    /// The states with times in `from..to`.
     pub(crate) fn between(&self, from: f64, to: f64) -> impl Iterator<Item = Past<'_>> + Clone {
         (self.count_before(from)..self.count_before(to)).map(|index| self.get(index))
     }

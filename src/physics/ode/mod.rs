@@ -21,8 +21,8 @@ pub(crate) struct Phase {
     pub(crate) v: Vec<f64>,
 }
 
-/// Where a law is asked for its accelerations. The coordinates are `base + offset`, kept apart so that
-/// the gap between two close bodies has all its digits.
+/// The state at which a law's accelerations are evaluated. The coordinates are `base + offset`, kept apart so
+/// that the gap between two close bodies has all its digits.
 #[derive(Clone, Copy)]
 pub(crate) struct Trial<'a> {
     pub(crate) base: &'a [f64],
@@ -47,7 +47,7 @@ pub(crate) trait Law {
         false
     }
 
-    /// How soon it runs into a singularity, if a fixed step of `dt` would jump over one.
+    /// Returns the time until `phase` reaches a singularity, if a fixed step of `dt` would jump over it.
     fn crash_within(&self, _phase: &Phase, _dt: f64) -> Option<f64> {
         None
     }

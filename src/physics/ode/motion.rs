@@ -1,4 +1,4 @@
-//! One solution, as one integrator finds it.
+//! A solution of an ODE, advanced by one integrator.
 
 use super::fixed::Fixed;
 use super::radau::Radau;

@@ -11,8 +11,8 @@ use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 
 /// The polynomial's last term, as a share of the whole. A step's error is then below round-off.
 const TOLERANCE: f64 = 1e-7;
-/// No coordinate is judged by less than this share of the largest acceleration. Below it there may be
-/// nothing but round-off.
+/// A coordinate's error is measured against at least this share of the largest acceleration, since smaller ones
+/// may be pure round-off.
 const FLOOR: f64 = 1e-3;
 /// Nor by less than would move the farthest by its last digit, or the fastest by this share of a step's
 /// way, within the longest step. Nor by what is about to underflow.
@@ -95,7 +95,7 @@ fn two_sum<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> (Lanes, Lanes) {
 }
 
 impl CoordinateLanes {
-    /// How far x is from its rounded start, at the share `s` of a step.
+    /// Returns the displacement from the step's start at the fraction `s` of the step.
     #[inline(always)]
     fn moved<S: Simd>(&self, simd: S, h: f64, s: f64, twice: &Row) -> f64x4<S> {
         let small = dot(simd, &self.g, twice).mul_add(h, load(simd, self.v_lost) * s);
@@ -114,7 +114,8 @@ impl CoordinateLanes {
 }
 
 impl Radau {
-    /// No step is longer than `longest`, which should be the time in which the fastest part turns a radian.
+    /// Starts from `phase`. `longest` limits the step, and should be the time in which the fastest motion turns a
+    /// radian.
     pub(super) fn new(phase: &Phase, longest: f64) -> Self {
         let group = |(&x, &v): (&Lanes, &Lanes)| CoordinateLanes { x, v, ..CoordinateLanes::zeroed() };
         let groups: Vec<CoordinateLanes> =

@@ -104,7 +104,7 @@ impl Ribbons {
         }
     }
 
-    /// Cuts it into the stretches that are in front of the eye and near the picture.
+    /// Clips a line to the stretches that are in front of the eye and near the picture, and adds those.
     fn line(&mut self, pen: &Pen, points: &[(DVec3, f32)], projection: &Projection<'_>) {
         let knot = |(sight, share): (DVec3, f64)| {
             let taper = if pen.line_style == LineStyle::Trail { 0.35 + 0.65 * share } else { 1.0 };
@@ -114,7 +114,7 @@ impl Ribbons {
         };
         let viewport = projection.view.viewport;
         let reach = 1.5 * viewport.size_px.max_element() / projection.view.focal_px;
-        // How far inside each side of a pyramid around the view it is.
+        // A point's distance inside each side of the view frustum.
         let margins = |sight: DVec3| {
             let (depth, x, y) =
                 (projection.depth(sight), sight.dot(projection.view.right), sight.dot(projection.view.down));

@@ -59,7 +59,7 @@ impl Cells {
             .max(NARROWEST * mean(|ball| ball.radius));
         self.counts = (size / side).round().as_uvec3().clamp(UVec3::ONE, UVec3::splat(320));
         self.size = size / self.counts.as_vec3();
-        // It must not follow the cells, or shadows would jump as those change.
+        // The margin must not depend on the cells, or shadows would jump as those change.
         self.widest_margin =
             WIDEST_MARGIN * spacing(size.z, CELLS_EACH).max(NARROWEST * mean(|ball| ball.radius));
 

@@ -12,7 +12,7 @@ pub(super) const SOFTNESS: f32 = 0.04;
 /// In radii: the widest penumbra, and how far from its center a ball darkens a face.
 const WIDEST_PENUMBRA: f32 = 1.2;
 const AURA: f32 = 3.5;
-/// Each face is worked on in so many parts.
+/// The number of bands that each face is split into, for parallel work.
 const BANDS: usize = 4;
 
 /// Some rows of a face.
@@ -72,7 +72,7 @@ impl Band {
                 let (place, slope) = ((center - along * to_light).truncate(), to_light.truncate());
                 let penumbra = move |along: f32| (SOFTNESS * along).min(softest).max(0.7 * self.texel.x);
                 let reach = (radius + penumbra(along + 2.0 * radius / to_light.z)) * stretch;
-                // One that is smaller than a texel still takes no more than its share of the light.
+                // A ball that is smaller than a texel blocks only its share of the light.
                 let strength = (radius / self.texel.x).powi(2).min(1.0);
                 self.dim(&mut lamp, place, reach, |offset| {
                     let nearer = offset.dot(slope);

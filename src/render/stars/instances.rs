@@ -59,7 +59,7 @@ impl Uploader<'_> {
         let bytes: &[u8] = bytemuck::cast_slice(items);
         let Some(size) = BufferSize::new(target.padded(bytes.len() as u64)) else { return };
         let rows = self.belt.allocate(size, ALIGNMENT);
-        // It cannot be mapped if the device is lost, which the next wait reports.
+        // The staging buffer cannot be mapped if the device is lost, which the next wait reports.
         if let Ok(mut mapped) = rows.get_mapped_range_mut() {
             mapped.slice(..bytes.len()).copy_from_slice(bytes);
         }

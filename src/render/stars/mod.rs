@@ -39,7 +39,7 @@ pub(super) const KIND: LayerKind = LayerKind {
 
 struct StarRenderer {
     passes: Passes,
-    /// Made when it is first needed.
+    /// The passes for point clouds that are solids, made when they are first needed.
     solid: Option<Solid>,
     is_solid: bool,
     uniforms: wgpu::Buffer,

@@ -25,9 +25,10 @@ const UNRANKED_POINTS: f64 = 3.0;
 const LONE_POINT: f64 = 75.0;
 /// A typical star with less flux than this, in the pixels of a picture 720 high, is only grain.
 const FAINTEST_POINT: f64 = 0.05;
-/// How much brighter than that one grain may be.
+/// The limit on one grain's brightness, relative to the typical grain.
 const GRAIN_RANGE: f64 = 8.0;
-/// Of a catalog's light, so much is in its points, and a typical one has this flux over the root of their count.
+/// The share of a catalog's light that is in its points, and a typical point's flux times the root of their
+/// count.
 const CATALOG_POINTS: (f64, f64) = (0.9, 150.0);
 /// The most dust puffs in a picture 720 pixels high that shows the whole scene. A closer or finer one can use
 /// more.
@@ -155,7 +156,7 @@ impl Uniforms {
         );
         // Seen edge-on, the same stars crowd into less sky.
         let foreshortening = if lighting.flat { view.forward.z.abs().max(0.2).sqrt() } else { 1.0 };
-        // From close by they widen, so that they go on overlapping instead of parting into spots.
+        // Glows widen as the camera nears, so that they go on overlapping instead of parting into spots.
         let width_among = |count: f64| {
             foreshortening * closeness.powf(0.35) * (StarLayer::TYPICAL_COUNT / count.max(1.0)).powf(0.36)
         };

@@ -33,19 +33,19 @@ const FEW: usize = 100;
 
 #[derive(Clone)]
 pub(crate) struct DataScene {
-    /// With the bodies as the file stores them.
+    /// The bodies as the file stores them.
     original: FileBodies,
-    /// How those become the bodies of a run, and the result once it has been needed.
+    /// The conversion to physical units, and its result once it has been needed.
     conversion: Option<(Conversion, OnceLock<Arc<Bodies>>)>,
     periodic: Option<PeriodicBox>,
     pub(crate) summary: Summary,
     pub(crate) about: About,
     pub(crate) units: Units,
-    /// The snapshots that follow it, if it is played back and not simulated.
+    /// The series of snapshots, if the file is played back and not simulated.
     pub(crate) series: Option<Arc<Series>>,
-    /// Why it can only be shown, and not run.
+    /// The reason why the file can be shown but not run.
     pub(crate) obstacle: Option<Error>,
-    /// Why its units are only provisional.
+    /// The reason why the units are only a guess.
     pub(crate) doubt: Option<Error>,
     is_few: bool,
     solver: &'static str,
@@ -58,12 +58,12 @@ impl DataScene {
         Cloud::least_bytes_each(purpose)
     }
 
-    /// As the file stores them.
+    /// The bodies as the file stores them.
     pub(crate) fn bodies(&self) -> &Bodies {
         &self.original.bodies
     }
 
-    /// With the bodies as a run starts from them.
+    /// The bodies that a run starts from, after any conversion.
     fn running(&self) -> FileBodies {
         let converted = |(conversion, cache): &(Conversion, OnceLock<Arc<Bodies>>)| {
             cache.get_or_init(|| Arc::new(conversion.apply(self.bodies()))).clone()
@@ -76,12 +76,12 @@ impl DataScene {
         self.about.stated.time.filter(|time| time.abs() < 1e100).unwrap_or(0.0)
     }
 
-    /// Whether gravity moves its bodies, which a series and a file that cannot be run do not.
+    /// Whether gravity moves the bodies. It does not in a series, or in a file that cannot be run.
     pub(crate) fn is_simulated(&self) -> bool {
         self.series.is_none() && self.obstacle.is_none()
     }
 
-    /// Whether its clock shows the scale factor, as that of a comoving snapshot does unless it is run.
+    /// Whether the clock shows the scale factor, as it does for a comoving snapshot that is not run.
     pub(crate) fn is_timed_by_scale_factor(&self) -> bool {
         let Stated { cosmology, time, .. } = self.about.stated;
         !self.is_simulated() && cosmology.is_some_and(|own| time == Some(own.scale_factor))
@@ -179,7 +179,7 @@ impl DataScene {
         })
     }
 
-    /// What holds of its bodies at some time of a run, besides the units and the law.
+    /// Returns the metadata to write with the bodies at `time`, besides the units and the force law.
     pub(crate) fn stated_at(&self, time: f64) -> Stated {
         let Stated { scales, period, cosmology, missing, .. } = self.about.stated;
         let scales =
@@ -192,7 +192,7 @@ impl DataScene {
         Stated { scales, period, cosmology, missing, ..Stated::default() }
     }
 
-    /// All that the file holds, in its own numbers and precision.
+    /// Returns the whole file as a table, in its own units and precision.
     pub(crate) fn sheet(&self, settings: &Settings) -> Sheet<'_> {
         let bodies = self.trajectory().map_or(self.bodies(), Trajectory::rows);
         let is_single = |columns: &[Numbers]| columns.iter().all(|column| matches!(column, Numbers::F32(_)));

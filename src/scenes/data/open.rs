@@ -14,7 +14,7 @@ use crate::models::nbody::FileBodies;
 use std::sync::{Arc, OnceLock};
 
 const SAMPLE: usize = 4096;
-/// So many bodies of a snapshot are converted to physical units to judge it by.
+/// The number of a snapshot's bodies that are converted to physical units to choose its defaults.
 const CONVERTED_SAMPLE: usize = 16_384;
 /// The tree is the faster beyond about this many bodies.
 const MOST_FOR_DIRECT: usize = 4000;
@@ -60,7 +60,7 @@ pub(crate) fn open(
     if series.as_ref().and_then(Series::trajectory).is_some_and(|own| own.time_scale() != 1.0) {
         units = units.with_time_unit(about.stated.time_unit);
     }
-    // With G given, or with nothing to run, a wrong guess would only be wrong labels, so there are none.
+    // If G is given or nothing is run, units would only be labels, so none are guessed.
     let needs_units = !asked.has_g && is_simulated;
     match (reason, &doubt) {
         (_, Some(_)) if !needs_units => units = Units::NBODY,

@@ -54,7 +54,7 @@ pub(super) const MODEL: Spec = Spec {
 /// The parameters that must be known before the file is read.
 pub(crate) const READING_PARAMS: [Spec; 5] = [UNITS.spec, COLUMNS.spec, STRIDE.spec, RAW.spec, MODEL];
 
-/// What has been asked for that decides a file's other defaults.
+/// The user's settings that a file's other defaults depend on.
 #[derive(Default)]
 pub(crate) struct Asked {
     pub(super) model: Option<&'static str>,

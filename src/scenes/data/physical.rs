@@ -68,7 +68,7 @@ impl Conversion {
         }
     }
 
-    /// What it does, for the user.
+    /// Describes the conversion to the user.
     pub(super) fn sentences(&self) -> impl Iterator<Item = String> {
         let unwrapped = self
             .unwrapping

@@ -5,7 +5,7 @@ use crate::base::bodies::{Bodies, Body, Ranked, Summary};
 use glam::DVec3;
 use rayon::prelude::*;
 
-/// So many stand for all in the pull on the center, unless one is heavy.
+/// The number of bodies that are sampled for the pull on the center. Heavy bodies are always included.
 const MOST_WEIGHED: usize = 250_000;
 const NEIGHBOR_SAMPLE: usize = 1024;
 /// The most that a cloud should accelerate itself, as a share of the pull on a typical body.
@@ -29,7 +29,7 @@ pub(super) fn for_center_pull(bodies: &Bodies, all: &Summary, moving: bool, [inn
 /// other like stars. Orbits about a sun must not feel it.
 pub(super) fn for_true_gravity(bodies: &Bodies, all: &Summary, moving: bool, [inner, half]: [f64; 2]) -> f64 {
     if all.count <= FEW {
-        // From rest they fall straight at each other, which no fixed step could follow unsoftened.
+        // Bodies at rest fall straight at each other, which no fixed step could follow unsoftened.
         return if moving { 0.0 } else { 0.02 * half };
     }
     if !bodies.masses.all(|mass| mass <= all.total_mass / 2.0) {

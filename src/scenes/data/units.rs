@@ -8,7 +8,7 @@ use crate::base::units::{KM, SUN, Scales, Units};
 use crate::io::Stated;
 use glam::DVec3;
 
-/// So many bodies stand for all in the potential energy, besides those with this share of the mass.
+/// The potential energy is estimated from this many bodies, plus any that has this share of the mass.
 const SAMPLE: (usize, f64) = (512, 0.01);
 /// A system fits if the virial ratio that it gives is within this factor of 1. Numbers near 1 are N-body
 /// units unless another system fits them well, and Hénon's total mass of 1 unless it fits them closely.
@@ -22,7 +22,7 @@ const GM_UNITS: [f64; 2] = [KM * KM * KM, 1e6];
 
 pub(super) struct Choice {
     pub(super) units: Units,
-    /// Why, if it is a guess.
+    /// The evidence for the units, if they are a guess.
     pub(super) reason: Option<&'static str>,
     /// The refusal to run, if the guess is no better than others.
     pub(super) doubt: Option<Error>,
@@ -36,7 +36,7 @@ struct Candidate {
 }
 
 impl Candidate {
-    /// The factor by which it is off balance, from 1 up.
+    /// The factor, at least 1, by which the bodies are out of virial equilibrium in these units.
     fn misfit(&self) -> f64 {
         self.virial_ratio.max(self.virial_ratio.recip())
     }
@@ -135,7 +135,7 @@ fn in_doubt(finding: &str, candidates: &[Candidate]) -> Choice {
     Choice { units: candidates[0].units, reason, doubt: Some(Error::input(message).with(remedy)) }
 }
 
-/// What tells a set of bodies' units.
+/// The properties of a set of bodies from which their units are guessed.
 struct System {
     mass: f64,
     radius: f64,

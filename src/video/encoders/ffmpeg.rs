@@ -37,14 +37,14 @@ pub(super) fn version() -> Option<&'static str> {
     VERSION.get_or_init(ask).as_deref()
 }
 
-/// Ends with its owner.
+/// An ffmpeg process, which is ended when this is dropped.
 struct Process {
     child: Child,
     complaints: Option<JoinHandle<String>>,
 }
 
 impl Process {
-    /// Ends its input and waits for it. Some versions report a failed write and then exit with 0.
+    /// Closes ffmpeg's input and waits for it. Some versions report a failed write and then exit with 0.
     fn finish(&mut self) -> io::Result<()> {
         let status = self.child.wait()?;
         let complaints = self.complaints.take().and_then(|thread| thread.join().ok()).unwrap_or_default();

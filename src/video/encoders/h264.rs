@@ -81,7 +81,7 @@ impl Encoder for BuiltIn {
         let layers: Vec<_> = (0..stream.num_layers()).filter_map(|index| stream.layer(index)).collect();
         let units =
             layers.iter().flat_map(|layer| (0..layer.nal_count()).filter_map(|index| layer.nal_unit(index)));
-        // Each starts with zeros and a one.
+        // Each NAL unit starts with a start code of zeros and a one, which the MP4 leaves out.
         self.file.add(units.filter_map(|unit| unit.splitn(2, |&byte| byte == 1).nth(1)))
     }
 

@@ -38,7 +38,7 @@ impl Mp4 {
         })
     }
 
-    /// Takes the units of one frame.
+    /// Appends the NAL units of one frame.
     pub(super) fn add<'a>(&mut self, units: impl Iterator<Item = &'a [u8]>) -> io::Result<()> {
         let (mut size, mut is_key) = (0, false);
         for unit in units {

@@ -1,5 +1,5 @@
-//! What hands can do to a generated cloud, as plain data. A throw changes the physics. Paint and the
-//! chosen star are only part of the view, and name bodies by id, so they outlast a rewind.
+//! The tools that act on a cloud, as plain data. A throw changes the physics. Paint and the chosen star are only
+//! part of the view, and name bodies by id, so they outlast a rewind.
 
 pub(crate) mod paint;
 
@@ -11,7 +11,7 @@ use glam::DVec3;
 pub(crate) const STAR: Param<u64> = Param::new(Spec {
     key: "look.star",
     label: "Star",
-    help: "The number of the star whose orbit is shown, from 1 for the brightest, or 0 for none.",
+    help: "The number of the star whose orbit is shown, or 0 for none. In a data file it is the row, from 1.",
     kind: Kind::Whole(0, u32::MAX as u64),
     default: "0",
     ..Spec::BASE
@@ -94,7 +94,7 @@ impl Throw {
     }
 }
 
-/// How a drag becomes a velocity.
+/// The scale at which a drag becomes a throw's velocity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Sling {
     /// The velocity of the scene, as the camera follows it.

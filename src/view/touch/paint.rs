@@ -25,7 +25,7 @@ pub(crate) fn with_stroke(text: &str, mut ids: Vec<u32>) -> String {
         }
         word.push(LETTERS[gap as usize].into());
     }
-    // A whole round of them goes, so that the others keep their colors.
+    // A whole cycle of colors is dropped at once, so that the remaining strokes keep theirs.
     let old: Vec<&str> = text.split_whitespace().collect();
     let kept = &old[if old.len() < MOST_STROKES { 0 } else { COLORS.len() }..];
     [kept, &[&word]].concat().join(" ").trim().to_owned()

@@ -1,4 +1,4 @@
-//! All pairs.
+//! Direct summation on the GPU.
 
 use super::Chunk;
 use crate::base::error::Result;

@@ -25,7 +25,7 @@ use wgpu::Buffer;
 pub(crate) struct Chunk<'a> {
     /// The position, and the mass.
     pub(crate) points: &'a Buffer,
-    /// The tree takes its masses from the last floats here. They are usually the points.
+    /// The buffer whose `w` components are the masses. It is usually the buffer of points.
     pub(crate) masses: &'a Buffer,
     /// The acceleration, and the potential.
     pub(crate) forces: &'a Buffer,
@@ -40,7 +40,7 @@ pub(crate) struct Solver {
     pub(crate) stopwatch: Stopwatch,
 }
 
-/// While it runs, each stage is waited for and timed.
+/// A profiler that waits for each stage and times it.
 #[derive(Default)]
 pub(crate) struct Stopwatch {
     pub(crate) laps: Vec<(&'static str, f64)>,

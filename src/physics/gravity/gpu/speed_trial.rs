@@ -19,8 +19,8 @@ pub(crate) fn wins(device: Arc<Device>, method: Method, count: usize) -> Result<
     };
     let work = &mut Work::new(device)?;
     let (points, forces) = (
-        ChunkedBuffer::of(work, "race", count, body)?,
-        ChunkedBuffer::<Vec4>::new(&work.device, "race", count)?,
+        ChunkedBuffer::of(work, "speed trial", count, body)?,
+        ChunkedBuffer::<Vec4>::new(&work.device, "speed trial", count)?,
     );
     let chunk = Chunk { points: points.at(0), masses: points.at(0), forces: forces.at(0), count };
     let (mut solver, mut gravity) = (Solver::new(work)?, Gravity::new());

@@ -16,7 +16,7 @@ const WALK: Kernel = Kernel::new(shader!("physics/walk"), 64, 8000.0);
 /// The most loop iterations that one thread may take in one dispatch.
 const SOFTWARE_ITERATION_LIMIT: u32 = 40_000;
 const HARDWARE_ITERATION_LIMIT: u32 = 2_000_000;
-/// How many groups can be paused at once, and what each leaves: the height of its stack, and the stack.
+/// The number of groups whose walk can be suspended at once. Each saves the height of its stack, and the stack.
 const PAUSES: usize = 256;
 type Pause = [u32; 641];
 

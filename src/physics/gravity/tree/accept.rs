@@ -64,7 +64,7 @@ impl<S: Simd> ErrorBounds<S> {
         for lane in 0..LANES {
             let pull = log2(pulls[group.cells[lane] as usize]);
             per_lumpiness[lane] = exp2(-(pull + accuracy.source_share) / 5.0);
-            // Bodies at one place need no series, and must be able to take each other in whole.
+            // Coincident bodies need no expansion, and must be allowed to accept each other's cell whole.
             if group.radius[lane] > 0.0 {
                 per_heft[lane] = exp2((4.0 * log2(group.radius[lane]) - pull - accuracy.target_share) / 6.0);
             }
@@ -89,7 +89,7 @@ impl<S: Simd> ErrorBounds<S> {
     }
 }
 
-/// How far a body must be from a source's center to be pulled by its moments alone.
+/// Returns the least distance from a source's center at which its multipoles are accurate enough for a body.
 #[inline(always)]
 pub(super) fn clearance<S: Simd>(source: &Source, per_lumpiness: Lanes<S>) -> Lanes<S> {
     (per_lumpiness * source.lumpiness).max(MARGIN * source.radius)

@@ -9,7 +9,7 @@ use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// A cell as it pulls others. It is one line of the cache.
+/// A cell as a source of gravity. It fills one cache line.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(super) struct Source {
@@ -22,7 +22,7 @@ pub(super) struct Source {
     /// See [`error_factors`].
     pub(super) lumpiness: f32,
     pub(super) heft: f32,
-    /// How many cells further on its second half is; 0 for a leaf.
+    /// The index of the second child relative to this cell, or 0 for a leaf.
     pub(super) second: u32,
     first_body: u32,
     pub(super) count: u32,
@@ -61,7 +61,7 @@ impl Source {
 pub(super) struct Target {
     pub(super) center: Vec3,
     pub(super) radius: f32,
-    /// How many tiers of groups lie below its own, and how many members its own has.
+    /// The number of levels of groups below this cell's group, and the number of members in its group.
     pub(super) tier: u16,
     members: u16,
 }
@@ -85,7 +85,8 @@ impl Cells {
         fn resize<T: Default + Send>(cells: &mut Vec<T>, len: usize) {
             cells.truncate(len);
             if len > cells.capacity() {
-                // Nothing is worth copying, and the next tree may be a little larger again.
+                // The old cells need no copying, and the spare capacity allows for a slightly larger tree in the
+                // next step.
                 *cells = Vec::with_capacity(len + len / 16);
             }
             cells.par_extend((cells.len()..len).into_par_iter().with_min_len(4096).map(|_| T::default()));
@@ -128,7 +129,7 @@ impl Cells {
     }
 }
 
-/// Some bodies, and room for exactly their cells.
+/// The bodies of a subtree, and the slice that its cells are written to.
 struct Branch<'a> {
     level: Level,
     particles: &'a mut [Point],
@@ -206,7 +207,8 @@ fn merge_sources([first, second]: [&Source; 2], bounds: Bounds) -> Source {
     }
     let (mass, gap) = (first.mass + second.mass, second.center - first.center);
     let shares = [first.mass / mass, second.mass / mass];
-    // From the heavier one, so that a dominant mass keeps its place to the last digit.
+    // The center is measured from the heavier child, so that a dominant mass keeps its position to the last
+    // digit.
     let center =
         if shares[0] > 0.5 { first.center + gap * shares[1] } else { second.center - gap * shares[0] };
     let Vec3 { x, y, z } = gap * (shares[0] * shares[1]).sqrt();

@@ -21,7 +21,7 @@ const BLUR: f32 = 0.4;
 /// A cell counts as one mass from beyond this share of its radius.
 const OPENING_REACH: f32 = 0.8;
 
-/// For each cell, the weakest pull on any of its leaves.
+/// Estimates, for each cell, the smallest acceleration of any of its leaves.
 pub(super) fn pulls(level: Level, cells: &Cells, softening_squared: f32, pulls: &mut Vec<f32>) {
     pulls.resize(cells.sources.len(), 0.0);
     below(level, cells, softening_squared, 0, pulls);

@@ -16,7 +16,7 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 const ORDER: usize = 4;
-/// Where the terms of each order begin.
+/// The index of the first term of each order.
 const START: [usize; ORDER + 2] = [0, 1, 4, 10, 20, 35];
 const TERMS: usize = START[ORDER + 1];
 
@@ -60,7 +60,7 @@ const fn product(first: usize, second: usize) -> usize {
     term([x + u, y + v, z + w])
 }
 
-/// A term as one of this order times what is left.
+/// Splits a term into the product of a term of `order` and a remainder.
 const fn factors(whole: usize, mut order: usize) -> (usize, usize) {
     let (mut taken, mut left, mut axis) = ([0; 3], POWERS[whole], 0);
     while axis < 3 {
@@ -71,7 +71,8 @@ const fn factors(whole: usize, mut order: usize) -> (usize, usize) {
     (term(taken), term(left))
 }
 
-/// In how many ways a δ can take two of a term's factors along an axis, and the term that is left.
+/// Returns the number of ways in which a Kronecker δ can pair two of a term's factors along `axis`, and the
+/// remaining term.
 const fn without_pair(whole: usize, axis: usize) -> (f32, usize) {
     let mut powers = POWERS[whole];
     let power = powers[axis];
@@ -79,7 +80,7 @@ const fn without_pair(whole: usize, axis: usize) -> (f32, usize) {
     ((power * power.saturating_sub(1) / 2) as f32, term(powers))
 }
 
-/// The series of one cell.
+/// The local (Taylor) expansion of one cell.
 pub(super) struct Expansion {
     center: Vec3,
     radius: f32,
@@ -109,7 +110,7 @@ impl Expansion {
         if self.radius.is_normal() { self.radius.recip() } else { 0.0 }
     }
 
-    /// Each term's powers of the way to these points, in radii, over their factorials.
+    /// Returns each term's monomial in the offsets of `points`, in cell radii, divided by its factorial.
     #[inline(always)]
     fn monomials<S: Simd>(&self, simd: S, points: Vectors<S>) -> [Lanes<S>; TERMS] {
         let way = (points - Vectors::all(simd, self.center)) * all(simd, self.per_radius());
@@ -121,7 +122,7 @@ impl Expansion {
         monomials
     }
 
-    /// One derivative at the points that the monomials lead to.
+    /// Evaluates one derivative of the potential at the points that `monomials` were made from.
     #[inline(always)]
     fn derivative<S: Simd, const OF: usize>(&self, simd: S, monomials: &[Lanes<S>; TERMS]) -> Lanes<S> {
         let mut sum = all(simd, 0.0);
@@ -179,7 +180,7 @@ impl Expansion {
 /// Derivatives summed over sources. The parts with δ are few, and are spread over the terms once, at the end.
 struct Sums<S: Simd> {
     plain: [Lanes<S>; TERMS],
-    /// By the term that is left beside the δ.
+    /// The sums with one Kronecker δ, indexed by the remaining term.
     one_delta: [Lanes<S>; START[3]],
     two_deltas: Lanes<S>,
 }

@@ -32,7 +32,7 @@ const BATCH: usize = 64;
 #[derive(Default)]
 pub(super) struct Tree {
     cells: Cells,
-    /// For each cell, the weakest pull in it.
+    /// The smallest acceleration in each cell.
     pulls: Vec<f32>,
 }
 

@@ -19,7 +19,7 @@ const NEAR_CAUTION: f32 = 1.15;
 /// A source, and the members of a group that it is meant for.
 pub(super) type Interaction = (u32, Bits);
 
-/// The last step for one group of leaves. Its lists are used again for each.
+/// The near-field stage for one group of leaves. Its lists are reused from group to group.
 pub(super) struct Near<'a> {
     context: &'a WalkContext<'a>,
     interactions: &'a [Interaction],

@@ -14,7 +14,7 @@ use crate::physics::spatial::PARALLEL_POINTS;
 use fearless_simd::{dispatch, prelude::*};
 use rayon::prelude::*;
 
-/// Which members can use a source, which want its halves, and which leave it to their own members.
+/// For one source, the targets that accept it, those that open it, and those that pass it on to their children.
 #[derive(Clone, Copy, Default)]
 struct OpeningMask {
     cell: u32,
@@ -24,7 +24,7 @@ struct OpeningMask {
     waiting: Bits,
 }
 
-/// All that the walk reads, and where it writes.
+/// The inputs and the output of the tree walk.
 pub(super) struct WalkContext<'a> {
     pub(super) level: Level,
     pub(super) particles: &'a [Point],

@@ -1,5 +1,5 @@
-//! What a collision does. The rebound is the restitution times the approach, except where that would mean
-//! infinitely many collisions in a finite time. docs/spheres.md states the rule.
+//! Collision response. The rebound is the restitution times the approach speed, except where that would cause
+//! inelastic collapse (infinitely many collisions in a finite time). docs/spheres.md states the rule.
 
 use super::{Engine, predict, rest};
 use crate::physics::hard_spheres::sphere::{Ballistic, MotionState};
@@ -27,8 +27,8 @@ impl Contact {
             * ((speed - self.normal.dot(self.velocity)) / self.normal.dot(self.mobility * self.normal))
     }
 
-    /// The impulse that parts them at about `speed`, and slows them by any energy that this would add. They
-    /// part at `least` whatever that costs. One of them must be flying.
+    /// Returns the impulse that separates the pair at about `speed`, paid for by slowing their other motion. They
+    /// separate at `least` even if that adds energy. One sphere must be flying.
     fn hop(&self, speed: f64, least: f64) -> DVec3 {
         let energy = |velocity: DVec3| velocity.dot(velocity / self.mobility);
         let wanted = self.velocity + self.mobility * self.parting(speed.max(least));
@@ -66,7 +66,7 @@ pub(super) fn hit_wall(engine: &mut Engine, id: usize, axis: usize, upward: bool
     let rebound = rebound(engine, approach, !is_pressed && was_just_hit(engine, id));
     path.velocity[axis] = -outward * rebound;
     if is_pressed && rebound < engine.thresholds.hop() {
-        // Where no energy is lost, its speed along the floor takes up the rest.
+        // In an elastic room, the energy of the lost vertical speed goes into the speed along the floor.
         let (along, is_elastic) = (path.velocity.with_z(0.0), engine.chamber.restitution == 1.0);
         let is_taken_up = is_elastic && rebound < HOP * along.length();
         if !is_elastic || is_taken_up || rebound < engine.thresholds.least_separation {
@@ -81,7 +81,8 @@ pub(super) fn hit_wall(engine: &mut Engine, id: usize, axis: usize, upward: bool
     predict::next_event(engine, id);
 }
 
-/// How a sphere's velocity yields to an impulse, along each axis. The floor takes a gentle push down.
+/// Returns a sphere's change of velocity per unit of impulse, along each axis. The floor absorbs a gentle
+/// downward push.
 #[inline(always)]
 fn mobility(engine: &Engine, id: usize, push: DVec3, is_gentle: bool) -> DVec3 {
     let free = DVec3::splat(1.0 / engine.contacts[id].mass);
@@ -92,7 +93,7 @@ fn mobility(engine: &Engine, id: usize, push: DVec3, is_gentle: bool) -> DVec3 {
     }
 }
 
-/// The first of them is moving.
+/// Resolves a collision between two spheres, of which `first` is moving.
 #[inline(always)]
 pub(super) fn collide(engine: &mut Engine, first: usize, second: usize) {
     let (own, other) = (engine.path(first), engine.path(second));
@@ -115,7 +116,8 @@ pub(super) fn collide(engine: &mut Engine, first: usize, second: usize) {
         [mobility(engine, first, normal, is_gentle), mobility(engine, second, -normal, is_gentle)];
     let contact = Contact { normal, velocity, mobility: mobilities[0] + mobilities[1] };
 
-    // Gravity presses them together if it outdoes the curve of the surface that one slides on.
+    // Gravity presses the spheres together if it exceeds the centripetal acceleration of sliding over the
+    // surface.
     let fall =
         engine.chamber.fall(engine.motion_states[first]) - engine.chamber.fall(engine.motion_states[second]);
     let is_pressed = fall * offset.z > (velocity.length_squared() - approach * approach).max(0.0);

@@ -25,9 +25,9 @@ use trail::{Snapshot, Trail};
 /// smallest radii.
 const EPOCH_CELLS: f64 = 32.0;
 const EPOCH_RADII: f64 = 1e5;
-/// One call fails if it would take more events than this.
+/// [`Engine::run_to`] fails if it would take more events than this.
 const MOST_EVENTS: f64 = 2e9;
-/// Between two looks at whether the step is still wanted.
+/// The number of events between two checks for cancellation.
 const BATCH: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,9 +52,9 @@ pub(crate) struct Engine {
     /// The clock's times: at present, and at the two ends of the epoch.
     time: f64,
     epoch: [f64; 2],
-    /// When the next roll call is due, at which an epoch ends.
+    /// The time of the next check for resting spheres, which also ends an epoch.
     next_sleep_check: f64,
-    /// Within the epoch.
+    /// The current time, counted from the start of the epoch.
     now: f64,
     pub(crate) counts: CollisionCounts,
     trail: Trail,
@@ -244,7 +244,7 @@ impl Engine {
         }
     }
 
-    /// False if there is no event up to this time of the epoch.
+    /// Resolves the next event. Returns false if there is none up to `until`, a time within the epoch.
     #[inline(always)]
     fn resolve_next(&mut self, until: f64) -> bool {
         let Some((time, id)) = self.queue.next(until) else { return false };
@@ -308,7 +308,8 @@ impl Engine {
         }
     }
 
-    /// Shows each sphere as it was so long ago. Some are shown more than once, and the last is right.
+    /// Calls `show` with each sphere's state `lag` ago. A sphere may be passed more than once, and the last call
+    /// is the right one.
     pub(crate) fn look_back(&self, lag: f64, mut show: impl FnMut(usize, Snapshot)) {
         let time = (self.time - lag).max(self.trail.since).min(self.time);
         (0..self.len()).for_each(|id| show(self.numbers[id] as usize, self.snapshot(id, self.time - time)));

@@ -20,16 +20,16 @@ pub(super) struct Exit {
 #[repr(align(64))]
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Prediction {
-    /// When it meets `partner`. With no partner, it must look again then.
+    /// The time of contact with `partner`. With no partner, the time at which the search must be repeated.
     pub(super) contact_time: f64,
     pub(super) partner: u32,
     /// Before this time, the sphere meets none of the other spheres that it has been tested against.
     pub(super) next_contact_time: f64,
-    /// How often the partner's path had changed when that was found, and how often its own has.
+    /// The number of changes of the partner's path when the contact was predicted, and of this sphere's own path.
     pub(super) partner_version: u32,
     pub(super) version: u32,
     pub(super) cell: IVec3,
-    /// When it reaches `exit`.
+    /// The time at which the sphere reaches `exit`.
     pub(super) exit_time: f64,
     pub(super) exit: Exit,
 }
@@ -57,7 +57,7 @@ impl Prediction {
     }
 }
 
-/// What a search for a partner reads.
+/// The inputs of the search for a sphere's next collision partner.
 struct Search<'a> {
     chamber: &'a Chamber,
     paths: &'a [Ballistic],
@@ -84,7 +84,7 @@ impl<'a> Search<'a> {
         Self { chamber, paths, motion_states, own, fall, unlike }
     }
 
-    /// False for most of those that it will miss.
+    /// A quick filter that rejects most of the spheres that this one will miss.
     #[inline(always)]
     fn may_meet(&self, id: u32) -> bool {
         let (own, other) = (&self.own, self.paths[id as usize].at(self.own.since, self.fall));
@@ -173,7 +173,7 @@ pub(super) fn schedule(engine: &mut Engine, id: usize, mut prediction: Predictio
     engine.queue.set(id as u32, prediction.contact_time.min(prediction.exit_time));
 }
 
-/// When and where it next reaches a wall or a face of its cell.
+/// Returns when and where a sphere next reaches a wall or a face of its cell.
 #[inline(always)]
 fn exit(engine: &Engine, own: &Ballistic, fall: f64, cell: IVec3) -> (f64, Exit) {
     let (faces, walls) = (engine.grid.bounds(cell), engine.chamber.inner(own.radius));

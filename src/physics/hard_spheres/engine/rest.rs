@@ -7,32 +7,35 @@ use crate::physics::hard_spheres::grid::NONE;
 use crate::physics::hard_spheres::sphere::{Ballistic, Chamber, ContactState, MotionState, Sphere};
 use glam::DVec3;
 
-/// In units of √(g r) and √(r / g), for a usual radius r.
+/// Two speeds in units of √(g r) and a time in units of √(r / g), for the mean radius r.
 const JITTER: f64 = 0.08;
 const LEAST_SEPARATION: f64 = 1e-6;
 const NEXT_SLEEP_CHECK: f64 = 1.5;
-/// The hush is at least this share of the rms speed, which matters where there is little gravity.
+/// The jitter speed is at least this share of the rms speed, which matters where there is little gravity.
 const WEIGHTLESS_JITTER: f64 = 0.002;
-/// As shares of its radius: how far a sphere may stray from its bed, and how near another may lean on it.
+/// As shares of a sphere's radius: how far it may move and still count as resting, and the gap within which a
+/// neighbor may be leaning on it.
 const ANCHOR: f64 = 0.04;
 const NEIGHBOR_GAP: f64 = 0.1;
 /// A sphere with more hits than this in one epoch is pinned.
 const TRAPPED: u32 = 300;
 /// A hit that comes so many instants after the last is no part of a pile.
 const ISOLATED: f64 = 25.0;
-/// What is placed at rest is borne by what is within a share of its radius, if they take all but a share of its weight.
+/// A sphere that is placed at rest is supported by whatever is within the first share of its radius, if that
+/// carries all but the second share of its weight.
 const SUPPORT_GAP: f64 = 1e-6;
 const FORCE_TOLERANCE: f64 = 1e-6;
-/// The slope on which one sphere dozes off atop another, where energy is being lost.
+/// The steepest slope on which one sphere falls asleep on top of another, in an inelastic room.
 const LEVEL: f64 = 0.01;
 
-/// What counts as slow and as soon, for one epoch. The speeds rise from whisper through murmur and hush to gentle.
+/// The speeds and times that count as small in one epoch. In rising order, the speeds are `least_separation`,
+/// `hop`, `jitter` and `wake_speed`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct RestThresholds {
     /// The usual and the smallest radius of those that can move.
     pub(super) radius: f64,
     pub(super) smallest: f64,
-    /// The rms speed that they would have at the floor.
+    /// The rms speed that the spheres would have at the height of the floor.
     pub(super) speed: f64,
     /// The speed at which a pile jitters.
     pub(super) jitter: f64,
@@ -152,8 +155,8 @@ pub(super) fn sleep_check_interval(engine: &Engine) -> f64 {
     }
 }
 
-/// Puts to sleep those that have stayed slow and in place since the last call, and wakes those that may
-/// have leaned on one that has not.
+/// Puts to sleep the spheres that have stayed slow and in place since the last check, and wakes those whose
+/// support may have moved.
 pub(super) fn check_sleep(engine: &mut Engine) {
     if engine.epoch[0] < engine.next_sleep_check || !has_sleep_checks(engine) {
         return;
@@ -161,7 +164,7 @@ pub(super) fn check_sleep(engine: &mut Engine) {
     let (wake_speed, mut resting, mut displaced) = (engine.thresholds.wake_speed(), Vec::new(), Vec::new());
     for id in (0..engine.len()).filter(|&id| engine.motion_states[id].moves()) {
         let (path, contacts) = (&engine.paths[id], &mut engine.contacts[id]);
-        // One at the top of its arc is slow too, but has touched nothing lately.
+        // A sphere at the top of its arc is slow too, but has touched nothing lately.
         let has_touched = engine.motion_states[id] == MotionState::Sliding
             || -contacts.last_hit * engine.chamber.gravity < 2.0 * wake_speed;
         let is_slow = engine.chamber.restitution < 1.0 && has_touched && path.velocity.length() < wake_speed;
@@ -215,8 +218,8 @@ fn fall_asleep(engine: &mut Engine, id: usize) {
     );
 }
 
-/// Puts a sphere to sleep between two roll calls. Unless that is `is_lasting`, the next call wakes it, since
-/// what bears it may have gone by then unseen.
+/// Puts a sphere to sleep between two checks. Unless `is_lasting`, the next check wakes it, since its support may
+/// have moved by then.
 #[cold]
 fn sleep_now(engine: &mut Engine, id: usize, is_lasting: bool) {
     if engine.motion_states[id].moves() {

@@ -11,15 +11,15 @@ use glam::{DVec3, UVec3};
 
 /// Position, velocity, the time of those, and radius.
 const PATHS: &str = "spheres.flights";
-/// Mass, the times of the last touch and the last hard hit, and the bed.
+/// Mass, the times of the last hit and the last hard hit, and the anchor.
 const CONTACTS: &str = "spheres.traits";
 /// The motion state, the calm count, and the exit's axis, direction and kind.
 const FLAGS: &str = "spheres.flags";
-/// When it meets its partner, or else another, and when it reaches its exit.
+/// The three times of a [`Prediction`].
 const EVENTS: &str = "spheres.events";
 /// Partner, the partner's turns and its own, its hits, and the cell.
 const PREDICTIONS: &str = "spheres.plans";
-/// The time, the epoch's ends, the time within it, the next roll call, and the side of a cell.
+/// The time, the epoch's ends, the time within it, the next sleep check, and the side of a cell.
 const CLOCK: &str = "spheres.clock";
 /// Each row's place in the source's order.
 const NUMBERS: &str = "spheres.numbers";

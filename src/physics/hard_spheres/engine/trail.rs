@@ -12,7 +12,7 @@ const LEAST_KEPT: usize = 1 << 17;
 pub(crate) struct Snapshot {
     pub(crate) position: Vec3,
     pub(crate) velocity: Vec3,
-    /// The time since it was last struck.
+    /// The time since the sphere's last hard hit.
     pub(crate) age: f32,
     pub(super) fall: f32,
 }

@@ -34,6 +34,9 @@ impl CpuBackend {
         conditions: &Conditions,
         pass: KickDriftKick,
     ) -> DVec3 {
+        if particles.is_empty() {
+            return DVec3::ZERO;
+        }
         let forces = &self.forces[..];
         let move_block = |(block, range): (&mut Block, Range<usize>)| {
             if let ([force], 0.0) = (forces, pass.after)

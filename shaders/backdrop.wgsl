@@ -1,4 +1,4 @@
-// What is behind a figure.
+// The background of a figure.
 
 #import stage
 #import encode

@@ -11,18 +11,18 @@ const NARROWEST_PX: f32 = 0.9;
 const LEAST_BULGE: f32 = 0.25;
 
 struct Disc {
-    // Its center, where pixels have whole numbers, and the first and last pixel around it.
+    // The disc's center in pixels, and the first and last pixel of its bounding box.
     center: vec2f,
     low: vec2f,
     high: vec2f,
     radius_px: f32,
-    // The inverse of its depth, in pixels per unit, and how much that grows for one radius toward the eye.
+    // The inverse of the disc's depth, in pixels per unit, and its growth for one radius toward the eye.
     nearness: f32,
     thickness: f32,
     color: vec3f,
 }
 
-// One that cannot be seen has no pixels.
+// Projects an instance. A disc that cannot be seen has no pixels.
 fn disc(index: u32) -> Disc {
     let point = see(index);
     let packed = textureLoad(tints, cell(index), 0);
@@ -41,7 +41,7 @@ fn disc(index: u32) -> Disc {
     );
 }
 
-// At a pixel, as a ball's normal. Outside, z is 0.
+// Returns the normal that a ball would have at a pixel. Outside the disc, z is 0.
 fn bulge(own: Disc, pixel: vec2f) -> vec3f {
     let offset = (pixel - own.center) / own.radius_px;
     return vec3f(offset, sqrt(max(1.0 - dot(offset, offset), 0.0)));

@@ -1,4 +1,4 @@
-// From light to the levels of a picture.
+// Converts linear light to a picture's levels.
 
 fn srgb(linear: vec3f) -> vec3f {
     return select(1.055 * pow(linear, vec3f(1.0 / 2.4)) - 0.055, 12.92 * linear, linear < vec3f(0.0031308));

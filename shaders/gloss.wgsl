@@ -25,7 +25,7 @@ struct Sight {
     coverage: f32,
     corner: f32,
     edge: f32,
-    // The index of its ball and one, or 0 for none.
+    // The index of the pixel's ball plus one, or 0 for none.
     outline: u32,
 }
 

@@ -38,7 +38,7 @@ fn lit(paint: Paint, normal: vec3f, way: vec3f, blur: f32, lamp: f32, open: f32)
     return highlight + select(enamel + flash, vec3f(0.0), paint.is_mirror);
 }
 
-// What metal shows when it may not look around.
+// The color that metal reflects when it has no rays left to cast.
 fn sheen(way: vec3f) -> vec3f {
     return vec3f(0.11, 0.14, 0.19) + 0.9 * smoothstep(0.45, 1.0, way.z) + 0.17 * smoothstep(0.1, 0.6, -way.z);
 }

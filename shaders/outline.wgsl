@@ -28,7 +28,7 @@ fn place(@builtin(vertex_index) vertex: u32) -> Outline {
     return Outline(select(vec4f(2.0, 2.0, 0.0, 1.0), clipped, distance > 1.02 * radius), vec4f(center, radius), vertex / 6u);
 }
 
-// The ball's index and one, or 0 for none.
+// Returns the ball's index plus one. The cleared target's 0 means none.
 @fragment
 fn main(in: Outline) -> @location(0) u32 {
     let sight = sight_through(in.pixel.xy);

@@ -25,7 +25,7 @@ struct Hit {
     coverage: f32,
 }
 
-// Its twin is in src/render/room/cells.rs.
+// src/render/room/cells.rs has the same formula.
 fn margin(radius: f32) -> f32 {
     return min(0.8 * radius, room.widest_margin);
 }
@@ -39,7 +39,7 @@ fn begin(start: vec3f, way: vec3f) -> Walk {
     return Walk(dot(vec3i(cell), strides), strides * vec3i(sign(slow)), next, room.cell_size * abs(slow), 0.0, least(next), end);
 }
 
-// False at the end of the room.
+// Steps to the next cell. Returns false at the end of the room.
 fn go_on(walk: ptr<function, Walk>) -> bool {
     let is_next = (*walk).next == vec3f((*walk).leaves);
     (*walk).cell += dot(select(vec3i(0), (*walk).strides, is_next), vec3i(1));

@@ -1,4 +1,4 @@
-// What the passes that draw a room know. `Layout` in src/render/room/mod.rs is its twin.
+// The uniforms of the passes that draw a room. `Layout` in src/render/room/mod.rs has the same layout.
 //
 // Places are in home radii from the middle of the room. A ball is its center and its radius.
 
@@ -37,7 +37,7 @@ fn sight_through(pixel: vec2f) -> vec3f {
     return normalize(from_view(vec3f((pixel - stage.center_px) / stage.focal_px, 1.0)));
 }
 
-// One over each part of a direction, without infinities.
+// Returns the reciprocal of each component of a direction, without infinities.
 fn slowness(way: vec3f) -> vec3f {
     return select(vec3f(1.0), vec3f(-1.0), way < vec3f(0.0)) / max(abs(way), vec3f(1e-6));
 }

@@ -11,7 +11,7 @@ const GHOSTLY: u32 = 4u;
 
 struct Solid {
     @location(0) bounds_px: vec4f,
-    // With the rounding, and the finish.
+    // The center and the half sides, with the rounding and the finish in w.
     @location(1) center: vec4f,
     @location(2) half: vec4f,
     @location(3) color: vec4f,

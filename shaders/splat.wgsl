@@ -21,7 +21,7 @@ struct Seen {
     scale_px: f32,
     // Depth about the pivot, squeezed into -1 to 1.
     nearly_depth: f32,
-    // Fades to 0 as it passes the camera.
+    // The star's weight, which fades to 0 as it passes the camera.
     weight: f32,
     size: f32,
 }

@@ -1,4 +1,4 @@
-// What the passes that draw a figure know. `Stage` in src/render/stage.rs is its twin.
+// The uniforms of the passes that draw a figure. `Stage` in src/render/stage.rs has the same layout.
 //
 // Places are ways from the eye, along the world's axes. Depth is stored as NEAR over itself.
 

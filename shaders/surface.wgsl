@@ -24,7 +24,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let normal = bulge(own, pixel);
         let at = place(pixel);
         if normal.z > 0.0 && nearness_at(own, normal) + margin >= bitcast<f32>(atomicLoad(&front[at])) {
-            // It falls to nothing at the rim, which smooths the outline.
+            // The weight falls to zero at the rim, which smooths the outline.
             let inside = (1.0 - length(normal.xy)) * own.radius_px;
             let weight = 1u + u32(15.0 * saturate(inside) + 240.0 * pow(normal.z, 8.0));
             if atomicAdd(&front[at + view.size_px.x * view.size_px.y], weight) < HEAVIEST {

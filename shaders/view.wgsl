@@ -1,4 +1,4 @@
-// What every pass knows about the frame. `Uniforms` in src/render/stars/uniforms.rs is its twin.
+// The uniforms of the star passes. `Uniforms` in src/render/stars/uniforms.rs has the same layout.
 
 // One level of a pyramid of sums. Its texels are 2^(level + 1) pixels wide.
 struct Level {

@@ -53,7 +53,7 @@ fn wall_along(ray: Ray) -> Wall {
     let checks = clamp((abs(fract(0.5 * tiles - 0.25) - 0.5) - 0.25) * 4.0 * room.tile / blur, vec2f(-1.0), vec2f(1.0));
     let height = 0.5 + 0.5 * place.z / room.half.z;
     var color = select(vec3f(0.13, 0.165, 0.25), vec3f(0.085, 0.175, 0.225), is_x) * (1.15 - 0.7 * height);
-    // Those that the lamp does not reach are lighter, so that the mirrors have something to show.
+    // Faces that the lamp does not reach are lighter, so that the mirrors have something to show.
     color *= select(1.0, 2.3, dot(normal, room.to_light) < 0.0);
     color *= 1.0 - 0.5 * max(joints.x, joints.y);
     var glow = 0.0;

@@ -22,10 +22,10 @@ fn kinship_with(own: Entry, leaf: i32, other: i32) -> i32 {
     if other < 0 || other >= i32(job.leaves) {
         return -1;
     }
-    return kinship(own, entries[cells[job.leaves - 1u + u32(other)].first], vec2u(vec2i(leaf, other)));
+    return common_prefix(own, entries[cells[job.leaves - 1u + u32(other)].first], vec2u(vec2i(leaf, other)));
 }
 
-// How many leaves on, in a direction, still have more kinship with this one than `least`.
+// Returns the number of leaves in a direction whose keys share more than `least` leading bits with this leaf's.
 fn extent(own: Entry, leaf: i32, direction: i32, least: i32) -> i32 {
     var stride = 1;
     while kinship_with(own, leaf, leaf + direction * stride) > least {

@@ -12,7 +12,7 @@ struct Cell {
     lumpiness: f32,
     products: vec3f,
     radius: f32,
-    // Its bodies in the sorted order.
+    // The range of the cell's bodies in the sorted order.
     first: u32,
     end: u32,
     // Zeros for a leaf.

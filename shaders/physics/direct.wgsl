@@ -1,4 +1,5 @@
-// All pairs. A workgroup brings a tile of sources into its memory, and each thread pulls two bodies by it.
+// Direct summation. A workgroup loads a tile of sources into its memory, and each thread applies it to two
+// bodies.
 
 #import law
 
@@ -23,7 +24,7 @@ const TILE: u32 = 2u * THREADS;
 
 var<workgroup> tile: array<vec4f, TILE>;
 
-// The softening must keep them apart.
+// A pull with no guard against zero distance, so the softening must not be zero.
 fn quick(source: vec4f, place: vec3f, softening_squared: f32) -> vec4f {
     let toward = source.xyz - place;
     return pull(toward, source.w, inverseSqrt(softened(toward, softening_squared)));

@@ -1,4 +1,4 @@
-// What is sorted: a body's key of 64 bits, and its number.
+// The item that is sorted: a body's 64-bit Morton key, and its index.
 struct Entry {
     low: u32,
     high: u32,

@@ -1,5 +1,6 @@
-// How large an error each body can bear, from a rough look at its pull: that of the cells beside its path
-// from the root. The last step's pull would do too, but then a result would depend on the steps before it.
+// The force error that each body can tolerate, from a rough estimate of its acceleration: that due to the cells
+// beside its path from the root. The last step's acceleration would do too, but then a result would depend on the
+// steps before it.
 
 #import group
 #import law

@@ -11,7 +11,7 @@ struct Job {
 @group(0) @binding(0) var<storage> job: Job;
 @group(0) @binding(1) var<storage> entries: array<Entry>;
 @group(0) @binding(2) var<storage> points: array<vec4f>;
-// In w. They are usually the points.
+// The masses are in w. This is usually the buffer of points.
 @group(0) @binding(3) var<storage> masses: array<vec4f>;
 @group(0) @binding(4) var<storage, read_write> sorted: array<vec4f>;
 

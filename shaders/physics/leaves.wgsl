@@ -26,7 +26,7 @@ fn first_of(leaf: u32) -> u32 {
     var cut = start;
     var least = 96;
     for (var body = start; body < min(start + LEAF, job.count); body++) {
-        let common_bits = kinship(entries[body - 1u], entries[body], vec2u(body - 1u, body));
+        let common_bits = common_prefix(entries[body - 1u], entries[body], vec2u(body - 1u, body));
         cut = select(cut, body, common_bits < least);
         least = min(least, common_bits);
     }

@@ -61,8 +61,8 @@ fn cell_of(moments: Moments, radius: f32, bodies: vec2u, children: vec2u) -> Cel
     );
 }
 
-// How many leading bits two keys share. Between equal keys their places in the order decide.
-fn kinship(a: Entry, b: Entry, places: vec2u) -> i32 {
+// Returns the length of the common prefix of two keys. Between equal keys, their places in the order decide.
+fn common_prefix(a: Entry, b: Entry, places: vec2u) -> i32 {
     let zeros = countLeadingZeros(vec3u(a.high ^ b.high, a.low ^ b.low, places.x ^ places.y));
     return i32(select(zeros.x, 32u + select(zeros.y, 32u + zeros.z, zeros.y == 32u), zeros.x == 32u));
 }

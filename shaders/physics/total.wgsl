@@ -6,7 +6,7 @@
 const BATCH: u32 = 1024u;
 
 struct Summary {
-    // Of mass.
+    // The center of mass.
     center: vec3f,
     // The bits of the largest coordinate of any position so far, and of any velocity.
     farthest: atomic<u32>,

@@ -238,6 +238,9 @@ fn orient(arrays: &mut [Array], main: usize) -> Result<bool> {
     Ok(true)
 }
 
+/// An array with more columns than this, such as a spectrum for each body, is listed as unread.
+const WIDEST_ARRAY: u64 = 200;
+
 /// An array's strides along time and along the bodies, and how many columns it makes, if it fits the table.
 fn fit(array: &Array, times: Option<u64>, bodies: u64) -> Option<([u64; 2], u64)> {
     let is_time = Headings::of(&[&array.name]).recognized() == [Column::Time];
@@ -250,7 +253,7 @@ fn fit(array: &Array, times: Option<u64>, bodies: u64) -> Option<([u64; 2], u64)
         (&[t, n, parts], &[a, b, _], Some(times)) if [t, n] == [times, bodies] => ([a, b], parts),
         _ => return None,
     };
-    (fitted.1 <= 200).then_some(fitted)
+    (fitted.1 <= WIDEST_ARRAY).then_some(fitted)
 }
 
 /// Guesses the columns of an array whose name says nothing, unless the user has `named` them.

@@ -1,4 +1,4 @@
-//! The event loop. Each sphere has one event in the calendar: its next collision, or its leaving its cell.
+//! The event loop. Each sphere has one event in the queue: its next collision, or its exit from its cell.
 //!
 //! Times count from the start of an epoch, so that round-off does not grow with the clock. Where an
 //! epoch ends depends only on the spheres, and never on how far the engine is asked to go at once.
@@ -86,7 +86,7 @@ impl Engine {
         }
     }
 
-    /// Frees the spheres, and keeps the clock and the tally.
+    /// Frees the spheres, and keeps the clock and the collision counts.
     pub(crate) fn clear(&mut self) {
         *self =
             Self { time: self.time, counts: self.counts, ..Self::new(self.chamber, self.trail.is_kept()) };
@@ -151,7 +151,8 @@ impl Engine {
         (0..self.len()).map(|number| self.sphere(number))
     }
 
-    /// Describes all flights from now, and fits the grid to them. `settle` then says which of them rest.
+    /// Restates every path from the current time, and fits the grid to the spheres. `settle` then decides which
+    /// of them sleep.
     fn begin_epoch(&mut self, start: f64, settle: fn(&mut Self)) {
         for id in 0..self.len() {
             self.paths[id] = Ballistic { since: 0.0, ..self.path(id) };
@@ -201,7 +202,7 @@ impl Engine {
         arrange(&mut self.contacts, &order);
     }
 
-    /// Makes what follows from the numbers and the plans.
+    /// Rebuilds the ids and the grid from the numbers and the predictions.
     fn fill_grid(&mut self) {
         self.ids.resize(self.len(), 0);
         (0..).zip(&self.numbers).for_each(|(id, &number)| self.ids[number as usize] = id);
@@ -285,7 +286,7 @@ impl Engine {
         }
     }
 
-    /// Puts a sphere on another path from now, which voids what others have predicted with it.
+    /// Puts a sphere on a new path, which invalidates the other spheres' predictions that involve it.
     #[inline(always)]
     fn set_path(&mut self, id: usize, path: Ballistic, motion_state: MotionState) {
         if self.trail.is_kept() {

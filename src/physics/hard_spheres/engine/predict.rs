@@ -97,8 +97,8 @@ impl<'a> Search<'a> {
             )
     }
 
-    /// Makes the first of these that it meets its partner, unless it meets the present one sooner. Of two at
-    /// once it takes the lower id, so that the order of the lists does not matter.
+    /// Updates the prediction with the earliest contact among `others`. A tie goes to the lower id, so that the
+    /// order of the lists does not matter.
     #[inline(always)]
     fn improve(&self, prediction: &mut Prediction, others: &[u32]) {
         let (own, now) = (&self.own, self.own.since);

@@ -17,9 +17,9 @@ const WEIGHTLESS_JITTER: f64 = 0.002;
 /// neighbor may be leaning on it.
 const ANCHOR: f64 = 0.04;
 const NEIGHBOR_GAP: f64 = 0.1;
-/// A sphere with more hits than this in one epoch is pinned.
+/// A sphere with more hits than this in one epoch is trapped.
 const TRAPPED: u32 = 300;
-/// A hit that comes so many instants after the last is no part of a pile.
+/// A hit that comes this many `hit_interval`s after the last is isolated, and no part of a pile.
 const ISOLATED: f64 = 25.0;
 /// A sphere that is placed at rest is supported by whatever is within the first share of its radius, if that
 /// carries all but the second share of its weight.
@@ -69,13 +69,13 @@ impl RestThresholds {
         0.06 * self.jitter
     }
 
-    /// A slower knock within a pile wakes no one.
+    /// The least speed of a hit within a pile that wakes a sleeping sphere.
     pub(super) fn wake_speed(&self) -> f64 {
         1.25 * self.jitter
     }
 }
 
-/// Whether pushes along these normals can bear a weight. It is found by projecting on each in turn.
+/// Whether contact forces along these normals can support a weight, by projected Gauss-Seidel iteration.
 fn can_support(normals: &[DVec3]) -> bool {
     let (mut force, mut pushes) = (DVec3::NEG_Z, vec![0.0; normals.len()]);
     (0..400).any(|_| {
@@ -228,14 +228,14 @@ fn sleep_now(engine: &mut Engine, id: usize, is_lasting: bool) {
             is_slow && engine.path(id).position.distance(anchor) < ANCHOR * engine.paths[id].radius;
         fall_asleep(engine, id);
         engine.contacts[id].is_slow = is_lasting || has_stayed;
-        // A sleeper looks at no one, so its neighbors must look at it.
+        // A sleeping sphere predicts no collisions, so its neighbors must predict theirs again.
         let others = engine.grid.around(engine.predictions[id].cell, engine.paths[id].radius).to_vec();
         others.into_iter().for_each(|other| predict::next_event(engine, other as usize));
     }
 }
 
-/// Puts a sphere to sleep that rattles in a tight place: if it is slow and borne, or caught by what cannot
-/// give way.
+/// Puts to sleep a sphere that rattles in a tight place: if it is slow and supported, or caught against spheres
+/// that cannot move.
 #[inline(always)]
 pub(super) fn sleep_if_trapped(engine: &mut Engine, id: usize, other: usize, is_above: bool) {
     let hits = engine.contacts[id].hits;
@@ -284,7 +284,7 @@ pub(super) fn wake_and_predict(engine: &mut Engine, id: usize) {
     wake(engine, id).into_iter().for_each(|woken| predict::next_event(engine, woken));
 }
 
-/// Wakes a sleeper, all that lie on it, and so on upward, and says who they are.
+/// Wakes a sphere, those that lie on it, and so on upward. Returns the spheres that woke.
 fn wake(engine: &mut Engine, first: usize) -> Vec<usize> {
     let (mut woken, mut waiting) = (Vec::new(), vec![first]);
     while let Some(id) = waiting.pop() {

@@ -1,6 +1,6 @@
 // The background of a figure.
 
-#import stage
+#import camera
 #import encode
 
 @vertex

@@ -3,7 +3,7 @@
 // A software driver takes both sides of every branch, and skips only what fails the depth test. So the first
 // pass writes each pixel's kind as its depth, and each kind has a pass at that depth.
 
-#import stage
+#import camera
 #import encode
 #import shade
 #import room
@@ -37,7 +37,7 @@ fn seam(distances: vec3f) -> f32 {
 }
 
 fn sight_at(pixel: vec2f) -> Sight {
-    let ray = Ray(room.eye, sight_through(pixel), 0.0, 1.0 / stage.focal_px);
+    let ray = Ray(room.eye, sight_through(pixel), 0.0, 1.0 / camera.focal_px);
     let ahead = to_faces(ray.start, ray.way);
     let behind = to_faces(ray.start, -ray.way);
     let inside = least(ahead) + least(behind);
@@ -129,7 +129,7 @@ fn spheres(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let light = lit(paint, normal, ray.way, onward.spread, lamp, open) * (1.0 - 0.6 * share) + gloss * image;
 
     let covered = saturate(0.5 + (ball.w - miss) / width) * min(2.0 * ball.w / width, 1.0);
-    let outward = atan2(dot(aside, stage.down.xyz), dot(aside, stage.right.xyz) + 1e-20);
+    let outward = atan2(dot(aside, camera.down.xyz), dot(aside, camera.right.xyz) + 1e-20);
     let rim = (u32(round(31.0 * (1.0 - covered))) << 3u) | (u32(round(outward * 4.0 / 3.14159265) + 8.0) & 7u);
     return vec4f(behind_glass(sight, light) + dither(pixel.xy), f32(rim) / 255.0);
 }

@@ -1,6 +1,6 @@
 // The light of a ball, and what a mirrored ray finds.
 
-#import stage
+#import camera
 #import room
 #import walls
 #import rays
@@ -32,7 +32,7 @@ fn lit(paint: Paint, normal: vec3f, way: vec3f, blur: f32, lamp: f32, open: f32)
     let size = 0.012 / (0.012 + blur * blur);
     let off_lamp = (1.0 - dot(reflect(way, normal), room.to_light)) * size / 0.012;
     let highlight = 3.0 * lamp * size / (1.0 + off_lamp * off_lamp * (1.0 + off_lamp));
-    let ambient = SKY * (0.56 + 0.18 * normal.z + 0.5 * stage.lift) * open;
+    let ambient = SKY * (0.56 + 0.18 * normal.z + 0.5 * camera.lift) * open;
     let enamel = paint.color * (0.85 * LAMP * saturate(dot(normal, room.to_light)) * lamp + ambient);
     let flash = paint.glow * (2.6 * paint.color + 0.9 * paint.glow);
     return highlight + select(enamel + flash, vec3f(0.0), paint.is_mirror);

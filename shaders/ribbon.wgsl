@@ -1,6 +1,6 @@
 // Lines, tubes and spots, which come as triangles. The distance from the middle gives the coverage.
 
-#import stage
+#import camera
 #import encode
 #import shade
 
@@ -50,7 +50,7 @@ fn round_tube(in: Fragment) -> @location(0) vec4f {
     let normal = from_view(vec3f(across, -sqrt(saturate(1.0 - dot(across, across)))));
     // A lamp in the plane of the section, since the tube's slant is not known here.
     let color = linear(in.color.rgb);
-    let light = shade(color, normal, stage.forward.xyz, from_view(vec3f(-0.33, -0.42, -0.845)), 0.5, 1.0);
+    let light = shade(color, normal, camera.forward.xyz, from_view(vec3f(-0.33, -0.42, -0.845)), 0.5, 1.0);
     return vec4f(developed(light), 1.0) * (coverage(in) * in.color.a);
 }
 

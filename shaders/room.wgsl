@@ -2,7 +2,7 @@
 //
 // Places are in home radii from the middle of the room. A ball is its center and its radius.
 
-#import stage
+#import camera
 
 struct Room {
     eye: vec3f,
@@ -34,7 +34,7 @@ fn ball_at(index: u32) -> vec4f {
 }
 
 fn sight_through(pixel: vec2f) -> vec3f {
-    return normalize(from_view(vec3f((pixel - stage.center_px) / stage.focal_px, 1.0)));
+    return normalize(from_view(vec3f((pixel - camera.center_px) / camera.focal_px, 1.0)));
 }
 
 // Returns the reciprocal of each component of a direction, without infinities.

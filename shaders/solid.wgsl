@@ -1,6 +1,6 @@
 // Rounded boxes and spheres, found by a ray through each pixel. How near a ray comes gives the edge's coverage.
 
-#import stage
+#import camera
 #import shade
 
 const GLOSSY: u32 = 0u;
@@ -44,7 +44,7 @@ fn outside(point: vec3f, half: vec3f) -> vec3f {
 
 @fragment
 fn main(in: Fragment) -> Drawn {
-    let sight = normalize(from_view(vec3f((in.pixel.xy - stage.center_px) / stage.focal_px, 1.0)));
+    let sight = normalize(from_view(vec3f((in.pixel.xy - camera.center_px) / camera.focal_px, 1.0)));
     let half = in.half.xyz;
     let rounding = in.center.w;
     // The ray is `origin + t sight` from the center, and passes nearest to the center at t = 0.
@@ -69,8 +69,8 @@ fn main(in: Fragment) -> Drawn {
             t = min(t + max(gap - rounding, 0.0) * gap / max(-dot(away, sight), 1e-3 * gap + 1e-12), nearest);
         }
     }
-    var coverage = saturate(0.5 + (rounding - miss) * stage.focal_px / abs(middle + t));
-    let depth = (middle + t) * dot(sight, stage.forward.xyz);
+    var coverage = saturate(0.5 + (rounding - miss) * camera.focal_px / abs(middle + t));
+    let depth = (middle + t) * dot(sight, camera.forward.xyz);
     if coverage < 0.004 || depth < NEAR {
         discard;
     }

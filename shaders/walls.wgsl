@@ -1,6 +1,6 @@
 // The six faces of the room, from inside.
 
-#import stage
+#import camera
 #import room
 
 // For each face in turn, the share of the lamp's light and of all other light that the balls leave it.
@@ -66,6 +66,6 @@ fn wall_along(ray: Ray) -> Wall {
         glow = 3.6 * inside.x * inside.y;
     }
     let direct = saturate(1.2 * dot(normal, room.to_light)) * mix(1.0, shade.x, room.shadows) * mix(open, 1.0, 0.6);
-    let light = color * (LAMP * direct + SKY * open * (1.0 + 0.8 * stage.lift)) + glow * vec3f(1.0, 0.97, 0.92);
+    let light = color * (LAMP * direct + SKY * open * (1.0 + 0.8 * camera.lift)) + glow * vec3f(1.0, 0.97, 0.92);
     return Wall(distance, normal, light, open);
 }

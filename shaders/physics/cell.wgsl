@@ -20,7 +20,7 @@ struct Cell {
 }
 
 // A sorted body as a target.
-struct Demand {
+struct ErrorBound {
     body: u32,
     // How far a cell must be for each unit of its lumpiness.
     clearance: f32,

@@ -19,7 +19,7 @@ struct Job {
 @group(0) @binding(1) var<storage> entries: array<Entry>;
 @group(0) @binding(2) var<storage> sorted: array<vec4f>;
 @group(0) @binding(3) var<storage> cells: array<Cell>;
-@group(0) @binding(4) var<storage, read_write> demands: array<Demand>;
+@group(0) @binding(4) var<storage, read_write> error_bounds: array<ErrorBound>;
 
 // A cell's mean square radius, times this, softens its pull, so that it errs on the low side.
 const BLUR: f32 = 0.5;
@@ -60,5 +60,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let typical = cells[0].mass / (dot(cells[0].squares, vec3f(1.0)) + softening_squared + 1e-37);
     sizes = select(sizes, min(sizes, typical), is_heaped);
     let error = log2(sizes) + 2.5 * log2(uncanceled) - log2(caution) + job.share;
-    demands[index] = Demand(entries[index].body, exp2(-0.2 * error));
+    error_bounds[index] = ErrorBound(entries[index].body, exp2(-0.2 * error));
 }

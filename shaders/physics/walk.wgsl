@@ -27,7 +27,7 @@ struct Pause {
 
 @group(0) @binding(0) var<storage> job: Job;
 @group(0) @binding(1) var<storage> targets: array<vec4f>;
-@group(0) @binding(2) var<storage> demands: array<Demand>;
+@group(0) @binding(2) var<storage> error_bounds: array<ErrorBound>;
 @group(0) @binding(3) var<storage> sources: array<vec4f>;
 @group(0) @binding(4) var<storage> cells: array<Cell>;
 @group(0) @binding(5) var<storage, read_write> forces: array<vec4f>;
@@ -47,7 +47,7 @@ var<workgroup> near_bodies: array<u32, THREADS * 2u * LEAF>;
 var<workgroup> tile: array<vec4f, THREADS>;
 var<workgroup> totals: u32;
 
-// The softened distance squared, and by how much that is more than the member demands.
+// The softened distance squared, and by how much that is more than the member needs.
 fn gaps(member: vec4f, center: vec3f, lumpiness_squared: f32, softening_squared: f32) -> vec2f {
     let squared = softened(center - member.xyz, softening_squared);
     return vec2f(squared, squared - member.w * lumpiness_squared);
@@ -85,10 +85,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let softening_squared = job.softening_squared;
     let is_there = first + lane < job.count;
     let own = targets[min(first + lane, job.count - 1u)];
-    let demand = demands[min(first + lane, job.count - 1u)];
+    let error_bound = error_bounds[min(first + lane, job.count - 1u)];
     // The group's own bodies are summed here and now, and left out of the walk.
     let own_end = select(first, min(first + THREADS, job.count), job.same != 0u);
-    members[lane] = vec4f(own.xyz, demand.clearance * demand.clearance);
+    members[lane] = vec4f(own.xyz, error_bound.clearance * error_bound.clearance);
     tile[lane] = own;
     if lane == 0u {
         stack[0] = 0u;
@@ -156,7 +156,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     }
 
     if is_there {
-        forces[demand.body] = force + select(vec4f(), forces[demand.body], (job.adds | job.resumes) != 0u);
+        forces[error_bound.body] = force + select(vec4f(), forces[error_bound.body], (job.adds | job.resumes) != 0u);
     }
     for (var index = lane; index < height; index += THREADS) {
         pauses[pause].stack[index] = stack[index];

@@ -5,7 +5,7 @@
 //! is free was left by a crash. Failures here are ignored: with a read-only home, there are no bookmarks.
 
 use crate::base::{files, text};
-use crate::director::{Director, Home, recipe};
+use crate::director::{Container, Director, recipe};
 use crate::view::camera::Camera;
 use crate::view::flight::Flight;
 use parking_lot::Mutex;
@@ -146,7 +146,9 @@ impl Bookmarks {
             std::thread::spawn(move || {
                 if let Some(own) = &*own.lock() {
                     let path = own.bookmark();
-                    let _ = files::write(&path, |out| write!(out, "{words}{}", file.text(Home::Own(&path))));
+                    let _ = files::write(&path, |out| {
+                        write!(out, "{words}{}", file.text(Container::SceneFile(&path)))
+                    });
                 }
             })
         })

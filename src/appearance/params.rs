@@ -149,7 +149,7 @@ pub(crate) fn declare(settings: Settings, bodies: &Bodies, is_object: bool, awai
         && bodies.velocities.is_empty()
         && details.extra(Details::MAGNITUDE).is_none();
     let is_painted = !details.colors.is_empty();
-    let is_molecule = is_object && !codes.is_empty() && !details.kinds.are_gadgets();
+    let is_molecule = is_object && !codes.is_empty() && !details.kinds.are_gadget_types();
     if bodies.positions.0[2].all(|z| z == 0.0) {
         settings.set("camera.elevation", Value::Number(90.0));
     }

@@ -111,7 +111,7 @@ fn stages(model: &mut dyn Model) -> Figures {
     let of =
         |stage: &str| laps.iter().filter(|(name, _)| *name == stage).map(|(_, seconds)| seconds).sum::<f64>();
     let errors = model.gravity().map(|gravity| gravity.force_errors(ERROR_SAMPLE)).unwrap_or_default();
-    let each = ["keys", "sort", "cells", "demands", "walk", "move"]
+    let each = ["keys", "sort", "cells", "error_bounds", "walk", "move"]
         .map(|stage| figure(format!("gpu_{stage}_ms_1m"), 1e3 * of(stage)));
     let whole = [
         figure("gpu_build_share_1m", 1.0 - (of("walk") + of("move")) / total(&laps)),

@@ -9,7 +9,7 @@ use crate::{app, gpu, video};
 pub(super) fn run(console: &Console) -> Result<()> {
     let adapters: Vec<String> = gpu::adapters(&gpu::headless_instance()).iter().map(gpu::describe).collect();
     let display = app::find_display();
-    let ui_hints = [
+    let advice = [
         adapters.is_empty().then(|| format!("masscloud {}.", gpu::NO_ADAPTER)),
         display.is_none().then(|| "The window needs a display; run and render do not.".to_owned()),
     ];
@@ -21,6 +21,6 @@ pub(super) fn run(console: &Console) -> Result<()> {
         .with("threads", rayon::current_num_threads())
         .with("free_memory", memory::gigabytes(memory::available()))
         .with("encoders", video::describe_encoders())
-        .with("advice", ui_hints.into_iter().flatten().collect::<Vec<String>>())
+        .with("advice", advice.into_iter().flatten().collect::<Vec<String>>())
         .print(console)
 }

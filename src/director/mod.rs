@@ -22,7 +22,7 @@ pub(crate) use opening::Opening;
 pub(crate) use player::Player;
 pub(crate) use request::Request;
 pub(crate) use run::{MOST_STEPS, Reading, Run, SideOf};
-pub(crate) use scene_file::{Assignment, Entry, Home, SceneFile, Video};
+pub(crate) use scene_file::{Assignment, Container, Entry, SceneFile, Video};
 pub(crate) use source::Source;
 pub(crate) use take::TakeWriter;
 

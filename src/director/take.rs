@@ -1,6 +1,6 @@
 //! Writing down a run and what the viewer does to it, so that it can be played again.
 
-use super::scene_file::{self, Entry, Home, SceneFile, Video};
+use super::scene_file::{self, Container, Entry, SceneFile, Video};
 use crate::base::error::{Error, Result};
 use crate::view::camera::Camera;
 use std::fs::File;
@@ -47,8 +47,9 @@ impl TakeWriter {
         let written =
             Moment { at: 0.0, time: last.rewind.or(last.time).unwrap_or_default(), camera: *camera };
         let create = || {
-            File::create_new(path)
-                .and_then(|mut out| out.write_all(take.text(Home::Own(path)).as_bytes()).map(|()| out))
+            File::create_new(path).and_then(|mut out| {
+                out.write_all(take.text(Container::SceneFile(path)).as_bytes()).map(|()| out)
+            })
         };
         let out = create().map_err(|cause| Error::writing(path, &cause))?;
         Ok(Self { path: path.to_owned(), out, take, written, unwritten: None })
@@ -95,8 +96,10 @@ impl TakeWriter {
         if let Some(last) = cues.last_mut() {
             last.camera = scene_file::camera_assignments(&moment.camera, Some(&self.written.camera));
         }
-        let text: String =
-            cues.iter().map(|cue| scene_file::write::entry_text(cue, "cue", Home::Own(&self.path))).collect();
+        let text: String = cues
+            .iter()
+            .map(|cue| scene_file::write::entry_text(cue, "cue", Container::SceneFile(&self.path)))
+            .collect();
         self.take.cues.append(&mut cues);
         self.written = moment;
         self.out.write_all(text.as_bytes()).map_err(|cause| Error::writing(&self.path, &cause))

@@ -1,6 +1,6 @@
 //! Writing CSV, with the fewest digits that read back exactly.
 
-use super::sheet::{LeftOut, Sheet};
+use super::sheet::{OmittedColumns, Sheet};
 use rayon::prelude::*;
 use std::io::{self, Write};
 
@@ -10,7 +10,7 @@ const ROWS_AT_ONCE: usize = 16 * ROWS_PER_TASK;
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// A comment would trip `pandas.read_csv`, so the metadata line is the heading of a last column of zeros.
-pub(super) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<LeftOut> {
+pub(super) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<OmittedColumns> {
     let (others, metadata) = (sheet.others(), (!sheet.is_lab).then(|| sheet.metadata().to_line()));
     let names =
         Sheet::HOT.into_iter().chain(others.iter().map(|other| &*other.name)).chain(metadata.as_deref());
@@ -26,7 +26,8 @@ pub(super) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<LeftOu
         }
         line.extend(metadata.is_some().then_some(",0"));
     };
-    write_rows(&Vec::from_iter(names).join(","), &mut sheet.rows(), &more, out).map(|()| LeftOut::new())
+    write_rows(&Vec::from_iter(names).join(","), &mut sheet.rows(), &more, out)
+        .map(|()| OmittedColumns::new())
 }
 
 pub(super) fn push_text(line: &mut String, text: &str) {

@@ -101,7 +101,7 @@ fn collisionless(details: &Details) -> Details {
         6.. => Kinds::HALO,
         other => other,
     };
-    let codes = details.kinds.codes.iter().filter(|_| details.kinds.are_gadgets()).map(code).collect();
+    let codes = details.kinds.codes.iter().filter(|_| details.kinds.are_gadget_types()).map(code).collect();
     let mut ids: Vec<u64> = (0..details.ids.len()).map(|row| details.ids.whole(row)).collect();
     ids.sort_unstable();
     let ids = if ids.is_sorted_by(|a, b| a < b) { details.ids.clone() } else { Default::default() };

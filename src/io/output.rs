@@ -1,13 +1,13 @@
 //! The registry of writers, which a file's extension chooses among.
 
-use super::sheet::{LeftOut, Sheet};
+use super::sheet::{OmittedColumns, Sheet};
 use super::{csv, hdf5, npy, ply, saved};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, AtomicFile};
 use std::io;
 use std::path::Path;
 
-type Writer = fn(&Sheet<'_>, &mut AtomicFile) -> io::Result<LeftOut>;
+type Writer = fn(&Sheet<'_>, &mut AtomicFile) -> io::Result<OmittedColumns>;
 
 /// The writers, by extension.
 const WRITERS: [(&str, Writer); 5] = [
@@ -37,7 +37,7 @@ impl Output {
     }
 
     /// Returns the names of the columns that the format has no place for.
-    pub(crate) fn write(&self, path: &Path, sheet: &Sheet<'_>) -> Result<LeftOut> {
+    pub(crate) fn write(&self, path: &Path, sheet: &Sheet<'_>) -> Result<OmittedColumns> {
         let write = || {
             let mut atomic_file = AtomicFile::new(path)?;
             let left_out = self.0(sheet, &mut atomic_file)?;

@@ -32,7 +32,7 @@ pub(crate) struct Sheet<'a> {
 }
 
 /// The names of the columns that a format had no place for.
-pub(super) type LeftOut = Vec<String>;
+pub(super) type OmittedColumns = Vec<String>;
 
 /// A column of a sheet's details.
 pub(super) struct Other<'a> {
@@ -98,7 +98,7 @@ impl Sheet<'_> {
     pub(super) fn others(&self) -> Vec<Other<'_>> {
         let Details { ids, kinds, colors, extras, texts, names, .. } = &*self.details;
         let mut columns = Vec::from_iter((!ids.is_empty()).then_some(("id", Cells::Numbers(ids))));
-        columns.extend(kinds.are_gadgets().then_some((PART_TYPE, Cells::Bytes(&kinds.codes, 1))));
+        columns.extend(kinds.are_gadget_types().then_some((PART_TYPE, Cells::Bytes(&kinds.codes, 1))));
         for (channel, name) in ["red", "green", "blue"].into_iter().enumerate().filter(|_| !colors.is_empty())
         {
             columns.push((name, Cells::Bytes(&colors.as_flattened()[channel..], 3)));
@@ -108,7 +108,7 @@ impl Sheet<'_> {
         let is_numbered = |name: &String| {
             name.rsplit_once(' ').is_some_and(|(column, _)| self.details.extra(column).is_some())
         };
-        let has_labels = !kinds.are_gadgets() && !kinds.names.iter().all(is_numbered);
+        let has_labels = !kinds.are_gadget_types() && !kinds.names.iter().all(is_numbered);
         columns.extend(has_labels.then_some(("type", Cells::Labels(kinds))));
         columns.extend((!names.is_empty()).then_some(("name", Cells::Text(names))));
         columns.extend(texts.iter().map(|text| (&*text.name, Cells::Text(&text.values))));

@@ -21,7 +21,7 @@ use crate::base::change::Change;
 use crate::base::error::Result;
 use crate::base::params::Settings;
 use crate::base::state::State;
-use crate::physics::{Conserved, FieldSample, ForceErrors, Stop};
+use crate::physics::{Conserved, FieldSample, ForceErrors, StepError};
 use crate::view::frame::{Frame, Sampling};
 use crate::view::touch::Cone;
 use std::any::Any;
@@ -35,7 +35,7 @@ pub(crate) trait Model: Any + Send {
 
     /// Takes a step of `dt`, which ends at the clock's time `end`. After an error the state is invalid, and the model
     /// must be restored or built anew.
-    fn step(&mut self, dt: f64, end: f64) -> Result<(), Stop>;
+    fn step(&mut self, dt: f64, end: f64) -> Result<(), StepError>;
 
     /// `settings` already holds the new value. The model may amend them, so that a restart keeps what
     /// was done by hand. After an error nothing has changed.

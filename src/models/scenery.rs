@@ -6,7 +6,7 @@ use crate::base::bodies::Body;
 use crate::base::color::Srgb;
 use crate::base::params::{Group, Kind, Param, Settings, Slider, Spec};
 use crate::base::text;
-use crate::physics::ode::{History, Integrator, Past};
+use crate::physics::ode::{History, Integrator, PastState};
 use crate::view::figure::{Figure, Finish, LineStyle, Pen, Size, Spot};
 use crate::view::frame::Legend;
 use crate::view::look;
@@ -140,8 +140,8 @@ pub(super) fn fading(
     history: &History,
     now: f64,
     span: f64,
-) -> impl Iterator<Item = (Past<'_>, f32)> + Clone {
-    let span = span.min(history.reach(now));
+) -> impl Iterator<Item = (PastState<'_>, f32)> + Clone {
+    let span = span.min(history.time_span(now));
     history.between(now - span, now).map(move |past| {
         let left = (1.0 - (now - past.time) / span) as f32;
         (past, left)

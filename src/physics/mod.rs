@@ -12,12 +12,12 @@ pub(crate) mod particles;
 pub(crate) mod readings;
 mod scale;
 pub(crate) mod spatial;
-mod stop;
+mod step_error;
 pub(crate) mod system;
 
 pub(crate) use readings::{Conserved, FieldSample, ForceErrors};
 pub(crate) use scale::Scale;
-pub(crate) use stop::{NotFinite, Stop};
+pub(crate) use step_error::{NotFinite, StepError};
 
 /// The name of the vector instructions that the kernels chose on this processor.
 pub(crate) fn vector_instructions() -> String {

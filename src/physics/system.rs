@@ -93,6 +93,12 @@ impl System {
         self.gpu.take_if(|_| self.cpu[0].gpu_kernel().is_none());
     }
 
+    /// Adds a force on the bodies that is not in the registry.
+    #[cfg(test)]
+    pub(super) fn add_force(&mut self, force: Box<dyn super::forces::Force>) {
+        self.cpu[0].forces.push(force);
+    }
+
     pub(crate) fn conditions(&self) -> Conditions {
         let Self { scale, mass, center, .. } = *self;
         Conditions {
@@ -265,8 +271,9 @@ impl System {
         let is_faster = || match (kernel, &self.solver.gpu_trial) {
             (Some(GpuKernel::Pairwise(method)), Some(trial)) if count >= *trial.start() => {
                 let bodies = 1 << count.min(*trial.end()).ilog2();
-                self.accelerator
-                    .wins((self.solver.name, bodies), |device| gravity::gpu::wins(device, method, bodies))
+                self.accelerator.wins((self.solver.name, bodies), |device| {
+                    gravity::gpu::is_faster_than_cpu(device, method, bodies)
+                })
             }
             _ => false,
         };
@@ -370,7 +377,7 @@ impl System {
         diagnostics::conserved(sums, Sums::default(), self.solver.is_newtonian, &self.conditions())
     }
 
-    /// The same, for particles that are current.
+    /// Returns what [`Self::conserved`] does, for particles that are current.
     pub(crate) fn conserved_on_cpu(&self) -> Conserved {
         let conditions = self.conditions();
         let (gravity, others) = self.cpu[0].forces.split_at(1);

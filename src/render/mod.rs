@@ -1,10 +1,10 @@
 //! Draws a frame. It knows no physics, and a picture depends only on frame, camera and look.
 
+mod camera;
 mod figure;
 mod fills;
 mod pass;
 mod room;
-mod stage;
 mod stars;
 mod table;
 #[cfg(test)]

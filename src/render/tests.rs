@@ -1,7 +1,7 @@
 //! Shaders and their layouts. Pictures are tested where they are composed, in `video`.
 
+use super::camera::CameraUniforms;
 use super::room::Layout;
-use super::stage::Stage;
 use super::stars::uniforms::{Level, Uniforms};
 use crate::gpu::reflection::Reflection;
 use crate::gpu::shader;
@@ -51,7 +51,7 @@ fn structs_are_laid_out_alike_in_wgsl_and_rust() {
         super::table::WIDTH as usize
     );
     assert_layout!("Level" in "points" is Level: first width height texel_px);
-    assert_layout!("Stage" in "solid" is Stage: right down forward center_px size_px focal_px fit_px exposure lift);
+    assert_layout!("CameraUniforms" in "solid" is CameraUniforms: right down forward center_px size_px focal_px fit_px exposure lift);
     assert_layout!("Room" in "gloss" is Layout: eye tile half softness to_light widest_margin cell_size shadows cells reflections);
     assert_eq!(Reflection::of(shader!("gloss").source).constant("TABLE_WIDTH"), super::table::WIDTH as usize);
     assert_layout!("View" in "points" is Uniforms:

@@ -137,9 +137,8 @@ impl Controls<'_> {
     fn free_text(&mut self, ui: &mut Ui, spec: &Spec) {
         let id = Id::unique(("text", spec.key));
         // The value is trimmed, so the field keeps its own copy while it has the focus.
-        let atomic_file =
-            ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
-        let mut typed: String = atomic_file.unwrap_or_else(|| self.value(spec).to_string());
+        let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
+        let mut typed: String = draft.unwrap_or_else(|| self.value(spec).to_string());
         let field = egui::TextEdit::singleline(&mut typed).id(id).hint_text(spec.label).margin(5.0);
         let field = ui.add(field.desired_width(f32::INFINITY)).on_hover_text(self.tooltip(spec));
         widgets::name(&field, spec.label);
@@ -178,7 +177,7 @@ impl Controls<'_> {
                 self.intents.extend(clicked.map(|key| Intent::Set(spec.key, Value::Choice(key))));
                 focus::scroll_into_view(ui);
             });
-            widgets::name_list(&list.response, spec.label, &chosen.map(name).unwrap_or_default());
+            widgets::name_combo_box(&list.response, spec.label, &chosen.map(name).unwrap_or_default());
             return ui.add_space(2.0);
         }
         for keys in keys.chunks(if keys.len() > MOST_IN_A_ROW { MOST_IN_A_ROW - 1 } else { MOST_IN_A_ROW }) {
@@ -284,7 +283,7 @@ impl Controls<'_> {
         let track = Track {
             name: spec.label,
             value,
-            place: span.place(value).clamp(0.0, 1.0),
+            fraction: span.place(value).clamp(0.0, 1.0),
             key_step: if few_values { 1.0 / (span.high - span.low) } else { 0.025 },
             large,
             ticks: if large { ticks(spec, &span) } else { Vec::new() },

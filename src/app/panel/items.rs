@@ -74,7 +74,7 @@ fn chooser(controls: &mut Controls<'_>, ui: &mut Ui, selected: Option<&Item>) {
             .truncate()
             .show_ui(ui, offer);
         let chosen = selected.map_or("", |item| &item.name);
-        widgets::name_list(&list.response, controls.status.ui_hints.items_title, chosen);
+        widgets::name_combo_box(&list.response, controls.status.ui_hints.items_title, chosen);
     } else {
         ui.horizontal_wrapped(|ui| {
             (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =

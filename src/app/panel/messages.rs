@@ -99,10 +99,10 @@ pub(in crate::app) fn status_line(
 }
 
 /// A line of advice that fades in and out.
-pub(in crate::app) fn hint(context: &Context, stage: Rect, ui_hints: &str, shown: bool) {
-    let opacity = context.animate_bool_with_time(egui::Id::unique(ui_hints), shown, 0.5);
+pub(in crate::app) fn hint(context: &Context, stage: Rect, text: &str, shown: bool) {
+    let opacity = context.animate_bool_with_time(egui::Id::unique(text), shown, 0.5);
     if opacity > 0.0 {
-        pill(context, egui::Id::unique(ui_hints), stage, ui_hints, opacity);
+        pill(context, egui::Id::unique(text), stage, text, opacity);
     }
 }
 

@@ -214,7 +214,7 @@ fn table(ui: &mut Ui, preview: &[Vec<String>], names: &mut [&'static str]) {
                     .show_ui(ui, |ui| {
                         column_names().for_each(|name| drop(ui.selectable_value(chosen, name, shown(name))));
                     });
-                widgets::name_list(&list.response, &format!("Column {}", column + 1), shown(chosen));
+                widgets::name_combo_box(&list.response, &format!("Column {}", column + 1), shown(chosen));
             }
             ui.end_row();
             for row in preview {

@@ -17,7 +17,7 @@ const MENU_OTHER_HEIGHT: f32 = 426.0;
 
 pub(super) fn scene_picker(controls: &mut Controls<'_>, ui: &mut Ui) {
     let (rect, picker) = ui.allocate_exact_size(vec2(CONTENT_WIDTH - 36.0, 34.0), Sense::click());
-    widgets::name_list(&picker, "Scene", &controls.status.source.title());
+    widgets::name_combo_box(&picker, "Scene", &controls.status.source.title());
     let lit = picker.hovered() || picker.has_focus();
     ui.painter().rect_filled(rect, 7, if lit { theme::HOVERED } else { theme::RAISED });
     Icon::Chevron(FRAC_PI_2).paint(ui.painter(), rect.right_center() - vec2(16.0, 0.0), 6.0, theme::FAINT);

@@ -92,7 +92,7 @@ impl Timeline<'_> {
         let track = Track {
             name,
             value: time,
-            place: place(time),
+            fraction: place(time),
             key_step: KEY_STEP,
             large: true,
             ticks: Vec::new(),
@@ -138,8 +138,8 @@ impl Timeline<'_> {
             ui.painter().vline(x(self.keyframes.seconds), rect.y_range(), Stroke::new(1.5, theme::ACCENT));
             rail.interact_pointer_pos().inspect(|at| self.edit(Edit::Scrub(seconds(at.x))));
             rail.widget_info(|| WidgetInfo::slider(true, self.keyframes.seconds, "Camera"));
-            let nudged =
-                widgets::nudges(&rail).map(|steps| self.keyframes.seconds + steps * KEY_STEP * length);
+            let nudged = widgets::handle_step_keys(&rail)
+                .map(|steps| self.keyframes.seconds + steps * KEY_STEP * length);
             nudged.inspect(|at| self.edit(Edit::Scrub(at.clamp(0.0, length))));
             self.length(ui, flight);
         } else {
@@ -173,7 +173,7 @@ impl Timeline<'_> {
                 self.edit(Edit::Select(index));
             } else if let Some(at) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
                 self.edit(Edit::Move(index, seconds(at.x)));
-            } else if let Some(steps) = widgets::nudges(&handle) {
+            } else if let Some(steps) = widgets::handle_step_keys(&handle) {
                 self.edit(Edit::Move(index, flight.time_of(index) + steps * KEY_STEP * length));
             }
             let pin = if pinned { ", where you dragged it" } else { "" };

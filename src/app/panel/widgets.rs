@@ -8,11 +8,16 @@ use egui::{
     WidgetInfo, lerp, pos2, vec2,
 };
 
-/// A slider's place, from 0 to 1, and what to draw along it.
+/// In points: how far left of its mark a warning's label is centered, and how near a tick's label may come to it.
+const WARNING_LABEL_OFFSET: f32 = 24.0;
+const LEAST_LABEL_GAP: f32 = 45.0;
+
+/// A slider's track. Positions along it are fractions from 0 to 1.
 pub(super) struct Track<'a> {
     pub(super) name: &'a str,
+    /// The value that screen readers are told.
     pub(super) value: f64,
-    pub(super) place: f64,
+    pub(super) fraction: f64,
     /// The distance that an arrow key moves the knob.
     pub(super) key_step: f64,
     pub(super) large: bool,
@@ -33,10 +38,10 @@ impl Track<'_> {
 
         let mut moved =
             response.interact_pointer_pos().map(|at| f64::from(egui::remap(at.x, span.clone(), 0.0..=1.0)));
-        moved = moved.or(nudges(&response).map(|steps| self.place + steps * self.key_step));
-        let moved = moved.map(|place| place.clamp(0.0, 1.0));
+        moved = moved.or(handle_step_keys(&response).map(|steps| self.fraction + steps * self.key_step));
+        let moved = moved.map(|fraction| fraction.clamp(0.0, 1.0));
 
-        let x = |place: f64| lerp(span.clone(), place.clamp(0.0, 1.0) as f32);
+        let x = |fraction: f64| lerp(span.clone(), fraction.clamp(0.0, 1.0) as f32);
         let painter = ui.painter();
         let bar = |to: f32, color: Color32| {
             painter.rect_filled(
@@ -50,21 +55,23 @@ impl Track<'_> {
             let left = (at - galley.size().x / 2.0).min(rect.right() - galley.size().x).max(rect.left());
             painter.galley(pos2(left, y + knob + 3.0), galley, color);
         };
-        let at = x(moved.unwrap_or(self.place));
+        let at = x(moved.unwrap_or(self.fraction));
         bar(rect.right(), theme::HOVERED);
         bar(at, if self.large { theme::ACCENT } else { theme::FAINT });
         let warning = self
             .warning
-            .filter(|(place, _)| (0.0..=1.0).contains(place))
-            .map(|(place, name)| (x(place), name));
+            .filter(|(fraction, _)| (0.0..=1.0).contains(fraction))
+            .map(|(fraction, name)| (x(fraction), name));
         if let Some((edge, name)) = warning {
             bar(edge, theme::WARM.gamma_multiply(0.85));
             painter.vline(edge, y - 7.0..=y + 7.0, Stroke::new(1.5, theme::WARM));
-            caption(edge - 24.0, name, theme::WARM);
+            caption(edge - WARNING_LABEL_OFFSET, name, theme::WARM);
         }
-        for (place, text) in &self.ticks {
-            if warning.is_none_or(|(edge, _)| (x(*place) - (edge - 24.0)).abs() > 45.0) {
-                caption(x(*place), text, theme::FAINT);
+        for (fraction, text) in &self.ticks {
+            if warning.is_none_or(|(edge, _)| {
+                (x(*fraction) - (edge - WARNING_LABEL_OFFSET)).abs() > LEAST_LABEL_GAP
+            }) {
+                caption(x(*fraction), text, theme::FAINT);
             }
         }
         if response.hovered() || response.dragged() || response.has_focus() {
@@ -76,7 +83,7 @@ impl Track<'_> {
 }
 
 /// How many steps to the right the arrow keys or a screen reader have moved a control, if any.
-pub(super) fn nudges(control: &Response) -> Option<f64> {
+pub(super) fn handle_step_keys(control: &Response) -> Option<f64> {
     let (context, has_focus) = (&control.ctx, control.has_focus());
     context.accesskit_node_builder(control.id, |node| {
         node.add_action(Action::Increment);
@@ -102,7 +109,7 @@ pub(super) fn name(control: &Response, name: &str) {
 }
 
 /// Names a drop-down list for screen readers, together with its chosen entry.
-pub(super) fn name_list(list: &Response, name: &str, chosen: &str) {
+pub(super) fn name_combo_box(list: &Response, name: &str, chosen: &str) {
     list.widget_info(|| WidgetInfo {
         current_text_value: Some(chosen.to_owned()),
         ..WidgetInfo::labeled(Role::ComboBox, true, name)
@@ -123,8 +130,8 @@ pub(super) fn entry(
     width: f32,
 ) -> (Response, Option<String>) {
     // A live value holds still while it has the focus. The flag says whether it has been typed in.
-    let atomic_file: Option<(String, bool)> = ui.data(|data| data.get_temp(id));
-    let (mut text, was_edited) = atomic_file.unwrap_or_else(|| (shown.to_owned(), false));
+    let draft: Option<(String, bool)> = ui.data(|data| data.get_temp(id));
+    let (mut text, was_edited) = draft.unwrap_or_else(|| (shown.to_owned(), false));
     let lit = ui.ctx().read_response(id).is_some_and(|response| response.hovered() || response.has_focus());
     let frame = egui::Frame::new().fill(if lit { theme::HOVERED } else { Color32::TRANSPARENT });
     let field = TextEdit::singleline(&mut text)
@@ -211,9 +218,9 @@ pub(super) fn switch(ui: &mut Ui, name: &str, on: bool) -> Response {
     let (rect, response) = row(ui, name, 24.0);
     response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, on, name));
     let pill = Rect::from_center_size(rect.right_center() - vec2(15.0, 0.0), vec2(30.0, 16.0));
-    let place = ui.ctx().animate_bool(response.id, on);
-    ui.painter().rect_filled(pill, 8, theme::HOVERED.lerp_to_gamma(theme::ACCENT, place));
-    ui.painter().circle_filled(pill.left_center() + vec2(8.0 + 14.0 * place, 0.0), 6.0, theme::TEXT);
+    let fraction = ui.ctx().animate_bool(response.id, on);
+    ui.painter().rect_filled(pill, 8, theme::HOVERED.lerp_to_gamma(theme::ACCENT, fraction));
+    ui.painter().circle_filled(pill.left_center() + vec2(8.0 + 14.0 * fraction, 0.0), 6.0, theme::TEXT);
     response
 }
 

@@ -8,7 +8,7 @@ use crate::base::change::{Command, Side};
 use crate::base::error::Result;
 use crate::base::params::Value;
 use crate::base::{files, text};
-use crate::director::{Director, Home, Player, Request, Run, Source, recipe};
+use crate::director::{Container, Director, Player, Request, Run, Source, recipe};
 use crate::io::{Output, plots, saved};
 use crate::view::touch::{PAINT, STAR, paint};
 use std::sync::Arc;
@@ -166,8 +166,8 @@ impl WorkerState {
                     Output::of(&path)?.write(&path, &run.sheet())?;
                     format!("{} at t = {}", text::bodies(run.model().count()), text::clock(run.time(), 2))
                 } else {
-                    let text =
-                        recipe::from_start(&self.director, &camera, flight.as_ref()).text(Home::Own(&path));
+                    let text = recipe::from_start(&self.director, &camera, flight.as_ref())
+                        .text(Container::SceneFile(&path));
                     files::write(&path, |out| out.write_all(text.as_bytes()))?;
                     "The settings as a scene file".to_owned()
                 };

@@ -126,7 +126,7 @@ impl Kinds {
     /// Appends bodies that are not from a file. Unless the types are Gadget's, they get one of their own if there is room.
     pub(crate) fn extend(&mut self, species: impl Iterator<Item = Species>) {
         const ADDED: &str = "thrown in";
-        if self.are_gadgets() {
+        if self.are_gadget_types() {
             return self.codes.extend(species.map(|species| match species {
                 Species::DarkMatter => Self::HALO,
                 Species::BlackHole => Self::BLACK_HOLES,
@@ -139,12 +139,12 @@ impl Kinds {
         self.codes.extend(species.map(|_| code));
     }
 
-    pub(crate) fn are_gadgets(&self) -> bool {
+    pub(crate) fn are_gadget_types(&self) -> bool {
         self.names.get(..Self::GADGET.len()).is_some_and(|first| first == Self::GADGET)
     }
 
     pub(crate) fn has_gas(&self) -> bool {
-        self.are_gadgets() && self.codes.contains(&Self::GAS)
+        self.are_gadget_types() && self.codes.contains(&Self::GAS)
     }
 
     /// Bodies without types are all of type 0.

@@ -53,7 +53,7 @@ impl DriftTracker {
         }
     }
 
-    pub(super) fn go_on_from(&mut self, carried: [DVec3; 3], base: Conserved) {
+    pub(super) fn rebase(&mut self, carried: [DVec3; 3], base: Conserved) {
         (self.carried, self.base) = (carried, base);
     }
 }

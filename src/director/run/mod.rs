@@ -467,7 +467,7 @@ impl Run {
             self.sides = Sides { is_watched: self.sides.is_watched, ..sides };
             self.position = Position { clock, ..Position::default() };
         }
-        self.sides.states.iter_mut().for_each(|state| state.look_like(&view));
+        self.sides.states.iter_mut().for_each(|state| state.copy_view_settings(&view));
         self.measure(false);
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::base::params::{Settings, Value};
 use crate::base::state::{self, State};
 use crate::director::origin::Origin;
 use crate::director::saved_run::SCENE;
-use crate::director::scene_file::{self, Entry, Home, SceneFile};
+use crate::director::scene_file::{self, Container, Entry, SceneFile};
 use crate::director::{SPEED, Source};
 use crate::io::saved;
 use crate::models::Purpose;
@@ -53,7 +53,7 @@ pub(super) fn write(run: &Run, path: &Path, camera: Option<&Camera>, flight: Opt
             .collect(),
         ..SceneFile::default()
     };
-    state.put(SCENE, file.with_flight(flight).text(Home::Own(Path::new(""))).as_bytes());
+    state.put(SCENE, file.with_flight(flight).text(Container::SceneFile(Path::new(""))).as_bytes());
     save_sides(run, &mut state)?;
     saved::write(path, &state)
 }
@@ -95,7 +95,7 @@ pub(super) fn first_sides(source: &Source, opening: &Settings, purpose: Purpose)
         let mut model = source.build(opening, purpose)?;
         model.restore(saved, &settings)?;
         let mut state = SideState::new(clock, settings, &*model);
-        state.look_like(opening);
+        state.copy_view_settings(opening);
         state.time_series = TimeSeries::restore(saved)?;
         sides.push(model, state);
         Ok(())

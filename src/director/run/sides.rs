@@ -20,7 +20,7 @@ pub(super) struct SideState {
     /// Present while drifts are tracked.
     drift_tracker: Option<DriftTracker>,
     pub(super) time_series: TimeSeries,
-    /// Whether the log last had this side on a GPU.
+    /// Whether this side was on a GPU according to the last log entry.
     pub(super) on_gpu: bool,
 }
 
@@ -36,7 +36,7 @@ impl SideState {
     }
 
     /// Copies the settings of the view.
-    pub(super) fn look_like(&mut self, other: &Settings) {
+    pub(super) fn copy_view_settings(&mut self, other: &Settings) {
         for (spec, value) in other.iter().filter(|(spec, _)| spec.effect == Effect::View) {
             self.settings.set(spec.key, value.clone());
         }
@@ -71,11 +71,12 @@ impl Sides {
 
     /// The settings that differ between the two sides, each with side B's value.
     pub(super) fn differences(&self) -> impl Iterator<Item = (&Spec, &Value)> {
+        // With one side, both are side A.
         let [a, b] = [0, self.states.len() - 1].map(|index| &self.states[index].settings);
         b.iter().filter(|(spec, own)| spec.effect != Effect::Reopen && a.value(spec.key) != Some(own))
     }
 
-    /// Makes side B a copy of side A, unless there is one. `build` makes a model of the same source.
+    /// Makes side B a copy of side A, unless B exists. `build` makes a model of the same source.
     pub(super) fn fork(&mut self, build: impl FnOnce() -> Result<Box<dyn Model>>) -> Result<()> {
         if self.is_forked() {
             return Ok(());
@@ -112,10 +113,10 @@ impl Sides {
             let drifts = state.drift_tracker.map(|tracker| tracker.drifts(&model.conserved()));
             model.apply(change, &mut settings)?;
             if let Some((tracker, drifts)) = state.drift_tracker.as_mut().zip(drifts) {
-                tracker.go_on_from(drifts, model.conserved());
+                tracker.rebase(drifts, model.conserved());
             }
         }
-        self.states.iter_mut().for_each(|state| state.look_like(&settings));
+        self.states.iter_mut().for_each(|state| state.copy_view_settings(&settings));
         self.states[side as usize].settings = settings;
         Ok(())
     }
@@ -125,17 +126,22 @@ impl Sides {
         let (now, mut clocks) =
             (run_clock.time(), [0, self.states.len() - 1].map(|index| self.states[index].clock));
         for ((side, clock), model) in Side::BOTH.into_iter().zip(&mut clocks).zip(&mut self.models) {
-            let (from, whole) = (clock.time(), model.dt());
-            if from > now && (from > now + Clock::SAME_TIME * whole || Some(from) == end) {
+            let (from, full_dt) = (clock.time(), model.dt());
+            // A side that is ahead, or already at the end, waits.
+            if from > now && (from > now + Clock::SAME_TIME * full_dt || Some(from) == end) {
                 continue;
             }
-            let end = end.filter(|end| end - from < whole * (1.0 + Clock::SAME_TIME));
-            let short = end.map(|end| end - from).filter(|&left| left < whole * (1.0 - Clock::SAME_TIME));
-            clock.tick(short.unwrap_or(whole));
-            end.inspect(|&end| clock.set(end));
+            let end_in_this_step = end.filter(|end| end - from < full_dt * (1.0 + Clock::SAME_TIME));
+            let shortened_dt = end_in_this_step
+                .map(|end| end - from)
+                .filter(|&left| left < full_dt * (1.0 - Clock::SAME_TIME));
+            clock.tick(shortened_dt.unwrap_or(full_dt));
+            if let Some(end) = end_in_this_step {
+                clock.set(end);
+            }
             if let Err(stop) = model.step(clock.dt, clock.time()) {
                 self.invalidate();
-                let error = stop.explain(from, whole);
+                let error = stop.explain(from, full_dt);
                 return Err(if self.is_forked() { error.within(format!("side {side}")) } else { error });
             }
         }
@@ -165,8 +171,8 @@ impl Sides {
         Some(tracker.reading(self.states[index].clock.time(), &self.models[index].conserved()))
     }
 
-    /// Reads the open instruments of each side whose last reading is `interval` old. Given the time of that one,
-    /// `gap` gives a time at which the plots should break.
+    /// Samples each side's open plots, if `interval` has passed since the last sample. `gap` maps the last sample's
+    /// time to a time at which to break the curves, if any.
     pub(super) fn measure(&mut self, interval: f64, gap: impl Fn(f64) -> Option<f64>) {
         for index in 0..self.states.len() {
             let SideState { clock, settings, time_series, .. } = &self.states[index];

@@ -6,7 +6,7 @@ pub(super) mod read;
 mod scalars;
 pub(super) mod write;
 
-pub(crate) use paths::Home;
+pub(crate) use paths::Container;
 
 use crate::base::change::{Change, Command, Side};
 use crate::base::params::Settings;
@@ -132,9 +132,9 @@ impl SceneFile {
         self
     }
 
-    /// Returns the file as TOML, with paths as seen from `home`.
-    pub(crate) fn text(&self, home: Home<'_>) -> String {
-        write::text(self, home)
+    /// Returns the file as TOML, with paths as seen from `container`.
+    pub(crate) fn text(&self, container: Container<'_>) -> String {
+        write::text(self, container)
     }
 }
 

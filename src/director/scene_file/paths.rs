@@ -8,13 +8,13 @@ use std::path::{Component, Path, PathBuf};
 
 /// The file that a scene file's text is in.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Home<'a> {
-    Own(&'a Path),
-    /// A picture or a video, which may be posted, and so must not tell of the user's folders.
-    Posted(&'a Path),
+pub(crate) enum Container<'a> {
+    SceneFile(&'a Path),
+    /// A picture or a video, which may be posted, and so must not reveal the user's folders.
+    SharedMedia(&'a Path),
 }
 
-fn is_scene(name: &Path) -> bool {
+fn is_built_in_scene(name: &Path) -> bool {
     name.to_str().and_then(scenes::find).is_some()
 }
 
@@ -23,23 +23,25 @@ fn is_scene(name: &Path) -> bool {
 pub(super) fn resolve(name: &str, file: &Path) -> PathBuf {
     let (name, beside) = (Path::new(name), file.with_file_name("").join(name));
     let here_instead = name.components().count() == 1 && !beside.exists() && name.is_file();
-    if is_scene(name) || here_instead { name.to_owned() } else { beside }
+    if is_built_in_scene(name) || here_instead { name.to_owned() } else { beside }
 }
 
-/// Returns the settings with `turn` applied to the one whose value is a path.
-pub(super) fn with_path(set: &[Assignment], turn: impl Fn(&str) -> String) -> Vec<Assignment> {
-    let turned = |(key, value): &Assignment| {
-        (key.clone(), if key == FILE.spec.key && !value.is_empty() { turn(value) } else { value.clone() })
+/// Returns the settings with `convert` applied to the one whose value is a path.
+pub(super) fn map_file_setting(set: &[Assignment], convert: impl Fn(&str) -> String) -> Vec<Assignment> {
+    let converted = |(key, value): &Assignment| {
+        (key.clone(), if key == FILE.spec.key && !value.is_empty() { convert(value) } else { value.clone() })
     };
-    set.iter().map(turned).collect()
+    set.iter().map(converted).collect()
 }
 
-pub(super) fn name_from(home: Home<'_>, target: &Path) -> String {
+/// Returns the path of `target` relative to the container. Shared media get only the file's name, if the path would
+/// pass through the root or enter the user's home folder.
+pub(super) fn relative_name(container: Container<'_>, target: &Path) -> String {
     let bare = target.file_name().unwrap_or_default().to_string_lossy();
-    if is_scene(target) {
+    if is_built_in_scene(target) {
         return bare.into_owned();
     }
-    let (Home::Own(file) | Home::Posted(file)) = home;
+    let (Container::SceneFile(file) | Container::SharedMedia(file)) = container;
     let real_folder = |path: &Path| {
         let folder = files::folder_of(path);
         folder.canonicalize().or_else(|_| std::path::absolute(folder)).unwrap_or_default()
@@ -53,11 +55,13 @@ pub(super) fn name_from(home: Home<'_>, target: &Path) -> String {
     let users_folder = std::env::home_dir().and_then(|folder| folder.canonicalize().ok());
     let through_home = users_folder.is_some_and(|home| to.starts_with(&home) && !shared.starts_with(&home));
     let mut parts: Vec<String> = Vec::new();
-    if depth > 0 && !(matches!(home, Home::Posted(_)) && (from_the_root || through_home)) {
+    // Paths on two Windows drives share nothing, and have no relative path.
+    if depth > 0 && !(matches!(container, Container::SharedMedia(_)) && (from_the_root || through_home)) {
         parts.extend(from.components().skip(depth).map(|_| "..".to_owned()));
         parts.extend(to.iter().skip(depth).map(|part| part.to_string_lossy().into_owned()));
     }
-    if parts.is_empty() && is_scene(Path::new(&*bare)) {
+    // "./" keeps the name from being read as a built-in scene.
+    if parts.is_empty() && is_built_in_scene(Path::new(&*bare)) {
         parts.push(".".to_owned());
     }
     parts.push(bare.into_owned());
@@ -70,9 +74,11 @@ mod tests {
 
     #[test]
     fn a_posted_file_never_spells_out_the_way_from_the_root() {
-        let name = |home, target: &str| name_from(home, Path::new(target));
-        let (take, video) =
-            (Home::Own(Path::new("/no/videos/a.toml")), Home::Posted(Path::new("/no/videos/a.mp4")));
+        let name = |container, target: &str| relative_name(container, Path::new(target));
+        let (take, video) = (
+            Container::SceneFile(Path::new("/no/videos/a.toml")),
+            Container::SharedMedia(Path::new("/no/videos/a.mp4")),
+        );
         assert_eq!(name(video, "/no/data/stars.csv"), "../data/stars.csv");
         assert_eq!(name(video, "/such/ann/stars.csv"), "stars.csv");
         assert_eq!(name(take, "/such/ann/stars.csv"), "../../such/ann/stars.csv");

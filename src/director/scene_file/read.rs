@@ -154,7 +154,9 @@ impl CueTable {
 
 /// A path among the settings leads from the scene file's own folder.
 fn settings(set: &Assignments, file: &Path) -> Vec<Assignment> {
-    paths::with_path(&set.flattened(""), |name| paths::resolve(name, file).to_string_lossy().into_owned())
+    paths::map_file_setting(&set.flattened(""), |name| {
+        paths::resolve(name, file).to_string_lossy().into_owned()
+    })
 }
 
 /// Adds a cure to those of serde's messages that name only a cause.

@@ -1,13 +1,13 @@
 //! Scene files as TOML that people can read and edit.
 
-use super::paths::{self, Home};
+use super::paths::{self, Container};
 use super::{Assignment, CAMERA, Entry, FORMAT, SceneFile, scalars};
 use crate::base::text;
 use toml::Value;
 
-pub(super) fn text(file: &SceneFile, home: Home<'_>) -> String {
+pub(super) fn text(file: &SceneFile, container: Container<'_>) -> String {
     let mut text = format!("format = {FORMAT}\n");
-    text += &line("source", Some(string(&paths::name_from(home, &file.source))));
+    text += &line("source", Some(string(&paths::relative_name(container, &file.source))));
     text += &line("checksum", file.checksum.as_deref().map(string));
     if let Some(made) = &file.made {
         text +=
@@ -20,8 +20,8 @@ pub(super) fn text(file: &SceneFile, home: Home<'_>) -> String {
         text += &line("fps", file.video.fps);
     }
     text += "\n[set]\n";
-    text.extend(settings(&file.set, home).iter().map(|(key, typed)| line(key, Some(value(typed)))));
-    text.extend(file.changes.iter().map(|change| entry_text(change, "change", home)));
+    text.extend(settings(&file.set, container).iter().map(|(key, typed)| line(key, Some(value(typed)))));
+    text.extend(file.changes.iter().map(|change| entry_text(change, "change", container)));
     text.extend(file.ease.map(|ease| format!("\n[flight]\nease = {}\n", float(ease))));
     for (at, camera) in &file.keyframes {
         text += &format!(
@@ -30,19 +30,19 @@ pub(super) fn text(file: &SceneFile, home: Home<'_>) -> String {
             line("camera", table(camera, CAMERA))
         );
     }
-    text.extend(file.cues.iter().map(|cue| entry_text(cue, "cue", home)));
+    text.extend(file.cues.iter().map(|cue| entry_text(cue, "cue", container)));
     text
 }
 
-pub(in crate::director) fn entry_text(entry: &Entry, kind: &str, home: Home<'_>) -> String {
+pub(in crate::director) fn entry_text(entry: &Entry, kind: &str, container: Container<'_>) -> String {
     [
         format!("\n[[{kind}]]\n"),
         line("at", Some(float(entry.at))),
         line("time", entry.time.map(float)),
-        line("open", entry.open.as_ref().map(|name| string(&paths::name_from(home, name)))),
+        line("open", entry.open.as_ref().map(|name| string(&paths::relative_name(container, name)))),
         line("checksum", entry.checksum.as_deref().map(string)),
         line("side", entry.side.map(|side| string(&side.to_string()))),
-        line("set", table(&settings(&entry.set, home), "")),
+        line("set", table(&settings(&entry.set, container), "")),
         line("action", entry.action.as_deref().map(string)),
         line("rewind", entry.rewind.map(float)),
         line("pause", entry.pause),
@@ -52,8 +52,8 @@ pub(in crate::director) fn entry_text(entry: &Entry, kind: &str, home: Home<'_>)
     .concat()
 }
 
-fn settings(set: &[Assignment], home: Home<'_>) -> Vec<Assignment> {
-    paths::with_path(set, |path| paths::name_from(home, path.as_ref()))
+fn settings(set: &[Assignment], container: Container<'_>) -> Vec<Assignment> {
+    paths::map_file_setting(set, |path| paths::relative_name(container, path.as_ref()))
 }
 
 fn line(key: &str, value: Option<impl std::fmt::Display>) -> String {

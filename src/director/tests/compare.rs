@@ -143,15 +143,17 @@ fn a_comparison_goes_into_takes_recipes_and_scene_files() {
         take.frame(at, director.shown_time(), &camera, director.journal(true)).unwrap();
     });
     take.finish(at, director.shown_time()).unwrap();
-    for text in
-        [std::fs::read_to_string(&path).unwrap(), recipe::to_present(&director).text(Home::Own(&path))]
-    {
+    for text in [
+        std::fs::read_to_string(&path).unwrap(),
+        recipe::to_present(&director).text(Container::SceneFile(&path)),
+    ] {
         std::fs::write(&path, &text).unwrap();
         let (mut player, mut again) = player(&path, &[]);
         player.advance(&mut again, player.source().script.seconds(), |_| true).unwrap();
         assert!(both(&again) == both(&director), "{text}");
     }
-    std::fs::write(&path, recipe::from_start(&director, &camera, None).text(Home::Own(&path))).unwrap();
+    std::fs::write(&path, recipe::from_start(&director, &camera, None).text(Container::SceneFile(&path)))
+        .unwrap();
     let afresh = Director::open(Request::new(&path, &[])).unwrap();
     let integrators =
         afresh.run().sides().map(|side| side.in_force().value("integrator").unwrap().to_string());

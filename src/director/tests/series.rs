@@ -83,7 +83,7 @@ fn a_step_is_a_snapshot_and_a_take_of_a_series_replays() {
     assert_eq!((director.shown_time(), error(&director, 1.0)), (1.0, 0.0));
     director.execute(Command::Rewind(0.3)).unwrap();
     let take = folder.path().join("take.toml");
-    std::fs::write(&take, recipe::to_present(&director).text(Home::Own(&take))).unwrap();
+    std::fs::write(&take, recipe::to_present(&director).text(Container::SceneFile(&take))).unwrap();
     let mut replay = Director::open(Request::new(&take, &[])).unwrap();
     Player::new(&mut replay).unwrap().advance(&mut replay, 0.0, |_| true).unwrap();
     assert!(

@@ -183,7 +183,7 @@ fn a_scene_file_finds_its_bodies_beside_it_and_a_saved_run_needs_none() {
     let [scene, saved] = ["a.toml", "a.masscloud"].map(|name| folder.path().join(name));
     std::fs::write(&scene, "source = 'spheres'\nset = { bodies = 'start.csv' }").unwrap();
     let mut run = start(scene.to_str().unwrap(), &[], Purpose::CHANGES);
-    assert!(run.source().file.text(Home::Own(&scene)).contains("bodies = \"start.csv\""));
+    assert!(run.source().file.text(Container::SceneFile(&scene)).contains("bodies = \"start.csv\""));
     run_until(&mut run, 1.0);
     run.save(&saved, None, None).unwrap();
     std::fs::remove_file(table).unwrap();

@@ -152,7 +152,8 @@ fn a_take_warns_of_another_build_or_processor_and_of_changed_data() {
     let (folder, path) = new_path();
     let table = folder.path().join("stars.csv");
     std::fs::write(&table, "1,2,3\n4,5,6\n").unwrap();
-    let text = recipe::to_present(&Director::open(Request::new(&table, &[])).unwrap()).text(Home::Own(&path));
+    let text = recipe::to_present(&Director::open(Request::new(&table, &[])).unwrap())
+        .text(Container::SceneFile(&path));
     assert!(text.contains("source = \"stars.csv\""));
     let warnings = |text: &str| {
         std::fs::write(&path, text).unwrap();
@@ -169,7 +170,8 @@ fn a_take_warns_of_another_build_or_processor_and_of_changed_data() {
     let (saved, mut director) =
         (folder.path().join("a.masscloud"), Director::open(Request::new(&table, &[])).unwrap());
     director.run().save(&saved, None, None).unwrap();
-    let text = recipe::to_present(&Director::open(Request::new(&saved, &[])).unwrap()).text(Home::Own(&path));
+    let text = recipe::to_present(&Director::open(Request::new(&saved, &[])).unwrap())
+        .text(Container::SceneFile(&path));
     assert_eq!(warnings(&text), "");
     director.execute(Command::Step).unwrap();
     director.run().save(&saved, None, None).unwrap();
@@ -221,7 +223,7 @@ fn a_take_of_a_saved_run_leaves_its_keyframes_behind() {
     director.run().save(&saved, None, flight.as_ref()).unwrap();
     let resumed = Director::open(Request::new(&saved, &[])).unwrap();
     assert_eq!(resumed.run().source().script.flight(), flight.as_ref());
-    std::fs::write(&path, recipe::to_present(&resumed).text(Home::Own(&path))).unwrap();
+    std::fs::write(&path, recipe::to_present(&resumed).text(Container::SceneFile(&path))).unwrap();
     assert_eq!(Source::open(Request::new(&path, &[])).unwrap().script.seconds(), 0.0);
 }
 

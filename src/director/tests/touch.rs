@@ -108,7 +108,7 @@ fn paint_stays_on_its_stars_through_a_rewind_past_a_throw_and_in_a_take() {
     let now = painted(&director);
     assert!(now.len() > 30 && now.iter().all(|place| place.truncate().distance(DVec2::X * 0.8) < 0.31));
 
-    std::fs::write(&path, recipe::to_present(&director).text(Home::Own(&path))).unwrap();
+    std::fs::write(&path, recipe::to_present(&director).text(Container::SceneFile(&path))).unwrap();
     let (mut player, mut again) = player(&path, &[]);
     player.advance(&mut again, 0.0, |_| true).unwrap();
     assert!(moment(&again) == moment(&director));
@@ -148,7 +148,8 @@ fn a_saved_scene_repeats_the_throws_that_are_still_there_and_a_restart_has_none(
         throw(&mut director, action).unwrap();
     }
     let camera = crate::view::camera::Camera::of(director.run().asked());
-    std::fs::write(&path, recipe::from_start(&director, &camera, None).text(Home::Own(&path))).unwrap();
+    std::fs::write(&path, recipe::from_start(&director, &camera, None).text(Container::SceneFile(&path)))
+        .unwrap();
     let mut again = Director::open(Request::new(&path, &[])).unwrap();
     assert_eq!(again.run().model().count(), 500);
     again.play(0.5, |_| true).unwrap();

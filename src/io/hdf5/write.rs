@@ -6,7 +6,7 @@ use crate::base::files::AtomicFile;
 use crate::base::text;
 use crate::io::Missing;
 use crate::io::assemble::ROW;
-use crate::io::sheet::{Cells, LeftOut, Other, Sheet};
+use crate::io::sheet::{Cells, OmittedColumns, Other, Sheet};
 use rust_hdf5::{H5File, H5Group, H5Type, Result};
 use std::collections::HashSet;
 use std::io;
@@ -14,36 +14,37 @@ use std::io;
 pub(super) const COLORS: &str = "Colors";
 const ROWS_AT_ONCE: usize = 1 << 16;
 
-pub(in crate::io) fn write(sheet: &Sheet<'_>, atomic_file: &mut AtomicFile) -> io::Result<LeftOut> {
+pub(in crate::io) fn write(sheet: &Sheet<'_>, atomic_file: &mut AtomicFile) -> io::Result<OmittedColumns> {
     let written = H5File::options()
         .no_locking()
         .create(atomic_file.path())
-        .and_then(|file| fill(sheet, &file).and_then(|()| file.close_no_sync()));
-    written.map(|()| LeftOut::new()).map_err(|cause| {
+        .and_then(|file| write_snapshot(sheet, &file).and_then(|()| file.close_no_sync()));
+    written.map(|()| OmittedColumns::new()).map_err(|cause| {
         if let rust_hdf5::Hdf5Error::Io(cause) = cause { cause } else { io::Error::other(cause.to_string()) }
     })
 }
 
-fn fill(sheet: &Sheet<'_>, file: &H5File) -> Result<()> {
+fn write_snapshot(sheet: &Sheet<'_>, file: &H5File) -> Result<()> {
     let details = &*sheet.details;
     let kind_of =
-        |row: usize| if details.kinds.are_gadgets() { details.kinds.code(row) } else { Kinds::HALO };
+        |row: usize| if details.kinds.are_gadget_types() { details.kinds.code(row) } else { Kinds::HALO };
     let mut counts = vec![0u64; Kinds::MOST];
     (0..sheet.count).for_each(|row| counts[usize::from(kind_of(row))] += 1);
     // Most readers expect six types.
     counts.truncate(counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1).max(6));
-    describe(sheet, file, &counts)?;
+    write_header(sheet, file, &counts)?;
 
+    let [are_positions_f32, are_velocities_f32, are_masses_f32] = sheet.is_single;
     let is_in_order = (0..sheet.count).map(kind_of).is_sorted();
     for (kind, &count) in (0..).zip(&counts).filter(|(_, count)| **count > 0) {
         let group = TypeGroup { group: file.create_group(&format!("PartType{kind}"))?, count };
         let rows = || (0..sheet.count).filter(|&row| kind_of(row) == kind);
         let bodies =
             || (sheet.bodies)().enumerate().filter(|&(row, _)| kind_of(row) == kind).map(|(_, body)| body);
-        group.reals("Coordinates", sheet.is_single[0], bodies().map(|body| body.position.to_array()))?;
-        group.reals("Velocities", sheet.is_single[1], bodies().map(|body| body.velocity.to_array()))?;
+        group.reals("Coordinates", are_positions_f32, bodies().map(|body| body.position.to_array()))?;
+        group.reals("Velocities", are_velocities_f32, bodies().map(|body| body.velocity.to_array()))?;
         if sheet.stated.missing != Some(Missing::MassesOfType(kind)) {
-            group.reals("Masses", sheet.is_single[2], bodies().map(|body| [body.mass]))?;
+            group.reals("Masses", are_masses_f32, bodies().map(|body| [body.mass]))?;
         }
         group.put(
             "ParticleIDs",
@@ -55,14 +56,15 @@ fn fill(sheet: &Sheet<'_>, file: &H5File) -> Result<()> {
         if !details.colors.is_empty() {
             group.put(COLORS, rows().map(|row| details.colors[row]))?;
         }
-        let own =
+        let reserved_names =
             ["Coordinates", "Velocities", "Velocity", "Masses", "Mass", "Position", "Positions", COLORS];
-        let mut taken: HashSet<String> = own.map(str::to_owned).into();
+        let mut taken: HashSet<String> = reserved_names.map(str::to_owned).into();
         for Other { name, cells } in sheet.others() {
-            let is_written = matches!(cells, Cells::Bytes(..)) || (name == "id" && !details.ids.is_empty());
+            let is_already_written =
+                matches!(cells, Cells::Bytes(..)) || (name == "id" && !details.ids.is_empty());
             let has_value =
                 |row: usize| cells.text(row).map_or(!cells.number(row).is_nan(), |text| !text.is_empty());
-            if is_written || !rows().any(has_value) {
+            if is_already_written || !rows().any(has_value) {
                 continue;
             }
             let name = text::unique(&dataset_name(&name), |name| taken.contains(name));
@@ -90,16 +92,16 @@ fn fill(sheet: &Sheet<'_>, file: &H5File) -> Result<()> {
 fn dataset_name(slug: &str) -> String {
     let (mut name, mut before) = (String::new(), "");
     for word in slug.split('_') {
-        let is_plain_joint = before.len() > 1
+        let can_drop_underscore = before.len() > 1
             && before.ends_with(char::is_alphabetic)
             && word.starts_with(char::is_alphabetic);
-        name.extend([if before.is_empty() || is_plain_joint { "" } else { "_" }, &text::title(word)]);
+        name.extend([if before.is_empty() || can_drop_underscore { "" } else { "_" }, &text::title(word)]);
         before = word;
     }
     if name.is_empty() { "Column".to_owned() } else { name }
 }
 
-fn describe(sheet: &Sheet<'_>, file: &H5File, counts: &[u64]) -> Result<()> {
+fn write_header(sheet: &Sheet<'_>, file: &H5File, counts: &[u64]) -> Result<()> {
     let (header, parameters) = (file.create_group("Header")?, file.create_group("Parameters")?);
     let stated = sheet.metadata();
     let cosmology = stated.cosmology.unwrap_or_default();
@@ -114,7 +116,7 @@ fn describe(sheet: &Sheet<'_>, file: &H5File, counts: &[u64]) -> Result<()> {
     let matter = cosmology.omega_matter;
     for (name, number) in [
         ("Time", sheet.time),
-        ("Redshift", stated.cosmology.map_or(0.0, |own| own.redshift())),
+        ("Redshift", stated.cosmology.map_or(0.0, |cosmology| cosmology.redshift())),
         ("Omega0", matter.unwrap_or(0.0)),
         ("OmegaLambda", cosmology.omega_lambda.or(matter.map(|matter| 1.0 - matter)).unwrap_or(0.0)),
         // A reader divides by this, and SWIFT's numbers have no h in them.
@@ -137,17 +139,18 @@ fn describe(sheet: &Sheet<'_>, file: &H5File, counts: &[u64]) -> Result<()> {
     parameters.set_attr_numeric("ComovingIntegrationOn", &i32::from(stated.cosmology.is_some()))?;
     stated.g.iter().try_for_each(|g| parameters.set_attr_numeric(G, g))?;
     stated.softening.iter().try_for_each(|softening| parameters.set_attr_numeric(SOFTENING, softening))?;
-    let Some(own) = sheet.units else { return Ok(()) };
-    // Without units of their own the numbers are nominally in cgs, with a G that says otherwise.
-    let (cgs @ [length, mass, speed], units) = (own.cgs.unwrap_or([1.0; 3]), file.create_group("Units")?);
+    let Some(units) = sheet.units else { return Ok(()) };
+    // With no physical units, each cgs unit is written as 1, and the stored G gives the real scaling.
+    let (cgs @ [length, mass, speed], units_group) =
+        (units.cgs.unwrap_or([1.0; 3]), file.create_group("Units")?);
     for (name, size) in GADGET_UNITS.into_iter().zip(cgs) {
-        [&parameters, &units].into_iter().try_for_each(|group| group.set_attr_numeric(name, &size))?;
+        [&parameters, &units_group].into_iter().try_for_each(|group| group.set_attr_numeric(name, &size))?;
     }
-    units.set_attr_numeric("UnitTime_in_s", &(length / speed))?;
+    units_group.set_attr_numeric("UnitTime_in_s", &(length / speed))?;
     SWIFT_UNITS
         .into_iter()
         .zip([length, mass, length / speed])
-        .try_for_each(|(name, size)| units.set_attr_numeric(name, &size))
+        .try_for_each(|(name, size)| units_group.set_attr_numeric(name, &size))
 }
 
 struct TypeGroup {

@@ -1,13 +1,13 @@
 //! Bodies as an array of shape (N, 7), or a trajectory as one of shape (T, N, 7).
 
 use super::Header;
-use crate::io::sheet::{LeftOut, Sheet, put_float};
+use crate::io::sheet::{OmittedColumns, Sheet, put_float};
 use crate::io::trajectory::TIME;
 use std::io::{self, Write};
 
 /// Two short arrays follow, with the names of the columns and the metadata line. `np.load` reads those only
 /// if it is called again on the open file.
-pub(in crate::io) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<LeftOut> {
+pub(in crate::io) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<OmittedColumns> {
     let is_single = sheet.is_single == [true; 3];
     Header::write(if is_single { "<f4" } else { "<f8" }, &shape(sheet)?, out)?;
     let mut record = Vec::new();

@@ -1,7 +1,7 @@
 //! Bodies as the vertices of a binary PLY file.
 
 use crate::base::text;
-use crate::io::sheet::{Cells, LeftOut, Other, Sheet, put_float};
+use crate::io::sheet::{Cells, OmittedColumns, Other, Sheet, put_float};
 use std::io::{self, Write};
 
 /// The types that a column is written as.
@@ -42,7 +42,7 @@ impl Property {
     }
 }
 
-pub(in crate::io) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<LeftOut> {
+pub(in crate::io) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<OmittedColumns> {
     let has = |index: &usize| [true, sheet.has_velocities, sheet.has_masses][index / 3];
     let hot =
         (0..Sheet::HOT.len()).filter(has).map(|index| (index, Property::float(sheet.is_single[index / 3])));

@@ -17,7 +17,7 @@ use crate::base::params::{Settings, Value};
 use crate::base::state::State;
 use crate::base::text;
 use crate::base::units::Dimension;
-use crate::physics::{Conserved, Stop};
+use crate::physics::{Conserved, StepError};
 use crate::view::frame::{Frame, Sampling};
 use glam::DVec3;
 use params::{ADD, DURATION, MOVE_BALL, PACE, PLACE, POINTS, REMOVE, SMOOTH};
@@ -174,7 +174,7 @@ impl Model for BezierLab {
         self.course.dt
     }
 
-    fn step(&mut self, dt: f64, _: f64) -> Result<(), Stop> {
+    fn step(&mut self, dt: f64, _: f64) -> Result<(), StepError> {
         let [time, lost] = self.since;
         let now = time + (dt + lost);
         self.since = [now, (dt + lost) - (now - time)];

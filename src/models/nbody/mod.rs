@@ -37,7 +37,7 @@ use crate::physics::forces::{self, Solver};
 use crate::physics::integrators::{INTEGRATOR, Integrator};
 use crate::physics::particles::Particles;
 use crate::physics::system::System;
-use crate::physics::{Conserved, FieldSample, ForceErrors, Scale, Stop};
+use crate::physics::{Conserved, FieldSample, ForceErrors, Scale, StepError};
 use crate::view::frame::{Frame, Sampling};
 use crate::view::touch::{Cone, Projectile, Throw};
 use drawing::Drawing;
@@ -252,7 +252,7 @@ impl Model for Cloud {
         self.timestep.dt(&self.system.borrow(), limits, mass, self.equilibrium.g)
     }
 
-    fn step(&mut self, dt: f64, _: f64) -> Result<(), Stop> {
+    fn step(&mut self, dt: f64, _: f64) -> Result<(), StepError> {
         Ok(self.system.get_mut().step(dt)?)
     }
 

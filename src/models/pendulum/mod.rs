@@ -15,7 +15,7 @@ use crate::base::error::Result;
 use crate::base::params::{Effect, Settings, Value};
 use crate::base::state::State;
 use crate::physics::ode::{LANES, Law, Phase};
-use crate::physics::{Conserved, Stop};
+use crate::physics::{Conserved, StepError};
 use crate::view::frame::{Frame, Sampling};
 use glam::DVec3;
 use law::Constants;
@@ -93,7 +93,7 @@ impl Model for Pendulum {
         self.comparison.dt()
     }
 
-    fn step(&mut self, dt: f64, _: f64) -> Result<(), Stop> {
+    fn step(&mut self, dt: f64, _: f64) -> Result<(), StepError> {
         Ok(self.comparison.step(&self.constants, dt)?)
     }
 

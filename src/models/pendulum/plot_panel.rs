@@ -3,7 +3,7 @@
 use super::Pendulum;
 use crate::models::integrators::Role;
 use crate::models::scenery::{self, BLUE, CORAL, GOLD, MINT, WHITE};
-use crate::physics::ode::{LANES, Law, Past, Phase, Trial};
+use crate::physics::ode::{LANES, Law, PastState, Phase, Trial};
 use crate::view::plot_panel::{Axis, Bars, Block, Curve, Plot, PlotPanel, live};
 use std::f64::consts::{PI, TAU};
 
@@ -20,10 +20,13 @@ fn wrapped(points: impl Iterator<Item = [f64; 2]>, column: usize) -> impl Iterat
 
 pub(super) fn write(pendulum: &Pendulum, time: f64, plot_panel: &mut PlotPanel) {
     let (comparison, now) = (&pendulum.comparison, pendulum.comparison.lead().at(time));
-    let span = pendulum.period().min(comparison.lead().history().reach(time).max(comparison.dt()));
-    let states =
-        comparison.lead().history().between(time - span, time).chain([Past { time, x: &now.x, v: &now.v }]);
-    let first = states.clone().next().unwrap_or(Past { time, x: &now.x, v: &now.v });
+    let span = pendulum.period().min(comparison.lead().history().time_span(time).max(comparison.dt()));
+    let states = comparison.lead().history().between(time - span, time).chain([PastState {
+        time,
+        x: &now.x,
+        v: &now.v,
+    }]);
+    let first = states.clone().next().unwrap_or(PastState { time, x: &now.x, v: &now.v });
 
     let [kinetic, spring, height] = pendulum.constants.energy_parts(&now.x, &now.v);
     let total = kinetic + spring + height;

@@ -15,7 +15,7 @@ use crate::base::params::{Settings, Value};
 use crate::base::state::State;
 use crate::io::series::Series;
 use crate::io::{Missing, Snapshot, Stated};
-use crate::physics::{Conserved, Scale, Stop};
+use crate::physics::{Conserved, Scale, StepError};
 use crate::view::frame::{Frame, Sampling};
 use crate::view::look::{self, Look};
 use crate::view::stars::Substance;
@@ -236,8 +236,8 @@ impl Model for Playback {
             .unwrap_or_else(|| self.usual_speed())
     }
 
-    fn step(&mut self, _: f64, end: f64) -> Result<(), Stop> {
-        self.go_to(end).map_err(Stop::Unreadable)
+    fn step(&mut self, _: f64, end: f64) -> Result<(), StepError> {
+        self.go_to(end).map_err(StepError::Unreadable)
     }
 
     fn stars(&self) -> Option<&dyn Stars> {

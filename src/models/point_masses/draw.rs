@@ -9,7 +9,7 @@ use crate::base::color::Srgb;
 use crate::base::params::Settings;
 use crate::models::integrators::{Role, Solution};
 use crate::models::scenery::{self, STEEL, TRAIL};
-use crate::physics::ode::{Motion, Past, Phase};
+use crate::physics::ode::{Motion, PastState, Phase};
 use crate::view::figure::{Figure, Finish, Handle, LineStyle, Pen, Size, Tag};
 use crate::view::frame::{Frame, Legend, Sampling};
 use crate::view::look::{FOLLOW, HELD, SELECTED};
@@ -148,7 +148,7 @@ impl<'a> Moment<'a> {
     }
 
     /// Pairs each past state with the reference frame's pose at its time.
-    fn posed<'b>(&self, states: impl Iterator<Item = (Past<'b>, f32)>) -> Vec<(&'b [f64], Pose, f32)> {
+    fn posed<'b>(&self, states: impl Iterator<Item = (PastState<'b>, f32)>) -> Vec<(&'b [f64], Pose, f32)> {
         states
             .map(|(past, share)| (past.x, self.viewpoint.pose(&self.few.pull, past.x, past.v), share))
             .collect()
@@ -160,7 +160,7 @@ impl<'a> Moment<'a> {
         let (span, now) = (SPANS.0 * self.few.setup.period * self.settings.get(&TRAIL), motion.at(self.time));
         let span =
             if scenery::has_rivals(&self.few.comparison) && !is_lead { RIVAL_TRAILS * span } else { span };
-        let head = (Past { time: self.time, x: &now.x, v: &now.v }, 1.0);
+        let head = (PastState { time: self.time, x: &now.x, v: &now.v }, 1.0);
         let states = self.posed(scenery::fading(motion.history(), self.time, span).chain([head]));
         for (index, &own) in colors.iter().enumerate().filter(|&(index, _)| is_lead || !self.is_speck(index))
         {

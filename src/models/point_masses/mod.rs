@@ -27,7 +27,7 @@ use crate::base::units::Dimension;
 use crate::models::keys::{DEVICE, G, SOFTENING};
 use crate::physics::ode::{Integrator, Law, Phase, Stall};
 use crate::physics::readings::{Exact, energy_size};
-use crate::physics::{Conserved, FieldSample, ForceErrors, NotFinite, Stop, law};
+use crate::physics::{Conserved, FieldSample, ForceErrors, NotFinite, StepError, law};
 use crate::view::frame::{Frame, Sampling};
 use glam::DVec3;
 use params::{ACTIONS, ADD, AIM, PLACE, REMOVE, START, WEIGH};
@@ -119,13 +119,13 @@ impl Model for PointMasses {
         self.comparison.dt()
     }
 
-    fn step(&mut self, dt: f64, _: f64) -> Result<(), Stop> {
+    fn step(&mut self, dt: f64, _: f64) -> Result<(), StepError> {
         self.comparison.step(&self.pull, dt).map_err(|stall| match stall {
             Stall::Singular(after) => {
-                self.culprits(dt).map_or(NotFinite.into(), |names| Stop::Collision(names, after))
+                self.culprits(dt).map_or(NotFinite.into(), |names| StepError::Collision(names, after))
             }
             Stall::NotFinite => NotFinite.into(),
-            Stall::TooLong | Stall::Canceled => stall.into(),
+            Stall::TooManySubsteps | Stall::Canceled => stall.into(),
         })
     }
 

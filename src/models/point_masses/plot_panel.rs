@@ -6,7 +6,7 @@ use super::pull::vector;
 use crate::base::color::Srgb;
 use crate::models::integrators::Role;
 use crate::models::scenery::{self, CYAN, VIOLET, WHITE};
-use crate::physics::ode::{Integrator, Law, Past, Phase};
+use crate::physics::ode::{Integrator, Law, PastState, Phase};
 use crate::view::plot_panel::{Axis, Block, Curve, Plot, PlotPanel, live};
 use glam::DVec3;
 use jiff::SignedDuration;
@@ -71,11 +71,11 @@ fn equations(moment: &Moment<'_>) -> Vec<String> {
 }
 
 /// The states that are plotted, and their axis of time.
-fn recent<'a>(moment: &'a Moment<'_>) -> (Vec<Past<'a>>, Axis) {
+fn recent<'a>(moment: &'a Moment<'_>) -> (Vec<PastState<'a>>, Axis) {
     let (few, history) = (moment.few, moment.few.comparison.lead().history());
-    let span = (PLOTTED.1 * few.setup.period).min(history.reach(moment.time).max(few.comparison.dt()));
-    let head = Past { time: moment.time, x: &moment.phase.x, v: &moment.phase.v };
-    let states: Vec<Past<'_>> = history.between(moment.time - span, moment.time).chain([head]).collect();
+    let span = (PLOTTED.1 * few.setup.period).min(history.time_span(moment.time).max(few.comparison.dt()));
+    let head = PastState { time: moment.time, x: &moment.phase.x, v: &moment.phase.v };
+    let states: Vec<PastState<'_>> = history.between(moment.time - span, moment.time).chain([head]).collect();
     let times = states[0].time..=moment.time.max(states[0].time + few.comparison.rules().timescale);
     (states, Axis::new("t", few.setup.units.time).spanning(times))
 }
@@ -84,12 +84,12 @@ fn recent<'a>(moment: &'a Moment<'_>) -> (Vec<Past<'a>>, Axis) {
 fn distances(moment: &Moment<'_>) -> Block {
     let (few, (states, x)) = (moment.few, recent(moment));
     let origin =
-        |past: &Past<'_>| moment.sun.map_or_else(|| few.pull.mean(past.x), |sun| vector(past.x, sun));
+        |past: &PastState<'_>| moment.sun.map_or_else(|| few.pull.mean(past.x), |sun| vector(past.x, sun));
     let origins: Vec<DVec3> = states.iter().map(origin).collect();
     let name = |index: usize| few.members[index].name.chars().take(12).collect::<String>();
     let curve = |index: usize| {
         let point =
-            |(past, &origin): (&Past<'_>, &DVec3)| [past.time, vector(past.x, index).distance(origin)];
+            |(past, &origin): (&PastState<'_>, &DVec3)| [past.time, vector(past.x, index).distance(origin)];
         Curve::new(&name(index), few.members[index].color, states.iter().zip(&origins).map(point))
     };
     let others =
@@ -105,7 +105,7 @@ fn distances(moment: &Moment<'_>) -> Block {
 /// Plots the energies since the last change, before which the force law may have differed.
 fn energies(moment: &Moment<'_>) -> Block {
     let (states, x) = recent(moment);
-    let of = |past: &Past<'_>| {
+    let of = |past: &PastState<'_>| {
         (past.time, moment.few.pull.energies(&Phase { x: past.x.to_vec(), v: past.v.to_vec() }))
     };
     let parts: Vec<(f64, [f64; 2])> =

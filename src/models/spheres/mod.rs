@@ -20,7 +20,7 @@ use crate::base::state::State;
 use crate::physics::hard_spheres::engine;
 use crate::physics::hard_spheres::engine::Engine;
 use crate::physics::hard_spheres::sphere::Sphere;
-use crate::physics::{Conserved, Stop};
+use crate::physics::{Conserved, StepError};
 use crate::view::frame::{Frame, Sampling};
 use gauges::Gauges;
 use glam::DVec3;
@@ -115,7 +115,7 @@ impl Model for Spheres {
         self.dt
     }
 
-    fn step(&mut self, _: f64, time: f64) -> Result<(), Stop> {
+    fn step(&mut self, _: f64, time: f64) -> Result<(), StepError> {
         self.engine.run_to(time)?;
         if self.purpose.may_be_drawn {
             self.gauges.update(&self.engine);

@@ -13,7 +13,7 @@ use crate::base::state::State;
 use crate::base::text;
 use crate::base::units::Dimension;
 use crate::physics::ode::{Integrator, LANES, Law, Phase, Trial};
-use crate::physics::{Conserved, Stop};
+use crate::physics::{Conserved, StepError};
 use crate::view::frame::{Frame, Sampling};
 use glam::DVec3;
 
@@ -168,7 +168,7 @@ impl Model for Throw {
         self.comparison.dt()
     }
 
-    fn step(&mut self, dt: f64, _: f64) -> Result<(), Stop> {
+    fn step(&mut self, dt: f64, _: f64) -> Result<(), StepError> {
         // The law has no floor, so the ball falls on. Only the flight is kept, for the picture to repeat.
         let in_flight = self.comparison.time() - self.comparison.since() < self.parabola.seconds();
         self.comparison.notes = in_flight && self.purpose.may_be_drawn;

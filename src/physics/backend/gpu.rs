@@ -53,7 +53,7 @@ struct MeasureJob {
 
 pub(crate) struct GpuBackend {
     pub(crate) work: Work,
-    pub(crate) solver: gravity::gpu::Solver,
+    pub(crate) solver: gravity::gpu::GpuSolver,
     kernel: GpuKernel,
     /// How many of the particles are bodies.
     bodies: usize,
@@ -75,7 +75,7 @@ impl GpuBackend {
         let work = Work::new(device)?;
         let (device, empty) = (&work.device, ChunkedBuffer::new(&work.device, "", 0)?);
         Ok(Self {
-            solver: gravity::gpu::Solver::new(&work)?,
+            solver: gravity::gpu::GpuSolver::new(&work)?,
             kernel: GpuKernel::CenterPull,
             bodies: 0,
             positions: empty.clone(),
@@ -164,7 +164,7 @@ impl GpuBackend {
 
     /// Reads the forces on the bodies and on the reserve. Center pull has none.
     pub(crate) fn download_forces(&mut self) -> Result<[Vec<Vec4>; 2]> {
-        gpu_monitor::check_walk(&self.work.read(self.solver.status(), 0..1)?)?;
+        gpu_monitor::check_walk(&self.work.read(self.solver.overflow_flag(), 0..1)?)?;
         let mut forces = self.forces.read(&mut self.work, self.forces.len())?;
         let on_reserve = forces.split_off(self.bodies.min(forces.len()));
         Ok([forces, on_reserve])
@@ -213,7 +213,7 @@ impl GpuBackend {
                 Pass::Custom(_) => unreachable!("the CPU runs an integrator's own rules"),
             }
         }
-        self.monitor.after_step(&mut self.work, self.solver.status(), passes, conditions)
+        self.monitor.after_step(&mut self.work, self.solver.overflow_flag(), passes, conditions)
     }
 
     /// Waits for the last step, and returns the center of mass after it.

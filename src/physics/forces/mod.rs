@@ -3,6 +3,8 @@
 mod center_pull;
 mod direct;
 mod pairwise;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod tree;
 
@@ -31,7 +33,8 @@ struct Registration {
 
 /// A force, in internal units. Only [`Self::accumulate`] is required.
 pub(crate) trait Force: Send + Sync {
-    /// Adds the acceleration and the potential of each particle in the tile to `out`.
+    /// Adds each particle's acceleration and potential energy per unit mass to `out`. The potential of a force that
+    /// is not a solver is summed into the energy as it is, so a force between pairs must halve it.
     fn accumulate(&self, tile: &Tile<'_>, conditions: &Conditions, out: &mut Derivatives);
 
     /// Called whenever particles have moved. A force between particles does its work here, and keeps the results
@@ -80,7 +83,7 @@ pub(crate) struct Conditions {
     /// The total mass of the bodies, and their center of mass.
     pub(crate) mass: f64,
     pub(crate) center: DVec3,
-    /// Converts a parameter from the world's units.
+    /// Converts between internal units and the world's. The internal origin moves with the cloud.
     pub(crate) scale: Scale,
 }
 

@@ -2,13 +2,14 @@
 
 use super::Phase;
 
-/// The most numbers that are kept, and the fewest and the most states.
+/// The history keeps as many states as fit in this many numbers, within the next two limits.
 const MOST_NUMBERS: usize = 600_000;
-const STATES: (usize, usize) = (64, 4000);
+const FEWEST_STATES: usize = 64;
+const MOST_STATES: usize = 4000;
 
 /// A past state, with its time.
 #[derive(Clone, Copy)]
-pub(crate) struct Past<'a> {
+pub(crate) struct PastState<'a> {
     pub(crate) time: f64,
     pub(crate) x: &'a [f64],
     pub(crate) v: &'a [f64],
@@ -18,33 +19,33 @@ pub(crate) struct Past<'a> {
 pub(crate) struct History {
     /// A time, the coordinates and their rates, for one state after another.
     numbers: Vec<f64>,
-    coordinates: usize,
+    coordinate_count: usize,
 }
 
 impl History {
     pub(super) fn new(time: f64, phase: &Phase) -> Self {
-        let mut history = Self { numbers: Vec::new(), coordinates: phase.x.len() };
+        let mut history = Self { numbers: Vec::new(), coordinate_count: phase.x.len() };
         history.push(time, phase);
         history
     }
 
     fn stride(&self) -> usize {
-        1 + 2 * self.coordinates
+        1 + 2 * self.coordinate_count
     }
 
     fn len(&self) -> usize {
         self.numbers.len() / self.stride()
     }
 
-    /// The least number of states that the history keeps.
+    /// The number of states that are left after a trim. Up to a quarter more build up between trims.
     pub(super) fn capacity(&self) -> usize {
-        (MOST_NUMBERS / self.stride()).clamp(STATES.0, STATES.1)
+        (MOST_NUMBERS / self.stride()).clamp(FEWEST_STATES, MOST_STATES)
     }
 
-    fn get(&self, index: usize) -> Past<'_> {
+    fn get(&self, index: usize) -> PastState<'_> {
         let row = &self.numbers[index * self.stride()..][..self.stride()];
-        let (x, v) = row[1..].split_at(self.coordinates);
-        Past { time: row[0], x, v }
+        let (x, v) = row[1..].split_at(self.coordinate_count);
+        PastState { time: row[0], x, v }
     }
 
     /// The number of states before `time`.
@@ -59,13 +60,13 @@ impl History {
 
     /// The span of time that the history covers before `now`, or will once it is full. It changes smoothly,
     /// although states are dropped in batches.
-    pub(crate) fn reach(&self, now: f64) -> f64 {
+    pub(crate) fn time_span(&self, now: f64) -> f64 {
         let kept = self.len().min(self.capacity());
         (now - self.get(self.len() - kept).time) * self.capacity() as f64 / kept as f64
     }
 
     /// The states with times in `from..to`.
-    pub(crate) fn between(&self, from: f64, to: f64) -> impl Iterator<Item = Past<'_>> + Clone {
+    pub(crate) fn between(&self, from: f64, to: f64) -> impl Iterator<Item = PastState<'_>> + Clone {
         (self.count_before(from)..self.count_before(to)).map(|index| self.get(index))
     }
 
@@ -85,29 +86,31 @@ impl History {
         }
     }
 
-    /// Makes this state the last.
+    /// Drops all states at or after `time`, and then appends this one.
     pub(super) fn end_with(&mut self, time: f64, phase: &Phase) {
         self.numbers.truncate(self.count_before(time) * self.stride());
         self.push(time, phase);
     }
 
-    /// The state at a time, or at the nearer end. Between two it is Hermite's cubic, or else `straight`.
-    pub(super) fn at(&self, time: f64, straight: bool) -> Phase {
+    /// Interpolates the state at `time`: linearly if `is_linear`, and otherwise by a cubic Hermite spline. Outside
+    /// the stored times, returns the nearer end.
+    pub(super) fn at(&self, time: f64, is_linear: bool) -> Phase {
         let next = self.count_before(time);
         let (a, b) = (self.get(next.saturating_sub(1)), self.get(next.min(self.len() - 1)));
         let h = b.time - a.time;
         let s = if h > 0.0 { (time - a.time) / h } else { 0.0 };
         let one = |i: usize| {
             let chord = b.x[i] - a.x[i];
-            if straight || h <= 0.0 {
+            if is_linear || h <= 0.0 {
                 return (a.x[i] + s * chord, a.v[i] + s * (b.v[i] - a.v[i]));
             }
-            let (early, late) = (h * a.v[i] - chord, h * b.v[i] - chord);
-            let bend = (1.0 - s) * early - s * late;
-            let rate = chord + (1.0 - 2.0 * s) * bend - s * (1.0 - s) * (early + late);
+            // Each excess is the tangent at one end minus the chord.
+            let (start_excess, end_excess) = (h * a.v[i] - chord, h * b.v[i] - chord);
+            let bend = (1.0 - s) * start_excess - s * end_excess;
+            let rate = chord + (1.0 - 2.0 * s) * bend - s * (1.0 - s) * (start_excess + end_excess);
             (a.x[i] + s * chord + s * (1.0 - s) * bend, rate / h)
         };
-        let (x, v) = (0..self.coordinates).map(one).unzip();
+        let (x, v) = (0..self.coordinate_count).map(one).unzip();
         Phase { x, v }
     }
 
@@ -115,8 +118,8 @@ impl History {
         &self.numbers
     }
 
-    pub(super) fn from_numbers(numbers: &[f64], coordinates: usize) -> Option<Self> {
-        let history = Self { numbers: numbers.to_vec(), coordinates };
+    pub(super) fn from_numbers(numbers: &[f64], coordinate_count: usize) -> Option<Self> {
+        let history = Self { numbers: numbers.to_vec(), coordinate_count };
         (history.len() > 0 && numbers.len().is_multiple_of(history.stride())).then_some(history)
     }
 }

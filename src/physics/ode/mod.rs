@@ -8,7 +8,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use history::{History, Past};
+pub(crate) use history::{History, PastState};
 pub(crate) use motion::Motion;
 
 /// Coordinates come in groups of this many, and the spare ones stay zero.
@@ -60,7 +60,7 @@ pub(crate) enum Stall {
     /// A singularity lies this far into the step.
     Singular(f64),
     /// The step would take millions of the adaptive integrator's own.
-    TooLong,
+    TooManySubsteps,
     Canceled,
 }
 

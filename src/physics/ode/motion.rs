@@ -118,7 +118,7 @@ impl Motion {
                 && steps as f64 + *within / std::mem::take(&mut batch) * MOST_STEPS.1 as f64 > MOST_STEPS.0
             {
                 *within = 0.0;
-                return Err(Stall::TooLong);
+                return Err(Stall::TooManySubsteps);
             }
             if cancellation::is_canceled() {
                 *within = 0.0;

@@ -64,7 +64,7 @@ fn a_history_keeps_the_latest_states_within_bounds() {
     let (spring, dt) = (Spring(0.0), 0.001);
     let mut motion = spring.released(Integrator::Rk4);
     (0..200_000).for_each(|step| motion.advance(&spring, f64::from(step) * dt, dt, true).unwrap());
-    let (history, reach) = (motion.history(), motion.history().reach(200.0));
+    let (history, reach) = (motion.history(), motion.history().time_span(200.0));
     assert!(history.between(0.0, 201.0).count() <= 5000 && reach > 50.0);
     assert!((motion.at(200.0 - reach).x[0] - spring.exact(200.0 - reach)).abs() < 1e-8);
 }

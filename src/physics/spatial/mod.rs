@@ -33,7 +33,7 @@ impl Point {
 }
 
 /// Runs two jobs, on two threads if they are worth it.
-pub(super) fn both<A: Send, B: Send>(
+pub(super) fn join_if<A: Send, B: Send>(
     worth_it: bool,
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B + Send,

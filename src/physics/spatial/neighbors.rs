@@ -1,9 +1,9 @@
-//! Approximate neighbor searches: a point's neighbors are looked for in its own leaf and those beside it.
+//! Approximate neighbor searches: a point's neighbors are taken from the points that are close in the tree's order.
 //!
 //! Each point has a group, and its neighbors are only those of that group. With no groups, all are in one.
 
 use super::sort::{self, Outline};
-use super::{PARALLEL_POINTS, Point, both};
+use super::{PARALLEL_POINTS, Point, join_if};
 use crate::physics::particles::LANES;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec3;
@@ -12,7 +12,7 @@ use std::ops::Range;
 
 /// The rank of the neighbor whose distance is measured.
 const RANK: usize = 8;
-/// A distance is averaged with so many to either side in the tree's order, which makes it flicker less.
+/// Each distance is averaged with this many on each side in the tree's order, which makes it flicker less.
 const SMOOTHING: usize = 3;
 
 /// The points of one group in the tree's order, and the number in each leaf.
@@ -36,22 +36,23 @@ fn sort_leaves(level: Level, points: &mut [Point], outline: Option<&Outline>, le
         *leaf = points.len();
         return;
     }
-    let (is_large, ((count, low_leaves), [low, high])) =
-        (points.len() > PARALLEL_POINTS, sort::split(level, points, outline));
+    let is_large = points.len() > PARALLEL_POINTS;
+    let ((count, low_leaves), [low, high]) = sort::split(level, points, outline);
     let (points, leaves) = (points.split_at_mut(count), leaves.split_at_mut(low_leaves));
-    both(
+    join_if(
         is_large,
         || sort_leaves(level, points.0, low, leaves.0),
         || sort_leaves(level, points.1, high, leaves.1),
     );
 }
 
-/// For each point, about the distance to its eighth nearest neighbor, and at most 1.
+/// For each point, about the distance to its eighth nearest neighbor, and at most 1. The positions must be
+/// scaled to a size of about 1.
 pub(crate) fn neighbor_distances(positions: &[Vec3], groups: &[u8]) -> Vec<f32> {
     let (mut distances, level) = (vec![0.0; positions.len()], Level::new());
     for (points, _) in sorted_groups(positions, groups) {
-        let firsts = (0..points.len().div_ceil(LANES)).into_par_iter().with_min_len(PARALLEL_POINTS / LANES);
-        let raw: Vec<[f32; LANES]> = firsts
+        let batches = (0..points.len().div_ceil(LANES)).into_par_iter().with_min_len(PARALLEL_POINTS / LANES);
+        let raw: Vec<[f32; LANES]> = batches
             .map(|vector| dispatch!(level, simd => nth_nearest(simd, &points, vector * LANES)))
             .collect();
         let raw = &raw.as_flattened()[..points.len()];
@@ -63,7 +64,8 @@ pub(crate) fn neighbor_distances(positions: &[Vec3], groups: &[u8]) -> Vec<f32> 
     distances
 }
 
-/// The distances for the points from `first` on, among those within a vector's length of them in the order.
+/// Returns the distances for the batch of 16 points from `first` on, searching that batch and the 16 points before
+/// and after it.
 #[inline(always)]
 fn nth_nearest<S: Simd>(simd: S, points: &[Point], first: usize) -> [f32; LANES] {
     let mut own = [[0.0; LANES]; 3];

@@ -4,7 +4,7 @@
 //! clumps, with no grid whose resolution could run out. A bucket is then halved by count, into leaves
 //! that fill their vectors.
 
-use super::{PARALLEL_POINTS, Point, both};
+use super::{PARALLEL_POINTS, Point, join_if};
 use crate::physics::particles::LANES;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::{Vec3A, Vec4};
@@ -112,7 +112,7 @@ fn divide(points: &mut [Point], mut bounds: Bounds, depth: usize, piece: usize) 
         (len / 2, [bounds; 2])
     });
     let (first, second) = points.split_at_mut(below);
-    let (first, second) = both(
+    let (first, second) = join_if(
         len > PARALLEL_POINTS,
         || divide(first, halves[0], depth + 1, piece),
         || divide(second, halves[1], depth + 1, piece),

@@ -1,11 +1,11 @@
-//! Draws a figure. Every edge gets its coverage from the exact distance to it, so there is no
+//! Draws a lab's solids, lines and tubes. Every edge gets its coverage from the exact distance to it, so there is no
 //! multisampling to pay for.
 
 mod ribbons;
 mod solids;
 
+use super::camera::CameraUniforms;
 use super::pass::{self, DEPTH, depth_texture, upload};
-use super::stage::Stage;
 use super::{LayerKind, LayerRenderer, PICTURE_FORMAT, Target};
 use crate::gpu::{Gpu, Shader, shader};
 use crate::view::camera::View;
@@ -23,17 +23,18 @@ pub(super) const KIND: LayerKind =
 struct FigureRenderer {
     backdrop: RenderPipeline,
     solid: RenderPipeline,
-    flat: RenderPipeline,
-    tube_core: RenderPipeline,
+    flat_ribbon: RenderPipeline,
+    tube_depth_prepass: RenderPipeline,
     tube: RenderPipeline,
-    stage: wgpu::Buffer,
+    camera: wgpu::Buffer,
     bindings: wgpu::BindGroup,
     depth: wgpu::TextureView,
     ribbons: Ribbons,
     /// Solids, vertices and indices.
     buffers: [wgpu::Buffer; 3],
     solid_count: u32,
-    layers: [Range<u32>; 3],
+    /// The indices of the ribbons under the solids, of the tubes, and of the ribbons over them.
+    ribbon_ranges: [Range<u32>; 3],
 }
 
 struct Builder<'a> {
@@ -89,7 +90,7 @@ impl Builder<'_> {
 
 impl FigureRenderer {
     fn new(gpu: &Gpu) -> Self {
-        let stage = gpu.buffer("stage", size_of::<Stage>() as u64, BufferUsages::UNIFORM);
+        let camera = gpu.buffer("camera", size_of::<CameraUniforms>() as u64, BufferUsages::UNIFORM);
         let ty = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
@@ -104,7 +105,7 @@ impl FigureRenderer {
         let layout = &gpu
             .device
             .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[entry] });
-        let entries = &[wgpu::BindGroupEntry { binding: 0, resource: stage.as_entire_binding() }];
+        let entries = &[wgpu::BindGroupEntry { binding: 0, resource: camera.as_entire_binding() }];
         let bindings =
             gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
         let layouts =
@@ -121,6 +122,7 @@ impl FigureRenderer {
             step_mode: VertexStepMode::Vertex,
             attributes: &Vertex::ATTRIBUTES,
         };
+        // Depth is reversed: the greater is the nearer.
         let nearer = CompareFunction::GreaterEqual;
         let ribbon = |entry: &str, writes: bool| {
             builder.pipeline((&shader!("ribbon"), entry), Some(vertices.clone()), (nearer, writes))
@@ -132,17 +134,17 @@ impl FigureRenderer {
                 (CompareFunction::Always, false),
             ),
             solid: builder.pipeline((&shader!("solid"), "main"), Some(instances), (nearer, true)),
-            flat: ribbon("main", false),
-            tube_core: ribbon("core", true),
+            flat_ribbon: ribbon("main", false),
+            tube_depth_prepass: ribbon("core", true),
             tube: ribbon("round_tube", false),
-            stage,
+            camera,
             bindings,
             depth: depth_texture(gpu, [1, 1]),
             ribbons: Ribbons::default(),
             buffers: [BufferUsages::VERTEX, BufferUsages::VERTEX, BufferUsages::INDEX]
                 .map(|usage| gpu.buffer("figure", 256, usage)),
             solid_count: 0,
-            layers: [0..0, 0..0, 0..0],
+            ribbon_ranges: [0..0, 0..0, 0..0],
         }
     }
 }
@@ -154,7 +156,7 @@ impl LayerRenderer for FigureRenderer {
         if size != [self.depth.texture().width(), self.depth.texture().height()] {
             self.depth = depth_texture(gpu, size);
         }
-        gpu.queue.write_buffer(&self.stage, 0, bytemuck::bytes_of(&Stage::new(view, look)));
+        gpu.queue.write_buffer(&self.camera, 0, bytemuck::bytes_of(&CameraUniforms::new(view, look)));
 
         let instances = solids::instances(&frame.figure.solids, &projection);
         self.ribbons.lay_out(&frame.figure, &projection);
@@ -163,7 +165,7 @@ impl LayerRenderer for FigureRenderer {
         upload(gpu, vertices, &self.ribbons.vertices);
         upload(gpu, indices, &self.ribbons.layers.concat());
         let [under, tubes, over] = self.ribbons.layers.each_ref().map(|layer| layer.len() as u32);
-        self.layers = [0..under, under..under + tubes, under + tubes..under + tubes + over];
+        self.ribbon_ranges = [0..under, under..under + tubes, under + tubes..under + tubes + over];
         self.solid_count = instances.len() as u32;
     }
 
@@ -178,17 +180,18 @@ impl LayerRenderer for FigureRenderer {
             pass.draw(0..3, 0..1);
         }
 
-        let ribbons = |pass: &mut wgpu::RenderPass<'_>, pipeline: &RenderPipeline, layer: usize| {
+        let [under, tubes, over] = &self.ribbon_ranges;
+        let ribbons = |pass: &mut wgpu::RenderPass<'_>, pipeline: &RenderPipeline, range: &Range<u32>| {
             pass.set_pipeline(pipeline);
             pass.set_vertex_buffer(0, vertices.slice(..));
-            pass.draw_indexed(self.layers[layer].clone(), 0, 0..1);
+            pass.draw_indexed(range.clone(), 0, 0..1);
         };
-        ribbons(&mut pass, &self.flat, 0);
-        ribbons(&mut pass, &self.tube_core, 1);
+        ribbons(&mut pass, &self.flat_ribbon, under);
+        ribbons(&mut pass, &self.tube_depth_prepass, tubes);
         pass.set_pipeline(&self.solid);
         pass.set_vertex_buffer(0, solids.slice(..));
         pass.draw(0..4, 0..self.solid_count);
-        ribbons(&mut pass, &self.tube, 1);
-        ribbons(&mut pass, &self.flat, 2);
+        ribbons(&mut pass, &self.tube, tubes);
+        ribbons(&mut pass, &self.flat_ribbon, over);
     }
 }

@@ -4,8 +4,8 @@
 mod cells;
 mod shades;
 
+use super::camera::CameraUniforms;
 use super::pass::{self, CLEAR, ScreenPass, depth_texture, pipeline, texture};
-use super::stage::Stage;
 use super::table::Table;
 use super::{LayerKind, LayerRenderer, PICTURE_FORMAT, Target};
 use crate::gpu::{Gpu, shader};
@@ -64,7 +64,7 @@ struct RoomRenderer {
     outline: wgpu::RenderPipeline,
     gloss: [wgpu::RenderPipeline; GLOSS.len()],
     rim: ScreenPass,
-    stage: wgpu::Buffer,
+    camera: wgpu::Buffer,
     layout: wgpu::Buffer,
     sampler: wgpu::Sampler,
     targets: Targets,
@@ -112,7 +112,7 @@ impl RoomRenderer {
                 )
             }),
             rim: ScreenPass::new(gpu, &shader!("rim"), "main", PICTURE_FORMAT),
-            stage: gpu.buffer("stage", size_of::<Stage>() as u64, BufferUsages::UNIFORM),
+            camera: gpu.buffer("camera", size_of::<CameraUniforms>() as u64, BufferUsages::UNIFORM),
             layout: gpu.buffer("room", size_of::<Layout>() as u64, BufferUsages::UNIFORM),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: smooth,
@@ -181,12 +181,12 @@ impl LayerRenderer for RoomRenderer {
             cells: self.cells.counts.as_vec3(),
             reflections: u8::from(room.reflections).into(),
         };
-        gpu.queue.write_buffer(&self.stage, 0, bytemuck::bytes_of(&Stage::new(view, look)));
+        gpu.queue.write_buffer(&self.camera, 0, bytemuck::bytes_of(&CameraUniforms::new(view, look)));
         gpu.queue.write_buffer(&self.layout, 0, bytemuck::bytes_of(&layout));
 
         let [balls, paints, lists] = self.tables.each_ref().map(Table::binding);
         let bindings = [
-            (0, self.stage.as_entire_binding()),
+            (0, self.camera.as_entire_binding()),
             (1, self.layout.as_entire_binding()),
             (2, balls),
             (3, texture(&self.shades)),

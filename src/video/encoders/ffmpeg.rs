@@ -76,10 +76,10 @@ pub(super) struct Ffmpeg {
 }
 
 impl Ffmpeg {
-    pub(super) fn new(plan: &EncodeSettings) -> io::Result<Self> {
-        let atomic_file = AtomicFile::new(&plan.path)?;
-        let ([width, height], fps, rate) = (plan.size, plan.fps, plan.most_bit_rate());
-        let crf = match plan.quality {
+    pub(super) fn new(settings: &EncodeSettings) -> io::Result<Self> {
+        let atomic_file = AtomicFile::new(&settings.path)?;
+        let ([width, height], fps, rate) = (settings.size, settings.fps, settings.most_bit_rate());
+        let crf = match settings.quality {
             Quality::Standard => 20,
             Quality::High => 14,
         };

@@ -28,16 +28,16 @@ fn squared_error(a: Srgb, b: Srgb) -> i32 {
 }
 
 impl Gif {
-    pub(super) fn new(plan: &EncodeSettings) -> io::Result<Self> {
-        let [width, height] = plan.size.map(|side| side as u16);
+    pub(super) fn new(settings: &EncodeSettings) -> io::Result<Self> {
+        let [width, height] = settings.size.map(|side| side as u16);
         let mut encoder =
-            gif::Encoder::new(AtomicFile::new(&plan.path)?, width, height, &[]).map_err(cause)?;
+            gif::Encoder::new(AtomicFile::new(&settings.path)?, width, height, &[]).map_err(cause)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(cause)?;
-        let tolerance = match plan.quality {
+        let tolerance = match settings.quality {
             Quality::Standard => 7,
             Quality::High => 0,
         };
-        Ok(Self { encoder, fps: plan.fps.into(), frames: 0, tolerance, shown: Vec::new() })
+        Ok(Self { encoder, fps: settings.fps.into(), frames: 0, tolerance, shown: Vec::new() })
     }
 
     /// Delays are whole hundredths of a second, rounded so that they add up right.

@@ -40,19 +40,19 @@ fn silence(encoder: &mut encoder::Encoder) {
 }
 
 impl BuiltIn {
-    pub(super) fn new(plan: &EncodeSettings) -> io::Result<Self> {
+    pub(super) fn new(settings: &EncodeSettings) -> io::Result<Self> {
         // The quantizer stays at its finest until the bit rate would pass the limit.
-        let quantizers = match plan.quality {
+        let quantizers = match settings.quality {
             Quality::Standard => QpRange::new(21, 40),
             Quality::High => QpRange::new(16, 24),
         };
         let configuration = EncoderConfig::new()
             .skip_frames(false)
             .rate_control_mode(RateControlMode::Bitrate)
-            .bitrate(BitRate::from_bps(plan.most_bit_rate()))
+            .bitrate(BitRate::from_bps(settings.most_bit_rate()))
             .qp(quantizers)
-            .max_frame_rate(FrameRate::from_hz(plan.fps as f32))
-            .intra_frame_period(IntraFramePeriod::from_num_frames(SECONDS_PER_KEYFRAME * plan.fps))
+            .max_frame_rate(FrameRate::from_hz(settings.fps as f32))
+            .intra_frame_period(IntraFramePeriod::from_num_frames(SECONDS_PER_KEYFRAME * settings.fps))
             .adaptive_quantization(false)
             .background_detection(false)
             .profile(Profile::High)
@@ -65,7 +65,7 @@ impl BuiltIn {
         let mut encoder =
             encoder::Encoder::with_api_config(OpenH264API::from_source(), configuration).map_err(failed)?;
         silence(&mut encoder);
-        Ok(Self { encoder, yuv: Yuv::default(), file: Mp4::new(plan)? })
+        Ok(Self { encoder, yuv: Yuv::default(), file: Mp4::new(settings)? })
     }
 }
 

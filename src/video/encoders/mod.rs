@@ -11,7 +11,7 @@ mod yuv;
 
 use super::Picture;
 use crate::base::error::{Error, Result};
-use crate::director::{Home, SceneFile, Video};
+use crate::director::{Container, SceneFile, Video};
 use clap::ValueEnum;
 use std::io;
 use std::path::PathBuf;
@@ -91,11 +91,11 @@ impl EncodeSettings {
         fps: u32,
         quality: Quality,
     ) -> Result<Self> {
-        let mut plan = Self { path, format, size, fps, quality };
+        let mut settings = Self { path, format, size, fps, quality };
         match format {
             Format::Mp4(choice) => {
-                plan.size = size.map(|side| side & !1);
-                plan.format = Format::Mp4(choose(choice, plan.size)?);
+                settings.size = size.map(|side| side & !1);
+                settings.format = Format::Mp4(choose(choice, settings.size)?);
             }
             Format::Gif if fps > FASTEST_GIF => {
                 return Err(Error::input(format!(
@@ -109,7 +109,7 @@ impl EncodeSettings {
             }
             Format::Gif | Format::Png | Format::Series { .. } => {}
         }
-        Ok(plan)
+        Ok(settings)
     }
 
     pub(crate) fn video(&self) -> Video {
@@ -119,7 +119,7 @@ impl EncodeSettings {
     /// A recipe as this file carries it.
     pub(crate) fn recipe_text(&self, mut recipe: SceneFile) -> String {
         recipe.video = self.video();
-        recipe.text(Home::Posted(&self.path))
+        recipe.text(Container::SharedMedia(&self.path))
     }
 
     pub(crate) fn encoder_name(&self) -> &'static str {

@@ -7,30 +7,31 @@ use mp4_atom::{self as atom, Encode};
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 
-/// Kinds of H.264 unit.
+/// H.264 NAL unit types: an IDR slice, the SPS and the PPS.
 const KEYFRAME: u8 = 5;
 const SEQUENCE_PARAMETERS: u8 = 7;
 const PICTURE_PARAMETERS: u8 = 8;
 /// Units of the track's clock in a frame.
-const TICKS: u32 = 1000;
+const TICKS_PER_FRAME: u32 = 1000;
 /// The header of the `mdat` box, which holds the frames, in its 64-bit form.
 const DATA_HEADER_BYTES: u64 = 16;
 
 pub(super) struct Mp4 {
-    plan: EncodeSettings,
+    settings: EncodeSettings,
     /// The frames wait in a file with no name until their index is known.
     spool: BufWriter<File>,
     sizes: Vec<u32>,
     /// Counted from 1.
     keyframes: Vec<u32>,
+    /// The SPS and the PPS.
     parameters: [Vec<u8>; 2],
 }
 
 impl Mp4 {
-    pub(super) fn new(plan: &EncodeSettings) -> io::Result<Self> {
-        let spool = BufWriter::new(tempfile::tempfile_in(files::folder_of(&plan.path))?);
+    pub(super) fn new(settings: &EncodeSettings) -> io::Result<Self> {
+        let spool = BufWriter::new(tempfile::tempfile_in(files::folder_of(&settings.path))?);
         Ok(Self {
-            plan: plan.clone(),
+            settings: settings.clone(),
             spool,
             sizes: Vec::new(),
             keyframes: Vec::new(),
@@ -61,14 +62,17 @@ impl Mp4 {
         Ok(())
     }
 
+    /// Writes the file. `recipe` is the scene file to embed, from which the video can be reopened.
     pub(super) fn finish(self, recipe: &str) -> io::Result<()> {
+        // The head's size does not depend on the offsets in it, so a dry run measures it.
         let start = self.head(0).map_err(io::Error::other)?.len() as u64 + DATA_HEADER_BYTES;
         let head = self.head(start).map_err(io::Error::other)?;
         let mut spool = self.spool.into_inner().map_err(io::IntoInnerError::into_error)?;
         let size = DATA_HEADER_BYTES + spool.stream_position()?;
         spool.rewind()?;
 
-        let mut atomic_file = AtomicFile::new(&self.plan.path)?;
+        let mut atomic_file = AtomicFile::new(&self.settings.path)?;
+        // A box size of 1 means that a 64-bit size follows the name.
         atomic_file.write_all(&[&head[..], &1u32.to_be_bytes(), b"mdat", &size.to_be_bytes()].concat())?;
         io::copy(&mut spool, &mut atomic_file)?;
         recipe::append_to_mp4(&mut atomic_file, recipe)?;
@@ -77,8 +81,9 @@ impl Mp4 {
 
     /// The boxes that come before the frames, given that the frames begin at `start`.
     fn head(&self, start: u64) -> atom::Result<Vec<u8>> {
-        let [width, height] = self.plan.size.map(|side| side as u16);
-        let (timescale, duration) = (TICKS * self.plan.fps, u64::from(TICKS) * self.sizes.len() as u64);
+        let [width, height] = self.settings.size.map(|side| side as u16);
+        let (timescale, duration) =
+            (TICKS_PER_FRAME * self.settings.fps, u64::from(TICKS_PER_FRAME) * self.sizes.len() as u64);
         let dref = atom::Dref { entries: vec![atom::DrefEntry::Url(atom::Url::default())] };
         let minf = atom::Minf {
             vmhd: Some(atom::Vmhd::default()),
@@ -113,7 +118,7 @@ impl Mp4 {
     }
 
     fn index(&self, start: u64) -> atom::Result<atom::Stbl> {
-        let [width, height] = self.plan.size.map(|side| side as u16);
+        let [width, height] = self.settings.size.map(|side| side as u16);
         let codec = atom::Avc1 {
             visual: atom::Visual { data_reference_index: 1, width, height, ..Default::default() },
             avcc: atom::Avcc::new(&self.parameters[0], &self.parameters[1])?,
@@ -123,7 +128,8 @@ impl Mp4 {
         };
         let offsets =
             self.sizes.iter().scan(start, |at, &size| Some(std::mem::replace(at, *at + u64::from(size))));
-        let every_frame = atom::SttsEntry { sample_count: self.sizes.len() as u32, sample_delta: TICKS };
+        let every_frame =
+            atom::SttsEntry { sample_count: self.sizes.len() as u32, sample_delta: TICKS_PER_FRAME };
         let one_frame_each =
             atom::StscEntry { first_chunk: 1, samples_per_chunk: 1, sample_description_index: 1 };
         Ok(atom::Stbl {

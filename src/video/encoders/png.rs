@@ -12,8 +12,8 @@ pub(super) struct Pngs {
 }
 
 impl Pngs {
-    pub(super) fn new(plan: &EncodeSettings, first: Option<u64>) -> Self {
-        Self { path: plan.path.clone(), next: first }
+    pub(super) fn new(settings: &EncodeSettings, first: Option<u64>) -> Self {
+        Self { path: settings.path.clone(), next: first }
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn error_share(tolerance: f32) -> f32 {
 /// The buffers of a built tree, which the walk reads.
 pub(super) struct Tree {
     /// The most bodies.
-    pub(super) room: usize,
+    pub(super) capacity: usize,
     pub(super) sorted: Buffer,
     pub(super) cells: Buffer,
     pub(super) error_bounds: Buffer,
@@ -41,7 +41,7 @@ pub(super) struct Tree {
 
 /// The buffers that are needed only while a tree is built.
 pub(super) struct BuildScratch {
-    pub(super) room: usize,
+    pub(super) capacity: usize,
     pub(super) reach: Buffer,
     /// The radix sort's passes alternate between these two, and end in the first.
     pub(super) entries: [Buffer; 2],
@@ -51,26 +51,26 @@ pub(super) struct BuildScratch {
 }
 
 impl Tree {
-    pub(super) fn new(device: &Device, room: usize) -> Result<Self> {
+    pub(super) fn new(device: &Device, capacity: usize) -> Result<Self> {
         Ok(Self {
-            room,
-            sorted: device.buffer::<[f32; 4]>("sorted", room)?,
-            cells: device.buffer::<[f32; 16]>("cells", 2 * room.div_ceil(LEAF))?,
-            error_bounds: device.buffer::<[u32; 2]>("error_bounds", room)?,
+            capacity,
+            sorted: device.buffer::<[f32; 4]>("sorted", capacity)?,
+            cells: device.buffer::<[f32; 16]>("cells", 2 * capacity.div_ceil(LEAF))?,
+            error_bounds: device.buffer::<[u32; 2]>("error_bounds", capacity)?,
         })
     }
 }
 
 impl BuildScratch {
-    pub(super) fn new(device: &Device, room: usize) -> Result<Self> {
-        let entries = || device.buffer::<[u32; 3]>("entries", room);
+    pub(super) fn new(device: &Device, capacity: usize) -> Result<Self> {
+        let entries = || device.buffer::<[u32; 3]>("entries", capacity);
         Ok(Self {
-            room,
+            capacity,
             reach: device.buffer::<u32>("reach", 1)?,
             entries: [entries()?, entries()?],
-            tallies: device.buffer::<[u32; DIGITS]>("tallies", room.div_ceil(TILE))?,
+            tallies: device.buffer::<[u32; DIGITS]>("tallies", capacity.div_ceil(TILE))?,
             totals: device.buffer::<[u32; DIGITS]>("totals", KEY_BYTES as usize)?,
-            pyramid: device.buffer::<[f32; 16]>("pyramid", room.div_ceil(LEAF) * FAN / (FAN - 1))?,
+            pyramid: device.buffer::<[f32; 16]>("pyramid", capacity.div_ceil(LEAF) * FAN / (FAN - 1))?,
         })
     }
 
@@ -108,7 +108,7 @@ impl BuildScratch {
     }
 
     /// Makes the cells of sorted bodies.
-    pub(super) fn raise(&self, work: &mut Work, count: usize, tree: &Tree) -> Result<()> {
+    pub(super) fn build_cells(&self, work: &mut Work, count: usize, tree: &Tree) -> Result<()> {
         let leaves = count.div_ceil(LEAF);
         let job = [count as u32, leaves as u32];
         work.run(&LEAVES, job, &[&self.entries[0], &tree.sorted, &self.pyramid, &tree.cells], leaves)?;

@@ -1,7 +1,7 @@
-//! The same law on a GPU, in portable compute shaders. Results have the same bits each time on
+//! Softened Newtonian gravity on a GPU, in portable compute shaders. Results have the same bits each time on
 //! one adapter: floats are added in a fixed order, and no workgroup waits for another.
 //!
-//! Bodies come in chunks that each fit a binding, and every chunk pulls every chunk.
+//! Bodies come in chunks that each fit in one storage buffer binding, and every chunk pulls every chunk.
 
 mod build;
 mod direct;
@@ -10,7 +10,7 @@ mod speed_trial;
 mod tests;
 mod walk;
 
-pub(crate) use speed_trial::wins;
+pub(crate) use speed_trial::is_faster_than_cpu;
 
 use super::Method;
 use crate::base::error::Result;
@@ -25,15 +25,16 @@ use wgpu::Buffer;
 pub(crate) struct Chunk<'a> {
     /// The position, and the mass.
     pub(crate) points: &'a Buffer,
-    /// The buffer whose `w` components are the masses. It is usually the buffer of points.
+    /// The buffer whose `w` components are the masses. It is the buffer of points, or for the forces on
+    /// the reserve, the buffer of velocities.
     pub(crate) masses: &'a Buffer,
     /// The acceleration, and the potential.
     pub(crate) forces: &'a Buffer,
     pub(crate) count: usize,
 }
 
-/// The memory to find forces in.
-pub(crate) struct Solver {
+/// The GPU buffers that are reused from one force evaluation to the next.
+pub(crate) struct GpuSolver {
     build_scratch: Option<BuildScratch>,
     trees: Vec<Tree>,
     walker: Walker,
@@ -44,6 +45,7 @@ pub(crate) struct Solver {
 #[derive(Default)]
 pub(crate) struct Stopwatch {
     pub(crate) laps: Vec<(&'static str, f64)>,
+    /// The start of the current stage. `None` switches timing off.
     pub(crate) since: Option<Instant>,
 }
 
@@ -57,7 +59,7 @@ impl Stopwatch {
     }
 }
 
-impl Solver {
+impl GpuSolver {
     pub(crate) fn new(work: &Work) -> Result<Self> {
         let walker = Walker::new(&work.device)?;
         Ok(Self { build_scratch: None, trees: Vec::new(), walker, stopwatch: Stopwatch::default() })
@@ -65,7 +67,7 @@ impl Solver {
 
     /// A buffer of one word, which is not zero if a walk hit its iteration limit. The forces are then
     /// invalid.
-    pub(crate) fn status(&self) -> &Buffer {
+    pub(crate) fn overflow_flag(&self) -> &Buffer {
         &self.walker.unfinished
     }
 
@@ -84,21 +86,21 @@ impl Solver {
             return self.stopwatch.lap("pairs", work);
         };
         let build_scratch =
-            self.build_scratch.take().filter(|build_scratch| build_scratch.room >= chunks[0].count);
+            self.build_scratch.take().filter(|build_scratch| build_scratch.capacity >= chunks[0].count);
         let build_scratch = self
             .build_scratch
             .insert(build_scratch.map_or_else(|| BuildScratch::new(&work.device, chunks[0].count), Ok)?);
         for (index, chunk) in chunks.iter().enumerate() {
-            if self.trees.get(index).is_none_or(|tree| tree.room < chunk.count) {
+            if self.trees.get(index).is_none_or(|tree| tree.capacity < chunk.count) {
                 self.trees.truncate(index);
                 self.trees.push(Tree::new(&work.device, chunk.count)?);
             }
             let tree = &self.trees[index];
             build_scratch.sort(work, chunk, tree, &mut self.stopwatch)?;
-            build_scratch.raise(work, chunk.count, tree)?;
+            build_scratch.build_cells(work, chunk.count, tree)?;
             self.stopwatch.lap("cells", work)?;
             build_scratch.set_error_bounds(work, chunk.count, tree, softening_squared, tolerance)?;
-            self.stopwatch.lap("demands", work)?;
+            self.stopwatch.lap("error_bounds", work)?;
         }
         self.walker.walk(work, softening_squared, tolerance, chunks, &self.trees)?;
         self.stopwatch.lap("walk", work)

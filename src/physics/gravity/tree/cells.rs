@@ -3,7 +3,7 @@
 use super::super::lanes::{LANES, Lanes, Vectors, all};
 use super::fast_math::{exp2, log2};
 use crate::physics::spatial::sort::{self, Bounds, Outline};
-use crate::physics::spatial::{PARALLEL_POINTS, Point, both};
+use crate::physics::spatial::{PARALLEL_POINTS, Point, join_if};
 use fearless_simd::{Level, dispatch, prelude::*};
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
@@ -154,7 +154,7 @@ impl Branch<'_> {
             let first_body = first_body + bodies;
             let high = Branch { level, particles: particles.1, first_body, sources: own.1, targets: balls.1 };
             let (low, high) =
-                both(count > PARALLEL_POINTS, || low.build(halves[0]), || high.build(halves[1]));
+                join_if(count > PARALLEL_POINTS, || low.build(halves[0]), || high.build(halves[1]));
             let bounds = low.union(high);
             *source = Source {
                 second: second as u32 + 1,

@@ -5,7 +5,7 @@
 use super::super::lanes::{Bits, LANES, Vectors, all, if_apart, only, rough_inverse_root};
 use super::List;
 use super::cells::Cells;
-use crate::physics::spatial::{PARALLEL_POINTS, both};
+use crate::physics::spatial::{PARALLEL_POINTS, join_if};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec3;
 
@@ -33,7 +33,7 @@ fn below(level: Level, cells: &Cells, softening_squared: f32, cell: u32, pulls: 
         dispatch!(level, simd => on_leaves(simd, cells, softening_squared, cell, pulls))
     } else {
         let (first, second) = pulls[1..].split_at_mut(source.second as usize - 1);
-        let (first, second) = both(
+        let (first, second) = join_if(
             source.count as usize > PARALLEL_POINTS,
             || below(level, cells, softening_squared, cell + 1, first),
             || below(level, cells, softening_squared, cell + source.second, second),

@@ -238,8 +238,8 @@ impl<S: Simd> Sums<S> {
             let (ways, left) = const { without_pair(TERM, AXIS) };
             if ways > 0.0 {
                 let more = without_pair(left, 0).0 + without_pair(left, 1).0 + without_pair(left, 2).0;
-                let both = self.two_deltas * (two_deltas * more / 2.0);
-                sum += self.one_delta[left].mul_add(one_delta, both) * ways;
+                let join_if = self.two_deltas * (two_deltas * more / 2.0);
+                sum += self.one_delta[left].mul_add(one_delta, join_if) * ways;
             }
         });
         sum

@@ -15,7 +15,7 @@ use super::contact::NEVER;
 use super::grid::{self, Grid, NONE};
 use super::sphere::{Ballistic, Chamber, ContactState, MotionState, Sphere};
 use crate::base::cancellation;
-use crate::physics::Stop;
+use crate::physics::StepError;
 use glam::IVec3;
 use predict::{Exit, Prediction};
 use rest::RestThresholds;
@@ -212,7 +212,7 @@ impl Engine {
     }
 
     /// Resolves every event up to a time.
-    pub(crate) fn run_to(&mut self, time: f64) -> Result<(), Stop> {
+    pub(crate) fn run_to(&mut self, time: f64) -> Result<(), StepError> {
         self.trail.begin(self.time, self.len());
         let (round, mut events, mut checked) = ((1 << 22) + 64 * self.len(), 0, self.time);
         loop {
@@ -223,12 +223,12 @@ impl Engine {
                 events += 1;
             }
             if cancellation::is_canceled() {
-                return Err(Stop::Canceled);
+                return Err(StepError::Canceled);
             }
             if events >= round {
                 let reached = start + self.now;
                 if (time - reached) * events as f64 > MOST_EVENTS * (reached - checked) {
-                    return Err(Stop::TooManyEvents);
+                    return Err(StepError::TooManyEvents);
                 }
                 (events, checked) = (0, reached);
                 continue;

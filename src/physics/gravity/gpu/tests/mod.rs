@@ -23,13 +23,13 @@ fn holding<T: bytemuck::Pod>(work: &mut Work, items: &[T]) -> Buffer {
 /// Also returns the solver's status word.
 fn solved_with(
     device: &Arc<Device>,
-    adjust: impl Fn(&mut Solver),
+    adjust: impl Fn(&mut GpuSolver),
     bodies: &[Body],
     method: Method,
     softening: f64,
 ) -> (Vec<Vec4>, u32) {
     let work = &mut Work::new(device.clone()).unwrap();
-    let mut solver = Solver::new(work).unwrap();
+    let mut solver = GpuSolver::new(work).unwrap();
     adjust(&mut solver);
     let buffers: Vec<_> = (points(bodies).chunks(device.chunk()))
         .map(|part| (holding(work, part), holding(work, &vec![Vec4::NAN; part.len()]), part.len()))
@@ -40,7 +40,7 @@ fn solved_with(
         .collect();
     solver.solve(work, method, softening as f32, &chunks).unwrap();
     let forces = chunks.iter().flat_map(|chunk| work.read(chunk.forces, 0..chunk.count).unwrap()).collect();
-    (forces, work.read(solver.status(), 0..1).unwrap()[0])
+    (forces, work.read(solver.overflow_flag(), 0..1).unwrap()[0])
 }
 
 fn on(device: &Arc<Device>) -> impl Fn(&[Body], Method, f64) -> Vec<Vec4> {
@@ -96,8 +96,9 @@ fn a_walk_that_pauses_loses_nothing_and_one_that_cannot_resume_says_so() {
     let bodies = made(6000, SHAPES[7].1);
     on_each_backend(|device| {
         let with_low_limit = |resumes| {
-            let adjust =
-                |solver: &mut Solver| (solver.walker.iteration_limit, solver.walker.resumes) = (200, resumes);
+            let adjust = |solver: &mut GpuSolver| {
+                (solver.walker.iteration_limit, solver.walker.resumes) = (200, resumes)
+            };
             solved_with(device, adjust, &bodies, DEFAULT, 0.01)
         };
         let (whole, (paused, status)) = (on(device)(&bodies, DEFAULT, 0.01), with_low_limit(true));

@@ -61,7 +61,7 @@ fn with_each_tree(test: impl Fn(&Built)) {
     on_each_backend(|device| {
         let (work, points) = (&mut Work::new(device.clone()).unwrap(), awkward());
         let (own, forces, mut solver) =
-            (holding(work, &points), holding(work, &points), Solver::new(work).unwrap());
+            (holding(work, &points), holding(work, &points), GpuSolver::new(work).unwrap());
         let chunk = Chunk { points: &own, masses: &own, forces: &forces, count: COUNT };
         solver.solve(work, DEFAULT, SOFTENING, &[chunk]).unwrap();
         let (build_scratch, tree, leaves) =

@@ -9,12 +9,13 @@ use crate::base::text;
 pub(crate) struct NotFinite;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Stop {
+pub(crate) enum StepError {
     /// A position or velocity overflowed. The text says how to avoid that.
     NotFinite(&'static str),
     /// Two bodies by name, and how far into the step they meet.
     Collision([String; 2], f64),
-    TooLong,
+    /// An adaptive integrator would need too many steps of its own.
+    TooManySubsteps,
     /// Spheres collide without end.
     TooManyEvents,
     /// See [`crate::base::cancellation`].
@@ -23,24 +24,24 @@ pub(crate) enum Stop {
     Unreadable(Error),
 }
 
-impl From<NotFinite> for Stop {
+impl From<NotFinite> for StepError {
     fn from(_: NotFinite) -> Self {
         Self::NotFinite("use a smaller dt or G, or more softening")
     }
 }
 
-/// The conversion for a law that has no singularity.
-impl From<Stall> for Stop {
+/// The conversion for equations with no collisions, where a singularity can only mean an overflow.
+impl From<Stall> for StepError {
     fn from(stall: Stall) -> Self {
         match stall {
             Stall::NotFinite | Stall::Singular(_) => Self::NotFinite("use a smaller dt, or milder settings"),
-            Stall::TooLong => Self::TooLong,
+            Stall::TooManySubsteps => Self::TooManySubsteps,
             Stall::Canceled => Self::Canceled,
         }
     }
 }
 
-impl Stop {
+impl StepError {
     /// The message for a failed step of `dt` from `time`.
     pub(crate) fn explain(&self, time: f64, dt: f64) -> Error {
         let (now, dt) = (text::brief(time, 6), text::brief(dt, 3));
@@ -57,14 +58,14 @@ impl Stop {
             ),
             Self::TooManyEvents => format!(
                 "at t = {now} the spheres collide so often that one dt of {dt} would take over 2 billion \
-                 events; leave them play between the walls, make their masses less unequal, or ask for less \
+                 events; leave more room between the walls, make their masses less unequal, or ask for less \
                  time at once with a smaller dt"
             ),
             Self::Canceled => format!(
                 "one step of dt = {dt} was taking too long, and the run stays at t = {now}; use a smaller dt, or \
                  milder settings"
             ),
-            Self::TooLong => format!(
+            Self::TooManySubsteps => format!(
                 "at t = {now} the motion is so fast that one dt of {dt} would take over 20 million adaptive \
                  steps; use a smaller dt"
             ),

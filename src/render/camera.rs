@@ -4,10 +4,10 @@ use crate::view::camera::View;
 use crate::view::look::Look;
 use bytemuck::{Pod, Zeroable};
 
-/// `Stage` in stage.wgsl.
+/// `CameraUniforms` in camera.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Stage {
+pub(super) struct CameraUniforms {
     pub(super) right: [f32; 4],
     pub(super) down: [f32; 4],
     pub(super) forward: [f32; 4],
@@ -19,7 +19,7 @@ pub(super) struct Stage {
     pub(super) lift: f32,
 }
 
-impl Stage {
+impl CameraUniforms {
     pub(super) fn new(view: &View, look: &Look) -> Self {
         let [right, down, forward] =
             [view.right, view.down, view.forward].map(|axis| axis.extend(0.0).as_vec4().to_array());

@@ -113,7 +113,7 @@ fn no_modules_import_each_other_in_a_circle() {
         }
     }
     assert!(
-        edges.contains(&("physics::gravity".to_owned(), "physics::stop".to_owned())),
+        edges.contains(&("physics::gravity".to_owned(), "physics::step_error".to_owned())),
         "re-exports are followed"
     );
     // An edge whose end leads nowhere, or whose start nothing leads to, is in no circle.
@@ -145,8 +145,8 @@ fn a_type_has_its_own_methods_in_the_file_that_defines_it() {
         for header in code.lines().filter(|line| line.starts_with("impl") && !line.contains(" for ")) {
             let after_generics =
                 header.strip_prefix("impl ").or(header.split_once("> ").map(|(_, rest)| rest));
-            let name = after_generics.unwrap().split(['<', ' ']).next().unwrap();
-            let defines = |pair: &[&str]| ["struct", "enum"].contains(&pair[0]) && pair[1] == name;
+            let name = after_generics.unwrap().trim_start_matches("dyn ").split(['<', ' ']).next().unwrap();
+            let defines = |pair: &[&str]| ["struct", "enum", "trait"].contains(&pair[0]) && pair[1] == name;
             assert!(words.windows(2).any(defines), "{} has `{header}`", module.join("::"));
         }
     }

@@ -1,6 +1,6 @@
 //! The arrows for forces and velocities.
 
-use super::draw::Moment;
+use super::moment::Moment;
 use super::params::{AIM, VELOCITIES};
 use super::pull::vector;
 use crate::models::scenery::{MINT, WHITE};
@@ -17,7 +17,7 @@ const FORCE_ARROW: (f64, f64) = (0.2, 0.7);
 const LEAST_ARROW: f64 = 0.1;
 
 pub(super) fn forces(moment: &Moment<'_>, figure: &mut Figure) {
-    let (pull, home) = (&moment.few.pull, moment.few.setup.home_radius);
+    let (pull, home) = (&moment.model.pull, moment.model.setup.home_radius);
     let second = moment.by_mass.get(1).map_or(0.0, |&index| moment.bodies[index].mass);
     let usual = pull.g * moment.bodies[moment.by_mass[0]].mass * second / (home * home);
     let pulls = pull.accelerations(&moment.phase);
@@ -29,7 +29,7 @@ pub(super) fn forces(moment: &Moment<'_>, figure: &mut Figure) {
 }
 
 pub(super) fn velocities(moment: &Moment<'_>, figure: &mut Figure) {
-    let span = VELOCITY_ARROW * moment.few.setup.period / TAU;
+    let span = VELOCITY_ARROW * moment.model.setup.period / TAU;
     let has_arrow = |&index: &usize| {
         let wanted =
             Some(index) == moment.selected || (moment.settings.get(&VELOCITIES) && !moment.is_speck(index));
@@ -41,7 +41,7 @@ pub(super) fn velocities(moment: &Moment<'_>, figure: &mut Figure) {
         let mut tip = place + span * moment.pose.turned(body.velocity - flow);
         figure.arrow(place, tip, WHITE);
         // A slow body's arrow hides in it, so the selected one gets a knob to pull it out by.
-        let least = LEAST_ARROW * moment.few.setup.home_radius;
+        let least = LEAST_ARROW * moment.model.setup.home_radius;
         if Some(index) == moment.selected && !moment.settings.get(&HELD) && tip.distance(place) < least {
             tip = place + 1.5 * least * (tip - place).normalize_or(DVec3::X);
             figure.line(Pen::new(LineStyle::Dashed, 1.4, WHITE).faded(0.6), [place, tip]);
@@ -50,7 +50,7 @@ pub(super) fn velocities(moment: &Moment<'_>, figure: &mut Figure) {
         let turn = moment.pose.to_world().matrix3 / span;
         figure.handles.push(Handle {
             ends: [place.lerp(tip, 0.6), tip],
-            item: Some(moment.few.members[index].id),
+            item: Some(moment.model.members[index].id),
             meaning: DAffine3::from_mat3_translation(turn, flow - turn * place),
             normal: Some(DVec3::Z),
             ..Handle::at(tip, Size::Screen(5.0), AIM.key)

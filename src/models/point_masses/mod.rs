@@ -4,7 +4,7 @@ mod arrows;
 mod draw;
 mod edit;
 mod kepler;
-mod pairs;
+mod moment;
 mod params;
 mod plot_panel;
 mod pull;
@@ -100,9 +100,9 @@ impl PointMasses {
     fn culprits(&self, dt: f64) -> Option<[String; 2]> {
         let (phase, name) = (self.comparison.phase(), |index: usize| self.members[index].in_full());
         if self.comparison.lead().integrator() != Integrator::Adaptive {
-            return pairs::collision_within(&self.pull, &phase, dt).map(|(pair, _)| pair.map(name));
+            return pull::pairs::collision_within(&self.pull, &phase, dt).map(|(pair, _)| pair.map(name));
         } else if !self.pull.to_center {
-            return pairs::tightest_pair(&self.pull, &phase).map(|pair| pair.map(name));
+            return pull::pairs::tightest_pair(&self.pull, &phase).map(|pair| pair.map(name));
         }
         let gap = |index: usize| vector(&phase.x, index).distance(self.pull.mean(&phase.x));
         let nearest = (0..self.members.len()).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))?;
@@ -171,8 +171,8 @@ impl Model for PointMasses {
     }
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
-        let moment = draw::Moment::new(self, sampling);
-        moment.draw(frame);
+        let moment = moment::Moment::new(self, sampling);
+        draw::draw(&moment, frame);
         plot_panel::write(&moment, &mut frame.plot_panel);
     }
 

@@ -1,6 +1,6 @@
 //! The equations and plots beside a few bodies.
 
-use super::draw::Moment;
+use super::moment::Moment;
 use super::params::{FORCES, START};
 use super::pull::vector;
 use crate::base::color::Srgb;
@@ -17,7 +17,7 @@ const MOST_FOR_ENERGIES: usize = 12;
 const PLOTTED: (usize, f64) = (4, 2.0);
 
 pub(super) fn write(moment: &Moment<'_>, plot_panel: &mut PlotPanel) {
-    let (comparison, units) = (&moment.few.comparison, moment.few.setup.units);
+    let (comparison, units) = (&moment.model.comparison, moment.model.setup.units);
     plot_panel.push(Block::Equations(equations(moment)));
     scenery::gap_plot(comparison, Role::Butterfly, units.time, units.length, plot_panel);
     // Among rivals the bodies have no colors to tell their distances by.
@@ -32,10 +32,10 @@ pub(super) fn write(moment: &Moment<'_>, plot_panel: &mut PlotPanel) {
 }
 
 fn equations(moment: &Moment<'_>) -> Vec<String> {
-    let (few, pull, mut lines) = (moment.few, &moment.few.pull, Vec::new());
-    let since = SignedDuration::try_from_secs_f64((moment.time - few.epoch) * 86_400.0).ok();
+    let (model, pull, mut lines) = (moment.model, &moment.model.pull, Vec::new());
+    let since = SignedDuration::try_from_secs_f64((moment.time - model.epoch) * 86_400.0).ok();
     // Bodies that a hand has moved are not where they were on any day.
-    let date = few
+    let date = model
         .setup
         .date
         .filter(|_| moment.settings.get(&START).is_none())
@@ -51,7 +51,7 @@ fn equations(moment: &Moment<'_>) -> Vec<String> {
     lines.push(format!("K = Σ ½ m v^{{2}} = {}", live(kinetic)));
     let binding = if pull.softening > 0.0 || pull.to_center { "" } else { "−G Σ m_{i} m_{j} / r = " };
     lines.push(format!("U = {binding}{}", live(potential)));
-    let error = few.comparison.solutions()[0].records.last().map_or(0.0, |record| record[1]);
+    let error = model.comparison.solutions()[0].records.last().map_or(0.0, |record| record[1]);
     lines.push(format!(
         "E = K + U = {},  off by «{}»",
         live(kinetic + potential),
@@ -60,8 +60,8 @@ fn equations(moment: &Moment<'_>) -> Vec<String> {
     if let Some(index) = moment.selected {
         let (speed, pulls) = (moment.bodies[index].velocity.length(), pull.accelerations(&moment.phase));
         // A name is the user's text, and must not be read as markup.
-        let name = few.members[index].name.replace(['{', '«'], " ");
-        let (unit, pull) = (few.setup.units.speed, live(vector(&pulls, index).length()));
+        let name = model.members[index].name.replace(['{', '«'], " ");
+        let (unit, pull) = (model.setup.units.speed, live(vector(&pulls, index).length()));
         lines.push(format!("{name}:  v = {},  a = {pull}", format!("{} {unit}", live(speed)).trim_end()));
     }
     if moment.settings.get(&FORCES) {
@@ -72,25 +72,26 @@ fn equations(moment: &Moment<'_>) -> Vec<String> {
 
 /// The states that are plotted, and their axis of time.
 fn recent<'a>(moment: &'a Moment<'_>) -> (Vec<PastState<'a>>, Axis) {
-    let (few, history) = (moment.few, moment.few.comparison.lead().history());
-    let span = (PLOTTED.1 * few.setup.period).min(history.time_span(moment.time).max(few.comparison.dt()));
+    let (model, history) = (moment.model, moment.model.comparison.lead().history());
+    let span =
+        (PLOTTED.1 * model.setup.period).min(history.time_span(moment.time).max(model.comparison.dt()));
     let head = PastState { time: moment.time, x: &moment.phase.x, v: &moment.phase.v };
     let states: Vec<PastState<'_>> = history.between(moment.time - span, moment.time).chain([head]).collect();
-    let times = states[0].time..=moment.time.max(states[0].time + few.comparison.rules().timescale);
-    (states, Axis::new("t", few.setup.units.time).spanning(times))
+    let times = states[0].time..=moment.time.max(states[0].time + model.comparison.rules().timescale);
+    (states, Axis::new("t", model.setup.units.time).spanning(times))
 }
 
 /// Plots the distances from the sun if there is one, and otherwise from the barycenter.
 fn distances(moment: &Moment<'_>) -> Block {
-    let (few, (states, x)) = (moment.few, recent(moment));
+    let (model, (states, x)) = (moment.model, recent(moment));
     let origin =
-        |past: &PastState<'_>| moment.sun.map_or_else(|| few.pull.mean(past.x), |sun| vector(past.x, sun));
+        |past: &PastState<'_>| moment.sun.map_or_else(|| model.pull.mean(past.x), |sun| vector(past.x, sun));
     let origins: Vec<DVec3> = states.iter().map(origin).collect();
-    let name = |index: usize| few.members[index].name.chars().take(12).collect::<String>();
+    let name = |index: usize| model.members[index].name.chars().take(12).collect::<String>();
     let curve = |index: usize| {
         let point =
             |(past, &origin): (&PastState<'_>, &DVec3)| [past.time, vector(past.x, index).distance(origin)];
-        Curve::new(&name(index), few.members[index].color, states.iter().zip(&origins).map(point))
+        Curve::new(&name(index), model.members[index].color, states.iter().zip(&origins).map(point))
     };
     let others =
         (0..moment.bodies.len()).filter(|&index| Some(index) != moment.selected && !moment.is_speck(index));
@@ -98,7 +99,7 @@ fn distances(moment: &Moment<'_>) -> Block {
     let mut plotted: Vec<usize> = wanted.take(PLOTTED.0).collect();
     plotted.sort_unstable();
     let label = format!("r from {}", moment.sun.map_or_else(|| "the barycenter".to_owned(), name));
-    let y = Axis::new(&label, few.setup.units.length).spanning(0.0..=0.0);
+    let y = Axis::new(&label, model.setup.units.length).spanning(0.0..=0.0);
     Block::Plot(Plot { x, y, curves: plotted.into_iter().map(curve).collect(), cursor: None })
 }
 
@@ -106,10 +107,10 @@ fn distances(moment: &Moment<'_>) -> Block {
 fn energies(moment: &Moment<'_>) -> Block {
     let (states, x) = recent(moment);
     let of = |past: &PastState<'_>| {
-        (past.time, moment.few.pull.energies(&Phase { x: past.x.to_vec(), v: past.v.to_vec() }))
+        (past.time, moment.model.pull.energies(&Phase { x: past.x.to_vec(), v: past.v.to_vec() }))
     };
     let parts: Vec<(f64, [f64; 2])> =
-        states.iter().filter(|past| past.time >= moment.few.comparison.since()).map(of).collect();
+        states.iter().filter(|past| past.time >= moment.model.comparison.since()).map(of).collect();
     let curve = |(name, color, [of_kinetic, of_potential]): (&str, Srgb, [f64; 2])| {
         Curve::new(name, color, parts.iter().map(|&(time, [k, u])| [time, of_kinetic * k + of_potential * u]))
     };

@@ -1,9 +1,10 @@
 //! The initial conditions of a system of point masses, and its framing.
 
+use super::SUN;
 use super::params::START;
 use super::pull::Pull;
+use super::pull::pairs;
 use super::roster::{self, Member};
-use super::{SUN, pairs};
 use crate::base::bodies::{self, Body, Details, Numbers, Summary};
 use crate::base::error::Result;
 use crate::base::params::Settings;

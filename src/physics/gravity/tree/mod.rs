@@ -16,7 +16,6 @@ mod cells;
 mod estimate;
 mod expansion;
 mod fast_math;
-mod near;
 mod walk;
 
 use super::ForceResult;

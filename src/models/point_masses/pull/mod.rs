@@ -1,6 +1,7 @@
 //! Gravity among a few bodies, in f64. Their coordinates are all the x, then all the y, then all the z.
 
-use super::pairs;
+pub(super) mod pairs;
+
 use crate::base::bodies::Body;
 use crate::base::params::Settings;
 use crate::models::keys::{G, SOLVER};

@@ -1,6 +1,6 @@
 //! Properties of pairs of bodies: their orbital time scales, and whether they are about to collide.
 
-use super::pull::{Pull, vector};
+use super::{Pull, vector};
 use crate::base::bodies::Summary;
 use crate::physics::ode::Phase;
 use glam::DVec3;
@@ -24,7 +24,7 @@ fn pairs(pull: &Pull, phase: &Phase) -> impl Iterator<Item = ([usize; 2], f64, D
 
 /// The time in which the fastest orbit turns a radian. It goes by the size of each pair's orbit, so
 /// that it is the same in the middle of a close pass.
-pub(super) fn timescale(pull: &Pull, phase: &Phase) -> f64 {
+pub(in crate::models::point_masses) fn timescale(pull: &Pull, phase: &Phase) -> f64 {
     let (size, mass) = (size(pull, phase), pull.masses.iter().sum::<f64>());
     let falling = |length: f64, strength: f64| length * (length / strength).sqrt();
     let of_pair = |(_, strength, gap, speed): ([usize; 2], f64, DVec3, DVec3)| {
@@ -40,7 +40,7 @@ pub(super) fn timescale(pull: &Pull, phase: &Phase) -> f64 {
 }
 
 /// The two that would meet soonest.
-pub(super) fn tightest_pair(pull: &Pull, phase: &Phase) -> Option<[usize; 2]> {
+pub(in crate::models::point_masses) fn tightest_pair(pull: &Pull, phase: &Phase) -> Option<[usize; 2]> {
     let pulling = pairs(pull, phase).filter(|&(_, strength, gap, _)| strength > 0.0 && gap != DVec3::ZERO);
     let soonest = pulling.map(|(pair, strength, gap, speed)| {
         let length = gap.length();
@@ -51,7 +51,11 @@ pub(super) fn tightest_pair(pull: &Pull, phase: &Phase) -> Option<[usize; 2]> {
 }
 
 /// The pair that a step of `dt` would carry head-on through each other, and how soon they meet.
-pub(super) fn collision_within(pull: &Pull, phase: &Phase, dt: f64) -> Option<([usize; 2], f64)> {
+pub(in crate::models::point_masses) fn collision_within(
+    pull: &Pull,
+    phase: &Phase,
+    dt: f64,
+) -> Option<([usize; 2], f64)> {
     if pull.softening > 0.0 || pull.to_center {
         return None;
     }

@@ -1,11 +1,12 @@
 //! The last step for a leaf, whose bodies take the lanes. Sources too near for its series pull each
 //! body by their moments, or if even that is too rough, body by body.
 
-use super::super::lanes::{self, Bits, Lanes, Pulls, Vectors, all, if_apart, nearness, only};
-use super::accept::{ErrorBounds, clearance};
-use super::cells::{Source, in_lanes};
-use super::expansion::Expansion;
-use super::{BATCH, List, WalkContext};
+use super::WalkContext;
+use crate::physics::gravity::lanes::{self, Bits, Lanes, Pulls, Vectors, all, if_apart, nearness, only};
+use crate::physics::gravity::tree::accept::{ErrorBounds, clearance};
+use crate::physics::gravity::tree::cells::{Source, in_lanes};
+use crate::physics::gravity::tree::expansion::Expansion;
+use crate::physics::gravity::tree::{BATCH, List};
 use crate::physics::spatial::Point;
 use fearless_simd::prelude::*;
 

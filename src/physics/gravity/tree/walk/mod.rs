@@ -4,14 +4,16 @@
 //! if it is the larger and some member cannot use it. Otherwise it joins the series of the members
 //! that can, and is handed on to the others.
 
+mod near;
+
 use super::super::lanes::{Bits, first_lanes};
 use super::accept::ErrorBounds;
 use super::cells::SiblingLanes;
 use super::expansion::{Expansion, Expansions};
-use super::near::{Interaction, Near};
 use super::{Accuracy, BATCH, Cells, ForceResult, Level, List, Point};
 use crate::physics::spatial::PARALLEL_POINTS;
 use fearless_simd::{dispatch, prelude::*};
+use near::{Interaction, Near};
 use rayon::prelude::*;
 
 /// For one source, the targets that accept it, those that open it, and those that pass it on to their children.

@@ -1,0 +1,74 @@
+//! The bodies at the time that is shown, in the frame of reference that is shown.
+
+use super::params::ROTATING;
+use super::viewpoint::{Pose, Viewpoint};
+use super::{PointMasses, SUN};
+use crate::base::bodies::Body;
+use crate::base::params::Settings;
+use crate::models::scenery;
+use crate::physics::ode::Phase;
+use crate::view::frame::Sampling;
+use crate::view::look::{FOLLOW, SELECTED};
+use glam::DVec3;
+
+/// A body with less than this share of the heaviest, among more than so many, is a speck. It has a name
+/// and ghosts only when it is selected.
+pub(super) const SPECK: (f64, usize) = (1e-10, 12);
+
+pub(super) struct Moment<'a> {
+    pub(super) model: &'a PointMasses,
+    pub(super) settings: &'a Settings,
+    pub(super) time: f64,
+    pub(super) phase: Phase,
+    pub(super) bodies: Vec<Body>,
+    pub(super) selected: Option<usize>,
+    pub(super) sun: Option<usize>,
+    /// The bodies' indices, heaviest first.
+    pub(super) by_mass: Vec<usize>,
+    pub(super) viewpoint: Viewpoint,
+    pub(super) pose: Pose,
+    pub(super) total_mass: f64,
+}
+
+impl<'a> Moment<'a> {
+    pub(super) fn new(model: &'a PointMasses, &Sampling { lag, settings, .. }: &Sampling<'a>) -> Self {
+        let (time, masses) = (model.comparison.shown_time(lag), &model.pull.masses);
+        let (phase, total_mass) = (model.comparison.lead().at(time), masses.iter().sum::<f64>());
+        let viewpoint =
+            Viewpoint::new(masses, model.index_of(settings.get(&FOLLOW)), settings.get(&ROTATING));
+        let mut by_mass: Vec<usize> = (0..masses.len()).collect();
+        by_mass.sort_by(|&a, &b| masses[b].total_cmp(&masses[a]));
+        Self {
+            model,
+            settings,
+            time,
+            bodies: model.pull.bodies(&phase.x, &phase.v).collect(),
+            selected: model.index_of(settings.get(&SELECTED)),
+            sun: Some(by_mass[0]).filter(|&index| masses.len() > 1 && masses[index] > SUN * total_mass),
+            by_mass,
+            pose: viewpoint.pose(&model.pull, &phase.x, &phase.v),
+            viewpoint,
+            phase,
+            total_mass,
+        }
+    }
+
+    pub(super) fn place(&self, index: usize) -> DVec3 {
+        self.pose.place(self.bodies[index].position)
+    }
+
+    /// A body's mass relative to the heaviest.
+    pub(super) fn weight(&self, index: usize) -> f64 {
+        let heaviest = self.bodies[self.by_mass[0]].mass;
+        if heaviest > 0.0 { self.bodies[index].mass / heaviest } else { 1.0 }
+    }
+
+    pub(super) fn is_speck(&self, index: usize) -> bool {
+        self.weight(index) < SPECK.0 && self.bodies.len() > SPECK.1 && Some(index) != self.selected
+    }
+
+    pub(super) fn radius_px(&self, index: usize) -> f64 {
+        let equals = self.total_mass / self.bodies[self.by_mass[0]].mass;
+        scenery::ball_radius_px(self.weight(index), equals, self.sun.is_some(), self.bodies.len())
+    }
+}

@@ -29,6 +29,9 @@ const LEAST_UNCANCELED: f32 = 0.1;
 // error out of the momentum. So are bodies heaped at one place, which all share one error.
 const WEIGHTY_SHARE: f32 = 0.001;
 const MOST_CAUTION: f32 = 1000.0;
+// In a dense clump the pull is strong, but much of the potential φ comes from far cells. To bound their error in it,
+// the pull counts as at most this many times φ² / M, which is the pull of all the mass at its mean distance.
+const MOST_OVER_FAR_PULL: f32 = 3.0;
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
@@ -40,6 +43,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let softening_squared = job.softening_squared;
     var net = vec3f();
     var sizes = 1e-37;
+    var depth = 0.0;
     var own = 0u;
     for (var children = cells[0].children; children.y != 0u; children = cells[own].children) {
         let path = select(children.yx, children, index < cells[children.x].end);
@@ -48,6 +52,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let blur = softening_squared + BLUR * dot(cells[path.y].squares, vec3f(1.0));
         let near = nearness(softened(toward, blur));
         let size = cells[path.y].mass * near * near;
+        depth += cells[path.y].mass * near;
         net += toward * near * size;
         sizes += length(toward * near) * size;
     }
@@ -59,6 +64,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     // A cell with part of the heap in it looks near and strong, though the heap does not pull itself.
     let typical = cells[0].mass / (dot(cells[0].squares, vec3f(1.0)) + softening_squared + 1e-37);
     sizes = select(sizes, min(sizes, typical), is_heaped);
+    sizes = min(sizes, MOST_OVER_FAR_PULL * depth * (depth / (cells[0].mass + 1e-37)) + 1e-37);
     let error = log2(sizes) + 2.5 * log2(uncanceled) - log2(caution) + job.share;
     error_bounds[index] = ErrorBound(entries[index].body, exp2(-0.2 * error));
 }

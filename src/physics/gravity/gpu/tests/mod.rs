@@ -45,8 +45,8 @@ fn solved_with(
 
 fn on(device: &Arc<Device>) -> impl Fn(&[Body], Method, f64) -> Vec<Vec4> {
     |bodies, method, softening| {
-        let (forces, status) = solved_with(device, |_| {}, bodies, method, softening);
-        assert_eq!(status, 0);
+        let (forces, overflow_flag) = solved_with(device, |_| {}, bodies, method, softening);
+        assert_eq!(overflow_flag, 0);
         forces
     }
 }

@@ -72,7 +72,7 @@ fn with_each_tree(test: impl Fn(&Built)) {
             sorted: work.read(&tree.sorted, 0..COUNT).unwrap(),
             pyramid: work.read(&build_scratch.pyramid, 0..leaves + leaves / 4 + leaves / 16).unwrap(),
             cells: work.read(&tree.cells, 0..2 * leaves - 1).unwrap(),
-            clearances: error_bounds.iter().map(|demand| demand[1]).collect(),
+            clearances: error_bounds.iter().map(|bound| bound[1]).collect(),
             forces: work.read(&forces, 0..COUNT).unwrap(),
             points,
         });
@@ -229,7 +229,7 @@ fn branches() {
 fn error_bounds() {
     with_each_tree(|Built { sorted, cells, clearances, .. }| {
         for (index, point) in sorted.iter().enumerate() {
-            let (mut cell, mut pulls) = (&cells[0], Vec::new());
+            let (mut cell, mut pulls, mut depth) = (&cells[0], Vec::new(), 0.0);
             while cell.children != [0, 0] {
                 let [first, second] = cell.children.map(|child| &cells[child as usize]);
                 let other;
@@ -237,6 +237,7 @@ fn error_bounds() {
                     if first.bodies().contains(&index) { (first, second) } else { (second, first) };
                 let (toward, blur) =
                     (other.center - point.truncate(), SOFTENING.powi(2) + other.squares.element_sum() / 2.0);
+                depth += f64::from(other.mass) / f64::from(toward.length_squared() + blur).sqrt();
                 pulls.push(
                     toward.as_dvec3() * f64::from(other.mass)
                         / f64::from(toward.length_squared() + blur).powf(1.5),
@@ -245,7 +246,8 @@ fn error_bounds() {
             let sizes: f64 = pulls.iter().map(|pull| pull.length()).sum();
             let uncanceled = (pulls.iter().sum::<DVec3>().length() / sizes).max(0.1);
             let caution = f64::from(1.0 + 1000.0 * point.w / cells[0].mass).powi(2);
-            let error = f64::from(build::error_share(1e-3)) * sizes * uncanceled.powf(2.5) / caution;
+            let pull = sizes.min(3.0 * depth * depth / f64::from(cells[0].mass));
+            let error = f64::from(build::error_share(1e-3)) * pull * uncanceled.powf(2.5) / caution;
             assert!((f64::from(clearances[index]) * error.powf(0.2) - 1.0).abs() < 1e-3, "{index}");
         }
     });

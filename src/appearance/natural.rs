@@ -168,7 +168,7 @@ impl<'a> NaturalStyle<'a> {
                 .par_iter()
                 .map(|&row| ((bodies.positions.get(row as usize) - center) / radius).as_vec3())
                 .collect();
-            loneliness = smoothing_length::gaps(&places, types);
+            loneliness = smoothing_length::spacings(&places, types);
             let ranked = Ranked::new(
                 (0..rows.len()).filter(is_starlit).take(SAMPLE).map(|rank| loneliness[rank].into()),
             );

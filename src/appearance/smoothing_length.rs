@@ -1,4 +1,4 @@
-//! Sizing instances by the gaps to their neighbors, where nothing else says how wide they are.
+//! Sizing instances by the local interparticle spacing, where nothing else says how wide they are.
 
 use super::SAMPLE;
 use super::entry::{Entry, SOLID_POWER};
@@ -7,18 +7,18 @@ use crate::physics::spatial::neighbor_distances;
 use crate::view::stars::{Instance, StarLayer, Substance};
 use glam::Vec3;
 
-/// The gap between particles, over the distance to the eighth nearest.
-const GAP: f32 = 1.17;
+/// The interparticle spacing, over the distance to the eighth nearest.
+const SPACING_PER_DISTANCE: f32 = 1.17;
 /// Up to this many points are shown as balls.
 const MOST_BALLS: usize = 2000;
-/// A type with fewer bodies than this is no sample of something smooth, and its gaps count for less.
+/// A type with fewer bodies than this is no sample of something smooth, and its spacings count for less.
 const CROWD: f32 = 600.0;
 
-/// A glow's width, in gaps.
-const GLOW_GAPS: f32 = 0.5;
-/// A solid point's radius in gaps, up to `SPARSE` points and from five times as many. Narrow points keep the shape
+/// A glow's width, in spacings.
+const GLOW_SPACINGS: f32 = 0.5;
+/// A solid point's radius in spacings, up to `SPARSE` points and from five times as many. Narrow points keep the shape
 /// of a sparse scan, and wide ones close the pinholes that chance leaves in a dense one.
-const SOLID_GAPS: (f32, f32) = (0.5, 0.75);
+const SOLID_SPACINGS: (f32, f32) = (0.5, 0.75);
 const SPARSE: f32 = 25_000.0;
 /// No glow is wider than this share of the scene's radius, and no solid point than so many usual ones.
 const WIDEST_GLOW: f32 = 0.08;
@@ -34,7 +34,11 @@ pub(super) fn resize(stars: &mut [Instance], entries: &[Entry], substance: Subst
         solid_radii(&positions).into_iter().zip(factors).map(|(radius, factor)| radius * factor).collect()
     } else {
         let groups: Vec<u8> = entries[..len].iter().map(|entry| entry.group).collect();
-        Vec::from_iter(gaps(&positions, &groups).into_iter().map(|gap| (GLOW_GAPS * gap).min(WIDEST_GLOW)))
+        Vec::from_iter(
+            spacings(&positions, &groups)
+                .into_iter()
+                .map(|spacing| (GLOW_SPACINGS * spacing).min(WIDEST_GLOW)),
+        )
     };
     for (star, size) in stars.iter_mut().zip(sizes) {
         *star = Instance::new(star.position.into(), star.unpacked().0, size);
@@ -45,27 +49,33 @@ fn solid_radii(positions: &[Vec3]) -> Vec<f32> {
     if let Some(nearest) = usual_nearest(positions) {
         return vec![0.62 * nearest; positions.len()];
     }
-    let gaps = gaps(positions, &[]);
-    let widest = WIDEST_SOLID * Ranked::new(gaps.iter().take(SAMPLE).map(|&gap| gap.into())).at(0.6) as f32;
+    let spacings = spacings(positions, &[]);
+    let widest = WIDEST_SOLID
+        * Ranked::new(spacings.iter().take(SAMPLE).map(|&spacing| spacing.into())).at(0.6) as f32;
     let share = (positions.len() as f32 / SPARSE).log(5.0).clamp(0.0, 1.0);
-    let factor = SOLID_GAPS.0 + share * (SOLID_GAPS.1 - SOLID_GAPS.0);
-    gaps.into_iter().map(|gap| factor * gap.min(widest)).collect()
+    let factor = SOLID_SPACINGS.0 + share * (SOLID_SPACINGS.1 - SOLID_SPACINGS.0);
+    spacings.into_iter().map(|spacing| factor * spacing.min(widest)).collect()
 }
 
-/// The gap between each particle and the others of its group.
-pub(super) fn gaps(positions: &[Vec3], groups: &[u8]) -> Vec<f32> {
+/// The local spacing about each particle, among those of its group.
+pub(super) fn spacings(positions: &[Vec3], groups: &[u8]) -> Vec<f32> {
     let (group, mut counts) =
         (|index: usize| usize::from(groups.get(index).copied().unwrap_or(0)), [0u32; 256]);
     (0..positions.len()).for_each(|index| counts[group(index)] += 1);
-    let gap =
-        |(index, distance): (usize, f32)| GAP * distance * (counts[group(index)] as f32 / CROWD).min(1.0);
-    neighbor_distances(positions, groups).into_iter().enumerate().map(gap).collect()
+    let spacing = |(index, distance): (usize, f32)| {
+        SPACING_PER_DISTANCE * distance * (counts[group(index)] as f32 / CROWD).min(1.0)
+    };
+    neighbor_distances(positions, groups).into_iter().enumerate().map(spacing).collect()
 }
 
 /// The median distance to the nearest other point, if they are few.
 fn usual_nearest(positions: &[Vec3]) -> Option<f32> {
     let nearest = |own: &Vec3| {
-        positions.iter().map(|other| other.distance(*own)).filter(|&gap| gap > 0.0).fold(1.0, f32::min)
+        positions
+            .iter()
+            .map(|other| other.distance(*own))
+            .filter(|&distance| distance > 0.0)
+            .fold(1.0, f32::min)
     };
     (positions.len() <= MOST_BALLS)
         .then(|| Ranked::new(positions.iter().map(|own| nearest(own).into())).at(0.5) as f32)

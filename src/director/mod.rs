@@ -197,7 +197,7 @@ impl Director {
     pub(crate) fn rewind(&mut self, time: f64, go_on: impl FnMut(&Run) -> bool) -> Result<()> {
         let (before, span) = (self.shown_time, self.run.span());
         let time = time.clamp(*span.start(), *span.end());
-        self.run.rewind(time, go_on).inspect_err(|_| self.paused = true)?;
+        run::replay::go_to(&mut self.run, time, go_on).inspect_err(|_| self.paused = true)?;
         self.shown_time = time.min(self.run.time());
         self.note(Entry { time: Some(before), rewind: Some(self.shown_time), ..Entry::default() });
         Ok(())
@@ -212,7 +212,7 @@ impl Director {
     /// stop. Then the shown time falls behind instead, and the answer is false. An error pauses.
     pub(crate) fn seek(&mut self, time: f64, mut go_on: impl FnMut(&Run) -> bool) -> Result<bool> {
         if self.run.model().timeline().is_some() {
-            let outcome = self.run.rewind(time, go_on).inspect_err(|_| self.paused = true);
+            let outcome = run::replay::go_to(&mut self.run, time, go_on).inspect_err(|_| self.paused = true);
             self.shown_time = self.run.time();
             return outcome.map(|()| true);
         }

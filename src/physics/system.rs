@@ -6,7 +6,7 @@
 use super::backend::{CpuBackend, GpuBackend};
 use super::diagnostics::{self, Sums};
 use super::forces::{self, Conditions, GpuKernel, Solver};
-use super::integrators::{Integrator, Pass};
+use super::integrators::{Integrator, Pass, Step};
 use super::particles::{Particle, Particles, Totals};
 use super::{Conserved, ForceErrors, NotFinite, Scale, gravity};
 use crate::base::error::{Error, Result};
@@ -38,6 +38,8 @@ pub(crate) struct System {
     solver: &'static Solver,
     /// Separate backends for the bodies and for the reserve, so that keeping a reserve changes no body's bits.
     cpu: [CpuBackend; 2],
+    /// The last step's passes, kept so that a step allocates nothing.
+    plan: Step,
     gpu: Option<Box<GpuState>>,
     accelerator: Arc<Accelerator>,
 }
@@ -77,6 +79,7 @@ impl System {
             integrator: Integrator::of(settings),
             solver: Solver::of(settings),
             cpu: [(); 2].map(|()| CpuBackend::new(settings)),
+            plan: Step::default(),
             gpu: None,
             accelerator: Accelerator::shared(),
         }
@@ -200,11 +203,12 @@ impl System {
     }
 
     fn step_on_cpu(&mut self, StepRecord { integrator, g, dt }: StepRecord) -> Result<(), NotFinite> {
-        for pass in integrator.passes(dt) {
-            let conditions = Conditions { g, ..self.conditions() };
+        integrator.plan(&mut self.plan, dt);
+        let mut conditions = Conditions { g, ..self.conditions() };
+        for number in 0..self.plan.passes().len() {
             let [on_bodies, on_reserve] = &mut self.cpu;
             let sets = [(on_bodies, &mut self.bodies), (on_reserve, &mut self.reserve)];
-            let [moment, reserve_moment] = match &pass {
+            let [moment, reserve_moment] = match &self.plan.passes()[number] {
                 Pass::Move(pass) => {
                     sets.map(|(cpu, particles)| cpu.kick_drift_kick(particles, &conditions, *pass))
                 }
@@ -217,6 +221,7 @@ impl System {
             (moment + reserve_moment).is_finite().then_some(()).ok_or(NotFinite)?;
             if self.mass > 0.0 {
                 self.center = moment / self.mass;
+                conditions.center = self.center;
             }
         }
         Ok(())
@@ -225,8 +230,8 @@ impl System {
     /// Returns the center of mass before the step, or `None` if the CPU must take the step.
     fn step_on_gpu(&mut self, step: StepRecord) -> Option<Result<DVec3, NotFinite>> {
         let (gpu, (least, factor)) = (self.gpu.as_ref()?, CHECKPOINT_INTERVAL);
-        let passes = step.integrator.passes(step.dt);
-        let needs_cpu = passes.iter().any(|pass| matches!(pass, Pass::Custom(_)));
+        step.integrator.plan(&mut self.plan, step.dt);
+        let needs_cpu = self.plan.passes().iter().any(|pass| matches!(pass, Pass::Custom(_)));
         if needs_cpu || gpu.stepping_time > least.max(factor * gpu.transfer_time) {
             self.download();
         }
@@ -234,7 +239,7 @@ impl System {
         self.with_gpu(|system, gpu| {
             let start = Instant::now();
             gpu.is_in_mid_step = true;
-            let center = gpu.backend.step(&passes, &system.conditions())?;
+            let center = gpu.backend.step(system.plan.passes(), &system.conditions())?;
             gpu.is_in_mid_step = false;
             gpu.steps.push(step);
             gpu.stepping_time += start.elapsed();

@@ -1,13 +1,11 @@
 //! A source's models with their clock and their history. A run knows no thread, and no result depends on the wall
 //! clock.
-//!
-//! Going back is restoring an earlier state, and replaying the steps and the log from there. Runs repeat exactly, so
-//! that is also how a run recovers from a failed step.
 
 mod checkpoints;
 mod clock;
 mod drift;
 mod history;
+pub(super) mod replay;
 pub(super) mod restart;
 pub(super) mod save;
 mod sheet;
@@ -235,7 +233,9 @@ impl Run {
         }
         let before = self.position.clock;
         self.take_step(end)?;
-        end.inspect(|&end| self.history.record(&mut self.position, before, Event::ShortStepTo(end)));
+        if let Some(end) = end {
+            self.history.record(&mut self.position, before, Event::ShortStepTo(end));
+        }
         self.apply_due()
     }
 
@@ -257,8 +257,10 @@ impl Run {
                 "the last snapshot is at t = {last}; to go on from there, open that snapshot as a file of its own"
             )));
         }
-        self.rewind(end.unwrap_or(self.time() + self.model().dt()), |_| true)?;
-        end.filter(|&end| end <= *self.span().end()).inspect(|&end| self.position.clock.set(end));
+        replay::go_to(self, end.unwrap_or(self.time() + self.model().dt()), |_| true)?;
+        if let Some(end) = end.filter(|end| end <= self.span().end()) {
+            self.position.clock.set(end);
+        }
         self.position.clock.steps += 1;
         Ok(())
     }
@@ -374,12 +376,17 @@ impl Run {
             Command::Change(_, change) if is_view => self.sides.change(Side::A, change, true)?,
             Command::Change(Some(side), change) => {
                 let changed = self.timed(|sides| sides.change(*side, change, false));
-                changed.inspect_err(|_| _ = (!was_forked).then(|| self.keep(Side::A)))?;
+                if changed.is_err() && !was_forked {
+                    self.keep(Side::A);
+                }
+                changed?;
             }
             Command::Change(None, change) => {
                 self.timed(|sides| sides.change(Side::A, change, false))?;
-                // If side B refuses the change, the sides differ from here on, and their captions say so.
-                let _ = was_forked && self.timed(|sides| sides.change(Side::B, change, false)).is_ok();
+                if was_forked {
+                    // If side B refuses the change, the sides differ from here on, and their captions say so.
+                    let _ = self.timed(|sides| sides.change(Side::B, change, false));
+                }
             }
             other => unreachable!("the director resolves or executes {other:?}"),
         }
@@ -408,100 +415,9 @@ impl Run {
         }
     }
 
-    /// Goes to the first step that reaches `time`, or as far as `go_on` allows. What came after is kept until the
-    /// next step or change.
-    pub(super) fn rewind(&mut self, time: f64, mut go_on: impl FnMut(&Self) -> bool) -> Result<()> {
-        self.recover()?;
-        let scheduled = self.position.scheduled;
-        if let Some(time) = self.model().timeline().map(|timeline| timeline.nearest(time)) {
-            for (state, model) in self.sides.states.iter_mut().zip(&mut self.sides.models) {
-                model.step(0.0, time).map_err(|stop| stop.explain(time, 0.0))?;
-                state.clock.set(time);
-            }
-            self.position.clock.set(time);
-            self.position.scheduled = self.history.schedule.partition_point(|(at, _)| *at <= time);
-        } else {
-            let end = *self.history.end.get_or_insert(self.position.clock);
-            self.go_back(self.has_passed(time), |position| position.clock.time() <= time)?;
-            self.replay(|run| run.steps() < end.steps && !run.has_reached(time) && go_on(run))?;
-        }
-        // The scene file's changes to the view go back and forth with the time. The viewer's stay.
-        let now = self.position.scheduled;
-        let crossed =
-            self.history.schedule[now.min(scheduled)..now.max(scheduled)].iter().map(|(_, command)| command);
-        for (key, _) in
-            crossed.filter(|command| command.is_view(&self.history.opening)).filter_map(Command::setting)
-        {
-            if let Some(value) = self.history.scheduled_value(key, now) {
-                self.sides.states.iter_mut().for_each(|state| state.settings.set(key, value.clone()));
-            }
-        }
-        self.measure(false);
-        Ok(())
-    }
-
     /// Restores invalid models to the present step, by replay from a checkpoint.
     pub(crate) fn recover(&mut self) -> Result<()> {
-        if self.sides.is_invalid {
-            let (present, steps) = ((self.position.clone(), self.sides.states.clone()), self.steps());
-            let recovered = self.go_back(true, |position| position.clock.steps <= steps);
-            recovered.and_then(|()| self.replay(|run| run.steps() < steps)).inspect_err(|_| {
-                (self.position, self.sides.states) = present;
-                self.sides.states.truncate(self.sides.models.len());
-            })?;
-        }
-        Ok(())
-    }
-
-    /// Restores the latest state that suits, if it `must` or if that is a shortcut.
-    fn go_back(&mut self, must: bool, suits: impl Fn(&Position) -> bool) -> Result<()> {
-        let (checkpoint, view) = (self.checkpoints.latest(suits), self.asked().clone());
-        if !must && checkpoint.is_none_or(|checkpoint| !self.position.is_before(&checkpoint.position)) {
-            return Ok(());
-        } else if let Some(checkpoint) = checkpoint {
-            checkpoint.restore(&mut self.sides, || self.source.build(&self.history.opening, self.purpose))?;
-            self.position = checkpoint.position.clone();
-        } else {
-            self.sides.invalidate();
-            let (sides, clock) = save::first_sides(&self.source, &self.history.opening, self.purpose)?;
-            self.sides = Sides { is_watched: self.sides.is_watched, ..sides };
-            self.position = Position { clock, ..Position::default() };
-        }
-        self.sides.states.iter_mut().for_each(|state| state.copy_view_settings(&view));
-        self.measure(false);
-        Ok(())
-    }
-
-    /// Does what was done at the present step, and takes the next while `go_on` says so.
-    fn replay(&mut self, mut go_on: impl FnMut(&Self) -> bool) -> Result<()> {
-        loop {
-            while let Some(command) = self.history.next_due(&mut self.position) {
-                // A command that fails in a replay failed the first time too, and was reported then.
-                let _ = command.is_view(self.asked()) || self.perform(&command).is_ok();
-            }
-            let mut end = None;
-            while let Some(event) = self.history.event_at(&self.position) {
-                match event {
-                    Event::Command(own) => {
-                        self.perform_and_choose(&own).inspect_err(|_| self.sides.invalidate())?
-                    }
-                    Event::Moved { side, to_gpu } => {
-                        let state = self.sides.states.get_mut(side.map_or(0, |side| side as usize));
-                        state.into_iter().for_each(|state| state.on_gpu = to_gpu);
-                    }
-                    Event::ShortStepTo(time) => {
-                        end = Some(time);
-                        break;
-                    }
-                }
-                self.position.logged += 1;
-            }
-            if !go_on(self) {
-                return Ok(());
-            }
-            self.take_step(end)?;
-            self.position.logged += usize::from(end.is_some());
-        }
+        if self.is_intact() { Ok(()) } else { replay::recover(self) }
     }
 
     /// Keeps a checkpoint now, and returns the bytes that all of them take.

@@ -42,7 +42,9 @@ pub(super) fn write(run: &Run, path: &Path, camera: Option<&Camera>, flight: Opt
     };
     let mut settings = run.side(Side::A).to_resume_with();
     settings.set(SPEED.spec.key, Value::Number(run.speed()));
-    camera.inspect(|camera| camera.write(&mut settings));
+    if let Some(camera) = camera {
+        camera.write(&mut settings);
+    }
     let file = SceneFile {
         source: name.into(),
         set: scene_file::assignments_of(&settings),

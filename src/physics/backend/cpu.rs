@@ -3,7 +3,7 @@
 use crate::base::params::Settings;
 use crate::physics::forces::{self, Conditions, Derivatives, Force, GpuKernel, TILE, Tile};
 use crate::physics::integrators::{KickDriftKick, Rule, Scratch};
-use crate::physics::particles::{BLOCK, BLOCKS_PER_TASK, Block, LANES, Particles, sum_lanes_in_order};
+use crate::physics::particles::{BLOCK, Block, LANES, Particles, sum_lanes_in_order};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::DVec3;
 use rayon::prelude::*;
@@ -53,12 +53,7 @@ impl CpuBackend {
             };
             (0..range.len()).step_by(TILE).map(move_tile).sum()
         };
-        particles
-            .blocks_mut()
-            .with_min_len(BLOCKS_PER_TASK)
-            .map(move_block)
-            .collect_into_vec(&mut self.moments);
-        particles.clear_padding();
+        particles.map_blocks(&mut self.moments, move_block);
         self.moments.iter().sum()
     }
 

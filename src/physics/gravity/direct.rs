@@ -127,7 +127,7 @@ fn between_tiles<S: Simd, const MAY_TOUCH: bool>(
                     *near = if_apart(squared, *near);
                 }
             }
-            pull_join_if_ways(simd, own, lane, theirs, &nears);
+            pull_both_ways(simd, own, lane, theirs, &nears);
         }
     }
     for (other, theirs) in those.iter_mut().zip(theirs) {
@@ -140,7 +140,7 @@ fn between_tiles<S: Simd, const MAY_TOUCH: bool>(
 /// Adds each pair's force to both bodies. It uses the CPU's native vector width, since sixteen lanes of all
 /// this would not fit the registers.
 #[inline(always)]
-fn pull_join_if_ways<S: Simd>(simd: S, own: &mut Pack, lane: usize, theirs: &mut [Pack], nears: &[Lanes<S>]) {
+fn pull_both_ways<S: Simd>(simd: S, own: &mut Pack, lane: usize, theirs: &mut [Pack], nears: &[Lanes<S>]) {
     let (width, mass) = (S::f32s::LEN, S::f32s::splat(simd, own.mass[lane]));
     let position = [own.position[0][lane], own.position[1][lane], own.position[2][lane]];
     let mut ours = [S::f32s::splat(simd, 0.0); 4];

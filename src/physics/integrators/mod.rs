@@ -56,9 +56,9 @@ impl Integrator {
         INTEGRATORS.iter().find(|own| Some(own.name) == settings.get(&INTEGRATOR)).unwrap_or(&usual)
     }
 
-    pub(crate) fn passes(&self, dt: f64) -> Vec<Pass> {
-        let mut step = Step::default();
-        (self.step)(&mut step, dt);
-        step.into_passes()
+    /// Replaces the passes in `step` with those of a step of `dt`.
+    pub(crate) fn plan(&self, step: &mut Step, dt: f64) {
+        step.clear();
+        (self.step)(step, dt);
     }
 }

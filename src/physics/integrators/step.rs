@@ -15,7 +15,7 @@ pub(crate) struct KickDriftKick {
 /// Scratch memory for each particle, which lasts from one [`Rule`] to the next.
 pub(crate) type Scratch = [Vec3; 4];
 /// Gives a particle's new state, from its present state and acceleration.
-pub(crate) type Rule = dyn Fn(Particle, Vec3, &mut Scratch) -> Particle + Sync;
+pub(crate) type Rule = dyn Fn(Particle, Vec3, &mut Scratch) -> Particle + Send + Sync;
 
 pub(crate) enum Pass {
     Move(KickDriftKick),
@@ -24,6 +24,7 @@ pub(crate) enum Pass {
     Forces,
 }
 
+/// The passes of one step.
 #[derive(Default)]
 pub(crate) struct Step(Vec<Pass>);
 
@@ -52,12 +53,16 @@ impl Step {
     /// Changes each particle in a way that is neither a kick nor a drift.
     pub(super) fn update(
         &mut self,
-        rule: impl Fn(Particle, Vec3, &mut Scratch) -> Particle + Sync + 'static,
+        rule: impl Fn(Particle, Vec3, &mut Scratch) -> Particle + Send + Sync + 'static,
     ) {
         self.0.push(Pass::Custom(Box::new(rule)));
     }
 
-    pub(super) fn into_passes(self) -> Vec<Pass> {
-        self.0
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub(crate) fn passes(&self) -> &[Pass] {
+        &self.0
     }
 }

@@ -65,15 +65,31 @@ impl Particles {
         self.blocks.par_iter().enumerate().map(move |(number, block)| (&**block, block_range(number, len)))
     }
 
-    /// Each block, with the indices of its particles. A kernel that writes whole vectors must be followed by
-    /// [`Self::clear_padding`].
+    /// Each block, with the indices of its particles.
     pub(crate) fn blocks_mut(&mut self) -> impl IndexedParallelIterator<Item = (&mut Block, Range<usize>)> {
         let (len, blocks) = (self.len(), self.blocks.par_iter_mut());
         blocks.enumerate().map(move |(number, block)| (&mut **block, block_range(number, len)))
     }
 
+    /// Runs a kernel that may write whole vectors on each block, and collects the results in the blocks' order.
+    pub(crate) fn map_blocks<T: Send>(
+        &mut self,
+        results: &mut Vec<T>,
+        kernel: impl Fn((&mut Block, Range<usize>)) -> T + Sync + Send,
+    ) {
+        if self.blocks.len() < 2 * BLOCKS_PER_TASK {
+            // Even a parallel loop that is not split takes as long as a step of a few hundred particles.
+            let (len, blocks) = (self.len(), self.blocks.iter_mut().enumerate());
+            results.clear();
+            results.extend(blocks.map(|(number, block)| kernel((block, block_range(number, len)))));
+        } else {
+            self.blocks_mut().with_min_len(BLOCKS_PER_TASK).map(kernel).collect_into_vec(results);
+        }
+        self.clear_padding();
+    }
+
     /// Zeroes the unused lanes of the last vector, so that they add nothing to any sum.
-    pub(crate) fn clear_padding(&mut self) {
+    fn clear_padding(&mut self) {
         for index in self.len()..self.len().next_multiple_of(LANES) {
             self.blocks[index / BLOCK].set(index % BLOCK, Particle::default());
         }

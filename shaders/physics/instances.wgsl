@@ -31,6 +31,7 @@ struct Job {
     // The particles that are bound. Others are left to another job.
     first_index: u32,
     end_index: u32,
+    widest_bend: f32,
     nuclei: array<Nucleus, 8>,
     colors: ColorScale,
 }
@@ -94,7 +95,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let velocity = velocities[body].xyz;
     var position = point.xyz - velocity * job.lag - job.center;
     if job.curvature != 0.0 {
-        position += force_on(body, point, job.field).xyz * job.curvature;
+        let bend = force_on(body, point, job.field.center).xyz * job.curvature;
+        let share = min(job.widest_bend / max(length(bend), 1e-30), 1.0);
+        position += bend * share + velocity * (job.lag * (1.0 - sqrt(share)));
     }
 
     let bytes = (vec3u(entry.spread_species_object) >> vec3u(0u, 8u, 16u)) & vec3u(0xffu);

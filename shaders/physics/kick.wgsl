@@ -30,14 +30,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let batch = job.first_group.x + group.x;
     let end = min((batch + 1u) * BATCH, job.count);
     let kick = vec3f(job.before, job.drift, job.after);
-    var field = job.field;
-    field.center = summary.center;
+    let center = summary.center;
     var moment = vec3f();
     var largest = vec2u();
     for (var body = batch * BATCH + lane; body < end; body += THREADS) {
         let point = points[body];
         let old = velocities[body];
-        let acceleration = force_on(body, point, field).xyz;
+        let acceleration = force_on(body, point, center).xyz;
         let drifting = fma(acceleration, kick.xxx, old.xyz);
         let position = fma(drifting, kick.yyy, point.xyz);
         let velocity = fma(acceleration, kick.zzz, drifting);

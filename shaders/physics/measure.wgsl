@@ -22,13 +22,13 @@ struct Job {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let batch = job.first_group.x + group.x;
     let end = min((batch + 1u) * BATCH, job.count);
-    let field = job.field;
+    let center = job.field.center;
     var own = mat3x4f();
     for (var body = batch * BATCH + lane; body < end; body += THREADS) {
         let point = points[body];
-        let x = point.xyz - field.center;
+        let x = point.xyz - center;
         let v = velocities[body].xyz;
-        let force = force_on(body, point, field);
+        let force = force_on(body, point, center);
         own += point.w * mat3x4f(
             vec4f(1.0, v),
             vec4f(cross(x, v), dot(v, v)),

@@ -13,6 +13,8 @@ struct Job {
     // Whether the targets are the tree's own bodies, and whether to add to the forces that are there.
     same: u32,
     adds: u32,
+    // Whether to leave out a group whose bodies are all marked as inactive, by a positive w in their forces.
+    skips: u32,
     // A group pauses when its loops have turned this often, and goes on in a job that resumes.
     iteration_limit: u32,
     resumes: u32,
@@ -78,6 +80,14 @@ fn pull_of_tile(count: u32, place: vec3f, softening_squared: f32) -> vec4f {
     return sum;
 }
 
+fn is_wanted(first: u32) -> bool {
+    var wanted = job.skips == 0u;
+    for (var index = first; !wanted && index < min(first + THREADS, job.count); index++) {
+        wanted = forces[error_bounds[index].body].w <= 0.0;
+    }
+    return wanted;
+}
+
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let first = (job.first_group.x + group.x) * THREADS;
@@ -92,7 +102,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     tile[lane] = own;
     if lane == 0u {
         stack[0] = 0u;
-        totals = select(1u, pauses[pause].height, job.resumes != 0u);
+        totals = select(u32(is_wanted(first)), pauses[pause].height, job.resumes != 0u);
     }
     var height = workgroupUniformLoad(&totals);
     var force = vec4f();

@@ -1,7 +1,7 @@
 //! Meters a file's bodies once, for the scene's size and the light that it needs.
 
 use super::SAMPLE;
-use crate::base::bodies::{self, Bodies, Body, Ranked, Species};
+use crate::base::bodies::{self, Bodies, Body, Details, Ranked, Species};
 use crate::base::random::Random;
 use glam::DVec3;
 
@@ -36,6 +36,8 @@ pub(super) struct AutoExposure {
     areas: [(f64, f64); 3],
     /// The class that the view is fitted to, or `None` for all.
     pub(super) framed_class: Option<Species>,
+    /// Whether each body stands only for itself.
+    pub(super) is_catalog: bool,
 }
 
 /// Rows picked at random, since every hundredth of a lattice or a scan lies in a few lines.
@@ -115,6 +117,7 @@ impl AutoExposure {
             first_center: center,
             areas: samples.each_ref().map(|sample| area(sample)),
             framed_class: framed.map(|class| CLASSES[class]),
+            is_catalog: bodies.details.extra(Details::MAGNITUDE).is_some(),
         }
     }
 

@@ -8,7 +8,7 @@ use super::params::{COLOR, HIGH, LOW, MAP, SIZE, STYLE};
 use super::quantity::Quantity;
 use super::snapshot::{ParticleAt, Snapshot};
 use super::{SAMPLE, Style, natural, selection};
-use crate::base::bodies::{Details, Species};
+use crate::base::bodies::Species;
 use crate::base::color::Srgb;
 use crate::base::params::{Settings, Value};
 use crate::physics::particles::ID;
@@ -85,7 +85,7 @@ impl DrawList {
         let substance = match snapshot.table {
             None => Substance::Stars,
             Some(_) if settings.find(&STYLE) == Some("solid") => Substance::Solid,
-            Some(table) if table.details.extra(Details::MAGNITUDE).is_some() => Substance::Catalog,
+            Some(_) if exposure.is_some_and(|exposure| exposure.is_catalog) => Substance::Catalog,
             Some(_) => Substance::Sample,
         };
         let table_light = exposure.map_or(1.0, |exposure| {

@@ -35,6 +35,8 @@ enum Target {
     Light,
     Galaxies(Galaxies),
     Point(DVec3),
+    /// The origin of the internal units.
+    Origin,
 }
 
 pub(super) struct Framing {
@@ -58,6 +60,10 @@ impl Framing {
         let (target, unit) =
             (exposure.fixed_center.map_or(Target::Light, Target::Point), exposure.radius / home_length);
         Self { target, class: exposure.framed_class, radius: 1.1 * unit, unit, home_length }
+    }
+
+    pub(super) fn follow_origin(&mut self) {
+        self.target = Target::Origin;
     }
 
     /// How many of the first particles are looked at. In a file, the framed class may be rare.
@@ -86,6 +92,7 @@ impl Framing {
             Target::Mass => bodies::bulk_center(&sample),
             Target::Light => auto_exposure::middle(&sample),
             Target::Point(point) => point,
+            Target::Origin => scale.origin,
         };
         frame.radius = bodies::framing_radius(&sample, frame.center);
         if nuclei.is_empty() { vec![Nucleus::at(scale.internal_position(frame.center))] } else { nuclei }

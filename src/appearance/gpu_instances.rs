@@ -37,7 +37,8 @@ struct Job {
     last_object: u32,
     first_index: u32,
     end_index: u32,
-    padding: [u32; 2],
+    widest_bend: f32,
+    padding: u32,
     nuclei: [[[f32; 4]; 2]; MOST_OBJECTS],
     colors: GpuColorScale,
 }
@@ -78,7 +79,7 @@ impl GpuLists {
         source: &InstanceSource<'_>,
         gpu: &mut GpuBackend,
         conditions: &Conditions,
-        [lag, curvature]: [f32; 2],
+        [lag, curvature, widest_bend]: [f32; 3],
         old: Option<Resident>,
     ) -> Result<Resident> {
         let &InstanceSource {
@@ -89,6 +90,7 @@ impl GpuLists {
             center,
             lag,
             curvature,
+            widest_bend,
             least_spread,
             brightest,
             dust_widening,
@@ -173,7 +175,7 @@ mod tests {
         let shader = Reflection::of(INSTANCES.shader.source);
         assert_offsets!(shader, "Job" = 16 + Job:
             field, center, lag, curvature, least_spread, brightest, dust_widening, has_tails, is_dust, count,
-            last_object, first_index, end_index, nuclei, colors
+            last_object, first_index, end_index, widest_bend, nuclei, colors
         );
         assert_offsets!(shader, "Entry" = 0 + Entry: index, weight, tint, spread as spread_species_object);
         assert_offsets!(shader, "ColorScale" = 0 + GpuColorScale: zero, mode, low, span, least_sparkle, stops);

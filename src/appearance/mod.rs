@@ -71,6 +71,14 @@ impl Appearance {
         Self { framing, lighting, exposure: Some(exposure), draw_list: None, gpu_lists: None }
     }
 
+    /// For bodies that each stand for themselves. The frame is centered on the origin of each snapshot's scale.
+    pub(crate) fn of_point_masses(table: &Bodies, length: f64) -> Self {
+        let mut appearance = Self::of_table(table, false, length);
+        appearance.framing.follow_origin();
+        appearance.exposure.iter_mut().for_each(|exposure| exposure.is_catalog = true);
+        appearance
+    }
+
     /// Fills the frame. Returns the velocity of what the camera follows, in internal units.
     pub(crate) fn fill(
         &mut self,
@@ -96,11 +104,11 @@ impl Appearance {
     }
 
     /// Does what [`Self::fill`] does, with instances that never leave the GPU. `curvature` is the factor on a
-    /// particle's acceleration with G = 1 that leads back along the last step.
+    /// particle's acceleration with G = 1 that leads back along the last step, by at most `widest_bend`.
     pub(crate) fn fill_on_gpu(
         &mut self,
         snapshot: &Snapshot<'_, impl ParticleAt>,
-        (gpu, conditions, curvature): (&mut GpuBackend, &Conditions, f32),
+        (gpu, conditions, [curvature, widest_bend]): (&mut GpuBackend, &Conditions, [f32; 2]),
         sampling: &Sampling<'_>,
         frame: &mut Frame,
     ) -> Result<Vec3> {
@@ -118,7 +126,7 @@ impl Appearance {
             &source,
             gpu,
             conditions,
-            [snapshot.lag, curvature],
+            [snapshot.lag, curvature, widest_bend],
             frame.stars.resident.take(),
         )?);
         (frame.stars.instances, frame.stars.tints, frame.stars.dust) = Default::default();

@@ -96,10 +96,10 @@ pub(super) fn run(_adapter: Option<&str>) -> Result<Figures> {
 fn time_stages(model: &mut dyn Model) -> Vec<(&'static str, f64)> {
     let dt = model.dt();
     let Some(cloud) = (model as &mut dyn Any).downcast_mut::<Cloud>() else { return Vec::new() };
-    let system = cloud.system.get_mut();
-    system.on_gpu(|_, gpu| Ok(gpu.solver.stopwatch.since.replace(Instant::now())));
-    let laps =
-        system.step(dt).map(|()| system.on_gpu(|_, gpu| Ok(std::mem::take(&mut gpu.solver.stopwatch).laps)));
+    cloud.system.get_mut().on_gpu(|_, gpu| Ok(gpu.solver.stopwatch.since.replace(Instant::now())));
+    let laps = cloud
+        .step(dt, 0.0)
+        .map(|()| cloud.system.get_mut().on_gpu(|_, gpu| Ok(std::mem::take(&mut gpu.solver.stopwatch).laps)));
     laps.ok().flatten().unwrap_or_default()
 }
 

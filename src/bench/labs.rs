@@ -1,4 +1,4 @@
-//! The adaptive integrator beside RK4, at a step that brings that near round-off too.
+//! The adaptive integrator beside RK4, at a step that brings that near round-off too, and beside Hermite.
 
 use super::{Figures, best_of, figure};
 use crate::base::error::Result;
@@ -43,5 +43,13 @@ pub(super) fn run(_adapter: Option<&str>) -> Result<Figures> {
             figure(format!("{name}_adaptive_over_rk4"), plain.0 / seconds),
         ]);
     }
+    // A year of asteroids, by block time steps and by one step for all.
+    let year =
+        |integrator: &str| timed("asteroids", &[("count", "20000"), ("integrator", integrator)], 365.25, 3);
+    let (hermite, adaptive) = (year("hermite")?.0, year("adaptive")?.0);
+    figures.extend([
+        figure("asteroids_seconds", hermite),
+        figure("asteroids_hermite_over_adaptive", adaptive / hermite),
+    ]);
     Ok(figures)
 }

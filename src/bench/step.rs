@@ -1,4 +1,4 @@
-//! Bodies stepped per second under center pull.
+//! Bodies stepped per second under center pull, and the cost of a second center.
 
 use super::{Figures, best_of, figure};
 use crate::base::bodies::Body;
@@ -18,6 +18,18 @@ pub(super) fn run(_adapter: Option<&str>) -> Result<Figures> {
         let rate = count as f64 / best_of(400_000_000 / count, || run.step())?;
         figures.push(figure(format!("bodies_per_second_{name}"), rate));
         last = Some((run, rate));
+    }
+    for (name, count) in COUNTS {
+        let start = |scene: &str, solver: &str| {
+            let request = Request::new(scene, &[("count", &count.to_string()), ("solver", solver)]);
+            Run::start(Source::open(request)?, Purpose::NUMBERS)
+        };
+        let (mut runs, mut best) =
+            ([start("galaxy", "center")?, start("collision", "restricted")?], [f64::INFINITY; 2]);
+        for side in (0..200_000_000 / count).map(|turn| turn % 2) {
+            best[side] = best[side].min(best_of(2, || runs[side].step())?);
+        }
+        figures.push(figure(format!("two_centers_over_one_{name}"), best[1] / best[0]));
     }
     if let Some((run, tuned_rate)) = last {
         let mut bodies: Vec<Body> = run.model().bodies().collect();

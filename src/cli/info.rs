@@ -26,7 +26,9 @@ pub(super) fn run(request: Request, console: &Console) -> Result<()> {
         (Report::default().with("format", format), data.map(contents).unwrap_or_default());
     // A whole file is described in its own precision, not the model's.
     let (whole, mut assumed) = (source.plain_data().map(|data| data.summary), source.assumed().to_vec());
-    if whole.is_some_and(|whole| whole.count > MINIATURE.0) && source.series().is_none() {
+    // A sample of point masses would leave out their sun.
+    let is_cloud = source.series().is_none() && !data.is_some_and(DataScene::is_few);
+    if is_cloud && whole.is_some_and(|whole| whole.count > MINIATURE.0) {
         source.shrink(MINIATURE.1);
         assumed.push("Where dt and speed are auto, they are estimated here from a sample.".to_owned());
     }
@@ -48,6 +50,7 @@ fn contents(data: &DataScene) -> Vec<(&'static str, Json)> {
     let stated = &data.about.stated;
     let series = data.series.as_ref().map(|series| series.with(|all| (all.len(), all[all.len() - 1].time)));
     let fields = [
+        data.model.map(|model| ("physics", model.sentence().into())),
         (!types.is_empty()).then(|| ("types", types.into())),
         (!names.is_empty()).then(|| ("other_columns", names.join(", ").into())),
         (!texts.is_empty()).then(|| ("text_columns", texts.join(", ").into())),

@@ -1,14 +1,55 @@
 //! Bringing the files of earlier releases up to date. No other module knows of their formats.
 
-use super::scene_file::SceneFile;
+use super::scene_file::{Assignment, SceneFile};
 use crate::base::bodies::Species;
 use crate::base::error::Result;
+use crate::base::files;
+use crate::base::params::Value;
 use crate::base::state::{self, Number, State};
-use crate::scenes::data::{RAW, READING_PARAMS};
+use crate::io::{recipe, saved};
+use crate::models::keys::KEEP_SOLVER;
+use crate::scenes;
+use crate::scenes::data::{MODEL, RAW, READING_PARAMS};
+use crate::view::touch::Throw;
+use std::path::Path;
+
+pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
+    if file.read_format.take() == Some(1) {
+        run_as_stored(&mut file);
+        keep_model(&file.source, &mut file.set);
+        let mut set = &mut file.set;
+        for entry in file.changes.iter_mut().chain(&mut file.cues) {
+            if let Some(source) = &entry.open {
+                set = &mut entry.set;
+                keep_model(source, set);
+            }
+            // In format 1 a throw leaves the solver as it is.
+            let keep_solver = (KEEP_SOLVER.spec.key.to_owned(), true.to_string());
+            if entry.action.as_deref().and_then(Throw::parse).is_some() && !set.contains(&keep_solver) {
+                set.push(keep_solver);
+            }
+        }
+    }
+    file
+}
+
+/// In format 1, `model = auto` chooses by the number of a data file's bodies.
+fn keep_model(source: &Path, set: &mut Vec<Assignment>) {
+    let is_data = source.to_str().and_then(scenes::find).is_none()
+        && ![saved::EXTENSION, "toml"].contains(&&*files::extension(source))
+        && !recipe::has_one(source);
+    let stated = set.iter().rfind(|(key, _)| key == MODEL.key).and_then(|(_, typed)| MODEL.parse(typed).ok());
+    if is_data && stated.is_none_or(|model| model == Value::Auto) {
+        set.insert(
+            set.iter().rposition(|(key, _)| key == MODEL.key).map_or(0, |at| at + 1),
+            (MODEL.key.to_owned(), "by-count".to_owned()),
+        );
+    }
+}
 
 /// A scene file that the program wrote of a data file has every key for reading one. If it lacks only `raw`, it is
 /// from before that key, when every snapshot was run as it is stored.
-pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
+fn run_as_stored(file: &mut SceneFile) {
     let has = |key: &str| file.set.iter().any(|(own, _)| own == key);
     if READING_PARAMS.iter().all(|spec| has(spec.key) != (spec.key == RAW.spec.key)) {
         file.set.push((RAW.spec.key.to_owned(), true.to_string()));
@@ -16,15 +57,20 @@ pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
         let is_few = file.set.iter().any(|(key, value)| key == "model" && value == "few");
         file.set.retain(|(key, _)| !is_few || key != "count");
     }
-    file
 }
 
-/// Converts a saved run of an earlier format. Format 2 changed only the columns of a cloud.
+/// Converts a saved run of an earlier format. Format 2 changed the columns of a cloud, and added the roles
+/// of point masses.
 pub(super) fn saved_run(state: &mut State, format: u32) -> Result<()> {
     for side in ["", "b."].into_iter().filter(|_| format < 2) {
         if state.has(&format!("{side}shown")) {
             let cloud = cloud_from_format_1(&state.nested(side), &file_species(state)?)?;
             state.nest(side, cloud);
+        } else if state.has(&format!("{side}few.id")) {
+            // In format 1 every point mass pulls, and has a trail.
+            let count = state.get::<u32>(&format!("{side}few.id"))?.len();
+            state.put(&format!("{side}few.sources"), &Vec::from_iter(0..count as u32));
+            state.put(&format!("{side}few.prominent"), &vec![1u8; count]);
         }
     }
     Ok(())
@@ -101,6 +147,8 @@ fn cloud_from_format_1(old: &State, file_species: &[u8]) -> Result<State> {
     new.put("formed_newtonian", &[formed_newtonian]);
     new.put("thrown.mass", &[thrown_mass]);
     new.put("thrown.holes", holes);
+    new.put::<f64>("centers", &[]);
+    new.put("centers.pinned", &[0u32]);
     new.put("thrown.objects", &[objects as u8]);
     Ok(new)
 }

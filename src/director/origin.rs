@@ -68,8 +68,10 @@ impl Origin {
         }
         let mut reading = Settings::default().declare(&READING_PARAMS);
         let mut asked = Asked::default();
-        let later = file.changes.iter().chain(&file.cues).flat_map(|entry| &entry.set);
-        later.for_each(|(key, value)| asked.note(key, value, true));
+        for entry in file.changes.iter().chain(&file.cues) {
+            entry.set.iter().for_each(|(key, value)| asked.note(key, value, true));
+            entry.action.iter().for_each(|action| asked.note_action(action));
+        }
         for (key, value) in file.set.iter().chain(set) {
             asked.note(key, value, false);
             if reading.position(key).is_some() {

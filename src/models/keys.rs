@@ -44,7 +44,8 @@ pub(crate) const G: Param<f64> = Param::new(Spec {
 pub(crate) const DT: Param<Option<f64>> = Param::new(Spec {
     key: "dt",
     label: "Time step",
-    help: "The length of one step. Auto follows G, softening and density; a number is used exactly.",
+    help: "The length of one step. Auto follows G, softening and density, and under true gravity a body that needs \
+           it takes several shorter ones. A number is used exactly, for all bodies.",
     unit: Dimension::Time,
     kind: Kind::Number(1e-100, 1e100),
     default: "auto",
@@ -72,6 +73,12 @@ pub(crate) const SEED: Param<u64> = Param::new(Spec {
     group: Group::Shape,
     effect: Effect::Reform,
     ..Spec::BASE
+});
+pub(crate) const KEEP_SOLVER: Param<bool> = Param::new(Spec {
+    key: "keep_solver",
+    label: "Keep the solver",
+    help: "A throw under center pull leaves the solver as it is, and does not switch to restricted.",
+    ..LIVE
 });
 pub(crate) const DEVICE: Param<Option<&str>> = Param::new(Spec {
     key: "device",
@@ -105,6 +112,7 @@ pub(crate) fn phrase(spec: &Spec, value: &Value) -> Option<String> {
             Some(format!("{}: {}", spec.label, text::grouped(count)))
         }
         Value::Choice("center") if spec.key == SOLVER.spec.key => Some("Center pull".to_owned()),
+        Value::Choice("restricted") if spec.key == SOLVER.spec.key => Some("Several centers".to_owned()),
         Value::Choice(method) if spec.key == SOLVER.spec.key => Some(format!("True gravity ({method})")),
         _ => None,
     }

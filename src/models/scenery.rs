@@ -152,6 +152,7 @@ pub(super) fn color_of(solution: &Solution) -> Srgb {
     match (solution.role, solution.motion.integrator()) {
         (Role::Butterfly, _) => PINK,
         (_, Integrator::Adaptive) => WHITE,
+        (_, Integrator::Hermite) => CYAN,
         (_, Integrator::Rk4) => VIOLET,
         (_, Integrator::Leapfrog) => MINT,
         (_, Integrator::Euler) => BLUE,

@@ -1,6 +1,8 @@
 //! Forces, integrators and collisions. Nothing here knows of frames, looks or the panel.
 
 pub(crate) mod backend;
+pub(crate) mod block_steps;
+pub(crate) mod centers;
 mod diagnostics;
 pub(crate) mod forces;
 pub(crate) mod gravity;

@@ -16,6 +16,8 @@ pub(crate) enum StepError {
     Collision([String; 2], f64),
     /// An adaptive integrator would need too many steps of its own.
     TooManySubsteps,
+    /// Two bodies by name, whose orbit would need too many steps.
+    TightPair([String; 2]),
     /// Spheres collide without end.
     TooManyEvents,
     /// See [`crate::base::cancellation`].
@@ -55,6 +57,10 @@ impl StepError {
                 "{first} and {second} collide at t = {}, where their pull is too steep to follow; set a larger \
                  softening to let them pass, or start one further to the side",
                 text::brief(time + after, 7)
+            ),
+            Self::TightPair([first, second]) => format!(
+                "at t = {now} {first} and {second} circle each other so fast that one dt of {dt} would take over a \
+                 million steps; merge them into one body, or ask for less time at once with a smaller dt"
             ),
             Self::TooManyEvents => format!(
                 "at t = {now} the spheres collide so often that one dt of {dt} would take over 2 billion \

@@ -4,11 +4,14 @@
 //! GPU is lost, the CPU replays the steps since that checkpoint and goes on.
 
 use super::backend::{CpuBackend, GpuBackend};
+use super::block_steps::{Criterion, Substep};
+use super::centers::Centers;
 use super::diagnostics::{self, Sums};
 use super::forces::{self, Conditions, GpuKernel, Solver};
-use super::integrators::{Integrator, Pass, Step};
+use super::integrators::{Integrator, KickDriftKick, Pass, Step};
 use super::particles::{Particle, Particles, Totals};
-use super::{Conserved, ForceErrors, NotFinite, Scale, gravity};
+use super::{Conserved, ForceErrors, NotFinite, Scale, StepError, gravity};
+use crate::base::cancellation;
 use crate::base::error::{Error, Result};
 use crate::base::params::Settings;
 use crate::base::state::State;
@@ -27,6 +30,8 @@ pub(crate) struct System {
     pub(crate) bodies: Particles,
     /// Particles that move with the bodies and act on none of them, to be brought back when the count goes up.
     pub(crate) reserve: Particles,
+    /// Empty unless the solver has centers.
+    pub(crate) centers: Centers,
     pub(crate) scale: Scale,
     /// G and the softening are in world units.
     pub(crate) g: f64,
@@ -47,6 +52,8 @@ pub(crate) struct System {
 /// A GPU, and how far it is ahead of the checkpoint.
 struct GpuState {
     backend: GpuBackend,
+    /// The centers at the checkpoint, and the steps since.
+    centers: Centers,
     steps: Vec<StepRecord>,
     stepping_time: Duration,
     transfer_time: Duration,
@@ -59,6 +66,7 @@ struct StepRecord {
     integrator: &'static Integrator,
     g: f64,
     dt: f64,
+    criterion: Option<Criterion>,
 }
 
 impl System {
@@ -71,6 +79,7 @@ impl System {
         Self {
             bodies: Particles::default(),
             reserve: Particles::default(),
+            centers: Centers::default(),
             scale,
             g,
             softening,
@@ -127,7 +136,7 @@ impl System {
 
     /// Removes all particles, and frees their memory on both devices.
     pub(crate) fn clear(&mut self) {
-        (self.bodies, self.reserve, self.center, self.gpu) = Default::default();
+        (self.bodies, self.reserve, self.centers, self.center, self.gpu) = Default::default();
         self.cpu.iter_mut().for_each(|cpu| cpu.scratch = Vec::new());
         let _ = self.update_forces();
     }
@@ -137,6 +146,7 @@ impl System {
         let Scale { origin, drift, length, speed, mass } = self.scale;
         self.bodies.save(state, Self::BODIES);
         self.reserve.save(state, Self::RESERVE);
+        self.centers.save(state);
         state.put("origin", &origin.to_array());
         state.put("drift", &drift.to_array());
         state.put("length_speed_mass", &[length, speed, mass]);
@@ -149,6 +159,7 @@ impl System {
     pub(crate) fn restore(&mut self, state: &State) -> Result<()> {
         self.bodies.restore(state, Self::BODIES)?;
         self.reserve.restore(state, Self::RESERVE)?;
+        self.centers = Centers::restore(state, self.bodies.len())?;
         let (vector, [length, speed, mass]) =
             (|name: &str| state.array(name).map(DVec3::from_array), state.array("length_speed_mass")?);
         self.scale = Scale { origin: vector("origin")?, drift: vector("drift")?, length, speed, mass };
@@ -161,10 +172,13 @@ impl System {
     /// step.
     pub(crate) fn update_forces(&mut self) -> Result<(), NotFinite> {
         let conditions = self.conditions();
+        self.announce_centers();
         let on_gpu = self.with_gpu(|system, gpu| {
             let (start, kernel) =
                 (Instant::now(), system.cpu[0].gpu_kernel().expect("the forces run on a GPU"));
             gpu.steps.clear();
+            (gpu.centers, gpu.backend.centers) =
+                (system.centers.clone(), system.centers.sources(&conditions).collect());
             let is_finite = gpu.backend.upload([&system.bodies, &system.reserve], kernel, &conditions)?;
             (gpu.stepping_time, gpu.transfer_time) = (Duration::ZERO, start.elapsed());
             if is_finite {
@@ -185,27 +199,45 @@ impl System {
         results.fold(on_gpu.map_or(Ok(()), |_| Err(NotFinite)), Result::and)
     }
 
+    /// Tells the forces on the CPU where the centers are.
+    fn announce_centers(&mut self) {
+        if self.solver.has_centers {
+            let centers = Vec::from_iter(self.centers.sources(&self.conditions()));
+            self.cpu.iter_mut().for_each(|cpu| cpu.forces[0].set_centers(&centers));
+        }
+    }
+
     fn adopt(&mut self, results: [Vec<Vec4>; 2]) {
         self.cpu.iter_mut().zip(results).for_each(|(cpu, results)| cpu.forces[0].adopt(&results));
     }
 
-    pub(crate) fn step(&mut self, world_dt: f64) -> Result<(), NotFinite> {
+    /// With a `criterion`, which needs Newtonian gravity and leapfrog, the bodies take block time steps.
+    pub(crate) fn step(&mut self, world_dt: f64, criterion: Option<Criterion>) -> Result<(), StepError> {
         let (g, dt) = (self.scale.internal_g(self.g), world_dt / self.scale.time());
-        let step = StepRecord { integrator: self.integrator, g, dt };
+        let step = StepRecord { integrator: self.integrator, g, dt, criterion };
         self.scale.origin += self.scale.drift * world_dt;
         let center =
             self.step_on_gpu(step).unwrap_or_else(|| self.step_on_cpu(step).map(|()| self.center))?;
-        // Newtonian gravity keeps the center of mass on its course, and far bodies may put it outside the cloud.
-        if !self.solver.is_newtonian && center.length() > ORIGIN_SLACK {
+        // The other laws keep the center of mass on its course, and far bodies may put it outside the cloud.
+        if !self.solver.is_newtonian && !self.solver.has_centers && center.length() > ORIGIN_SLACK {
             self.recenter()?;
         }
-        (self.center.is_finite() && self.scale.origin.is_finite()).then_some(()).ok_or(NotFinite)
+        (self.center.is_finite() && self.scale.origin.is_finite())
+            .then_some(())
+            .ok_or_else(|| NotFinite.into())
     }
 
-    fn step_on_cpu(&mut self, StepRecord { integrator, g, dt }: StepRecord) -> Result<(), NotFinite> {
-        integrator.plan(&mut self.plan, dt);
+    fn step_on_cpu(
+        &mut self,
+        StepRecord { integrator, g, dt, criterion }: StepRecord,
+    ) -> Result<(), StepError> {
         let mut conditions = Conditions { g, ..self.conditions() };
+        if let Some(criterion) = criterion {
+            return self.block_step_on_cpu(Substep::first(criterion, dt), &conditions);
+        }
+        integrator.plan(&mut self.plan, dt);
         for number in 0..self.plan.passes().len() {
+            self.centers.apply(&self.plan.passes()[number], &conditions);
             let [on_bodies, on_reserve] = &mut self.cpu;
             let sets = [(on_bodies, &mut self.bodies), (on_reserve, &mut self.reserve)];
             let [moment, reserve_moment] = match &self.plan.passes()[number] {
@@ -224,11 +256,47 @@ impl System {
                 conditions.center = self.center;
             }
         }
+        if self.centers.pinned > 0 {
+            self.bodies.update(0..self.centers.pinned, |index, _| self.centers.particle(index, &conditions));
+        }
         Ok(())
     }
 
+    /// The reserve takes the whole step at once.
+    fn block_step_on_cpu(&mut self, mut substep: Substep, conditions: &Conditions) -> Result<(), StepError> {
+        let half_kick = KickDriftKick { before: substep.dt / 2.0, ..Default::default() };
+        self.cpu[1].kick_drift_kick(
+            &mut self.reserve,
+            conditions,
+            KickDriftKick { drift: substep.dt, ..half_kick },
+        );
+        let mut shortest = self.cpu[0].kick_active(&mut self.bodies, conditions, substep)?;
+        while !substep.is_last() {
+            let drift;
+            (drift, substep) = substep.next(shortest);
+            let moment = self.cpu[0].kick_drift_kick(
+                &mut self.bodies,
+                conditions,
+                KickDriftKick { drift, ..Default::default() },
+            );
+            if self.mass > 0.0 {
+                self.center = moment / self.mass;
+            }
+            if substep.is_last() {
+                self.update_forces()?;
+            } else if cancellation::is_canceled() {
+                return Err(StepError::Canceled);
+            } else {
+                self.cpu[0].update_active(&self.bodies, conditions, substep)?;
+            }
+            shortest = self.cpu[0].kick_active(&mut self.bodies, conditions, substep)?;
+        }
+        let moment = self.cpu[1].kick_drift_kick(&mut self.reserve, conditions, half_kick);
+        moment.is_finite().then_some(()).ok_or_else(|| NotFinite.into())
+    }
+
     /// Returns the center of mass before the step, or `None` if the CPU must take the step.
-    fn step_on_gpu(&mut self, step: StepRecord) -> Option<Result<DVec3, NotFinite>> {
+    fn step_on_gpu(&mut self, step: StepRecord) -> Option<Result<DVec3, StepError>> {
         let (gpu, (least, factor)) = (self.gpu.as_ref()?, CHECKPOINT_INTERVAL);
         step.integrator.plan(&mut self.plan, step.dt);
         let needs_cpu = self.plan.passes().iter().any(|pass| matches!(pass, Pass::Custom(_)));
@@ -239,11 +307,19 @@ impl System {
         self.with_gpu(|system, gpu| {
             let start = Instant::now();
             gpu.is_in_mid_step = true;
-            let center = gpu.backend.step(system.plan.passes(), &system.conditions())?;
-            gpu.is_in_mid_step = false;
+            let (passes, conditions, mut centers) =
+                (system.plan.passes(), system.conditions(), system.centers.clone());
+            let center = match step.criterion {
+                Some(criterion) => {
+                    gpu.backend.block_step(Substep::first(criterion, step.dt), passes, &conditions)?
+                }
+                None => gpu.backend.step(passes, &mut centers, &conditions)?,
+            };
+            (gpu.is_in_mid_step, system.centers) = (false, centers);
             gpu.steps.push(step);
             gpu.stepping_time += start.elapsed();
-            Ok(center.map(Vec3::as_dvec3).ok_or(NotFinite))
+            let failure = || if cancellation::is_canceled() { StepError::Canceled } else { NotFinite.into() };
+            Ok(center.map(Vec3::as_dvec3).ok_or_else(failure))
         })
     }
 
@@ -287,8 +363,15 @@ impl System {
         } else if !had_gpu {
             let backend = self.accelerator.device().and_then(GpuBackend::new);
             self.gpu = backend.inspect_err(|cause| self.accelerator.report(cause)).ok().map(|backend| {
-                let (steps, stepping_time, transfer_time) = Default::default();
-                Box::new(GpuState { backend, steps, stepping_time, transfer_time, is_in_mid_step: false })
+                let (centers, steps, stepping_time, transfer_time) = Default::default();
+                Box::new(GpuState {
+                    backend,
+                    centers,
+                    steps,
+                    stepping_time,
+                    transfer_time,
+                    is_in_mid_step: false,
+                })
             });
         }
         had_gpu != self.is_on_gpu()
@@ -315,10 +398,15 @@ impl System {
         if gpu.steps.is_empty() || (!gpu.is_in_mid_step && self.download_from(gpu).is_ok()) {
             return;
         }
+        self.centers = gpu.centers.clone();
         self.update_totals();
-        // If the replay fails, so does the next step.
-        let _ =
-            self.update_forces().and_then(|()| gpu.steps.iter().try_for_each(|&step| self.step_on_cpu(step)));
+        // If the replay fails, so does the next step. It must not be left half done, so it cannot be canceled.
+        if self.update_forces().is_ok() {
+            let _ = cancellation::unless(
+                || false,
+                || gpu.steps.iter().try_for_each(|&step| self.step_on_cpu(step)),
+            );
+        }
     }
 
     /// Waits for the GPU's steps, which makes [`Self::center`] current, and then runs `job` on it. Returns `None`
@@ -355,6 +443,8 @@ impl System {
         self.bodies.update_all(|index, _| particle(index));
         self.reserve.update_all(|index, own| Particle { mass: own.mass, ..particle(bodies + index) });
         self.adopt(forces);
+        self.announce_centers();
+        gpu.centers = self.centers.clone();
         (gpu.steps, gpu.stepping_time, gpu.transfer_time) = (Vec::new(), Duration::ZERO, start.elapsed());
         Ok(())
     }
@@ -378,13 +468,23 @@ impl System {
 
     /// The conserved quantities as they are now. No particle is downloaded.
     pub(crate) fn conserved(&mut self) -> Conserved {
-        let Some(sums) = self.sums_on_gpu() else { return self.conserved_on_cpu() };
+        let sums = if self.centers.all.len() > 1 { None } else { self.sums_on_gpu() };
+        let Some(sums) = sums else { return self.conserved_on_cpu() };
         diagnostics::conserved(sums, Sums::default(), self.solver.is_newtonian, &self.conditions())
     }
 
     /// Returns what [`Self::conserved`] does, for particles that are current.
     pub(crate) fn conserved_on_cpu(&self) -> Conserved {
         let conditions = self.conditions();
+        if self.centers.all.len() > 1 {
+            // Test particles in a changing field conserve nothing.
+            return diagnostics::conserved(
+                self.centers.sums(&conditions),
+                Sums::default(),
+                true,
+                &conditions,
+            );
+        }
         let (gravity, others) = self.cpu[0].forces.split_at(1);
         let gravity = diagnostics::sums(gravity, &self.bodies, &Conditions { g: 1.0, ..conditions });
         let others = if others.is_empty() {
@@ -427,7 +527,7 @@ impl System {
     /// Computes the forces once more, as a step would, and changes nothing. It is there to be timed.
     pub(crate) fn evaluate_forces(&mut self) {
         if !self.solver.is_newtonian {
-            // Center pull stores no forces, so they are computed and summed.
+            // No forces are stored, so they are computed and summed.
             std::hint::black_box(self.conserved());
         } else if self
             .on_gpu(|system, gpu| gpu.update_forces(&system.conditions()).and_then(|()| gpu.work.finish()))

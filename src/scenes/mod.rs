@@ -7,6 +7,7 @@ macro_rules! thumbnail {
 }
 
 mod andromeda;
+mod asteroids;
 mod classic;
 mod collapse;
 mod collision;
@@ -19,6 +20,7 @@ mod kepler;
 mod labs;
 mod lagrange;
 mod orbit;
+mod planets;
 mod plummer;
 mod plummer_sphere;
 mod projectiles;
@@ -39,7 +41,7 @@ use crate::models::keys::SEED;
 use crate::models::{Model, Purpose, nbody};
 use crate::view::look;
 
-pub(crate) const SCENES: [&Scene; 21] = [
+pub(crate) const SCENES: [&Scene; 22] = [
     &galaxy::SCENE,
     &disk::SCENE,
     &collision::SCENE,
@@ -53,6 +55,7 @@ pub(crate) const SCENES: [&Scene; 21] = [
     &pythagorean::SCENE,
     &lagrange::SCENE,
     &solar_system::SCENE,
+    &asteroids::SCENE,
     &labs::THROW,
     &labs::BEZIER,
     &labs::PENDULUM,

@@ -36,6 +36,9 @@ pub(super) fn about_the_file(controls: &mut Controls<'_>, ui: &mut Ui) {
     ui.label(
         theme::faint(format!("{}{}", snapshots.unwrap_or_default(), data.about.format)).color(theme::TEXT),
     );
+    if let Some(model) = data.model {
+        ui.label(theme::faint(model.sentence()));
+    }
     for sentence in source.assumed() {
         // The rest of the sentence is advice for the command line.
         ui.label(theme::faint(sentence.split(" To change that").next().unwrap_or_default()));

@@ -63,9 +63,7 @@ pub(in crate::app) fn sign(
             });
             if matches!(tool, Tool::Throw(_)) && !status.ui_hints.to_true_gravity.is_empty() {
                 ui.horizontal(|ui| {
-                    ui.label(
-                        RichText::new("Under center pull, stars do not feel it pass.").color(theme::WARM),
-                    );
+                    ui.label(RichText::new("Stars will feel it, but not each other.").color(theme::WARM));
                     if ui
                         .button("Use true gravity")
                         .on_hover_text("Takes the tree solver, and re-forms the scene for it.")

@@ -18,7 +18,7 @@ use crate::view::flight::Flight;
 use std::path::PathBuf;
 
 /// The newest format that this build reads.
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 /// The actions that a cue can name besides the model's own.
 pub(super) const STEP: &str = "step";
 pub(super) const RESTART: &str = "restart";
@@ -44,6 +44,8 @@ pub(crate) struct SceneFile {
     pub(super) cues: Vec<Entry>,
     /// Whether a last cue was dropped, because it had been cut off.
     pub(super) torn: bool,
+    /// The format that the text stated, until the file has been migrated. With none, it is the newest.
+    pub(super) read_format: Option<i64>,
 }
 
 /// The build and the hardware, which the exact bits of a run depend on.

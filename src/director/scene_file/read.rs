@@ -10,9 +10,7 @@ use std::path::Path;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Document {
-    /// Deserializing this field checks the format version.
-    #[serde(rename = "format")]
-    _format: Option<Format>,
+    format: Option<Format>,
     source: Text,
     checksum: Option<Text>,
     made: Option<MadeTable>,
@@ -121,6 +119,7 @@ fn parse_whole(text: &str, file: &Path) -> Result<SceneFile> {
         keyframes: document.keyframe.into_iter().map(keyframe).collect(),
         cues: document.cue.into_iter().map(|cue| cue.into_entry(file)).collect(),
         torn: false,
+        read_format: document.format.map(|own| own.0),
     })
 }
 

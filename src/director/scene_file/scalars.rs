@@ -55,8 +55,8 @@ scalar!(SideName(Side), |typed| {
     let side = Side::BOTH.into_iter().find(|side| side.to_string().eq_ignore_ascii_case(typed.trim()));
     side.ok_or_else(|| "side must be \"A\" or \"B\"; leave it out for both".to_owned())
 });
-scalar!(Format(()), |typed| match typed.parse() {
-    Ok(1..=FORMAT) => Ok(()),
+scalar!(Format(i64), |typed| match typed.parse() {
+    Ok(format @ 1..=FORMAT) => Ok(format),
     Ok(newer) if newer > FORMAT => {
         Err(format!("it has format {newer}, and this masscloud reads up to {FORMAT}; install a newer one"))
     }

@@ -10,7 +10,7 @@ use crate::gpu::compute::testing::{self, Loan, on_each_backend};
 use crate::view::camera::Camera;
 
 fn device_of(run: &Run) -> String {
-    run.in_force().value("device").unwrap().to_string()
+    text_in_force(run, "device")
 }
 
 fn steps(run: &mut Run, count: usize) {
@@ -44,7 +44,7 @@ fn check_pestering(solver: &str, purpose: Purpose, changes: &[(&str, &str)]) {
         [&mut plain, &mut pestered].into_iter().for_each(|run| steps(run, 1));
         let end = plain.time();
         for time in [end / 2.0, end] {
-            pestered.rewind(time, |_| true).unwrap();
+            run::replay::go_to(&mut pestered, time, |_| true).unwrap();
         }
         assert!(bodies(&plain) == bodies(&pestered) && device_of(&pestered) == "gpu", "{solver}");
     });

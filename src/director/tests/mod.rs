@@ -1,4 +1,5 @@
 mod bezier;
+mod block_steps;
 mod clocks;
 mod compare;
 mod data;
@@ -9,7 +10,9 @@ mod history;
 #[cfg(target_os = "linux")]
 mod memory;
 mod pendulum;
+mod point_masses;
 mod reference;
+mod restricted;
 mod scene_files;
 mod scenes;
 mod series;
@@ -35,9 +38,9 @@ fn has_count(name: &str) -> bool {
 }
 
 fn clouds() -> impl Iterator<Item = &'static str> {
-    crate::scenes::names()
-        .into_iter()
-        .filter(|&name| has_count(name) && name != "spheres" && !name.starts_with("compare"))
+    crate::scenes::names().into_iter().filter(|&name| {
+        has_count(name) && !["spheres", "asteroids"].contains(&name) && !name.starts_with("compare")
+    })
 }
 
 /// A cloud's count. A lab has none, and gets every ghost that it has instead.
@@ -47,6 +50,33 @@ fn sized(name: &str, count: &'static str) -> Vec<(&'static str, &'static str)> {
     all.into_iter()
         .filter(|(key, _)| declared.as_ref().map_or(*key == "count", |own| own.position(key).is_some()))
         .collect()
+}
+
+/// Writes bodies as a table in a new folder, and returns the folder with the table's path.
+fn table_of(bodies: &[Body]) -> (tempfile::TempDir, String) {
+    let row = |Body { position: x, velocity: v, mass }: &Body| {
+        crate::base::text::list(&[x.x, x.y, x.z, v.x, v.y, v.z, *mass]) + "\n"
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bodies.csv");
+    std::fs::write(&path, "x,y,z,vx,vy,vz,mass\n".to_owned() + &bodies.iter().map(row).collect::<String>())
+        .unwrap();
+    (folder, path.to_str().unwrap().to_owned())
+}
+
+fn text_in_force(run: &Run, key: &str) -> String {
+    run.in_force().value(key).unwrap().to_string()
+}
+
+/// Runs on until a time, and returns the largest drift of the energy after any step.
+fn worst_drift(run: &mut Run, time: f64) -> f64 {
+    run.watch(true);
+    let mut worst = 0.0f64;
+    while run.time() < time {
+        run.step_toward(time).unwrap();
+        worst = worst.max(run.reading().unwrap().energy_drift.abs());
+    }
+    worst
 }
 
 /// The message of a source that cannot be opened.

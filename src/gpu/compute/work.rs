@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use wgpu::{BindingResource, Buffer, BufferSlice, BufferUsages, CommandEncoder, SubmissionIndex};
 
 /// The bytes reserved for one dispatch's arguments, and the most dispatches in a slice.
-const JOB_BYTES: usize = 512;
+const JOB_BYTES: usize = 1024;
 const MOST_JOBS: usize = 128;
 /// The cost of starting a dispatch, as a share of a slice.
 const OVERHEAD: f64 = 0.1 / MOST_JOBS as f64;

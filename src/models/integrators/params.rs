@@ -12,7 +12,7 @@ pub(crate) const INTEGRATOR: Param<Option<Integrator>> = Param::new(Spec {
     help: "The step. Adaptive is of order 15 and picks its own steps. RK4 is of order 4, leapfrog of \
            order 2, and the rest of order 1. Euler moves with the new velocity, and explicit Euler \
            with the old one.",
-    kind: Kind::Choice(&Integrator::KEYS),
+    kind: Kind::Choice(Integrator::KEYS.split_at(Integrator::ALL.len()).0),
     default: "auto",
     ..PHYSICS
 });
@@ -47,6 +47,9 @@ pub(crate) const PARAMS: [Spec; 4] = [INTEGRATOR.spec, DT.spec, GHOSTS.spec, BUT
 
 impl FromValue for Integrator {
     fn from_value(value: &Value) -> Option<Self> {
-        Self::ALL.into_iter().find(|integrator| *value == Value::Choice(integrator.key()))
+        Self::ALL
+            .into_iter()
+            .chain([Self::Hermite])
+            .find(|integrator| *value == Value::Choice(integrator.key()))
     }
 }

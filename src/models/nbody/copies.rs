@@ -26,7 +26,7 @@ pub(super) fn add(count: usize, totals: &Totals, population: &Population, system
     let parents = system.bodies.slice(population.thrown.holes.len()..system.bodies.len().min(RESERVE));
     let ids = system.bodies.attributes.get(&ID).iter();
     let first_id = ids.filter(|&&id| id < FIRST_THROWN_ID).max().map_or(0, |last| last + 1);
-    let new = if system.solver().is_newtonian {
+    let new = if system.solver().is_newtonian || system.centers.all.len() > 1 {
         add_in_neighborhoods(&mut system.bodies, &parents, count, population)
     } else {
         let (conditions, center, velocity) =

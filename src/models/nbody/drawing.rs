@@ -19,12 +19,13 @@ pub(super) struct Drawing {
 }
 
 impl Drawing {
-    /// Particles are drawn on the path that the last step, of `dt`, took them along.
+    /// Particles are drawn on the path that the last step, of `dt`, took them along. That is no parabola for one that took
+    /// many block time steps, so none is taken back farther than bends its path by `widest_bend`.
     pub(super) fn fill(
         &mut self,
         system: &mut System,
         population: &Population,
-        dt: f64,
+        (dt, widest_bend): (f64, f32),
         sampling: &Sampling<'_>,
         frame: &mut Frame,
     ) {
@@ -43,7 +44,7 @@ impl Drawing {
                 };
                 let (snapshot, conditions) =
                     (snapshot(system, population, lag, particle), system.conditions());
-                let on_gpu = (gpu, &conditions, (conditions.g * curvature) as f32);
+                let on_gpu = (gpu, &conditions, [(conditions.g * curvature) as f32, widest_bend]);
                 let rest = appearance.fill_on_gpu(&snapshot, on_gpu, sampling, frame)?;
                 paths::trace(system, population, particle, rest, sampling.settings, frame);
                 Ok(())
@@ -58,14 +59,17 @@ impl Drawing {
         }
         let (bodies, accelerations) = (&system.bodies, &self.accelerations);
         let particle = |index: usize| {
-            let straight = bodies.get(index).earlier(lag);
             if curvature == 0.0 {
-                return straight;
+                return bodies.get(index).earlier(lag);
             }
-            Particle {
-                position: straight.position + accelerations[index].truncate() * curvature as f32,
-                ..straight
-            }
+            let bend = accelerations[index].truncate() * curvature as f32;
+            let share = if bend.length_squared() > widest_bend * widest_bend {
+                widest_bend / bend.length()
+            } else {
+                1.0
+            };
+            let straight = bodies.get(index).earlier(lag * share.sqrt());
+            Particle { position: straight.position + bend * share, ..straight }
         };
         let rest = appearance.fill(&snapshot(system, population, lag, particle), sampling, frame);
         paths::trace(system, population, particle, rest, sampling.settings, frame);

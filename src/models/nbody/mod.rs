@@ -4,6 +4,7 @@
 //! The particles are in an order where any first part is a fair sample. That serves the count slider, every
 //! estimate, and adapters too slow to draw them all.
 
+mod centers;
 mod copies;
 mod drawing;
 mod equilibrium;
@@ -24,7 +25,7 @@ pub(crate) use initial_conditions::{Balance, InitialConditions, Sample, Sampler}
 pub(crate) use source::FileBodies;
 pub(crate) use timestep::PLUNGING_STEP;
 
-use super::keys::{COUNT, DEVICE, DT, G, G_CHANGE, REFORM, SOFTENING, SOLVER};
+use super::keys::{COUNT, DEVICE, DT, G, G_CHANGE, KEEP_SOLVER, REFORM, SOFTENING, SOLVER};
 use super::{Description, Gravity, Mark, Model, Purpose, Stars, UiHints};
 use crate::analysis::Census;
 use crate::base::bodies::{Body, Details};
@@ -98,6 +99,9 @@ impl Cloud {
             Self::empty(Population::new(layout.source(file, projectiles), purpose), layout.scale, settings);
         let system = cloud.system.get_mut();
         layout.load(&file.bodies, count, &cloud.population, system)?;
+        if solver.has_centers {
+            system.centers = centers::find(system, &cloud.population);
+        }
         system.choose_device(wants_gpu(settings), count);
         system.update_forces().map_err(|_| {
             Error::input("some bodies are over 1e18 times farther out than the rest; remove those rows")
@@ -139,8 +143,15 @@ impl Cloud {
         let Some(initial) = population.source.initial_conditions() else { return };
         let center = system.scale.world_position(system.center);
         population.generate(initial, count, system, settings);
+        system.centers =
+            if system.solver().has_centers { centers::find(system, population) } else { Default::default() };
+        let has_several_centers = system.centers.all.len() > 1;
+        if has_several_centers {
+            (0..population.objects()).for_each(|object| centers::circularize(system, object));
+        }
         let _ = system.update_forces();
-        if equilibrium::adapt(initial, system, population.seed) && system.is_on_gpu() {
+        if !has_several_centers && equilibrium::adapt(initial, system, population.seed) && system.is_on_gpu()
+        {
             let _ = system.update_forces();
         }
         let totals = system.bodies.totals();
@@ -150,6 +161,7 @@ impl Cloud {
         if settings.find(&DARK_MATTER) == Some(false) {
             population.has_dark_matter = false;
             population.settle(system);
+            centers::weigh(system);
             let _ = system.update_forces();
         }
     }
@@ -180,7 +192,18 @@ impl Cloud {
         let mut needs_timestep = true;
         match (change, Throw::of(change)) {
             (_, Some(throw)) => {
+                // Under center pull, what is thrown would only move the one center.
+                let switches = settings.get(&SOLVER) == "center" && !settings.get(&KEEP_SOLVER);
+                let centers = switches.then(|| centers::find(system, population));
                 throwing::throw(throw, population, system)?;
+                if let Some(centers) = centers {
+                    settings.set(SOLVER.spec.key, Value::Choice("restricted"));
+                    system.configure(settings);
+                    system.centers = centers;
+                }
+                if system.solver().has_centers {
+                    throwing::add_center(throw, population, system);
+                }
                 settings.set(COUNT.spec.key, Value::Whole(system.bodies.len() as u64));
                 self.equilibrium.is_disturbed = true;
             }
@@ -194,6 +217,7 @@ impl Cloud {
             (&Change::Set(key, _), _) if key == DARK_MATTER.spec.key => {
                 (population.has_dark_matter, needs_timestep) = (settings.get(&DARK_MATTER), false);
                 population.settle(system);
+                centers::weigh(system);
             }
             _ => {
                 let solver = Solver::of(settings);
@@ -202,6 +226,13 @@ impl Cloud {
                 memory::room_for_bodies(0, count + system.reserve.len(), more_bytes)?;
                 system.configure(settings);
                 population.settle(system);
+                if solver.has_centers == system.centers.all.is_empty() {
+                    system.centers = if solver.has_centers {
+                        centers::find(system, population)
+                    } else {
+                        Default::default()
+                    };
+                }
                 needs_timestep = solver.is_newtonian != was_newtonian;
             }
         }
@@ -253,14 +284,15 @@ impl Model for Cloud {
     }
 
     fn step(&mut self, dt: f64, _: f64) -> Result<(), StepError> {
-        Ok(self.system.get_mut().step(dt)?)
+        let criterion = self.timestep.criterion(self.system.get_mut(), self.population.source.step_limits);
+        self.system.get_mut().step(dt, criterion)
     }
 
     fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
         let key = if let Change::Set(key, _) = *change { key } else { "" };
         if key == G.spec.key {
             return self.set_g(settings.get(&G));
-        } else if [G_CHANGE.spec.key, DT.spec.key, INTEGRATOR.spec.key].contains(&key) {
+        } else if [G_CHANGE.spec.key, DT.spec.key, INTEGRATOR.spec.key, KEEP_SOLVER.spec.key].contains(&key) {
             self.set_stepping(settings);
             return Ok(());
         }
@@ -326,7 +358,10 @@ impl Model for Cloud {
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let dt = self.dt();
-        self.drawing.borrow_mut().fill(&mut self.system.borrow_mut(), &self.population, dt, sampling, frame);
+        let system = &mut *self.system.borrow_mut();
+        let has_blocks = self.timestep.criterion(system, self.population.source.step_limits).is_some();
+        let widest_bend = if has_blocks { self.timestep.resolved_length(system) as f32 } else { f32::MAX };
+        self.drawing.borrow_mut().fill(system, &self.population, (dt, widest_bend), sampling, frame);
     }
 
     fn count(&self) -> usize {

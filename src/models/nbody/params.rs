@@ -2,7 +2,7 @@
 
 use crate::analysis;
 use crate::base::params::{Group, Param, Spec};
-use crate::models::keys::{COUNT, DEVICE, DT, G, G_CHANGE, LIVE, SOFTENING};
+use crate::models::keys::{COUNT, DEVICE, DT, G, G_CHANGE, KEEP_SOLVER, LIVE, SOFTENING};
 use crate::physics::forces;
 use crate::physics::integrators::INTEGRATOR;
 use crate::view::touch;
@@ -20,7 +20,7 @@ pub(crate) const DARK_MATTER: Param<bool> = Param::new(Spec {
 /// Changes that come together apply in this order, so `g_change` stands before `G`.
 pub(crate) fn all() -> Vec<Spec> {
     let forces = Vec::from_iter(forces::params().copied());
-    let stepping = [INTEGRATOR.spec, DT.spec, SOFTENING.spec, DEVICE.spec];
+    let stepping = [INTEGRATOR.spec, DT.spec, SOFTENING.spec, DEVICE.spec, KEEP_SOLVER.spec];
     let main = [COUNT.spec, G_CHANGE.spec, G.spec];
     [&main[..], &forces, &stepping, &analysis::PARAMS, &[analysis::DRIFT.spec], &touch::PARAMS].concat()
 }

@@ -32,7 +32,15 @@ impl FrozenField {
     fn new(system: &System, holes: usize, particle: impl Fn(usize) -> Particle, mass_share: f64) -> Self {
         let (conditions, mass) = (system.conditions(), system.mass as f32);
         let (g, softening) = ((conditions.g * (1.0 + mass_share)) as f32, conditions.softening as f32);
-        if !system.solver().is_newtonian {
+        if system.solver().has_centers {
+            return Self(
+                system
+                    .centers
+                    .sources(&conditions)
+                    .map(|center| (center.truncate(), g * center.w, softening))
+                    .collect(),
+            );
+        } else if !system.solver().is_newtonian {
             return Self(vec![(system.center.as_vec3(), g * mass, softening)]);
         }
         // Black holes and dominant bodies stand for themselves, and the others for the rest of the mass.

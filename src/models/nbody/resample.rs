@@ -30,8 +30,9 @@ pub(super) fn resample(count: usize, population: &Population, system: &mut Syste
     }
     unpaired.inspect(|unpaired| system.bodies.append(unpaired, 0..count - wanted));
     let totals = population.weigh(system);
-    // A generated cloud keeps its center of mass and momentum. A file's bodies stay exactly where they are.
-    if population.source.table().is_none() {
+    // A generated cloud keeps its center of mass and momentum. A file's bodies stay exactly where they are, and so do
+    // centers.
+    if population.source.table().is_none() && system.centers.all.is_empty() {
         system.scale.place(&totals, center);
     }
     population.settle(system);

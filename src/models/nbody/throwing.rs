@@ -1,5 +1,6 @@
 //! Throwing a black hole, a cluster or a galaxy into a cloud.
 
+use super::centers;
 use super::initial_conditions::{self, Sample};
 use super::population::{self, FIRST_THROWN_ID, MOST_HOLES, Population};
 use crate::appearance::{MOST_OBJECTS, Style};
@@ -55,6 +56,27 @@ pub(super) fn throw(throw: Throw, population: &mut Population, system: &mut Syst
     population.weigh(system);
     population.settle(system);
     Ok(())
+}
+
+/// Adds the center of what has just been thrown, under the restricted solver.
+pub(super) fn add_center(
+    Throw { projectile, position, velocity }: Throw,
+    population: &Population,
+    system: &mut System,
+) {
+    let start = system.scale.internal(Body { position, velocity, mass: 0.0 });
+    let mass = projectile.mass_share() * population.source.mass;
+    let (center, centers) = (
+        Body { position: start.position.as_dvec3(), velocity: start.velocity.as_dvec3(), mass },
+        &mut system.centers,
+    );
+    if projectile == Projectile::Hole {
+        centers.all.insert(centers.pinned, center);
+        centers.pinned += 1;
+    } else {
+        centers.all.push(center);
+        centers::circularize(system, population.objects() - 1);
+    }
 }
 
 /// Returns the number of bodies that the throw adds.

@@ -2,8 +2,8 @@
 
 use super::moment::Moment;
 use super::params::{AIM, VELOCITIES};
-use super::pull::vector;
 use crate::models::scenery::{MINT, WHITE};
+use crate::physics::ode::vector;
 use crate::view::figure::{Figure, Finish, Handle, LineStyle, Pen, Size};
 use crate::view::look::HELD;
 use glam::{DAffine3, DVec3};
@@ -17,7 +17,7 @@ const FORCE_ARROW: (f64, f64) = (0.2, 0.7);
 const LEAST_ARROW: f64 = 0.1;
 
 pub(super) fn forces(moment: &Moment<'_>, figure: &mut Figure) {
-    let (pull, home) = (&moment.model.pull, moment.model.setup.home_radius);
+    let (pull, home) = (&moment.pull, moment.model.setup.home_radius);
     let second = moment.by_mass.get(1).map_or(0.0, |&index| moment.bodies[index].mass);
     let usual = pull.g * moment.bodies[moment.by_mass[0]].mass * second / (home * home);
     let pulls = pull.accelerations(&moment.phase);
@@ -50,7 +50,7 @@ pub(super) fn velocities(moment: &Moment<'_>, figure: &mut Figure) {
         let turn = moment.pose.to_world().matrix3 / span;
         figure.handles.push(Handle {
             ends: [place.lerp(tip, 0.6), tip],
-            item: Some(moment.model.members[index].id),
+            item: Some(moment.members[index].id),
             meaning: DAffine3::from_mat3_translation(turn, flow - turn * place),
             normal: Some(DVec3::Z),
             ..Handle::at(tip, Size::Screen(5.0), AIM.key)

@@ -1,16 +1,18 @@
-//! Turning a few bodies into a figure.
+//! Turning point masses into a figure, and any crowd into stars.
 
+use super::crowd::Crowd;
 use super::moment::{Moment, SPECK};
 use super::params::{FORCES, ORBITS, PATHS, PLACE};
-use super::pull::vector;
 use super::viewpoint::Pose;
 use super::{arrows, kepler};
 use crate::base::color::Srgb;
 use crate::models::integrators::{Role, Solution};
 use crate::models::scenery::{self, STEEL, TRAIL};
+use crate::physics::Scale;
+use crate::physics::ode::vector;
 use crate::physics::ode::{Motion, PastState};
 use crate::view::figure::{Figure, Finish, Handle, LineStyle, Pen, Size, Tag};
-use crate::view::frame::{Frame, Legend};
+use crate::view::frame::{Frame, Legend, Sampling};
 use crate::view::look::HELD;
 use glam::DVec3;
 
@@ -22,25 +24,42 @@ const RIVAL_TRAILS: f64 = 4.0;
 /// The budget of pair interactions for the predicted paths of one frame.
 const PREDICTED_PAIRS: usize = 400_000;
 
-pub(super) fn draw(moment: &Moment<'_>, frame: &mut Frame) {
+pub(super) fn draw(moment: &Moment<'_>, sampling: &Sampling<'_>, frame: &mut Frame) {
     let (model, home) = (moment.model, moment.model.setup.home_radius);
-    let barycenter = moment.pose.place(model.pull.mean(&moment.phase.x));
+    let whole = moment.whole_phase();
+    let barycenter = moment.pose.place(model.pull.mean(&whole.x));
     let center = match moment.viewpoint.is_at_rest() {
         // Center pull keeps no momentum, so nothing else would stay with the bodies.
-        true if model.pull.to_center => barycenter,
+        true if moment.pull.to_center => barycenter,
         true => model.anchor.at(moment.time),
         false => DVec3::ZERO,
     };
-    frame.stage(center, home);
+    match model.setup.table.as_ref().filter(|_| model.pull.has_crowd()) {
+        Some(table) => {
+            let mass = Scale::unit_near(moment.total_mass);
+            let scale = Scale { length: home, speed: home / model.setup.period, mass, ..Scale::IDENTITY };
+            let mut crowd = model.crowd.borrow_mut();
+            let crowd = crowd.get_or_insert_with(|| Crowd::new(table, &model.members, scale));
+            crowd.fill((&whole, &model.pull.masses), (moment.pose, center), sampling, frame);
+            frame.home_radius = home;
+        }
+        None => {
+            frame.stage(center, home);
+            frame.radius = 0.5 * home;
+        }
+    }
     frame.center_of_mass = barycenter;
     let farthest =
         (0..moment.bodies.len()).map(|index| moment.place(index).distance(center)).fold(0.0, f64::max);
-    frame.radius = (1.15 * farthest).max(0.5 * home);
+    frame.radius = frame.radius.max(1.15 * farthest);
+    scenery::floor(&mut frame.figure, center, 1.6 * home, moment.settings);
+    if moment.bodies.is_empty() {
+        return;
+    }
 
-    let colors: Vec<Srgb>;
-    (colors, frame.legend) = body_colors(moment);
+    let (colors, legend) = body_colors(moment);
+    frame.legend = frame.legend.or(legend);
     let figure = &mut frame.figure;
-    scenery::floor(figure, center, 1.6 * home, moment.settings);
     if moment.settings.get(&ORBITS) && moment.viewpoint.pair.is_none() {
         orbits(moment, &colors, figure);
     }
@@ -65,21 +84,23 @@ pub(super) fn draw(moment: &Moment<'_>, frame: &mut Frame) {
 }
 
 fn body_colors(moment: &Moment<'_>) -> (Vec<Srgb>, Option<Legend>) {
-    let center = moment.model.pull.mean(&moment.phase.x);
-    if let Some((colors, legend)) = scenery::colors_by_quantity(&moment.bodies, center, moment.settings) {
+    let center = moment.pull.mean(&moment.phase.x);
+    if !moment.model.pull.has_crowd()
+        && let Some((colors, legend)) = scenery::colors_by_quantity(&moment.bodies, center, moment.settings)
+    {
         return (colors, Some(legend));
     }
     // Among rivals, color tells the integrators apart instead of the bodies.
     let comparison = &moment.model.comparison;
     let shared = scenery::has_rivals(comparison).then(|| scenery::color_of(&comparison.solutions()[0]));
-    let own = |index: usize| if moment.is_speck(index) { ICE } else { moment.model.members[index].color };
+    let own = |index: usize| if moment.is_speck(index) { ICE } else { moment.members[index].color };
     ((0..moment.bodies.len()).map(|index| shared.unwrap_or(own(index))).collect(), None)
 }
 
 fn orbits(moment: &Moment<'_>, colors: &[Srgb], figure: &mut Figure) {
     for (index, body) in moment.bodies.iter().enumerate() {
         let points = kepler::primary(&moment.bodies, body)
-            .and_then(|primary| kepler::ellipse(body, &primary, moment.model.pull.g));
+            .and_then(|primary| kepler::ellipse(body, &primary, moment.pull.g));
         let pen = Pen::new(LineStyle::Plain, 1.2, colors[index]).faded(if moment.is_speck(index) {
             0.13
         } else {
@@ -95,9 +116,7 @@ fn posed<'b>(
     moment: &Moment<'_>,
     states: impl Iterator<Item = (PastState<'b>, f32)>,
 ) -> Vec<(&'b [f64], Pose, f32)> {
-    states
-        .map(|(past, share)| (past.x, moment.viewpoint.pose(&moment.model.pull, past.x, past.v), share))
-        .collect()
+    states.map(|(past, share)| (past.x, moment.viewpoint.pose(&moment.pull, past.x, past.v), share)).collect()
 }
 
 /// Draws a solution's trails, and its bodies if it is a ghost.
@@ -128,7 +147,7 @@ fn predictions(moment: &Moment<'_>, colors: &[Srgb], figure: &mut Figure) {
     let (model, span) = (moment.model, SPANS.1 * moment.model.setup.period);
     let most_steps = (PREDICTED_PAIRS / moment.bodies.len().pow(2)).max(2);
     let future = Motion::forecast(
-        &model.pull,
+        &moment.pull,
         moment.phase.clone(),
         model.comparison.rules().timescale,
         span,
@@ -149,7 +168,7 @@ fn balls(moment: &Moment<'_>, colors: &[Srgb], level: f64, figure: &mut Figure) 
     let others = moment.by_mass.iter().copied().filter(|&index| Some(index) != moment.selected);
     for index in moment.selected.into_iter().chain(others) {
         let (place, radius, color) = (moment.place(index), moment.radius_px(index), colors[index]);
-        let (member, size) = (&moment.model.members[index], Size::Screen(radius));
+        let (member, size) = (&moment.members[index], Size::Screen(radius));
         let sun = moment.sun.map(|sun| (moment.place(sun), sun == index));
         scenery::lit_ball(figure, place, radius, color, sun, !moment.is_speck(index));
         if !moment.is_speck(index) {

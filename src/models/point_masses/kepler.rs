@@ -13,6 +13,13 @@ pub(super) fn primary(bodies: &[Body], own: &Body) -> Option<Body> {
     bodies.iter().filter(|other| other.mass > own.mass).max_by(|a, b| tide(a).total_cmp(&tide(b))).copied()
 }
 
+/// An unbound body has none.
+pub(super) fn semi_major_axis(own: &Body, primary: &Body, g: f64) -> Option<f64> {
+    let motion = own.velocity.distance_squared(primary.velocity) / (g * (own.mass + primary.mass));
+    Some(1.0 / (2.0 / own.position.distance(primary.position) - motion))
+        .filter(|axis| axis.is_normal() && *axis > 0.0)
+}
+
 /// Returns points on a body's osculating ellipse from its position onward, each with its fraction of the orbit.
 /// An unbound body has none.
 pub(super) fn ellipse(
@@ -22,8 +29,7 @@ pub(super) fn ellipse(
 ) -> Option<impl Iterator<Item = (DVec3, f64)> + use<>> {
     let (x, v, strength) =
         (own.position - primary.position, own.velocity - primary.velocity, g * (own.mass + primary.mass));
-    let axis = Some(1.0 / (2.0 / x.length() - v.length_squared() / strength))
-        .filter(|axis| axis.is_normal() && *axis > 0.0)?;
+    let axis = semi_major_axis(own, primary, g)?;
     // Lagrange's f and g, as functions of the change in the eccentric anomaly.
     let (per_rate, center) = (axis * (axis / strength).sqrt(), primary.position);
     Some(shares(PARTS).map(move |share| {

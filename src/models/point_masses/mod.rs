@@ -1,6 +1,7 @@
-//! A few bodies under pairwise gravity in f64, each of which can be taken in hand.
+//! Bodies that stand for themselves, under pairwise gravity in f64. The prominent ones can be taken in hand.
 
 mod arrows;
+mod crowd;
 mod draw;
 mod edit;
 mod kepler;
@@ -8,36 +9,47 @@ mod moment;
 mod params;
 mod plot_panel;
 mod pull;
+mod roles;
 mod roster;
+mod semi_major_axes;
 mod setup;
 mod viewpoint;
 
-pub(crate) use params::declare;
-pub(crate) use roster::{MOST_BODIES, Member, SUNLIGHT};
-pub(crate) use setup::Setup;
+pub(crate) use params::{TEST_MASS, declare, declare_with_crowd};
+pub(crate) use roles::{FEW, MOST_SOURCES, test_mass};
+pub(crate) use roster::{Member, SUNLIGHT};
+pub(crate) use setup::{Setup, dynamical_time, sun_of};
 
 use super::integrators::IntegratorComparison;
-use super::{Description, Field, Gravity, Item, Model, Purpose, UiHints};
+use super::{Description, Field, Gravity, Item, Model, Purpose, Stars, UiHints};
+use crate::analysis::{self, Census};
+use crate::base::bodies::Species;
 use crate::base::bodies::{Body, Details};
 use crate::base::change::Change;
 use crate::base::error::Result;
 use crate::base::params::{Settings, Value};
-use crate::base::state::State;
+use crate::base::state::{self, State};
 use crate::base::units::Dimension;
 use crate::models::keys::{DEVICE, G, SOFTENING};
-use crate::physics::ode::{Integrator, Law, Phase, Stall};
+use crate::physics::ode::{Integrator, Law, Phase, Stall, vector};
 use crate::physics::readings::{Exact, energy_size};
 use crate::physics::{Conserved, FieldSample, ForceErrors, NotFinite, StepError, law};
 use crate::view::frame::{Frame, Sampling};
+use crowd::Crowd;
 use glam::DVec3;
 use params::{ACTIONS, ADD, AIM, PLACE, REMOVE, START, WEIGH};
-use pull::{Pull, phase_of, vector};
+use pull::{Pull, phase_of};
+use roles::Roles;
 use setup::Recipe;
+use std::cell::RefCell;
 
 /// A body with this share of all the mass is a sun: it shines, and lights the rest.
 pub(crate) const SUN: f64 = 0.9;
 pub(crate) const NO_COUNT: &str =
     "with model=few every body takes part; to change the count, use model=cloud";
+
+/// The memory that each body takes, with its copies for the start and for the pictures.
+pub(crate) const BYTES_PER_BODY: usize = 1000;
 
 /// The point that the camera follows. It moves with the barycenter, but does not jump with it.
 #[derive(Clone, Copy)]
@@ -63,6 +75,8 @@ pub(crate) struct PointMasses {
     pull: Pull,
     comparison: IntegratorComparison,
     anchor: Anchor,
+    /// Made for the first frame after the bodies have been replaced.
+    crowd: RefCell<Option<Crowd>>,
 }
 
 impl PointMasses {
@@ -75,10 +89,15 @@ impl PointMasses {
         let (members, bodies) = setup.start(settings)?;
         setup.make_room_for(&bodies, formed_g);
         let (masses, phase) = (bodies.iter().map(|body| body.mass).collect(), phase_of(&bodies));
-        let pull = Pull::new(masses, settings.get(&SOFTENING), settings);
+        let pull = Pull::new(
+            masses,
+            Roles::new(&members, &bodies, settings, formed_g)?,
+            settings.get(&SOFTENING),
+            settings,
+        );
         let anchor = Anchor { position: pull.mean(&phase.x), velocity: pull.mean(&phase.v), time: 0.0 };
-        let comparison =
-            IntegratorComparison::new(&pull, phase.clone(), setup.rules(&pull, &phase), settings, purpose);
+        let rules = setup.rules(&pull, &phase, settings);
+        let comparison = IntegratorComparison::new(&pull, phase, rules, settings, purpose);
         Ok(Box::new(Self {
             recipe: Box::new(recipe),
             setup,
@@ -88,6 +107,7 @@ impl PointMasses {
             pull,
             comparison,
             anchor,
+            crowd: RefCell::default(),
         }))
     }
 
@@ -99,7 +119,7 @@ impl PointMasses {
     /// Who has run into whom, in a step of `dt` that found a singularity.
     fn culprits(&self, dt: f64) -> Option<[String; 2]> {
         let (phase, name) = (self.comparison.phase(), |index: usize| self.members[index].in_full());
-        if self.comparison.lead().integrator() != Integrator::Adaptive {
+        if !matches!(self.comparison.lead().integrator(), Integrator::Adaptive | Integrator::Hermite) {
             return pull::pairs::collision_within(&self.pull, &phase, dt).map(|(pair, _)| pair.map(name));
         } else if !self.pull.to_center {
             return pull::pairs::tightest_pair(&self.pull, &phase).map(|pair| pair.map(name));
@@ -107,10 +127,6 @@ impl PointMasses {
         let gap = |index: usize| vector(&phase.x, index).distance(self.pull.mean(&phase.x));
         let nearest = (0..self.members.len()).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))?;
         Some([name(nearest), "the center of mass".to_owned()])
-    }
-
-    fn index_of(&self, id: u64) -> Option<usize> {
-        self.members.iter().position(|member| u64::from(member.id) == id)
     }
 }
 
@@ -125,6 +141,9 @@ impl Model for PointMasses {
                 self.culprits(dt).map_or(NotFinite.into(), |names| StepError::Collision(names, after))
             }
             Stall::NotFinite => NotFinite.into(),
+            Stall::TooManySubsteps if self.comparison.lead().integrator() == Integrator::Hermite => {
+                self.culprits(dt).map_or(stall.into(), StepError::TightPair)
+            }
             Stall::TooManySubsteps | Stall::Canceled => stall.into(),
         })
     }
@@ -139,6 +158,7 @@ impl Model for PointMasses {
     fn save(&self, state: &mut State) {
         let Anchor { position, velocity, time } = self.anchor;
         roster::save(&self.members, state);
+        self.pull.roles.save(state);
         state.put("few.mass", &self.pull.masses);
         state.put::<f64>("few.anchor", bytemuck::cast_slice(&[position, velocity]));
         state.put("few.anchor_time_softening", &[time, self.pull.softening]);
@@ -155,9 +175,15 @@ impl Model for PointMasses {
         (self.epoch, self.formed_g) = (epoch, formed_g);
         self.setup = Setup { home_radius, period, ..(self.recipe)(&as_formed)? };
         (self.members, self.anchor) = (roster::restore(state)?, Anchor { position, velocity, time });
-        self.pull = Pull::new(state.exactly("few.mass", self.members.len())?.to_vec(), softening, settings);
+        let rows = self.setup.table.as_ref().map_or(0, |table| table.len() as u32);
+        if self.members.iter().any(|member| !member.is_prominent && !(1..=rows).contains(&member.id)) {
+            return Err(state::unusable("few.prominent"));
+        }
+        let masses = state.exactly("few.mass", self.members.len())?.to_vec();
+        self.pull = Pull::new(masses, Roles::restore(state, &self.members)?, softening, settings);
+        self.crowd.take();
         let zeros = vec![0.0; self.pull.coordinates()];
-        let rules = self.setup.rules(&self.pull, &Phase { x: zeros.clone(), v: zeros });
+        let rules = self.setup.rules(&self.pull, &Phase { x: zeros.clone(), v: zeros }, settings);
         self.comparison.restore(state, (&self.pull, self.pull.coordinates()), rules, settings)
     }
 
@@ -165,14 +191,20 @@ impl Model for PointMasses {
         self.comparison.resolve(settings);
         settings.set(SOFTENING.spec.key, Value::Number(self.pull.softening));
         settings.set(DEVICE.spec.key, Value::Choice("cpu"));
-        if settings.get(&START).is_none() {
-            settings.set(START.spec.key, Value::Text(roster::write(&self.setup.members, &self.setup.bodies)));
+        if settings.get(&TEST_MASS).is_none() {
+            settings.set(TEST_MASS.spec.key, Value::Number(test_mass(self.pull.masses.iter().copied())));
+        }
+        if settings.get(&START).is_none()
+            && !self.pull.has_crowd()
+            && let Some(listed) = roster::write(&self.setup.members, &self.setup.bodies)
+        {
+            settings.set(START.spec.key, Value::Text(listed));
         }
     }
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let moment = moment::Moment::new(self, sampling);
-        draw::draw(&moment, frame);
+        draw::draw(&moment, sampling, frame);
         plot_panel::write(&moment, &mut frame.plot_panel);
     }
 
@@ -215,6 +247,10 @@ impl Model for PointMasses {
         Some(self)
     }
 
+    fn stars(&self) -> Option<&dyn Stars> {
+        self.pull.has_crowd().then_some(self)
+    }
+
     fn describe(&self) -> Description {
         let bodies = self.present();
         let item = |(member, body): (&Member, &Body)| Item {
@@ -229,14 +265,41 @@ impl Model for PointMasses {
         };
         let ui_hints = UiHints {
             approximate: self.pull.to_center,
-            hint: "Drag a body or its arrow   ·   Shift for up and down",
+            hint: if self.pull.roles.prominent.is_empty() {
+                ""
+            } else {
+                "Drag a body or its arrow   ·   Shift for up and down"
+            },
             items_title: "Bodies",
-            items: self.members.iter().zip(&bodies).map(item).collect(),
+            items: self
+                .members
+                .iter()
+                .zip(&bodies)
+                .filter(|(member, _)| member.is_prominent)
+                .map(item)
+                .collect(),
             item_actions: if bodies.len() > 1 { vec![ADD, REMOVE] } else { vec![ADD] },
-            arrangement: vec![(START.spec.key, Value::Text(roster::write(&self.members, &bodies)))],
+            arrangement: Vec::from_iter(
+                roster::write(&self.members, &bodies).map(|listed| (START.spec.key, Value::Text(listed))),
+            ),
             ..UiHints::default()
         };
-        Description::new(self.setup.period, &ACTIONS, ui_hints)
+        Description { bytes_each: BYTES_PER_BODY, ..Description::new(self.setup.period, &ACTIONS, ui_hints) }
+    }
+}
+
+impl Stars for PointMasses {
+    fn census(&self) -> Census {
+        let (bodies, Pull { g, softening, to_center, .. }) = (self.present(), &self.pull);
+        let stride = bodies.len().div_ceil(Census::SIZE);
+        let sample =
+            (0..bodies.len()).filter(|index| index % stride == 0 || self.members[*index].is_prominent);
+        Census::new(
+            sample.map(|index| analysis::Member { body: bodies[index], species: Species::Star }).collect(),
+            self.pull.masses.iter().sum(),
+            Some(analysis::Law { g: *g, softening: *softening, is_center_pull: *to_center }),
+            |_| true,
+        )
     }
 }
 
@@ -262,6 +325,6 @@ impl Gravity for PointMasses {
     }
 
     fn steps_per_exact_force(&self) -> f64 {
-        1.0 / self.members.len() as f64
+        1.0 / self.pull.roles.sources.len().max(1) as f64
     }
 }

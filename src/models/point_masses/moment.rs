@@ -1,6 +1,9 @@
-//! The bodies at the time that is shown, in the frame of reference that is shown.
+//! The prominent bodies at the time that is shown, in the frame of reference that is shown. Indices here count only
+//! those.
 
 use super::params::ROTATING;
+use super::pull::Pull;
+use super::roster::Member;
 use super::viewpoint::{Pose, Viewpoint};
 use super::{PointMasses, SUN};
 use crate::base::bodies::Body;
@@ -15,9 +18,14 @@ use glam::DVec3;
 /// and ghosts only when it is selected.
 pub(super) const SPECK: (f64, usize) = (1e-10, 12);
 
+/// Balls are this much smaller beside a crowd, which they would otherwise hide.
+const AMONG_A_CROWD: f64 = 0.65;
+
 pub(super) struct Moment<'a> {
     pub(super) model: &'a PointMasses,
     pub(super) settings: &'a Settings,
+    pub(super) members: Vec<&'a Member>,
+    pub(super) pull: Pull,
     pub(super) time: f64,
     pub(super) phase: Phase,
     pub(super) bodies: Vec<Body>,
@@ -32,25 +40,38 @@ pub(super) struct Moment<'a> {
 
 impl<'a> Moment<'a> {
     pub(super) fn new(model: &'a PointMasses, &Sampling { lag, settings, .. }: &Sampling<'a>) -> Self {
-        let (time, masses) = (model.comparison.shown_time(lag), &model.pull.masses);
-        let (phase, total_mass) = (model.comparison.lead().at(time), masses.iter().sum::<f64>());
-        let viewpoint =
-            Viewpoint::new(masses, model.index_of(settings.get(&FOLLOW)), settings.get(&ROTATING));
+        let (time, pull) = (model.comparison.shown_time(lag), model.pull.among_prominent());
+        let members =
+            Vec::from_iter(model.pull.roles.prominent.iter().map(|&index| &model.members[index as usize]));
+        let (masses, index_of) =
+            (&pull.masses, |id: u64| members.iter().position(|member| u64::from(member.id) == id));
+        let (phase, total_mass) = (model.comparison.lead().at(time), model.pull.masses.iter().sum::<f64>());
+        let viewpoint = Viewpoint::new(masses, index_of(settings.get(&FOLLOW)), settings.get(&ROTATING));
         let mut by_mass: Vec<usize> = (0..masses.len()).collect();
         by_mass.sort_by(|&a, &b| masses[b].total_cmp(&masses[a]));
         Self {
             model,
             settings,
             time,
-            bodies: model.pull.bodies(&phase.x, &phase.v).collect(),
-            selected: model.index_of(settings.get(&SELECTED)),
-            sun: Some(by_mass[0]).filter(|&index| masses.len() > 1 && masses[index] > SUN * total_mass),
+            bodies: pull.bodies(&phase.x, &phase.v).collect(),
+            selected: index_of(settings.get(&SELECTED)),
+            sun: by_mass
+                .first()
+                .copied()
+                .filter(|&index| model.members.len() > 1 && masses[index] > SUN * total_mass),
             by_mass,
-            pose: viewpoint.pose(&model.pull, &phase.x, &phase.v),
+            pose: viewpoint.pose(&pull, &phase.x, &phase.v),
             viewpoint,
             phase,
             total_mass,
+            members,
+            pull,
         }
+    }
+
+    /// All bodies, the crowd included.
+    pub(super) fn whole_phase(&self) -> Phase {
+        self.model.comparison.lead().all_at(self.time)
     }
 
     pub(super) fn place(&self, index: usize) -> DVec3 {
@@ -69,6 +90,8 @@ impl<'a> Moment<'a> {
 
     pub(super) fn radius_px(&self, index: usize) -> f64 {
         let equals = self.total_mass / self.bodies[self.by_mass[0]].mass;
-        scenery::ball_radius_px(self.weight(index), equals, self.sun.is_some(), self.bodies.len())
+        let radius =
+            scenery::ball_radius_px(self.weight(index), equals, self.sun.is_some(), self.bodies.len());
+        if self.model.pull.has_crowd() { AMONG_A_CROWD * radius } else { radius }
     }
 }

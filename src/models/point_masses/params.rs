@@ -1,10 +1,14 @@
-//! The parameters and actions of a few bodies.
+//! The parameters and actions of point masses.
 
+use crate::base::bodies::Bodies;
 use crate::base::change::ModelAction;
 use crate::base::params::{Effect, Group, Kind, Param, Settings, Slider, Spec};
+use crate::base::units::Dimension;
 use crate::models::keys::{CPU_ONLY, G, G_CHANGE, SOFTENING, SOLVER, TOLERANCE};
 use crate::models::{integrators, scenery};
+use crate::physics::ode::Integrator;
 use crate::view::look;
+use crate::{analysis, appearance};
 
 const SWITCH: Spec = Spec { group: Group::Look, ..Spec::BASE };
 
@@ -15,6 +19,18 @@ pub(super) const START: Param<Option<String>> = Param::new(Spec {
            by hand writes it, so Restart comes back to that.",
     kind: Kind::Text,
     default: "auto",
+    effect: Effect::Live,
+    ..Spec::BASE
+});
+pub(crate) const TEST_MASS: Param<Option<f64>> = Param::new(Spec {
+    key: "test_mass",
+    label: "Test particles up to",
+    help: "Bodies of at most this mass feel gravity and exert none, unless they have a trail. Auto is 1e-9 of the \
+           whole mass among more than 500 bodies, and spares any body that has a satellite.",
+    unit: Dimension::Mass,
+    kind: Kind::Number(0.0, 1e60),
+    default: "auto",
+    group: Group::Physics,
     effect: Effect::Live,
     ..Spec::BASE
 });
@@ -73,15 +89,44 @@ pub(crate) fn declare(common: Settings) -> Settings {
     let solver = Spec {
         help: "Direct: true gravity, from every pair, which tree also means here. Center: each body is \
                drawn only toward the center of mass.",
+        kind: Kind::Choice(&["center", "direct", "tree"]),
         default: "direct",
         ..SOLVER.spec
+    };
+    let integrator = Spec {
+        help: "The step. Adaptive is of order 15 and picks one step for all bodies. Hermite is of order 6 and gives \
+               each body its own. RK4 is of order 4, leapfrog of order 2, and the rest of order 1. Auto is adaptive \
+               for up to 100 bodies, and Hermite for more.",
+        kind: Kind::Choice(&Integrator::KEYS),
+        ..integrators::params::INTEGRATOR.spec
     };
     let softening = Spec { slider: Slider::None, ..SOFTENING.spec };
     let g_change = Spec { default: "sudden", group: Group::Physics, ..G_CHANGE.spec };
     scenery::declare(common)
         .declare(&integrators::params::PARAMS)
-        .declare(&[softening, g_change, G.spec, solver, TOLERANCE.spec, CPU_ONLY, START.spec])
+        .declare(&[
+            integrator,
+            softening,
+            g_change,
+            G.spec,
+            solver,
+            TOLERANCE.spec,
+            CPU_ONLY,
+            START.spec,
+            TEST_MASS.spec,
+        ])
         .declare(&[scenery::TRAIL.spec, VELOCITIES.spec, FORCES.spec, ORBITS.spec, PATHS.spec, ROTATING.spec])
         .declare(&[look::SELECTED.spec, look::FOLLOW.spec, Spec { label: "Barycenter", ..look::CENTER.spec }])
-        .unlist(&[SOLVER.spec.key, TOLERANCE.spec.key])
+        .unlist(&[SOLVER.spec.key, TOLERANCE.spec.key, TEST_MASS.spec.key])
+}
+
+/// The parameters of point masses that are the rows of a table, if most of them are drawn as a crowd.
+pub(crate) fn declare_with_crowd(common: Settings, table: &Bodies) -> Settings {
+    let of_stars = Vec::from_iter(
+        common.iter().map(|(spec, _)| *spec).filter(|spec| look::OF_STARS.contains(&spec.key)),
+    );
+    let settings = declare(common).declare(&of_stars).declare(&[TEST_MASS.spec, analysis::DRIFT.spec]);
+    appearance::declare(settings, table, false, &[])
+        .unlist(&[integrators::params::GHOSTS.spec.key, integrators::params::BUTTERFLY.spec.key])
+        .with(&[("look.grid", "false"), ("look.board", "false")])
 }

@@ -8,8 +8,8 @@ use crate::base::text;
 use crate::models::scenery::{BLUE, CORAL, CYAN, GOLD, MINT, VIOLET};
 use glam::DVec3;
 
-/// Beyond this a cloud is the better model by far.
-pub(crate) const MOST_BODIES: usize = 2000;
+/// The most bodies that `start` lists.
+const MOST_LISTED: usize = 2000;
 /// Past this, products of a few such numbers would overflow.
 const LARGEST: f64 = 1e60;
 const LONGEST_NAME: usize = 32;
@@ -35,6 +35,8 @@ pub(crate) struct Member {
     pub(super) id: u32,
     pub(crate) name: String,
     pub(crate) color: Srgb,
+    /// Whether the body is drawn as a ball with a trail. Only a row of a table can be one of the crowd instead.
+    pub(super) is_prominent: bool,
 }
 
 impl Member {
@@ -56,7 +58,12 @@ impl Member {
             &[letter @ b'A'..=b'Z'] => usize::from(letter - b'A'),
             _ => name.parse().unwrap_or(id as usize).saturating_sub(1),
         };
-        Self { id, color: known.map_or(PALETTE[rank % PALETTE.len()], |known| known.1), name }
+        Self {
+            id,
+            color: known.map_or(PALETTE[rank % PALETTE.len()], |known| known.1),
+            name,
+            is_prominent: true,
+        }
     }
 
     /// Returns a member whose id and name none of `others` has.
@@ -89,20 +96,22 @@ pub(super) fn check(body: &Body) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn write(members: &[Member], bodies: &[Body]) -> String {
+/// Returns `None` if the bodies are too many to list.
+pub(super) fn write(members: &[Member], bodies: &[Body]) -> Option<String> {
     let row = |(member, Body { position: x, velocity: v, mass }): (&Member, &Body)| {
         format!("{},{}", text::list(&[x.x, x.y, x.z, v.x, v.y, v.z, *mass]), member.name)
     };
-    members.iter().zip(bodies).map(row).collect::<Vec<String>>().join(";")
+    (members.len() <= MOST_LISTED)
+        .then(|| members.iter().zip(bodies).map(row).collect::<Vec<String>>().join(";"))
 }
 
 /// Parses a list of bodies. Those named in `known` keep their ids and colors, as long as they come in the same
 /// order.
 pub(super) fn read(typed: &str, known: &[Member]) -> Result<(Vec<Member>, Vec<Body>)> {
     let rows = || typed.split([';', '\n']).filter(|row| !row.trim().is_empty());
-    if !(1..=MOST_BODIES).contains(&rows().count()) {
+    if !(1..=MOST_LISTED).contains(&rows().count()) {
         return Err(Error::input(format!(
-            "start must have from 1 to {MOST_BODIES} bodies, with ; between them"
+            "start must have from 1 to {MOST_LISTED} bodies, with ; between them"
         )));
     }
     let mut last_id = 0;
@@ -133,6 +142,7 @@ pub(super) fn read(typed: &str, known: &[Member]) -> Result<(Vec<Member>, Vec<Bo
 pub(super) fn save(members: &[Member], state: &mut State) {
     state.put("few.id", &members.iter().map(|member| member.id).collect::<Vec<u32>>());
     state.put("few.color", &members.iter().flat_map(|member| member.color).collect::<Vec<u8>>());
+    state.put("few.prominent", &Vec::from_iter(members.iter().map(|member| u8::from(member.is_prominent))));
     state.put(
         "few.name",
         members.iter().map(|member| &member.name[..]).collect::<Vec<&str>>().join("\n").as_bytes(),
@@ -142,11 +152,17 @@ pub(super) fn save(members: &[Member], state: &mut State) {
 pub(super) fn restore(state: &State) -> Result<Vec<Member>> {
     let (ids, names): (&[u32], Vec<&str>) =
         (state.get("few.id")?, state.text("few.name")?.split('\n').collect());
-    if names.len() != ids.len() || ids.len() > MOST_BODIES {
+    if names.len() != ids.len() {
         return Err(state::unusable("few.name"));
     }
     let colors = state.exactly::<u8>("few.color", 3 * ids.len())?.as_chunks().0;
+    let prominent = state.exactly::<u8>("few.prominent", ids.len())?;
     Ok((0..ids.len())
-        .map(|row| Member { id: ids[row], name: names[row].to_owned(), color: colors[row] })
+        .map(|row| Member {
+            id: ids[row],
+            name: names[row].to_owned(),
+            color: colors[row],
+            is_prominent: prominent[row] != 0,
+        })
         .collect())
 }

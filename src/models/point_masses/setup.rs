@@ -4,20 +4,25 @@ use super::SUN;
 use super::params::START;
 use super::pull::Pull;
 use super::pull::pairs;
-use super::roster::{self, Member};
-use crate::base::bodies::{self, Body, Details, Numbers, Summary};
+use super::roles;
+use super::roster::{self, Member, SUNLIGHT};
+use crate::base::bodies::{self, Bodies, Body, Details, Numbers, Summary};
 use crate::base::error::Result;
 use crate::base::params::Settings;
 use crate::base::units::Units;
 use crate::models::integrators::Rules;
+use crate::models::integrators::params::INTEGRATOR;
 use crate::models::keys::G;
 use crate::physics::ode::{Integrator, Phase};
 use glam::DVec3;
+use rayon::prelude::*;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
 /// Other bodies that are this many times larger or smaller than the scene's get a framing of their own.
 const UNLIKE: f64 = 3.0;
+/// The number of bodies that are sampled for an estimate.
+const SAMPLE: usize = 1024;
 
 #[derive(Clone)]
 pub(crate) struct Setup {
@@ -31,8 +36,8 @@ pub(crate) struct Setup {
     pub(crate) joined: bool,
     /// The date at the start, where time is in days.
     pub(crate) date: Option<jiff::civil::DateTime>,
-    /// The data file's other columns, in the order of `members`.
-    pub(crate) details: Option<Arc<Details>>,
+    /// The table that the bodies are the rows of, in the order of `members`.
+    pub(crate) table: Option<Arc<Bodies>>,
 }
 
 pub(super) type Recipe = Box<dyn Fn(&Settings) -> Result<Setup> + Send>;
@@ -42,10 +47,33 @@ fn spread(bodies: &[Body]) -> f64 {
     if radius.is_normal() { radius } else { 1.0 }
 }
 
-/// A home radius and a period that suit any bodies. Planets are paced by the inner ones, and equals by the whole.
+/// The time in which a body at the median distance turns a radian about the whole mass, or if that is sooner, in
+/// which it crosses that distance.
+pub(crate) fn dynamical_time(bodies: &[Body], g: f64) -> f64 {
+    let sample = Vec::from_iter(bodies.iter().copied().step_by(bodies.len().div_ceil(SAMPLE)));
+    let radius = bodies::distances(&sample, bodies::bulk_center(&sample)).at(0.5);
+    let drift = bodies::median(&sample, |body| body.velocity);
+    let speed = bodies::Ranked::new(sample.iter().map(|body| body.velocity.distance(drift))).at(0.5);
+    let circular_speed = (g * bodies.iter().map(|body| body.mass).sum::<f64>() / radius).sqrt();
+    Some(radius / circular_speed.max(speed))
+        .filter(|time| time.is_normal())
+        .map_or(1.0, |time| time.clamp(1e-90, 1e90))
+}
+
+/// The index of the body that has nearly all the mass, if there is one.
+pub(crate) fn sun_of(table: &Bodies) -> Option<usize> {
+    let total: f64 = table.masses.iter().sum();
+    table.masses.iter().position(|mass| mass > SUN * total)
+}
+
+/// A home radius and a period that suit any bodies. Planets are paced by the inner ones, a cluster by its typical
+/// star, and a few equals by the whole.
 fn framing(bodies: &[Body], g: f64) -> (f64, f64) {
     let (all, home_radius) = (Summary::of(bodies.iter().copied()), 1.15 * spread(bodies));
     let has_sun = bodies.iter().any(|body| body.mass > SUN * all.total_mass);
+    if !has_sun && bodies.len() > roles::FEW {
+        return (home_radius, TAU * dynamical_time(bodies, g));
+    }
     let inner = Some(bodies::distances(bodies, all.center_of_mass).at(0.25).max(0.1 * home_radius));
     let radius = inner.filter(|_| has_sun && bodies.len() > 4).unwrap_or(home_radius);
     let drift = all.momentum / all.total_mass.max(f64::MIN_POSITIVE);
@@ -55,9 +83,20 @@ fn framing(bodies: &[Body], g: f64) -> (f64, f64) {
 }
 
 impl Setup {
-    pub(crate) fn around(members: Vec<Member>, bodies: Vec<Body>, units: Units, g: f64) -> Self {
+    pub(crate) fn of_table(table: Arc<Bodies>, units: Units, g: f64) -> Self {
+        let (sun, bodies) = (sun_of(&table), Vec::from_iter(table.iter()));
+        let member = |row: usize| {
+            let member = Member::new(row as u32 + 1, table.details.names.get(row));
+            let color = table.details.colors.get(row).copied().or((sun == Some(row)).then_some(SUNLIGHT));
+            Member { color: color.unwrap_or(member.color), is_prominent: false, ..member }
+        };
+        let mut members: Vec<Member> =
+            (0..table.len()).into_par_iter().with_min_len(SAMPLE).map(member).collect();
+        roles::prominent_rows(&table, sun.is_some())
+            .into_iter()
+            .for_each(|row| members[row].is_prominent = true);
         let (home_radius, period) = framing(&bodies, g);
-        Self { members, bodies, units, home_radius, period, joined: false, date: None, details: None }
+        Self { members, bodies, units, home_radius, period, joined: false, date: None, table: Some(table) }
     }
 
     /// Frames these bodies instead of its own, if they are nothing like them in size.
@@ -92,7 +131,7 @@ impl Setup {
             period: period / pace,
             joined: false,
             date: None,
-            details: None,
+            table: None,
         }
     }
 
@@ -105,7 +144,7 @@ impl Setup {
     /// The file's ids, types, colors and names for the `present` members. One that was added has a new id,
     /// its own name and color, and the type of the first.
     pub(super) fn details_of(&self, present: &[Member]) -> Details {
-        let Some(file) = &self.details else { return Details::default() };
+        let Some(Bodies { details: file, .. }) = self.table.as_deref() else { return Details::default() };
         let row = |member: &Member| {
             (member.id as usize)
                 .checked_sub(1)
@@ -129,13 +168,22 @@ impl Setup {
         details
     }
 
-    pub(super) fn rules(&self, pull: &Pull, phase: &Phase) -> Rules {
+    pub(super) fn rules(&self, pull: &Pull, phase: &Phase, settings: &Settings) -> Rules {
+        let usual = match pull.to_center {
+            true => Integrator::Euler,
+            false if pull.has_crowd() => Integrator::Hermite,
+            false => Integrator::Adaptive,
+        };
+        // With a step for each body, the fastest pair need not set the pace of all.
+        let has_blocks = !pull.to_center && settings.get(&INTEGRATOR).unwrap_or(usual) == Integrator::Hermite;
+        let typical = (has_blocks && pull.has_crowd())
+            .then(|| dynamical_time(&Vec::from_iter(pull.bodies(&phase.x, &phase.v)), pull.g));
         // 1e-9 itself, wherever that is small beside the scene and does not round away.
         let unit = Some(self.home_radius).filter(|size| !(0.01..1e4).contains(size));
         Rules {
             unit: unit.map_or(1.0, |size| 10f64.powf(size.log10().floor())),
-            usual: if pull.to_center { Integrator::Euler } else { Integrator::Adaptive },
-            ..Rules::at(pairs::timescale(pull, phase))
+            usual,
+            ..Rules::at(typical.unwrap_or_else(|| pairs::timescale(pull, phase)))
         }
     }
 }

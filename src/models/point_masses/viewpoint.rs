@@ -1,6 +1,7 @@
 //! The frame of reference that the bodies are shown in: at rest, riding a body, or turning with a pair.
 
-use super::pull::{Pull, vector};
+use super::pull::Pull;
+use crate::physics::ode::vector;
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 
 #[derive(Clone, Copy)]

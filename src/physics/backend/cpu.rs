@@ -1,7 +1,10 @@
 //! The forces on one set of particles, and the passes that move it on the CPU.
 
 use crate::base::params::Settings;
+use crate::physics::NotFinite;
+use crate::physics::block_steps::Substep;
 use crate::physics::forces::{self, Conditions, Derivatives, Force, GpuKernel, TILE, Tile};
+use crate::physics::gravity::lanes::Vectors;
 use crate::physics::integrators::{KickDriftKick, Rule, Scratch};
 use crate::physics::particles::{BLOCK, Block, LANES, Particles, sum_lanes_in_order};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
@@ -15,11 +18,13 @@ pub(crate) struct CpuBackend {
     pub(crate) scratch: Vec<Scratch>,
     /// Each block's Σ m x, kept to be added in a fixed order.
     moments: Vec<DVec3>,
+    /// Each particle's block time step, as a share of the whole step.
+    shares: Vec<f32>,
 }
 
 impl CpuBackend {
     pub(crate) fn new(settings: &Settings) -> Self {
-        Self { forces: forces::build(settings), scratch: Vec::new(), moments: Vec::new() }
+        Self { forces: forces::build(settings), scratch: Vec::new(), moments: Vec::new(), shares: Vec::new() }
     }
 
     /// The kernel that runs all the forces on a GPU, if there is one.
@@ -37,7 +42,7 @@ impl CpuBackend {
         if particles.is_empty() {
             return DVec3::ZERO;
         }
-        let forces = &self.forces[..];
+        let forces = if (pass.before, pass.after) == (0.0, 0.0) { &[] } else { &self.forces[..] };
         let move_block = |(block, range): (&mut Block, Range<usize>)| {
             if let ([force], 0.0) = (forces, pass.after)
                 && let Some(moment) =
@@ -55,6 +60,46 @@ impl CpuBackend {
         };
         particles.map_blocks(&mut self.moments, move_block);
         self.moments.iter().sum()
+    }
+
+    /// Kicks the active particles and gives them new steps. Returns the shortest step, as a share of the whole.
+    pub(crate) fn kick_active(
+        &mut self,
+        particles: &mut Particles,
+        conditions: &Conditions,
+        substep: Substep,
+    ) -> Result<f32, NotFinite> {
+        self.shares.resize(particles.len().next_multiple_of(LANES), 1.0);
+        let (level, longest) = (Level::new(), substep.longest());
+        let kick_block = |((block, range), shares): ((&mut Block, Range<usize>), &mut [f32])| {
+            let mut tiles = (0..)
+                .step_by(TILE)
+                .zip(shares.chunks_mut(TILE))
+                .filter(|(_, shares)| shares.iter().any(|&share| share <= longest));
+            tiles.try_fold(1.0, |shortest: f32, (offset, shares)| {
+                let derivatives = Tile::new(block, &range, offset).derivatives(&self.forces, conditions);
+                Ok(shortest.min(
+                    dispatch!(level, simd => kick_tile(simd, block, offset, &derivatives, shares, &substep))?,
+                ))
+            })
+        };
+        particles
+            .blocks_mut()
+            .zip(self.shares.par_chunks_mut(BLOCK))
+            .map(kick_block)
+            .try_reduce(|| 1.0, |a, b| Ok(a.min(b)))
+    }
+
+    /// Brings the forces on the active particles up to date.
+    pub(crate) fn update_active(
+        &mut self,
+        particles: &Particles,
+        conditions: &Conditions,
+        substep: Substep,
+    ) -> Result<(), NotFinite> {
+        let (shares, longest) = (&self.shares, substep.longest());
+        let is_active = |index: usize| shares[index] <= longest;
+        self.forces.iter_mut().try_for_each(|force| force.update_active(particles, &is_active, conditions))
     }
 
     /// Applies an integrator's own rule, and returns what [`Self::kick_drift_kick`] does.
@@ -78,6 +123,42 @@ impl CpuBackend {
             particles.sum(|_, own| ((own.position + 0.0 * own.velocity) * own.mass).as_dvec3().into()),
         )
     }
+}
+
+/// Does what [`CpuBackend::kick_active`] does, for the tile at `offset`.
+#[inline(always)]
+fn kick_tile<S: Simd>(
+    simd: S,
+    block: &mut Block,
+    offset: usize,
+    Derivatives { acceleration: [ax, ay, az], potential }: &Derivatives,
+    shares: &mut [f32],
+    substep: &Substep,
+) -> Result<f32, NotFinite> {
+    let ([closing, opening], zero) = (substep.kicks(), f32x16::splat(simd, 0.0));
+    let (mut shortest, mut not_finite) = (zero + 1.0, zero);
+    for (start, shares) in (0..).step_by(LANES).zip(shares.chunks_exact_mut(LANES)) {
+        let (old, [vx, vy, vz]) = (f32x16::from_slice(simd, shares), &block.velocity);
+        let (acceleration, velocity) = (
+            Vectors::from_columns(simd, [ax, ay, az], start),
+            Vectors::from_columns(simd, [vx, vy, vz], offset + start),
+        );
+        let is_active = old.simd_le(substep.longest());
+        // The step is chosen with the velocity at the end of the last one, as it is at the start of a whole step.
+        let closed = acceleration.mul_add(old * closing, velocity);
+        let depth = -f32x16::from_slice(simd, &potential[start..start + LANES]);
+        let new = is_active.select(substep.shares(acceleration, depth, closed), old);
+        let kicked = acceleration.mul_add(new * opening, closed);
+        for axis in 0..3 {
+            let velocity = is_active.select(kicked.0[axis], velocity.0[axis]);
+            velocity.store_slice(&mut block.velocity[axis][offset + start..][..LANES]);
+            // Zero times the velocity adds nothing, unless the velocity is not finite.
+            not_finite = velocity.mul_add(0.0, not_finite);
+        }
+        new.store_slice(shares);
+        shortest = shortest.min(new);
+    }
+    (not_finite.reduce_sum() == 0.0).then_some(shortest.reduce_min()).ok_or(NotFinite)
 }
 
 #[inline(always)]

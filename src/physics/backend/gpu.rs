@@ -2,10 +2,14 @@
 //!
 //! Each buffer holds the bodies and then the reserve.
 
+use super::gpu_levels::{Columns, Levels};
 use super::gpu_monitor::{self, Monitor};
+use crate::base::cancellation;
 use crate::base::error::Result;
 use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, Work};
 use crate::gpu::shader;
+use crate::physics::block_steps::Substep;
+use crate::physics::centers::{Centers, MOST_CENTERS};
 use crate::physics::diagnostics::Sums;
 use crate::physics::forces::{Conditions, GpuKernel, RESERVE_METHOD, reserve_mass_factor};
 use crate::physics::gravity::gpu::Chunk;
@@ -31,7 +35,9 @@ pub(crate) struct FieldJob {
     center: Vec3,
     softening_squared: f32,
     mass: [f32; 2],
-    is_solved: [u32; 2],
+    kind: u32,
+    center_count: u32,
+    centers: [[f32; 4]; MOST_CENTERS],
 }
 
 #[repr(C)]
@@ -68,6 +74,9 @@ pub(crate) struct GpuBackend {
     /// Three vectors for each batch of particles.
     pub(crate) sums: Buffer,
     monitor: Monitor,
+    levels: Levels,
+    /// Each center of the restricted solver, with its mass in `w`.
+    pub(crate) centers: Vec<Vec4>,
 }
 
 impl GpuBackend {
@@ -84,12 +93,14 @@ impl GpuBackend {
             placeholder: device.buffer::<Vec4>("placeholder", 1)?,
             sums: device.buffer::<Vec4>("sums", 1)?,
             monitor: Monitor::new(device)?,
+            levels: Levels::new(device, 0)?,
+            centers: Vec::new(),
             work,
         })
     }
 
     fn is_pairwise(&self) -> bool {
-        self.kernel != GpuKernel::CenterPull
+        matches!(self.kernel, GpuKernel::Pairwise(_))
     }
 
     pub(crate) fn field(&self, conditions: &Conditions) -> FieldJob {
@@ -98,7 +109,13 @@ impl GpuBackend {
             center: conditions.center.as_vec3(),
             softening_squared: (conditions.softening as f32).min(FARTHEST).powi(2),
             mass: [mass, (conditions.mass - f64::from(mass)) as f32],
-            is_solved: [self.is_pairwise().into(), 0],
+            kind: match self.kernel {
+                GpuKernel::CenterPull => 0,
+                GpuKernel::Restricted => 1,
+                GpuKernel::Pairwise(_) => 2,
+            },
+            center_count: self.centers.len() as u32,
+            centers: std::array::from_fn(|index| self.centers.get(index).copied().unwrap_or_default().into()),
         }
     }
 
@@ -139,6 +156,9 @@ impl GpuBackend {
                 *chunked = ChunkedBuffer::new(&device, "particles", len)?;
             }
         }
+        if self.levels.len() != solved {
+            self.levels = Levels::new(&device, solved)?;
+        }
         let get = |index: usize| {
             index.checked_sub(bodies.len()).map_or_else(|| bodies.get(index), |at| reserve.get(at))
         };
@@ -171,15 +191,24 @@ impl GpuBackend {
     }
 
     pub(crate) fn update_forces(&mut self, conditions: &Conditions) -> Result<()> {
+        self.solve(conditions, false)
+    }
+
+    /// If the inactive bodies `are_marked`, they and the reserve may be left out.
+    fn solve(&mut self, conditions: &Conditions, are_marked: bool) -> Result<()> {
         let GpuKernel::Pairwise(method) = self.kernel else { return Ok(()) };
         // The reserve's solution covers all particles, so the bodies' own comes second and overwrites their part.
-        let of_reserve = (self.len() > self.bodies).then_some((RESERVE_METHOD, &self.velocities, self.len()));
+        let of_reserve = (self.len() > self.bodies && !are_marked).then_some((
+            RESERVE_METHOD,
+            &self.velocities,
+            self.len(),
+        ));
         for (method, masses, count) in of_reserve.into_iter().chain([(method, &self.positions, self.bodies)])
         {
             let chunk = |range: Range<usize>| {
                 let [points, masses, forces] =
                     [&self.positions, masses, &self.forces].map(|own| own.at(range.start));
-                Chunk { points, masses, forces, count: range.len() }
+                Chunk { points, masses, forces, count: range.len(), is_marked: are_marked }
             };
             let chunks: Vec<Chunk<'_>> = self.positions.chunks(count).map(chunk).collect();
             self.solver.solve(&mut self.work, method, conditions.softening as f32, &chunks)?;
@@ -205,13 +234,57 @@ impl GpuBackend {
 
     /// Queues a step, which must have no [`Pass::Custom`]. Returns the center of mass at its start, or `None` if a
     /// number has overflowed.
-    pub(crate) fn step(&mut self, passes: &[Pass], conditions: &Conditions) -> Result<Option<Vec3>> {
+    pub(crate) fn step(
+        &mut self,
+        passes: &[Pass],
+        centers: &mut Centers,
+        conditions: &Conditions,
+    ) -> Result<Option<Vec3>> {
         for pass in passes {
+            centers.apply(pass, conditions);
             match *pass {
                 Pass::Move(pass) => self.kick_drift_kick(pass, conditions)?,
-                Pass::Forces => self.update_forces(conditions)?,
+                Pass::Forces => {
+                    self.centers = centers.sources(conditions).collect();
+                    self.update_forces(conditions)?;
+                }
                 Pass::Custom(_) => unreachable!("the CPU runs an integrator's own rules"),
             }
+        }
+        let pinned = Vec::from_iter((0..centers.pinned).map(|index| centers.particle(index, conditions)));
+        if !pinned.is_empty() {
+            let positions = Vec::from_iter(pinned.iter().map(|own| own.position.extend(own.mass)));
+            let velocities = Vec::from_iter(pinned.iter().map(|own| own.velocity.extend(own.mass)));
+            self.work.write(self.positions.at(0), 0, &positions)?;
+            self.work.write(self.velocities.at(0), 0, &velocities)?;
+        }
+        self.monitor.after_step(&mut self.work, self.solver.overflow_flag(), passes, conditions)
+    }
+
+    /// Does what [`Self::step`] does with the `passes` of leapfrog, in block time steps. If it is canceled, it returns
+    /// `None` too.
+    pub(crate) fn block_step(
+        &mut self,
+        mut substep: Substep,
+        passes: &[Pass],
+        conditions: &Conditions,
+    ) -> Result<Option<Vec3>> {
+        let (velocities, forces, summary) =
+            (&self.velocities.clone(), &self.forces.clone(), &self.monitor.buffer.clone());
+        let columns = Columns { velocities, forces, summary, bodies: self.bodies };
+        self.levels.kick(&mut self.work, columns, substep, conditions.g)?;
+        while !substep.is_last() {
+            let drift;
+            (drift, substep) = substep.next(self.levels.shortest(&mut self.work)?);
+            self.kick_drift_kick(KickDriftKick { drift, ..Default::default() }, conditions)?;
+            if !substep.is_last() {
+                if cancellation::is_canceled() {
+                    return Ok(None);
+                }
+                self.levels.mark_inactive(&mut self.work, columns, substep)?;
+            }
+            self.solve(conditions, !substep.is_last())?;
+            self.levels.kick(&mut self.work, columns, substep, conditions.g)?;
         }
         self.monitor.after_step(&mut self.work, self.solver.overflow_flag(), passes, conditions)
     }
@@ -246,7 +319,8 @@ mod tests {
         assert_offsets!(kick, "Job" = 16 + KickJob: field, kick as before, count, first_batch);
         assert_offsets!(center, "Summary" = 0 + Summary: center, farthest, fastest);
         assert_offsets!(measure, "Job" = 16 + MeasureJob: field, count, first_batch);
-        assert_offsets!(measure, "Field" = 0 + FieldJob: center, softening_squared, mass, is_solved);
+        assert_offsets!(measure, "Field" = 0 + FieldJob: center, softening_squared, mass, kind, center_count, centers);
+        assert_eq!(["CENTER_PULL", "RESTRICTED", "SOLVED"].map(|name| measure.constant(name)), [0, 1, 2]);
         assert_eq!(center.layout("Summary").1, size_of::<Summary>());
         assert_eq!([measure.layout("Field").1, measure.constant("BATCH")], [size_of::<FieldJob>(), BATCH]);
     }

@@ -2,6 +2,7 @@
 
 mod cpu;
 mod gpu;
+mod gpu_levels;
 mod gpu_monitor;
 
 pub(crate) use cpu::CpuBackend;

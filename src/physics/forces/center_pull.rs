@@ -13,6 +13,7 @@ pub(super) const FORCE: Registration = Registration {
         summary: "Center pull: each body is drawn only toward the center of mass. It is a fast shortcut, \
                   not Newton's N-body gravity.",
         is_newtonian: false,
+        has_centers: false,
         most_bodies: [usize::MAX; 2],
         bytes_per_body: 0,
         gpu_trial: None,

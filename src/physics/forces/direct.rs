@@ -9,6 +9,7 @@ pub(super) const FORCE: Registration = Registration {
         name: "direct",
         summary: "True gravity: every body pulls every other, pair by pair.",
         is_newtonian: true,
+        has_centers: false,
         // A step then takes minutes, and seconds.
         most_bodies: [2_000_000, 300_000],
         bytes_per_body: Pairwise::BYTES_PER_BODY,

@@ -3,6 +3,7 @@
 mod center_pull;
 mod direct;
 mod pairwise;
+mod restricted;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -20,7 +21,7 @@ use glam::{DVec3, Vec4};
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
 
-const FORCES: &[&Registration] = &[&center_pull::FORCE, &direct::FORCE, &tree::FORCE];
+const FORCES: &[&Registration] = &[&center_pull::FORCE, &restricted::FORCE, &direct::FORCE, &tree::FORCE];
 
 struct Registration {
     /// Present for a way to compute gravity, of which [`SOLVER`] chooses one. Any other force acts beside that one.
@@ -48,6 +49,19 @@ pub(crate) trait Force: Send + Sync {
         Ok(())
     }
 
+    /// Does what [`Self::update`] does, when only the results for the active bodies will be read.
+    fn update_active(
+        &mut self,
+        bodies: &Particles,
+        _is_active: &(dyn Fn(usize) -> bool + Sync),
+        conditions: &Conditions,
+    ) -> Result<(), NotFinite> {
+        self.update(bodies, None, conditions)
+    }
+
+    /// Called whenever the [centers](super::centers) have moved, with each one's position, and in `w` its mass.
+    fn set_centers(&mut self, _centers: &[Vec4]) {}
+
     /// A faster way to kick and then drift the first `len` particles of a block, when no other force acts. Returns
     /// their Σ m x, or `None` if there is no such way.
     fn fused_kick_drift(
@@ -72,6 +86,7 @@ pub(crate) trait Force: Send + Sync {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum GpuKernel {
     CenterPull,
+    Restricted,
     Pairwise(Method),
 }
 
@@ -94,6 +109,8 @@ pub(crate) struct Solver {
     pub(crate) summary: &'static str,
     /// Whether every body pulls every other.
     pub(crate) is_newtonian: bool,
+    /// Whether each object is one point mass, which the system integrates beside the particles.
+    pub(crate) has_centers: bool,
     /// The solver's limits on the count: for any run, and for a run that is drawn.
     pub(crate) most_bodies: [usize; 2],
     /// The solver's memory per body, with room for either the reserve's forces or an integrator's scratch.
@@ -119,7 +136,8 @@ const SOLVER_NAMES: ([&str; FORCES.len()], usize) = {
 pub(crate) const SOLVER: Param<&str> = Param::new(Spec {
     key: "solver",
     label: "Solver",
-    help: "Center: each body is drawn only toward the center of mass. Direct: true gravity, from every \
+    help: "Center: each body is drawn only toward the center of mass. Restricted: toward the center of each \
+           galaxy and black hole. Direct: true gravity, from every \
            pair. Tree: true gravity to within the tolerance, far faster beyond a few thousand bodies.",
     kind: Kind::Choice(SOLVER_NAMES.0.split_at(SOLVER_NAMES.1).0),
     default: "center",

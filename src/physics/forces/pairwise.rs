@@ -62,6 +62,16 @@ impl Force for Pairwise {
         })
     }
 
+    fn update_active(
+        &mut self,
+        bodies: &Particles,
+        is_active: &(dyn Fn(usize) -> bool + Sync),
+        conditions: &Conditions,
+    ) -> Result<(), NotFinite> {
+        let body = |index: usize| bodies.position_and_mass(index);
+        self.gravity.solve_active(self.method, conditions.softening as f32, bodies.len(), body, is_active)
+    }
+
     fn gpu_kernel(&self) -> Option<GpuKernel> {
         Some(GpuKernel::Pairwise(self.method))
     }

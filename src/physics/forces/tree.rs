@@ -10,6 +10,7 @@ pub(super) const FORCE: Registration = Registration {
         name: "tree",
         summary: "True gravity: every body pulls every other, and far ones do so in groups.",
         is_newtonian: true,
+        has_centers: false,
         most_bodies: [usize::MAX; 2],
         bytes_per_body: Pairwise::BYTES_PER_BODY,
         gpu_trial: Some(50_000..=1 << 17),

@@ -5,7 +5,8 @@
 
 mod direct;
 pub(crate) mod gpu;
-mod lanes;
+pub(super) mod lanes;
+mod one_sided;
 #[cfg(test)]
 mod test_distributions;
 #[cfg(test)]
@@ -22,6 +23,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 /// Bodies farther out than this would overflow the squares of their distances.
 pub(crate) const FARTHEST: f32 = 1e18;
 const BODIES_PER_TASK: usize = 4096;
+/// The forces on up to this many bodies are summed directly, which is faster than building a tree.
+const MOST_SUMMED: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Method {
@@ -31,6 +34,9 @@ pub(crate) enum Method {
         tolerance: f32,
     },
 }
+
+/// Says whether the force on the body with an index is wanted.
+type IsActive<'a> = dyn Fn(usize) -> bool + Sync + 'a;
 
 /// One body's acceleration and potential. Threads write them in the tree's order, each once.
 #[derive(Default)]
@@ -74,6 +80,39 @@ impl Gravity {
         count: usize,
         body: impl Fn(usize) -> Vec4 + Sync,
     ) -> Result<(), NotFinite> {
+        self.load(count, body)?;
+        self.solve_loaded(method, softening, None);
+        Ok(())
+    }
+
+    /// Does what [`Self::solve`] does, but only the results for the active bodies are then valid.
+    pub(crate) fn solve_active(
+        &mut self,
+        method: Method,
+        softening: f32,
+        count: usize,
+        body: impl Fn(usize) -> Vec4 + Sync,
+        is_active: &IsActive<'_>,
+    ) -> Result<(), NotFinite> {
+        self.load(count, body)?;
+        // Direct summation of all bodies takes each pair once, and so costs as much as that of half of them.
+        let most = if method == Method::Direct { count / 2 } else { MOST_SUMMED };
+        let active = Vec::from_iter((0..count).filter(|&index| is_active(index)).take(most + 1));
+        if active.len() <= most {
+            one_sided::solve(
+                self.level,
+                &self.particles,
+                &active,
+                softening.min(FARTHEST).powi(2),
+                &self.force_results,
+            );
+        } else {
+            self.solve_loaded(method, softening, Some(is_active));
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, count: usize, body: impl Fn(usize) -> Vec4 + Sync) -> Result<(), NotFinite> {
         self.force_results.truncate(count);
         self.force_results
             .par_extend((self.force_results.len()..count).into_par_iter().map(|_| ForceResult::default()));
@@ -81,12 +120,17 @@ impl Gravity {
         let particle = |id: usize| Point { point: body(id).to_array(), id: id as u32 };
         numbers.map(particle).collect_into_vec(&mut self.particles);
         let within = |particle: &Point| Vec4::from(particle.point).abs().cmplt(Vec4::splat(FARTHEST)).all();
-        if !self.particles.par_chunks(BODIES_PER_TASK).all(|part| part.iter().all(within)) {
-            return Err(NotFinite);
-        }
+        self.particles
+            .par_chunks(BODIES_PER_TASK)
+            .all(|part| part.iter().all(within))
+            .then_some(())
+            .ok_or(NotFinite)
+    }
+
+    fn solve_loaded(&mut self, method: Method, softening: f32, is_active: Option<&IsActive<'_>>) {
         let softening_squared = softening.min(FARTHEST).powi(2);
         match method {
-            _ if count == 0 => {}
+            _ if self.particles.is_empty() => {}
             Method::Direct => {
                 direct::solve(self.level, &self.particles, softening_squared, &self.force_results)
             }
@@ -96,11 +140,11 @@ impl Gravity {
                     &mut self.particles,
                     softening_squared,
                     tolerance,
+                    is_active,
                     &self.force_results,
                 );
             }
         }
-        Ok(())
     }
 
     /// Takes forces that were computed elsewhere, such as on the GPU.

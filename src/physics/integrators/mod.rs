@@ -56,6 +56,11 @@ impl Integrator {
         INTEGRATORS.iter().find(|own| Some(own.name) == settings.get(&INTEGRATOR)).unwrap_or(&usual)
     }
 
+    /// Whether it can take [block time steps](super::block_steps).
+    pub(crate) fn takes_blocks(&self) -> bool {
+        self.name == leapfrog::INTEGRATOR.name
+    }
+
     /// Replaces the passes in `step` with those of a step of `dt`.
     pub(crate) fn plan(&self, step: &mut Step, dt: f64) {
         step.clear();

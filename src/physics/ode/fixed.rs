@@ -45,7 +45,7 @@ impl Fixed {
             Integrator::ExplicitEuler => 0.0,
             Integrator::ConstantAcceleration => 0.5,
             Integrator::Leapfrog => return self.leapfrog(law, dt),
-            Integrator::Rk4 | Integrator::Adaptive => return self.runge_kutta(law, dt),
+            Integrator::Rk4 | Integrator::Adaptive | Integrator::Hermite => return self.runge_kutta(law, dt),
         };
         self.kick(share_before * dt);
         self.drift(dt);

@@ -1,6 +1,6 @@
 //! The states that a motion has lately been through, for trails, plots and the picture between steps.
 
-use super::Phase;
+use super::{LANES, Phase};
 
 /// The history keeps as many states as fit in this many numbers, within the next two limits.
 const MOST_NUMBERS: usize = 600_000;
@@ -20,11 +20,16 @@ pub(crate) struct History {
     /// A time, the coordinates and their rates, for one state after another.
     numbers: Vec<f64>,
     coordinate_count: usize,
+    /// The bodies whose coordinates are kept, if not all.
+    recorded: Option<Vec<u32>>,
 }
 
 impl History {
-    pub(super) fn new(time: f64, phase: &Phase) -> Self {
-        let mut history = Self { numbers: Vec::new(), coordinate_count: phase.x.len() };
+    pub(super) fn new(time: f64, phase: &Phase, recorded: Option<&[u32]>) -> Self {
+        let coordinate_count =
+            recorded.map_or(phase.x.len(), |bodies| 3 * bodies.len().next_multiple_of(LANES));
+        let mut history =
+            Self { numbers: Vec::new(), coordinate_count, recorded: recorded.map(<[u32]>::to_vec) };
         history.push(time, phase);
         history
     }
@@ -74,8 +79,18 @@ impl History {
         if self.len() >= self.capacity() * 5 / 4 {
             self.numbers.drain(..(self.len() - self.capacity()) * self.stride());
         }
+        let part =
+            |bodies: &[u32]| Phase::of_bodies(bodies.iter().map(|&index| phase.of_body(index as usize)));
+        let part = self.recorded.as_deref().map(part);
+        let phase = part.as_ref().unwrap_or(phase);
         self.numbers.push(time);
         self.numbers.extend(phase.x.iter().chain(&phase.v));
+    }
+
+    /// Keeps only the last state, and appends this one.
+    pub(super) fn go_on_to(&mut self, time: f64, phase: &Phase) {
+        self.numbers.drain(..self.numbers.len() - self.stride());
+        self.push(time, phase);
     }
 
     /// Drops the last state but one, if it is closer than `spacing` to the one before.
@@ -118,8 +133,9 @@ impl History {
         &self.numbers
     }
 
-    pub(super) fn from_numbers(numbers: &[f64], coordinate_count: usize) -> Option<Self> {
-        let history = Self { numbers: numbers.to_vec(), coordinate_count };
-        (history.len() > 0 && numbers.len().is_multiple_of(history.stride())).then_some(history)
+    /// The inverse of [`Self::numbers`], for the same coordinates.
+    pub(super) fn set_numbers(&mut self, numbers: &[f64]) -> Option<()> {
+        (!numbers.is_empty() && numbers.len().is_multiple_of(self.stride()))
+            .then(|| self.numbers = numbers.to_vec())
     }
 }

@@ -1,6 +1,7 @@
-//! Equations of motion in f64, and six integrators for them. A [`Motion`] steps any [`Law`].
+//! Equations of motion in f64, and integrators for them. A [`Motion`] steps any [`Law`].
 
 mod fixed;
+mod hermite;
 mod history;
 mod motion;
 mod radau;
@@ -8,8 +9,11 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use hermite::Newtonian;
 pub(crate) use history::{History, PastState};
 pub(crate) use motion::Motion;
+
+use glam::DVec3;
 
 /// Coordinates come in groups of this many, and the spare ones stay zero.
 pub(crate) const LANES: usize = 4;
@@ -19,6 +23,38 @@ pub(crate) const LANES: usize = 4;
 pub(crate) struct Phase {
     pub(crate) x: Vec<f64>,
     pub(crate) v: Vec<f64>,
+}
+
+impl Phase {
+    /// The position and the velocity of a body. The coordinates of bodies are all the x, then all the y, then all
+    /// the z.
+    pub(crate) fn of_body(&self, index: usize) -> [DVec3; 2] {
+        [vector(&self.x, index), vector(&self.v, index)]
+    }
+
+    pub(crate) fn set_body(&mut self, index: usize, [position, velocity]: [DVec3; 2]) {
+        set_vector(&mut self.x, index, position);
+        set_vector(&mut self.v, index, velocity);
+    }
+
+    /// The phase of these bodies alone.
+    pub(crate) fn of_bodies(states: impl ExactSizeIterator<Item = [DVec3; 2]>) -> Self {
+        let zeros = vec![0.0; 3 * states.len().next_multiple_of(LANES)];
+        let mut phase = Self { x: zeros.clone(), v: zeros };
+        states.enumerate().for_each(|(index, state)| phase.set_body(index, state));
+        phase
+    }
+}
+
+/// One body's part of the coordinates, or of their rates.
+pub(crate) fn vector(numbers: &[f64], index: usize) -> DVec3 {
+    let stride = numbers.len() / 3;
+    DVec3::new(numbers[index], numbers[stride + index], numbers[2 * stride + index])
+}
+
+pub(crate) fn set_vector(numbers: &mut [f64], index: usize, vector: DVec3) {
+    let stride = numbers.len() / 3;
+    (0..3).for_each(|axis| numbers[axis * stride + index] = vector[axis]);
 }
 
 /// The state at which a law's accelerations are evaluated. The coordinates are `base + offset`, kept apart so
@@ -40,6 +76,16 @@ pub(crate) trait Law {
     /// The energies by which an integrator's error is judged.
     fn judged_energies(&self, phase: &Phase) -> [f64; 2] {
         self.energies(phase)
+    }
+
+    /// The law as gravity between point masses, if it is that. Only such a law can take [`Integrator::Hermite`].
+    fn newtonian(&self) -> Option<Newtonian<'_>> {
+        None
+    }
+
+    /// The bodies that a [`History`] records, if not all coordinates. They must be sources.
+    fn recorded(&self) -> Option<&[u32]> {
+        None
     }
 
     /// Whether the accelerations depend on the velocities. If not, [`Trial::v`] may be out of date.
@@ -72,9 +118,11 @@ pub(crate) enum Integrator {
     Euler,
     ExplicitEuler,
     ConstantAcceleration,
+    Hermite,
 }
 
 impl Integrator {
+    /// The integrators that any law can take. They come first in [`Self::KEYS`].
     pub(crate) const ALL: [Self; 6] = [
         Self::Adaptive,
         Self::Rk4,
@@ -83,15 +131,15 @@ impl Integrator {
         Self::ExplicitEuler,
         Self::ConstantAcceleration,
     ];
-    pub(crate) const KEYS: [&str; 6] =
-        ["adaptive", "rk4", "leapfrog", "euler", "explicit-euler", "constant-acceleration"];
+    pub(crate) const KEYS: [&str; 7] =
+        ["adaptive", "rk4", "leapfrog", "euler", "explicit-euler", "constant-acceleration", "hermite"];
 
     pub(crate) fn key(self) -> &'static str {
         Self::KEYS[self as usize]
     }
 
     pub(crate) fn title(self) -> &'static str {
-        ["Adaptive", "RK4", "Leapfrog", "Euler", "Explicit Euler", "Constant a"][self as usize]
+        ["Adaptive", "RK4", "Leapfrog", "Euler", "Explicit Euler", "Constant a", "Hermite"][self as usize]
     }
 
     /// Whether a step is a straight line.

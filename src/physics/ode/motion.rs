@@ -1,6 +1,7 @@
 //! A solution of an ODE, advanced by one integrator.
 
 use super::fixed::Fixed;
+use super::hermite::Hermite;
 use super::radau::Radau;
 use super::{History, Integrator, Law, Phase, Stall};
 use crate::base::cancellation;
@@ -10,6 +11,8 @@ use crate::base::state::{self, State};
 /// A fixed step is noted at most this many times in the time scale, and an adaptive one in so many parts.
 const NOTES_PER_TIMESCALE: f64 = 64.0;
 const NOTES_PER_STEP: usize = 4;
+/// A step of individual block steps is noted in at most so many parts.
+const NOTES_PER_BLOCK: f64 = 256.0;
 /// One interval may take at most the first number of adaptive steps. The total is extrapolated after each
 /// batch of the second number.
 const MOST_STEPS: (f64, u64) = (2e7, 2048);
@@ -19,6 +22,7 @@ enum Stepper {
     Fixed(Fixed),
     /// The adaptive integrator, and how far the present lies within its last solved step.
     Adaptive(Radau, f64),
+    Hermite(Hermite),
 }
 
 #[derive(Clone)]
@@ -28,6 +32,8 @@ pub(crate) struct Motion {
     timescale: f64,
     /// The recorded states. They run ahead of the present, to the end of an adaptive step.
     history: History,
+    /// All coordinates at both ends of the last step, if the history has only some.
+    last_step: Option<History>,
     scratch: Phase,
 }
 
@@ -40,12 +46,18 @@ impl Motion {
         phase: Phase,
         timescale: f64,
     ) -> Self {
-        let (history, scratch) = (History::new(time, &phase), phase.clone());
-        let stepper = match integrator {
-            Integrator::Adaptive => Stepper::Adaptive(Radau::new(&phase, timescale), 0.0),
-            _ => Stepper::Fixed(Fixed::new(phase, law)),
+        let (history, scratch) = (History::new(time, &phase, law.recorded()), phase.clone());
+        let last_step = law.recorded().map(|_| History::new(time, &phase, None));
+        let (integrator, stepper) = match (integrator, law.newtonian()) {
+            (Integrator::Hermite, Some(law)) => {
+                (integrator, Stepper::Hermite(Hermite::new(law, |index| phase.of_body(index))))
+            }
+            (Integrator::Adaptive | Integrator::Hermite, _) => {
+                (Integrator::Adaptive, Stepper::Adaptive(Radau::new(&phase, timescale), 0.0))
+            }
+            _ => (integrator, Stepper::Fixed(Fixed::new(phase, law))),
         };
-        Self { integrator, stepper, timescale, history, scratch }
+        Self { integrator, stepper, timescale, history, last_step, scratch }
     }
 
     /// Takes over the past of the motion that it goes on from.
@@ -71,10 +83,20 @@ impl Motion {
                 radau.sample(*within, &mut phase);
                 phase
             }
+            Stepper::Hermite(hermite) => {
+                let mut phase = self.scratch.clone();
+                hermite.states().for_each(|(index, state)| phase.set_body(index, state));
+                phase
+            }
         }
     }
 
-    /// A past state, well enough for a picture.
+    /// All coordinates at a time within the last step, well enough for a picture.
+    pub(crate) fn all_at(&self, time: f64) -> Phase {
+        self.last_step.as_ref().unwrap_or(&self.history).at(time, self.integrator.goes_straight())
+    }
+
+    /// The recorded coordinates at a past time, well enough for a picture.
     pub(crate) fn at(&self, time: f64) -> Phase {
         self.history.at(time, self.integrator.goes_straight())
     }
@@ -87,7 +109,36 @@ impl Motion {
         dt: f64,
         notes: bool,
     ) -> std::result::Result<(), Stall> {
+        self.take_step(law, time, dt, notes)?;
+        if notes && let Some(mut last_step) = self.last_step.take() {
+            last_step.go_on_to(time + dt, &self.phase());
+            self.last_step = Some(last_step);
+        }
+        Ok(())
+    }
+
+    fn take_step(
+        &mut self,
+        law: &dyn Law,
+        time: f64,
+        dt: f64,
+        notes: bool,
+    ) -> std::result::Result<(), Stall> {
         let (radau, within) = match &mut self.stepper {
+            Stepper::Hermite(hermite) => {
+                let all = law.newtonian().map(|law| law.sources);
+                let recorded = law.recorded().or(all).unwrap_or_default();
+                return hermite.advance(dt, |hermite, share| {
+                    if notes && (share * NOTES_PER_BLOCK).fract() == 0.0 {
+                        for (index, state) in
+                            recorded.iter().filter_map(|&index| Some((index, hermite.source_state(index)?)))
+                        {
+                            self.scratch.set_body(index as usize, state);
+                        }
+                        self.history.push(time + share * dt, &self.scratch);
+                    }
+                });
+            }
             Stepper::Adaptive(radau, within) => (radau, within),
             Stepper::Fixed(fixed) => {
                 if let Some(after) = law.crash_within(&fixed.phase, dt) {
@@ -136,7 +187,7 @@ impl Motion {
         span: f64,
         most_steps: usize,
     ) -> History {
-        let (mut history, mut radau) = (History::new(0.0, &phase), Radau::new(&phase, timescale));
+        let (mut history, mut radau) = (History::new(0.0, &phase, None), Radau::new(&phase, timescale));
         let (mut time, mut phase) = (0.0, phase);
         for _ in 0..most_steps.min(history.capacity() / NOTES_PER_STEP) {
             if time >= span || !radau.step(law) {
@@ -152,7 +203,11 @@ impl Motion {
         let numbers = match &self.stepper {
             Stepper::Fixed(fixed) => [&fixed.phase.x[..], &fixed.phase.v].concat(),
             Stepper::Adaptive(radau, within) => [vec![*within], radau.numbers()].concat(),
+            Stepper::Hermite(hermite) => hermite.numbers(),
         };
+        if let Some(last_step) = &self.last_step {
+            state.put(&format!("{name}.last_step"), last_step.numbers());
+        }
         state.put(&format!("{name}.state"), &numbers);
         state.put(&format!("{name}.history"), self.history.numbers());
     }
@@ -160,17 +215,28 @@ impl Motion {
     /// Restores a saved motion. `self` must have the integrator, the time scale and the number of coordinates
     /// that it was saved with.
     pub(crate) fn restore(&mut self, name: &str, state: &State, law: &dyn Law) -> Result<()> {
-        let (own, past, len) = (format!("{name}.state"), format!("{name}.history"), self.scratch.x.len());
-        self.stepper = if self.integrator == Integrator::Adaptive {
-            let adaptive = |(within, rest): (&f64, &[f64])| {
-                Some(Stepper::Adaptive(Radau::from_numbers(rest, &self.scratch)?, *within))
-            };
-            state.get(&own)?.split_first().and_then(adaptive).ok_or_else(|| state::unusable(&own))?
-        } else {
-            let (x, v) = state.exactly(&own, 2 * len)?.split_at(len);
-            Stepper::Fixed(Fixed::new(Phase { x: x.to_vec(), v: v.to_vec() }, law))
-        };
-        self.history = History::from_numbers(state.get(&past)?, len).ok_or_else(|| state::unusable(&past))?;
+        let (own, len) = (format!("{name}.state"), self.scratch.x.len());
+        match &mut self.stepper {
+            Stepper::Fixed(fixed) => {
+                let (x, v) = state.exactly(&own, 2 * len)?.split_at(len);
+                *fixed = Fixed::new(Phase { x: x.to_vec(), v: v.to_vec() }, law);
+            }
+            Stepper::Adaptive(radau, within) => {
+                let read = |(&within, rest): (&f64, &[f64])| {
+                    Some((Radau::from_numbers(rest, &self.scratch)?, within))
+                };
+                (*radau, *within) =
+                    state.get(&own)?.split_first().and_then(read).ok_or_else(|| state::unusable(&own))?;
+            }
+            Stepper::Hermite(hermite) => {
+                hermite.set_numbers(state.get(&own)?).ok_or_else(|| state::unusable(&own))?
+            }
+        }
+        let last_step = self.last_step.as_mut().map(|last_step| ("last_step", last_step));
+        for (part, history) in [("history", &mut self.history)].into_iter().chain(last_step) {
+            let name = format!("{name}.{part}");
+            history.set_numbers(state.get(&name)?).ok_or_else(|| state::unusable(&name))?;
+        }
         Ok(())
     }
 }

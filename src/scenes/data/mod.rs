@@ -1,6 +1,7 @@
 //! A data file as a scene: the settings that suit its scale, and what had to be assumed.
 
 mod few;
+mod model;
 pub(crate) mod open;
 mod params;
 mod physical;
@@ -8,7 +9,7 @@ pub(crate) mod save;
 mod softening;
 mod units;
 
-pub(crate) use params::{Asked, COLUMNS, RAW, READING_PARAMS, STRIDE, UNITS};
+pub(crate) use params::{Asked, COLUMNS, MODEL, RAW, READING_PARAMS, STRIDE, UNITS};
 
 use crate::appearance;
 use crate::base::bodies::{Bodies, Body, Numbers, PeriodicBox, Summary};
@@ -22,14 +23,11 @@ use crate::models::keys::{COUNT, G, G_CHANGE, SOFTENING, SOLVER};
 use crate::models::nbody::{Cloud, FileBodies, params as cloud};
 
 use crate::models::playback::{self, Playback};
-use crate::models::{self, Model, Purpose};
-use params::MODEL;
+use crate::models::{Model, Purpose};
+use model::ModelChoice;
 use physical::Conversion;
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
-
-/// Up to this many bodies are taken to be planets or stars, not samples.
-const FEW: usize = 100;
 
 #[derive(Clone)]
 pub(crate) struct DataScene {
@@ -47,7 +45,8 @@ pub(crate) struct DataScene {
     pub(crate) obstacle: Option<Error>,
     /// The reason why the units are only a guess.
     pub(crate) doubt: Option<Error>,
-    is_few: bool,
+    /// Absent if the bodies are not simulated.
+    pub(crate) model: Option<ModelChoice>,
     solver: &'static str,
     softening: f64,
 }
@@ -87,6 +86,10 @@ impl DataScene {
         !self.is_simulated() && cosmology.is_some_and(|own| time == Some(own.scale_factor))
     }
 
+    pub(crate) fn is_few(&self) -> bool {
+        self.model.is_some_and(|model| model.is_few)
+    }
+
     fn trajectory(&self) -> Option<&Trajectory> {
         self.series.as_ref()?.trajectory()
     }
@@ -108,7 +111,7 @@ impl DataScene {
             ..COUNT.spec
         };
         let mut settings = common.declare(&READING_PARAMS);
-        if self.is_few {
+        if self.is_few() {
             settings = few::declare(settings, bodies, count);
         } else if let Some(series) = &self.series {
             settings = playback::declare(settings, series, bodies, stated);
@@ -124,7 +127,7 @@ impl DataScene {
             settings = settings.unlist(&Vec::from_iter(cloud::all().iter().map(|spec| spec.key)));
         }
         let is_unlisted = [
-            (MODEL.key, bodies.len() > models::point_masses::MOST_BODIES || !self.is_simulated()),
+            (MODEL.key, !self.is_simulated()),
             (COLUMNS.spec.key, true),
             (STRIDE.spec.key, self.original.stride == 1),
             (RAW.spec.key, true),
@@ -156,7 +159,7 @@ impl DataScene {
     /// Writes what `auto` chose while reading.
     pub(crate) fn resolve(&self, settings: &mut Settings) {
         settings.set(UNITS.spec.key, Value::Choice(self.units.key));
-        settings.set(MODEL.key, Value::Choice(if self.is_few { "few" } else { "cloud" }));
+        settings.set(MODEL.key, Value::Choice(if self.is_few() { "few" } else { "cloud" }));
         settings.set(COLUMNS.spec.key, self.about.columns.clone().map_or(Value::Auto, Value::Text));
     }
 
@@ -172,7 +175,9 @@ impl DataScene {
             (None, Some(_)) => {
                 play(Arc::new(Series::Still(Snapshot { path: Default::default(), time: self.time() })))
             }
-            (None, None) if self.is_few => few::build(&self.running().bodies, self.units, settings, purpose)?,
+            (None, None) if self.is_few() => {
+                few::build(self.running().bodies, self.units, settings, purpose)?
+            }
             (None, None) => {
                 Cloud::from_file(&self.running(), super::projectiles::sampler, settings, purpose)?
             }

@@ -1,16 +1,18 @@
 //! Deciding what to do with a file that has been read: its units, its model, its solver and its softening.
 
+use super::model::ModelChoice;
 use super::physical::Conversion;
 use super::units::{self, Choice};
-use super::{Asked, DataScene, FEW, RAW, STRIDE, UNITS, few, softening};
+use super::{Asked, DataScene, RAW, STRIDE, UNITS, few, softening};
 use crate::base::bodies::{self, Bodies, PeriodicBox, Summary};
 use crate::base::error::{Error, Result};
 use crate::base::params::Settings;
-use crate::base::text;
 use crate::base::units::Units;
+use crate::base::{memory, text};
 use crate::io::series::Series;
 use crate::io::{About, Loaded, Missing};
 use crate::models::nbody::FileBodies;
+use crate::models::point_masses;
 use std::sync::{Arc, OnceLock};
 
 const SAMPLE: usize = 4096;
@@ -72,13 +74,16 @@ pub(crate) fn open(
     let conversion = conversion.map(|own| own.with_hubble_flow(&units, &all));
     about.assumed.extend(conversion.iter().flat_map(Conversion::sentences));
 
-    let suits_few = is_whole && bodies.len() <= FEW && !asked.needs_cloud;
-    let is_few = is_simulated && asked.model.map_or(suits_few, |model| model == "few");
+    let stride = reading.get(&STRIDE);
+    let model = is_simulated.then(|| ModelChoice::of(&bodies, &about.stated, stride, asked));
+    let is_few = model.is_some_and(|model| model.is_few);
     if is_few {
-        about.warnings.extend(few::check(&bodies)?);
+        memory::room_for_file(bodies.len() as u64, point_masses::BYTES_PER_BODY as u64, stride)?;
+        about.warnings.extend(few::warnings(&bodies, (!asked.has_g).then_some(units.g)));
     }
     let solver = asked.solver.unwrap_or(match bodies.len() {
         _ if about.stated.is_center_pull => "center",
+        _ if is_few => "direct",
         ..=MOST_FOR_DIRECT => "direct",
         _ => "tree",
     });
@@ -86,15 +91,11 @@ pub(crate) fn open(
         .stated
         .softening
         .map(|own| conversion.map_or(own, |to| text::rounded(own * to.length_factor(), 14)));
-    let (softening, turning_radius) = softening_and_radius(physical, &all, (solver, is_few), stated);
+    let is_unsoftened = model.is_some_and(|model| model.is_few || model.is_unsoftened);
+    let (softening, turning_radius) = softening_and_radius(physical, &all, (solver, is_unsoftened), stated);
     let fills_a_box = periodic.map_or(is_raw && about.stated.cosmology.is_some(), |own| own.is_full);
     let mut scene = DataScene {
-        original: FileBodies {
-            bodies: Arc::new(bodies),
-            turning_radius,
-            fills_a_box,
-            stride: reading.get(&STRIDE),
-        },
+        original: FileBodies { bodies: Arc::new(bodies), turning_radius, fills_a_box, stride },
         conversion: conversion.map(|own| (own, OnceLock::new())),
         periodic,
         summary,
@@ -103,7 +104,7 @@ pub(crate) fn open(
         series: series.map(Arc::new),
         obstacle,
         doubt: doubt.filter(|_| !asked.has_g),
-        is_few,
+        model,
         solver,
         softening,
     };
@@ -166,7 +167,7 @@ fn obstacle(
 fn softening_and_radius(
     bodies: &Bodies,
     all: &Summary,
-    (solver, is_few): (&str, bool),
+    (solver, is_unsoftened): (&str, bool),
     stated: Option<f64>,
 ) -> (f64, f64) {
     let sample = bodies.sample(SAMPLE);
@@ -176,8 +177,8 @@ fn softening_and_radius(
     };
     let moving = sample.iter().any(|body| body.velocity != sample[0].velocity);
     let suitable = || match solver {
-        "center" => softening::for_center_pull(bodies, all, moving, [0.1, 0.5].map(size)),
-        _ if is_few => 0.0,
+        "center" | "restricted" => softening::for_center_pull(bodies, all, moving, [0.1, 0.5].map(size)),
+        _ if is_unsoftened => 0.0,
         _ => softening::for_true_gravity(bodies, all, moving, [0.1, 0.5].map(size)),
     };
     (stated.unwrap_or_else(|| text::rounded(suitable(), 2)), size(if moving { 0.25 } else { 0.5 }))

@@ -1,8 +1,12 @@
 //! The parameters that say how a file is read.
 
 use crate::base::params::{Effect, Group, Kind, Param, Spec, Value};
+use crate::base::text;
 use crate::base::units::Units;
 use crate::models::keys::{COUNT, DEVICE, G, SOFTENING, SOLVER};
+use crate::models::point_masses::TEST_MASS;
+use crate::physics::integrators::INTEGRATOR;
+use crate::view::touch::Throw;
 
 const READING: Spec = Spec { default: "auto", group: Group::Data, effect: Effect::Reopen, ..Spec::BASE };
 
@@ -42,12 +46,13 @@ pub(crate) const RAW: Param<bool> = Param::new(Spec {
     default: "false",
     ..READING
 });
-pub(super) const MODEL: Spec = Spec {
+pub(crate) const MODEL: Spec = Spec {
     key: "model",
     label: "Model",
-    help: "Few: up to 2,000 bodies in f64, with trails, that can be dragged. Cloud: any number, in f32. \
-           Auto is few for up to 100 bodies with masses and velocities, unless count or the tree is asked for.",
-    kind: Kind::Choice(&["few", "cloud"]),
+    help: "Few: point masses in f64, for bodies that stand for themselves, such as planets, moons and a cluster's \
+           stars. Cloud: a softened sample of a smooth system, in f32. Auto chooses by what the bodies are. \
+           By-count is few for up to 100 bodies, and otherwise cloud.",
+    kind: Kind::Choice(&["few", "cloud", "by-count"]),
     ..READING
 };
 
@@ -59,8 +64,12 @@ pub(crate) const READING_PARAMS: [Spec; 5] = [UNITS.spec, COLUMNS.spec, STRIDE.s
 pub(crate) struct Asked {
     pub(super) model: Option<&'static str>,
     pub(super) solver: Option<&'static str>,
-    /// Whether anything is asked for, now or later, that only a cloud can do.
-    pub(super) needs_cloud: bool,
+    /// The reason why only a cloud can do what is asked for, now or later.
+    pub(super) needs_cloud: Option<&'static str>,
+    /// Whether the run starts with a softening above 0, and with an integrator whose step is fixed.
+    pub(super) has_softening: bool,
+    pub(super) has_fixed_step: bool,
+    pub(super) test_mass: Option<f64>,
     /// Whether G is given from the start, so that the units need not tell it.
     pub(super) has_g: bool,
     /// Whether anything is asked for that only a simulation has, and a playback does not.
@@ -72,13 +81,31 @@ impl Asked {
     pub(crate) fn note(&mut self, key: &str, typed: &str, later: bool) {
         let solver = choice(&SOLVER.spec, typed).filter(|_| key == SOLVER.spec.key);
         let is_gpu = key == DEVICE.spec.key && choice(&DEVICE.spec, typed) == Some("gpu");
-        self.needs_cloud |= key == COUNT.spec.key || solver == Some("tree") || is_gpu;
+        let needs = [
+            (key == COUNT.spec.key, "a count is set"),
+            (solver == Some("tree"), "solver=tree is set"),
+            (solver == Some("restricted"), "solver=restricted is set"),
+            (is_gpu, "device=gpu is set"),
+        ];
+        self.needs_cloud = self.needs_cloud.or(needs.into_iter().find(|need| need.0).map(|need| need.1));
         self.needs_gravity |= [G.spec.key, SOLVER.spec.key, SOFTENING.spec.key].contains(&key);
         if !later {
             self.has_g |= key == G.spec.key;
             self.solver = solver.or(self.solver);
             self.model = if key == MODEL.key { choice(&MODEL, typed) } else { self.model };
+            if key == SOFTENING.spec.key {
+                self.has_softening = text::number(typed).is_ok_and(|softening| softening > 0.0);
+            } else if key == INTEGRATOR.spec.key {
+                self.has_fixed_step = choice(&INTEGRATOR.spec, typed).is_some();
+            } else if key == TEST_MASS.spec.key {
+                self.test_mass = text::number(typed).ok();
+            }
         }
+    }
+
+    /// Takes note of an action that comes later.
+    pub(crate) fn note_action(&mut self, typed: &str) {
+        self.needs_cloud = self.needs_cloud.or(Throw::parse(typed).map(|_| "something is thrown in"));
     }
 }
 

@@ -1,6 +1,7 @@
 //! The whole file in a saved run, which then needs no other. These names are part of that format.
 
 use super::DataScene;
+use super::model::ModelChoice;
 use super::params::choice;
 use crate::base::bodies::{Bodies, Details, Extra, Kinds, Numbers, Vectors};
 use crate::base::error::Result;
@@ -9,9 +10,10 @@ use crate::base::units::{Scales, Units};
 use crate::io::{About, Stated};
 use crate::models::keys::SOLVER;
 use crate::models::nbody::FileBodies;
-use crate::models::point_masses;
 use glam::DVec3;
 use std::sync::Arc;
+
+const AS_SAVED: &str = "the run was saved that way";
 
 fn put_lines<'a>(state: &mut State, name: &str, lines: impl Iterator<Item = &'a str>) {
     state.put(name, lines.map(|line| line.replace('\n', " ") + "\n").collect::<String>().as_bytes());
@@ -45,7 +47,7 @@ pub(crate) fn save(scene: &DataScene, state: &mut State) {
     let scales = scene.units.cgs.map_or(scales, Scales::of);
     state.put("file.scales", &[scales.length, scales.mass, scales.speed].map(Option::unwrap_or_default));
     state.put("file.comoving_object", &[fills_a_box, is_object].map(u8::from));
-    state.put("file.few", &[u8::from(scene.is_few)]);
+    state.put("file.few", &[u8::from(scene.is_few())]);
     state.put("file.format", scene.about.format.as_bytes());
     state.put("file.units", scene.units.key.as_bytes());
     state.put("file.g", &[scene.units.g]);
@@ -71,7 +73,11 @@ pub(crate) fn restore(state: &State) -> Result<Option<DataScene>> {
     let solver = state.text("file.solver")?;
     let [fills_a_box, is_object] = state.array::<u8, 2>("file.comoving_object")?.map(|flag| flag != 0);
     Ok(Some(DataScene {
-        is_few: state.one::<u8>("file.few")? != 0 && bodies.len() <= point_masses::MOST_BODIES,
+        model: Some(if state.one::<u8>("file.few")? != 0 {
+            ModelChoice::few(AS_SAVED)
+        } else {
+            ModelChoice::cloud(AS_SAVED)
+        }),
         solver: choice(&SOLVER.spec, solver).ok_or_else(|| state::unusable("file.solver"))?,
         about: About {
             format: state.text("file.format")?.to_owned(),

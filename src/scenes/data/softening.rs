@@ -1,7 +1,7 @@
 //! The softening that suits a file's bodies.
 
-use super::FEW;
 use crate::base::bodies::{Bodies, Body, Ranked, Summary};
+use crate::models::point_masses::FEW;
 use glam::DVec3;
 use rayon::prelude::*;
 

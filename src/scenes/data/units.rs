@@ -1,11 +1,11 @@
 //! The units of a file: those asked for, those that it states, or those in which its bodies are in balance.
 
-use super::FEW;
 use crate::base::bodies::{self, Bodies, Body, Ranked, Summary};
 use crate::base::error::{Error, Remedy};
 use crate::base::text;
 use crate::base::units::{KM, SUN, Scales, Units};
 use crate::io::Stated;
+use crate::models::point_masses::FEW;
 use glam::DVec3;
 
 /// The potential energy is estimated from this many bodies, plus any that has this share of the mass.

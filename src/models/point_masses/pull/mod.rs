@@ -1,43 +1,32 @@
-//! Gravity among a few bodies, in f64. Their coordinates are all the x, then all the y, then all the z.
+//! Gravity among point masses, in f64.
 
 pub(super) mod pairs;
 
+use super::roles::Roles;
 use crate::base::bodies::Body;
 use crate::base::params::Settings;
 use crate::models::keys::{G, SOLVER};
-use crate::physics::ode::{LANES, Law, Phase, Trial};
+use crate::physics::ode::{LANES, Law, Newtonian, Phase, Trial, set_vector, vector};
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 use glam::DVec3;
+use rayon::prelude::*;
 
-/// One body's part of the coordinates, or of their rates.
-pub(super) fn vector(numbers: &[f64], index: usize) -> DVec3 {
-    let stride = numbers.len() / 3;
-    DVec3::new(numbers[index], numbers[stride + index], numbers[2 * stride + index])
-}
+/// Below this many pairs, the potentials are summed on one thread.
+const PAIRS_PER_TASK: usize = 100_000;
 
 #[inline(always)]
 fn axes(numbers: &[f64], stride: usize) -> [&[f64]; 3] {
     [&numbers[..stride], &numbers[stride..][..stride], &numbers[2 * stride..][..stride]]
 }
 
-fn set_vector(numbers: &mut [f64], index: usize, vector: DVec3) {
-    let stride = numbers.len() / 3;
-    (0..3).for_each(|axis| numbers[axis * stride + index] = vector[axis]);
-}
-
 pub(super) fn phase_of(bodies: &[Body]) -> Phase {
-    let zeros = vec![0.0; 3 * bodies.len().next_multiple_of(LANES)];
-    let mut phase = Phase { x: zeros.clone(), v: zeros };
-    for (index, body) in bodies.iter().enumerate() {
-        set_vector(&mut phase.x, index, body.position);
-        set_vector(&mut phase.v, index, body.velocity);
-    }
-    phase
+    Phase::of_bodies(bodies.iter().map(|body| [body.position, body.velocity]))
 }
 
 #[derive(Clone)]
 pub(super) struct Pull {
     pub(super) masses: Vec<f64>,
+    pub(super) roles: Roles,
     pub(super) g: f64,
     pub(super) softening: f64,
     /// Whether the law is center pull and not Newtonian gravity.
@@ -47,14 +36,25 @@ pub(super) struct Pull {
 
 impl Pull {
     /// The softening is apart from the settings, since a gentle change of G scales it.
-    pub(super) fn new(masses: Vec<f64>, softening: f64, settings: &Settings) -> Self {
+    pub(super) fn new(masses: Vec<f64>, roles: Roles, softening: f64, settings: &Settings) -> Self {
         Self {
             masses,
+            roles,
             g: settings.get(&G),
             softening,
             to_center: settings.get(&SOLVER) == "center",
             level: Level::new(),
         }
+    }
+
+    /// The law among the prominent bodies alone.
+    pub(super) fn among_prominent(&self) -> Self {
+        let masses = Vec::from_iter(self.roles.prominent.iter().map(|&index| self.masses[index as usize]));
+        Self { roles: Roles::all(masses.len()), masses, ..*self }
+    }
+
+    pub(super) fn has_crowd(&self) -> bool {
+        self.roles.prominent.len() < self.masses.len()
     }
 
     pub(super) fn coordinates(&self) -> usize {
@@ -90,16 +90,42 @@ impl Pull {
     }
 
     pub(super) fn potentials(&self, x: &[f64]) -> Vec<f64> {
-        let (count, total, center) = (self.masses.len(), self.masses.iter().sum::<f64>(), self.mean(x));
-        let depth = |own: usize| {
-            let place = vector(x, own);
-            let of = |other: usize| self.masses[other] * self.nearness(vector(x, other) - place);
-            match self.to_center {
-                true => (total - self.masses[own]) * self.nearness(center - place),
-                false => (0..count).filter(|&other| other != own).map(of).sum(),
-            }
+        if self.to_center {
+            let (total, center) = (self.masses.iter().sum::<f64>(), self.mean(x));
+            let depth =
+                |(index, mass): (usize, &f64)| (total - mass) * self.nearness(center - vector(x, index));
+            return self.masses.iter().enumerate().map(|own| 0.0 - self.g * depth(own)).collect();
+        }
+        let mut potentials = vec![[0.0; LANES]; x.len() / 3 / LANES];
+        let fill = |(group, out): (usize, &mut [f64; LANES])| {
+            *out = dispatch!(self.level, simd => self.potentials_from(simd, x, group * LANES));
         };
-        (0..count).map(|own| 0.0 - self.g * depth(own)).collect()
+        let least_groups = PAIRS_PER_TASK.div_ceil(LANES * self.roles.sources.len().max(1));
+        if potentials.len() < least_groups {
+            potentials.iter_mut().enumerate().for_each(fill);
+        } else {
+            potentials.par_iter_mut().enumerate().with_min_len(least_groups).for_each(fill);
+        }
+        let mut potentials = potentials.into_flattened();
+        potentials.truncate(self.masses.len());
+        potentials
+    }
+
+    /// The potentials of one vector of bodies, from the index `first` on.
+    #[inline(always)]
+    fn potentials_from<S: Simd>(&self, simd: S, x: &[f64], first: usize) -> [f64; LANES] {
+        let (columns, zero) = (axes(x, x.len() / 3), f64x4::splat(simd, 0.0));
+        let (indices, mut depth) = (f64x4::from_slice(simd, &[0.0, 1.0, 2.0, 3.0]) + first as f64, zero);
+        for other in self.roles.sources.iter().map(|&index| index as usize) {
+            let mut squared = zero + self.softening * self.softening;
+            for column in columns {
+                let offset = f64x4::from_slice(simd, &column[first..first + LANES]) - column[other];
+                squared = offset.mul_add(offset, squared);
+            }
+            let is_left_out = squared.simd_eq(zero) | indices.simd_eq(other as f64);
+            depth += is_left_out.select(zero, (zero + self.masses[other]) / squared.sqrt());
+        }
+        (zero - depth * self.g).into()
     }
 
     /// Every body sums the same sources in the same order, so two that are listed alike stay together.
@@ -116,7 +142,8 @@ impl Pull {
             }
             // The sum runs backward, because lists tend to start with the heaviest body and small terms should be
             // added first.
-            for (other, &mass) in self.masses[..self.masses.len().min(stride)].iter().enumerate().rev() {
+            for other in self.roles.sources.iter().rev().map(|&index| index as usize) {
+                let mass = self.masses[other];
                 if mass == 0.0 {
                     continue;
                 }
@@ -162,10 +189,12 @@ impl Law for Pull {
     fn energies(&self, phase: &Phase) -> [f64; 2] {
         let motion: f64 =
             self.bodies(&phase.x, &phase.v).map(|body| body.mass * body.velocity.length_squared()).sum();
-        let depth: f64 =
-            self.masses.iter().zip(self.potentials(&phase.x)).map(|(mass, own)| mass * own).sum();
-        // Under true gravity each pair has been counted twice.
-        [motion / 2.0, if self.to_center { depth } else { depth / 2.0 }]
+        let mut potentials = self.potentials(&phase.x);
+        if !self.to_center {
+            // Each pair of sources has been counted twice.
+            self.roles.sources.iter().for_each(|&index| potentials[index as usize] /= 2.0);
+        }
+        [motion / 2.0, self.masses.iter().zip(potentials).map(|(mass, own)| mass * own).sum()]
     }
 
     /// Returns the energies that errors are measured by. Massless bodies have no energy, so theirs is taken per
@@ -178,6 +207,20 @@ impl Law for Pull {
         let motion: f64 =
             self.bodies(&phase.x, &phase.v).map(|body| body.velocity.distance_squared(drift)).sum();
         [motion / 2.0, self.potentials(&phase.x).iter().sum()]
+    }
+
+    fn newtonian(&self) -> Option<Newtonian<'_>> {
+        let Self { g, softening, .. } = *self;
+        (!self.to_center).then_some(Newtonian {
+            masses: &self.masses,
+            sources: &self.roles.sources,
+            g,
+            softening,
+        })
+    }
+
+    fn recorded(&self) -> Option<&[u32]> {
+        self.has_crowd().then_some(&self.roles.prominent)
     }
 
     fn crash_within(&self, phase: &Phase, dt: f64) -> Option<f64> {

@@ -1,8 +1,8 @@
 //! Properties of pairs of bodies: their orbital time scales, and whether they are about to collide.
 
-use super::{Pull, vector};
+use super::Pull;
 use crate::base::bodies::Summary;
-use crate::physics::ode::Phase;
+use crate::physics::ode::{Phase, vector};
 use glam::DVec3;
 
 /// For a fixed step, an approach is head-on if it would pass within this share of the scene's size, while
@@ -12,9 +12,14 @@ const ALONE: f64 = 0.1;
 /// Under center pull, the time scale is at most this many times that of the soft core.
 const CORE_TIMES: f64 = 7.5;
 
-/// Returns each pair's indices, G times their total mass, and their relative position and velocity.
+/// Returns the pairs that have a source: their indices, G times their total mass, and their relative position and
+/// velocity.
 fn pairs(pull: &Pull, phase: &Phase) -> impl Iterator<Item = ([usize; 2], f64, DVec3, DVec3)> {
-    let indices = (0..pull.masses.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+    let sources = &pull.roles.sources;
+    let indices = (0..pull.masses.len()).flat_map(move |other| {
+        let count = sources.binary_search(&(other as u32)).unwrap_or(sources.len());
+        sources[..count].iter().map(move |&source| [other.min(source as usize), other.max(source as usize)])
+    });
     indices.map(move |pair @ [first, second]| {
         let [gap, speed] =
             [&phase.x, &phase.v].map(|numbers| vector(numbers, second) - vector(numbers, first));

@@ -31,6 +31,8 @@ pub(crate) struct Chunk<'a> {
     /// The acceleration, and the potential.
     pub(crate) forces: &'a Buffer,
     pub(crate) count: usize,
+    /// Whether a positive `w` in the forces marks a body whose force is not wanted.
+    pub(crate) is_marked: bool,
 }
 
 /// The GPU buffers that are reused from one force evaluation to the next.

@@ -49,8 +49,16 @@ impl Walker {
         let kernel = Kernel { cost: WALK.cost * (1e-3 / f64::from(tolerance)).powf(0.6), ..WALK };
         for (own, (chunk, targets)) in chunks.iter().zip(trees).enumerate() {
             for (other, sources) in trees[..chunks.len()].iter().enumerate() {
-                let [same, adds] = [own == other, other > 0].map(u32::from);
-                let job = [chunk.count as u32, softening_squared.to_bits(), same, adds, self.iteration_limit];
+                let [same, adds, skips] =
+                    [own == other, other > 0, chunk.is_marked && other == 0].map(u32::from);
+                let job = [
+                    chunk.count as u32,
+                    softening_squared.to_bits(),
+                    same,
+                    adds,
+                    skips,
+                    self.iteration_limit,
+                ];
                 let Tree { sorted, cells, .. } = sources;
                 let buffers = [
                     &targets.sorted,
@@ -75,7 +83,7 @@ impl Walker {
         &self,
         work: &mut Work,
         kernel: &Kernel,
-        job: [u32; 5],
+        job: [u32; 6],
         buffers: &[&Buffer],
         groups: usize,
     ) -> Result<()> {

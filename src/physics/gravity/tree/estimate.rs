@@ -4,6 +4,7 @@
 
 use super::super::lanes::{Bits, LANES, Vectors, all, if_apart, only, rough_inverse_root};
 use super::List;
+use super::active::Active;
 use super::cells::Cells;
 use crate::physics::spatial::{PARALLEL_POINTS, join_if};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
@@ -21,22 +22,35 @@ const BLUR: f32 = 0.4;
 /// A cell counts as one mass from beyond this share of its radius.
 const OPENING_REACH: f32 = 0.8;
 
-/// Estimates, for each cell, the smallest acceleration of any of its leaves.
-pub(super) fn pulls(level: Level, cells: &Cells, softening_squared: f32, pulls: &mut Vec<f32>) {
+/// Estimates, for each cell, the smallest acceleration of any of its leaves. Cells with no active body are left out.
+pub(super) fn pulls(
+    level: Level,
+    (cells, active): (&Cells, &Active),
+    softening_squared: f32,
+    pulls: &mut Vec<f32>,
+) {
     pulls.resize(cells.sources.len(), 0.0);
-    below(level, cells, softening_squared, 0, pulls);
+    below(level, (cells, active), softening_squared, 0, pulls);
 }
 
-fn below(level: Level, cells: &Cells, softening_squared: f32, cell: u32, pulls: &mut [f32]) -> f32 {
+fn below(
+    level: Level,
+    (cells, active): (&Cells, &Active),
+    softening_squared: f32,
+    cell: u32,
+    pulls: &mut [f32],
+) -> f32 {
     let source = &cells.sources[cell as usize];
-    pulls[0] = if cells.targets[cell as usize].tier == 0 {
+    pulls[0] = if !active.is_in(source) {
+        f32::MAX
+    } else if cells.targets[cell as usize].tier == 0 {
         dispatch!(level, simd => on_leaves(simd, cells, softening_squared, cell, pulls))
     } else {
         let (first, second) = pulls[1..].split_at_mut(source.second as usize - 1);
         let (first, second) = join_if(
             source.count as usize > PARALLEL_POINTS,
-            || below(level, cells, softening_squared, cell + 1, first),
-            || below(level, cells, softening_squared, cell + source.second, second),
+            || below(level, (cells, active), softening_squared, cell + 1, first),
+            || below(level, (cells, active), softening_squared, cell + source.second, second),
         );
         first.min(second)
     };

@@ -12,15 +12,17 @@
 //! 5. [`near`] sums what is left at each leaf.
 
 mod accept;
+mod active;
 mod cells;
 mod estimate;
 mod expansion;
 mod fast_math;
 mod walk;
 
-use super::ForceResult;
+use super::{ForceResult, IsActive};
 use crate::physics::spatial::{Point, sort};
 use accept::Accuracy;
+use active::Active;
 use cells::Cells;
 use fearless_simd::Level;
 use walk::WalkContext;
@@ -33,6 +35,7 @@ pub(super) struct Tree {
     cells: Cells,
     /// The smallest acceleration in each cell.
     pulls: Vec<f32>,
+    active: Active,
 }
 
 impl Tree {
@@ -42,13 +45,17 @@ impl Tree {
         particles: &mut [Point],
         softening_squared: f32,
         tolerance: f32,
+        is_active: Option<&IsActive<'_>>,
         force_results: &[ForceResult],
     ) {
         let outline = sort::into_buckets(particles);
         self.cells.build(level, &outline, particles);
-        estimate::pulls(level, &self.cells, softening_squared, &mut self.pulls);
+        self.active.count(particles, is_active);
+        let active = &self.active;
+        estimate::pulls(level, (&self.cells, active), softening_squared, &mut self.pulls);
         let (cells, pulls, accuracy) = (&self.cells, &self.pulls[..], Accuracy::new(tolerance));
-        WalkContext { level, particles, cells, pulls, softening_squared, accuracy, force_results }.walk();
+        WalkContext { level, particles, cells, active, pulls, softening_squared, accuracy, force_results }
+            .walk();
     }
 }
 

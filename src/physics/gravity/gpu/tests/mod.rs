@@ -36,7 +36,13 @@ fn solved_with(
         .collect();
     let chunks: Vec<_> = buffers
         .iter()
-        .map(|&(ref points, ref forces, count)| Chunk { points, masses: points, forces, count })
+        .map(|&(ref points, ref forces, count)| Chunk {
+            points,
+            masses: points,
+            forces,
+            count,
+            is_marked: false,
+        })
         .collect();
     solver.solve(work, method, softening as f32, &chunks).unwrap();
     let forces = chunks.iter().flat_map(|chunk| work.read(chunk.forces, 0..chunk.count).unwrap()).collect();

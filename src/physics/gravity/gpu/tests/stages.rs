@@ -62,7 +62,7 @@ fn with_each_tree(test: impl Fn(&Built)) {
         let (work, points) = (&mut Work::new(device.clone()).unwrap(), awkward());
         let (own, forces, mut solver) =
             (holding(work, &points), holding(work, &points), GpuSolver::new(work).unwrap());
-        let chunk = Chunk { points: &own, masses: &own, forces: &forces, count: COUNT };
+        let chunk = Chunk { points: &own, masses: &own, forces: &forces, count: COUNT, is_marked: false };
         solver.solve(work, DEFAULT, SOFTENING, &[chunk]).unwrap();
         let (build_scratch, tree, leaves) =
             (solver.build_scratch.unwrap(), &solver.trees[0], COUNT.div_ceil(LEAF));
@@ -102,7 +102,10 @@ fn bounds_and_keys() {
         let (work, points) = (&mut Work::new(device.clone()).unwrap(), awkward());
         let (own, build_scratch) = (holding(work, &points), BuildScratch::new(device, COUNT).unwrap());
         build_scratch
-            .find_keys(work, &Chunk { points: &own, masses: &own, forces: &own, count: COUNT })
+            .find_keys(
+                work,
+                &Chunk { points: &own, masses: &own, forces: &own, count: COUNT, is_marked: false },
+            )
             .unwrap();
         assert_eq!(work.read::<f32>(&build_scratch.reach, 0..1).unwrap(), [reach(&points)]);
         assert!(work.read::<Entry>(&build_scratch.entries[0], 0..COUNT).unwrap() == keyed(&points));

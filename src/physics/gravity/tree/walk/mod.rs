@@ -6,8 +6,9 @@
 
 mod near;
 
-use super::super::lanes::{Bits, first_lanes};
+use super::super::lanes::Bits;
 use super::accept::ErrorBounds;
+use super::active::Active;
 use super::cells::SiblingLanes;
 use super::expansion::{Expansion, Expansions};
 use super::{Accuracy, BATCH, Cells, ForceResult, Level, List, Point};
@@ -31,6 +32,7 @@ pub(super) struct WalkContext<'a> {
     pub(super) level: Level,
     pub(super) particles: &'a [Point],
     pub(super) cells: &'a Cells,
+    pub(super) active: &'a Active,
     pub(super) pulls: &'a [f32],
     pub(super) softening_squared: f32,
     pub(super) accuracy: Accuracy,
@@ -50,7 +52,7 @@ impl WalkContext<'_> {
                 let error_bounds = self.error_bounds(simd, &group);
                 let (series, left) = self.interact(simd, &group, &error_bounds, series, interactions, lane);
                 let mut near = Near::new(self, left.as_slice());
-                for lane in 0..group.len {
+                for lane in (0..group.len).filter(|&lane| self.is_active(&group, lane)) {
                     let series = series.of_member(&group, lane);
                     near.finish(simd, group.cells[lane], &series, &error_bounds, lane);
                 }
@@ -60,13 +62,20 @@ impl WalkContext<'_> {
             self.interact(simd, &group, &self.error_bounds(simd, &group), series, interactions, lane)
         });
         let visit = |lane: usize| {
-            self.visit(group.cells[lane], &series.of_member(&group, lane), left.as_slice(), lane)
+            if self.is_active(&group, lane) {
+                self.visit(group.cells[lane], &series.of_member(&group, lane), left.as_slice(), lane);
+            }
         };
         if self.cells.sources[cell as usize].count as usize > PARALLEL_POINTS / 2 {
             (0..group.len).into_par_iter().with_max_len(1).for_each(visit);
         } else {
             (0..group.len).for_each(visit);
         }
+    }
+
+    #[inline(always)]
+    fn is_active(&self, group: &SiblingLanes, lane: usize) -> bool {
+        self.active.is_in(&self.cells.sources[group.cells[lane] as usize])
     }
 
     #[inline(always)]
@@ -85,7 +94,9 @@ impl WalkContext<'_> {
         interactions: &[Interaction],
         own_lane: usize,
     ) -> (Expansions, List<Interaction>) {
-        let (sources, everyone) = (&self.cells.sources[..], first_lanes(group.len));
+        let sources = &self.cells.sources[..];
+        let everyone =
+            (0..group.len).fold(0, |bits, lane| bits | Bits::from(self.is_active(group, lane)) << lane);
         let (mut queue, mut taken, mut left) = (List::new(), List::new(), List::new());
         for &(cell, members) in interactions {
             queue.push_if(members >> own_lane & 1 == 1, (cell, everyone));

@@ -13,9 +13,13 @@ use crate::scenes::data::{MODEL, RAW, READING_PARAMS};
 use crate::view::touch::Throw;
 use std::path::Path;
 
+/// Converts a scene file or a take of an earlier format.
 pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
-    if file.read_format.take() == Some(1) {
+    let format = file.read_format.take();
+    if format.is_none_or(|format| format == 1) {
         run_as_stored(&mut file);
+    }
+    if format == Some(1) {
         keep_model(&file.source, &mut file.set);
         let mut set = &mut file.set;
         for entry in file.changes.iter_mut().chain(&mut file.cues) {

@@ -263,34 +263,19 @@ impl System {
     }
 
     /// The reserve takes the whole step at once.
-    fn block_step_on_cpu(&mut self, mut substep: Substep, conditions: &Conditions) -> Result<(), StepError> {
-        let half_kick = KickDriftKick { before: substep.dt / 2.0, ..Default::default() };
+    fn block_step_on_cpu(&mut self, first: Substep, conditions: &Conditions) -> Result<(), StepError> {
+        let half_kick = KickDriftKick { before: first.dt / 2.0, ..Default::default() };
         self.cpu[1].kick_drift_kick(
             &mut self.reserve,
             conditions,
-            KickDriftKick { drift: substep.dt, ..half_kick },
+            KickDriftKick { drift: first.dt, ..half_kick },
         );
-        let mut shortest = self.cpu[0].kick_active(&mut self.bodies, conditions, substep)?;
-        while !substep.is_last() {
-            let drift;
-            (drift, substep) = substep.next(shortest);
-            let moment = self.cpu[0].kick_drift_kick(
-                &mut self.bodies,
-                conditions,
-                KickDriftKick { drift, ..Default::default() },
-            );
-            if self.mass > 0.0 {
-                self.center = moment / self.mass;
-            }
-            if substep.is_last() {
-                self.update_forces()?;
-            } else if cancellation::is_canceled() {
-                return Err(StepError::Canceled);
-            } else {
-                self.cpu[0].update_active(&self.bodies, conditions, substep)?;
-            }
-            shortest = self.cpu[0].kick_active(&mut self.bodies, conditions, substep)?;
+        let (last, moment) = self.cpu[0].run_substeps(&mut self.bodies, conditions, first)?;
+        if self.mass > 0.0 {
+            self.center = moment / self.mass;
         }
+        self.update_forces()?;
+        self.cpu[0].kick_active(&mut self.bodies, conditions, last)?;
         let moment = self.cpu[1].kick_drift_kick(&mut self.reserve, conditions, half_kick);
         moment.is_finite().then_some(()).ok_or_else(|| NotFinite.into())
     }

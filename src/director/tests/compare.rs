@@ -169,7 +169,7 @@ fn a_change_that_is_refused_leaves_no_second_side() {
     director.execute(Command::Change(Some(Side::B), Change::Act("hole", vec![0.0; 6]))).unwrap();
     cue(&mut director, "count", "1");
     steps(&mut director, 1);
-    assert_eq!(frame_of(&director).differences, ["Mass count: 1"]);
+    assert_eq!(frame_of(&director).differences, ["Mass count: 1", "Center pull"]);
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn units_are_recognized_by_the_speeds() {
 #[test]
 fn a_bad_scene_file_is_told_the_cause_and_the_cure() {
     let cases = [
-        ("format = 2\nsource = 'galaxy'", "install a newer one"),
+        ("format = 3\nsource = 'galaxy'", "install a newer one"),
         ("format = 1", "names no source"),
         ("source = 'galxy'", "did you mean \"galaxy\""),
         ("source = 'a.toml'", "not a scene file"),

@@ -22,11 +22,13 @@ const IDS_PER_THROW: u32 = 1 << 24;
 
 pub(super) fn throw(throw: Throw, population: &mut Population, system: &mut System) -> Result<()> {
     let (count, is_hole) = (check(throw, population, system)?, throw.projectile == Projectile::Hole);
-    // The reserve gets its share too, so that the object is whole at a higher count.
+    // The reserve gets its share too, so that the object is whole at a higher count. Among very few bodies that share
+    // would be many times the whole reserve.
     let for_reserve = if is_hole {
         0
     } else {
-        (count as u64 * system.reserve.len() as u64 / system.bodies.len() as u64) as usize
+        (count.min(system.bodies.len()) as u64 * system.reserve.len() as u64 / system.bodies.len() as u64)
+            as usize
     };
     let (mass, new) = (
         throw.projectile.mass_share() * population.source.mass,

@@ -1,12 +1,13 @@
 //! The forces on one set of particles, and the passes that move it on the CPU.
 
+use crate::base::cancellation;
 use crate::base::params::Settings;
-use crate::physics::NotFinite;
 use crate::physics::block_steps::Substep;
 use crate::physics::forces::{self, Conditions, Derivatives, Force, GpuKernel, TILE, Tile};
 use crate::physics::gravity::lanes::Vectors;
 use crate::physics::integrators::{KickDriftKick, Rule, Scratch};
 use crate::physics::particles::{BLOCK, Block, LANES, Particles, sum_lanes_in_order};
+use crate::physics::{NotFinite, StepError};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::DVec3;
 use rayon::prelude::*;
@@ -90,16 +91,30 @@ impl CpuBackend {
             .try_reduce(|| 1.0, |a, b| Ok(a.min(b)))
     }
 
-    /// Brings the forces on the active particles up to date.
-    pub(crate) fn update_active(
+    /// Takes a step of block time steps, but for its last forces and its last kick. Returns the substep of those, and
+    /// Σ m x.
+    pub(crate) fn run_substeps(
         &mut self,
-        particles: &Particles,
+        particles: &mut Particles,
         conditions: &Conditions,
-        substep: Substep,
-    ) -> Result<(), NotFinite> {
-        let (shares, longest) = (&self.shares, substep.longest());
-        let is_active = |index: usize| shares[index] <= longest;
-        self.forces.iter_mut().try_for_each(|force| force.update_active(particles, &is_active, conditions))
+        mut substep: Substep,
+    ) -> Result<(Substep, DVec3), StepError> {
+        loop {
+            let drift;
+            (drift, substep) = substep.next(self.kick_active(particles, conditions, substep)?);
+            let moment =
+                self.kick_drift_kick(particles, conditions, KickDriftKick { drift, ..Default::default() });
+            if substep.is_last() {
+                return Ok((substep, moment));
+            } else if cancellation::is_canceled() {
+                return Err(StepError::Canceled);
+            }
+            let (shares, longest) = (&self.shares, substep.longest());
+            let is_active = |index: usize| shares[index] <= longest;
+            self.forces
+                .iter_mut()
+                .try_for_each(|force| force.update_active(particles, &is_active, conditions))?;
+        }
     }
 
     /// Applies an integrator's own rule, and returns what [`Self::kick_drift_kick`] does.

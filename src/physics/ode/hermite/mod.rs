@@ -123,7 +123,8 @@ impl Hermite {
             let before = std::mem::replace(&mut now, sources_due.min(tests_due));
             if now - before < SHORTEST {
                 self.stop_at(before, dt);
-                return Err(Stall::Singular(before * dt));
+                // If even the first step is that short, it is the longest block that is too long.
+                return Err(if blocks == 1 { Stall::TooManySubsteps } else { Stall::Singular(before * dt) });
             }
             let active = self.predict_sources(now, dt);
             self.step_sources(active, now, dt);

@@ -25,6 +25,7 @@ struct Job {
 }
 
 const DEEPEST: u32 = 12u;
+const MOST_DEEPENING: f32 = 16.0;
 
 @group(0) @binding(0) var<storage> job: Job;
 @group(0) @binding(1) var<storage, read_write> velocities: array<vec4f>;
@@ -46,7 +47,7 @@ fn level_for(force: vec4f, velocity: vec3f) -> u32 {
         let step = job.dt * share_at(level);
         let at_end = depth + deepening * step;
         let growth = at_end / depth;
-        let excess = max(at_end - job.bulk_depth, 0.0);
+        let excess = max(at_end - job.bulk_depth, 0.0) * min(at_end / job.bulk_depth, MOST_DEEPENING);
         let rate = at_end * job.passing + excess * job.compact + turning * growth * growth * growth;
         if share_at(level) <= job.longest && !(rate * step * step > 1.0) {
             break;

@@ -13,12 +13,15 @@ use fearless_simd::prelude::*;
 
 /// The deepest level.
 pub(crate) const DEEPEST: u8 = 12;
+const MOST_DEEPENING: f32 = 16.0;
 const TICKS: u32 = 1 << DEEPEST;
 
 /// The factors of a body's squared rate, in internal units. Its step must be under one over that rate. With the
 /// depth φ of its potential and its acceleration a, the squared rate is
 ///
-/// `passing φ + compact max(φ − bulk_depth, 0) + orbiting a²/φ`
+/// `passing φ + compact max(φ − φ₀, 0) min(φ/φ₀, 16) + orbiting a²/φ`
+///
+/// where φ₀ is `bulk_depth`. The second term's last factor holds the error of energy in a deep well to that in the bulk.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Criterion {
     pub(crate) passing: f32,
@@ -72,7 +75,10 @@ impl Substep {
         loop {
             let step = shares * self.dt as f32;
             let at_end = deepening.mul_add(step, depth);
-            let (growth, excess) = (at_end / depth, (at_end - bulk_depth).max(0.0));
+            let (growth, excess) = (
+                at_end / depth,
+                (at_end - bulk_depth).max(0.0) * (at_end * bulk_depth.recip()).min(MOST_DEEPENING),
+            );
             let rate = at_end.mul_add(passing, excess.mul_add(compact, turning * growth * growth * growth));
             let is_too_long = (rate * step * step).simd_gt(1.0) & shares.simd_gt(1.0 / TICKS as f32);
             if !is_too_long.any_true() {

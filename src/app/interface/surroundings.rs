@@ -78,8 +78,9 @@ impl Surroundings {
         let quiet = quiet && input.active_tool.tool.is_none();
         if shown.panel {
             let own = frame.twin.as_deref().filter(|_| status.target == Some(Side::B)).unwrap_or(frame);
-            let mut top =
-                panel::status_line(context, stage, status, own.stars.star_count(), frame_seconds, finishing);
+            let drawn =
+                own.stars.star_count() + if own.stars.star_count() > 0 { own.figure.solids.len() } else { 0 };
+            let mut top = panel::status_line(context, stage, status, drawn, frame_seconds, finishing);
             if shown.timeline {
                 top =
                     panel::timeline(context, stage.with_max_y(top), (status, recording), keyframes, intents);

@@ -167,7 +167,7 @@ impl Controls<'_> {
 
     fn choice(&mut self, ui: &mut Ui, spec: &Spec, width: f32) {
         let Kind::Choice(keys) = spec.kind else { return };
-        let name = |key: &&str| text::choice(key);
+        let (keys, name) = (&keys[..keys.len() - spec.unlisted_choices], |key: &&str| text::choice(key));
         if keys.len() > MOST_IN_ROWS || spec.group == Group::Data && keys.len() > MOST_IN_A_ROW {
             let chosen = keys.iter().find(|key| self.value(spec) == Value::Choice(key));
             let list = egui::ComboBox::from_id_salt(spec.key).width(width).height(320.0).truncate();

@@ -49,8 +49,9 @@ pub(in crate::app) fn status_line(
     let mut parts = Vec::from_iter(
         (status.has_gravity || !status.source.is_simulated()).then(|| text::bodies(status.count)),
     );
-    if (1..status.count).contains(&drawn) && !parts.is_empty() {
-        parts[0] += &format!(" ({} drawn)", text::grouped(text::rounded(drawn as f64, 2) as u64));
+    let [drawn, count] = [drawn, status.count].map(|count| text::rounded(count as f64, 2) as u64);
+    if (1..count).contains(&drawn) && !parts.is_empty() {
+        parts[0] += &format!(" ({} drawn)", text::grouped(drawn));
     }
     parts.extend(status.source.series().map(|series| series.with(|all| snapshot_at(all, status.time))));
     let is_still = status.source.data().is_some_and(|data| data.obstacle.is_some());

@@ -19,6 +19,8 @@ pub(crate) struct Spec {
     pub(crate) help: &'static str,
     pub(crate) unit: Dimension,
     pub(crate) kind: Kind,
+    /// How many of the last choices the panel leaves out.
+    pub(crate) unlisted_choices: usize,
     /// The default, as a user would type it. If it is `auto`, the parameter also accepts that.
     pub(crate) default: &'static str,
     pub(crate) slider: Slider,
@@ -98,6 +100,7 @@ impl Spec {
         help: "",
         unit: Dimension::None,
         kind: Kind::Flag,
+        unlisted_choices: 0,
         default: "false",
         slider: Slider::None,
         group: Group::Unlisted,

@@ -11,7 +11,8 @@ fn check_a_minute_on_screen(counts: &[&str]) {
         ("andromeda", ("seed", "1")),
         ("plummer", ("seed", "1")),
         ("galaxy", ("seed", "1")),
-        ("collapse", ("seed", "1")),
+        ("collapse", ("spin", "0.7")),
+        ("collapse", ("spin", "0")),
     ];
     for (count, (scene, choice)) in counts.iter().flat_map(|count| scenes.map(|scene| (count, scene))) {
         let mut run = start(scene, &[("count", count), ("solver", "tree"), choice], Purpose::NUMBERS);

@@ -16,6 +16,8 @@ use params::{BUTTERFLY, DT, GHOSTS, INTEGRATOR};
 const FLUTTER: f64 = 1e-9;
 /// At `dt = auto`, at least this many steps make the time scale.
 const STEPS_PER_TIMESCALE: f64 = 30.0;
+/// Among many bodies a record costs more than a step, and is made after this many.
+const STEPS_PER_CROWD_RECORD: f64 = 16.0;
 /// Every other record is dropped when there are this many.
 const MOST_RECORDS: usize = 400;
 
@@ -129,7 +131,8 @@ impl IntegratorComparison {
         }
         let [kinetic, potential] = law.judged_energies(&phase);
         self.start = [self.time(), kinetic + potential, energy_size(kinetic, potential)];
-        self.recording = [self.dt, self.time()];
+        self.recording =
+            [if law.recorded().is_some() { STEPS_PER_CROWD_RECORD * self.dt } else { self.dt }, self.time()];
     }
 
     pub(crate) fn dt(&self) -> f64 {

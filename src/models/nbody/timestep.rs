@@ -17,6 +17,11 @@ pub(super) const PASSING_STEP: f64 = 1.0;
 const FALLING_STEP: f64 = 0.45;
 /// With no softening, a fast body still moves no more than this share of the cloud's size in a step.
 const CROSSING_STEP: f64 = 0.02;
+/// A cloud whose squared speeds are under this share of its depth will collapse.
+const COLD: f64 = 0.35;
+/// Its bodies then all change their levels together, and the errors of that add up. So in a step a fast body moves at
+/// most this share of the cloud's size.
+const COLLAPSING_STEP: f64 = 0.007;
 /// With less softening than this share of the cloud's size, `dt = auto` stops shrinking.
 const LEAST_RESOLVED_LENGTH: f64 = 0.002;
 /// A pull that takes this many crossing times to act no longer sets the step.
@@ -37,7 +42,7 @@ const ORBITING_STEP: f64 = 0.05;
 /// A cloud counts as smooth if its potential is this many times as deep as that at the center of one body.
 const SMOOTH: f64 = 600.0;
 /// The steps in a cloud that is not smooth are at least this share of those in one that is.
-const MOST_CAUTION: f64 = 0.008;
+const MOST_CAUTION: f64 = 0.005;
 
 /// A source's own values of [`PLUNGING_STEP`] and [`PASSING_STEP`].
 #[derive(Clone, Copy)]
@@ -103,18 +108,22 @@ impl Timestep {
         let speed = self.speed.max((gm * self.depth / 2.0).sqrt()).max(SLOWEST_PULL.recip());
         let (passing, falling) =
             (limits.passing * softening / speed, FALLING_STEP * (softening / (gm * self.pull)).sqrt());
+        let is_cold = self.speed.powi(2) < COLD * gm * self.depth;
+        let passing = if is_cold { passing.min(COLLAPSING_STEP * self.size() / speed) } else { passing };
         // With no softening no step resolves every pass, and very short ones only add up rounding.
         let only_orbits = system.softening == 0.0 && falling.is_normal();
         scale.time()
             * if only_orbits { (falling / 2.0).min(CROSSING_STEP / speed) } else { passing.min(falling) }
     }
 
+    /// The size of the dense parts in internal lengths. Two far clumps are no coarser than one.
+    fn size(&self) -> f64 {
+        Some(self.depth / self.pull).filter(|size| size.is_normal()).map_or(1.0, |size| size.min(1.0))
+    }
+
     /// The softening in internal lengths, or the least length that the steps resolve if that is more.
     pub(super) fn resolved_length(&self, system: &System) -> f64 {
-        // The size that counts is that of the dense parts: two far clumps are no coarser than one.
-        let size =
-            Some(self.depth / self.pull).filter(|size| size.is_normal()).map_or(1.0, |size| size.min(1.0));
-        (system.softening / system.scale.length).clamp(LEAST_RESOLVED_LENGTH * size, 1.0)
+        (system.softening / system.scale.length).clamp(LEAST_RESOLVED_LENGTH * self.size(), 1.0)
     }
 
     /// The limits on each body's own step, if the bodies take block time steps.
@@ -125,7 +134,7 @@ impl Timestep {
         let length = self.resolved_length(system);
         // With few bodies, close passes hold much of the energy, and every step must be finer.
         let smoothness = system.bodies.len() as f64 * length * self.depth;
-        let caution = (smoothness / SMOOTH).powf(0.75).clamp(MOST_CAUTION, 1.0);
+        let caution = (smoothness / SMOOTH).powf(0.85).clamp(MOST_CAUTION, 1.0);
         let factor =
             |step: f64, applies: bool| if applies { (caution * step).powi(-2).min(1e30) as f32 } else { 0.0 };
         let (is_softened, is_unresolved) =
@@ -133,7 +142,7 @@ impl Timestep {
         Some(Criterion {
             passing: factor(OWN_PASSING_STEP * limits.passing * length, is_softened),
             compact: factor(COMPACT_STEP * length, is_softened),
-            bulk_depth: (BULK_DEPTH * self.depth * system.mass * system.conditions().g) as f32,
+            bulk_depth: (BULK_DEPTH * self.depth * system.mass * system.conditions().g).max(1e-30) as f32,
             orbiting: if is_unresolved { ORBITING_STEP.powi(-2) as f32 } else { 0.0 },
         })
     }

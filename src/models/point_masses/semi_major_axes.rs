@@ -33,8 +33,7 @@ pub(super) fn histogram(moment: &Moment<'_>) -> Option<Block> {
         counts[(((axis - low) / width) as usize).min(BINS - 1)] += stride as f64;
     }
     let bar = |(bin, &count): (usize, &f64)| [bin, bin + 1].map(|edge| [low + width * edge as f64, count]);
-    let mut curves =
-        vec![Curve { filled: true, ..Curve::new("", WHITE, counts.iter().enumerate().flat_map(bar)) }];
+    let mut curves = vec![Curve::new("", WHITE, counts.iter().enumerate().flat_map(bar))];
 
     let tallest = counts.into_iter().fold(0.0, f64::max);
     if let Some(planet) = moment.by_mass.get(1).and_then(|&index| axis_of(moment.bodies[index])) {

@@ -44,6 +44,7 @@ pub(super) const GRAVITY: Param<f64> = Param::new(Spec {
     slider: Slider::Linear(0.0, 25.0),
     group: Group::Constants,
     effect: Effect::Reform,
+    ..Spec::BASE
 });
 const PLACE: ModelAction = ModelAction {
     key: POSITION.spec.key,

@@ -84,7 +84,8 @@ impl History {
         let part = self.recorded.as_deref().map(part);
         let phase = part.as_ref().unwrap_or(phase);
         self.numbers.push(time);
-        self.numbers.extend(phase.x.iter().chain(&phase.v));
+        self.numbers.extend_from_slice(&phase.x);
+        self.numbers.extend_from_slice(&phase.v);
     }
 
     /// Keeps only the last state, and appends this one.

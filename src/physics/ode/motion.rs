@@ -25,6 +25,19 @@ enum Stepper {
     Hermite(Hermite),
 }
 
+impl Stepper {
+    /// Writes the present state over a phase of the same size.
+    fn write(&self, phase: &mut Phase) {
+        match self {
+            Self::Fixed(fixed) => phase.clone_from(&fixed.phase),
+            Self::Adaptive(radau, within) => radau.sample(*within, phase),
+            Self::Hermite(hermite) => {
+                hermite.states().for_each(|(index, state)| phase.set_body(index, state))
+            }
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Motion {
     integrator: Integrator,
@@ -76,19 +89,9 @@ impl Motion {
 
     /// The present state.
     pub(crate) fn phase(&self) -> Phase {
-        match &self.stepper {
-            Stepper::Fixed(fixed) => fixed.phase.clone(),
-            Stepper::Adaptive(radau, within) => {
-                let mut phase = self.scratch.clone();
-                radau.sample(*within, &mut phase);
-                phase
-            }
-            Stepper::Hermite(hermite) => {
-                let mut phase = self.scratch.clone();
-                hermite.states().for_each(|(index, state)| phase.set_body(index, state));
-                phase
-            }
-        }
+        let mut phase = self.scratch.clone();
+        self.stepper.write(&mut phase);
+        phase
     }
 
     /// All coordinates at a time within the last step, well enough for a picture.
@@ -110,9 +113,9 @@ impl Motion {
         notes: bool,
     ) -> std::result::Result<(), Stall> {
         self.take_step(law, time, dt, notes)?;
-        if notes && let Some(mut last_step) = self.last_step.take() {
-            last_step.go_on_to(time + dt, &self.phase());
-            self.last_step = Some(last_step);
+        if notes && let Some(last_step) = &mut self.last_step {
+            self.stepper.write(&mut self.scratch);
+            last_step.go_on_to(time + dt, &self.scratch);
         }
         Ok(())
     }

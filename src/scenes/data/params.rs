@@ -53,6 +53,7 @@ pub(crate) const MODEL: Spec = Spec {
            stars. Cloud: a softened sample of a smooth system, in f32. Auto chooses by what the bodies are. \
            By-count is few for up to 100 bodies, and otherwise cloud.",
     kind: Kind::Choice(&["few", "cloud", "by-count"]),
+    unlisted_choices: 1,
     ..READING
 };
 

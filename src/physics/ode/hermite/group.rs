@@ -145,6 +145,7 @@ impl Group {
         (if is_shared { Lanes::splat(simd, steps.reduce_min()) } else { steps }) + now
     }
 
+    #[inline(always)]
     pub(super) fn is_finite(&self) -> bool {
         [self.position, self.velocity]
             .as_flattened()

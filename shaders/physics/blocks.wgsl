@@ -1,4 +1,5 @@
-// Block time steps: kicks the active bodies and gives them new levels, or marks the bodies that are not active.
+// Block time steps: kicks the active bodies and gives them new levels, or drifts all bodies and marks those that are
+// not active.
 // physics/block_steps.rs does the same, and gives the reasons.
 
 #import group
@@ -21,7 +22,10 @@ struct Job {
     // The times to kick for, for each share of the step that ends and of the one that begins.
     closing: f32,
     opening: f32,
-    only_marks: u32,
+    // The time to drift for, or 0 to kick instead.
+    drift: f32,
+    // The compiler does not know that this is 0.
+    zero: u32,
 }
 
 const DEEPEST: u32 = 12u;
@@ -30,12 +34,19 @@ const MOST_DEEPENING: f32 = 16.0;
 @group(0) @binding(0) var<storage> job: Job;
 @group(0) @binding(1) var<storage, read_write> velocities: array<vec4f>;
 @group(0) @binding(2) var<storage, read_write> forces: array<vec4f>;
-@group(0) @binding(3) var<storage, read_write> levels: array<u32>;
+// What rounding has taken from each position within the step, and in w the level.
+@group(0) @binding(3) var<storage, read_write> levels: array<vec4f>;
 @group(0) @binding(4) var<storage, read_write> deepest: atomic<u32>;
 @group(0) @binding(5) var<storage, read_write> summary: Summary;
+@group(0) @binding(6) var<storage, read_write> points: array<vec4f>;
 
 fn share_at(level: u32) -> f32 {
     return bitcast<f32>((127u - level) << 23u);
+}
+
+// Keeps a compiler from simplifying Kahan's summation away.
+fn opaque(value: vec3f) -> vec3f {
+    return bitcast<vec3f>(bitcast<vec3u>(value) ^ vec3u(job.zero));
 }
 
 fn level_for(force: vec4f, velocity: vec3f) -> u32 {
@@ -62,8 +73,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if body >= job.count {
         return;
     }
-    let old = share_at(levels[body]);
-    if job.only_marks != 0u {
+    let old = share_at(u32(levels[body].w));
+    let residual = levels[body].xyz;
+    if job.drift != 0.0 {
+        let point = points[body];
+        let change = velocities[body].xyz * job.drift + residual;
+        let position = opaque(point.xyz + change);
+        points[body] = vec4f(position, point.w);
+        levels[body] = vec4f(change - opaque(position - point.xyz), levels[body].w);
         forces[body] = vec4f(0.0, 0.0, 0.0, f32(old > job.longest));
     } else if old <= job.longest {
         let force = forces[body] * job.g;
@@ -71,7 +88,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         let level = select(0u, level_for(force, closed.xyz), body < job.bodies);
         let velocity = closed + vec4f(force.xyz * (share_at(level) * job.opening), 0.0);
         velocities[body] = velocity;
-        levels[body] = level;
+        levels[body] = vec4f(select(residual, vec3f(), job.closing == 0.0), f32(level));
         // A record is seldom broken, so few threads write.
         if level > atomicLoad(&deepest) {
             atomicMax(&deepest, level);

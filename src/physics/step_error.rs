@@ -55,7 +55,7 @@ impl StepError {
             ),
             Self::Collision([first, second], after) => format!(
                 "{first} and {second} collide at t = {}, where their pull is too steep to follow; set a larger \
-                 softening to let them pass, or start one further to the side",
+                 softening to let them pass, start one further to the side, or remove one",
                 text::brief(time + after, 7)
             ),
             Self::TightPair([first, second]) => format!(

@@ -24,7 +24,7 @@ pub(super) const SCENE: Scene = Scene {
     units: Units::SOLAR,
     declare: |common| {
         let count = Spec {
-            help: "How many bodies there are. All but five are asteroids. A change starts them anew.",
+            help: "How many bodies there are. All but five are asteroids. A change starts the planets and asteroids anew.",
             kind: Kind::Whole(1, COUNT_LIMIT),
             default: "40000",
             slider: Slider::Log(1000.0, 1e6),

@@ -36,8 +36,10 @@ pub(super) fn about_the_file(controls: &mut Controls<'_>, ui: &mut Ui) {
     ui.label(
         theme::faint(format!("{}{}", snapshots.unwrap_or_default(), data.about.format)).color(theme::TEXT),
     );
-    if let Some(model) = data.model {
-        ui.label(theme::faint(model.sentence()));
+    if let Some(sentence) =
+        data.model.map(|model| model.sentence()).filter(|own| !source.assumed().contains(own))
+    {
+        ui.label(theme::faint(sentence));
     }
     for sentence in source.assumed() {
         // The rest of the sentence is advice for the command line.

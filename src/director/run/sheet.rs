@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::io::{Sheet, Stated};
-use crate::models::keys::{G, SOFTENING};
+use crate::models::keys::{G, SOFTENING, SOLVER};
 use std::borrow::Cow;
 
 pub(super) fn of(run: &Run) -> Sheet<'_> {
@@ -20,7 +20,7 @@ pub(super) fn of(run: &Run) -> Sheet<'_> {
         time: run.time(),
         units: run.source.data().is_none_or(|data| data.doubt.is_none()).then(|| run.source.units()),
         stated: Stated {
-            is_center_pull: run.model().describe().ui_hints.approximate,
+            is_center_pull: settings.find(&SOLVER) == Some("center"),
             ..stated.unwrap_or_default()
         },
         gravity: run.model().gravity().and(settings.find(&G).zip(settings.find(&SOFTENING))),

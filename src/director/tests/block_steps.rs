@@ -123,3 +123,30 @@ fn a_gpu_takes_the_same_block_steps() {
         }
     });
 }
+
+#[test]
+fn thousands_of_substeps_do_not_round_a_slow_body_off_its_course() {
+    let body = |x: f64, speed: f64, mass: f64| Body {
+        position: DVec3::new(x, 0.7, 0.0),
+        velocity: DVec3::new(0.0, speed, 0.0),
+        mass,
+    };
+    // The second body circles the first at the deepest level, and the others are far and slow.
+    let near = [body(0.0, 0.0, 1.0), body(0.002, 500f64.sqrt(), 0.0)];
+    let all = Vec::from_iter(
+        near.into_iter().chain((0..20).map(|number| body(3.0 + 0.1 * f64::from(number), 0.5, 0.0))),
+    );
+    let (_folder, path) = table_of(&all);
+    on_each_backend(|device| {
+        let _loan = Loan::new(Ok(device.clone()), false);
+        for name in ["cpu", "gpu"] {
+            let mut run = start(&path, &[("G", "1"), ("model", "cloud"), ("device", name)], Purpose::NUMBERS);
+            run.step().unwrap();
+            for (start, end) in all.iter().zip(bodies(&run)).skip(2) {
+                let (time, pull) = (run.time(), start.position.x.powi(-2));
+                let expected = start.position + start.velocity * time - DVec3::X * pull * time * time / 2.0;
+                assert!(end.position.distance(expected) < 2e-6, "{name}: {} for {expected}", end.position);
+            }
+        }
+    });
+}

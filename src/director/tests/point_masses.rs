@@ -106,12 +106,14 @@ fn the_model_follows_from_what_the_bodies_are() {
     let (belt, stars, sample) = (planetary_system(6000, 0.0), cluster(400), cluster(5001));
     let heavy_belt = planetary_system(30_001, 1e-7);
     let cases = [
-        (&belt, &[][..], "point masses in f64, since one mass dominates"),
+        (&belt, &[][..], "point masses in f64, since one of them has"),
+        (&belt, &[("count", "6004")], "point masses in f64"),
+        (&belt, &[("count", "500")], "a cloud in f32 with no softening, since a count"),
         (&belt, &[("softening", "0.01")], "a cloud, since a softening is set"),
         (&belt, &[("solver", "tree")], "a cloud, since solver=tree"),
         (&belt, &[("model", "cloud")], "a cloud, since model=cloud"),
         (&belt, &[("model", "by-count")], "a cloud, since model=by-count"),
-        (&heavy_belt, &[], "a cloud with no softening"),
+        (&heavy_belt, &[], "a cloud in f32 with no softening"),
         (&stars, &[], "point masses in f64, since up to 5,000"),
         (&stars, &[("solver", "center")], "a cloud, since they are under center pull"),
         (&stars, &[("integrator", "leapfrog")], "a cloud, since the integrator"),
@@ -126,6 +128,16 @@ fn the_model_follows_from_what_the_bodies_are() {
         assert_eq!(is_unsoftened, !expected.starts_with("a cloud,"), "{set:?}");
     }
     assert!(refusal(&table_of(&heavy_belt).1, &[("G", "1"), ("model", "few")]).contains("raise test_mass"));
+}
+
+#[test]
+fn point_masses_that_are_written_as_hdf5_open_as_point_masses() {
+    for bodies in [planetary_system(200, 1e-12), cluster(200)] {
+        let (run, folder) = (open(&bodies, &[]), tempfile::tempdir().unwrap());
+        let path = folder.path().join("a.hdf5");
+        crate::io::Output::of(&path).unwrap().write(&path, &run.sheet()).unwrap();
+        assert_eq!(text_in_force(&start(path.to_str().unwrap(), &[], Purpose::NUMBERS), "model"), "few");
+    }
 }
 
 #[test]

@@ -47,7 +47,7 @@ pub(super) fn histogram(moment: &Moment<'_>) -> Option<Block> {
             curves.extend((low..high).contains(&axis).then_some(mark));
         }
     }
-    let y = Axis { floor: (tallest / 100.0).max(0.5), ..Axis::new("Bodies", "").logarithmic() };
+    let y = Axis { floor: stride as f64, ..Axis::new("Bodies", "").logarithmic() };
     let x = Axis::new("Semi-major axis", moment.model.setup.units.length);
     Some(Block::Plot(Plot { x, y, curves, cursor: None }))
 }

@@ -6,7 +6,7 @@ use crate::physics::block_steps::Substep;
 use crate::physics::forces::{self, Conditions, Derivatives, Force, GpuKernel, TILE, Tile};
 use crate::physics::gravity::lanes::Vectors;
 use crate::physics::integrators::{KickDriftKick, Rule, Scratch};
-use crate::physics::particles::{BLOCK, Block, LANES, Particles, sum_lanes_in_order};
+use crate::physics::particles::{BLOCK, BLOCKS_PER_TASK, Block, LANES, Particles, sum_lanes_in_order};
 use crate::physics::{NotFinite, StepError};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::DVec3;
@@ -21,11 +21,19 @@ pub(crate) struct CpuBackend {
     moments: Vec<DVec3>,
     /// Each particle's block time step, as a share of the whole step.
     shares: Vec<f32>,
+    /// For each block, what rounding has taken from its positions within a step of block time steps.
+    residuals: Vec<[[f32; BLOCK]; 3]>,
 }
 
 impl CpuBackend {
     pub(crate) fn new(settings: &Settings) -> Self {
-        Self { forces: forces::build(settings), scratch: Vec::new(), moments: Vec::new(), shares: Vec::new() }
+        Self {
+            forces: forces::build(settings),
+            scratch: Vec::new(),
+            moments: Vec::new(),
+            shares: Vec::new(),
+            residuals: Vec::new(),
+        }
     }
 
     /// The kernel that runs all the forces on a GPU, if there is one.
@@ -99,22 +107,41 @@ impl CpuBackend {
         conditions: &Conditions,
         mut substep: Substep,
     ) -> Result<(Substep, DVec3), StepError> {
+        self.residuals.clear();
         loop {
             let drift;
             (drift, substep) = substep.next(self.kick_active(particles, conditions, substep)?);
-            let moment =
-                self.kick_drift_kick(particles, conditions, KickDriftKick { drift, ..Default::default() });
             if substep.is_last() {
-                return Ok((substep, moment));
+                let pass = KickDriftKick { drift, ..Default::default() };
+                return Ok((substep, self.kick_drift_kick(particles, conditions, pass)));
             } else if cancellation::is_canceled() {
                 return Err(StepError::Canceled);
             }
+            self.drift_compensated(particles, drift as f32);
             let (shares, longest) = (&self.shares, substep.longest());
             let is_active = |index: usize| shares[index] <= longest;
             self.forces
                 .iter_mut()
                 .try_for_each(|force| force.update_active(particles, &is_active, conditions))?;
         }
+    }
+
+    /// Drifts with Kahan's summation. A slow body moves by about its last digit in a short substep, and would be
+    /// rounded the same way each time.
+    fn drift_compensated(&mut self, particles: &mut Particles, time: f32) {
+        self.residuals.resize(particles.len().div_ceil(BLOCK), [[0.0; BLOCK]; 3]);
+        let blocks = particles.blocks_mut().zip(&mut self.residuals).with_min_len(BLOCKS_PER_TASK);
+        blocks.for_each(|((block, range), residuals)| {
+            for ((positions, velocities), residuals) in
+                block.position.iter_mut().zip(&block.velocity).zip(residuals)
+            {
+                for ((x, v), residual) in positions[..range.len()].iter_mut().zip(velocities).zip(residuals) {
+                    let (before, change) = (*x, v * time + *residual);
+                    *x += change;
+                    *residual = change - (*x - before);
+                }
+            }
+        });
     }
 
     /// Applies an integrator's own rule, and returns what [`Self::kick_drift_kick`] does.

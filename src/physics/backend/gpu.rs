@@ -269,19 +269,25 @@ impl GpuBackend {
         passes: &[Pass],
         conditions: &Conditions,
     ) -> Result<Option<Vec3>> {
-        let (velocities, forces, summary) =
-            (&self.velocities.clone(), &self.forces.clone(), &self.monitor.buffer.clone());
-        let columns = Columns { velocities, forces, summary, bodies: self.bodies };
+        let [positions, velocities, forces] =
+            &[&self.positions, &self.velocities, &self.forces].map(ChunkedBuffer::clone);
+        let columns = Columns {
+            positions,
+            velocities,
+            forces,
+            summary: &self.monitor.buffer.clone(),
+            bodies: self.bodies,
+        };
         self.levels.kick(&mut self.work, columns, substep, conditions.g)?;
         while !substep.is_last() {
             let drift;
             (drift, substep) = substep.next(self.levels.shortest(&mut self.work)?);
-            self.kick_drift_kick(KickDriftKick { drift, ..Default::default() }, conditions)?;
-            if !substep.is_last() {
-                if cancellation::is_canceled() {
-                    return Ok(None);
-                }
-                self.levels.mark_inactive(&mut self.work, columns, substep)?;
+            if substep.is_last() {
+                self.kick_drift_kick(KickDriftKick { drift, ..Default::default() }, conditions)?;
+            } else if cancellation::is_canceled() {
+                return Ok(None);
+            } else {
+                self.levels.drift(&mut self.work, columns, substep, drift)?;
             }
             self.solve(conditions, !substep.is_last())?;
             self.levels.kick(&mut self.work, columns, substep, conditions.g)?;

@@ -25,12 +25,14 @@ struct Job {
     longest: f32,
     closing: f32,
     opening: f32,
-    only_marks: u32,
+    drift: f32,
+    zero: u32,
 }
 
 /// The buffers that the kernel reads and writes besides the levels.
 #[derive(Clone, Copy)]
 pub(super) struct Columns<'a> {
+    pub(super) positions: &'a ChunkedBuffer<Vec4>,
     pub(super) velocities: &'a ChunkedBuffer<Vec4>,
     pub(super) forces: &'a ChunkedBuffer<Vec4>,
     pub(super) summary: &'a Buffer,
@@ -39,7 +41,8 @@ pub(super) struct Columns<'a> {
 }
 
 pub(super) struct Levels {
-    levels: ChunkedBuffer<u32>,
+    /// What rounding has taken from each position within the step, and in `w` the level.
+    levels: ChunkedBuffer<Vec4>,
     deepest: Buffer,
 }
 
@@ -73,23 +76,29 @@ impl Levels {
         Ok(0.5f32.powi(work.read::<i32>(&self.deepest, 0..1)?[0]))
     }
 
-    /// Replaces the forces with the marks that tell a solver which bodies it may leave out.
-    pub(super) fn mark_inactive(
+    /// Drifts all particles to a substep before the last, and replaces the forces with the marks that tell a solver which bodies it may leave out.
+    pub(super) fn drift(
         &self,
         work: &mut Work,
         columns: Columns<'_>,
         substep: Substep,
+        time: f64,
     ) -> Result<()> {
-        self.run(work, columns, Job { longest: substep.longest(), only_marks: 1, ..Job::zeroed() })
+        self.run(
+            work,
+            columns,
+            Job { longest: substep.longest(), drift: (time as f32).max(f32::MIN_POSITIVE), ..Job::zeroed() },
+        )
     }
 
     fn run(&self, work: &mut Work, columns: Columns<'_>, job: Job) -> Result<()> {
         for range in self.levels.chunks(self.len()) {
             let [count, bodies] =
                 [range.len(), columns.bodies.saturating_sub(range.start)].map(|count| count as u32);
-            let [velocities, forces] =
-                [columns.velocities, columns.forces].map(|column| column.at(range.start));
-            let buffers = [velocities, forces, self.levels.at(range.start), &self.deepest, columns.summary];
+            let [positions, velocities, forces] =
+                [columns.positions, columns.velocities, columns.forces].map(|column| column.at(range.start));
+            let buffers =
+                [velocities, forces, self.levels.at(range.start), &self.deepest, columns.summary, positions];
             work.run(&BLOCKS, Job { count, bodies, ..job }, &buffers, range.len())?;
         }
         Ok(())
@@ -106,7 +115,7 @@ mod tests {
     fn the_job_and_the_constants_are_alike_in_wgsl_and_rust() {
         let shader = Reflection::of(BLOCKS.shader.source);
         assert_offsets!(shader, "Job" = 16 + Job:
-            count, bodies, g, dt, passing, compact, bulk_depth, orbiting, longest, closing, opening, only_marks
+            count, bodies, g, dt, passing, compact, bulk_depth, orbiting, longest, closing, opening, drift, zero
         );
         assert_eq!(["DEEPEST", "THREADS"].map(|name| shader.constant(name)), [DEEPEST.into(), BLOCKS.items]);
     }

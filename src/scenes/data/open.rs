@@ -77,6 +77,7 @@ pub(crate) fn open(
     let stride = reading.get(&STRIDE);
     let model = is_simulated.then(|| ModelChoice::of(&bodies, &about.stated, stride, asked));
     let is_few = model.is_some_and(|model| model.is_few);
+    about.assumed.extend(model.filter(|model| model.is_unsoftened).map(|model| model.sentence()));
     if is_few {
         memory::room_for_file(bodies.len() as u64, point_masses::BYTES_PER_BODY as u64, stride)?;
         about.warnings.extend(few::warnings(&bodies, (!asked.has_g).then_some(units.g)));

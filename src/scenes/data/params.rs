@@ -70,6 +70,8 @@ pub(crate) struct Asked {
     /// Whether the run starts with a softening above 0, and with an integrator whose step is fixed.
     pub(super) has_softening: bool,
     pub(super) has_fixed_step: bool,
+    /// The count that the run starts with.
+    pub(super) count: Option<u64>,
     pub(super) test_mass: Option<f64>,
     /// Whether G is given from the start, so that the units need not tell it.
     pub(super) has_g: bool,
@@ -83,7 +85,7 @@ impl Asked {
         let solver = choice(&SOLVER.spec, typed).filter(|_| key == SOLVER.spec.key);
         let is_gpu = key == DEVICE.spec.key && choice(&DEVICE.spec, typed) == Some("gpu");
         let needs = [
-            (key == COUNT.spec.key, "a count is set"),
+            (key == COUNT.spec.key && later, "the count changes later"),
             (solver == Some("tree"), "solver=tree is set"),
             (solver == Some("restricted"), "solver=restricted is set"),
             (is_gpu, "device=gpu is set"),
@@ -98,6 +100,13 @@ impl Asked {
                 self.has_softening = text::number(typed).is_ok_and(|softening| softening > 0.0);
             } else if key == INTEGRATOR.spec.key {
                 self.has_fixed_step = choice(&INTEGRATOR.spec, typed).is_some();
+            } else if key == COUNT.spec.key {
+                self.count = COUNT
+                    .spec
+                    .parse(typed)
+                    .ok()
+                    .and_then(|count| count.as_number())
+                    .map(|count| count as u64);
             } else if key == TEST_MASS.spec.key {
                 self.test_mass = text::number(typed).ok();
             }

@@ -13,6 +13,8 @@ use fearless_simd::prelude::*;
 
 /// The deepest level.
 pub(crate) const DEEPEST: u8 = 12;
+/// See [`Substep::widened`].
+const WIDENING: f32 = 0.35;
 const MOST_DEEPENING: f32 = 16.0;
 const TICKS: u32 = 1 << DEEPEST;
 
@@ -37,11 +39,27 @@ pub(crate) struct Substep {
     /// The whole step, in internal units.
     pub(crate) dt: f64,
     tick: u32,
+    is_probe: bool,
 }
 
 impl Substep {
     pub(crate) fn first(criterion: Criterion, dt: f64) -> Self {
-        Self { criterion, dt, tick: 0 }
+        Self { criterion, dt, tick: 0, is_probe: false }
+    }
+
+    /// The first substep with no kick, which only finds the shortest step.
+    pub(crate) fn probe(self) -> Self {
+        Self { is_probe: true, ..self }
+    }
+
+    /// The first substep of a step in which some body needs a shorter one. The boundary between the first two levels
+    /// would run through the soft core of the deepest nucleus, where orbits turn about a radian in a step and a change
+    /// of level heats them. So the bulk's depth is lowered, which moves that boundary out to slower orbits.
+    pub(crate) fn widened(self) -> Self {
+        Self {
+            criterion: Criterion { bulk_depth: WIDENING * self.criterion.bulk_depth, ..self.criterion },
+            ..self
+        }
     }
 
     pub(crate) fn is_first(&self) -> bool {
@@ -90,7 +108,8 @@ impl Substep {
 
     /// The times that an active body is kicked for, for each share of the step that ends and of the one that begins.
     pub(crate) fn kicks(&self) -> [f32; 2] {
-        [self.is_first(), self.is_last()].map(|is_none| if is_none { 0.0 } else { self.dt as f32 / 2.0 })
+        [self.is_first(), self.is_last() || self.is_probe]
+            .map(|is_none| if is_none { 0.0 } else { self.dt as f32 / 2.0 })
     }
 
     /// The time to drift for, and the substep after that, when the shortest step is this share of the whole.

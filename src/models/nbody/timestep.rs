@@ -40,9 +40,9 @@ const COMPACT_STEP: f64 = 0.5;
 /// The same for an orbit about a mass whose softening is too small to resolve.
 const ORBITING_STEP: f64 = 0.05;
 /// A cloud counts as smooth if its potential is this many times as deep as that at the center of one body.
-const SMOOTH: f64 = 600.0;
+const SMOOTH: f64 = 450.0;
 /// The steps in a cloud that is not smooth are at least this share of those in one that is.
-const MOST_CAUTION: f64 = 0.005;
+const MOST_CAUTION: f64 = 0.01;
 
 /// A source's own values of [`PLUNGING_STEP`] and [`PASSING_STEP`].
 #[derive(Clone, Copy)]
@@ -134,7 +134,7 @@ impl Timestep {
         let length = self.resolved_length(system);
         // With few bodies, close passes hold much of the energy, and every step must be finer.
         let smoothness = system.bodies.len() as f64 * length * self.depth;
-        let caution = (smoothness / SMOOTH).powf(0.85).clamp(MOST_CAUTION, 1.0);
+        let caution = (smoothness / SMOOTH).powf(0.75).clamp(MOST_CAUTION, 1.0);
         let factor =
             |step: f64, applies: bool| if applies { (caution * step).powi(-2).min(1e30) as f32 } else { 0.0 };
         let (is_softened, is_unresolved) =

@@ -108,6 +108,9 @@ impl CpuBackend {
         mut substep: Substep,
     ) -> Result<(Substep, DVec3), StepError> {
         self.residuals.clear();
+        if self.kick_active(particles, conditions, substep.probe())? < 1.0 {
+            substep = substep.widened();
+        }
         loop {
             let drift;
             (drift, substep) = substep.next(self.kick_active(particles, conditions, substep)?);

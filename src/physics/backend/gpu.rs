@@ -278,10 +278,16 @@ impl GpuBackend {
             summary: &self.monitor.buffer.clone(),
             bodies: self.bodies,
         };
+        self.levels.kick(&mut self.work, columns, substep.probe(), conditions.g)?;
+        let has_levels = self.levels.shortest(&mut self.work)? < 1.0;
+        if has_levels {
+            substep = substep.widened();
+        }
         self.levels.kick(&mut self.work, columns, substep, conditions.g)?;
         while !substep.is_last() {
             let drift;
-            (drift, substep) = substep.next(self.levels.shortest(&mut self.work)?);
+            (drift, substep) =
+                substep.next(if has_levels { self.levels.shortest(&mut self.work)? } else { 1.0 });
             if substep.is_last() {
                 self.kick_drift_kick(KickDriftKick { drift, ..Default::default() }, conditions)?;
             } else if cancellation::is_canceled() {

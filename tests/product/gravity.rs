@@ -53,6 +53,7 @@ fn a_file_opens_under_true_gravity_by_its_size() {
         ("three.csv --set solver=tree", ["cloud", "tree", "leapfrog"]),
         ("three.csv --set device=gpu", ["cloud", "direct", "leapfrog"]),
         ("many.csv", ["cloud", "tree", "leapfrog"]),
+        ("many.csv --set model=few", ["few", "direct", "hermite"]),
         ("still.csv", ["cloud", "direct", "leapfrog"]),
         ("still.csv --set solver=center", ["cloud", "center", "euler"]),
         ("still.csv --set model=few", ["few", "direct", "adaptive"]),
@@ -60,7 +61,8 @@ fn a_file_opens_under_true_gravity_by_its_size() {
         let settings = &folder.json(&format!("info {file}"))["settings"];
         assert_eq!(json!([settings["model"], settings["solver"], settings["integrator"]]), json!(expected));
     }
-    assert_refused(&folder.call("info many.csv --set model=few"), 2, "up to 2,000; use model=cloud");
+    folder.json("run plummer --set count=30001 --steps 0 --out more.csv");
+    assert_refused(&folder.call("info more.csv --set model=few"), 2, "takes up to 30,000 of those");
     let energy = folder.json("run three.csv --steps 0 --set softening=0")["energy"].as_f64().unwrap();
     assert!((energy + 12.816666667).abs() < 1e-5);
 }

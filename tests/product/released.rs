@@ -12,6 +12,9 @@ const SERIES: &str = "movie";
 /// These takes give other bodies of the same kind than their release did, as the changelog says: a disk's velocities
 /// are drawn from a true Gaussian, and a file's reserve feels its own gravity.
 const RESAMPLED: [&str; 3] = ["reserve", "comparison", "table"];
+/// This take has `dt = auto` under true gravity, where block time steps now resolve a few close passes that its release
+/// stepped over.
+const REFINED: &str = "cloud";
 const CASES: [&str; 11] = [
     "cloud",
     "reserve",
@@ -114,10 +117,12 @@ fn a_take_ends_where_its_run_was_saved() {
             let is_alike = if RESAMPLED.contains(&case) {
                 is_near(ratio("total_mass"), 1.0) && (ratio("energy") - 1.0).abs() < 0.05
             } else {
-                numbers("take.csv")
-                    .into_iter()
-                    .zip(numbers("saved.csv"))
-                    .all(|(now, then)| is_near(now, then))
+                let (now, then) = (numbers("take.csv"), numbers("saved.csv"));
+                let differing = now.iter().zip(&then).filter(|&(&now, &then)| !is_near(now, then)).count();
+                differing == 0
+                    || (case == REFINED
+                        && 100 * differing < then.len()
+                        && (ratio("energy") - 1.0).abs() < 1e-4)
             };
             assert!(is_alike, "{case}: {end} {saved}");
         }

@@ -50,6 +50,14 @@ pub(crate) const DRIFT: Param<bool> = Param::new(Spec {
     ..SWITCH
 });
 
+/// Declared only by sources that can have gas.
+pub(crate) const STAR_FORMATION: Param<bool> = Param::new(Spec {
+    key: "look.star_formation",
+    label: "Star formation rate",
+    help: "The mass of gas that turns into stars in a unit of time, over time.",
+    ..SWITCH
+});
+
 /// The plots that need only the bodies, and no forces.
 pub(crate) const PARAMS: [Spec; 4] = [ROTATION.spec, DENSITY.spec, RADII.spec, ARMS.spec];
 

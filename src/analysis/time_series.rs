@@ -1,11 +1,13 @@
 //! The readings of the open instruments over time, and their plots.
 
-use super::{ARMS, BLUE, Census, DENSITY, DRIFT, GOLD, GREEN, RADII, ROTATION, rotation, shape};
+use super::{
+    ARMS, BLUE, Census, DENSITY, DRIFT, GOLD, GREEN, RADII, RED, ROTATION, STAR_FORMATION, rotation, shape,
+};
 use crate::base::color::Srgb;
 use crate::base::error::Result;
 use crate::base::params::{Param, Settings};
 use crate::base::state::{self, State};
-use crate::base::units::Units;
+use crate::base::units::{SUN, Units, YEAR};
 use crate::view::plot_panel::{Axis, Block, Curve, Plot, PlotPanel};
 use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;
@@ -13,7 +15,7 @@ use std::sync::Arc;
 /// The history is thinned to half when it has this many rows.
 const MOST_ROWS: usize = 400;
 const KM_PER_SECOND_IN_CGS: f64 = 1e5;
-const SWITCHES: [Param<bool>; 5] = [ROTATION, DENSITY, RADII, ARMS, DRIFT];
+const SWITCHES: [Param<bool>; 6] = [ROTATION, DENSITY, RADII, ARMS, DRIFT, STAR_FORMATION];
 
 /// The names of the time series' columns in a saved run.
 const ROWS: &str = "logbook.rows";
@@ -31,12 +33,13 @@ struct Row {
     radii: [f64; 3],
     bar_and_arms: [f64; 2],
     drifts: Drifts,
+    star_formation_rate: f64,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct TimeSeries {
     /// The instruments that were open at the last reading.
-    open: [bool; 5],
+    open: [bool; SWITCHES.len()],
     rotation: Arc<Vec<Curve>>,
     densities: Arc<Vec<Curve>>,
     /// The last is always the newest.
@@ -62,7 +65,7 @@ impl TimeSeries {
 
     /// Keeps the curves from being drawn across a time that was not read.
     pub(crate) fn leave_gap(&mut self, time: f64) {
-        let gap = Row { time, radii: [f64::NAN; 3], bar_and_arms: [f64::NAN; 2], drifts: [f64::NAN; 4] };
+        let gap = Row { time, ..bytemuck::cast([f64::NAN; size_of::<Row>() / 8]) };
         Arc::make_mut(&mut self.rows).push(gap);
     }
 
@@ -72,6 +75,7 @@ impl TimeSeries {
         time: f64,
         census: impl FnOnce() -> Option<Census>,
         drifts: impl FnOnce() -> Option<Drifts>,
+        star_formation_rate: impl FnOnce() -> Option<f64>,
     ) {
         self.open = SWITCHES.map(|switch| settings.is_on(&switch));
         let census = self.open[..4].contains(&true).then(census).flatten();
@@ -90,6 +94,8 @@ impl TimeSeries {
         [self.rotation, self.densities] =
             [rotation, densities].map(|curves| curves.unwrap_or_default().into());
         let drifts = settings.is_on(&DRIFT).then(drifts).flatten().unwrap_or([f64::NAN; 4]);
+        let star_formation_rate =
+            settings.is_on(&STAR_FORMATION).then(star_formation_rate).flatten().unwrap_or(f64::NAN);
 
         let rows = Arc::make_mut(&mut self.rows);
         rows.retain(|row| row.time < time);
@@ -102,7 +108,7 @@ impl TimeSeries {
             let mut index = 0..;
             rows.retain(|_| index.next().is_some_and(|index| index % 2 == 0));
         }
-        rows.push(Row { time, radii, bar_and_arms, drifts });
+        rows.push(Row { time, radii, bar_and_arms, drifts, star_formation_rate });
     }
 
     pub(crate) fn save(&self, state: &mut State) {
@@ -164,7 +170,7 @@ impl TimeSeries {
 
     /// Adds the plots of what is open.
     pub(crate) fn show(&self, units: Units, plot_panel: &mut PlotPanel) {
-        let [rotation, density, radii, arms, drift] = self.open;
+        let [rotation, density, radii, arms, drift, star_formation] = self.open;
         let from_zero = |name: &str, unit: &str, least: f64| Axis::new(name, unit).spanning(0.0..=least);
         let plots = [
             rotation.then(|| self.rotation_plot(units)),
@@ -190,6 +196,25 @@ impl TimeSeries {
             arms.then(|| {
                 let named = [("bar", GOLD), ("arms", BLUE)];
                 self.history(from_zero("Strength", "", 0.1), &named, |row, own| row.bar_and_arms[own], units)
+            }),
+            star_formation.then(|| {
+                // A galaxy's rate is given in solar masses a year.
+                let in_suns = units
+                    .cgs
+                    .filter(|_| units.length == "kpc")
+                    .map(|[length, mass, speed]| mass / SUN * YEAR * speed / length);
+                let own_unit = if units.mass.is_empty() {
+                    String::new()
+                } else {
+                    format!("{} per {}", units.mass, units.time)
+                };
+                let y = from_zero("Star formation", in_suns.map_or(&own_unit, |_| "Msun/yr"), 0.0);
+                self.history(
+                    y,
+                    &[("", RED)],
+                    |row, _| in_suns.unwrap_or(1.0) * row.star_formation_rate,
+                    units,
+                )
             }),
             drift.then(|| {
                 let named = [("E", GOLD), ("P", GREEN), ("L", BLUE)];

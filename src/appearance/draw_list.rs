@@ -4,6 +4,7 @@
 use super::auto_exposure::AutoExposure;
 use super::color_scale::ColorScale;
 use super::entry::Entry;
+use super::gas::{self, GasEntries};
 use super::params::{COLOR, HIGH, LOW, MAP, SIZE, STYLE};
 use super::quantity::Quantity;
 use super::snapshot::{ParticleAt, Snapshot};
@@ -11,10 +12,10 @@ use super::{SAMPLE, Style, natural, selection};
 use crate::base::bodies::Species;
 use crate::base::color::Srgb;
 use crate::base::params::{Settings, Value};
-use crate::physics::particles::ID;
+use crate::physics::particles::{Attributes, ID};
 use crate::view::frame::{Legend, Sampling};
 use crate::view::look;
-use crate::view::stars::{StarLayer, Substance, Tint};
+use crate::view::stars::{StarLayer, Substance, Tint, fresh_stamp};
 use crate::view::touch::{PAINT, paint};
 use glam::DVec3;
 use rayon::prelude::*;
@@ -26,16 +27,18 @@ const PAINTED_WEIGHTS: (f32, f32) = (2.2, 0.5);
 /// The density maps are made from the dust among this many first particles.
 const MAPPED: usize = 200_000;
 
-/// The inputs of a list: the revisions of the bodies and of the reserve, and the settings that it depends on.
-type Key = ([u64; 2], Vec<Value>);
+/// The inputs of a list: the revisions of the bodies and of the reserve, whether gas has pressure, and the settings that
+/// it depends on.
+type Key = ([u64; 2], bool, Vec<Value>);
 
 pub(super) struct DrawList {
     /// Absent if the list shows something that moves, and so suits only one frame.
     key: Option<Key>,
-    /// A [`StarLayer::tint_stamp`].
+    /// A number that no other list has, and a [`StarLayer::tint_stamp`], which gas changes too.
     pub(super) stamp: u64,
+    pub(super) tint_stamp: u64,
     pub(super) stars: Vec<Entry>,
-    /// The drawn particles that are dust.
+    /// The drawn particles that are dust, or gas that carries some.
     pub(super) dust: Vec<Entry>,
     /// The dust that the density maps are made from.
     pub(super) mapped_dust: Vec<Entry>,
@@ -48,6 +51,7 @@ pub(super) struct DrawList {
     pub(super) substance: Substance,
     /// The legend of a quantity that the tints show.
     pub(super) legend: Option<Legend>,
+    gas: GasEntries,
 }
 
 fn key(snapshot: &Snapshot<'_, impl ParticleAt>, settings: &Settings) -> Key {
@@ -57,7 +61,11 @@ fn key(snapshot: &Snapshot<'_, impl ParticleAt>, settings: &Settings) -> Key {
     let chosen =
         settings.iter().filter(|(spec, _)| prefixes.clone().any(|prefix| spec.key.starts_with(prefix)));
     let reserve = snapshot.reserve.map_or(0, |reserve| reserve.attributes.revision());
-    ([snapshot.attributes.revision(), reserve], chosen.map(|(_, value)| value.clone()).collect())
+    (
+        [snapshot.attributes.revision(), reserve],
+        snapshot.gas.has_pressure,
+        chosen.map(|(_, value)| value.clone()).collect(),
+    )
 }
 
 impl DrawList {
@@ -77,7 +85,7 @@ impl DrawList {
         let is_live = size.is_some_and(Quantity::is_live);
         let len =
             attributes.len().min(if is_live { sampling.max_stars.max(100 * SAMPLE) } else { usize::MAX });
-        let (style, is_shown) = (Style::load(attributes), selection::is_shown(snapshot, settings));
+        let (style, is_shown) = (styles(attributes, snapshot), selection::is_shown(snapshot, settings));
         let shown = (0..len).filter(|&index| is_shown(index));
         let mut stars = Vec::with_capacity(len);
         stars.extend(shown.map(|index| Entry::new(index, style(index))));
@@ -99,8 +107,17 @@ impl DrawList {
             (luminous().filter(|star| star.object < own_objects).count(), luminous().count());
         let light = table_light * stars.len() as f32 / own.max(1) as f32;
 
-        let dust = stars.par_iter().filter(|star| star.species() == Species::Dust).copied().collect();
-        apply_paint(&mut stars, attributes.get(&ID), &settings.find(&PAINT).unwrap_or_default(), substance);
+        // The dust of gas has no weight until it is styled.
+        let is_dusty = |star: &&Entry| {
+            star.species() == Species::Dust || (star.species() == Species::Gas && snapshot.table.is_none())
+        };
+        let dust: Vec<Entry> = stars
+            .par_iter()
+            .filter(is_dusty)
+            .map(|&own| if own.species() == Species::Gas { Entry { weight: 0.0, ..own } } else { own })
+            .collect();
+        let strokes = settings.find(&PAINT).unwrap_or_default();
+        let dimming = apply_paint(&mut stars, attributes.get(&ID), &strokes, substance);
         let scale = ColorScale::chosen(snapshot, &stars, center, settings, false);
         if let Some(scale) = &scale {
             stars.par_iter_mut().for_each(|star| {
@@ -112,9 +129,12 @@ impl DrawList {
             .iter()
             .filter(|_| snapshot.table.is_some())
             .map(|star| attributes.get(&ID)[star.index as usize]);
+        let stamp = fresh_stamp();
         Self {
             key: (!is_live).then(|| key(snapshot, settings)),
-            stamp: crate::view::stars::fresh_stamp(),
+            stamp,
+            tint_stamp: stamp,
+            gas: GasEntries::new([&stars, &dust], attributes.get(&ID), dimming, scale.is_some()),
             ids: ids.collect(),
             mapped_dust: mapped_dust(snapshot),
             legend: scale.map(|scale| scale.legend),
@@ -125,20 +145,42 @@ impl DrawList {
             substance,
         }
     }
+
+    pub(super) fn follow_gas(&mut self, snapshot: &Snapshot<'_, impl ParticleAt>) {
+        if self.gas.restyle([&mut self.stars, &mut self.dust], snapshot.attributes, snapshot.gas) {
+            self.tint_stamp = fresh_stamp();
+        }
+    }
+}
+
+/// Returns a function from a particle's index to its style. Stars that have formed count as gas, since they may turn
+/// back into it.
+fn styles<'a, F: ParticleAt>(
+    attributes: &'a Attributes,
+    snapshot: &Snapshot<'_, F>,
+) -> impl Fn(usize) -> Style + use<'a, F> {
+    let (stored, ids) = (Style::load(attributes), attributes.get(&ID));
+    let has_no_density = !snapshot.gas.has_pressure && snapshot.table.is_none();
+    move |index| match stored(index) {
+        style if style.species == Species::Gas && has_no_density => gas::without_pressure(style, ids[index]),
+        style if style.species == Species::FormedStar => Style { species: Species::Gas, ..style },
+        style => style,
+    }
 }
 
 fn mapped_dust(snapshot: &Snapshot<'_, impl ParticleAt>) -> Vec<Entry> {
     let sets = [snapshot.attributes].into_iter().chain(snapshot.reserve.map(|reserve| &reserve.attributes));
-    let styles = sets.flat_map(|attributes| (0..attributes.len()).map(Style::load(attributes))).take(MAPPED);
+    let styles =
+        sets.flat_map(|attributes| (0..attributes.len()).map(styles(attributes, snapshot))).take(MAPPED);
     let dust = styles.enumerate().filter(|(_, style)| style.species == Species::Dust && style.weight > 0.0);
     dust.map(|(index, style)| Entry::new(index, style)).collect()
 }
 
-/// Gives the painted stars their colors, and dims the others.
-fn apply_paint(stars: &mut [Entry], ids: &[u32], strokes: &str, substance: Substance) {
+/// Gives the painted stars their colors, and dims the others. Returns the share of their weights that those keep.
+fn apply_paint(stars: &mut [Entry], ids: &[u32], strokes: &str, substance: Substance) -> f32 {
     let colors: HashMap<u32, Srgb> = paint::painted(strokes).collect();
     if colors.is_empty() {
-        return;
+        return 1.0;
     }
     stars.par_iter_mut().filter(|star| star.species() != Species::Dust).for_each(|star| {
         let index = star.index as usize;
@@ -158,4 +200,5 @@ fn apply_paint(stars: &mut [Entry], ids: &[u32], strokes: &str, substance: Subst
             None => star.weight *= PAINTED_WEIGHTS.1,
         }
     });
+    PAINTED_WEIGHTS.1
 }

@@ -45,7 +45,9 @@ struct Job {
 
 /// A draw list in GPU memory, with the room that its density maps need.
 pub(super) struct GpuLists {
+    /// Those of the list.
     stamp: u64,
+    tint_stamp: u64,
     device: Weak<Device>,
     stars: ChunkedBuffer<Entry>,
     dust: ChunkedBuffer<Entry>,
@@ -60,6 +62,7 @@ impl GpuLists {
             |entries: &[Entry]| ChunkedBuffer::of(work, "draw list", entries.len(), |rank| entries[rank]);
         Ok(Self {
             stamp: list.stamp,
+            tint_stamp: list.tint_stamp,
             stars: upload(&list.stars)?,
             dust: upload(&list.dust)?,
             mapped_dust: upload(&list.mapped_dust)?,
@@ -71,6 +74,15 @@ impl GpuLists {
 
     pub(super) fn suit(&self, list: &DrawList, gpu: &GpuBackend) -> bool {
         self.stamp == list.stamp && std::ptr::eq(self.device.as_ptr(), &*gpu.work.device)
+    }
+
+    /// Uploads the entries again if gas has changed them.
+    pub(super) fn refresh(&mut self, list: &DrawList, work: &mut Work) -> Result<()> {
+        if std::mem::replace(&mut self.tint_stamp, list.tint_stamp) != list.tint_stamp {
+            self.stars.write(work, |rank| list.stars[rank])?;
+            self.dust.write(work, |rank| list.dust[rank])?;
+        }
+        Ok(())
     }
 
     /// The `old` instances' memory is used again if it suits.

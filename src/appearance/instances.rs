@@ -81,6 +81,7 @@ impl<'a> InstanceSource<'a> {
         kept.take_if(|list| !list.suits(snapshot, settings));
         let list = kept
             .get_or_insert_with(|| DrawList::new(snapshot, exposure, (own_objects, frame.center), sampling));
+        list.follow_gas(snapshot);
         let color_scale = ColorScale::chosen(snapshot, &list.stars, frame.center, settings, true);
         if let Some(star) =
             selection::chosen_star(snapshot.attributes, settings).filter(|_| settings.is_on(&RIDE))
@@ -93,7 +94,7 @@ impl<'a> InstanceSource<'a> {
 
         frame.stars.lighting = Lighting { total: lighting.total * list.light, ..lighting };
         frame.legend = color_scale.as_ref().map(|scale| scale.legend).or(list.legend);
-        frame.stars.tint_stamp = if color_scale.is_some() { fresh_stamp() } else { list.stamp };
+        frame.stars.tint_stamp = if color_scale.is_some() { fresh_stamp() } else { list.tint_stamp };
         (frame.stars.substance, frame.subject) = (list.substance, None);
 
         let star_count = list.stars.len().min(sampling.max_stars);

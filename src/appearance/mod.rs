@@ -11,6 +11,7 @@ mod density_map;
 mod draw_list;
 mod entry;
 mod framing;
+mod gas;
 mod gpu_instances;
 mod instances;
 mod natural;
@@ -25,11 +26,12 @@ mod tests;
 
 pub(crate) use color_scale::ColorScale;
 pub(crate) use framing::Galaxies;
+pub(crate) use gas::GasMoment;
 pub(crate) use gpu_instances::MOST_OBJECTS;
 pub(crate) use params::{declare, idle_keys};
 pub(crate) use selection::{chosen_star, seen_in};
 pub(crate) use snapshot::{ParticleAt, Snapshot, rows_as_attributes};
-pub(crate) use style::Style;
+pub(crate) use style::{NEBULA_COLOR, Style};
 
 use crate::base::bodies::Bodies;
 use crate::base::error::Result;
@@ -122,6 +124,7 @@ impl Appearance {
         let lists = self.gpu_lists.take().filter(|lists| lists.suit(source.list, gpu));
         let lists =
             self.gpu_lists.insert(lists.map_or_else(|| GpuLists::new(source.list, &mut gpu.work), Ok)?);
+        lists.refresh(source.list, &mut gpu.work)?;
         frame.stars.resident = Some(lists.fill(
             &source,
             gpu,

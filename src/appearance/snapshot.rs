@@ -1,5 +1,6 @@
 //! The particles at the moment that is drawn.
 
+use super::GasMoment;
 use crate::base::bodies::{Bodies, Body};
 use crate::physics::Scale;
 use crate::physics::particles::{Attributes, ID, Particle, Particles, SPECIES};
@@ -21,6 +22,7 @@ pub(crate) struct Snapshot<'a, F> {
     pub(crate) reserve: Option<&'a Particles>,
     /// How far the moment is before the time of the reserve, and of particles on a GPU.
     pub(crate) lag: f32,
+    pub(crate) gas: GasMoment,
     /// The center of mass, in world coordinates.
     pub(crate) center_of_mass: DVec3,
     /// Whether the particles are symmetric about that point, so that it is steadier than any estimate.
@@ -45,6 +47,7 @@ impl<'a, F: ParticleAt> Snapshot<'a, F> {
             table,
             reserve: None,
             lag: 0.0,
+            gas: GasMoment::default(),
             center_of_mass,
             is_symmetric: false,
             objects: 0,

@@ -2,9 +2,13 @@
 
 use crate::base::bodies::Species;
 use crate::base::color::{self, Srgb};
+use crate::base::random::Random;
 use crate::physics::particles::{Attribute, Attributes, OBJECT, SPECIES};
 use crate::view::stars::Tint;
 use std::ops::Range;
+
+/// Hydrogen's red and blue lines together.
+pub(crate) const NEBULA_COLOR: Srgb = [255, 105, 150];
 
 const TINT: Attribute<u32> = Attribute::new("tint");
 const WEIGHT: Attribute<f32> = Attribute::new("weight");
@@ -34,6 +38,29 @@ impl Style {
 
     pub(crate) fn star(kelvin: f64, weight: f64) -> Self {
         Self::new(Species::Star, color::blackbody(kelvin), weight)
+    }
+
+    /// A young star, a nebula or dust at random, for the cold part of a disk. `size` is the distance from the center, where
+    /// the disk's scale length is 0.4.
+    pub(crate) fn cold(size: f64, random: &mut Random) -> Self {
+        match random.unit() {
+            share if share < 0.52 => {
+                let color = color::blackbody(random.log_between(11_000.0, 40_000.0));
+                Self::new(Species::YoungStar, color, 0.3 + 1.9 * size.min(1.5)).spread(0.022).sparkle(1.5)
+            }
+            share if share < 0.54 => {
+                Self::new(Species::Nebula, NEBULA_COLOR, 3.5 * size.min(1.0)).spread(0.003).sparkle(0.6)
+            }
+            _ => {
+                let color = color::blackbody(random.between(3200.0, 5500.0));
+                Self::new(Species::Dust, color, 1.3 * size.min(1.0)).spread(0.016)
+            }
+        }
+    }
+
+    /// Gas is styled as it runs, so it stores only what [`Self::cold`] takes.
+    pub(crate) fn gas(size: f64) -> Self {
+        Self::new(Species::Gas, [0; 3], size)
     }
 
     /// Sets the glow's width, as a share of the distance from the center.

@@ -1,4 +1,4 @@
-//! Whole steps on the graphics adapter, of a Plummer sphere and of the galaxy, beside the CPU's.
+//! Whole steps on the graphics adapter, of a Plummer sphere, a disk with gas and the galaxy, beside the CPU's.
 
 use super::{Figures, best_of, figure};
 use crate::base::error::{Error, Result};
@@ -45,7 +45,10 @@ fn rounds() -> impl Iterator<Item = u32> {
 
 /// Also returns the seconds of a step, as the best of three rounds, or of fewer if they are slow.
 fn timed(solver: &str, device: &str, count: usize) -> Result<(Box<dyn Model>, f64)> {
-    let scene = if solver == "center" { "galaxy" } else { "plummer" };
+    timed_in(if solver == "center" { "galaxy" } else { "plummer" }, solver, device, count)
+}
+
+fn timed_in(scene: &str, solver: &str, device: &str, count: usize) -> Result<(Box<dyn Model>, f64)> {
     let mut model =
         Run::start(Source::open(request(scene, solver, device, count))?, Purpose::NUMBERS)?.into_model();
     let mut round = || {
@@ -80,6 +83,12 @@ pub(super) fn run(_adapter: Option<&str>) -> Result<Figures> {
     }
     figures.push(figure("gpu_tree_over_direct_200k", direct / times[1]));
     figures.push(figure("gpu_tree_time_1m_over_100k", times[2] / times[0]));
+
+    let (name, count) = TREE_COUNTS[if gpu.is_software() { 0 } else { 2 }];
+    figures.push(figure(
+        format!("gpu_gas_steps_per_second_{name}"),
+        timed_in("disk", "tree", "gpu", count)?.1.recip(),
+    ));
 
     for (name, count) in CENTER_COUNTS[..CENTER_COUNTS.len() - left_out].iter().copied() {
         let seconds = timed("center", "gpu", count)?.1;

@@ -2,6 +2,7 @@
 
 mod compare;
 mod frame;
+mod gas;
 mod gpu;
 mod gravity;
 mod labs;
@@ -24,7 +25,7 @@ pub(crate) struct Benchmark {
     pub(crate) run: fn(Option<&str>) -> Result<Figures>,
 }
 
-pub(crate) const BENCHMARKS: [Benchmark; 9] = [
+pub(crate) const BENCHMARKS: [Benchmark; 10] = [
     Benchmark { name: "step", summary: "timing center pull beside the law as first written", run: step::run },
     Benchmark {
         name: "frame",
@@ -40,6 +41,11 @@ pub(crate) const BENCHMARKS: [Benchmark; 9] = [
         name: "gravity",
         summary: "timing the tree beside all pairs, and those beside the law as written",
         run: gravity::run,
+    },
+    Benchmark {
+        name: "gas",
+        summary: "timing steps with gas beside those under gravity alone",
+        run: gas::run,
     },
     Benchmark {
         name: "gpu",

@@ -5,7 +5,8 @@ use super::{Console, SourceArguments, not_negative};
 use crate::base::error::{Error, Result};
 use crate::base::{bodies, interrupt, text};
 use crate::director::Assignment;
-use crate::io::gadget4::{self, Exported, Job};
+use crate::io::gadget4::{self, Exported, Job, JobGas};
+use crate::physics::sph::params::{Hydro, SOUND_SPEED};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -61,10 +62,21 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
             text::exact(softening)
         ));
     }
+    let settings = run.in_force();
+    let hydro = Hydro::of(&settings).filter(|_| model.gas().is_some_and(|gas| gas.mass > 0.0));
+    if hydro.is_some_and(|hydro| hydro.has_floor || hydro.efficiency.is_some()) {
+        console.note("GADGET-4 runs the gas with no pressure floor and no star formation, so it clumps more than here.");
+    }
+    let gas = hydro.map(|Hydro { is_adiabatic, gamma, neighbors, .. }| JobGas {
+        is_adiabatic,
+        gamma,
+        neighbors,
+        sound_speed: settings.get(&SOUND_SPEED).unwrap_or_default(),
+    });
     let (count, folder) = (sheet.count, &arguments.out);
     interrupt::defer(true);
     let Exported { written: files, kept } =
-        gadget4::export(folder, sheet, &Job { g, softening, dt: model.dt(), until })?;
+        gadget4::export(folder, sheet, &Job { g, softening, dt: model.dt(), until, gas })?;
     for path in kept {
         console.warn(&format!(
             "{0} has been edited, and is kept as it is. The new text is in {0}.new.",

@@ -7,13 +7,16 @@ use crate::physics::ForceErrors;
 use std::path::{Path, PathBuf};
 
 const HEADER: &str =
-    "step,time,count,energy,energy_drift,momentum_drift,angular_momentum_drift,virial_ratio,force_error\n";
+    "step,time,count,energy,energy_drift,momentum_drift,angular_momentum_drift,virial_ratio,force_error";
+/// These columns follow if the run has gas at any time.
+const OF_GAS: &str = ",thermal_energy,star_formation_rate";
 /// Checking the forces takes at most about this share of the time, and rows in between repeat the last result.
 const CHECKING_SHARE: f64 = 0.015;
 
 pub(super) struct Log {
     path: PathBuf,
-    rows: String,
+    /// The text of each row, and its numbers for gas.
+    rows: Vec<(String, Option<[f64; 2]>)>,
     last_step: Option<u64>,
     check: Option<Check>,
 }
@@ -30,7 +33,7 @@ struct Check {
 
 impl Log {
     pub(super) fn new(path: PathBuf) -> Self {
-        Self { path, rows: HEADER.to_owned(), last_step: None, check: None }
+        Self { path, rows: Vec::new(), last_step: None, check: None }
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -57,10 +60,18 @@ impl Log {
         let figures =
             figures.map(|figure| if figure.is_finite() { text::brief(figure, 9) } else { "nan".to_owned() });
         let (time, energy) = (text::exact(reading.time), text::exact(reading.energy));
-        self.rows += &format!("{step},{time},{},{energy},{}\n", model.count(), figures.join(","));
+        let row = format!("{step},{time},{},{energy},{}", model.count(), figures.join(","));
+        self.rows.push((row, reading.gas.map(|gas| [gas.thermal_energy, gas.star_formation_rate])));
     }
 
     pub(super) fn write(&self) -> Result<()> {
-        files::write(&self.path, |out| out.write_all(self.rows.as_bytes()))
+        let has_gas = self.rows.iter().any(|(_, gas)| gas.is_some());
+        files::write(&self.path, |out| {
+            writeln!(out, "{HEADER}{}", if has_gas { OF_GAS } else { "" })?;
+            self.rows.iter().try_for_each(|(row, gas)| match gas.unwrap_or_default().map(text::exact) {
+                [energy, rate] if has_gas => writeln!(out, "{row},{energy},{rate}"),
+                _ => writeln!(out, "{row}"),
+            })
+        })
     }
 }

@@ -53,6 +53,15 @@ impl Report {
         self
     }
 
+    pub(super) fn with_gas(self, model: &dyn Model) -> Self {
+        model.gas().into_iter().fold(self, |report, gas| {
+            report
+                .with("thermal_energy", gas.thermal_energy)
+                .with("gas_mass", gas.mass)
+                .with("formed_mass", gas.formed_mass)
+        })
+    }
+
     /// The graphics adapter, if the model runs on it.
     pub(super) fn with_adapter(self, model: &dyn Model) -> Self {
         let name = Accelerator::shared().name().filter(|_| model.is_on_gpu());

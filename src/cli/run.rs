@@ -154,6 +154,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         let report = Report::default().with_bodies(&Summary::of(side.model.bodies()), side.time());
         report
             .with("energy", side.model.conserved().energy)
+            .with_gas(side.model)
             .with_settings_unlike(&side.in_force(), &run.in_force())
     };
     let report = Report::default()
@@ -161,6 +162,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         .with("steps", run.steps().saturating_sub(first_step))
         .with("energy_start", energy_start)
         .with("energy", run.model().conserved().energy)
+        .with_gas(run.model())
         .with("step_seconds", stepping.as_secs_f64())
         .with_readings(&run.model().describe().readings)
         .with_adapter(run.model())

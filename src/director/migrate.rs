@@ -7,7 +7,8 @@ use crate::base::files;
 use crate::base::params::Value;
 use crate::base::state::{self, Number, State};
 use crate::io::{recipe, saved};
-use crate::models::keys::KEEP_SOLVER;
+use crate::models::keys::{GAS_FRACTION, KEEP_SOLVER};
+use crate::physics::sph::params::HYDRO;
 use crate::scenes;
 use crate::scenes::data::{MODEL, RAW, READING_PARAMS};
 use crate::view::touch::Throw;
@@ -20,12 +21,12 @@ pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
         run_as_stored(&mut file);
     }
     if format == Some(1) {
-        keep_model(&file.source, &mut file.set);
+        keep_physics(&file.source, &mut file.set);
         let mut set = &mut file.set;
         for entry in file.changes.iter_mut().chain(&mut file.cues) {
             if let Some(source) = &entry.open {
                 set = &mut entry.set;
-                keep_model(source, set);
+                keep_physics(source, set);
             }
             // In format 1 a throw leaves the solver as it is.
             let keep_solver = (KEEP_SOLVER.spec.key.to_owned(), true.to_string());
@@ -37,13 +38,19 @@ pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
     file
 }
 
-/// In format 1, `model = auto` chooses by the number of a data file's bodies.
-fn keep_model(source: &Path, set: &mut Vec<Assignment>) {
-    let is_data = source.to_str().and_then(scenes::find).is_none()
-        && ![saved::EXTENSION, "toml"].contains(&&*files::extension(source))
-        && !recipe::has_one(source);
+/// In format 1 nothing has gas with pressure, and `model = auto` chooses by the number of a data file's bodies.
+fn keep_physics(source: &Path, set: &mut Vec<Assignment>) {
+    if let Some(scene) = source.to_str().and_then(scenes::find) {
+        let has_gas =
+            ["disk", "collision", "andromeda", "compare-solvers", "compare-halo"].contains(&scene.name);
+        set.splice(..0, has_gas.then(|| (GAS_FRACTION.spec.key.to_owned(), 0.to_string())));
+        return;
+    } else if [saved::EXTENSION, "toml"].contains(&&*files::extension(source)) || recipe::has_one(source) {
+        return;
+    }
+    set.insert(0, (HYDRO.spec.key.to_owned(), false.to_string()));
     let stated = set.iter().rfind(|(key, _)| key == MODEL.key).and_then(|(_, typed)| MODEL.parse(typed).ok());
-    if is_data && stated.is_none_or(|model| model == Value::Auto) {
+    if stated.is_none_or(|model| model == Value::Auto) {
         set.insert(
             set.iter().rposition(|(key, _)| key == MODEL.key).map_or(0, |at| at + 1),
             (MODEL.key.to_owned(), "by-count".to_owned()),
@@ -63,10 +70,11 @@ fn run_as_stored(file: &mut SceneFile) {
     }
 }
 
-/// Converts a saved run of an earlier format. Format 2 changed the columns of a cloud, and added the roles
-/// of point masses.
+/// Converts a saved run of an earlier format. Format 2 changed the columns of a cloud, and added gas, the roles
+/// of point masses, and the plot of star formation.
 pub(super) fn saved_run(state: &mut State, format: u32) -> Result<()> {
     for side in ["", "b."].into_iter().filter(|_| format < 2) {
+        add_star_formation_plot(state, side)?;
         if state.has(&format!("{side}shown")) {
             let cloud = cloud_from_format_1(&state.nested(side), &file_species(state)?)?;
             state.nest(side, cloud);
@@ -76,6 +84,18 @@ pub(super) fn saved_run(state: &mut State, format: u32) -> Result<()> {
             state.put(&format!("{side}few.sources"), &Vec::from_iter(0..count as u32));
             state.put(&format!("{side}few.prominent"), &vec![1u8; count]);
         }
+    }
+    Ok(())
+}
+
+fn add_star_formation_plot(state: &mut State, side: &str) -> Result<()> {
+    let [rows, curves] = ["logbook.rows", "logbook.curves"].map(|name| format!("{side}{name}"));
+    if state.has(&rows) {
+        let widened =
+            state.get::<f64>(&rows)?.chunks(10).flat_map(|row| row.iter().copied().chain([f64::NAN]));
+        state.put(&rows, &Vec::from_iter(widened));
+        // The text starts with the list of the plots that are open.
+        state.put(&curves, state.text(&curves)?.replacen(']', ",false]", 1).as_bytes());
     }
     Ok(())
 }
@@ -154,5 +174,10 @@ fn cloud_from_format_1(old: &State, file_species: &[u8]) -> Result<State> {
     new.put::<f64>("centers", &[]);
     new.put("centers.pinned", &[0u32]);
     new.put("thrown.objects", &[objects as u8]);
+    new.put::<u32>("gas.particles", &[]);
+    new.put("had_levels", &[0u8]);
+    new.put("gas.seed", &[0u64]);
+    new.put("gas.clock_radiated", &[0.0; 2]);
+    new.put("gas.sound_speed_usual_density", &[f64::NAN; 2]);
     Ok(new)
 }

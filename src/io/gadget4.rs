@@ -2,7 +2,7 @@
 //! Slurm job.
 
 use super::{Output, Sheet, Stated};
-use crate::base::bodies::{Details, Kinds};
+use crate::base::bodies::{Details, Extra, Kinds, Species};
 use crate::base::error::{Error, Result};
 use crate::base::units::Units;
 use crate::base::{files, text};
@@ -24,6 +24,17 @@ pub(crate) struct Job {
     /// Ours, for every body. GADGET-4 gives each its own, and none is much longer.
     pub(crate) dt: f64,
     pub(crate) until: f64,
+    /// Absent if no gas has pressure.
+    pub(crate) gas: Option<JobGas>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct JobGas {
+    pub(crate) is_adiabatic: bool,
+    /// That of isothermal gas, and of adiabatic gas that has no internal energies yet.
+    pub(crate) sound_speed: f64,
+    pub(crate) gamma: f64,
+    pub(crate) neighbors: u64,
 }
 
 /// The result of an export.
@@ -50,7 +61,7 @@ pub(crate) fn export(folder: &Path, sheet: Sheet<'_>, job: &Job) -> Result<Expor
     let ranks = (sheet.count / BODIES_PER_RANK).clamp(2, 1024);
     let texts = [
         (PARAMETERS, '%', parameters(&sheet, job, ranks)),
-        ("Config.sh", '#', CONFIG.to_owned()),
+        ("Config.sh", '#', config(job.gas)),
         ("job.sh", '#', script(ranks)),
     ];
     // The parameters must match the bodies, so an edited copy can be neither kept nor replaced.
@@ -64,8 +75,10 @@ pub(crate) fn export(folder: &Path, sheet: Sheet<'_>, job: &Job) -> Result<Expor
     std::fs::create_dir_all(&output).map_err(|cause| {
         Error::input(format!("cannot make the folder {}: {cause}; choose another", output.display()))
     })?;
-    let (start, details) = (start_of(folder), Cow::Owned(collisionless(&sheet.details)));
-    let (gravity, stated) = (Some((job.g, job.softening)), Stated::default());
+    let (start, details) = (start_of(folder), Cow::Owned(start_details(&sheet, job.gas)));
+    let Stated { sound_speed, gamma, .. } = sheet.stated;
+    let (gravity, stated) =
+        (Some((job.g, job.softening)), Stated { sound_speed, gamma, ..Stated::default() });
     Output::of(&start)?.write(&start, &Sheet { details, gravity, stated, ..sheet })?;
     let mut exported = Exported { written: vec![start], kept: Vec::new() };
     for (name, comment, text) in texts {
@@ -94,22 +107,39 @@ fn is_edited(path: &Path, new: &str) -> bool {
     path.exists() && !std::fs::read_to_string(path).is_ok_and(is_untouched)
 }
 
-/// Type 0 would be gas, with a pressure that it has not had here, and there is no type 6. Ids must differ.
-fn collisionless(details: &Details) -> Details {
-    let code = |&code: &u8| match code {
-        Kinds::GAS => Kinds::DISK,
-        6.. => Kinds::HALO,
-        other => other,
+/// The columns that GADGET-4 reads. It gives type 0 a pressure, has no type 6, and needs ids that differ.
+fn start_details(sheet: &Sheet<'_>, gas: Option<JobGas>) -> Details {
+    let (details, has_mass) = (&*sheet.details, Vec::from_iter((sheet.bodies)().map(|body| body.mass > 0.0)));
+    let (kinds, species) = (&details.kinds, details.kinds.species());
+    let code = |row: usize| match kinds.code(row) {
+        _ if species(row) == Species::Gas => {
+            if gas.is_some() && has_mass[row] {
+                Kinds::GAS
+            } else {
+                Kinds::DISK
+            }
+        }
+        code @ ..6 if kinds.are_gadget_types() => code,
+        _ => Kinds::HALO,
     };
-    let codes = details.kinds.codes.iter().filter(|_| details.kinds.are_gadget_types()).map(code).collect();
+    let energies = gas.map(|JobGas { is_adiabatic, sound_speed, gamma, .. }| {
+        // With ISOTHERM_EQS, the internal energy is read as the squared sound speed.
+        let energy = |row: usize| match details.internal_energy() {
+            _ if code(row) != Kinds::GAS => f64::NAN,
+            Some(energies) if is_adiabatic => energies.get(row),
+            _ => sound_speed.powi(2) / if is_adiabatic { gamma - 1.0 } else { 1.0 },
+        };
+        Extra { name: Details::ENERGY.to_owned(), values: (0..kinds.codes.len()).map(energy).collect() }
+    });
+    let codes = (0..kinds.codes.len()).map(code).collect();
     let mut ids: Vec<u64> = (0..details.ids.len()).map(|row| details.ids.whole(row)).collect();
     ids.sort_unstable();
     let ids = if ids.is_sorted_by(|a, b| a < b) { details.ids.clone() } else { Default::default() };
-    Details { ids, kinds: Kinds::of_gadget(codes), ..Details::default() }
+    Details { ids, kinds: Kinds::of_gadget(codes), extras: Vec::from_iter(energies), ..Details::default() }
 }
 
 const CONFIG: &str = "\
-# Build options for GADGET-4: gravity alone, in open space, with a tree and in double precision.
+# Build options for GADGET-4: gravity in open space, with a tree and in double precision.
 SELFGRAVITY
 MULTIPOLE_ORDER=3
 NTYPES=6
@@ -120,6 +150,18 @@ IDS_64BIT
 OUTPUT_IN_DOUBLEPRECISION
 ";
 
+fn config(gas: Option<JobGas>) -> String {
+    let of_gas = gas.map(|gas| {
+        let law = if gas.is_adiabatic {
+            format!("GAMMA={}", text::exact(gas.gamma))
+        } else {
+            "ISOTHERM_EQS".to_owned()
+        };
+        format!("# The gas\nWENDLAND_C2_KERNEL\n{law}\n")
+    });
+    CONFIG.to_owned() + &of_gas.unwrap_or_default()
+}
+
 fn parameters(sheet: &Sheet<'_>, job: &Job, ranks: usize) -> String {
     let (interval, units) = ((job.until - sheet.time) / SNAPSHOTS, sheet.units.unwrap_or(Units::NBODY));
     let [length, mass, speed] = units.cgs.unwrap_or([1.0; 3]).map(text::exact);
@@ -128,6 +170,7 @@ fn parameters(sheet: &Sheet<'_>, job: &Job, ranks: usize) -> String {
         [sheet.time, job.until, interval, job.g, job.softening].map(text::exact);
     let longest_step = text::brief(1.001 * longest_step, 6);
     let (units, megabytes) = (units.summary, 400 + (sheet.count * BYTES_PER_BODY / ranks).div_ceil(1 << 20));
+    let neighbors = job.gas.map_or(64, |gas| gas.neighbors);
     let classes: String = (0..6).map(|kind| format!("SofteningClassOfPartType{kind}  0\n")).collect();
     format!(
         "\
@@ -175,7 +218,7 @@ TimeLimitCPU               86400
 CpuTimeBetRestartFile      7200
 MaxMemSize                 {megabytes}
 
-% No expansion and no gas, but GADGET-4 asks for these
+% No expansion, but GADGET-4 asks for these
 ComovingIntegrationOn      0
 Omega0                     0
 OmegaLambda                0
@@ -183,8 +226,10 @@ OmegaBaryon                0
 Hubble                     0
 HubbleParam                1
 BoxSize                    0
+
+% Any gas
 CourantFac                 0.15
-DesNumNgb                  64
+DesNumNgb                  {neighbors}
 MaxNumNgbDeviation         1
 ArtBulkViscConst           1
 MinEgySpec                 0

@@ -26,6 +26,9 @@ pub(crate) struct Stated {
     pub(crate) softening: Option<f64>,
     /// Whether the bodies were moved by center pull, and not by true gravity.
     pub(crate) is_center_pull: bool,
+    /// The sound speed of gas that is isothermal, and the adiabatic index of any gas.
+    pub(crate) sound_speed: Option<f64>,
+    pub(crate) gamma: Option<f64>,
     /// The sides of a periodic box with a corner at the origin.
     pub(crate) period: Option<DVec3>,
     /// Present if the coordinates are comoving.
@@ -68,6 +71,8 @@ impl Stated {
         let numbers = [
             ("G", self.g),
             ("softening", self.softening),
+            ("sound_speed", self.sound_speed),
+            ("gamma", self.gamma),
             ("time", self.time),
             ("time_s", self.time_unit),
             ("length_cm", self.scales.length),
@@ -105,6 +110,8 @@ impl Stated {
         }
         self.customary = None;
         self.softening = number("softening").filter(|&softening| softening >= 0.0);
+        self.sound_speed = number("sound_speed").filter(|&speed| speed >= 0.0);
+        self.gamma = number("gamma").filter(|gamma| (1.001..=3.0).contains(gamma));
         self.time = number("time").or(self.time);
         self.time_unit = size("time_s");
         self.is_center_pull = word("solver") == Some("center");

@@ -74,6 +74,19 @@ pub(crate) const SEED: Param<u64> = Param::new(Spec {
     effect: Effect::Reform,
     ..Spec::BASE
 });
+/// Declared only by scenes that have disks in balance with true gravity.
+pub(crate) const GAS_FRACTION: Param<f64> = Param::new(Spec {
+    key: "gas_fraction",
+    label: "Share of gas",
+    help: "The share of a disk's mass that is gas, from which its young stars, nebulae and dust come. At 0 those are \
+           stars that feel gravity alone.",
+    kind: Kind::Number(0.0, 0.9),
+    default: "0.25",
+    slider: Slider::Linear(0.0, 0.6),
+    group: Group::Gas,
+    effect: Effect::Reform,
+    ..Spec::BASE
+});
 pub(crate) const KEEP_SOLVER: Param<bool> = Param::new(Spec {
     key: "keep_solver",
     label: "Keep the solver",

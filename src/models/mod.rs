@@ -21,6 +21,7 @@ use crate::base::change::Change;
 use crate::base::error::Result;
 use crate::base::params::Settings;
 use crate::base::state::State;
+use crate::physics::sph::GasTotals;
 use crate::physics::{Conserved, FieldSample, ForceErrors, StepError};
 use crate::view::frame::{Frame, Sampling};
 use crate::view::touch::Cone;
@@ -28,7 +29,7 @@ use std::any::Any;
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
-/// A simulation that the director can run. The last five methods are optional.
+/// A simulation that the director can run. The last six methods are optional.
 pub(crate) trait Model: Any + Send {
     /// The length of the next whole step.
     fn dt(&self) -> f64;
@@ -71,6 +72,11 @@ pub(crate) trait Model: Any + Send {
 
     /// Frees the bodies, if they are many, to make room for the model that will replace this one.
     fn discard(&mut self) {}
+
+    /// The sums over the gas, if there is any.
+    fn gas(&self) -> Option<GasTotals> {
+        None
+    }
 
     fn gravity(&self) -> Option<&dyn Gravity> {
         None

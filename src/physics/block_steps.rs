@@ -13,10 +13,18 @@ use fearless_simd::prelude::*;
 
 /// The deepest level.
 pub(crate) const DEEPEST: u8 = 12;
-/// See [`Substep::widened`].
-const WIDENING: f32 = 0.35;
+/// The factors on the bulk's depth in a step with several levels, and in the probe after such a step. See
+/// [`Substep::after_probe`].
+const LOWERED_DEPTH: (f32, f32) = (0.35, 0.8);
+/// The limit on the last factor of the [`Criterion`]'s second term.
 const MOST_DEEPENING: f32 = 16.0;
-const TICKS: u32 = 1 << DEEPEST;
+/// The steps of the deepest level in a whole one.
+pub(super) const TICKS: u32 = 1 << DEEPEST;
+
+/// The ticks in the longest step that ends or may begin at a tick.
+pub(super) fn longest_at(tick: u32) -> u32 {
+    1 << (tick | TICKS).trailing_zeros()
+}
 
 /// The factors of a body's squared rate, in internal units. Its step must be under one over that rate. With the
 /// depth φ of its potential and its acceleration a, the squared rate is
@@ -32,32 +40,47 @@ pub(crate) struct Criterion {
     pub(crate) orbiting: f32,
 }
 
+impl Criterion {
+    /// Keeps every body at level 0.
+    pub(super) const NONE: Self = Self { passing: 0.0, compact: 0.0, bulk_depth: 1.0, orbiting: 0.0 };
+}
+
 /// A time within a step at which some bodies are active.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Substep {
     pub(crate) criterion: Criterion,
     /// The whole step, in internal units.
     pub(crate) dt: f64,
-    tick: u32,
+    pub(super) tick: u32,
     is_probe: bool,
+    /// Whether the step has several levels. Until the probe, it is whether the step before had.
+    pub(super) has_levels: bool,
 }
 
 impl Substep {
-    pub(crate) fn first(criterion: Criterion, dt: f64) -> Self {
-        Self { criterion, dt, tick: 0, is_probe: false }
+    pub(crate) fn first(criterion: Criterion, dt: f64, had_levels: bool) -> Self {
+        Self { criterion, dt, tick: 0, is_probe: false, has_levels: had_levels }
     }
 
-    /// The first substep with no kick, which only finds the shortest step.
+    /// The first substep with no kick, which only finds the shortest step. Levels are kept a little longer than they
+    /// are needed, since a nucleus that hovers at the limit would be heated each time that they come or go.
     pub(crate) fn probe(self) -> Self {
-        Self { is_probe: true, ..self }
+        Self { is_probe: true, ..self.with_bulk_depth(if self.has_levels { LOWERED_DEPTH.1 } else { 1.0 }) }
     }
 
-    /// The first substep of a step in which some body needs a shorter one. The boundary between the first two levels
-    /// would run through the soft core of the deepest nucleus, where orbits turn about a radian in a step and a change
-    /// of level heats them. So the bulk's depth is lowered, which moves that boundary out to slower orbits.
-    pub(crate) fn widened(self) -> Self {
+    /// The first substep, given the `shortest` step that the probe found. If there are several levels, the boundary
+    /// between the first two would run through the soft core of the deepest nucleus, where orbits turn about a radian
+    /// in a step and a change of level heats them. So the bulk's depth is lowered, which moves it out to slower orbits.
+    pub(crate) fn after_probe(self, shortest: f32) -> Self {
         Self {
-            criterion: Criterion { bulk_depth: WIDENING * self.criterion.bulk_depth, ..self.criterion },
+            has_levels: shortest < 1.0,
+            ..self.with_bulk_depth(if shortest < 1.0 { LOWERED_DEPTH.0 } else { 1.0 })
+        }
+    }
+
+    fn with_bulk_depth(self, factor: f32) -> Self {
+        Self {
+            criterion: Criterion { bulk_depth: factor * self.criterion.bulk_depth, ..self.criterion },
             ..self
         }
     }
@@ -72,7 +95,7 @@ impl Substep {
 
     /// The longest step that ends or may begin now, as a share of the whole. Bodies with a longer one are not active.
     pub(crate) fn longest(&self) -> f32 {
-        (1u32 << self.tick.trailing_zeros().min(DEEPEST.into())) as f32 / TICKS as f32
+        longest_at(self.tick) as f32 / TICKS as f32
     }
 
     /// The steps that bodies begin now, as shares of the whole.

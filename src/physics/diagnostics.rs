@@ -3,6 +3,7 @@
 use super::forces::{Conditions, Derivatives, Force, TILE, Tile};
 use super::particles::{BLOCKS_PER_TASK, Block, Particles, widened};
 use super::readings::{Conserved, Exact, ForceErrors, energy_size};
+use super::sph::GasTotals;
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use glam::{DVec3, Vec4};
 use rayon::prelude::*;
@@ -66,7 +67,7 @@ fn dot<S: Simd>(a: [f64x8<S>; 3], b: [f64x8<S>; 3]) -> f64x8<S> {
 pub(super) fn conserved(
     gravity: Sums,
     others: Sums,
-    is_newtonian: bool,
+    (is_newtonian, gas): (bool, Option<GasTotals>),
     conditions: &Conditions,
 ) -> Conserved {
     let ([mass, px, py, pz, lx, ly, lz, motion, depth, virial, inertia], [.., other_depth, other_virial, _]) =
@@ -76,20 +77,23 @@ pub(super) fn conserved(
     let kinetic = (motion - momentum.length_squared() * per_mass).max(0.0) / 2.0;
     // Under Newtonian gravity each pair has been counted twice.
     let binding = conditions.g * depth * if is_newtonian { 0.5 } else { 1.0 };
-    let speed = ((kinetic + binding / 2.0) * per_mass).sqrt();
     let (momentum_unit, energy_unit) = (scale.mass * scale.speed, scale.mass * scale.speed.powi(2));
     let momentum = momentum_unit * momentum + scale.mass * mass * scale.drift;
     let bulk_energy = momentum.length_squared() * per_mass / scale.mass / 2.0;
+    let [thermal, thermal_motion] = gas.map_or([0.0; 2], |gas| [gas.thermal_energy, gas.thermal_motion]);
+    let speed = ((kinetic + thermal / energy_unit + binding / 2.0) * per_mass).sqrt();
     Conserved {
-        energy: energy_unit * (kinetic - binding - other_depth) + bulk_energy,
+        energy: energy_unit * (kinetic - binding - other_depth) + bulk_energy + thermal,
         momentum,
         angular_momentum: momentum_unit * scale.length * DVec3::new(lx, ly, lz),
         sizes: [
-            energy_unit * energy_size(kinetic, -binding),
+            energy_unit * energy_size(kinetic + thermal / energy_unit, -binding),
             momentum_unit * mass * speed,
             momentum_unit * scale.length * (mass * inertia).sqrt() * speed,
         ],
-        virial_ratio: 2.0 * kinetic / (conditions.g * virial + other_virial).abs(),
+        virial_ratio: 2.0 * (kinetic + thermal_motion / energy_unit)
+            / (conditions.g * virial + other_virial).abs(),
+        gas,
     }
 }
 

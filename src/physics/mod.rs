@@ -5,6 +5,7 @@ pub(crate) mod block_steps;
 pub(crate) mod centers;
 mod diagnostics;
 pub(crate) mod forces;
+mod gpu_state;
 pub(crate) mod gravity;
 pub(crate) mod hard_spheres;
 pub(crate) mod integrators;
@@ -14,6 +15,7 @@ pub(crate) mod particles;
 pub(crate) mod readings;
 mod scale;
 pub(crate) mod spatial;
+pub(crate) mod sph;
 mod step_error;
 pub(crate) mod system;
 

@@ -1,5 +1,6 @@
 //! The measurements of a model, in the source's own units.
 
+use super::sph::GasTotals;
 use crate::base::bodies::Ranked;
 use glam::DVec3;
 
@@ -17,6 +18,7 @@ pub(crate) fn energy_size(kinetic: f64, potential: f64) -> f64 {
 /// The quantities that Newton's laws conserve, and the scales against which a change in each is measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Conserved {
+    /// It includes the thermal energy of gas.
     pub(crate) energy: f64,
     pub(crate) momentum: DVec3,
     /// About the center of mass.
@@ -24,8 +26,10 @@ pub(crate) struct Conserved {
     /// The scales of the three quantities above, in order. A scale is NaN if the model does not conserve that
     /// quantity.
     pub(crate) sizes: [f64; 3],
-    /// 2K/|W|, with K about the center of mass and W = Σ m x·a. It is 1 in balance.
+    /// 2K/|W|, with K about the center of mass and W = Σ m x·a. It is 1 in balance. K includes the thermal motion of
+    /// gas.
     pub(crate) virial_ratio: f64,
+    pub(crate) gas: Option<GasTotals>,
 }
 
 impl Conserved {
@@ -37,7 +41,13 @@ impl Conserved {
             angular_momentum: DVec3::ZERO,
             sizes: [energy_size(kinetic, potential), f64::NAN, f64::NAN],
             virial_ratio: f64::NAN,
+            gas: None,
         }
+    }
+
+    /// The energy, and all that gas has radiated. Only the errors of a run change it.
+    pub(crate) fn accounted_energy(&self) -> f64 {
+        self.energy + self.gas.map_or(0.0, |gas| gas.radiated)
     }
 }
 

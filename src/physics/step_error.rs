@@ -20,6 +20,8 @@ pub(crate) enum StepError {
     TightPair([String; 2]),
     /// Spheres collide without end.
     TooManyEvents,
+    /// Gas would need shorter steps than the deepest level of block time steps has.
+    GasTooFast,
     /// See [`crate::base::cancellation`].
     Canceled,
     /// A snapshot of a series cannot be read.
@@ -66,6 +68,10 @@ impl StepError {
                 "at t = {now} the spheres collide so often that one dt of {dt} would take over 2 billion \
                  events; leave more room between the walls, make their masses less unequal, or ask for less \
                  time at once with a smaller dt"
+            ),
+            Self::GasTooFast => format!(
+                "at t = {now} some gas is so dense, hot or fast that one dt of {dt} would take it over 8,000 steps; use \
+                 a smaller dt or sound_speed, or set pressure_floor=true if it is collapsing"
             ),
             Self::Canceled => format!(
                 "one step of dt = {dt} was taking too long, and the run stays at t = {now}; use a smaller dt, or \

@@ -4,12 +4,14 @@
 //! GPU is lost, the CPU replays the steps since that checkpoint and goes on.
 
 use super::backend::{CpuBackend, GpuBackend};
-use super::block_steps::{Criterion, Substep};
+use super::block_steps::{Criterion, Substep, TICKS};
 use super::centers::Centers;
 use super::diagnostics::{self, Sums};
 use super::forces::{self, Conditions, GpuKernel, Solver};
+use super::gpu_state::{Checkpoint, GpuState, StepRecord};
 use super::integrators::{Integrator, KickDriftKick, Pass, Step};
 use super::particles::{Particle, Particles, Totals};
+use super::sph::{Gas, GasTotals};
 use super::{Conserved, ForceErrors, NotFinite, Scale, StepError, gravity};
 use crate::base::cancellation;
 use crate::base::error::{Error, Result};
@@ -18,20 +20,20 @@ use crate::base::state::State;
 use crate::gpu::compute::Accelerator;
 use glam::{DVec3, Vec3, Vec4};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// Under center pull the origin moves to the center of mass when that is this many internal lengths away.
 pub(crate) const ORIGIN_SLACK: f64 = 0.25;
-/// The checkpoint is renewed after this much stepping on a GPU, or so many times as long as a transfer takes.
-const CHECKPOINT_INTERVAL: (Duration, u32) = (Duration::from_secs(1), 50);
 
-/// To change the particles or the softening, call [`Self::download`] before and [`Self::update_forces`] after.
+/// To change the particles or the softening, call [`Self::download`] before and [`Self::update_forces`] after, with
+/// [`Self::restart_gas`] before that.
 pub(crate) struct System {
     pub(crate) bodies: Particles,
     /// Particles that move with the bodies and act on none of them, to be brought back when the count goes up.
     pub(crate) reserve: Particles,
     /// Empty unless the solver has centers.
     pub(crate) centers: Centers,
+    pub(crate) gas: Gas,
     pub(crate) scale: Scale,
     /// G and the softening are in world units.
     pub(crate) g: f64,
@@ -41,32 +43,14 @@ pub(crate) struct System {
     pub(crate) center: DVec3,
     pub(crate) integrator: &'static Integrator,
     solver: &'static Solver,
+    /// Whether the last step had several levels of block time steps.
+    had_levels: bool,
     /// Separate backends for the bodies and for the reserve, so that keeping a reserve changes no body's bits.
     cpu: [CpuBackend; 2],
     /// The last step's passes, kept so that a step allocates nothing.
     plan: Step,
     gpu: Option<Box<GpuState>>,
     accelerator: Arc<Accelerator>,
-}
-
-/// A GPU, and how far it is ahead of the checkpoint.
-struct GpuState {
-    backend: GpuBackend,
-    /// The centers at the checkpoint, and the steps since.
-    centers: Centers,
-    steps: Vec<StepRecord>,
-    stepping_time: Duration,
-    transfer_time: Duration,
-    is_in_mid_step: bool,
-}
-
-/// The inputs of one step, in internal units, from which it can be replayed.
-#[derive(Clone, Copy)]
-struct StepRecord {
-    integrator: &'static Integrator,
-    g: f64,
-    dt: f64,
-    criterion: Option<Criterion>,
 }
 
 impl System {
@@ -76,7 +60,10 @@ impl System {
 
     /// A system with no particles yet, on the CPU.
     pub(crate) fn new(scale: Scale, g: f64, softening: f64, settings: &Settings) -> Self {
+        let mut gas = Gas::default();
+        gas.configure(settings);
         Self {
+            gas,
             bodies: Particles::default(),
             reserve: Particles::default(),
             centers: Centers::default(),
@@ -87,6 +74,7 @@ impl System {
             center: DVec3::ZERO,
             integrator: Integrator::of(settings),
             solver: Solver::of(settings),
+            had_levels: false,
             cpu: [(); 2].map(|()| CpuBackend::new(settings)),
             plan: Step::default(),
             gpu: None,
@@ -102,6 +90,7 @@ impl System {
     pub(crate) fn configure(&mut self, settings: &Settings) {
         (self.solver, self.integrator) = (Solver::of(settings), Integrator::of(settings));
         self.cpu = [(); 2].map(|()| CpuBackend::new(settings));
+        self.gas.configure(settings);
         self.gpu.take_if(|_| self.cpu[0].gpu_kernel().is_none());
     }
 
@@ -137,7 +126,8 @@ impl System {
     /// Removes all particles, and frees their memory on both devices.
     pub(crate) fn clear(&mut self) {
         (self.bodies, self.reserve, self.centers, self.center, self.gpu) = Default::default();
-        self.cpu.iter_mut().for_each(|cpu| cpu.scratch = Vec::new());
+        self.restart_gas();
+        self.cpu.iter_mut().for_each(CpuBackend::free_scratch);
         let _ = self.update_forces();
     }
 
@@ -147,11 +137,13 @@ impl System {
         self.bodies.save(state, Self::BODIES);
         self.reserve.save(state, Self::RESERVE);
         self.centers.save(state);
+        self.gas.save(state);
         state.put("origin", &origin.to_array());
         state.put("drift", &drift.to_array());
         state.put("length_speed_mass", &[length, speed, mass]);
         state.put("mass_sum", &[self.mass]);
         state.put("center", &self.center.to_array());
+        state.put("had_levels", &[u8::from(self.had_levels)]);
         state.put("softening", &[self.softening]);
     }
 
@@ -160,12 +152,31 @@ impl System {
         self.bodies.restore(state, Self::BODIES)?;
         self.reserve.restore(state, Self::RESERVE)?;
         self.centers = Centers::restore(state, self.bodies.len())?;
+        self.gas.restore(state, &self.bodies)?;
+        self.had_levels = state.one::<u8>("had_levels")? != 0;
         let (vector, [length, speed, mass]) =
             (|name: &str| state.array(name).map(DVec3::from_array), state.array("length_speed_mass")?);
         self.scale = Scale { origin: vector("origin")?, drift: vector("drift")?, length, speed, mass };
         (self.mass, self.center, self.softening) =
             (state.one("mass_sum")?, vector("center")?, state.one("softening")?);
         Ok(())
+    }
+
+    /// Finds the gas among the bodies, and computes its densities and forces from their present state.
+    pub(crate) fn restart_gas(&mut self) {
+        let conditions = self.conditions();
+        self.gas.gather(&self.bodies, &mut self.reserve, &self.scale);
+        self.cpu[0].gas.start(&mut self.gas, &mut self.bodies, &conditions);
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        let attributes = self.gas.is_active().then(|| self.bodies.attributes.clone());
+        Checkpoint {
+            centers: self.centers.clone(),
+            gas: self.gas.clone(),
+            attributes,
+            had_levels: self.had_levels,
+        }
     }
 
     /// Brings the forces up to date with the particles, which a GPU receives too. If this fails, so does the next
@@ -177,10 +188,9 @@ impl System {
             let (start, kernel) =
                 (Instant::now(), system.cpu[0].gpu_kernel().expect("the forces run on a GPU"));
             gpu.steps.clear();
-            (gpu.centers, gpu.backend.centers) =
-                (system.centers.clone(), system.centers.sources(&conditions).collect());
+            gpu.backend.centers = system.centers.sources(&conditions).collect();
             let is_finite = gpu.backend.upload([&system.bodies, &system.reserve], kernel, &conditions)?;
-            (gpu.stepping_time, gpu.transfer_time) = (Duration::ZERO, start.elapsed());
+            gpu.renew(system.checkpoint(), start.elapsed());
             if is_finite {
                 gpu.backend.update_forces(&conditions)?;
                 system.adopt(gpu.backend.download_forces()?);
@@ -211,10 +221,19 @@ impl System {
         self.cpu.iter_mut().zip(results).for_each(|(cpu, results)| cpu.forces[0].adopt(&results));
     }
 
-    /// With a `criterion`, which needs Newtonian gravity and leapfrog, the bodies take block time steps.
-    pub(crate) fn step(&mut self, world_dt: f64, criterion: Option<Criterion>) -> Result<(), StepError> {
+    /// Takes a step that ends at the world's time `end`. With a `criterion`, which needs Newtonian gravity and leapfrog,
+    /// the bodies take block time steps.
+    pub(crate) fn step(
+        &mut self,
+        world_dt: f64,
+        end: f64,
+        criterion: Option<Criterion>,
+    ) -> Result<(), StepError> {
         let (g, dt) = (self.scale.internal_g(self.g), world_dt / self.scale.time());
-        let step = StepRecord { integrator: self.integrator, g, dt, criterion };
+        // Gas takes block time steps of its own, even where gravity does not.
+        let criterion =
+            criterion.or((self.gas.is_active() && self.integrator.takes_blocks()).then_some(Criterion::NONE));
+        let step = StepRecord { integrator: self.integrator, g, dt, time: end - world_dt / 2.0, criterion };
         self.scale.origin += self.scale.drift * world_dt;
         let center =
             self.step_on_gpu(step).unwrap_or_else(|| self.step_on_cpu(step).map(|()| self.center))?;
@@ -227,14 +246,45 @@ impl System {
             .ok_or_else(|| NotFinite.into())
     }
 
-    fn step_on_cpu(
-        &mut self,
-        StepRecord { integrator, g, dt, criterion }: StepRecord,
-    ) -> Result<(), StepError> {
-        let mut conditions = Conditions { g, ..self.conditions() };
-        if let Some(criterion) = criterion {
-            return self.block_step_on_cpu(Substep::first(criterion, dt), &conditions);
+    fn step_on_cpu(&mut self, step: StepRecord) -> Result<(), StepError> {
+        let conditions = Conditions { g: step.g, ..self.conditions() };
+        self.cpu[0].gas.begin(&self.gas, &self.bodies, &conditions, step.dt);
+        let adds_pressure = step.criterion.is_none() && self.gas.is_active();
+        if let Some(criterion) = step.criterion {
+            self.block_step_on_cpu(Substep::first(criterion, step.dt, self.had_levels), &conditions)?;
+        } else {
+            self.run_passes(step, conditions)?;
         }
+        if adds_pressure {
+            self.add_pressure(step.dt)?;
+        }
+        self.cpu[0].gas.finish(&mut self.gas, &mut self.bodies);
+        self.gas.end_step(&mut self.bodies, &conditions, [step.dt, step.time])?;
+        if adds_pressure {
+            self.update_forces()?;
+        }
+        Ok(())
+    }
+
+    /// Moves the gas again, after an integrator other than leapfrog has moved it by gravity alone. It drifts along the
+    /// chord of that path, under its pressure.
+    fn add_pressure(&mut self, dt: f64) -> Result<(), StepError> {
+        let beyond_chord = |(index, start): (usize, Vec3)| {
+            let own = self.bodies.get(index);
+            (index, own.velocity - (own.position - start) / dt as f32)
+        };
+        let kicks = Vec::from_iter(self.cpu[0].gas.positions().map(beyond_chord));
+        kicks.iter().for_each(|&(index, kick)| self.bodies.kick(index, -kick));
+        self.cpu[0].gas.advance(&mut self.bodies, |_| 1.0, TICKS)?;
+        kicks.iter().for_each(|&(index, kick)| self.bodies.kick(index, kick));
+        Ok(())
+    }
+
+    fn run_passes(
+        &mut self,
+        StepRecord { integrator, dt, .. }: StepRecord,
+        mut conditions: Conditions,
+    ) -> Result<(), StepError> {
         integrator.plan(&mut self.plan, dt);
         for number in 0..self.plan.passes().len() {
             self.centers.apply(&self.plan.passes()[number], &conditions);
@@ -271,6 +321,7 @@ impl System {
             KickDriftKick { drift: first.dt, ..half_kick },
         );
         let (last, moment) = self.cpu[0].run_substeps(&mut self.bodies, conditions, first)?;
+        self.had_levels = last.has_levels;
         if self.mass > 0.0 {
             self.center = moment / self.mass;
         }
@@ -282,10 +333,11 @@ impl System {
 
     /// Returns the center of mass before the step, or `None` if the CPU must take the step.
     fn step_on_gpu(&mut self, step: StepRecord) -> Option<Result<DVec3, StepError>> {
-        let (gpu, (least, factor)) = (self.gpu.as_ref()?, CHECKPOINT_INTERVAL);
+        let is_checkpoint_due = self.gpu.as_ref()?.is_checkpoint_due();
         step.integrator.plan(&mut self.plan, step.dt);
-        let needs_cpu = self.plan.passes().iter().any(|pass| matches!(pass, Pass::Custom(_)));
-        if needs_cpu || gpu.stepping_time > least.max(factor * gpu.transfer_time) {
+        let needs_cpu = self.plan.passes().iter().any(|pass| matches!(pass, Pass::Custom(_)))
+            || (self.gas.is_active() && step.criterion.is_none());
+        if needs_cpu || is_checkpoint_due {
             self.download();
         }
         (!needs_cpu).then_some(())?;
@@ -296,15 +348,19 @@ impl System {
                 (system.plan.passes(), system.conditions(), system.centers.clone());
             let center = match step.criterion {
                 Some(criterion) => {
-                    gpu.backend.block_step(Substep::first(criterion, step.dt), passes, &conditions)?
+                    let mut substep = Substep::first(criterion, step.dt, system.had_levels);
+                    let center =
+                        gpu.backend.block_step(&mut substep, &mut system.gas, passes, &conditions)?;
+                    system.had_levels = substep.has_levels;
+                    center
                 }
                 None => gpu.backend.step(passes, &mut centers, &conditions)?,
             };
             (gpu.is_in_mid_step, system.centers) = (false, centers);
             gpu.steps.push(step);
             gpu.stepping_time += start.elapsed();
-            let failure = || if cancellation::is_canceled() { StepError::Canceled } else { NotFinite.into() };
-            Ok(center.map(Vec3::as_dvec3).ok_or_else(failure))
+            let ended = system.gas.end_step(&mut system.bodies, &conditions, [step.dt, step.time]);
+            Ok(center.and_then(|center| Ok(ended.map(|()| center.as_dvec3())?)))
         })
     }
 
@@ -347,17 +403,10 @@ impl System {
             self.gpu = None;
         } else if !had_gpu {
             let backend = self.accelerator.device().and_then(GpuBackend::new);
-            self.gpu = backend.inspect_err(|cause| self.accelerator.report(cause)).ok().map(|backend| {
-                let (centers, steps, stepping_time, transfer_time) = Default::default();
-                Box::new(GpuState {
-                    backend,
-                    centers,
-                    steps,
-                    stepping_time,
-                    transfer_time,
-                    is_in_mid_step: false,
-                })
-            });
+            self.gpu = backend
+                .inspect_err(|cause| self.accelerator.report(cause))
+                .ok()
+                .map(|backend| Box::new(GpuState::new(backend)));
         }
         had_gpu != self.is_on_gpu()
     }
@@ -380,10 +429,13 @@ impl System {
     /// Brings the particles up to date after the GPU has failed: by a download if that still works, or by replay.
     fn recover(&mut self, gpu: &mut GpuState, cause: &Error) {
         self.accelerator.report(cause);
-        if gpu.steps.is_empty() || (!gpu.is_in_mid_step && self.download_from(gpu).is_ok()) {
+        if !gpu.is_in_mid_step && self.download_from(gpu).is_ok() {
             return;
         }
-        self.centers = gpu.centers.clone();
+        let Checkpoint { centers, gas, attributes, had_levels } = std::mem::take(&mut gpu.checkpoint);
+        // A gentle change of G since then has scaled the sound speed.
+        (self.centers, self.gas, self.had_levels) = (centers, gas.with_sound_speed_of(&self.gas), had_levels);
+        attributes.into_iter().for_each(|attributes| self.bodies.attributes = attributes);
         self.update_totals();
         // If the replay fails, so does the next step. It must not be left half done, so it cannot be canceled.
         if self.update_forces().is_ok() {
@@ -429,8 +481,7 @@ impl System {
         self.reserve.update_all(|index, own| Particle { mass: own.mass, ..particle(bodies + index) });
         self.adopt(forces);
         self.announce_centers();
-        gpu.centers = self.centers.clone();
-        (gpu.steps, gpu.stepping_time, gpu.transfer_time) = (Vec::new(), Duration::ZERO, start.elapsed());
+        gpu.renew(self.checkpoint(), start.elapsed());
         Ok(())
     }
 
@@ -455,7 +506,7 @@ impl System {
     pub(crate) fn conserved(&mut self) -> Conserved {
         let sums = if self.centers.all.len() > 1 { None } else { self.sums_on_gpu() };
         let Some(sums) = sums else { return self.conserved_on_cpu() };
-        diagnostics::conserved(sums, Sums::default(), self.solver.is_newtonian, &self.conditions())
+        self.conserved_of(sums, Sums::default(), self.solver.is_newtonian)
     }
 
     /// Returns what [`Self::conserved`] does, for particles that are current.
@@ -463,12 +514,7 @@ impl System {
         let conditions = self.conditions();
         if self.centers.all.len() > 1 {
             // Test particles in a changing field conserve nothing.
-            return diagnostics::conserved(
-                self.centers.sums(&conditions),
-                Sums::default(),
-                true,
-                &conditions,
-            );
+            return self.conserved_of(self.centers.sums(&conditions), Sums::default(), true);
         }
         let (gravity, others) = self.cpu[0].forces.split_at(1);
         let gravity = diagnostics::sums(gravity, &self.bodies, &Conditions { g: 1.0, ..conditions });
@@ -477,7 +523,16 @@ impl System {
         } else {
             diagnostics::sums(others, &self.bodies, &conditions)
         };
-        diagnostics::conserved(gravity, others, self.solver.is_newtonian, &conditions)
+        self.conserved_of(gravity, others, self.solver.is_newtonian)
+    }
+
+    fn conserved_of(&self, gravity: Sums, others: Sums, is_newtonian: bool) -> Conserved {
+        diagnostics::conserved(gravity, others, (is_newtonian, self.gas_totals()), &self.conditions())
+    }
+
+    /// The sums over the gas as it is now, if there is any. No particle is downloaded.
+    pub(crate) fn gas_totals(&self) -> Option<GasTotals> {
+        self.gas.totals(&self.bodies, &self.conditions())
     }
 
     /// The gravitational acceleration of the first `count` bodies, and in `w` their potential, with G = 1.
@@ -513,7 +568,10 @@ impl System {
     pub(crate) fn evaluate_forces(&mut self) {
         if !self.solver.is_newtonian {
             // No forces are stored, so they are computed and summed.
-            std::hint::black_box(self.conserved());
+            let on_cpu = |system: &Self| {
+                diagnostics::sums(&system.cpu[0].forces, &system.bodies, &system.conditions())
+            };
+            std::hint::black_box(self.sums_on_gpu().unwrap_or_else(|| on_cpu(self)));
         } else if self
             .on_gpu(|system, gpu| gpu.update_forces(&system.conditions()).and_then(|()| gpu.work.finish()))
             .is_none()

@@ -10,6 +10,7 @@ use crate::appearance::Galaxies;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::units::{Dimension, Units};
 use crate::models::nbody::{Balance, Cloud, InitialConditions, Sampler};
+use crate::physics::sph::GasSource;
 use crate::view::look;
 use crate::view::stars::Lighting;
 use glam::{DQuat, DVec3};
@@ -26,6 +27,8 @@ pub(super) const SCENE: Scene = Scene {
             ("count", "120000"),
             ("G", "44985"),
             ("softening", "1"),
+            ("gas_fraction", "0.2"),
+            ("star_efficiency", "0.001"),
             ("camera.azimuth", "36.5"),
             ("camera.elevation", "23"),
             ("camera.fov", "7"),
@@ -48,6 +51,7 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     radius: 3.5,
     period: 380.0,
     passing_step: 2.4,
+    gas: GasSource { sound_speed: 0.0075, usual_density: 0.003 },
     lighting: Lighting { total: 8.5, ranked: true, flat: false },
     galaxies: Some(Galaxies {
         count: 2,
@@ -79,7 +83,14 @@ const SPIN: DVec3 = DVec3::new(-0.412, -0.767, -0.492);
 fn galaxy([disk, scale_length]: [f64; 2], [bulge, effective_radius]: [f64; 2], spin: DVec3) -> GalaxyModel {
     let (share, scale_length) = (|mass: f64| mass / (2.0 * MASS), scale_length / LENGTH);
     GalaxyModel {
-        disk: Disk { mass: share(disk), scale_length, thickness: 0.14 * scale_length, toomre_q: 1.2 },
+        disk: Disk {
+            mass: share(disk),
+            scale_length,
+            thickness: 0.14 * scale_length,
+            toomre_q: 1.2,
+            gas_fraction: 0.0,
+            gas_peak: 1.6,
+        },
         bulge: Ball {
             mass: share(bulge),
             scale: effective_radius / 1.815 / LENGTH,

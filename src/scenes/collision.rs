@@ -6,6 +6,7 @@ use crate::appearance::Galaxies;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec, Value};
 use crate::base::units::{Dimension, Units};
 use crate::models::nbody::{Balance, Cloud, InitialConditions, Sampler};
+use crate::physics::sph::GasSource;
 use crate::view::stars::Lighting;
 use glam::{DQuat, DVec3};
 
@@ -20,6 +21,7 @@ pub(super) const SCENE: Scene = Scene {
         let shape = [PRESET.spec, MASS_RATIO.spec, PERICENTER.spec, TILT_1.spec, TILT_2.spec];
         spiral::declare(common, &shape).with(&[
             ("softening", "0.1"),
+            ("star_efficiency", "0.008"),
             ("camera.elevation", "55"),
             ("camera.fov", "22"),
         ])
@@ -35,6 +37,7 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     length: 1.0 / USUAL_SCALE_LENGTH,
     radius: 2.4,
     period: 16.0,
+    gas: GasSource { sound_speed: 0.015, usual_density: 0.04 },
     lighting: Lighting { total: 4.6, ranked: true, flat: false },
     galaxies: Some(Galaxies { count: 2, names: &[], framed_spread: 1.55, widest: 12.0 }),
     ..InitialConditions::of(sampler, super::projectiles::sampler)

@@ -3,9 +3,12 @@
 use super::spiral::{self, GalaxyModel, USUAL_SCALE_LENGTH};
 use super::{SHAPE, Scene};
 use crate::appearance::Galaxies;
-use crate::base::params::{Kind, Param, Settings, Slider, Spec};
+use crate::base::params::{Kind, Param, Settings, Slider, Spec, Value};
+use crate::base::text;
 use crate::base::units::{Dimension, Units};
+use crate::models::keys::GAS_FRACTION;
 use crate::models::nbody::{Balance, Cloud, InitialConditions, Sampler};
+use crate::physics::sph::GasSource;
 use crate::view::stars::Lighting;
 
 pub(super) const SCENE: Scene = Scene {
@@ -16,7 +19,12 @@ pub(super) const SCENE: Scene = Scene {
     thumbnail: thumbnail!("disk"),
     units: Units::NBODY,
     declare: |common| {
-        let defaults = [("softening", "0.07"), ("camera.elevation", "52"), ("camera.fov", "22")];
+        let defaults = [
+            ("softening", "0.07"),
+            ("star_efficiency", "0.007"),
+            ("camera.elevation", "52"),
+            ("camera.fov", "22"),
+        ];
         spiral::declare(common, &[TOOMRE_Q.spec, BULGE.spec, HALO.spec, THICKNESS.spec]).with(&defaults)
     },
     build: |settings, purpose| Cloud::generate(&INITIAL_CONDITIONS, settings, purpose),
@@ -25,10 +33,12 @@ pub(super) const SCENE: Scene = Scene {
 
 /// The disk's scale length is 1.
 static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
+    resolve: |settings| settings.set(HALO.spec.key, Value::Number(halo_mass(settings))),
     balance: Balance::TrueGravity,
     length: 1.0 / USUAL_SCALE_LENGTH,
     radius: 1.95,
     period: 16.0,
+    gas: GasSource { sound_speed: 0.019, usual_density: 0.1 },
     lighting: Lighting { total: 1.7, ranked: true, flat: true },
     galaxies: Some(Galaxies { count: 1, names: &[], framed_spread: 0.7, widest: 4.0 }),
     ..InitialConditions::of(sampler, super::projectiles::sampler)
@@ -54,13 +64,14 @@ const BULGE: Param<f64> = Param::new(Spec {
     slider: Slider::Linear(0.0, 1.0),
     ..SHAPE
 });
-const HALO: Param<f64> = Param::new(Spec {
+const HALO: Param<Option<f64>> = Param::new(Spec {
     key: "halo_mass",
     label: "Dark halo",
-    help: "The mass of the dark halo. A heavy one delays the bar, and makes more and finer arms.",
+    help: "The mass of the dark halo. A heavy one delays the bar, and makes more and finer arms. Auto rises \
+           from 2.6 to 5.5 with the share of gas, which a light halo would let break into clumps.",
     unit: Dimension::Fixed("disks"),
     kind: Kind::Number(0.0, 100.0),
-    default: "2.6",
+    default: "auto",
     slider: Slider::Linear(0.0, 12.0),
     ..SHAPE
 });
@@ -75,9 +86,17 @@ const THICKNESS: Param<f64> = Param::new(Spec {
     ..SHAPE
 });
 
+fn halo_mass(settings: &Settings) -> f64 {
+    settings
+        .get(&HALO)
+        .unwrap_or_else(|| text::rounded(2.6 + 11.6 * settings.get(&GAS_FRACTION).min(0.25), 3))
+}
+
 fn sampler(settings: &Settings, softening: f64) -> Sampler {
-    let others = [settings.get(&BULGE), settings.get(&HALO)];
+    let others = [settings.get(&BULGE), halo_mass(settings)];
     let mut plan = GalaxyModel::usual(1.0, USUAL_SCALE_LENGTH, others, settings.get(&TOOMRE_Q));
     plan.disk.thickness = settings.get(&THICKNESS) * USUAL_SCALE_LENGTH;
+    // Less of the gas lies in the outskirts than in galaxies that are to grow tails.
+    plan.disk.gas_peak = 0.88;
     spiral::sampler(&[plan], settings, softening)
 }

@@ -6,8 +6,8 @@
 //! those are the star clusters, the nebulae and the wisps of dust.
 
 use super::orbit::{self, Ellipse};
-use super::spiral::NEBULA_COLOR;
 use super::{BodyStreams, SHAPE, Scene};
+use crate::appearance::NEBULA_COLOR;
 use crate::appearance::Style;
 use crate::base::bodies::Species;
 use crate::base::color;

@@ -15,6 +15,8 @@ const REACH: f64 = 12.0;
 /// The cold part of the disk has this share of the rest's thickness, and of its random speed in the plane.
 const COLD_THICKNESS: f64 = 0.5;
 const COLD_SPEED: f64 = 0.4;
+/// Gas has this share, which is about what its pressure holds up.
+const GAS_THICKNESS: f64 = 0.3;
 /// Near the center, Q alone would ask for more random speed than there is pull to hold it.
 const HOTTEST: f64 = 0.62;
 
@@ -25,26 +27,53 @@ pub(super) struct Disk {
     /// The disk's density goes as sech²(z / thickness).
     pub(super) thickness: f64,
     pub(super) toomre_q: f64,
+    /// The share of the mass that is gas. If there is any, it is the whole cold part.
+    pub(super) gas_fraction: f64,
+    /// The gas's surface density goes as x exp(−x), where x is the radius over so many scale lengths.
+    pub(super) gas_peak: f64,
 }
 
 impl Disk {
-    pub(super) fn share_within(&self, radius: f64) -> f64 {
+    pub(super) fn has_gas(&self) -> bool {
+        self.gas_fraction > 0.0
+    }
+
+    pub(super) fn stars_within(&self, radius: f64) -> f64 {
         let x = radius / self.scale_length;
         -(-x).exp_m1() - x * (-x).exp()
     }
 
-    fn surface_density(&self, radius: f64) -> f64 {
-        self.mass * (-radius / self.scale_length).exp() / (TAU * self.scale_length.powi(2))
+    pub(super) fn gas_within(&self, radius: f64) -> f64 {
+        let x = radius / (self.gas_peak * self.scale_length);
+        (-(-x).exp_m1() - x * (1.0 + x / 2.0) * (-x).exp()).max(0.0)
     }
 
-    /// The share of the bodies at a radius that are cold: gas and young stars.
+    pub(super) fn share_within(&self, radius: f64) -> f64 {
+        (1.0 - self.gas_fraction) * self.stars_within(radius) + self.gas_fraction * self.gas_within(radius)
+    }
+
+    fn gas_density(&self, radius: f64) -> f64 {
+        let peak = self.gas_peak * self.scale_length;
+        self.gas_fraction * self.mass * radius / peak * (-radius / peak).exp() / (2.0 * TAU * peak * peak)
+    }
+
+    fn surface_density(&self, radius: f64) -> f64 {
+        let whole = self.mass * (-radius / self.scale_length).exp() / (TAU * self.scale_length.powi(2));
+        (1.0 - self.gas_fraction) * whole + self.gas_density(radius)
+    }
+
+    /// The share of the mass at a radius that is cold: gas, or else young stars and dust.
     pub(super) fn cold_share(&self, radius: f64) -> f64 {
+        if self.has_gas() {
+            return self.gas_density(radius) / self.surface_density(radius);
+        }
         0.62 - 0.54 * (-(radius / (1.5 * self.scale_length)).powi(2)).exp()
     }
 
     /// The height that a share of the bodies lies below.
     fn height(&self, share: f64, cold: bool) -> f64 {
-        self.thickness * if cold { COLD_THICKNESS } else { 1.0 } * (2.0 * share - 1.0).atanh()
+        let cold_thickness = if self.has_gas() { GAS_THICKNESS } else { COLD_THICKNESS };
+        self.thickness * if cold { cold_thickness } else { 1.0 } * (2.0 * share - 1.0).atanh()
     }
 }
 
@@ -99,6 +128,11 @@ impl Rotation {
             let speeds = |square: &dyn Fn(usize) -> f64| {
                 Graph::new((0..RINGS).map(|k| (radii[k], square(k).max(0.0).sqrt())))
             };
+            if cold && disk.has_gas() {
+                // Gas is held up by its pressure, which is too weak to slow its orbits.
+                let [radial, tangential, vertical] = [(); 3].map(|()| speeds(&|_| 0.0));
+                return Motion { radial, tangential, vertical, mean: speeds(&|k| circular[k]) };
+            }
             Motion {
                 radial: speeds(&variance),
                 tangential: speeds(&|k| variance(k) * ratio(k)),

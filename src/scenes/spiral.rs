@@ -4,23 +4,28 @@
 use super::BodyStreams;
 use super::rotation::{Disk, Rotation};
 use super::spheroid::{self, Potential, Speeds};
+use crate::analysis;
 use crate::appearance::Style;
 use crate::base::bodies::Species;
-use crate::base::color::{self, Srgb};
+use crate::base::color::Srgb;
 use crate::base::params::{Settings, Spec};
 use crate::base::piecewise_linear::Graph;
 use crate::base::random::Random;
-use crate::models::keys::SEED;
+use crate::models::keys::{GAS_FRACTION, SEED};
 use crate::models::nbody::{Sample, Sampler, params};
+use crate::physics::sph;
 use crate::view::look;
 use glam::{DQuat, DVec3};
+use std::sync::Arc;
 
-/// Hydrogen's red and blue lines together.
-pub(super) const NEBULA_COLOR: Srgb = [255, 105, 150];
 /// A disk's scale length that suits the light's glows and dust, in a sampler's units.
 pub(super) const USUAL_SCALE_LENGTH: f64 = 0.4;
 /// The disk's last half percent, beyond 7.4 scale lengths, is left out.
 const DISK_KEPT: f64 = 0.995;
+/// The same for the gas, which reaches farther out.
+const GAS_KEPT: f64 = 0.98;
+/// A star is this many times as heavy as a gas body.
+const GAS_FINENESS: f64 = 2.0;
 /// The share of the bodies that are dark. They are heavier than the stars.
 const DARK_SHARE: f64 = 0.34;
 const DARK_COLOR: Srgb = [150, 120, 255];
@@ -30,6 +35,9 @@ pub(super) fn declare(common: Settings, shape: &[Spec]) -> Settings {
     let own = common
         .declare(&params::all())
         .declare(&[params::DARK_MATTER.spec])
+        .declare(&[GAS_FRACTION.spec])
+        .declare(&sph::params::ALL)
+        .declare(&[analysis::STAR_FORMATION.spec])
         .declare(shape)
         .declare(&[SEED.spec]);
     own.declare(&[look::COLOR_PARAM, look::DUST_PARAM, look::HALO.spec])
@@ -68,7 +76,14 @@ impl GalaxyModel {
     pub(super) fn usual(mass: f64, scale_length: f64, [bulge, halo]: [f64; 2], toomre_q: f64) -> Self {
         let disk = mass / (1.0 + bulge + halo);
         Self {
-            disk: Disk { mass: disk, scale_length, thickness: 0.17 * scale_length, toomre_q },
+            disk: Disk {
+                mass: disk,
+                scale_length,
+                thickness: 0.17 * scale_length,
+                toomre_q,
+                gas_fraction: 0.0,
+                gas_peak: 1.2,
+            },
             bulge: Ball { mass: bulge * disk, scale: 0.25 * scale_length, edge: 3.0 * scale_length },
             halo: Ball { mass: halo * disk, scale: 7.0 * scale_length, edge: 14.0 * scale_length },
             dark_focus: 1.0,
@@ -80,7 +95,9 @@ impl GalaxyModel {
 }
 
 enum Shape {
-    Disk(Box<Rotation>),
+    /// A disk, or its stars if it has gas.
+    Disk(Arc<Rotation>),
+    Gas(Arc<Rotation>),
     Bulge(Speeds),
     Halo(Speeds),
 }
@@ -94,14 +111,14 @@ struct Part {
     mass: f64,
 }
 
-fn parts(object: u8, plan: GalaxyModel, softening: f64) -> [Part; 3] {
+fn parts(object: u8, plan: GalaxyModel, softening: f64) -> Vec<Part> {
     let GalaxyModel { disk, bulge, halo, .. } = plan;
     let [in_bulge, in_halo] =
         [bulge, halo].map(|ball| spheroid::shares_within(|radius| ball.density(radius)));
     let round = |radius: f64| bulge.mass * in_bulge.at(radius) + halo.mass * in_halo.at(radius);
     let whole = Potential::new(|radius| round(radius) + disk.mass * disk.share_within(radius), softening);
     let speeds = |ball: Ball| Speeds::new(|radius| ball.density(radius), &whole);
-    let rotation = Rotation::new(disk, &Potential::new(round, softening), softening);
+    let rotation = Arc::new(Rotation::new(disk, &Potential::new(round, softening), softening));
     let part = |shape: Shape, mass: f64, within: &dyn Fn(f64) -> f64| Part {
         object,
         plan,
@@ -109,24 +126,32 @@ fn parts(object: u8, plan: GalaxyModel, softening: f64) -> [Part; 3] {
         radii: spheroid::radii_by_share(within),
         mass,
     };
-    [
-        part(Shape::Disk(Box::new(rotation)), disk.mass, &|radius| disk.share_within(radius)),
-        part(Shape::Bulge(speeds(bulge)), bulge.mass, &|radius| in_bulge.at(radius)),
-        part(Shape::Halo(speeds(halo)), halo.mass, &|radius| in_halo.at(radius)),
-    ]
+    let (of_stars, of_gas) = ((1.0 - disk.gas_fraction) * disk.mass, disk.gas_fraction * disk.mass);
+    let mut parts = vec![part(Shape::Disk(rotation.clone()), of_stars, &|radius| disk.stars_within(radius))];
+    parts.extend(
+        disk.has_gas().then(|| part(Shape::Gas(rotation), of_gas, &|radius| disk.gas_within(radius))),
+    );
+    parts.push(part(Shape::Bulge(speeds(bulge)), bulge.mass, &|radius| in_bulge.at(radius)));
+    parts.push(part(Shape::Halo(speeds(halo)), halo.mass, &|radius| in_halo.at(radius)));
+    parts
 }
 
 pub(super) fn sampler(plans: &[GalaxyModel], settings: &Settings, softening: f64) -> Sampler {
     let streams = BodyStreams { seed: settings.get(&SEED), mass_spread: 1.0 };
+    let gas_fraction = settings.find(&GAS_FRACTION).unwrap_or(0.0);
+    let with_gas = |plan: &GalaxyModel| GalaxyModel { disk: Disk { gas_fraction, ..plan.disk }, ..*plan };
     let parts: Vec<Part> =
-        (0..).zip(plans).flat_map(|(object, &plan)| parts(object, plan, softening)).collect();
+        (0..).zip(plans).flat_map(|(object, plan)| parts(object, with_gas(plan), softening)).collect();
     let (dark, lit): (f64, f64) = plans.iter().fold((0.0, 0.0), |(dark, lit), plan| {
         (dark + plan.halo.mass, lit + plan.disk.mass + plan.bulge.mass)
     });
     let dark_share = DARK_SHARE.min(dark / (dark + lit));
+    let lit =
+        lit + (GAS_FINENESS - 1.0) * gas_fraction * plans.iter().map(|plan| plan.disk.mass).sum::<f64>();
     // Bulge stars are a little heavier than disk stars, so that the mass tells the parts apart.
     let share = |part: &Part| match part.shape {
         Shape::Disk(_) => (1.0 - dark_share) * part.mass / lit,
+        Shape::Gas(_) => GAS_FINENESS * (1.0 - dark_share) * part.mass / lit,
         Shape::Bulge(_) => 0.8 * (1.0 - dark_share) * part.mass / lit,
         Shape::Halo(_) => dark_share * part.mass / dark.max(f64::MIN_POSITIVE),
     };
@@ -158,11 +183,18 @@ impl Part {
         match &self.shape {
             Shape::Disk(rotation) => {
                 let (radius, disk) = (self.radii.at(DISK_KEPT * depth), &self.plan.disk);
-                let cold = random.unit() < disk.cold_share(radius);
+                let cold = !disk.has_gas() && random.unit() < disk.cold_share(radius);
                 let size = USUAL_SCALE_LENGTH * radius / disk.scale_length;
                 (
                     rotation.state(radius, cold, random),
-                    if cold { gas(size, random) } else { old_star(size, random) },
+                    if cold { Style::cold(size, random) } else { old_star(size, random) },
+                )
+            }
+            Shape::Gas(rotation) => {
+                let radius = self.radii.at(GAS_KEPT * depth);
+                (
+                    rotation.state(radius, true, random),
+                    Style::gas(USUAL_SCALE_LENGTH * radius / self.plan.disk.scale_length),
                 )
             }
             Shape::Bulge(speeds) => {
@@ -182,20 +214,4 @@ impl Part {
 fn old_star(size: f64, random: &mut Random) -> Style {
     let kelvin = (4200.0 + 1900.0 * size.min(1.8)) * random.log_between(0.75, 1.35);
     Style::star(kelvin, 0.6 + 0.3 * size).spread(0.04).sparkle(0.7)
-}
-
-fn gas(size: f64, random: &mut Random) -> Style {
-    match random.unit() {
-        share if share < 0.52 => {
-            let color = color::blackbody(random.log_between(11_000.0, 40_000.0));
-            Style::new(Species::YoungStar, color, 0.3 + 1.9 * size.min(1.5)).spread(0.022).sparkle(1.5)
-        }
-        share if share < 0.54 => {
-            Style::new(Species::Nebula, NEBULA_COLOR, 3.5 * size.min(1.0)).spread(0.003).sparkle(0.6)
-        }
-        _ => {
-            let color = color::blackbody(random.between(3200.0, 5500.0));
-            Style::new(Species::Dust, color, 1.3 * size.min(1.0)).spread(0.016)
-        }
-    }
 }

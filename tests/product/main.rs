@@ -4,6 +4,7 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod data;
+mod gas;
 mod gpu;
 mod gravity;
 mod install;

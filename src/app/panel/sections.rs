@@ -11,13 +11,14 @@ use crate::view::look::BOARD;
 use crate::view::touch::STAR;
 use egui::Ui;
 
-const SECTIONS: [(&str, Group); 12] = [
+const SECTIONS: [(&str, Group); 13] = [
     ("File", Group::Data),
     ("Types", Group::Types),
     ("Constants", Group::Constants),
     ("Start", Group::Start),
     ("Recording", Group::Recording),
     ("Shape", Group::Shape),
+    ("Gas physics", Group::Gas),
     ("Look", Group::Look),
     ("Camera", Group::Camera),
     ("Physics", Group::Physics),

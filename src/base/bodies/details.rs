@@ -1,4 +1,4 @@
-//! The columns of bodies besides their motion and mass. Physics never reads them.
+//! The columns of bodies besides their motion and mass.
 
 use super::Species;
 use super::numbers::{Numbers, picked};
@@ -45,6 +45,16 @@ pub(crate) struct Heading {
 impl Details {
     /// The extra that says how much light each star of a catalog gives.
     pub(crate) const MAGNITUDE: &str = "absolute_magnitude";
+
+    /// The extras for the specific internal energy of gas, and for the time at which a star formed.
+    pub(crate) const ENERGY: &str = "u";
+    pub(crate) const BIRTH_TIME: &str = "birth_time";
+    /// The names of that energy: ours, Gadget's and SWIFT's.
+    pub(crate) const ENERGIES: [&str; 3] = [Self::ENERGY, "internal_energy", "internal_energies"];
+
+    pub(crate) fn internal_energy(&self) -> Option<&Numbers> {
+        Self::ENERGIES.into_iter().find_map(|name| self.extra(name))
+    }
 
     pub(crate) fn extra(&self, name: &str) -> Option<&Numbers> {
         self.extras.iter().find(|extra| extra.name == name).map(|extra| &extra.values)
@@ -125,26 +135,41 @@ impl Kinds {
 
     /// Appends bodies that are not from a file. Unless the types are Gadget's, they get one of their own if there is room.
     pub(crate) fn extend(&mut self, species: impl Iterator<Item = Species>) {
-        const ADDED: &str = "thrown in";
         if self.are_gadget_types() {
             return self.codes.extend(species.map(|species| match species {
+                Species::Gas => Self::GAS,
                 Species::DarkMatter => Self::HALO,
                 Species::BlackHole => Self::BLACK_HOLES,
                 _ => Self::DISK,
             }));
-        } else if self.names.len() < Self::MOST && self.names.last().is_none_or(|last| last != ADDED) {
-            self.names.push(ADDED.to_owned());
         }
-        let code = self.names.len() as u8 - 1;
+        let code = self.code_of("thrown in");
         self.codes.extend(species.map(|_| code));
+    }
+
+    /// Gives these rows the type of stars that have formed from gas.
+    pub(crate) fn turn_into_stars(&mut self, rows: impl Iterator<Item = usize>) {
+        for row in rows {
+            self.codes[row] = self.code_of(Self::GADGET[usize::from(Self::STARS)]);
+        }
+    }
+
+    /// The code of a name, which is added if there is room. Otherwise it is the last code.
+    fn code_of(&mut self, name: &str) -> u8 {
+        if !self.names.iter().any(|own| own == name) && self.names.len() < Self::MOST {
+            self.names.push(name.to_owned());
+        }
+        self.names.iter().position(|own| own == name).unwrap_or(Self::MOST - 1) as u8
     }
 
     pub(crate) fn are_gadget_types(&self) -> bool {
         self.names.get(..Self::GADGET.len()).is_some_and(|first| first == Self::GADGET)
     }
 
-    pub(crate) fn has_gas(&self) -> bool {
-        self.are_gadget_types() && self.codes.contains(&Self::GAS)
+    pub(crate) fn has(&self, species: Species) -> bool {
+        (0..)
+            .zip(&self.names)
+            .any(|(code, name)| Species::of_type(name) == species && self.codes.contains(&code))
     }
 
     /// Bodies without types are all of type 0.

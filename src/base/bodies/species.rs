@@ -15,10 +15,12 @@ pub(crate) enum Species {
     BulgeStar,
     Gas,
     BlackHole,
+    /// A star that formed from gas during the run.
+    FormedStar,
 }
 
 impl Species {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Star,
         Self::YoungStar,
         Self::Nebula,
@@ -27,11 +29,12 @@ impl Species {
         Self::BulgeStar,
         Self::Gas,
         Self::BlackHole,
+        Self::FormedStar,
     ];
 
     #[inline]
     pub(crate) fn from_code(code: u8) -> Self {
-        Self::ALL[usize::from(code) % Self::ALL.len()]
+        Self::ALL[usize::from(code).min(Self::ALL.len() - 1)]
     }
 
     /// The species of a type that a file names. An unknown type is taken for stars.
@@ -43,6 +46,11 @@ impl Species {
             "black holes" => Self::BlackHole,
             _ => Self::Star,
         }
+    }
+
+    /// Whether the species is gas, or was. A body changes between these two as a run goes on.
+    pub(crate) fn is_of_gas(self) -> bool {
+        matches!(self, Self::Gas | Self::FormedStar)
     }
 
     /// Whether the species belongs to the thin, cold part of a generated disk.

@@ -74,6 +74,7 @@ pub(crate) enum Group {
     Compare,
     Camera,
     Physics,
+    Gas,
     Recording,
     /// Not shown, because the mouse sets it or there is nothing to choose.
     Unlisted,

@@ -3,6 +3,7 @@
 
 use crate::models::Model;
 use crate::physics::Conserved;
+use crate::physics::sph::GasTotals;
 use glam::DVec3;
 
 /// The diagnostics at one time. Each drift is relative to its quantity's typical size.
@@ -16,6 +17,7 @@ pub(crate) struct Reading {
     pub(crate) momentum_drift: f64,
     pub(crate) angular_momentum_drift: f64,
     pub(crate) virial_ratio: f64,
+    pub(crate) gas: Option<GasTotals>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +35,7 @@ impl DriftTracker {
     }
 
     pub(super) fn drifts(&self, now: &Conserved) -> [DVec3; 3] {
-        let parts = |of: &Conserved| [DVec3::X * of.energy, of.momentum, of.angular_momentum];
+        let parts = |of: &Conserved| [DVec3::X * of.accounted_energy(), of.momentum, of.angular_momentum];
         std::array::from_fn(|part| {
             let (change, size) = (parts(now)[part] - parts(&self.base)[part], self.base.sizes[part]);
             self.carried[part] + if size == 0.0 { DVec3::ZERO } else { change / size }
@@ -50,6 +52,7 @@ impl DriftTracker {
             momentum_drift: momentum.length(),
             angular_momentum_drift: angular_momentum.length(),
             virial_ratio: now.virial_ratio,
+            gas: now.gas,
         }
     }
 

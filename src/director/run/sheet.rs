@@ -3,11 +3,13 @@
 use super::Run;
 use crate::io::{Sheet, Stated};
 use crate::models::keys::{G, SOFTENING, SOLVER};
+use crate::physics::sph::params::{Hydro, SOUND_SPEED};
 use std::borrow::Cow;
 
 pub(super) fn of(run: &Run) -> Sheet<'_> {
     let settings = run.in_force();
     let stated = run.source.data().map(|data| data.stated_at(run.time()));
+    let hydro = Hydro::of(&settings).filter(|_| run.model().gas().is_some());
     Sheet {
         count: run.model().count(),
         bodies: Box::new(|| run.model().bodies()),
@@ -20,6 +22,8 @@ pub(super) fn of(run: &Run) -> Sheet<'_> {
         time: run.time(),
         units: run.source.data().is_none_or(|data| data.doubt.is_none()).then(|| run.source.units()),
         stated: Stated {
+            sound_speed: hydro.filter(|hydro| !hydro.is_adiabatic).and_then(|_| settings.get(&SOUND_SPEED)),
+            gamma: hydro.map(|hydro| hydro.gamma),
             is_center_pull: settings.find(&SOLVER) == Some("center"),
             ..stated.unwrap_or_default()
         },

@@ -187,7 +187,8 @@ impl Sides {
                     [now.energy_drift, now.momentum_drift, now.angular_momentum_drift, now.virial_ratio]
                 };
                 let census = || self.models[index].stars().map(|stars| stars.census());
-                time_series.note(settings, clock.time(), census, || self.reading(index).map(drifts));
+                let rate = || self.models[index].gas().map(|gas| gas.star_formation_rate);
+                time_series.note(settings, clock.time(), census, || self.reading(index).map(drifts), rate);
                 self.states[index].time_series = time_series;
             }
         }

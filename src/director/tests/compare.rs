@@ -194,7 +194,11 @@ fn dark_matter_comes_back_with_its_masses_and_instruments_change_no_bit() {
         .into_iter()
         .for_each(|key| cue(&mut pestered, key, "true"));
     cue(&mut pestered, "dark_matter", "false");
-    assert!((summary(pestered.run()).total_mass * 3.72 / 1.12 - 1.0).abs() < 0.02);
+    assert!(
+        (summary(pestered.run()).total_mass * (1.12 + in_force(pestered.run(), "halo_mass")) / 1.12 - 1.0)
+            .abs()
+            < 0.02
+    );
     cue(&mut pestered, "dark_matter", "true");
     [&mut plain, &mut pestered].into_iter().for_each(|director| steps(director, 20));
     assert!(

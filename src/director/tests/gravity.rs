@@ -57,7 +57,7 @@ fn disk_shape(run: &Run) -> [f64; 3] {
 }
 
 fn check_the_disk(set: &[(&str, &str)]) {
-    let mut run = start("disk", set, Purpose::NUMBERS);
+    let mut run = start("disk", &[set, &[("gas_fraction", "0")]].concat(), Purpose::NUMBERS);
     let [radius, height, bar] = disk_shape(&run);
     assert!((radius / 1.678 - 1.0).abs() < 0.02 && bar < 0.03, "{radius} {bar}");
     let pulls = run.model().bodies().zip(run.model().gravity().unwrap().forces()).filter_map(
@@ -157,9 +157,9 @@ fn nearest_gaps(run: &Run) -> Ranked {
 
 #[test]
 fn added_bodies_make_no_close_pairs_and_no_heat() {
-    for (name, time) in [("plummer", 0.5), ("disk", 8.0)] {
-        let mut run = watched(name, &[("count", "3000")], Purpose::CHANGES);
-        let fresh = watched(name, &[("count", "100000")], Purpose::NUMBERS);
+    for (name, time, shape) in [("plummer", 0.5, ("seed", "1")), ("disk", 8.0, ("gas_fraction", "0"))] {
+        let mut run = watched(name, &[("count", "3000"), shape], Purpose::CHANGES);
+        let fresh = watched(name, &[("count", "100000"), shape], Purpose::NUMBERS);
         (0..5).for_each(|_| run.step().unwrap());
         for count in ["100", "30000", "50000", "100000"] {
             set(&mut run, "count", count);

@@ -64,8 +64,10 @@ fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
                 let mut run = start(name, &set, Purpose::NUMBERS);
 
                 let stepped = (0..5).try_for_each(|_| run.step());
-                // Only the longest dt may fail, and the largest G of `classic`, whose dt is fixed. The error says so.
-                let may_fail = is_highest && (spec.key == "dt" || (name, spec.key) == ("classic", "G"));
+                // Only the longest dt and the highest sound speed may fail, and the largest G of `classic`, whose dt is
+                // fixed. The error says so.
+                let may_fail = is_highest
+                    && (["dt", "sound_speed"].contains(&spec.key) || (name, spec.key) == ("classic", "G"));
                 let is_explained =
                     |error: &crate::base::error::Error| may_fail && error.to_string().contains("smaller dt");
                 assert!(

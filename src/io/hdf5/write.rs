@@ -1,7 +1,7 @@
 //! Bodies as a Gadget snapshot, which also serves as initial conditions.
 
 use super::attributes::{G, GADGET_UNITS, IS_TRAJECTORY, METADATA, SOFTENING, SWIFT_UNITS};
-use crate::base::bodies::Kinds;
+use crate::base::bodies::{Details, Kinds, Species};
 use crate::base::files::AtomicFile;
 use crate::base::text;
 use crate::io::Missing;
@@ -25,9 +25,12 @@ pub(in crate::io) fn write(sheet: &Sheet<'_>, atomic_file: &mut AtomicFile) -> i
 }
 
 fn write_snapshot(sheet: &Sheet<'_>, file: &H5File) -> Result<()> {
-    let details = &*sheet.details;
-    let kind_of =
-        |row: usize| if details.kinds.are_gadget_types() { details.kinds.code(row) } else { Kinds::HALO };
+    let (details, species) = (&*sheet.details, sheet.details.kinds.species());
+    let kind_of = |row: usize| match species(row) {
+        _ if details.kinds.are_gadget_types() => details.kinds.code(row),
+        Species::Gas => Kinds::GAS,
+        _ => Kinds::HALO,
+    };
     let mut counts = vec![0u64; Kinds::MOST];
     (0..sheet.count).for_each(|row| counts[usize::from(kind_of(row))] += 1);
     // Most readers expect six types.
@@ -67,7 +70,14 @@ fn write_snapshot(sheet: &Sheet<'_>, file: &H5File) -> Result<()> {
             if is_already_written || !rows().any(has_value) {
                 continue;
             }
-            let name = text::unique(&dataset_name(&name), |name| taken.contains(name));
+            let name = text::unique(
+                &dataset_name(if name == Details::ENERGY && kind == Kinds::GAS {
+                    "internal_energy"
+                } else {
+                    &name
+                }),
+                |name| taken.contains(name),
+            );
             match cells {
                 Cells::Numbers(values) if values.is_whole() => {
                     group.put(&name, rows().map(|row| [values.whole(row)]))?

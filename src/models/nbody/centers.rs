@@ -15,6 +15,11 @@ fn widened(Particle { position, velocity, mass }: Particle) -> Body {
     Body { position: position.as_dvec3(), velocity: velocity.as_dvec3(), mass: mass.into() }
 }
 
+/// Finds the centers anew if the solver has any, and otherwise removes them.
+pub(super) fn renew(system: &mut System, population: &Population) {
+    system.centers = if system.solver().has_centers { find(system, population) } else { Centers::default() };
+}
+
 /// Finds the centers from the bodies as they are now. A lone object's is its center of mass, as under center pull.
 pub(super) fn find(system: &System, population: &Population) -> Centers {
     let (bodies, holes) = (&system.bodies, &population.thrown.holes);

@@ -56,9 +56,13 @@ fn add_in_neighborhoods(
     let nuclei = Nucleus::find(population.objects(), &parents.attributes, |index| parents.get(index));
     let (objects, species) = (parents.attributes.get(&OBJECT), parents.attributes.species());
     // Neighbors move alike only within one part of one object.
-    let part = |species: Species| if species.is_cold() { Species::Dust } else { species };
+    let part = |species: Species| match species {
+        _ if species.is_cold() => Species::Dust,
+        _ if species.is_of_gas() => Species::Gas,
+        _ => species,
+    };
     let groups =
-        Vec::from_iter((0..parents.len()).map(|index| objects[index] << 3 | part(species(index)) as u8));
+        Vec::from_iter((0..parents.len()).map(|index| objects[index] << 4 | part(species(index)) as u8));
     // One partition would show as a grid among many copies, so each is made in a frame that is turned another way.
     let partition = |number: usize| {
         let turn = Quat::from_rotation_z(

@@ -2,7 +2,7 @@
 
 use super::paths;
 use super::population::Population;
-use crate::appearance::{self, Appearance, ParticleAt, Snapshot};
+use crate::appearance::{self, Appearance, GasMoment, ParticleAt, Snapshot};
 use crate::base::params::Settings;
 use crate::physics::particles::Particle;
 use crate::physics::system::System;
@@ -88,6 +88,11 @@ fn snapshot<'a, F: ParticleAt>(
         // Under Newtonian gravity the reserve's arms are its own, and not the bodies'.
         reserve: (is_center_pull && population.source.table().is_none()).then_some(&system.reserve),
         lag,
+        gas: GasMoment {
+            has_pressure: system.gas.hydro.is_some(),
+            clock: system.gas.clock,
+            revision: system.gas.revision,
+        },
         center_of_mass: system.scale.world_position(system.center),
         is_symmetric: is_center_pull && population.is_mirrored,
         objects: if has_objects { population.objects() } else { 0 },

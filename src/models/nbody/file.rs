@@ -1,15 +1,18 @@
 //! Making particles of a file's bodies.
 
-use super::SAMPLE;
 use super::population::{self, Population};
 use super::source::{CloudSource, FileBodies, Origin, ProjectileSampler};
 use super::timestep::StepLimits;
+use super::{SAMPLE, file_gas};
 use crate::appearance;
 use crate::base::bodies::{self, Bodies, Body, Ranked, Summary};
 use crate::base::error::{Error, Result};
+use crate::base::params::Settings;
 use crate::base::random::Random;
 use crate::models::Purpose;
+use crate::models::keys::G;
 use crate::physics::Scale;
+use crate::physics::sph::GasSource;
 use crate::physics::system::System;
 use std::f64::consts::TAU;
 
@@ -28,12 +31,13 @@ pub(super) fn bytes_each(solver_bytes: usize, purpose: Purpose) -> u64 {
 pub(super) struct Layout {
     rows: Vec<u32>,
     pub(super) scale: Scale,
+    pub(super) gas: GasSource,
     total_mass: f64,
     radius: f64,
 }
 
 impl Layout {
-    pub(super) fn of(FileBodies { bodies, turning_radius, .. }: &FileBodies, g: f64) -> Self {
+    pub(super) fn of(FileBodies { bodies, turning_radius, .. }: &FileBodies, settings: &Settings) -> Self {
         let total_mass = Summary::of(bodies.iter()).total_mass;
         let rows = fair_order(bodies, total_mass);
         let sample: Vec<Body> = rows.iter().take(SAMPLE).map(|&row| bodies.get(row as usize)).collect();
@@ -47,12 +51,17 @@ impl Layout {
         let radius = radius.unwrap_or(*turning_radius);
         let length = Scale::unit_near(bodies::distances(&sample, center).at(0.5).max(radius / 8.0));
         let fastest = Ranked::new(sample.iter().map(|body| body.velocity.distance(drift))).at(0.9);
-        let speed = Scale::unit_near(fastest.max((g * total_mass / length).sqrt()));
+        let fastest = fastest.max((settings.get(&G) * total_mass / length).sqrt());
+        let speed = Scale::unit_near(fastest.max(file_gas::thermal_speed(bodies, settings)));
+        let sound_speed =
+            file_gas::sound_speed(bodies, settings, if fastest.is_normal() { fastest } else { speed })
+                / speed;
         Self {
             rows,
             scale: Scale { origin, drift, length, speed, mass: Scale::unit_near(total_mass) },
             total_mass,
             radius,
+            gas: GasSource { sound_speed, usual_density: 0.0 },
         }
     }
 
@@ -66,6 +75,7 @@ impl Layout {
             period: [TAU, file.turning_radius / length],
             step_limits: StepLimits::CAUTIOUS,
             projectiles,
+            gas_share: file_gas::share(&file.bodies),
         }
     }
 
@@ -89,6 +99,7 @@ impl Layout {
                 "some bodies are over 1e38 times farther or faster than the rest; remove those rows",
             ));
         }
+        file_gas::load_energies(table, system);
         population.make_tracers(system);
         Ok(())
     }

@@ -4,6 +4,7 @@ use super::timestep::{PASSING_STEP, PLUNGING_STEP};
 use crate::appearance::{Galaxies, Style};
 use crate::base::params::Settings;
 use crate::physics::particles::{BLOCK, ID, Particle, Particles};
+use crate::physics::sph::GasSource;
 use crate::view::stars::Lighting;
 use crate::view::touch::Projectile;
 use glam::DVec3;
@@ -57,6 +58,8 @@ pub(crate) struct InitialConditions {
     pub(crate) step: f64,
     /// The most softenings that a fast body moves in a step of true gravity.
     pub(crate) passing_step: f64,
+    /// The properties of any gas, with its density as a share of the total mass.
+    pub(crate) gas: GasSource,
     pub(crate) lighting: Lighting,
     pub(crate) galaxies: Option<Galaxies>,
 }
@@ -80,6 +83,7 @@ impl InitialConditions {
             step: PLUNGING_STEP,
             passing_step: PASSING_STEP,
             lighting: Lighting { total: 1.0, ranked: true, flat: false },
+            gas: GasSource { sound_speed: 0.0, usual_density: 0.0 },
             galaxies: None,
         }
     }

@@ -9,6 +9,7 @@ mod copies;
 mod drawing;
 mod equilibrium;
 mod file;
+mod file_gas;
 mod initial_conditions;
 mod output;
 pub(crate) mod params;
@@ -27,7 +28,7 @@ pub(crate) use timestep::PLUNGING_STEP;
 
 use super::keys::{COUNT, DEVICE, DT, G, G_CHANGE, KEEP_SOLVER, REFORM, SOFTENING, SOLVER};
 use super::{Description, Gravity, Mark, Model, Purpose, Stars, UiHints};
-use crate::analysis::Census;
+use crate::analysis::{self, Census};
 use crate::base::bodies::{Body, Details};
 use crate::base::change::{Change, ModelAction};
 use crate::base::error::{Error, Result};
@@ -37,6 +38,8 @@ use crate::base::state::State;
 use crate::physics::forces::{self, Solver};
 use crate::physics::integrators::{INTEGRATOR, Integrator};
 use crate::physics::particles::Particles;
+use crate::physics::sph::params::SOUND_SPEED;
+use crate::physics::sph::{self, Gas, GasSource, GasTotals};
 use crate::physics::system::System;
 use crate::physics::{Conserved, FieldSample, ForceErrors, Scale, StepError};
 use crate::view::frame::{Frame, Sampling};
@@ -74,11 +77,14 @@ impl Cloud {
         settings: &Settings,
         purpose: Purpose,
     ) -> Result<Box<dyn Model>> {
-        let (count, population) =
-            (settings.get(&COUNT) as usize, Population::new(CloudSource::generated(initial), purpose));
+        let (count, population) = (
+            settings.get(&COUNT) as usize,
+            Population::new(CloudSource::generated(initial, settings), purpose),
+        );
         population.check_room(0, count, Solver::of(settings))?;
+        let gas = GasSource { usual_density: initial.gas.usual_density * initial.total_mass, ..initial.gas };
         let mut cloud =
-            Self::empty(population, Scale { length: initial.length, ..Scale::IDENTITY }, settings);
+            Self::empty(population, (Scale { length: initial.length, ..Scale::IDENTITY }, gas), settings);
         cloud.system.get_mut().choose_device(wants_gpu(settings), count);
         cloud.reform(count, settings);
         Ok(Box::new(cloud))
@@ -92,16 +98,20 @@ impl Cloud {
     ) -> Result<Box<dyn Model>> {
         let (len, solver) = (file.bodies.len(), Solver::of(settings));
         let count = len.min(settings.get(&COUNT) as usize);
-        memory::room_for_file(len as u64, file::bytes_each(solver.bytes_per_body, purpose), file.stride)?;
         population::check_count(count, solver, purpose)?;
-        let layout = file::Layout::of(file, settings.get(&G));
-        let mut cloud =
-            Self::empty(Population::new(layout.source(file, projectiles), purpose), layout.scale, settings);
+        let layout = file::Layout::of(file, settings);
+        let population = Population::new(layout.source(file, projectiles), purpose);
+        memory::room_for_file(
+            len as u64,
+            file::bytes_each(population.force_bytes(solver), purpose),
+            file.stride,
+        )?;
+        let mut cloud = Self::empty(population, (layout.scale, layout.gas), settings);
         let system = cloud.system.get_mut();
         layout.load(&file.bodies, count, &cloud.population, system)?;
-        if solver.has_centers {
-            system.centers = centers::find(system, &cloud.population);
-        }
+        file_gas::check(&file.bodies, &system.bodies, settings)?;
+        centers::renew(system, &cloud.population);
+        system.restart_gas();
         system.choose_device(wants_gpu(settings), count);
         system.update_forces().map_err(|_| {
             Error::input("some bodies are over 1e18 times farther out than the rest; remove those rows")
@@ -116,10 +126,13 @@ impl Cloud {
         file::bytes_each(0, purpose)
     }
 
-    fn empty(population: Population, scale: Scale, settings: &Settings) -> Self {
-        let system = System::new(scale, settings.get(&G), settings.get(&SOFTENING), settings).into();
+    fn empty(population: Population, (scale, gas): (Scale, GasSource), settings: &Settings) -> Self {
+        let mut system = System::new(scale, settings.get(&G), settings.get(&SOFTENING), settings);
+        system.gas.source = gas;
+        system.gas.set_sound_speed(settings, &scale);
         let (equilibrium, timestep, drawing) = Default::default();
-        let mut cloud = Self { system, population, equilibrium, timestep, is_gentle: false, drawing };
+        let mut cloud =
+            Self { system: system.into(), population, equilibrium, timestep, is_gentle: false, drawing };
         cloud.set_stepping(settings);
         cloud
     }
@@ -143,8 +156,11 @@ impl Cloud {
         let Some(initial) = population.source.initial_conditions() else { return };
         let center = system.scale.world_position(system.center);
         population.generate(initial, count, system, settings);
-        system.centers =
-            if system.solver().has_centers { centers::find(system, population) } else { Default::default() };
+        if settings.find(&SOUND_SPEED) == Some(None) {
+            system.gas.set_sound_speed(settings, &system.scale);
+        }
+        system.restart_gas();
+        centers::renew(system, population);
         let has_several_centers = system.centers.all.len() > 1;
         if has_several_centers {
             (0..population.objects()).for_each(|object| centers::circularize(system, object));
@@ -177,6 +193,7 @@ impl Cloud {
                 ));
             }
             (system.scale, system.softening) = (scale, system.softening / k);
+            system.gas.sound_speed *= k;
             self.equilibrium.g *= k;
         } else {
             self.equilibrium.is_disturbed |= g != system.g;
@@ -214,6 +231,10 @@ impl Cloud {
             (&Change::Set(key, _), _) if key == SOFTENING.spec.key => {
                 system.softening = settings.get(&SOFTENING)
             }
+            (&Change::Set(key, _), _) if key == SOUND_SPEED.spec.key => {
+                system.gas.set_sound_speed(settings, &system.scale);
+                needs_timestep = false;
+            }
             (&Change::Set(key, _), _) if key == DARK_MATTER.spec.key => {
                 (population.has_dark_matter, needs_timestep) = (settings.get(&DARK_MATTER), false);
                 population.settle(system);
@@ -222,19 +243,24 @@ impl Cloud {
             _ => {
                 let solver = Solver::of(settings);
                 population::check_count(count, solver, population.purpose)?;
-                let more_bytes = solver.bytes_per_body.saturating_sub(system.solver().bytes_per_body);
+                let more_bytes =
+                    population.force_bytes(solver).saturating_sub(population.force_bytes(system.solver()));
                 memory::room_for_bodies(0, count + system.reserve.len(), more_bytes)?;
+                population
+                    .source
+                    .table()
+                    .map_or(Ok(()), |table| file_gas::check(table, &system.bodies, settings))?;
                 system.configure(settings);
                 population.settle(system);
                 if solver.has_centers == system.centers.all.is_empty() {
-                    system.centers = if solver.has_centers {
-                        centers::find(system, population)
-                    } else {
-                        Default::default()
-                    };
+                    centers::renew(system, population);
                 }
                 needs_timestep = solver.is_newtonian != was_newtonian;
             }
+        }
+        // Switching the dark matter leaves the gas as it is, so that switching it back changes no bit.
+        if !matches!(change, Change::Set(key, _) if *key == DARK_MATTER.spec.key) {
+            system.restart_gas();
         }
         let _ = system.update_forces();
         if system.solver().is_newtonian != was_newtonian {
@@ -256,10 +282,18 @@ impl Cloud {
             [Change::Set(SOLVER.spec.key, Value::Choice("tree")), Change::Act(REFORM.key, Vec::new())];
         let mark = Mark { key: G.spec.key, value: self.equilibrium.unbinding_g(), label: "flies apart" };
         let offers_reform = can_reform && (!self.is_gentle || self.equilibrium.is_disturbed || has_switched);
+        let Gas { hydro, .. } = self.system.borrow().gas;
+        let may_have_pressure = solver.is_newtonian && self.system.borrow().gas.is_present();
+        let forms_stars = may_have_pressure && hydro.is_some_and(|hydro| hydro.efficiency.is_some());
+        let idle_plot = (!forms_stars).then_some(analysis::STAR_FORMATION.spec.key);
         UiHints {
             caveat: Some((SOLVER.spec.key, if has_switched { out_of_balance } else { solver.summary })),
             approximate: !solver.is_newtonian,
-            idle: solver.idle_keys().collect(),
+            idle: solver
+                .idle_keys()
+                .chain(sph::params::idle_keys(hydro, may_have_pressure))
+                .chain(idle_plot)
+                .collect(),
             to_true_gravity: if solver.is_newtonian {
                 Vec::new()
             } else {
@@ -283,9 +317,9 @@ impl Model for Cloud {
         self.timestep.dt(&self.system.borrow(), limits, mass, self.equilibrium.g)
     }
 
-    fn step(&mut self, dt: f64, _: f64) -> Result<(), StepError> {
+    fn step(&mut self, dt: f64, end: f64) -> Result<(), StepError> {
         let criterion = self.timestep.criterion(self.system.get_mut(), self.population.source.step_limits);
-        self.system.get_mut().step(dt, criterion)
+        self.system.get_mut().step(dt, end, criterion)
     }
 
     fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
@@ -327,6 +361,7 @@ impl Model for Cloud {
         system.configure(settings);
         system.g = settings.get(&G);
         system.restore(state)?;
+        self.population.source.table().inspect(|table| file_gas::load_energies(table, system));
         self.population.restore(state, settings, system)?;
         (self.equilibrium, self.timestep) = (Equilibrium::restore(state)?, Timestep::restore(state)?);
         system.choose_device(wants_gpu(settings), count);
@@ -345,6 +380,7 @@ impl Model for Cloud {
         let system = self.system.borrow();
         settings.set(DT.spec.key, Value::Number(self.dt()));
         settings.set(SOFTENING.spec.key, Value::Number(system.softening));
+        settings.set(SOUND_SPEED.spec.key, Value::Number(system.gas.sound_speed));
         settings.set(INTEGRATOR.spec.key, Value::Choice(system.integrator.name));
         settings.set(DEVICE.spec.key, Value::Choice(if system.is_on_gpu() { "gpu" } else { "cpu" }));
         match self.population.source.initial_conditions() {
@@ -375,7 +411,7 @@ impl Model for Cloud {
     }
 
     fn details(&self) -> Details {
-        output::details(&self.system.borrow().bodies, self.population.source.table())
+        output::details(&self.system.borrow(), self.population.source.table())
     }
 
     fn conserved(&self) -> Conserved {
@@ -398,10 +434,14 @@ impl Model for Cloud {
             actions: &ACTIONS[usize::from(!can_reform)..],
             // A file restarts exactly as it was read.
             transforming_key: (can_reform && self.is_gentle && system.g > 0.0).then_some(G.spec.key),
-            bytes_each: population::bytes_each(system.solver().bytes_per_body, *purpose),
+            bytes_each: population::bytes_each(self.population.force_bytes(system.solver()), *purpose),
             readings: Vec::new(),
             ui_hints: self.ui_hints(),
         }
+    }
+
+    fn gas(&self) -> Option<GasTotals> {
+        self.system.borrow().gas_totals()
     }
 
     fn gravity(&self) -> Option<&dyn Gravity> {

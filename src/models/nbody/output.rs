@@ -3,8 +3,9 @@
 use super::population::{FIRST_THROWN_ID, Population};
 use crate::analysis::{Census, Law, Member};
 use crate::appearance::Style;
-use crate::base::bodies::{Bodies, Details, Kinds, Numbers, Species};
+use crate::base::bodies::{Bodies, Details, Extra, Kinds, Numbers, Species};
 use crate::physics::particles::{ID, OBJECT, Particle, Particles};
+use crate::physics::sph::{BIRTH_TIME, DENSITY, ENERGY};
 use crate::physics::system::System;
 use std::sync::Arc;
 
@@ -26,16 +27,44 @@ pub(super) fn order(bodies: &Particles, table: Option<&Arc<Bodies>>) -> impl Ite
     (0..bodies.len()).map(move |place| listed.get(place).map_or(place, |&index| index as usize))
 }
 
-/// The columns of a file that still hold, with rows added for any other bodies. Generated bodies have types only if
-/// some are dark matter.
-pub(super) fn details(bodies: &Particles, table: Option<&Arc<Bodies>>) -> Details {
-    let (ids, style, empty) =
-        (bodies.attributes.get(&ID), Style::load(&bodies.attributes), Bodies::default());
-    let (mut order, table) = (order(bodies, table).peekable(), table.map_or(&empty, |table| &**table));
-    let is_row = |&index: &usize| (ids[index] as usize) < table.len();
-    let rows = Vec::from_iter(std::iter::from_fn(|| order.next_if(is_row)).map(|index| ids[index]));
-    let (mut details, others) =
-        (table.details.lasting(&rows), Vec::from_iter(order.map(|index| index as u32)));
+/// The columns besides motion and mass: those of a file that still hold, with rows added for any other bodies, and
+/// those of the gas. Generated bodies have types only if some are dark matter or gas.
+pub(super) fn details(system: &System, table: Option<&Arc<Bodies>>) -> Details {
+    let order = Vec::from_iter(order(&system.bodies, table).map(|index| index as u32));
+    let mut details = match table {
+        Some(table) => of_file(&system.bodies, table, &order),
+        None => of_scene(&system.bodies, &order),
+    };
+    if system.gas.is_present() {
+        add_gas(&mut details, system, table.map(|table| &**table), &order);
+    }
+    details
+}
+
+fn of_scene(bodies: &Particles, order: &[u32]) -> Details {
+    let (ids, objects, species) =
+        (bodies.attributes.get(&ID), bodies.attributes.get(&OBJECT), bodies.attributes.species());
+    let column = |value: &dyn Fn(usize) -> u32| {
+        Numbers::U32(order.iter().map(|&index| value(index as usize)).collect())
+    };
+    let mut details = Details {
+        ids: column(&|index| ids[index].wrapping_add(1)),
+        extras: vec![Extra { name: "object".to_owned(), values: column(&|index| objects[index].into()) }],
+        ..Details::default()
+    };
+    if bodies.attributes.has_any([Species::DarkMatter, Species::Gas]) {
+        details.kinds = Kinds { codes: Vec::new(), ..Kinds::of_gadget(vec![Kinds::DISK]) };
+        details.kinds.extend(order.iter().map(|&index| species(index as usize)));
+    }
+    details
+}
+
+fn of_file(bodies: &Particles, table: &Bodies, order: &[u32]) -> Details {
+    let (ids, style) = (bodies.attributes.get(&ID), Style::load(&bodies.attributes));
+    let rows = Vec::from_iter(
+        order.iter().map(|&index| ids[index as usize]).take_while(|&id| (id as usize) < table.len()),
+    );
+    let (mut details, others) = (table.details.lasting(&rows), &order[rows.len()..]);
     let others = others.iter().map(|&index| (ids[index as usize], style(index as usize)));
     if others.len() == 0 {
         return details;
@@ -61,6 +90,42 @@ pub(super) fn details(bodies: &Particles, table: Option<&Arc<Bodies>>) -> Detail
         details.kinds.extend(others.map(|(_, style)| style.species));
     }
     details
+}
+
+/// Adds the densities and the internal energies of the gas, and the types and the birth times of the stars that formed
+/// from it.
+fn add_gas(details: &mut Details, system: &System, table: Option<&Bodies>, order: &[u32]) {
+    let (attributes, scale) = (&system.bodies.attributes, &system.scale);
+    let (species, ids) = (attributes.species(), attributes.get(&ID));
+    let (densities, energies, births) =
+        (attributes.get(&DENSITY), attributes.get(&ENERGY), attributes.get(&BIRTH_TIME));
+    let formed =
+        order.iter().enumerate().filter(|&(_, &index)| species(index as usize) == Species::FormedStar);
+    details.kinds.turn_into_stars(formed.map(|(row, _)| row));
+
+    let of =
+        |wanted: Species, index: usize, value: f64| if species(index) == wanted { value } else { f64::NAN };
+    let density_unit = system.gas.source.usual_density / scale.length.powi(3);
+    let density = |index: usize| of(Species::Gas, index, f64::from(densities[index]) * density_unit);
+    let energy =
+        |index: usize| of(Species::Gas, index, f64::from(energies[index]) * scale.speed * scale.speed);
+    let stated_births = table.and_then(|table| table.details.extra(Details::BIRTH_TIME));
+    let birth = |index: usize| match (births.get(index), stated_births) {
+        (Some(&time), _) if species(index) == Species::FormedStar => time,
+        (_, Some(stated)) if (ids[index] as usize) < stated.len() => stated.get(ids[index] as usize),
+        _ => f64::NAN,
+    };
+    let forms_stars = system.gas.hydro.is_some_and(|hydro| hydro.efficiency.is_some());
+    type Value<'a> = &'a dyn Fn(usize) -> f64;
+    let columns: [(&str, bool, Value<'_>); 3] = [
+        ("density", system.gas.is_active() && !densities.is_empty(), &density),
+        (Details::ENERGY, !energies.is_empty(), &energy),
+        (Details::BIRTH_TIME, forms_stars || !births.is_empty() || stated_births.is_some(), &birth),
+    ];
+    for (name, _, value) in columns.into_iter().filter(|column| column.1) {
+        let values = order.iter().map(|&index| value(index as usize)).collect();
+        details.extras.push(Extra { name: name.to_owned(), values });
+    }
 }
 
 /// The sample that the instruments read, from the `first` bodies. Of several objects it measures the first.

@@ -13,6 +13,7 @@ use crate::models::Purpose;
 use crate::models::keys::SEED;
 use crate::physics::forces::Solver;
 use crate::physics::particles::{Particle, Particles, Totals};
+use crate::physics::sph::Gas;
 use crate::physics::system::System;
 use crate::view::stars::StarLayer;
 
@@ -96,9 +97,19 @@ impl Population {
         self.source.galaxies().unwrap_or(1) + self.thrown.objects
     }
 
+    /// The memory that the forces take for each body.
+    pub(super) fn force_bytes(&self, solver: &Solver) -> usize {
+        solver.bytes_per_body
+            + if solver.is_newtonian {
+                (self.source.gas_share * Gas::BYTES_PER_BODY as f64) as usize
+            } else {
+                0
+            }
+    }
+
     /// Checks that memory and the solver allow going from `present` particles to `count`.
     pub(super) fn check_room(&self, present: usize, count: usize, solver: &Solver) -> Result<()> {
-        memory::room_for_bodies(present, count, bytes_each(solver.bytes_per_body, self.purpose))?;
+        memory::room_for_bodies(present, count, bytes_each(self.force_bytes(solver), self.purpose))?;
         check_count(count, solver, self.purpose)
     }
 

@@ -4,6 +4,8 @@ use super::initial_conditions::{InitialConditions, Sampler};
 use super::timestep::StepLimits;
 use crate::appearance::Appearance;
 use crate::base::bodies::Bodies;
+use crate::base::params::Settings;
+use crate::models::keys::GAS_FRACTION;
 use crate::view::touch::Projectile;
 use std::sync::Arc;
 
@@ -38,10 +40,12 @@ pub(super) struct CloudSource {
     pub(super) period: [f64; 2],
     pub(super) step_limits: StepLimits,
     pub(super) projectiles: ProjectileSampler,
+    /// About the share of the bodies that are gas with pressure, for the checks of memory.
+    pub(super) gas_share: f64,
 }
 
 impl CloudSource {
-    pub(super) fn generated(initial: &'static InitialConditions) -> Self {
+    pub(super) fn generated(initial: &'static InitialConditions, settings: &Settings) -> Self {
         Self {
             origin: Origin::Generated(initial),
             mass: initial.total_mass,
@@ -50,6 +54,7 @@ impl CloudSource {
             period: [initial.period, 1.0],
             step_limits: StepLimits { plunging: initial.step, passing: initial.passing_step },
             projectiles: initial.projectiles,
+            gas_share: settings.find(&GAS_FRACTION).unwrap_or(0.0),
         }
     }
 

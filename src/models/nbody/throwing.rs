@@ -117,7 +117,8 @@ fn check(
     }
     let (total, solver) = (system.bodies.len() + count, system.solver());
     population::check_count(total, solver, population.purpose)?;
-    let each = population::bytes_each(solver.bytes_per_body, population.purpose) + size_of::<Sample>();
+    let each =
+        population::bytes_each(population.force_bytes(solver), population.purpose) + size_of::<Sample>();
     let bytes = (count * each + State::usual_bytes(total + system.reserve.len())) as u64;
     memory::shortage(bytes).map_or(Ok(count), |free| {
         let [needed, free] = [bytes, free].map(memory::gigabytes);

@@ -8,6 +8,7 @@ use super::scenery::{self, TRAIL};
 use super::{Description, Model, Stars, Timeline, UiHints};
 use crate::analysis::{Census, Member};
 use crate::appearance::{self, Appearance};
+use crate::base::bodies::Species;
 use crate::base::bodies::{self, Bodies, Body, Details, Kinds, PeriodicBox, Ranked, Summary};
 use crate::base::change::Change;
 use crate::base::error::{Error, Result};
@@ -63,7 +64,12 @@ pub(crate) fn declare(common: Settings, series: &Series, first: &Bodies, stated:
         scenery::declare(common).unlist(&[look::BOARD.spec.key]).declare(&[look::COLOR_PARAM])
     } else {
         // Gas may turn into stars later.
-        let awaited: &[u8] = if first.details.kinds.has_gas() { &[Kinds::STARS] } else { &[] };
+        let awaited: &[u8] =
+            if first.details.kinds.are_gadget_types() && first.details.kinds.has(Species::Gas) {
+                &[Kinds::STARS]
+            } else {
+                &[]
+            };
         appearance::declare(common, first, stated.is_object, awaited)
     };
     if let Some(trajectory) = series.trajectory() {

@@ -240,6 +240,7 @@ impl Model for PointMasses {
             angular_momentum,
             sizes: [energy_size(motion / 2.0, potential), mass.sqrt() * vigor, reach.sqrt() * vigor],
             virial_ratio: motion / virial.abs(),
+            gas: None,
         }
     }
 

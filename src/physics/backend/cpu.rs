@@ -7,6 +7,7 @@ use crate::physics::forces::{self, Conditions, Derivatives, Force, GpuKernel, TI
 use crate::physics::gravity::lanes::Vectors;
 use crate::physics::integrators::{KickDriftKick, Rule, Scratch};
 use crate::physics::particles::{BLOCK, BLOCKS_PER_TASK, Block, LANES, Particles, sum_lanes_in_order};
+use crate::physics::sph::CpuGas;
 use crate::physics::{NotFinite, StepError};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::DVec3;
@@ -16,7 +17,8 @@ use std::ops::Range;
 pub(crate) struct CpuBackend {
     /// Gravity is the first.
     pub(crate) forces: Vec<Box<dyn Force>>,
-    pub(crate) scratch: Vec<Scratch>,
+    pub(in crate::physics) gas: CpuGas,
+    scratch: Vec<Scratch>,
     /// Each block's Σ m x, kept to be added in a fixed order.
     moments: Vec<DVec3>,
     /// Each particle's block time step, as a share of the whole step.
@@ -29,11 +31,17 @@ impl CpuBackend {
     pub(crate) fn new(settings: &Settings) -> Self {
         Self {
             forces: forces::build(settings),
+            gas: CpuGas::default(),
             scratch: Vec::new(),
             moments: Vec::new(),
             shares: Vec::new(),
             residuals: Vec::new(),
         }
+    }
+
+    /// Frees the memory that grows with the count, but for that of the forces.
+    pub(crate) fn free_scratch(&mut self) {
+        (self.gas, self.scratch, self.shares, self.residuals) = Default::default();
     }
 
     /// The kernel that runs all the forces on a GPU, if there is one.
@@ -100,7 +108,7 @@ impl CpuBackend {
     }
 
     /// Takes a step of block time steps, but for its last forces and its last kick. Returns the substep of those, and
-    /// Σ m x.
+    /// Σ m x. The step of the gas must have begun.
     pub(crate) fn run_substeps(
         &mut self,
         particles: &mut Particles,
@@ -108,19 +116,22 @@ impl CpuBackend {
         mut substep: Substep,
     ) -> Result<(Substep, DVec3), StepError> {
         self.residuals.clear();
-        if self.kick_active(particles, conditions, substep.probe())? < 1.0 {
-            substep = substep.widened();
-        }
+        substep = substep.after_probe(self.kick_active(particles, conditions, substep.probe())?);
         loop {
             let drift;
             (drift, substep) = substep.next(self.kick_active(particles, conditions, substep)?);
             if substep.is_last() {
                 let pass = KickDriftKick { drift, ..Default::default() };
-                return Ok((substep, self.kick_drift_kick(particles, conditions, pass)));
+                let moment = self.kick_drift_kick(particles, conditions, pass);
+                return self
+                    .gas
+                    .advance(particles, |index| self.shares[index], substep.tick)
+                    .map(|()| (substep, moment));
             } else if cancellation::is_canceled() {
                 return Err(StepError::Canceled);
             }
             self.drift_compensated(particles, drift as f32);
+            self.gas.advance(particles, |index| self.shares[index], substep.tick)?;
             let (shares, longest) = (&self.shares, substep.longest());
             let is_active = |index: usize| shares[index] <= longest;
             self.forces

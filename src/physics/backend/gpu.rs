@@ -16,6 +16,8 @@ use crate::physics::gravity::gpu::Chunk;
 use crate::physics::gravity::{self, FARTHEST};
 use crate::physics::integrators::{KickDriftKick, Pass};
 use crate::physics::particles::{Particle, Particles};
+use crate::physics::sph::{BodyBuffers, Gas, GpuGas};
+use crate::physics::{NotFinite, StepError};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 use std::ops::Range;
@@ -75,6 +77,7 @@ pub(crate) struct GpuBackend {
     pub(crate) sums: Buffer,
     monitor: Monitor,
     levels: Levels,
+    gas: GpuGas,
     /// Each center of the restricted solver, with its mass in `w`.
     pub(crate) centers: Vec<Vec4>,
 }
@@ -94,6 +97,7 @@ impl GpuBackend {
             sums: device.buffer::<Vec4>("sums", 1)?,
             monitor: Monitor::new(device)?,
             levels: Levels::new(device, 0)?,
+            gas: GpuGas::new(device, 0)?,
             centers: Vec::new(),
             work,
         })
@@ -232,14 +236,14 @@ impl GpuBackend {
         self.solver.stopwatch.lap("move", &mut self.work)
     }
 
-    /// Queues a step, which must have no [`Pass::Custom`]. Returns the center of mass at its start, or `None` if a
-    /// number has overflowed.
+    /// Queues a step, which must have no [`Pass::Custom`]. Returns the center of mass at its start. The outer error is
+    /// the GPU's, and the inner one the step's.
     pub(crate) fn step(
         &mut self,
         passes: &[Pass],
         centers: &mut Centers,
         conditions: &Conditions,
-    ) -> Result<Option<Vec3>> {
+    ) -> Result<Result<Vec3, StepError>> {
         for pass in passes {
             centers.apply(pass, conditions);
             match *pass {
@@ -258,17 +262,18 @@ impl GpuBackend {
             self.work.write(self.positions.at(0), 0, &positions)?;
             self.work.write(self.velocities.at(0), 0, &velocities)?;
         }
-        self.monitor.after_step(&mut self.work, self.solver.overflow_flag(), passes, conditions)
+        self.after_step(passes, conditions)
     }
 
-    /// Does what [`Self::step`] does with the `passes` of leapfrog, in block time steps. If it is canceled, it returns
-    /// `None` too.
+    /// Does what [`Self::step`] does with the `passes` of leapfrog, in block time steps and with the gas. The first `substep` becomes
+    /// the last.
     pub(crate) fn block_step(
         &mut self,
-        mut substep: Substep,
+        substep: &mut Substep,
+        gas: &mut Gas,
         passes: &[Pass],
         conditions: &Conditions,
-    ) -> Result<Option<Vec3>> {
+    ) -> Result<Result<Vec3, StepError>> {
         let [positions, velocities, forces] =
             &[&self.positions, &self.velocities, &self.forces].map(ChunkedBuffer::clone);
         let columns = Columns {
@@ -278,27 +283,37 @@ impl GpuBackend {
             summary: &self.monitor.buffer.clone(),
             bodies: self.bodies,
         };
+        let bodies =
+            BodyBuffers { positions, velocities, levels: &self.levels.buffer().clone(), bodies: self.bodies };
+        self.gas.begin(&mut self.work, (gas, bodies), conditions, substep.dt)?;
         self.levels.kick(&mut self.work, columns, substep.probe(), conditions.g)?;
-        let has_levels = self.levels.shortest(&mut self.work)? < 1.0;
-        if has_levels {
-            substep = substep.widened();
-        }
-        self.levels.kick(&mut self.work, columns, substep, conditions.g)?;
+        *substep = substep.after_probe(self.levels.shortest(&mut self.work)?);
+        self.levels.kick(&mut self.work, columns, *substep, conditions.g)?;
         while !substep.is_last() {
             let drift;
-            (drift, substep) =
-                substep.next(if has_levels { self.levels.shortest(&mut self.work)? } else { 1.0 });
+            (drift, *substep) =
+                substep.next(if substep.has_levels { self.levels.shortest(&mut self.work)? } else { 1.0 });
             if substep.is_last() {
                 self.kick_drift_kick(KickDriftKick { drift, ..Default::default() }, conditions)?;
             } else if cancellation::is_canceled() {
-                return Ok(None);
+                return Ok(Err(StepError::Canceled));
             } else {
-                self.levels.drift(&mut self.work, columns, substep, drift)?;
+                self.levels.drift(&mut self.work, columns, *substep, drift)?;
+            }
+            if let Err(error) = self.gas.advance(&mut self.work, bodies, substep.tick)? {
+                return Ok(Err(error));
             }
             self.solve(conditions, !substep.is_last())?;
-            self.levels.kick(&mut self.work, columns, substep, conditions.g)?;
+            self.levels.kick(&mut self.work, columns, *substep, conditions.g)?;
         }
-        self.monitor.after_step(&mut self.work, self.solver.overflow_flag(), passes, conditions)
+        self.gas.finish(&mut self.work, gas, bodies)?;
+        self.after_step(passes, conditions)
+    }
+
+    fn after_step(&mut self, passes: &[Pass], conditions: &Conditions) -> Result<Result<Vec3, StepError>> {
+        let center =
+            self.monitor.after_step(&mut self.work, self.solver.overflow_flag(), passes, conditions)?;
+        Ok(center.ok_or_else(|| NotFinite.into()))
     }
 
     /// Waits for the last step, and returns the center of mass after it.

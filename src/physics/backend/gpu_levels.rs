@@ -58,6 +58,11 @@ impl Levels {
         self.levels.len()
     }
 
+    /// Each item has a level in `w`.
+    pub(super) fn buffer(&self) -> &ChunkedBuffer<Vec4> {
+        &self.levels
+    }
+
     /// Kicks the active particles, and gives them new levels.
     pub(super) fn kick(&self, work: &mut Work, columns: Columns<'_>, substep: Substep, g: f64) -> Result<()> {
         let Criterion { passing, compact, bulk_depth, orbiting } = substep.criterion;

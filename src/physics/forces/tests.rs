@@ -60,7 +60,7 @@ fn a_ring_in_a_uniform_field_falls_by_half_g_t_squared_and_keeps_its_energy_unde
         system.update_totals();
         system.update_forces().unwrap();
         let energy = system.conserved().energy;
-        (0..steps).for_each(|_| system.step(dt, None).unwrap());
+        (0..steps).for_each(|_| system.step(dt, 0.0, None).unwrap());
 
         let expected = 0.5 * field * (f64::from(steps) * dt).powi(2);
         let fall = -system.scale.world_position(system.bodies.totals().center).z;

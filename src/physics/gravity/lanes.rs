@@ -130,6 +130,17 @@ impl<S: Simd> Vectors<S> {
         x.mul_add(u, y.mul_add(v, z * w))
     }
 
+    /// The cross product of `self` and `other`, plus `rest`.
+    #[inline(always)]
+    pub(in crate::physics) fn cross_add(self, other: Self, rest: Self) -> Self {
+        let ([x, y, z], [u, v, w], [a, b, c]) = (self.0, other.0, rest.0);
+        Self([
+            y.mul_add(w, (-z).mul_add(v, a)),
+            z.mul_add(u, (-x).mul_add(w, b)),
+            x.mul_add(v, (-y).mul_add(u, c)),
+        ])
+    }
+
     /// `self × factor + rest`
     #[inline(always)]
     pub(in crate::physics) fn mul_add(self, factor: Lanes<S>, rest: Self) -> Self {

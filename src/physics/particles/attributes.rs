@@ -27,6 +27,7 @@ pub(crate) const SPECIES: Attribute<u8> = Attribute::new("species");
 pub(crate) const OBJECT: Attribute<u8> = Attribute::new("object");
 
 /// [`ID`], [`SPECIES`] and [`OBJECT`] are always present. Any other is added by [`Self::fill`].
+#[derive(Clone)]
 pub(crate) struct Attributes {
     columns: Vec<Column>,
     len: usize,
@@ -45,7 +46,7 @@ impl Attributes {
         self.len
     }
 
-    /// A number that changes with every change of the attributes, and that no other set of them has.
+    /// A number that changes with every change of the attributes but those by [`Self::evolving`].
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
@@ -72,7 +73,6 @@ impl Attributes {
 
     /// The bytes of a column, which is added with zeros if it is absent.
     fn bytes_mut(&mut self, name: &str, kind: state::Kind) -> &mut [u8] {
-        self.revise();
         let at = self.position(name, kind).unwrap_or_else(|| {
             self.columns.push(Column::new(name, kind));
             self.columns.len() - 1
@@ -88,7 +88,18 @@ impl Attributes {
         range: Range<usize>,
         value: impl Fn(usize) -> T + Sync,
     ) {
+        self.revise();
         fill(self.bytes_mut(attribute.0, T::KIND), range, value);
+    }
+
+    /// The values of an attribute that changes as a run goes on. The revision stays, so whatever is kept by that must
+    /// read them anew after each step.
+    pub(crate) fn evolving<T: Number>(&mut self, attribute: &Attribute<T>) -> &mut [T] {
+        cast_slice_mut(self.bytes_mut(attribute.0, T::KIND))
+    }
+
+    pub(crate) fn has_any(&self, [first, second]: [Species; 2]) -> bool {
+        memchr::memchr2(first as u8, second as u8, self.get(&SPECIES)).is_some()
     }
 
     pub(super) fn remove<T: Number>(&mut self, attribute: &Attribute<T>) -> Option<Vec<T>> {
@@ -110,6 +121,7 @@ impl Attributes {
         source: &Self,
         pick: impl Fn(usize) -> usize + Sync,
     ) {
+        self.revise();
         for column in &source.columns {
             let (from, to) = (column.bytes(), self.bytes_mut(&column.name, column.kind));
             match column.width() {

@@ -12,7 +12,7 @@ pub(crate) use block::{BLOCK, BLOCKS_PER_TASK, Block, LANES, Particle, sum_lanes
 use crate::base::bodies::Species;
 use crate::base::error::Result;
 use crate::base::state::State;
-use glam::{DVec3, Vec4};
+use glam::{DVec3, Vec3, Vec4};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -52,6 +52,12 @@ impl Particles {
     pub(crate) fn position_and_mass(&self, index: usize) -> Vec4 {
         let particle = self.get(index);
         particle.position.extend(particle.mass)
+    }
+
+    /// Adds to one particle's velocity.
+    pub(crate) fn kick(&mut self, index: usize, change: Vec3) {
+        let own = self.get(index);
+        self.blocks[index / BLOCK].set(index % BLOCK, Particle { velocity: own.velocity + change, ..own });
     }
 
     /// The block that holds a particle, with the indices of all its particles.
@@ -234,7 +240,6 @@ fn block_range(number: usize, len: usize) -> Range<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use glam::Vec3;
 
     const AGE: Attribute<f32> = Attribute::new("age");
 

@@ -1,4 +1,4 @@
-//! The k-d tree that gravity, neighborhoods and smoothing lengths share. [`sort`] puts points in its order, where
+//! The k-d tree that gravity, gas and the widths of glows share. [`sort`] puts points in its order, where
 //! the points of every cell lie side by side.
 
 mod neighbors;

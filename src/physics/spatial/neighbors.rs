@@ -2,8 +2,7 @@
 //!
 //! Each point has a group, and its neighbors are only those of that group. With no groups, all are in one.
 
-use super::sort::{self, Outline};
-use super::{PARALLEL_POINTS, Point, join_if};
+use super::{PARALLEL_POINTS, Point, sort};
 use crate::physics::particles::LANES;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec3;
@@ -24,26 +23,9 @@ fn sorted_groups(positions: &[Vec3], groups: &[u8]) -> impl Iterator<Item = (Vec
         by_group[usize::from(group)].push(Point { point: position.extend(0.0).into(), id });
     }
     by_group.into_iter().filter(|points| !points.is_empty()).map(|mut points| {
-        let outline = sort::into_buckets(&mut points);
-        let mut leaves = vec![0; outline.leaves];
-        sort_leaves(Level::new(), &mut points, Some(&outline), &mut leaves);
+        let leaves = sort::into_leaves(&mut points);
         (points, leaves)
     })
-}
-
-fn sort_leaves(level: Level, points: &mut [Point], outline: Option<&Outline>, leaves: &mut [usize]) {
-    if let [leaf] = leaves {
-        *leaf = points.len();
-        return;
-    }
-    let is_large = points.len() > PARALLEL_POINTS;
-    let ((count, low_leaves), [low, high]) = sort::split(level, points, outline);
-    let (points, leaves) = (points.split_at_mut(count), leaves.split_at_mut(low_leaves));
-    join_if(
-        is_large,
-        || sort_leaves(level, points.0, low, leaves.0),
-        || sort_leaves(level, points.1, high, leaves.1),
-    );
 }
 
 /// For each point, about the distance to its eighth nearest neighbor, and at most 1. The positions must be

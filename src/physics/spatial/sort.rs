@@ -73,6 +73,29 @@ pub(in crate::physics) fn into_buckets(points: &mut [Point]) -> Outline {
     divide(points, Bounds::of_many(points, piece), 0, piece)
 }
 
+/// Sorts the points all the way, and returns the number in each leaf.
+pub(in crate::physics) fn into_leaves(points: &mut [Point]) -> Vec<usize> {
+    let outline = into_buckets(points);
+    let mut leaves = vec![0; outline.leaves];
+    sort_leaves(Level::new(), points, Some(&outline), &mut leaves);
+    leaves
+}
+
+fn sort_leaves(level: Level, points: &mut [Point], outline: Option<&Outline>, leaves: &mut [usize]) {
+    if let [leaf] = leaves {
+        *leaf = points.len();
+        return;
+    }
+    let is_large = points.len() > PARALLEL_POINTS;
+    let ((count, low_leaves), [low, high]) = split(level, points, outline);
+    let (points, leaves) = (points.split_at_mut(count), leaves.split_at_mut(low_leaves));
+    join_if(
+        is_large,
+        || sort_leaves(level, points.0, low, leaves.0),
+        || sort_leaves(level, points.1, high, leaves.1),
+    );
+}
+
 /// Splits a cell of more than one leaf in two: as its outline says, or within a bucket by count. Returns the number of
 /// points and of leaves in the first half, and the outlines of both.
 #[inline]

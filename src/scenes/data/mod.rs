@@ -1,6 +1,7 @@
 //! A data file as a scene: the settings that suit its scale, and what had to be assumed.
 
 mod few;
+mod gas;
 mod model;
 pub(crate) mod open;
 mod params;
@@ -123,6 +124,7 @@ impl DataScene {
                     ..count
                 }]);
         }
+        settings = gas::declare(settings, bodies, stated, self.is_simulated() && !self.is_few());
         if self.obstacle.is_some() {
             settings = settings.unlist(&Vec::from_iter(cloud::all().iter().map(|spec| spec.key)));
         }

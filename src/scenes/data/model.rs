@@ -38,6 +38,9 @@ impl ModelChoice {
             _ if bodies.masses.is_empty() || bodies.velocities.is_empty() => {
                 return Self::cloud("they lack masses or velocities");
             }
+            _ if !asked.lacks_hydro && bodies.details.kinds.has(Species::Gas) => {
+                return Self::cloud("they include gas");
+            }
             _ if is_by_count && let Some(reason) = needs_cloud => return Self::cloud(reason),
             _ if bodies.len() <= FEW => return Self::few("they are too few to sample a smooth system"),
             Some(_) => return Self::cloud("model=by-count is set, and they are over 100"),
@@ -86,7 +89,7 @@ fn sign_of_a_sample(
     is_dominated: bool,
 ) -> Option<&'static str> {
     let kinds = bodies.details.kinds.census();
-    let has = |species: Species| kinds.iter().any(|&(_, name, _)| Species::of_type(name) == species);
+    let has = |species: Species| bodies.details.kinds.has(species);
     // Gadget's formats have no type for planets or single stars, and their writers use that of dark matter.
     let is_mistyped = kinds.len() == 1 && (is_dominated || stated.softening == Some(0.0));
     let signs = [

@@ -3,7 +3,7 @@
 use super::model::ModelChoice;
 use super::physical::Conversion;
 use super::units::{self, Choice};
-use super::{Asked, DataScene, RAW, STRIDE, UNITS, few, softening};
+use super::{Asked, DataScene, RAW, STRIDE, UNITS, few, gas, softening};
 use crate::base::bodies::{self, Bodies, PeriodicBox, Summary};
 use crate::base::error::{Error, Result};
 use crate::base::params::Settings;
@@ -28,7 +28,7 @@ pub(crate) fn open(
     reading: &Settings,
     asked: &Asked,
 ) -> Result<DataScene> {
-    let Loaded { bodies, mut about, trajectory } = loaded;
+    let Loaded { mut bodies, mut about, trajectory } = loaded;
     let is_run_from_the_start = trajectory.is_some() && (asked.needs_gravity || asked.model == Some("few"));
     let sentence = "A law of gravity is set, so the trajectory is not played, but run from its first time.";
     about.assumed.extend(is_run_from_the_start.then(|| sentence.to_owned()));
@@ -95,6 +95,11 @@ pub(crate) fn open(
     let is_unsoftened = model.is_some_and(|model| model.is_few || model.is_unsoftened);
     let (softening, turning_radius) = softening_and_radius(physical, &all, (solver, is_unsoftened), stated);
     let fills_a_box = periodic.map_or(is_raw && about.stated.cosmology.is_some(), |own| own.is_full);
+    gas::convert_energies(&mut bodies, &units);
+    if !asked.has_eos {
+        // Only isothermal gas has a sound speed to give.
+        about.stated.sound_speed = asked.sound_speed.or(about.stated.sound_speed);
+    }
     let mut scene = DataScene {
         original: FileBodies { bodies: Arc::new(bodies), turning_radius, fills_a_box, stride },
         conversion: conversion.map(|own| (own, OnceLock::new())),
@@ -125,9 +130,13 @@ fn note_defaults(scene: &mut DataScene, asked: &Asked, is_raw: bool) {
             "It was written under center pull, and goes on under that.",
         ),
         (is_raw && stated.cosmology.is_some(), "Its comoving coordinates are run as if they were physical."),
-        (bodies.details.kinds.has_gas(), "Its gas feels gravity alone, with no pressure."),
     ];
-    scene.about.assumed.extend(sentences.into_iter().filter(|own| own.0).map(|own| own.1.to_owned()));
+    let of_gas = gas::sentence(bodies, stated, scene.is_few())
+        .filter(|_| !asked.has_eos && asked.sound_speed.is_none() && !asked.lacks_hydro);
+    scene
+        .about
+        .assumed
+        .extend(sentences.into_iter().filter(|own| own.0).map(|own| own.1).chain(of_gas).map(str::to_owned));
 }
 
 /// Why the bodies cannot be run, if so. `about` is told of it.

@@ -6,6 +6,7 @@ use crate::base::units::Units;
 use crate::models::keys::{COUNT, DEVICE, G, SOFTENING, SOLVER};
 use crate::models::point_masses::TEST_MASS;
 use crate::physics::integrators::INTEGRATOR;
+use crate::physics::sph::params::{EOS, HYDRO, SOUND_SPEED};
 use crate::view::touch::Throw;
 
 const READING: Spec = Spec { default: "auto", group: Group::Data, effect: Effect::Reopen, ..Spec::BASE };
@@ -73,6 +74,10 @@ pub(crate) struct Asked {
     /// The count that the run starts with.
     pub(super) count: Option<u64>,
     pub(super) test_mass: Option<f64>,
+    /// Whether the run starts with `hydro = false`, and with a given `eos`.
+    pub(super) lacks_hydro: bool,
+    pub(super) has_eos: bool,
+    pub(super) sound_speed: Option<f64>,
     /// Whether G is given from the start, so that the units need not tell it.
     pub(super) has_g: bool,
     /// Whether anything is asked for that only a simulation has, and a playback does not.
@@ -94,6 +99,7 @@ impl Asked {
         self.needs_gravity |= [G.spec.key, SOLVER.spec.key, SOFTENING.spec.key].contains(&key);
         if !later {
             self.has_g |= key == G.spec.key;
+            self.has_eos |= key == EOS.spec.key;
             self.solver = solver.or(self.solver);
             self.model = if key == MODEL.key { choice(&MODEL, typed) } else { self.model };
             if key == SOFTENING.spec.key {
@@ -107,6 +113,10 @@ impl Asked {
                     .ok()
                     .and_then(|count| count.as_number())
                     .map(|count| count as u64);
+            } else if key == SOUND_SPEED.spec.key {
+                self.sound_speed = SOUND_SPEED.spec.parse(typed).ok().and_then(|own| own.as_number());
+            } else if key == HYDRO.spec.key {
+                self.lacks_hydro = HYDRO.spec.parse(typed).is_ok_and(|own| own == Value::Flag(false));
             } else if key == TEST_MASS.spec.key {
                 self.test_mass = text::number(typed).ok();
             }

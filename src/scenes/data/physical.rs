@@ -1,7 +1,7 @@
 //! From a snapshot's stored numbers to physical ones: a halo is unwrapped from its periodic box, comoving
 //! coordinates are scaled, and velocities gain the Hubble flow.
 
-use crate::base::bodies::{Bodies, Body, Numbers, PeriodicBox, Summary, Vectors};
+use crate::base::bodies::{Bodies, Body, Details, Numbers, PeriodicBox, Summary, Vectors};
 use crate::base::text;
 use crate::base::units::Units;
 use crate::io::Cosmology;
@@ -56,6 +56,16 @@ impl Conversion {
                 |axis: usize| (0..bodies.len()).into_par_iter().map(|row| pick(body(row))[axis]).collect();
             Vectors([0, 1, 2].map(|index| Numbers::F64(axis(index))))
         };
+        let mut details = bodies.details.clone();
+        // SWIFT stores u a^(3γ − 3), where γ is 5/3 unless it was built otherwise.
+        if let Some(own) = self.cosmology.filter(|own| own.is_swift) {
+            for energies in
+                details.extras.iter_mut().filter(|extra| Details::ENERGIES.contains(&&*extra.name))
+            {
+                energies.values =
+                    energies.values.iter().map(|energy| energy / own.scale_factor.powi(2)).collect();
+            }
+        }
         Bodies {
             positions: vectors(|body| body.0),
             velocities: if bodies.velocities.is_empty() {
@@ -64,7 +74,7 @@ impl Conversion {
                 vectors(|body| body.1)
             },
             masses: bodies.masses.iter().map(|own| mass * own).collect(),
-            details: bodies.details.clone(),
+            details,
         }
     }
 

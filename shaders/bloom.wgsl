@@ -5,10 +5,10 @@
 
 @fragment
 fn shrink(in: Fragment) -> @location(0) vec4f {
-    return blurred(in.uv, 0.75);
+    return blurred(2.0 * in.pixel.xy / vec2f(textureDimensions(source)), 0.75);
 }
 
 @fragment
 fn enlarge(in: Fragment) -> @location(0) vec4f {
-    return blurred(in.uv, 0.6);
+    return blurred(0.5 * in.pixel.xy / vec2f(textureDimensions(source)), 0.6);
 }

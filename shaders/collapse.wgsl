@@ -4,12 +4,12 @@
 #import cover
 #import screen
 
-@group(0) @binding(3) var sums: texture_2d<u32>;
+@group(0) @binding(3) var<storage> sums: array<vec4u>;
 @group(0) @binding(4) var<uniform> level: Level;
 @group(0) @binding(5) var dust: texture_2d<f32>;
 
 fn own(pixel: vec2f) -> vec4f {
-    return from_counts(textureLoad(sums, cell(level.first + u32(pixel.y) * level.width + u32(pixel.x)), 0));
+    return from_counts(sums[level.first + u32(pixel.y) * level.width + u32(pixel.x)]);
 }
 
 // Moves the moments of depth back to the range -1 to 1, where half floats hold them best.

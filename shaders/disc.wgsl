@@ -3,7 +3,7 @@
 #import view
 #import splat
 
-@group(1) @binding(2) var tints: texture_2d<f32>;
+@group(1) @binding(2) var<storage> tints: array<u32>;
 
 // Software drivers cut a longer loop than this radius takes.
 const WIDEST_PX: f32 = 110.0;
@@ -25,7 +25,7 @@ struct Disc {
 // Projects an instance. A disc that cannot be seen has no pixels.
 fn disc(index: u32) -> Disc {
     let point = see(index);
-    let packed = textureLoad(tints, cell(index), 0);
+    let packed = unpack4x8unorm(tints[index]);
     let radius_px = clamp(point.size * point.scale_px, NARROWEST_PX, WIDEST_PX);
     let center = point.pixel - 0.5;
     let high = min(floor(center + radius_px), vec2f(view.size_px) - 1.0);

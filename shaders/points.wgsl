@@ -39,14 +39,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let low = max(ceil(corner - radius), vec2f(0.0));
     let high = min(floor(corner + radius), size - 1.0);
     let rounding = dither(rank);
-    let channel = rank % 3u;
     var pixel = low;
     while all(pixel <= high) {
         let offset = pixel - corner;
         let weight = exp(falloff * dot(offset, offset)) - rim;
         if weight > 0.0 {
             let at = 3u * (u32(pixel.y) * view.size_px.x + u32(pixel.x));
-            guard(add3(at, counts(peak * weight, rounding)), at + channel);
+            add3(at, counts(peak * weight, rounding));
         }
         pixel = select(vec2f(pixel.x + 1.0, pixel.y), vec2f(low.x, pixel.y + 1.0), pixel.x == high.x);
     }

@@ -10,12 +10,11 @@ const FINEST_BLOB_PX: f32 = 1.6;
 // The amount per squared width above which one blob can be told from its neighbors.
 const SHOWS: f32 = 0.6;
 
-fn add4(at: u32, amount: vec4u) -> u32 {
-    var old = add3(at, amount);
+fn add4(at: u32, amount: vec4u) {
+    add3(at, amount);
     if CHANNELS == 4 {
-        old |= atomicAdd(&sums[at + 3u], amount.w);
+        add(at + 3u, amount.w);
     }
-    return old;
 }
 
 // `amount` is per pixel, summed over the blob.
@@ -38,17 +37,11 @@ fn add_blob(pixel: vec2f, true_width_px: f32, amount: vec4f, rank: u32) {
         let texel = pixel / level.texel_px + (MARGIN - 0.5);
         if all(texel >= vec2f(0.0)) && all(texel < vec2f(f32(level.width), f32(level.height)) - 1.0) {
             let share = fade * select(1.0 - coarser, coarser, step == 1u) / (level.texel_px * level.texel_px);
-            let spread = shares(fract(texel), level.width, rank, shows);
-            let weights = share * spread.weights;
-            let first = level.first + u32(texel.y) * level.width + u32(texel.x);
-            let at = 4u * (first + spread.offsets);
-            var old = add4(at.x, counts(amount * weights.x, rounding))
-                | add4(at.y, counts(amount * weights.y, rounding))
-                | add4(at.z, counts(amount * weights.z, rounding));
-            if shows {
-                old |= add4(at.w, counts(amount * weights.w, rounding));
+            let weights = share * bilinear(fract(texel));
+            let at = 4u * (level.first + u32(texel.y) * level.width + u32(texel.x) + corners(level.width));
+            for (var corner = 0; corner < 4; corner++) {
+                add4(at[corner], counts(amount * weights[corner], rounding));
             }
-            guard(old, 4u * select(first, first + level.width, (rank & 8u) != 0u) + (rank & 7u));
         }
     }
 }

@@ -5,20 +5,16 @@
 #import cover
 #import encode
 
-@group(0) @binding(4) var colors: texture_2d<u32>;
-@group(0) @binding(5) var front: texture_2d<u32>;
+@group(0) @binding(4) var<storage> colors: array<u32>;
+@group(0) @binding(5) var<storage> front: array<u32>;
 
 // As in surface.wgsl, with the weight at which a pixel is wholly covered.
 const HEAVIEST: u32 = 0x400000u;
 const COVERED: f32 = 16.0;
 
-fn sum(table: texture_2d<u32>, index: u32) -> u32 {
-    return textureLoad(table, cell(index), 0).x;
-}
-
 fn nearness(pixel: vec2f) -> f32 {
     let inside = vec2u(clamp(pixel, vec2f(0.0), vec2f(view.size_px) - 1.0));
-    return bitcast<f32>(sum(front, inside.y * view.size_px.x + inside.x));
+    return bitcast<f32>(front[inside.y * view.size_px.x + inside.x]);
 }
 
 // How steeply the surroundings rise above the plane through them, on a spiral that widens from the pixel.
@@ -40,8 +36,8 @@ fn shade(pixel: vec2f) -> f32 {
 @fragment
 fn main(in: Fragment) -> @location(0) vec4f {
     let at = u32(in.pixel.y) * view.size_px.x + u32(in.pixel.x);
-    let weight = f32(min(sum(front, at + view.size_px.x * view.size_px.y), HEAVIEST));
-    let levels = vec3f(vec3u(sum(colors, 3u * at), sum(colors, 3u * at + 1u), sum(colors, 3u * at + 2u))) / (255.0 * max(weight, 1.0));
+    let weight = f32(min(front[at + view.size_px.x * view.size_px.y], HEAVIEST));
+    let levels = vec3f(vec3u(colors[3u * at], colors[3u * at + 1u], colors[3u * at + 2u])) / (255.0 * max(weight, 1.0));
     let surface = 1.25 * view.exposure * pow(levels, vec3f(2.2)) * shade(in.pixel.xy);
     let away = length(in.pixel.xy - view.center_px) / (720.0 * view.fineness);
     let backdrop = vec3f(0.011, 0.014, 0.024) / (1.0 + 3.0 * away * away) + view.black;

@@ -9,11 +9,12 @@ struct Chunk {
 @group(0) @binding(1) var<storage, read_write> sums: array<atomic<u32>>;
 @group(1) @binding(0) var<uniform> chunk: Chunk;
 // `Instance` in src/view/stars.rs: a position, and then weight and size.
-@group(1) @binding(1) var instances: texture_2d<u32>;
+@group(1) @binding(1) var<storage> instances: array<vec4u>;
 
 // A sum with this bit set is full, and is read as full whatever its other bits are.
 const FULL: u32 = 0x80000000u;
-const LARGEST_ADDITION: f32 = 4194304.0;
+// The most that one instance adds to a sum. It is less than a full sum.
+const LARGEST_ADDITION: f32 = 1024.0;
 
 struct Seen {
     pixel: vec2f,
@@ -27,7 +28,7 @@ struct Seen {
 }
 
 fn see(index: u32) -> Seen {
-    let instance = textureLoad(instances, cell(index), 0);
+    let instance = instances[index];
     let position = vec4f(bitcast<vec3f>(instance.xyz), 1.0);
     let depth = dot(view.forward, position);
     let near = 0.02 * view.pivot_depth;
@@ -49,41 +50,29 @@ fn dither(rank: u32) -> f32 {
 }
 
 fn counts(amount: vec4f, rounding: f32) -> vec4u {
-    return vec4u(vec4i(min(amount * ONE, vec4f(LARGEST_ADDITION)) + rounding));
+    return vec4u(vec4i(min(amount, vec4f(LARGEST_ADDITION)) * ONE + rounding));
 }
 
-// Adds to three sums, and returns their old bits together.
-fn add3(at: u32, amount: vec4u) -> u32 {
-    return atomicAdd(&sums[at], amount.x) | atomicAdd(&sums[at + 1u], amount.y) | atomicAdd(&sums[at + 2u], amount.z);
-}
-
-// Pushes a full sum back, long before it can wrap around. Guarding every sum that an instance adds
-// to would cost as much as the adding, so instances take turns among them by rank.
-fn guard(old: u32, at: u32) {
-    if old >= FULL {
-        atomicMin(&sums[at], FULL);
+// Adds to a sum that saturates, however many threads add at once. The addition that wraps the sum around sees that in
+// the old value, and sets the top bit again. After the last such addition nothing clears that bit.
+fn add(at: u32, amount: u32) {
+    if atomicAdd(&sums[at], amount) > ~amount {
+        atomicOr(&sums[at], FULL);
     }
 }
 
-// How an amount is shared among the four texels around it.
-struct Shares {
-    weights: vec4f,
-    // From the first of the four.
-    offsets: vec4u,
+fn add3(at: u32, amount: vec4u) {
+    add(at, amount.x);
+    add(at + 1u, amount.y);
+    add(at + 2u, amount.z);
 }
 
-// For a point that is `part` past the first texel's center, in rows of `width`. If it is `round`, the
-// weights are bilinear. Otherwise the last is 0, which saves a quarter of the adding. The other three
-// are as smooth and as well centered, but lean along a diagonal, so ranks take turns between the two.
-fn shares(part: vec2f, width: u32, rank: u32, round: bool) -> Shares {
-    let mirrored = (rank >> 4u) & 1u;
-    let x = select(part.x, 1.0 - part.x, mirrored == 1u);
-    let low = min(x, part.y);
-    let high = max(x, part.y);
-    let last = select(0.0, low * (1.0 - high), round);
-    let sides = vec2u(1u - mirrored, mirrored + width);
-    return Shares(
-        vec4f(1.0 - high - last, low - last, high - low + last, last),
-        vec4u(mirrored, 1u - mirrored + width, select(sides.yx, sides, x > part.y)),
-    );
+// The shares of the four texels around a point that is `part` past the first one's center, row by row.
+fn bilinear(part: vec2f) -> vec4f {
+    return vec2f(1.0 - part.x, part.x).xyxy * vec2f(1.0 - part.y, part.y).xxyy;
+}
+
+// Where those four texels are from the first, in rows of this width.
+fn corners(width: u32) -> vec4u {
+    return vec4u(0u, 1u, width, width + 1u);
 }

@@ -3,7 +3,7 @@
 #import view
 #import splat
 
-@group(1) @binding(2) var tints: texture_2d<f32>;
+@group(1) @binding(2) var<storage> tints: array<u32>;
 
 struct Tint {
     // Linear, and about equally bright whatever the hue.
@@ -20,7 +20,7 @@ fn doppler(packed: vec3f) -> vec3f {
 }
 
 fn tint(index: u32) -> Tint {
-    let packed = textureLoad(tints, cell(index), 0);
+    let packed = unpack4x8unorm(tints[index]);
     let own = select(packed.rgb, doppler(packed.rgb), view.is_doppler != 0u);
     let color = own * own * (0.8 + 0.2 * own);
     let brightest = max(color.r, max(color.g, color.b));

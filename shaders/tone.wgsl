@@ -6,25 +6,20 @@
 #import encode
 
 @group(0) @binding(3) var bloom: texture_2d<f32>;
-@group(0) @binding(4) var points: texture_2d<u32>;
-@group(0) @binding(5) var grain: texture_2d<u32>;
+@group(0) @binding(4) var<storage> points: array<u32>;
+@group(0) @binding(5) var<storage> grain: array<u32>;
 
 // Astronomers' photographs show color about this much more strongly than the eye would.
 const SATURATION: f32 = 1.3;
 
-fn sum(table: texture_2d<u32>, index: u32) -> u32 {
-    return textureLoad(table, cell(index), 0).x;
-}
-
 fn linear_light(pixel: vec2f) -> vec3f {
     let index = u32(pixel.y) * view.size_px.x + u32(pixel.x);
-    let point = vec3u(sum(points, 3u * index), sum(points, 3u * index + 1u), sum(points, 3u * index + 2u));
-    let sums = from_counts(vec4u(point, sum(grain, index) + sum(grain, index + view.size_px.x * view.size_px.y)));
-    let glow = sample(source, finest_uv(pixel));
+    let sums = from_counts(vec4u(points[3u * index], points[3u * index + 1u], points[3u * index + 2u], grain[index]));
+    let wide = sample(bloom, (0.25 * pixel + 0.5 * MARGIN) / vec2f(textureDimensions(bloom)));
+    let soft = mix(sample(source, finest_uv(pixel)), wide, view.bloom);
     let grain_scale = ONE * view.fineness * view.fineness * view.brightest_grain / view.grain_counts;
-    let grain_color = (glow.rgb + 1e-4) / (glow.a + 1e-4);
-    let soft = mix(glow.rgb, sample(bloom, finest_uv(pixel)).rgb, view.bloom);
-    return view.glow_shown * soft + sums.rgb + sums.a * grain_scale * grain_color;
+    let grain_color = (soft.rgb + 1e-4) / (soft.a + 1e-4);
+    return view.glow_shown * soft.rgb + sums.rgb + sums.a * grain_scale * grain_color;
 }
 
 // Lifts the faint outskirts and compresses the core, as astronomers stretch their photographs.

@@ -52,6 +52,7 @@ struct View {
     roundness: f32,
     // Whether the tints hold velocities.
     is_doppler: u32,
+    level_count: u32,
 
     @align(16) levels: array<Level, 12>,
 }
@@ -70,13 +71,6 @@ const REDDENING: vec3f = vec3f(0.78, 1.0, 1.28);
 fn finest_uv(pixel: vec2f) -> vec2f {
     let level = view.levels[0];
     return (pixel / level.texel_px + MARGIN) / vec2f(f32(level.width), f32(level.height));
-}
-
-const TABLE_WIDTH: u32 = 8192u;
-
-// Where an item lies in a table: a long array that is kept in a texture.
-fn cell(index: u32) -> vec2u {
-    return vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH);
 }
 
 fn mean(color: vec3f) -> f32 {

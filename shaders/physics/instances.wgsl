@@ -32,6 +32,11 @@ struct Job {
     first_index: u32,
     end_index: u32,
     widest_bend: f32,
+    // The instances' units in an internal length.
+    zoom: f32,
+    // The first so many stars have a pair of widths, and take this share of the way from one to the other.
+    width_count: u32,
+    width_share: f32,
     nuclei: array<Nucleus, 8>,
     colors: ColorScale,
 }
@@ -53,6 +58,8 @@ struct Entry {
 @group(0) @binding(6) var<storage, read_write> instances: array<vec4u>;
 @group(0) @binding(7) var<storage, read_write> tints: array<u32>;
 
+// Where the widths begin in `maps`.
+const FIRST_WIDTH: u32 = 262144u;
 const YOUNG_STAR: u32 = 1u;
 const NEBULA: u32 = 2u;
 const DUST: u32 = 3u;
@@ -116,6 +123,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     var weight_and_size = vec2f(entry.weight * (0.5 + 0.3 * density), size * job.dust_widening);
     if job.is_dust == 0u {
         weight_and_size = vec2f(min(light(species, entry.weight, density), job.brightest), size);
+        if rank < job.width_count {
+            weight_and_size.y = mix(maps[FIRST_WIDTH + 2u * rank], maps[FIRST_WIDTH + 2u * rank + 1u], job.width_share);
+        }
         tints[rank] = entry.tint;
         if job.colors.mode != 0u {
             let sparkle = f32(max(entry.tint >> 24u, job.colors.least_sparkle));
@@ -123,5 +133,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         }
     }
     let halves = (bitcast<vec2u>(weight_and_size) + 0x8000u) >> vec2u(16u);
-    instances[rank] = vec4u(bitcast<vec3u>(position), (halves.x << 16u) | halves.y);
+    instances[rank] = vec4u(bitcast<vec3u>(position * job.zoom), (halves.x << 16u) | halves.y);
 }

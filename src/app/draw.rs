@@ -1,12 +1,15 @@
 //! One frame of the window: it takes what the worker has, shows it, and passes on what the user did.
 
 use super::bookmark::Place;
+use super::detail::Cost;
+use super::in_flight::InFlight;
 use super::intent::WindowRequest;
 use super::interface::Situation;
 use super::recorder::{Mirror, Options};
 use super::worker::WorkerRequest;
 use super::{App, pointer};
 use crate::base::error::Result;
+use crate::render;
 use crate::view::look::Look;
 use std::time::{Duration, Instant};
 
@@ -18,8 +21,9 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
     app.last_frame = Instant::now();
     let shared = screen.gpu.clone();
     let _turn = shared.turn();
-    // The last frame may still be waiting for vsync, which is not part of this one's cost.
-    screen.gpu.finish()?;
+    app.in_flight
+        .take()
+        .map_or(Ok(()), |last| last.settle(&screen.gpu).map(|cost| app.detail.adapt(cost)))?;
     let start = Instant::now();
     if app.worker.receive()? {
         app.prepared_with = None;
@@ -52,14 +56,30 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
     // A first launch must compile the scene's shaders, so the panel is shown before that. It
     // takes egui one pass to measure it.
     let starting = app.context.cumulative_frame_nr() <= 2;
-    let scene = (!starting && situation.monitor.is_none()).then(|| (reply.view, Look::of(&status.settings)));
+    let (is_at_rest, may_shrink) =
+        (status.paused && !reply.moving, render::gains_from_fewer_pixels(gpu, frame));
+    let resolution =
+        if is_at_rest || !may_shrink || recording.is_some() { 1.0 } else { app.detail.resolution() };
+    let scene = (!starting && situation.monitor.is_none())
+        .then(|| (reply.view, Look::of(&status.settings), resolution));
     let is_new = std::mem::replace(&mut app.prepared_with, scene) != scene;
     match scene {
-        Some((view, look)) if is_new => canvas.prepare(gpu, frame, &view, &look),
+        Some((view, look, resolution)) if is_new => {
+            let prepare = || canvas.prepare_at(gpu, frame, &view, &look, resolution);
+            let cost = Cost {
+                time: Duration::ZERO,
+                stars: frame.stars.star_count(),
+                may_shrink,
+                is_at_rest,
+                is_software: gpu.is_software(),
+            };
+            app.in_flight =
+                Some(InFlight::start(gpu, cost, prepare)?).filter(|_| recording.is_none() && still.is_none());
+        }
         Some(_) => {}
         None => canvas.blank(gpu, canvas_size),
     }
-    if starting {
+    if starting || app.worker.is_moving() {
         app.context.request_repaint();
     }
     canvas.compose(gpu, Some((&app.context, output)));
@@ -71,12 +91,7 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
         let goes_on = app.recorder.keep(gpu, footage, &reply.camera, &window);
         reply.requests.extend((!goes_on).then_some(WorkerRequest::StopRecording));
     }
-    gpu.finish()?;
-    let cost = start.elapsed();
-    if is_new && recording.is_none() && still.is_none() {
-        let at_rest = status.paused && !reply.moving;
-        app.detail.adapt(cost.as_secs_f64(), frame.stars.star_count(), at_rest, gpu.is_software());
-    }
+    gpu.check()?;
 
     let (source, options) = (&status.source.request.name, Options::of(&app.interface.preferences));
     let mut outcome = still.map_or(Ok(()), |still| {
@@ -100,10 +115,12 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
         Some(WindowRequest::Quit) | None => {}
     }
     outcome.unwrap_or_else(|error| app.interface.notify(error.into()));
+    let shortest = screen.least_frame_time();
     if !screen.present()? {
         app.want_frame(Duration::from_millis(100));
     }
-    app.worker.pace(app.detail.max_stars(), cost);
+    let drawing = start.elapsed();
+    app.worker.pace(app.detail.max_stars(), drawing, drawing.max(shortest));
     reply.requests.into_iter().for_each(|command| app.worker.send(command));
     app.interface.preferences.save_if_settled();
     Ok(reply.window_request)

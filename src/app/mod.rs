@@ -8,6 +8,7 @@ mod dialog;
 mod display;
 mod draw;
 mod handle_drag;
+mod in_flight;
 mod intent;
 mod interface;
 mod keyframes;
@@ -26,6 +27,7 @@ mod undo;
 mod worker;
 
 pub(crate) use display::{connect, find_display, use_adapter};
+pub(crate) use worker::with_count;
 
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
@@ -37,6 +39,7 @@ use crate::view::look::Look;
 use bookmark::Bookmarks;
 use detail::Detail;
 use egui_winit::accesskit_winit;
+use in_flight::InFlight;
 use intent::WindowRequest;
 use interface::Interface;
 use notice::Notice;
@@ -101,6 +104,7 @@ pub(crate) fn run(
         gpu_losses: 0,
         screen: None,
         detail: Detail::default(),
+        in_flight: None,
         prepared_with: None,
         last_frame: Instant::now(),
         next_frame: None,
@@ -132,8 +136,9 @@ struct App {
     gpu_losses: u32,
     screen: Option<Screen>,
     detail: Detail,
-    /// The view and look that the canvas last took the present frame with.
-    prepared_with: Option<(View, Look)>,
+    in_flight: Option<InFlight>,
+    /// The view, look and resolution that the canvas last took the present frame with.
+    prepared_with: Option<(View, Look, f64)>,
     last_frame: Instant,
     /// `None` while there is nothing new to show.
     next_frame: Option<Instant>,
@@ -155,6 +160,7 @@ impl App {
         self.recorder.stop(&screen.gpu);
         self.worker.send(WorkerRequest::StopRecording);
         drop(screen);
+        self.in_flight = None;
         // egui sends its textures only once.
         (self.context, self.prepared_with, self.gpu_losses) =
             (new_context(self.proxy.clone()), None, self.gpu_losses + 1);

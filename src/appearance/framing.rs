@@ -15,6 +15,10 @@ const FOLLOWED_RADII: f64 = 4.0;
 /// Names fade as two galaxies close from the second of these gaps to the first, in internal lengths.
 const NAMED_GAPS: (f64, f64) = (6.0, 10.0);
 
+/// A small change of size shows as this power of itself, and no change shows as more than these factors.
+const SHOWN_POWER: f64 = 0.4;
+const APPARENT_SWELLS: (f64, f64) = (0.55, 1.3);
+
 /// The sizes that a scene of whole galaxies states for its framing.
 #[derive(Clone, Copy)]
 pub(crate) struct Galaxies {
@@ -46,8 +50,15 @@ pub(super) struct Framing {
     /// The radius that fills the view, and the unit of the instances, in internal lengths.
     radius: f64,
     pub(super) unit: f64,
-    /// An internal length at the start. A gentle change of G changes it, and the view stays.
+    /// An internal length at the start. A gentle change of G changes it.
     home_length: f64,
+}
+
+/// How many times as large a scene looks, when a gentle change of G has made it so many times as large. The view follows
+/// the rest of the change, so that the scene neither becomes a dot nor leaves the picture.
+fn apparent_swell(swell: f64) -> f64 {
+    let limit = if swell < 1.0 { APPARENT_SWELLS.0 } else { APPARENT_SWELLS.1 }.ln();
+    (limit * (SHOWN_POWER * swell.ln() / limit).tanh()).exp()
 }
 
 impl Framing {
@@ -79,8 +90,10 @@ impl Framing {
     /// Sets the frame's center, sizes and labels. Returns the nucleus of each object, and at least one.
     pub(super) fn apply(&self, snapshot: &Snapshot<'_, impl ParticleAt>, frame: &mut Frame) -> Vec<Nucleus> {
         let (scale, sample) = (&snapshot.scale, self.sample(snapshot));
-        (frame.unit, frame.home_radius) = (self.unit * scale.length, self.radius * self.home_length);
-        (frame.swell, frame.center_of_mass) = (scale.length / self.home_length, snapshot.center_of_mass);
+        (frame.swell, frame.center_of_mass) =
+            (apparent_swell(scale.length / self.home_length), snapshot.center_of_mass);
+        (frame.unit, frame.home_radius) =
+            (self.unit * scale.length, self.radius * scale.length / frame.swell);
         frame.labels.clear();
         let nuclei = Nucleus::find(snapshot.objects, snapshot.attributes, &snapshot.particle);
         frame.center = match self.target {
@@ -131,7 +144,7 @@ impl Framing {
         let wanted =
             self.radius.hypot(galaxies.framed_spread * (squares.sum::<f64>() / offsets.len() as f64).sqrt());
         let radius = (wanted.powi(-4) + galaxies.widest.powi(-4)).powf(-0.25);
-        frame.home_radius = radius * self.home_length;
+        frame.home_radius = radius * unit / frame.swell;
         let to_nearest =
             |offset: &DVec3| centers.iter().map(|center| center.distance(*offset)).fold(f64::MAX, f64::min);
         frame.radius = unit * radius.max(1.5 * Ranked::new(offsets.iter().map(to_nearest)).at(0.88));

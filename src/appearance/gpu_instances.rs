@@ -4,13 +4,15 @@ use super::color_scale::GpuColorScale;
 use super::density_map::DensityMap;
 use super::draw_list::DrawList;
 use super::entry::Entry;
+use super::gpu_sample::{GpuSample, PendingSample};
+use super::gpu_widths::GpuWidths;
 use super::instances::InstanceSource;
 use crate::base::error::Result;
 use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, Work};
 use crate::gpu::shader;
 use crate::physics::backend::{FieldJob, GpuBackend};
 use crate::physics::forces::Conditions;
-use crate::view::stars::{Instance, Resident, Tint};
+use crate::view::stars::{Instance, Resident, StarLayer, Substance, Tint};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use std::sync::{Arc, Weak};
@@ -18,6 +20,7 @@ use wgpu::Buffer;
 
 /// The most galaxies and clusters in a scene. The kernel's job has room for their nuclei.
 pub(crate) const MOST_OBJECTS: usize = 8;
+const FIRST_WIDTH: usize = MOST_OBJECTS * DensityMap::NUMBERS;
 const INSTANCES: Kernel = Kernel::new(shader!("physics/instances"), 64, 50.0);
 
 /// `Job` in instances.wgsl.
@@ -38,7 +41,10 @@ struct Job {
     first_index: u32,
     end_index: u32,
     widest_bend: f32,
-    padding: u32,
+    zoom: f32,
+    width_count: u32,
+    width_share: f32,
+    padding: [u32; 2],
     nuclei: [[[f32; 4]; 2]; MOST_OBJECTS],
     colors: GpuColorScale,
 }
@@ -53,7 +59,24 @@ pub(super) struct GpuLists {
     dust: ChunkedBuffer<Entry>,
     mapped_dust: ChunkedBuffer<Entry>,
     mapped_instances: ChunkedBuffer<Instance>,
+    /// The density maps, and from [`FIRST_WIDTH`] on any pairs of widths.
     maps: Buffer,
+    widths: GpuWidths,
+    pending: Option<PendingSample>,
+}
+
+/// How many of the first `count` stars have their widths measured.
+fn measured(list: &DrawList, count: usize) -> usize {
+    if list.substance == Substance::Stars {
+        0
+    } else {
+        count.min(list.stars.len()).min(StarLayer::MOST_GLOWS)
+    }
+}
+
+/// Waits for the positions of the first `count` instances.
+fn positions(gpu: &mut GpuBackend, instances: &ChunkedBuffer<Instance>, count: usize) -> Result<Vec<Vec3>> {
+    Ok(instances.read(&mut gpu.work, count)?.into_iter().map(|own| own.position.into()).collect())
 }
 
 impl GpuLists {
@@ -67,13 +90,19 @@ impl GpuLists {
             dust: upload(&list.dust)?,
             mapped_dust: upload(&list.mapped_dust)?,
             mapped_instances: ChunkedBuffer::new(&work.device, "mapped dust", list.mapped_dust.len())?,
-            maps: work.device.buffer::<f32>("density maps", MOST_OBJECTS * DensityMap::NUMBERS)?,
+            maps: work.device.buffer::<f32>("density maps", FIRST_WIDTH + 2 * measured(list, usize::MAX))?,
+            widths: GpuWidths::default(),
+            pending: None,
             device: Arc::downgrade(&work.device),
         })
     }
 
     pub(super) fn suit(&self, list: &DrawList, gpu: &GpuBackend) -> bool {
-        self.stamp == list.stamp && std::ptr::eq(self.device.as_ptr(), &*gpu.work.device)
+        self.stamp == list.stamp && self.is_on(gpu)
+    }
+
+    fn is_on(&self, gpu: &GpuBackend) -> bool {
+        std::ptr::eq(self.device.as_ptr(), &*gpu.work.device)
     }
 
     /// Uploads the entries again if gas has changed them.
@@ -85,13 +114,19 @@ impl GpuLists {
         Ok(())
     }
 
-    /// The `old` instances' memory is used again if it suits.
+    /// Takes the sample that the last frame asked for, if it is of `count` of the bodies that the GPU now has.
+    pub(super) fn take_pending(&mut self, gpu: &GpuBackend, count: usize) -> Option<PendingSample> {
+        self.pending.take().filter(|pending| self.is_on(gpu) && pending.suits(gpu, count))
+    }
+
+    /// The `old` instances' memory is used again if it suits. A frame that `is_live` asks for the next one's sample.
     pub(super) fn fill(
-        &self,
+        &mut self,
         source: &InstanceSource<'_>,
         gpu: &mut GpuBackend,
         conditions: &Conditions,
         [lag, curvature, widest_bend]: [f32; 3],
+        (sample, is_live): (&GpuSample, bool),
         old: Option<Resident>,
     ) -> Result<Resident> {
         let &InstanceSource {
@@ -103,6 +138,7 @@ impl GpuLists {
             lag,
             curvature,
             widest_bend,
+            zoom: source.zoom,
             least_spread,
             brightest,
             dust_widening,
@@ -118,18 +154,13 @@ impl GpuLists {
             *own = [nucleus.center.extend(0.0).to_array(), nucleus.disk_from_world.to_array()];
         }
 
-        // Only the positions of this dust are used, so the last frame's maps do no harm.
-        let mapped = self.mapped_dust.len();
-        self.run(gpu, job, (&self.mapped_dust, mapped), &self.mapped_instances, None)?;
-        let placed = self.mapped_instances.read(&mut gpu.work, mapped)?;
-        let maps = source.density_maps(|number| placed[number].position.into());
-        gpu.work.write(&self.maps, 0, &Vec::from_iter(maps.iter().flat_map(DensityMap::numbers)))?;
-
         let device = &gpu.work.device;
         let old = old.filter(|old| {
-            old.is_on(&device.gpu) && old.stars.len() >= star_count && old.dust.len() >= dust_count
+            old.is_on(&device.gpu)
+                && old.stars.len().min(old.tints.len()) >= star_count
+                && old.dust.len() >= dust_count
         });
-        let room = |count: usize| (count + count / 16).next_multiple_of(Resident::ROW);
+        let room = |count: usize| count + count / 16;
         let resident = match old {
             Some(old) => Resident { star_count, dust_count, ..old },
             None => Resident {
@@ -141,8 +172,40 @@ impl GpuLists {
                 dust_count,
             },
         };
+
+        // Only the positions of these instances are used, so the last frame's maps and widths do no harm.
+        let (mapped, measured) = (self.mapped_dust.len(), measured(source.list, star_count));
+        let placing = Job { zoom: 1.0, ..job };
+        let present;
+        let [dust, stars] = match &sample.instances {
+            Some(instances) => instances,
+            None => {
+                self.run(gpu, placing, (&self.mapped_dust, mapped), &self.mapped_instances, None)?;
+                self.run(gpu, job, (&self.stars, measured), &resident.stars, Some(&resident.tints))?;
+                present = [
+                    positions(gpu, &self.mapped_instances, mapped)?,
+                    positions(gpu, &resident.stars, measured)?,
+                ];
+                &present
+            }
+        };
+        let maps = source.density_maps(|number| dust[number]);
+        let mut numbers = Vec::from_iter(maps.iter().flat_map(DensityMap::numbers));
+        if !stars.is_empty() {
+            numbers.resize(FIRST_WIDTH, 0.0);
+            numbers.extend(self.widths.measure(stars, &source.list.stars).as_flattened());
+        }
+        gpu.work.write(&self.maps, 0, &numbers)?;
+
+        (job.width_count, job.width_share) = (self.widths.len() as u32, self.widths.advance());
         self.run(gpu, job, (&self.stars, star_count), &resident.stars, Some(&resident.tints))?;
         self.run(gpu, job, (&self.dust, dust_count), &resident.dust, None)?;
+        if is_live {
+            self.run(gpu, placing, (&self.mapped_dust, mapped), &self.mapped_instances, None)?;
+            let due = if job.width_share == 1.0 { measured } else { 0 };
+            let instances = [(&self.mapped_instances, mapped), (&resident.stars, due)];
+            self.pending = Some(PendingSample::request(gpu, (sample.bodies.len(), lag), instances)?);
+        }
         gpu.work.submit().map(|()| resident)
     }
 
@@ -163,10 +226,11 @@ impl GpuLists {
             for (indices, [positions, velocities, forces]) in gpu.chunks(gpu.len()) {
                 let [count, first_index, end_index] =
                     [ranks.len(), indices.start, indices.end].map(|number| number as u32);
+                let width_count = if ranks.start == 0 { job.width_count } else { 0 };
                 let buffers = [&positions, &velocities, &forces, entries, &self.maps, instances, &tints];
                 gpu.work.run(
                     &INSTANCES,
-                    Job { is_dust, count, first_index, end_index, ..job },
+                    Job { is_dust, count, first_index, end_index, width_count, ..job },
                     &buffers,
                     ranks.len(),
                 )?;
@@ -187,7 +251,7 @@ mod tests {
         let shader = Reflection::of(INSTANCES.shader.source);
         assert_offsets!(shader, "Job" = 16 + Job:
             field, center, lag, curvature, least_spread, brightest, dust_widening, has_tails, is_dust, count,
-            last_object, first_index, end_index, widest_bend, nuclei, colors
+            last_object, first_index, end_index, widest_bend, zoom, width_count, width_share, nuclei, colors
         );
         assert_offsets!(shader, "Entry" = 0 + Entry: index, weight, tint, spread as spread_species_object);
         assert_offsets!(shader, "ColorScale" = 0 + GpuColorScale: zero, mode, low, span, least_sparkle, stops);
@@ -195,6 +259,7 @@ mod tests {
             ["Job", "Entry"].map(|name| shader.layout(name).1),
             [16 + size_of::<Job>(), size_of::<Entry>()]
         );
+        assert_eq!(shader.constant("FIRST_WIDTH"), FIRST_WIDTH);
         assert_eq!(
             ["YOUNG_STAR", "NEBULA", "DUST"].map(|name| shader.constant(name)),
             [Species::YoungStar, Species::Nebula, Species::Dust].map(|species| species as usize)

@@ -53,7 +53,7 @@ pub(super) struct InstanceSource<'a> {
     pub(super) dust_count: usize,
     pub(super) center: Vec3,
     /// The instances' units in an internal length.
-    zoom: f32,
+    pub(super) zoom: f32,
     /// The objects' nuclei, with positions relative to the center.
     pub(super) nuclei: Vec<Nucleus>,
     /// Whether the objects can be torn apart, so that their outskirts matter.
@@ -95,6 +95,7 @@ impl<'a> InstanceSource<'a> {
         frame.stars.lighting = Lighting { total: lighting.total * list.light, ..lighting };
         frame.legend = color_scale.as_ref().map(|scale| scale.legend).or(list.legend);
         frame.stars.tint_stamp = if color_scale.is_some() { fresh_stamp() } else { list.tint_stamp };
+        (frame.stars.instance_stamp, frame.stars.list_stamp) = (Some(fresh_stamp()), list.stamp);
         (frame.stars.substance, frame.subject) = (list.substance, None);
 
         let star_count = list.stars.len().min(sampling.max_stars);

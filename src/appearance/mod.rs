@@ -13,6 +13,8 @@ mod entry;
 mod framing;
 mod gas;
 mod gpu_instances;
+mod gpu_sample;
+mod gpu_widths;
 mod instances;
 mod natural;
 mod params;
@@ -38,13 +40,15 @@ use crate::base::error::Result;
 use crate::physics::backend::GpuBackend;
 use crate::physics::forces::Conditions;
 use crate::view::frame::{Frame, Sampling};
-use crate::view::stars::Lighting;
+use crate::view::stars::{Lighting, Substance};
 use auto_exposure::AutoExposure;
 use draw_list::DrawList;
 use framing::Framing;
 use glam::Vec3;
 use gpu_instances::GpuLists;
+use gpu_sample::GpuSample;
 use instances::InstanceSource;
+use quantity::Quantity;
 
 /// The number of particles that are sampled for an estimate.
 const SAMPLE: usize = 2048;
@@ -99,10 +103,35 @@ impl Appearance {
         source.rest_velocity
     }
 
-    /// How many first particles [`Self::fill_on_gpu`] needs to be current in its snapshot. Returns `None` if it
-    /// cannot be used, because the glows' widths come from each particle's neighbors.
-    pub(crate) fn gpu_sample(&self) -> Option<usize> {
-        self.exposure.is_none().then_some(self.framing.sample_len())
+    /// Whether [`Self::fill_on_gpu`] can be used. A file's styles and widths come from all its bodies, so it can only in
+    /// a live frame, after one that made the draw list. The kernel also lacks a file's color maps.
+    pub(crate) fn can_fill_on_gpu(
+        &self,
+        snapshot: &Snapshot<'_, impl ParticleAt>,
+        sampling: &Sampling<'_>,
+    ) -> bool {
+        let suits =
+            |list: &DrawList| list.substance != Substance::Solid && list.suits(snapshot, sampling.settings);
+        let is_mapped = Quantity::chosen(&params::COLOR, sampling.settings, snapshot.table)
+            .is_some_and(Quantity::is_live);
+        self.exposure.is_none()
+            || (sampling.is_live && !is_mapped && self.draw_list.as_ref().is_some_and(suits))
+    }
+
+    /// Reads the first bodies that [`Self::fill_on_gpu`] needs in its snapshot: at least `least` of the `count` that there
+    /// are, `lag` before the present. In a frame that `is_live` they may be those of the frame before.
+    pub(crate) fn sample_on_gpu(
+        &mut self,
+        gpu: &mut GpuBackend,
+        [least, count]: [usize; 2],
+        lag: f32,
+        is_live: bool,
+    ) -> Result<GpuSample> {
+        let count = self.framing.sample_len().max(least).min(count);
+        match self.gpu_lists.as_mut().and_then(|lists| lists.take_pending(gpu, count)).filter(|_| is_live) {
+            Some(pending) => pending.collect(gpu),
+            None => GpuSample::now(gpu, count, lag),
+        }
     }
 
     /// Does what [`Self::fill`] does, with instances that never leave the GPU. `curvature` is the factor on a
@@ -111,17 +140,21 @@ impl Appearance {
         &mut self,
         snapshot: &Snapshot<'_, impl ParticleAt>,
         (gpu, conditions, [curvature, widest_bend]): (&mut GpuBackend, &Conditions, [f32; 2]),
+        sample: &GpuSample,
         sampling: &Sampling<'_>,
         frame: &mut Frame,
     ) -> Result<Vec3> {
         let source = InstanceSource::new(
             snapshot,
-            (&self.framing, self.lighting, None),
+            (&self.framing, self.lighting, self.exposure.as_ref()),
             &mut self.draw_list,
             sampling,
             frame,
         );
         let lists = self.gpu_lists.take().filter(|lists| lists.suit(source.list, gpu));
+        // The instances in a sample are those of the last frame's list.
+        let without_instances =
+            lists.is_none().then(|| GpuSample { bodies: sample.bodies.clone(), instances: None });
         let lists =
             self.gpu_lists.insert(lists.map_or_else(|| GpuLists::new(source.list, &mut gpu.work), Ok)?);
         lists.refresh(source.list, &mut gpu.work)?;
@@ -130,6 +163,7 @@ impl Appearance {
             gpu,
             conditions,
             [snapshot.lag, curvature, widest_bend],
+            (without_instances.as_ref().unwrap_or(sample), sampling.is_live),
             frame.stars.resident.take(),
         )?);
         (frame.stars.instances, frame.stars.tints, frame.stars.dust) = Default::default();

@@ -33,16 +33,20 @@ pub(super) fn resize(stars: &mut [Instance], entries: &[Entry], substance: Subst
         let factors = entries.iter().map(|entry| entry.weight.powf(1.0 / SOLID_POWER as f32).min(3.0));
         solid_radii(&positions).into_iter().zip(factors).map(|(radius, factor)| radius * factor).collect()
     } else {
-        let groups: Vec<u8> = entries[..len].iter().map(|entry| entry.group).collect();
-        Vec::from_iter(
-            spacings(&positions, &groups)
-                .into_iter()
-                .map(|spacing| (GLOW_SPACINGS * spacing).min(WIDEST_GLOW)),
-        )
+        glow_widths(&positions, entries)
     };
     for (star, size) in stars.iter_mut().zip(sizes) {
         *star = Instance::new(star.position.into(), star.unpacked().0, size);
     }
+}
+
+/// The width of a glow at each position. `entries` are in the same order.
+pub(super) fn glow_widths(positions: &[Vec3], entries: &[Entry]) -> Vec<f32> {
+    let groups: Vec<u8> = entries[..positions.len()].iter().map(|entry| entry.group).collect();
+    spacings(positions, &groups)
+        .into_iter()
+        .map(|spacing| (GLOW_SPACINGS * spacing).min(WIDEST_GLOW))
+        .collect()
 }
 
 fn solid_radii(positions: &[Vec3]) -> Vec<f32> {

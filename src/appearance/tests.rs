@@ -23,7 +23,8 @@ fn frame(bodies: &Bodies, set: &[(&str, &str)]) -> Frame {
     rows_as_attributes(bodies, &Vec::from_iter(0..bodies.len() as u32), &mut attributes);
     let scale = Scale { length: Scale::unit_near(bodies.get(0).position.length()), ..Scale::IDENTITY };
     let snapshot = Snapshot::new(&attributes, Some(&table), scale, |row| scale.internal(bodies.get(row)));
-    let sampling = Sampling { lag: 0.0, max_stars: usize::MAX, settings: &settings(bodies, set) };
+    let sampling =
+        Sampling { lag: 0.0, max_stars: usize::MAX, is_live: false, settings: &settings(bodies, set) };
     Appearance::of_table(bodies, false, scale.length).fill(&snapshot, &sampling, &mut frame);
     frame
 }

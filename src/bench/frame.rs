@@ -1,5 +1,6 @@
 //! The time for a finished frame at 1280×720: filling, upload, dust, glow, points, bloom and tone curve.
-//! The plain quads that it is compared with are only drawn, from a buffer that is already there.
+//! The plain quads that it is compared with are only drawn, from a buffer that is already there. Where native code
+//! draws the stars, the shaders are timed too.
 
 use super::{Figures, best_of, figure};
 use crate::base::error::Result;
@@ -16,7 +17,7 @@ const SIZE: [u32; 2] = [1280, 720];
 const ROUNDS: usize = 8;
 
 pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
-    let gpu = Gpu::headless(adapter)?;
+    let mut gpu = Gpu::headless(adapter)?;
     let mut figures: Figures = vec![("adapter".to_owned(), gpu::describe(&gpu.adapter).into())];
     let (mut canvas, mut frame) = (Canvas::new(&gpu), Frame::default());
     for (name, count) in [("200k", "200000"), ("1m", "1000000")] {
@@ -27,16 +28,23 @@ pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
         let quads = Quads::new(&gpu, &frame, &view);
 
         // Taking turns gives both the same share of a busy machine's bad moments.
-        let (mut ours, mut plain) = (f64::INFINITY, f64::INFINITY);
+        let ([mut ours, mut shaders, mut plain], is_native) = ([f64::INFINITY; 3], gpu.draws_stars_on_cpu);
+        let mut finished = |gpu: &Gpu| {
+            director.fill(usize::MAX, &mut frame);
+            canvas.prepare(gpu, &frame, &view, &look);
+            canvas.compose(gpu, None);
+            gpu.finish()
+        };
         for _ in 0..ROUNDS {
-            ours = ours.min(best_of(3, || {
-                director.fill(usize::MAX, &mut frame);
-                canvas.prepare(&gpu, &frame, &view, &look);
-                canvas.compose(&gpu, None);
-                gpu.finish()
-            })?);
-            plain = plain.min(best_of(2, || quads.draw(&gpu))?);
+            ours = ours.min(best_of(5, || finished(&gpu))?);
+            plain = plain.min(best_of(1, || quads.draw(&gpu))?);
+            if is_native {
+                gpu.draws_stars_on_cpu = false;
+                shaders = shaders.min(best_of(1, || finished(&gpu))?);
+                gpu.draws_stars_on_cpu = true;
+            }
         }
+        figures.extend(is_native.then(|| figure(format!("frame_over_shaders_{name}"), ours / shaders)));
         figures.push(figure(format!("frame_ms_{name}"), 1e3 * ours));
         figures.push(figure(format!("quads_ms_{name}"), 1e3 * plain));
         figures.push(figure(format!("frame_over_quads_{name}"), ours / plain));

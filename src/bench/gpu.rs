@@ -4,6 +4,7 @@ use super::{Figures, best_of, figure};
 use crate::base::error::{Error, Result};
 use crate::director::{Director, Request, Run, Source};
 use crate::gpu::compute::Accelerator;
+use crate::gpu::traffic::Counts;
 use crate::gpu::{self, Gpu};
 use crate::models::nbody::Cloud;
 use crate::models::{Model, Purpose};
@@ -138,26 +139,35 @@ fn frames(gpu: &Gpu, name: &str, count: usize) -> Result<Figures> {
     let settings = director.run().asked();
     let (view, look) = (Camera::of(settings).view(Viewport::whole(SIZE)), Look::of(settings));
     let (mut canvas, mut frame) = (Canvas::new(gpu), Frame::default());
-    let mut time = |steps: bool, dresses: bool, draws: bool| {
+    let mut time = |steps: bool, fills: bool, draws: bool| {
         let mut one = |_| {
             if steps {
                 director.play(1.0 / 60.0, |_| true)?;
             }
-            if dresses {
-                director.fill(usize::MAX, &mut frame);
+            if fills {
+                director.fill_live(usize::MAX, &mut frame);
             }
+            // As in the window, one frame is recorded while the last is drawn.
+            let last = gpu.last_drawing();
             if draws {
                 canvas.prepare(gpu, &frame, &view, &look);
                 canvas.compose(gpu, None);
             }
-            gpu.wait_for(None)
+            last.map_or(Ok(()), |last| gpu.wait_for(Some(last)))
         };
-        best_of(3, || (0..FRAMES).try_for_each(&mut one)).map(|seconds| seconds / f64::from(FRAMES))
+        let all = || (0..FRAMES).try_for_each(&mut one).and_then(|()| gpu.wait_for(None));
+        best_of(3, all).map(|seconds| seconds / f64::from(FRAMES))
     };
-    let figures = vec![
+    let mut figures = vec![
         figure(format!("gpu_center_fps_1080p_{name}"), time(true, true, true)?.recip()),
         figure(format!("gpu_dress_ms_{name}"), 1e3 * time(false, true, false)?),
         figure(format!("gpu_draw_ms_{name}"), 1e3 * time(false, false, true)?),
     ];
+    gpu.traffic.take();
+    time(true, true, true)?;
+    let Counts { stalls, uploaded, read_back } = gpu.traffic.take();
+    for (what, count) in [("stalls", stalls), ("bytes_up", uploaded), ("bytes_back", read_back)] {
+        figures.push(figure(format!("gpu_{what}_a_frame_{name}"), count as f64 / f64::from(3 * FRAMES)));
+    }
     check_device(director.run().model(), "gpu").map(|()| figures)
 }

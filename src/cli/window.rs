@@ -18,6 +18,7 @@ pub(super) fn run(request: Request, adapter: Option<&str>, console: &Console) ->
     let (start, has_display) = (Instant::now(), app::find_display().is_some());
     let display = app::connect();
     app::use_adapter(adapter, display.as_ref().ok());
+    let request = if display.is_ok() { app::with_count(request) } else { request };
     let gave_up = Rc::new(Cell::new(false));
     let progress = |share: f64| gave_up.set(has_display && share < 0.5 && start.elapsed() > PATIENCE);
     let (flag, opening) = (gave_up.clone(), Opening { progress: &progress, ..Opening::default() });

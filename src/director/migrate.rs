@@ -175,6 +175,7 @@ fn cloud_from_format_1(old: &State, file_species: &[u8]) -> Result<State> {
     new.put("centers.pinned", &[0u32]);
     new.put("thrown.objects", &[objects as u8]);
     new.put::<u32>("gas.particles", &[]);
+    new.put("age_and_step", &[0.0; 2]);
     new.put("had_levels", &[0u8]);
     new.put("gas.seed", &[0u64]);
     new.put("gas.clock_radiated", &[0.0; 2]);

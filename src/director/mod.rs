@@ -244,23 +244,32 @@ impl Director {
     }
 
     pub(crate) fn fill(&self, max_stars: usize, frame: &mut Frame) {
+        self.fill_sides(max_stars, false, frame);
+    }
+
+    /// Fills one of a series of frames that are only watched. See [`Sampling::is_live`].
+    pub(crate) fn fill_live(&self, max_stars: usize, frame: &mut Frame) {
+        self.fill_sides(max_stars, true, frame);
+    }
+
+    fn fill_sides(&self, max_stars: usize, is_live: bool, frame: &mut Frame) {
         let twin = frame.twin.take();
-        self.fill_side(self.run.side(Side::A), max_stars, frame);
+        self.fill_side(self.run.side(Side::A), max_stars, is_live, frame);
         if self.run.is_forked() {
             let mut twin = twin.unwrap_or_default();
-            self.fill_side(self.run.side(Side::B), max_stars, &mut twin);
+            self.fill_side(self.run.side(Side::B), max_stars, is_live, &mut twin);
             compare::pair(&self.run, frame, twin);
         }
     }
 
-    fn fill_side(&self, side: SideOf<'_>, max_stars: usize, frame: &mut Frame) {
+    fn fill_side(&self, side: SideOf<'_>, max_stars: usize, is_live: bool, frame: &mut Frame) {
         let lag = (side.time() - self.shown_time).clamp(0.0, side.model.dt());
         frame.figure.clear();
         frame.room.clear();
         frame.plot_panel.clear();
         frame.traces.clear();
         frame.sling = None;
-        side.model.fill(&Sampling { lag, max_stars, settings: side.asked() }, frame);
+        side.model.fill(&Sampling { lag, max_stars, is_live, settings: side.asked() }, frame);
         side.time_series().show(self.run.source().units(), &mut frame.plot_panel);
     }
 

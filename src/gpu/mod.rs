@@ -4,6 +4,7 @@ pub(crate) mod compute;
 #[cfg(test)]
 pub(crate) mod reflection;
 mod shader;
+pub(crate) mod traffic;
 
 pub(crate) use shader::{Shader, shader};
 
@@ -12,6 +13,7 @@ use crate::base::text;
 use parking_lot::{Mutex, ReentrantMutex, ReentrantMutexGuard};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
+use traffic::Traffic;
 use wgpu::{BindingResource, SubmissionIndex};
 
 const LOST: &str = "the device was lost";
@@ -22,6 +24,9 @@ pub(crate) struct Gpu {
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
+    /// Whether stars are drawn by native code and not by shaders, as is faster where the adapter is software.
+    pub(crate) draws_stars_on_cpu: bool,
+    pub(crate) traffic: Traffic,
     /// A lock around submits, because wgpu fails if one thread submits while another configures a surface. It
     /// holds the last drawing's submission.
     gate: Mutex<Option<SubmissionIndex>>,
@@ -46,7 +51,8 @@ pub(crate) fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
 fn has_compute_shaders(adapter: &wgpu::Adapter) -> bool {
     let info = adapter.get_info();
     let too_old = info.backend == wgpu::Backend::Gl && ("0".."4.3").contains(&info.driver_info.as_str());
-    !too_old && adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::FRAGMENT_STORAGE;
+    !too_old && adapter.get_downlevel_capabilities().flags.contains(needed)
 }
 
 /// The adapters that can run our shaders, best first.
@@ -128,7 +134,9 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
         device.set_device_lost_callback(move |_, _| drop(on_loss.set(LOST.to_owned())));
         let context = (adapter.get_info().backend == wgpu::Backend::Gl).then(ReentrantMutex::default);
-        Ok(Self { adapter, device, queue, gate: Mutex::default(), context, fault })
+        let (draws_stars_on_cpu, (traffic, gate)) =
+            (adapter.get_info().device_type == wgpu::DeviceType::Cpu, Default::default());
+        Ok(Self { adapter, device, queue, draws_stars_on_cpu, traffic, gate, context, fault })
     }
 
     /// Threads that share an adapter hold this while they use it. OpenGL has one context, and wgpu
@@ -180,8 +188,12 @@ impl Gpu {
 
     /// Waits for all drawing, and reports anything that has gone wrong.
     pub(crate) fn finish(&self) -> Result<()> {
-        let last = self.gate.lock().clone();
-        self.wait_for(last)
+        self.traffic.note_stall();
+        self.wait_for(self.last_drawing())
+    }
+
+    pub(crate) fn last_drawing(&self) -> Option<SubmissionIndex> {
+        self.gate.lock().clone()
     }
 
     /// Like [`Self::finish`], but work that was submitted after this may go on.
@@ -191,6 +203,11 @@ impl Gpu {
         if self.unless_lost(wait).is_some_and(|waited| waited.is_err()) {
             let _ = self.fault.set(LOST.to_owned());
         }
+        self.check()
+    }
+
+    /// Reports anything that has gone wrong so far, without waiting.
+    pub(crate) fn check(&self) -> Result<()> {
         self.fault().map_or(Ok(()), |fault| {
             Err(Error::failure(format!(
                 "the graphics adapter failed: {fault}\ntry a smaller count or size, or another --adapter"

@@ -452,6 +452,19 @@ impl System {
         self.with_gpu(|system, gpu| system.wait_for(gpu).and_then(|()| job(system, &mut gpu.backend)))
     }
 
+    /// Does what [`Self::on_gpu`] does with no wait, so that [`Self::center`] may be a step behind.
+    pub(crate) fn behind_steps_on_gpu<T>(
+        &mut self,
+        job: impl FnOnce(&Self, &mut GpuBackend) -> Result<T>,
+    ) -> Option<T> {
+        self.with_gpu(|system, gpu| {
+            if !gpu.steps.is_empty() {
+                system.center = gpu.backend.recent_center().as_dvec3();
+            }
+            job(system, &mut gpu.backend)
+        })
+    }
+
     fn wait_for(&mut self, gpu: &mut GpuState) -> Result<()> {
         if !gpu.steps.is_empty() {
             self.center = gpu.backend.wait()?.as_dvec3();

@@ -6,12 +6,11 @@ mod fills;
 mod pass;
 mod room;
 mod stars;
-mod table;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use fills::Fills;
-pub(crate) use stars::targets::size_limits;
+pub(crate) use stars::size_limits;
 
 use crate::gpu::Gpu;
 use crate::view::camera::View;
@@ -22,11 +21,11 @@ use crate::view::look::Look;
 pub(crate) const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// Every kind of layer, from the back to the front. To add one, write its file and list it here.
-const LAYERS: &[LayerKind] = &[stars::KIND, room::KIND, figure::KIND];
+const LAYERS: &[LayerKind] = &[stars::ON_CPU, stars::ON_GPU, room::KIND, figure::KIND];
 
 struct LayerKind {
-    /// Whether a frame has anything of this kind to draw.
-    is_in: fn(&Frame) -> bool,
+    /// Whether a frame has anything for this kind to draw on an adapter.
+    is_in: fn(&Gpu, &Frame) -> bool,
     /// Compiles the layer's shaders, which happens when a frame first needs them.
     new: fn(&Gpu) -> Box<dyn LayerRenderer>,
 }
@@ -54,10 +53,16 @@ pub(crate) struct Renderer {
     visible: Vec<usize>,
 }
 
+/// Whether a frame takes time mostly for its pixels, so that drawing fewer and enlarging them is faster. A figure's thin
+/// lines would suffer, and the native stars cost less than a software driver's enlarging does.
+pub(crate) fn gains_from_fewer_pixels(gpu: &Gpu, frame: &Frame) -> bool {
+    frame.room.exists() || (frame.figure.is_empty() && !(stars::ON_CPU.is_in)(gpu, frame))
+}
+
 impl Renderer {
     /// Prepares each layer of a frame. The view's size must be within [`size_limits`].
     pub(crate) fn prepare(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
-        self.visible = (0..LAYERS.len()).filter(|&index| (LAYERS[index].is_in)(frame)).collect();
+        self.visible = (0..LAYERS.len()).filter(|&index| (LAYERS[index].is_in)(gpu, frame)).collect();
         for &index in &self.visible {
             let renderer = self.renderers[index].get_or_insert_with(|| (LAYERS[index].new)(gpu));
             renderer.prepare(gpu, frame, view, look);

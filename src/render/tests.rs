@@ -2,7 +2,8 @@
 
 use super::camera::CameraUniforms;
 use super::room::Layout;
-use super::stars::uniforms::{Level, Uniforms};
+use super::stars::levels::Level;
+use super::stars::uniforms::Uniforms;
 use crate::gpu::reflection::Reflection;
 use crate::gpu::shader;
 use crate::view::stars::Instance;
@@ -41,23 +42,22 @@ macro_rules! assert_layout {
 
 #[test]
 fn structs_are_laid_out_alike_in_wgsl_and_rust() {
-    // An instance is read as one texel of four words.
+    // An instance is read as a vector of four words.
     assert_eq!(
         [offset_of!(Instance, position), offset_of!(Instance, weight_and_size), size_of::<Instance>()],
         [0, 12, 16]
     );
-    assert_eq!(
-        Reflection::of(shader!("points").source).constant("TABLE_WIDTH"),
-        super::table::WIDTH as usize
-    );
     assert_layout!("Level" in "points" is Level: first width height texel_px);
     assert_layout!("CameraUniforms" in "solid" is CameraUniforms: right down forward center_px size_px focal_px fit_px exposure lift);
     assert_layout!("Room" in "gloss" is Layout: eye tile half softness to_light widest_margin cell_size shadows cells reflections);
-    assert_eq!(Reflection::of(shader!("gloss").source).constant("TABLE_WIDTH"), super::table::WIDTH as usize);
+    assert_eq!(
+        Reflection::of(shader!("gloss").source).constant("TABLE_WIDTH"),
+        super::room::table::WIDTH as usize
+    );
     assert_layout!("View" in "points" is Uniforms:
         right down forward center_px size_px focal_px pivot_depth fineness widest_glow_px
         star_count point_count point_share point_light rank_offset rank_power nearness_power home_scale_px least_weight brightest_grain grain_counts
-        glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share black roundness is_doppler
+        glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share black roundness is_doppler level_count
         levels
     );
 }

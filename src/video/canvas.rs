@@ -5,12 +5,17 @@ use crate::render::{Fills, PICTURE_FORMAT, Renderer};
 use crate::view::camera::View;
 use crate::view::frame::Frame;
 use crate::view::look::Look;
+use std::cell::OnceCell;
+use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 
 pub(crate) struct Canvas {
     /// The second is for side B.
     renderers: [Renderer; 2],
     /// In a comparison each side is drawn on its own, and then copied to its corner.
     panes: Vec<(wgpu::Origin3d, wgpu::TextureView)>,
+    /// The scene at a lower resolution, and the pass that enlarges it.
+    reduced: Option<wgpu::TextureView>,
+    enlarger: OnceCell<TextureBlitter>,
     painter: egui_wgpu::Renderer,
     fills: Fills,
     texture: wgpu::TextureView,
@@ -18,11 +23,19 @@ pub(crate) struct Canvas {
     inset: Option<egui::TextureId>,
 }
 
+/// Returns the old picture if it has this size, or else a new one.
+fn picture_of_size(gpu: &Gpu, size: [u32; 2], old: Option<wgpu::TextureView>) -> wgpu::TextureView {
+    let old = old.filter(|old| [old.texture().width(), old.texture().height()] == size);
+    old.unwrap_or_else(|| gpu.texture("pane", size, PICTURE_FORMAT))
+}
+
 impl Canvas {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         Self {
             renderers: Default::default(),
             panes: Vec::new(),
+            reduced: None,
+            enlarger: OnceCell::new(),
             painter: egui_wgpu::Renderer::new(&gpu.device, PICTURE_FORMAT, Default::default()),
             fills: Fills::new(gpu),
             texture: gpu.texture("canvas", [1, 1], PICTURE_FORMAT),
@@ -59,7 +72,15 @@ impl Canvas {
 
     /// Takes a new scene. While it stays the same, [`Self::compose`] alone is enough.
     pub(crate) fn prepare(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
+        self.prepare_at(gpu, frame, view, look, 1.0);
+    }
+
+    /// Takes a scene that is drawn at a share of the view's width and height, and then enlarged.
+    pub(crate) fn prepare_at(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look, resolution: f64) {
         self.blank(gpu, view.viewport.size_px.as_uvec2().to_array());
+        let view = &view.reduced(resolution);
+        let (size, old) = (view.viewport.size_px.as_uvec2().to_array(), self.reduced.take());
+        self.reduced = (size != self.size()).then(|| picture_of_size(gpu, size, old));
         self.exposed = true;
         let Some(twin) = frame.twin.as_deref().filter(|_| view.viewport.size_px.min_element() > 1.0) else {
             (self.panes, self.renderers[1]) = Default::default();
@@ -71,29 +92,39 @@ impl Canvas {
         {
             renderer.prepare(gpu, frame, &View { viewport, ..*view }, look);
             let (size, [x, y]) = (viewport.size_px.as_uvec2().to_array(), corner.as_uvec2().to_array());
-            let picture = old.next().filter(|old| [old.texture().width(), old.texture().height()] == size);
-            self.panes.push((
-                wgpu::Origin3d { x, y, z: 0 },
-                picture.unwrap_or_else(|| gpu.texture("pane", size, PICTURE_FORMAT)),
-            ));
+            self.panes.push((wgpu::Origin3d { x, y, z: 0 }, picture_of_size(gpu, size, old.next())));
+        }
+    }
+
+    fn draw_scene(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        let scene = self.reduced.as_ref().unwrap_or(&self.texture);
+        if self.panes.is_empty() {
+            self.renderers[0].draw(gpu, encoder, scene);
+        }
+        for (renderer, &(origin, ref picture)) in self.renderers.iter().zip(&self.panes) {
+            renderer.draw(gpu, encoder, picture);
+            let place = wgpu::TexelCopyTextureInfo { origin, ..scene.texture().as_image_copy() };
+            encoder.copy_texture_to_texture(
+                picture.texture().as_image_copy(),
+                place,
+                picture.texture().size(),
+            );
+        }
+        if self.reduced.is_some() {
+            let new = || {
+                TextureBlitterBuilder::new(&gpu.device, PICTURE_FORMAT)
+                    .sample_type(wgpu::FilterMode::Linear)
+                    .build()
+            };
+            self.enlarger.get_or_init(new).copy(&gpu.device, encoder, scene, &self.texture);
         }
     }
 
     /// Draws the scene, and over it what egui has laid out.
     pub(crate) fn compose(&mut self, gpu: &Gpu, interface: Option<(&egui::Context, egui::FullOutput)>) {
         let mut encoder = gpu.encoder();
-        if self.exposed && self.panes.is_empty() {
-            self.renderers[0].draw(gpu, &mut encoder, &self.texture);
-        } else if self.exposed {
-            for (renderer, &(origin, ref picture)) in self.renderers.iter().zip(&self.panes) {
-                renderer.draw(gpu, &mut encoder, picture);
-                let place = wgpu::TexelCopyTextureInfo { origin, ..self.texture.texture().as_image_copy() };
-                encoder.copy_texture_to_texture(
-                    picture.texture().as_image_copy(),
-                    place,
-                    picture.texture().size(),
-                );
-            }
+        if self.exposed {
+            self.draw_scene(gpu, &mut encoder);
         } else {
             gpu::render_pass(&mut encoder, &self.texture, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         }

@@ -225,6 +225,20 @@ impl View {
         Self { viewport: self.viewport.of_side(side), ..*self }
     }
 
+    /// The same view in a picture with about this share of the width and height.
+    pub(crate) fn reduced(&self, share: f64) -> Self {
+        let Viewport { size_px: whole_px, center_px, fit_px, twin_px } = self.viewport;
+        let size_px = (whole_px * share).ceil();
+        let shares = size_px / whole_px;
+        let viewport = Viewport {
+            size_px,
+            center_px: center_px * shares,
+            fit_px: fit_px * share,
+            twin_px: twin_px * shares,
+        };
+        Self { viewport, focal_px: self.focal_px * share, ..*self }
+    }
+
     /// The pixel where a point appears, unless it is behind the camera.
     pub(crate) fn project(&self, point: DVec3) -> Option<DVec2> {
         let offset = point - self.eye;

@@ -73,9 +73,10 @@ pub(crate) struct Frame {
     pub(crate) center_of_mass: DVec3,
     /// The world length of one unit of an instance's position.
     pub(crate) unit: f64,
-    /// The world radius that fills the view at zoom 1. It changes only to keep two galaxies in view.
+    /// The world radius that fills the view at zoom 1. It changes only to keep two galaxies, or one that a gentle change of G
+    /// has resized, in view.
     pub(crate) home_radius: f64,
-    /// How many times larger [`Frame::unit`] is than it was at the start.
+    /// How many times larger [`Frame::unit`] looks than it did at the start, from the same camera.
     pub(crate) swell: f64,
     /// The world radius that frames the bodies now.
     pub(crate) radius: f64,
@@ -113,6 +114,9 @@ pub(crate) struct Sampling<'a> {
     /// How far before the model's own time the picture is, up to one step.
     pub(crate) lag: f64,
     pub(crate) max_stars: usize,
+    /// Whether the frame is one of a series that is only watched. What the CPU estimates from bodies on a GPU, such as
+    /// the framing, may then be that of the frame before, which spares the GPU a stall.
+    pub(crate) is_live: bool,
     /// The run's settings, of which a model reads those that say how it is shown.
     pub(crate) settings: &'a Settings,
 }

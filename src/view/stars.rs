@@ -75,7 +75,7 @@ pub(crate) enum Substance {
     Solid,
 }
 
-/// Returns an unused value for [`StarLayer::tint_stamp`].
+/// Returns an unused value for a stamp of a [`StarLayer`].
 pub(crate) fn fresh_stamp() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(0);
     LAST.fetch_add(1, Ordering::Relaxed) + 1
@@ -93,9 +93,6 @@ pub(crate) struct Resident {
 }
 
 impl Resident {
-    /// Each buffer has room for whole rows of this many, as the renderer copies them.
-    pub(crate) const ROW: usize = 8192;
-
     pub(crate) fn is_on(&self, gpu: &Gpu) -> bool {
         std::ptr::eq(self.gpu.as_ptr(), gpu)
     }
@@ -105,6 +102,10 @@ impl Resident {
 pub(crate) struct StarLayer {
     /// The stars, in an order where any prefix is a fair sample.
     pub(crate) instances: Vec<Instance>,
+    /// Frames with the same stamp have the same stars and dust, so a renderer that has those needs no upload.
+    pub(crate) instance_stamp: Option<u64>,
+    /// Frames with the same stamp have the same bodies at each rank, as far as both go.
+    pub(crate) list_stamp: u64,
     /// One tint for each star.
     pub(crate) tints: Vec<Tint>,
     /// Frames with the same stamp agree on their tints, as far as both go.

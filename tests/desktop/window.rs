@@ -20,9 +20,9 @@ fn a_real_window_is_turned_zoomed_tuned_and_remembered() {
     desktop.xdotool("mousemove 800 360 sleep 0.6 click --repeat 5 5");
     let far = desktop.settled("zooming out", |sky| sky.lit() < 0.45 * paused.lit());
 
-    // G from 1 to about 2 halves the galaxy's width, and the slider snaps back to 1.
+    // G from 1 to about 2 makes the galaxy look a quarter narrower, and the slider snaps back to 1.
     desktop.drag([162, 248], [200, 248]);
-    desktop.settled("a stronger G", |sky| (0.15..0.35).contains(&(sky.lit() / far.lit())));
+    desktop.settled("a stronger G", |sky| (0.55..0.85).contains(&(sky.lit() / far.lit())));
     desktop.drag([200, 248], [163, 248]);
     desktop.settled("the first G", |sky| sky.difference(&far) < 0.2);
     desktop.drag([202, 170], [20, 170]);

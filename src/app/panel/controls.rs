@@ -1,7 +1,7 @@
 //! A parameter's control, made from its declaration.
 
 use super::icons::{Icon, Weight};
-use super::widgets::{self, Track};
+use super::widgets::{self, Tip, Track};
 use super::{CONTENT_WIDTH, focus};
 use crate::app::actions::Action;
 use crate::app::intent::Intent;
@@ -98,7 +98,7 @@ impl Controls<'_> {
         match spec.kind {
             Kind::Flag => {
                 let on = self.value(spec) == Value::Flag(true);
-                if widgets::switch(ui, spec.label, on).on_hover_text(self.tooltip(spec)).clicked() {
+                if widgets::switch(ui, spec.label, on).tip(self.tooltip(spec)).clicked() {
                     self.intents.push(Intent::Set(spec.key, Value::Flag(!on)));
                 }
             }
@@ -107,7 +107,7 @@ impl Controls<'_> {
                     vec2(ui.available_width(), 18.0),
                     Layout::left_to_right(Align::Center),
                     |ui| {
-                        ui.label(spec.label).on_hover_text(self.tooltip(spec));
+                        ui.label(spec.label).tip(self.tooltip(spec));
                         // No button below leads back to `auto`.
                         if spec.effect == Effect::Live && self.default(spec) == Value::Auto {
                             self.reset(ui, spec);
@@ -140,7 +140,7 @@ impl Controls<'_> {
         let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
         let mut typed: String = draft.unwrap_or_else(|| self.value(spec).to_string());
         let field = egui::TextEdit::singleline(&mut typed).id(id).hint_text(spec.label).margin(5.0);
-        let field = ui.add(field.desired_width(f32::INFINITY)).on_hover_text(self.tooltip(spec));
+        let field = ui.add(field.desired_width(f32::INFINITY)).tip(self.tooltip(spec));
         widgets::name(&field, spec.label);
         if field.changed() {
             self.intents.push(Intent::Set(spec.key, Value::Text(typed.trim().to_owned())));
@@ -158,7 +158,7 @@ impl Controls<'_> {
 
     /// A value that needs a line of its own.
     fn long_text(&mut self, ui: &mut Ui, spec: &Spec) {
-        let label = ui.label(theme::faint(spec.label)).on_hover_text(self.tooltip(spec));
+        let label = ui.label(theme::faint(spec.label)).tip(self.tooltip(spec));
         let (id, shown) = (Id::unique(("entry", spec.key)), self.value(spec).to_string());
         let (field, typed) = widgets::boxed_entry(ui, id, &shown, ui.available_width());
         field.labelled_by(label.id);
@@ -213,7 +213,7 @@ impl Controls<'_> {
         ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
             let label = ui
                 .label(RichText::new(spec.label).size(if large { 16.0 } else { 14.0 }))
-                .on_hover_text(self.tooltip(spec));
+                .tip(self.tooltip(spec));
             for beside in self.specs(Group::Beside(spec.key)) {
                 ui.add_space(2.0);
                 self.choice(ui, &beside, 118.0);
@@ -229,7 +229,7 @@ impl Controls<'_> {
                 let size = if large { (room / (0.56 * shown.len() as f32)).clamp(13.0, 22.0) } else { 14.0 };
                 let (field, typed) = widgets::entry(ui, Id::unique(("entry", spec.key)), &shown, size, room);
                 let range = if spec.kind == Kind::Text { "" } else { &spec.range() };
-                field.labelled_by(label.id).on_hover_text(format!("Click to type {range}"));
+                field.labelled_by(label.id).tip(format!("Click to type {range}"));
                 self.intents.extend(typed.map(|typed| match spec.parse(&typed) {
                     Ok(value) => Intent::Set(spec.key, value),
                     Err(error) => Intent::ShowError(error),
@@ -246,7 +246,7 @@ impl Controls<'_> {
         {
             let reset =
                 Icon::Restart.button(ui, &format!("Reset {}", spec.label), vec2(18.0, 18.0), Weight::Bare);
-            if reset.on_hover_text(format!("Reset to {}", self.default(spec))).clicked() {
+            if reset.tip(format!("Reset to {}", self.default(spec))).clicked() {
                 self.intents.push(Intent::Set(spec.key, self.default(spec)));
             }
         } else {
@@ -290,7 +290,7 @@ impl Controls<'_> {
             warning: mark.map(|mark| (span.place(mark.value), mark.label)),
         };
         let (response, moved) = track.show(ui);
-        response.on_hover_text(self.tooltip(spec));
+        response.tip(self.tooltip(spec));
         let Some(place) = moved else { return };
         let rests = [self.default(spec).as_number(), self.centers.get(spec.key).copied(), Some(span.high)];
         let rest = rests.into_iter().flatten().find(|&rest| (span.place(rest) - place).abs() < SNAP);

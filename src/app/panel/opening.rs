@@ -123,11 +123,20 @@ impl Opening {
     ) {
         let now = context.input(|input| input.time);
         self.since = self.since.or(Some(now)).filter(|_| status.loading);
-        if let Some(since) = self.since {
+        if status.loading || status.is_awaited {
             context.request_repaint_after_secs(0.1);
+        }
+        if let Some(since) = self.since {
             if now - since > CARD_DELAY {
                 card(context, stage, "loading", 360.0, |ui| loading(ui, status));
             }
+        } else if let Progress { task: Some((title, since)), share, .. } = status.loader.progress()
+            && since.elapsed().as_secs_f64() > CARD_DELAY
+        {
+            card(context, stage, "task", 360.0, |ui| {
+                ui.label(RichText::new(title).size(16.0));
+                progress_bar(ui, share);
+            });
         } else if let Some(question) = &mut self.question {
             let width = match &question.subject {
                 Subject::Columns(_, names, _) => 88.0 * names.len() as f32,
@@ -141,6 +150,10 @@ impl Opening {
     }
 }
 
+fn progress_bar(ui: &mut Ui, share: f64) {
+    ui.add(egui::ProgressBar::new(share as f32).desired_height(6.0).fill(theme::ACCENT));
+}
+
 fn loading(ui: &mut Ui, status: &Status) {
     let Progress { name, share, waiting, .. } = status.loader.progress();
     let title = match waiting {
@@ -151,7 +164,7 @@ fn loading(ui: &mut Ui, status: &Status) {
     ui.add(egui::Label::new(RichText::new(title).size(16.0)).truncate());
     match waiting {
         Some(reason) => drop(ui.label(theme::faint(reason))),
-        None => drop(ui.add(egui::ProgressBar::new(share as f32).desired_height(6.0).fill(theme::ACCENT))),
+        None => progress_bar(ui, share),
     }
     if ui.button("Cancel").clicked() || is_escaped(ui) {
         status.loader.cancel();

@@ -186,7 +186,7 @@ pub(super) fn segments(
         let each = if cramped { needs[index] + spare } else { width / count };
         let part = Rect::from_x_y_ranges(left..=left + each, rect.y_range());
         left += each;
-        let response = ui.interact(part, row.id.with(index), Sense::click()).on_hover_text(tip);
+        let response = ui.interact(part, row.id.with(index), Sense::click()).tip(tip);
         let selected = chosen == Some(index);
         response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, selected, name));
         ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(tip));
@@ -251,4 +251,22 @@ pub(super) fn menu_item(ui: &mut Ui, name: &str, about: &str) -> Response {
     );
     ui.painter().galley(rect.min + vec2(8.0, 25.0), about, theme::FAINT);
     response
+}
+
+pub(super) trait Tip {
+    /// Shows a tooltip beside the panel, where it covers no other control.
+    fn tip(self, text: impl Into<egui::WidgetText>) -> Self;
+}
+
+impl Tip for egui::Response {
+    fn tip(self, text: impl Into<egui::WidgetText>) -> Self {
+        let mut tooltip = egui::Tooltip::for_enabled(&self);
+        let row = self.rect.with_max_x(self.rect.right().max(super::WIDTH));
+        tooltip.popup = tooltip.popup.anchor(row).align(egui::RectAlign::RIGHT_START);
+        tooltip.show(|ui| {
+            ui.set_max_width(ui.spacing().tooltip_width);
+            ui.add(egui::Label::new(text));
+        });
+        self
+    }
 }

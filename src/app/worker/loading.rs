@@ -1,20 +1,22 @@
-//! Opening a source while the window shows how far that has come, and may call it off.
+//! Long work on the worker's thread, while the window shows how far it has come. Opening a source can be called off.
 
-use crate::base::cancellation;
 use crate::base::error::{Remedy, Result};
+use crate::base::{cancellation, progress};
 use crate::director::{Opening, Request, Source};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const WAIT: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(in crate::app) struct Progress {
     pub(in crate::app) name: String,
-    /// The share of the file that has been read.
+    /// The share of the file that has been read, or of the work that is done.
     pub(in crate::app) share: f64,
     /// The reason for waiting on another program, if any.
     pub(in crate::app) waiting: Option<String>,
+    /// What is being done to the run that is open, and since when.
+    pub(in crate::app) task: Option<(&'static str, Instant)>,
     canceled: bool,
 }
 
@@ -33,6 +35,20 @@ impl Loading {
 
     pub(in crate::app) fn cancel(&self) {
         self.lock().canceled = true;
+    }
+
+    /// Does work that may take long, under a title.
+    pub(super) fn task<T>(self: &Arc<Self>, title: &'static str, work: impl FnOnce() -> T) -> T {
+        *self.lock() = Progress { task: Some((title, Instant::now())), ..Progress::default() };
+        let result = self.watch(work);
+        self.lock().task = None;
+        result
+    }
+
+    /// Shows the progress that `work` reports.
+    pub(super) fn watch<T>(self: &Arc<Self>, work: impl FnOnce() -> T) -> T {
+        let loading = self.clone();
+        progress::watch(move |share| loading.lock().share = share, work)
     }
 
     /// Returns `None` if the opening was canceled.

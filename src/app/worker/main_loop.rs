@@ -2,10 +2,10 @@
 //! and fills frames.
 
 use super::capture::Capture;
-use super::{Footage, Message, Snapshot, Status, WorkerRequest, WorkerState};
+use super::{Footage, Message, Snapshot, Status, WorkerRequest, WorkerState, with_count};
 use crate::app::notice::Notice;
 use crate::base::cancellation;
-use crate::base::change::Command;
+use crate::base::change::{Change, Command};
 use crate::base::error::Result;
 use crate::view::frame::Frame;
 use std::cell::Cell;
@@ -50,6 +50,10 @@ pub(super) struct MainLoop {
     capture: Option<Capture>,
     still_wanted: bool,
     spare: Option<Box<Frame>>,
+    /// The requests that have come and are yet to be executed.
+    waiting: Vec<WorkerRequest>,
+    /// Whether the last steps fell short of their time. The next ones then do not wait for the window.
+    is_behind: bool,
     /// Whether the window's snapshot is out of date, even if the run is paused.
     stale: bool,
     max_stars: usize,
@@ -77,6 +81,8 @@ impl MainLoop {
             capture: None,
             still_wanted: false,
             spare: Some(Box::default()),
+            waiting: Vec::new(),
+            is_behind: false,
             stale: false,
             max_stars,
             drawing: Duration::ZERO,
@@ -98,7 +104,6 @@ impl MainLoop {
 
     /// Sleeps until there is both a frame to fill and something new to put in it.
     fn commands(&mut self, inbox: &Receiver<Message>) -> Option<Vec<WorkerRequest>> {
-        let mut commands = Vec::new();
         self.capture.iter_mut().for_each(Capture::wait);
         loop {
             let follows = self.worker_state.director.run().source().series().is_some();
@@ -112,8 +117,9 @@ impl MainLoop {
             let idle = !self.worker_state.is_playing()
                 && self.capture.is_none()
                 && !self.stale
-                && commands.is_empty();
-            let message = match idle || self.spare.is_none() {
+                && self.waiting.is_empty();
+            let is_hurried = self.is_behind && self.worker_state.is_playing() && self.capture.is_none();
+            let message = match idle || (self.spare.is_none() && !is_hurried) {
                 true => match inbox.recv_timeout(if follows { LOOK_INTERVAL } else { Duration::MAX }) {
                     Err(RecvTimeoutError::Timeout) => continue,
                     message => Some(message.ok()?),
@@ -121,16 +127,22 @@ impl MainLoop {
                 false => inbox.try_recv().ok(),
             };
             match message {
-                None => return Some(commands),
-                Some(Message::WorkerRequest(command)) => commands.push(command),
-                Some(Message::Spare(frame)) => self.spare = Some(frame),
-                Some(Message::Question(question)) => question(&self.worker_state.director),
-                Some(Message::Refill) => self.stale = true,
-                Some(Message::Pace { max_stars, drawing }) => {
-                    let count = self.worker_state.director.run().model().count();
-                    self.stale |= max_stars.min(count) != self.max_stars.min(count);
-                    (self.max_stars, self.drawing) = (max_stars, drawing);
-                }
+                Some(message) => self.take(message),
+                None => return Some(std::mem::take(&mut self.waiting)),
+            }
+        }
+    }
+
+    fn take(&mut self, message: Message) {
+        match message {
+            Message::WorkerRequest(command) => self.waiting.push(command),
+            Message::Spare(frame) => self.spare = Some(frame),
+            Message::Question(question) => question(&self.worker_state.director),
+            Message::Refill => self.stale = true,
+            Message::Pace { max_stars, drawing } => {
+                let count = self.worker_state.director.run().model().count();
+                self.stale |= max_stars.min(count) != self.max_stars.min(count);
+                (self.max_stars, self.drawing) = (max_stars, drawing);
             }
         }
     }
@@ -141,6 +153,10 @@ impl MainLoop {
         let video_seconds = self.capture.as_ref().map(Capture::frame_seconds);
         video_seconds.inspect(|&seconds| self.play(seconds, Duration::MAX));
         let was_playing = self.worker_state.is_playing();
+        let may_jump = |command: &WorkerRequest| {
+            !matches!(command, WorkerRequest::Command(Command::Change(_, Change::Set(..))))
+        };
+        let goes_on = was_playing && !commands.iter().any(may_jump);
         self.execute(commands);
         let seconds = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed().as_secs_f64();
         if was_playing && self.capture.is_none() {
@@ -150,6 +166,10 @@ impl MainLoop {
         let recovered = self.worker_state.director.recover();
         self.report(recovered);
         self.worker_state.measure();
+        let stepping = self.last_tick.elapsed();
+        while self.spare.is_none() {
+            self.take(inbox.recv().ok()?);
+        }
 
         let mut status =
             Status { step_seconds: self.step_seconds, pace: self.pace, ..self.worker_state.status() };
@@ -166,10 +186,15 @@ impl MainLoop {
 
         let (mut frame, start) = (self.spare.take()?, Instant::now());
         let recorded = self.capture.is_some() || still.is_some();
-        director.fill(if recorded { usize::MAX } else { self.max_stars }, &mut frame);
+        let is_live = goes_on && !recorded && !status.paused;
+        match is_live {
+            true => director.fill_live(self.max_stars, &mut frame),
+            false => director.fill(if recorded { usize::MAX } else { self.max_stars }, &mut frame),
+        }
         self.filling = start.elapsed();
         self.stale = recorded && frame.stars.star_count() > self.max_stars;
-        Some(Snapshot { status, frame, footage, still, commands_done: self.commands_done })
+        let stepping = is_live.then_some(stepping + self.filling);
+        Some(Snapshot { status, frame, footage, still, stepping, commands_done: self.commands_done })
     }
 
     fn execute(&mut self, mut commands: Vec<WorkerRequest>) {
@@ -191,8 +216,9 @@ impl MainLoop {
             }
             same
         });
-        for command in commands {
+        for mut command in commands {
             match command {
+                WorkerRequest::Open(request) => command = WorkerRequest::Open(with_count(request)),
                 WorkerRequest::Record(order) => self.capture = Some(Capture::new(order)),
                 WorkerRequest::StopRecording => {
                     self.capture.iter_mut().for_each(|capture| capture.stopped = true)
@@ -249,8 +275,10 @@ impl MainLoop {
 
         let follow = |old: f64, new: f64| old + (new - old) * (seconds / SETTLING_TIME).min(1.0);
         let director = &self.worker_state.director;
+        self.is_behind = false;
         if steady && wanted > 0.0 && !director.is_at_the_end() {
-            self.pace = follow(self.pace, (director.shown_time() - time_before) / wanted);
+            let pace = (director.shown_time() - time_before) / wanted;
+            (self.pace, self.is_behind) = (follow(self.pace, pace), pace < 0.99);
         }
         let steps = director.run().steps().saturating_sub(steps_before);
         if steps > 0 {

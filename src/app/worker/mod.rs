@@ -2,13 +2,16 @@
 //!
 //! Two frames go back and forth: the window draws one while the worker fills the other.
 
+mod auto_count;
 pub(super) mod capture;
 mod gauges;
 mod loading;
 mod main_loop;
 mod state;
 mod status;
+mod tween;
 
+pub(crate) use auto_count::with_count;
 pub(super) use capture::{CaptureRequest, Footage};
 pub(super) use loading::Progress;
 pub(super) use state::WorkerState;
@@ -25,7 +28,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use tween::Tween;
 
 enum Message {
     WorkerRequest(WorkerRequest),
@@ -45,6 +49,8 @@ struct Snapshot {
     frame: Box<Frame>,
     footage: Option<Footage>,
     still: Option<Footage>,
+    /// How long the steps took, if the frame only follows from the last one by them and is not recorded.
+    stepping: Option<Duration>,
     commands_done: u64,
 }
 
@@ -58,6 +64,9 @@ pub(super) struct Worker {
     latest: Snapshot,
     /// The commands after `latest.commands_done`.
     pending: VecDeque<WorkerRequest>,
+    tween: Tween,
+    /// The time between two of the window's frames.
+    frame_time: Duration,
 }
 
 impl Worker {
@@ -72,13 +81,24 @@ impl Worker {
             frame: Box::default(),
             footage: None,
             still: None,
+            stepping: None,
             commands_done: 0,
         };
         worker_state.director.fill(max_stars, &mut latest.frame);
         let sent: Arc<Latest> = Arc::default();
         let lines = Channels { notifier: notifier.clone(), wake: Box::new(wake), sent: sent.clone() };
         std::thread::spawn(move || MainLoop::new(worker_state, max_stars, lines).serve(&inbox, outbox));
-        Self { messages, snapshots, notices, notifier, sent, latest, pending: VecDeque::new() }
+        Self {
+            messages,
+            snapshots,
+            notices,
+            notifier,
+            sent,
+            latest,
+            pending: VecDeque::new(),
+            tween: Tween::default(),
+            frame_time: Duration::ZERO,
+        }
     }
 
     fn post(&self, message: Message) {
@@ -106,8 +126,9 @@ impl Worker {
         self.post(Message::WorkerRequest(command));
     }
 
-    /// Tells how many stars the window can draw, and how long that takes.
-    pub(super) fn pace(&self, max_stars: usize, drawing: Duration) {
+    /// Tells how many stars the window can draw, and how long that takes, and how often it does.
+    pub(super) fn pace(&mut self, max_stars: usize, drawing: Duration, frame_time: Duration) {
+        self.frame_time = frame_time;
         self.post(Message::Pace { max_stars, drawing });
     }
 
@@ -127,8 +148,17 @@ impl Worker {
         move |message| drop(notifier.send(Notice::Fallback(message.to_owned())))
     }
 
-    /// Takes the next snapshot if there is one. It never waits.
+    /// Brings the latest frame up to the present, and returns whether it has changed. It never waits.
     pub(super) fn receive(&mut self) -> Result<bool> {
+        Ok(self.take_snapshot()? | self.tween.advance(&mut self.latest.frame, Instant::now()))
+    }
+
+    /// Whether the frame will change again without a new one from the worker.
+    pub(super) fn is_moving(&self) -> bool {
+        self.tween.is_moving()
+    }
+
+    fn take_snapshot(&mut self) -> Result<bool> {
         let mut snapshot = match self.snapshots.try_recv() {
             Ok(snapshot) => snapshot,
             Err(TryRecvError::Empty) => return Ok(false),
@@ -140,7 +170,13 @@ impl Worker {
         };
         self.pending.drain(..(snapshot.commands_done - self.latest.commands_done) as usize);
         self.pending.iter().for_each(|command| snapshot.status.expect(command));
-        let old = std::mem::replace(&mut self.latest, snapshot);
+        let mut old = std::mem::replace(&mut self.latest, snapshot);
+        self.tween.retarget(
+            [&mut old.frame, &mut self.latest.frame],
+            self.latest.stepping,
+            self.frame_time,
+            Instant::now(),
+        );
         self.post(Message::Spare(old.frame));
         Ok(true)
     }

@@ -4,12 +4,13 @@ use super::gauges::AccuracyMeasurements;
 use super::loading::Loading;
 use super::{Status, TakePlayback, Touch, WorkerRequest};
 use crate::app::notice::Saved;
-use crate::base::change::{Command, Side};
+use crate::base::change::{Change, Command, Side};
 use crate::base::error::Result;
-use crate::base::params::Value;
+use crate::base::params::{Effect, Value};
 use crate::base::{files, text};
 use crate::director::{Container, Director, Player, Request, Run, Source, recipe};
 use crate::io::{Output, plots, saved};
+use crate::models::keys::{COUNT, REFORM};
 use crate::view::touch::{PAINT, STAR, paint};
 use std::sync::Arc;
 
@@ -105,7 +106,10 @@ impl WorkerState {
         go_on: impl FnMut(&Run) -> bool,
     ) -> Result<Option<Saved>> {
         match command {
-            WorkerRequest::Command(command) => self.command(command, go_on)?,
+            WorkerRequest::Command(command) => match self.title_of(&command) {
+                Some(title) => self.loader.clone().task(title, || self.command(command, go_on))?,
+                None => self.command(command, go_on)?,
+            },
             WorkerRequest::Open(request) => {
                 self.loader.open(&request)?.map_or(Ok(()), |source| self.open(Arc::new(source)))?
             }
@@ -178,6 +182,19 @@ impl WorkerState {
         Ok(None)
     }
 
+    /// What to call a command that makes bodies, and so may take long.
+    fn title_of(&self, command: &Command) -> Option<&'static str> {
+        let reforms =
+            |key: &str| self.director.run().asked().spec(key).is_ok_and(|spec| spec.effect == Effect::Reform);
+        match *command {
+            Command::Restart => Some("Restarting"),
+            Command::Change(_, Change::Act(key, _)) if key == REFORM.key => Some("Re-forming"),
+            Command::Change(_, Change::Set(key, _)) if reforms(key) => Some("Re-forming"),
+            Command::Change(_, Change::Set(key, _)) if key == COUNT.spec.key => Some("Changing the count"),
+            _ => None,
+        }
+    }
+
     fn take_over(&mut self) -> Result<()> {
         if self.player.take().is_some() && self.held {
             self.director.execute(Command::Pause(true))
@@ -187,7 +204,7 @@ impl WorkerState {
     }
 
     fn open(&mut self, source: Arc<Source>) -> Result<()> {
-        self.director.switch(source)?;
+        self.loader.watch(|| self.director.switch(source))?;
         (self.opening, self.awaits_more) = (self.opening + 1, false);
         self.gauges.forget();
         self.follow_any_take().map(|()| self.measure())

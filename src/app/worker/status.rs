@@ -85,6 +85,8 @@ pub(in crate::app) struct Status {
     pub(in crate::app) pace: f64,
     /// Whether a source is being opened.
     pub(in crate::app) loading: bool,
+    /// Whether the worker has yet to answer a request.
+    pub(in crate::app) is_awaited: bool,
     pub(in crate::app) loader: Arc<Loading>,
     pub(in crate::app) playback: Option<TakePlayback>,
     /// The camera of the take that is playing, if any.
@@ -124,6 +126,7 @@ impl Status {
             is_on_gpu: side.model.is_on_gpu(),
             pace: 1.0,
             loading: false,
+            is_awaited: false,
             loader: Arc::default(),
             playback: None,
             camera: None,
@@ -137,6 +140,7 @@ impl Status {
 
     /// Shows a command as done while it is on its way, so that a slider never springs back.
     pub(super) fn expect(&mut self, command: &WorkerRequest) {
+        self.is_awaited = true;
         match command {
             WorkerRequest::Open(_) | WorkerRequest::Restore(_) => self.loading = true,
             WorkerRequest::Target(side) => self.target = *side,

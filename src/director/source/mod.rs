@@ -18,6 +18,7 @@ use crate::io::series::Series;
 use crate::io::{Loaded, recipe, saved};
 use crate::models::keys::{COUNT, SOLVER};
 use crate::models::{Model, Purpose};
+use crate::physics::forces::Solver;
 use crate::scenes;
 use crate::scenes::data::DataScene;
 use crate::view::{camera, look};
@@ -151,6 +152,14 @@ impl Source {
         self.request = Request { name: self.file.source.clone(), set: self.file.set.clone() }.with_defaults();
         self.script.ground_flight();
         self
+    }
+
+    /// The count, if the bodies are a sample that a solver pulls on pair by pair, so that fewer would be faster.
+    pub(crate) fn sampled_count(&self) -> Option<u64> {
+        let is_sample = self.settings.spec(COUNT.spec.key).is_ok_and(|spec| spec.effect == Effect::Live);
+        let solver =
+            self.settings.find(&SOLVER).filter(|_| is_sample && Solver::of(&self.settings).is_newtonian);
+        solver.and(self.settings.find(&COUNT))
     }
 
     pub(crate) fn is_saved_run(&self) -> bool {

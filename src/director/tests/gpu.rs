@@ -214,7 +214,7 @@ fn the_processor_goes_on_from_the_last_good_state_when_the_gpu_is_lost_or_full()
             survives(&adapter, FaultInjection::Loss(slices), is_looked_at, "lost");
         }
         survives(&adapter, FaultInjection::Memory(0), false, "out of memory");
-        survives(&adapter, FaultInjection::Memory(20_000), true, "out of memory");
+        survives(&adapter, FaultInjection::Memory(10_000), true, "out of memory");
     }
 }
 

@@ -108,7 +108,10 @@ fn check_frames(device: &Arc<Device>, scene: &str, set: &Set<'_>, max_stars: usi
     step(&mut twins, 1);
     let [theirs, ours] = twins.each_ref().map(|model| {
         let mut frame = Frame::default();
-        model.fill(&Sampling { lag: 0.4 * model.dt(), max_stars, settings: &settings }, &mut frame);
+        model.fill(
+            &Sampling { lag: 0.4 * model.dt(), max_stars, is_live: false, settings: &settings },
+            &mut frame,
+        );
         frame
     });
     assert!(

@@ -57,6 +57,11 @@ impl<T: Pod + Send> ChunkedBuffer<T> {
         cut(count, self.chunk)
     }
 
+    /// The memory of the first so many items, to request a read-back of.
+    pub(crate) fn slices(&self, count: usize) -> impl Iterator<Item = wgpu::BufferSlice<'_>> {
+        self.chunks(count).map(|items| self.at(items.start).slice(..(items.len() * size_of::<T>()) as u64))
+    }
+
     /// Replaces all items.
     pub(crate) fn write(&self, work: &mut Work, item: impl Fn(usize) -> T + Sync) -> Result<()> {
         let mut items = Vec::new();

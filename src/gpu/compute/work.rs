@@ -27,12 +27,15 @@ pub(crate) struct Work {
     cost: f64,
     /// The last submission, with its cost.
     submitted: Option<(SubmissionIndex, f64)>,
+    /// The number of submissions so far.
+    slices: u64,
 }
 
 /// A read-back from the GPU that has been requested but not collected.
 pub(crate) struct PendingRead {
     buffer: Buffer,
     slice: Option<SubmissionIndex>,
+    slice_number: u64,
     /// The lock is only there so that its owner may be shared.
     arrival: Mutex<mpsc::Receiver<bool>>,
 }
@@ -41,7 +44,7 @@ impl Work {
     pub(crate) fn new(device: Arc<Device>) -> Result<Self> {
         device.check()?;
         let jobs = device.buffer::<[u8; JOB_BYTES]>("jobs", MOST_JOBS)?;
-        Ok(Self { device, jobs, encoder: None, job_bytes: Vec::new(), cost: 0.0, submitted: None })
+        Ok(Self { device, jobs, encoder: None, job_bytes: Vec::new(), cost: 0.0, submitted: None, slices: 0 })
     }
 
     fn encoder(&mut self) -> &mut CommandEncoder {
@@ -110,6 +113,7 @@ impl Work {
         self.submit()?;
         let gpu = self.device.gpu.clone();
         let _turn = gpu.turn();
+        gpu.traffic.note_upload(size_of_val(items) as u64);
         gpu.queue.write_buffer(buffer, (first * size_of::<T>()) as u64, bytemuck::cast_slice(items));
         self.encoder();
         Ok(())
@@ -122,6 +126,7 @@ impl Work {
         let (_turn, start) = (gpu.turn(), Instant::now());
         gpu.queue.write_buffer(&self.jobs, 0, &std::mem::take(&mut self.job_bytes));
         let cost = std::mem::take(&mut self.cost);
+        self.slices += 1;
         if let Some((before, its_cost)) = self.submitted.replace((device.submit(encoder), cost)) {
             let _ = gpu.wait_for(Some(before));
             // Some drivers execute a slice during its submission.
@@ -146,6 +151,7 @@ impl Work {
         Ok(PendingRead {
             buffer,
             slice: self.submitted.as_ref().map(|(slice, _)| slice.clone()),
+            slice_number: self.slices,
             arrival: arrival.into(),
         })
     }
@@ -153,9 +159,13 @@ impl Work {
     /// Returns the result of a read-back, and waits for it if necessary.
     pub(crate) fn collect<T: Pod>(
         &self,
-        PendingRead { buffer, slice, arrival }: PendingRead,
+        PendingRead { buffer, slice, slice_number, arrival }: PendingRead,
     ) -> Result<Vec<T>> {
         let _turn = self.device.gpu.turn();
+        self.device.gpu.traffic.note_read_back(buffer.size());
+        if slice_number == self.slices {
+            self.device.gpu.traffic.note_stall();
+        }
         let _ = self.device.gpu.wait_for(slice);
         self.device.check()?;
         let bytes = (arrival.into_inner().recv_timeout(DELIVERY) == Ok(true))
@@ -179,6 +189,7 @@ impl Work {
     pub(crate) fn finish(&mut self) -> Result<()> {
         self.submit()?;
         let _turn = self.device.gpu.turn();
+        self.device.gpu.traffic.note_stall();
         let _ = self.device.gpu.wait_for(self.submitted.as_ref().map(|(slice, _)| slice.clone()));
         self.device.check()
     }

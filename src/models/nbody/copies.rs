@@ -1,6 +1,6 @@
 //! New particles that take a cloud's present shape. Each is a copy of a parent, moved a little.
 
-use super::population::{FIRST_THROWN_ID, Population, RESERVE};
+use super::population::{Population, RESERVE};
 use crate::analysis::Nucleus;
 use crate::base::bodies::Species;
 use crate::base::random::Random;
@@ -17,15 +17,11 @@ const MOST_PARTITIONS: usize = 12;
 /// How much of its parent's offset within the neighborhood a copy keeps. The rest is random.
 const LIKENESS: f32 = 0.5;
 
-/// Appends `count` copies to the bodies. `totals` are those of the cloud before its count changed.
-pub(super) fn add(count: usize, totals: &Totals, population: &Population, system: &mut System) {
-    if count == 0 {
-        return;
-    }
+/// Appends copies with these ids to the bodies. `totals` are those of the cloud before its count changed.
+pub(super) fn add(ids: Range<usize>, totals: &Totals, population: &Population, system: &mut System) {
     // The parents are the first bodies, so that copies are seldom copied and their blur does not add up.
     let parents = system.bodies.slice(population.thrown.holes.len()..system.bodies.len().min(RESERVE));
-    let ids = system.bodies.attributes.get(&ID).iter();
-    let first_id = ids.filter(|&&id| id < FIRST_THROWN_ID).max().map_or(0, |last| last + 1);
+    let (count, first_id) = (ids.len(), ids.start as u32);
     let new = if system.solver().is_newtonian || system.centers.all.len() > 1 {
         add_in_neighborhoods(&mut system.bodies, &parents, count, population)
     } else {
@@ -142,11 +138,11 @@ impl Orbits {
     /// keeps thin disks thin and arms in step.
     fn copy(&self, parent: Particle, species: Species, random: &mut Random) -> Particle {
         // Dust and young stars travel in small flocks that share one period, so their copies stay close and keep
-        // their energy.
+        // their energy. Each scatters as widely across its orbit as along it, so that no streaks show.
         let (slide, turn, tilt, resize) = match species {
-            Species::YoungStar | Species::Dust => (0.007, 0.006, 0.003, 0.0),
-            Species::Nebula => (0.002, 0.002, 0.001, 0.0),
-            _ => (0.07, 0.02, 0.008, 0.025),
+            Species::YoungStar | Species::Dust => (0.011, 0.011, 0.003, 0.016),
+            Species::Nebula => (0.002, 0.002, 0.001, 0.003),
+            _ => (0.025, 0.02, 0.008, 0.03),
         };
         let mut normal = |width: f32| width * random.normal() as f32;
         let (mut x, mut v) = (parent.position - self.center, parent.velocity - self.velocity);
@@ -161,7 +157,10 @@ impl Orbits {
         let spin = x.cross(v).normalize_or(Vec3::Z) * normal(turn);
         let rotation = Quat::from_scaled_axis(spin + Vec3::new(normal(tilt), normal(tilt), normal(tilt)));
         let moved = rotation * x * (1.0 + normal(resize));
-        let slower = (self.softened_distance(x) / self.softened_distance(moved)).sqrt();
+        let [before, after] = [x, moved].map(|offset| self.softened_distance(offset));
+        let same_energy =
+            1.0 + 2.0 * self.gm * (after.recip() - before.recip()) / v.length_squared().max(1e-12);
+        let slower = if species.is_cold() { same_energy.clamp(0.8, 1.25) } else { before / after }.sqrt();
         Particle { position: self.center + moved, velocity: self.velocity + rotation * v * slower, ..parent }
     }
 }

@@ -4,6 +4,7 @@ use super::paths;
 use super::population::Population;
 use crate::appearance::{self, Appearance, GasMoment, ParticleAt, Snapshot};
 use crate::base::params::Settings;
+use crate::physics::backend::GpuBackend;
 use crate::physics::particles::Particle;
 use crate::physics::system::System;
 use crate::view::frame::{Frame, Sampling};
@@ -34,22 +35,29 @@ impl Drawing {
             (system.integrator.interpolation, [sampling.lag, dt].map(|time| time / system.scale.time()));
         let (curvature, lag) = (lag * (linear * dt + square * lag), lag as f32);
 
-        if let Some(sample) = appearance.gpu_sample().filter(|_| system.shares_gpu_with_renderer()) {
-            let star = appearance::chosen_star(&system.bodies.attributes, sampling.settings);
-            let first = system.first_bodies(sample.max(star.map_or(0, |index| index + 1)));
-            let filled = system.on_gpu(|system, gpu| {
+        // A star that is followed, and the marks on black holes, must not be a frame behind.
+        let star = appearance::chosen_star(&system.bodies.attributes, sampling.settings);
+        let is_live = sampling.is_live && star.is_none() && population.thrown.holes.is_empty();
+        let (sampling, checkpoint) =
+            (&Sampling { is_live, ..*sampling }, |index: usize| system.bodies.get(index));
+        if system.shares_gpu_with_renderer()
+            && appearance.can_fill_on_gpu(&snapshot(system, population, lag, checkpoint), sampling)
+        {
+            let fill = |system: &System, gpu: &mut GpuBackend| {
+                let counts = [star.map_or(0, |index| index + 1), system.bodies.len()];
+                let sample = appearance.sample_on_gpu(gpu, counts, lag, is_live)?;
                 // Of the other particles only the masses are read, which never differ from those on the GPU.
                 let particle = |index: usize| {
-                    first.get(index).copied().unwrap_or_else(|| system.bodies.get(index)).earlier(lag)
+                    sample.bodies.get(index).copied().unwrap_or_else(|| system.bodies.get(index))
                 };
                 let (snapshot, conditions) =
                     (snapshot(system, population, lag, particle), system.conditions());
                 let on_gpu = (gpu, &conditions, [(conditions.g * curvature) as f32, widest_bend]);
-                let rest = appearance.fill_on_gpu(&snapshot, on_gpu, sampling, frame)?;
+                let rest = appearance.fill_on_gpu(&snapshot, on_gpu, &sample, sampling, frame)?;
                 paths::trace(system, population, particle, rest, sampling.settings, frame);
                 Ok(())
-            });
-            if filled.is_some() {
+            };
+            if (if is_live { system.behind_steps_on_gpu(fill) } else { system.on_gpu(fill) }).is_some() {
                 return;
             }
         }

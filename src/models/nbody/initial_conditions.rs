@@ -3,6 +3,7 @@
 use super::timestep::{PASSING_STEP, PLUNGING_STEP};
 use crate::appearance::{Galaxies, Style};
 use crate::base::params::Settings;
+use crate::base::progress;
 use crate::physics::particles::{BLOCK, ID, Particle, Particles};
 use crate::physics::sph::GasSource;
 use crate::view::stars::Lighting;
@@ -108,6 +109,7 @@ pub(super) fn spawn(
             members.copy_from_slice(&[(particle, styles[0]), (particle.mirrored(), styles[1])][..family]);
         });
         append(particles, &batch, first as u32, may_be_drawn);
+        progress::report((first - ids.start) as f64 / ids.len() as f64);
     }
 }
 

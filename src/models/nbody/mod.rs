@@ -10,6 +10,7 @@ mod drawing;
 mod equilibrium;
 mod file;
 mod file_gas;
+mod fresh_samples;
 mod initial_conditions;
 mod output;
 pub(crate) mod params;
@@ -32,9 +33,9 @@ use crate::analysis::{self, Census};
 use crate::base::bodies::{Body, Details};
 use crate::base::change::{Change, ModelAction};
 use crate::base::error::{Error, Result};
-use crate::base::memory;
 use crate::base::params::{Effect, Settings, Value};
 use crate::base::state::State;
+use crate::base::{memory, progress};
 use crate::physics::forces::{self, Solver};
 use crate::physics::integrators::{INTEGRATOR, Integrator};
 use crate::physics::particles::Particles;
@@ -155,7 +156,9 @@ impl Cloud {
         let (system, population) = (self.system.get_mut(), &mut self.population);
         let Some(initial) = population.source.initial_conditions() else { return };
         let center = system.scale.world_position(system.center);
-        population.generate(initial, count, system, settings);
+        // Sampling is nearly all of the work, unless there are forces between the bodies to compute.
+        let sampled = if system.solver().is_newtonian { 0.6 } else { 0.9 };
+        progress::part([0.0, sampled], || population.generate(initial, count, system, settings));
         if settings.find(&SOUND_SPEED) == Some(None) {
             system.gas.set_sound_speed(settings, &system.scale);
         }
@@ -165,7 +168,7 @@ impl Cloud {
         if has_several_centers {
             (0..population.objects()).for_each(|object| centers::circularize(system, object));
         }
-        let _ = system.update_forces();
+        let _ = progress::part([sampled, 0.95], || system.update_forces());
         if !has_several_centers && equilibrium::adapt(initial, system, population.seed) && system.is_on_gpu()
         {
             let _ = system.update_forces();
@@ -225,7 +228,7 @@ impl Cloud {
                 self.equilibrium.is_disturbed = true;
             }
             (&Change::Set(key, _), _) if key == COUNT.spec.key => {
-                resample::resample(settings.get(&COUNT) as usize, population, system)?;
+                resample::resample(settings, population, system)?;
                 needs_timestep = count < system.bodies.len().min(SAMPLE);
             }
             (&Change::Set(key, _), _) if key == SOFTENING.spec.key => {
@@ -319,6 +322,8 @@ impl Model for Cloud {
 
     fn step(&mut self, dt: f64, end: f64) -> Result<(), StepError> {
         let criterion = self.timestep.criterion(self.system.get_mut(), self.population.source.step_limits);
+        let (step, [age, _]) = (dt / self.system.get_mut().scale.time(), self.population.age_and_step);
+        self.population.age_and_step = [age + step, step];
         self.system.get_mut().step(dt, end, criterion)
     }
 

@@ -8,7 +8,7 @@ use crate::base::bodies::Species;
 use crate::base::error::{Error, Result};
 use crate::base::params::Settings;
 use crate::base::state::{self, State};
-use crate::base::{memory, text};
+use crate::base::{memory, progress, text};
 use crate::models::Purpose;
 use crate::models::keys::SEED;
 use crate::physics::forces::Solver;
@@ -38,6 +38,8 @@ pub(super) struct Population {
     /// Whether the dark matter pulls. Otherwise its particles are tracers.
     pub(super) has_dark_matter: bool,
     pub(super) thrown: Thrown,
+    /// The time since the particles were generated, and the last step, in internal units.
+    pub(super) age_and_step: [f64; 2],
 }
 
 /// The objects that have been thrown in. Masses are in world units.
@@ -85,6 +87,7 @@ impl Population {
             is_mirrored: false,
             has_dark_matter: true,
             thrown: Thrown::default(),
+            age_and_step: [0.0; 2],
         }
     }
 
@@ -136,6 +139,7 @@ impl Population {
         let orbital_speed = (system.g * initial.total_mass / system.scale.length).sqrt();
         system.scale.speed = if orbital_speed.is_normal() { orbital_speed } else { 1.0 };
         (self.seed, self.has_dark_matter, self.thrown) = (settings.get(&SEED), true, Thrown::default());
+        self.age_and_step = [0.0; 2];
         self.is_mirrored =
             initial.mirrored && (!system.solver().is_newtonian || initial.balance == Balance::CenterPull);
 
@@ -144,8 +148,14 @@ impl Population {
         let (end, may_be_drawn) = (first + count - unpaired, self.purpose.may_be_drawn);
         let reserve = end..end + self.reserve_capacity(count, system.solver());
         (system.bodies, system.reserve) = Default::default();
-        initial_conditions::spawn(&mut system.bodies, first..end, &sampler, self.is_mirrored, may_be_drawn);
-        initial_conditions::spawn(&mut system.reserve, reserve, &sampler, self.is_mirrored, may_be_drawn);
+        let share = count as f64 / (count + reserve.len()) as f64;
+        for (particles, ids, shares) in
+            [(&mut system.bodies, first..end, [0.0, share]), (&mut system.reserve, reserve, [share, 1.0])]
+        {
+            progress::part(shares, || {
+                initial_conditions::spawn(particles, ids, &sampler, self.is_mirrored, may_be_drawn)
+            });
+        }
         if unpaired == 1 {
             let sample = sampler(0);
             let center = (Particle { mass: sample.mass as f32, ..Particle::default() }, sample.styles[1]);
@@ -210,6 +220,7 @@ impl Population {
 
     pub(super) fn save(&self, state: &mut State) {
         state.put("mirrored", &[u8::from(self.is_mirrored)]);
+        state.put("age_and_step", &self.age_and_step);
         state.put("thrown.mass", &[self.thrown.mass]);
         state.put("thrown.holes", &self.thrown.holes);
         state.put("thrown.objects", &[self.thrown.objects]);
@@ -228,6 +239,7 @@ impl Population {
         self.thrown = Thrown { mass: state.one("thrown.mass")?, holes, objects };
         (self.seed, self.is_mirrored) =
             (settings.find(&SEED).unwrap_or(0), state.one::<u8>("mirrored")? != 0);
+        self.age_and_step = state.array("age_and_step")?;
         self.has_dark_matter = settings.find(&DARK_MATTER) != Some(false);
         system.clear_tracers();
         self.make_tracers(system);

@@ -1,15 +1,19 @@
 //! Changing the count while the cloud runs.
 //!
-//! Going down moves bodies to the reserve. Going up brings them back, and past those a generated cloud adds copies.
+//! Going down moves bodies to the reserve. Going up brings them back, and past those a generated cloud adds fresh
+//! samples where it can, and copies where not.
 
-use super::copies;
-use super::population::{Population, UNPAIRED_ID};
+use super::population::{FIRST_THROWN_ID, Population, UNPAIRED_ID};
+use super::{copies, fresh_samples};
 use crate::base::error::{Error, Result};
+use crate::base::params::Settings;
 use crate::base::text;
+use crate::models::keys::COUNT;
 use crate::physics::particles::{ID, Particle, Particles, Totals};
 use crate::physics::system::System;
 
-pub(super) fn resample(count: usize, population: &Population, system: &mut System) -> Result<()> {
+pub(super) fn resample(settings: &Settings, population: &Population, system: &mut System) -> Result<()> {
+    let count = settings.get(&COUNT) as usize;
     check(count, population, system)?;
     system.clear_tracers();
     let before = system.bodies.totals();
@@ -26,7 +30,12 @@ pub(super) fn resample(count: usize, population: &Population, system: &mut Syste
         let returning = system.reserve.len().min(wanted - len);
         system.bodies.append(&system.reserve, 0..returning);
         system.reserve = system.reserve.slice(returning..system.reserve.len());
-        copies::add(wanted - len - returning, &before, population, system);
+        let ids = system.bodies.attributes.get(&ID).iter();
+        let first_id = ids.filter(|&&id| id < FIRST_THROWN_ID).max().map_or(0, |&last| last as usize + 1);
+        let ids = first_id..first_id + wanted - len - returning;
+        if !ids.is_empty() && !fresh_samples::add(ids.clone(), &before, (population, settings), system) {
+            copies::add(ids, &before, population, system);
+        }
     }
     unpaired.inspect(|unpaired| system.bodies.append(unpaired, 0..count - wanted));
     let totals = population.weigh(system);

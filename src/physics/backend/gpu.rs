@@ -6,7 +6,7 @@ use super::gpu_levels::{Columns, Levels};
 use super::gpu_monitor::{self, Monitor};
 use crate::base::cancellation;
 use crate::base::error::Result;
-use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, Work};
+use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, PendingRead, Work};
 use crate::gpu::shader;
 use crate::physics::block_steps::Substep;
 use crate::physics::centers::{Centers, MOST_CENTERS};
@@ -65,6 +65,8 @@ pub(crate) struct GpuBackend {
     kernel: GpuKernel,
     /// How many of the particles are bodies.
     bodies: usize,
+    /// How many times the particles have been replaced.
+    pub(crate) uploads: u64,
     /// Each position has the mass that pulls the bodies in `w`.
     positions: ChunkedBuffer<Vec4>,
     /// Each velocity has the mass that pulls the reserve in `w`.
@@ -90,6 +92,7 @@ impl GpuBackend {
             solver: gravity::gpu::GpuSolver::new(&work)?,
             kernel: GpuKernel::CenterPull,
             bodies: 0,
+            uploads: 0,
             positions: empty.clone(),
             velocities: empty.clone(),
             forces: empty,
@@ -146,7 +149,7 @@ impl GpuBackend {
         conditions: &Conditions,
     ) -> Result<bool> {
         let (len, device) = (bodies.len() + reserve.len(), self.work.device.clone());
-        (self.kernel, self.bodies) = (kernel, bodies.len());
+        (self.kernel, self.bodies, self.uploads) = (kernel, bodies.len(), self.uploads + 1);
         if self.len() != len {
             self.sums = device.buffer::<[Vec4; 3]>("sums", len.div_ceil(BATCH))?;
         }
@@ -184,6 +187,17 @@ impl GpuBackend {
             let (position, velocity) = (positions[index], velocities[index].truncate());
             Particle { position: position.truncate(), velocity, mass: position.w }
         })
+    }
+
+    /// Requests a read-back of the positions of the first `count` particles, then of their velocities, and then of `more`.
+    pub(crate) fn request<'a>(
+        &mut self,
+        count: usize,
+        more: impl Iterator<Item = wgpu::BufferSlice<'a>>,
+    ) -> Result<PendingRead> {
+        let mut parts = Vec::from_iter(self.positions.slices(count).chain(self.velocities.slices(count)));
+        more.for_each(|part| parts.push(part));
+        self.work.request(&parts)
     }
 
     /// Reads the forces on the bodies and on the reserve. Center pull has none.
@@ -319,6 +333,11 @@ impl GpuBackend {
     /// Waits for the last step, and returns the center of mass after it.
     pub(crate) fn wait(&mut self) -> Result<Vec3> {
         self.monitor.wait(&self.work)
+    }
+
+    /// The center of mass after the last step but one, which needs no wait.
+    pub(crate) fn recent_center(&self) -> Vec3 {
+        self.monitor.center()
     }
 
     /// The sums over the bodies, with G = 1.

@@ -98,6 +98,11 @@ impl Monitor {
         Ok(self.is_finite().then_some(center))
     }
 
+    /// The center of mass in the last summary that was read.
+    pub(super) fn center(&self) -> Vec3 {
+        self.latest.center
+    }
+
     /// Waits for the pending summary, and returns the center of mass.
     pub(super) fn wait(&mut self, work: &Work) -> Result<Vec3> {
         if let Some(pending) = self.pending.take() {

@@ -66,4 +66,15 @@ impl Integrator {
         step.clear();
         (self.step)(step, dt);
     }
+
+    /// How far its velocities are behind its positions, in steps. A symmetric method's are not.
+    pub(crate) fn velocity_lag(&self) -> f64 {
+        let mut step = Step::default();
+        self.plan(&mut step, 1.0);
+        if let Some(Pass::Move(first)) = step.passes().first() {
+            first.before - first.drift / 2.0
+        } else {
+            0.0
+        }
+    }
 }

@@ -18,7 +18,7 @@ use std::ops::Range;
 use wgpu::{BufferUsages, CompareFunction, RenderPipeline, VertexBufferLayout, VertexStepMode};
 
 pub(super) const KIND: LayerKind =
-    LayerKind { is_in: |frame| !frame.figure.is_empty(), new: |gpu| Box::new(FigureRenderer::new(gpu)) };
+    LayerKind { is_in: |_, frame| !frame.figure.is_empty(), new: |gpu| Box::new(FigureRenderer::new(gpu)) };
 
 struct FigureRenderer {
     backdrop: RenderPipeline,

@@ -3,10 +3,10 @@
 
 mod cells;
 mod shades;
+pub(super) mod table;
 
 use super::camera::CameraUniforms;
 use super::pass::{self, CLEAR, ScreenPass, depth_texture, pipeline, texture};
-use super::table::Table;
 use super::{LayerKind, LayerRenderer, PICTURE_FORMAT, Target};
 use crate::gpu::{Gpu, shader};
 use crate::view::camera::View;
@@ -17,6 +17,7 @@ use bytemuck::{Pod, Zeroable};
 use cells::Cells;
 use glam::Vec3;
 use std::ops::Range;
+use table::Table;
 use wgpu::CompareFunction::{Always, Equal, Greater};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
 
@@ -58,7 +59,7 @@ struct Targets {
 
 /// A room is opaque, and hides the layers behind it.
 pub(super) const KIND: LayerKind =
-    LayerKind { is_in: |frame| frame.room.exists(), new: |gpu| Box::new(RoomRenderer::new(gpu)) };
+    LayerKind { is_in: |_, frame| frame.room.exists(), new: |gpu| Box::new(RoomRenderer::new(gpu)) };
 
 struct RoomRenderer {
     outline: wgpu::RenderPipeline,

@@ -4,14 +4,13 @@
 //! as wide as the gaps between stars. More stars means narrower glows and more light in the points,
 //! so the picture gains detail and keeps its brightness.
 
+use super::levels::{self, Level, MAX_LEVELS};
 use crate::base::color::ColorMap;
 use crate::view::camera::View;
 use crate::view::frame::Frame;
 use crate::view::look::Look;
 use crate::view::stars::{StarLayer, Substance};
 use bytemuck::{Pod, Zeroable};
-
-pub(in crate::render) const MAX_LEVELS: usize = 12;
 
 /// A star's point is as bright as (rank + `RANK_OFFSET`)^−`RANK_POWER`, whatever the count. Stars
 /// that come and go with the count are always the faintest, so nothing pops.
@@ -43,15 +42,6 @@ const HALO_SHARE: f64 = 0.35;
 const HALO_PX: f64 = 2.4;
 /// Halos and the grain's color come through the glow, so it is dimmed at the end and never to nothing.
 const DIMMEST_GLOW: f64 = 0.01;
-
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-pub(in crate::render) struct Level {
-    pub(in crate::render) first: u32,
-    pub(in crate::render) width: u32,
-    pub(in crate::render) height: u32,
-    pub(in crate::render) texel_px: f32,
-}
 
 /// `View` in view.wgsl.
 #[repr(C)]
@@ -93,7 +83,8 @@ pub(in crate::render) struct Uniforms {
     pub(in crate::render) black: f32,
     pub(in crate::render) roundness: f32,
     pub(in crate::render) is_doppler: u32,
-    padding: [u32; 3],
+    pub(in crate::render) level_count: u32,
+    padding: [u32; 2],
 
     pub(in crate::render) levels: [Level; MAX_LEVELS],
 }
@@ -104,8 +95,35 @@ fn rise(count: f64, low: f64, high: f64) -> f64 {
     t * t * (3.0 - 2.0 * t)
 }
 
+/// How the light of a few bodies is shown. They should look like stars, and not like a galaxy out of focus.
+struct Crowd {
+    /// The share of the glow and the dust that is drawn.
+    glow: f64,
+    /// The factor on the points, which make up for the rest.
+    point_gain: f64,
+}
+
+impl Crowd {
+    fn of(stars: f64, layer: &StarLayer) -> Self {
+        if !layer.lighting.ranked {
+            let (low, high) =
+                if layer.substance == Substance::Sample { (200.0, 6000.0) } else { (1000.0, 1e5) };
+            return Self { glow: rise(stars, low, high).powi(2), point_gain: 1.0 };
+        }
+        // The numbers are fitted so that the picture is equally bright from 1,000 stars up. Fewer would be blots.
+        let (glow, whole) = (rise(stars, 10.0, StarLayer::TYPICAL_COUNT), rise(stars, 85.0, 900.0));
+        let point_gain = 1.0 + 104.0 * whole * (1.0 - glow) * (1000.0 / (stars + 1200.0)).powf(0.9);
+        Self { glow: glow * whole, point_gain }
+    }
+}
+
 impl Uniforms {
-    pub(super) fn new(frame: &Frame, view: &View, look: &Look, used_levels: &[Level]) -> Self {
+    #[inline]
+    pub(super) fn used_levels(&self) -> &[Level] {
+        &self.levels[..self.level_count as usize]
+    }
+
+    pub(super) fn new(frame: &Frame, view: &View, look: &Look) -> Self {
         let to_instance_units = frame.home_radius / frame.unit;
         let [right, down, forward] = view.rows(to_instance_units).map(|row| row.as_vec4().to_array());
         let fit_px = view.viewport.fit_px;
@@ -126,19 +144,15 @@ impl Uniforms {
         } else {
             (UNRANKED_POINTS * resolved, 0.0, stars)
         };
-        // A handful of bodies should look like bodies, not like fog.
-        let crowd = match frame.stars.substance {
-            _ if lighting.ranked => rise(stars, 100.0, 1000.0),
-            Substance::Sample => rise(stars, 200.0, 6000.0),
-            _ => rise(stars, 1000.0, 1e5),
-        };
-        let crowd = crowd.powi(2);
+        let Crowd { glow: crowd, point_gain } = Crowd::of(stars, &frame.stars);
+        // The light of a galaxy that has drawn in is more concentrated, though less so than its area says.
+        let concentration = frame.swell.powf(-1.5);
 
         let least_light =
             if lighting.ranked { 0.0 } else { LONE_POINT / (stars + 100.0).sqrt() / point_share };
         let point_light = match frame.stars.substance {
             Substance::Catalog => CATALOG_POINTS.1 / (stars + 100.0).sqrt(),
-            _ => (total * (home_scale_px / fineness).powi(2) / rank_sum).max(least_light),
+            _ => (total * (home_scale_px / fineness).powi(2) / rank_sum * point_gain).max(least_light),
         };
         let nearness_power = 0.3 + 0.7 * rise(stars, 100.0, 3e4);
         let first_flux = point_light * point_share * magnification.powf(2.0 * nearness_power);
@@ -165,15 +179,17 @@ impl Uniforms {
             if lighting.flat { (stars / StarLayer::TYPICAL_COUNT).min(1.0).powf(0.012) } else { 1.0 };
         let dusty_stars = stars * puffs as f64 / frame.stars.dust_count().max(1) as f64;
 
-        let mut levels = [Level::default(); MAX_LEVELS];
-        levels[..used_levels.len()].copy_from_slice(used_levels);
-        let coarsest_px = used_levels.last().map_or(0.0, |level| f64::from(level.texel_px));
+        let (size_px, mut levels) =
+            (view.viewport.size_px.as_uvec2().to_array(), [Level::default(); MAX_LEVELS]);
+        let level_count =
+            levels.iter_mut().zip(levels::of(size_px)).map(|(slot, level)| *slot = level).count();
+        let coarsest_px = f64::from(levels[level_count - 1].texel_px);
         Self {
             right,
             down,
             forward,
             center_px: view.viewport.center_px.as_vec2().to_array(),
-            size_px: view.viewport.size_px.as_uvec2().to_array(),
+            size_px,
             focal_px: view.focal_px as f32,
             pivot_depth: (view.distance * to_instance_units) as f32,
             fineness: fineness as f32,
@@ -195,25 +211,27 @@ impl Uniforms {
             glow_count: glows as u32,
             black: if look.present { LIFTED_BLACK } else { 0.0 },
             roundness: 1.0 - rise(stars, 2000.0, 3000.0) as f32,
-            glow_light: (total * crowd * smearing / glows.max(1) as f64) as f32,
+            glow_light: (total * crowd * smearing * concentration / glows.max(1) as f64) as f32,
             glow_size: width_among(if frame.stars.substance == Substance::Stars {
                 glows as f64
             } else {
                 StarLayer::TYPICAL_COUNT
             }) as f32,
             dust_count: if look.dust > 0.0 { puffs as u32 } else { 0 },
-            dust_opacity: (TOTAL_DUST * look.dust * crowd / puffs.max(1) as f64) as f32,
+            dust_opacity: (TOTAL_DUST * look.dust * crowd * concentration.sqrt() / puffs.max(1) as f64)
+                as f32,
             dust_size: width_among(dusty_stars) as f32,
             glow_shown: glow_shown as f32,
-            halo_share: (HALO_SHARE * look.bloom / glow_shown) as f32,
-            halo_px: (HALO_PX * fineness) as f32,
+            halo_share: (HALO_SHARE * point_gain.powf(0.05) * look.bloom / glow_shown) as f32,
+            halo_px: (HALO_PX * fineness * point_gain.powf(-0.12)) as f32,
             bloom: (BLOOM_SHARE * look.bloom).min(0.9) as f32,
             // Like an eye, the camera stops down as it goes into the light.
             exposure: (look.exposure_stops.exp2()
                 * if frame.stars.substance == Substance::Solid { 1.0 } else { closeness.powf(-0.3) })
                 as f32,
             is_doppler: frame.legend.is_some_and(|legend| legend.map == ColorMap::Doppler).into(),
-            padding: [0; 3],
+            level_count: level_count as u32,
+            padding: [0; 2],
             levels,
         }
     }

@@ -9,7 +9,7 @@ fn picture(gpu: &Gpu, header: &str, rows: impl Iterator<Item = String>, set: &[(
 
 #[test]
 fn a_scan_has_no_holes_hides_its_far_side_and_darkens_toward_its_outline() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         for (count, least_red) in [(30_000, 39_600), (150_000, 39_950)] {
             let rows = (0..count).map(|row| {
                 let DVec3 { x, y, z } = Random::new(1, 0, row).direction();
@@ -28,7 +28,7 @@ fn a_scan_has_no_holes_hides_its_far_side_and_darkens_toward_its_outline() {
 
 #[test]
 fn a_cluster_is_exposed_alike_at_any_count_and_a_halo_does_not_drown_it() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let cluster = |count: u64, halo: u64| {
             let rows = (0..count + halo).map(|row| {
                 let mut random = Random::new(2, 0, row);
@@ -47,4 +47,17 @@ fn a_cluster_is_exposed_alike_at_any_count_and_a_halo_does_not_drown_it() {
         assert!(stops.abs() < 0.5, "{stops}");
         assert!((1.0..2.0).contains(&(cluster(20_000, 100_000).brightness() / usual.brightness())));
     });
+}
+
+#[test]
+fn all_renderers_draw_a_solid_alike() {
+    for count in [500, 40_000] {
+        let row = |row| {
+            let DVec3 { x, y, z } = Random::new(1, 0, row).direction();
+            format!("{x},{y},{z},{},200,30\n", row % 256)
+        };
+        assert_all_alike(|gpu| {
+            picture(gpu, "x,y,z,red,green,blue", (0..count).map(row), &[("look.style", "solid")])
+        });
+    }
 }

@@ -4,6 +4,8 @@ mod figures;
 mod files;
 mod fills;
 mod room;
+mod sliders;
+mod traffic;
 
 use super::*;
 use crate::base::params::Settings;
@@ -18,15 +20,27 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 const SMALL: [u32; 2] = [640, 360];
 
-fn on_each_backend(test: impl Fn(&Gpu)) {
+/// Runs a test with shaders on each backend, and then, if `also_on_cpu`, with the stars drawn by native code.
+fn on_gpus(also_on_cpu: bool, test: impl Fn(&Gpu)) {
     static GPUS: LazyLock<Mutex<Vec<Gpu>>> = LazyLock::new(|| {
         let open = |adapter: wgpu::Adapter| Gpu::within(adapter.limits(), adapter).unwrap();
         Mutex::new(crate::gpu::compute::testing::adapters().into_iter().map(open).collect())
     });
-    for gpu in GPUS.lock().unwrap_or_else(PoisonError::into_inner).iter() {
-        println!("on {}", gpu::describe(&gpu.adapter));
-        test(gpu);
+    let mut gpus = GPUS.lock().unwrap_or_else(PoisonError::into_inner);
+    for (index, on_cpu) in (0..gpus.len()).map(|index| (index, false)).chain(also_on_cpu.then_some((0, true)))
+    {
+        println!("on {}, stars on the CPU: {on_cpu}", gpu::describe(&gpus[index].adapter));
+        gpus[index].draws_stars_on_cpu = on_cpu;
+        test(&gpus[index]);
     }
+}
+
+fn on_each_backend(test: impl Fn(&Gpu)) {
+    on_gpus(false, test);
+}
+
+fn with_each_star_renderer(test: impl Fn(&Gpu)) {
+    on_gpus(true, test);
 }
 
 fn capture(gpu: &Gpu, size: [u32; 2], set: &[(&str, &str)]) -> Picture {
@@ -64,6 +78,12 @@ impl Picture {
         self.light().element_sum()
     }
 
+    /// In levels.
+    fn mean_difference(&self, other: &Self) -> f64 {
+        let levels = self.pixels.as_flattened().iter().zip(other.pixels.as_flattened());
+        levels.map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / (3 * self.pixels.len()) as f64
+    }
+
     fn at(&self, x: u32, y: u32) -> DVec3 {
         linear(&self.pixels[(y * self.size[0] + x) as usize])
     }
@@ -91,7 +111,7 @@ fn assert_near(value: f64, expected: f64, tolerance: f64) {
 
 #[test]
 fn the_galaxy_has_a_warm_core_blue_arms_pink_knots_and_a_black_sky() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let picture = capture(gpu, [1280, 720], &[]);
         let core = picture.at(640, 360);
         assert!(core.x > 0.8 && core.x > core.z, "{core}");
@@ -103,24 +123,56 @@ fn the_galaxy_has_a_warm_core_blue_arms_pink_knots_and_a_black_sky() {
     });
 }
 
-#[test]
-fn all_backends_draw_the_same_picture() {
+/// Fails unless each renderer's picture is within 3 levels of the first one's, but for a few pixels.
+fn assert_all_alike(draw: impl Fn(&Gpu) -> Picture) {
     let first = std::cell::OnceCell::new();
+    with_each_star_renderer(|gpu| {
+        let picture = draw(gpu);
+        let first = first.get_or_init(|| picture.clone());
+        let levels = first.pixels.as_flattened().iter().zip(picture.pixels.as_flattened());
+        let (far, mean) =
+            (levels.filter(|(a, b)| a.abs_diff(**b) > 3).count(), first.mean_difference(&picture));
+        assert!(far < 100 && mean < 0.3 && picture.brightness() > 1e-3, "{far} {mean}");
+    });
+}
+
+#[test]
+fn all_backends_and_the_native_code_draw_the_same_picture() {
+    let cases: [(_, &[_]); 7] = [
+        (SMALL, &[]),
+        ([1283, 721], &[("count", "300001")]),
+        (SMALL, &[("camera.elevation", "0")]),
+        (SMALL, &[("camera.zoom", "12"), ("camera.elevation", "3")]),
+        ([301, 517], &[("count", "700"), ("look.bloom", "3"), ("look.present", "true")]),
+        (SMALL, &[("count", "20000"), ("look.color", look::LINE_OF_SIGHT)]),
+        (SMALL, &[("count", "20000"), ("compare", "G=2"), ("look.dust", "0")]),
+    ];
+    for (size, set) in cases {
+        println!("{set:?}");
+        assert_all_alike(|gpu| capture(gpu, size, set));
+    }
+}
+
+#[test]
+fn a_scene_at_a_lower_resolution_fills_the_canvas_and_looks_the_same_but_softer() {
     on_each_backend(|gpu| {
-        let picture = capture(gpu, SMALL, &[]);
-        let levels = first
-            .get_or_init(|| picture.clone())
-            .pixels
-            .as_flattened()
-            .iter()
-            .zip(picture.pixels.as_flattened());
-        assert!(levels.filter(|(a, b)| a.abs_diff(**b) > 3).count() < 100);
+        let (director, mut frame) = (Director::open(Request::new("spheres", &[])).unwrap(), Frame::default());
+        director.fill(usize::MAX, &mut frame);
+        let settings = director.run().asked();
+        let (view, mut canvas) = (Camera::of(settings).view(Viewport::whole(SMALL)), Canvas::new(gpu));
+        let [whole, reduced] = [1.0, 0.6].map(|resolution| {
+            canvas.prepare_at(gpu, &frame, &view, &Look::of(settings), resolution);
+            canvas.compose(gpu, None);
+            read(gpu, canvas.texture())
+        });
+        let mean = whole.mean_difference(&reduced);
+        assert!(reduced.size == SMALL && (0.1..3.0).contains(&mean), "{mean}");
     });
 }
 
 #[test]
 fn brightness_is_the_same_at_any_count_and_size() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let usual = capture(gpu, [1280, 720], &[]).brightness();
         for count in ["1000", "20000", "2000000"] {
             assert_near(capture(gpu, [1280, 720], &[("count", count)]).brightness(), usual, 0.12);
@@ -134,7 +186,7 @@ fn brightness_is_the_same_at_any_count_and_size() {
 #[test]
 #[ignore = "slow"]
 fn ten_million_stars_are_as_bright_as_the_default() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let [usual, most] =
             ["200000", "10000000"].map(|count| capture(gpu, [1280, 720], &[("count", count)]).brightness());
         assert_near(most, usual, 0.12);
@@ -143,7 +195,7 @@ fn ten_million_stars_are_as_bright_as_the_default() {
 
 #[test]
 fn a_hundred_bodies_are_crisp_stars_and_more_add_detail() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let view = |count| {
             capture(gpu, [1280, 720], &[("count", count), ("camera.elevation", "90"), ("camera.zoom", "0.8")])
         };
@@ -193,7 +245,7 @@ impl Bench {
 
 #[test]
 fn a_star_does_not_flicker_as_it_crosses_a_pixel() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         for total in [0.05, 0.5, 5.0] {
             let mut bench = Bench::new(gpu, 1, total);
             let light = crate::base::bodies::Ranked::new((0..8).map(|eighth| {
@@ -208,7 +260,7 @@ fn a_star_does_not_flicker_as_it_crosses_a_pixel() {
 
 #[test]
 fn dust_darkens_and_reddens_only_what_is_behind_it() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let mut bench = Bench::new(gpu, 2000, 0.01);
         let clear = bench.capture(gpu).light();
         let [in_front, behind] = [0.5, -0.5].map(|z| {
@@ -222,8 +274,10 @@ fn dust_darkens_and_reddens_only_what_is_behind_it() {
 
 #[test]
 fn all_light_in_one_place_does_not_wrap_around() {
-    on_each_backend(|gpu| {
-        for total in [3.0, 50.0, 3000.0] {
+    with_each_star_renderer(|gpu| {
+        // With the most light, a sum wraps around within any four additions, as it may among the thousands that a GPU
+        // has in flight.
+        for total in [3.0, 50.0, 3000.0, 1e6] {
             let mut bench = Bench::new(gpu, 300_000, total);
             bench.frame.stars.instances.fill(Instance::new(Vec3::ZERO, 1.0, 0.0));
             bench.look.exposure_stops = -7.0;
@@ -238,7 +292,7 @@ fn all_light_in_one_place_does_not_wrap_around() {
 
 #[test]
 fn a_faint_glow_has_no_bands() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let mut bench = Bench::new(gpu, 200_000, 0.004);
         bench.frame.stars.instances.fill(Instance::new(Vec3::ZERO, 1.0, 0.2));
         let picture = bench.capture(gpu);
@@ -252,7 +306,7 @@ fn a_faint_glow_has_no_bands() {
 
 #[test]
 fn it_holds_up_edge_on_from_far_away_and_from_inside() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let edge_on = capture(gpu, [1280, 720], &[("camera.elevation", "0")]);
         let stripe = |y: u32| (700..800).map(|x| edge_on.at(x, y).y).sum::<f64>();
         assert!(stripe(360) < 0.6 * stripe(352).min(stripe(368)), "no dust lane");
@@ -266,7 +320,7 @@ fn it_holds_up_edge_on_from_far_away_and_from_inside() {
 
 #[test]
 fn the_overlay_and_color_maps_show_when_asked_for() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let few =
             |key, value| capture(gpu, SMALL, &[("count", "5000"), ("camera.zoom", "0.6"), (key, value)]);
         let plain = few("look.axes", "false");
@@ -281,7 +335,7 @@ fn the_overlay_and_color_maps_show_when_asked_for() {
 
 #[test]
 fn any_size_is_drawn_or_refused() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         for size in [[1, 1], [17, 301], [2001, 3]] {
             assert_eq!(capture(gpu, size, &[("count", "3000")]).pixels.len() as u32, size[0] * size[1]);
         }
@@ -293,7 +347,7 @@ fn any_size_is_drawn_or_refused() {
 
 #[test]
 fn drawing_allocates_nothing_in_proportion_to_the_count() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let [few, many] = [10_000, 1_000_000].map(|count| {
             let mut bench = Bench::new(gpu, count, 1.0);
             (0..2).for_each(|_| drop(bench.capture(gpu)));
@@ -305,7 +359,7 @@ fn drawing_allocates_nothing_in_proportion_to_the_count() {
 
 #[test]
 fn frames_that_overlap_on_the_adapter_are_those_drawn_one_by_one() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let folder = tempfile::tempdir().unwrap();
         let open = || {
             Projector::new(Director::open(Request::new("galaxy", &[("count", "30000")])).unwrap()).unwrap()
@@ -343,7 +397,7 @@ fn frames_that_overlap_on_the_adapter_are_those_drawn_one_by_one() {
 
 #[test]
 fn a_caption_is_written_at_the_foot_and_the_readout_at_the_top() {
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let plain = capture(gpu, SMALL, &[("count", "100")]);
         for (set, rows) in [(("look.caption", "A galaxy"), 270..360), (("look.readout", "true"), 0..90)] {
             let worded = capture(gpu, SMALL, &[("count", "100"), set]);
@@ -379,7 +433,7 @@ fn both_quality_levels_of_the_built_in_encoder_survive_pure_noise() {
 #[test]
 fn a_figure_is_drawn_over_stars_in_one_picture() {
     use crate::view::figure::{LineStyle, Pen};
-    on_each_backend(|gpu| {
+    with_each_star_renderer(|gpu| {
         let mut bench = Bench::new(gpu, 1, 0.5);
         let stars = bench.capture(gpu);
         let ends = [DVec3::new(-0.5, 0.5, 0.0), DVec3::splat(0.5).with_z(0.0)];

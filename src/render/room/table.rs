@@ -1,14 +1,11 @@
 //! A long array that shaders read as a texture. On software drivers a texel costs a third as much to
-//! read as one word of a storage buffer, and on a GPU the copy costs next to nothing.
+//! read as one word of a storage buffer.
 
 use crate::gpu::Gpu;
-use crate::view::stars::Resident;
-use wgpu::{
-    BindingResource, Buffer, BufferSlice, BufferUsages, CommandEncoder, TextureFormat, TextureUsages,
-};
+use wgpu::{BindingResource, TextureFormat, TextureUsages};
 
-/// Items in a row, as in view.wgsl.
-pub(super) const WIDTH: u32 = Resident::ROW as u32;
+/// Items in a row, as in room.wgsl.
+pub(in crate::render) const WIDTH: u32 = 8192;
 
 pub(super) struct Table {
     view: wgpu::TextureView,
@@ -21,26 +18,6 @@ impl Table {
         let view =
             gpu.texture_for(label, size, format, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST);
         Self { view, row_bytes: WIDTH * format.block_copy_size(None).unwrap_or_default() }
-    }
-
-    /// The length of the whole rows that hold so many bytes.
-    pub(super) fn padded(&self, bytes: u64) -> u64 {
-        bytes.next_multiple_of(self.row_bytes.into())
-    }
-
-    /// `rows` must be whole ones.
-    pub(super) fn fill(&self, encoder: &mut CommandEncoder, rows: BufferSlice<'_>) {
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: rows.offset(),
-            bytes_per_row: Some(self.row_bytes),
-            rows_per_image: None,
-        };
-        let height = (rows.size() / u64::from(self.row_bytes)) as u32;
-        encoder.copy_buffer_to_texture(
-            wgpu::TexelCopyBufferInfo { buffer: rows.buffer(), layout },
-            self.view.texture().as_image_copy(),
-            wgpu::Extent3d { width: WIDTH, height, depth_or_array_layers: 1 },
-        );
     }
 
     /// Writes the table's first items, and enlarges it if necessary.
@@ -72,25 +49,7 @@ impl Table {
     }
 }
 
-/// Integers that compute passes add to in a buffer, and later passes read from a table.
-pub(super) struct Sums {
-    pub(super) buffer: Buffer,
-    pub(super) table: Table,
-}
-
-impl Sums {
-    pub(super) fn new(gpu: &Gpu, label: &str, items: u64, format: TextureFormat) -> Self {
-        let table = Table::new(gpu, label, items, format);
-        let bytes = table.padded(items * u64::from(table.row_bytes / WIDTH));
-        Self { buffer: gpu.buffer(label, bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC), table }
-    }
-
-    pub(super) fn publish(&self, encoder: &mut CommandEncoder) {
-        self.table.fill(encoder, self.buffer.slice(..));
-    }
-}
-
 /// Software drivers compile a shader anew for sides that are powers of two, which slows the first frame.
-pub(super) fn odd(side: u32) -> u32 {
+fn odd(side: u32) -> u32 {
     side.max(2) | 1
 }

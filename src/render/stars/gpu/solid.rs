@@ -1,10 +1,10 @@
 //! Draws the instances as a solid: the nearest at each pixel, shaded by how the depth changes around it.
 
-use super::StarRenderer;
+use super::GpuStars;
+use super::splat::SplatPass;
 use crate::gpu::{Gpu, shader};
 use crate::render::PICTURE_FORMAT;
 use crate::render::pass::ScreenPass;
-use crate::render::stars::splat::SplatPass;
 use wgpu::{CommandEncoder, TextureView};
 
 /// The passes that draw points as a solid. They reuse the stars' sums: the grain's for depth and weight, and
@@ -24,25 +24,27 @@ impl Solid {
         }
     }
 
-    pub(super) fn gather(&self, gpu: &Gpu, encoder: &mut CommandEncoder, stars: &StarRenderer, count: u32) {
+    pub(super) fn gather(&self, gpu: &Gpu, encoder: &mut CommandEncoder, stars: &GpuStars, count: u32) {
         let sums = [&stars.targets.grain_sums, &stars.targets.point_sums];
-        sums.iter().for_each(|sums| encoder.clear_buffer(&sums.buffer, 0, None));
-        let [front, colors] = sums.map(|sums| sums.buffer.as_entire_binding());
+        sums.iter().for_each(|sums| encoder.clear_buffer(sums, 0, None));
+        let [front, colors] = sums.map(|sums| sums.as_entire_binding());
         self.front.run(gpu, encoder, &[stars.view(), (1, front.clone())], &stars.stars, 0..count);
         self.surface.run(gpu, encoder, &[stars.view(), (1, colors), (2, front)], &stars.stars, 0..count);
-        sums.iter().for_each(|sums| sums.publish(encoder));
     }
 
     pub(super) fn draw(
         &self,
         gpu: &Gpu,
         encoder: &mut CommandEncoder,
-        stars: &StarRenderer,
+        stars: &GpuStars,
         picture: &TextureView,
     ) {
         let targets = &stars.targets;
-        let bindings =
-            [stars.view(), (4, targets.point_sums.table.binding()), (5, targets.grain_sums.table.binding())];
+        let bindings = [
+            stars.view(),
+            (4, targets.point_sums.as_entire_binding()),
+            (5, targets.grain_sums.as_entire_binding()),
+        ];
         self.relief.run(gpu, encoder, &bindings, picture, None);
     }
 }

@@ -6,7 +6,6 @@
 
 @group(0) @binding(3) var<storage> sums: array<vec4u>;
 @group(0) @binding(4) var<uniform> level: Level;
-@group(0) @binding(5) var dust: texture_2d<f32>;
 
 fn own(pixel: vec2f) -> vec4f {
     return from_counts(sums[level.first + u32(pixel.y) * level.width + u32(pixel.x)]);
@@ -38,15 +37,7 @@ fn finest_dust(in: Fragment) -> @location(0) vec4f {
     return own_dust(in.pixel.xy) + sample(source, coarser_uv(in.pixel.xy));
 }
 
-// The glow as seen through the dust, and in alpha its brightness without the dust.
 @fragment
 fn finest_glow(in: Fragment) -> @location(0) vec4f {
-    let glow = own(in.pixel.xy) + sample(source, coarser_uv(in.pixel.xy));
-    let depth = textureLoad(dust, vec2u(in.pixel.xy), 0).x * REDDENING;
-    // Only the mean share of dust in front of this texel's light is known. Some light lies nearer
-    // than that and some farther, and the nearer part is what keeps a thick lane from going black.
-    let share = saturate(glow.a / max(mean(glow.rgb), 1e-6));
-    let scatter = 0.8 * min(share, 1.0 - share);
-    let passed = 0.5 * (exp(-depth * (share - scatter)) + exp(-depth * (share + scatter)));
-    return vec4f(glow.rgb * passed, mean(glow.rgb));
+    return own(in.pixel.xy) + sample(source, coarser_uv(in.pixel.xy));
 }

@@ -2,6 +2,7 @@
 
 #import view
 #import splat
+#import chunk
 
 @group(1) @binding(2) var<storage> tints: array<u32>;
 

@@ -32,9 +32,10 @@ struct View {
     nearness_power: f32,
     home_scale_px: f32,
     least_weight: f32,
-    // The most flux that a grain can have, and the counts that stand for it.
+    // The most flux that a grain can have.
     brightest_grain: f32,
-    grain_counts: f32,
+    // The factor on the wide points of patterns, which do not give way as the glow does.
+    pattern_glow: f32,
 
     glow_count: u32,
     glow_light: f32,
@@ -53,8 +54,11 @@ struct View {
     // Whether the tints hold velocities.
     is_doppler: u32,
     level_count: u32,
+    lens_count: u32,
 
     @align(16) levels: array<Level, 12>,
+    // Each black hole's pixel, depth and Schwarzschild radius.
+    lenses: array<vec4f, 16>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -64,13 +68,24 @@ struct View {
 const ONE: f32 = 1048576.0;
 // Texels around each level, for glows whose centers are just outside the picture.
 const MARGIN: f32 = 3.0;
-// Dust takes more blue than red.
-const REDDENING: vec3f = vec3f(0.78, 1.0, 1.28);
+// The radius of a black hole's shadow, in Schwarzschild radii.
+const SHADOW_RADII: f32 = 2.6;
+// The sums of each pixel in `planes`: the grain, the optical depth of narrow threads, and the points' brightness times
+// the share of the dust that is in front of them.
+const GRAIN: u32 = 0u;
+const THREADS: u32 = 1u;
+const BEHIND: u32 = 2u;
 
 // Where a pixel lies in the finest level of a pyramid.
 fn finest_uv(pixel: vec2f) -> vec2f {
     let level = view.levels[0];
     return (pixel / level.texel_px + MARGIN) / vec2f(f32(level.width), f32(level.height));
+}
+
+// 0 within a black hole's shadow and 1 outside it, at a distance from its center.
+fn outside_shadow(lens: vec4f, away_px: f32) -> f32 {
+    let radius_px = SHADOW_RADII * lens.w * view.focal_px / lens.z;
+    return smoothstep(0.9 * radius_px, 1.1 * radius_px, away_px);
 }
 
 fn mean(color: vec3f) -> f32 {

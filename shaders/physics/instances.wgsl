@@ -37,6 +37,7 @@ struct Job {
     // The first so many stars have a pair of widths, and take this share of the way from one to the other.
     width_count: u32,
     width_share: f32,
+    glow_core: f32,
     nuclei: array<Nucleus, 8>,
     colors: ColorScale,
 }
@@ -66,9 +67,8 @@ const DUST: u32 = 3u;
 const SPEED: u32 = 1u;
 const DISTANCE: u32 = 2u;
 const DOPPLER: u32 = 3u;
-const GLOW_CORE: f32 = 0.12;
 const SATURATED_DENSITY: f32 = 3.0;
-const FARTHEST_NEBULA: f32 = 1.0;
+const FARTHEST_PER_SPREAD: f32 = 0.125;
 
 fn light(species: u32, weight: f32, density: f32) -> f32 {
     switch species {
@@ -117,8 +117,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         density = min(density_at(position, nucleus, object, has_tails), SATURATED_DENSITY);
     }
     let away = distance(position, nucleus.center);
-    let reach = select(away, min(away, FARTHEST_NEBULA), has_tails && species == NEBULA) + GLOW_CORE;
-    let size = max(f32(bytes.x) * 1e-3, job.least_spread) * reach;
+    let reach = select(away, min(away, max(f32(bytes.x) * FARTHEST_PER_SPREAD, 1.0)), has_tails) + job.glow_core;
+    let size = max(f32(bytes.x) * 1e-3, job.least_spread) * reach * job.zoom;
 
     var weight_and_size = vec2f(entry.weight * (0.5 + 0.3 * density), size * job.dust_widening);
     if job.is_dust == 0u {

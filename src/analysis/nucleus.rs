@@ -15,6 +15,8 @@ pub(crate) struct Nucleus {
     pub(crate) velocity: Vec3,
     /// Turns the object's disk into the xy plane.
     pub(crate) disk_from_world: Quat,
+    /// 1 if the disk turns counterclockwise in that plane, or else −1.
+    pub(crate) sense: f32,
     /// How many of the sampled stars belong to the object.
     stars: f32,
 }
@@ -25,7 +27,7 @@ impl Nucleus {
 
     /// Returns a nucleus at rest, with its disk in the xy plane.
     pub(crate) fn at(center: Vec3) -> Self {
-        Self { center, velocity: Vec3::ZERO, disk_from_world: Quat::IDENTITY, stars: 1.0 }
+        Self { center, velocity: Vec3::ZERO, disk_from_world: Quat::IDENTITY, sense: 1.0, stars: 1.0 }
     }
 
     /// Finds the nuclei of the first `count` objects.
@@ -48,13 +50,8 @@ impl Nucleus {
         nuclei.iter().map(|nucleus| of(nucleus) * nucleus.stars / stars).sum()
     }
 
-    #[inline]
-    pub(crate) fn in_disk(&self, position: Vec3) -> Vec3 {
-        self.disk_from_world * (position - self.center)
-    }
-
     /// A mean-shift search. Its weights fade with distance, so the result moves smoothly with the stars.
-    fn of(stars: &[Particle]) -> Self {
+    pub(crate) fn of(stars: &[Particle]) -> Self {
         let median =
             |axis: usize| Ranked::new(stars.iter().map(|star| star.position[axis].into())).at(0.5) as f32;
         let mean = |center: Vec3, reach: f32, of: &dyn Fn(&Particle) -> Vec3| {
@@ -70,11 +67,12 @@ impl Nucleus {
         let spin = mean(center, DISK_REACH, &|star| (star.position - center).cross(star.velocity - velocity));
         // Either face of the disk will do, and the rotation is steady only well away from a half turn.
         let axis = spin.normalize_or(Vec3::Z);
-        let axis = if axis.z < -0.9 { -axis } else { axis };
+        let sense = if axis.z < -0.9 { -1.0 } else { 1.0 };
         Self {
             center,
             velocity,
-            disk_from_world: Quat::from_rotation_arc(axis, Vec3::Z),
+            disk_from_world: Quat::from_rotation_arc(axis * sense, Vec3::Z),
+            sense,
             stars: stars.len() as f32,
         }
     }

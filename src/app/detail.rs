@@ -12,8 +12,12 @@ const RESOLUTIONS: [f64; 5] = [1.0, 0.85, 0.72, 0.6, 0.5];
 const PATIENCE: i32 = 4;
 /// The seconds that drawing the scene may take.
 const BUDGET: f64 = 0.014;
-const SOFTWARE_BUDGET: f64 = 0.02;
+const SOFTWARE_BUDGET: f64 = 0.026;
 const STILL_BUDGET: f64 = 0.22;
+
+/// A run that falls this far short of its speed gets frames this far apart.
+const SHORTFALL: f64 = 0.08;
+const SLOWEST_FRAME: Duration = Duration::from_millis(33);
 
 /// What drawing one scene took.
 #[derive(Clone, Copy)]
@@ -78,6 +82,13 @@ impl Detail {
             self.coarseness = self.coarseness.saturating_add_signed(step).min(RESOLUTIONS.len() - 1);
         }
     }
+}
+
+/// The least time between two frames. Where the processor draws, it takes the time that steps need from the frame
+/// rate, down to [`SLOWEST_FRAME`]. `pace` is the share of its speed that the run reaches.
+pub(super) fn frame_interval(refresh: Duration, is_software: bool, pace: f64) -> Duration {
+    let shortfall = if is_software { ((1.0 - pace) / SHORTFALL).clamp(0.0, 1.0) } else { 0.0 };
+    refresh + SLOWEST_FRAME.saturating_sub(refresh).mul_f64(shortfall)
 }
 
 /// The largest size of the same shape that is within the limits on pixels and on a side.

@@ -79,7 +79,8 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
         Some(_) => {}
         None => canvas.blank(gpu, canvas_size),
     }
-    if starting || app.worker.is_moving() {
+    // At rest, only the next frame can learn what this one cost, and ask for more stars.
+    if starting || app.worker.is_moving() || (is_at_rest && app.in_flight.is_some()) {
         app.context.request_repaint();
     }
     canvas.compose(gpu, Some((&app.context, output)));
@@ -115,7 +116,7 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
         Some(WindowRequest::Quit) | None => {}
     }
     outcome.unwrap_or_else(|error| app.interface.notify(error.into()));
-    let shortest = screen.least_frame_time();
+    let shortest = screen.least_frame_time(status);
     if !screen.present()? {
         app.want_frame(Duration::from_millis(100));
     }

@@ -231,7 +231,9 @@ impl ApplicationHandler<Wake> for App {
         let busy = self.recorder.is_busy() || self.worker.is_saving();
         interrupt::defer(busy);
         let Some(screen) = &self.screen else { return };
-        let due = self.next_frame.map(|at| at.max(self.last_frame + screen.least_frame_time()));
+        let due = self
+            .next_frame
+            .map(|at| at.max(self.last_frame + screen.least_frame_time(self.worker.latest().0)));
         if due.is_some_and(|at| at <= Instant::now()) {
             self.next_frame = None;
             screen.request_redraw();

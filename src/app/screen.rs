@@ -2,6 +2,7 @@
 
 use super::Wake;
 use super::preferences::Preferences;
+use super::worker::Status;
 use crate::base::assets;
 use crate::base::error::{Error, Result};
 use crate::gpu::compute::Accelerator;
@@ -149,8 +150,9 @@ impl Screen {
     }
 
     /// Vsync paces the frames. This holds them back where there is none.
-    pub(super) fn least_frame_time(&self) -> Duration {
-        self.refresh_time.mul_f64(0.85)
+    pub(super) fn least_frame_time(&self, status: &Status) -> Duration {
+        let pace = if status.paused { 1.0 } else { status.pace };
+        super::detail::frame_interval(self.refresh_time.mul_f64(0.85), self.gpu.is_software(), pace)
     }
 
     pub(super) fn request_redraw(&self) {

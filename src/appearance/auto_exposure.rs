@@ -7,7 +7,7 @@ use glam::DVec3;
 
 const PROBES: usize = 192;
 /// The brightness of a crowded part of the picture, for each class.
-const BRIGHTNESS: [f64; 3] = [1.7, 0.6, 0.04];
+const BRIGHTNESS: [f64; 3] = [1.7, 0.6, 0.02];
 /// The share of bodies whose surroundings are less crowded than that.
 const CROWDED: f64 = 0.75;
 /// About the way that a scene is first looked at.

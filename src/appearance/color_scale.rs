@@ -77,6 +77,25 @@ impl ColorScale {
         Some(Self::of_range(Range::fit(quantity, center, bodies.iter().map(|&body| (body, None))), settings))
     }
 
+    /// The scale for the values of a quantity that were found beforehand.
+    pub(super) fn of_values(
+        quantity: Quantity,
+        values: impl Iterator<Item = f64>,
+        settings: &Settings,
+        is_file: bool,
+    ) -> Self {
+        let scale = Self::of_range(Range::of_values(quantity, DVec3::ZERO, values), settings);
+        Self { least_sparkle: if is_file { 0 } else { 2 * Tint::PLAIN }, ..scale }
+    }
+
+    pub(super) fn tint_of_value(&self, own: Tint, value: f64) -> Tint {
+        let share = if let Mapping::Range(range) = &self.mapping { range.share_of(value) } else { None };
+        share.map_or(Tint { color: UNKNOWN, ..own }, |share| Tint {
+            color: self.legend.map.at(share),
+            sparkle: own.sparkle.max(self.least_sparkle),
+        })
+    }
+
     fn of_range(range: Range, settings: &Settings) -> Self {
         let map = settings.find(&MAP).map_or(ColorMap::Dusk, ColorMap::of);
         let range = if map == ColorMap::BlueRed { range.centered() } else { range };

@@ -3,7 +3,9 @@
 //!
 //! The map is measured from the bodies in every frame, so the light follows whatever the disk does.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use crate::analysis::Nucleus;
+use glam::{Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use std::sync::LazyLock;
 
 const CELLS: usize = 128;
 /// A map covers the xy plane this many internal lengths to each side of the center: the disk's, and
@@ -20,8 +22,16 @@ const NOISE_FLOOR: f32 = 0.25;
 const USUAL_EXCESS: f32 = 0.45;
 const MOST_STRETCH: f32 = 2.5;
 
+/// Each cell's distance from the center, in cells.
+static RINGS: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let place = |cell: usize| Vec2::new((cell % CELLS) as f32, (cell / CELLS) as f32);
+    (0..CELLS * CELLS).map(|cell| (place(cell) - CELLS as f32 / 2.0).length().round() as u8).collect()
+});
+
 /// The density of dust over the mean density at the same radius.
 pub(super) struct DensityMap {
+    center: Vec3A,
+    disk_from_world: Mat3A,
     disk: Map,
     outskirts: Option<Map>,
 }
@@ -29,9 +39,13 @@ pub(super) struct DensityMap {
 impl DensityMap {
     pub(super) const NUMBERS: usize = 2 * CELLS * CELLS;
 
-    pub(super) fn measure(dust: impl Iterator<Item = Vec3> + Clone, with_outskirts: bool) -> Self {
-        let outskirts = with_outskirts.then(|| Map::measure(dust.clone(), HALF_WIDTHS[1]));
-        Self { disk: Map::measure(dust, HALF_WIDTHS[0]), outskirts }
+    pub(super) fn measure(nucleus: &Nucleus, dust: impl Iterator<Item = Vec3>, with_outskirts: bool) -> Self {
+        let (center, disk_from_world) =
+            (Vec3A::from(nucleus.center), Mat3A::from_quat(nucleus.disk_from_world));
+        let places =
+            Vec::from_iter(dust.map(|position| (disk_from_world * (Vec3A::from(position) - center)).xy()));
+        let outskirts = with_outskirts.then(|| Map::measure(&places, HALF_WIDTHS[1]));
+        Self { center, disk_from_world, disk: Map::measure(&places, HALF_WIDTHS[0]), outskirts }
     }
 
     /// Both maps, as density_map.wgsl reads them.
@@ -39,12 +53,13 @@ impl DensityMap {
         self.disk.cells.iter().chain(&self.outskirts.as_ref().unwrap_or(&self.disk).cells).copied()
     }
 
-    #[inline]
-    pub(super) fn at(&self, position: Vec3) -> f32 {
-        let near = self.disk.at(position);
+    #[inline(always)]
+    pub(super) fn at(&self, position: Vec3A) -> f32 {
+        let position = self.disk_from_world * (position - self.center);
+        let near = self.disk.at(position.xy());
         self.outskirts.as_ref().map_or(near, |outskirts| {
             let share = ((position.length() - HANDOVER.0) / (HANDOVER.1 - HANDOVER.0)).clamp(0.0, 1.0);
-            near + share * (outskirts.at(position).min(MOST_IN_TAILS) - near)
+            near + share * (outskirts.at(position.xy()).min(MOST_IN_TAILS) - near)
         })
     }
 }
@@ -55,9 +70,9 @@ struct Map {
 }
 
 impl Map {
-    fn measure(dust: impl Iterator<Item = Vec3>, half_width: f32) -> Self {
+    fn measure(dust: &[Vec2], half_width: f32) -> Self {
         let mut density = vec![0.0; CELLS * CELLS];
-        for (cell, part) in dust.filter_map(|position| locate(position, half_width)) {
+        for (cell, part) in dust.iter().filter_map(|&position| locate(position, half_width)) {
             for (offset, weight) in corners(part) {
                 density[cell + offset] += weight;
             }
@@ -69,17 +84,14 @@ impl Map {
             }
         }
 
-        let ring_of = |cell: usize| {
-            let place = Vec2::new((cell % CELLS) as f32, (cell / CELLS) as f32);
-            (place - CELLS as f32 / 2.0).length().round() as usize
-        };
+        let ring_of = &*RINGS;
         let mut rings = [Vec2::ZERO; CELLS];
         for (cell, &amount) in density.iter().enumerate() {
-            rings[ring_of(cell)] += Vec2::new(amount, 1.0);
+            rings[usize::from(ring_of[cell])] += Vec2::new(amount, 1.0);
         }
         let (mut excess, mut total) = (0.0, 0.0);
         for (cell, amount) in density.iter_mut().enumerate() {
-            let ring = rings[ring_of(cell)];
+            let ring = rings[usize::from(ring_of[cell])];
             let overdensity = (*amount + NOISE_FLOOR) / (ring.x / ring.y + NOISE_FLOOR);
             (excess, total) = (excess + *amount * (overdensity - 1.0), total + *amount);
             *amount = overdensity;
@@ -92,21 +104,24 @@ impl Map {
         Self { cells: density, half_width }
     }
 
-    #[inline]
-    fn at(&self, position: Vec3) -> f32 {
-        locate(position, self.half_width).map_or(1.0, |(cell, part)| {
-            corners(part).iter().map(|(offset, weight)| self.cells[cell + offset] * weight).sum()
-        })
+    #[inline(always)]
+    fn at(&self, place: Vec2) -> f32 {
+        let Some((cell, part)) = locate(place, self.half_width) else { return 1.0 };
+        let cells = &self.cells[cell..cell + CELLS + 2];
+        let across = Vec2::new(cells[0], cells[1]).lerp(Vec2::new(cells[CELLS], cells[CELLS + 1]), part.y);
+        across.x + part.x * (across.y - across.x)
     }
 }
 
-/// The grid point below a position, and how far it is toward the next.
-#[inline]
-fn locate(position: Vec3, half_width: f32) -> Option<(usize, Vec2)> {
-    let place = (position.xy() + half_width) * (CELLS as f32 / (2.0 * half_width));
-    let inside = place.cmpge(Vec2::ZERO).all() && place.cmplt(Vec2::splat(CELLS as f32 - 1.0)).all();
-    let below = place.as_ivec2();
-    inside.then(|| (below.y as usize * CELLS + below.x as usize, place - below.as_vec2()))
+/// The grid point below a place, and how far it is toward the next.
+#[inline(always)]
+fn locate(place: Vec2, half_width: f32) -> Option<(usize, Vec2)> {
+    // Adding this leaves a number from 0 to 256 with 15 bits of fraction at the end of the float, and any other outside.
+    const SHIFT: f32 = 256.0;
+    let shifted = place * (CELLS as f32 / (2.0 * half_width)) + (SHIFT + CELLS as f32 / 2.0);
+    let [x, y] = shifted.to_array().map(|own| own.to_bits().wrapping_sub(SHIFT.to_bits()));
+    let part = Vec2::new((x & 0x7fff) as f32, (y & 0x7fff) as f32) * (1.0 / 32_768.0);
+    (x.max(y) >> 15 < CELLS as u32 - 1).then_some(((y >> 15) as usize * CELLS + (x >> 15) as usize, part))
 }
 
 #[inline]

@@ -3,16 +3,19 @@
 
 use super::auto_exposure::AutoExposure;
 use super::color_scale::ColorScale;
+use super::decorations::{self, Carrier, Decorated};
 use super::entry::Entry;
-use super::gas::{self, GasEntries};
-use super::params::{COLOR, HIGH, LOW, MAP, SIZE, STYLE};
+use super::file_galaxies::FileGalaxies;
+use super::gas::{self, GasEntries, GasLook};
+use super::params::{self, COLOR, HIGH, LOW, MAP, SIZE, STYLE};
 use super::quantity::Quantity;
 use super::snapshot::{ParticleAt, Snapshot};
-use super::{SAMPLE, Style, natural, selection};
-use crate::base::bodies::Species;
-use crate::base::color::Srgb;
+use super::{SAMPLE, Style, natural, recolor, selection};
+use crate::base::bodies::{Bodies, Species};
+use crate::base::color::{self, Srgb};
 use crate::base::params::{Settings, Value};
 use crate::physics::particles::{Attributes, ID};
+use crate::view::decoration::Lens;
 use crate::view::frame::{Legend, Sampling};
 use crate::view::look;
 use crate::view::stars::{StarLayer, Substance, Tint, fresh_stamp};
@@ -24,6 +27,8 @@ use std::sync::Arc;
 
 /// The weight of a painted star, and the share of theirs that the others keep.
 const PAINTED_WEIGHTS: (f32, f32) = (2.2, 0.5);
+/// The factor on the metered light of a file with galaxies, which makes up for their dust.
+const GALAXY_LIGHT: f32 = 1.6;
 /// The density maps are made from the dust among this many first particles.
 const MAPPED: usize = 200_000;
 
@@ -51,19 +56,33 @@ pub(super) struct DrawList {
     pub(super) substance: Substance,
     /// The legend of a quantity that the tints show.
     pub(super) legend: Option<Legend>,
-    gas: GasEntries,
+    pub(super) gas: GasEntries,
+    pub(super) decorated: Decorated,
+    pub(super) carriers: Vec<Carrier>,
+    /// The indices of the black holes.
+    pub(super) holes: Vec<usize>,
+    pub(super) galaxies: Option<FileGalaxies>,
 }
 
 fn key(snapshot: &Snapshot<'_, impl ParticleAt>, settings: &Settings) -> Key {
-    let specs =
-        [COLOR.spec, MAP.spec, LOW.spec, HIGH.spec, SIZE.spec, STYLE.spec, look::HALO.spec, PAINT.spec];
+    let specs = [
+        COLOR.spec,
+        MAP.spec,
+        LOW.spec,
+        HIGH.spec,
+        SIZE.spec,
+        STYLE.spec,
+        look::HALO.spec,
+        look::DETAIL.spec,
+        PAINT.spec,
+    ];
     let prefixes = specs.iter().map(|spec| spec.key).chain([look::SHOW, look::TINT]);
     let chosen =
         settings.iter().filter(|(spec, _)| prefixes.clone().any(|prefix| spec.key.starts_with(prefix)));
     let reserve = snapshot.reserve.map_or(0, |reserve| reserve.attributes.revision());
     (
         [snapshot.attributes.revision(), reserve],
-        snapshot.gas.has_pressure,
+        snapshot.has_pressure(),
         chosen.map(|(_, value)| value.clone()).collect(),
     )
 }
@@ -73,16 +92,18 @@ impl DrawList {
         self.key.as_ref().is_some_and(|own| *own == key(snapshot, settings))
     }
 
-    /// The objects from `own_objects` on were thrown in. Distances are measured from `center`.
+    /// The objects from `own_objects` on were thrown in. Distances are measured from `center`, and `zoom` is the
+    /// instances' units in an internal length.
     pub(super) fn new(
         snapshot: &Snapshot<'_, impl ParticleAt>,
         exposure: Option<&AutoExposure>,
-        (own_objects, center): (u8, DVec3),
+        (own_objects, center, zoom): (u8, DVec3, f32),
         sampling: &Sampling<'_>,
     ) -> Self {
         let (settings, attributes, row) = (sampling.settings, snapshot.attributes, snapshot.rows());
         let size = Quantity::chosen(&SIZE, settings, snapshot.table);
-        let is_live = size.is_some_and(Quantity::is_live);
+        let is_live = size.is_some_and(Quantity::is_live)
+            || matches!(recolor::chosen(settings, snapshot), Some("density" | "age"));
         let len =
             attributes.len().min(if is_live { sampling.max_stars.max(100 * SAMPLE) } else { usize::MAX });
         let (style, is_shown) = (styles(attributes, snapshot), selection::is_shown(snapshot, settings));
@@ -107,16 +128,53 @@ impl DrawList {
             (luminous().filter(|star| star.object < own_objects).count(), luminous().count());
         let light = table_light * stars.len() as f32 / own.max(1) as f32;
 
+        let strokes = settings.find(&PAINT).unwrap_or_default();
+        // Decorations would falsify a color map, and hide paint.
+        let is_natural = settings.get(&COLOR) == "natural";
+        let is_decorated = settings.is_on(&look::DETAIL) && is_natural && strokes.is_empty();
+        let may_have_galaxies = |table: &&Arc<Bodies>| {
+            is_decorated
+                && substance == Substance::Sample
+                && size.is_none()
+                && !params::has_tinted_gas(&table.details.kinds, settings)
+        };
+        let galaxies = snapshot
+            .table
+            .filter(may_have_galaxies)
+            .and_then(|_| FileGalaxies::find(&mut stars, snapshot, zoom));
+        let light = light * if galaxies.is_some() { GALAXY_LIGHT } else { 1.0 };
+        let is_decorated = is_decorated && (snapshot.table.is_none() || galaxies.is_some());
+        let dusty = if snapshot.table.is_none() || galaxies.is_some() {
+            Decorated::among(&stars)
+        } else {
+            Decorated::NONE
+        };
+        stars
+            .par_iter_mut()
+            .filter(|star| dusty.holds(star.object) && star.species() != Species::DarkMatter)
+            .for_each(|star| star.tint.color = color::photographed(star.tint.color));
+        let decorated = if is_decorated { dusty } else { Decorated::NONE };
+        let carriers = decorations::carriers(&stars, attributes.get(&ID), decorated);
+        // A scene's dark matter is there on request, and keeps its light.
+        stars
+            .par_iter_mut()
+            .filter(|star| {
+                decorated.holds(star.object) && (galaxies.is_some() || star.species() != Species::DarkMatter)
+            })
+            .for_each(|star| decorations::make_room(star, star.species()));
+        let holes = stars.iter().filter(|star| star.species() == Species::BlackHole).take(Lens::MOST);
+        let holes = holes.map(|hole| hole.index as usize).collect();
+
         // The dust of gas has no weight until it is styled.
         let is_dusty = |star: &&Entry| {
-            star.species() == Species::Dust || (star.species() == Species::Gas && snapshot.table.is_none())
+            star.species() == Species::Dust
+                || (star.species() == Species::Gas && (snapshot.table.is_none() || galaxies.is_some()))
         };
         let dust: Vec<Entry> = stars
             .par_iter()
             .filter(is_dusty)
             .map(|&own| if own.species() == Species::Gas { Entry { weight: 0.0, ..own } } else { own })
             .collect();
-        let strokes = settings.find(&PAINT).unwrap_or_default();
         let dimming = apply_paint(&mut stars, attributes.get(&ID), &strokes, substance);
         let scale = ColorScale::chosen(snapshot, &stars, center, settings, false);
         if let Some(scale) = &scale {
@@ -125,6 +183,8 @@ impl DrawList {
                 star.tint = scale.tint(star.tint, &snapshot.body(index), snapshot.table.zip(row(index)));
             });
         }
+        let legend =
+            scale.map(|scale| scale.legend).or_else(|| recolor::apply(&mut stars, snapshot, sampling, zoom));
         let ids = stars
             .iter()
             .filter(|_| snapshot.table.is_some())
@@ -134,16 +194,30 @@ impl DrawList {
             key: (!is_live).then(|| key(snapshot, settings)),
             stamp,
             tint_stamp: stamp,
-            gas: GasEntries::new([&stars, &dust], attributes.get(&ID), dimming, scale.is_some()),
+            gas: GasEntries::new(
+                [&stars, &dust],
+                attributes.get(&ID),
+                GasLook { dimming, keeps_tints: !is_natural, is_decorated },
+                galaxies.as_ref().map(|own| (own, zoom)),
+            ),
+            decorated,
+            carriers,
+            holes,
             ids: ids.collect(),
             mapped_dust: mapped_dust(snapshot),
-            legend: scale.map(|scale| scale.legend),
+            legend,
+            galaxies,
             stars,
             dust,
             luminous,
             light,
             substance,
         }
+    }
+
+    /// The internal length in which the galaxies are of the usual size.
+    pub(super) fn length(&self) -> f32 {
+        self.galaxies.as_ref().map_or(1.0, |galaxies| galaxies.length)
     }
 
     pub(super) fn follow_gas(&mut self, snapshot: &Snapshot<'_, impl ParticleAt>) {
@@ -160,7 +234,7 @@ fn styles<'a, F: ParticleAt>(
     snapshot: &Snapshot<'_, F>,
 ) -> impl Fn(usize) -> Style + use<'a, F> {
     let (stored, ids) = (Style::load(attributes), attributes.get(&ID));
-    let has_no_density = !snapshot.gas.has_pressure && snapshot.table.is_none();
+    let has_no_density = !snapshot.has_pressure() && snapshot.table.is_none();
     move |index| match stored(index) {
         style if style.species == Species::Gas && has_no_density => gas::without_pressure(style, ids[index]),
         style if style.species == Species::FormedStar => Style { species: Species::Gas, ..style },

@@ -15,9 +15,9 @@ const FOLLOWED_RADII: f64 = 4.0;
 /// Names fade as two galaxies close from the second of these gaps to the first, in internal lengths.
 const NAMED_GAPS: (f64, f64) = (6.0, 10.0);
 
-/// A small change of size shows as this power of itself, and no change shows as more than these factors.
-const SHOWN_POWER: f64 = 0.4;
-const APPARENT_SWELLS: (f64, f64) = (0.55, 1.3);
+/// No change of size shows as more than these factors. One by the second number shows as three quarters of that, in the
+/// logarithm.
+const APPARENT_SWELLS: ([f64; 2], f64) = ([0.56, 1.3], 9.0);
 
 /// The sizes that a scene of whole galaxies states for its framing.
 #[derive(Clone, Copy)]
@@ -57,8 +57,8 @@ pub(super) struct Framing {
 /// How many times as large a scene looks, when a gentle change of G has made it so many times as large. The view follows
 /// the rest of the change, so that the scene neither becomes a dot nor leaves the picture.
 fn apparent_swell(swell: f64) -> f64 {
-    let limit = if swell < 1.0 { APPARENT_SWELLS.0 } else { APPARENT_SWELLS.1 }.ln();
-    (limit * (SHOWN_POWER * swell.ln() / limit).tanh()).exp()
+    let ([smallest, largest], scale) = APPARENT_SWELLS;
+    (if swell < 1.0 { smallest } else { largest }).powf(swell.log(scale).abs().tanh())
 }
 
 impl Framing {

@@ -3,7 +3,7 @@
 use super::color_scale::GpuColorScale;
 use super::density_map::DensityMap;
 use super::draw_list::DrawList;
-use super::entry::Entry;
+use super::entry::{Entry, MOST_OBJECTS};
 use super::gpu_sample::{GpuSample, PendingSample};
 use super::gpu_widths::GpuWidths;
 use super::instances::InstanceSource;
@@ -18,8 +18,6 @@ use glam::Vec3;
 use std::sync::{Arc, Weak};
 use wgpu::Buffer;
 
-/// The most galaxies and clusters in a scene. The kernel's job has room for their nuclei.
-pub(crate) const MOST_OBJECTS: usize = 8;
 const FIRST_WIDTH: usize = MOST_OBJECTS * DensityMap::NUMBERS;
 const INSTANCES: Kernel = Kernel::new(shader!("physics/instances"), 64, 50.0);
 
@@ -44,7 +42,8 @@ struct Job {
     zoom: f32,
     width_count: u32,
     width_share: f32,
-    padding: [u32; 2],
+    glow_core: f32,
+    padding: u32,
     nuclei: [[[f32; 4]; 2]; MOST_OBJECTS],
     colors: GpuColorScale,
 }
@@ -120,6 +119,7 @@ impl GpuLists {
     }
 
     /// The `old` instances' memory is used again if it suits. A frame that `is_live` asks for the next one's sample.
+    /// Returns the instances, and the density maps that lit them.
     pub(super) fn fill(
         &mut self,
         source: &InstanceSource<'_>,
@@ -128,7 +128,7 @@ impl GpuLists {
         [lag, curvature, widest_bend]: [f32; 3],
         (sample, is_live): (&GpuSample, bool),
         old: Option<Resident>,
-    ) -> Result<Resident> {
+    ) -> Result<(Resident, Vec<DensityMap>)> {
         let &InstanceSource {
             center, least_spread, brightest, dust_widening, star_count, dust_count, ..
         } = source;
@@ -139,6 +139,7 @@ impl GpuLists {
             curvature,
             widest_bend,
             zoom: source.zoom,
+            glow_core: source.glow_core,
             least_spread,
             brightest,
             dust_widening,
@@ -206,7 +207,7 @@ impl GpuLists {
             let instances = [(&self.mapped_instances, mapped), (&resident.stars, due)];
             self.pending = Some(PendingSample::request(gpu, (sample.bodies.len(), lag), instances)?);
         }
-        gpu.work.submit().map(|()| resident)
+        gpu.work.submit().map(|()| (resident, maps))
     }
 
     /// Makes instances of the first so many entries: of stars if there are `tints` to write, or else of dust.
@@ -251,7 +252,7 @@ mod tests {
         let shader = Reflection::of(INSTANCES.shader.source);
         assert_offsets!(shader, "Job" = 16 + Job:
             field, center, lag, curvature, least_spread, brightest, dust_widening, has_tails, is_dust, count,
-            last_object, first_index, end_index, widest_bend, zoom, width_count, width_share, nuclei, colors
+            last_object, first_index, end_index, widest_bend, zoom, width_count, width_share, glow_core, nuclei, colors
         );
         assert_offsets!(shader, "Entry" = 0 + Entry: index, weight, tint, spread as spread_species_object);
         assert_offsets!(shader, "ColorScale" = 0 + GpuColorScale: zero, mode, low, span, least_sparkle, stops);

@@ -2,14 +2,16 @@
 
 use super::auto_exposure::AutoExposure;
 use super::color_scale::ColorScale;
+use super::decorations::{Activity, Carrier};
 use super::density_map::DensityMap;
 use super::draw_list::DrawList;
 use super::entry::Entry;
 use super::framing::Framing;
 use super::snapshot::{ParticleAt, Snapshot};
-use super::{selection, smoothing_length};
+use super::{black_holes, cusps, selection, smoothing_length};
 use crate::analysis::Nucleus;
 use crate::base::bodies::Species;
+use crate::physics::particles::Particle;
 use crate::view::frame::{Frame, Sampling, Subject};
 use crate::view::stars::{Instance, Lighting, StarLayer, Substance, Tint, fresh_stamp};
 use crate::view::touch::RIDE;
@@ -26,8 +28,9 @@ const LEAST_SPREAD: f32 = 0.0055;
 const BRIGHTEST_TYPICAL: f32 = 60.0;
 /// The largest overdensity that still makes a difference.
 const SATURATED_DENSITY: f32 = 3.0;
-/// A nebula is a single cloud and not a sample, so it grows no larger beyond this distance, as in a tidal tail.
-const FARTHEST_NEBULA: f32 = 1.0;
+/// A narrow glow is a single cloud or cluster and not a sample. In a tidal tail it grows no larger beyond this many
+/// internal lengths for each thousandth of its spread, or beyond one.
+const FARTHEST_PER_SPREAD: f32 = 0.125;
 const STARS_PER_TASK: usize = 8192;
 
 /// A particle's light at this overdensity of dust. It has no branches, since species come in no order.
@@ -58,6 +61,7 @@ pub(super) struct InstanceSource<'a> {
     pub(super) nuclei: Vec<Nucleus>,
     /// Whether the objects can be torn apart, so that their outskirts matter.
     pub(super) has_tails: bool,
+    pub(super) glow_core: f32,
     pub(super) least_spread: f32,
     pub(super) brightest: f32,
     pub(super) dust_widening: f32,
@@ -77,10 +81,12 @@ impl<'a> InstanceSource<'a> {
         frame: &mut Frame,
     ) -> Self {
         let (settings, own_objects) = (sampling.settings, framing.own_objects());
+        let zoom = framing.unit.recip() as f32;
         let mut nuclei = framing.apply(snapshot, frame);
         kept.take_if(|list| !list.suits(snapshot, settings));
-        let list = kept
-            .get_or_insert_with(|| DrawList::new(snapshot, exposure, (own_objects, frame.center), sampling));
+        let list = kept.get_or_insert_with(|| {
+            DrawList::new(snapshot, exposure, (own_objects, frame.center, zoom), sampling)
+        });
         list.follow_gas(snapshot);
         let color_scale = ColorScale::chosen(snapshot, &list.stars, frame.center, settings, true);
         if let Some(star) =
@@ -89,6 +95,7 @@ impl<'a> InstanceSource<'a> {
             let before = std::mem::replace(&mut frame.center, snapshot.body(star).position);
             frame.labels.iter_mut().for_each(|label| label.position += before - frame.center);
         }
+        nuclei.extend(list.galaxies.iter().flat_map(|galaxies| galaxies.nuclei(&list.stars, snapshot)));
         let center = snapshot.scale.internal_position(frame.center);
         nuclei.iter_mut().for_each(|nucleus| nucleus.center -= center);
 
@@ -113,10 +120,11 @@ impl<'a> InstanceSource<'a> {
                 list.dust.partition_point(|dust| dust.index < end)
             },
             center,
-            zoom: framing.unit.recip() as f32,
+            zoom,
             rest_velocity: Nucleus::mean(&nuclei[..own_objects.into()], |nucleus| nucleus.velocity),
             nuclei,
             has_tails,
+            glow_core: GLOW_CORE * list.length(),
             least_spread: LEAST_SPREAD * sparseness.min(4.0),
             // A few bright young stars must not stand in for a whole arm.
             brightest: if has_arms { (BRIGHTEST_TYPICAL / sparseness.powi(2)).max(2.0) } else { f32::MAX },
@@ -135,18 +143,77 @@ impl<'a> InstanceSource<'a> {
         let dust = &self.list.mapped_dust;
         let map_of = |(object, nucleus): (usize, &Nucleus)| {
             let own = (0..dust.len()).filter(|&number| self.object_of(&dust[number]) == object);
-            DensityMap::measure(own.map(|number| nucleus.in_disk(position(number))), self.has_tails)
+            DensityMap::measure(nucleus, own.map(&position), self.has_tails)
         };
         self.nuclei.par_iter().enumerate().map(map_of).collect()
     }
 
-    #[inline]
+    #[inline(always)]
+    fn density(&self, maps: &[DensityMap], entry: &Entry, position: Vec3) -> f32 {
+        maps[self.object_of(entry)].at(position.into()).min(SATURATED_DENSITY)
+    }
+
+    /// Fills the frame's decorations and lenses, which need only the first bodies.
+    pub(super) fn decorate(
+        &self,
+        snapshot: &Snapshot<'_, impl ParticleAt>,
+        maps: &[DensityMap],
+        layer: &mut StarLayer,
+    ) {
+        let centered = |index: usize| {
+            let body = (snapshot.particle)(index);
+            Particle { position: body.position - self.center, ..body }
+        };
+        let place = |carrier: &Carrier| {
+            let (entry, mut body) = (&carrier.entry, centered(carrier.entry.index as usize));
+            // A pattern lies along the velocity, which must therefore not jump at the end of a step.
+            body.velocity -= snapshot
+                .gas
+                .map_or(Vec3::ZERO, |moment| moment.gas.acceleration_of(entry.index) * moment.lags[0]);
+            let activity = if entry.species() == Species::Gas {
+                self.list.gas.activities[carrier.rank]
+            } else {
+                let density = self.density(maps, entry, body.position);
+                let light = light(entry, density).min(self.brightest);
+                Activity {
+                    dust: entry.weight * (0.25 + density * (0.25 + 0.15 * density)),
+                    young: light / 3.0,
+                    nebula: light / 3.0,
+                    color: Vec3::ONE,
+                }
+            };
+            carrier.place(
+                body,
+                &self.nuclei[self.object_of(entry)],
+                activity,
+                [self.list.length(), self.zoom],
+            )
+        };
+        self.list.carriers.par_iter().with_min_len(1024).map(place).collect_into_vec(&mut layer.decorations);
+        let galaxies = (0..).zip(&self.nuclei).filter(|&(object, _)| self.list.decorated.holds(object));
+        layer.decorations.extend(galaxies.map(|(object, nucleus)| {
+            let position = |star: &Entry| centered(star.index as usize).position;
+            cusps::cusp(
+                (object, nucleus.center),
+                (&self.list.stars, position),
+                [self.list.length(), self.zoom],
+            )
+        }));
+        layer.lenses.clear();
+        for &index in &self.list.holes {
+            let body =
+                |index: usize| Particle { position: centered(index).position * self.zoom, ..centered(index) };
+            black_holes::add(index, (snapshot.attributes.len(), body), &self.list.dust, layer);
+        }
+    }
+
+    #[inline(always)]
     fn instance(&self, entry: &Entry, position: Vec3, weight: f32, widening: f32) -> Instance {
         let distance = position.distance(self.nuclei[self.object_of(entry)].center);
-        let is_compact = self.has_tails && entry.species() == Species::Nebula;
-        let distance = if is_compact { distance.min(FARTHEST_NEBULA) } else { distance };
-        let size = (f32::from(entry.spread) * 1e-3).max(self.least_spread) * (distance + GLOW_CORE);
-        Instance::new(position * self.zoom, weight, widening * size)
+        let farthest = (f32::from(entry.spread) * FARTHEST_PER_SPREAD).max(1.0);
+        let distance = if self.has_tails { distance.min(farthest) } else { distance };
+        let size = (f32::from(entry.spread) * 1e-3).max(self.least_spread) * (distance + self.glow_core);
+        Instance::new(position * self.zoom, weight, widening * size * self.zoom)
     }
 
     pub(super) fn fill(&self, snapshot: &Snapshot<'_, impl ParticleAt>, frame: &mut Frame) {
@@ -159,10 +226,8 @@ impl<'a> InstanceSource<'a> {
                 None => position_of(dust),
             }
         });
-        let density = |entry: &Entry, position: Vec3| {
-            let object = self.object_of(entry);
-            maps[object].at(self.nuclei[object].in_disk(position)).min(SATURATED_DENSITY)
-        };
+        let density = |entry: &Entry, position: Vec3| self.density(&maps, entry, position);
+        self.decorate(snapshot, &maps, &mut frame.stars);
 
         // Each part also returns its stars' speeds, if the frame has a table for the tooltip.
         let fill_part = |((stars, tints), entries): ((&mut [Instance], &mut [Tint]), &[Entry])| {
@@ -187,10 +252,9 @@ impl<'a> InstanceSource<'a> {
                 listed += usize::from(matches!(entry.species(), Species::YoungStar | Species::Nebula));
             }
             for number in sensitive[..listed].iter().map(|&number| usize::from(number)) {
-                let (entry, position) =
-                    (&entries[number], Vec3::from(stars[number].position) * self.zoom.recip());
-                let weight = light(entry, density(entry, position)).min(self.brightest);
-                stars[number] = self.instance(entry, position, weight, 1.0);
+                let (entry, star) = (&entries[number], &mut stars[number]);
+                let weight = light(entry, density(entry, Vec3::from(star.position) * self.zoom.recip()));
+                *star = Instance::new(star.position.into(), weight.min(self.brightest), star.unpacked().1);
             }
             speeds
         };

@@ -4,14 +4,20 @@
 //! 2. [`draw_list`] picks the particles that are drawn and gives each a style: its own, or for a row of a file the
 //!    one that [`natural`] derives from the file's columns. The list is kept from frame to frame.
 //! 3. [`instances`] adds what depends on the present positions. [`gpu_instances`] does the same on a GPU.
+//! 4. [`decorations`], [`cusps`] and [`black_holes`] add the detail that is drawn and not simulated.
 
 mod auto_exposure;
+mod black_holes;
 mod color_scale;
+mod cusps;
+mod decorations;
 mod density_map;
 mod draw_list;
 mod entry;
+mod file_galaxies;
 mod framing;
 mod gas;
+mod gas_style;
 mod gpu_instances;
 mod gpu_sample;
 mod gpu_widths;
@@ -19,6 +25,7 @@ mod instances;
 mod natural;
 mod params;
 mod quantity;
+mod recolor;
 mod selection;
 mod smoothing_length;
 mod snapshot;
@@ -27,12 +34,11 @@ mod style;
 mod tests;
 
 pub(crate) use color_scale::ColorScale;
+pub(crate) use entry::MOST_OBJECTS;
 pub(crate) use framing::Galaxies;
-pub(crate) use gas::GasMoment;
-pub(crate) use gpu_instances::MOST_OBJECTS;
 pub(crate) use params::{declare, idle_keys};
 pub(crate) use selection::{chosen_star, seen_in};
-pub(crate) use snapshot::{ParticleAt, Snapshot, rows_as_attributes};
+pub(crate) use snapshot::{GasMoment, ParticleAt, Snapshot, rows_as_attributes};
 pub(crate) use style::{NEBULA_COLOR, Style};
 
 use crate::base::bodies::Bodies;
@@ -110,11 +116,15 @@ impl Appearance {
         snapshot: &Snapshot<'_, impl ParticleAt>,
         sampling: &Sampling<'_>,
     ) -> bool {
-        let suits =
-            |list: &DrawList| list.substance != Substance::Solid && list.suits(snapshot, sampling.settings);
+        let suits = |list: &DrawList| {
+            list.substance != Substance::Solid
+                && list.holes.is_empty()
+                && list.suits(snapshot, sampling.settings)
+        };
         let is_mapped = Quantity::chosen(&params::COLOR, sampling.settings, snapshot.table)
             .is_some_and(Quantity::is_live);
-        self.exposure.is_none()
+        let needs_neighbors = recolor::chosen(sampling.settings, snapshot) == Some("density");
+        (self.exposure.is_none() && !needs_neighbors)
             || (sampling.is_live && !is_mapped && self.draw_list.as_ref().is_some_and(suits))
     }
 
@@ -127,7 +137,7 @@ impl Appearance {
         lag: f32,
         is_live: bool,
     ) -> Result<GpuSample> {
-        let count = self.framing.sample_len().max(least).min(count);
+        let count = self.framing.sample_len().max(decorations::CARRYING).max(least).min(count);
         match self.gpu_lists.as_mut().and_then(|lists| lists.take_pending(gpu, count)).filter(|_| is_live) {
             Some(pending) => pending.collect(gpu),
             None => GpuSample::now(gpu, count, lag),
@@ -158,14 +168,16 @@ impl Appearance {
         let lists =
             self.gpu_lists.insert(lists.map_or_else(|| GpuLists::new(source.list, &mut gpu.work), Ok)?);
         lists.refresh(source.list, &mut gpu.work)?;
-        frame.stars.resident = Some(lists.fill(
+        let (resident, maps) = lists.fill(
             &source,
             gpu,
             conditions,
             [snapshot.lag, curvature, widest_bend],
             (without_instances.as_ref().unwrap_or(sample), sampling.is_live),
             frame.stars.resident.take(),
-        )?);
+        )?;
+        frame.stars.resident = Some(resident);
+        source.decorate(snapshot, &maps, &mut frame.stars);
         (frame.stars.instances, frame.stars.tints, frame.stars.dust) = Default::default();
         Ok(source.rest_velocity)
     }

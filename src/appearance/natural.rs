@@ -24,6 +24,8 @@ const CLAY: Srgb = [214, 205, 190];
 const MAGNITUDE_STEP: f64 = 1.75;
 /// As in a galaxy, the most crowded stars are shown old and warm, and the loneliest young and blue.
 const KELVINS: (f64, f64) = (4000.0, 12_000.0);
+/// The same in a file with gas, where the gas gives the blue.
+const KELVINS_BESIDE_GAS: (f64, f64) = (3700.0, 7000.0);
 
 /// The radii of hydrogen and of the other atoms in a molecule, whose usual gap is a bond between the two. They
 /// have about the ratio of their van der Waals radii, and make bonded atoms touch.
@@ -42,6 +44,7 @@ struct NaturalStyle<'a> {
     /// Each drawn star's rank in isolation, from 0 for the most crowded to 1. It colors stars that have no other
     /// color.
     loneliness: Vec<f32>,
+    kelvins: (f64, f64),
     is_even: bool,
     usual_masses: [f64; Kinds::MOST],
     magnitudes: Option<(&'a Numbers, f64)>,
@@ -184,6 +187,7 @@ impl<'a> NaturalStyle<'a> {
             color_gain: (USUAL_COLOR_LEVEL / usual_level.max(1.0)).clamp(1.0, 4.0),
             is_mostly_black: Ranked::new(levels()).at(0.3) == 0.0,
             loneliness,
+            kelvins: if details.kinds.has(Species::Gas) { KELVINS_BESIDE_GAS } else { KELVINS },
             is_even: settings.get(&SIZE) == "even",
             usual_masses: std::array::from_fn(usual_mass),
             magnitudes: details
@@ -221,7 +225,7 @@ impl<'a> NaturalStyle<'a> {
                     .get(rank)
                     .filter(|share| !share.is_nan())
                     .map_or(0.5, |share| share.clamp(0.0, 1.0));
-                color::blackbody(KELVINS.0 * (KELVINS.1 / KELVINS.0).powf(share.into()))
+                color::blackbody(self.kelvins.0 * (self.kelvins.1 / self.kelvins.0).powf(share.into()))
             }
         }
     }

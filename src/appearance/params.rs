@@ -3,7 +3,7 @@
 use super::auto_exposure;
 use super::quantity::Quantity;
 use crate::analysis;
-use crate::base::bodies::{Bodies, Details, Kinds};
+use crate::base::bodies::{Bodies, Details, Kinds, Species};
 use crate::base::color::{self, ColorMap, Srgb};
 use crate::base::params::{Group, Kind, Param, Settings, Spec, Value};
 use crate::base::text;
@@ -95,9 +95,25 @@ pub(super) fn keys(kinds: &Kinds) -> Vec<[String; 2]> {
     slugs.iter().map(|slug| [look::SHOW, look::TINT].map(|prefix| format!("{prefix}{slug}"))).collect()
 }
 
+pub(super) fn nth_tint(number: usize) -> Srgb {
+    OTHER_TINTS[number % OTHER_TINTS.len()]
+}
+
 pub(super) fn usual_tint(name: &str, code: usize) -> Srgb {
     let slug = text::slug(name);
-    TINTS.iter().find(|known| known.0 == slug).map_or(OTHER_TINTS[code % OTHER_TINTS.len()], |known| known.1)
+    TINTS.iter().find(|known| known.0 == slug).map_or(nth_tint(code), |known| known.1)
+}
+
+/// Whether the user has given a file's gas a color of its own.
+pub(super) fn has_tinted_gas(kinds: &Kinds, settings: &Settings) -> bool {
+    let mut of_gas = keys(kinds)
+        .into_iter()
+        .enumerate()
+        .filter(|&(code, _)| Species::of_type(&kinds.names[code]) == Species::Gas);
+    of_gas.any(|(code, [_, tint])| {
+        let chosen = settings.value(&tint).and_then(|own| color::parse(&own.to_string()));
+        chosen.is_some_and(|chosen| chosen != usual_tint(&kinds.names[code], code))
+    })
 }
 
 /// `is_object` says that the format is one for scans and molecules. Types that are `awaited` may come later.
@@ -112,11 +128,20 @@ pub(crate) fn declare(settings: Settings, bodies: &Bodies, is_object: bool, awai
     let quantities = || Quantity::all(bodies).into_iter().map(|(name, _)| name);
     let by_type = (!codes.is_empty() && !details.colors.is_empty()).then_some("type");
     let doppler = (!bodies.velocities.is_empty()).then_some(look::LINE_OF_SIGHT);
+    let derived = look::DERIVED_COLORS.into_iter().filter(|&name| quantities().all(|own| own != name));
     let choice = |names: Vec<&'static str>| Kind::Choice(text::lasting_list(&names));
     let mut settings = settings.declare(&analysis::PARAMS).declare(&[
         STYLE.spec,
         Spec {
-            kind: choice(["natural"].into_iter().chain(by_type).chain(quantities()).chain(doppler).collect()),
+            kind: choice(
+                ["natural"]
+                    .into_iter()
+                    .chain(by_type)
+                    .chain(quantities())
+                    .chain(doppler)
+                    .chain(derived)
+                    .collect(),
+            ),
             ..COLOR.spec
         },
         MAP.spec,
@@ -124,6 +149,10 @@ pub(crate) fn declare(settings: Settings, bodies: &Bodies, is_object: bool, awai
         HIGH.spec,
         Spec { kind: choice(["natural", "even"].into_iter().chain(quantities()).collect()), ..SIZE.spec },
     ]);
+    if details.kinds.has(Species::Gas) {
+        settings = settings.declare(&[look::DUST_PARAM, look::DETAIL.spec]);
+    }
+    settings = settings.declare(&[Spec { default: "false", ..look::SKY.spec }]);
     let keys = keys(&details.kinds);
     for code in codes.iter().map(|&code| usize::from(code)) {
         let (name, [show, tint]) = (&details.kinds.names[code], &keys[code]);
@@ -161,8 +190,16 @@ pub(crate) fn declare(settings: Settings, bodies: &Bodies, is_object: bool, awai
 
 /// Returns the keys that have no effect with these settings, so that the panel can hide them.
 pub(crate) fn idle_keys(settings: &Settings) -> Vec<&'static str> {
-    let Some(style) = settings.find(&STYLE) else { return Vec::new() };
-    let of_stars = look::OF_STARS.into_iter().filter(|&key| style == "solid" && key != COLOR.spec.key);
-    let has_no_scale = matches!(settings.get(&COLOR), "natural" | "type" | look::LINE_OF_SIGHT);
-    of_stars.chain([MAP.spec.key, LOW.spec.key, HIGH.spec.key].into_iter().filter(|_| has_no_scale)).collect()
+    let detail =
+        settings.find(&COLOR).is_some_and(|color| color != "natural").then_some(look::DETAIL.spec.key);
+    let Some(style) = settings.find(&STYLE) else { return Vec::from_iter(detail) };
+    let of_stars = look::OF_STARS
+        .into_iter()
+        .chain([look::SKY.spec.key, look::DETAIL.spec.key, look::DUST_PARAM.key])
+        .filter(|&key| style == "solid" && key != COLOR.spec.key);
+    let has_no_scale = matches!(settings.get(&COLOR), "natural" | "type" | "object" | look::LINE_OF_SIGHT);
+    of_stars
+        .chain(detail)
+        .chain([MAP.spec.key, LOW.spec.key, HIGH.spec.key].into_iter().filter(|_| has_no_scale))
+        .collect()
 }

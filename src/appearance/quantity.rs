@@ -26,6 +26,9 @@ pub(super) enum Quantity {
     Velocity(usize),
     Id,
     Extra(usize),
+    /// These two are found for all bodies at once, and have no value for one alone.
+    Density,
+    Age,
 }
 
 impl Quantity {
@@ -66,7 +69,8 @@ impl Quantity {
             Self::Speed | Self::Velocity(_) => Dimension::Speed,
             Self::Mass => Dimension::Mass,
             Self::Radius | Self::Position(_) => Dimension::Length,
-            Self::Id | Self::Extra(_) => Dimension::None,
+            Self::Age => Dimension::Time,
+            Self::Id | Self::Extra(_) | Self::Density => Dimension::None,
         }
     }
 
@@ -80,7 +84,7 @@ impl Quantity {
             (Self::Velocity(axis), _) => body.velocity[axis],
             (Self::Id, Some((table, row))) => table.details.ids.get(row),
             (Self::Extra(index), Some((table, row))) => table.details.extras[index].values.get(row),
-            (Self::Id | Self::Extra(_), None) => f64::NAN,
+            (Self::Id | Self::Extra(_) | Self::Density | Self::Age, _) => f64::NAN,
         }
     }
 }
@@ -102,11 +106,14 @@ impl Range {
         center: DVec3,
         bodies: impl Iterator<Item = (Body, Row<'a>)>,
     ) -> Self {
-        let values = bodies.map(|(body, row)| quantity.value(&body, row, center));
+        Self::of_values(quantity, center, bodies.map(|(body, row)| quantity.value(&body, row, center)))
+    }
+
+    pub(super) fn of_values(quantity: Quantity, center: DVec3, values: impl Iterator<Item = f64>) -> Self {
         let mut values: Vec<f64> = values.filter(|value| value.is_finite()).take(SAMPLE).collect();
         let positive = Ranked::new(values.iter().copied().filter(|&value| value > 0.0));
         let is_logarithmic = match quantity {
-            Quantity::Speed | Quantity::Mass | Quantity::Radius => positive.at(1.0) > 0.0,
+            Quantity::Speed | Quantity::Mass | Quantity::Radius | Quantity::Density => positive.at(1.0) > 0.0,
             Quantity::Extra(_) => {
                 values.iter().all(|&value| value >= 0.0) && positive.at(0.95) > WIDE_RANGE * positive.at(0.25)
             }
@@ -157,7 +164,12 @@ impl Range {
     /// Returns a body's place in the range from 0 to 1, or `None` if it has no value.
     #[inline]
     pub(super) fn share(&self, body: &Body, row: Row<'_>) -> Option<f32> {
-        let (value, [low, high]) = (self.quantity.value(body, row, self.center), self.ends);
+        self.share_of(self.quantity.value(body, row, self.center))
+    }
+
+    #[inline]
+    pub(super) fn share_of(&self, value: f64) -> Option<f32> {
+        let [low, high] = self.ends;
         let warped = if self.is_logarithmic { value.max(0.0).ln() } else { value };
         (!value.is_nan()).then(|| ((warped - low) / (high - low)).clamp(0.0, 1.0) as f32)
     }

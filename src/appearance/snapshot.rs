@@ -1,15 +1,24 @@
 //! The particles at the moment that is drawn.
 
-use super::GasMoment;
 use crate::base::bodies::{Bodies, Body};
 use crate::physics::Scale;
 use crate::physics::particles::{Attributes, ID, Particle, Particles, SPECIES};
+use crate::physics::sph::Gas;
 use glam::DVec3;
 use std::sync::Arc;
 
 /// Gives the particle with an index, in internal units, as it is at the moment that is drawn.
 pub(crate) trait ParticleAt: Fn(usize) -> Particle + Sync {}
 impl<F: Fn(usize) -> Particle + Sync> ParticleAt for F {}
+
+/// The gas at the moment that is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct GasMoment<'a> {
+    /// The gas at the end of the last step.
+    pub(crate) gas: &'a Gas,
+    /// How far the moment is before that, in internal time and on the gas's [clock](Gas::clock).
+    pub(crate) lags: [f32; 2],
+}
 
 /// The particles are in an order where any first part is a fair sample.
 pub(crate) struct Snapshot<'a, F> {
@@ -22,7 +31,8 @@ pub(crate) struct Snapshot<'a, F> {
     pub(crate) reserve: Option<&'a Particles>,
     /// How far the moment is before the time of the reserve, and of particles on a GPU.
     pub(crate) lag: f32,
-    pub(crate) gas: GasMoment,
+    /// Absent if no simulation runs the gas.
+    pub(crate) gas: Option<GasMoment<'a>>,
     /// The center of mass, in world coordinates.
     pub(crate) center_of_mass: DVec3,
     /// Whether the particles are symmetric about that point, so that it is steadier than any estimate.
@@ -47,11 +57,15 @@ impl<'a, F: ParticleAt> Snapshot<'a, F> {
             table,
             reserve: None,
             lag: 0.0,
-            gas: GasMoment::default(),
+            gas: None,
             center_of_mass,
             is_symmetric: false,
             objects: 0,
         }
+    }
+
+    pub(super) fn has_pressure(&self) -> bool {
+        self.gas.is_some_and(|moment| moment.gas.hydro.is_some())
     }
 
     /// A particle in the world's units.

@@ -23,8 +23,13 @@ fn frame(bodies: &Bodies, set: &[(&str, &str)]) -> Frame {
     rows_as_attributes(bodies, &Vec::from_iter(0..bodies.len() as u32), &mut attributes);
     let scale = Scale { length: Scale::unit_near(bodies.get(0).position.length()), ..Scale::IDENTITY };
     let snapshot = Snapshot::new(&attributes, Some(&table), scale, |row| scale.internal(bodies.get(row)));
-    let sampling =
-        Sampling { lag: 0.0, max_stars: usize::MAX, is_live: false, settings: &settings(bodies, set) };
+    let sampling = Sampling {
+        lag: 0.0,
+        max_stars: usize::MAX,
+        time: 0.0,
+        is_live: false,
+        settings: &settings(bodies, set),
+    };
     Appearance::of_table(bodies, false, scale.length).fill(&snapshot, &sampling, &mut frame);
     frame
 }
@@ -97,4 +102,69 @@ fn a_molecule_s_bonded_atoms_touch_and_its_hydrogen_is_smaller() {
         [0, 1].map(|rank| f64::from(drawn.stars.instances[rank].unpacked().1) * drawn.unit);
     assert!(hydrogen + carbon > 1.06 && 2.0 * carbon > 1.2, "{hydrogen} {carbon}");
     assert!((hydrogen / carbon - 1.2 / 1.7).abs() < 0.02);
+}
+
+/// Two disks of stars and gas, the second a unit of length to the right and the first one to the left.
+fn two_galaxies() -> Bodies {
+    let mut all = bodies(12_000, |random, row| {
+        let disk = 0.1 * random.normal_vector() * DVec3::new(1.0, 1.0, 0.1) * random.unit().ln();
+        disk + if row % 2 == 0 { DVec3::NEG_X } else { DVec3::X }
+    });
+    all.details.kinds = Kinds::of_gadget((0..12_000).map(|row| if row % 6 < 2 { 0 } else { 4 }).collect());
+    all
+}
+
+#[test]
+fn a_file_of_stars_and_gas_gets_dust_and_a_nucleus_for_each_galaxy() {
+    use crate::view::decoration::Pattern;
+    let galaxies = frame(&two_galaxies(), &[]);
+    let of = |pattern| galaxies.stars.decorations.iter().filter(move |own| own.pattern == pattern);
+    let nuclei = Vec::from_iter(
+        of(Pattern::Cusp).map(|own| own.position.as_dvec3() * galaxies.unit + galaxies.center),
+    );
+    assert!(
+        nuclei.len() == 2
+            && (nuclei[0] + nuclei[1]).length() < 0.02
+            && (nuclei[0].x.abs() - 1.0).abs() < 0.01,
+        "{nuclei:?}"
+    );
+    assert!(galaxies.stars.dust.len() == 4000 && of(Pattern::Threads).count() > 1000);
+
+    let only_stars = Bodies { details: Details::default(), ..two_galaxies() };
+    for plain in [
+        frame(&two_galaxies(), &[("look.detail", "false")]),
+        frame(&two_galaxies(), &[("look.color", "radius")]),
+        frame(&only_stars, &[]),
+    ] {
+        assert!(plain.stars.decorations.is_empty() && plain.stars.dust.is_empty());
+    }
+}
+
+#[test]
+fn a_file_s_galaxies_have_a_color_each_and_only_its_dated_stars_have_an_age() {
+    let colors = |frame: &Frame| {
+        std::collections::HashSet::<_>::from_iter(frame.stars.tints.iter().map(|own| own.color)).len()
+    };
+    let mut all = two_galaxies();
+    assert_eq!(colors(&frame(&all, &[("look.color", "object")])), 2);
+    assert!(frame(&all, &[("look.color", "age")]).legend.is_none());
+
+    let values =
+        (0..12_000).map(|row| if row % 60 == 5 { -1.0 - f64::from(row % 7) } else { f64::NAN }).collect();
+    all.details.extras = vec![Extra { name: Details::BIRTH_TIME.to_owned(), values }];
+    let aged = frame(&all, &[("look.color", "age")]);
+    let legend = aged.legend.unwrap();
+    assert!(legend.low > 0.5 && legend.high < 8.0 && colors(&aged) == 8, "{} {legend:?}", colors(&aged));
+}
+
+#[test]
+fn the_color_of_density_has_the_legend_of_a_uniform_cube() {
+    let mut cube = bodies(20_000, |random, _| 2.0 * DVec3::new(random.unit(), random.unit(), random.unit()));
+    cube.masses = (0..20_000).map(|_| 3.0).collect();
+    let legend = frame(&cube, &[("look.color", "density")]).legend.unwrap();
+    let (density, middle) = (3.0 * 20_000.0 / 8.0, (legend.low * legend.high).sqrt());
+    assert!(
+        legend.low < density && density < legend.high && (0.5..2.0).contains(&(middle / density)),
+        "{legend:?}"
+    );
 }

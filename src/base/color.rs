@@ -40,6 +40,16 @@ fn planck(kelvin: f64) -> Srgb {
     (rgb / rgb.max_element()).to_array().map(|linear| (255.0 * linear.powf(1.0 / 2.2)).round() as u8)
 }
 
+/// A star's color as a telescope's blue, green and infrared filters show it, in which hot stars lean to cyan.
+pub(crate) fn photographed([red, green, blue]: Srgb) -> Srgb {
+    let blueness = f32::from(blue.saturating_sub(red));
+    [red.saturating_sub((0.1 * blueness) as u8), green.saturating_add((0.17 * blueness) as u8), blue]
+}
+
+pub(crate) fn starlight(kelvin: f64) -> Srgb {
+    photographed(blackbody(kelvin))
+}
+
 /// The light that an sRGB level from 0 to 1 stands for.
 pub(crate) fn linear(level: f64) -> f64 {
     if level < 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }

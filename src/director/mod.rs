@@ -269,7 +269,10 @@ impl Director {
         frame.plot_panel.clear();
         frame.traces.clear();
         frame.sling = None;
-        side.model.fill(&Sampling { lag, max_stars, is_live, settings: side.asked() }, frame);
+        side.model.fill(
+            &Sampling { lag, time: self.shown_time, max_stars, is_live, settings: side.asked() },
+            frame,
+        );
         side.time_series().show(self.run.source().units(), &mut frame.plot_panel);
     }
 

@@ -17,6 +17,8 @@ use traffic::Traffic;
 use wgpu::{BindingResource, SubmissionIndex};
 
 const LOST: &str = "the device was lost";
+/// The storage buffers that the star passes bind at once.
+const STAR_BUFFERS: u32 = 6;
 /// How the description of a software driver ends.
 pub(crate) const SOFTWARE: &str = ", software)";
 
@@ -134,8 +136,10 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
         device.set_device_lost_callback(move |_, _| drop(on_loss.set(LOST.to_owned())));
         let context = (adapter.get_info().backend == wgpu::Backend::Gl).then(ReentrantMutex::default);
-        let (draws_stars_on_cpu, (traffic, gate)) =
-            (adapter.get_info().device_type == wgpu::DeviceType::Cpu, Default::default());
+        let has_too_few_buffers = device.limits().max_storage_buffers_per_shader_stage < STAR_BUFFERS;
+        let draws_stars_on_cpu =
+            adapter.get_info().device_type == wgpu::DeviceType::Cpu || has_too_few_buffers;
+        let (traffic, gate) = Default::default();
         Ok(Self { adapter, device, queue, draws_stars_on_cpu, traffic, gate, context, fault })
     }
 

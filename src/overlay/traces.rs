@@ -1,4 +1,4 @@
-//! Orbits, throws and black holes, over the stars.
+//! Orbits and throws, over the stars.
 
 use super::{Overlay, rgb};
 use crate::view::touch::TraceKind;
@@ -32,16 +32,6 @@ pub(super) fn paint(overlay: &Overlay<'_>, painter: &Painter) {
                 painter.circle_stroke(at, 8.0, Stroke::new(3.6, shade));
                 painter.circle(at, 8.0, Color32::TRANSPARENT, Stroke::new(1.7, color));
                 painter.circle_filled(at, 2.0, Color32::WHITE);
-            }
-            (TraceKind::Hole, &[Some(at)]) => {
-                for step in 0..8 {
-                    painter.circle_filled(
-                        at,
-                        15.0 - step as f32,
-                        color.gamma_multiply(0.03 + 0.02 * step as f32),
-                    );
-                }
-                painter.circle(at, 6.0, Color32::BLACK, Stroke::new(1.2, color));
             }
             _ => {}
         }

@@ -3,6 +3,7 @@
 use super::camera::CameraUniforms;
 use super::room::Layout;
 use super::stars::levels::Level;
+use super::stars::patches::Patch;
 use super::stars::uniforms::Uniforms;
 use crate::gpu::reflection::Reflection;
 use crate::gpu::shader;
@@ -47,17 +48,18 @@ fn structs_are_laid_out_alike_in_wgsl_and_rust() {
         [offset_of!(Instance, position), offset_of!(Instance, weight_and_size), size_of::<Instance>()],
         [0, 12, 16]
     );
-    assert_layout!("Level" in "points" is Level: first width height texel_px);
+    assert_layout!("Level" in "stars" is Level: first width height texel_px);
+    assert_layout!("Patch" in "threads" is Patch: rows amount scale first count);
     assert_layout!("CameraUniforms" in "solid" is CameraUniforms: right down forward center_px size_px focal_px fit_px exposure lift);
     assert_layout!("Room" in "gloss" is Layout: eye tile half softness to_light widest_margin cell_size shadows cells reflections);
     assert_eq!(
         Reflection::of(shader!("gloss").source).constant("TABLE_WIDTH"),
         super::room::table::WIDTH as usize
     );
-    assert_layout!("View" in "points" is Uniforms:
+    assert_layout!("View" in "stars" is Uniforms:
         right down forward center_px size_px focal_px pivot_depth fineness widest_glow_px
-        star_count point_count point_share point_light rank_offset rank_power nearness_power home_scale_px least_weight brightest_grain grain_counts
-        glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share black roundness is_doppler level_count
-        levels
+        star_count point_count point_share point_light rank_offset rank_power nearness_power home_scale_px least_weight brightest_grain pattern_glow
+        glow_count glow_light glow_size halo_px dust_count dust_opacity dust_size bloom exposure glow_shown halo_share black roundness is_doppler level_count lens_count
+        levels lenses
     );
 }

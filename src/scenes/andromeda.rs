@@ -52,7 +52,7 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     period: 380.0,
     passing_step: 2.4,
     gas: GasSource { sound_speed: 0.0075, usual_density: 0.003 },
-    lighting: Lighting { total: 8.5, ranked: true, flat: false },
+    lighting: Lighting { total: 6.6, ranked: true, flat: false },
     galaxies: Some(Galaxies {
         count: 2,
         names: &[("Milky Way", 1.3), ("Andromeda", 3.2)],

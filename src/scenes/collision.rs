@@ -38,7 +38,7 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     radius: 2.4,
     period: 16.0,
     gas: GasSource { sound_speed: 0.015, usual_density: 0.04 },
-    lighting: Lighting { total: 4.6, ranked: true, flat: false },
+    lighting: Lighting { total: 3.7, ranked: true, flat: false },
     galaxies: Some(Galaxies { count: 2, names: &[], framed_spread: 1.55, widest: 12.0 }),
     ..InitialConditions::of(sampler, super::projectiles::sampler)
 };

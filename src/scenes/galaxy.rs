@@ -223,7 +223,7 @@ impl Galaxy {
 
     /// Dust lags a little, which lays it along the inner edge of the arms.
     fn dust_orbit(&self, depth: f64, random: &mut Random) -> Ellipse {
-        let orbit = self.cold_orbit(0.12 + disk_radius(depth, 0.42, 1.45), 0.07, 0.2, random);
+        let orbit = self.cold_orbit(0.04 + disk_radius(depth.powf(1.2), 0.42, 1.5), 0.07, 0.2, random);
         Ellipse { apse: orbit.apse - 0.26 * self.twist.signum(), ..orbit }
     }
 
@@ -249,15 +249,15 @@ impl Galaxy {
         let radius = 0.016 + 0.15 * orbit::plummer_radius(0.985 * depth).powf(1.35);
         let axis = (random.direction() + 0.75 * DVec3::Z).normalize_or(DVec3::Z);
         let state = orbit::circle(radius, axis, self.softening, random);
-        let mut star = || Style::star(random.between(3700.0, 4900.0), 1.7).spread(0.125).sparkle(0.25);
+        let mut star = || Style::star(random.between(4400.0, 5600.0), 1.3).spread(0.125).sparkle(0.25);
         (state, [star(), star()])
     }
 
     fn old_star(&self, depth: f64, random: &mut Random) -> (Ellipse, [Style; 2]) {
-        let size = 0.08 + disk_radius(depth, 0.37, 1.9);
-        let orbit = self.arm_orbit(size, 0.3, 0.27, 1.0, random);
-        let kelvin = (4300.0 + 1900.0 * size) * random.log_between(0.72, 1.38);
-        let star = |weight: f64| Style::star(kelvin, 0.31 * (1.0 + weight)).spread(0.04).sparkle(0.7);
+        let size = 0.08 + disk_radius(depth, 0.4, 3.2);
+        let orbit = self.arm_orbit(size, 0.3, 0.2, 1.0, random);
+        let kelvin = (4900.0 + 1900.0 * size) * random.log_between(0.72, 1.38);
+        let star = |weight: f64| Style::star(kelvin, 0.3 * (1.0 + weight)).spread(0.04).sparkle(0.7);
         (orbit, self.in_lit_arms(star, [1.0; 2]))
     }
 

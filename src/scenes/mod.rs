@@ -113,6 +113,8 @@ fn declare_cloud(common: Settings, shape: &[Spec]) -> Settings {
         MASS_SPREAD.spec,
         SEED.spec,
         look::COLOR_PARAM,
+        look::DETAIL.spec,
+        look::SKY.spec,
     ])
 }
 

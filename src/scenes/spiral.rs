@@ -40,7 +40,7 @@ pub(super) fn declare(common: Settings, shape: &[Spec]) -> Settings {
         .declare(&[analysis::STAR_FORMATION.spec])
         .declare(shape)
         .declare(&[SEED.spec]);
-    own.declare(&[look::COLOR_PARAM, look::DUST_PARAM, look::HALO.spec])
+    own.declare(&[look::COLOR_PARAM, look::DUST_PARAM, look::DETAIL.spec, look::SKY.spec, look::HALO.spec])
         .with(&[("solver", "tree"), ("count", "150000")])
 }
 

@@ -113,6 +113,8 @@ impl Frame {
 pub(crate) struct Sampling<'a> {
     /// How far before the model's own time the picture is, up to one step.
     pub(crate) lag: f64,
+    /// The simulation time of the picture.
+    pub(crate) time: f64,
     pub(crate) max_stars: usize,
     /// Whether the frame is one of a series that is only watched. What the CPU estimates from bodies on a GPU, such as
     /// the framing, may then be that of the frame before, which spares the GPU a stall.

@@ -9,6 +9,9 @@ const AMOUNT: Spec =
 
 pub(crate) const LINE_OF_SIGHT: &str = "line-of-sight";
 
+/// The choices of a cloud's color that are derived from more than a body's own numbers.
+pub(crate) const DERIVED_COLORS: [&str; 3] = ["object", "density", "age"];
+
 pub(crate) const COLOR: Param<&str> = Param::new(Spec {
     key: "look.color",
     label: "Color",
@@ -38,6 +41,21 @@ const DUST: Param<f64> = Param::new(Spec {
     label: "Dust",
     help: "How strongly dust darkens and reddens what is behind it.",
     ..AMOUNT
+});
+pub(crate) const DETAIL: Param<bool> = Param::new(Spec {
+    key: "look.detail",
+    label: "Drawn detail",
+    help: "Adds what is finer than the simulation: threads of dust, star clusters, nebulae and faint stars. They ride on \
+           the bodies, and enter no measurement. Off shows only the bodies.",
+    default: "true",
+    ..LOOK
+});
+pub(crate) const SKY: Param<bool> = Param::new(Spec {
+    key: "look.sky",
+    label: "Sky",
+    help: "A made-up background of faint stars and distant galaxies.",
+    default: "true",
+    ..LOOK
 });
 pub(crate) const HALO: Param<bool> = Param::new(Spec {
     key: "look.halo",
@@ -148,8 +166,8 @@ pub(crate) const REMEMBERED: [Spec; 4] = [BLOOM.spec, AXES.spec, SCALE_BAR.spec,
 /// The color parameter of a generated cloud. A data file declares its own, with its columns to choose from.
 pub(crate) const COLOR_PARAM: Spec = Spec {
     help: "What a body's color shows: its own light, or a quantity with a legend. Line of sight is red where \
-           it moves away from the camera, and blue where it comes nearer.",
-    kind: Kind::Choice(&["natural", "speed", "mass", "radius", LINE_OF_SIGHT]),
+           it moves away from the camera, and blue where it comes nearer. Only stars that formed from gas have an age.",
+    kind: Kind::Choice(&["natural", "speed", "mass", "radius", LINE_OF_SIGHT, "object", "density", "age"]),
     ..COLOR.spec
 };
 /// The starts of the keys that a data file has for each type of body.
@@ -166,6 +184,7 @@ pub(crate) struct Look {
     pub(crate) glow: f64,
     pub(crate) dust: f64,
     pub(crate) bloom: f64,
+    pub(crate) sky: bool,
     pub(crate) names: bool,
     pub(crate) axes: bool,
     pub(crate) scale_bar: bool,
@@ -180,7 +199,7 @@ impl Look {
             exposure_stops: settings.get(&EXPOSURE),
             glow: settings.get(&GLOW),
             dust: settings.find(&DUST).unwrap_or(0.0),
-
+            sky: settings.is_on(&SKY),
             bloom: settings.get(&BLOOM),
             names: settings.is_on(&NAMES),
             axes: settings.get(&AXES),

@@ -1,6 +1,7 @@
 //! What is to be drawn and from where, as plain data. Models write it, and `render` and `overlay` read it.
 
 pub(crate) mod camera;
+pub(crate) mod decoration;
 pub(crate) mod figure;
 pub(crate) mod flight;
 pub(crate) mod frame;

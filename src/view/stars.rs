@@ -2,6 +2,7 @@
 
 use crate::gpu::Gpu;
 use crate::gpu::compute::ChunkedBuffer;
+use crate::view::decoration::{Decoration, Lens};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use std::sync::Weak;
@@ -113,6 +114,8 @@ pub(crate) struct StarLayer {
     pub(crate) dust: Vec<Instance>,
     /// The stars, tints and dust, if they are in GPU memory. The three lists are then unused.
     pub(crate) resident: Option<Resident>,
+    pub(crate) decorations: Vec<Decoration>,
+    pub(crate) lenses: Vec<Lens>,
     pub(crate) lighting: Lighting,
     pub(crate) substance: Substance,
 }

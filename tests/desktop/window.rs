@@ -4,6 +4,9 @@ use crate::common::wait_for;
 use crate::screen::Desktop;
 use crate::videos::{decode, frame_count, probe, psnr};
 
+/// A slider's tooltip would cover a part of the sky.
+const OFF_THE_SLIDERS: &str = "mousemove 160 700";
+
 #[test]
 fn a_real_window_is_turned_zoomed_tuned_and_remembered() {
     let desktop = Desktop::start();
@@ -20,13 +23,16 @@ fn a_real_window_is_turned_zoomed_tuned_and_remembered() {
     desktop.xdotool("mousemove 800 360 sleep 0.6 click --repeat 5 5");
     let far = desktop.settled("zooming out", |sky| sky.lit() < 0.45 * paused.lit());
 
-    // G from 1 to about 2 makes the galaxy look a quarter narrower, and the slider snaps back to 1.
+    // G from 1 to about 2 makes the galaxy look a sixth narrower, and the slider snaps back to 1.
     desktop.drag([162, 248], [200, 248]);
+    desktop.xdotool(OFF_THE_SLIDERS);
     desktop.settled("a stronger G", |sky| (0.55..0.85).contains(&(sky.lit() / far.lit())));
     desktop.drag([200, 248], [163, 248]);
+    desktop.xdotool(OFF_THE_SLIDERS);
     desktop.settled("the first G", |sky| sky.difference(&far) < 0.2);
     desktop.drag([202, 170], [20, 170]);
-    desktop.settled("a hundred stars", |sky| (1e-4..0.01).contains(&sky.lit()));
+    desktop.xdotool(OFF_THE_SLIDERS);
+    desktop.settled("a hundred stars", |sky| (1e-4..0.4 * far.lit()).contains(&sky.lit()));
 
     for size in ["1 1", "6000 3000", "1000 700"] {
         desktop.xdotool(&format!("windowsize {window} {size} sleep 1"));

@@ -80,6 +80,6 @@ fn the_showreel_plays_to_its_end() {
     let folder = Folder::with(&[("reel.toml", include_str!("../../assets/showreel.toml"))]);
     assert_eq!(
         folder.json("render reel.toml --set count=2000 --size 64x36 --fps 1 --out a.gif")["frames"],
-        36
+        42
     );
 }

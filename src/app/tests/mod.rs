@@ -340,7 +340,10 @@ fn true_gravity_is_switched_on_in_the_panel_and_the_plots_follow() {
     assert!(measured(&window).force_error.unwrap() < 1e-3);
     window.click("Re-form");
     let last = *measured(&window).readings.last().unwrap();
-    assert!(last.since == 0.0 && last.energy_drift.abs() < 1e-3 && (last.virial_ratio - 1.0).abs() < 0.05);
+    assert!(
+        last.since == 0.0 && last.energy_drift.abs() < 1e-3 && (last.virial_ratio - 1.0).abs() < 0.05,
+        "{last:?}"
+    );
     window.click("Start the plots afresh");
     assert!(
         measured(&window).readings.iter().all(|reading| reading.since > 0.0 && reading.energy_drift == 0.0)

@@ -13,7 +13,7 @@ use std::time::Instant;
 const LEAST_COUNT: u64 = 20_000;
 /// The share of the time that the steps may take at first, where a GPU draws and where the processor must. Steps get
 /// slower as a nucleus grows dense.
-const LOAD: [f64; 2] = [0.7, 0.5];
+const LOAD: [f64; 2] = [0.7, 0.27];
 const TIMED_STEPS: usize = 4;
 
 /// Adds a count to a request for a built-in scene that names none, if the scene's own is too many. Takes and saved runs

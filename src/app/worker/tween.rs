@@ -7,6 +7,7 @@ use crate::base::error::Result;
 use crate::base::threads;
 use crate::gpu::compute::{Accelerator, ChunkedBuffer, Kernel, Work};
 use crate::gpu::shader;
+use crate::view::decoration::{Decoration, Lens};
 use crate::view::frame::{Frame, Label};
 use crate::view::stars::{Instance, fresh_stamp};
 use glam::Vec3;
@@ -29,12 +30,16 @@ struct Pose {
     /// The unit, the home radius and the swell.
     sizes: [f64; 3],
     labels: Vec<Label>,
+    decorations: Vec<Decoration>,
+    lenses: Vec<Lens>,
 }
 
 impl Pose {
     fn swap_with(&mut self, frame: &mut Frame) {
         swap(&mut self.stars, &mut frame.stars.instances);
         swap(&mut self.dust, &mut frame.stars.dust);
+        swap(&mut self.decorations, &mut frame.stars.decorations);
+        swap(&mut self.lenses, &mut frame.stars.lenses);
         swap(&mut self.labels, &mut frame.labels);
         let sizes = [&mut frame.unit, &mut frame.home_radius, &mut frame.swell];
         self.sizes.iter_mut().zip(sizes).for_each(|(own, size)| swap(own, size));
@@ -57,6 +62,16 @@ impl Pose {
         frame.labels.resize_with(self.labels.len(), || self.labels[self.labels.len() - 1]);
         for (label, own) in frame.labels.iter_mut().zip(&self.labels) {
             *label = Label { position: label.position.lerp(own.position, share), ..*own };
+        }
+        let part = share as f32;
+        for (shown, own) in frame.stars.decorations.iter_mut().zip(&self.decorations) {
+            let (position, amount) =
+                (shown.position.lerp(own.position, part), shown.amount.lerp(own.amount, part));
+            *shown =
+                Decoration { position, axes: shown.axes + (own.axes - shown.axes) * part, amount, ..*own };
+        }
+        for (shown, own) in frame.stars.lenses.iter_mut().zip(&self.lenses) {
+            *shown = Lens { position: shown.position.lerp(own.position, part), ..*own };
         }
         frame.stars.instance_stamp = Some(fresh_stamp());
         if let (Some([stars, dust]), Some(shown)) = (&self.resident, &frame.stars.resident) {

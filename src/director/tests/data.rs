@@ -215,3 +215,14 @@ fn an_earlier_scene_file_of_a_few_bodies_takes_all_that_its_data_now_gives() {
     let run = Run::start(open(&folder.path().join("old.toml"), &[]), Purpose::NUMBERS).unwrap();
     assert_eq!(run.model().count(), 3);
 }
+
+#[test]
+fn a_lower_count_keeps_the_share_of_stars_beside_a_heavier_halo() {
+    let mut all = bodies(&start("plummer", &[("count", "8000")], Purpose::NUMBERS));
+    all[..4000].iter_mut().for_each(|body| body.mass *= 10.0);
+    let (_folder, path) = table_of(&all);
+    let kept = bodies(&start(&path, &[("units", "nbody"), ("count", "2000")], Purpose::NUMBERS));
+    let heaviest = kept.iter().map(|body| body.mass).fold(0.0, f64::max);
+    let stars = kept.iter().filter(|body| body.mass < 0.5 * heaviest).count();
+    assert!((900..1100).contains(&stars), "{stars}");
+}

@@ -1,6 +1,7 @@
 mod bezier;
 mod block_steps;
 mod clocks;
+mod colors;
 mod compare;
 mod data;
 mod few;

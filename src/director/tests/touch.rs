@@ -76,7 +76,8 @@ fn a_thrown_cluster_holds_together_and_a_black_hole_takes_its_predicted_path() {
     };
     let (before, start) = (spread(&director), frame_of(&director).center);
     director.seek(10.0, |_| true).unwrap();
-    let place = trace(&director, TraceKind::Hole)[0] - (frame_of(&director).center - start);
+    let frame = frame_of(&director);
+    let place = start + frame.stars.lenses[0].position.as_dvec3() * frame.unit;
     let miss = path.iter().map(|point| point.distance(place)).fold(f64::MAX, f64::min);
     assert!(place.y > 2.5 && miss < 0.2 && (spread(&director) / before - 1.0).abs() < 0.25, "{place} {miss}");
 }

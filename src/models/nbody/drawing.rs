@@ -35,7 +35,7 @@ impl Drawing {
             (system.integrator.interpolation, [sampling.lag, dt].map(|time| time / system.scale.time()));
         let (curvature, lag) = (lag * (linear * dt + square * lag), lag as f32);
 
-        // A star that is followed, and the marks on black holes, must not be a frame behind.
+        // A star that is followed, and black holes, must not be a frame behind.
         let star = appearance::chosen_star(&system.bodies.attributes, sampling.settings);
         let is_live = sampling.is_live && star.is_none() && population.thrown.holes.is_empty();
         let (sampling, checkpoint) =
@@ -66,10 +66,17 @@ impl Drawing {
             system.accelerations(&mut self.accelerations);
         }
         let (bodies, accelerations) = (&system.bodies, &self.accelerations);
+        // Each kind of path has a closure of its own, so that the straight one is inlined.
+        if curvature == 0.0 {
+            return fill_on_cpu(
+                appearance,
+                (system, population, lag),
+                |index| bodies.get(index).earlier(lag),
+                sampling,
+                frame,
+            );
+        }
         let particle = |index: usize| {
-            if curvature == 0.0 {
-                return bodies.get(index).earlier(lag);
-            }
             let bend = accelerations[index].truncate() * curvature as f32;
             let share = if bend.length_squared() > widest_bend * widest_bend {
                 widest_bend / bend.length()
@@ -77,11 +84,22 @@ impl Drawing {
                 1.0
             };
             let straight = bodies.get(index).earlier(lag * share.sqrt());
-            Particle { position: straight.position + bend * share, ..straight }
+            let velocity = straight.velocity - accelerations[index].truncate() * (lag * share);
+            Particle { position: straight.position + bend * share, velocity, ..straight }
         };
-        let rest = appearance.fill(&snapshot(system, population, lag, particle), sampling, frame);
-        paths::trace(system, population, particle, rest, sampling.settings, frame);
+        fill_on_cpu(appearance, (system, population, lag), particle, sampling, frame);
     }
+}
+
+fn fill_on_cpu(
+    appearance: &mut Appearance,
+    (system, population, lag): (&System, &Population, f32),
+    particle: impl ParticleAt + Copy,
+    sampling: &Sampling<'_>,
+    frame: &mut Frame,
+) {
+    let rest = appearance.fill(&snapshot(system, population, lag, particle), sampling, frame);
+    paths::trace(system, population, particle, rest, sampling.settings, frame);
 }
 
 fn snapshot<'a, F: ParticleAt>(
@@ -96,11 +114,10 @@ fn snapshot<'a, F: ParticleAt>(
         // Under Newtonian gravity the reserve's arms are its own, and not the bodies'.
         reserve: (is_center_pull && population.source.table().is_none()).then_some(&system.reserve),
         lag,
-        gas: GasMoment {
-            has_pressure: system.gas.hydro.is_some(),
-            clock: system.gas.clock,
-            revision: system.gas.revision,
-        },
+        gas: Some(GasMoment {
+            gas: &system.gas,
+            lags: [lag, lag * system.gas.clock_rate(&system.conditions()) as f32],
+        }),
         center_of_mass: system.scale.world_position(system.center),
         is_symmetric: is_center_pull && population.is_mirrored,
         objects: if has_objects { population.objects() } else { 0 },

@@ -114,8 +114,11 @@ fn fair_order(bodies: &Bodies, total_mass: f64) -> Vec<u32> {
     }
     let mass = |row: u32| bodies.get(row as usize).mass;
     let heaviest = (0..rows.len() as u32).map(mass).fold(0.0, f64::max);
-    let (mut first, rest): (Vec<u32>, Vec<u32>) =
-        rows.iter().partition(|&&row| mass(row) >= heaviest.min(DOMINANT_SHARE * total_mass));
+    // Of many that are equally the heaviest, such as the bodies of a halo, only one is put first.
+    let first_heaviest = rows.iter().copied().find(|&row| mass(row) == heaviest);
+    let (mut first, rest): (Vec<u32>, Vec<u32>) = rows
+        .iter()
+        .partition(|&&row| mass(row) >= DOMINANT_SHARE * total_mass || Some(row) == first_heaviest);
     first.extend(rest);
     first
 }

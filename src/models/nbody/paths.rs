@@ -1,4 +1,4 @@
-//! The marks over a cloud: black holes, the chosen star's orbit, and the path of a throw.
+//! The marks over a cloud: the chosen star's orbit and the path of a throw.
 //!
 //! A path is integrated in the cloud's field as it is now, held still. That is exact for a steady cloud, and leaves
 //! out the dynamical friction on a heavy object.
@@ -129,5 +129,4 @@ pub(super) fn trace(
         add(TraceKind::Arrow, [255; 3], &[thrown.position, tip]);
         add(TraceKind::Ring, THROW_COLOR, &[thrown.position]);
     }
-    (0..holes).for_each(|index| add(TraceKind::Hole, THROW_COLOR, &[particle(index).position]));
 }

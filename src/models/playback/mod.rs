@@ -12,7 +12,7 @@ use crate::base::bodies::Species;
 use crate::base::bodies::{self, Bodies, Body, Details, Kinds, PeriodicBox, Ranked, Summary};
 use crate::base::change::Change;
 use crate::base::error::{Error, Result};
-use crate::base::params::{Settings, Value};
+use crate::base::params::{Kind, Settings, Spec, Value};
 use crate::base::state::State;
 use crate::io::series::Series;
 use crate::io::{Missing, Snapshot, Stated};
@@ -61,7 +61,10 @@ fn has_planets(series: &Series, stated: &Stated) -> bool {
 /// Adds the parameters of how a series is shown. `first` is its first snapshot.
 pub(crate) fn declare(common: Settings, series: &Series, first: &Bodies, stated: &Stated) -> Settings {
     let mut settings = if has_planets(series, stated) {
-        scenery::declare(common).unlist(&[look::BOARD.spec.key]).declare(&[look::COLOR_PARAM])
+        scenery::declare(common).unlist(&[look::BOARD.spec.key]).declare(&[Spec {
+            kind: Kind::Choice(&["natural", "speed", "mass", "radius", look::LINE_OF_SIGHT]),
+            ..look::COLOR_PARAM
+        }])
     } else {
         // Gas may turn into stars later.
         let awaited: &[u8] =

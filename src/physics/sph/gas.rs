@@ -11,6 +11,7 @@ use crate::base::state::{self, State};
 use crate::physics::forces::{Conditions, Solver};
 use crate::physics::particles::{Attribute, Particles};
 use crate::physics::{NotFinite, Scale};
+use glam::Vec3;
 use rayon::prelude::*;
 
 /// The specific internal energy of gas, in internal units.
@@ -102,6 +103,36 @@ impl Gas {
         self.source.usual_density / scale.mass
     }
 
+    /// How much the [clock](Self::clock) advances in an internal time.
+    pub(crate) fn clock_rate(&self, conditions: &Conditions) -> f64 {
+        star_formation::free_fall_rate(conditions.g, self.usual_density(&conditions.scale))
+    }
+
+    fn particle_of(&self, body: u32) -> Option<&GasParticle> {
+        self.particles.binary_search_by_key(&body, |own| own.body).ok().map(|place| &self.particles[place])
+    }
+
+    /// A body's acceleration by pressure and viscosity.
+    pub(crate) fn acceleration_of(&self, body: u32) -> Vec3 {
+        self.particle_of(body).map_or(Vec3::ZERO, |own| own.acceleration)
+    }
+
+    /// Takes a body's [`DENSITY`] and [`RECENT_DENSITY`] back into the last step, by a `lag` in which this much has
+    /// `passed` on the clock. The first follows the continuity equation.
+    pub(crate) fn densities_before(
+        &self,
+        body: u32,
+        [density, recent]: [f32; 2],
+        [lag, passed]: [f32; 2],
+    ) -> [f32; 2] {
+        let Some(particle) = self.particle_of(body) else { return [density, recent] };
+        let swelling = (particle.divergence * lag).clamp(-1.0, 1.0).exp();
+        [
+            density * swelling,
+            (recent - (density - recent) * (passed / RECENT as f32).exp_m1()).max(0.5 * recent),
+        ]
+    }
+
     /// Returns `None` if no gas has pressure.
     pub(super) fn law(&self, conditions: &Conditions) -> Option<Law> {
         self.hydro.filter(|_| !self.particles.is_empty()).map(|hydro| Law::new(&hydro, conditions))
@@ -185,8 +216,7 @@ impl Gas {
         [dt, time]: [f64; 2],
     ) -> Result<(), NotFinite> {
         let before = self.clock;
-        self.clock +=
-            dt * star_formation::free_fall_rate(conditions.g, self.usual_density(&conditions.scale));
+        self.clock += dt * self.clock_rate(conditions);
         self.revision += 1;
         let Some(hydro) = self.hydro.filter(|_| self.is_present()) else { return Ok(()) };
         let is_finite =

@@ -3,6 +3,9 @@
 mod cpu;
 mod gpu;
 pub(super) mod levels;
+pub(super) mod patches;
+mod patterns;
+mod sky;
 pub(super) mod uniforms;
 
 pub(crate) use gpu::size_limits;

@@ -79,14 +79,14 @@ impl Ffmpeg {
     pub(super) fn new(settings: &EncodeSettings) -> io::Result<Self> {
         let atomic_file = AtomicFile::new(&settings.path)?;
         let ([width, height], fps, rate) = (settings.size, settings.fps, settings.most_bit_rate());
-        let crf = match settings.quality {
-            Quality::Standard => 20,
-            Quality::High => 14,
+        let (preset, crf) = match settings.quality {
+            Quality::Standard => ("veryfast", 19),
+            Quality::High => ("faster", 14),
         };
         let arguments = format!(
             "-loglevel error -nostdin -y \
              -f rawvideo -pixel_format yuv420p -video_size {width}x{height} -framerate {fps} {BT_709} -i pipe:0 \
-             -c:v libx264 -preset faster -crf {crf} -maxrate {rate} -bufsize {rate} {BT_709} \
+             -c:v libx264 -preset {preset} -crf {crf} -maxrate {rate} -bufsize {rate} {BT_709} \
              -movflags +faststart -f mp4"
         );
         // With its protocol in front, no name can be taken for an option or an address.

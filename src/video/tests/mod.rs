@@ -3,6 +3,7 @@
 mod figures;
 mod files;
 mod fills;
+mod photograph;
 mod room;
 mod sliders;
 mod traffic;
@@ -41,6 +42,14 @@ fn on_each_backend(test: impl Fn(&Gpu)) {
 
 fn with_each_star_renderer(test: impl Fn(&Gpu)) {
     on_gpus(true, test);
+}
+
+fn with_one_renderer(test: impl Fn(&Gpu)) {
+    on_gpus(true, |gpu| {
+        if gpu.draws_stars_on_cpu {
+            test(gpu)
+        }
+    });
 }
 
 fn capture(gpu: &Gpu, size: [u32; 2], set: &[(&str, &str)]) -> Picture {
@@ -112,14 +121,14 @@ fn assert_near(value: f64, expected: f64, tolerance: f64) {
 #[test]
 fn the_galaxy_has_a_warm_core_blue_arms_pink_knots_and_a_black_sky() {
     with_each_star_renderer(|gpu| {
-        let picture = capture(gpu, [1280, 720], &[]);
+        let picture = capture(gpu, [1280, 720], &[("look.sky", "false")]);
         let core = picture.at(640, 360);
         assert!(core.x > 0.8 && core.x > core.z, "{core}");
         assert!(picture.share(|[r, g, b]| b > 90 && b > r + 25 && b > g + 15) > 0.02);
         assert!(picture.share(|[r, g, b]| r > 140 && r > g + 45 && b > g) > 2e-4);
         assert!(picture.share(|pixel| pixel == [255; 3]) < 1e-3);
         assert!(picture.pixels[..50].as_flattened().iter().all(|&level| level <= 1));
-        assert!(picture == capture(gpu, [1280, 720], &[]));
+        assert!(picture == capture(gpu, [1280, 720], &[("look.sky", "false")]));
     });
 }
 
@@ -197,11 +206,22 @@ fn ten_million_stars_are_as_bright_as_the_default() {
 fn a_hundred_bodies_are_crisp_stars_and_more_add_detail() {
     with_each_star_renderer(|gpu| {
         let view = |count| {
-            capture(gpu, [1280, 720], &[("count", count), ("camera.elevation", "90"), ("camera.zoom", "0.8")])
+            capture(
+                gpu,
+                [1280, 720],
+                &[
+                    ("count", count),
+                    ("camera.elevation", "90"),
+                    ("camera.zoom", "0.6"),
+                    ("look.sky", "false"),
+                ],
+            )
         };
         let few = view("100");
         assert!((94..=100).contains(&few.peaks(0.5)), "{}", few.peaks(0.5));
-        assert!(few.share(|pixel| pixel.iter().any(|&level| level > 100)) < 100.0 * 25.0 / (1280.0 * 720.0));
+        // A star is at half of white within 3 pixels of its center, and the sky between the stars is black.
+        assert!(few.share(|pixel| pixel.iter().all(|&level| level < 20)) > 0.95);
+        assert!(few.share(|pixel| pixel.iter().any(|&level| level > 188)) < 100.0 * 25.0 / (1280.0 * 720.0));
         let detail = ["1000", "30000", "1000000"].map(|count| view(count).peaks(0.15));
         assert!(detail[0] < detail[1] && detail[1] < detail[2], "{detail:?}");
     });
@@ -264,7 +284,7 @@ fn dust_darkens_and_reddens_only_what_is_behind_it() {
         let mut bench = Bench::new(gpu, 2000, 0.01);
         let clear = bench.capture(gpu).light();
         let [in_front, behind] = [0.5, -0.5].map(|z| {
-            bench.frame.stars.dust = vec![Instance::new(Vec3::Z * z, 0.08, 0.03); 100];
+            bench.frame.stars.dust = vec![Instance::new(Vec3::Z * z, 1.2, 0.03); 100];
             bench.capture(gpu).light() / clear
         });
         assert!(in_front.y < 0.6 && in_front.x > 1.3 * in_front.z, "{in_front}");

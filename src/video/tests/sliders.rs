@@ -14,10 +14,6 @@ fn after(gpu: &Gpu, set: &[(&str, &str)], seconds: f64, change: Option<(&'static
     read(gpu, offscreen.texture())
 }
 
-fn with_one_renderer(test: impl Fn(&Gpu)) {
-    on_gpus(true, |gpu| gpu.draws_stars_on_cpu.then(|| test(gpu)).unwrap_or_default());
-}
-
 #[test]
 fn a_gentle_g_makes_the_galaxy_smaller_and_brighter_and_keeps_it_framed() {
     with_one_renderer(|gpu| {

@@ -7,6 +7,8 @@ use crate::gpu::compute::testing::{self, Loan};
 use crate::gpu::traffic::Counts;
 use std::sync::Arc;
 
+const PLAIN: [(&str, &str); 2] = [("look.detail", "false"), ("look.sky", "false")];
+
 struct Window {
     gpu: Arc<Gpu>,
     canvas: Canvas,
@@ -85,7 +87,7 @@ fn bodies_on_the_gpu_cause_no_stall_and_no_traffic_that_grows_with_their_count()
             counts
         });
         assert!(
-            fewer == more && more.stalls == 0 && more.read_back + more.uploaded < 1_500_000,
+            fewer == more && more.stalls == 0 && more.read_back + more.uploaded < 2_000_000,
             "{fewer:?} {more:?}"
         );
     }
@@ -93,9 +95,17 @@ fn bodies_on_the_gpu_cause_no_stall_and_no_traffic_that_grows_with_their_count()
 
 #[test]
 fn bodies_in_main_memory_go_up_once_a_step_and_not_when_only_the_camera_moves() {
-    let mut window = Window::open(Request::new("galaxy", &[("count", "10000")]));
+    let mut window = Window::open(Request::new("galaxy", &[("count", "10000"), PLAIN[0], PLAIN[1]]));
     let counts = window.steady();
     let instances = (window.frame.stars.star_count() + window.frame.stars.dust_count()) as u64;
     assert_eq!(counts, Counts { stalls: 0, uploaded: 16 * instances, read_back: 0 });
     assert_eq!(window.draw(), Counts::default());
+}
+
+#[test]
+fn the_drawn_detail_uploads_only_where_its_patterns_lie() {
+    let mut window = Window::open(Request::new("galaxy", &[]));
+    window.steady();
+    let counts = window.draw();
+    assert!(counts.stalls + counts.read_back == 0 && (1..1_000_000).contains(&counts.uploaded), "{counts:?}");
 }

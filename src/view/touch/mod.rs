@@ -135,5 +135,4 @@ pub(crate) enum TraceKind {
     Path,
     Arrow,
     Ring,
-    Hole,
 }

@@ -7,6 +7,11 @@ use rayon::prelude::*;
 /// The number of instances that one task projects and sorts.
 pub(super) const BATCH: usize = 8192;
 
+/// Cuts patches into a few batches for each thread. The cuts do not change the order of the sums.
+pub(super) fn batches<T>(patches: &[T]) -> std::slice::Chunks<'_, T> {
+    patches.chunks(patches.len().div_ceil(3 * rayon::current_num_threads()).max(1))
+}
+
 /// The processor cannot foresee where the next of these short lists starts, so this many of its cache lines are asked for.
 const PREFETCHED_LINES: usize = 24;
 
@@ -29,7 +34,7 @@ impl<T> Batch<T> {
     fn reset(&mut self, bands: usize) {
         self.0.resize_with(bands, Vec::new);
         for band in &mut self.0 {
-            if band.capacity() > 4 * band.len() + 64 {
+            if band.capacity() > 4 * band.len() + 2048 {
                 band.shrink_to(2 * band.len());
             }
             band.clear();
@@ -46,13 +51,13 @@ impl<T> Default for Bins<T> {
 }
 
 impl<T: Send> Bins<T> {
-    /// Returns an empty batch for each [`BATCH`] of `count` instances.
+    /// Returns so many empty batches.
     pub(super) fn refill(
         &mut self,
         count: usize,
         bands: usize,
     ) -> impl IndexedParallelIterator<Item = &mut Batch<T>> {
-        self.0.resize_with(count.div_ceil(BATCH), || Batch(Vec::new()));
+        self.0.resize_with(count, || Batch(Vec::new()));
         self.0.par_iter_mut().with_max_len(1).map(move |batch| {
             batch.reset(bands);
             batch

@@ -126,8 +126,11 @@ pub(super) fn brightest<S: Simd>([red, green, blue]: [Lanes<S>; 3]) -> Lanes<S> 
 }
 
 #[inline(always)]
-pub(super) fn scaled<S: Simd>([red, green, blue]: [Lanes<S>; 3], factor: Lanes<S>) -> [Lanes<S>; 3] {
-    [red * factor, green * factor, blue * factor]
+pub(super) fn scaled<S: Simd, const N: usize>(mut parts: [Lanes<S>; N], factor: Lanes<S>) -> [Lanes<S>; N] {
+    for part in &mut parts {
+        *part *= factor;
+    }
+    parts
 }
 
 /// The upper 24 bits of each word, as a number from 0 to 1.

@@ -5,9 +5,11 @@
 //! thread. A test holds the result to the shaders' picture.
 
 mod bins;
+mod doubled;
 mod dust;
 mod image;
 mod lanes;
+mod light;
 mod project;
 mod pyramid;
 mod sharp;
@@ -16,6 +18,7 @@ mod spot;
 mod starlight;
 mod tone;
 
+use super::patches::Patches;
 use super::uniforms::Uniforms;
 use crate::base::threads;
 use crate::gpu::Gpu;
@@ -32,6 +35,7 @@ use tone::Pixel;
 #[derive(Default)]
 pub(super) struct CpuStars {
     starlight: Starlight,
+    patches: Patches,
     solid: Solid,
     /// The finished picture, with each row padded to whole vectors.
     pixels: Vec<Pixel>,
@@ -44,7 +48,10 @@ impl LayerRenderer for CpuStars {
         self.pixels.resize(width.next_multiple_of(LANES) * height, 0);
         threads::for_drawing(|| match frame.stars.substance {
             Substance::Solid => self.solid.draw(&uniforms, &frame.stars, &mut self.pixels),
-            _ => self.starlight.draw(&uniforms, &frame.stars, &mut self.pixels),
+            _ => {
+                self.patches.select(&uniforms, &frame.stars, look);
+                self.starlight.draw(&uniforms, (&frame.stars, &self.patches), &mut self.pixels);
+            }
         });
     }
 

@@ -90,7 +90,7 @@ fn add_to_level<S: Simd>(
 }
 
 impl Pyramid {
-    /// Returns the batches that [`add_blobs`] fills, for `count` instances.
+    /// Returns `count` batches for [`add_blobs`] to fill.
     pub(super) fn refill(
         &mut self,
         view: &Uniforms,
@@ -99,13 +99,8 @@ impl Pyramid {
         self.blobs.refill(count, view.used_levels().len() * bands_per_level(view))
     }
 
-    /// Sums the blobs, coarsest level first, and returns the finest. `finish` gets each of its bands, with the number of
-    /// the first row, while that is in the cache.
-    pub(super) fn collapse(
-        &mut self,
-        view: &Uniforms,
-        finish: impl Fn(usize, &mut [Vec4]) + Sync,
-    ) -> &mut Image {
+    /// Sums the blobs, coarsest level first, and returns the finest.
+    pub(super) fn collapse(&mut self, view: &Uniforms) -> &mut Image {
         self.levels.resize_with(view.used_levels().len(), Image::default);
         for (index, &Level { width, height, .. }) in view.used_levels().iter().enumerate().rev() {
             let (own, coarser) = self.levels[index..].split_first_mut().expect("each level has an image");
@@ -129,9 +124,6 @@ impl Pyramid {
                         for &Blob { spot, amount } in blobs { spot.add(Vec4::from_array(amount), texels, first_row, stride); }
                     }
                 });
-                if index == 0 {
-                    finish(first_row, texels);
-                }
             });
         }
         &mut self.levels[0]

@@ -127,7 +127,7 @@ impl Solid {
         let (size, bands) =
             (view.size_px.map(|side| side as f32), (view.size_px[1] as usize).div_ceil(BAND_ROWS));
         let points = layer.instances.par_chunks(BATCH).zip(layer.tints.par_chunks(BATCH));
-        self.discs.refill(layer.instances.len(), bands).zip(points).for_each(|(batch, (instances, tints))| {
+        self.discs.refill(points.len(), bands).zip(points).for_each(|(batch, (instances, tints))| {
             dispatch!(Level::new(), simd => for (instances, tints) in in_lanes(instances).zip(in_lanes(tints)) {
                 let point = Seen::new(simd, view, &instances, 0);
                 let radius_px = (point.size * point.scale_px).max(NARROWEST_PX).min(WIDEST_PX);

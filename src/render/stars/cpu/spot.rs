@@ -3,7 +3,8 @@
 use super::image::BAND_ROWS;
 use super::lanes::{LANES, Lanes, Mask, Words, lanes_of, to_words};
 use fearless_simd::prelude::*;
-use glam::{Vec2, Vec4};
+use glam::Vec2;
+use std::ops::{AddAssign, Mul, Sub};
 
 /// The column and the row, with 16 bits of fraction.
 #[derive(Clone, Copy)]
@@ -33,7 +34,13 @@ impl Spot {
 
     /// Shares an amount among those of the four texels that are in a band.
     #[inline(always)]
-    pub(super) fn add(self, amount: Vec4, texels: &mut [Vec4], first_row: usize, stride: usize) {
+    pub(super) fn add<T: Copy + AddAssign + Sub<Output = T> + Mul<f32, Output = T>>(
+        self,
+        amount: T,
+        texels: &mut [T],
+        first_row: usize,
+        stride: usize,
+    ) {
         let [column, row] = self.0.map(|own| (own >> 16) as usize);
         let part = Vec2::from_array(self.0.map(|own| f32::from(own as u16))) * ONE.recip();
         let (right, upper) =

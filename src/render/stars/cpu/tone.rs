@@ -1,42 +1,79 @@
 //! Linear light to a picture's levels, as in tone.wgsl and encode.wgsl.
 
 use super::lanes::{self, LANES, Lanes, Words, all, inverse, mix, saturate};
+use super::project::SHADOW_RADII;
 use crate::render::stars::uniforms::Uniforms;
 use fearless_simd::prelude::*;
 
 /// Red, green, blue and alpha, in the order of their bytes.
 pub(super) type Pixel = u32;
 
-const SATURATION: f32 = 1.3;
+const REDDENING: [f32; 3] = [0.62, 1.0, 1.42];
+const SATURATION: f32 = 1.2;
+const TOE: f32 = 0.009;
+const POWER: f32 = 0.92;
+const HALF: f32 = 0.62;
 const BLACK_TINT: [f32; 3] = [0.8, 1.0, 1.7];
 
-/// Develops sixteen pixels of a row. `soft` is the glow with its bloom, and `sharp` the points and the grain.
+/// The sums at sixteen pixels of a row.
+pub(super) struct Planes<S: Simd> {
+    /// The glow with its bloom.
+    pub(super) soft: [Lanes<S>; 4],
+    pub(super) points: [Lanes<S>; 4],
+    pub(super) grain: Lanes<S>,
+    /// The optical depth.
+    pub(super) depth: Lanes<S>,
+}
+
+#[inline(always)]
+fn linear_light<S: Simd>(
+    view: &Uniforms,
+    Planes { soft, points, grain, depth }: Planes<S>,
+    [column, row]: [usize; 2],
+) -> [Lanes<S>; 3] {
+    let (mut shown, mut light) = (all(grain.simd, 1.0), points);
+    for &[x, y, depth, radius] in &view.lenses[..view.lens_count as usize] {
+        let across = lanes::to_float(lanes::counting(grain.simd, column as u32)) + (0.5 - x);
+        let shadow_px = SHADOW_RADII * radius * view.focal_px / depth;
+        shown *= lanes::smoothstep(
+            0.9 * shadow_px,
+            1.1 * shadow_px,
+            across.mul_add(across, (row as f32 + 0.5 - y).powi(2)).sqrt(),
+        );
+    }
+    let grain = grain * inverse(lanes::mean([soft[0], soft[1], soft[2]]) + 1e-4);
+    for (light, soft) in light.iter_mut().zip(soft) {
+        *light += (soft + 1e-4).mul_add(grain, soft * view.glow_shown) * shown;
+    }
+    let mut color = [light[0], light[1], light[2]];
+    let depth = (depth * lanes::saturate(light[3] * inverse(lanes::mean(color).max(1e-9)))).min(1e4);
+    for (own, reddening) in color.iter_mut().zip(REDDENING) {
+        let root = depth.mul_add(0.5 * reddening, 1.0);
+        *own = (*own * inverse(root * root) * view.exposure).min(1e9);
+    }
+    color
+}
+
+/// Develops sixteen pixels of a row.
 #[inline(always)]
 pub(super) fn develop<S: Simd>(
     view: &Uniforms,
-    soft: [Lanes<S>; 4],
-    sharp: [Lanes<S>; 4],
+    planes: Planes<S>,
     first_pixel: [usize; 2],
 ) -> [Pixel; LANES] {
-    let (simd, grain) = (soft[0].simd, sharp[3] * inverse(soft[3] + 1e-4));
-    let mut light = [all(simd, 0.0); 3];
-    for channel in 0..3 {
-        let linear =
-            (soft[channel] + 1e-4).mul_add(grain, soft[channel].mul_add(view.glow_shown, sharp[channel]));
-        light[channel] = (linear * view.exposure).min(1e9);
+    let mut color = linear_light(view, planes, first_pixel);
+    let (gray, simd) = (lanes::mean(color), color[0].simd);
+    for own in &mut color {
+        *own = mix(gray, *own, all(simd, SATURATION)).max(*own * 0.5);
     }
-    let (gray, mut bent) = (lanes::mean(light), light);
-    for (light, bent) in light.iter_mut().zip(&mut bent) {
-        *light = mix(gray, *light, all(simd, SATURATION)).max(*light * 0.5);
-        let stretched = *light * (*light + 0.003);
-        *bent = stretched * inverse((*light + 0.012).mul_add(0.72, stretched));
-    }
-    let top = lanes::brightest(bent);
-    let mut color = lanes::scaled(light, top * inverse(lanes::brightest(light).max(1e-9)));
-    for channel in 0..3 {
-        let (own, lift) =
-            (saturate(mix(color[channel], bent[channel], top) * 1.03), view.black * BLACK_TINT[channel]);
-        color[channel] = own.mul_add(1.0 - lift, lift);
+    let brightest = lanes::brightest(color).max(1e-9);
+    let stretched = lanes::exp2(lanes::log2(brightest * brightest * inverse(brightest + TOE)) * POWER);
+    let top = stretched * inverse(stretched + HALF);
+    let (per_light, whiteness) = (inverse(brightest), top * top * top);
+    for (own, tint) in color.iter_mut().zip(BLACK_TINT) {
+        let (level, lift) =
+            (saturate(mix(*own * per_light, all(simd, 1.0), whiteness) * top * 1.03), view.black * tint);
+        *own = level.mul_add(1.0 - lift, lift);
     }
     encode(color, first_pixel)
 }

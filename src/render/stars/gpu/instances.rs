@@ -20,7 +20,7 @@ pub(super) struct Uploader<'a> {
 }
 
 impl Uploader<'_> {
-    fn write(&mut self, target: &Buffer, items: &[impl Pod]) {
+    pub(super) fn write(&mut self, target: &Buffer, items: &[impl Pod]) {
         const ALIGNMENT: BufferSize = BufferSize::new(512).expect("it is not zero");
         let bytes: &[u8] = bytemuck::cast_slice(items);
         let Some(size) = BufferSize::new(bytes.len() as u64) else { return };
@@ -92,13 +92,12 @@ impl InstanceBuffers {
         self.firsts.extend(new.map(|first| gpu.uniform("chunk", &[first as u32, 0, 0, 0])));
     }
 
-    /// The bindings of each chunk that holds some of these ranks, and its length up to their end.
+    /// The bindings of each chunk of the first `end` instances, and its length.
     pub(super) fn chunks(
         &self,
-        ranks: Range<u32>,
+        end: usize,
     ) -> impl Iterator<Item = (Vec<(u32, BindingResource<'_>)>, usize)> {
-        let (start, end) = (ranks.start as usize, if ranks.is_empty() { 0 } else { ranks.end as usize });
-        self.firsts.iter().zip((0..end).step_by(CHUNK)).skip(start / CHUNK).map(move |(uniform, first)| {
+        self.firsts.iter().zip((0..end).step_by(CHUNK)).map(move |(uniform, first)| {
             let ranks = first..end.min(first + CHUNK);
             let tints = self.tints.as_ref().map(|tints| tints.binding(&ranks));
             let bindings =

@@ -4,6 +4,7 @@
 //! which, unlike blending half floats, loses no light in a dense core.
 
 mod instances;
+mod patches;
 mod solid;
 mod splat;
 mod targets;
@@ -11,6 +12,7 @@ mod targets;
 pub(crate) use targets::size_limits;
 
 use super::levels;
+use super::patches::Patches;
 use super::uniforms::Uniforms;
 use crate::gpu::{Gpu, shader};
 use crate::render::pass::{ScreenPass, texture};
@@ -20,6 +22,7 @@ use crate::view::frame::Frame;
 use crate::view::look::Look;
 use crate::view::stars::Substance;
 use instances::{InstanceBuffers, Uploader};
+use patches::PatchPass;
 use solid::Solid;
 use splat::SplatPass;
 use targets::{HDR, Targets};
@@ -36,14 +39,15 @@ pub(super) struct GpuStars {
     belt: StagingBelt,
     stars: InstanceBuffers,
     dust: InstanceBuffers,
+    patches: Patches,
     targets: Targets,
 }
 
 struct Passes {
     dust: SplatPass,
-    glow: SplatPass,
-    points: SplatPass,
-    grain: SplatPass,
+    threads: PatchPass,
+    stars: SplatPass,
+    clusters: PatchPass,
     /// The passes for the coarse levels of the dust's pyramid, and for the finest.
     collapse_dust: [ScreenPass; 2],
     collapse_glow: [ScreenPass; 2],
@@ -61,12 +65,13 @@ impl Passes {
         };
         let mixing =
             wgpu::ColorTargetState { blend: Some(wgpu::BlendState { color: mix, alpha: mix }), ..HDR.into() };
+        let patterns = patches::upload_patterns(gpu);
         let collapse = |entry: &str| ScreenPass::new(gpu, &shader!("collapse"), entry, HDR);
         Self {
             dust: SplatPass::new(gpu, &shader!("dust")),
-            glow: SplatPass::new(gpu, &shader!("glow")),
-            points: SplatPass::new(gpu, &shader!("points")),
-            grain: SplatPass::new(gpu, &shader!("grain")),
+            threads: PatchPass::new(gpu, &shader!("threads"), &patterns[..1]),
+            stars: SplatPass::new(gpu, &shader!("stars")),
+            clusters: PatchPass::new(gpu, &shader!("clusters"), &patterns),
             collapse_dust: ["coarse_dust", "finest_dust"].map(collapse),
             collapse_glow: ["coarse_glow", "finest_glow"].map(collapse),
             shrink: ScreenPass::new(gpu, &shader!("bloom"), "shrink", HDR),
@@ -90,6 +95,7 @@ impl GpuStars {
             belt: StagingBelt::new(gpu.device.clone(), instances::CHUNK_BYTES),
             stars: InstanceBuffers::default(),
             dust: InstanceBuffers::default(),
+            patches: Patches::default(),
             targets: Targets::new(gpu, [1, 1]),
         }
     }
@@ -103,31 +109,22 @@ impl GpuStars {
     }
 
     fn gather(&self, gpu: &Gpu, encoder: &mut CommandEncoder, uniforms: &Uniforms) {
-        let (passes, targets) = (&self.passes, &self.targets);
-        for sums in [&targets.dust_sums, &targets.glow_sums, &targets.point_sums, &targets.grain_sums] {
+        let (passes, targets, images) = (&self.passes, &self.targets, 1 + uniforms.lens_count.min(1));
+        for sums in [&targets.dust_sums, &targets.glow_sums, &targets.point_sums, &targets.plane_sums] {
             encoder.clear_buffer(sums, 0, None);
         }
-        let bindings = [self.view(), (1, targets.dust_sums.as_entire_binding())];
-        passes.dust.run(gpu, encoder, &bindings, &self.dust, 0..uniforms.dust_count);
-        self.collapse(gpu, encoder, &passes.collapse_dust, (&targets.dust_sums, &targets.dust), None);
+        let planes = (5, targets.plane_sums.as_entire_binding());
+        let bindings = [self.view(), (1, targets.dust_sums.as_entire_binding()), planes.clone()];
+        passes.dust.run(gpu, encoder, &bindings[..2], &self.dust, [uniforms.dust_count, images]);
+        passes.threads.run(gpu, encoder, &bindings, images);
+        self.collapse(gpu, encoder, &passes.collapse_dust, (&targets.dust_sums, &targets.dust));
 
-        for (pass, sums, count) in [
-            (&passes.glow, &targets.glow_sums, uniforms.glow_count.max(uniforms.point_count)),
-            (&passes.points, &targets.point_sums, uniforms.point_count),
-        ] {
-            let bindings =
-                [self.view(), (1, sums.as_entire_binding()), (2, texture(&targets.dust)), self.sampler(3)];
-            pass.run(gpu, encoder, &bindings, &self.stars, 0..count);
-        }
-        let bindings = [self.view(), (1, targets.grain_sums.as_entire_binding())];
-        passes.grain.run(gpu, encoder, &bindings, &self.stars, uniforms.point_count..uniforms.star_count);
-        self.collapse(
-            gpu,
-            encoder,
-            &passes.collapse_glow,
-            (&targets.glow_sums, targets.glow()),
-            Some(&targets.dust),
-        );
+        let (glow, colors) = (targets.glow_sums.as_entire_binding(), targets.point_sums.as_entire_binding());
+        let bindings =
+            [self.view(), (1, glow), (2, texture(&targets.dust)), self.sampler(3), (4, colors), planes];
+        passes.stars.run(gpu, encoder, &bindings, &self.stars, [uniforms.star_count, images]);
+        passes.clusters.run(gpu, encoder, &bindings, images);
+        self.collapse(gpu, encoder, &passes.collapse_glow, (&targets.glow_sums, targets.glow()));
     }
 
     /// Adds up a pyramid's levels into `result`, coarsest first.
@@ -137,11 +134,10 @@ impl GpuStars {
         encoder: &mut CommandEncoder,
         [coarse, finest]: &[ScreenPass; 2],
         (sums, result): (&Buffer, &TextureView),
-        dust: Option<&TextureView>,
     ) {
         let targets = &self.targets;
         for (index, level) in targets.level_uniforms.iter().enumerate().rev() {
-            let mut bindings = vec![
+            let bindings = [
                 self.sampler(1),
                 (2, texture(&targets.collapsed[index + 1])),
                 (3, sums.as_entire_binding()),
@@ -150,7 +146,6 @@ impl GpuStars {
             if index > 0 {
                 coarse.run(gpu, encoder, &bindings, &targets.collapsed[index], None);
             } else {
-                bindings.extend(dust.map(|dust| (5, texture(dust))));
                 finest.run(gpu, encoder, &bindings, result, None);
             }
         }
@@ -201,6 +196,9 @@ impl LayerRenderer for GpuStars {
         self.dust.instances.set(uploader, resident.map(|own| &own.dust), (dust, layer.instance_stamp));
         self.stars.prepare_for(gpu, layer.star_count());
         self.dust.prepare_for(gpu, layer.dust_count());
+        self.patches.select(&uniforms, layer, look);
+        self.passes.threads.upload(uploader, &self.patches.dust);
+        self.passes.clusters.upload(uploader, &self.patches.light);
         self.belt.finish();
 
         self.is_solid = frame.stars.substance == Substance::Solid;
@@ -227,7 +225,8 @@ impl LayerRenderer for GpuStars {
             (2, texture(targets.glow())),
             (3, texture(&targets.bloom[0])),
             (4, targets.point_sums.as_entire_binding()),
-            (5, targets.grain_sums.as_entire_binding()),
+            (5, targets.plane_sums.as_entire_binding()),
+            (6, texture(&targets.dust)),
         ];
         self.passes.tone.run(gpu, encoder, &bindings, target.picture, None);
     }

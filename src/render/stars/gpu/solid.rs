@@ -7,7 +7,7 @@ use crate::render::PICTURE_FORMAT;
 use crate::render::pass::ScreenPass;
 use wgpu::{CommandEncoder, TextureView};
 
-/// The passes that draw points as a solid. They reuse the stars' sums: the grain's for depth and weight, and
+/// The passes that draw points as a solid. They reuse the stars' sums: the planes for depth and weight, and
 /// the points' for color.
 pub(super) struct Solid {
     front: SplatPass,
@@ -25,11 +25,11 @@ impl Solid {
     }
 
     pub(super) fn gather(&self, gpu: &Gpu, encoder: &mut CommandEncoder, stars: &GpuStars, count: u32) {
-        let sums = [&stars.targets.grain_sums, &stars.targets.point_sums];
+        let sums = [&stars.targets.plane_sums, &stars.targets.point_sums];
         sums.iter().for_each(|sums| encoder.clear_buffer(sums, 0, None));
         let [front, colors] = sums.map(|sums| sums.as_entire_binding());
-        self.front.run(gpu, encoder, &[stars.view(), (1, front.clone())], &stars.stars, 0..count);
-        self.surface.run(gpu, encoder, &[stars.view(), (1, colors), (2, front)], &stars.stars, 0..count);
+        self.front.run(gpu, encoder, &[stars.view(), (1, front.clone())], &stars.stars, [count, 1]);
+        self.surface.run(gpu, encoder, &[stars.view(), (1, colors), (2, front)], &stars.stars, [count, 1]);
     }
 
     pub(super) fn draw(
@@ -43,7 +43,7 @@ impl Solid {
         let bindings = [
             stars.view(),
             (4, targets.point_sums.as_entire_binding()),
-            (5, targets.grain_sums.as_entire_binding()),
+            (5, targets.plane_sums.as_entire_binding()),
         ];
         self.relief.run(gpu, encoder, &bindings, picture, None);
     }

@@ -15,7 +15,8 @@ pub(super) struct Targets {
     pub(super) size: [u32; 2],
     pub(super) level_uniforms: Vec<Buffer>,
     pub(super) point_sums: Buffer,
-    pub(super) grain_sums: Buffer,
+    /// `planes` in planes.wgsl. A solid keeps a depth and a weight there.
+    pub(super) plane_sums: Buffer,
     pub(super) dust_sums: Buffer,
     pub(super) glow_sums: Buffer,
     /// Each level with all coarser ones added, and then an empty one.
@@ -52,8 +53,7 @@ impl Targets {
             size,
             level_uniforms: levels.iter().map(|level| gpu.uniform("level", level)).collect(),
             point_sums: sums(gpu, "points", SUMS_PER_POINT * pixels),
-            // A solid keeps a depth and a weight there.
-            grain_sums: sums(gpu, "grain", 2 * pixels),
+            plane_sums: sums(gpu, "planes", SUMS_PER_POINT * pixels),
             dust_sums: sums(gpu, "dust", SUMS_PER_TEXEL * texels),
             glow_sums: sums(gpu, "glow", SUMS_PER_TEXEL * texels),
             collapsed: level_sizes.chain([[1, 1]]).map(|size| gpu.texture("level", size, HDR)).collect(),

@@ -32,7 +32,9 @@ fn a_real_window_is_turned_zoomed_tuned_and_remembered() {
     desktop.settled("the first G", |sky| sky.difference(&far) < 0.2);
     desktop.drag([202, 170], [20, 170]);
     desktop.xdotool(OFF_THE_SLIDERS);
-    desktop.settled("a hundred stars", |sky| (1e-4..0.4 * far.lit()).contains(&sky.lit()));
+    // From afar the stars overlap, by an amount that depends on the moment of the pause.
+    desktop.xdotool("key Home");
+    desktop.settled("a hundred stars", |sky| (0.02..0.1).contains(&(sky.lit() / paused.lit())));
 
     for size in ["1 1", "6000 3000", "1000 700"] {
         desktop.xdotool(&format!("windowsize {window} {size} sleep 1"));

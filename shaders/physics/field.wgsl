@@ -16,7 +16,7 @@ struct Field {
     kind: u32,
     center_count: u32,
     // The restricted solver's centers, with their masses in w.
-    centers: array<vec4f, 24>,
+    centers: array<vec4f, 80>,
 }
 
 // Nearer than the root of this, softening included, a body feels no center pull.

@@ -38,7 +38,9 @@ struct Job {
     width_count: u32,
     width_share: f32,
     glow_core: f32,
-    nuclei: array<Nucleus, 8>,
+    // Above 0, this is the length of the last step, and `forces` holds the positions at its start instead.
+    retraced_dt: f32,
+    nuclei: array<Nucleus, 40>,
     colors: ColorScale,
 }
 
@@ -59,8 +61,8 @@ struct Entry {
 @group(0) @binding(6) var<storage, read_write> instances: array<vec4u>;
 @group(0) @binding(7) var<storage, read_write> tints: array<u32>;
 
-// Where the widths begin in `maps`.
-const FIRST_WIDTH: u32 = 262144u;
+// The numbers in `maps` for each object. The widths come after all of them.
+const MAP_NUMBERS: u32 = 32768u;
 const YOUNG_STAR: u32 = 1u;
 const NEBULA: u32 = 2u;
 const DUST: u32 = 3u;
@@ -101,7 +103,13 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let point = points[body];
     let velocity = velocities[body].xyz;
     var position = point.xyz - velocity * job.lag - job.center;
-    if job.curvature != 0.0 {
+    if job.retraced_dt > 0.0 {
+        let way = point.xyz - forces[body].xyz;
+        let share = min(job.lag / job.retraced_dt, 1.0);
+        let bend = way - velocity * job.retraced_dt;
+        let bounded = bend * min(4.0 * (job.widest_bend / max(length(bend), 1e-30)), 1.0);
+        position = point.xyz + (bounded * (1.0 - share) - way) * share - job.center;
+    } else if job.curvature != 0.0 {
         let bend = force_on(body, point, job.field.center).xyz * job.curvature;
         let share = min(job.widest_bend / max(length(bend), 1e-30), 1.0);
         position += bend * share + velocity * (job.lag * (1.0 - sqrt(share)));
@@ -124,7 +132,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     if job.is_dust == 0u {
         weight_and_size = vec2f(min(light(species, entry.weight, density), job.brightest), size);
         if rank < job.width_count {
-            weight_and_size.y = mix(maps[FIRST_WIDTH + 2u * rank], maps[FIRST_WIDTH + 2u * rank + 1u], job.width_share);
+            let pair = (job.last_object + 1u) * MAP_NUMBERS + 2u * rank;
+            weight_and_size.y = mix(maps[pair], maps[pair + 1u], job.width_share);
         }
         tints[rank] = entry.tint;
         if job.colors.mode != 0u {

@@ -5,12 +5,14 @@ mod census;
 mod nucleus;
 mod rotation;
 mod shape;
+mod story;
 #[cfg(test)]
 mod tests;
 mod time_series;
 
 pub(crate) use census::{Census, Law, Member};
 pub(crate) use nucleus::Nucleus;
+pub(crate) use story::{Event, EventKind, Story, StorySample};
 pub(crate) use time_series::TimeSeries;
 
 use crate::base::color::Srgb;

@@ -44,6 +44,10 @@ impl Nucleus {
         (0..count).map(of_object).collect()
     }
 
+    pub(crate) fn stars(&self) -> usize {
+        self.stars as usize
+    }
+
     /// A mean over objects, weighted by their stars.
     pub(crate) fn mean(nuclei: &[Self], of: impl Fn(&Self) -> Vec3) -> Vec3 {
         let stars = nuclei.iter().map(|nucleus| nucleus.stars).sum::<f32>().max(1.0);

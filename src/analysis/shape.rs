@@ -63,3 +63,8 @@ pub(super) fn bar_and_arms(census: &Census) -> [f64; 2] {
     let arms: f64 = (0..rings).map(|ring| two_sidedness(&stars.bodies[edge(ring)..edge(ring + 1)])).sum();
     [two_sidedness(&stars.bodies[..edge(0)]), arms / rings as f64]
 }
+
+pub(super) fn bar(census: &Census) -> f64 {
+    let stars = Outward::new(census.crowd(), from_axis);
+    two_sidedness(&stars.bodies[..stars.count_within(ARM_RINGS.1)])
+}

@@ -7,7 +7,7 @@ use crate::base::color::Srgb;
 use crate::base::error::Result;
 use crate::base::params::{Param, Settings};
 use crate::base::state::{self, State};
-use crate::base::units::{SUN, Units, YEAR};
+use crate::base::units::{Dimension, SUN, Units, YEAR};
 use crate::view::plot_panel::{Axis, Block, Curve, Plot, PlotPanel};
 use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;
@@ -44,6 +44,16 @@ pub(crate) struct TimeSeries {
     densities: Arc<Vec<Curve>>,
     /// The last is always the newest.
     rows: Arc<Vec<Row>>,
+}
+
+/// The curves with their x and y multiplied by these factors.
+fn scaled(curves: &[Curve], factors: [f64; 2]) -> Vec<Curve> {
+    let mut curves = curves.to_vec();
+    curves
+        .iter_mut()
+        .flat_map(|curve| &mut curve.points)
+        .for_each(|[x, y]| (*x, *y) = (*x * factors[0], *y * factors[1]));
+    curves
 }
 
 impl TimeSeries {
@@ -146,7 +156,11 @@ impl TimeSeries {
         units: Units,
     ) -> Plot {
         let curve = |(index, &(name, color)): (usize, &(&str, Srgb))| {
-            Curve::new(name, color, self.rows.iter().map(|row| [row.time, value(row, index)]))
+            Curve::new(
+                name,
+                color,
+                self.rows.iter().map(|row| [row.time * units.factor(Dimension::Time), value(row, index)]),
+            )
         };
         Plot {
             x: Axis::new("t", units.time),
@@ -159,11 +173,7 @@ impl TimeSeries {
     fn rotation_plot(&self, units: Units) -> Plot {
         let is_galactic = units.length == "kpc";
         let in_km = units.cgs.filter(|_| is_galactic).map(|[.., speed]| speed / KM_PER_SECOND_IN_CGS);
-        let mut curves = self.rotation.to_vec();
-        curves
-            .iter_mut()
-            .flat_map(|curve| &mut curve.points)
-            .for_each(|[_, speed]| *speed *= in_km.unwrap_or(1.0));
+        let curves = scaled(&self.rotation, [units.factor(Dimension::Length), in_km.unwrap_or(1.0)]);
         let y = Axis::new("Rotation speed", in_km.map_or(units.speed, |_| "km/s")).spanning(0.0..=0.0);
         Plot { x: Axis::new("radius", units.length).spanning(0.0..=0.0), y, curves, cursor: None }
     }
@@ -172,6 +182,7 @@ impl TimeSeries {
     pub(crate) fn show(&self, units: Units, plot_panel: &mut PlotPanel) {
         let [rotation, density, radii, arms, drift, star_formation] = self.open;
         let from_zero = |name: &str, unit: &str, least: f64| Axis::new(name, unit).spanning(0.0..=least);
+        let length = units.factor(Dimension::Length);
         let plots = [
             rotation.then(|| self.rotation_plot(units)),
             density.then(|| {
@@ -182,14 +193,19 @@ impl TimeSeries {
                 };
                 let [x, y] =
                     [Axis::new("radius", units.length), Axis::new("Density", &unit)].map(Axis::logarithmic);
-                Plot { x, y, curves: self.densities.to_vec(), cursor: None }
+                Plot {
+                    x,
+                    y,
+                    curves: scaled(&self.densities, [length, units.factor(Dimension::Mass) / length.powi(3)]),
+                    cursor: None,
+                }
             }),
             radii.then(|| {
                 let named = [("10%", GOLD), ("50%", GREEN), ("90%", BLUE)];
                 self.history(
                     from_zero("Lagrangian radii", units.length, 0.0),
                     &named,
-                    |row, own| row.radii[own],
+                    |row, own| length * row.radii[own],
                     units,
                 )
             }),

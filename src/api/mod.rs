@@ -139,7 +139,7 @@ impl Simulation {
             self.0.source().check_output(path)?;
         }
         if files::extension(path) == saved::EXTENSION {
-            self.0.save(path, None, self.0.source().script.flight())
+            self.0.save(path, None, self.0.source().script.storyboard())
         } else {
             Output::of(path)?.write(path, &self.0.sheet()).map(drop)
         }

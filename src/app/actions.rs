@@ -1,5 +1,6 @@
 //! The actions of keys and buttons. The key handler, the tooltips and the shortcut sheet all read this table.
 
+use super::composer::ObjectEdit;
 use super::keyframes::Edit;
 use super::tool::Tool;
 use crate::view::touch::Projectile;
@@ -26,10 +27,15 @@ pub(super) enum Action {
     Home,
     Orbit,
     Flight(Edit),
+    /// Makes keyframes and titles of the events so far.
+    Story,
     /// Flies along the figure's route.
     Ride,
     Record,
     RecordFlight,
+    RecordFromStart,
+    CancelFilm,
+    Object(ObjectEdit),
     Picture,
     Timeline,
     Accuracy,
@@ -121,6 +127,10 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 5] = [
             (PLAIN, Key::Num8, Action::Tool(Tool::Throw(Projectile::Cluster))),
             (PLAIN, Key::Num9, Action::Tool(Tool::Throw(Projectile::Galaxy))),
         ]),
+        bind("Duplicate the selected object", if MAC { "Cmd+D" } else { "Ctrl+D" }, &[
+            (COMMAND, Key::D, Action::Object(ObjectEdit::Duplicate)),
+        ]),
+        bind("Remove the selected object", "Delete", &[(PLAIN, Key::Delete, Action::Object(ObjectEdit::Delete))]),
         bind("Paint stars", "B", &[(PLAIN, Key::B, Action::Tool(Tool::Paint))]),
         bind("Show a star's orbit", "N", &[(PLAIN, Key::N, Action::Tool(Tool::Star))]),
         bind("Use the tool in the middle of the view", "Enter", &[]),
@@ -128,9 +138,11 @@ pub(super) const SECTIONS: [(&str, &[Binding]); 5] = [
     ]),
     ("Recording", &[
         bind("Record a video, or stop", "R", &[(PLAIN, Key::R, Action::Record)]),
+        bind("Record the whole run from its start", "Shift+R", &[(SHIFT, Key::R, Action::RecordFromStart)]),
         bind("Save a picture", "P", &[(PLAIN, Key::P, Action::Picture)]),
         bind("Timeline: rewind and keyframes", "L", &[(PLAIN, Key::L, Action::Timeline)]),
         bind("Add this view as a keyframe", "K", &[(PLAIN, Key::K, Action::Flight(Edit::Add))]),
+        bind("Add a keyframe that also holds this time", "J", &[(PLAIN, Key::J, Action::Flight(Edit::AddMoment))]),
         bind("Fly through the keyframes, or stop", "Shift+K; Esc stops too", &[(SHIFT, Key::K, Action::Flight(Edit::FlyOrStop))]),
         bind("Save the run", if MAC { "Cmd+S" } else { "Ctrl+S" }, &[(COMMAND, Key::S, Action::SaveRun)]),
         bind("Save the bodies", if MAC { "Cmd+E" } else { "Ctrl+E" }, &[(COMMAND, Key::E, Action::SaveBodies)]),
@@ -174,10 +186,18 @@ impl Action {
             Self::Ride => {
                 "Ride the curve, instead of any keyframes. Record during the ride makes a video of all of it."
             }
+            Self::Story => {
+                "Make keyframes and titles of what has happened so far, instead of any others. It can be undone."
+            }
+            Self::Flight(Edit::Circle) => {
+                "Go slowly around the scene from this keyframe on, instead of to any later ones."
+            }
+            Self::Flight(Edit::AddTitle) => "Add a title at this place in the video.",
+            Self::CancelFilm => "Stop, and keep no file.",
             Self::Flight(Edit::Update) => "Give the selected keyframe the present view.",
-            Self::Flight(Edit::Remove) => "Remove the selected keyframe.",
+            Self::Flight(Edit::Remove) => "Remove the selected keyframe or title.",
             Self::Flight(Edit::Even) => "Forget the times that keyframes were dragged to.",
-            Self::Flight(Edit::Clear) => "Remove all keyframes. It can be undone.",
+            Self::Flight(Edit::Clear) => "Remove all keyframes and titles. It can be undone.",
             _ => "",
         };
         let binding = bindings().find(|binding| binding.keys.iter().any(|key| key.2 == self));
@@ -200,7 +220,10 @@ impl Action {
         keys.sort_by_key(|(modifiers, ..)| (!modifiers.shift, modifiers.is_none()));
         // A key that is held must not make one file or keyframe after another.
         let is_held = |event: &Event| {
-            matches!(event, Event::Key { key: Key::R | Key::P | Key::K | Key::C | Key::G, repeat: true, .. })
+            matches!(
+                event,
+                Event::Key { key: Key::R | Key::P | Key::J | Key::K | Key::C | Key::G, repeat: true, .. }
+            )
         };
         context.input_mut(|input| input.events.retain(|event| !is_held(event)));
         let mut actions = Vec::new();

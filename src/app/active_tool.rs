@@ -147,7 +147,8 @@ impl ActiveTool {
                         numbers.into_iter().map(|number| text::rounded(number, 5)).collect();
                     let typed = Change::action_text(projectile.action().key, &numbers);
                     if is_done {
-                        intents.push(Intent::Change(Change::Act(projectile.action().key, numbers)));
+                        let [position, velocity] = [0, 3].map(|first| DVec3::from_slice(&numbers[first..]));
+                        intents.push(Intent::Throw(Throw { projectile, position, velocity }, sling));
                     } else if status.settings.find(&AIM).is_some_and(|shown| shown != typed) {
                         intents.push(aim(typed));
                     }

@@ -7,7 +7,7 @@
 use crate::base::{files, text};
 use crate::director::{Container, Director, recipe};
 use crate::view::camera::Camera;
-use crate::view::flight::Flight;
+use crate::view::storyboard::Storyboard;
 use parking_lot::Mutex;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -55,7 +55,7 @@ impl Claim {
 /// The part of the window's state that the director does not hold.
 pub(super) struct Place {
     pub(super) camera: Camera,
-    pub(super) flight: Option<Flight>,
+    pub(super) storyboard: Storyboard,
     /// The path of the take that is being recorded, if any.
     pub(super) take: Option<PathBuf>,
 }
@@ -142,7 +142,7 @@ impl Bookmarks {
         self.next = Some(Instant::now() + INTERVAL);
         Some(move |director: &Director| {
             let (words, file) =
-                (words(director, &place), recipe::bookmark(director, &place.camera, place.flight.as_ref()));
+                (words(director, &place), recipe::bookmark(director, &place.camera, &place.storyboard));
             std::thread::spawn(move || {
                 if let Some(own) = &*own.lock() {
                     let path = own.bookmark();

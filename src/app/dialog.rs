@@ -20,6 +20,7 @@ pub(super) enum DialogKind {
     SavePlots,
     SaveRun,
     SaveScene,
+    SavePlaylist,
 }
 
 impl DialogKind {
@@ -39,13 +40,17 @@ impl DialogKind {
                 "Save the bodies",
                 "Path for the bodies as they are now. End it in .csv, .hdf5, .ply or .npy.",
             ],
+            Self::SavePlaylist => {
+                ["Save the playlist", "Path for its scenes, as one text file to open or render."]
+            }
             Self::SavePlots => ["Save the plots", "Path for a CSV file with the points of all plots."],
             Self::SaveRun => {
                 ["Save the run", "Path for the bodies, settings and camera, to go on from this moment."]
             }
-            Self::SaveScene => {
-                ["Save the scene", "Path for the settings, camera and keyframes, as text, to start afresh."]
-            }
+            Self::SaveScene => [
+                "Save the scene",
+                "Path for the settings, objects, camera and keyframes, as text, to start afresh.",
+            ],
         }
     }
 
@@ -54,7 +59,7 @@ impl DialogKind {
             Self::Open | Self::OpenFolder => None,
             Self::SaveBodies | Self::SavePlots => Some("csv"),
             Self::SaveRun => Some(saved::EXTENSION),
-            Self::SaveScene => Some("toml"),
+            Self::SaveScene | Self::SavePlaylist => Some("toml"),
         }
     }
 

@@ -11,6 +11,7 @@ use super::{App, pointer};
 use crate::base::error::Result;
 use crate::render;
 use crate::view::look::Look;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Draws a frame, and returns any request that the user made of the window in it.
@@ -39,6 +40,7 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
         canvas_size,
         recording,
         captured: footage.is_some(),
+        film: app.recorder.film_status(),
         monitor: app.recorder.monitor().map(|picture| screen.canvas.inset(&screen.gpu, picture)),
         finishing: app.recorder.is_finishing(),
         offer: app.bookmarks.offer(),
@@ -101,19 +103,28 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
     // A window that has only been opened must not hide the offer of one that was worked in.
     let is_untouched = app.bookmarks.offer().is_some() && status.opening == 0 && status.marks.is_empty();
     if !is_untouched && !status.is_on_its_way() {
-        let (flight, take) = (app.interface.flight().cloned(), app.recorder.take_path());
-        app.bookmarks.note(Place { camera: reply.camera, flight, take });
+        let (storyboard, take) = (app.interface.storyboard().clone(), app.recorder.take_path());
+        app.bookmarks.note(Place { camera: reply.camera, storyboard, take });
     }
     match reply.window_request {
         Some(WindowRequest::Record(options)) => {
-            let started = app.recorder.start(gpu, options, canvas_size, source);
+            let started = app.recorder.start(gpu, (options, canvas_size), source, reply.titles);
             outcome = outcome.and(started.map(|command| reply.requests.push(command)));
         }
         Some(WindowRequest::Restore) => {
             reply.requests.extend(app.bookmarks.accept().map(WorkerRequest::Restore))
         }
+        Some(WindowRequest::CancelFilm) => {
+            app.recorder.cancel_film();
+            app.context.request_repaint();
+        }
         Some(WindowRequest::StartAfresh) => app.bookmarks.decline(),
         Some(WindowRequest::Quit) | None => {}
+    }
+    if let Some(file) = reply.film {
+        let name = if file.playlist.clips.is_empty() { source } else { Path::new("playlist") };
+        outcome = outcome.and(app.recorder.start_film(gpu, (options, canvas_size), name, file));
+        app.context.request_repaint();
     }
     outcome.unwrap_or_else(|error| app.interface.notify(error.into()));
     let shortest = screen.least_frame_time(status);

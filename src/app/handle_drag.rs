@@ -62,21 +62,30 @@ fn throw(room: &Room, projection: &Projection<'_>, pixel: DVec2) -> Option<Chang
     Some(Change::Act(throw.action, numbers.into_iter().map(|number| text::rounded(number, 6)).collect()))
 }
 
+/// The way that a drag between two pixels moves a place: in the plane with this normal, or else in one that faces the
+/// camera, or only vertically if `upright`.
+pub(super) fn dragged(
+    place: DVec3,
+    normal: Option<DVec3>,
+    pixels: [DVec2; 2],
+    projection: &Projection<'_>,
+    upright: bool,
+) -> Option<DVec3> {
+    let sight = projection.sight(place).normalize();
+    let normal = match normal.filter(|normal| normal.dot(sight).abs() > GRAZING) {
+        _ if upright => sight.with_z(0.0).normalize_or(DVec3::Y),
+        normal => normal.unwrap_or(projection.view.forward),
+    };
+    let [from, to] = pixels.map(|pixel| projection.on_plane(pixel, place, normal));
+    let way = to? - from?;
+    // Round-off is removed, since it would lift a body out of its plane.
+    Some(if upright { DVec3::Z * way.z } else { way.reject_from_normalized(normal) })
+}
+
 impl Held {
-    /// Moves the handle with the pointer in its plane, or only vertically if `upright`.
     fn follow(&mut self, pixel: DVec2, projection: &Projection<'_>, upright: bool) {
-        let sight = projection.sight(self.place).normalize();
-        let normal = match self.handle.normal.filter(|normal| normal.dot(sight).abs() > GRAZING) {
-            _ if upright => sight.with_z(0.0).normalize_or(DVec3::Y),
-            normal => normal.unwrap_or(projection.view.forward),
-        };
-        if let [Some(from), Some(to)] =
-            [self.pixel, pixel].map(|pixel| projection.on_plane(pixel, self.place, normal))
-        {
-            // Round-off is removed, since it would lift a body out of its plane.
-            self.place +=
-                if upright { DVec3::Z * (to - from).z } else { (to - from).reject_from_normalized(normal) };
-            self.pixel = pixel;
+        if let Some(way) = dragged(self.place, self.handle.normal, [self.pixel, pixel], projection, upright) {
+            (self.place, self.pixel) = (self.place + way, pixel);
         }
     }
 

@@ -1,13 +1,16 @@
 //! The user's requests from the panel, a tool or a drag. The interface turns them into commands.
 
 use super::actions::Action;
+use super::playlist::PlaylistEdit;
 use super::recorder::Options;
 use super::worker::Touch;
 use crate::base::change::{Change, Command, Side};
 use crate::base::error::Error;
+use crate::base::objects::Object;
 use crate::base::params::Value;
 use crate::director::Request;
-use crate::view::touch::Cone;
+use crate::view::storyboard::Title;
+use crate::view::touch::{Cone, Sling, Throw};
 use std::path::PathBuf;
 
 pub(super) enum Intent {
@@ -25,6 +28,11 @@ pub(super) enum Intent {
     Target(Option<Side>),
     /// The timeline is held at this simulation time.
     Scrub(f64),
+    Retitle(usize, Title),
+    /// An edit of the scene's objects, which are these afterward.
+    Arrange(Vec<Object>),
+    Throw(Throw, Sling),
+    Playlist(PlaylistEdit),
     /// The accuracy plots start again from now.
     MeasureAfresh,
     ChooseColumns,
@@ -35,6 +43,7 @@ pub(super) enum Intent {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum WindowRequest {
     Record(Options),
+    CancelFilm,
     /// The answers to the offer to restore a window that closed unexpectedly.
     Restore,
     StartAfresh,

@@ -3,6 +3,7 @@
 mod actions;
 mod active_tool;
 mod bookmark;
+mod composer;
 mod detail;
 mod dialog;
 mod display;
@@ -14,11 +15,13 @@ mod interface;
 mod keyframes;
 mod notice;
 mod panel;
+mod playlist;
 mod pointer;
 mod preferences;
 mod recorder;
 mod rig;
 mod screen;
+
 #[cfg(test)]
 mod tests;
 pub(crate) mod theme;
@@ -121,7 +124,7 @@ pub(crate) fn run(
         Notice::Saved(saved) => Some(Ok(saved.path)),
         Notice::Problem(message) => Some(Err(Error::failure(message))),
         Notice::Curable(_, error) => Some(Err(error)),
-        Notice::Fallback(_) => None,
+        Notice::Fallback(_) | Notice::Story(_) | Notice::Scripted(..) => None,
     });
     app.outcome.and(saved.collect())
 }

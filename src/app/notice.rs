@@ -2,7 +2,8 @@
 
 use crate::base::error::Error;
 use crate::base::text;
-use crate::director::Request;
+use crate::director::{Request, SceneFile};
+use crate::view::storyboard::Storyboard;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,8 +12,19 @@ pub(super) enum Notice {
     /// A source that could be opened with the error's remedy.
     Curable(Request, Error),
     Saved(Saved),
+    /// The storyboard of the run, as it was asked for.
+    Story(Box<Storyboard>),
+    /// The scene file of the whole run, as it was asked for.
+    Scripted(ScriptUse, Box<SceneFile>),
     /// The processor has taken over from the GPU, perhaps for a source that is still opening.
     Fallback(String),
+}
+
+/// What the scene file of a whole run is wanted for, with the seconds that it is to last.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum ScriptUse {
+    Film(f64),
+    Clip(f64),
 }
 
 impl Notice {
@@ -41,6 +53,11 @@ impl From<Error> for Notice {
 }
 
 impl Saved {
+    /// A file that is no picture or video.
+    pub(super) fn plain(path: PathBuf, about: String) -> Self {
+        Self { path, about, opens: false, render_again: None }
+    }
+
     /// Adds the file's size.
     pub(super) fn weighed(mut self) -> Self {
         if let Some(file) = self.path.metadata().ok().filter(std::fs::Metadata::is_file) {

@@ -39,7 +39,7 @@ pub(super) fn steer(
     let drag = if is_the_tools { DVec2::ZERO } else { to_glam(scene.drag_delta()) };
     let (shift, touch) = scene.ctx.input(|input| (input.modifiers.shift, input.multi_touch()));
     if scene.dragged_by(PointerButton::Primary) && !shift && touch.is_none() {
-        rig.turn(drag * DEGREES_PER_POINT);
+        rig.turn(DVec2::from_angle(viewport.roll_deg.to_radians()).rotate(drag) * DEGREES_PER_POINT);
     } else {
         rig.pan(drag * px_per_point, viewport);
     }

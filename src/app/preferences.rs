@@ -30,6 +30,18 @@ pub(super) struct Stored {
     choices: toml::Table,
 }
 
+/// Format 1 names a video's shape by its size.
+fn migrated(mut stored: Stored) -> Stored {
+    if let Some(size) = stored.choices.get_mut("record.size") {
+        match size.as_str() {
+            Some("1080p") => *size = "16:9".into(),
+            Some("Square") => *size = "1:1".into(),
+            _ => {}
+        }
+    }
+    stored
+}
+
 #[derive(Default)]
 pub(super) struct Preferences {
     path: Option<PathBuf>,
@@ -46,7 +58,7 @@ impl Preferences {
     /// A missing or damaged file gives the defaults.
     fn at(path: PathBuf) -> Self {
         let stored = files::read_text(&path).ok().and_then(|text| toml::from_str(&text).ok());
-        Self { path: Some(path), stored: stored.unwrap_or_default(), changed: None }
+        Self { path: Some(path), stored: stored.map(migrated).unwrap_or_default(), changed: None }
     }
 
     pub(super) fn get(&self) -> &Stored {
@@ -151,6 +163,16 @@ mod tests {
         for damage in ["width = [", "width = -5\nheight = 'tall'", "\0\0\0"] {
             std::fs::write(&path, damage).unwrap();
             assert_eq!(Preferences::at(path.clone()).window_size(), DEFAULT_WINDOW_SIZE);
+        }
+    }
+
+    #[test]
+    fn a_size_of_format_1_is_the_same_size_today() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("preferences.toml");
+        for (name, size) in [("1080p", [1920, 1080]), ("Square", [1080, 1080]), ("9:16", [1080, 1920])] {
+            std::fs::write(&path, format!("format = 1\n'record.size' = '{name}'")).unwrap();
+            assert_eq!(crate::app::recorder::Options::of(&Preferences::at(path.clone())).size, Some(size));
         }
     }
 }

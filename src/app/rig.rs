@@ -35,6 +35,13 @@ impl Rig {
         (self.camera, self.goal) = (camera, camera);
     }
 
+    /// Keeps the picture as it is when the camera's space gets another origin and unit. The camera then glides to its goal
+    /// in the new one.
+    pub(super) fn carry_over(&mut self, [(old_center, old_radius), (center, radius)]: [(DVec3, f64); 2]) {
+        self.camera.pivot = (old_center - center + self.camera.pivot * old_radius) / radius;
+        self.camera.set_zoom(self.camera.zoom * radius / old_radius);
+    }
+
     pub(super) fn turn(&mut self, by_deg: DVec2) {
         self.goal.azimuth_deg -= by_deg.x;
         self.goal.elevation_deg = (self.goal.elevation_deg + by_deg.y).clamp(-90.0, 90.0);

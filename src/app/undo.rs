@@ -1,7 +1,9 @@
-//! Undo and redo of parameters, keyframes and drags. A whole drag is one step.
+//! Undo and redo of parameters, objects, keyframes, titles and drags. A whole drag is one step.
 
+use crate::base::objects::Object;
 use crate::base::params::Value;
-use crate::view::flight::Flight;
+use crate::director::Playlist;
+use crate::view::storyboard::Storyboard;
 
 const MOST_STEPS: usize = 500;
 
@@ -9,16 +11,20 @@ const MOST_STEPS: usize = 500;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Memory {
     Parameter(&'static str, Value),
-    Flight(Option<Flight>),
+    Storyboard(Storyboard),
+    Objects(Vec<Object>),
+    Playlist(Playlist),
     /// The settings that describe the bodies before the user moved them.
     Arrangement(Vec<(&'static str, Value)>),
 }
 
 impl Memory {
-    fn subject(&self) -> &'static str {
+    pub(super) fn subject(&self) -> &'static str {
         match self {
             Self::Parameter(key, _) => key,
-            Self::Flight(_) => "the flight",
+            Self::Storyboard(_) => "the keyframes and titles",
+            Self::Objects(_) => "the objects",
+            Self::Playlist(_) => "the playlist",
             Self::Arrangement(_) => "the arrangement",
         }
     }

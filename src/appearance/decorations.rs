@@ -36,7 +36,7 @@ pub(super) struct Activity {
 
 /// The objects that have dust or gas, a bit for each. Only they are decorated, since a cluster's stars are its detail.
 #[derive(Clone, Copy)]
-pub(super) struct Decorated(u32);
+pub(super) struct Decorated(u64);
 
 impl Decorated {
     pub(super) const NONE: Self = Self(0);
@@ -44,11 +44,11 @@ impl Decorated {
     pub(super) fn among(stars: &[Entry]) -> Self {
         let cold =
             stars.iter().take(CARRYING).filter(|star| matches!(star.species(), Species::Dust | Species::Gas));
-        Self(cold.fold(0, |bits, star| bits | 1 << (star.object % 32)))
+        Self(cold.fold(0, |bits, star| bits | 1 << (star.object % 64)))
     }
 
     pub(super) fn holds(self, object: u8) -> bool {
-        self.0 >> (object % 32) & 1 == 1
+        self.0 >> (object % 64) & 1 == 1
     }
 }
 

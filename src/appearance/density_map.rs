@@ -71,6 +71,9 @@ struct Map {
 
 impl Map {
     fn measure(dust: &[Vec2], half_width: f32) -> Self {
+        if dust.is_empty() {
+            return Self { cells: vec![1.0; CELLS * CELLS], half_width };
+        }
         let mut density = vec![0.0; CELLS * CELLS];
         for (cell, part) in dust.iter().filter_map(|&position| locate(position, half_width)) {
             for (offset, weight) in corners(part) {

@@ -5,8 +5,6 @@ use crate::base::bodies::{Kinds, Species};
 use crate::view::stars::Tint;
 use bytemuck::{Pod, Zeroable};
 
-/// The most galaxies and clusters in a scene. The kernel's job has room for their nuclei.
-pub(crate) const MOST_OBJECTS: usize = 8;
 /// A solid point's weight is its size to this power.
 pub(super) const SOLID_POWER: i32 = 4;
 

@@ -2,10 +2,11 @@
 
 use super::SAMPLE;
 use super::decorations::CARRYING;
-use super::entry::{Entry, MOST_OBJECTS};
+use super::entry::Entry;
 use super::snapshot::{ParticleAt, Snapshot};
 use crate::analysis::Nucleus;
 use crate::base::bodies::{Ranked, Species};
+use crate::base::objects::MOST_OBJECTS;
 use crate::physics::particles::Particle;
 use crate::physics::spatial::neighbor_distances;
 use glam::Vec3;

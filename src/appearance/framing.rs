@@ -2,16 +2,22 @@
 
 use super::SAMPLE;
 use super::auto_exposure::{self, AutoExposure};
+use super::selection;
 use super::snapshot::{ParticleAt, Snapshot};
 use crate::analysis::Nucleus;
 use crate::base::bodies::{self, Body, Ranked, Species};
+use crate::base::params::Settings;
 use crate::physics::Scale;
 use crate::physics::particles::OBJECT;
 use crate::view::frame::{Frame, Label};
+use crate::view::look::FOLLOW;
+use crate::view::touch::RIDE;
 use glam::DVec3;
 
 /// The view widens for stars up to this many of a scene's radii beyond its galaxies.
 const FOLLOWED_RADII: f64 = 4.0;
+/// The outline is sampled from this many first particles.
+const OUTLINED: usize = 6000;
 /// Names fade as two galaxies close from the second of these gaps to the first, in internal lengths.
 const NAMED_GAPS: (f64, f64) = (6.0, 10.0);
 
@@ -111,6 +117,48 @@ impl Framing {
         if nuclei.is_empty() { vec![Nucleus::at(scale.internal_position(frame.center))] } else { nuclei }
     }
 
+    /// Moves the frame's center to any star or object that the settings follow, and samples what the picture should hold.
+    pub(super) fn aim(
+        &self,
+        snapshot: &Snapshot<'_, impl ParticleAt>,
+        nuclei: &[Nucleus],
+        settings: &Settings,
+        frame: &mut Frame,
+    ) {
+        frame.nuclei =
+            nuclei.iter().map(|nucleus| snapshot.scale.world_position(nucleus.center.as_dvec3())).collect();
+        let followed = settings
+            .find(&FOLLOW)
+            .and_then(|number| (number as usize).checked_sub(1))
+            .filter(|&index| index < nuclei.len());
+        let star = selection::chosen_star(snapshot.attributes, settings).filter(|_| settings.is_on(&RIDE));
+        if let Some(center) =
+            star.map(|star| snapshot.body(star).position).or(followed.map(|index| frame.nuclei[index]))
+        {
+            let before = std::mem::replace(&mut frame.center, center);
+            frame.labels.iter_mut().for_each(|label| label.position += before - center);
+        }
+        if followed.is_some() {
+            frame.radius = self.radius * snapshot.scale.length;
+            frame.home_radius = frame.radius / frame.swell;
+        }
+        let (objects, species) = (snapshot.attributes.get(&OBJECT), snapshot.attributes.species());
+        let is_held = |&index: &usize| {
+            let is_of_object = followed
+                .map_or(objects[index] < self.own_objects(), |own| own == usize::from(objects[index]));
+            is_of_object
+                && star.is_none()
+                && !matches!(species(index), Species::DarkMatter | Species::BlackHole)
+        };
+        let (center, unit) = (frame.center, frame.home_radius);
+        frame.outline.clear();
+        frame.outline.extend(
+            (0..objects.len().min(OUTLINED))
+                .filter(is_held)
+                .map(|index| (snapshot.body(index).position - center) / unit),
+        );
+    }
+
     /// Particles of the framed class and of the first objects, or any if there are none such.
     fn sample(&self, snapshot: &Snapshot<'_, impl ParticleAt>) -> Vec<Body> {
         let (objects, species) = (snapshot.attributes.get(&OBJECT), snapshot.attributes.species());
@@ -138,11 +186,13 @@ impl Framing {
         let offsets: Vec<DVec3> = sample.iter().map(|body| (body.position - frame.center) / unit).collect();
 
         // A mean changes smoothly as the stars move, and the limit lets escapers go.
-        let limit =
-            centers.iter().map(|center| center.length()).fold(0.0, f64::max) + FOLLOWED_RADII * self.radius;
+        let farthest = centers.iter().map(|center| center.length()).fold(0.0, f64::max);
+        let limit = farthest + FOLLOWED_RADII * self.radius;
         let squares = offsets.iter().map(|offset| offset.length().min(limit).powi(2));
         let wanted =
             self.radius.hypot(galaxies.framed_spread * (squares.sum::<f64>() / offsets.len() as f64).sqrt());
+        // A light object far out counts for little in that mean, and must be in view too.
+        let wanted = (wanted.powi(8) + (1.1 * farthest + 0.5).powi(8)).powf(0.125);
         let radius = (wanted.powi(-4) + galaxies.widest.powi(-4)).powf(-0.25);
         frame.home_radius = radius * unit / frame.swell;
         let to_nearest =

@@ -86,7 +86,14 @@ impl GasEntries {
             GasEntry {
                 rank: rank as u32,
                 dust_rank,
-                color: if dust_rank.is_some() { color::starlight(kelvin) } else { star.tint.color },
+                // The gas of a scene is black unless its object has a color.
+                color: if dust_rank.is_some()
+                    && (file.is_some() || star.tint.color == [0; 3] || look.keeps_tints)
+                {
+                    color::starlight(kelvin)
+                } else {
+                    star.tint.color
+                },
                 luminosity: (chance > 0.0).then(|| 0.45 * (chance + 0.003).powf(-0.55)),
                 outwardness: if file.is_some() {
                     0.8

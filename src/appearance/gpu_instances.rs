@@ -3,22 +3,23 @@
 use super::color_scale::GpuColorScale;
 use super::density_map::DensityMap;
 use super::draw_list::DrawList;
-use super::entry::{Entry, MOST_OBJECTS};
+use super::entry::Entry;
 use super::gpu_sample::{GpuSample, PendingSample};
 use super::gpu_widths::GpuWidths;
 use super::instances::InstanceSource;
 use crate::base::error::Result;
+use crate::base::objects::MOST_OBJECTS;
 use crate::gpu::compute::{ChunkedBuffer, Device, Kernel, Work};
 use crate::gpu::shader;
 use crate::physics::backend::{FieldJob, GpuBackend};
 use crate::physics::forces::Conditions;
+use crate::physics::retrace::Retrace;
 use crate::view::stars::{Instance, Resident, StarLayer, Substance, Tint};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use std::sync::{Arc, Weak};
 use wgpu::Buffer;
 
-const FIRST_WIDTH: usize = MOST_OBJECTS * DensityMap::NUMBERS;
 const INSTANCES: Kernel = Kernel::new(shader!("physics/instances"), 64, 50.0);
 
 /// `Job` in instances.wgsl.
@@ -43,7 +44,7 @@ struct Job {
     width_count: u32,
     width_share: f32,
     glow_core: f32,
-    padding: u32,
+    retraced_dt: f32,
     nuclei: [[[f32; 4]; 2]; MOST_OBJECTS],
     colors: GpuColorScale,
 }
@@ -58,7 +59,7 @@ pub(super) struct GpuLists {
     dust: ChunkedBuffer<Entry>,
     mapped_dust: ChunkedBuffer<Entry>,
     mapped_instances: ChunkedBuffer<Instance>,
-    /// The density maps, and from [`FIRST_WIDTH`] on any pairs of widths.
+    /// The density maps of each object, and after them any pairs of widths.
     maps: Buffer,
     widths: GpuWidths,
     pending: Option<PendingSample>,
@@ -79,7 +80,10 @@ fn positions(gpu: &mut GpuBackend, instances: &ChunkedBuffer<Instance>, count: u
 }
 
 impl GpuLists {
-    pub(super) fn new(list: &DrawList, work: &mut Work) -> Result<Self> {
+    pub(super) fn new(
+        &InstanceSource { list, ref nuclei, .. }: &InstanceSource<'_>,
+        work: &mut Work,
+    ) -> Result<Self> {
         let mut upload =
             |entries: &[Entry]| ChunkedBuffer::of(work, "draw list", entries.len(), |rank| entries[rank]);
         Ok(Self {
@@ -89,7 +93,10 @@ impl GpuLists {
             dust: upload(&list.dust)?,
             mapped_dust: upload(&list.mapped_dust)?,
             mapped_instances: ChunkedBuffer::new(&work.device, "mapped dust", list.mapped_dust.len())?,
-            maps: work.device.buffer::<f32>("density maps", FIRST_WIDTH + 2 * measured(list, usize::MAX))?,
+            maps: work.device.buffer::<f32>(
+                "density maps",
+                nuclei.len() * DensityMap::NUMBERS + 2 * measured(list, usize::MAX),
+            )?,
             widths: GpuWidths::default(),
             pending: None,
             device: Arc::downgrade(&work.device),
@@ -132,7 +139,9 @@ impl GpuLists {
         let &InstanceSource {
             center, least_spread, brightest, dust_widening, star_count, dust_count, ..
         } = source;
+        let retrace = Retrace { dt: gpu.retraced_dt, lag, widest_bend };
         let mut job = Job {
+            retraced_dt: if retrace.applies() { retrace.dt } else { 0.0 },
             field: gpu.field(conditions),
             center,
             lag,
@@ -191,12 +200,14 @@ impl GpuLists {
             }
         };
         let maps = source.density_maps(|number| dust[number]);
-        let mut numbers = Vec::from_iter(maps.iter().flat_map(DensityMap::numbers));
+        gpu.work.write(&self.maps, 0, &Vec::from_iter(maps.iter().flat_map(DensityMap::numbers)))?;
         if !stars.is_empty() {
-            numbers.resize(FIRST_WIDTH, 0.0);
-            numbers.extend(self.widths.measure(stars, &source.list.stars).as_flattened());
+            gpu.work.write(
+                &self.maps,
+                maps.len() * DensityMap::NUMBERS,
+                self.widths.measure(stars, &source.list.stars).as_flattened(),
+            )?;
         }
-        gpu.work.write(&self.maps, 0, &numbers)?;
 
         (job.width_count, job.width_share) = (self.widths.len() as u32, self.widths.advance());
         self.run(gpu, job, (&self.stars, star_count), &resident.stars, Some(&resident.tints))?;
@@ -205,7 +216,7 @@ impl GpuLists {
             self.run(gpu, placing, (&self.mapped_dust, mapped), &self.mapped_instances, None)?;
             let due = if job.width_share == 1.0 { measured } else { 0 };
             let instances = [(&self.mapped_instances, mapped), (&resident.stars, due)];
-            self.pending = Some(PendingSample::request(gpu, (sample.bodies.len(), lag), instances)?);
+            self.pending = Some(PendingSample::request(gpu, (sample.bodies.len(), retrace), &instances)?);
         }
         gpu.work.submit().map(|()| (resident, maps))
     }
@@ -228,6 +239,8 @@ impl GpuLists {
                 let [count, first_index, end_index] =
                     [ranks.len(), indices.start, indices.end].map(|number| number as u32);
                 let width_count = if ranks.start == 0 { job.width_count } else { 0 };
+                let forces =
+                    if job.retraced_dt > 0.0 { gpu.starts.at(indices.start).clone() } else { forces };
                 let buffers = [&positions, &velocities, &forces, entries, &self.maps, instances, &tints];
                 gpu.work.run(
                     &INSTANCES,
@@ -252,7 +265,7 @@ mod tests {
         let shader = Reflection::of(INSTANCES.shader.source);
         assert_offsets!(shader, "Job" = 16 + Job:
             field, center, lag, curvature, least_spread, brightest, dust_widening, has_tails, is_dust, count,
-            last_object, first_index, end_index, widest_bend, zoom, width_count, width_share, glow_core, nuclei, colors
+            last_object, first_index, end_index, widest_bend, zoom, width_count, width_share, glow_core, retraced_dt, nuclei, colors
         );
         assert_offsets!(shader, "Entry" = 0 + Entry: index, weight, tint, spread as spread_species_object);
         assert_offsets!(shader, "ColorScale" = 0 + GpuColorScale: zero, mode, low, span, least_sparkle, stops);
@@ -260,7 +273,7 @@ mod tests {
             ["Job", "Entry"].map(|name| shader.layout(name).1),
             [16 + size_of::<Job>(), size_of::<Entry>()]
         );
-        assert_eq!(shader.constant("FIRST_WIDTH"), FIRST_WIDTH);
+        assert_eq!(shader.constant("MAP_NUMBERS"), DensityMap::NUMBERS);
         assert_eq!(
             ["YOUNG_STAR", "NEBULA", "DUST"].map(|name| shader.constant(name)),
             [Species::YoungStar, Species::Nebula, Species::Dust].map(|species| species as usize)

@@ -6,6 +6,7 @@ use crate::base::error::Result;
 use crate::gpu::compute::{ChunkedBuffer, PendingRead};
 use crate::physics::backend::GpuBackend;
 use crate::physics::particles::Particle;
+use crate::physics::retrace::Retrace;
 use crate::view::stars::Instance;
 use glam::{Vec3, Vec4};
 
@@ -19,30 +20,37 @@ pub(crate) struct GpuSample {
 }
 
 impl GpuSample {
-    /// Waits for the GPU, and reads the first `count` bodies as they were `lag` ago.
-    pub(super) fn now(gpu: &mut GpuBackend, count: usize, lag: f32) -> Result<Self> {
-        let bodies = (0..count).map(gpu.download(count)?).map(|body| body.earlier(lag)).collect();
-        Ok(Self { bodies, instances: None })
+    /// Waits for the GPU, and reads the first `count` bodies as they were at the moment that is shown.
+    pub(super) fn now(gpu: &mut GpuBackend, count: usize, retrace: Retrace) -> Result<Self> {
+        Ok(Self { instances: None, ..PendingSample::request(gpu, (count, retrace), &[])?.collect(gpu)? })
     }
 }
 
 pub(super) struct PendingSample {
     read: PendingRead,
-    /// The numbers of bodies and of both kinds of instance.
+    /// The numbers of bodies, of their starts, and of the first kind of instance.
     counts: [usize; 3],
-    lag: f32,
+    retrace: Retrace,
     uploads: u64,
 }
 
 impl PendingSample {
     pub(super) fn request(
         gpu: &mut GpuBackend,
-        (bodies, lag): (usize, f32),
-        instances: [(&ChunkedBuffer<Instance>, usize); 2],
+        (bodies, retrace): (usize, Retrace),
+        instances: &[(&ChunkedBuffer<Instance>, usize)],
     ) -> Result<Self> {
-        let read =
-            gpu.request(bodies, instances.into_iter().flat_map(|(buffer, count)| buffer.slices(count)))?;
-        Ok(Self { read, counts: [bodies, instances[0].1, instances[1].1], lag, uploads: gpu.uploads })
+        let (starts, retraced) = (gpu.starts.clone(), if retrace.applies() { bodies } else { 0 });
+        let read = gpu.request(
+            bodies,
+            starts.slices(retraced).chain(instances.iter().flat_map(|(buffer, count)| buffer.slices(*count))),
+        )?;
+        Ok(Self {
+            read,
+            counts: [bodies, retraced, instances.first().map_or(0, |first| first.1)],
+            retrace,
+            uploads: gpu.uploads,
+        })
     }
 
     /// Whether it is a sample of so many of the bodies that the GPU now has.
@@ -51,14 +59,18 @@ impl PendingSample {
     }
 
     pub(super) fn collect(self, gpu: &GpuBackend) -> Result<GpuSample> {
-        let (vectors, [bodies, dust, _]) = (gpu.work.collect::<Vec4>(self.read)?, self.counts);
-        let body = |(position, velocity): (&Vec4, &Vec4)| {
-            Particle { position: position.truncate(), velocity: velocity.truncate(), mass: position.w }
-                .earlier(self.lag)
+        let (vectors, [bodies, retraced, dust]) = (gpu.work.collect::<Vec4>(self.read)?, self.counts);
+        let (starts, instances) = vectors[2 * bodies..].split_at(retraced);
+        let body = |index: usize| {
+            let (position, velocity) = (vectors[index], vectors[bodies + index].truncate());
+            let end = Particle { position: position.truncate(), velocity, mass: position.w };
+            let retraced =
+                |start: &Vec4| Particle { position: self.retrace.position(start.truncate(), end), ..end };
+            starts.get(index).map_or(end.earlier(self.retrace.lag), retraced)
         };
-        let instances: [&[Vec4]; 2] = vectors[2 * bodies..].split_at(dust).into();
+        let instances: [&[Vec4]; 2] = instances.split_at(dust).into();
         Ok(GpuSample {
-            bodies: vectors[..bodies].iter().zip(&vectors[bodies..]).map(body).collect(),
+            bodies: (0..bodies).map(body).collect(),
             instances: Some(instances.map(|own| own.iter().map(|instance| instance.truncate()).collect())),
         })
     }

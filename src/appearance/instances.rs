@@ -8,13 +8,13 @@ use super::draw_list::DrawList;
 use super::entry::Entry;
 use super::framing::Framing;
 use super::snapshot::{ParticleAt, Snapshot};
-use super::{black_holes, cusps, selection, smoothing_length};
+use super::{black_holes, cusps, smoothing_length};
 use crate::analysis::Nucleus;
 use crate::base::bodies::Species;
 use crate::physics::particles::Particle;
 use crate::view::frame::{Frame, Sampling, Subject};
 use crate::view::stars::{Instance, Lighting, StarLayer, Substance, Tint, fresh_stamp};
-use crate::view::touch::RIDE;
+
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -89,12 +89,7 @@ impl<'a> InstanceSource<'a> {
         });
         list.follow_gas(snapshot);
         let color_scale = ColorScale::chosen(snapshot, &list.stars, frame.center, settings, true);
-        if let Some(star) =
-            selection::chosen_star(snapshot.attributes, settings).filter(|_| settings.is_on(&RIDE))
-        {
-            let before = std::mem::replace(&mut frame.center, snapshot.body(star).position);
-            frame.labels.iter_mut().for_each(|label| label.position += before - frame.center);
-        }
+        framing.aim(snapshot, &nuclei, settings, frame);
         nuclei.extend(list.galaxies.iter().flat_map(|galaxies| galaxies.nuclei(&list.stars, snapshot)));
         let center = snapshot.scale.internal_position(frame.center);
         nuclei.iter_mut().for_each(|nucleus| nucleus.center -= center);

@@ -34,7 +34,7 @@ mod style;
 mod tests;
 
 pub(crate) use color_scale::ColorScale;
-pub(crate) use entry::MOST_OBJECTS;
+
 pub(crate) use framing::Galaxies;
 pub(crate) use params::{declare, idle_keys};
 pub(crate) use selection::{chosen_star, seen_in};
@@ -45,6 +45,7 @@ use crate::base::bodies::Bodies;
 use crate::base::error::Result;
 use crate::physics::backend::GpuBackend;
 use crate::physics::forces::Conditions;
+use crate::physics::retrace::Retrace;
 use crate::view::frame::{Frame, Sampling};
 use crate::view::stars::{Lighting, Substance};
 use auto_exposure::AutoExposure;
@@ -129,18 +130,18 @@ impl Appearance {
     }
 
     /// Reads the first bodies that [`Self::fill_on_gpu`] needs in its snapshot: at least `least` of the `count` that there
-    /// are, `lag` before the present. In a frame that `is_live` they may be those of the frame before.
+    /// are, at the moment that is shown. In a frame that `is_live` they may be those of the frame before.
     pub(crate) fn sample_on_gpu(
         &mut self,
         gpu: &mut GpuBackend,
         [least, count]: [usize; 2],
-        lag: f32,
+        retrace: Retrace,
         is_live: bool,
     ) -> Result<GpuSample> {
         let count = self.framing.sample_len().max(decorations::CARRYING).max(least).min(count);
         match self.gpu_lists.as_mut().and_then(|lists| lists.take_pending(gpu, count)).filter(|_| is_live) {
             Some(pending) => pending.collect(gpu),
-            None => GpuSample::now(gpu, count, lag),
+            None => GpuSample::now(gpu, count, retrace),
         }
     }
 
@@ -165,8 +166,7 @@ impl Appearance {
         // The instances in a sample are those of the last frame's list.
         let without_instances =
             lists.is_none().then(|| GpuSample { bodies: sample.bodies.clone(), instances: None });
-        let lists =
-            self.gpu_lists.insert(lists.map_or_else(|| GpuLists::new(source.list, &mut gpu.work), Ok)?);
+        let lists = self.gpu_lists.insert(lists.map_or_else(|| GpuLists::new(&source, &mut gpu.work), Ok)?);
         lists.refresh(source.list, &mut gpu.work)?;
         let (resident, maps) = lists.fill(
             &source,

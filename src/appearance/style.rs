@@ -68,6 +68,17 @@ impl Style {
         Self { spread: (share * 1000.0).round() as u8, ..self }
     }
 
+    /// Goes halfway to a color. Gas then has that of its young stars, and dark matter and dust keep their own.
+    pub(crate) fn tinted(self, color: Srgb) -> Self {
+        let own = match self.species {
+            Species::DarkMatter | Species::Dust | Species::Nebula => return self,
+            Species::Gas => color::blackbody(12_000.0),
+            _ => self.tint.color,
+        };
+        let color = std::array::from_fn(|channel| own[channel].midpoint(color[channel]));
+        Self { tint: Tint { color, ..self.tint }, ..self }
+    }
+
     pub(crate) fn in_bulge(self) -> Self {
         Self { species: Species::BulgeStar, ..self }
     }

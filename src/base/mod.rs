@@ -10,6 +10,7 @@ pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod interrupt;
 pub(crate) mod memory;
+pub(crate) mod objects;
 pub(crate) mod panics;
 pub(crate) mod params;
 pub(crate) mod piecewise_linear;

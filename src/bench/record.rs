@@ -66,8 +66,8 @@ fn in_turn(gpu: &Gpu, offscreen: &mut OffscreenRenderer) -> Result<([Cost; 3], V
     let [mut simulation, mut drawing, mut reading] = [Cost::default(); 3];
     for number in 0..FRAMES {
         let seconds = number as f64 / f64::from(FPS);
-        let staging =
-            simulation.add(|| projector.advance(seconds).map(|()| projector.capture(&mut frame)))?;
+        let staging = simulation
+            .add(|| projector.advance(seconds, || false).map(|()| projector.capture(&mut frame)))?;
         drawing.add(|| {
             offscreen.draw(gpu, &frame, &staging);
             gpu.finish()
@@ -105,7 +105,7 @@ pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
         encoded.map_err(|cause| Error::writing(&plan.path, &cause))?;
         let (film, mut projector) =
             (Film { plan, sampling: Sampling::PLAIN, start: 0.0, frames: 0..FRAMES }, galaxy()?);
-        whole.add(|| film.render(&gpu, &mut offscreen, &mut projector, |_| ()))?;
+        whole.add(|| film.render(&gpu, &mut offscreen, &mut projector, || false, |_| ()))?;
 
         let all = || stages.iter().chain([&encoding]);
         let cores = std::thread::available_parallelism().map_or(1, usize::from) as f64;

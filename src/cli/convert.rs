@@ -52,7 +52,7 @@ pub(super) fn run(
             left_out.extend(texts.map(|text| text.name.clone()));
             let run = Run::start(source, Purpose::CHANGES)?;
             interrupt::defer(true);
-            run.save(&file, None, run.source().script.flight()).map(|()| run.model().count())?
+            run.save(&file, None, run.source().script.storyboard()).map(|()| run.model().count())?
         }
     };
     if !left_out.is_empty() {

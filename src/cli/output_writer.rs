@@ -140,7 +140,7 @@ impl OutputWriter {
         let path = number.map_or_else(|| out.clone(), |number| files::numbered(out, number));
         match format {
             Some(format) => drop(format.write(&path, &run.sheet())?),
-            None => run.save(&path, self.camera.as_ref(), run.source().script.flight())?,
+            None => run.save(&path, self.camera.as_ref(), run.source().script.storyboard())?,
         }
         // The later files of an earlier run would play as if they were this one's.
         if let Some(number) = number.filter(|_| self.written == 0) {

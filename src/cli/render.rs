@@ -80,7 +80,7 @@ impl Arguments {
 
     /// A series `lasts` so many seconds.
     fn film(&self, source: &Source, lasts: Option<f64>, console: &Console) -> Result<Film> {
-        let (mut format, script, own) = (self.format()?, &source.script, source.video());
+        let (mut format, own) = (self.format()?, source.video());
         let size = own.size.unwrap_or(USUAL_SIZE);
         let (size, fps, usual_seconds) = match format {
             Format::Gif => (video::gif_size(size), video::GIF_FPS, USUAL_GIF_SECONDS),
@@ -88,12 +88,12 @@ impl Arguments {
         };
         let (size, fps) = (self.size.unwrap_or(size), self.fps.unwrap_or(fps));
 
-        let start = self.at.filter(|_| script.is_take()).unwrap_or(0.0);
+        let start = self.at.filter(|_| source.is_timed()).unwrap_or(0.0);
         let is_still =
-            format == Format::Png && self.frames.is_none() && (self.at.is_some() || !script.is_take());
-        let scripted = Some(script.seconds()).filter(|&seconds| seconds > 0.0 && !is_still);
+            format == Format::Png && self.frames.is_none() && (self.at.is_some() || !source.is_timed());
+        let scripted = Some(source.seconds()).filter(|&seconds| seconds > 0.0 && !is_still);
         if self.seconds.is_none() && scripted.is_some_and(|seconds| start >= seconds) {
-            let end = text::brief(script.seconds(), 6);
+            let end = text::brief(source.seconds(), 6);
             return Err(Error::input(format!(
                 "the take ends at {end} seconds; start earlier, or give --seconds"
             )));
@@ -168,10 +168,10 @@ fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) ->
     files::check_writable(&arguments.out)?;
     let source = super::open_with(arguments.source.request(earlier), Opening::default(), console)?;
     let frames = files::numbered_files(&arguments.out);
-    let frames = frames.iter().filter(|_| arguments.seconds.is_some() || source.script.is_take());
+    let frames = frames.iter().filter(|_| arguments.seconds.is_some() || source.is_timed());
     source.check_outputs(frames.map(|(_, path)| path.as_path()).chain([arguments.out.as_path()]))?;
     console.introduce(&source);
-    let time = arguments.at.filter(|_| !source.script.is_take());
+    let time = arguments.at.filter(|_| !source.is_timed());
     let mut projector = Projector::new(Director::new(source, Purpose::VIDEO)?)?;
     let run = projector.director.run();
     let lasts = rest_of_series(run, time)?;
@@ -199,7 +199,7 @@ fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) ->
 
     interrupt::defer(true);
     let (progress, wanted) = (console.progress("rendering"), film.frames.end - film.frames.start);
-    let written = film.render(&gpu, &mut offscreen, &mut projector, |done| {
+    let written = film.render(&gpu, &mut offscreen, &mut projector, interrupt::raised, |done| {
         _ = progress.show(done as f64 / wanted as f64)
     })?;
     drop(progress);

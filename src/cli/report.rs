@@ -1,6 +1,7 @@
 //! A result as named fields, printed for people or as JSON.
 
 use super::Console;
+use crate::analysis::{Event, Story};
 use crate::base::bodies::Summary;
 use crate::base::error::Result;
 use crate::base::params::{Settings, Value};
@@ -59,6 +60,15 @@ impl Report {
                 .with("thermal_energy", gas.thermal_energy)
                 .with("gas_mass", gas.mass)
                 .with("formed_mass", gas.formed_mass)
+        })
+    }
+
+    pub(super) fn with_events(self, story: Option<&Story>) -> Self {
+        let field = |event: &Event| {
+            (text::slug(event.kind.label()).replace('-', "_"), json!(text::rounded(event.time, 5)))
+        };
+        story.into_iter().fold(self, |report, story| {
+            report.with("events", Map::from_iter(story.events().iter().map(field)))
         })
     }
 

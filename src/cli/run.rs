@@ -37,6 +37,9 @@ pub(super) struct Arguments {
     /// Write the points of the plots at the end: a lab's, or those that are set, such as look.rotation=true
     #[arg(long, value_name = "FILE.csv")]
     plots: Option<PathBuf>,
+    /// Report the events of galaxies with their times: passes, a merger, a starburst, a bar
+    #[arg(long)]
+    events: bool,
 }
 
 /// Plays a take up to a video second. `stepped` is told of each step, and an error from it stops the play.
@@ -102,8 +105,13 @@ fn go_on(
 pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
     let mut output_writer = OutputWriter::new(arguments.out.clone(), arguments.every, arguments.log.clone())?;
     let source = super::open(arguments.source.request(earlier), Some(Purpose::NUMBERS), console)?;
-    if arguments.steps.is_none() && arguments.until.is_none() && !source.script.is_take() {
+    if arguments.steps.is_none() && arguments.until.is_none() && !source.is_timed() {
         return Err(Error::input("say how far to run, with --steps <N> or --until <T>"));
+    }
+    if source.reel.is_some() {
+        return Err(Error::input(
+            "a playlist is for the window and for render; run one of its scenes instead",
+        ));
     }
     source.check_runnable()?;
     output_writer.check_outputs(&source)?;
@@ -120,18 +128,22 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     Accelerator::shared().check_name()?;
     let mut player = Player::new(&mut director)?;
     director.watch(arguments.log.is_some());
+    if arguments.events {
+        director.follow_story();
+    }
     let (source, run) = (player.source().clone(), director.run());
-    let (script, first_step, energy_start) = (&source.script, run.steps(), run.model().conserved().energy);
-    let take_time = script
-        .is_take()
-        .then(|| player.latest_time(script.seconds()).unwrap_or(script.seconds() * run.speed()));
+    // Keyframes only say how far to run if nothing else does.
+    let is_played = source.is_take() || (arguments.steps.is_none() && arguments.until.is_none());
+    let (first_step, energy_start) = (run.steps(), run.model().conserved().energy);
+    let take_time =
+        is_played.then(|| player.latest_time(source.seconds()).unwrap_or(source.seconds() * run.speed()));
     let last_time = arguments.until.or(take_time).unwrap_or(run.time());
     interrupt::defer(true);
     output_writer.begin(run, run.steps_to(last_time)? + arguments.steps.unwrap_or(0))?;
 
     let (start, mut outcome) = (Instant::now(), Ok(()));
-    if script.is_take() {
-        outcome = follow(&mut player, &mut director, script.seconds(), console, |run| {
+    if is_played {
+        outcome = follow(&mut player, &mut director, source.seconds(), console, |run| {
             check_not_interrupted().and_then(|()| output_writer.pass(run))
         });
         output_writer.camera = Some(player.camera(&director));
@@ -165,6 +177,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         .with_gas(run.model())
         .with("step_seconds", stepping.as_secs_f64())
         .with_readings(&run.model().describe().readings)
+        .with_events(run.story())
         .with_adapter(run.model())
         .with_settings(&run.in_force())
         .with_side_b(run.sides().nth(1).map(other));

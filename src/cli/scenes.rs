@@ -5,13 +5,16 @@ use super::report::value_json;
 use crate::base::error::Result;
 use crate::base::params::Effect;
 use crate::director::Request;
-use crate::scenes::{self, SCENES};
+use crate::scenes::{self};
 use serde_json::json;
 
 pub(super) fn run(name: Option<&str>, console: &Console) -> Result<()> {
     let Some(name) = name else {
-        let list = SCENES.map(|scene| json!({ "name": scene.name, "summary": scene.summary }));
-        let text = SCENES.map(|scene| format!("{:21}{}\n", scene.name, scene.summary)).concat();
+        let list = Vec::from_iter(
+            scenes::all().map(|scene| json!({ "name": scene.name, "summary": scene.summary })),
+        );
+        let text =
+            String::from_iter(scenes::all().map(|scene| format!("{:21}{}\n", scene.name, scene.summary)));
         return console.result(&json!({ "scenes": list }), &text);
     };
     let source = super::open(Request::new(name, &[]), None, console)?;

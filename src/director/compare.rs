@@ -35,7 +35,10 @@ pub(super) fn pair(run: &Run, frame: &mut Frame, mut twin: Box<Frame>) {
     for (side, own) in Side::BOTH.into_iter().zip([&mut *frame, &mut twin]) {
         let settings = run.side(side).in_force();
         let told = |(spec, _): (&Spec, _)| Some(phrase(spec, settings.value(spec.key)?, run));
-        own.differences = super::run::restart::set_differently(run).filter_map(told).collect();
+        own.differences = super::run::restart::set_differently(run)
+            .filter_map(told)
+            .filter(|own| !own.is_empty())
+            .collect();
         let thrown =
             throws.iter().filter(|(_, own)| matches!(own, Command::Change(Some(on), _) if *on == side));
         let projectiles = thrown.filter_map(|(_, own)| Throw::of(own.change()?));

@@ -11,7 +11,10 @@ use crate::models::keys::{GAS_FRACTION, KEEP_SOLVER};
 use crate::physics::sph::params::HYDRO;
 use crate::scenes;
 use crate::scenes::data::{MODEL, RAW, READING_PARAMS};
-use crate::view::touch::Throw;
+use crate::view::fit;
+use crate::view::look::FIT;
+use crate::view::touch::{STAR, Throw};
+use glam::UVec2;
 use std::path::Path;
 
 /// Converts a scene file or a take of an earlier format.
@@ -21,6 +24,7 @@ pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
         run_as_stored(&mut file);
     }
     if format == Some(1) {
+        keep_framing(&mut file);
         keep_physics(&file.source, &mut file.set);
         let mut set = &mut file.set;
         for entry in file.changes.iter_mut().chain(&mut file.cues) {
@@ -36,6 +40,14 @@ pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
         }
     }
     file
+}
+
+/// In format 1 no scene is fitted to its video, so a camera that was aimed for a narrow one keeps its view.
+fn keep_framing(file: &mut SceneFile) {
+    let is_cloud = file.set.iter().any(|(key, _)| key == STAR.spec.key);
+    if is_cloud && file.video.size.is_some_and(|size| fit::is_narrow(UVec2::from(size).as_dvec2())) {
+        file.set.push((FIT.spec.key.to_owned(), "never".to_owned()));
+    }
 }
 
 /// In format 1 nothing has gas with pressure, and `model = auto` chooses by the number of a data file's bodies.

@@ -2,6 +2,7 @@
 //! changes. It has no thread and no wall clock of its own.
 
 mod compare;
+pub(crate) mod compose;
 mod device;
 mod migrate;
 mod opening;
@@ -14,6 +15,7 @@ mod saved_run;
 mod scene_file;
 mod schedule;
 mod source;
+pub(crate) mod story;
 mod take;
 #[cfg(test)]
 mod tests;
@@ -22,16 +24,19 @@ pub(crate) use opening::Opening;
 pub(crate) use player::Player;
 pub(crate) use request::Request;
 pub(crate) use run::{MOST_STEPS, Reading, Run, SideOf};
-pub(crate) use scene_file::{Assignment, Container, Entry, SceneFile, Video};
+pub(crate) use scene_file::{Assignment, Clip, Container, Entry, Playlist, SceneFile, Video};
 pub(crate) use source::Source;
 pub(crate) use take::TakeWriter;
 
-use crate::base::change::{Command, Side};
+use crate::base::change::{Change, Command, Side};
 use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::params::{Group, Kind, Param, Slider, Spec};
-use crate::base::units::Dimension;
+use crate::base::units::{Dimension, Units};
 use crate::models::Purpose;
+use crate::models::keys::OBJECTS;
+use crate::view::camera::Camera;
+use crate::view::fit;
 use crate::view::frame::{Frame, Sampling};
 use crate::view::plot_panel::PlotPanel;
 use run::Budget;
@@ -84,9 +89,12 @@ impl Director {
     /// Goes on with another source. After an error nothing has changed.
     pub(crate) fn switch(&mut self, source: Arc<Source>) -> Result<()> {
         let (Request { name, mut set }, time) = (source.request.clone(), Some(self.shown_time));
-        let watched = self.run.is_watched();
+        let (watched, has_story) = (self.run.is_watched(), self.run.story().is_some());
         self.run = Run::new(source.clone(), source.settings.clone(), self.purpose)?;
         self.run.watch(watched);
+        if has_story {
+            self.run.follow_story();
+        }
         self.run.checkpoints.budget = self.checkpoint_budget;
         (self.shown_time, self.paused) = (self.run.time(), opens_paused(&source));
         if device::is_a_choice(&source.settings) {
@@ -113,6 +121,11 @@ impl Director {
         let bytes = most.min((memory::available() as f64 * share) as u64) as usize;
         self.checkpoint_budget = Budget { bytes, count: CHECKPOINTS.0 };
         self.run.checkpoints.budget = self.checkpoint_budget;
+    }
+
+    /// See [`Run::follow_story`].
+    pub(crate) fn follow_story(&mut self) {
+        self.run.follow_story();
     }
 
     /// See [`Run::watch`].
@@ -175,9 +188,14 @@ impl Director {
                 result?;
             }
             Command::Restart => {
-                run::restart::restart(&mut self.run)?;
+                run::restart::restart(&mut self.run, None)?;
                 self.shown_time = self.run.time();
                 self.paused |= opens_paused(self.run.source());
+            }
+            Command::Change(side, Change::Set(key, list)) if key == OBJECTS.spec.key => {
+                let outcome = run::relist::relist(&mut self.run, side, &list);
+                self.shown_time = self.shown_time.min(self.run.time());
+                outcome?;
             }
             Command::Rewind(time) => return self.rewind(time, |_| true),
             command => {
@@ -244,25 +262,30 @@ impl Director {
     }
 
     pub(crate) fn fill(&self, max_stars: usize, frame: &mut Frame) {
-        self.fill_sides(max_stars, false, frame);
+        self.fill_sides((max_stars, false, self.run.shown_units()), frame);
     }
 
     /// Fills one of a series of frames that are only watched. See [`Sampling::is_live`].
     pub(crate) fn fill_live(&self, max_stars: usize, frame: &mut Frame) {
-        self.fill_sides(max_stars, true, frame);
+        self.fill_sides((max_stars, true, self.run.shown_units()), frame);
     }
 
-    fn fill_sides(&self, max_stars: usize, is_live: bool, frame: &mut Frame) {
+    fn fill_sides(&self, how: (usize, bool, Units), frame: &mut Frame) {
         let twin = frame.twin.take();
-        self.fill_side(self.run.side(Side::A), max_stars, is_live, frame);
+        self.fill_side(self.run.side(Side::A), how, frame);
         if self.run.is_forked() {
             let mut twin = twin.unwrap_or_default();
-            self.fill_side(self.run.side(Side::B), max_stars, is_live, &mut twin);
+            self.fill_side(self.run.side(Side::B), how, &mut twin);
             compare::pair(&self.run, frame, twin);
         }
     }
 
-    fn fill_side(&self, side: SideOf<'_>, max_stars: usize, is_live: bool, frame: &mut Frame) {
+    fn fill_side(
+        &self,
+        side: SideOf<'_>,
+        (max_stars, is_live, units): (usize, bool, Units),
+        frame: &mut Frame,
+    ) {
         let lag = (side.time() - self.shown_time).clamp(0.0, side.model.dt());
         frame.figure.clear();
         frame.room.clear();
@@ -273,13 +296,20 @@ impl Director {
             &Sampling { lag, time: self.shown_time, max_stars, is_live, settings: side.asked() },
             frame,
         );
-        side.time_series().show(self.run.source().units(), &mut frame.plot_panel);
+        side.time_series().show(units, &mut frame.plot_panel);
     }
 
-    /// The plots as they are now.
-    pub(crate) fn plot_panel(&self) -> PlotPanel {
+    /// The roll at which the present frame fills a picture of this size best. A comparison is never turned.
+    pub(crate) fn best_roll(&self, camera: Camera, size: [u32; 2]) -> f64 {
         let mut frame = Frame::default();
         self.fill(1000, &mut frame);
+        if frame.twin.is_some() { 0.0 } else { fit::best_roll(&[(&frame.outline, camera)], size) }
+    }
+
+    /// The plots as they are now, in the source's own units.
+    pub(crate) fn plot_panel(&self) -> PlotPanel {
+        let mut frame = Frame::default();
+        self.fill_sides((1000, false, self.run.source().units()), &mut frame);
         frame.plot_panel
     }
 

@@ -5,6 +5,7 @@ use super::{Director, Run, SPEED, Source};
 use crate::base::change::Command;
 use crate::base::error::Result;
 use crate::view::camera::{Camera, ORBIT};
+use crate::view::storyboard::Overprint;
 use std::sync::Arc;
 
 /// Video times closer than this are the same time.
@@ -12,8 +13,13 @@ const SAME_SECOND: f64 = 1e-9;
 
 pub(crate) struct Player {
     source: Arc<Source>,
+    /// The source whose script is playing, and the video second at which that started. They differ from the above and from
+    /// 0 only in a playlist.
+    clip: Arc<Source>,
+    clip_start: f64,
     /// The first cue that has not been played.
     next: usize,
+    /// The seconds since the clip started.
     seconds: f64,
     orbited_deg: f64,
     /// The speed, and the simulation time up to which it holds. The run itself takes a scheduled speed
@@ -38,7 +44,15 @@ impl Player {
             director.keep_checkpoints();
         }
         director.execute(Command::Pause(false))?;
-        Ok(Self { source, next: 0, seconds: 0.0, orbited_deg: 0.0, pace: None })
+        Ok(Self {
+            clip: source.clone(),
+            clip_start: 0.0,
+            source,
+            next: 0,
+            seconds: 0.0,
+            orbited_deg: 0.0,
+            pace: None,
+        })
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {
@@ -46,21 +60,25 @@ impl Player {
     }
 
     fn script(&self) -> &Script {
-        &self.source.script
+        &self.clip.script
     }
 
     pub(crate) fn seconds(&self) -> f64 {
-        self.seconds
+        self.clip_start + self.seconds
     }
 
     /// The highest simulation time that the cues give up to about this video second, to show progress by.
     pub(crate) fn latest_time(&self, seconds: f64) -> Option<f64> {
         let near = self.script().cues.iter().filter(|cue| cue.at <= seconds + 1.0);
-        near.filter_map(|cue| cue.time).reduce(f64::max)
+        self.script()
+            .flight()
+            .and_then(|flight| flight.time_at(seconds))
+            .or(near.filter_map(|cue| cue.time).reduce(f64::max))
     }
 
     pub(crate) fn has_ended(&self) -> bool {
-        self.next == self.script().cues.len() && self.seconds >= self.script().seconds()
+        (self.source.reel.is_some() || self.next == self.script().cues.len())
+            && self.seconds() >= self.source.seconds() - SAME_SECOND
     }
 
     /// Plays up to this video second, or until `go_on`, which is asked after each step, says to stop.
@@ -71,14 +89,22 @@ impl Player {
         seconds: f64,
         mut go_on: impl FnMut(&Run) -> bool,
     ) -> Result<()> {
-        let source = self.source.clone();
+        let due = self.source.reel.as_ref().and_then(|reel| reel.later_clip_at(seconds + SAME_SECOND));
+        if let Some((clip, clip_start)) = due.filter(|&(_, start)| start > self.clip_start) {
+            director.switch(clip.clone())?;
+            *self = Self { source: self.source.clone(), clip_start, ..Self::new(director)? };
+        }
+        let (source, seconds) = (self.clip.clone(), seconds - self.clip_start);
         loop {
             let next = source.script.cues.get(self.next);
             let mut due = next.filter(|cue| cue.at <= seconds + SAME_SECOND);
             let mut until = due.map_or(seconds, |cue| cue.at).max(self.seconds);
             let (shown, span) = (director.shown_time(), until - self.seconds);
             let mut pace_ends = false;
-            let time = match (due.and_then(|cue| cue.time), next.and_then(|cue| cue.aim)) {
+            // Keyframes overrule the times of cues, as they do their cameras.
+            let ramped =
+                source.script.flight().and_then(|flight| flight.time_at(until)).map(|time| time.max(shown));
+            let time = match (ramped.or(due.and_then(|cue| cue.time)), next.and_then(|cue| cue.aim)) {
                 (Some(time), _) => time,
                 (None, Some((at, time))) if until >= at || time <= shown => time.max(shown),
                 (None, Some((at, time))) => time.min(shown + (time - shown) * span / (at - self.seconds)),
@@ -131,8 +157,9 @@ impl Player {
         Camera { azimuth_deg: camera.azimuth_deg + self.orbited_deg, ..camera }
     }
 
-    pub(crate) fn caption_opacity(&self) -> f32 {
-        self.script().caption_opacity(self.seconds) as f32
+    pub(crate) fn overprint(&self) -> Overprint {
+        let darkness = self.source.reel.as_ref().map_or(0.0, |reel| reel.darkness(self.seconds()));
+        Overprint { darkness, ..self.script().overprint(self.seconds) }
     }
 }
 

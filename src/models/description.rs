@@ -2,6 +2,7 @@
 
 use crate::base::change::{Change, ModelAction};
 use crate::base::color::Srgb;
+use crate::base::objects::Object;
 use crate::base::params::Value;
 use crate::base::units::Dimension;
 
@@ -91,4 +92,16 @@ pub(crate) struct Field {
     pub(crate) action: ModelAction,
     pub(crate) unit: Dimension,
     pub(crate) values: Vec<f64>,
+}
+
+/// What the editor of objects needs to know besides the list in the settings.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Design {
+    /// The objects that come before those of the list, if the scene is composed of objects.
+    pub(crate) own: Option<Vec<Object>>,
+    /// How many objects a scene has of its own that is not composed. They are in no list.
+    pub(crate) unlisted: usize,
+    /// The G that the objects' velocities go with, and the factor by which gentle changes of G have shrunk the scene since.
+    pub(crate) g: f64,
+    pub(crate) contraction: f64,
 }

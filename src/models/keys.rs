@@ -4,6 +4,8 @@
 pub(crate) use crate::physics::forces::{SOLVER, TOLERANCE};
 
 use crate::base::change::ModelAction;
+use crate::base::objects::Object;
+use crate::base::params::FromValue;
 use crate::base::params::{Effect, Group, Kind, Param, Slider, Spec, Value};
 use crate::base::text;
 use crate::base::units::Dimension;
@@ -87,6 +89,17 @@ pub(crate) const GAS_FRACTION: Param<f64> = Param::new(Spec {
     effect: Effect::Reform,
     ..Spec::BASE
 });
+pub(crate) const OBJECTS: Param<Vec<Object>> = Param::new(Spec {
+    key: "objects",
+    label: "Objects",
+    help: "Galaxies, clusters and black holes besides the scene's own, such as \"dwarf position=6,0,0; black-hole \
+           time=20\". A scene file lists them as [[object]]. A change takes the run back to where it first matters.",
+    kind: Kind::Objects,
+    default: "",
+    group: Group::Objects,
+    ..LIVE
+});
+
 pub(crate) const KEEP_SOLVER: Param<bool> = Param::new(Spec {
     key: "keep_solver",
     label: "Keep the solver",
@@ -123,6 +136,12 @@ pub(crate) fn phrase(spec: &Spec, value: &Value) -> Option<String> {
     match *value {
         Value::Whole(count) if spec.key == COUNT.spec.key => {
             Some(format!("{}: {}", spec.label, text::grouped(count)))
+        }
+        Value::Text(_) if spec.key == OBJECTS.spec.key => {
+            let labels = Vec::<Object>::from_value(value)?
+                .into_iter()
+                .map(|object| format!("+ {}", object.kind.label()));
+            Some(Vec::from_iter(labels).join(" "))
         }
         Value::Choice("center") if spec.key == SOLVER.spec.key => Some("Center pull".to_owned()),
         Value::Choice("restricted") if spec.key == SOLVER.spec.key => Some("Several centers".to_owned()),

@@ -13,9 +13,9 @@ mod scenery;
 pub(crate) mod spheres;
 pub(crate) mod throw;
 
-pub(crate) use description::{Description, Field, Item, Mark, Measurement, UiHints};
+pub(crate) use description::{Description, Design, Field, Item, Mark, Measurement, UiHints};
 
-use crate::analysis::Census;
+use crate::analysis::{Census, StorySample};
 use crate::base::bodies::{Body, Details};
 use crate::base::change::Change;
 use crate::base::error::Result;
@@ -29,7 +29,7 @@ use std::any::Any;
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
-/// A simulation that the director can run. The last six methods are optional.
+/// A simulation that the director can run. The last seven methods are optional.
 pub(crate) trait Model: Any + Send {
     /// The length of the next whole step.
     fn dt(&self) -> f64;
@@ -72,6 +72,11 @@ pub(crate) trait Model: Any + Send {
 
     /// Frees the bodies, if they are many, to make room for the model that will replace this one.
     fn discard(&mut self) {}
+
+    /// The change by which a listed object enters the scene, if one is due by this time.
+    fn arrival(&self, _time: f64) -> Option<Change> {
+        None
+    }
 
     /// The sums over the gas, if there is any.
     fn gas(&self) -> Option<GasTotals> {
@@ -132,6 +137,16 @@ pub(crate) trait Gravity {
 /// A model whose bodies are many, which instruments measure and the pointer picks from.
 pub(crate) trait Stars {
     fn census(&self) -> Census;
+
+    /// The objects that the scene is composed of, if it takes any.
+    fn design(&self, _settings: &Settings) -> Option<Design> {
+        None
+    }
+
+    /// The measurements that the events of a run are found from, if it can have any.
+    fn story_sample(&self) -> Option<StorySample> {
+        None
+    }
 
     /// The ids of the stars that are shown within a cone. The first is the one that a click would mean.
     fn seen_in(&self, _cone: &Cone, _settings: &Settings) -> Vec<u32> {

@@ -35,7 +35,7 @@ pub(super) fn paint(legend: &Legend, units: Units, painter: &Painter, right_bott
         symbol => format!("{} ({symbol})", legend.title),
     };
     label(painter, bar.left_top() - vec2(0.0, 5.0), Align2::LEFT_BOTTOM, &title, INK);
-    let Legend { low, high, .. } = *legend;
+    let [low, high] = [legend.low, legend.high].map(|end| end * units.factor(legend.unit));
     let middle = if legend.is_logarithmic { low.sqrt() * high.sqrt() } else { low.midpoint(high) };
     // Enough to tell the three apart.
     let digits = (low.abs().max(high.abs()) / (high - low)).log10().clamp(0.0, 7.0).round() as usize + 2;

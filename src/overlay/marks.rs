@@ -2,6 +2,7 @@
 
 use super::{INK, Overlay, label};
 use crate::base::text;
+use crate::base::units::Dimension;
 use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use glam::DVec3;
 
@@ -36,7 +37,11 @@ pub(super) fn names(overlay: &Overlay<'_>, painter: &Painter) {
         let Some(at) = overlay.place(painter, below) else { continue };
         label(painter, at, Align2::CENTER_TOP, named.name, INK.gamma_multiply(named.opacity));
         if let Some(distance) = named.distance {
-            let away = format!("{} {} away", text::brief(distance, 3), overlay.units.length);
+            let away = format!(
+                "{} {} away",
+                text::brief(distance * overlay.units.factor(Dimension::Length), 3),
+                overlay.units.length
+            );
             label(
                 painter,
                 at + vec2(0.0, 18.0),
@@ -62,8 +67,9 @@ pub(super) fn center_of_mass(overlay: &Overlay<'_>, painter: &Painter) {
 }
 
 pub(super) fn scale_bar(overlay: &Overlay<'_>, painter: &Painter, left: Pos2) {
-    let points_per_length =
-        overlay.view.scale_px() / overlay.frame.home_radius / overlay.px_per_point(painter);
+    let points_per_length = overlay.view.scale_px()
+        / (overlay.frame.home_radius * overlay.units.factor(Dimension::Length))
+        / overlay.px_per_point(painter);
     let length = text::round_below(f64::from(LONGEST_SCALE_BAR) / points_per_length);
     let right = left + vec2((length * points_per_length) as f32, 0.0);
     line(painter, [left, right], INK);

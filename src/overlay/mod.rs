@@ -7,6 +7,7 @@ mod plot_panel;
 mod sides;
 mod tags;
 mod text_painter;
+mod titles;
 mod traces;
 mod typeset;
 mod words;
@@ -84,6 +85,13 @@ impl Overlay<'_> {
         }
         let lift = if self.frame.legend.is_some() && scale < 0.99 { 1.5 * MARGIN } else { 0.0 };
         self.words.paint(painter, area.with_max_y(area.bottom() - lift), scale);
+        if self.words.overprint.darkness > 0.0 {
+            painter.rect_filled(
+                painter.clip_rect(),
+                0,
+                Color32::BLACK.gamma_multiply(self.words.overprint.darkness),
+            );
+        }
     }
 
     /// Paints all that belongs to one side of a comparison.

@@ -8,11 +8,12 @@ use super::law;
 use super::particles::Particle;
 use crate::base::bodies::{Body, Summary};
 use crate::base::error::Result;
+use crate::base::objects::MOST_OBJECTS;
 use crate::base::state::{self, State};
 use glam::{DVec3, Vec4};
 
-/// The kernels have room for this many.
-pub(crate) const MOST_CENTERS: usize = 24;
+/// The kernels have room for this many. A black hole takes two: a pinned one, and a massless one for its object.
+pub(crate) const MOST_CENTERS: usize = 2 * MOST_OBJECTS;
 
 #[derive(Clone, Default)]
 pub(crate) struct Centers {

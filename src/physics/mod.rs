@@ -13,6 +13,7 @@ pub(crate) mod law;
 pub(crate) mod ode;
 pub(crate) mod particles;
 pub(crate) mod readings;
+pub(crate) mod retrace;
 mod scale;
 pub(crate) mod spatial;
 pub(crate) mod sph;

@@ -19,6 +19,7 @@ use crate::base::params::Settings;
 use crate::base::state::State;
 use crate::gpu::compute::Accelerator;
 use glam::{DVec3, Vec3, Vec4};
+use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -49,6 +50,11 @@ pub(crate) struct System {
     cpu: [CpuBackend; 2],
     /// The last step's passes, kept so that a step allocates nothing.
     plan: Step,
+    /// Whether to keep the positions from before each step of true gravity, for [drawing](super::retrace).
+    pub(crate) keeps_starts: bool,
+    /// The length of the last step, or 0 if its starts are not kept, and those starts unless they are only on the GPU.
+    pub(crate) retraced_dt: f32,
+    pub(crate) starts: Vec<Vec3>,
     gpu: Option<Box<GpuState>>,
     accelerator: Arc<Accelerator>,
 }
@@ -77,6 +83,9 @@ impl System {
             had_levels: false,
             cpu: [(); 2].map(|()| CpuBackend::new(settings)),
             plan: Step::default(),
+            keeps_starts: false,
+            retraced_dt: 0.0,
+            starts: Vec::new(),
             gpu: None,
             accelerator: Accelerator::shared(),
         }
@@ -182,6 +191,7 @@ impl System {
     /// Brings the forces up to date with the particles, which a GPU receives too. If this fails, so does the next
     /// step.
     pub(crate) fn update_forces(&mut self) -> Result<(), NotFinite> {
+        self.retraced_dt = 0.0;
         let conditions = self.conditions();
         self.announce_centers();
         let on_gpu = self.with_gpu(|system, gpu| {
@@ -235,8 +245,14 @@ impl System {
             criterion.or((self.gas.is_active() && self.integrator.takes_blocks()).then_some(Criterion::NONE));
         let step = StepRecord { integrator: self.integrator, g, dt, time: end - world_dt / 2.0, criterion };
         self.scale.origin += self.scale.drift * world_dt;
-        let center =
-            self.step_on_gpu(step).unwrap_or_else(|| self.step_on_cpu(step).map(|()| self.center))?;
+        let is_retraced = self.keeps_starts && self.solver.is_newtonian;
+        self.starts.clear();
+        let center = self.step_on_gpu(step, is_retraced).unwrap_or_else(|| {
+            let starts = (0..if is_retraced { self.bodies.len() } else { 0 }).into_par_iter();
+            starts.map(|index| self.bodies.get(index).position).collect_into_vec(&mut self.starts);
+            self.step_on_cpu(step).map(|()| self.center)
+        })?;
+        self.retraced_dt = if is_retraced { dt as f32 } else { 0.0 };
         // The other laws keep the center of mass on its course, and far bodies may put it outside the cloud.
         if !self.solver.is_newtonian && !self.solver.has_centers && center.length() > ORIGIN_SLACK {
             self.recenter()?;
@@ -332,7 +348,7 @@ impl System {
     }
 
     /// Returns the center of mass before the step, or `None` if the CPU must take the step.
-    fn step_on_gpu(&mut self, step: StepRecord) -> Option<Result<DVec3, StepError>> {
+    fn step_on_gpu(&mut self, step: StepRecord, is_retraced: bool) -> Option<Result<DVec3, StepError>> {
         let is_checkpoint_due = self.gpu.as_ref()?.is_checkpoint_due();
         step.integrator.plan(&mut self.plan, step.dt);
         let needs_cpu = self.plan.passes().iter().any(|pass| matches!(pass, Pass::Custom(_)))
@@ -343,6 +359,7 @@ impl System {
         (!needs_cpu).then_some(())?;
         self.with_gpu(|system, gpu| {
             let start = Instant::now();
+            gpu.backend.keep_starts(if is_retraced { step.dt as f32 } else { 0.0 })?;
             gpu.is_in_mid_step = true;
             let (passes, conditions, mut centers) =
                 (system.plan.passes(), system.conditions(), system.centers.clone());
@@ -480,6 +497,15 @@ impl System {
     /// Makes the particles and their forces current. The GPU keeps its copy.
     pub(crate) fn download(&mut self) {
         self.with_gpu(Self::download_from);
+    }
+
+    /// Makes [`Self::starts`] current too.
+    pub(crate) fn download_starts(&mut self) {
+        if self.retraced_dt > 0.0 && self.starts.is_empty() {
+            let starts = self.on_gpu(|system, gpu| gpu.download_starts(system.bodies.len()));
+            self.starts = starts.unwrap_or_default();
+            self.retraced_dt *= f32::from(!self.starts.is_empty());
+        }
     }
 
     fn download_from(&mut self, gpu: &mut GpuState) -> Result<()> {

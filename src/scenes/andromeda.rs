@@ -9,6 +9,7 @@ use super::{SHAPE, Scene};
 use crate::appearance::Galaxies;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec};
 use crate::base::units::{Dimension, Units};
+use crate::models::keys::{GAS_FRACTION, SEED};
 use crate::models::nbody::{Balance, Cloud, InitialConditions, Sampler};
 use crate::physics::sph::GasSource;
 use crate::view::look;
@@ -21,7 +22,7 @@ pub(super) const SCENE: Scene = Scene {
     summary: "The Milky Way's future, as measured.",
     to_try: "change the sideways speed, under Shape.",
     thumbnail: thumbnail!("andromeda"),
-    units: Units::GALACTIC,
+    units: Units::GALACTIC.like_the_milky_way(1.0, 1e10),
     declare: |common| {
         spiral::declare(common, &[SIDEWAYS.spec]).declare(&[look::NAMES_PARAM]).with(&[
             ("count", "120000"),
@@ -59,7 +60,7 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
         framed_spread: 1.25,
         widest: 8.8,
     }),
-    ..InitialConditions::of(sampler, super::projectiles::sampler)
+    ..InitialConditions::of(sampler, super::objects::sampler)
 };
 
 const SIDEWAYS: Param<f64> = Param::new(Spec {
@@ -91,17 +92,12 @@ fn galaxy([disk, scale_length]: [f64; 2], [bulge, effective_radius]: [f64; 2], s
             gas_fraction: 0.0,
             gas_peak: 1.6,
         },
-        bulge: Ball {
-            mass: share(bulge),
-            scale: effective_radius / 1.815 / LENGTH,
-            edge: 3.0 * scale_length,
-        },
-        halo: Ball { mass: share(MASS - disk - bulge), scale: 62.5 / LENGTH, edge: 5000.0 / LENGTH },
+        bulge: Ball::hernquist(share(bulge), effective_radius / 1.815 / LENGTH, 3.0 * scale_length),
+        halo: Ball::hernquist(share(MASS - disk - bulge), 62.5 / LENGTH, 5000.0 / LENGTH),
         // A disk that waits four billion years among few, heavy bodies would be stirred thick.
         dark_focus: 2.2,
         turn: DQuat::from_rotation_arc(DVec3::Z, spin.normalize()),
-        position: DVec3::ZERO,
-        velocity: DVec3::ZERO,
+        ..GalaxyModel::usual(1.0, scale_length, [0.0; 2], 1.2)
     }
 }
 
@@ -109,12 +105,16 @@ fn sampler(settings: &Settings, softening: f64) -> Sampler {
     let sideways = VELOCITY.reject_from(POSITION).normalize() * settings.get(&SIDEWAYS);
     let unit_speed = (Units::GALACTIC.g * 2.0 * MASS / LENGTH).sqrt() * KPC_PER_GYR_IN_KM_PER_S;
     let (apart, closing) = (POSITION / LENGTH, (VELOCITY.project_onto(POSITION) + sideways) / unit_speed);
-    let placed = |plan: GalaxyModel, side: f64| GalaxyModel {
-        position: apart * side,
-        velocity: closing * side,
-        ..plan
+    let placed = |plan: GalaxyModel, object: u8| {
+        let side = f64::from(object) - 0.5;
+        GalaxyModel {
+            object,
+            position: apart * side,
+            velocity: closing * side,
+            ..plan.with_gas(settings.get(&GAS_FRACTION))
+        }
     };
     let milky_way = galaxy([7.5, 3.0], [1.0, 0.6], DVec3::NEG_Z);
     let m31 = galaxy([12.0, 5.0], [1.9, 1.0], SPIN);
-    spiral::sampler(&[placed(milky_way, -0.5), placed(m31, 0.5)], settings, softening)
+    spiral::sampler(&[placed(milky_way, 0), placed(m31, 1)], settings.get(&SEED), softening)
 }

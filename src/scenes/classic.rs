@@ -30,7 +30,7 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     total_mass: 1e14,
     radius: 1.45,
     lighting: Lighting { total: 1.2, ranked: false, flat: false },
-    ..InitialConditions::of(sampler, super::projectiles::sampler)
+    ..InitialConditions::of(sampler, super::objects::sampler)
 };
 
 fn sampler(settings: &Settings, softening: f64) -> Sampler {

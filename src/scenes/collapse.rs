@@ -28,7 +28,7 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     radius: 1.15,
     step: PLUNGING_STEP / 4.0,
     lighting: Lighting { total: 0.5, ranked: true, flat: false },
-    ..InitialConditions::of(sampler, super::projectiles::sampler)
+    ..InitialConditions::of(sampler, super::objects::sampler)
 };
 
 const SPIN: Param<f64> = Param::new(Spec {

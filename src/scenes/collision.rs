@@ -1,13 +1,12 @@
 //! Two galaxies that fall together from afar.
 
-use super::spiral::{self, GalaxyModel, USUAL_SCALE_LENGTH};
-use super::{SHAPE, Scene};
-use crate::appearance::Galaxies;
+use super::{SHAPE, Scene, objects, spiral};
+use crate::base::error::Result;
+use crate::base::objects::{Object, ObjectKind};
 use crate::base::params::{Kind, Param, Settings, Slider, Spec, Value};
-use crate::base::units::{Dimension, Units};
-use crate::models::nbody::{Balance, Cloud, InitialConditions, Sampler};
-use crate::physics::sph::GasSource;
-use crate::view::stars::Lighting;
+use crate::base::units::Dimension;
+use crate::models::keys::G;
+use crate::models::nbody::{Cloud, InitialConditions, Sampler};
 use glam::{DQuat, DVec3};
 
 pub(super) const SCENE: Scene = Scene {
@@ -16,32 +15,17 @@ pub(super) const SCENE: Scene = Scene {
     summary: "Tides draw out tails, bridges and rings.",
     to_try: "paint a tail, and rewind to see where it came from.",
     thumbnail: thumbnail!("collision"),
-    units: Units::NBODY,
+    units: objects::UNITS,
     declare: |common| {
         let shape = [PRESET.spec, MASS_RATIO.spec, PERICENTER.spec, TILT_1.spec, TILT_2.spec];
-        spiral::declare(common, &shape).with(&[
-            ("softening", "0.1"),
-            ("star_efficiency", "0.008"),
-            ("camera.elevation", "55"),
-            ("camera.fov", "22"),
-        ])
+        spiral::declare(common, &shape).with(&objects::DEFAULTS)
     },
-    build: |settings, purpose| Cloud::generate(&INITIAL_CONDITIONS, settings, purpose),
+    build: |settings, purpose| Cloud::generate(&initial_conditions(settings)?, settings, purpose),
     from_file: None,
 };
 
-/// The larger disk's scale length is 1.
-static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
-    resolve,
-    balance: Balance::TrueGravity,
-    length: 1.0 / USUAL_SCALE_LENGTH,
-    radius: 2.4,
-    period: 16.0,
-    gas: GasSource { sound_speed: 0.015, usual_density: 0.04 },
-    lighting: Lighting { total: 3.7, ranked: true, flat: false },
-    galaxies: Some(Galaxies { count: 2, names: &[], framed_spread: 1.55, widest: 12.0 }),
-    ..InitialConditions::of(sampler, super::projectiles::sampler)
-};
+/// The larger disk's scale length.
+const SIZE: f64 = 1.0;
 
 const PRESET: Param<&str> = Param::new(Spec {
     key: "preset",
@@ -147,28 +131,46 @@ fn resolve(settings: &mut Settings) {
     }
 }
 
+/// The light and the gas are those of two equal galaxies, since the sliders re-form the scene without building it anew.
+fn initial_conditions(settings: &Settings) -> Result<InitialConditions> {
+    let equal = vec![Object::new(ObjectKind::Spiral); 2];
+    let scene = InitialConditions {
+        resolve,
+        own_objects: Some(galaxies),
+        ..InitialConditions::of(sampler, objects::sampler)
+    };
+    objects::initial_conditions(scene, &objects::at_the_start(equal, settings), SIZE, settings)
+}
+
 fn sampler(settings: &Settings, softening: f64) -> Sampler {
+    let all = objects::at_the_start(galaxies(settings, settings.get(&G)), settings);
+    objects::joint_sampler(&all, SIZE, settings, softening)
+}
+
+/// The two galaxies under a G. Their masses sum to 1.
+fn galaxies(settings: &Settings, g: f64) -> Vec<Object> {
     let Encounter { mass_ratio, pericenter, tilts, nodes, compactness, facing } = Encounter::of(settings);
     let [first, tip] = facing.map(f64::to_radians);
     let facing = DQuat::from_rotation_x(tip) * DQuat::from_rotation_z(first);
 
     // A parabola in the xy plane, whose nearest point is on the x axis.
-    let (nearest, gap) =
-        (pericenter * USUAL_SCALE_LENGTH, FIRST_GAP.max(1.5 * pericenter) * USUAL_SCALE_LENGTH);
+    let (nearest, gap) = (pericenter, FIRST_GAP.max(1.5 * pericenter));
     let apart = DVec3::new(2.0 * nearest - gap, -2.0 * (nearest * (gap - nearest)).sqrt(), 0.0);
-    let closing = DVec3::new((gap - nearest).sqrt(), nearest.sqrt(), 0.0) * 2f64.sqrt() / gap;
+    let closing = DVec3::new((gap - nearest).sqrt(), nearest.sqrt(), 0.0) * (2.0 * g).sqrt() / gap;
 
     let masses = [1.0, mass_ratio].map(|mass| mass / (1.0 + mass_ratio));
-    let plans = [0, 1].map(|galaxy| {
+    let galaxies = [0, 1].map(|galaxy| {
         let size = (masses[galaxy] / masses[0].max(masses[1])).sqrt() * [1.0, compactness][galaxy];
         let (node, side) =
             (DQuat::from_rotation_z(nodes[galaxy].to_radians()), [-masses[1], masses[0]][galaxy]);
-        GalaxyModel {
-            turn: facing * node * DQuat::from_rotation_x(tilts[galaxy].to_radians()),
+        Object {
+            mass: masses[galaxy],
+            size,
             position: facing * apart * side,
             velocity: facing * closing * side,
-            ..GalaxyModel::usual(masses[galaxy], size * USUAL_SCALE_LENGTH, [0.25, 3.5], 1.3)
+            spin: facing * node * DQuat::from_rotation_x(tilts[galaxy].to_radians()) * DVec3::Z,
+            ..Object::new(ObjectKind::Spiral)
         }
     });
-    spiral::sampler(&plans, settings, softening)
+    galaxies.to_vec()
 }

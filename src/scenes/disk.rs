@@ -6,7 +6,7 @@ use crate::appearance::Galaxies;
 use crate::base::params::{Kind, Param, Settings, Slider, Spec, Value};
 use crate::base::text;
 use crate::base::units::{Dimension, Units};
-use crate::models::keys::GAS_FRACTION;
+use crate::models::keys::{GAS_FRACTION, SEED};
 use crate::models::nbody::{Balance, Cloud, InitialConditions, Sampler};
 use crate::physics::sph::GasSource;
 use crate::view::stars::Lighting;
@@ -17,7 +17,7 @@ pub(super) const SCENE: Scene = Scene {
     summary: "A smooth disk grows arms and a bar.",
     to_try: "open the rotation curve, under Measure.",
     thumbnail: thumbnail!("disk"),
-    units: Units::NBODY,
+    units: Units::NBODY.like_the_milky_way(3.0, 3.5e11),
     declare: |common| {
         let defaults = [
             ("softening", "0.07"),
@@ -41,7 +41,7 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     gas: GasSource { sound_speed: 0.019, usual_density: 0.1 },
     lighting: Lighting { total: 1.7, ranked: true, flat: true },
     galaxies: Some(Galaxies { count: 1, names: &[], framed_spread: 0.7, widest: 4.0 }),
-    ..InitialConditions::of(sampler, super::projectiles::sampler)
+    ..InitialConditions::of(sampler, super::objects::sampler)
 };
 
 const TOOMRE_Q: Param<f64> = Param::new(Spec {
@@ -98,5 +98,5 @@ fn sampler(settings: &Settings, softening: f64) -> Sampler {
     plan.disk.thickness = settings.get(&THICKNESS) * USUAL_SCALE_LENGTH;
     // Less of the gas lies in the outskirts than in galaxies that are to grow tails.
     plan.disk.gas_peak = 0.88;
-    spiral::sampler(&[plan], settings, softening)
+    spiral::sampler(&[plan.with_gas(settings.get(&GAS_FRACTION))], settings.get(&SEED), softening)
 }

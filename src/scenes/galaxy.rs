@@ -26,10 +26,10 @@ pub(super) const SCENE: Scene = Scene {
     summary: "Nested, twisted orbits make arms that last.",
     to_try: "make G Sudden, and drag it up.",
     thumbnail: thumbnail!("galaxy"),
-    units: Units::NBODY,
+    units: Units::NBODY.like_the_milky_way(9.0, 1.1e11),
     declare: |common| {
         super::declare_cloud(common, &[ARMS.spec, TWIST.spec, BULGE.spec, THICKNESS.spec])
-            .declare(&[look::DUST_PARAM])
+            .declare(&[look::DUST_PARAM, look::REAL_UNITS.spec])
             .with(&[
                 ("softening", "0.011"),
                 ("camera.elevation", "40"),
@@ -46,7 +46,7 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     radius: 1.8,
     step: 1.3,
     lighting: Lighting { total: 1.5, ranked: true, flat: true },
-    ..InitialConditions::of(sampler, super::projectiles::sampler)
+    ..InitialConditions::of(sampler, super::objects::sampler)
 };
 
 const ARMS: Param<u64> = Param::new(Spec {

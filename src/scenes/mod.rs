@@ -1,4 +1,4 @@
-//! Named starting points. A new scene is one file and one line in [`SCENES`].
+//! Named starting points. A new scene is one file and one line in [`GROUPS`].
 
 macro_rules! thumbnail {
     ($name:literal) => {
@@ -12,6 +12,7 @@ mod classic;
 mod collapse;
 mod collision;
 mod compare;
+pub(crate) mod custom;
 pub(crate) mod data;
 mod disk;
 mod figure_eight;
@@ -19,11 +20,12 @@ mod galaxy;
 mod kepler;
 mod labs;
 mod lagrange;
+pub(crate) mod objects;
 mod orbit;
 mod planets;
 mod plummer;
 mod plummer_sphere;
-mod projectiles;
+
 mod pythagorean;
 mod rotation;
 mod solar_system;
@@ -41,29 +43,38 @@ use crate::models::keys::SEED;
 use crate::models::{Model, Purpose, nbody};
 use crate::view::look;
 
-pub(crate) const SCENES: [&Scene; 22] = [
-    &galaxy::SCENE,
-    &disk::SCENE,
-    &collision::SCENE,
-    &andromeda::SCENE,
-    &collapse::SCENE,
-    &plummer::SCENE,
-    &classic::SCENE,
-    &kepler::SCENE,
-    &three_body::SCENE,
-    &figure_eight::SCENE,
-    &pythagorean::SCENE,
-    &lagrange::SCENE,
-    &solar_system::SCENE,
-    &asteroids::SCENE,
-    &labs::THROW,
-    &labs::BEZIER,
-    &labs::PENDULUM,
-    &spheres::SCENE,
-    &compare::SOLVERS,
-    &compare::G,
-    &compare::HALO,
-    &compare::INTEGRATORS,
+/// The scenes, under the headings of the gallery.
+pub(crate) const GROUPS: [(&str, &[&Scene]); 3] = [
+    (
+        "Galaxies",
+        &[
+            &galaxy::SCENE,
+            &disk::SCENE,
+            &collision::SCENE,
+            &custom::SCENE,
+            &andromeda::SCENE,
+            &collapse::SCENE,
+            &plummer::SCENE,
+            &classic::SCENE,
+        ],
+    ),
+    (
+        "Labs",
+        &[
+            &kepler::SCENE,
+            &three_body::SCENE,
+            &figure_eight::SCENE,
+            &pythagorean::SCENE,
+            &lagrange::SCENE,
+            &solar_system::SCENE,
+            &asteroids::SCENE,
+            &labs::THROW,
+            &labs::BEZIER,
+            &labs::PENDULUM,
+            &spheres::SCENE,
+        ],
+    ),
+    ("Comparisons", &[&compare::SOLVERS, &compare::G, &compare::HALO, &compare::INTEGRATORS]),
 ];
 
 pub(crate) struct Scene {
@@ -87,12 +98,16 @@ pub(crate) struct FromFile {
     pub(crate) build: fn(&Bodies, &Settings, Purpose) -> Result<Box<dyn Model>>,
 }
 
-pub(crate) fn find(name: &str) -> Option<&'static Scene> {
-    SCENES.into_iter().find(|scene| scene.name.eq_ignore_ascii_case(name))
+pub(crate) fn all() -> impl Iterator<Item = &'static Scene> {
+    GROUPS.into_iter().flat_map(|(_, scenes)| scenes).copied()
 }
 
-pub(crate) fn names() -> [&'static str; SCENES.len()] {
-    SCENES.map(|scene| scene.name)
+pub(crate) fn find(name: &str) -> Option<&'static Scene> {
+    all().find(|scene| scene.name.eq_ignore_ascii_case(name))
+}
+
+pub(crate) fn names() -> Vec<&'static str> {
+    all().map(|scene| scene.name).collect()
 }
 
 const SHAPE: Spec = Spec { group: Group::Shape, effect: Effect::Reform, ..Spec::BASE };

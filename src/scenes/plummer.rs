@@ -23,5 +23,5 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     mirrored: true,
     radius: 2.6,
     lighting: Lighting { total: 2.6, ranked: true, flat: false },
-    ..InitialConditions::of(plummer_sphere::sampler, super::projectiles::sampler)
+    ..InitialConditions::of(plummer_sphere::sampler, super::objects::sampler)
 };

@@ -7,6 +7,7 @@ use super::spheroid::{Potential, Speeds};
 use super::{BodyStreams, orbit};
 use crate::appearance::Style;
 use crate::base::params::Settings;
+use crate::base::random::Random;
 use crate::models::nbody::{Sample, Sampler};
 use crate::physics::forces::Solver;
 use std::f64::consts::PI;
@@ -34,12 +35,15 @@ pub(super) fn sampler(settings: &Settings, softening: f64) -> Sampler {
             Some(speeds) => speeds.state(radius, &mut random),
             None => orbit::circle(radius, random.direction(), softening, &mut random),
         };
-        // An old population: red giants, blue horizontal-branch stars and yellow dwarfs.
-        let mut star = || match random.unit() {
-            share if share < 0.1 => Style::star(random.between(3000.0, 4000.0), 2.2).sparkle(3.9),
-            share if share < 0.2 => Style::star(random.between(9000.0, 25_000.0), 1.8).sparkle(3.9),
-            _ => Style::star(random.between(4800.0, 7000.0), 0.75).sparkle(2.5),
-        };
-        Sample { position, velocity, mass, styles: [star(), star()] }
+        Sample { position, velocity, mass, styles: [star(&mut random), star(&mut random)] }
     })
+}
+
+/// A star of an old population: a red giant, a blue horizontal-branch star or a yellow dwarf.
+pub(super) fn star(random: &mut Random) -> Style {
+    match random.unit() {
+        share if share < 0.1 => Style::star(random.between(3000.0, 4000.0), 2.2).sparkle(3.9),
+        share if share < 0.2 => Style::star(random.between(9000.0, 25_000.0), 1.8).sparkle(3.9),
+        _ => Style::star(random.between(4800.0, 7000.0), 0.75).sparkle(2.5),
+    }
 }

@@ -1,9 +1,9 @@
-//! A whole galaxy in balance under true gravity: an exponential disk, a bulge and a live dark halo.
-//! The last two have Hernquist's density, and fade out beyond an edge.
+//! A whole galaxy in balance under true gravity: an exponential disk, a bulge and a live dark halo. The last two have
+//! Hernquist's density, and fade out beyond an edge. An elliptical has no disk, and a cluster is a Plummer sphere alone.
 
-use super::BodyStreams;
 use super::rotation::{Disk, Rotation};
 use super::spheroid::{self, Potential, Speeds};
+use super::{BodyStreams, plummer_sphere};
 use crate::analysis;
 use crate::appearance::Style;
 use crate::base::bodies::Species;
@@ -16,6 +16,7 @@ use crate::models::nbody::{Sample, Sampler, params};
 use crate::physics::sph;
 use crate::view::look;
 use glam::{DQuat, DVec3};
+use rayon::prelude::*;
 use std::sync::Arc;
 
 /// A disk's scale length that suits the light's glows and dust, in a sampler's units.
@@ -26,8 +27,12 @@ const DISK_KEPT: f64 = 0.995;
 const GAS_KEPT: f64 = 0.98;
 /// A star is this many times as heavy as a gas body.
 const GAS_FINENESS: f64 = 2.0;
+/// The same for a star of a cluster, which is drawn as a point and not as a glow.
+const CLUSTER_FINENESS: f64 = 1.5;
 /// The share of the bodies that are dark. They are heavier than the stars.
 const DARK_SHARE: f64 = 0.34;
+/// However light a galaxy is beside the others, it gets this share of the bodies that shine.
+const LEAST_SHARE: f64 = 0.01;
 const DARK_COLOR: Srgb = [150, 120, 255];
 
 /// The parameters of a scene of such galaxies.
@@ -40,8 +45,15 @@ pub(super) fn declare(common: Settings, shape: &[Spec]) -> Settings {
         .declare(&[analysis::STAR_FORMATION.spec])
         .declare(shape)
         .declare(&[SEED.spec]);
-    own.declare(&[look::COLOR_PARAM, look::DUST_PARAM, look::DETAIL.spec, look::SKY.spec, look::HALO.spec])
-        .with(&[("solver", "tree"), ("count", "150000")])
+    own.declare(&[
+        look::COLOR_PARAM,
+        look::DUST_PARAM,
+        look::DETAIL.spec,
+        look::SKY.spec,
+        look::HALO.spec,
+        look::REAL_UNITS.spec,
+    ])
+    .with(&[("solver", "tree"), ("count", "150000")])
 }
 
 #[derive(Clone, Copy)]
@@ -49,11 +61,22 @@ pub(super) struct Ball {
     pub(super) mass: f64,
     pub(super) scale: f64,
     pub(super) edge: f64,
+    /// Whether the density is Plummer's, and not Hernquist's.
+    pub(super) has_core: bool,
 }
 
 impl Ball {
-    fn density(&self, radius: f64) -> f64 {
-        (-(radius / self.edge).powi(2)).exp() / (radius * (radius + self.scale).powi(3))
+    pub(super) fn hernquist(mass: f64, scale: f64, edge: f64) -> Self {
+        Self { mass, scale, edge, has_core: false }
+    }
+
+    pub(super) fn density(&self, radius: f64) -> f64 {
+        let falloff = if self.has_core {
+            radius.hypot(self.scale).powi(5)
+        } else {
+            radius * (radius + self.scale).powi(3)
+        };
+        (-(radius / self.edge).powi(2)).exp() / falloff
     }
 }
 
@@ -65,6 +88,15 @@ pub(super) struct GalaxyModel {
     pub(super) halo: Ball,
     /// Above 1, dark bodies are many and light near the center, and few and heavy far out.
     pub(super) dark_focus: f64,
+    /// The share of the bulge's retrograde orbits that are reversed, which keeps its equilibrium (Lynden-Bell, 1960).
+    pub(super) rotation: f64,
+    /// The mass of a black hole at the center, which is no part of the model.
+    pub(super) central_mass: f64,
+    /// The color that the stars take after.
+    pub(super) color: Option<Srgb>,
+    pub(super) object: u8,
+    /// The unit of the components' lengths, in the sampler's.
+    pub(super) unit: f64,
     /// Takes z to the axis of its spin.
     pub(super) turn: DQuat,
     pub(super) position: DVec3,
@@ -84,13 +116,27 @@ impl GalaxyModel {
                 gas_fraction: 0.0,
                 gas_peak: 1.2,
             },
-            bulge: Ball { mass: bulge * disk, scale: 0.25 * scale_length, edge: 3.0 * scale_length },
-            halo: Ball { mass: halo * disk, scale: 7.0 * scale_length, edge: 14.0 * scale_length },
+            bulge: Ball::hernquist(bulge * disk, 0.25 * scale_length, 3.0 * scale_length),
+            halo: Ball::hernquist(halo * disk, 7.0 * scale_length, 14.0 * scale_length),
             dark_focus: 1.0,
+            rotation: 0.0,
+            central_mass: 0.0,
+            color: None,
+            object: 0,
+            unit: 1.0,
             turn: DQuat::IDENTITY,
             position: DVec3::ZERO,
             velocity: DVec3::ZERO,
         }
+    }
+
+    pub(super) fn with_gas(self, gas_fraction: f64) -> Self {
+        Self { disk: Disk { gas_fraction, ..self.disk }, ..self }
+    }
+
+    /// The mass that the bodies which shine are shared out by. Gas counts for more, since its bodies are lighter.
+    fn luminous_weight(&self) -> f64 {
+        self.bulge.mass + self.disk.mass * (1.0 + (GAS_FINENESS - 1.0) * self.disk.gas_fraction)
     }
 }
 
@@ -104,56 +150,58 @@ enum Shape {
 
 /// One part of one galaxy.
 struct Part {
-    object: u8,
     plan: GalaxyModel,
     shape: Shape,
     radii: Graph,
     mass: f64,
 }
 
-fn parts(object: u8, plan: GalaxyModel, softening: f64) -> Vec<Part> {
+fn parts(plan: GalaxyModel, softening: f64) -> Vec<Part> {
+    let softening = softening / plan.unit;
     let GalaxyModel { disk, bulge, halo, .. } = plan;
     let [in_bulge, in_halo] =
         [bulge, halo].map(|ball| spheroid::shares_within(|radius| ball.density(radius)));
-    let round = |radius: f64| bulge.mass * in_bulge.at(radius) + halo.mass * in_halo.at(radius);
+    let round =
+        |radius: f64| bulge.mass * in_bulge.at(radius) + halo.mass * in_halo.at(radius) + plan.central_mass;
     let whole = Potential::new(|radius| round(radius) + disk.mass * disk.share_within(radius), softening);
     let speeds = |ball: Ball| Speeds::new(|radius| ball.density(radius), &whole);
-    let rotation = Arc::new(Rotation::new(disk, &Potential::new(round, softening), softening));
+
     let part = |shape: Shape, mass: f64, within: &dyn Fn(f64) -> f64| Part {
-        object,
         plan,
         shape,
         radii: spheroid::radii_by_share(within),
         mass,
     };
     let (of_stars, of_gas) = ((1.0 - disk.gas_fraction) * disk.mass, disk.gas_fraction * disk.mass);
-    let mut parts = vec![part(Shape::Disk(rotation.clone()), of_stars, &|radius| disk.stars_within(radius))];
-    parts.extend(
-        disk.has_gas().then(|| part(Shape::Gas(rotation), of_gas, &|radius| disk.gas_within(radius))),
-    );
+    let mut parts = Vec::new();
+    if disk.mass > 0.0 {
+        let rotation = Arc::new(Rotation::new(disk, &Potential::new(round, softening), softening));
+        parts.push(part(Shape::Disk(rotation.clone()), of_stars, &|radius| disk.stars_within(radius)));
+        parts.extend(
+            disk.has_gas().then(|| part(Shape::Gas(rotation), of_gas, &|radius| disk.gas_within(radius))),
+        );
+    }
     parts.push(part(Shape::Bulge(speeds(bulge)), bulge.mass, &|radius| in_bulge.at(radius)));
     parts.push(part(Shape::Halo(speeds(halo)), halo.mass, &|radius| in_halo.at(radius)));
     parts
 }
 
-pub(super) fn sampler(plans: &[GalaxyModel], settings: &Settings, softening: f64) -> Sampler {
-    let streams = BodyStreams { seed: settings.get(&SEED), mass_spread: 1.0 };
-    let gas_fraction = settings.find(&GAS_FRACTION).unwrap_or(0.0);
-    let with_gas = |plan: &GalaxyModel| GalaxyModel { disk: Disk { gas_fraction, ..plan.disk }, ..*plan };
-    let parts: Vec<Part> =
-        (0..).zip(plans).flat_map(|(object, plan)| parts(object, with_gas(plan), softening)).collect();
-    let (dark, lit): (f64, f64) = plans.iter().fold((0.0, 0.0), |(dark, lit), plan| {
-        (dark + plan.halo.mass, lit + plan.disk.mass + plan.bulge.mass)
-    });
-    let dark_share = DARK_SHARE.min(dark / (dark + lit));
-    let lit =
-        lit + (GAS_FINENESS - 1.0) * gas_fraction * plans.iter().map(|plan| plan.disk.mass).sum::<f64>();
+pub(super) fn sampler(plans: &[GalaxyModel], seed: u64, softening: f64) -> Sampler {
+    let streams = BodyStreams { seed, mass_spread: 1.0 };
+    let parts: Vec<Part> = plans.par_iter().flat_map_iter(|&plan| parts(plan, softening)).collect();
+    let sum = |of: fn(&GalaxyModel) -> f64| plans.iter().map(of).sum::<f64>();
+    let (dark, lit) = (sum(|plan| plan.halo.mass), sum(GalaxyModel::luminous_weight));
+    let dark_share = DARK_SHARE.min(dark / (dark + sum(|plan| plan.disk.mass + plan.bulge.mass)));
     // Bulge stars are a little heavier than disk stars, so that the mass tells the parts apart.
-    let share = |part: &Part| match part.shape {
-        Shape::Disk(_) => (1.0 - dark_share) * part.mass / lit,
-        Shape::Gas(_) => GAS_FINENESS * (1.0 - dark_share) * part.mass / lit,
-        Shape::Bulge(_) => 0.8 * (1.0 - dark_share) * part.mass / lit,
-        Shape::Halo(_) => dark_share * part.mass / dark.max(f64::MIN_POSITIVE),
+    let share = |part: &Part| {
+        let usual = match part.shape {
+            Shape::Disk(_) => (1.0 - dark_share) * part.mass / lit,
+            Shape::Gas(_) => GAS_FINENESS * (1.0 - dark_share) * part.mass / lit,
+            Shape::Bulge(_) => 0.8 * (1.0 - dark_share) * part.mass / lit,
+            Shape::Halo(_) => dark_share * part.mass / dark.max(f64::MIN_POSITIVE),
+        };
+        let of_its_kind = if part.plan.bulge.has_core { CLUSTER_FINENESS } else { 1.0 };
+        usual * (LEAST_SHARE * lit / part.plan.luminous_weight()).max(of_its_kind)
     };
     let shares: Vec<f64> = parts.iter().map(share).collect();
     let total: f64 = shares.iter().sum();
@@ -169,10 +217,10 @@ pub(super) fn sampler(plans: &[GalaxyModel], settings: &Settings, softening: f64
         let focus = if matches!(part.shape, Shape::Halo(_)) { plan.dark_focus } else { 1.0 };
         let ((position, velocity), style) = part.body(depth.powf(focus), &mut random);
         Sample {
-            position: plan.position + plan.turn * position,
-            velocity: plan.velocity + plan.turn * velocity,
+            position: plan.position + plan.turn * position * plan.unit,
+            velocity: plan.velocity + plan.turn * velocity / plan.unit.sqrt(),
             mass: part.mass / shares[index] * focus * depth.powf(focus - 1.0),
-            styles: [style.in_object(part.object); 2],
+            styles: [plan.color.map_or(style, |color| style.tinted(color)).in_object(plan.object); 2],
         }
     })
 }
@@ -198,9 +246,22 @@ impl Part {
                 )
             }
             Shape::Bulge(speeds) => {
-                let style =
-                    Style::star(random.between(3700.0, 4900.0), 1.5).spread(0.11).sparkle(0.3).in_bulge();
-                (speeds.state(self.radii.at(depth), random), style)
+                let style = match self.plan.bulge.has_core {
+                    true => plummer_sphere::star(random),
+                    // An elliptical has as many stars as a whole spiral, and old ones are the fainter.
+                    false if self.plan.disk.mass == 0.0 => {
+                        Style::star(random.between(3900.0, 5300.0), 0.75).spread(0.11).sparkle(0.1).in_bulge()
+                    }
+                    false => {
+                        Style::star(random.between(3700.0, 4900.0), 1.5).spread(0.11).sparkle(0.3).in_bulge()
+                    }
+                };
+                let (position, mut velocity) = speeds.state(self.radii.at(depth), random);
+                let onward = DVec3::Z.cross(position).normalize_or_zero();
+                if velocity.dot(onward) < 0.0 && random.unit() < self.plan.rotation {
+                    velocity = velocity.reflect(onward);
+                }
+                ((position, velocity), style)
             }
             Shape::Halo(speeds) => {
                 let style = Style::new(Species::DarkMatter, DARK_COLOR, 0.9).spread(0.1).sparkle(0.3);

@@ -3,11 +3,15 @@
 //! One thread steps and fills frames, the caller's draws and reads them back, and a third encodes.
 
 use super::{EncodePipeline, EncodeSettings, Format, OffscreenRenderer, Sampling, Staging};
+use crate::base::change::Command;
 use crate::base::error::Result;
-use crate::base::interrupt;
+use crate::base::params::Value;
 use crate::director::{Director, Player, recipe};
 use crate::gpu::Gpu;
+use crate::view::fit;
 use crate::view::frame::Frame;
+use crate::view::look::{FIT, ROLL};
+use glam::UVec2;
 use std::ops::Range;
 use std::sync::mpsc;
 
@@ -25,15 +29,33 @@ impl Projector {
         Ok(Self { player: Player::new(&mut director)?, director })
     }
 
-    /// Goes to a video second. Ctrl-C stops it short.
-    pub(crate) fn advance(&mut self, seconds: f64) -> Result<()> {
-        self.player.advance(&mut self.director, seconds, |_| !interrupt::raised())
+    /// Goes to a video second, unless `is_stopped` ends it sooner.
+    pub(crate) fn advance(&mut self, seconds: f64, is_stopped: impl Fn() -> bool) -> Result<()> {
+        self.player.advance(&mut self.director, seconds, |_| !is_stopped())
+    }
+
+    /// Turns the picture to fill a video of this size, if `camera.roll` is `auto`. A source that was recorded in a narrow
+    /// video was aimed for one, and a data file's axes mean something, so those stay as they are.
+    fn turn_to_fill(&mut self, size: [u32; 2]) -> Result<()> {
+        let (run, is_narrow) =
+            (self.director.run(), |size: [u32; 2]| fit::is_narrow(UVec2::from(size).as_dvec2()));
+        let is_fixed = (run.source().reel.is_none() && run.source().video().size.is_some_and(is_narrow))
+            || run.source().data().is_some();
+        if is_fixed
+            || !is_narrow(size)
+            || run.asked().find(&ROLL) != Some(None)
+            || run.asked().get(&FIT) == "never"
+        {
+            return Ok(());
+        }
+        let roll = self.director.best_roll(self.player.camera(&self.director), size);
+        self.director.execute(Command::set(ROLL.spec.key, Value::Number(roll)))
     }
 
     pub(crate) fn capture(&self, frame: &mut Frame) -> Staging {
         self.director.fill(usize::MAX, frame);
         let mut staging = Staging::of(&self.director, self.player.camera(&self.director));
-        staging.words.caption_opacity = self.player.caption_opacity();
+        staging.words.overprint = self.player.overprint();
         staging
     }
 }
@@ -53,28 +75,28 @@ struct Shot {
 }
 
 impl Film {
-    /// Renders the film, and returns the number of frames in the file, which is fewer after Ctrl-C. `done` is
+    /// Renders the film, and returns the number of frames in the file, which is fewer once it `is_stopped`. `done` is
     /// called for each.
     pub(crate) fn render(
         &self,
         gpu: &Gpu,
         offscreen: &mut OffscreenRenderer,
         projector: &mut Projector,
+        is_stopped: impl Fn() -> bool + Send,
         done: impl Fn(u64),
     ) -> Result<u64> {
+        projector.turn_to_fill(self.plan.size)?;
         let seconds = self.frames.end as f64 / f64::from(self.plan.fps);
-        let recipe = self.plan.recipe_text(recipe::of_span(
-            projector.director.run(),
-            projector.director.shown_time(),
-            seconds,
-        ));
+        let playlist = projector.player.source().reel.as_ref().map(|reel| reel.file.clone());
+        let own = || recipe::of_span(projector.director.run(), projector.director.shown_time(), seconds);
+        let recipe = self.plan.recipe_text(playlist.unwrap_or_else(own));
         let mut pipeline = EncodePipeline::new(self.plan.clone(), self.sampling);
         let moments = u64::from(self.sampling.moments);
         let pictures = std::thread::scope(|scope| {
             let ((outbox, shots), (spare, spares)) = (mpsc::channel(), mpsc::channel());
             let frames = std::iter::repeat_with(Frame::default).take(FRAMES_IN_USE).chain(spares);
-            let simulation =
-                scope.spawn(move || self.simulate(projector, frames, |shot| drop(outbox.send(shot))));
+            let simulation = scope
+                .spawn(move || self.simulate(projector, frames, is_stopped, |shot| drop(outbox.send(shot))));
             let mut pictures = 0;
             for Shot { frame, staging, recipe } in shots {
                 let _turn = gpu.turn();
@@ -98,6 +120,7 @@ impl Film {
         &self,
         projector: &mut Projector,
         mut frames: impl Iterator<Item = Frame>,
+        is_stopped: impl Fn() -> bool,
         deliver: impl Fn(Shot),
     ) -> Result<()> {
         for number in 0..self.frames.end {
@@ -105,13 +128,17 @@ impl Film {
             for moment in 0..self.sampling.moments {
                 projector.advance(
                     self.start + (number as f64 + self.sampling.delay(moment)) / f64::from(self.plan.fps),
+                    &is_stopped,
                 )?;
-                if interrupt::raised() {
+                if is_stopped() {
                     return Ok(());
                 }
+                // A playlist or a take may have opened another scene.
+                projector.turn_to_fill(self.plan.size)?;
                 if number < self.frames.start {
                     continue;
                 }
+
                 let Some(mut frame) = frames.next() else { return Ok(()) };
                 let staging = projector.capture(&mut frame);
                 // Text does not blur.

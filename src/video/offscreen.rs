@@ -8,9 +8,11 @@ use crate::gpu::Gpu;
 use crate::overlay::{self, Overlay, Words};
 use crate::render;
 use crate::view::camera::{Camera, Viewport};
+use crate::view::fit;
 use crate::view::frame::Frame;
 use crate::view::look::Look;
 use egui::{Color32, Painter, Pos2, Rect, Vec2, vec2};
+use glam::DVec2;
 
 /// All that a picture depends on besides its frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +25,7 @@ pub(crate) struct Staging {
 
 impl Staging {
     pub(crate) fn of(director: &Director, camera: Camera) -> Self {
-        let (settings, units) = (director.run().in_force(), director.run().source().units());
+        let (settings, units) = (director.run().in_force(), director.run().shown_units());
         Self {
             camera,
             look: Look::of(&settings),
@@ -69,7 +71,8 @@ impl OffscreenRenderer {
         if part != area || frame.twin.is_some() {
             viewport = overlay::viewport(frame, self.size, [part, area], px_per_point);
         }
-        let view = camera.view(viewport);
+        let room_px = DVec2::new(part.width().into(), part.height().into()) * px_per_point;
+        let view = camera.view(fit::framed(viewport, room_px, true, frame, camera, look));
         self.canvas.prepare(gpu, frame, &view, look);
         let overlay = Overlay { frame, view: &view, look, words, units: *units };
         if overlay.is_empty() {

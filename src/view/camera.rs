@@ -146,6 +146,8 @@ impl Camera {
         let (sin_elevation, cos_elevation) = self.elevation_deg.to_radians().sin_cos();
         let right = DVec3::new(cos_azimuth, sin_azimuth, 0.0);
         let forward = DVec3::Z.cross(right) * cos_elevation - DVec3::Z * sin_elevation;
+        let (sin_roll, cos_roll) = viewport.roll_deg.to_radians().sin_cos();
+        let right = right * cos_roll + forward.cross(right) * sin_roll;
         let spread = (self.fov_deg.to_radians() / 2.0).tan();
         let distance = 1.0 / (spread * self.zoom);
         View {
@@ -170,12 +172,23 @@ pub(crate) struct Viewport {
     pub(crate) fit_px: f64,
     /// In a comparison, the offset from side A's center to side B's: to the right, or down.
     pub(crate) twin_px: DVec2,
+    /// The turn of the picture about the line of sight.
+    pub(crate) roll_deg: f64,
+    /// Whether the width and the center follow the stars from moment to moment.
+    pub(crate) is_fitted: bool,
 }
 
 impl Viewport {
     pub(crate) fn whole([width, height]: [u32; 2]) -> Self {
         let size_px = DVec2::new(width.into(), height.into());
-        Self { size_px, center_px: size_px / 2.0, fit_px: Self::fit_in(size_px), twin_px: DVec2::ZERO }
+        Self {
+            size_px,
+            center_px: size_px / 2.0,
+            fit_px: Self::fit_in(size_px),
+            twin_px: DVec2::ZERO,
+            roll_deg: 0.0,
+            is_fitted: false,
+        }
     }
 
     pub(crate) fn of_side(&self, side: Side) -> Self {
@@ -227,7 +240,7 @@ impl View {
 
     /// The same view in a picture with about this share of the width and height.
     pub(crate) fn reduced(&self, share: f64) -> Self {
-        let Viewport { size_px: whole_px, center_px, fit_px, twin_px } = self.viewport;
+        let Viewport { size_px: whole_px, center_px, fit_px, twin_px, .. } = self.viewport;
         let size_px = (whole_px * share).ceil();
         let shares = size_px / whole_px;
         let viewport = Viewport {
@@ -235,6 +248,7 @@ impl View {
             center_px: center_px * shares,
             fit_px: fit_px * share,
             twin_px: twin_px * shares,
+            ..self.viewport
         };
         Self { viewport, focal_px: self.focal_px * share, ..*self }
     }

@@ -1,5 +1,6 @@
 //! A camera's flight through keyframes: on a spline, at an even speed, easing in and out.
 
+use super::ramp::Ramp;
 use crate::base::curve::{Bezier, Point, Spline};
 use crate::view::camera::Camera;
 use glam::DVec3;
@@ -11,9 +12,17 @@ pub(crate) const MOST_KEYFRAMES: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Keyframe {
-    /// The keyframe's time in video seconds. With `None`, it is passed whenever an even speed gets there.
+    /// The keyframe's video second. With `None`, it is passed whenever an even speed gets there.
     pub(crate) at: Option<f64>,
+    /// The simulation time that the run has reached by then, if the keyframe sets it.
+    pub(crate) time: Option<f64>,
     pub(crate) camera: Camera,
+}
+
+impl Keyframe {
+    pub(crate) fn new(at: Option<f64>, camera: Camera) -> Self {
+        Self { at, time: None, camera }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +36,7 @@ pub(crate) struct Flight {
     pan_scale: f64,
     /// Pairs of a time and a distance along the flight: for the first keyframe, the last, and those with a time.
     stops: Vec<(f64, f64)>,
+    ramp: Option<Ramp>,
 }
 
 impl Flight {
@@ -38,21 +48,27 @@ impl Flight {
         let points: Vec<Point<7>> = keyframes.iter().map(|key| to_point(&key.camera, pan_scale)).collect();
         let path = Spline::through(&points);
 
-        let (mut stops, mut latest) = (Vec::new(), (0, 0.0));
+        let (mut stops, mut moments, mut latest) = (Vec::new(), Vec::new(), (0, 0.0));
         for (index, key) in keyframes.iter().enumerate() {
-            let usual = latest.1 + SECONDS_PER_LEG * (index - latest.0) as f64;
-            if let Some(at) = key.at.or((index == 0 || index == last).then_some(usual)) {
+            // A keyframe that needs a second and has none gets an even share of those until the next that has one.
+            let next = (index..).zip(&keyframes[index..]).find_map(|(later, key)| Some((later, key.at?)));
+            let leg = next
+                .map_or(SECONDS_PER_LEG, |(later, at)| (at - latest.1) / (later - latest.0).max(1) as f64);
+            let usual = latest.1 + leg * (index - latest.0) as f64;
+            if let Some(at) = key.at.or((index == 0 || index == last || key.time.is_some()).then_some(usual))
+            {
                 stops.push((at, path.joints()[index]));
+                moments.extend(key.time.map(|time| (at, time)));
                 latest = (index, at);
             }
         }
-        Some(Self { keyframes, ease, path, pan_scale, stops })
+        Some(Self { keyframes, ease, path, pan_scale, stops, ramp: Ramp::through(moments) })
     }
 
     /// One turn at a constant speed, which loops without a seam.
     pub(crate) fn turntable(camera: Camera, seconds: f64) -> Option<Self> {
         let turned = Camera { azimuth_deg: camera.azimuth_deg + 360.0, ..camera };
-        Self::new(vec![Keyframe { at: None, camera }, Keyframe { at: Some(seconds), camera: turned }], 0.0)
+        Self::new(vec![Keyframe::new(None, camera), Keyframe::new(Some(seconds), turned)], 0.0)
     }
 
     /// Down from the present view, low through a scene of this radius, and out above it.
@@ -72,11 +88,26 @@ impl Flight {
             view(160.0, 28.0, 2.0, 0.0, 45.0),
             view(200.0, 65.0, 0.95, 0.0, camera.fov_deg),
         ];
-        let keyframe = |(index, camera): (usize, Camera)| Keyframe {
-            at: (index + 1 == views.len()).then_some(seconds),
-            camera,
+        let keyframe = |(index, camera): (usize, Camera)| {
+            Keyframe::new((index + 1 == views.len()).then_some(seconds), camera)
         };
         Self::new(views.into_iter().enumerate().map(keyframe).collect(), USUAL_EASE)
+    }
+
+    /// Low and wide around a scene that is fitted to the picture, which keeps all of it in view.
+    pub(crate) fn fly_past(camera: Camera, seconds: f64) -> Option<Self> {
+        let view = |turn_deg: f64, elevation_deg: f64, fov_deg: f64| Camera {
+            azimuth_deg: camera.azimuth_deg + turn_deg,
+            elevation_deg,
+            zoom: 1.0,
+            pivot: DVec3::ZERO,
+            fov_deg,
+        };
+        let between = [view(40.0, 25.0, 45.0), view(95.0, 9.0, 62.0), view(160.0, 28.0, 45.0)];
+        let mut keyframes =
+            Vec::from_iter([camera].into_iter().chain(between).map(|view| Keyframe::new(None, view)));
+        keyframes.push(Keyframe::new(Some(seconds), view(200.0, 65.0, camera.fov_deg)));
+        Self::new(keyframes, USUAL_EASE)
     }
 
     /// Down from the present view, along a route in the camera's space just behind and above it, and back.
@@ -86,7 +117,7 @@ impl Flight {
         let (last, mut azimuth_deg) = (route.len().checked_sub(1)?, camera.azimuth_deg);
         let length: f64 = route.array_windows().map(|[from, to]| from.distance(*to)).sum();
         let seconds = (SECONDS_PER_RADIUS * length).clamp(4.0, 120.0);
-        let mut keyframes = vec![Keyframe { at: None, camera }];
+        let mut keyframes = vec![Keyframe::new(None, camera)];
         for (index, &pivot) in route.iter().enumerate() {
             let ahead = (route[last.min(index + 1)] - route[index.saturating_sub(1)]).normalize_or_zero();
             if ahead.truncate().length() > 0.05 {
@@ -96,16 +127,13 @@ impl Flight {
             }
             let elevation_deg = (24.0 - ahead.z.asin().to_degrees()).clamp(-80.0, 80.0);
             let at = Some(SWOOP_SECONDS + seconds * index as f64 / last.max(1) as f64);
-            keyframes.push(Keyframe {
+            keyframes.push(Keyframe::new(
                 at,
-                camera: Camera { azimuth_deg, elevation_deg, zoom: 3.2, pivot, fov_deg: 65.0 },
-            });
+                Camera { azimuth_deg, elevation_deg, zoom: 3.2, pivot, fov_deg: 65.0 },
+            ));
         }
         azimuth_deg = camera.azimuth_deg + 360.0 * ((azimuth_deg - camera.azimuth_deg) / 360.0).round();
-        keyframes.push(Keyframe {
-            at: Some(seconds + 2.0 * SWOOP_SECONDS),
-            camera: Camera { azimuth_deg, ..camera },
-        });
+        keyframes.push(Keyframe::new(Some(seconds + 2.0 * SWOOP_SECONDS), Camera { azimuth_deg, ..camera }));
         Self::new(keyframes, USUAL_EASE)
     }
 
@@ -126,20 +154,35 @@ impl Flight {
         to_camera(self.path.at_distance(self.distance_at(seconds)), self.pan_scale)
     }
 
-    /// The time at which the flight passes a keyframe.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.ramp.is_some()
+    }
+
+    /// The simulation time at a video second, if any keyframe sets one.
+    pub(crate) fn time_at(&self, seconds: f64) -> Option<f64> {
+        self.ramp.as_ref().map(|ramp| ramp.time_at(seconds))
+    }
+
+    pub(crate) fn keyframe_seconds(&self) -> Vec<f64> {
+        (0..self.keyframes.len()).map(|index| self.time_of(index)).collect()
+    }
+
+    /// The video second at which the flight passes a keyframe.
     pub(crate) fn time_of(&self, index: usize) -> f64 {
         let (mut early, mut late) = (self.stops[0].0, self.seconds());
         if index + 1 == self.keyframes.len() {
             return late;
         }
-        self.keyframes[index].at.unwrap_or_else(|| {
-            for _ in 0..40 {
-                let middle = (early + late) / 2.0;
-                let short = self.distance_at(middle) < self.path.joints()[index];
-                *(if short { &mut early } else { &mut late }) = middle;
-            }
-            early
-        })
+        let is_stop = |key: &&Keyframe| key.at.is_some() || key.time.is_some();
+        if is_stop(&&self.keyframes[index]) || index == 0 {
+            return self.stops[self.keyframes[1..=index].iter().filter(is_stop).count()].0;
+        }
+        for _ in 0..40 {
+            let middle = (early + late) / 2.0;
+            let short = self.distance_at(middle) < self.path.joints()[index];
+            *(if short { &mut early } else { &mut late }) = middle;
+        }
+        early
     }
 
     /// A clock that starts and ends at rest, and runs at rate 1 in between.
@@ -202,6 +245,7 @@ mod tests {
     fn flight(keys: &[(Option<f64>, f64, f64)]) -> Flight {
         let key = |&(at, azimuth_deg, elevation_deg)| Keyframe {
             at,
+            time: None,
             camera: Camera { azimuth_deg, elevation_deg, ..HOME },
         };
         Flight::new(keys.iter().map(key).collect(), 1.0).unwrap()

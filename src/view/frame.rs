@@ -61,6 +61,10 @@ pub(crate) struct Frame {
     pub(crate) legend: Option<Legend>,
     pub(crate) labels: Vec<Label>,
     pub(crate) traces: Vec<Trace>,
+    /// The nucleus of each object, in the world.
+    pub(crate) nuclei: Vec<DVec3>,
+    /// A sample of the stars that the picture should hold, in the camera's space.
+    pub(crate) outline: Vec<DVec3>,
     /// The throw tool's scale, if the model accepts thrown objects.
     pub(crate) sling: Option<Sling>,
     pub(crate) plot_panel: PlotPanel,

@@ -1,7 +1,7 @@
 //! How a frame is shown, apart from the camera.
 
 use crate::base::params::{Group, Kind, Param, Settings, Slider, Spec};
-use crate::base::units::Dimension;
+use crate::base::units::{Dimension, Units};
 
 const LOOK: Spec = Spec { group: Group::Look, ..Spec::BASE };
 const AMOUNT: Spec =
@@ -130,6 +130,28 @@ pub(crate) const FOLLOW: Param<u64> = Param::new(Spec {
     ..SELECTED.spec
 });
 
+pub(crate) const FIT: Param<&str> = Param::new(Spec {
+    key: "camera.fit",
+    label: "Fill the picture",
+    help: "At zoom 1 the stars, with their tails, just fill the picture from moment to moment. Narrow does that only in \
+           an upright or square video.",
+    kind: Kind::Choice(&["narrow", "always", "never"]),
+    default: "narrow",
+    group: Group::Camera,
+    ..Spec::BASE
+});
+pub(crate) const ROLL: Param<Option<f64>> = Param::new(Spec {
+    key: "camera.roll",
+    label: "Roll",
+    help: "Turns the picture about the line of sight. Auto turns an upright or square video if that fills it better.",
+    unit: Dimension::Fixed("°"),
+    kind: Kind::Number(-360.0, 360.0),
+    default: "auto",
+    slider: Slider::Linear(-90.0, 90.0),
+    group: Group::Camera,
+    ..Spec::BASE
+});
+
 pub(crate) const READOUT: Param<bool> = Param::new(Spec {
     key: "look.readout",
     label: "Time, count and G",
@@ -137,6 +159,23 @@ pub(crate) const READOUT: Param<bool> = Param::new(Spec {
     group: Group::Recording,
     ..LOOK
 });
+pub(crate) const CLOCK: Param<bool> = Param::new(Spec {
+    key: "look.clock",
+    label: "Clock",
+    help: "Write the time, large, in a corner of the picture.",
+    group: Group::Recording,
+    ..LOOK
+});
+
+/// Declared only by scenes of galaxies.
+pub(crate) const REAL_UNITS: Param<bool> = Param::new(Spec {
+    key: "look.real_units",
+    label: "Real units",
+    help: "Show times, lengths, speeds and masses in Myr, kpc, km/s and solar masses, as for the Milky Way. Settings and \
+           files keep their numbers.",
+    ..LOOK
+});
+
 pub(crate) const CAPTION: Param<String> = Param::new(Spec {
     key: "look.caption",
     label: "Caption",
@@ -147,7 +186,7 @@ pub(crate) const CAPTION: Param<String> = Param::new(Spec {
     ..LOOK
 });
 
-pub(crate) const PARAMS: [Spec; 10] = [
+pub(crate) const PARAMS: [Spec; 11] = [
     COLOR.spec,
     EXPOSURE.spec,
     GLOW.spec,
@@ -156,6 +195,7 @@ pub(crate) const PARAMS: [Spec; 10] = [
     SCALE_BAR.spec,
     CENTER.spec,
     PRESENT.spec,
+    CLOCK.spec,
     READOUT.spec,
     CAPTION.spec,
 ];
@@ -191,6 +231,9 @@ pub(crate) struct Look {
     pub(crate) center_marker: bool,
     pub(crate) plot_panel: bool,
     pub(crate) present: bool,
+    pub(crate) roll_deg: f64,
+    /// The choice of [`FIT`].
+    pub(crate) fit: &'static str,
 }
 
 impl Look {
@@ -207,6 +250,13 @@ impl Look {
             center_marker: settings.get(&CENTER),
             plot_panel: settings.find(&BOARD).unwrap_or(true),
             present: settings.get(&PRESENT),
+            roll_deg: settings.find(&ROLL).flatten().unwrap_or(0.0),
+            fit: settings.find(&FIT).unwrap_or("never"),
         }
     }
+}
+
+/// The units in which a source that has its `own` is shown.
+pub(crate) fn shown_units(own: Units, settings: &Settings) -> Units {
+    if settings.is_on(&REAL_UNITS) { own.real() } else { own }
 }

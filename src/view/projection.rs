@@ -25,14 +25,19 @@ pub(crate) struct Projection<'a> {
 
 impl<'a> Projection<'a> {
     pub(crate) fn new(frame: &Frame, view: &'a View, look: &Look) -> Self {
+        Self::about(frame.center, frame.home_radius, view, look)
+    }
+
+    /// The projection of a camera's space that has this origin and unit in the world.
+    pub(crate) fn about(center: DVec3, home_radius: f64, view: &'a View, look: &Look) -> Self {
         // In a small picture, lines and balls shrink less than the picture does.
         let fineness = view.viewport.fit_px / 720.0;
         let fineness = fineness.max(fineness.powf(0.7));
         let (line, ball) = if look.present { BOLDER } else { (1.0, 1.0) };
         Self {
             view,
-            eye: frame.center + view.eye * frame.home_radius,
-            reach: view.distance * frame.home_radius,
+            eye: center + view.eye * home_radius,
+            reach: view.distance * home_radius,
             line_px: fineness * line,
             // From afar, bodies give way so that the orbits between them still show.
             ball_px: fineness * ball * view.zoom.powf(0.35).clamp(0.4, 1.4),

@@ -105,3 +105,46 @@ fn a_take_performed_in_a_real_window_replays_to_the_same_state_and_pictures() {
         live.chunks(1280 * 720).zip(again.chunks(1280 * 720)).all(|(live, again)| psnr(live, again) > 40.0)
     );
 }
+
+#[test]
+fn a_recording_from_the_start_has_the_frames_of_render_and_can_be_canceled() {
+    let desktop = Desktop::start();
+    std::fs::create_dir(desktop.folder.path().join("masscloud")).unwrap();
+    std::fs::write(desktop.preferences(), "'record.size' = 'Other'\n'record.other_size' = '180x320'")
+        .unwrap();
+    let scene = |seconds: u32| {
+        let text = format!(
+            "source = 'custom'\nset = {{ count = 3000, look.clock = true }}\n[[keyframe]]\ntime = 0\n\
+             [[keyframe]]\nat = {seconds}\ntime = 4\n[[title]]\ntext = 'Hello'\nend = 0.5"
+        );
+        std::fs::write(desktop.folder.path().join("scene.toml"), text).unwrap();
+        let launched =
+            desktop.launch_as(crate::common::masscloud(desktop.folder.path()).arg("scene.toml"), "vulkan");
+        wait_for("the galaxies", || (desktop.sky().lit() > 0.02).then_some(()));
+        desktop.xdotool("key shift+r");
+        launched.0
+    };
+
+    let program = scene(3000);
+    wait_for("the scene file", || desktop.newest("Videos", "toml"));
+    wait_for("Cancel to leave no file", || {
+        desktop.xdotool("mousemove 1222 48 sleep 0.5 click 1 sleep 1");
+        desktop.folder.path().join("Videos").read_dir().unwrap().next().is_none().then_some(())
+    });
+    desktop.quit(program);
+
+    let program = scene(1);
+    let is_finished = |path: &std::path::PathBuf| path.with_extension("toml").exists();
+    let video = wait_for("the video", || desktop.newest("Videos", "mp4").filter(is_finished));
+    desktop.quit(program);
+    desktop.call(&[
+        "render",
+        video.with_extension("toml").to_str().unwrap(),
+        "--out",
+        "again.mp4",
+        "--quiet",
+    ]);
+    let [own, again] =
+        [video, desktop.folder.path().join("again.mp4")].map(|path| decode(&path, "format=gray"));
+    assert!(own.len() == 30 * 180 * 320 && own == again);
+}

@@ -83,3 +83,11 @@ fn the_log_leaves_a_scene_file_s_changes_out_of_the_drift() {
         assert!((row[7] - 1.0).abs() < 0.1 && row[8] > 0.0 && row[8] < 1e-3, "{row:?}");
     }
 }
+
+#[test]
+fn a_run_reports_its_events_on_request() {
+    let (folder, run) = (Folder::with(&[]), "run collision --set count=1500 --set gas_fraction=0 --until 50");
+    // By Barker's equation two points would pass at t = 34.3, and the wide halos delay that a little.
+    let pass = folder.json(&format!("{run} --events"))["events"]["first_pass"].as_f64().unwrap();
+    assert!((33.0..40.0).contains(&pass) && folder.json(run).get("events").is_none(), "{pass}");
+}

@@ -4,6 +4,7 @@ use super::Situation;
 use super::layout::Layout;
 use crate::app::actions::Action;
 use crate::app::active_tool::ActiveTool;
+use crate::app::composer::{Composer, Gizmos};
 use crate::app::handle_drag::HandleDrag;
 use crate::app::intent::Intent;
 use crate::app::panel::Hover;
@@ -19,6 +20,7 @@ use egui::Ui;
 pub(super) struct SceneInput {
     handle_drag: HandleDrag,
     pub(super) active_tool: ActiveTool,
+    pub(super) gizmos: Gizmos,
     /// The side of a comparison that the pointer is on.
     pub(super) pointed_at: Option<Side>,
     /// Whether a handle has been held, or the scene clicked, since the source was opened.
@@ -26,15 +28,19 @@ pub(super) struct SceneInput {
 }
 
 impl SceneInput {
+    fn is_holding(&self) -> bool {
+        self.handle_drag.is_holding() || self.gizmos.is_holding()
+    }
+
     /// Turns this frame's input into intents and camera moves, which last `seconds`. Returns whether the user
-    /// steered the camera.
+    /// steered the camera. There is a `composer` while objects are being edited.
     pub(super) fn read(
         &mut self,
         ui: &Ui,
         &Situation { status, frame, recording, .. }: &Situation<'_>,
         &Layout { viewport, px_per_point, .. }: &Layout,
-        (rig, seconds): (&mut Rig, f64),
-        is_dialog_open: bool,
+        (rig, seconds, is_dialog_open): (&mut Rig, f64, bool),
+        composer: Option<&mut Composer>,
         intents: &mut Vec<Intent>,
     ) -> bool {
         let (context, look) = (ui.ctx(), &Look::of(&status.settings));
@@ -46,7 +52,7 @@ impl SceneInput {
             );
             intents.extend(Action::pressed(context).into_iter().map(Intent::Action));
         }
-        let (scene, was_holding) = (over_scene(ui), self.handle_drag.is_holding());
+        let (scene, was_holding) = (over_scene(ui), self.is_holding());
         let side = side_under(context, viewport, px_per_point);
         let own = frame.twin.as_deref().filter(|_| side == Side::B).unwrap_or(frame);
         let (view, before) = (rig.camera().view(viewport.of_side(side)), intents.len());
@@ -54,6 +60,8 @@ impl SceneInput {
         self.pointed_at = Some(side);
         if self.active_tool.tool.is_some() {
             self.active_tool.work(&scene, (own, &projection), (status, rig), px_per_point, intents);
+        } else if let Some(composer) = composer {
+            self.gizmos.work(&scene, composer, ((own, &view), status), px_per_point, intents);
         } else {
             self.handle_drag.work(&scene, (own, &projection), status, px_per_point, intents);
         }
@@ -67,7 +75,7 @@ impl SceneInput {
         self.has_gripped |=
             self.handle_drag.is_holding() || intents.iter().any(|intent| matches!(intent, Intent::Change(_)));
         !was_holding
-            && !self.handle_drag.is_holding()
+            && !self.is_holding()
             && steer(
                 &scene,
                 rig,

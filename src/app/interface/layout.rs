@@ -4,9 +4,11 @@ use super::Situation;
 use super::framing::Framing;
 use crate::app::panel::{self, accuracy};
 use crate::overlay;
-use crate::view::camera::Viewport;
+use crate::view::camera::{Camera, Viewport};
+use crate::view::fit;
 use crate::view::look::Look;
 use egui::{Context, Rect};
+use glam::DVec2;
 
 /// The room that the interface needs, in points.
 const SMALLEST_LAYOUT: egui::Vec2 = egui::vec2(760.0, 560.0);
@@ -47,6 +49,7 @@ impl Layout {
         shown: Shown,
         foot_height: f32,
         video_size: Option<[u32; 2]>,
+        camera: &Camera,
     ) -> Self {
         let &Situation { status, frame, canvas_size, .. } = situation;
         let screen = context.content_rect();
@@ -81,6 +84,9 @@ impl Layout {
             if frame.twin.is_some() { beside_plot_panel.intersect(free) } else { beside_plot_panel };
         let viewport =
             overlay::viewport(frame, canvas_size, [beside_plot_panel, framing.picture], px_per_point);
+        let room_px =
+            DVec2::new(beside_plot_panel.width().into(), beside_plot_panel.height().into()) * px_per_point;
+        let viewport = fit::framed(viewport, room_px, video_size.is_some(), frame, camera, look);
         Self { stage, free, beside_plot_panel, framing, viewport, px_per_point, openness, plotted }
     }
 }

@@ -7,35 +7,40 @@ mod intents;
 mod layout;
 mod surroundings;
 
+use super::composer::{Composer, LastDesign};
 use super::intent::WindowRequest;
 use super::keyframes::Keyframes;
-use super::notice::Notice;
+use super::notice::{Notice, ScriptUse};
 use super::panel::{self, Panel, accuracy};
 use super::preferences::{self, Preferences};
-use super::recorder::{Options, RecordingStatus};
+use super::recorder::{FilmStatus, Options, RecordingStatus};
 use super::rig::Rig;
 use super::theme;
-use super::undo::Undo;
+use super::undo::{Memory, Undo};
 use super::worker::{Status, WorkerRequest};
-use crate::base::change::Command;
+use crate::base::change::{Command, Side};
 use crate::base::files;
 use crate::base::params::Value;
+use crate::director::{Clip, Playlist, SceneFile};
 use crate::io::saved;
 use crate::overlay::{Overlay, Words};
 use crate::scenes;
 use crate::view::camera::{Camera, ORBIT, View};
-use crate::view::flight::Flight;
 use crate::view::frame::Frame;
 use crate::view::look::{self, Look};
+use crate::view::storyboard::{Storyboard, Title};
 use egui::{Context, Ui};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use input::SceneInput;
-use intents::IntentHandler;
+use intents::{IntentHandler, filming};
 use layout::{Layout, Shown};
 use surroundings::{Activity, Surroundings};
 
 /// A longer gap between frames means that the window was idle.
 const LONGEST_FRAME: f64 = 0.5;
+
+/// How often the window shows the progress of a recording from the start. Each of its frames takes time from that.
+const FILM_REFRESH_SECONDS: f32 = 0.4;
 
 /// Everything that the interface shows in one frame.
 pub(super) struct Situation<'a> {
@@ -46,6 +51,7 @@ pub(super) struct Situation<'a> {
     pub(super) recording: Option<RecordingStatus>,
     /// Whether this is the recording's next frame.
     pub(super) captured: bool,
+    pub(super) film: Option<FilmStatus>,
     /// The recording's picture, if that is shown in place of the scene.
     pub(super) monitor: Option<egui::TextureId>,
     pub(super) finishing: bool,
@@ -60,6 +66,10 @@ pub(super) struct Reply {
     /// Whether the user is moving the camera or a slider.
     pub(super) moving: bool,
     pub(super) window_request: Option<WindowRequest>,
+    /// The titles of a recording that is requested.
+    pub(super) titles: Vec<Title>,
+    /// A scene file to record from its start.
+    pub(super) film: Option<SceneFile>,
 }
 
 #[derive(Default)]
@@ -73,6 +83,16 @@ pub(super) struct Interface {
     shown: Shown,
     surroundings: Surroundings,
     keyframes: Keyframes,
+    composer: Composer,
+    last_design: LastDesign,
+    /// The center and the home radius of the last frame, if its objects were being placed.
+    placed_in: Option<(DVec3, f64)>,
+    /// The playlist outlasts the sources that are opened.
+    playlist: Playlist,
+    /// A scene file that is to be recorded, until the window is told.
+    film: Option<SceneFile>,
+    /// The shape of the video that the picture was last turned for, and whether the roll is the window's choice.
+    turned_for: (Option<[u32; 2]>, bool),
     undo: Undo,
     panel: Panel,
     /// A message about a fallback, held until the source has opened, since opening clears the last error.
@@ -88,8 +108,8 @@ impl Interface {
         Self { preferences, shown: Shown { panel: true, ..Shown::default() }, ..Self::default() }
     }
 
-    pub(super) fn flight(&self) -> Option<&Flight> {
-        self.keyframes.flight.as_ref()
+    pub(super) fn storyboard(&self) -> &Storyboard {
+        &self.keyframes.storyboard
     }
 
     pub(super) fn notify(&mut self, notice: Notice) {
@@ -97,6 +117,18 @@ impl Interface {
             Notice::Problem(message) => self.surroundings.problem = Some(message),
             Notice::Fallback(message) => self.fallback = Some(message),
             Notice::Curable(request, error) => self.surroundings.opening.offer(request, &error),
+            Notice::Story(storyboard) => {
+                let before = std::mem::replace(&mut self.keyframes, Keyframes::with(*storyboard));
+                self.undo.remember(Memory::Storyboard(before.storyboard));
+                self.keyframes.take_off();
+                // The picture is turned anew, for the whole story.
+                self.turned_for.0 = None;
+            }
+            Notice::Scripted(ScriptUse::Film(seconds), file) => self.film = Some(file.lasting(seconds)),
+            Notice::Scripted(ScriptUse::Clip(seconds), file) => {
+                self.undo.remember(Memory::Playlist(self.playlist.clone()));
+                self.playlist.clips.push(Clip { scene: *file, seconds: Some(seconds) });
+            }
             Notice::Saved(saved) => {
                 if ["toml", saved::EXTENSION].contains(&files::extension(&saved.path).as_str()) {
                     self.preferences.note_recent(&saved.path);
@@ -121,22 +153,37 @@ impl Interface {
             self.fallback.take_if(|_| !status.loading).or(self.surroundings.problem.take());
         let seconds = self.tick(&context, situation);
 
+        let video_size = situation.film.map(|film| film.size).or(self.video_size(recording));
         let layout = Layout::new(
             &context,
             situation,
             self.shown,
             self.surroundings.foot_height,
-            self.video_size(recording),
+            video_size,
+            rig.camera(),
         );
+        // The handles would hide a preview, and have no place in a video.
+        let is_composing = self.panel.is_composing()
+            && self.shown.panel
+            && !self.keyframes.flying
+            && situation.monitor.is_none()
+            && status.playback.is_none();
         let Layout { stage, free, viewport, openness, plotted, ref framing, .. } = layout;
 
+        let space = (is_composing && status.paused && status.time <= 0.0)
+            .then_some((frame.center, frame.home_radius));
+        if let Some((old, new)) =
+            std::mem::replace(&mut self.placed_in, space).zip(space).filter(|(old, new)| old != new)
+        {
+            rig.carry_over([old, new]);
+        }
         let goal = rig.goal();
         if self.input.read(
             ui,
             situation,
             &layout,
-            (&mut rig, seconds),
-            self.surroundings.dialog.is_open(),
+            (&mut rig, seconds, self.surroundings.dialog.is_open()),
+            is_composing.then_some(&mut self.composer),
             &mut intents,
         ) {
             self.preferences.edit(|stored| stored.hint_used = true);
@@ -147,7 +194,8 @@ impl Interface {
         self.shown.panel |= context.input(|input| input.key_pressed(egui::Key::Tab));
         self.panel.show(
             &context,
-            (status, recording, &self.keyframes, self.input.active_tool.tool),
+            (status, recording, self.input.active_tool.tool),
+            (&self.keyframes, &self.composer, &self.playlist),
             &mut self.preferences,
             openness,
             &mut intents,
@@ -172,11 +220,19 @@ impl Interface {
         );
 
         let camera = *rig.camera();
-        let mut reply =
-            Reply { requests, camera, view: camera.view(viewport), moving: false, window_request: None };
+        let mut reply = Reply {
+            requests,
+            camera,
+            view: camera.view(viewport),
+            moving: false,
+            window_request: None,
+            titles: Vec::new(),
+            film: self.film.take(),
+        };
         let mut handler =
             IntentHandler { interface: self, context: &context, situation, rig: &mut rig, reply: &mut reply };
         intents.into_iter().for_each(|intent| handler.handle(intent));
+        filming::turn_for(&mut handler, video_size);
         let holding = context.input(|input| input.pointer.any_down());
         if !holding && !context.text_edit_focused() {
             self.undo.end_drag();
@@ -188,15 +244,26 @@ impl Interface {
         // A flight that is being recorded starts with the first frame.
         let seconds =
             if matches!(reply.window_request, Some(WindowRequest::Record(_))) { 0.0 } else { seconds };
+        let seconds = filming::pace_preview(&self.keyframes, status, seconds);
+        let was_flying = self.keyframes.flying;
         let gliding = self.move_camera(&mut rig, status, seconds);
+        let time = self
+            .keyframes
+            .time_at(self.keyframes.seconds)
+            .filter(|_| was_flying && (seconds > 0.0 || !status.is_awaited));
+        reply.requests.extend(time.map(WorkerRequest::Seek));
         (reply.camera, reply.view, reply.moving) =
             (*rig.camera(), rig.camera().view(viewport), gliding || holding);
         self.rig = Some((status.opening, rig));
+        self.last_design.note(status, &self.keyframes.storyboard);
 
         if situation.monitor.is_none() {
-            let (units, look) = (status.source.units(), &Look::of(&status.settings));
+            let (units, look) = (status.units(), &Look::of(&status.settings));
             let mut words = Words::of(&status.settings, status.time, units);
-            words.caption_opacity = status.playback.as_ref().map_or(1.0, |playback| playback.caption_opacity);
+            words.overprint = status
+                .playback
+                .as_ref()
+                .map_or_else(|| self.keyframes.overprint(), |take| take.overprint.clone());
             let area = if framing.has_guide() {
                 framing.picture
             } else {
@@ -208,10 +275,23 @@ impl Interface {
                 framing.preview(look),
             );
         }
+        if is_composing {
+            let (side, own) = frame
+                .twin
+                .as_deref()
+                .filter(|_| status.target == Some(Side::B))
+                .map_or((Side::A, frame), |twin| (Side::B, twin));
+            self.input.gizmos.paint(
+                ui.painter(),
+                &mut self.composer,
+                ((own, &reply.view.of_side(side)), status),
+                layout.px_per_point,
+            );
+        }
         framing.paint(
             ui.painter(),
             situation.monitor,
-            if recording.is_some() { theme::RED } else { theme::FAINT },
+            if recording.is_some() || situation.film.is_some() { theme::RED } else { theme::FAINT },
         );
 
         panel::focus::ring(&context);
@@ -223,6 +303,8 @@ impl Interface {
         // A recording's frames come when the worker has them.
         if (gliding && recording.is_none()) || !reply.requests.is_empty() {
             context.request_repaint();
+        } else if situation.film.is_some() {
+            context.request_repaint_after_secs(FILM_REFRESH_SECONDS);
         } else if self.preferences.is_unsaved() {
             context.request_repaint_after(2 * preferences::SETTLING_TIME);
         }
@@ -249,7 +331,7 @@ impl Interface {
     /// Moves the camera for this frame. Returns whether it is still moving.
     fn move_camera(&mut self, rig: &mut Rig, status: &Status, seconds: f64) -> bool {
         rig.follow(Camera::of(&status.settings));
-        self.own_camera |= self.keyframes.flying;
+        self.own_camera |= self.keyframes.flying && self.keyframes.route().is_some();
         match self.keyframes.fly(seconds).or(status.camera.filter(|_| !self.own_camera)) {
             Some(camera) => rig.put(camera),
             None if status.paused => {}
@@ -263,7 +345,14 @@ impl Interface {
         theme::install(context);
         self.panel.on_open(status);
         self.surroundings.opening.review(status, false);
-        self.input = SceneInput::default();
+        (self.input, self.composer, self.placed_in, self.turned_for) = Default::default();
+        // A scene to compose waits, so that its objects can be moved.
+        requests.extend(
+            self.panel
+                .is_composing()
+                .then_some(WorkerRequest::Seek(0.0))
+                .filter(|_| status.playback.is_none()),
+        );
         self.shown.timeline |= status.source.series().is_some();
         self.surroundings.opening_size = None;
         if self.shown.presentation {
@@ -274,8 +363,15 @@ impl Interface {
         if source.request.name.to_str().and_then(scenes::find).is_none() {
             self.preferences.note_recent(&source.request.name);
         }
-        self.keyframes = Keyframes::with(source.script.keyframes().cloned());
-        if !source.script.is_take() && !source.is_saved_run() {
+        if let Some(reel) = &source.reel {
+            self.playlist.clone_from(&reel.file.playlist);
+        }
+        self.keyframes = Keyframes::with(if source.reel.is_some() {
+            Storyboard::default()
+        } else {
+            source.script.storyboard().clone()
+        });
+        if !source.is_take() && !source.is_saved_run() {
             self.keyframes.take_off();
             for spec in look::REMEMBERED {
                 let untouched = status.asked.value(spec.key) == source.defaults.value(spec.key);
@@ -286,6 +382,9 @@ impl Interface {
                         .map(|value| WorkerRequest::Command(Command::set(spec.key, value))),
                 );
             }
+        }
+        if let Some(storyboard) = self.last_design.take_storyboard() {
+            self.keyframes = Keyframes::with(storyboard);
         }
         Rig::new(Camera::of(&status.settings))
     }

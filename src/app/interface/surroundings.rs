@@ -8,6 +8,7 @@ use crate::app::intent::Intent;
 use crate::app::keyframes::Keyframes;
 use crate::app::notice::Saved;
 use crate::app::panel::{self, Opening, Toasts};
+use crate::app::playlist::PlaylistEdit;
 use crate::base::change::Side;
 use crate::director::Request;
 use crate::view::camera::Camera;
@@ -25,7 +26,7 @@ pub(super) struct Surroundings {
     pub(super) problem: Option<String>,
     /// The file that was last saved, and when its toast was last new or under the pointer.
     pub(super) saved: Option<(Saved, f64)>,
-    /// The text of what a key did while the panel was hidden, and when.
+    /// The text of what a key did that the panel does not show, and when.
     pub(super) echo: Option<(String, f64)>,
     /// The source's size as it opened, in home radii.
     pub(super) opening_size: Option<f64>,
@@ -62,6 +63,7 @@ impl Surroundings {
         if let Some(rolling) = recording.filter(|rolling| !rolling.options.with_panel) {
             toasts.recording(&rolling, status.paused, intents);
         }
+        situation.film.inspect(|film| toasts.film(film, intents));
         if let Some(playback) = status.playback.as_ref().filter(|_| shown.panel) {
             toasts.playback(playback, intents);
         }
@@ -105,16 +107,20 @@ impl Surroundings {
                 context,
                 scene,
                 hint,
-                quiet && is_due && !lost && !status.is_forked && !shown.presentation,
+                quiet && self.echo.is_none() && is_due && !lost && !status.is_forked && !shown.presentation,
             );
             // The sides' captions are where hints go.
             let place = scene.with_min_y(scene.top() + if status.is_forked { BELOW_CAPTIONS } else { 0.0 });
             panel::hint(context, place, "Press F to fit the bodies in view", quiet && lost);
         }
         let now = context.input(|input| input.time);
-        self.echo.take_if(|(_, since)| shown.panel || now - *since > ECHO_SECONDS);
+        self.echo.take_if(|(_, since)| now - *since > ECHO_SECONDS);
         if let Some((words, _)) = &self.echo {
-            panel::echo(context, scene, words);
+            panel::echo(
+                context,
+                scene.with_min_y(scene.top() + if quiet || !shown.panel { 0.0 } else { BELOW_CAPTIONS }),
+                words,
+            );
             context.request_repaint_after_secs(ECHO_SECONDS as f32);
         }
         self.opening.show(context, place, status, intents);
@@ -126,6 +132,7 @@ impl Surroundings {
         });
         intents.extend(self.dialog.show(context).or(dropped).map(|(dialog_kind, path)| match dialog_kind {
             DialogKind::SavePlots => Intent::SavePlots(path),
+            DialogKind::SavePlaylist => Intent::Playlist(PlaylistEdit::Save(path)),
             _ if dialog_kind.opens() => Intent::Open(Request::new(path, &[])),
             _ => Intent::Save(path),
         }));

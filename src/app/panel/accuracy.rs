@@ -108,8 +108,8 @@ pub(in crate::app) fn show(context: &Context, status: &Status, openness: f32, in
                     diagnostic.show(ui, measured.readings.last(), &histories, &status.marks, height);
                 }
                 if let Some(last) = measured.readings.last() {
-                    let [from, to] = [last.since, last.time].map(|time| text::clock(time, 1));
-                    ui.label(theme::faint(format!("From t = {from} to {to} {}", status.source.units().time)));
+                    let [from, to] = [last.since, last.time].map(|time| status.units().clock(time, 1));
+                    ui.label(theme::faint(format!("From t = {from} to {to}")));
                 }
             });
         },

@@ -4,12 +4,15 @@ use super::icons::{Icon, Weight};
 use super::widgets::{self, Tip, Track};
 use super::{CONTENT_WIDTH, focus};
 use crate::app::actions::Action;
+use crate::app::composer::Composer;
 use crate::app::intent::Intent;
 use crate::app::theme;
 use crate::app::tool::Tool;
 use crate::app::worker::Status;
+use crate::base::error::Result;
 use crate::base::params::{Effect, Group, Kind, Slider, Spec, Value};
 use crate::base::text;
+use crate::director::Playlist;
 use crate::view::look;
 use egui::{Align, Id, Layout, RichText, Ui, vec2};
 use std::collections::HashMap;
@@ -24,6 +27,8 @@ const MOST_IN_ROWS: usize = 7;
 pub(super) struct Controls<'a> {
     pub(super) status: &'a Status,
     pub(super) tool: Option<Tool>,
+    pub(super) composer: &'a Composer,
+    pub(super) playlist: &'a Playlist,
     /// The user's own sources, newest first.
     pub(super) recent: &'a [PathBuf],
     /// The value at the center of each [`Slider::Around`].
@@ -123,6 +128,7 @@ impl Controls<'_> {
             }
             Kind::Text if spec.default.is_empty() => self.free_text(ui, spec),
             Kind::Text if spec.group == Group::Items => self.long_text(ui, spec),
+            Kind::Objects => {}
             Kind::Whole(..) | Kind::Number(..) | Kind::Color | Kind::Text => {
                 self.heading(ui, spec);
                 self.slider(ui, spec);
@@ -299,6 +305,11 @@ impl Controls<'_> {
         if new != self.value(spec) {
             self.intents.push(Intent::Set(spec.key, new));
         }
+    }
+
+    /// What was typed, unless it is wrong. Then the error is shown.
+    pub(super) fn accepted<T>(&mut self, typed: Option<Result<T>>) -> Option<T> {
+        typed?.map_err(|error| self.intents.push(Intent::ShowError(error))).ok()
     }
 
     pub(super) fn act_on(&mut self, button: egui::Response, action: Action) {

@@ -6,7 +6,7 @@ use crate::app::intent::Intent;
 use crate::app::theme;
 use crate::base::assets;
 use crate::director::Request;
-use crate::scenes::{SCENES, Scene};
+use crate::scenes::{GROUPS, Scene};
 use egui::{ColorImage, Context, FontId, Id, Key, Rect, Sense, TextureHandle, Ui, WidgetInfo, vec2};
 
 const CARD: egui::Vec2 = vec2(236.0, 238.0);
@@ -81,19 +81,26 @@ pub(in crate::app) fn gallery(context: &Context, shown: &mut bool, intents: &mut
             ui,
             |ui| {
                 ui.spacing_mut().item_spacing = vec2(GAP, GAP);
-                for row in SCENES.chunks(columns) {
-                    ui.horizontal(|ui| {
-                        for scene in row.iter().filter(|scene| card(ui, scene)) {
-                            intents.push(Intent::Open(Request::new(scene.name, &[])));
-                            *shown = false;
-                        }
-                    });
+                for (heading, scenes) in GROUPS {
+                    ui.label(egui::RichText::new(heading).size(17.0).color(theme::FAINT));
+                    for row in scenes.chunks(columns) {
+                        ui.horizontal(|ui| {
+                            for scene in row.iter().filter(|scene| card(ui, scene)) {
+                                intents.push(Intent::Open(Request::new(scene.name, &[])));
+                                *shown = false;
+                            }
+                        });
+                    }
                 }
                 focus::scroll_into_view(ui);
             },
         );
     });
     *shown &= !sheet.should_close();
+    if !*shown {
+        // A card that kept the focus would take the next key.
+        context.memory_mut(|memory| memory.focused().map(|id| memory.surrender_focus(id)));
+    }
 }
 
 #[cfg(test)]
@@ -102,12 +109,12 @@ mod tests {
 
     #[test]
     fn every_scene_has_a_picture_of_its_own_with_something_in_it() {
-        for (index, scene) in SCENES.iter().enumerate() {
+        for (index, scene) in crate::scenes::all().enumerate() {
             let picture = decoded(scene.thumbnail).unwrap();
             assert!(picture.pixels().iter().filter(|pixel| pixel.g() > 90).count() > 50, "{}", scene.name);
             assert!(
-                SCENES[..index]
-                    .iter()
+                crate::scenes::all()
+                    .take(index)
                     .all(|other| other.thumbnail != scene.thumbnail && other.to_try != scene.to_try)
             );
         }

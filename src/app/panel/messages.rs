@@ -5,6 +5,7 @@ use super::widgets;
 use crate::app::theme;
 use crate::app::worker::Status;
 use crate::base::text;
+use crate::director::SPEED;
 use crate::io::Snapshot;
 use crate::scenes::data::DataScene;
 use egui::{Align2, Area, Color32, Context, FontId, Order, Rect, Stroke, vec2};
@@ -33,7 +34,7 @@ fn moment(status: &Status) -> String {
     } else if unit == "s" && years > 0.01 {
         format!("t = {time} s ({} years)", text::brief(years, 2))
     } else {
-        format!("t = {time} {unit}").trim_end().to_owned()
+        format!("t = {}", status.units().clock(status.time, if status.paused { 3 } else { 1 }))
     }
 }
 
@@ -66,10 +67,14 @@ pub(in crate::app) fn status_line(
         ..1e-4 => format!("{} µs per step{place}", text::brief(1e6 * seconds, 2)),
         _ => format!("{} ms per step{place}", text::brief(1e3 * seconds, 2)),
     }));
+    let speed = status.settings.get(&SPEED).unwrap_or_default();
     let alert = match status.pace {
         _ if status.loading => Some("Opening…".to_owned()),
         _ if finishing => Some("Saving…".to_owned()),
-        _ if status.rewinding_to.is_some() => Some("Rewinding…".to_owned()),
+        _ if status.rewinding_to.is_some_and(|time| time < status.time) => Some("Rewinding…".to_owned()),
+        _ if status.rewinding_to.is_some_and(|time| time - status.time > speed) => {
+            Some("Skipping ahead…".to_owned())
+        }
         pace if pace < KEEPING_UP && !status.paused => Some(format!(
             "can't keep up: {}% of the speed",
             text::brief(100.0 * pace, if pace < 0.1 { 1 } else { 2 })

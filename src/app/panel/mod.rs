@@ -12,8 +12,10 @@ mod hover;
 mod icons;
 mod items;
 mod messages;
+mod objects;
 mod opening;
 mod picker;
+mod playlist;
 mod recording;
 mod sections;
 mod shortcuts;
@@ -31,6 +33,7 @@ pub(super) use timeline::timeline;
 pub(super) use toasts::Toasts;
 
 use super::actions::Action;
+use super::composer::{Composer, is_the_composer};
 use super::intent::Intent;
 use super::keyframes::Keyframes;
 use super::preferences::Preferences;
@@ -39,7 +42,9 @@ use super::theme;
 use super::tool::Tool;
 use super::worker::Status;
 use crate::base::params::Group;
+use crate::director::Playlist;
 use crate::io::series;
+
 use crate::view::flight::Flight;
 use crate::view::look::SELECTED;
 use controls::Controls;
@@ -77,7 +82,9 @@ impl Panel {
         let has_constants = status.settings.iter().any(|(spec, _)| spec.group == Group::Constants);
         let has_items = !status.ui_hints.items.is_empty() && status.source.data().is_none();
         let own = has_items.then_some(Group::Items).or(has_constants.then_some(Group::Constants));
-        self.open_section = self.open_section.filter(|group| *group == Group::Recording).or(own);
+        let is_blank = is_the_composer(&status.source.request) && status.playback.is_none();
+        let lasting = self.open_section.filter(|group| [Group::Recording, Group::Playlist].contains(group));
+        self.open_section = is_blank.then_some(Group::Objects).or(lasting).or(own);
         let source = &status.source;
         let data = source.data().filter(|data| data.series.is_none() && !source.is_saved_run());
         self.containing_series =
@@ -85,6 +92,11 @@ impl Panel {
         // The Data section opens at once if anything about the file was assumed.
         self.open_section =
             self.open_section.or(data.filter(|_| !source.assumed().is_empty()).map(|_| Group::Data));
+    }
+
+    /// Whether the objects are being edited.
+    pub(super) fn is_composing(&self) -> bool {
+        self.open_section == Some(Group::Objects)
     }
 
     /// Whether the recording options have been shown. Until then, a remembered video size puts no guide on
@@ -97,7 +109,8 @@ impl Panel {
     pub(super) fn show(
         &mut self,
         context: &egui::Context,
-        (status, recording, keyframes, tool): (&Status, Option<RecordingStatus>, &Keyframes, Option<Tool>),
+        (status, recording, tool): (&Status, Option<RecordingStatus>, Option<Tool>),
+        (keyframes, composer, playlist): (&Keyframes, &Composer, &Playlist),
         preferences: &mut Preferences,
         openness: f32,
         intents: &mut Vec<Intent>,
@@ -111,11 +124,26 @@ impl Panel {
             self.open_section = Some(Group::Touch);
         }
         self.tool = tool;
-        let summary = Options::summary(preferences, keyframes.to_record().map(Flight::seconds));
+        let summary = Options::summary(
+            preferences,
+            keyframes
+                .route()
+                .filter(|flight| flight.is_timed())
+                .or(keyframes.to_record())
+                .map(Flight::seconds),
+        );
         let recent = preferences.recent();
         // The recording options cannot change in the middle of a recording.
         let options = Some(preferences).filter(|_| recording.is_none());
-        let controls = &mut Controls { status, tool, recent: &recent, centers: &mut self.centers, intents };
+        let controls = &mut Controls {
+            status,
+            tool,
+            composer,
+            playlist,
+            recent: &recent,
+            centers: &mut self.centers,
+            intents,
+        };
         if openness == 0.0 {
             if context.input(|input| input.pointer.time_since_last_movement()) < LINGER {
                 Area::new(egui::Id::unique("show panel")).fixed_pos(pos2(MARGIN, MARGIN)).show(

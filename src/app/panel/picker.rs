@@ -8,7 +8,7 @@ use crate::app::intent::Intent;
 use crate::app::theme;
 use crate::base::files;
 use crate::director::Request;
-use crate::scenes::SCENES;
+use crate::scenes;
 use egui::{Popup, RichText, ScrollArea, Sense, Ui, vec2};
 use std::f32::consts::FRAC_PI_2;
 
@@ -40,7 +40,7 @@ pub(super) fn scene_picker(controls: &mut Controls<'_>, ui: &mut Ui) {
                     controls.intents.push(Intent::Open(Request::new(path, &[])));
                 }
             }
-            for scene in SCENES {
+            for scene in scenes::all() {
                 if widgets::menu_item(ui, scene.title, scene.summary).clicked() {
                     controls.intents.push(Intent::Open(Request::new(scene.name, &[])));
                 }

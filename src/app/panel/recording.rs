@@ -4,12 +4,13 @@ use super::controls::Controls;
 use super::icons::{Icon, Weight};
 use super::{CONTENT_WIDTH, widgets};
 use crate::app::actions::Action;
+use crate::app::intent::Intent;
 use crate::app::preferences::Preferences;
 use crate::app::recorder::{Options, RecordingStatus};
 use crate::app::theme;
 use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, vec2};
 
-const LABEL_WIDTH: f32 = 56.0;
+const LABEL_WIDTH: f32 = 52.0;
 /// The room on the button for the options that are not the usual ones.
 const SUMMARY_WIDTH: f32 = 88.0;
 
@@ -76,13 +77,14 @@ pub(super) fn record_row(
     });
 }
 
-pub(super) fn options(ui: &mut Ui, preferences: &mut Preferences) {
+pub(super) fn options(controls: &mut Controls<'_>, ui: &mut Ui, preferences: &mut Preferences) {
+    controls.button_row(ui, &[("Record from the start", Action::RecordFromStart)]);
     let options = Options::of(preferences);
     let switch = widgets::switch(ui, "Show panel and pointer", options.with_panel);
     if switch.on_hover_text("Record the whole window as you see it, and not only the scene.").clicked() {
         Options::show_panel(preferences, !options.with_panel);
     }
-    for setting in options.settings() {
+    for setting in options.settings(preferences) {
         ui.horizontal(|ui| {
             let (rect, label) = ui.allocate_exact_size(vec2(LABEL_WIDTH, 24.0), Sense::hover());
             ui.painter().text(
@@ -98,5 +100,20 @@ pub(super) fn options(ui: &mut Ui, preferences: &mut Preferences) {
                 setting.choose(index, preferences);
             }
         });
+        if let Some([width, height]) = Options::typed_size(preferences).filter(|_| setting.is_shape()) {
+            ui.horizontal(|ui| {
+                let label = ui.add_sized([LABEL_WIDTH, 24.0], egui::Label::new(theme::faint("Pixels")));
+                let (field, typed) =
+                    widgets::boxed_entry(ui, egui::Id::unique("size"), &format!("{width}×{height}"), 110.0);
+                field
+                    .labelled_by(label.id)
+                    .on_hover_text("Click to type the width and the height, such as 2560x1440");
+                controls.intents.extend(
+                    typed
+                        .and_then(|typed| Options::type_size(preferences, &typed).err())
+                        .map(Intent::ShowError),
+                );
+            });
+        }
     }
 }

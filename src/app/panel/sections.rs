@@ -1,7 +1,7 @@
 //! The sections that fold away. Each has the controls of one group, and some have buttons besides.
 
 use super::controls::Controls;
-use super::{compare, file, items, recording, touch, widgets};
+use super::{compare, file, items, objects, playlist, recording, touch, widgets};
 use crate::app::actions::Action;
 use crate::app::keyframes::Edit;
 use crate::app::preferences::Preferences;
@@ -11,7 +11,8 @@ use crate::view::look::BOARD;
 use crate::view::touch::STAR;
 use egui::Ui;
 
-const SECTIONS: [(&str, Group); 13] = [
+const SECTIONS: [(&str, Group); 15] = [
+    ("Objects", Group::Objects),
     ("File", Group::Data),
     ("Types", Group::Types),
     ("Constants", Group::Constants),
@@ -25,6 +26,7 @@ const SECTIONS: [(&str, Group); 13] = [
     ("Touch", Group::Touch),
     ("Measure", Group::Measure),
     ("Compare", Group::Compare),
+    ("Playlist", Group::Playlist),
 ];
 
 pub(super) fn details(
@@ -41,9 +43,12 @@ pub(super) fn details(
         let has_more_than_keys = match group {
             Group::Compare => controls.status.source.is_simulated(),
             Group::Data => controls.status.source.data().is_some(),
+            Group::Playlist => true,
             _ => false,
         };
-        if has_more_than_keys || !controls.specs(group).is_empty() {
+        // Few scenes are composed of objects, so the others show the section only once something has been thrown in.
+        let is_empty = group == Group::Objects && controls.status.objects().is_empty();
+        if !is_empty && (has_more_than_keys || !controls.specs(group).is_empty()) {
             ui.push_id(name, |ui| section(controls, ui, name, group, open_section, options.as_deref_mut()));
         }
     }
@@ -65,7 +70,9 @@ fn section(
         return;
     }
     match group {
-        Group::Recording => options.into_iter().for_each(|options| recording::options(ui, options)),
+        Group::Recording => options.into_iter().for_each(|options| recording::options(controls, ui, options)),
+        Group::Objects => objects::section(controls, ui),
+        Group::Playlist => playlist::section(controls, ui, controls.playlist),
         Group::Touch => touch::tools(controls, ui),
         Group::Compare => compare::comparison(controls, ui),
         Group::Items => items::items(controls, ui),
@@ -99,11 +106,14 @@ fn section(
         controls.button_row(ui, &[("Save the plots as CSV…", Action::SavePlots)]);
     }
     ui.add_space(6.0);
-    // A key may open this one, and it grows as the tools are used.
+    // A key may open a section, and it grows as tools are used or clips are added.
     let (height, now) = (ui.min_rect().height(), ui.ctx().cumulative_pass_nr());
     let last =
         ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.scope_id()), (height, now)));
-    if heading.clicked() || (group == Group::Touch && ((last.0 - height).abs() > 1.0 || last.1 + 1 < now)) {
+    if heading.clicked()
+        || ([Group::Touch, Group::Playlist].contains(&group)
+            && ((last.0 - height).abs() > 1.0 || last.1 + 1 < now))
+    {
         // A section that is too tall is scrolled to its heading, unless it is growing at its foot.
         let keeps_heading = heading.clicked() && height > ui.clip_rect().height();
         ui.scroll_to_rect(ui.min_rect(), keeps_heading.then_some(egui::Align::TOP));

@@ -5,7 +5,7 @@ use super::widgets;
 use crate::app::actions::Action;
 use crate::app::intent::{Intent, WindowRequest};
 use crate::app::notice::Saved;
-use crate::app::recorder::RecordingStatus;
+use crate::app::recorder::{FilmStatus, RecordingStatus};
 use crate::app::theme;
 use crate::app::worker::TakePlayback;
 use crate::base::error::Error;
@@ -66,11 +66,32 @@ impl<'a> Toasts<'a> {
         });
     }
 
+    pub(in crate::app) fn film(&mut self, film: &FilmStatus, intents: &mut Vec<Intent>) {
+        self.put_up("film", |ui| {
+            ui.vertical(|ui| {
+                ui.set_width(210.0);
+                ui.label(format!("Recording at {}×{}", film.size[0], film.size[1]));
+                ui.add(
+                    egui::ProgressBar::new(film.done as f32 / film.frames as f32)
+                        .fill(theme::RED)
+                        .desired_height(6.0),
+                );
+                ui.label(theme::faint(film.progress()));
+            });
+            if ui.button("Cancel").on_hover_text(Action::CancelFilm.tooltip()).clicked() {
+                intents.push(Intent::Action(Action::CancelFilm));
+            }
+        });
+    }
+
     pub(in crate::app) fn playback(&mut self, playback: &TakePlayback, intents: &mut Vec<Intent>) {
         self.put_up("playback", |ui| {
-            let length = playback.take.script.seconds();
+            let length = playback.take.seconds();
             let text = match length {
                 0.0 => "Replaying up to that moment…".to_owned(),
+                _ if playback.take.reel.is_some() && !playback.ended => {
+                    format!("Playlist   {:.1} of {length:.1} s", playback.seconds)
+                }
                 _ if playback.ended => "The take has ended".to_owned(),
                 _ => format!("Take   {:.1} of {length:.1} s", playback.seconds),
             };

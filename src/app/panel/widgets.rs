@@ -2,11 +2,14 @@
 
 use super::icons::Icon;
 use crate::app::theme;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use egui::accesskit::{Action, Live};
 use egui::{
     Align2, Color32, EventFilter, FontId, Id, Key, Rect, Response, Role, Sense, Stroke, TextEdit, Ui,
     WidgetInfo, lerp, pos2, vec2,
 };
+use std::ops::RangeInclusive;
 
 /// In points: how far left of its mark a warning's label is centered, and how near a tick's label may come to it.
 const WARNING_LABEL_OFFSET: f32 = 24.0;
@@ -161,6 +164,41 @@ pub(super) fn entry(
 pub(super) fn boxed_entry(ui: &mut Ui, id: Id, shown: &str, width: f32) -> (Response, Option<String>) {
     let frame = egui::Frame::new().fill(theme::RAISED).corner_radius(5).inner_margin(vec2(0.0, 2.0));
     frame.show(ui, |ui| entry(ui, id, shown, 13.0, width)).inner
+}
+
+/// A box for a number, which a screen reader calls `name`. Gives what was typed, as a number.
+pub(super) fn number(ui: &mut Ui, id: Id, name: &str, shown: &str, width: f32) -> Option<Result<f64>> {
+    let (field, typed) = boxed_entry(ui, id, shown, width);
+    field.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, name));
+
+    typed.map(|typed| text::number(typed.trim_end_matches([' ', 's'])))
+}
+
+/// The same for seconds within a range.
+pub(super) fn seconds(
+    ui: &mut Ui,
+    id: Id,
+    name: &str,
+    seconds: Option<f64>,
+    range: RangeInclusive<f64>,
+) -> Option<Result<f64>> {
+    let shown = seconds.map_or("auto".to_owned(), |seconds| format!("{} s", text::brief(seconds, 3)));
+    let refusal = || Error::input(format!("{name}: write from {} to {} seconds", range.start(), range.end()));
+    number(ui, id, name, &shown, 52.0)
+        .map(|typed| typed.ok().filter(|seconds| range.contains(seconds)).ok_or_else(refusal))
+}
+
+/// Buttons that share the panel's width. Gives the one that was clicked.
+pub(super) fn buttons(ui: &mut Ui, names: &[&str]) -> Option<usize> {
+    let width = (super::CONTENT_WIDTH + 4.0) / names.len() as f32 - 4.0;
+    let row = ui.horizontal(|ui| {
+        (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (2.0, 4.0);
+        let clicks = Vec::from_iter(
+            names.iter().map(|&name| ui.add_sized([width, 24.0], egui::Button::new(name)).clicked()),
+        );
+        clicks.into_iter().position(|is_clicked| is_clicked)
+    });
+    row.inner
 }
 
 /// A row of choices. Gives the one that was clicked.

@@ -2,24 +2,32 @@
 //! it has been taken, so none is dropped or doubled however slow the machine is.
 
 mod clip;
+mod destination;
+mod film;
 mod names;
 mod options;
 
+pub(super) use film::FilmStatus;
 pub(super) use names::plain_name;
 pub(super) use options::Options;
 
 use super::notice::{Notice, Saved};
 use super::worker::{CaptureRequest, Footage, WorkerRequest};
 use crate::base::error::{Error, Result};
+use crate::director::SceneFile;
 use crate::gpu::Gpu;
 use crate::video::{
     Developing, EncodePipeline, EncodeSettings, Format, OffscreenRenderer, Sampling, Staging,
 };
 use crate::view::camera::Camera;
 use crate::view::frame::Frame;
+use crate::view::storyboard::Title;
 use clip::Clip;
+use destination::Destination;
+use film::FilmJob;
 use names::Folder;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// What the interface knows about a recording.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +56,7 @@ pub(super) struct Recorder {
     clip: Option<Clip>,
     /// Counts the clips, to tell the present one's footage from what a failed one had on its way.
     clips: u64,
+    film: Option<FilmJob>,
     finishing: Vec<Finishing>,
     notices: Vec<Notice>,
 }
@@ -71,11 +80,14 @@ impl Recorder {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.clip.is_some() || self.is_finishing()
+        self.clip.is_some() || self.film.is_some() || self.is_finishing()
     }
 
     /// The video's own picture, once there is one that the window can show in place of the scene.
     pub(super) fn monitor(&self) -> Option<&wgpu::TextureView> {
+        if let Some(film) = &self.film {
+            return Some(&film.picture);
+        }
         let clip = self.clip.as_ref()?;
         (!clip.options.with_panel && clip.recording_status().frames > 0).then(|| clip.offscreen.texture())
     }
@@ -88,11 +100,11 @@ impl Recorder {
     pub(super) fn start(
         &mut self,
         gpu: &Gpu,
-        options: Options,
-        window: [u32; 2],
+        (options, window): (Options, [u32; 2]),
         source: &Path,
+        titles: Vec<Title>,
     ) -> Result<WorkerRequest> {
-        self.clip = Some(Clip::new(gpu, options, window, source)?);
+        self.clip = Some(Clip::new(gpu, options, Destination::new(&options, window, source)?, titles)?);
         self.clips += 1;
         Ok(WorkerRequest::Record(CaptureRequest {
             clip: self.clips,
@@ -102,10 +114,35 @@ impl Recorder {
         }))
     }
 
+    /// Starts recording a scene file from its start, unless something is being recorded already.
+    pub(super) fn start_film(
+        &mut self,
+        gpu: &Arc<Gpu>,
+        (options, window): (Options, [u32; 2]),
+        source: &Path,
+        file: SceneFile,
+    ) -> Result<()> {
+        if self.film.is_none() && self.clip.is_none() {
+            let destination = Destination::new(&Options { with_panel: false, ..options }, window, source)?;
+            self.film = Some(FilmJob::start(gpu, file, destination)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn film_status(&self) -> Option<FilmStatus> {
+        self.film.as_ref().map(FilmJob::status)
+    }
+
+    pub(super) fn cancel_film(&mut self) {
+        self.film.iter_mut().for_each(FilmJob::cancel);
+    }
+
     /// Draws a clean frame. Call it before the window is composed, which shows the same picture.
     pub(super) fn draw(&mut self, gpu: &Gpu, footage: &Footage, frame: &Frame, camera: Camera) {
         if let Some(clip) = self.clip.as_mut().filter(|clip| !clip.options.with_panel && !footage.ends) {
-            clip.offscreen.draw(gpu, frame, &Staging { camera, ..footage.staging.clone() });
+            let mut staging = Staging { camera, ..footage.staging.clone() };
+            staging.words.overprint.titles.extend(clip.titles());
+            clip.offscreen.draw(gpu, frame, &staging);
         }
     }
 
@@ -130,6 +167,7 @@ impl Recorder {
 
     /// Ends the video with the frames that it has.
     pub(super) fn stop(&mut self, gpu: &Gpu) {
+        self.film.iter().for_each(FilmJob::stop);
         let Some(clip) = self.clip.take() else { return };
         let take = clip.take_path();
         match clip.finish(gpu) {
@@ -150,7 +188,7 @@ impl Recorder {
             |name: &Path| self.finishing.iter().any(|file| file.saved.path.with_extension("") == name);
         let (path, size) = (
             Folder::Pictures.new_name(source, taken)?.with_extension("png"),
-            clip::size_for(&options, window),
+            destination::size_for(&options, window),
         );
         let plan = EncodeSettings::new(path.clone(), Format::Png, size, options.fps, options.quality)?;
         let recipe = still.recipe.map(|recipe| plan.recipe_text(recipe.seen_by(&camera)));
@@ -176,6 +214,7 @@ impl Recorder {
                 Err(error) => problem(&error, file.take.as_ref()),
             });
         }
+        self.notices.extend(self.film.take_if(|film| all || film.is_done()).and_then(FilmJob::finish));
         std::mem::take(&mut self.notices)
     }
 }

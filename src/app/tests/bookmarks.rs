@@ -6,7 +6,7 @@ use crate::view::camera::Camera;
 
 fn mark(bookmarks: &mut Bookmarks, window: &Window, camera: Camera) {
     let stage = window.0.state();
-    bookmarks.note(Place { camera, flight: stage.interface.flight().cloned(), take: None });
+    bookmarks.note(Place { camera, storyboard: stage.interface.storyboard().clone(), take: None });
     bookmarks.take_due().unwrap()(&stage.worker_state.director).join().unwrap();
 }
 
@@ -33,7 +33,8 @@ fn a_bookmark_brings_back_the_bodies_the_history_the_camera_and_the_keyframes() 
         .unwrap();
     second.play(0.1);
     let state = |window: &Window| {
-        let (worker_state, flight) = (&window.0.state().worker_state, window.0.state().interface.flight());
+        let (worker_state, flight) =
+            (&window.0.state().worker_state, window.0.state().interface.storyboard().flight.as_ref());
         let sides = worker_state.director.run().sides().map(|side| Vec::from_iter(side.model.bodies()));
         (
             Vec::from_iter(sides),

@@ -91,5 +91,9 @@ fn units_in_doubt_are_asked_for_and_a_catalog_with_no_distances_has_nothing_to_p
     );
 
     let window = Window::open(Request::new(&stars, &[]));
-    assert!(window.shows("shown on a sphere") && !window.shows("Play") && !window.shows("Mass count"));
+    assert!(
+        window.shows("shown on a sphere")
+            && window.0.query_by_label("Play").is_none()
+            && !window.shows("Mass count")
+    );
 }

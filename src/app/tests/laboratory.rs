@@ -102,6 +102,6 @@ fn a_plot_is_opened_and_saved_and_the_gallery_opens_a_scene() {
             .contains("Rotation speed,Kepler,A,radius,")
     );
     window.press(Key::G);
-    window.click("Figure eight");
+    window.activate("Figure eight");
     assert!(window.shows("3 bodies") && !window.shows("Gallery"));
 }

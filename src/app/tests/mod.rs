@@ -2,6 +2,7 @@
 
 mod access;
 mod bookmarks;
+mod composing;
 mod files;
 mod laboratory;
 mod labs;
@@ -29,6 +30,7 @@ struct TestApp {
     window_request: Option<WindowRequest>,
     frame: Frame,
     view: Option<View>,
+    film: Option<crate::director::SceneFile>,
     offer: Option<Vec<String>>,
 }
 
@@ -50,19 +52,19 @@ impl Window {
                 recording: None,
                 captured: false,
                 monitor: None,
+                film: None,
                 finishing: false,
                 offer: stage.offer.as_deref(),
             };
             let reply = stage.interface.show(ui, &situation);
             (stage.view, stage.window_request) =
                 (Some(reply.view), reply.window_request.or(stage.window_request));
+            stage.film = reply.film.or(stage.film.take());
             for command in reply.requests {
                 let request =
                     if let WorkerRequest::Open(request) = &command { Some(request.clone()) } else { None };
                 match stage.worker_state.execute(command, |_| true) {
-                    Ok(saved) => {
-                        saved.into_iter().for_each(|saved| stage.interface.notify(Notice::Saved(saved)))
-                    }
+                    Ok(notice) => notice.into_iter().for_each(|notice| stage.interface.notify(notice)),
                     Err(error) => stage.interface.notify(Notice::refusal(error, request)),
                 }
             }
@@ -73,6 +75,7 @@ impl Window {
             window_request: None,
             frame: Frame::default(),
             view: None,
+            film: None,
             offer: None,
         };
         let mut window = Self(Harness::builder().with_size(vec2(1366.0, 768.0)).build_ui_state(show, stage));
@@ -94,6 +97,12 @@ impl Window {
 
     fn click(&mut self, label: &str) {
         self.0.get_by_label(label).click();
+        self.settle();
+    }
+
+    /// Presses a control that may have to be scrolled to.
+    fn activate(&mut self, label: &str) {
+        self.0.get_by_label(label).click_accesskit();
         self.settle();
     }
 
@@ -278,7 +287,7 @@ fn a_file_opens_paused_and_its_units_change_in_one_click() {
     window.slide("G", 0.0);
     assert_eq!(window.number("G"), 6.67e-21);
     window.click("Scene");
-    window.click("Cold collapse");
+    window.activate("Cold collapse");
     assert!(window.shows("200,000 bodies"));
 }
 

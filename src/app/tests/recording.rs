@@ -199,7 +199,7 @@ fn record_films_a_flight_that_has_been_watched_until_the_camera_is_taken() {
     let landed = window.view();
     window.press(Key::R);
     assert!(window.shows("Stop preview") && window.view().eye.distance(landed.eye) > 0.1);
-    assert_eq!(window.0.state().interface.flight().unwrap().seconds(), 5.0);
+    assert_eq!(window.0.state().interface.storyboard().seconds(), 5.0);
     for key in [Key::T, Key::R] {
         window.press(key);
     }

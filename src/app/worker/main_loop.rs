@@ -177,12 +177,12 @@ impl MainLoop {
         let mut footage = self.capture.as_mut().map(|capture| capture.footage(director));
         let mut still = std::mem::take(&mut self.still_wanted).then(|| Footage::of(director, true));
         for footage in footage.iter_mut().chain(&mut still) {
-            footage.staging.words.caption_opacity =
-                status.playback.as_ref().map_or(1.0, |take| take.caption_opacity);
+            footage.staging.words.overprint =
+                status.playback.as_ref().map(|take| take.overprint.clone()).unwrap_or_default();
         }
         self.capture.take_if(|_| footage.as_ref().is_some_and(|footage| footage.ends));
         // A picture's recipe has done its work once it has led to the picture.
-        status.playback.take_if(|playback| playback.ended && playback.take.script.seconds() == 0.0);
+        status.playback.take_if(|playback| playback.ended && playback.take.seconds() == 0.0);
 
         let (mut frame, start) = (self.spare.take()?, Instant::now());
         let recorded = self.capture.is_some() || still.is_some();
@@ -202,9 +202,9 @@ impl MainLoop {
         // Only the last value of a drag counts.
         commands.dedup_by(|later, earlier| {
             let same = match (&*later, &*earlier) {
-                (WorkerRequest::Command(Command::Rewind(_)), WorkerRequest::Command(Command::Rewind(_))) => {
-                    true
-                }
+                (WorkerRequest::Command(Command::Rewind(_)), WorkerRequest::Command(Command::Rewind(_)))
+                | (WorkerRequest::Seek(_), WorkerRequest::Seek(_))
+                | (WorkerRequest::Arrange(_), WorkerRequest::Arrange(_)) => true,
                 (
                     WorkerRequest::Command(Command::Change(None, later)),
                     WorkerRequest::Command(Command::Change(None, earlier)),
@@ -240,7 +240,7 @@ impl MainLoop {
                 self.worker_state.execute(command, go_on)
             };
             match outcome {
-                Ok(Some(saved)) => self.tell(Notice::Saved(saved)),
+                Ok(Some(notice)) => self.tell(notice),
                 Ok(None) if request.is_some() => {
                     (self.step_seconds, self.pace, self.last_tick) = (None, 1.0, Instant::now())
                 }
@@ -260,7 +260,7 @@ impl MainLoop {
         let (start, director) = (Instant::now(), &self.worker_state.director);
         let (steps_before, time_before) = (director.run().steps(), director.shown_time());
         let steady = self.worker_state.is_playing() && !self.worker_state.is_following();
-        let wanted = seconds * director.run().speed();
+        let (wanted, take_before) = (seconds * director.run().speed(), self.worker_state.take_seconds());
         let (is_wanted, step_start) = (self.is_wanted(), Rc::new(Cell::new(start)));
         let gives_up = {
             let (is_wanted, step_start) = (is_wanted.clone(), step_start.clone());
@@ -276,8 +276,11 @@ impl MainLoop {
         let follow = |old: f64, new: f64| old + (new - old) * (seconds / SETTLING_TIME).min(1.0);
         let director = &self.worker_state.director;
         self.is_behind = false;
-        if steady && wanted > 0.0 && !director.is_at_the_end() {
-            let pace = (director.shown_time() - time_before) / wanted;
+        let of_run = (steady && wanted > 0.0 && !director.is_at_the_end())
+            .then(|| (director.shown_time() - time_before) / wanted);
+        let of_take =
+            take_before.zip(self.worker_state.take_seconds()).map(|(before, now)| (now - before) / seconds);
+        if let Some(pace) = of_run.or(of_take.filter(|&pace| pace > 0.0)) {
             (self.pace, self.is_behind) = (follow(self.pace, pace), pace < 0.99);
         }
         let steps = director.run().steps().saturating_sub(steps_before);

@@ -108,7 +108,14 @@ impl Worker {
 
     pub(super) fn send(&mut self, command: WorkerRequest) {
         // A command is meant for the source on screen, and might make no sense for the one being opened.
-        if self.latest.status.loading && matches!(command, WorkerRequest::Command(_)) {
+        let is_for_the_source = match command {
+            WorkerRequest::Command(ref own) => !matches!(own, Command::Pause(_)),
+            _ => matches!(
+                command,
+                WorkerRequest::Seek(_) | WorkerRequest::Arrange(_) | WorkerRequest::Throw(..)
+            ),
+        };
+        if self.latest.status.loading && is_for_the_source {
             return;
         }
         if self.latest.status.loading && matches!(command, WorkerRequest::Open(_) | WorkerRequest::Save(..)) {
@@ -117,7 +124,7 @@ impl Worker {
         self.latest.status.expect(&command);
         self.pending.push_back(command.clone());
         let number = self.latest.commands_done + self.pending.len() as u64;
-        if matches!(command, WorkerRequest::Command(Command::Rewind(_))) {
+        if matches!(command, WorkerRequest::Command(Command::Rewind(_)) | WorkerRequest::Seek(_)) {
             self.sent.rewind.store(number, Ordering::Relaxed);
         }
         if !matches!(&command, WorkerRequest::Command(own) if own.is_view(&self.latest.status.asked)) {

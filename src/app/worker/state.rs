@@ -3,14 +3,15 @@
 use super::gauges::AccuracyMeasurements;
 use super::loading::Loading;
 use super::{Status, TakePlayback, Touch, WorkerRequest};
-use crate::app::notice::Saved;
+use crate::app::notice::{Notice, Saved};
 use crate::base::change::{Change, Command, Side};
 use crate::base::error::Result;
 use crate::base::params::{Effect, Value};
 use crate::base::{files, text};
-use crate::director::{Container, Director, Player, Request, Run, Source, recipe};
+use crate::director::{Container, Director, Opening, Player, Request, Run, Source, compose, recipe, story};
 use crate::io::{Output, plots, saved};
 use crate::models::keys::{COUNT, REFORM};
+use crate::view::look::ROLL;
 use crate::view::touch::{PAINT, STAR, paint};
 use std::sync::Arc;
 
@@ -31,6 +32,7 @@ pub(in crate::app) struct WorkerState {
 impl WorkerState {
     pub(in crate::app) fn new(mut director: Director) -> Result<Self> {
         director.keep_checkpoints();
+        director.follow_story();
         let mut worker_state = Self {
             director,
             player: None,
@@ -48,7 +50,7 @@ impl WorkerState {
 
     fn follow_any_take(&mut self) -> Result<()> {
         (self.player, self.held) = (None, false);
-        if self.director.run().source().script.is_take() {
+        if self.director.run().source().is_take() {
             self.player = Some(Player::new(&mut self.director)?);
         }
         Ok(())
@@ -56,6 +58,11 @@ impl WorkerState {
 
     pub(super) fn is_following(&self) -> bool {
         self.player.as_ref().is_some_and(|player| !player.has_ended())
+    }
+
+    /// The video second of the take that is playing.
+    pub(super) fn take_seconds(&self) -> Option<f64> {
+        self.player.as_ref().filter(|_| self.is_following()).map(Player::seconds)
     }
 
     pub(super) fn is_playing(&self) -> bool {
@@ -69,9 +76,15 @@ impl WorkerState {
         }
         match &mut self.player {
             Some(player) => {
-                let until = (player.seconds() + seconds).min(player.source().script.seconds());
+                let until = (player.seconds() + seconds).min(player.source().seconds());
                 let played = player.advance(&mut self.director, until, go_on);
-                if player.has_ended() || played.is_err() {
+                if played.is_ok()
+                    && player.has_ended()
+                    && player.source().reel.as_ref().is_some_and(|reel| reel.file.playlist.loops)
+                {
+                    self.director.switch(player.source().clone())?;
+                    return self.follow_any_take();
+                } else if player.has_ended() || played.is_err() {
                     self.director.execute(Command::Pause(true))?;
                 }
                 played.inspect_err(|_| self.player = None)
@@ -104,7 +117,7 @@ impl WorkerState {
         &mut self,
         command: WorkerRequest,
         go_on: impl FnMut(&Run) -> bool,
-    ) -> Result<Option<Saved>> {
+    ) -> Result<Option<Notice>> {
         match command {
             WorkerRequest::Command(command) => match self.title_of(&command) {
                 Some(title) => self.loader.clone().task(title, || self.command(command, go_on))?,
@@ -118,6 +131,44 @@ impl WorkerState {
                 source.map_or(Ok(()), |source| self.open(Arc::new(source.under_its_own_name())))?
             }
             WorkerRequest::TakeOver => self.take_over()?,
+            WorkerRequest::Play(file) => {
+                // Reset all then opens the first scene as it comes.
+                let first = file.playlist.clips.first().map_or(&*file, |clip| &clip.scene);
+                self.open(Arc::new(Source::of_file(
+                    Request::new(&first.source, &[]),
+                    *file,
+                    Opening::default(),
+                )?))?
+            }
+            WorkerRequest::Script(wanted_for, camera, storyboard) => {
+                let file = recipe::whole_run(self.director.run(), &camera, &storyboard);
+                return Ok(Some(Notice::Scripted(wanted_for, Box::new(file))));
+            }
+            WorkerRequest::Story(camera, seconds) => {
+                return Ok(Some(Notice::Story(Box::new(story::storyboard(
+                    self.director.run(),
+                    camera,
+                    seconds,
+                )))));
+            }
+            WorkerRequest::Turn(size, camera, storyboard) => {
+                let along = self
+                    .director
+                    .run()
+                    .story()
+                    .zip(storyboard.flight.as_ref())
+                    .filter(|_| !self.director.run().is_forked());
+                let roll = along.and_then(|(story, flight)| story::best_roll(story, flight, size));
+                let roll = roll.unwrap_or_else(|| self.director.best_roll(camera, size));
+                self.director.execute(Command::set(ROLL.spec.key, Value::Number(roll)))?;
+            }
+            WorkerRequest::Seek(time) => self.seek(time, go_on)?,
+            WorkerRequest::Arrange(all) => {
+                self.edit_objects(|director, side| compose::arrange(director, side, &all))?
+            }
+            WorkerRequest::Throw(throw, sling) => {
+                self.edit_objects(|director, side| compose::throw(director, side, throw, &sling))?
+            }
             WorkerRequest::Measure(shown) => self.gauges.shown = shown,
             WorkerRequest::MeasureAfresh => {
                 self.director.watch(false);
@@ -145,19 +196,14 @@ impl WorkerState {
             WorkerRequest::SavePlots(path) => {
                 self.director.run().source().check_output(&path)?;
                 plots::write(&path, &self.director.plot_panel())?;
-                return Ok(Some(Saved {
-                    path,
-                    about: "The points of the plots".to_owned(),
-                    opens: false,
-                    render_again: None,
-                }));
+                return Ok(Some(Notice::Saved(Saved::plain(path, "The points of the plots".to_owned()))));
             }
-            WorkerRequest::Save(path, camera, flight) => {
+            WorkerRequest::Save(path, camera, storyboard) => {
                 if !["toml", saved::EXTENSION].contains(&&*files::extension(&path)) {
                     self.director.run().source().check_output(&path)?;
                 }
                 let about = if files::extension(&path) == saved::EXTENSION {
-                    self.director.run().save(&path, Some(&camera), flight.as_ref())?;
+                    self.director.run().save(&path, Some(&camera), &storyboard)?;
                     // The run's history started from the file's old contents, which no take could name now.
                     if self.director.run().source().was_read_from(&path) {
                         let paused = !self.is_playing();
@@ -170,12 +216,12 @@ impl WorkerState {
                     Output::of(&path)?.write(&path, &run.sheet())?;
                     format!("{} at t = {}", text::bodies(run.model().count()), text::clock(run.time(), 2))
                 } else {
-                    let text = recipe::from_start(&self.director, &camera, flight.as_ref())
+                    let text = recipe::from_start(&self.director, &camera, &storyboard)
                         .text(Container::SceneFile(&path));
                     files::write(&path, |out| out.write_all(text.as_bytes()))?;
                     "The settings as a scene file".to_owned()
                 };
-                return Ok(Some(Saved { path, about, opens: false, render_again: None }));
+                return Ok(Some(Notice::Saved(Saved::plain(path, about))));
             }
             WorkerRequest::Record(_) | WorkerRequest::StopRecording | WorkerRequest::Still => {}
         }
@@ -193,6 +239,31 @@ impl WorkerState {
             Command::Change(_, Change::Set(key, _)) if key == COUNT.spec.key => Some("Changing the count"),
             _ => None,
         }
+    }
+
+    fn seek(&mut self, time: f64, mut go_on: impl FnMut(&Run) -> bool) -> Result<()> {
+        self.take_over()?;
+        if !self.director.paused() {
+            self.director.execute(Command::Pause(true))?;
+        }
+        self.director.rewind(time, &mut go_on)?;
+        let end = *self.director.run().span().end();
+        if time > end && self.director.shown_time() >= end {
+            self.director.run().steps_to(time)?;
+            self.director.seek(time, go_on)?;
+        }
+        Ok(())
+    }
+
+    fn edit_objects(&mut self, edit: impl FnOnce(&mut Director, Option<Side>) -> Result<()>) -> Result<()> {
+        self.take_over()?;
+        let (side, before) =
+            (self.target.filter(|_| self.director.run().is_forked()), self.director.run().time());
+        self.loader.clone().task("Placing the objects", || edit(&mut self.director, side))?;
+        if self.director.run().time() < before || self.director.run().steps() == 0 {
+            self.gauges.forget();
+        }
+        Ok(())
     }
 
     fn take_over(&mut self) -> Result<()> {
@@ -218,7 +289,7 @@ impl WorkerState {
                 self.held = *paused;
                 return Ok(());
             }
-            (Command::Restart, Some(player)) if player.source().script.seconds() > 0.0 => {
+            (Command::Restart, Some(player)) if player.source().seconds() > 0.0 => {
                 return self.open(player.source().clone());
             }
             _ if is_view => {}
@@ -247,7 +318,7 @@ impl WorkerState {
         let playback = |player: &Player| TakePlayback {
             take: player.source().clone(),
             seconds: player.seconds(),
-            caption_opacity: player.caption_opacity(),
+            overprint: player.overprint(),
             ended: player.has_ended(),
         };
         Status {

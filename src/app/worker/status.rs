@@ -3,13 +3,19 @@
 use super::CaptureRequest;
 use super::gauges::Measured;
 use super::loading::Loading;
+use crate::analysis::{Event, Story};
+use crate::app::notice::ScriptUse;
 use crate::base::change::{Change, Command, Side};
+use crate::base::objects::{self, Object};
 use crate::base::params::{Settings, Value};
-use crate::director::{Director, Request, Source};
-use crate::models::UiHints;
+use crate::base::units::Units;
+use crate::director::{Director, Request, SceneFile, Source};
+use crate::models::keys::OBJECTS;
+use crate::models::{Design, UiHints};
 use crate::view::camera::Camera;
-use crate::view::flight::Flight;
-use crate::view::touch::Cone;
+use crate::view::look;
+use crate::view::storyboard::{Overprint, Storyboard};
+use crate::view::touch::{Cone, Sling, Throw};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -24,7 +30,20 @@ pub(in crate::app) enum WorkerRequest {
     /// Goes back to where a bookmark was made.
     Restore(PathBuf),
     /// Writes a saved run, a scene file or bodies, as the extension says.
-    Save(PathBuf, Camera, Option<Flight>),
+    Save(PathBuf, Camera, Box<Storyboard>),
+    /// Asks for a scene file that plays the whole run.
+    Script(ScriptUse, Camera, Box<Storyboard>),
+    /// Asks for a storyboard of the events so far, from this view and in so many seconds.
+    Story(Camera, f64),
+    /// Turns the picture to fill a video of this size, during a flight that sets the time or else as it is seen now.
+    Turn([u32; 2], Camera, Box<Storyboard>),
+    /// Opens a playlist or one of its clips.
+    Play(Box<SceneFile>),
+    /// Goes to a simulation time, even one that the run has yet to reach, and pauses.
+    Seek(f64),
+    /// Makes these all of the scene's objects.
+    Arrange(Vec<Object>),
+    Throw(Throw, Sling),
     Record(CaptureRequest),
     StopRecording,
     /// Asks for a frame with every star, and its recipe.
@@ -52,7 +71,7 @@ pub(in crate::app) enum Touch {
 pub(in crate::app) struct TakePlayback {
     pub(in crate::app) take: Arc<Source>,
     pub(in crate::app) seconds: f64,
-    pub(in crate::app) caption_opacity: f32,
+    pub(in crate::app) overprint: Overprint,
     pub(in crate::app) ended: bool,
 }
 
@@ -74,6 +93,10 @@ pub(in crate::app) struct Status {
     /// The times that the run can be rewound to, and the times of the viewer's changes or of a series' snapshots.
     pub(in crate::app) span: RangeInclusive<f64>,
     pub(in crate::app) marks: Vec<f64>,
+    /// The events that have been found, and the latest time that the run has been searched or stepped to.
+    pub(in crate::app) events: Vec<Event>,
+    pub(in crate::app) known_end: f64,
+    pub(in crate::app) design: Option<Design>,
     pub(in crate::app) rewinding_to: Option<f64>,
     pub(in crate::app) count: usize,
     /// Whether the model's bodies pull each other.
@@ -116,6 +139,9 @@ impl Status {
             ui_hints: side.ui_hints(),
             measured: None,
             time: director.shown_time(),
+            events: run.story().map_or(Vec::new(), |story| story.events().to_vec()),
+            known_end: run.story().and_then(Story::end).map_or(*span.end(), |end| end.max(*span.end())),
+            design: side.model.stars().and_then(|stars| stars.design(side.asked())),
             span,
             marks,
             rewinding_to: None,
@@ -135,14 +161,33 @@ impl Status {
 
     /// Whether the worker is opening a source, or replaying up to the moment of a picture or a bookmark.
     pub(in crate::app) fn is_on_its_way(&self) -> bool {
-        self.loading || self.playback.as_ref().is_some_and(|playback| playback.take.script.seconds() == 0.0)
+        self.loading || self.playback.as_ref().is_some_and(|playback| playback.take.seconds() == 0.0)
+    }
+
+    /// All of the scene's objects that can be edited: its own, and then those of the list.
+    pub(in crate::app) fn objects(&self) -> Vec<Object> {
+        let own = self.design.iter().flat_map(|design| design.own.iter().flatten().copied());
+        own.chain(self.asked.find(&OBJECTS).unwrap_or_default()).collect()
+    }
+
+    /// The units that the window shows times and objects in.
+    pub(in crate::app) fn units(&self) -> Units {
+        look::shown_units(self.source.units(), &self.settings)
     }
 
     /// Shows a command as done while it is on its way, so that a slider never springs back.
     pub(super) fn expect(&mut self, command: &WorkerRequest) {
         self.is_awaited = true;
         match command {
-            WorkerRequest::Open(_) | WorkerRequest::Restore(_) => self.loading = true,
+            // A scene opens playing, so a pause that follows at once must be one.
+            WorkerRequest::Open(_) | WorkerRequest::Restore(_) | WorkerRequest::Play(_) => {
+                (self.loading, self.paused) = (true, false)
+            }
+            WorkerRequest::Seek(time) => (self.rewinding_to, self.paused) = (Some(*time), true),
+            WorkerRequest::Arrange(all) => {
+                self.design.iter_mut().flat_map(|design| &mut design.own).for_each(Vec::clear);
+                self.asked.set(OBJECTS.spec.key, Value::Text(objects::text(all)));
+            }
             WorkerRequest::Target(side) => self.target = *side,
             WorkerRequest::TakeOver => self.playback = None,
             WorkerRequest::Command(Command::Pause(paused)) => self.paused = *paused,

@@ -9,7 +9,7 @@ pub(crate) use value::{FromValue, Value};
 
 use crate::base::error::{Error, Result};
 use crate::base::units::Dimension;
-use crate::base::{color, text};
+use crate::base::{color, objects, text};
 use std::marker::PhantomData;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +37,8 @@ pub(crate) enum Kind {
     Choice(&'static [&'static str]),
     /// A color, whose value is text such as `#ff8040`.
     Color,
+    /// A list of [objects], whose value is its text.
+    Objects,
     Text,
 }
 
@@ -62,6 +64,8 @@ pub(crate) enum Group {
     Data,
     /// Beside the list of bodies or points that can be selected.
     Items,
+    /// The list of objects, which has an editor of its own.
+    Objects,
     Constants,
     Start,
     Shape,
@@ -76,6 +80,8 @@ pub(crate) enum Group {
     Physics,
     Gas,
     Recording,
+    /// The section for the playlist, which has no parameters.
+    Playlist,
     /// Not shown, because the mouse sets it or there is nothing to choose.
     Unlisted,
 }
@@ -124,6 +130,7 @@ impl Spec {
             }
             Kind::Choice(names) => names.join(" or "),
             Kind::Color => "a color such as #ff8040".to_owned(),
+            Kind::Objects => "a list of objects".to_owned(),
             Kind::Text => "text".to_owned(),
         };
         if self.accepts_auto() { format!("auto or {range}") } else { range }
@@ -135,7 +142,7 @@ impl Spec {
         match self.kind {
             Kind::Whole(min, max) => Value::Whole((number.round() as u64).clamp(min, max)),
             Kind::Number(min, max) => Value::Number(number.clamp(min, max)),
-            Kind::Flag | Kind::Choice(_) | Kind::Color | Kind::Text => Value::Auto,
+            Kind::Flag | Kind::Choice(_) | Kind::Color | Kind::Objects | Kind::Text => Value::Auto,
         }
     }
 
@@ -158,6 +165,7 @@ impl Spec {
             }
             Kind::Choice(names) => names.iter().find(|&&name| name == word).map(|n| Value::Choice(n)),
             Kind::Color => color::parse(typed).map(|color| Value::Text(color::hex(color))),
+            Kind::Objects => Some(Value::Text(objects::text(&objects::parse(typed)?))),
             Kind::Text => Some(Value::Text(typed.to_owned())),
         };
         value.ok_or_else(|| {

@@ -1,5 +1,6 @@
 //! A parameter's value, and reading one from text.
 
+use crate::base::objects::{self, Object};
 use crate::base::text;
 use std::fmt;
 
@@ -65,6 +66,12 @@ macro_rules! reads_from {
     )*};
 }
 reads_from!(Flag => bool, Whole => u64, Number => f64, Choice => &'static str, Text => String);
+
+impl FromValue for Vec<Object> {
+    fn from_value(value: &Value) -> Option<Self> {
+        objects::parse(&String::from_value(value)?).ok()
+    }
+}
 
 /// `None` stands for `auto`.
 impl<T: FromValue> FromValue for Option<T> {

@@ -3,6 +3,7 @@
 mod parse;
 mod stated;
 
+use crate::base::text;
 pub(crate) use parse::Quantity;
 use stated::STATED;
 pub(crate) use stated::Scales;
@@ -12,6 +13,7 @@ const G: f64 = 6.6743e-8;
 pub(crate) const KM: f64 = 1e5;
 pub(crate) const AU: f64 = 1.495_978_707e13;
 pub(crate) const PARSEC: f64 = 3.085_677_581e18;
+const KILOPARSEC: f64 = 1e3 * PARSEC;
 pub(crate) const MEGAPARSEC: f64 = 1e6 * PARSEC;
 pub(crate) const SUN: f64 = 1.988_409_87e33;
 pub(crate) const DAY: f64 = 86_400.0;
@@ -28,6 +30,10 @@ pub(crate) struct Units {
     pub(crate) speed: &'static str,
     /// The units of length, mass and speed, in centimeters, grams and seconds.
     pub(crate) cgs: Option<[f64; 3]>,
+    /// The kiloparsecs and the solar masses in a unit of length and of mass, if a scene can be taken for a real galaxy.
+    pub(crate) real: Option<[f64; 2]>,
+    /// The factors from a scene's lengths, masses, times and speeds to the numbers that are shown in these units.
+    pub(crate) factors: [f64; 4],
 }
 
 /// What a number measures.
@@ -55,6 +61,8 @@ impl Units {
         time: "",
         speed: "",
         cgs: None,
+        real: None,
+        factors: [1.0; 4],
     };
     pub(crate) const SI: Self = Self {
         key: "si",
@@ -65,6 +73,7 @@ impl Units {
         time: "s",
         speed: "m/s",
         cgs: Some([100.0, 1000.0, 100.0]),
+        ..Self::NBODY
     };
     pub(crate) const SOLAR: Self = Self {
         key: "solar",
@@ -75,6 +84,7 @@ impl Units {
         time: "days",
         speed: "AU/day",
         cgs: Some([AU, SUN, AU / DAY]),
+        ..Self::NBODY
     };
     pub(crate) const GALACTIC: Self = Self {
         key: "galactic",
@@ -85,6 +95,7 @@ impl Units {
         time: "Gyr",
         speed: "kpc/Gyr",
         cgs: Some([1e3 * PARSEC, 1e10 * SUN, 1e-6 * PARSEC / YEAR]),
+        ..Self::NBODY
     };
     pub(crate) const GADGET: Self = Self {
         key: "gadget",
@@ -95,6 +106,7 @@ impl Units {
         time: "kpc/(km/s)",
         speed: "km/s",
         cgs: Some([3.085678e21, 1.989e43, 1e5]),
+        ..Self::NBODY
     };
     pub(crate) const CLUSTER: Self = Self {
         key: "cluster",
@@ -105,6 +117,7 @@ impl Units {
         time: "pc/(km/s)",
         speed: "km/s",
         cgs: Some([PARSEC, SUN, KM]),
+        ..Self::NBODY
     };
     pub(crate) const YEARS: Self = Self {
         key: "years",
@@ -176,6 +189,45 @@ impl Units {
         }
         keys
     };
+
+    pub(crate) const fn like_the_milky_way(self, kiloparsecs: f64, solar_masses: f64) -> Self {
+        Self { real: Some([kiloparsecs, solar_masses]), ..self }
+    }
+
+    /// Kiloparsecs, solar masses, millions of years and km/s, for showing a scene that has these units.
+    pub(crate) fn real(self) -> Self {
+        let Some([length, mass]) = self.real else { return self };
+        let speed = (G * mass * SUN / (length * KILOPARSEC) / self.g).sqrt();
+        Self {
+            length: "kpc",
+            mass: "Msun",
+            time: "Myr",
+            speed: "km/s",
+            cgs: Some([length * KILOPARSEC, mass * SUN, speed]),
+            factors: [length, mass, length * KILOPARSEC / speed / (1e6 * YEAR), speed / KM],
+            ..self
+        }
+    }
+
+    /// The factor from a scene's number to the one that is shown.
+    pub(crate) fn factor(&self, dimension: Dimension) -> f64 {
+        let [length, mass, time, speed] = self.factors;
+        match dimension {
+            Dimension::Length => length,
+            Dimension::Mass => mass,
+            Dimension::Time => time,
+            Dimension::Speed => speed,
+            _ => 1.0,
+        }
+    }
+
+    /// A time with its unit, such as `12.5 s` or `1,240 Myr`.
+    pub(crate) fn clock(&self, time: f64, decimals: usize) -> String {
+        let shown = time * self.factor(Dimension::Time);
+        let number =
+            if self.factors == [1.0; 4] { text::clock(shown, decimals) } else { text::grouped(shown as u64) };
+        format!("{number} {}", self.time).trim_end().to_owned()
+    }
 
     /// The symbol to print after a number; empty in N-body units.
     pub(crate) fn symbol(&self, dimension: Dimension) -> &'static str {

@@ -103,7 +103,7 @@ fn units_of(cgs @ [length, mass, speed]: [f64; 3]) -> Units {
         .unwrap_or_else(|| text::lasting(&format!("{length_name}/({speed_name})")));
     let summary = text::lasting(&format!("{length_name}, {mass} and {speed_name}"));
     let speed = text::lasting(&speed_name);
-    Units { key: STATED, summary, g, length: length_name, mass, time, speed, cgs: Some(cgs) }
+    Units { key: STATED, summary, g, length: length_name, mass, time, speed, cgs: Some(cgs), ..Units::NBODY }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod checkpoints;
 mod clock;
 mod drift;
 mod history;
+pub(super) mod relist;
 pub(super) mod replay;
 pub(super) mod restart;
 pub(super) mod save;
@@ -18,14 +19,17 @@ pub(crate) use side_of::SideOf;
 
 use super::SPEED;
 use super::source::Source;
+use crate::analysis::Story;
 use crate::base::change::{Change, Command, Side};
 use crate::base::error::{Error, Result};
 use crate::base::params::{Effect, Settings};
 use crate::base::text;
+use crate::base::units::Units;
 use crate::io::Sheet;
 use crate::models::{Model, Purpose};
 use crate::view::camera::Camera;
-use crate::view::flight::Flight;
+use crate::view::look;
+use crate::view::storyboard::Storyboard;
 use crate::view::touch::Throw;
 use checkpoints::Checkpoints;
 use clock::Clock;
@@ -42,6 +46,8 @@ const SECONDS_PER_TURN: f64 = 10.0;
 pub(crate) const MOST_STEPS: u64 = 1_000_000_000_000;
 /// How many measurements are made for each second on screen.
 const READINGS_PER_SECOND: f64 = 8.0;
+/// How many samples a story takes in a turn of the scene.
+const STORY_SAMPLES_PER_TURN: f64 = 50.0;
 /// A series that moves on by more than so many seconds on screen has jumped.
 const LONGEST_FRAME: f64 = 0.6;
 
@@ -53,6 +59,8 @@ pub(crate) struct Run {
     position: Position,
     pub(super) checkpoints: Checkpoints,
     auto_speed: f64,
+    /// Present while the run is searched for events. It may reach past the present, after a rewind.
+    story: Option<Story>,
 }
 
 impl Run {
@@ -69,7 +77,8 @@ impl Run {
         let history =
             History { opening, opened_on_gpu, start_time, schedule: Vec::new(), log: Vec::new(), end: None };
         let (position, checkpoints) = (Position { clock, ..Position::default() }, Checkpoints::default());
-        let mut run = Self { source, purpose, sides, history, position, checkpoints, auto_speed };
+        let mut run =
+            Self { source, purpose, sides, history, position, checkpoints, auto_speed, story: None };
         let schedule =
             run.source.schedule.iter().map(|(at, command)| Ok((*at, run.resolve(command.clone())?)));
         run.history.schedule = schedule.collect::<Result<_>>()?;
@@ -138,6 +147,10 @@ impl Run {
         settings
     }
 
+    pub(crate) fn shown_units(&self) -> Units {
+        look::shown_units(self.source.units(), self.asked())
+    }
+
     pub(crate) fn reading(&self) -> Option<Reading> {
         self.sides.reading(0)
     }
@@ -153,8 +166,8 @@ impl Run {
     }
 
     /// Writes a saved run. With no `camera`, it keeps the one in the settings.
-    pub(crate) fn save(&self, path: &Path, camera: Option<&Camera>, flight: Option<&Flight>) -> Result<()> {
-        save::write(self, path, camera, flight)
+    pub(crate) fn save(&self, path: &Path, camera: Option<&Camera>, storyboard: &Storyboard) -> Result<()> {
+        save::write(self, path, camera, storyboard)
     }
 
     pub(crate) fn time(&self) -> f64 {
@@ -236,7 +249,9 @@ impl Run {
         if let Some(end) = end {
             self.history.record(&mut self.position, before, Event::ShortStepTo(end));
         }
-        self.apply_due()
+        self.apply_due()?;
+        self.sample_story();
+        Ok(())
     }
 
     fn take_step(&mut self, end: Option<f64>) -> Result<()> {
@@ -283,6 +298,24 @@ impl Run {
         self.sides.is_watched
     }
 
+    /// Searches the run for events from now on.
+    pub(crate) fn follow_story(&mut self) {
+        self.story.get_or_insert_default();
+        self.sample_story();
+    }
+
+    pub(crate) fn story(&self) -> Option<&Story> {
+        self.story.as_ref()
+    }
+
+    fn sample_story(&mut self) {
+        let (time, model) = (self.time(), &self.sides.models[0]);
+        let Some((story, stars)) = self.story.as_mut().zip(model.stars()) else { return };
+        if story.is_due(time, model.describe().period / STORY_SAMPLES_PER_TURN) {
+            stars.story_sample().into_iter().for_each(|sample| story.add(time, sample));
+        }
+    }
+
     /// Reads the open instruments if that is due, as it is at once when the bodies have `changed`.
     fn measure(&mut self, changed: bool) {
         let (now, speed) = (self.time(), self.speed());
@@ -314,8 +347,11 @@ impl Run {
         } else {
             self.perform_and_choose(&command)?;
             self.forget_future();
+            self.story.iter_mut().for_each(|story| story.forget_after(clock.time()));
             self.history.record(&mut self.position, clock, Event::Command(command));
+            let admitted = self.admit_arrivals();
             self.record_devices();
+            admitted?;
         }
         Ok(())
     }
@@ -326,8 +362,20 @@ impl Run {
         while let Some(command) = self.history.next_due(&mut self.position) {
             outcome = outcome.and(self.perform(&command));
         }
+        outcome = outcome.and(self.admit_arrivals());
         self.record_devices();
         outcome
+    }
+
+    /// Lets the listed objects enter whose time has come. That follows from the settings, and so is in no log.
+    fn admit_arrivals(&mut self) -> Result<()> {
+        for side in Side::BOTH.into_iter().take(self.sides.states.len()) {
+            while let Some(change) = self.sides.arrival(side) {
+                self.timed(|sides| sides.change(side, &change, false))?;
+                self.measure(true);
+            }
+        }
+        Ok(())
     }
 
     fn record_devices(&mut self) {
@@ -410,6 +458,11 @@ impl Run {
     /// Forgets what came after the present, if the run has been rewound.
     fn forget_future(&mut self) {
         if self.history.end.take().is_some() {
+            // With no later change, the same story will unfold again.
+            if self.history.log.len() > self.position.logged {
+                let now = self.time();
+                self.story.iter_mut().for_each(|story| story.forget_after(now));
+            }
             self.history.log.truncate(self.position.logged);
             self.checkpoints.forget_after(&self.position);
         }

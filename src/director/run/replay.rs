@@ -104,10 +104,12 @@ fn replay_commands(run: &mut Run) -> Result<Option<f64>> {
             let _ = run.perform(&command);
         }
     }
+    let _ = run.admit_arrivals();
     while let Some(event) = run.history.event_at(&run.position) {
         match event {
             Event::Command(command) => {
-                run.perform_and_choose(&command).inspect_err(|_| run.sides.invalidate())?
+                run.perform_and_choose(&command).inspect_err(|_| run.sides.invalidate())?;
+                let _ = run.admit_arrivals();
             }
             Event::Moved { side, to_gpu } => {
                 if let Some(state) = run.sides.states.get_mut(side.map_or(0, |side| side as usize)) {

@@ -4,7 +4,7 @@ use super::Run;
 use crate::base::change::{Change, Command, Side};
 use crate::base::error::Result;
 use crate::base::params::{Spec, Value};
-use crate::models::keys::COUNT;
+use crate::models::keys::{COUNT, OBJECTS};
 
 /// The settings that differ on side B, but for a count that only throws have made differ.
 pub(in crate::director) fn set_differently(run: &Run) -> impl Iterator<Item = (&Spec, &Value)> {
@@ -25,8 +25,8 @@ pub(in crate::director) fn way_to_fork(run: &Run) -> Vec<Command> {
         .collect()
 }
 
-/// Starts over from the source with the viewer's settings, at the same speed.
-pub(in crate::director) fn restart(run: &mut Run) -> Result<()> {
+/// Starts over from the source with the viewer's settings, at the same speed, and with any other list of `objects`.
+pub(in crate::director) fn restart(run: &mut Run, objects: Option<&Value>) -> Result<()> {
     let (mut settings, mut again) = (run.chosen(), Vec::new());
     let transforming_key = run.model().describe().transforming_key;
     for (spec, opening) in run.history.opening.iter() {
@@ -37,12 +37,21 @@ pub(in crate::director) fn restart(run: &mut Run) -> Result<()> {
         }
     }
     again.extend(way_to_fork(run));
+    if let Some(objects) = objects {
+        settings.set(OBJECTS.spec.key, objects.clone());
+        again.retain(|command| !command.sets(OBJECTS.spec.key));
+    }
+    // The same story unfolds again only if nothing had been changed.
+    let is_repeat = objects.is_none() && run.history.changes().next().is_none();
     if !run.is_forked() && run.history.changes().any(|(_, own)| matches!(own, Command::Keep(_))) {
         again.push(Command::Keep(Side::A));
     }
     run.sides.invalidate();
     let (budget, is_watched) = (run.checkpoints.budget, run.is_watched());
-    *run = Run { auto_speed: run.auto_speed, ..Run::new(run.source.clone(), settings, run.purpose)? };
+    let new = Run::new(run.source.clone(), settings, run.purpose)?;
+    let story = run.story.take().map(|story| if is_repeat { story } else { Default::default() });
+    *run = Run { auto_speed: run.auto_speed, story, ..new };
+    run.sample_story();
     run.checkpoints.budget = budget;
     run.watch(is_watched);
     again.into_iter().try_for_each(|command| run.apply(command))

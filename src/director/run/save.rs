@@ -15,7 +15,7 @@ use crate::director::{SPEED, Source};
 use crate::io::saved;
 use crate::models::Purpose;
 use crate::view::camera::Camera;
-use crate::view::flight::Flight;
+use crate::view::storyboard::Storyboard;
 use std::path::Path;
 
 /// The source's name in the embedded scene file, if the source is the data that the saved run holds.
@@ -25,7 +25,7 @@ const SIDE_A: &str = "a.";
 const SIDE_B: &str = "b.";
 const SETTINGS: &str = "settings";
 
-pub(super) fn write(run: &Run, path: &Path, camera: Option<&Camera>, flight: Option<&Flight>) -> Result<()> {
+pub(super) fn write(run: &Run, path: &Path, camera: Option<&Camera>, storyboard: &Storyboard) -> Result<()> {
     let mut state = State::default();
     let name = match &run.source.origin {
         Origin::Scene(scene) => scene.name,
@@ -55,7 +55,7 @@ pub(super) fn write(run: &Run, path: &Path, camera: Option<&Camera>, flight: Opt
             .collect(),
         ..SceneFile::default()
     };
-    state.put(SCENE, file.with_flight(flight).text(Container::SceneFile(Path::new(""))).as_bytes());
+    state.put(SCENE, file.with_storyboard(storyboard).text(Container::SceneFile(Path::new(""))).as_bytes());
     save_sides(run, &mut state)?;
     saved::write(path, &state)
 }

@@ -7,6 +7,7 @@ use crate::appearance;
 use crate::base::params::{Settings, Value};
 use crate::director::SPEED;
 use crate::models::{Model, UiHints};
+use crate::view::look::ROLL;
 
 #[derive(Clone, Copy)]
 pub(crate) struct SideOf<'a> {
@@ -40,6 +41,7 @@ impl<'a> SideOf<'a> {
     pub(crate) fn in_force(self) -> Settings {
         let mut settings = self.asked().clone();
         settings.set(SPEED.spec.key, Value::Number(self.speed));
+        settings.set(ROLL.spec.key, Value::Number(settings.find(&ROLL).flatten().unwrap_or(0.0)));
         self.model.resolve(&mut settings);
         settings
     }

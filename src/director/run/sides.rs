@@ -121,6 +121,12 @@ impl Sides {
         Ok(())
     }
 
+    /// The change by which an object enters a side, if one is due.
+    pub(super) fn arrival(&self, side: Side) -> Option<Change> {
+        let clock = self.states[side as usize].clock;
+        self.models[side as usize].arrival(clock.time() + Clock::SAME_TIME * clock.dt)
+    }
+
     /// Steps the side that is behind, or both, and returns the run's new clock. No step goes past `end`.
     pub(super) fn step(&mut self, run_clock: Clock, end: Option<f64>) -> Result<Clock> {
         let (now, mut clocks) =

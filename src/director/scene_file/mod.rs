@@ -15,6 +15,7 @@ use crate::gpu::compute::Accelerator;
 use crate::physics;
 use crate::view::camera::Camera;
 use crate::view::flight::Flight;
+use crate::view::storyboard::{Storyboard, Title};
 use std::path::PathBuf;
 
 /// The newest format that this build reads.
@@ -33,19 +34,53 @@ pub(crate) type Assignment = (String, String);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct SceneFile {
     /// A scene's name, or a path from the working folder.
-    pub(super) source: PathBuf,
+    pub(crate) source: PathBuf,
     pub(super) checksum: Option<String>,
     pub(super) made: Option<Provenance>,
     pub(crate) video: Video,
     pub(super) set: Vec<Assignment>,
     pub(super) changes: Vec<Entry>,
     pub(super) ease: Option<f64>,
-    pub(super) keyframes: Vec<(Option<f64>, Vec<Assignment>)>,
+    pub(super) keyframes: Vec<KeyframeEntry>,
+    pub(crate) titles: Vec<Title>,
     pub(super) cues: Vec<Entry>,
+    /// A file that has clips has no source of its own.
+    pub(crate) playlist: Playlist,
     /// Whether a last cue was dropped, because it had been cut off.
     pub(super) torn: bool,
     /// The format that the text stated, until the file has been migrated. With none, it is the newest.
     pub(super) read_format: Option<i64>,
+}
+
+/// A `[[keyframe]]`: any video second and simulation time, and the parts that differ from the last camera.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct KeyframeEntry {
+    pub(super) at: Option<f64>,
+    pub(super) time: Option<f64>,
+    pub(super) camera: Vec<Assignment>,
+}
+
+/// Scenes that play one after another.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Playlist {
+    pub(crate) clips: Vec<Clip>,
+    /// The seconds in which one clip fades out and the next one in.
+    pub(crate) fade: f64,
+    /// Whether the window starts over after the last clip.
+    pub(crate) loops: bool,
+}
+
+impl Default for Playlist {
+    fn default() -> Self {
+        Self { clips: Vec::new(), fade: 1.0, loops: false }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Clip {
+    pub(crate) scene: SceneFile,
+    /// With `None`, the clip lasts as long as its own script.
+    pub(crate) seconds: Option<f64>,
 }
 
 /// The build and the hardware, which the exact bits of a run depend on.
@@ -118,11 +153,28 @@ impl Entry {
 }
 
 impl SceneFile {
-    pub(super) fn with_flight(mut self, flight: Option<&Flight>) -> Self {
-        let keyframes = flight.map_or(&[][..], Flight::keyframes);
-        self.keyframes =
-            keyframes.iter().map(|key| (key.at, camera_assignments(&key.camera, None))).collect();
-        self.ease = flight.map(Flight::ease);
+    pub(crate) fn of_playlist(playlist: Playlist) -> Self {
+        Self { playlist, ..Self::default() }
+    }
+
+    pub(super) fn with_storyboard(mut self, Storyboard { flight, titles }: &Storyboard) -> Self {
+        let keyframes = flight.as_ref().map_or(&[][..], Flight::keyframes).iter();
+        self.keyframes = keyframes
+            .map(|key| KeyframeEntry {
+                at: key.at,
+                time: key.time,
+                camera: camera_assignments(&key.camera, None),
+            })
+            .collect();
+        (self.ease, self.titles) = (flight.as_ref().map(Flight::ease), titles.clone());
+        self
+    }
+
+    /// Makes the file last this long, unless its keyframes say how long it does.
+    pub(crate) fn lasting(mut self, seconds: f64) -> Self {
+        if self.keyframes.is_empty() {
+            self.cues.push(Entry { at: seconds, end: true, ..Entry::default() });
+        }
         self
     }
 

@@ -1,11 +1,16 @@
 //! Reading scene files from TOML. The types here mirror the file, and an error shows its line and key.
 
-use super::scalars::{Assignments, Flag, Format, Fps, Seconds, SideName, Size, Text};
-use super::{Assignment, CAMERA, Entry, Provenance, SceneFile, Video, paths};
+use super::scalars::{Assignments, Flag, Format, Fps, Place, Seconds, SideName, Size, Text};
+use super::{Assignment, CAMERA, Clip, Entry, KeyframeEntry, Playlist, Provenance, SceneFile, Video, paths};
 use crate::base::error::{Error, Result};
+use crate::base::objects::{self, Object, ObjectKind};
 use crate::base::text;
+use crate::models::keys::OBJECTS;
+use crate::view::storyboard::{Title, USUAL_TITLE_SECONDS};
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::path::Path;
+use toml::Spanned;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,7 +24,30 @@ struct Document {
     change: Vec<ChangeTable>,
     flight: FlightTable,
     keyframe: Vec<KeyframeTable>,
+    title: Vec<Spanned<TitleTable>>,
     cue: Vec<CueTable>,
+    object: Vec<Spanned<BTreeMap<String, Spanned<Text>>>>,
+    playlist: PlaylistTable,
+    clip: Vec<Spanned<Document>>,
+    /// The length of a clip.
+    seconds: Option<Seconds>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "[playlist] on a line of its own, and its entries below")]
+struct PlaylistTable {
+    fade: Option<Seconds>,
+    #[serde(rename = "loop")]
+    loops: Option<Flag>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TitleTable {
+    text: Text,
+    start: Option<Seconds>,
+    end: Option<Seconds>,
+    place: Option<Place>,
 }
 
 #[derive(Default, Deserialize)]
@@ -47,6 +75,7 @@ struct FlightTable {
 #[serde(deny_unknown_fields)]
 struct KeyframeTable {
     at: Option<Seconds>,
+    time: Option<Seconds>,
     #[serde(default)]
     camera: Assignments,
 }
@@ -95,15 +124,106 @@ pub(in crate::director) fn parse(text: &str, file: &Path) -> Result<SceneFile> {
 fn parse_whole(text: &str, file: &Path) -> Result<SceneFile> {
     // Word processors and web pages put in curly quotes and no-break spaces.
     let straightened = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
-    let parser = toml::Deserializer::parse(text)
-        .or_else(|error| toml::Deserializer::parse(&straightened).or(Err(error)));
-    let document = parser.and_then(Document::deserialize).map_err(with_cure)?;
-    if document.source.0.is_empty() {
+    let parser = toml::Deserializer::parse(text).map(|parser| (parser, text));
+    let parser = parser
+        .or_else(|error| Ok((toml::Deserializer::parse(&straightened).or(Err(error))?, &*straightened)));
+    let (document, text) =
+        parser.and_then(|(parser, text)| Ok((Document::deserialize(parser)?, text))).map_err(with_cure)?;
+    if document.seconds.is_some() {
+        return Err(Error::input("seconds is the length of a [[clip]]; move it there, or remove it"));
+    }
+    convert(document, text, file)
+}
+
+/// Names the line of `text` on which a value starts.
+fn on_line<T>(error: Error, value: &Spanned<T>, text: &str) -> Error {
+    error.within(format!("line {}", 1 + text[..value.span().start].matches('\n').count()))
+}
+
+fn object_list(tables: &[Spanned<BTreeMap<String, Spanned<Text>>>], text: &str) -> Result<Assignment> {
+    let object = |table: &Spanned<BTreeMap<String, Spanned<Text>>>| {
+        let no_kind =
+            || on_line(Error::input("an object needs a kind, such as kind = \"spiral\""), table, text);
+        let kind = table.get_ref().get("kind").ok_or_else(no_kind)?;
+        let mut object =
+            Object::new(ObjectKind::parse(&kind.get_ref().0).map_err(|error| on_line(error, kind, text))?);
+        for (key, value) in table.get_ref().iter().filter(|(key, _)| *key != "kind") {
+            object.assign(key, &value.get_ref().0).map_err(|error| on_line(error, value, text))?;
+        }
+        Ok(object)
+    };
+    let list: Vec<Object> =
+        tables.iter().take(objects::MOST_OBJECTS + 1).map(object).collect::<Result<_>>()?;
+    objects::check(&list).map_err(|(index, error)| {
+        on_line(error.within(format!("object {}", index + 1)), &tables[index], text)
+    })?;
+    Ok((OBJECTS.spec.key.to_owned(), objects::text(&list)))
+}
+
+fn title(table: &Spanned<TitleTable>, text: &str) -> Result<Title> {
+    let TitleTable { text: words, start, end, place } = table.get_ref();
+    let start = start.as_ref().map_or(0.0, |own| own.0);
+    let end = end.as_ref().map_or(start + USUAL_TITLE_SECONDS, |own| own.0);
+    if end <= start {
+        return Err(on_line(Error::input("a title must end after it starts"), table, text));
+    }
+    Ok(Title {
+        text: words.0.clone(),
+        start,
+        end,
+        place: place.as_ref().map(|own| own.0).unwrap_or_default(),
+    })
+}
+
+fn clip(table: Spanned<Document>, text: &str, file: &Path) -> Result<Clip> {
+    let (document, seconds) = (table.get_ref(), table.get_ref().seconds.as_ref().map(|own| own.0));
+    let fault = match seconds {
+        _ if !document.clip.is_empty() => "a clip cannot hold clips; list them all at the top",
+        _ if document.source.0.is_empty() => "a clip needs a source, such as source = \"galaxy\"",
+        Some(0.0) => "a clip needs more than 0 seconds",
+        _ => return Ok(Clip { seconds, scene: convert(table.into_inner(), text, file)? }),
+    };
+    Err(on_line(Error::input(fault), &table, text))
+}
+
+/// `text` is what the document was read from.
+fn convert(document: Document, text: &str, file: &Path) -> Result<SceneFile> {
+    let has_script = !(document.change.is_empty()
+        && document.cue.is_empty()
+        && document.keyframe.is_empty()
+        && document.title.is_empty());
+    if document.clip.is_empty() && document.source.0.is_empty() {
         return Err(Error::input(
             "it names no source; add source = \"galaxy\", or a data file's path, at the top",
         ));
+    } else if !document.clip.is_empty()
+        && (has_script || !document.source.0.is_empty() || !document.object.is_empty())
+    {
+        return Err(Error::input(
+            "a playlist holds only clips; move its source, objects and script into a [[clip]], as in [[clip.title]]",
+        ));
     }
-    let keyframe = |own: KeyframeTable| (own.at.map(|at| at.0), own.camera.flattened(CAMERA));
+    let mut set = settings(&document.set, file);
+    if let Some(first) = document.object.first() {
+        if set.iter().any(|(key, _)| key == OBJECTS.spec.key) {
+            return Err(on_line(
+                Error::input("objects are listed in set too; keep one of the two lists"),
+                first,
+                text,
+            ));
+        }
+        set.push(object_list(&document.object, text)?);
+    }
+    let keyframe = |own: KeyframeTable| KeyframeEntry {
+        at: own.at.map(|at| at.0),
+        time: own.time.map(|time| time.0),
+        camera: own.camera.flattened(CAMERA),
+    };
+    let playlist = Playlist {
+        clips: document.clip.into_iter().map(|table| clip(table, text, file)).collect::<Result<_>>()?,
+        fade: document.playlist.fade.map_or(Playlist::default().fade, |own| own.0),
+        loops: document.playlist.loops.is_some_and(|own| own.0),
+    };
     Ok(SceneFile {
         source: paths::resolve(&document.source.0, file),
         checksum: document.checksum.map(|own| own.0),
@@ -113,7 +233,9 @@ fn parse_whole(text: &str, file: &Path) -> Result<SceneFile> {
             adapter: adapter.map(|own| own.0),
         }),
         video: Video { size: document.video.size.map(|own| own.0), fps: document.video.fps.map(|own| own.0) },
-        set: settings(&document.set, file),
+        set,
+        playlist,
+        titles: document.title.iter().map(|table| title(table, text)).collect::<Result<_>>()?,
         changes: document.change.into_iter().map(|change| change.into_entry(file)).collect(),
         ease: document.flight.ease.map(|own| own.0),
         keyframes: document.keyframe.into_iter().map(keyframe).collect(),

@@ -3,6 +3,7 @@
 use super::{Assignment, FORMAT};
 use crate::base::change::Side;
 use crate::base::text;
+use crate::view::storyboard::TitlePlace;
 use serde::Deserialize;
 use toml::{Table, Value};
 
@@ -41,6 +42,7 @@ scalar!(
     Text(String),
     |typed| Ok(typed.to_owned())
 );
+scalar!(Place(TitlePlace), |typed| TitlePlace::parse(typed).map_err(|error| error.to_string()));
 scalar!(Size([u32; 2]), text::picture_size);
 scalar!(Flag(bool), |typed| typed.to_lowercase().parse().or(Err("it must be true or false".to_owned())));
 scalar!(Seconds(f64), |typed| {

@@ -1,36 +1,76 @@
 //! Scene files as TOML that people can read and edit.
 
 use super::paths::{self, Container};
-use super::{Assignment, CAMERA, Entry, FORMAT, SceneFile, scalars};
-use crate::base::text;
+use super::{Assignment, CAMERA, Clip, Entry, FORMAT, KeyframeEntry, Playlist, SceneFile, scalars};
+use crate::base::{objects, text};
+use crate::models::keys::OBJECTS;
 use toml::Value;
 
 pub(super) fn text(file: &SceneFile, container: Container<'_>) -> String {
-    let mut text = format!("format = {FORMAT}\n");
-    text += &line("source", Some(string(&paths::relative_name(container, &file.source))));
+    format!("format = {FORMAT}\n") + &body(file, "", container)
+}
+
+/// All but the format. `parent` comes before the name of each table, as it must in a clip.
+fn body(file: &SceneFile, parent: &str, container: Container<'_>) -> String {
+    let Playlist { clips, fade, loops } = &file.playlist;
+    let mut text =
+        line("source", clips.is_empty().then(|| string(&paths::relative_name(container, &file.source))));
     text += &line("checksum", file.checksum.as_deref().map(string));
     if let Some(made) = &file.made {
-        text +=
-            &format!("\n[made]\nbuild = {}\nprocessor = {}\n", string(&made.build), string(&made.processor));
+        text += &format!(
+            "\n[{parent}made]\nbuild = {}\nprocessor = {}\n",
+            string(&made.build),
+            string(&made.processor)
+        );
         text += &line("adapter", made.adapter.as_deref().map(string));
     }
     if file.video != Default::default() {
-        text += "\n[video]\n";
+        text += &format!("\n[{parent}video]\n");
         text += &line("size", file.video.size.map(|[width, height]| format!("\"{width}x{height}\"")));
         text += &line("fps", file.video.fps);
     }
-    text += "\n[set]\n";
-    text.extend(settings(&file.set, container).iter().map(|(key, typed)| line(key, Some(value(typed)))));
-    text.extend(file.changes.iter().map(|change| entry_text(change, "change", container)));
-    text.extend(file.ease.map(|ease| format!("\n[flight]\nease = {}\n", float(ease))));
-    for (at, camera) in &file.keyframes {
-        text += &format!(
-            "\n[[keyframe]]\n{}{}",
+    text += &format!("\n[{parent}set]\n");
+    let (lists, set): (Vec<Assignment>, Vec<Assignment>) =
+        settings(&file.set, container).into_iter().partition(|(key, _)| key == OBJECTS.spec.key);
+    text.extend(set.iter().map(|(key, typed)| line(key, Some(value(typed)))));
+    for object in lists.last().and_then(|(_, list)| objects::parse(list).ok()).unwrap_or_default() {
+        text += &format!("\n[[{parent}object]]\nkind = {}\n", string(object.kind.key()));
+        let written = |typed: &str| {
+            if typed.contains(',') { format!("[{}]", typed.replace(',', ", ")) } else { value(typed) }
+        };
+        text.extend(object.assignments().iter().map(|(key, typed)| line(key, Some(written(typed)))));
+    }
+    text.extend(file.changes.iter().map(|change| entry_text(change, &format!("{parent}change"), container)));
+    text.extend(file.ease.map(|ease| format!("\n[{parent}flight]\nease = {}\n", float(ease))));
+    for KeyframeEntry { at, time, camera } in &file.keyframes {
+        text += &format!("\n[[{parent}keyframe]]\n");
+        text.extend([
             line("at", at.map(float)),
-            line("camera", table(camera, CAMERA))
+            line("time", time.map(float)),
+            line("camera", table(camera, CAMERA)),
+        ]);
+    }
+    for title in &file.titles {
+        text += &format!("\n[[{parent}title]]\n");
+        let entries = [
+            ("text", string(&title.text)),
+            ("start", float(title.start)),
+            ("end", float(title.end)),
+            ("place", string(title.place.key())),
+        ];
+        text.extend(entries.map(|(key, value)| line(key, Some(value))));
+    }
+    text.extend(file.cues.iter().map(|cue| entry_text(cue, &format!("{parent}cue"), container)));
+    text.extend(
+        (!clips.is_empty()).then(|| format!("\n[playlist]\nfade = {}\nloop = {loops}\n", float(*fade))),
+    );
+    for Clip { scene, seconds } in clips {
+        text += &format!(
+            "\n[[clip]]\n{}{}",
+            line("seconds", seconds.map(float)),
+            body(scene, "clip.", container)
         );
     }
-    text.extend(file.cues.iter().map(|cue| entry_text(cue, "cue", container)));
     text
 }
 

@@ -1,5 +1,6 @@
 //! The source of a run: a scene, a data file, a saved run or a scene file, with every setting checked.
 
+mod reel;
 pub(crate) mod script;
 
 use super::origin::Origin;
@@ -21,7 +22,9 @@ use crate::models::{Model, Purpose};
 use crate::physics::forces::Solver;
 use crate::scenes;
 use crate::scenes::data::DataScene;
+use crate::view::flight::Flight;
 use crate::view::{camera, look};
+use reel::Reel;
 use script::Script;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -39,6 +42,8 @@ pub(crate) struct Source {
     /// The scheduled changes, in order of simulation time.
     pub(super) schedule: Vec<(f64, Command)>,
     pub(crate) script: Script,
+    /// The playlist that this source is the first clip of.
+    pub(crate) reel: Option<Reel>,
     /// A scene file for all of this but the settings.
     pub(super) file: SceneFile,
     warnings: Vec<String>,
@@ -53,29 +58,38 @@ fn is_scene_file(name: &Path) -> bool {
     files::extension(name) == "toml" || recipe::has_one(name)
 }
 
+fn read_scene_file(name: &Path) -> Result<SceneFile> {
+    let text = if recipe::has_one(name) { recipe::read(name)? } else { files::read_text(name)? };
+    read::parse(&text, name).map(super::migrate::scene_file).map_err(|error| error.within(name.display()))
+}
+
 impl Source {
     pub(crate) fn open(request: Request) -> Result<Self> {
         Self::open_with(request, Opening::default())
     }
 
     pub(crate) fn open_with(mut request: Request, opening: Opening<'_>) -> Result<Self> {
-        let Opening { progress, is_signed, is_scripted, .. } = opening;
         // A path such as "." has no file name, and titles and scene files need one.
         if request.name.file_name().is_none() {
             request.name = request.name.canonicalize().unwrap_or(request.name);
         }
-        let name = &request.name;
-        let in_file = |error: Error| if is_scene_file(name) { error.within(name.display()) } else { error };
-        let mut file = SceneFile { source: name.clone(), ..SceneFile::default() };
-        if is_scene_file(name) {
-            let text = if recipe::has_one(name) { recipe::read(name)? } else { files::read_text(name)? };
-            file = read::parse(&text, name).map(super::migrate::scene_file).map_err(in_file)?;
-            if is_scene_file(&file.source) {
-                let cure = "its source must be a scene, a data file or a saved run, not a scene file";
-                return Err(in_file(Error::input(cure)));
-            }
+        let name = request.name.clone();
+        if !is_scene_file(&name) {
+            return Self::of_file(request, SceneFile { source: name, ..SceneFile::default() }, opening);
         }
+        Self::of_file(request, read_scene_file(&name)?, opening)
+    }
 
+    /// Opens a scene file that has been read or made, under the name and with the settings of a request.
+    pub(crate) fn of_file(request: Request, mut file: SceneFile, opening: Opening<'_>) -> Result<Self> {
+        let (Opening { progress, is_signed, is_scripted, .. }, name) = (opening, &request.name.clone());
+        let in_file = |error: Error| if is_scene_file(name) { error.within(name.display()) } else { error };
+        if !file.playlist.clips.is_empty() {
+            return reel::open(request, file, opening).map_err(in_file);
+        } else if is_scene_file(&file.source) {
+            let cure = "its source must be a scene, a data file or a saved run, not a scene file";
+            return Err(in_file(Error::input(cure)));
+        }
         let other_device = device::suit_devices(&mut file, &request.set);
 
         let (origin, saved) = Origin::open(&file, &request.set, &opening).map_err(in_file)?;
@@ -90,7 +104,8 @@ impl Source {
             settings.assign_all(&inner.set).map_err(in_run)?;
             schedule = schedule::of_changes(&inner.changes, &settings).map_err(in_run)?;
             if !is_scene_file(name) {
-                (file.keyframes, file.ease) = (inner.keyframes.clone(), inner.ease);
+                (file.keyframes, file.ease, file.titles) =
+                    (inner.keyframes.clone(), inner.ease, inner.titles.clone());
             }
         }
         let as_saved = settings.clone();
@@ -137,13 +152,25 @@ impl Source {
         );
         file.checksum = checksum;
         if !is_scripted {
-            (file.cues, file.keyframes) = (Vec::new(), Vec::new());
+            (file.cues, file.keyframes, file.titles) = Default::default();
         }
         script::pin(&mut file, &request.set, &settings);
         let script = Script::new(&file, &settings).map_err(in_file)?;
         warnings.extend(script.warnings.iter().map(|doubt| format!("{}: {doubt}", name.display())));
         let saved = saved.map(|saved| saved.state);
-        Ok(Self { request, origin, defaults, settings, start, saved, schedule, script, file, warnings })
+        Ok(Self {
+            request,
+            origin,
+            defaults,
+            settings,
+            start,
+            saved,
+            schedule,
+            script,
+            reel: None,
+            file,
+            warnings,
+        })
     }
 
     /// Makes a source that was opened from a [bookmark](super::Director::bookmark) stand for the source that
@@ -152,6 +179,21 @@ impl Source {
         self.request = Request { name: self.file.source.clone(), set: self.file.set.clone() }.with_defaults();
         self.script.ground_flight();
         self
+    }
+
+    /// Whether the source is a take or a playlist, which plays by itself.
+    pub(crate) fn is_take(&self) -> bool {
+        self.script.is_take() || self.reel.is_some()
+    }
+
+    /// Whether the seconds of a video set the simulation time, by cues, clips or keyframes.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.is_take() || self.script.flight().is_some_and(Flight::is_timed)
+    }
+
+    /// The video seconds until the end of the script or of the playlist.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.reel.as_ref().map_or(self.script.seconds(), Reel::seconds)
     }
 
     /// The count, if the bodies are a sample that a solver pulls on pair by pair, so that fewer would be faster.
@@ -173,6 +215,8 @@ impl Source {
 
     /// Refuses to write over any file that it was read from.
     pub(crate) fn check_outputs<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+        let paths = Vec::from_iter(paths);
+        self.reel.iter().flat_map(Reel::later).try_for_each(|clip| clip.check_outputs(paths.clone()))?;
         let mut inputs =
             vec![self.file.source.clone(), self.data_path().to_owned(), self.request.name.clone()];
         // A scene's name is no file, even if there is one by that name.

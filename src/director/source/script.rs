@@ -5,20 +5,21 @@ use super::{Source, common};
 use crate::base::change::Command;
 use crate::base::error::{Error, Result};
 use crate::base::params::{Effect, Settings, Value};
-use crate::director::scene_file::{Assignment, Entry, RESTART, STEP, SceneFile};
+use crate::director::scene_file::{Assignment, Entry, KeyframeEntry, RESTART, STEP, SceneFile};
 use crate::director::{Opening, Request, device, schedule};
-use crate::models::keys::COUNT;
+use crate::models::keys::{COUNT, OBJECTS};
 use crate::scenes;
 use crate::view::camera::Camera;
 use crate::view::flight::{self, Flight, Keyframe};
 use crate::view::look::CAPTION;
+use crate::view::storyboard::{MOST_TITLES, Overprint, Storyboard};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The seconds in which a caption that was scripted by hand comes or goes.
 const CAPTION_FADE: f64 = 0.35;
 /// A week.
-const MOST_SECONDS: f64 = 604_800.0;
+pub(super) const MOST_SECONDS: f64 = 604_800.0;
 
 /// One cue of a take.
 pub(in crate::director) struct Scripted {
@@ -37,9 +38,9 @@ pub(crate) struct Script {
     pub(in crate::director) cues: Vec<Scripted>,
     /// The camera goes straight from each of these to the next.
     track: Vec<(f64, Camera)>,
-    flight: Option<Flight>,
-    /// A flight that is kept for editing, and is not flown.
-    grounded: Option<Flight>,
+    storyboard: Storyboard,
+    /// Whether the storyboard is only kept for editing, and is not played.
+    is_grounded: bool,
     /// The video seconds at which one caption fades into the next.
     fades: Vec<f64>,
     /// The warnings from the sources that the script opens.
@@ -54,7 +55,7 @@ pub(in crate::director) fn pin(file: &mut SceneFile, set: &[Assignment], setting
             || settings.spec(key).is_ok_and(|spec| spec.effect == Effect::View)
     };
     for (key, typed) in set.iter().filter(|(key, _)| pinned(key)) {
-        let keyframes = file.keyframes.iter_mut().map(|(_, camera)| camera);
+        let keyframes = file.keyframes.iter_mut().map(|key| &mut key.camera);
         let cues = file.cues.iter_mut().flat_map(|cue| [&mut cue.set, &mut cue.camera]);
         for (_, value) in keyframes.chain(cues).flatten().filter(|(own, _)| own == key) {
             value.clone_from(typed);
@@ -75,7 +76,11 @@ pub(in crate::director) fn pin(file: &mut SceneFile, set: &[Assignment], setting
 
 impl Script {
     pub(in crate::director) fn new(file: &SceneFile, opening: &Settings) -> Result<Self> {
-        let mut script = Self { flight: flight(file, opening)?, ..Self::default() };
+        if file.titles.len() > MOST_TITLES {
+            return Err(Error::input(format!("it has too many titles; keep to {MOST_TITLES}")));
+        }
+        let storyboard = Storyboard { flight: flight(file, opening)?, titles: file.titles.clone() };
+        let mut script = Self { storyboard, ..Self::default() };
         let mut entries: Vec<&Entry> = file.cues.iter().collect();
         entries.sort_by(|a, b| a.at.total_cmp(&b.at));
         let (mut settings, mut camera) = (opening.clone(), opening.clone());
@@ -85,7 +90,11 @@ impl Script {
         }
         let mut aim = None;
         for cue in script.cues.iter_mut().rev() {
-            let moves_clock = cue.opens.is_some() || cue.commands.iter().any(Command::is_of_the_clock);
+            let moves_clock = cue.opens.is_some()
+                || cue
+                    .commands
+                    .iter()
+                    .any(|command| command.is_of_the_clock() || command.sets(OBJECTS.spec.key));
             aim = cue.time.map(|time| (cue.at, time)).or(aim.filter(|_| !moves_clock));
             cue.aim = aim;
         }
@@ -146,21 +155,25 @@ impl Script {
     }
 
     pub(crate) fn flight(&self) -> Option<&Flight> {
-        self.flight.as_ref()
+        self.storyboard.flight.as_ref().filter(|_| !self.is_grounded)
     }
 
     pub(in crate::director) fn ground_flight(&mut self) {
-        self.grounded = self.flight.take();
+        self.is_grounded = true;
     }
 
-    /// The script's flight, whether it is flown or not.
-    pub(crate) fn keyframes(&self) -> Option<&Flight> {
-        self.flight().or(self.grounded.as_ref())
+    /// The script's storyboard, whether it is played or not.
+    pub(crate) fn storyboard(&self) -> &Storyboard {
+        &self.storyboard
     }
 
-    /// The video seconds until the last cue or keyframe.
+    /// The video seconds until the last cue or keyframe, or the end of the last title.
     pub(crate) fn seconds(&self) -> f64 {
-        self.cues.last().map_or(0.0, |cue| cue.at).max(self.flight().map_or(0.0, Flight::seconds))
+        self.cues.last().map_or(0.0, |cue| cue.at).max(if self.is_grounded {
+            0.0
+        } else {
+            self.storyboard.seconds()
+        })
     }
 
     pub(in crate::director) fn rewinds(&self) -> bool {
@@ -173,7 +186,7 @@ impl Script {
     }
 
     pub(in crate::director) fn camera_at(&self, seconds: f64) -> Option<Camera> {
-        if let Some(flight) = &self.flight {
+        if let Some(flight) = self.flight() {
             return Some(flight.camera_at(seconds));
         }
         let next = self.track.partition_point(|&(at, _)| at <= seconds);
@@ -184,8 +197,13 @@ impl Script {
         })
     }
 
-    pub(in crate::director) fn caption_opacity(&self, seconds: f64) -> f64 {
-        self.fades.iter().map(|at| (seconds - at).abs() / CAPTION_FADE).fold(1.0, f64::min)
+    pub(in crate::director) fn overprint(&self, seconds: f64) -> Overprint {
+        let caption_opacity =
+            self.fades.iter().map(|at| (seconds - at).abs() / CAPTION_FADE).fold(1.0, f64::min) as f32;
+        Overprint {
+            caption_opacity,
+            ..Overprint::at(if self.is_grounded { &[] } else { &self.storyboard.titles }, seconds)
+        }
     }
 }
 
@@ -193,17 +211,20 @@ fn flight(file: &SceneFile, opening: &Settings) -> Result<Option<Flight>> {
     if file.keyframes.len() > flight::MOST_KEYFRAMES {
         return Err(Error::input(format!("it has too many keyframes; keep to {}", flight::MOST_KEYFRAMES)));
     }
-    let (mut camera, mut latest, mut keyframes) = (opening.clone(), 0.0, Vec::new());
-    for (number, (at, parts)) in (1..).zip(&file.keyframes) {
+    let (mut camera, mut latest, mut keyframes) = (opening.clone(), [0.0; 2], Vec::new());
+    for (number, KeyframeEntry { at, time, camera: parts }) in (1..).zip(&file.keyframes) {
         let in_keyframe = |error: Error| error.within(format!("keyframe {number}"));
         camera.assign_all(parts).map_err(in_keyframe)?;
-        if at.is_some_and(|at| at < latest) {
-            return Err(in_keyframe(Error::input(format!(
-                "its time must be {latest} or later, as they come in order"
-            ))));
+        for ((name, given), latest) in [("time", at), ("simulation time", time)].into_iter().zip(&mut latest)
+        {
+            if given.is_some_and(|given| given < *latest) {
+                return Err(in_keyframe(Error::input(format!(
+                    "its {name} must be {latest} or later, as they come in order"
+                ))));
+            }
+            *latest = given.unwrap_or(*latest);
         }
-        latest = at.unwrap_or(latest);
-        keyframes.push(Keyframe { at: *at, camera: Camera::of(&camera) });
+        keyframes.push(Keyframe { at: *at, time: *time, camera: Camera::of(&camera) });
     }
     Ok(Flight::new(keyframes, file.ease.unwrap_or(flight::USUAL_EASE)))
 }

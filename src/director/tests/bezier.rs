@@ -50,7 +50,7 @@ fn length_and_pace_are_exact_wherever_a_cusp_lies() {
         let length = arm(to) - arm(from);
         assert!((coordinate(&run, "length")[0] - length).abs() < 1e-10, "{share}");
         for s in [0.1, 0.5, share, 0.9].map(|part| from + 2.0 * part) {
-            crate::director::run::restart::restart(&mut run).unwrap();
+            crate::director::run::restart::restart(&mut run, None).unwrap();
             run_until(&mut run, (arm(s) - arm(from)) / length);
             assert!(place(&run).distance(point(s, 0.0)) < 1e-9, "{share} {s}");
         }

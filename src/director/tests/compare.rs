@@ -3,7 +3,7 @@
 use super::takes::{new_path, player, tick};
 use super::*;
 use crate::director::recipe;
-use crate::scenes::SCENES;
+use crate::scenes;
 use crate::view::camera::Camera;
 use crate::view::plot_panel::Block;
 
@@ -34,7 +34,7 @@ fn curve(director: &Director, plot: &str, name: &str, side: Side) -> Vec<[f64; 2
 
 #[test]
 fn in_every_scene_each_side_is_the_run_that_it_would_be_alone() {
-    for name in SCENES.iter().map(|scene| scene.name).filter(|name| !name.starts_with("compare")) {
+    for name in scenes::all().map(|scene| scene.name).filter(|name| !name.starts_with("compare")) {
         let [mut pair, mut a, mut b] = [0; 3].map(|_| small(name));
         [&mut pair, &mut a, &mut b].into_iter().for_each(|director| steps(director, 3));
         pair.execute(Command::Fork).unwrap();
@@ -57,7 +57,7 @@ fn in_every_scene_each_side_is_the_run_that_it_would_be_alone() {
 
 #[test]
 fn the_sides_of_each_comparison_start_alike_and_part() {
-    for name in SCENES.iter().map(|scene| scene.name).filter(|name| name.starts_with("compare")) {
+    for name in scenes::all().map(|scene| scene.name).filter(|name| name.starts_with("compare")) {
         let mut director = small(name);
         let alike = |director: &Director| {
             let sides = both(director);
@@ -124,7 +124,7 @@ fn a_comparison_is_rewound_and_saved_exactly() {
             assert!(both(&director) == *sides, "{time}");
         }
         let path = folder.path().join("a.masscloud");
-        director.run().save(&path, None, None).unwrap();
+        director.run().save(&path, None, &Default::default()).unwrap();
         let mut resumed = Director::open(Request::new(&path, &[])).unwrap();
         [&mut director, &mut resumed].into_iter().for_each(|director| steps(director, 9));
         assert!(both(&resumed) == both(&director) && resumed.run().is_forked());
@@ -152,8 +152,11 @@ fn a_comparison_goes_into_takes_recipes_and_scene_files() {
         player.advance(&mut again, player.source().script.seconds(), |_| true).unwrap();
         assert!(both(&again) == both(&director), "{text}");
     }
-    std::fs::write(&path, recipe::from_start(&director, &camera, None).text(Container::SceneFile(&path)))
-        .unwrap();
+    std::fs::write(
+        &path,
+        recipe::from_start(&director, &camera, &Default::default()).text(Container::SceneFile(&path)),
+    )
+    .unwrap();
     let afresh = Director::open(Request::new(&path, &[])).unwrap();
     let integrators =
         afresh.run().sides().map(|side| side.in_force().value("integrator").unwrap().to_string());

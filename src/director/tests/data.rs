@@ -139,7 +139,7 @@ fn a_comoving_halo_across_the_edge_of_its_box_runs_whole_and_in_physical_units()
         run.in_force().value("softening"),
         Some(&Value::Number(crate::base::text::rounded(2.0 * a / h, 14)))
     );
-    run.save(&folder.path().join("a.masscloud"), None, None).unwrap();
+    run.save(&folder.path().join("a.masscloud"), None, &Default::default()).unwrap();
     let again = Run::start(open(&folder.path().join("a.masscloud"), &[]), Purpose::CHANGES).unwrap();
     assert!(again.model().bodies().eq(found.iter()));
 

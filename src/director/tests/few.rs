@@ -250,7 +250,7 @@ fn edits_name_bodies_by_id_and_a_restart_comes_back_to_the_last() {
         );
     }
     run_until(&mut run, 2.0);
-    crate::director::run::restart::restart(&mut run).unwrap();
+    crate::director::run::restart::restart(&mut run, None).unwrap();
     assert!(run.time() == 0.0 && bodies(&run) == edited);
     assert_eq!(
         run.model().describe().ui_hints.items.iter().map(|item| item.id).collect::<Vec<_>>(),
@@ -264,7 +264,7 @@ fn a_gentle_change_of_g_keeps_the_figure_eight() {
     let mut soft = start("figure-eight", &[("g_change", "gentle"), ("softening", "0.1")], Purpose::NUMBERS);
     set(&mut soft, "G", "2");
     assert_eq!(in_force(&soft, "softening"), 0.05);
-    crate::director::run::restart::restart(&mut soft).unwrap();
+    crate::director::run::restart::restart(&mut soft, None).unwrap();
     assert_eq!(in_force(&soft, "softening"), 0.1);
 
     let mut run = start("figure-eight", &[("g_change", "gentle")], Purpose::NUMBERS);

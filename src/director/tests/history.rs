@@ -2,7 +2,7 @@
 //! being registered.
 
 use super::*;
-use crate::scenes::SCENES;
+use crate::scenes;
 use crate::view::camera::Camera;
 
 /// Every scene, and a data file for each model.
@@ -12,7 +12,7 @@ fn each_source(test: impl Fn(&dyn Fn() -> Director)) {
     let row =
         |i: i32| format!("{},{},{},0,{},0,{}\n", i % 7, i * i % 11, i % 3, 0.1 * f64::from(i % 5), 1 + i);
     std::fs::write(&table, format!("x,y,z,vx,vy,vz,m\n{}", (0..400).map(row).collect::<String>())).unwrap();
-    for name in SCENES.iter().map(|scene| scene.name.into()).chain([table]) {
+    for name in scenes::all().map(|scene| scene.name.into()).chain([table]) {
         println!("in {}", name.display());
         test(&|| Director::open(Request::new(&name, &sized(name.to_str().unwrap(), "301"))).unwrap());
     }
@@ -46,7 +46,7 @@ fn a_saved_run_goes_on_with_the_same_bits() {
         scale(&mut straight, "count", 0.5);
         steps(&mut straight, 5);
         let camera = Camera { zoom: 2.5, ..Camera::of(straight.run().asked()) };
-        straight.run().save(&path, Some(&camera), None).unwrap();
+        straight.run().save(&path, Some(&camera), &Default::default()).unwrap();
         let saved = moment(&straight);
 
         let mut resumed = Director::open(Request::new(&path, &[])).unwrap();
@@ -125,7 +125,7 @@ fn a_scene_file_s_changes_go_back_with_the_time_and_into_a_saved_run() {
     let end = moment(&director);
     director.execute(Command::Rewind(0.3)).unwrap();
     assert_eq!(["G", "look.glow"].map(|key| in_force(director.run(), key)), [1.0, 1.0]);
-    director.run().save(&saved, None, None).unwrap();
+    director.run().save(&saved, None, &Default::default()).unwrap();
 
     let mut resumed = Director::open(Request::new(&saved, &[])).unwrap();
     steps(&mut resumed, 6);

@@ -11,6 +11,7 @@ mod gravity;
 mod history;
 #[cfg(target_os = "linux")]
 mod memory;
+mod objects;
 mod pendulum;
 mod point_masses;
 mod reference;
@@ -21,6 +22,7 @@ mod series;
 mod sliders;
 mod spheres;
 mod star_formation;
+mod story;
 mod takes;
 mod throw;
 mod touch;

@@ -112,7 +112,7 @@ fn constants_change_live_and_each_part_can_be_dragged() {
     assert!(miss(state(&run), [0.3, FRAC_PI_2, 0.0, 0.0]) < 1e-15 && bodies(&run)[0].position.x == 0.5);
     let held = bodies(&run);
     run_until(&mut run, 2.0);
-    crate::director::run::restart::restart(&mut run).unwrap();
+    crate::director::run::restart::restart(&mut run, None).unwrap();
     assert!(bodies(&run) == held);
     set(&mut run, "preset", "swing");
     assert_eq!((state(&run), in_force(&run, "length")), ([0.3, 1.0, 0.0, 0.0], 1.0));

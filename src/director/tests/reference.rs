@@ -131,7 +131,8 @@ fn the_parameter_reference_is_what_the_declarations_say() {
         std::fs::write(folder.path().join(name), "x,y,z,vx,vy,vz,m\n0,0,0,0,0,0,1\n1,0,0,0,1,0,0.1\n")
             .unwrap();
     }
-    let scenes = crate::scenes::names().map(|name| (format!("`{name}`"), Request::new(name, &[])));
+    let scenes =
+        crate::scenes::names().into_iter().map(|name| (format!("`{name}`"), Request::new(name, &[])));
     let files = [
         (TABLE, Request::new(&table, &[("model", "cloud")])),
         (FEW, Request::new(&table, &[])),

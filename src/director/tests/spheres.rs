@@ -43,7 +43,7 @@ fn a_pile_that_is_saved_as_it_settles_goes_on_with_the_same_bits() {
     let path = folder.path().join("a.masscloud");
     for time in [2.0, 4.5, 9.0] {
         run_until(&mut straight, time);
-        straight.save(&path, None, None).unwrap();
+        straight.save(&path, None, &Default::default()).unwrap();
         let mut resumed = start(path.to_str().unwrap(), &[], Purpose::NUMBERS);
         for run in [&mut straight, &mut resumed] {
             run_until(run, time + 1.0);
@@ -185,7 +185,7 @@ fn a_scene_file_finds_its_bodies_beside_it_and_a_saved_run_needs_none() {
     let mut run = start(scene.to_str().unwrap(), &[], Purpose::CHANGES);
     assert!(run.source().file.text(Container::SceneFile(&scene)).contains("bodies = \"start.csv\""));
     run_until(&mut run, 1.0);
-    run.save(&saved, None, None).unwrap();
+    run.save(&saved, None, &Default::default()).unwrap();
     std::fs::remove_file(table).unwrap();
     assert!(bodies(&start(saved.to_str().unwrap(), &[], Purpose::NUMBERS)) == bodies(&run));
 }

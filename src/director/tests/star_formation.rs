@@ -154,7 +154,7 @@ fn check_history(device: &str) {
     for time in [end / 3.0, end] {
         run::replay::go_to(&mut rewound, time, |_| true).unwrap();
     }
-    rewound.save(&path, None, None).unwrap();
+    rewound.save(&path, None, &Default::default()).unwrap();
     let mut runs = [plain, rewound, start(path.to_str().unwrap(), &[], Purpose::VIDEO)];
     runs.iter_mut().for_each(|run| (0..2).for_each(|_| run.step().unwrap()));
     assert!(gas(&runs[0]).formed_mass > 0.0 && text_in_force(&runs[0], "device") == device);

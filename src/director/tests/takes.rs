@@ -169,12 +169,12 @@ fn a_take_warns_of_another_build_or_processor_and_of_changed_data() {
 
     let (saved, mut director) =
         (folder.path().join("a.masscloud"), Director::open(Request::new(&table, &[])).unwrap());
-    director.run().save(&saved, None, None).unwrap();
+    director.run().save(&saved, None, &Default::default()).unwrap();
     let text = recipe::to_present(&Director::open(Request::new(&saved, &[])).unwrap())
         .text(Container::SceneFile(&path));
     assert_eq!(warnings(&text), "");
     director.execute(Command::Step).unwrap();
-    director.run().save(&saved, None, None).unwrap();
+    director.run().save(&saved, None, &Default::default()).unwrap();
     assert!(warnings(&text).contains("a.masscloud has changed"));
 }
 
@@ -189,13 +189,13 @@ fn a_script_by_hand_plays_at_its_speed_and_set_holds_its_count_and_camera() {
     for (set, count, zoom) in [(&[][..], 70, 2.0), (&[("count", "33"), ("camera.zoom", "5")], 33, 5.0)] {
         let (mut player, mut director) = player(&path, set);
         player.advance(&mut director, 1.0, |_| true).unwrap();
-        assert_eq!(player.caption_opacity(), 0.0);
+        assert_eq!(player.overprint().caption_opacity, 0.0);
         player.advance(&mut director, 2.0, |_| true).unwrap();
         let camera = player.camera(&director);
         assert!((camera.azimuth_deg - 45.0).abs() < 1e-6 && (camera.zoom - zoom).abs() < 1e-9);
         player.advance(&mut director, 4.0, |_| true).unwrap();
         assert!(player.has_ended() && (director.shown_time() - 0.3).abs() < 1e-12);
-        assert_eq!((director.run().model().count(), player.caption_opacity()), (count, 1.0));
+        assert_eq!((director.run().model().count(), player.overprint().caption_opacity), (count, 1.0));
     }
 }
 
@@ -220,7 +220,14 @@ fn a_take_of_a_saved_run_leaves_its_keyframes_behind() {
     let (saved, director) =
         (folder.path().join("a.masscloud"), Director::open(Request::new("classic", &[])).unwrap());
     let flight = crate::view::flight::Flight::turntable(Camera::of(director.run().asked()), 5.0);
-    director.run().save(&saved, None, flight.as_ref()).unwrap();
+    director
+        .run()
+        .save(
+            &saved,
+            None,
+            &crate::view::storyboard::Storyboard { flight: flight.clone(), titles: Vec::new() },
+        )
+        .unwrap();
     let resumed = Director::open(Request::new(&saved, &[])).unwrap();
     assert_eq!(resumed.run().source().script.flight(), flight.as_ref());
     std::fs::write(&path, recipe::to_present(&resumed).text(Container::SceneFile(&path))).unwrap();

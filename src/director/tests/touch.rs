@@ -113,7 +113,7 @@ fn paint_stays_on_its_stars_through_a_rewind_past_a_throw_and_in_a_take() {
     let (mut player, mut again) = player(&path, &[]);
     player.advance(&mut again, 0.0, |_| true).unwrap();
     assert!(moment(&again) == moment(&director));
-    director.run().save(&path.with_extension("masscloud"), None, None).unwrap();
+    director.run().save(&path.with_extension("masscloud"), None, &Default::default()).unwrap();
     assert!(
         moment(&Director::open(Request::new(path.with_extension("masscloud"), &[])).unwrap())
             == moment(&director)
@@ -130,9 +130,10 @@ fn paint_stays_on_its_stars_through_a_rewind_past_a_throw_and_in_a_take() {
 fn a_throw_past_a_limit_is_refused_and_the_run_goes_on() {
     let mut director = open("collision", &[("count", "300")]);
     assert!(throw(&mut director, "hole 1e300 0 0 0 0 0").unwrap_err().to_string().contains("too far"));
-    (0..6).for_each(|number| throw(&mut director, &format!("cluster {number} 9 0 0 0 0")).unwrap());
-    assert!(throw(&mut director, "galaxy 0 0 9 0 0 0").unwrap_err().to_string().contains("holds 8"));
+    (0..35).for_each(|number| throw(&mut director, &format!("cluster {number} 9 0 0 0 0")).unwrap());
+
     (0..3).for_each(|number| throw(&mut director, &format!("hole {number} 0 0 0 0 0")).unwrap());
+    assert!(throw(&mut director, "galaxy 0 0 9 0 0 0").unwrap_err().to_string().contains("holds 40"));
     assert!(director.execute(Command::Change(None, change(director.run(), "count", "3"))).is_err());
     for count in ["4", "100"] {
         cue(&mut director, "count", count);
@@ -149,8 +150,11 @@ fn a_saved_scene_repeats_the_throws_that_are_still_there_and_a_restart_has_none(
         throw(&mut director, action).unwrap();
     }
     let camera = crate::view::camera::Camera::of(director.run().asked());
-    std::fs::write(&path, recipe::from_start(&director, &camera, None).text(Container::SceneFile(&path)))
-        .unwrap();
+    std::fs::write(
+        &path,
+        recipe::from_start(&director, &camera, &Default::default()).text(Container::SceneFile(&path)),
+    )
+    .unwrap();
     let mut again = Director::open(Request::new(&path, &[])).unwrap();
     assert_eq!(again.run().model().count(), 500);
     again.play(0.5, |_| true).unwrap();
@@ -199,7 +203,7 @@ fn what_is_thrown_into_a_file_follows_its_rows_and_outlasts_a_lower_count_and_a_
     assert!(frame_of(&director).center.distance(DVec3::splat(1000.0)) < 0.2);
 
     let path = folder.path().join("a.masscloud");
-    director.run().save(&path, None, None).unwrap();
+    director.run().save(&path, None, &Default::default()).unwrap();
     let mut again = Director::open(Request::new(&path, &[])).unwrap();
     [&mut director, &mut again].into_iter().for_each(|own| own.execute(Command::Step).unwrap());
     assert!(

@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 use wgpu::{BindingResource, Buffer, BufferSlice, BufferUsages, CommandEncoder, SubmissionIndex};
 
 /// The bytes reserved for one dispatch's arguments, and the most dispatches in a slice.
-const JOB_BYTES: usize = 1024;
+const JOB_BYTES: usize = 4096;
+/// Every adapter can bind a uniform buffer at multiples of this.
+const JOB_ALIGNMENT: usize = 256;
 const MOST_JOBS: usize = 128;
 /// The cost of starting a dispatch, as a share of a slice.
 const OVERHEAD: f64 = 0.1 / MOST_JOBS as f64;
@@ -24,6 +26,7 @@ pub(crate) struct Work {
     /// The slice that is being written.
     encoder: Option<CommandEncoder>,
     job_bytes: Vec<u8>,
+    job_count: usize,
     cost: f64,
     /// The last submission, with its cost.
     submitted: Option<(SubmissionIndex, f64)>,
@@ -44,7 +47,16 @@ impl Work {
     pub(crate) fn new(device: Arc<Device>) -> Result<Self> {
         device.check()?;
         let jobs = device.buffer::<[u8; JOB_BYTES]>("jobs", MOST_JOBS)?;
-        Ok(Self { device, jobs, encoder: None, job_bytes: Vec::new(), cost: 0.0, submitted: None, slices: 0 })
+        Ok(Self {
+            device,
+            jobs,
+            encoder: None,
+            job_bytes: Vec::new(),
+            job_count: 0,
+            cost: 0.0,
+            submitted: None,
+            slices: 0,
+        })
     }
 
     fn encoder(&mut self) -> &mut CommandEncoder {
@@ -79,7 +91,8 @@ impl Work {
             let count = groups.len().div_ceil(parts).min(most);
             let offset = self.job_bytes.len();
             self.job_bytes.extend(bytemuck::bytes_of(&[groups.start as u32, 0, 0, 0]).iter().chain(job));
-            self.job_bytes.resize(offset + JOB_BYTES, 0);
+            self.job_bytes.resize(self.job_bytes.len().next_multiple_of(JOB_ALIGNMENT), 0);
+            self.job_count += 1;
 
             let own = BindingResource::Buffer(wgpu::BufferBinding {
                 buffer: &self.jobs,
@@ -96,11 +109,15 @@ impl Work {
 
             (groups.start, self.cost) =
                 (groups.start + count, self.cost + count as f64 * each + OVERHEAD * budget);
-            if self.cost > 0.6 * budget || self.job_bytes.len() == MOST_JOBS * JOB_BYTES {
+            if self.cost > 0.6 * budget || self.job_count == MOST_JOBS {
                 self.submit()?;
             }
         }
         Ok(())
+    }
+
+    pub(crate) fn copy(&mut self, from: &Buffer, to: &Buffer) {
+        self.encoder().copy_buffer_to_buffer(from, 0, to, 0, None);
     }
 
     pub(crate) fn clear(&mut self, buffer: &Buffer) {
@@ -125,6 +142,7 @@ impl Work {
         let (device, gpu) = (&self.device, &self.device.gpu);
         let (_turn, start) = (gpu.turn(), Instant::now());
         gpu.queue.write_buffer(&self.jobs, 0, &std::mem::take(&mut self.job_bytes));
+        self.job_count = 0;
         let cost = std::mem::take(&mut self.cost);
         self.slices += 1;
         if let Some((before, its_cost)) = self.submitted.replace((device.submit(encoder), cost)) {

@@ -53,12 +53,13 @@ fn add_in_neighborhoods(
     let (objects, species) = (parents.attributes.get(&OBJECT), parents.attributes.species());
     // Neighbors move alike only within one part of one object.
     let part = |species: Species| match species {
-        _ if species.is_cold() => Species::Dust,
-        _ if species.is_of_gas() => Species::Gas,
-        _ => species,
+        _ if species.is_cold() => 0,
+        _ if species.is_of_gas() => 1,
+        Species::BulgeStar => 2,
+        Species::DarkMatter => 3,
+        _ => 4,
     };
-    let groups =
-        Vec::from_iter((0..parents.len()).map(|index| objects[index] << 4 | part(species(index)) as u8));
+    let groups = Vec::from_iter((0..parents.len()).map(|index| 5 * objects[index] + part(species(index))));
     // One partition would show as a grid among many copies, so each is made in a frame that is turned another way.
     let partition = |number: usize| {
         let turn = Quat::from_rotation_z(

@@ -6,6 +6,7 @@ use crate::appearance::{self, Appearance, GasMoment, ParticleAt, Snapshot};
 use crate::base::params::Settings;
 use crate::physics::backend::GpuBackend;
 use crate::physics::particles::Particle;
+use crate::physics::retrace::Retrace;
 use crate::physics::system::System;
 use crate::view::frame::{Frame, Sampling};
 use crate::view::touch::Cone;
@@ -21,7 +22,7 @@ pub(super) struct Drawing {
 
 impl Drawing {
     /// Particles are drawn on the path that the last step, of `dt`, took them along. That is no parabola for one that took
-    /// many block time steps, so none is taken back farther than bends its path by `widest_bend`.
+    /// many block time steps, so no path bends by more than `widest_bend`. A step's start is not known just after a change.
     pub(super) fn fill(
         &mut self,
         system: &mut System,
@@ -45,7 +46,12 @@ impl Drawing {
         {
             let fill = |system: &System, gpu: &mut GpuBackend| {
                 let counts = [star.map_or(0, |index| index + 1), system.bodies.len()];
-                let sample = appearance.sample_on_gpu(gpu, counts, lag, is_live)?;
+                let sample = appearance.sample_on_gpu(
+                    gpu,
+                    counts,
+                    Retrace { dt: gpu.retraced_dt, lag, widest_bend },
+                    is_live,
+                )?;
                 // Of the other particles only the masses are read, which never differ from those on the GPU.
                 let particle = |index: usize| {
                     sample.bodies.get(index).copied().unwrap_or_else(|| system.bodies.get(index))
@@ -63,8 +69,10 @@ impl Drawing {
         }
         system.download();
         if curvature != 0.0 {
+            system.download_starts();
             system.accelerations(&mut self.accelerations);
         }
+        let retrace = Retrace { dt: system.retraced_dt, lag, widest_bend };
         let (bodies, accelerations) = (&system.bodies, &self.accelerations);
         // Each kind of path has a closure of its own, so that the straight one is inlined.
         if curvature == 0.0 {
@@ -85,7 +93,12 @@ impl Drawing {
             };
             let straight = bodies.get(index).earlier(lag * share.sqrt());
             let velocity = straight.velocity - accelerations[index].truncate() * (lag * share);
-            Particle { position: straight.position + bend * share, velocity, ..straight }
+            let position = if retrace.applies() {
+                retrace.position(system.starts[index], bodies.get(index))
+            } else {
+                straight.position + bend * share
+            };
+            Particle { position, velocity, ..straight }
         };
         fill_on_cpu(appearance, (system, population, lag), particle, sampling, frame);
     }

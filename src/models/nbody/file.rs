@@ -1,7 +1,8 @@
 //! Making particles of a file's bodies.
 
+use super::initial_conditions::ObjectSampler;
 use super::population::{self, Population};
-use super::source::{CloudSource, FileBodies, Origin, ProjectileSampler};
+use super::source::{CloudSource, FileBodies, Origin};
 use super::timestep::StepLimits;
 use super::{SAMPLE, file_gas};
 use crate::appearance;
@@ -65,7 +66,7 @@ impl Layout {
         }
     }
 
-    pub(super) fn source(&self, file: &FileBodies, projectiles: ProjectileSampler) -> CloudSource {
+    pub(super) fn source(&self, file: &FileBodies, objects: ObjectSampler) -> CloudSource {
         let length = self.scale.length;
         CloudSource {
             origin: Origin::File(file.clone()),
@@ -74,7 +75,7 @@ impl Layout {
             radius: self.radius / length,
             period: [TAU, file.turning_radius / length],
             step_limits: StepLimits::CAUTIOUS,
-            projectiles,
+            objects,
             gas_share: file_gas::share(&file.bodies),
         }
     }

@@ -2,22 +2,28 @@
 
 use super::timestep::{PASSING_STEP, PLUNGING_STEP};
 use crate::appearance::{Galaxies, Style};
+use crate::base::objects::Object;
 use crate::base::params::Settings;
 use crate::base::progress;
 use crate::physics::particles::{BLOCK, ID, Particle, Particles};
 use crate::physics::sph::GasSource;
 use crate::view::stars::Lighting;
-use crate::view::touch::Projectile;
 use glam::DVec3;
 use rayon::prelude::*;
 use std::f64::consts::TAU;
 use std::ops::Range;
 
+/// The ids of black holes and thrown particles start here, past every row of a file.
+pub(super) const FIRST_THROWN_ID: u32 = 1 << 31;
 /// Particles are sampled this many at a time, which bounds the memory that it takes.
 const BATCH: usize = 16 * BLOCK;
 
 /// Gives the particle, or the mirrored pair, with this number. It works in units where GM = 1.
 pub(crate) type Sampler = Box<dyn Fn(u64) -> Sample + Sync>;
+
+/// Gives the sampler of one galaxy or cluster, at rest at the origin, in units where GM = 1 and its size is 1. It takes a
+/// number that tells the object from others, the scene's settings, and the softening in those units.
+pub(crate) type ObjectSampler = fn(&Object, u8, &Settings, f64) -> Sampler;
 
 pub(crate) struct Sample {
     pub(crate) position: DVec3,
@@ -38,10 +44,14 @@ pub(crate) enum Balance {
 }
 
 /// A generated scene's sampler and properties. Lengths and times are in the sampler's units.
+#[derive(Clone, Copy)]
 pub(crate) struct InitialConditions {
     /// Takes the settings and the softening.
     pub(crate) sampler: fn(&Settings, f64) -> Sampler,
-    pub(crate) projectiles: fn(Projectile, u64, f64) -> Sampler,
+    pub(crate) objects: ObjectSampler,
+    /// The scene's own objects under a G, if it is composed of objects. Those that are listed for time 0 join them, and
+    /// the sampler then gives each about its own center.
+    pub(crate) own_objects: Option<fn(&Settings, f64) -> Vec<Object>>,
     /// Writes the values that the sampler takes for its parameters that are `auto`.
     pub(crate) resolve: fn(&mut Settings),
     pub(crate) balance: Balance,
@@ -67,13 +77,11 @@ pub(crate) struct InitialConditions {
 
 impl InitialConditions {
     /// The fields that a scene leaves out.
-    pub(crate) const fn of(
-        sampler: fn(&Settings, f64) -> Sampler,
-        projectiles: fn(Projectile, u64, f64) -> Sampler,
-    ) -> Self {
+    pub(crate) const fn of(sampler: fn(&Settings, f64) -> Sampler, objects: ObjectSampler) -> Self {
         Self {
             sampler,
-            projectiles,
+            objects,
+            own_objects: None,
             resolve: |_| {},
             balance: Balance::CenterPull,
             mirrored: false,

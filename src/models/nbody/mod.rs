@@ -5,6 +5,7 @@
 //! estimate, and adapters too slow to draw them all.
 
 mod centers;
+mod composition;
 mod copies;
 mod drawing;
 mod equilibrium;
@@ -23,13 +24,13 @@ mod tests;
 mod throwing;
 mod timestep;
 
-pub(crate) use initial_conditions::{Balance, InitialConditions, Sample, Sampler};
+pub(crate) use initial_conditions::{Balance, InitialConditions, ObjectSampler, Sample, Sampler};
 pub(crate) use source::FileBodies;
 pub(crate) use timestep::PLUNGING_STEP;
 
-use super::keys::{COUNT, DEVICE, DT, G, G_CHANGE, KEEP_SOLVER, REFORM, SOFTENING, SOLVER};
-use super::{Description, Gravity, Mark, Model, Purpose, Stars, UiHints};
-use crate::analysis::{self, Census};
+use super::keys::{COUNT, DEVICE, DT, G, G_CHANGE, KEEP_SOLVER, OBJECTS, REFORM, SOFTENING, SOLVER};
+use super::{Description, Design, Gravity, Mark, Model, Purpose, Stars, UiHints};
+use crate::analysis::{self, Census, Nucleus, StorySample};
 use crate::base::bodies::{Body, Details};
 use crate::base::change::{Change, ModelAction};
 use crate::base::error::{Error, Result};
@@ -49,7 +50,7 @@ use drawing::Drawing;
 use equilibrium::Equilibrium;
 use params::DARK_MATTER;
 use population::Population;
-use source::{CloudSource, ProjectileSampler};
+use source::CloudSource;
 use std::cell::{Ref, RefCell};
 use timestep::Timestep;
 
@@ -60,6 +61,9 @@ const GPU_SPEEDUP: f64 = 30.0;
 /// A file cannot be re-formed, so it has all but the first.
 const ACTIONS: [ModelAction; 4] =
     [REFORM, Projectile::Hole.action(), Projectile::Cluster.action(), Projectile::Galaxy.action()];
+
+/// The change by which the next listed object enters.
+const ENTER: &str = "enter";
 
 pub(crate) struct Cloud {
     /// The public API reads bodies through `&self`, and that may need a download.
@@ -74,13 +78,13 @@ pub(crate) struct Cloud {
 
 impl Cloud {
     pub(crate) fn generate(
-        initial: &'static InitialConditions,
+        initial: &InitialConditions,
         settings: &Settings,
         purpose: Purpose,
     ) -> Result<Box<dyn Model>> {
         let (count, population) = (
             settings.get(&COUNT) as usize,
-            Population::new(CloudSource::generated(initial, settings), purpose),
+            Population::new(CloudSource::generated(initial, settings), settings, purpose),
         );
         population.check_room(0, count, Solver::of(settings))?;
         let gas = GasSource { usual_density: initial.gas.usual_density * initial.total_mass, ..initial.gas };
@@ -93,7 +97,7 @@ impl Cloud {
 
     pub(crate) fn from_file(
         file: &FileBodies,
-        projectiles: ProjectileSampler,
+        objects: ObjectSampler,
         settings: &Settings,
         purpose: Purpose,
     ) -> Result<Box<dyn Model>> {
@@ -101,7 +105,7 @@ impl Cloud {
         let count = len.min(settings.get(&COUNT) as usize);
         population::check_count(count, solver, purpose)?;
         let layout = file::Layout::of(file, settings);
-        let population = Population::new(layout.source(file, projectiles), purpose);
+        let population = Population::new(layout.source(file, objects), settings, purpose);
         memory::room_for_file(
             len as u64,
             file::bytes_each(population.force_bytes(solver), purpose),
@@ -129,7 +133,7 @@ impl Cloud {
 
     fn empty(population: Population, (scale, gas): (Scale, GasSource), settings: &Settings) -> Self {
         let mut system = System::new(scale, settings.get(&G), settings.get(&SOFTENING), settings);
-        system.gas.source = gas;
+        (system.gas.source, system.keeps_starts) = (gas, population.purpose.is_drawn);
         system.gas.set_sound_speed(settings, &scale);
         let (equilibrium, timestep, drawing) = Default::default();
         let mut cloud =
@@ -154,11 +158,12 @@ impl Cloud {
     /// Generates all particles anew, in balance with the present G and solver, at the present place and size.
     fn reform(&mut self, count: usize, settings: &Settings) {
         let (system, population) = (self.system.get_mut(), &mut self.population);
-        let Some(initial) = population.source.initial_conditions() else { return };
+        let Some(ref initial) = population.source.initial_conditions() else { return };
         let center = system.scale.world_position(system.center);
         // Sampling is nearly all of the work, unless there are forces between the bodies to compute.
         let sampled = if system.solver().is_newtonian { 0.6 } else { 0.9 };
-        progress::part([0.0, sampled], || population.generate(initial, count, system, settings));
+        let objects =
+            progress::part([0.0, sampled], || population.generate(initial, count, system, settings));
         if settings.find(&SOUND_SPEED) == Some(None) {
             system.gas.set_sound_speed(settings, &system.scale);
         }
@@ -174,7 +179,14 @@ impl Cloud {
             let _ = system.update_forces();
         }
         let totals = system.bodies.totals();
-        system.scale.place(&totals, (center, glam::DVec3::ZERO));
+        system.scale.place(
+            &totals,
+            if objects.is_empty() {
+                (center, glam::DVec3::ZERO)
+            } else {
+                composition::center_of_mass(&objects)
+            },
+        );
         self.equilibrium = Equilibrium::of(system);
         self.timestep.measure(system);
         if settings.find(&DARK_MATTER) == Some(false) {
@@ -212,19 +224,19 @@ impl Cloud {
         let mut needs_timestep = true;
         match (change, Throw::of(change)) {
             (_, Some(throw)) => {
-                // Under center pull, what is thrown would only move the one center.
-                let switches = settings.get(&SOLVER) == "center" && !settings.get(&KEEP_SOLVER);
-                let centers = switches.then(|| centers::find(system, population));
-                throwing::throw(throw, population, system)?;
-                if let Some(centers) = centers {
-                    settings.set(SOLVER.spec.key, Value::Choice("restricted"));
-                    system.configure(settings);
-                    system.centers = centers;
-                }
-                if system.solver().has_centers {
-                    throwing::add_center(throw, population, system);
-                }
-                settings.set(COUNT.spec.key, Value::Whole(system.bodies.len() as u64));
+                throwing::throw(
+                    &throwing::object_of(throw, population, system),
+                    settings,
+                    population,
+                    system,
+                )?;
+                self.equilibrium.is_disturbed = true;
+            }
+            (Change::Act(ENTER, _), _) => {
+                let Some((number, object)) = population.composition.next() else { return Ok(()) };
+                throwing::throw(&object, settings, population, system)
+                    .map_err(|error| error.within(format!("object {number}")))?;
+                population.composition.admit();
                 self.equilibrium.is_disturbed = true;
             }
             (&Change::Set(key, _), _) if key == COUNT.spec.key => {
@@ -334,12 +346,20 @@ impl Model for Cloud {
         } else if [G_CHANGE.spec.key, DT.spec.key, INTEGRATOR.spec.key, KEEP_SOLVER.spec.key].contains(&key) {
             self.set_stepping(settings);
             return Ok(());
+        } else if key == OBJECTS.spec.key {
+            return self.population.composition.relist(settings);
         }
         self.system.get_mut().download();
         if matches!(change, Change::Act(key, _) if *key == REFORM.key)
             || settings.spec(key).is_ok_and(|spec| spec.effect == Effect::Reform)
         {
-            self.reform(self.count(), settings);
+            // Listed objects enter again, and bring their bodies anew.
+            let mut count = self.count();
+            if self.population.composition.has_entered_any() {
+                count = throwing::own_count(&self.population, self.system.get_mut()).max(1);
+                settings.set(COUNT.spec.key, Value::Whole(count as u64));
+            }
+            self.reform(count, settings);
         } else if key != DEVICE.spec.key {
             self.edit(change, settings)?;
         }
@@ -445,6 +465,14 @@ impl Model for Cloud {
         }
     }
 
+    fn arrival(&self, time: f64) -> Option<Change> {
+        self.population
+            .composition
+            .next()
+            .filter(|(_, object)| object.time <= time)
+            .map(|_| Change::Act(ENTER, Vec::new()))
+    }
+
     fn gas(&self) -> Option<GasTotals> {
         self.system.borrow().gas_totals()
     }
@@ -495,6 +523,23 @@ impl Stars for Cloud {
     fn census(&self) -> Census {
         let first = self.system.borrow_mut().first_bodies(Census::SIZE);
         output::census(&first, &self.system.borrow(), &self.population)
+    }
+
+    fn design(&self, settings: &Settings) -> Option<Design> {
+        let Population { source, composition, .. } = &self.population;
+        let own = source.initial_conditions().and_then(|initial| composition.own_objects(&initial, settings));
+        Some(Design {
+            unlisted: if own.is_some() { 0 } else { self.population.own_objects().into() },
+            own,
+            contraction: source.length / self.system.borrow().scale.length,
+            g: composition.g(),
+        })
+    }
+
+    fn story_sample(&self) -> Option<StorySample> {
+        let is_wanted = self.population.source.galaxies().is_some() || self.population.thrown.count() > 0;
+        let first = is_wanted.then(|| self.system.borrow_mut().first_bodies(Nucleus::SAMPLE))?;
+        Some(output::story_sample(&first, &self.system.borrow(), &self.population))
     }
 
     fn seen_in(&self, cone: &Cone, settings: &Settings) -> Vec<u32> {

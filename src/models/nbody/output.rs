@@ -1,7 +1,8 @@
 //! A cloud's bodies as files and instruments see them.
 
-use super::population::{FIRST_THROWN_ID, Population};
-use crate::analysis::{Census, Law, Member};
+use super::initial_conditions::FIRST_THROWN_ID;
+use super::population::Population;
+use crate::analysis::{Census, Law, Member, Nucleus, StorySample};
 use crate::appearance::Style;
 use crate::base::bodies::{Bodies, Details, Extra, Kinds, Numbers, Species};
 use crate::physics::particles::{ID, OBJECT, Particle, Particles};
@@ -128,18 +129,37 @@ fn add_gas(details: &mut Details, system: &System, table: Option<&Bodies>, order
     }
 }
 
-/// The sample that the instruments read, from the `first` bodies. Of several objects it measures the first.
+/// The sample that the instruments read, from the `first` bodies. Of several objects it measures the first that has stars.
 pub(super) fn census(first: &[Particle], system: &System, population: &Population) -> Census {
     let (attributes, holes) = (&system.bodies.attributes, &population.thrown.holes);
     let (species, objects) = (attributes.species(), attributes.get(&OBJECT));
     let member = |index: usize| Member { body: system.scale.world(first[index]), species: species(index) };
+    let measured = objects[holes.len()..first.len()].iter().copied().min().unwrap_or(0);
     let is_measured = |index: usize| {
-        objects[index] == 0 && (population.has_dark_matter || species(index) != Species::DarkMatter)
+        objects[index] == measured && (population.has_dark_matter || species(index) != Species::DarkMatter)
     };
     Census::new(
         (holes.len()..first.len()).map(member).collect(),
         system.mass * system.scale.mass - holes.iter().sum::<f64>(),
         Some(Law { g: system.g, softening: system.softening, is_center_pull: !system.solver().is_newtonian }),
         |number| is_measured(holes.len() + number),
+    )
+}
+
+/// What the story of a run is told from, as the `first` bodies show it.
+pub(super) fn story_sample(first: &[Particle], system: &System, population: &Population) -> StorySample {
+    let nuclei = Nucleus::find(population.objects(), &system.bodies.attributes, |index| first[index]);
+    let has_disk = population.source.galaxies().is_some() && system.solver().is_newtonian;
+    let star_formation = system.gas_totals().map_or(0.0, |gas| gas.star_formation_rate * system.scale.time());
+    let (species, middle) =
+        (system.bodies.attributes.species(), Nucleus::mean(&nuclei, |nucleus| nucleus.center));
+    let stars =
+        (0..first.len()).filter(|&index| species(index) != Species::DarkMatter).take(StorySample::STARS);
+    let disk = has_disk.then(|| census(first, system, population));
+    StorySample::new(
+        &nuclei,
+        disk.as_ref(),
+        star_formation,
+        stars.map(|index| first[index].position - middle).collect(),
     )
 }

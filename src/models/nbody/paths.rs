@@ -98,7 +98,8 @@ pub(super) fn trace(
 ) {
     let (scale, holes, total_mass) = (&system.scale, population.thrown.holes.len(), population.total_mass());
     let time = timestep::dynamical_time(system, total_mass, frame.home_radius) / 2.0;
-    frame.sling = Some(Sling { rest: scale.world_velocity(rest.as_dvec3()), time });
+    frame.sling =
+        Some(Sling { rest: scale.world_velocity(rest.as_dvec3()), time, ..population.source.sling(scale) });
     let mut add = |kind: TraceKind, color: Srgb, points: &[Vec3]| {
         let points = points.iter().map(|point| scale.world_position(point.as_dvec3())).collect();
         frame.traces.push(Trace { points, color, kind });

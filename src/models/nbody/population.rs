@@ -1,11 +1,12 @@
 //! Which particles a cloud has, how they share its mass, and which of them are tracers.
 
+use super::composition::{self, Composition};
 use super::initial_conditions::{self, Balance, InitialConditions};
 use super::params::DARK_MATTER;
 use super::source::CloudSource;
-use crate::appearance::MOST_OBJECTS;
 use crate::base::bodies::Species;
 use crate::base::error::{Error, Result};
+use crate::base::objects::{MOST_OBJECTS, Object};
 use crate::base::params::Settings;
 use crate::base::state::{self, State};
 use crate::base::{memory, progress, text};
@@ -23,12 +24,9 @@ pub(super) const RESERVE: usize = 200_000;
 /// The same under Newtonian gravity, where each costs a hundred times as much. At least so many pull the reserve,
 /// since a few heavy bodies would heat it.
 const NEWTONIAN_RESERVE: usize = 20_000;
-pub(super) const MOST_HOLES: usize = 16;
+
 /// The id of the particle that makes a mirrored cloud's count odd. It sits at the center, and comes last.
 pub(super) const UNPAIRED_ID: u32 = 1;
-/// The ids of thrown particles start here, past every row of a file.
-pub(super) const FIRST_THROWN_ID: u32 = 1 << 31;
-
 pub(super) struct Population {
     pub(super) source: CloudSource,
     pub(super) purpose: Purpose,
@@ -38,6 +36,7 @@ pub(super) struct Population {
     /// Whether the dark matter pulls. Otherwise its particles are tracers.
     pub(super) has_dark_matter: bool,
     pub(super) thrown: Thrown,
+    pub(super) composition: Composition,
     /// The time since the particles were generated, and the last step, in internal units.
     pub(super) age_and_step: [f64; 2],
 }
@@ -46,9 +45,9 @@ pub(super) struct Population {
 #[derive(Default)]
 pub(super) struct Thrown {
     pub(super) mass: f64,
-    /// The masses of the black holes. They are the first particles, and keep these masses at any count.
+    /// The masses of all black holes, those of the source too. They are the first particles, and keep these masses at any count.
     pub(super) holes: Vec<f64>,
-    /// The number of clusters and galaxies.
+    /// How many objects have been thrown in.
     pub(super) objects: u8,
 }
 
@@ -79,7 +78,7 @@ pub(super) fn check_count(count: usize, solver: &Solver, purpose: Purpose) -> Re
 }
 
 impl Population {
-    pub(super) fn new(source: CloudSource, purpose: Purpose) -> Self {
+    pub(super) fn new(source: CloudSource, settings: &Settings, purpose: Purpose) -> Self {
         Self {
             source,
             purpose,
@@ -87,6 +86,7 @@ impl Population {
             is_mirrored: false,
             has_dark_matter: true,
             thrown: Thrown::default(),
+            composition: Composition::new(settings),
             age_and_step: [0.0; 2],
         }
     }
@@ -95,19 +95,21 @@ impl Population {
         self.source.mass + self.thrown.mass
     }
 
-    /// The number of objects, those that were thrown in included.
-    pub(super) fn objects(&self) -> u8 {
-        self.source.galaxies().unwrap_or(1) + self.thrown.objects
+    /// The number of objects that the cloud started with.
+    pub(super) fn own_objects(&self) -> u8 {
+        self.source.galaxies().unwrap_or(1)
     }
 
-    /// The memory that the forces take for each body.
+    /// The number of objects, those that were thrown in included.
+    pub(super) fn objects(&self) -> u8 {
+        self.own_objects() + self.thrown.objects
+    }
+
+    /// The memory that the solver takes for each body.
     pub(super) fn force_bytes(&self, solver: &Solver) -> usize {
-        solver.bytes_per_body
-            + if solver.is_newtonian {
-                (self.source.gas_share * Gas::BYTES_PER_BODY as f64) as usize
-            } else {
-                0
-            }
+        let gas = (self.source.gas_share * Gas::BYTES_PER_BODY as f64) as usize;
+        let starts = usize::from(self.purpose.is_drawn) * size_of::<glam::Vec3>();
+        solver.bytes_per_body + if solver.is_newtonian { gas + starts } else { 0 }
     }
 
     /// Checks that memory and the solver allow going from `present` particles to `count`.
@@ -129,13 +131,14 @@ impl Population {
     }
 
     /// Replaces all particles with `count` new bodies and their reserve, on the orbits that the sampler gives.
+    /// Returns the objects that the scene is composed of, if any.
     pub(super) fn generate(
         &mut self,
         initial: &InitialConditions,
         count: usize,
         system: &mut System,
         settings: &Settings,
-    ) {
+    ) -> Vec<Object> {
         let orbital_speed = (system.g * initial.total_mass / system.scale.length).sqrt();
         system.scale.speed = if orbital_speed.is_normal() { orbital_speed } else { 1.0 };
         (self.seed, self.has_dark_matter, self.thrown) = (settings.get(&SEED), true, Thrown::default());
@@ -144,11 +147,15 @@ impl Population {
             initial.mirrored && (!system.solver().is_newtonian || initial.balance == Balance::CenterPull);
 
         let sampler = (initial.sampler)(settings, system.softening / system.scale.length);
+        let objects = self.composition.start(initial, settings);
+        let holes = Vec::from_iter(objects.iter().filter(|object| object.is_hole()).map(|hole| hole.mass));
+        let has_stars = objects.is_empty() || holes.len() < objects.len();
+        let count = if has_stars { count.saturating_sub(holes.len()).max(1) } else { 0 };
         let (first, unpaired) = if self.is_mirrored { (2, count % 2) } else { (0, 0) };
         let (end, may_be_drawn) = (first + count - unpaired, self.purpose.may_be_drawn);
-        let reserve = end..end + self.reserve_capacity(count, system.solver());
+        let reserve = end..end + if has_stars { self.reserve_capacity(count, system.solver()) } else { 0 };
         (system.bodies, system.reserve) = Default::default();
-        let share = count as f64 / (count + reserve.len()) as f64;
+        let share = count as f64 / (count + reserve.len()).max(1) as f64;
         for (particles, ids, shares) in
             [(&mut system.bodies, first..end, [0.0, share]), (&mut system.reserve, reserve, [share, 1.0])]
         {
@@ -170,7 +177,18 @@ impl Population {
         };
         system.bodies.update_all(|_, own| slowed(own, 1.0 - f64::from(own.mass) / mass));
         system.reserve.update_all(|_, own| slowed(own, 1.0));
+        if !objects.is_empty() {
+            composition::place(
+                &objects,
+                [initial.length, self.composition.unit_speed(initial)],
+                may_be_drawn,
+                system,
+            );
+            self.thrown.holes = holes;
+            self.weigh(system);
+        }
         self.make_tracers(system);
+        objects
     }
 
     /// Scales the unit of mass so that the bodies have the cloud's total, and the black holes their own masses.
@@ -180,7 +198,8 @@ impl Population {
         if !holes.is_empty() {
             let [others] =
                 system.bodies.sum(|index, own| [if index < holes.len() { 0.0 } else { own.mass.into() }]);
-            let per_mass = others / (self.total_mass() - holes.iter().sum::<f64>());
+            let rest = self.total_mass() - holes.iter().sum::<f64>();
+            let per_mass = if others > 0.0 { others / rest } else { self.total_mass().recip() };
             system.bodies.update(0..holes.len(), |index, own| Particle {
                 mass: (holes[index] * per_mass) as f32,
                 ..own
@@ -224,15 +243,15 @@ impl Population {
         state.put("thrown.mass", &[self.thrown.mass]);
         state.put("thrown.holes", &self.thrown.holes);
         state.put("thrown.objects", &[self.thrown.objects]);
+        self.composition.save(state);
     }
 
     /// The system must have been restored already.
     pub(super) fn restore(&mut self, state: &State, settings: &Settings, system: &mut System) -> Result<()> {
         let (holes, objects) =
             (state.get::<f64>("thrown.holes")?.to_vec(), state.one::<u8>("thrown.objects")?);
-        if holes.len() > MOST_HOLES
-            || holes.len() >= system.bodies.len()
-            || usize::from(objects) >= MOST_OBJECTS
+        if holes.len() > MOST_OBJECTS.min(system.bodies.len())
+            || usize::from(objects) + usize::from(self.own_objects()) > MOST_OBJECTS
         {
             return Err(state::unusable("thrown.holes"));
         }
@@ -240,6 +259,7 @@ impl Population {
         (self.seed, self.is_mirrored) =
             (settings.find(&SEED).unwrap_or(0), state.one::<u8>("mirrored")? != 0);
         self.age_and_step = state.array("age_and_step")?;
+        self.composition.restore(state, settings)?;
         self.has_dark_matter = settings.find(&DARK_MATTER) != Some(false);
         system.clear_tracers();
         self.make_tracers(system);

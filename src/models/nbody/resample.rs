@@ -3,7 +3,8 @@
 //! Going down moves bodies to the reserve. Going up brings them back, and past those a generated cloud adds fresh
 //! samples where it can, and copies where not.
 
-use super::population::{FIRST_THROWN_ID, Population, UNPAIRED_ID};
+use super::initial_conditions::FIRST_THROWN_ID;
+use super::population::{Population, UNPAIRED_ID};
 use super::{copies, fresh_samples};
 use crate::base::error::{Error, Result};
 use crate::base::params::Settings;
@@ -52,10 +53,8 @@ fn check(count: usize, population: &Population, system: &System) -> Result<()> {
     let (available, holes) = (system.bodies.len() + system.reserve.len(), population.thrown.holes.len());
     let can_copy =
         population.source.table().is_none() && available > holes + usize::from(population.is_mirrored);
-    if count <= holes {
-        Err(Error::input(
-            "the black holes are part of the count; ask for more, or rewind to before they were thrown",
-        ))
+    if count <= holes && count != available {
+        Err(Error::input("the black holes are part of the count; ask for more, or take them out"))
     } else if count > available && !can_copy {
         Err(Error::input(format!("it has only {}; set count to that or less", text::bodies(available))))
     } else {

@@ -1,17 +1,14 @@
 //! The source of a cloud's particles. Nothing else depends on whether they were generated or read.
 
-use super::initial_conditions::{InitialConditions, Sampler};
+use super::initial_conditions::{InitialConditions, ObjectSampler};
 use super::timestep::StepLimits;
 use crate::appearance::Appearance;
 use crate::base::bodies::Bodies;
 use crate::base::params::Settings;
 use crate::models::keys::GAS_FRACTION;
-use crate::view::touch::Projectile;
+use crate::physics::Scale;
+use crate::view::touch::Sling;
 use std::sync::Arc;
-
-/// Gives the sampler of a cluster or a galaxy to throw in. It takes a number that tells that object from the
-/// others, and the softening in the sampler's units.
-pub(super) type ProjectileSampler = fn(Projectile, u64, f64) -> Sampler;
 
 /// The file that a cloud is made from.
 #[derive(Clone, Default)]
@@ -25,7 +22,7 @@ pub(crate) struct FileBodies {
 }
 
 pub(super) enum Origin {
-    Generated(&'static InitialConditions),
+    Generated(InitialConditions),
     File(FileBodies),
 }
 
@@ -39,26 +36,26 @@ pub(super) struct CloudSource {
     /// The period, as a number of dynamical times, and the radius of those in internal lengths.
     pub(super) period: [f64; 2],
     pub(super) step_limits: StepLimits,
-    pub(super) projectiles: ProjectileSampler,
+    pub(super) objects: ObjectSampler,
     /// About the share of the bodies that are gas with pressure, for the checks of memory.
     pub(super) gas_share: f64,
 }
 
 impl CloudSource {
-    pub(super) fn generated(initial: &'static InitialConditions, settings: &Settings) -> Self {
+    pub(super) fn generated(initial: &InitialConditions, settings: &Settings) -> Self {
         Self {
-            origin: Origin::Generated(initial),
+            origin: Origin::Generated(*initial),
             mass: initial.total_mass,
             length: initial.length,
             radius: initial.radius,
             period: [initial.period, 1.0],
             step_limits: StepLimits { plunging: initial.step, passing: initial.passing_step },
-            projectiles: initial.projectiles,
+            objects: initial.objects,
             gas_share: settings.find(&GAS_FRACTION).unwrap_or(0.0),
         }
     }
 
-    pub(super) fn initial_conditions(&self) -> Option<&'static InitialConditions> {
+    pub(super) fn initial_conditions(&self) -> Option<InitialConditions> {
         if let Origin::Generated(initial) = self.origin { Some(initial) } else { None }
     }
 
@@ -69,6 +66,11 @@ impl CloudSource {
     /// The number of galaxies in the initial conditions, if the scene states it.
     pub(super) fn galaxies(&self) -> Option<u8> {
         Some(self.initial_conditions()?.galaxies?.count)
+    }
+
+    /// The scales of a throw that follow from the source.
+    pub(super) fn sling(&self, scale: &Scale) -> Sling {
+        Sling { mass: self.mass, radius: self.radius * scale.length, ..Sling::default() }
     }
 
     pub(super) fn appearance(&self) -> Appearance {

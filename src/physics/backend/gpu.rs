@@ -73,6 +73,9 @@ pub(crate) struct GpuBackend {
     velocities: ChunkedBuffer<Vec4>,
     /// Each acceleration, with G = 1, has the potential in `w`. Center pull stores none.
     forces: ChunkedBuffer<Vec4>,
+    /// The positions before the last step, and its length, or 0 if they were not kept.
+    pub(crate) starts: ChunkedBuffer<Vec4>,
+    pub(crate) retraced_dt: f32,
     /// Is bound in place of a buffer that a kernel does not use.
     pub(crate) placeholder: Buffer,
     /// Three vectors for each batch of particles.
@@ -95,6 +98,8 @@ impl GpuBackend {
             uploads: 0,
             positions: empty.clone(),
             velocities: empty.clone(),
+            starts: empty.clone(),
+            retraced_dt: 0.0,
             forces: empty,
             placeholder: device.buffer::<Vec4>("placeholder", 1)?,
             sums: device.buffer::<Vec4>("sums", 1)?,
@@ -150,6 +155,7 @@ impl GpuBackend {
     ) -> Result<bool> {
         let (len, device) = (bodies.len() + reserve.len(), self.work.device.clone());
         (self.kernel, self.bodies, self.uploads) = (kernel, bodies.len(), self.uploads + 1);
+        self.retraced_dt = 0.0;
         if self.len() != len {
             self.sums = device.buffer::<[Vec4; 3]>("sums", len.div_ceil(BATCH))?;
         }
@@ -187,6 +193,24 @@ impl GpuBackend {
             let (position, velocity) = (positions[index], velocities[index].truncate());
             Particle { position: position.truncate(), velocity, mass: position.w }
         })
+    }
+
+    /// Keeps the present positions as the start of a step of `dt`, unless that is 0.
+    pub(crate) fn keep_starts(&mut self, dt: f32) -> Result<()> {
+        self.retraced_dt = dt;
+        if dt > 0.0 {
+            if self.starts.len() != self.len() {
+                self.starts = ChunkedBuffer::new(&self.work.device, "starts", self.len())?;
+            }
+            self.positions.chunks(self.len()).for_each(|chunk| {
+                self.work.copy(self.positions.at(chunk.start), self.starts.at(chunk.start))
+            });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn download_starts(&mut self, count: usize) -> Result<Vec<Vec3>> {
+        Ok(self.starts.read(&mut self.work, count)?.into_iter().map(Vec4::truncate).collect())
     }
 
     /// Requests a read-back of the positions of the first `count` particles, then of their velocities, and then of `more`.

@@ -22,6 +22,7 @@ use crate::io::series::Series;
 use crate::io::{About, Missing, Sheet, Snapshot, Stated, Trajectory};
 use crate::models::keys::{COUNT, G, G_CHANGE, SOFTENING, SOLVER};
 use crate::models::nbody::{Cloud, FileBodies, params as cloud};
+use crate::view::look::{FIT, ROLL};
 
 use crate::models::playback::{self, Playback};
 use crate::models::{Model, Purpose};
@@ -115,7 +116,7 @@ impl DataScene {
         if self.is_few() {
             settings = few::declare(settings, bodies, count);
         } else if let Some(series) = &self.series {
-            settings = playback::declare(settings, series, bodies, stated);
+            settings = playback::declare(settings, series, bodies, stated).declare(&[FIT.spec, ROLL.spec]);
         } else {
             settings = appearance::declare(settings, bodies, stated.is_object, &[])
                 .declare(&cloud::all())
@@ -180,9 +181,7 @@ impl DataScene {
             (None, None) if self.is_few() => {
                 few::build(self.running().bodies, self.units, settings, purpose)?
             }
-            (None, None) => {
-                Cloud::from_file(&self.running(), super::projectiles::sampler, settings, purpose)?
-            }
+            (None, None) => Cloud::from_file(&self.running(), super::objects::sampler, settings, purpose)?,
         })
     }
 

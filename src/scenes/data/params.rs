@@ -3,6 +3,7 @@
 use crate::base::params::{Effect, Group, Kind, Param, Spec, Value};
 use crate::base::text;
 use crate::base::units::Units;
+use crate::models::keys::OBJECTS;
 use crate::models::keys::{COUNT, DEVICE, G, SOFTENING, SOLVER};
 use crate::models::point_masses::TEST_MASS;
 use crate::physics::integrators::INTEGRATOR;
@@ -94,6 +95,7 @@ impl Asked {
             (solver == Some("tree"), "solver=tree is set"),
             (solver == Some("restricted"), "solver=restricted is set"),
             (is_gpu, "device=gpu is set"),
+            (key == OBJECTS.spec.key && !typed.trim().is_empty(), "something is thrown in"),
         ];
         self.needs_cloud = self.needs_cloud.or(needs.into_iter().find(|need| need.0).map(|need| need.1));
         self.needs_gravity |= [G.spec.key, SOLVER.spec.key, SOFTENING.spec.key].contains(&key);

@@ -3,6 +3,7 @@
 mod figures;
 mod files;
 mod fills;
+mod filming;
 mod photograph;
 mod room;
 mod sliders;
@@ -147,12 +148,16 @@ fn assert_all_alike(draw: impl Fn(&Gpu) -> Picture) {
 
 #[test]
 fn all_backends_and_the_native_code_draw_the_same_picture() {
-    let cases: [(_, &[_]); 7] = [
+    let cases: [(_, &[_]); 8] = [
         (SMALL, &[]),
         ([1283, 721], &[("count", "300001")]),
         (SMALL, &[("camera.elevation", "0")]),
         (SMALL, &[("camera.zoom", "12"), ("camera.elevation", "3")]),
-        ([301, 517], &[("count", "700"), ("look.bloom", "3"), ("look.present", "true")]),
+        (
+            [301, 517],
+            &[("count", "700"), ("look.bloom", "3"), ("look.present", "true"), ("camera.fit", "never")],
+        ),
+        ([360, 640], &[("camera.roll", "75")]),
         (SMALL, &[("count", "20000"), ("look.color", look::LINE_OF_SIGHT)]),
         (SMALL, &[("count", "20000"), ("compare", "G=2"), ("look.dust", "0")]),
     ];
@@ -396,11 +401,11 @@ fn frames_that_overlap_on_the_adapter_are_those_drawn_one_by_one() {
             Film { plan, sampling: Sampling::PLAIN, start: 0.0, frames: 0..4 },
             OffscreenRenderer::new(gpu, SMALL).unwrap(),
         );
-        assert_eq!(film.render(gpu, &mut offscreen, &mut open(), |_| ()), Ok(4));
+        assert_eq!(film.render(gpu, &mut offscreen, &mut open(), || false, |_| ()), Ok(4));
 
         let (mut projector, mut frame) = (open(), Frame::default());
         for number in 0..4 {
-            projector.advance(f64::from(number) / 5.0).unwrap();
+            projector.advance(f64::from(number) / 5.0, || false).unwrap();
             let staging = projector.capture(&mut frame);
             offscreen.draw(gpu, &frame, &staging);
             let file = std::fs::read(folder.path().join(format!("a-0000{number}.png"))).unwrap();

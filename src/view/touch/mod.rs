@@ -5,6 +5,7 @@ pub(crate) mod paint;
 
 use crate::base::change::{Change, ModelAction};
 use crate::base::color::Srgb;
+use crate::base::objects::{Object, ObjectKind};
 use crate::base::params::{Group, Kind, Param, Spec};
 use glam::DVec3;
 
@@ -89,18 +90,32 @@ impl Throw {
         Self::of(&Change::parse_action(typed, &Projectile::ALL.map(Projectile::action)).ok()?)
     }
 
+    /// The object that is thrown into a scene with this sling.
+    pub(crate) fn object(&self, Sling { mass, radius, .. }: &Sling) -> Object {
+        let (kind, size) = match self.projectile {
+            Projectile::Hole => (ObjectKind::BlackHole, 1.0),
+            Projectile::Cluster => (ObjectKind::Cluster, 0.0353 * radius),
+            Projectile::Galaxy => (ObjectKind::Spiral, 0.12 * radius),
+        };
+        let Self { projectile, position, velocity } = *self;
+        Object { mass: projectile.mass_share() * mass, size, position, velocity, ..Object::new(kind) }
+    }
+
     pub(crate) fn numbers(&self) -> Vec<f64> {
         [self.position, self.velocity].map(|vector| vector.to_array()).concat()
     }
 }
 
-/// The scale at which a drag becomes a throw's velocity.
+/// The scales at which a drag becomes a thrown object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Sling {
     /// The velocity of the scene, as the camera follows it.
     pub(crate) rest: DVec3,
     /// A drag is as long as the way that the thrown thing goes in this time.
     pub(crate) time: f64,
+    /// The scene's own mass and radius, which those of a thrown object are shares of.
+    pub(crate) mass: f64,
+    pub(crate) radius: f64,
 }
 
 /// The part of space that a circle on the screen covers.

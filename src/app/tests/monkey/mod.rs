@@ -115,7 +115,7 @@ impl Program {
             return self.execute(WorkerRequest::StopRecording);
         }
         let (options, source) = (Options::of(&Preferences::default()), self.worker_state.status().source);
-        let started = self.recorder.start(&self.gpu, options, PICTURE, &source.request.name);
+        let started = self.recorder.start(&self.gpu, (options, PICTURE), &source.request.name, Vec::new());
         let Ok(WorkerRequest::Record(order)) = started else { panic!("{started:?}") };
         self.capture = Some(Capture::new(order));
     }
@@ -129,6 +129,7 @@ impl Program {
             recording: self.recorder.recording_status(),
             captured: self.capture.is_some(),
             monitor: None,
+            film: None,
             finishing: false,
             offer: None,
         };
@@ -194,7 +195,11 @@ impl Program {
             Move::Input(events) => events.into_iter().for_each(|event| self.show(vec![event])),
             Move::Record => self.record_or_stop(),
             Move::Wait if random.below(4) == 0 => {
-                self.execute(WorkerRequest::Save(moves::pick(random, &FILES[3..]).into(), self.camera, None));
+                self.execute(WorkerRequest::Save(
+                    moves::pick(random, &FILES[3..]).into(),
+                    self.camera,
+                    Default::default(),
+                ));
             }
             Move::Wait => self.screen = moves::pick(random, &SCREENS),
         }

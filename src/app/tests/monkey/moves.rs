@@ -45,6 +45,13 @@ fn value(random: &mut Random, spec: &Spec) -> String {
         Kind::Flag => return pick(random, &["true", "false"]).to_owned(),
         Kind::Choice(names) => return pick(random, names).to_owned(),
         Kind::Color => return pick(random, &["#000000", "#ffffff"]).to_owned(),
+        Kind::Objects => {
+            return pick(
+                random,
+                &["", "black-hole", "dwarf position=4,0,0; cluster time=1", "elliptical size=9"],
+            )
+            .to_owned();
+        }
         Kind::Text => return pick(random, &TEXTS).to_owned(),
         Kind::Whole(low, high) => {
             let small = (low + random.below(MOST_BODIES as usize) as u64).min(high);

@@ -14,7 +14,7 @@ fn cloud(bodies: &Bodies, set: &[(&str, &str)]) -> Box<dyn Model> {
     let mut settings = Settings::default().declare(&params::all()).with(&[("g_change", "sudden")]).with(set);
     settings.set(COUNT.spec.key, Value::Whole(bodies.len() as u64));
     let original = FileBodies { bodies: bodies.clone().into(), turning_radius: 1.0, ..Default::default() };
-    Cloud::from_file(&original, |_, _, _| unreachable!("nothing is thrown"), &settings, Purpose::CHANGES)
+    Cloud::from_file(&original, |_, _, _, _| unreachable!("nothing is thrown"), &settings, Purpose::CHANGES)
         .unwrap()
 }
 

@@ -1,10 +1,12 @@
 //! Carrying out what the user wants.
 
+pub(super) mod filming;
+
 use super::{Interface, Reply, Situation};
 use crate::app::actions::Action;
 use crate::app::dialog::DialogKind;
 use crate::app::intent::{Intent, WindowRequest};
-use crate::app::keyframes::{Edit, Keyframes};
+use crate::app::keyframes::Keyframes;
 use crate::app::pointer::ZOOM_PER_NOTCH;
 use crate::app::recorder::{self, Options};
 use crate::app::rig::Rig;
@@ -54,12 +56,15 @@ impl IntentHandler<'_> {
             Intent::ShowError(error) => self.interface.notify(error.into()),
             Intent::ChooseColumns => self.interface.surroundings.opening.review(status, true),
             Intent::MeasureAfresh => self.reply.requests.push(WorkerRequest::MeasureAfresh),
-            Intent::Open(request) => self.reply.requests.push(WorkerRequest::Open(request)),
+            Intent::Open(request) => {
+                let request = self.interface.last_design.resume(request);
+                self.reply.requests.push(WorkerRequest::Open(request));
+            }
             Intent::Save(path) => {
                 self.reply.requests.push(WorkerRequest::Save(
                     path,
                     *self.rig.camera(),
-                    self.interface.keyframes.flight.clone(),
+                    self.interface.storyboard().clone().into(),
                 ));
             }
             Intent::Touch(touch, cone) => {
@@ -100,11 +105,30 @@ impl IntentHandler<'_> {
             }
             Intent::Scrub(time) => {
                 // The run stays paused, so that its later history is only lost if the user plays on.
-                if !status.paused {
-                    self.send(Command::Pause(true));
-                }
-                self.send(Command::Rewind(time));
+                self.interface.keyframes.get_off();
+                self.reply.requests.push(WorkerRequest::Seek(time));
             }
+            Intent::Retitle(index, title) => {
+                self.interface.undo.remember(Memory::Storyboard(self.interface.storyboard().clone()));
+                self.interface
+                    .keyframes
+                    .storyboard
+                    .titles
+                    .get_mut(index)
+                    .into_iter()
+                    .for_each(|own| own.clone_from(&title));
+            }
+            Intent::Arrange(all) => {
+                self.interface.undo.remember(Memory::Objects(status.objects()));
+                self.interface.keyframes.get_off();
+                self.send(Command::Pause(true));
+                self.reply.requests.push(WorkerRequest::Arrange(all));
+            }
+            Intent::Throw(throw, sling) => {
+                self.interface.undo.remember(Memory::Objects(status.objects()));
+                self.reply.requests.push(WorkerRequest::Throw(throw, sling));
+            }
+            Intent::Playlist(edit) => filming::edit_playlist(self, &edit),
             Intent::Action(action) => self.act(action),
         }
         self.context.request_repaint();
@@ -122,6 +146,11 @@ impl IntentHandler<'_> {
         let (viewport, radius) = (self.reply.view.viewport, frame.radius / frame.home_radius);
         let name = || recorder::plain_name(&status.source.request.name);
         match action {
+            Action::PlayPause
+                if self.interface.keyframes.flying && self.interface.storyboard().is_timed() =>
+            {
+                self.interface.keyframes.get_off()
+            }
             Action::PlayPause => {
                 self.echo(if status.paused { "Playing" } else { "Paused" }.to_owned());
                 self.send(Command::Pause(!status.paused));
@@ -153,7 +182,7 @@ impl IntentHandler<'_> {
                     frame.stars.lighting.flat,
                 );
             }
-            Action::Fit => self.rig.fit(radius),
+            Action::Fit => self.rig.fit(if viewport.is_fitted { 1.0 } else { radius }),
             Action::Top => self.rig.look_from(90.0),
             Action::Side => self.rig.look_from(0.0),
             Action::Home => self.rig.go_home(),
@@ -161,11 +190,29 @@ impl IntentHandler<'_> {
                 let rate = if status.settings.get(&ORBIT) == 0.0 { SLOW_ORBIT_DEG_PER_SECOND } else { 0.0 };
                 self.handle(Intent::Set(ORBIT.spec.key, Value::Number(rate)));
             }
-            Action::Flight(edit) => self.edit_flight(edit, radius),
+            Action::Flight(edit) => filming::edit_storyboard(self, edit),
+            Action::Story => filming::tell_the_story(self),
+            Action::Object(_) if !self.interface.panel.is_composing() => {}
+            Action::Object(edit) => self
+                .interface
+                .composer
+                .edit(edit, status)
+                .into_iter()
+                .for_each(|all| self.handle(Intent::Arrange(all))),
+            Action::CancelFilm => self.reply.window_request = Some(WindowRequest::CancelFilm),
+            Action::RecordFromStart => filming::record_from_start(self),
+            Action::Record | Action::RecordFlight if self.situation.film.is_some() => {}
             Action::Record | Action::RecordFlight if recording.is_some() => {
                 self.reply.requests.push(WorkerRequest::StopRecording);
             }
+            // Keyframes that set the time take the run back to where they begin.
+            Action::Record if self.interface.keyframes.route().is_some_and(Flight::is_timed) => {
+                filming::record_from_start(self)
+            }
             Action::Record | Action::RecordFlight => {
+                if status.playback.is_none() {
+                    self.reply.titles.clone_from(&self.interface.storyboard().titles);
+                }
                 let mut options = Options::of(&self.interface.preferences);
                 if action == Action::RecordFlight || self.interface.keyframes.to_record().is_some() {
                     self.interface.keyframes.take_off();
@@ -186,7 +233,7 @@ impl IntentHandler<'_> {
                     .iter()
                     .map(|&point| (point - frame.center) / frame.home_radius)
                     .collect();
-                self.interface.undo.remember(Memory::Flight(self.interface.keyframes.flight.clone()));
+                self.interface.undo.remember(Memory::Storyboard(self.interface.storyboard().clone()));
                 self.interface.keyframes.launch(Flight::ride(self.rig.goal(), &route));
             }
             Action::Present => {
@@ -225,6 +272,7 @@ impl IntentHandler<'_> {
                 );
             }
             Action::Tool(tool) => {
+                self.interface.surroundings.saved = None;
                 // The arrows and Enter now belong to the scene.
                 self.context.memory_mut(|memory| memory.focused().map(|id| memory.surrender_focus(id)));
                 let ends = self
@@ -268,37 +316,36 @@ impl IntentHandler<'_> {
     /// Shows what a key has done. This is only for a presentation; otherwise a hidden panel leaves nothing
     /// but the picture.
     fn echo(&mut self, words: String) {
-        self.interface.surroundings.echo =
-            self.interface.shown.presentation.then(|| (words, self.context.input(|input| input.time)));
-    }
-
-    fn edit_flight(&mut self, edit: Edit, radius: f64) {
-        let before = self.interface.keyframes.flight.clone();
-        let radius = if radius.is_normal() { radius } else { 1.0 };
-        if let Some(camera) = self.interface.keyframes.edit(
-            edit,
-            self.rig.goal(),
-            radius,
-            Options::of(&self.interface.preferences).seconds,
-        ) {
-            self.rig.aim(camera);
-        }
-        if self.interface.keyframes.flight != before {
-            self.interface.undo.remember(Memory::Flight(before));
-        }
-        self.interface.shown.timeline |=
-            edit != Edit::FlyOrStop || self.interface.keyframes.route().is_none();
+        self.interface.surroundings.echo = (self.interface.shown.presentation && !self.interface.shown.panel)
+            .then(|| (words, self.context.input(|input| input.time)));
     }
 
     fn step_history(&mut self, forward: bool) {
         let present = |memory: &Memory| match memory {
+            // A scene that has become a list of objects has lost its own parameters.
+            Memory::Parameter(key, _) if self.situation.status.asked.position(key).is_none() => {
+                memory.clone()
+            }
             Memory::Parameter(key, _) => parameter(self.situation.status, key),
-            Memory::Flight(_) => Memory::Flight(self.interface.keyframes.flight.clone()),
+            Memory::Storyboard(_) => Memory::Storyboard(self.interface.keyframes.storyboard.clone()),
+            Memory::Objects(_) => Memory::Objects(self.situation.status.objects()),
+            Memory::Playlist(_) => Memory::Playlist(self.interface.playlist.clone()),
             Memory::Arrangement(_) => Memory::Arrangement(self.situation.status.ui_hints.arrangement.clone()),
         };
-        match self.interface.undo.step(forward, present) {
+        let memory = self.interface.undo.step(forward, present);
+        // The panel shows a parameter's value, but an object that has yet to enter is nowhere to be seen.
+        let unseen = memory
+            .as_ref()
+            .filter(|memory| !matches!(memory, Memory::Parameter(..)) && self.interface.shown.panel);
+        let words = unseen.map(|memory| {
+            format!("{} a change of {}", if forward { "Redid" } else { "Undid" }, memory.subject())
+        });
+        self.interface.surroundings.echo = words.map(|words| (words, self.context.input(|input| input.time)));
+        match memory {
             Some(Memory::Parameter(key, value)) => self.set(key, value),
-            Some(Memory::Flight(flight)) => self.interface.keyframes = Keyframes::with(flight),
+            Some(Memory::Storyboard(storyboard)) => self.interface.keyframes = Keyframes::with(storyboard),
+            Some(Memory::Objects(all)) => self.reply.requests.push(WorkerRequest::Arrange(all)),
+            Some(Memory::Playlist(playlist)) => self.interface.playlist = playlist,
             Some(Memory::Arrangement(set)) => {
                 set.into_iter().for_each(|(key, value)| self.send(Command::set(key, value)))
             }

@@ -13,6 +13,8 @@ struct CameraUniforms {
     exposure: f32,
     // 1 in presentation mode.
     lift: f32,
+    // All 1 in the light theme.
+    paper: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> camera: CameraUniforms;
@@ -28,9 +30,10 @@ fn from_view(direction: vec3f) -> vec3f {
     return direction.x * camera.right.xyz + direction.y * camera.down.xyz + direction.z * camera.forward.xyz;
 }
 
-// The backdrop's sRGB: night blue, a little lighter around the middle.
+// The backdrop's sRGB: night blue, a little lighter around the middle, or white in the light theme.
 fn night(pixel: vec2f) -> vec3f {
     let away = (pixel - camera.center_px) / camera.fit_px;
     let nearness = 1.0 / (1.0 + 2.2 * dot(away, away));
-    return (mix(vec3f(3.0, 4.0, 9.0), vec3f(15.0, 20.0, 37.0), nearness) + camera.lift * vec3f(20.0, 22.0, 29.0)) / 255.0;
+    let dark = (mix(vec3f(3.0, 4.0, 9.0), vec3f(15.0, 20.0, 37.0), nearness) + camera.lift * vec3f(20.0, 22.0, 29.0)) / 255.0;
+    return max(dark, camera.paper.rgb);
 }

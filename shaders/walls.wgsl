@@ -65,6 +65,8 @@ fn wall_along(ray: Ray) -> Wall {
         color = vec3f(0.3, 0.3, 0.32);
         glow = 3.6 * inside.x * inside.y;
     }
+    // The light theme has pale walls.
+    color = mix(color, vec3f(0.42, 0.41, 0.38) + 1.7 * color, camera.paper.x);
     let direct = saturate(1.2 * dot(normal, room.to_light)) * mix(1.0, shade.x, room.shadows) * mix(open, 1.0, 0.6);
     let light = color * (LAMP * direct + SKY * open * (1.0 + 0.8 * camera.lift)) + glow * vec3f(1.0, 0.97, 0.92);
     return Wall(distance, normal, light, open);

@@ -4,6 +4,7 @@
 mod census;
 mod nucleus;
 mod rotation;
+mod rotation_plot;
 mod shape;
 mod story;
 #[cfg(test)]
@@ -16,17 +17,26 @@ pub(crate) use story::{Event, EventKind, Story, StorySample};
 pub(crate) use time_series::TimeSeries;
 
 use crate::base::color::Srgb;
-use crate::base::params::{Group, Param, Spec};
+use crate::base::params::{Group, Kind, MEASURED_FILE, Param, Spec};
 
 const SWITCH: Spec = Spec { group: Group::Measure, ..Spec::BASE };
 
-const ROTATION: Param<bool> = Param::new(Spec {
+pub(crate) const ROTATION: Param<bool> = Param::new(Spec {
     key: "look.rotation",
     label: "Rotation curve",
-    help: "How fast the stars go around at each radius, the speed that each part's pull allows, and Kepler's \
-           curve for the visible mass alone.",
+    help: "How fast the stars go around at each radius, beside the speed that the visible mass alone allows. The \
+           legend has more curves.",
     ..SWITCH
 });
+pub(crate) const MEASURED: Param<Vec<[f64; 3]>> = Param::new(Spec {
+    key: "look.measured",
+    label: "Measured points",
+    help: "Points to lay over the rotation curve, as radius,speed,error;… in kpc and km/s.",
+    kind: Kind::Points,
+    default: "",
+    ..Spec::BASE
+});
+
 const DENSITY: Param<bool> = Param::new(Spec {
     key: "look.density",
     label: "Density profile",
@@ -61,7 +71,8 @@ pub(crate) const STAR_FORMATION: Param<bool> = Param::new(Spec {
 });
 
 /// The plots that need only the bodies, and no forces.
-pub(crate) const PARAMS: [Spec; 4] = [ROTATION.spec, DENSITY.spec, RADII.spec, ARMS.spec];
+pub(crate) const PARAMS: [Spec; 6] =
+    [ROTATION.spec, MEASURED_FILE.spec, MEASURED.spec, DENSITY.spec, RADII.spec, ARMS.spec];
 
 const WHITE: Srgb = [235, 238, 245];
 const BLUE: Srgb = [120, 175, 255];
@@ -69,3 +80,7 @@ const GOLD: Srgb = [255, 200, 110];
 const VIOLET: Srgb = [185, 145, 255];
 const GREEN: Srgb = [120, 225, 160];
 const RED: Srgb = [255, 125, 120];
+
+const PINK: Srgb = [255, 150, 225];
+
+const CYAN: Srgb = [110, 225, 240];

@@ -1,7 +1,7 @@
 //! The rotation curve.
 
 use super::census::{Census, Law, from_axis};
-use super::{BLUE, GOLD, GREEN, RED, VIOLET, WHITE};
+use super::{BLUE, GOLD, GREEN, PINK, RED, VIOLET, WHITE};
 use crate::base::bodies::{Ranked, Species};
 use crate::view::plot_panel::Curve;
 use glam::{Vec2, Vec4};
@@ -9,6 +9,13 @@ use rayon::prelude::*;
 use std::f32::consts::TAU;
 
 const RINGS: usize = 20;
+/// The circular speeds go on beyond the stars, for measured points there, in so many rings of twice the width.
+const OUTER_RINGS: usize = 12;
+/// The names of the curves that [`super::rotation_plot`] treats apart.
+pub(super) const STARS: &str = "stars";
+pub(super) const VISIBLE: &str = "visible mass alone";
+pub(super) const ALL: &str = "all";
+pub(super) const KEPLER: &str = "Kepler";
 /// The pull on a ring is the mean of that on this many vectors of four places.
 const QUARTERS: usize = 3;
 /// The curve ends at the radius that holds this share of the stars.
@@ -34,6 +41,11 @@ fn speed_squared(sources: &[Vec4], radius: f32) -> f64 {
     f64::from(radius * (0..QUARTERS).map(of_quarter).sum::<f32>() / (4 * QUARTERS) as f32)
 }
 
+/// The radius of the middle of a ring, over that of the outermost stars.
+fn middle(ring: usize) -> f64 {
+    (ring as f64 + 0.5 + (ring + 1).saturating_sub(RINGS) as f64) / RINGS as f64
+}
+
 /// The circular speeds of the whole and of its parts, at the middle of each ring.
 fn pulled(census: &Census, law: Law, reach: f64, mass: f64) -> Vec<Curve> {
     let softening = ((law.softening / reach) as f32).max(LEAST_SOFTENING);
@@ -43,9 +55,8 @@ fn pulled(census: &Census, law: Law, reach: f64, mass: f64) -> Vec<Curve> {
             place.with_z(place.z * place.z + softening * softening).extend((own.body.mass / mass) as f32)
         });
         let sources: Vec<Vec4> = own.collect();
-        let at =
-            |ring: usize| speed_squared(&sources, (ring as f32 + 0.5) / RINGS as f32) * law.g * mass / reach;
-        (!sources.is_empty()).then(|| (0..RINGS).into_par_iter().map(at).collect::<Vec<f64>>())
+        let at = |ring: usize| speed_squared(&sources, middle(ring) as f32) * law.g * mass / reach;
+        (!sources.is_empty()).then(|| (0..RINGS + OUTER_RINGS).into_par_iter().map(at).collect::<Vec<f64>>())
     };
     let named = [
         ("disk", BLUE, Species::Star),
@@ -54,11 +65,14 @@ fn pulled(census: &Census, law: Law, reach: f64, mass: f64) -> Vec<Curve> {
     ];
     let mut parts: Vec<_> =
         named.into_iter().filter_map(|(name, color, part)| Some((name, color, of_part(part)?))).collect();
-    let whole = (0..RINGS).map(|ring| parts.iter().map(|part| part.2[ring]).sum()).collect();
+    let sum = |but: &str| -> Vec<f64> {
+        let at = |ring: usize| parts.iter().filter(|part| part.0 != but).map(|part| part.2[ring]).sum();
+        (0..RINGS + OUTER_RINGS).map(at).collect()
+    };
+    let sums = [(VISIBLE, RED, sum("halo")), (ALL, WHITE, sum(""))];
     parts.truncate(if parts.len() > 1 { parts.len() } else { 0 });
-    parts.insert(0, ("all", WHITE, whole));
-    let point =
-        |(ring, square): (usize, f64)| [(ring as f64 + 0.5) * reach / RINGS as f64, square.max(0.0).sqrt()];
+    parts.splice(..0, sums);
+    let point = |(ring, square): (usize, f64)| [middle(ring) * reach, square.max(0.0).sqrt()];
     parts
         .into_iter()
         .map(|(name, color, squares)| Curve::new(name, color, squares.into_iter().enumerate().map(point)))
@@ -83,7 +97,7 @@ pub(super) fn curves(census: &Census) -> Vec<Curve> {
     }
     let rings = rings.into_iter().filter(|ring| ring.2 >= FEWEST);
     let means = rings.map(|(radii, speeds, count)| [radii, speeds].map(|sum| sum / count as f64));
-    let mut curves = vec![Curve::new("stars", GREEN, means)];
+    let mut curves = vec![Curve::new(STARS, GREEN, means)];
     let Some(law) = census.law else { return curves };
     if !law.is_center_pull {
         curves.extend(pulled(census, law, reach, mass));
@@ -93,6 +107,6 @@ pub(super) fn curves(census: &Census) -> Vec<Curve> {
     let fastest = curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(0.0, f64::max);
     let kepler = radii.map(|radius| [radius, (law.g * mass / radius).sqrt()]);
     let kepler = kepler.filter(|&[radius, speed]| speed < 1.3 * fastest || radius > reach / 2.0);
-    curves.push(Curve::new("Kepler", RED, kepler));
+    curves.push(Curve::new(KEPLER, PINK, kepler));
     curves
 }

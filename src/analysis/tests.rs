@@ -43,7 +43,7 @@ fn the_rotation_curve_of_a_kuzmin_disk_in_a_plummer_halo_and_bulge() {
     // Each has v² = G M r² / (r² + a²)^(3/2), the disk in its own plane.
     let squared = |mass: f64, scale: f64, r: f64| LAW.g * mass * r * r / r.hypot(scale).powi(3);
     let whole = |r| (squared(4.0, 1.0, r) + squared(2.0, 0.3, r) + squared(2.0, 4.0, r)).sqrt();
-    let curves = rotation::curves(&census(8.0, |index, random| match index % 4 {
+    let mut curves = rotation::curves(&census(8.0, |index, random| match index % 4 {
         0 => (plummer(index / 4, 4.0, random), DVec3::ZERO, Species::DarkMatter),
         1 => (plummer(index / 4, 0.3, random), DVec3::ZERO, Species::BulgeStar),
         _ => {
@@ -55,6 +55,10 @@ fn the_rotation_curve_of_a_kuzmin_disk_in_a_plummer_halo_and_bulge() {
     follows(&curves, "bulge", 1.0, 0.02, |r| squared(2.0, 0.3, r).sqrt());
     // Softening such a disk adds to its scale. Kepler's curve ends at the radius that sets the softening.
     let scale = 1.0 + f64::from(rotation::LEAST_SOFTENING) * curves.last().unwrap().points.last().unwrap()[0];
+    // Beyond the stars, the few bodies of the sample make the pull noisier.
+    let reach = curves.last().unwrap().points.last().unwrap()[0];
+    follows(&curves, "disk", reach, 0.05, |r| squared(4.0, scale, r).sqrt());
+    curves.iter_mut().for_each(|curve| curve.points.retain(|point| point[0] <= reach));
     follows(&curves, "disk", 1.0, 0.03, |r| squared(4.0, scale, r).sqrt());
     follows(&curves, "all", 1.0, 0.03, |r| {
         (whole(r).powi(2) - squared(4.0, 1.0, r) + squared(4.0, scale, r)).sqrt()

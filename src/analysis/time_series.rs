@@ -1,7 +1,8 @@
 //! The readings of the open instruments over time, and their plots.
 
 use super::{
-    ARMS, BLUE, Census, DENSITY, DRIFT, GOLD, GREEN, RADII, RED, ROTATION, STAR_FORMATION, rotation, shape,
+    ARMS, BLUE, Census, DENSITY, DRIFT, GOLD, GREEN, MEASURED, RADII, RED, ROTATION, STAR_FORMATION,
+    rotation, rotation_plot, shape,
 };
 use crate::base::color::Srgb;
 use crate::base::error::Result;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 
 /// The history is thinned to half when it has this many rows.
 const MOST_ROWS: usize = 400;
-const KM_PER_SECOND_IN_CGS: f64 = 1e5;
+
 const SWITCHES: [Param<bool>; 6] = [ROTATION, DENSITY, RADII, ARMS, DRIFT, STAR_FORMATION];
 
 /// The names of the time series' columns in a saved run.
@@ -150,7 +151,7 @@ impl TimeSeries {
 
     fn history(
         &self,
-        y: Axis,
+        (key, y): (&'static str, Axis),
         named: &[(&str, Srgb)],
         value: impl Fn(&Row, usize) -> f64,
         units: Units,
@@ -162,29 +163,16 @@ impl TimeSeries {
                 self.rows.iter().map(|row| [row.time * units.factor(Dimension::Time), value(row, index)]),
             )
         };
-        Plot {
-            x: Axis::new("t", units.time),
-            y,
-            curves: named.iter().enumerate().map(curve).collect(),
-            cursor: None,
-        }
-    }
-
-    fn rotation_plot(&self, units: Units) -> Plot {
-        let is_galactic = units.length == "kpc";
-        let in_km = units.cgs.filter(|_| is_galactic).map(|[.., speed]| speed / KM_PER_SECOND_IN_CGS);
-        let curves = scaled(&self.rotation, [units.factor(Dimension::Length), in_km.unwrap_or(1.0)]);
-        let y = Axis::new("Rotation speed", in_km.map_or(units.speed, |_| "km/s")).spanning(0.0..=0.0);
-        Plot { x: Axis::new("radius", units.length).spanning(0.0..=0.0), y, curves, cursor: None }
+        Plot::new(key, Axis::new("t", units.time), y, named.iter().enumerate().map(curve).collect())
     }
 
     /// Adds the plots of what is open.
-    pub(crate) fn show(&self, units: Units, plot_panel: &mut PlotPanel) {
+    pub(crate) fn show(&self, settings: &Settings, units: Units, plot_panel: &mut PlotPanel) {
         let [rotation, density, radii, arms, drift, star_formation] = self.open;
         let from_zero = |name: &str, unit: &str, least: f64| Axis::new(name, unit).spanning(0.0..=least);
         let length = units.factor(Dimension::Length);
         let plots = [
-            rotation.then(|| self.rotation_plot(units)),
+            rotation.then(|| rotation_plot::plot(self.rotation.to_vec(), &settings.get(&MEASURED), units)),
             density.then(|| {
                 let unit = if units.mass.is_empty() {
                     String::new()
@@ -193,17 +181,17 @@ impl TimeSeries {
                 };
                 let [x, y] =
                     [Axis::new("radius", units.length), Axis::new("Density", &unit)].map(Axis::logarithmic);
-                Plot {
+                Plot::new(
+                    "density",
                     x,
                     y,
-                    curves: scaled(&self.densities, [length, units.factor(Dimension::Mass) / length.powi(3)]),
-                    cursor: None,
-                }
+                    scaled(&self.densities, [length, units.factor(Dimension::Mass) / length.powi(3)]),
+                )
             }),
             radii.then(|| {
                 let named = [("10%", GOLD), ("50%", GREEN), ("90%", BLUE)];
                 self.history(
-                    from_zero("Lagrangian radii", units.length, 0.0),
+                    ("radii", from_zero("Lagrangian radii", units.length, 0.0)),
                     &named,
                     |row, own| length * row.radii[own],
                     units,
@@ -211,7 +199,12 @@ impl TimeSeries {
             }),
             arms.then(|| {
                 let named = [("bar", GOLD), ("arms", BLUE)];
-                self.history(from_zero("Strength", "", 0.1), &named, |row, own| row.bar_and_arms[own], units)
+                self.history(
+                    ("arms", from_zero("Strength", "", 0.1)),
+                    &named,
+                    |row, own| row.bar_and_arms[own],
+                    units,
+                )
             }),
             star_formation.then(|| {
                 // A galaxy's rate is given in solar masses a year.
@@ -226,7 +219,7 @@ impl TimeSeries {
                 };
                 let y = from_zero("Star formation", in_suns.map_or(&own_unit, |_| "Msun/yr"), 0.0);
                 self.history(
-                    y,
+                    ("star_formation", y),
                     &[("", RED)],
                     |row, _| in_suns.unwrap_or(1.0) * row.star_formation_rate,
                     units,
@@ -234,11 +227,16 @@ impl TimeSeries {
             }),
             drift.then(|| {
                 let named = [("E", GOLD), ("P", GREEN), ("L", BLUE)];
-                self.history(from_zero("Drift", "%", 1e-3), &named, |row, own| 100.0 * row.drifts[own], units)
+                self.history(
+                    ("drift", from_zero("Drift", "%", 1e-3)),
+                    &named,
+                    |row, own| 100.0 * row.drifts[own],
+                    units,
+                )
             }),
             drift.then(|| {
                 let y = Axis::new("Virial ratio", "").spanning(0.95..=1.05);
-                self.history(y, &[("", BLUE)], |row, _| row.drifts[3], units)
+                self.history(("virial", y), &[("", BLUE)], |row, _| row.drifts[3], units)
             }),
         ];
         plot_panel.extend(plots.into_iter().flatten().map(Block::Plot));

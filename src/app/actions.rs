@@ -1,7 +1,7 @@
 //! The actions of keys and buttons. The key handler, the tooltips and the shortcut sheet all read this table.
 
-use super::composer::ObjectEdit;
 use super::keyframes::Edit;
+use super::object_edit::ObjectEdit;
 use super::tool::Tool;
 use crate::view::touch::Projectile;
 use egui::{Event, Key, Modifiers};
@@ -48,6 +48,8 @@ pub(super) enum Action {
     OpenFolder,
     SaveBodies,
     SavePlots,
+    SaveFigure,
+    OpenMeasured,
     SaveRun,
     SaveScene,
     ResetAll,
@@ -176,6 +178,12 @@ impl Action {
     pub(super) fn tooltip(self) -> String {
         let help = match self {
             Self::SavePlots => "Write the points of all plots that are open.",
+            Self::SaveFigure => {
+                "Save the plots, or the enlarged one, as SVG or PNG. The caption is their title."
+            }
+            Self::OpenMeasured => {
+                "Lay a table of radius (kpc), speed and error (km/s) over the rotation curve."
+            }
             Self::RecordFlight => "Record the flight from its start to its end.",
             Self::Flight(Edit::Turntable) => {
                 "Fly once around the scene, instead of any keyframes. Record then makes a video of just that."

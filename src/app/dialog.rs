@@ -4,6 +4,7 @@ use super::theme;
 use crate::base::files;
 use crate::io::series::Series;
 use crate::io::{Output, saved};
+use crate::video::PLOT_EXTENSIONS;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -18,6 +19,8 @@ pub(super) enum DialogKind {
     OpenFolder,
     SaveBodies,
     SavePlots,
+    SaveFigure,
+    OpenMeasured,
     SaveRun,
     SaveScene,
     SavePlaylist,
@@ -43,6 +46,12 @@ impl DialogKind {
             Self::SavePlaylist => {
                 ["Save the playlist", "Path for its scenes, as one text file to open or render."]
             }
+            Self::SaveFigure => {
+                ["Save a picture of the plots", "Path for the picture. End it in .svg or .png."]
+            }
+            Self::OpenMeasured => {
+                ["Open measured points", "Path of a table with radius (kpc), speed and error (km/s)."]
+            }
             Self::SavePlots => ["Save the plots", "Path for a CSV file with the points of all plots."],
             Self::SaveRun => {
                 ["Save the run", "Path for the bodies, settings and camera, to go on from this moment."]
@@ -56,7 +65,8 @@ impl DialogKind {
 
     fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::OpenFolder => None,
+            Self::Open | Self::OpenFolder | Self::OpenMeasured => None,
+            Self::SaveFigure => Some("svg"),
             Self::SaveBodies | Self::SavePlots => Some("csv"),
             Self::SaveRun => Some(saved::EXTENSION),
             Self::SaveScene | Self::SavePlaylist => Some("toml"),
@@ -69,7 +79,10 @@ impl DialogKind {
 
     fn complete(self, mut path: PathBuf) -> PathBuf {
         let is_complete = |extension: &str| {
-            files::extension(&path) == extension || (self == Self::SaveBodies && Output::of(&path).is_ok())
+            files::extension(&path) == extension
+                || (self == Self::SaveBodies && Output::of(&path).is_ok())
+                || (matches!(self, Self::SavePlots | Self::SaveFigure)
+                    && PLOT_EXTENSIONS.contains(&&*files::extension(&path)))
         };
         if let Some(extension) = self.extension().filter(|extension| !is_complete(extension)) {
             path.add_extension(extension);
@@ -116,7 +129,7 @@ impl FileDialog {
         let dialog = rfd::AsyncFileDialog::new().set_title(dialog_kind.words()[0]);
         let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> =
             match dialog_kind {
-                DialogKind::Open => Box::pin(dialog.pick_file()),
+                DialogKind::Open | DialogKind::OpenMeasured => Box::pin(dialog.pick_file()),
                 DialogKind::OpenFolder => Box::pin(dialog.pick_folder()),
                 _ => Box::pin(dialog.set_file_name(name.to_string_lossy()).save_file()),
             };

@@ -54,6 +54,7 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
     screen.execute(&mut output, &(title + &status.source.title()));
 
     let (gpu, canvas) = (&screen.gpu, &mut screen.canvas);
+    canvas.is_light = Look::of(&status.settings).is_light;
     footage.iter().for_each(|footage| app.recorder.draw(gpu, footage, frame, reply.camera));
     // A first launch must compile the scene's shaders, so the panel is shown before that. It
     // takes egui one pass to measure it.

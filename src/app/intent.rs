@@ -23,6 +23,8 @@ pub(super) enum Intent {
     Open(Request),
     Save(PathBuf),
     SavePlots(PathBuf),
+    /// A table of measured points, to lay over the rotation curve.
+    OpenMeasured(PathBuf),
     Touch(Touch, Cone),
     /// The side of a comparison that changes go to, or both.
     Target(Option<Side>),

@@ -45,24 +45,33 @@ pub(super) fn steer(
     }
 
     let Some(cursor) = scene.hover_pos() else { return scene.dragged() };
-    let mut zoom = touch.map_or(0.0, |touch| f64::from(touch.zoom_delta).ln());
     for event in scene.ctx.input(|input| input.events.clone()) {
-        match event {
-            Event::Zoom(factor) => zoom += f64::from(factor).ln(),
-            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } if modifiers.shift => {
-                rig.pan(to_glam(delta) * px_per_point, viewport);
-            }
-            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
-                zoom += f64::from(delta.y) * ZOOM_PER_POINT
-            }
-            Event::MouseWheel { delta, .. } => zoom += f64::from(delta.y) * ZOOM_PER_NOTCH,
-            _ => {}
+        if let Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } = event
+            && modifiers.shift
+        {
+            rig.pan(to_glam(delta) * px_per_point, viewport);
         }
     }
+    let zoom = wheel_zoom(&scene.ctx);
     if zoom.is_normal() {
         rig.zoom(zoom.exp(), to_glam(cursor.to_vec2()) * px_per_point, viewport, flat);
     }
     drag != DVec2::ZERO || zoom != 0.0
+}
+
+/// The natural logarithm of the zoom that the wheel, the trackpad or a pinch asks for in this frame.
+pub(super) fn wheel_zoom(context: &egui::Context) -> f64 {
+    let zoom = |event: &Event| match *event {
+        Event::Zoom(factor) => f64::from(factor).ln(),
+        Event::MouseWheel { unit: MouseWheelUnit::Point, modifiers, .. } if modifiers.shift => 0.0,
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => f64::from(delta.y) * ZOOM_PER_POINT,
+        Event::MouseWheel { delta, .. } => f64::from(delta.y) * ZOOM_PER_NOTCH,
+        _ => 0.0,
+    };
+    context.input(|input| {
+        let pinch = input.multi_touch().map_or(0.0, |touch| f64::from(touch.zoom_delta).ln());
+        pinch + input.events.iter().map(zoom).sum::<f64>()
+    })
 }
 
 /// The pointer's place as a share of the window, and whether a button is down.

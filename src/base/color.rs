@@ -122,12 +122,25 @@ pub(crate) fn hex([red, green, blue]: Srgb) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// Reads `#ff8040`, with or without the `#`.
+/// Reads a color as CSS writes it, such as `teal` or `#ff8040`. Six digits need no `#`.
 pub(crate) fn parse(typed: &str) -> Option<Srgb> {
-    let digits =
-        Some(typed.trim_start_matches('#')).filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;
-    let [_, color @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    let is_bare = typed.len() == 6 && typed.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let parsed = css_color::parse_color(&format!("{}{typed}", if is_bare { "#" } else { "" })).ok()?;
+    let [color @ .., _] = parsed.to_alpha_color::<css_color::Srgb>().to_rgba8().to_u8_array();
     Some(color)
+}
+
+/// Converts a color that was chosen against black to one for white paper, as plate.wgsl does. Its lightness is mirrored,
+/// but a vivid color stays light enough to show its hue.
+pub(crate) fn on_paper(color: Srgb) -> Srgb {
+    let color = DVec3::from(color.map(f64::from)) / 255.0;
+    let (luma, chroma) =
+        (color.dot(DVec3::new(0.299, 0.587, 0.114)), color.max_element() - color.min_element());
+    let mirrored = (1.025 * (1.0 - luma)).clamp(chroma.min(0.42), 1.0);
+    let tint = color - luma;
+    // The tint is as strong as fits between black and white.
+    let room = (mirrored / (1e-6 - tint.min_element())).min((1.0 - mirrored) / (1e-6 + tint.max_element()));
+    (mirrored + room.min(1.2) * tint).to_array().map(|level| (255.0 * level).round() as u8)
 }
 
 #[cfg(test)]

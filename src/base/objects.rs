@@ -11,7 +11,8 @@ pub(crate) const MOST_OBJECTS: usize = 40;
 const WIDEST_RANGE: f64 = 1e4;
 /// The limit on any of an object's numbers, and the inverse of that on its mass and size.
 const LARGEST: f64 = 1e30;
-const KEYS: [&str; 9] = ["mass", "size", "position", "velocity", "spin", "color", "halo", "gas", "time"];
+const KEYS: [&str; 10] =
+    ["mass", "size", "position", "velocity", "spin", "phase", "color", "halo", "gas", "time"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ObjectKind {
@@ -57,6 +58,8 @@ pub(crate) struct Object {
     pub(crate) velocity: DVec3,
     /// The direction of the angular momentum. An elliptical or a cluster with a spin of zero does not rotate.
     pub(crate) spin: DVec3,
+    /// The angle by which the object is turned about its spin, in degrees.
+    pub(crate) phase: f64,
     pub(crate) color: Option<Srgb>,
     /// The share of the mass that is dark, if not the kind's own.
     pub(crate) halo: Option<f64>,
@@ -71,7 +74,19 @@ impl Object {
     pub(crate) fn new(kind: ObjectKind) -> Self {
         let (mass, size) = [(0.5, 1.0), (0.5, 0.8), (0.08, 0.55), (0.008, 0.3), (0.02, 1.0)][kind as usize];
         let (position, velocity, spin) = (DVec3::ZERO, DVec3::ZERO, DVec3::Z);
-        Self { kind, mass, size, position, velocity, spin, color: None, halo: None, gas: None, time: 0.0 }
+        Self {
+            kind,
+            mass,
+            size,
+            position,
+            velocity,
+            spin,
+            phase: 0.0,
+            color: None,
+            halo: None,
+            gas: None,
+            time: 0.0,
+        }
     }
 
     pub(crate) fn is_hole(&self) -> bool {
@@ -98,6 +113,7 @@ impl Object {
                 return Err(refusal("a direction for the disk's axis, such as 0,0,1"));
             }
             "spin" => self.spin = vector()?,
+            "phase" => self.phase = within(-720.0, 720.0, "an angle from -720 to 720 degrees")?,
             "color" => {
                 self.color =
                     Some(color::parse(typed.trim()).ok_or_else(|| refusal("a color such as #ffd9a0"))?)
@@ -119,6 +135,7 @@ impl Object {
             Some(vector(self.position)),
             Some(vector(self.velocity)),
             has_extent.then(|| vector(self.spin)),
+            (self.phase != 0.0).then(|| text::exact(self.phase)),
             self.color.map(color::hex),
             self.halo.map(text::exact),
             self.gas.map(text::exact),

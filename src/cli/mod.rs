@@ -11,6 +11,7 @@ mod info;
 mod install;
 mod log;
 mod output_writer;
+mod plot;
 mod render;
 mod report;
 mod run;
@@ -66,6 +67,8 @@ enum Command {
     Run(run::Arguments),
     /// Draw a source to MP4, GIF or PNG with no window
     Render(render::Arguments),
+    /// Draw a source's plots to SVG or PNG
+    Plot(plot::Arguments),
     /// Say what is in a source, and what was assumed
     Info(SourceArguments),
     /// Write a source's bodies as .csv, .hdf5, .ply or .npy
@@ -191,6 +194,7 @@ fn dispatch(Call { command, source, set, options }: Call, console: &Console) -> 
         (Some(_), Some(source)) => Err(Error::input(format!("put the command before {}", source.display()))),
         (Some(Command::Run(arguments)), None) => run::run(arguments, set, console),
         (Some(Command::Render(arguments)), None) => render::run(arguments, set, console),
+        (Some(Command::Plot(arguments)), None) => plot::run(arguments, set, console),
         (Some(Command::Info(arguments)), None) => info::run(arguments.request(set), console),
         (Some(Command::Convert(arguments)), None) => convert::run(arguments, set, console),
         (Some(Command::Export(arguments)), None) => export::run(arguments, set, console),

@@ -55,7 +55,10 @@ impl Report {
     }
 
     pub(super) fn with_gas(self, model: &dyn Model) -> Self {
-        model.gas().into_iter().fold(self, |report, gas| {
+        let report = model.thermodynamics().into_iter().fold(self, |report, room| {
+            report.with("pressure", room.pressure(None)).with("temperature", room.temperature)
+        });
+        model.gas().into_iter().fold(report, |report, gas| {
             report
                 .with("thermal_energy", gas.thermal_energy)
                 .with("gas_mass", gas.mass)

@@ -1,13 +1,13 @@
 //! Bringing the files of earlier releases up to date. No other module knows of their formats.
 
-use super::scene_file::{Assignment, SceneFile};
+use super::scene_file::{Assignment, Entry, FORK, KEEP, RESTART, STEP, SceneFile};
 use crate::base::bodies::Species;
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::params::Value;
 use crate::base::state::{self, Number, State};
 use crate::io::{recipe, saved};
-use crate::models::keys::{GAS_FRACTION, KEEP_SOLVER};
+use crate::models::keys::{EXACT_OBJECTS, GAS_FRACTION, KEEP_SOLVER};
 use crate::physics::sph::params::HYDRO;
 use crate::scenes;
 use crate::scenes::data::{MODEL, RAW, READING_PARAMS};
@@ -25,6 +25,7 @@ pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
     }
     if format == Some(1) {
         keep_framing(&mut file);
+        restart_from_edits(&mut file);
         keep_physics(&file.source, &mut file.set);
         let mut set = &mut file.set;
         for entry in file.changes.iter_mut().chain(&mut file.cues) {
@@ -42,6 +43,22 @@ pub(super) fn scene_file(mut file: SceneFile) -> SceneFile {
     file
 }
 
+/// In format 1 a restart of point masses goes back to their last edit, which must now be made the start.
+fn restart_from_edits(file: &mut SceneFile) {
+    let last_restart = file.cues.iter().rposition(|cue| cue.action.as_deref() == Some(RESTART)).unwrap_or(0);
+    let (mut cues, mut has_start) = (Vec::new(), file.set.iter().any(|(key, _)| key == "look.velocities"));
+    for (index, cue) in std::mem::take(&mut file.cues).into_iter().enumerate() {
+        let is_edit =
+            cue.action.as_deref().is_some_and(|action| ![FORK, KEEP, RESTART, STEP].contains(&action));
+        let marker =
+            Entry { at: cue.at, side: cue.side, action: Some("start-here".to_owned()), ..Entry::default() };
+        has_start &= cue.open.is_none();
+        cues.push(cue);
+        cues.extend((is_edit && has_start && index < last_restart).then_some(marker));
+    }
+    file.cues = cues;
+}
+
 /// In format 1 no scene is fitted to its video, so a camera that was aimed for a narrow one keeps its view.
 fn keep_framing(file: &mut SceneFile) {
     let is_cloud = file.set.iter().any(|(key, _)| key == STAR.spec.key);
@@ -56,6 +73,9 @@ fn keep_physics(source: &Path, set: &mut Vec<Assignment>) {
         let has_gas =
             ["disk", "collision", "andromeda", "compare-solvers", "compare-halo"].contains(&scene.name);
         set.splice(..0, has_gas.then(|| (GAS_FRACTION.spec.key.to_owned(), 0.to_string())));
+        // Nor is the sampling noise taken out of a collision's two galaxies.
+        let is_collision = ["collision", "compare-solvers"].contains(&scene.name);
+        set.splice(..0, is_collision.then(|| (EXACT_OBJECTS.spec.key.to_owned(), false.to_string())));
         return;
     } else if [saved::EXTENSION, "toml"].contains(&&*files::extension(source)) || recipe::has_one(source) {
         return;
@@ -82,8 +102,8 @@ fn run_as_stored(file: &mut SceneFile) {
     }
 }
 
-/// Converts a saved run of an earlier format. Format 2 changed the columns of a cloud, and added gas, the roles
-/// of point masses, and the plot of star formation.
+/// Converts a saved run of an earlier format. Format 2 changed the columns of a cloud, and added gas, the roles and
+/// edits of point masses, the room's walls and colors, and the plot of star formation.
 pub(super) fn saved_run(state: &mut State, format: u32) -> Result<()> {
     for side in ["", "b."].into_iter().filter(|_| format < 2) {
         add_star_formation_plot(state, side)?;
@@ -95,8 +115,25 @@ pub(super) fn saved_run(state: &mut State, format: u32) -> Result<()> {
             let count = state.get::<u32>(&format!("{side}few.id"))?.len();
             state.put(&format!("{side}few.sources"), &Vec::from_iter(0..count as u32));
             state.put(&format!("{side}few.prominent"), &vec![1u8; count]);
+            // Its edits are part of `start`.
+            state.put(&format!("{side}few.edits_made"), &[0u64]);
+            let [since, ..] = state.array::<f64, 3>(&format!("{side}race.start"))?;
+            state.put(&format!("{side}few.law_since"), &[since]);
+        } else if state.has(&format!("{side}spheres.clock")) {
+            add_walls_and_colors(state, side)?;
         }
     }
+    Ok(())
+}
+
+/// The pressure of a room of format 1 is measured from the moment that it was saved.
+fn add_walls_and_colors(state: &mut State, side: &str) -> Result<()> {
+    let name = |name: &str| format!("{side}spheres.{name}");
+    let [time, ..] = state.array::<f64, 6>(&name("clock"))?;
+    state.put(&name("pressure"), &[0.0]);
+    state.put(&name("last_change"), &[time, 0.0, time, 0.0, 0.0]);
+    state.put::<f64>(&name("barriers"), &[]);
+    state.put::<u8>(&name("colors"), &[]);
     Ok(())
 }
 

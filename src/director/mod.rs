@@ -36,9 +36,9 @@ use crate::base::units::{Dimension, Units};
 use crate::models::Purpose;
 use crate::models::keys::OBJECTS;
 use crate::view::camera::Camera;
-use crate::view::fit;
 use crate::view::frame::{Frame, Sampling};
 use crate::view::plot_panel::PlotPanel;
+use crate::view::{fit, plot_choices};
 use run::Budget;
 use std::sync::Arc;
 
@@ -221,9 +221,18 @@ impl Director {
         Ok(())
     }
 
-    /// Lets this many seconds pass on screen. See [`Self::seek`].
-    pub(crate) fn play(&mut self, seconds: f64, go_on: impl FnMut(&Run) -> bool) -> Result<bool> {
-        self.seek(self.shown_time + seconds * self.run.speed(), go_on)
+    /// Lets this many seconds pass on screen, and pauses where the model asks for that. See [`Self::seek`].
+    pub(crate) fn play(&mut self, seconds: f64, mut go_on: impl FnMut(&Run) -> bool) -> Result<bool> {
+        let (time, mut must_pause) = (self.shown_time + seconds * self.run.speed(), false);
+        let is_reached = self.seek(time, |run| {
+            must_pause = run.wants_pause;
+            go_on(run) && !must_pause
+        })?;
+        if must_pause {
+            self.shown_time = self.run.time();
+            self.execute(Command::Pause(true))?;
+        }
+        Ok(is_reached || must_pause)
     }
 
     /// Steps until `time` can be shown, or until `go_on`, which is asked after each step, says to
@@ -278,6 +287,7 @@ impl Director {
             self.fill_side(self.run.side(Side::B), how, &mut twin);
             compare::pair(&self.run, frame, twin);
         }
+        plot_choices::apply(self.run.asked(), &mut frame.plot_panel);
     }
 
     fn fill_side(
@@ -296,7 +306,7 @@ impl Director {
             &Sampling { lag, time: self.shown_time, max_stars, is_live, settings: side.asked() },
             frame,
         );
-        side.time_series().show(units, &mut frame.plot_panel);
+        side.time_series().show(side.asked(), units, &mut frame.plot_panel);
     }
 
     /// The roll at which the present frame fills a picture of this size best. A comparison is never turned.
@@ -308,8 +318,12 @@ impl Director {
 
     /// The plots as they are now, in the source's own units.
     pub(crate) fn plot_panel(&self) -> PlotPanel {
+        self.plot_panel_in(self.run.source().units())
+    }
+
+    pub(crate) fn plot_panel_in(&self, units: Units) -> PlotPanel {
         let mut frame = Frame::default();
-        self.fill_sides((1000, false, self.run.source().units()), &mut frame);
+        self.fill_sides((1000, false, units), &mut frame);
         frame.plot_panel
     }
 

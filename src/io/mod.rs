@@ -31,7 +31,7 @@ pub(crate) mod saved;
 pub(crate) mod series;
 mod sheet;
 mod subsample;
-mod table;
+pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod text;

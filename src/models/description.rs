@@ -84,6 +84,8 @@ pub(crate) struct Item {
     pub(crate) name: String,
     pub(crate) color: Srgb,
     pub(crate) fields: Vec<Field>,
+    /// Whether the item orbits another, so that it can make burns and has apsides.
+    pub(crate) has_orbit: bool,
 }
 
 /// Numbers that can be typed over. The action takes the item's id, and then all of them.
@@ -92,6 +94,14 @@ pub(crate) struct Field {
     pub(crate) action: ModelAction,
     pub(crate) unit: Dimension,
     pub(crate) values: Vec<f64>,
+    /// The letters that tell the values apart, if there are several.
+    pub(crate) marks: &'static [&'static str],
+}
+
+impl Field {
+    pub(crate) fn vector(action: ModelAction, unit: Dimension, vector: glam::DVec3) -> Self {
+        Self { action, unit, values: vector.to_array().to_vec(), marks: &["x", "y", "z"] }
+    }
 }
 
 /// What the editor of objects needs to know besides the list in the settings.
@@ -104,4 +114,28 @@ pub(crate) struct Design {
     /// The G that the objects' velocities go with, and the factor by which gentle changes of G have shrunk the scene since.
     pub(crate) g: f64,
     pub(crate) contraction: f64,
+}
+
+/// The pressure and the temperature of a gas of spheres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Thermodynamics {
+    pub(crate) time: f64,
+    /// kT, from the energy of motion.
+    pub(crate) temperature: f64,
+    /// The impulse that each unit of the walls' area has taken since time 0.
+    pub(crate) impulse: f64,
+    /// The time and that impulse at the last change.
+    pub(crate) last_change: [f64; 2],
+    /// The weight of the spheres that have come to rest, which give no impulses, over the walls' area.
+    pub(crate) resting_pressure: f64,
+}
+
+impl Thermodynamics {
+    /// The mean pressure since an `earlier` reading, or since the last change if that is later. It is NaN over no time.
+    pub(crate) fn pressure(&self, earlier: Option<&Self>) -> f64 {
+        let earlier =
+            earlier.filter(|earlier| earlier.time > self.last_change[0] || self.time == self.last_change[0]);
+        let [since, impulse] = earlier.map_or(self.last_change, |earlier| [earlier.time, earlier.impulse]);
+        (self.impulse - impulse) / (self.time - since) + self.resting_pressure
+    }
 }

@@ -100,6 +100,15 @@ pub(crate) const OBJECTS: Param<Vec<Object>> = Param::new(Spec {
     ..LIVE
 });
 
+pub(crate) const EXACT_OBJECTS: Param<bool> = Param::new(Spec {
+    key: "exact_objects",
+    label: "Exact objects",
+    help: "Each galaxy starts with exactly its mass, position and velocity. Otherwise these have the noise of its sample.",
+    default: "true",
+    effect: Effect::Reform,
+    ..Spec::BASE
+});
+
 pub(crate) const KEEP_SOLVER: Param<bool> = Param::new(Spec {
     key: "keep_solver",
     label: "Keep the solver",
@@ -129,6 +138,42 @@ pub(crate) const REFORM: ModelAction = ModelAction {
     label: "Re-form",
     help: "Bring the scene back into balance with the present G and solver. The clock goes on.",
     takes: &[],
+};
+
+pub(crate) const DELTA_V: Param<Option<f64>> = Param::new(Spec {
+    key: "delta_v",
+    label: "Size of a burn Δv",
+    help: "The speed that the two Burn buttons add or take. Auto is a lesson's next burn, or a small share of the \
+           orbital speeds.",
+    unit: Dimension::Speed,
+    kind: Kind::Number(0.0, 1e60),
+    default: "auto",
+    slider: Slider::Around(10.0),
+    ..LIVE
+});
+
+pub(crate) const PAUSE_AT_APSIS: Param<u64> = Param::new(Spec {
+    key: "pause_at_apsis",
+    label: "Pause at each apsis",
+    help: "The number of a body, or 0 for none. A step ends exactly where it is nearest to its primary and where it \
+           is farthest, and the window pauses there.",
+    kind: Kind::Whole(0, u32::MAX as u64),
+    default: "0",
+    ..LIVE
+});
+
+pub(crate) const PROGRADE: ModelAction = ModelAction {
+    key: "prograde",
+    label: "Burn prograde",
+    help: "Speeds the selected body up along its orbit, by Δv.",
+    takes: &["BODY"],
+};
+
+pub(crate) const RETROGRADE: ModelAction = ModelAction {
+    key: "retrograde",
+    label: "Burn retrograde",
+    help: "Slows the selected body down, by Δv.",
+    ..PROGRADE
 };
 
 /// Returns the wording of a setting in a side's caption, where "label = value" would read badly.

@@ -13,7 +13,7 @@ mod scenery;
 pub(crate) mod spheres;
 pub(crate) mod throw;
 
-pub(crate) use description::{Description, Design, Field, Item, Mark, Measurement, UiHints};
+pub(crate) use description::{Description, Design, Field, Item, Mark, Measurement, Thermodynamics, UiHints};
 
 use crate::analysis::{Census, StorySample};
 use crate::base::bodies::{Body, Details};
@@ -29,7 +29,7 @@ use std::any::Any;
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
-/// A simulation that the director can run. The last seven methods are optional.
+/// A simulation that the director can run. The methods with a body are optional.
 pub(crate) trait Model: Any + Send {
     /// The length of the next whole step.
     fn dt(&self) -> f64;
@@ -73,13 +73,28 @@ pub(crate) trait Model: Any + Send {
     /// Frees the bodies, if they are many, to make room for the model that will replace this one.
     fn discard(&mut self) {}
 
-    /// The change by which a listed object enters the scene, if one is due by this time.
+    /// Whether `dt` is only an interval between results, so that a step may end wherever a change is due.
+    fn is_exact(&self) -> bool {
+        false
+    }
+
+    /// The next moment at which a step should end, if the model foresees one.
+    fn next_stop(&self) -> Option<Stop> {
+        None
+    }
+
+    /// The change that the settings list for this time, if one is due: an object that enters, or an edit.
     fn arrival(&self, _time: f64) -> Option<Change> {
         None
     }
 
     /// The sums over the gas, if there is any.
     fn gas(&self) -> Option<GasTotals> {
+        None
+    }
+
+    /// The state of a gas of spheres.
+    fn thermodynamics(&self) -> Option<Thermodynamics> {
         None
     }
 
@@ -100,6 +115,14 @@ impl dyn Model {
     pub(crate) fn is_on_gpu(&self) -> bool {
         self.gravity().is_some_and(Gravity::is_on_gpu)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stop {
+    /// The time until then.
+    pub(crate) wait: f64,
+    /// Whether a run that is being watched should pause there.
+    pub(crate) pauses: bool,
 }
 
 /// A model whose bodies pull each other.

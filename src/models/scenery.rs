@@ -169,7 +169,7 @@ pub(super) fn has_rivals(comparison: &IntegratorComparison) -> bool {
 /// axis.
 fn records_plot(
     comparison: &IntegratorComparison,
-    roles: &[Role],
+    (key, roles): (&'static str, &[Role]),
     column: usize,
     [x, y]: [Axis; 2],
     zero: f64,
@@ -187,13 +187,13 @@ fn records_plot(
     let start = comparison.since() - zero;
     let x = x.spanning(start..=start + 3.0 * comparison.rules().timescale);
     // Less than the floor is no error at all in f64.
-    Block::Plot(Plot { x, y: Axis { floor: 1e-16, ..y.logarithmic() }, curves, cursor: None })
+    Plot::new(key, x, Axis { floor: 1e-16, ..y.logarithmic() }, curves).into()
 }
 
 /// The worst error of each integrator's energy so far.
 pub(super) fn error_plot(comparison: &IntegratorComparison, time_unit: &str, zero: f64) -> Block {
     let axes = [Axis::new("t", time_unit), Axis::new("Energy error |ΔE/E|", "").spanning(1e-16..=1e-10)];
-    records_plot(comparison, &[Role::Lead, Role::Rival], 1, axes, zero)
+    records_plot(comparison, ("error", &[Role::Lead, Role::Rival]), 1, axes, zero)
 }
 
 /// Plots the distance of the ghosts in a role from the lead, if there are any.
@@ -207,6 +207,7 @@ pub(super) fn gap_plot(
     if comparison.solutions().iter().any(|solution| solution.role == role) {
         let unit = comparison.rules().unit;
         let axes = [Axis::new("t", time_unit), Axis::new("Gap", gap_unit).spanning(1e-9 * unit..=unit)];
-        plot_panel.push(records_plot(comparison, &[role], 2, axes, 0.0));
+        let key = if role == Role::Butterfly { "butterfly" } else { "gap" };
+        plot_panel.push(records_plot(comparison, (key, &[role]), 2, axes, 0.0));
     }
 }

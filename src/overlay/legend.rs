@@ -1,14 +1,21 @@
 //! The key to a color map.
 
 use super::{INK, label};
-use crate::base::text;
 use crate::base::units::Units;
+use crate::base::{color, text};
 use crate::view::frame::Legend;
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, pos2, vec2};
 
 const STEPS: u32 = 32;
 
-pub(super) fn paint(legend: &Legend, units: Units, painter: &Painter, right_bottom: Pos2, backed: bool) {
+/// The bar of a legend that `is_on_plate` has the colors that the light theme gives the stars.
+pub(super) fn paint(
+    legend: &Legend,
+    units: Units,
+    painter: &Painter,
+    right_bottom: Pos2,
+    [backed, is_on_plate]: [bool; 2],
+) {
     let bar = Rect::from_min_size(right_bottom - vec2(230.0, 29.0), vec2(230.0, 9.0));
     if backed {
         painter.rect_filled(
@@ -20,7 +27,8 @@ pub(super) fn paint(legend: &Legend, units: Units, painter: &Painter, right_bott
     let mut mesh = Mesh::default();
     for step in 0..=STEPS {
         let t = step as f32 / STEPS as f32;
-        let [red, green, blue] = legend.map.at(t);
+        let [red, green, blue] =
+            if is_on_plate { color::on_paper(legend.map.at(t)) } else { legend.map.at(t) };
         for y in [bar.top(), bar.bottom()] {
             mesh.colored_vertex(pos2(bar.left() + t * bar.width(), y), Color32::from_rgb(red, green, blue));
         }

@@ -1,5 +1,6 @@
 //! The text and plots that are drawn over the scene and belong in a picture of it. They use egui, with no window.
 
+mod fans;
 mod legend;
 mod marks;
 pub(crate) mod plot;
@@ -7,12 +8,14 @@ mod plot_panel;
 mod sides;
 mod tags;
 mod text_painter;
+mod theme;
 mod titles;
 mod traces;
 mod typeset;
 mod words;
 
 pub(crate) use marks::pointer;
+pub(crate) use theme::lighten;
 pub(crate) use words::Words;
 
 use crate::base::change::Side;
@@ -21,8 +24,10 @@ use crate::base::units::Units;
 use crate::view::camera::{View, Viewport};
 use crate::view::frame::Frame;
 use crate::view::look::Look;
+use crate::view::plot_panel::{Plot, plots};
 use egui::{Align2, Color32, FontFamily, FontId, Painter, Pos2, Rect, vec2};
 use glam::{DVec2, DVec3};
+use plot::{PlotRegion, Sheet};
 
 /// The overlay is laid out as for a picture whose shorter side has this many points.
 pub(crate) const LAYOUT_POINTS: f32 = 720.0;
@@ -31,6 +36,8 @@ const PRESENTATION_POINTS: f32 = 540.0;
 const LABEL_FONT: FontId = FontId::proportional(14.0);
 const INK: Color32 = Color32::from_rgb(222, 226, 235);
 const MARGIN: f32 = 24.0;
+/// How much larger the text and lines of an enlarged plot are.
+const ENLARGED_SCALE: f32 = 1.5;
 /// Beside the plot panel, a scene fills this much more of the width than a galaxy would.
 const SNUGGER: f32 = 1.17;
 
@@ -56,10 +63,13 @@ impl Overlay<'_> {
     }
 
     /// The plot panel and legends keep inside `whole`. `preview` is 1, or less in a smaller preview of a video.
-    pub(crate) fn paint(&self, painter: &Painter, whole: Rect, preview: f32) {
+    pub(crate) fn paint(&self, painter: &Painter, whole: Rect, preview: f32) -> Vec<PlotRegion> {
         let area = beside_plot_panel(self.frame, self.look, whole, preview);
         // In a small picture the caption comes down, and the legend does not shrink.
         let scale = (whole.size().min_elem() / layout_points(self.look)).max(0.2);
+        if let Some(plot) = plots(&self.frame.plot_panel).find(|plot| plot.is_enlarged) {
+            return self.enlarged(plot, painter, whole, scale);
+        }
         if let Some(twin) = &self.frame.twin {
             let halves = sides::halves(area, self.view.viewport, self.px_per_point(painter));
             sides::divide(painter, halves);
@@ -75,14 +85,9 @@ impl Overlay<'_> {
         if self.look.scale_bar {
             marks::scale_bar(self, painter, area.left_bottom() + vec2(MARGIN, -MARGIN));
         }
-        if area != whole {
-            plot_panel::paint(
-                &self.frame.plot_panel,
-                painter,
-                plot_panel::place(whole, preview),
-                self.look.present,
-            );
-        }
+        let place = plot_panel::place(whole, preview);
+        let regions =
+            (area != whole).then(|| plot_panel::paint(&self.frame.plot_panel, painter, place, self.look));
         let lift = if self.frame.legend.is_some() && scale < 0.99 { 1.5 * MARGIN } else { 0.0 };
         self.words.paint(painter, area.with_max_y(area.bottom() - lift), scale);
         if self.words.overprint.darkness > 0.0 {
@@ -92,10 +97,21 @@ impl Overlay<'_> {
                 Color32::BLACK.gamma_multiply(self.words.overprint.darkness),
             );
         }
+        regions.unwrap_or_default()
+    }
+
+    /// Paints one plot in place of the scene.
+    fn enlarged(&self, plot: &Plot, painter: &Painter, area: Rect, scale: f32) -> Vec<PlotRegion> {
+        let sheet = Sheet::new(vec![plot.clone()], &self.words.caption, self.units, *self.look);
+        let (drawing, regions) = sheet.draw(area, ENLARGED_SCALE * scale);
+        painter.rect_filled(painter.clip_rect(), 0, sheet.background());
+        plot::paint(drawing, painter);
+        regions
     }
 
     /// Paints all that belongs to one side of a comparison.
     fn mark(&self, painter: &Painter, area: Rect) {
+        fans::paint(self, painter);
         tags::paint(self, painter, area);
         traces::paint(self, painter);
         if self.look.axes {
@@ -109,7 +125,8 @@ impl Overlay<'_> {
         }
         if let Some(legend) = &self.frame.legend {
             let corner = area.right_bottom() - vec2(MARGIN, MARGIN);
-            legend::paint(legend, self.units, painter, corner, self.frame.room.exists());
+            let is_on_plate = self.look.is_light && self.frame.stars.star_count() > 0;
+            legend::paint(legend, self.units, painter, corner, [self.frame.room.exists(), is_on_plate]);
         }
     }
 

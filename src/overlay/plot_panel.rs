@@ -1,8 +1,10 @@
 //! The column of equations and plots beside a lab.
 
+use super::plot::{self, PlotRegion, PlotStyle};
 use super::text_painter::{BAR, TextPainter};
-use super::{INK, plot, rgb, typeset};
+use super::{INK, rgb, theme, typeset};
 use crate::base::text;
+use crate::view::look::Look;
 use crate::view::plot_panel::{Bars, Block, PlotPanel};
 use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, pos2, vec2};
 
@@ -14,6 +16,7 @@ const GAP: f32 = 10.0;
 const LINE: f32 = 21.0;
 /// The least and the most height of a plot's curves.
 const PLOT: (f32, f32) = (68.0, 190.0);
+const LONE_PLOT: f32 = 260.0;
 const SMALLEST_PLOTS: f32 = 0.7;
 /// The plot panel shrinks so as to take no more than this share of the width, and to have this many points of height.
 const ROOM: (f32, f32) = (0.42, 480.0);
@@ -36,11 +39,17 @@ fn height(block: &Block) -> f32 {
         Block::Equations(lines) => LINE * lines.len() as f32,
         Block::Product(factors) => BAR * factors.iter().map(Vec::len).max().unwrap_or(0) as f32,
         Block::Bars(bars) => BAR * bars.parts.len() as f32,
-        Block::Plot(plot) => plot::trim(plot),
+        Block::Plot(plot) => plot::trim(plot, WIDTH - 2.0 * (MARGIN + PADDING)),
     }
 }
 
-pub(super) fn paint(plot_panel: &PlotPanel, painter: &Painter, (column, scale): (Rect, f32), bold: bool) {
+pub(super) fn paint(
+    plot_panel: &PlotPanel,
+    painter: &Painter,
+    (column, scale): (Rect, f32),
+    look: &Look,
+) -> Vec<PlotRegion> {
+    let (bold, mut drawing, mut regions) = (look.present, Vec::new(), Vec::new());
     let card = column.shrink(MARGIN * scale);
     let plots =
         |blocks: &[Block]| blocks.iter().filter(|block| matches!(block, Block::Plot(_))).count() as f32;
@@ -56,13 +65,18 @@ pub(super) fn paint(plot_panel: &PlotPanel, painter: &Painter, (column, scale): 
         (TextPainter { painter, scale, bold }, card.height() / scale - 2.0 * PADDING + GAP);
     let fitting = (1..=plot_panel.len()).rev().find(|&count| needs(&plot_panel[..count], PLOT.0) <= room);
     let blocks = &plot_panel[..fitting.unwrap_or(0)];
-    let plot_height = ((room - needs(blocks, 0.0)) / plots(blocks).max(1.0)).min(PLOT.1);
+    let plot_height = ((room - needs(blocks, 0.0)) / plots(blocks).max(1.0)).min(if plots(blocks) > 1.0 {
+        PLOT.1
+    } else {
+        LONE_PLOT
+    });
 
     let card = card.with_max_y(card.top() + scale * (needs(blocks, plot_height) - GAP + 2.0 * PADDING));
-    let fill = if bold { Color32::from_rgb(32, 37, 53) } else { Color32::from_rgb(17, 19, 27) };
+    let fill = if bold { Color32::from_rgb(32, 37, 53) } else { theme::CARD };
     let edge = Stroke::new(scale, Color32::from_white_alpha(22));
     painter.rect(card, 12.0 * scale, fill.gamma_multiply(0.93), edge, StrokeKind::Inside);
     let mut rest = card.shrink(PADDING * scale);
+    let style = PlotStyle { scale, is_large: false, is_bold: bold, is_on_paper: look.is_light };
     for block in blocks {
         let own = needs(std::slice::from_ref(block), plot_height);
         let area = rest.with_max_y(rest.top() + scale * (own - GAP));
@@ -70,10 +84,12 @@ pub(super) fn paint(plot_panel: &PlotPanel, painter: &Painter, (column, scale): 
             Block::Equations(lines) => equations(lines, &text_painter, area),
             Block::Product(factors) => typeset::product(factors, &text_painter, area),
             Block::Bars(parts) => bars(parts, &text_painter, area),
-            Block::Plot(curves) => plot::paint(curves, &text_painter, area),
+            Block::Plot(curves) => regions.push(style.draw(curves, area, &mut drawing)),
         }
         rest.min.y += scale * own;
     }
+    plot::paint(drawing, painter);
+    regions
 }
 
 fn equations(lines: &[String], text_painter: &TextPainter<'_>, area: Rect) {

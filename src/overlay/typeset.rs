@@ -53,6 +53,22 @@ pub(super) fn product(factors: &[Vec<Vec<String>>], text_painter: &TextPainter<'
     }
 }
 
+/// Adds text to a line. In the usual font π looks like n and χ like x, so those come from the monospaced one.
+pub(super) fn append(job: &mut LayoutJob, text: &str, format: &TextFormat) {
+    const GREEK: [char; 2] = ['π', 'χ'];
+    for piece in text.split_inclusive(GREEK) {
+        let (usual, greek) = piece.split_at(piece.find(GREEK).unwrap_or(piece.len()));
+        job.append(usual, 0.0, format.clone());
+        if !greek.is_empty() {
+            job.append(
+                greek,
+                0.0,
+                TextFormat { font_id: FontId::monospace(format.font_id.size), ..format.clone() },
+            );
+        }
+    }
+}
+
 fn job(markup: &str, points: f32) -> LayoutJob {
     let (mut job, mut rest) = (LayoutJob::default(), markup);
     let plain = TextFormat { valign: Align::Center, ..TextFormat::simple(FontId::proportional(points), INK) };
@@ -71,10 +87,10 @@ fn job(markup: &str, points: f32) -> LayoutJob {
     {
         let inside = &rest[at + open.len()..];
         let (marked, after) = inside.split_once(*close).unwrap_or((inside, ""));
-        job.append(&rest[..at], 0.0, plain.clone());
-        job.append(marked, 0.0, format.clone());
+        append(&mut job, &rest[..at], &plain);
+        append(&mut job, marked, format);
         rest = after;
     }
-    job.append(rest, 0.0, plain);
+    append(&mut job, rest, &plain);
     job
 }

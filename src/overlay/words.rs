@@ -16,7 +16,7 @@ const READOUT_POINTS: f32 = 18.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Words {
-    caption: String,
+    pub(super) caption: String,
     pub(crate) overprint: Overprint,
     clock: Option<String>,
     readout: Vec<String>,

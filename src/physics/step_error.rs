@@ -16,6 +16,8 @@ pub(crate) enum StepError {
     Collision([String; 2], f64),
     /// An adaptive integrator would need too many steps of its own.
     TooManySubsteps,
+    /// The same for a spring that vibrates too fast.
+    SpringTooFast,
     /// Two bodies by name, whose orbit would need too many steps.
     TightPair([String; 2]),
     /// Spheres collide without end.
@@ -63,6 +65,10 @@ impl StepError {
             Self::TightPair([first, second]) => format!(
                 "at t = {now} {first} and {second} circle each other so fast that one dt of {dt} would take over a \
                  million steps; merge them into one body, or ask for less time at once with a smaller dt"
+            ),
+            Self::SpringTooFast => format!(
+                "at t = {now} the cart vibrates so fast that one dt of {dt} would take over a million steps; lower the \
+                 stiffness, raise cart_mass or damping, or start the spring at rest with x=0 and theta=0"
             ),
             Self::TooManyEvents => format!(
                 "at t = {now} the spheres collide so often that one dt of {dt} would take over 2 billion \

@@ -63,6 +63,8 @@ impl System {
     /// The prefixes of the particles' columns in a saved run.
     pub(crate) const BODIES: &str = "bodies";
     const RESERVE: &str = "reserve";
+    /// The columns that only the picture between two steps needs, and that a file can do without.
+    pub(crate) const RETRACE: [&str; 2] = ["retrace.dt", "retrace.starts"];
 
     /// A system with no particles yet, on the CPU.
     pub(crate) fn new(scale: Scale, g: f64, softening: f64, settings: &Settings) -> Self {
@@ -154,6 +156,18 @@ impl System {
         state.put("center", &self.center.to_array());
         state.put("had_levels", &[u8::from(self.had_levels)]);
         state.put("softening", &[self.softening]);
+        let is_known = self.retraced_dt > 0.0 && !self.is_on_gpu();
+        state.put(Self::RETRACE[0], &[if is_known { self.retraced_dt } else { 0.0 }]);
+        state.put::<f32>(Self::RETRACE[1], if is_known { bytemuck::cast_slice(&self.starts) } else { &[] });
+    }
+
+    /// Takes back where the last step began, if the state has that. It follows the update of the forces.
+    pub(crate) fn restore_starts(&mut self, state: &State) {
+        if let (Ok(dt), Ok(starts)) =
+            (state.one(Self::RETRACE[0]), state.exactly::<f32>(Self::RETRACE[1], 3 * self.bodies.len()))
+        {
+            (self.retraced_dt, self.starts) = (dt, bytemuck::cast_slice(starts).to_vec());
+        }
     }
 
     /// The forces must then be updated.

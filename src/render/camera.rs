@@ -17,6 +17,7 @@ pub(super) struct CameraUniforms {
     pub(super) fit_px: f32,
     pub(super) exposure: f32,
     pub(super) lift: f32,
+    pub(super) paper: [f32; 4],
 }
 
 impl CameraUniforms {
@@ -33,6 +34,7 @@ impl CameraUniforms {
             fit_px: view.viewport.fit_px as f32,
             exposure: look.exposure_stops.exp2() as f32,
             lift: f32::from(u8::from(look.present)),
+            paper: [f32::from(u8::from(look.is_light)); 4],
         }
     }
 }

@@ -4,6 +4,7 @@ mod camera;
 mod figure;
 mod fills;
 mod pass;
+mod plate;
 mod room;
 mod stars;
 #[cfg(test)]
@@ -21,11 +22,11 @@ use crate::view::look::Look;
 pub(crate) const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// Every kind of layer, from the back to the front. To add one, write its file and list it here.
-const LAYERS: &[LayerKind] = &[stars::ON_CPU, stars::ON_GPU, room::KIND, figure::KIND];
+const LAYERS: &[LayerKind] = &[stars::ON_CPU, stars::ON_GPU, plate::KIND, room::KIND, figure::KIND];
 
 struct LayerKind {
     /// Whether a frame has anything for this kind to draw on an adapter.
-    is_in: fn(&Gpu, &Frame) -> bool,
+    is_in: fn(&Gpu, &Frame, &Look) -> bool,
     /// Compiles the layer's shaders, which happens when a frame first needs them.
     new: fn(&Gpu) -> Box<dyn LayerRenderer>,
 }
@@ -56,13 +57,13 @@ pub(crate) struct Renderer {
 /// Whether a frame takes time mostly for its pixels, so that drawing fewer and enlarging them is faster. A figure's thin
 /// lines would suffer, and the native stars cost less than a software driver's enlarging does.
 pub(crate) fn gains_from_fewer_pixels(gpu: &Gpu, frame: &Frame) -> bool {
-    frame.room.exists() || (frame.figure.is_empty() && !(stars::ON_CPU.is_in)(gpu, frame))
+    frame.room.exists() || (frame.figure.is_empty() && !stars::are_on_cpu(gpu, frame))
 }
 
 impl Renderer {
     /// Prepares each layer of a frame. The view's size must be within [`size_limits`].
     pub(crate) fn prepare(&mut self, gpu: &Gpu, frame: &Frame, view: &View, look: &Look) {
-        self.visible = (0..LAYERS.len()).filter(|&index| (LAYERS[index].is_in)(gpu, frame)).collect();
+        self.visible = (0..LAYERS.len()).filter(|&index| (LAYERS[index].is_in)(gpu, frame, look)).collect();
         for &index in &self.visible {
             let renderer = self.renderers[index].get_or_insert_with(|| (LAYERS[index].new)(gpu));
             renderer.prepare(gpu, frame, view, look);

@@ -50,7 +50,7 @@ fn structs_are_laid_out_alike_in_wgsl_and_rust() {
     );
     assert_layout!("Level" in "stars" is Level: first width height texel_px);
     assert_layout!("Patch" in "threads" is Patch: rows amount scale first count);
-    assert_layout!("CameraUniforms" in "solid" is CameraUniforms: right down forward center_px size_px focal_px fit_px exposure lift);
+    assert_layout!("CameraUniforms" in "solid" is CameraUniforms: right down forward center_px size_px focal_px fit_px exposure lift paper);
     assert_layout!("Room" in "gloss" is Layout: eye tile half softness to_light widest_margin cell_size shadows cells reflections);
     assert_eq!(
         Reflection::of(shader!("gloss").source).constant("TABLE_WIDTH"),

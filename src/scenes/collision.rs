@@ -5,6 +5,7 @@ use crate::base::error::Result;
 use crate::base::objects::{Object, ObjectKind};
 use crate::base::params::{Kind, Param, Settings, Slider, Spec, Value};
 use crate::base::units::Dimension;
+use crate::models::keys::EXACT_OBJECTS;
 use crate::models::keys::G;
 use crate::models::nbody::{Cloud, InitialConditions, Sampler};
 use glam::{DQuat, DVec3};
@@ -18,7 +19,7 @@ pub(super) const SCENE: Scene = Scene {
     units: objects::UNITS,
     declare: |common| {
         let shape = [PRESET.spec, MASS_RATIO.spec, PERICENTER.spec, TILT_1.spec, TILT_2.spec];
-        spiral::declare(common, &shape).with(&objects::DEFAULTS)
+        spiral::declare(common, &shape).declare(&[EXACT_OBJECTS.spec]).with(&objects::DEFAULTS)
     },
     build: |settings, purpose| Cloud::generate(&initial_conditions(settings)?, settings, purpose),
     from_file: None,
@@ -163,12 +164,16 @@ fn galaxies(settings: &Settings, g: f64) -> Vec<Object> {
         let size = (masses[galaxy] / masses[0].max(masses[1])).sqrt() * [1.0, compactness][galaxy];
         let (node, side) =
             (DQuat::from_rotation_z(nodes[galaxy].to_radians()), [-masses[1], masses[0]][galaxy]);
+        let turn = facing * node * DQuat::from_rotation_x(tilts[galaxy].to_radians());
+        let spin = turn * DVec3::Z;
+        let twist = DQuat::from_rotation_arc(DVec3::Z, spin.normalize()).inverse() * turn;
         Object {
             mass: masses[galaxy],
             size,
             position: facing * apart * side,
             velocity: facing * closing * side,
-            spin: facing * node * DQuat::from_rotation_x(tilts[galaxy].to_radians()) * DVec3::Z,
+            spin,
+            phase: 2.0 * twist.z.atan2(twist.w).to_degrees(),
             ..Object::new(ObjectKind::Spiral)
         }
     });

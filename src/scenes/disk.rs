@@ -32,7 +32,7 @@ pub(super) const SCENE: Scene = Scene {
 };
 
 /// The disk's scale length is 1.
-static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
+pub(super) const INITIAL_CONDITIONS: InitialConditions = InitialConditions {
     resolve: |settings| settings.set(HALO.spec.key, Value::Number(halo_mass(settings))),
     balance: Balance::TrueGravity,
     length: 1.0 / USUAL_SCALE_LENGTH,
@@ -54,7 +54,7 @@ const TOOMRE_Q: Param<f64> = Param::new(Spec {
     slider: Slider::Linear(0.4, 2.5),
     ..SHAPE
 });
-const BULGE: Param<f64> = Param::new(Spec {
+pub(super) const BULGE: Param<f64> = Param::new(Spec {
     key: "bulge_mass",
     label: "Bulge",
     help: "The mass of the central bulge.",

@@ -13,6 +13,7 @@ mod collapse;
 mod collision;
 mod compare;
 pub(crate) mod custom;
+mod dark_matter;
 pub(crate) mod data;
 mod disk;
 mod figure_eight;
@@ -20,6 +21,7 @@ mod galaxy;
 mod kepler;
 mod labs;
 mod lagrange;
+mod lessons;
 pub(crate) mod objects;
 mod orbit;
 mod planets;
@@ -44,7 +46,7 @@ use crate::models::{Model, Purpose, nbody};
 use crate::view::look;
 
 /// The scenes, under the headings of the gallery.
-pub(crate) const GROUPS: [(&str, &[&Scene]); 3] = [
+pub(crate) const GROUPS: [(&str, &[&Scene]); 4] = [
     (
         "Galaxies",
         &[
@@ -72,6 +74,20 @@ pub(crate) const GROUPS: [(&str, &[&Scene]); 3] = [
             &labs::BEZIER,
             &labs::PENDULUM,
             &spheres::SCENE,
+        ],
+    ),
+    (
+        "Lessons",
+        &[
+            &lessons::KEPLER_LAWS,
+            &lessons::HOHMANN,
+            &lessons::SLINGSHOT,
+            &lessons::RESONANCE,
+            &lessons::POINCARE,
+            &lessons::PISTON,
+            &lessons::MIXING,
+            &lessons::BROWNIAN,
+            &dark_matter::SCENE,
         ],
     ),
     ("Comparisons", &[&compare::SOLVERS, &compare::G, &compare::HALO, &compare::INTEGRATORS]),

@@ -67,6 +67,8 @@ fn setup(settings: &Settings) -> Result<Setup> {
         bodies,
         units: Units::SOLAR,
         table: None,
+        edits: Vec::new(),
+        lesson: None,
         home_radius: 1.75,
         // The year of Mars.
         period: 687.0 * (Units::SOLAR.g / g).sqrt(),

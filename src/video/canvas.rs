@@ -1,6 +1,7 @@
 //! The offscreen texture where scene, overlay and panel come together, for the window and for files alike.
 
 use crate::gpu::{self, Gpu};
+use crate::overlay;
 use crate::render::{Fills, PICTURE_FORMAT, Renderer};
 use crate::view::camera::View;
 use crate::view::frame::Frame;
@@ -21,6 +22,8 @@ pub(crate) struct Canvas {
     texture: wgpu::TextureView,
     exposed: bool,
     inset: Option<egui::TextureId>,
+    /// Whether what egui paints, and a blank scene, are in the light theme.
+    pub(crate) is_light: bool,
 }
 
 /// Returns the old picture if it has this size, or else a new one.
@@ -41,6 +44,7 @@ impl Canvas {
             texture: gpu.texture("canvas", [1, 1], PICTURE_FORMAT),
             exposed: false,
             inset: None,
+            is_light: false,
         }
     }
 
@@ -62,7 +66,7 @@ impl Canvas {
         id
     }
 
-    /// Makes the scene black, which needs none of its shaders.
+    /// Makes the scene empty, which needs none of its shaders.
     pub(crate) fn blank(&mut self, gpu: &Gpu, size: [u32; 2]) {
         if size != self.size() {
             self.texture = gpu.texture("canvas", size, PICTURE_FORMAT);
@@ -126,7 +130,11 @@ impl Canvas {
         if self.exposed {
             self.draw_scene(gpu, &mut encoder);
         } else {
-            gpu::render_pass(&mut encoder, &self.texture, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+            gpu::render_pass(
+                &mut encoder,
+                &self.texture,
+                wgpu::LoadOp::Clear(if self.is_light { wgpu::Color::WHITE } else { wgpu::Color::BLACK }),
+            );
         }
         let Some((context, mut output)) = interface else {
             gpu.submit(encoder);
@@ -142,6 +150,9 @@ impl Canvas {
         let pixels_per_point = self.size()[0] as f32 / context.viewport_rect().width();
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: self.size(), pixels_per_point };
         let points = egui::Vec2::from(self.size().map(|side| side as f32)) / pixels_per_point;
+        if self.is_light {
+            overlay::lighten(&mut output.shapes);
+        }
         self.fills.take_over(gpu, &mut output.shapes, points, output.pixels_per_point);
         let meshes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
         let upload = || self.painter.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes, &screen);

@@ -5,6 +5,7 @@ mod encoders;
 mod film;
 mod offscreen;
 mod pipeline;
+mod plot_file;
 mod read_back;
 mod shutter;
 #[cfg(test)]
@@ -18,5 +19,6 @@ pub(crate) use encoders::{
 pub(crate) use film::{Film, Projector};
 pub(crate) use offscreen::{OffscreenRenderer, Staging};
 pub(crate) use pipeline::{Developing, EncodePipeline};
+pub(crate) use plot_file::{PLOT_EXTENSIONS, check_plots, write_plots};
 pub(crate) use read_back::{Picture, ReadBack};
 pub(crate) use shutter::Sampling;

@@ -5,6 +5,7 @@ use crate::base::error::{Error, Result};
 use crate::base::units::Units;
 use crate::director::Director;
 use crate::gpu::Gpu;
+use crate::overlay::plot::{self, Sheet};
 use crate::overlay::{self, Overlay, Words};
 use crate::render;
 use crate::view::camera::{Camera, Viewport};
@@ -51,11 +52,16 @@ impl OffscreenRenderer {
                 (most_pixels / 100_000) as f64 / 10.0
             )));
         }
+        Ok(Self::for_shapes(gpu, size))
+    }
+
+    /// A renderer that draws no scene, and so is free of the limits on one.
+    pub(crate) fn for_shapes(gpu: &Gpu, size: [u32; 2]) -> Self {
         let mut canvas = Canvas::new(gpu);
         canvas.blank(gpu, size);
         let egui = egui::Context::default();
         overlay::install_fonts(&egui);
-        Ok(Self { size, canvas, egui })
+        Self { size, canvas, egui }
     }
 
     pub(crate) fn texture(&self) -> &wgpu::TextureView {
@@ -74,12 +80,20 @@ impl OffscreenRenderer {
         let room_px = DVec2::new(part.width().into(), part.height().into()) * px_per_point;
         let view = camera.view(fit::framed(viewport, room_px, true, frame, camera, look));
         self.canvas.prepare(gpu, frame, &view, look);
+        self.canvas.is_light = look.is_light;
         let overlay = Overlay { frame, view: &view, look, words, units: *units };
         if overlay.is_empty() {
             self.canvas.compose(gpu, None);
         } else {
-            self.paint(gpu, pixels_per_point, |painter, area| overlay.paint(painter, area, 1.0));
+            self.paint(gpu, pixels_per_point, |painter, area| drop(overlay.paint(painter, area, 1.0)));
         }
+    }
+
+    /// Draws a sheet of plots over the whole picture.
+    pub(crate) fn draw_sheet(&mut self, gpu: &Gpu, sheet: &Sheet, look: &Look) {
+        self.canvas.is_light = look.is_light;
+        let pixels_per_point = self.size[0] as f32 / sheet.size().x;
+        self.paint(gpu, pixels_per_point, |painter, area| plot::paint(sheet.draw(area, 1.0).0, painter));
     }
 
     /// Shows another canvas, with black bars if its shape differs. `pointer` is a place on it as a

@@ -66,6 +66,14 @@ pub(crate) struct Spot {
     pub(crate) on_floor: bool,
 }
 
+/// A translucent area over the scene, made of the triangles between its first corner and each pair of the others.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fan {
+    pub(crate) corners: Vec<DVec3>,
+    pub(crate) color: Srgb,
+    pub(crate) opacity: f32,
+}
+
 /// A name beside something. Where two would overlap, the earlier is written.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Tag {
@@ -100,6 +108,7 @@ pub(crate) struct Figure {
     /// The lines' points, each with its share of the pen's opacity.
     pub(crate) points: Vec<(DVec3, f32)>,
     pub(crate) spots: Vec<Spot>,
+    pub(crate) fans: Vec<Fan>,
     pub(crate) tags: Vec<Tag>,
     pub(crate) handles: Vec<Handle>,
     /// A way for the camera to ride along, in even steps.
@@ -130,11 +139,12 @@ impl Handle {
 
 impl Figure {
     pub(crate) fn clear(&mut self) {
-        let Self { solids, lines, points, spots, tags, handles, route } = self;
+        let Self { solids, lines, points, spots, fans, tags, handles, route } = self;
         solids.clear();
         lines.clear();
         points.clear();
         spots.clear();
+        fans.clear();
         tags.clear();
         handles.clear();
         route.clear();

@@ -5,7 +5,7 @@ use crate::base::color::ColorMap;
 use crate::base::params::Settings;
 use crate::base::units::Dimension;
 use crate::view::figure::Figure;
-use crate::view::plot_panel::PlotPanel;
+use crate::view::plot_panel::{self, PlotPanel};
 use crate::view::room::Room;
 use crate::view::stars::StarLayer;
 use crate::view::touch::{Sling, Trace};
@@ -90,6 +90,11 @@ impl Frame {
     /// Whether the frame shows a lab's apparatus or a room, and not only stars.
     pub(crate) fn has_solids(&self) -> bool {
         !self.figure.is_empty() || self.room.exists()
+    }
+
+    /// Whether a plot is shown in place of the scene.
+    pub(crate) fn has_enlarged_plot(&self) -> bool {
+        plot_panel::plots(&self.plot_panel).any(|plot| plot.is_enlarged)
     }
 
     /// Removes the stars and frames the view for a figure or a room of this home radius.

@@ -101,6 +101,15 @@ pub(crate) const PRESENT: Param<bool> = Param::new(Spec {
     help: "For a projector: large text, thick lines and lifted blacks.",
     ..LOOK
 });
+const THEME: Param<&str> = Param::new(Spec {
+    key: "look.theme",
+    label: "Theme",
+    help: "Light is for print and bright rooms. Galaxies are then dark on white, as on a photographic plate.",
+    kind: Kind::Choice(&["dark", "light"]),
+    default: "dark",
+    ..LOOK
+});
+
 pub(crate) const BOARD: Param<bool> = Param::new(Spec {
     key: "look.board",
     label: "Equations and plots",
@@ -179,15 +188,16 @@ pub(crate) const REAL_UNITS: Param<bool> = Param::new(Spec {
 pub(crate) const CAPTION: Param<String> = Param::new(Spec {
     key: "look.caption",
     label: "Caption",
-    help: "A line of text at the foot of the picture.",
+    help: "A line of text at the foot of the picture, and the title of a plot that is enlarged or saved.",
     kind: Kind::Text,
     default: "",
     group: Group::Recording,
     ..LOOK
 });
 
-pub(crate) const PARAMS: [Spec; 11] = [
+pub(crate) const PARAMS: [Spec; 12] = [
     COLOR.spec,
+    THEME.spec,
     EXPOSURE.spec,
     GLOW.spec,
     BLOOM.spec,
@@ -202,7 +212,7 @@ pub(crate) const PARAMS: [Spec; 11] = [
 /// The keys that affect only stars.
 pub(crate) const OF_STARS: [&str; 3] = [COLOR.spec.key, GLOW.spec.key, BLOOM.spec.key];
 /// Matters of taste, which the window remembers from one launch to the next.
-pub(crate) const REMEMBERED: [Spec; 4] = [BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
+pub(crate) const REMEMBERED: [Spec; 5] = [THEME.spec, BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
 /// The color parameter of a generated cloud. A data file declares its own, with its columns to choose from.
 pub(crate) const COLOR_PARAM: Spec = Spec {
     help: "What a body's color shows: its own light, or a quantity with a legend. Line of sight is red where \
@@ -231,6 +241,7 @@ pub(crate) struct Look {
     pub(crate) center_marker: bool,
     pub(crate) plot_panel: bool,
     pub(crate) present: bool,
+    pub(crate) is_light: bool,
     pub(crate) roll_deg: f64,
     /// The choice of [`FIT`].
     pub(crate) fit: &'static str,
@@ -250,6 +261,7 @@ impl Look {
             center_marker: settings.get(&CENTER),
             plot_panel: settings.find(&BOARD).unwrap_or(true),
             present: settings.get(&PRESENT),
+            is_light: settings.get(&THEME) == "light",
             roll_deg: settings.find(&ROLL).flatten().unwrap_or(0.0),
             fit: settings.find(&FIT).unwrap_or("never"),
         }

@@ -7,6 +7,7 @@ pub(crate) mod fit;
 pub(crate) mod flight;
 pub(crate) mod frame;
 pub(crate) mod look;
+pub(crate) mod plot_choices;
 pub(crate) mod plot_panel;
 pub(crate) mod projection;
 mod ramp;

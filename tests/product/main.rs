@@ -13,6 +13,7 @@ mod labs;
 mod layers;
 mod library;
 mod overwriting;
+mod plots;
 mod released;
 mod spheres;
 mod stored;

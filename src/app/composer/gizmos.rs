@@ -1,9 +1,10 @@
 //! The marks and handles of the objects in the scene, and dragging them. They are part of the window, and of no video.
 
-use super::{Composer, ObjectEdit, marker_color, starting, tidy};
+use super::{Composer, marker_color, starting, tidy};
 use crate::app::actions::Action;
 use crate::app::handle_drag::dragged;
 use crate::app::intent::Intent;
+use crate::app::object_edit::ObjectEdit;
 use crate::app::worker::Status;
 use crate::base::objects::Object;
 use crate::view::camera::View;

@@ -6,6 +6,7 @@ mod last_design;
 pub(super) use gizmos::Gizmos;
 pub(super) use last_design::{LastDesign, is_the_composer};
 
+use super::object_edit::ObjectEdit;
 use super::worker::Status;
 use crate::base::color::Srgb;
 use crate::base::objects::{self, Object, ObjectKind};
@@ -20,15 +21,6 @@ const MARKERS: [Srgb; 6] =
     [[134, 178, 255], [255, 190, 115], [130, 225, 170], [240, 140, 200], [200, 170, 255], [240, 230, 130]];
 /// A new object starts this many of the largest sizes from the heaviest: a galaxy, and anything lighter.
 const DISTANCES: (f64, f64) = (14.0, 8.0);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum ObjectEdit {
-    Select(Option<usize>),
-    Add(ObjectKind),
-    Duplicate,
-    Delete,
-    Orbit(Orbit),
-}
 
 #[derive(Default)]
 pub(super) struct Composer {

@@ -8,9 +8,11 @@ use crate::app::composer::{Composer, Gizmos};
 use crate::app::handle_drag::HandleDrag;
 use crate::app::intent::Intent;
 use crate::app::panel::Hover;
+use crate::app::plots::PlotInput;
 use crate::app::pointer::{over_scene, side_under, steer};
 use crate::app::rig::Rig;
 use crate::base::change::Side;
+use crate::overlay::plot::PlotRegion;
 use crate::view::look::Look;
 use crate::view::projection::Projection;
 use egui::Ui;
@@ -21,6 +23,8 @@ pub(super) struct SceneInput {
     handle_drag: HandleDrag,
     pub(super) active_tool: ActiveTool,
     pub(super) gizmos: Gizmos,
+    /// Where the plots were drawn in the last frame.
+    pub(super) plot_regions: Vec<PlotRegion>,
     /// The side of a comparison that the pointer is on.
     pub(super) pointed_at: Option<Side>,
     /// Whether a handle has been held, or the scene clicked, since the source was opened.
@@ -53,6 +57,10 @@ impl SceneInput {
             intents.extend(Action::pressed(context).into_iter().map(Intent::Action));
         }
         let (scene, was_holding) = (over_scene(ui), self.is_holding());
+        PlotInput { settings: &status.settings, intents }.read(ui, &self.plot_regions, &frame.plot_panel);
+        if self.plot_regions.iter().any(|region| region.is_large) {
+            return false;
+        }
         let side = side_under(context, viewport, px_per_point);
         let own = frame.twin.as_deref().filter(|_| side == Side::B).unwrap_or(frame);
         let (view, before) = (rig.camera().view(viewport.of_side(side)), intents.len());

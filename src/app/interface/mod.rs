@@ -8,16 +8,16 @@ mod layout;
 mod surroundings;
 
 use super::composer::{Composer, LastDesign};
-use super::intent::WindowRequest;
+use super::intent::{Intent, WindowRequest};
 use super::keyframes::Keyframes;
 use super::notice::{Notice, ScriptUse};
 use super::panel::{self, Panel, accuracy};
 use super::preferences::{self, Preferences};
 use super::recorder::{FilmStatus, Options, RecordingStatus};
 use super::rig::Rig;
-use super::theme;
 use super::undo::{Memory, Undo};
 use super::worker::{Status, WorkerRequest};
+use super::{plots, theme};
 use crate::base::change::{Command, Side};
 use crate::base::files;
 use crate::base::params::Value;
@@ -165,6 +165,7 @@ impl Interface {
         // The handles would hide a preview, and have no place in a video.
         let is_composing = self.panel.is_composing()
             && self.shown.panel
+            && !frame.has_enlarged_plot()
             && !self.keyframes.flying
             && situation.monitor.is_none()
             && status.playback.is_none();
@@ -231,6 +232,8 @@ impl Interface {
         };
         let mut handler =
             IntentHandler { interface: self, context: &context, situation, rig: &mut rig, reply: &mut reply };
+        // A key that follows a drag of the timeline within one slow frame must not be undone by the drag's pause.
+        intents.sort_by_key(|intent| !matches!(intent, Intent::Scrub(_)));
         intents.into_iter().for_each(|intent| handler.handle(intent));
         filming::turn_for(&mut handler, video_size);
         let holding = context.input(|input| input.pointer.any_down());
@@ -257,6 +260,7 @@ impl Interface {
         self.rig = Some((status.opening, rig));
         self.last_design.note(status, &self.keyframes.storyboard);
 
+        self.input.plot_regions.clear();
         if situation.monitor.is_none() {
             let (units, look) = (status.units(), &Look::of(&status.settings));
             let mut words = Words::of(&status.settings, status.time, units);
@@ -266,10 +270,12 @@ impl Interface {
                 .map_or_else(|| self.keyframes.overprint(), |take| take.overprint.clone());
             let area = if framing.has_guide() {
                 framing.picture
+            } else if frame.has_enlarged_plot() {
+                free.with_min_y(free.top() + plots::TOOLBAR_HEIGHT)
             } else {
                 free.with_max_y(free.bottom() + 14.0 * openness)
             };
-            Overlay { frame, view: &reply.view, look, words: &words, units }.paint(
+            self.input.plot_regions = Overlay { frame, view: &reply.view, look, words: &words, units }.paint(
                 ui.painter(),
                 area,
                 framing.preview(look),

@@ -77,7 +77,7 @@ impl Surroundings {
             let drop = BELOW_CAPTIONS * f32::from(u8::from(status.is_forked) + u8::from(!quiet));
             panel::touch::sign(context, place.with_min_y(place.top() + drop), tool, status, intents);
         }
-        let quiet = quiet && input.active_tool.tool.is_none();
+        let quiet = quiet && input.active_tool.tool.is_none() && !frame.has_enlarged_plot();
         if shown.panel {
             let own = frame.twin.as_deref().filter(|_| status.target == Some(Side::B)).unwrap_or(frame);
             let drawn =
@@ -131,7 +131,8 @@ impl Surroundings {
             input.raw.dropped_files.first().map(|file| (DialogKind::Open, file.path().to_owned()))
         });
         intents.extend(self.dialog.show(context).or(dropped).map(|(dialog_kind, path)| match dialog_kind {
-            DialogKind::SavePlots => Intent::SavePlots(path),
+            DialogKind::SavePlots | DialogKind::SaveFigure => Intent::SavePlots(path),
+            DialogKind::OpenMeasured => Intent::OpenMeasured(path),
             DialogKind::SavePlaylist => Intent::Playlist(PlaylistEdit::Save(path)),
             _ if dialog_kind.opens() => Intent::Open(Request::new(path, &[])),
             _ => Intent::Save(path),

@@ -9,7 +9,7 @@ use crate::app::worker::Status;
 use crate::base::change::Side;
 use crate::base::text;
 use crate::director::Reading;
-use crate::overlay::plot::Axes;
+use crate::overlay::plot::{self, Axes, CurvePainter};
 use crate::view::plot_panel::{Axis, Curve, Plot};
 use egui::{Align2, Area, Color32, Context, FontId, RichText, Sense, Stroke, Ui, pos2, remap, vec2};
 
@@ -181,7 +181,7 @@ impl Diagnostic {
         let curve = |(side, readings): (Side, &&[Reading])| {
             let points = readings.iter().map(|reading| [reading.time, (self.value)(reading)]);
             let [r, g, b, _] = self.color(readings.last().map_or(0.0, self.value)).to_array();
-            Curve { is_dashed: side == Side::B, ..Curve::new("", [r, g, b], points) }
+            Curve { is_side_b: side == Side::B, ..Curve::new("", [r, g, b], points) }
         };
         let curves: Vec<Curve> = Side::BOTH.into_iter().zip(sides).map(curve).collect();
         let is_signed =
@@ -207,8 +207,10 @@ impl Diagnostic {
         {
             ui.painter().vline(x, frame.y_range(), guide);
         }
-        axes.paint_curves(ui.painter(), 1.0, 1.3);
-        let [low, high] = axes.y_range();
+        let mut drawing = Vec::new();
+        CurvePainter { plot: &plot, axes, line_width: 1.3, is_on_paper: false }.draw(&mut drawing);
+        plot::paint(drawing, ui.painter());
+        let [low, high] = [0.0, 1.0].map(|end| axes.y.value(end));
         caption(ui, frame.left_top() + vec2(4.0, 2.0), Align2::LEFT_TOP, self.written(high));
         caption(ui, frame.left_bottom() + vec2(4.0, -2.0), Align2::LEFT_BOTTOM, self.written(low));
     }

@@ -98,7 +98,7 @@ impl Controls<'_> {
         format!("{}{unit}\nIn scripts: --set {}=…", spec.help, spec.key)
     }
 
-    fn control(&mut self, ui: &mut Ui, spec: &Spec) {
+    pub(super) fn control(&mut self, ui: &mut Ui, spec: &Spec) {
         ui.spacing_mut().item_spacing.y = 2.0;
         match spec.kind {
             Kind::Flag => {
@@ -128,7 +128,7 @@ impl Controls<'_> {
             }
             Kind::Text if spec.default.is_empty() => self.free_text(ui, spec),
             Kind::Text if spec.group == Group::Items => self.long_text(ui, spec),
-            Kind::Objects => {}
+            Kind::Objects | Kind::Points => {}
             Kind::Whole(..) | Kind::Number(..) | Kind::Color | Kind::Text => {
                 self.heading(ui, spec);
                 self.slider(ui, spec);

@@ -4,9 +4,10 @@ use super::controls::Controls;
 use super::{CONTENT_WIDTH, focus, widgets};
 use crate::app::intent::Intent;
 use crate::app::theme;
-use crate::base::change::{Change, Command};
-use crate::base::params::Value;
+use crate::base::change::{Change, Command, ModelAction};
+use crate::base::params::{Spec, Value};
 use crate::base::text;
+use crate::models::keys::{DELTA_V, PAUSE_AT_APSIS, PROGRADE, RETROGRADE};
 use crate::models::{Field, Item};
 use crate::view::look::{FOLLOW, SELECTED};
 use egui::{Align2, Button, Color32, ComboBox, FontId, Id, RichText, Ui, vec2};
@@ -27,7 +28,9 @@ pub(super) fn items(controls: &mut Controls<'_>, ui: &mut Ui) {
     chooser(controls, ui, selected);
     if let Some(item) = selected {
         ui.spacing_mut().item_spacing.y = GAP;
-        item.fields.iter().for_each(|field| field_row(controls, ui, item, field));
+        for field in &item.fields {
+            (0..field.values.len()).step_by(3).for_each(|first| field_row(controls, ui, item, field, first));
+        }
         let units = item.fields.iter().map(|field| status.source.units().symbol(field.unit));
         let units: Vec<&str> = units.filter(|symbol| !symbol.is_empty()).collect();
         if !units.is_empty() {
@@ -40,18 +43,39 @@ pub(super) fn items(controls: &mut Controls<'_>, ui: &mut Ui) {
             follow_switch(controls, ui, item, followed == u64::from(item.id));
         }
     }
+    if let Some(item) = selected.filter(|item| item.has_orbit) {
+        maneuvers(controls, ui, item);
+    }
     let usable =
         status.ui_hints.item_actions.iter().filter(|action| action.takes.is_empty() || selected.is_some());
-    let width = (CONTENT_WIDTH + 6.0) / usable.clone().count() as f32 - 6.0;
+    Vec::from_iter(usable.copied()).chunks(2).for_each(|row| buttons(controls, ui, row, selected));
+}
+
+fn buttons(controls: &mut Controls<'_>, ui: &mut Ui, actions: &[ModelAction], selected: Option<&Item>) {
+    let width = (CONTENT_WIDTH + 6.0) / actions.len() as f32 - 6.0;
     ui.add_space(2.0);
     ui.horizontal(|ui| {
-        for action in usable {
+        for action in actions {
             if ui.add_sized([width, 24.0], Button::new(action.label)).on_hover_text(action.help).clicked() {
                 let numbers = selected.filter(|_| !action.takes.is_empty()).map(|item| item.id.into());
                 controls.intents.push(Intent::Change(Change::Act(action.key, numbers.into_iter().collect())));
             }
         }
     });
+}
+
+/// The pause at an apsis, and the burns.
+fn maneuvers(controls: &mut Controls<'_>, ui: &mut Ui, item: &Item) {
+    let Spec { key, label, .. } = PAUSE_AT_APSIS.spec;
+    let pauses = controls.status.settings.get(&PAUSE_AT_APSIS) == u64::from(item.id);
+    if widgets::switch(ui, label, pauses)
+        .on_hover_text("Pause where the body is nearest, and where it is farthest.")
+        .clicked()
+    {
+        controls.intents.push(Intent::Set(key, Value::Whole(if pauses { 0 } else { item.id.into() })));
+    }
+    ui.push_id(DELTA_V.spec.key, |ui| controls.control(ui, &DELTA_V.spec));
+    buttons(controls, ui, &[PROGRADE, RETROGRADE], Some(item));
 }
 
 fn chooser(controls: &mut Controls<'_>, ui: &mut Ui, selected: Option<&Item>) {
@@ -84,35 +108,32 @@ fn chooser(controls: &mut Controls<'_>, ui: &mut Ui, selected: Option<&Item>) {
     }
 }
 
-fn field_row(controls: &mut Controls<'_>, ui: &mut Ui, item: &Item, field: &Field) {
+/// Shows three of a field's values, from the `first` on.
+fn field_row(controls: &mut Controls<'_>, ui: &mut Ui, item: &Item, field: &Field, first: usize) {
     let (action, unit) = (field.action, controls.status.source.units().describe(field.unit));
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = GAP;
         let left = ui.cursor().left();
-        ui.label(theme::faint(action.label));
+        ui.label(theme::faint(if first == 0 { action.label } else { "" })).on_hover_text(action.help);
         ui.add_space(left + LABEL_WIDTH - ui.cursor().left());
         let width = (CONTENT_WIDTH - LABEL_WIDTH - 2.0 * GAP) / 3.0;
         let largest = field.values.iter().fold(0.0, |largest, value| value.abs().max(largest));
-        for (part, (&value, name)) in field.values.iter().zip(&action.takes[1..]).enumerate() {
+        for (part, (&value, name)) in
+            field.values.iter().zip(&action.takes[1..]).enumerate().skip(first).take(3)
+        {
             let (id, name) = (Id::unique((action.key, item.id, part)), name.to_lowercase());
             // Round-off beside the other parts reads as zero.
             let value = if value.abs() < 1e-9 * largest { 0.0 } else { value };
             let shown = text::brief(value, if (0.1..1e4).contains(&value.abs()) { 4 } else { 3 });
             let (entry, typed) = widgets::boxed_entry(ui, id, &shown, width);
-            if field.values.len() == 3 && shown.len() < 8 {
+            if let Some(mark) = field.marks.get(part).filter(|_| shown.len() < 8) {
                 let at = entry.rect.left_center() + vec2(4.0, 0.0);
-                ui.painter().text(
-                    at,
-                    Align2::LEFT_CENTER,
-                    ["x", "y", "z"][part],
-                    FontId::proportional(11.5),
-                    theme::FAINT,
-                );
+                ui.painter().text(at, Align2::LEFT_CENTER, mark, FontId::proportional(11.5), theme::FAINT);
             }
             entry.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, &name));
             entry.on_hover_text(format!(
                 "Click to type {name} {}",
-                if unit.is_empty() { unit.clone() } else { format!("in {unit}") }
+                if unit.is_empty() || field.values.len() > 3 { String::new() } else { format!("in {unit}") }
             ));
             controls.intents.extend(typed.map(|typed| match text::number(&typed) {
                 Ok(number) => {

@@ -41,6 +41,7 @@ use super::recorder::{Options, RecordingStatus};
 use super::theme;
 use super::tool::Tool;
 use super::worker::Status;
+
 use crate::base::params::Group;
 use crate::director::Playlist;
 use crate::io::series;
@@ -82,6 +83,7 @@ impl Panel {
         let has_constants = status.settings.iter().any(|(spec, _)| spec.group == Group::Constants);
         let has_items = !status.ui_hints.items.is_empty() && status.source.data().is_none();
         let own = has_items.then_some(Group::Items).or(has_constants.then_some(Group::Constants));
+
         let is_blank = is_the_composer(&status.source.request) && status.playback.is_none();
         let lasting = self.open_section.filter(|group| [Group::Recording, Group::Playlist].contains(group));
         self.open_section = is_blank.then_some(Group::Objects).or(lasting).or(own);

@@ -3,8 +3,9 @@
 use super::controls::Controls;
 use super::widgets::{self, Tip};
 use crate::app::actions::Action;
-use crate::app::composer::{self, ObjectEdit};
+use crate::app::composer;
 use crate::app::intent::Intent;
+use crate::app::object_edit::ObjectEdit;
 use crate::app::theme;
 use crate::base::color::{self, Srgb};
 use crate::base::error::Error;

@@ -1,12 +1,14 @@
 //! The sections that fold away. Each has the controls of one group, and some have buttons besides.
 
 use super::controls::Controls;
-use super::{compare, file, items, objects, playlist, recording, touch, widgets};
+use super::{CONTENT_WIDTH, compare, file, items, objects, playlist, recording, touch, widgets};
+use crate::analysis::{MEASURED, ROTATION};
 use crate::app::actions::Action;
+use crate::app::intent::Intent;
 use crate::app::keyframes::Edit;
 use crate::app::preferences::Preferences;
 use crate::app::tool::Tool;
-use crate::base::params::{Group, Spec};
+use crate::base::params::{Group, Spec, Value};
 use crate::view::look::BOARD;
 use crate::view::touch::STAR;
 use egui::Ui;
@@ -35,6 +37,9 @@ pub(super) fn details(
     open_section: &mut Option<Group>,
     mut options: Option<&mut Preferences>,
 ) {
+    if is_about_rotation(controls) {
+        measured_points(controls, ui);
+    }
     let title = controls.status.ui_hints.items_title;
     if !title.is_empty() {
         ui.push_id(title, |ui| section(controls, ui, title, Group::Items, open_section, None));
@@ -100,10 +105,13 @@ fn section(
     {
         controls.group(ui, group);
     }
+    if group == Group::Measure && controls.status.settings.is_on(&ROTATION) && !is_about_rotation(controls) {
+        measured_points(controls, ui);
+    }
     let has_plot_panel = |spec: &Spec| spec.key == BOARD.spec.key;
     if group == Group::Measure || controls.specs(group).iter().any(has_plot_panel) {
         ui.add_space(4.0);
-        controls.button_row(ui, &[("Save the plots as CSV…", Action::SavePlots)]);
+        controls.button_row(ui, &[("Save the plots…", Action::SaveFigure), ("As CSV…", Action::SavePlots)]);
     }
     ui.add_space(6.0);
     // A key may open a section, and it grows as tools are used or clips are added.
@@ -117,5 +125,22 @@ fn section(
         // A section that is too tall is scrolled to its heading, unless it is growing at its foot.
         let keeps_heading = heading.clicked() && height > ui.clip_rect().height();
         ui.scroll_to_rect(ui.min_rect(), keeps_heading.then_some(egui::Align::TOP));
+    }
+}
+
+/// A scene that opens with the rotation curve has its button in sight, and not under Measure.
+fn is_about_rotation(controls: &Controls<'_>) -> bool {
+    controls.status.source.defaults.is_on(&ROTATION)
+        && controls.status.settings.is_on(&ROTATION)
+        && !controls.status.is_forked
+}
+
+/// The button that lays the user's own points over the rotation curve, or takes them away.
+fn measured_points(controls: &mut Controls<'_>, ui: &mut Ui) {
+    ui.add_space(4.0);
+    if controls.status.settings.get(&MEASURED).is_empty() {
+        controls.button_row(ui, &[("Open measured points…", Action::OpenMeasured)]);
+    } else if ui.add_sized([CONTENT_WIDTH, 24.0], egui::Button::new("Remove the measured points")).clicked() {
+        controls.intents.push(Intent::Set(MEASURED.spec.key, Value::Text(String::new())));
     }
 }

@@ -58,8 +58,8 @@ impl Window {
     fn cramped(name: &str) -> Self {
         let has_count =
             crate::director::Source::open(Request::new(name, &[])).unwrap().settings.position("count");
-        let mut window =
-            Self::open(Request::new(name, if has_count.is_some() { &[("count", "3")] } else { &[] }));
+        let count = [("count", if name.ends_with(".csv") { "3" } else { "10" })];
+        let mut window = Self::open(Request::new(name, if has_count.is_some() { &count } else { &[] }));
         window.0.set_size(vec2(800.0, 600.0));
         window.settle();
         window

@@ -94,7 +94,7 @@ fn a_plot_is_opened_and_saved_and_the_gallery_opens_a_scene() {
     let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::small("galaxy"));
     window.click("Measure");
     window.click("Rotation curve");
-    window.click("Save the plots as CSV…");
+    window.activate("As CSV…");
     window.type_path(&folder.path().join("curve"));
     assert!(
         std::fs::read_to_string(folder.path().join("curve.csv"))

@@ -144,3 +144,35 @@ fn a_click_in_the_room_throws_a_sphere_at_that_place_and_a_drag_only_turns() {
     window.click("Throw one in");
     assert_eq!(window.bodies().len(), count + 2);
 }
+
+#[test]
+fn undo_goes_back_through_a_slider_that_forms_the_lab_anew_to_each_earlier_edit() {
+    let (mut window, mut states) = (Window::lab("kepler"), Vec::new());
+    for _ in 0..2 {
+        window.play(0.5);
+        states.push(window.bodies());
+        window.activate("Add a body");
+    }
+    window.play(0.5);
+    states.push(window.bodies());
+    window.activate("Shape");
+    window.enter("Eccentricity", "0.2");
+    assert_eq!(window.bodies().len(), 2);
+    for state in states.iter().rev() {
+        window.chord(Modifiers::COMMAND, Key::Z);
+        assert!(window.bodies() == *state && window.number("eccentricity") == 0.6);
+    }
+    (0..2).for_each(|_| window.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z));
+    assert!(window.bodies() == states[2]);
+    // The edits are again part of the flight.
+    window.click("Restart");
+    assert_eq!(window.bodies().len(), 2);
+    window.play(1.2);
+    assert_eq!(window.bodies().len(), 4);
+
+    let mut window = Window::lab("pendulum");
+    window.enter("Length l", "2");
+    window.click("Beats");
+    window.chord(Modifiers::COMMAND, Key::Z);
+    assert_eq!(["length", "cart_mass"].map(|key| window.number(key)), [2.0, 2.0]);
+}

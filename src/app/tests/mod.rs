@@ -8,6 +8,7 @@ mod laboratory;
 mod labs;
 #[cfg(target_os = "linux")]
 mod monkey;
+mod plots;
 mod recording;
 
 use super::intent::WindowRequest;

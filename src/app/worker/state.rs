@@ -9,8 +9,9 @@ use crate::base::error::Result;
 use crate::base::params::{Effect, Value};
 use crate::base::{files, text};
 use crate::director::{Container, Director, Opening, Player, Request, Run, Source, compose, recipe, story};
-use crate::io::{Output, plots, saved};
+use crate::io::{Output, saved};
 use crate::models::keys::{COUNT, REFORM};
+use crate::video;
 use crate::view::look::ROLL;
 use crate::view::touch::{PAINT, STAR, paint};
 use std::sync::Arc;
@@ -195,8 +196,8 @@ impl WorkerState {
             }
             WorkerRequest::SavePlots(path) => {
                 self.director.run().source().check_output(&path)?;
-                plots::write(&path, &self.director.plot_panel())?;
-                return Ok(Some(Notice::Saved(Saved::plain(path, "The points of the plots".to_owned()))));
+                let keys = video::write_plots(&self.director, &path)?;
+                return Ok(Some(Notice::Saved(Saved::plain(path, format!("Plots: {}", keys.join(", "))))));
             }
             WorkerRequest::Save(path, camera, storyboard) => {
                 if !["toml", saved::EXTENSION].contains(&&*files::extension(&path)) {

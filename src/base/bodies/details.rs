@@ -38,8 +38,16 @@ pub(crate) struct Heading {
     pub(crate) name: &'static str,
     /// Alternative headings that the column is recognized by.
     pub(crate) also: &'static [&'static str],
-    /// Whether the column's values are only 0 and 1.
-    pub(crate) is_flag: bool,
+    pub(crate) content: Content,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Content {
+    Number,
+    /// Only 0 and 1.
+    Flag,
+    /// A color as CSS writes it, which is kept as the number 0xRRGGBB. Any other cell is kept as NaN.
+    Color,
 }
 
 impl Details {

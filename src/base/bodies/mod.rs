@@ -6,7 +6,7 @@ mod periodic;
 mod species;
 mod statistics;
 
-pub(crate) use details::{Details, Extra, Heading, Kinds, Names, TextColumn};
+pub(crate) use details::{Content, Details, Extra, Heading, Kinds, Names, TextColumn};
 pub(crate) use numbers::{Numbers, Vectors};
 pub(crate) use periodic::PeriodicBox;
 pub(crate) use species::Species;

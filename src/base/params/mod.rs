@@ -39,6 +39,8 @@ pub(crate) enum Kind {
     Color,
     /// A list of [objects], whose value is its text.
     Objects,
+    /// Measurements as `x,y,error;…`, whose value is that text.
+    Points,
     Text,
 }
 
@@ -131,6 +133,7 @@ impl Spec {
             Kind::Choice(names) => names.join(" or "),
             Kind::Color => "a color such as #ff8040".to_owned(),
             Kind::Objects => "a list of objects".to_owned(),
+            Kind::Points => "points as x,y,error;…".to_owned(),
             Kind::Text => "text".to_owned(),
         };
         if self.accepts_auto() { format!("auto or {range}") } else { range }
@@ -142,7 +145,9 @@ impl Spec {
         match self.kind {
             Kind::Whole(min, max) => Value::Whole((number.round() as u64).clamp(min, max)),
             Kind::Number(min, max) => Value::Number(number.clamp(min, max)),
-            Kind::Flag | Kind::Choice(_) | Kind::Color | Kind::Objects | Kind::Text => Value::Auto,
+            Kind::Flag | Kind::Choice(_) | Kind::Color | Kind::Objects | Kind::Points | Kind::Text => {
+                Value::Auto
+            }
         }
     }
 
@@ -166,6 +171,7 @@ impl Spec {
             Kind::Choice(names) => names.iter().find(|&&name| name == word).map(|n| Value::Choice(n)),
             Kind::Color => color::parse(typed).map(|color| Value::Text(color::hex(color))),
             Kind::Objects => Some(Value::Text(objects::text(&objects::parse(typed)?))),
+            Kind::Points => value::points(typed).map(|points| Value::of_points(&points)),
             Kind::Text => Some(Value::Text(typed.to_owned())),
         };
         value.ok_or_else(|| {
@@ -192,11 +198,11 @@ impl<T> Param<T> {
     }
 }
 
-/// The one parameter that is a path. Scene files name it from their own folder.
+/// A parameter that is a path. Scene files name it from their own folder.
 pub(crate) const FILE: Param<String> = Param::new(Spec {
     key: "bodies",
     label: "Bodies",
-    help: "A CSV file to start from, with x, y, z and any of vx, vy, vz, mass, radius and fixed.",
+    help: "A CSV file to start from, with x, y, z and any of vx, vy, vz, mass, radius, fixed and a color.",
     kind: Kind::Text,
     default: "",
     effect: Effect::Reopen,
@@ -211,4 +217,12 @@ pub(crate) const COMPARE: Param<String> = Param::new(Spec {
     default: "",
     effect: Effect::Reopen,
     ..Spec::BASE
+});
+
+/// The other parameter that is a path. Its table is read into another setting when the source opens.
+pub(crate) const MEASURED_FILE: Param<String> = Param::new(Spec {
+    key: "measured",
+    label: "Measured rotation curve",
+    help: "A table of radius (kpc), speed and error (km/s), which is read into look.measured.",
+    ..FILE.spec
 });

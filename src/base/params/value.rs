@@ -15,6 +15,10 @@ pub(crate) enum Value {
 }
 
 impl Value {
+    pub(crate) fn of_points(points: &[[f64; 3]]) -> Self {
+        Self::Text(Vec::from_iter(points.iter().map(|point| text::list(point))).join(";"))
+    }
+
     pub(crate) fn as_number(&self) -> Option<f64> {
         match *self {
             Self::Whole(number) => Some(number as f64),
@@ -51,6 +55,12 @@ pub(super) fn whole(word: &str) -> Option<u64> {
     })
 }
 
+/// Reads `x,y,error;…`.
+pub(super) fn points(typed: &str) -> Option<Vec<[f64; 3]>> {
+    let rows = typed.split(';').filter(|row| !row.trim().is_empty());
+    rows.map(|row| text::vector(row, 1e100).ok().filter(|point| point.z >= 0.0).map(Into::into)).collect()
+}
+
 /// A type that code can read a parameter as.
 pub(crate) trait FromValue: Sized {
     fn from_value(value: &Value) -> Option<Self>;
@@ -70,6 +80,12 @@ reads_from!(Flag => bool, Whole => u64, Number => f64, Choice => &'static str, T
 impl FromValue for Vec<Object> {
     fn from_value(value: &Value) -> Option<Self> {
         objects::parse(&String::from_value(value)?).ok()
+    }
+}
+
+impl FromValue for Vec<[f64; 3]> {
+    fn from_value(value: &Value) -> Option<Self> {
+        points(&String::from_value(value)?)
     }
 }
 

@@ -13,7 +13,7 @@ const G: f64 = 6.6743e-8;
 pub(crate) const KM: f64 = 1e5;
 pub(crate) const AU: f64 = 1.495_978_707e13;
 pub(crate) const PARSEC: f64 = 3.085_677_581e18;
-const KILOPARSEC: f64 = 1e3 * PARSEC;
+pub(crate) const KILOPARSEC: f64 = 1e3 * PARSEC;
 pub(crate) const MEGAPARSEC: f64 = 1e6 * PARSEC;
 pub(crate) const SUN: f64 = 1.988_409_87e33;
 pub(crate) const DAY: f64 = 86_400.0;
@@ -219,6 +219,13 @@ impl Units {
             Dimension::Speed => speed,
             _ => 1.0,
         }
+    }
+
+    /// The symbols of an energy, and of an energy for each unit of mass. They are empty in N-body units.
+    pub(crate) fn energy_symbols(&self) -> [String; 2] {
+        let specific =
+            self.speed.split_once('/').map_or(String::new(), |(length, time)| format!("{length}²/{time}²"));
+        [format!("{} {specific}", self.mass).trim().to_owned(), specific]
     }
 
     /// A time with its unit, such as `12.5 s` or `1,240 Myr`.

@@ -61,6 +61,8 @@ pub(crate) struct Run {
     auto_speed: f64,
     /// Present while the run is searched for events. It may reach past the present, after a rewind.
     story: Option<Story>,
+    /// Whether the last step ended where the model asks for a pause.
+    pub(super) wants_pause: bool,
 }
 
 impl Run {
@@ -77,8 +79,17 @@ impl Run {
         let history =
             History { opening, opened_on_gpu, start_time, schedule: Vec::new(), log: Vec::new(), end: None };
         let (position, checkpoints) = (Position { clock, ..Position::default() }, Checkpoints::default());
-        let mut run =
-            Self { source, purpose, sides, history, position, checkpoints, auto_speed, story: None };
+        let mut run = Self {
+            source,
+            purpose,
+            sides,
+            history,
+            position,
+            checkpoints,
+            auto_speed,
+            story: None,
+            wants_pause: false,
+        };
         let schedule =
             run.source.schedule.iter().map(|(at, command)| Ok((*at, run.resolve(command.clone())?)));
         run.history.schedule = schedule.collect::<Result<_>>()?;
@@ -102,6 +113,10 @@ impl Run {
     /// The scheduled changes that are still to come.
     pub(super) fn upcoming(&self) -> &[(f64, Command)] {
         &self.history.schedule[self.position.scheduled..]
+    }
+
+    pub(crate) fn has_upcoming(&self) -> bool {
+        !self.upcoming().is_empty()
     }
 
     /// Whether the models can be read. They cannot after a failed step, until [`Self::recover`].
@@ -244,14 +259,35 @@ impl Run {
         if self.checkpoints.is_due(&self.position, &self.sides) {
             self.checkpoints.keep(&self.position, &self.sides);
         }
-        let before = self.position.clock;
+        let (before, stop) = (self.position.clock, self.next_stop());
+        let end = end.into_iter().chain(stop.map(|(time, _)| time)).reduce(f64::min);
         self.take_step(end)?;
+        self.wants_pause = stop.is_some_and(|(time, pauses)| pauses && Some(time) == end);
         if let Some(end) = end {
             self.history.record(&mut self.position, before, Event::ShortStepTo(end));
         }
         self.apply_due()?;
         self.sample_story();
         Ok(())
+    }
+
+    /// The time within the next step at which that must end, and whether to pause there. In an exact model a change
+    /// lands on its time.
+    fn next_stop(&self) -> Option<(f64, bool)> {
+        if !self.sides.models.iter().all(|model| model.is_exact()) {
+            return None;
+        }
+        let (now, dt) = (self.time(), self.dt());
+        let scheduled = self.upcoming().iter().find(|(_, command)| !command.is_view(self.asked()));
+        let foreseen = self
+            .sides()
+            .filter_map(|side| side.model.next_stop().map(|stop| (side.time() + stop.wait, stop.pauses)));
+        let stops = foreseen.chain(scheduled.map(|&(time, _)| (time, false)));
+        // A change that the step would end on anyway leaves the step as it is.
+        let is_within = |&(time, pauses): &(f64, bool)| {
+            time > now && time - now < dt * (1.0 + if pauses { Clock::SAME_TIME } else { -Clock::SAME_TIME })
+        };
+        stops.filter(is_within).min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     fn take_step(&mut self, end: Option<f64>) -> Result<()> {
@@ -316,6 +352,11 @@ impl Run {
         }
     }
 
+    /// Reads the open instruments, even if that is not due.
+    pub(crate) fn measure_now(&mut self) {
+        self.measure(true);
+    }
+
     /// Reads the open instruments if that is due, as it is at once when the bodies have `changed`.
     fn measure(&mut self, changed: bool) {
         let (now, speed) = (self.time(), self.speed());
@@ -367,7 +408,7 @@ impl Run {
         outcome
     }
 
-    /// Lets the listed objects enter whose time has come. That follows from the settings, and so is in no log.
+    /// Makes the listed objects and edits happen whose time has come. That follows from the settings, and so is in no log.
     fn admit_arrivals(&mut self) -> Result<()> {
         for side in Side::BOTH.into_iter().take(self.sides.states.len()) {
             while let Some(change) = self.sides.arrival(side) {

@@ -2,7 +2,7 @@
 
 use super::Assignment;
 use crate::base::files;
-use crate::base::params::FILE;
+use crate::base::params::{FILE, MEASURED_FILE};
 use crate::scenes;
 use std::path::{Component, Path, PathBuf};
 
@@ -26,10 +26,17 @@ pub(super) fn resolve(name: &str, file: &Path) -> PathBuf {
     if is_built_in_scene(name) || here_instead { name.to_owned() } else { beside }
 }
 
-/// Returns the settings with `convert` applied to the one whose value is a path.
+/// Returns the settings with `convert` applied to those whose values are paths.
 pub(super) fn map_file_setting(set: &[Assignment], convert: impl Fn(&str) -> String) -> Vec<Assignment> {
     let converted = |(key, value): &Assignment| {
-        (key.clone(), if key == FILE.spec.key && !value.is_empty() { convert(value) } else { value.clone() })
+        (
+            key.clone(),
+            if [FILE.spec.key, MEASURED_FILE.spec.key].contains(&&**key) && !value.is_empty() {
+                convert(value)
+            } else {
+                value.clone()
+            },
+        )
     };
     set.iter().map(converted).collect()
 }

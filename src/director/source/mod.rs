@@ -7,15 +7,17 @@ use super::origin::Origin;
 use super::saved_run::SavedRun;
 use super::scene_file::{Entry, Provenance, SceneFile, Video};
 use super::{Opening, Request, SPEED, device, schedule};
+use crate::analysis::MEASURED;
 use crate::base::bodies::Bodies;
 use crate::base::change::Command;
 use crate::base::error::{Error, Result};
 use crate::base::files;
-use crate::base::params::{COMPARE, Effect, Settings, Value};
+use crate::base::params::{COMPARE, Effect, MEASURED_FILE, Settings, Value};
 use crate::base::state::State;
 use crate::base::units::Units;
 use crate::director::scene_file::read;
 use crate::io::series::Series;
+use crate::io::table::measured;
 use crate::io::{Loaded, recipe, saved};
 use crate::models::keys::{COUNT, SOLVER};
 use crate::models::{Model, Purpose};
@@ -23,7 +25,7 @@ use crate::physics::forces::Solver;
 use crate::scenes;
 use crate::scenes::data::DataScene;
 use crate::view::flight::Flight;
-use crate::view::{camera, look};
+use crate::view::{camera, look, plot_choices};
 use reel::Reel;
 use script::Script;
 use std::collections::HashSet;
@@ -37,6 +39,8 @@ pub(crate) struct Source {
     pub(crate) settings: Settings,
     /// The file that a scene starts from, with its path.
     start: Option<(PathBuf, Loaded)>,
+    /// The table that measured points were read from.
+    measured: Option<PathBuf>,
     /// The state to resume from, if the source is a saved run.
     pub(super) saved: Option<State>,
     /// The scheduled changes, in order of simulation time.
@@ -51,7 +55,11 @@ pub(crate) struct Source {
 
 /// The parameters that every source has.
 pub(super) fn common() -> Settings {
-    Settings::default().declare(&[SPEED.spec, COMPARE.spec]).declare(&look::PARAMS).declare(&camera::PARAMS)
+    Settings::default()
+        .declare(&[SPEED.spec, COMPARE.spec])
+        .declare(&look::PARAMS)
+        .declare(&plot_choices::PARAMS)
+        .declare(&camera::PARAMS)
 }
 
 fn is_scene_file(name: &Path) -> bool {
@@ -111,6 +119,7 @@ impl Source {
         let as_saved = settings.clone();
         settings.assign_all(&file.set).map_err(in_file)?;
         settings.assign_all(&request.set)?;
+        let measured = read_measured(&mut settings)?;
         if saved.is_some() {
             file.changes.splice(..0, changes_instead(&as_saved, &mut settings)?);
         }
@@ -164,6 +173,7 @@ impl Source {
             defaults,
             settings,
             start,
+            measured,
             saved,
             schedule,
             script,
@@ -222,12 +232,14 @@ impl Source {
         // A scene's name is no file, even if there is one by that name.
         inputs.retain(|input| input.to_str().and_then(scenes::find).is_none());
         inputs.extend(self.data().into_iter().flat_map(|data| data.about.files.clone()));
+        inputs.extend(self.measured.clone());
         inputs.extend(self.series().into_iter().flat_map(Series::files));
         let inputs: HashSet<PathBuf> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
         match paths.into_iter().find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path))) {
             Some(path) => Err(Error::input(format!(
-                "{} holds the bodies that are read; write to another file",
-                path.display()
+                "{} holds the {} that are read; write to another file",
+                path.display(),
+                if self.measured.as_deref() == Some(path) { "points" } else { "bodies" }
             ))),
             None => Ok(()),
         }
@@ -352,6 +364,16 @@ impl Source {
     pub(crate) fn warnings(&self) -> &[String] {
         &self.warnings
     }
+}
+
+/// Replaces the path of a table of measurements with its points, so that what is saved later needs no such file.
+fn read_measured(settings: &mut Settings) -> Result<Option<PathBuf>> {
+    let path = settings.find(&MEASURED_FILE).filter(|path| !path.is_empty()).map(PathBuf::from);
+    if let Some(path) = &path {
+        settings.set(MEASURED.spec.key, measured::read(path)?);
+        settings.set(MEASURED_FILE.spec.key, Value::Text(String::new()));
+    }
+    Ok(path)
 }
 
 /// A saved run starts as it was saved. Physics that has been set otherwise is put back, and becomes

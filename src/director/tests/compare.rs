@@ -29,7 +29,7 @@ fn curve(director: &Director, plot: &str, name: &str, side: Side) -> Vec<[f64; 2
         .into_iter()
         .filter_map(|block| if let Block::Plot(own) = block { Some(own) } else { None });
     let mut curves = plots.filter(|own| own.y.label.starts_with(plot)).flat_map(|own| own.curves);
-    curves.find(|curve| curve.name == name && curve.is_dashed == (side == Side::B)).unwrap().points
+    curves.find(|curve| curve.name == name && curve.is_side_b == (side == Side::B)).unwrap().points
 }
 
 #[test]

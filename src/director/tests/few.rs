@@ -228,7 +228,7 @@ fn the_butterfly_starts_1e_9_away_and_leaves_only_in_chaos() {
 }
 
 #[test]
-fn edits_name_bodies_by_id_and_a_restart_comes_back_to_the_last() {
+fn edits_name_bodies_by_id_and_a_restart_comes_back_to_where_the_start_was_put() {
     let mut run = start("three-body", &[], Purpose::CHANGES);
     run_until(&mut run, 1.0);
     for typed in ["add", "remove 2", "position 3 1,2,3", "velocity 4 0 0 -1", "mass 1 7"] {
@@ -249,6 +249,7 @@ fn edits_name_bodies_by_id_and_a_restart_comes_back_to_the_last() {
             "{typed}"
         );
     }
+    act(&mut run, "start-here").unwrap();
     run_until(&mut run, 2.0);
     crate::director::run::restart::restart(&mut run, None).unwrap();
     assert!(run.time() == 0.0 && bodies(&run) == edited);

@@ -30,7 +30,7 @@ fn scale(director: &mut Director, key: &str, factor: f64) {
     if key == "count" && !frame_of(director).figure.handles.is_empty() {
         return drag(director, (10.0 * factor) as usize, DVec3::splat(0.05 * factor));
     }
-    let keys = [key, if key == "G" { "gravity" } else { "dt" }, "duration"];
+    let keys = [key, if key == "G" { "gravity" } else { "dt" }, "duration", "dt"];
     let key = keys.into_iter().find(|key| director.run().asked().position(key).is_some()).unwrap();
     let value = director.run().asked().spec(key).unwrap().nearest(factor * in_force(director.run(), key), 17);
     cue(director, key, &value.to_string());

@@ -4,11 +4,14 @@ mod clocks;
 mod colors;
 mod compare;
 mod data;
+mod edits;
 mod few;
 mod gas;
+mod gas_lessons;
 mod gpu;
 mod gravity;
 mod history;
+mod lessons;
 #[cfg(target_os = "linux")]
 mod memory;
 mod objects;
@@ -31,6 +34,7 @@ mod twins;
 use super::*;
 use crate::base::bodies::{Body, Ranked, Summary};
 use crate::base::change::Change;
+use crate::view::plot_panel::{self, Curve, Plot};
 use glam::{DVec2, DVec3};
 
 fn start(name: &str, set: &[(&str, &str)], purpose: Purpose) -> Run {
@@ -42,9 +46,11 @@ fn has_count(name: &str) -> bool {
         .is_none_or(|scene| (scene.declare)(source::common()).position("count").is_some())
 }
 
+const ROOMS: [&str; 4] = ["spheres", "piston", "mixing", "brownian"];
+
 fn clouds() -> impl Iterator<Item = &'static str> {
     crate::scenes::names().into_iter().filter(|&name| {
-        has_count(name) && !["spheres", "asteroids"].contains(&name) && !name.starts_with("compare")
+        has_count(name) && !ROOMS.contains(&name) && name != "asteroids" && !name.starts_with("compare")
     })
 }
 
@@ -102,6 +108,32 @@ fn frame_of(director: &Director) -> Frame {
     let mut frame = Frame::default();
     director.fill(usize::MAX, &mut frame);
     frame
+}
+
+fn open_at(name: &str, set: &[(&str, &str)], time: f64) -> Director {
+    let mut run = start(name, set, Purpose::WINDOW);
+    run_until(&mut run, time);
+    Director::of(run)
+}
+
+fn plot_of(director: &Director, key: &str) -> Plot {
+    plot_panel::plots(&director.plot_panel())
+        .find(|plot| plot.key == key)
+        .unwrap_or_else(|| panic!("no plot {key}"))
+        .clone()
+}
+
+fn curve_of(director: &Director, key: &str, name: &str) -> Curve {
+    plot_of(director, key)
+        .curves
+        .into_iter()
+        .find(|curve| curve.name == name)
+        .unwrap_or_else(|| panic!("no curve {name}"))
+}
+
+#[track_caller]
+fn assert_within(found: f64, expected: f64, share: f64) {
+    assert!((found / expected - 1.0).abs() <= share, "{found} is not within {share} of {expected}");
 }
 
 /// Drags one of the handles by a share of the home radius.

@@ -7,11 +7,14 @@ fn every_scene_gives_the_same_bits_on_1_2_and_7_threads() {
     for name in names() {
         let results = [1, 2, 7].map(|threads| {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-                let mut run = start(name, &sized(name, "150001"), Purpose::CHANGES);
+                // The lessons' spheres have a size of their own, at which so many would not fit.
+                let [first, second] =
+                    if ROOMS[1..].contains(&name) { ["3001", "5200"] } else { ["150001", "260000"] };
+                let mut run = start(name, &sized(name, first), Purpose::CHANGES);
                 let steps = if has_true_gravity(&run) { 2 } else { 10 };
                 (0..steps).for_each(|_| run.step().unwrap());
                 if has_count(name) {
-                    set(&mut run, "count", "260000");
+                    set(&mut run, "count", second);
                 }
                 (0..steps).for_each(|_| run.step().unwrap());
                 (bodies(&run), run.model().conserved().energy)
@@ -48,7 +51,7 @@ fn the_bits_stay_the_same_for_long_with_a_reserve_under_true_gravity() {
 fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
     use crate::base::params::{Effect, Kind};
     for name in names() {
-        for (spec, _) in start(name, &sized(name, "1"), Purpose::NUMBERS).asked().iter() {
+        for (spec, _) in start(name, &sized(name, "10"), Purpose::NUMBERS).asked().iter() {
             let ends = match spec.kind {
                 _ if spec.effect == Effect::View || spec.key == "count" => continue,
                 Kind::Whole(min, max) => [min.to_string(), max.to_string()],
@@ -57,7 +60,11 @@ fn every_scene_runs_with_each_parameter_at_both_ends_of_its_range() {
             };
             for (end, is_highest) in ends.into_iter().zip([false, true]) {
                 let set = [&sized(name, "201")[..], &[(spec.key, &end)]].concat();
-                if name == "spheres" && spec.key == "radius" {
+                // The lessons keep their radius, so the smallest room is too small for them.
+                let is_too_small =
+                    name != "spheres" && !is_highest && ["width", "depth", "height"].contains(&spec.key);
+                let is_too_large = is_highest && spec.key == "particle_radius";
+                if ROOMS.contains(&name) && (spec.key == "radius" || is_too_small || is_too_large) {
                     assert!(refusal(name, &set).contains("room"));
                     continue;
                 }

@@ -105,7 +105,11 @@ fn note_titles(shape: &Shape<'_>, used: &[usize], about: &mut About) {
 }
 
 /// The ways to cut a line into a heading for each field. A comment may be separated otherwise than the data.
-fn splits<'a>(text: &'a str, row: &'a Row<'_>, shape: &'a Shape<'_>) -> impl Iterator<Item = Headings> + 'a {
+pub(super) fn splits<'a>(
+    text: &'a str,
+    row: &'a Row<'_>,
+    shape: &'a Shape<'_>,
+) -> impl Iterator<Item = Headings> + 'a {
     let line = std::cell::LazyCell::new(|| text.lines().nth(row.line - 1).unwrap_or_default());
     let others = fields::SEPARATORS
         .into_iter()

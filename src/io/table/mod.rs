@@ -3,6 +3,7 @@
 mod digits;
 mod fields;
 mod header;
+pub(crate) mod measured;
 mod piece;
 mod plan;
 mod quick;

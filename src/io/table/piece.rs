@@ -4,6 +4,7 @@ use super::fields::{self, Row, Rows, Separator};
 use super::plan::{RowLayout, Use};
 use super::quick::RowValues;
 use super::{quick, wanted};
+use crate::base::bodies::Content;
 use crate::base::bodies::Numbers;
 use crate::base::error::{Error, Result};
 use crate::base::text;
@@ -110,7 +111,7 @@ impl Piece {
         // A body that is flagged as fixed needs no velocity or mass.
         let is_flagged = || {
             plan.uses.iter().enumerate().any(|(index, usage)| {
-                matches!(usage, Use::Wanted(heading, _) if heading.is_flag && wanted::value(heading, field(index), plan.decimal) == Ok(1.0))
+                matches!(usage, Use::Wanted(heading, _) if heading.content == Content::Flag && wanted::value(heading, field(index), plan.decimal) == Ok(1.0))
             })
         };
         for (index, &usage) in plan.uses.iter().enumerate() {
@@ -136,7 +137,10 @@ impl Piece {
                     }
                 }
                 Use::Wanted(heading, to) => {
-                    values.numbers[to] = wanted::value(&heading, field(index), plan.decimal)?
+                    values.numbers[to] = wanted::value(&heading, field(index), plan.decimal)?;
+                    if values.numbers[to].is_nan() && !fields::is_missing(field(index)) {
+                        self.notes.words.note(row.line);
+                    }
                 }
                 Use::Cell(to) => values.cells[to] = field(index),
                 Use::None => {}

@@ -113,7 +113,7 @@ impl Totals {
         }));
         about.warnings.extend(notes.words.first.map(|line| {
             format!(
-                "Text in a column of numbers is read as a missing value; the first is in {line_word} {line}."
+                "Text that does not belong in its column is read as a missing value; the first is in {line_word} {line}."
             )
         }));
         if cells.iter().any(|cells| matches!(cells, Values::Text(texts) if texts.contains('\u{fffd}'))) {

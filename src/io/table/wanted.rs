@@ -3,9 +3,9 @@
 use super::fields;
 use super::header::Header;
 use super::shape::Shape;
-use crate::base::bodies::Heading;
+use crate::base::bodies::{Content, Heading};
 use crate::base::error::{Error, Result};
-use crate::base::text;
+use crate::base::{color, text};
 use crate::io::columns::{self, Column, Columns, LARGEST_NUMBER};
 use crate::io::text::Decimal;
 use crate::io::{About, metadata};
@@ -75,7 +75,11 @@ fn by_place(
 
 /// A row's value. An empty flag is off.
 pub(super) fn value(heading: &Heading, typed: &str, decimal: Decimal) -> Result<f64> {
-    let &Heading { name, is_flag, .. } = heading;
+    let (name, is_flag) = (heading.name, heading.content == Content::Flag);
+    if heading.content == Content::Color {
+        return Ok(color::parse(typed)
+            .map_or(f64::NAN, |[red, green, blue]| u32::from_be_bytes([0, red, green, blue]).into()));
+    }
     let value = match typed.to_lowercase().as_str() {
         "true" | "yes" if is_flag => Some(1.0),
         "false" | "no" if is_flag => Some(0.0),

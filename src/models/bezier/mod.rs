@@ -264,7 +264,8 @@ impl Model for BezierLab {
             id: index as u32 + 1,
             name: draw::name_of(index),
             color: draw::color_of(index, segment),
-            fields: vec![Field { action: PLACE, unit: Dimension::Length, values: point.to_array().to_vec() }],
+            fields: vec![Field::vector(PLACE, Dimension::Length, *point)],
+            has_orbit: false,
         };
         let is_spline = course.segments() > 1;
         let ui_hints = UiHints {

@@ -38,7 +38,10 @@ pub(super) fn write(course: &Course, spot: Spot, plot_panel: &mut PlotPanel) {
         )
     };
     let (x, y) = (Axis::new("t", ""), Axis::new("Basis functions", ""));
-    plot_panel.push(Block::Plot(Plot { x, y, curves: (0..4).map(weight).collect(), cursor: Some(spot.t) }));
+    plot_panel.push(Block::Plot(Plot {
+        cursor: Some(spot.t),
+        ..Plot::new("basis", x, y, (0..4).map(weight).collect())
+    }));
 
     let size = course.points.bounds().1;
     let sample = |share: f64| {
@@ -48,9 +51,11 @@ pub(super) fn write(course: &Course, spot: Spot, plot_panel: &mut PlotPanel) {
         [course.spline.distance_to(spot.segment, spot.t), curvature.unwrap_or(f64::NAN)]
     };
     plot_panel.push(Block::Plot(Plot {
+        key: "curvature",
         x: Axis::new("s", "").spanning(0.0..=course.spline.length()),
         y: Axis::new("Curvature κ", "").spanning(0.0..=0.01 / size),
         curves: vec![Curve::new("", WHITE, shares((120 * course.segments()).min(1200)).map(sample))],
         cursor: Some(distance),
+        ..Plot::default()
     }));
 }

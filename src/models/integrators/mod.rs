@@ -107,6 +107,16 @@ impl IntegratorComparison {
         self.line_up(law, settings);
     }
 
+    /// Goes on from a state that was changed by hand. The lead keeps its past, so that its trails and plots go on.
+    pub(crate) fn jump_to(&mut self, law: &dyn Law, phase: Phase, rules: Rules, settings: &Settings) {
+        let (mut earlier, time) = (self.solutions.swap_remove(0), self.time());
+        self.start_from(law, phase, rules, settings);
+        self.solutions[0].motion.inherit(&mut earlier.motion, time);
+        if self.solutions.len() == 1 {
+            self.solutions[0].records = earlier.records;
+        }
+    }
+
     fn solution(&self, role: Role, integrator: Integrator, law: &dyn Law, phase: Phase) -> Solution {
         let motion = Motion::new(integrator, law, self.time(), phase, self.rules.timescale);
         Solution { role, motion, running: true, records: Vec::new() }
@@ -164,6 +174,11 @@ impl IntegratorComparison {
         self.lead().phase()
     }
 
+    /// Whether `dt` changes no result.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.lead().integrator().is_adaptive()
+    }
+
     /// The time of a picture that lags so far behind, which is never before the last change.
     pub(crate) fn shown_time(&self, lag: f64) -> f64 {
         (self.time() - lag).max(self.since())
@@ -196,7 +211,7 @@ impl IntegratorComparison {
     fn record(&mut self, law: &dyn Law) {
         let (time, lead) = (self.time(), self.phase());
         if self.solutions[0].records.len() >= MOST_RECORDS {
-            self.recording[0] = 2.0 * (time - self.since()) / MOST_RECORDS as f64;
+            self.recording[0] = 2.0 * (time - self.solutions[0].records[0][0]) / MOST_RECORDS as f64;
             for solution in &mut self.solutions {
                 solution.records = solution.records.iter().copied().step_by(2).collect();
             }

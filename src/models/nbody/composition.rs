@@ -1,6 +1,7 @@
 //! A cloud's list of objects: which of them it started with, and which have entered since.
 
 use super::initial_conditions::{self, FIRST_THROWN_ID, InitialConditions};
+use super::source::CloudSource;
 use crate::appearance::Style;
 use crate::base::bodies::Species;
 use crate::base::error::{Error, Result};
@@ -75,10 +76,8 @@ impl Composition {
     }
 
     /// The sampler's unit of speed, as the listed velocities know it.
-    pub(super) fn unit_speed(&self, initial: &InitialConditions) -> f64 {
-        Some((self.g * initial.total_mass / initial.length).sqrt())
-            .filter(|speed| speed.is_normal())
-            .unwrap_or(1.0)
+    pub(super) fn unit_speed(&self, source: &CloudSource) -> f64 {
+        Some((self.g * source.mass / source.length).sqrt()).filter(|speed| speed.is_normal()).unwrap_or(1.0)
     }
 
     pub(super) fn save(&self, state: &mut State) {
@@ -112,8 +111,13 @@ struct Correction {
 }
 
 /// Moves the freshly sampled `objects` to their places about their center of mass, and puts the black holes first among
-/// the bodies. `units` are the sampler's length and speed in the world.
-pub(super) fn place(objects: &[Object], [length, speed]: [f64; 2], may_be_drawn: bool, system: &mut System) {
+/// the bodies. The two numbers are the sampler's length and speed in the world.
+pub(super) fn place(
+    objects: &[Object],
+    [length, speed]: [f64; 2],
+    [may_be_drawn, is_exact]: [bool; 2],
+    system: &mut System,
+) {
     let (center, drift) = center_of_mass(objects);
     let start = |object: &Object| ((object.position - center) / length, (object.velocity - drift) / speed);
     let total_mass: f64 = objects.iter().map(|object| object.mass).sum();
@@ -134,7 +138,7 @@ pub(super) fn place(objects: &[Object], [length, speed]: [f64; 2], may_be_drawn:
     let usual_factor = sums.iter().map(|sum| sum.0).sum::<f64>().recip();
     let correction = |(object, (mass, reach, moment, momentum)): (&Object, (f64, f64, DVec3, DVec3))| {
         let (position, velocity) = start(object);
-        if !(mass * reach).is_normal() {
+        if !is_exact || !(mass * reach).is_normal() {
             return Correction { mass_factor: usual_factor, shear: DVec3::ZERO, position, velocity };
         }
         let mass_factor = object.mass / total_mass / mass;

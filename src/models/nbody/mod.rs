@@ -87,7 +87,8 @@ impl Cloud {
             Population::new(CloudSource::generated(initial, settings), settings, purpose),
         );
         population.check_room(0, count, Solver::of(settings))?;
-        let gas = GasSource { usual_density: initial.gas.usual_density * initial.total_mass, ..initial.gas };
+        let gas =
+            GasSource { usual_density: initial.gas.usual_density * population.source.mass, ..initial.gas };
         let mut cloud =
             Self::empty(population, (Scale { length: initial.length, ..Scale::IDENTITY }, gas), settings);
         cloud.system.get_mut().choose_device(wants_gpu(settings), count);
@@ -159,6 +160,7 @@ impl Cloud {
     fn reform(&mut self, count: usize, settings: &Settings) {
         let (system, population) = (self.system.get_mut(), &mut self.population);
         let Some(ref initial) = population.source.initial_conditions() else { return };
+        population.source.weigh(settings);
         let center = system.scale.world_position(system.center);
         // Sampling is nearly all of the work, unless there are forces between the bodies to compute.
         let sampled = if system.solver().is_newtonian { 0.6 } else { 0.9 };
@@ -387,10 +389,12 @@ impl Model for Cloud {
         system.g = settings.get(&G);
         system.restore(state)?;
         self.population.source.table().inspect(|table| file_gas::load_energies(table, system));
+        self.population.source.weigh(settings);
         self.population.restore(state, settings, system)?;
         (self.equilibrium, self.timestep) = (Equilibrium::restore(state)?, Timestep::restore(state)?);
         system.choose_device(wants_gpu(settings), count);
         let _ = system.update_forces();
+        system.restore_starts(state);
         self.set_stepping(settings);
         Ok(())
     }

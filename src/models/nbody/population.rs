@@ -11,6 +11,7 @@ use crate::base::params::Settings;
 use crate::base::state::{self, State};
 use crate::base::{memory, progress, text};
 use crate::models::Purpose;
+use crate::models::keys::EXACT_OBJECTS;
 use crate::models::keys::SEED;
 use crate::physics::forces::Solver;
 use crate::physics::particles::{Particle, Particles, Totals};
@@ -139,7 +140,7 @@ impl Population {
         system: &mut System,
         settings: &Settings,
     ) -> Vec<Object> {
-        let orbital_speed = (system.g * initial.total_mass / system.scale.length).sqrt();
+        let orbital_speed = (system.g * self.source.mass / system.scale.length).sqrt();
         system.scale.speed = if orbital_speed.is_normal() { orbital_speed } else { 1.0 };
         (self.seed, self.has_dark_matter, self.thrown) = (settings.get(&SEED), true, Thrown::default());
         self.age_and_step = [0.0; 2];
@@ -180,8 +181,8 @@ impl Population {
         if !objects.is_empty() {
             composition::place(
                 &objects,
-                [initial.length, self.composition.unit_speed(initial)],
-                may_be_drawn,
+                [initial.length, self.composition.unit_speed(&self.source)],
+                [may_be_drawn, settings.find(&EXACT_OBJECTS).unwrap_or(true)],
                 system,
             );
             self.thrown.holes = holes;

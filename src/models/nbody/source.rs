@@ -45,7 +45,7 @@ impl CloudSource {
     pub(super) fn generated(initial: &InitialConditions, settings: &Settings) -> Self {
         Self {
             origin: Origin::Generated(*initial),
-            mass: initial.total_mass,
+            mass: initial.weigh.map_or(initial.total_mass, |weigh| weigh(settings)),
             length: initial.length,
             radius: initial.radius,
             period: [initial.period, 1.0],
@@ -61,6 +61,14 @@ impl CloudSource {
 
     pub(super) fn table(&self) -> Option<&Arc<Bodies>> {
         if let Origin::File(file) = &self.origin { Some(&file.bodies) } else { None }
+    }
+
+    /// Takes the total mass that these settings give a generated scene.
+    pub(super) fn weigh(&mut self, settings: &Settings) {
+        self.mass = self
+            .initial_conditions()
+            .and_then(|initial| initial.weigh)
+            .map_or(self.mass, |weigh| weigh(settings));
     }
 
     /// The number of galaxies in the initial conditions, if the scene states it.

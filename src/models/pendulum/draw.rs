@@ -37,8 +37,9 @@ pub(super) fn draw(pendulum: &Pendulum, time: f64, settings: &Settings, frame: &
     scenery::floor(figure, DVec3::new(0.0, BEHIND * size, floor), 2.6 * reach, settings);
     scenery::shadow(figure, bob, bob_radius(pendulum), floor);
     swinging_part(pendulum, &x, figure);
-    cart(pendulum, pivot, figure);
-    track(pendulum, floor, figure);
+    let wall = pendulum.wall + pendulum.constants.wall(&x);
+    cart(pendulum, pivot, wall, figure);
+    track(pendulum, floor, wall, figure);
     let span = TRAIL_SPAN * pendulum.period() * settings.get(&TRAIL);
     pendulum
         .comparison
@@ -89,7 +90,7 @@ fn swinging_part(pendulum: &Pendulum, x: &[f64], figure: &mut Figure) {
     figure.handles.push(Handle { ends: [pivot.lerp(bob, 0.2), bob], ..whole(bob, Size::World(0.02 * size)) });
 }
 
-fn cart(pendulum: &Pendulum, pivot: DVec3, figure: &mut Figure) {
+fn cart(pendulum: &Pendulum, pivot: DVec3, wall: f64, figure: &mut Figure) {
     let (size, half) = (pendulum.size, cart_half(pendulum));
     let middle = pivot + DVec3::Y * BEHIND * size;
     figure.block(middle, half, 0.04 * size, BLUE, Finish::Glossy);
@@ -100,7 +101,7 @@ fn cart(pendulum: &Pendulum, pivot: DVec3, figure: &mut Figure) {
         figure.ball(axle, Size::World(WHEEL * size), [196, 204, 220], Finish::Glossy);
     }
 
-    let (from, to) = (middle.with_x(pendulum.wall - SLACK * size), middle - DVec3::X * half.x);
+    let (from, to) = (middle.with_x(wall - SLACK * size), middle - DVec3::X * half.x);
     let coil = |share: f64| {
         // The coil narrows to the axis at each end.
         let radius = 0.085 * size * (share.min(1.0 - share) * 2.0 * COILS).min(1.0);
@@ -133,9 +134,9 @@ fn cart(pendulum: &Pendulum, pivot: DVec3, figure: &mut Figure) {
 }
 
 /// The wall, and the rails from it to a post.
-fn track(pendulum: &Pendulum, floor: f64, figure: &mut Figure) {
+fn track(pendulum: &Pendulum, floor: f64, wall: f64, figure: &mut Figure) {
     let (size, half) = (pendulum.size, cart_half(pendulum));
-    let (face, y, top) = (pendulum.wall - SLACK * size, BEHIND * size, 0.42 * size);
+    let (face, y, top) = (wall - SLACK * size, BEHIND * size, 0.42 * size);
     let middle = DVec3::new(face - 0.07 * size, y + 0.17 * size, (top + floor) / 2.0);
     figure.block(
         middle,
@@ -144,7 +145,8 @@ fn track(pendulum: &Pendulum, floor: f64, figure: &mut Figure) {
         STONE,
         Finish::Matte,
     );
-    let (height, end) = (-half.z - (1.3 * WHEEL + 0.016) * size, 1.3 * size);
+    let (height, end) =
+        (-half.z - (1.3 * WHEEL + 0.016) * size, 1.3 * size + pendulum.constants.drive.min(size));
     for side in [-0.72, 0.72] {
         let rail = [face, end].map(|x| DVec3::new(x, y + side * half.y, height));
         figure.line(Pen::tube(0.016 * size, STEEL), rail);

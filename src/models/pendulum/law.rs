@@ -1,6 +1,12 @@
-//! A cart on a spring that carries a pendulum. The coordinates are the spring's stretch x and the angle θ.
+//! A cart on a spring that carries a pendulum. The coordinates are the cart's displacement x, the angle θ, and
+//! the phase of the drive that shakes the wall.
 
-use crate::physics::ode::{Law, Phase, Trial};
+use crate::physics::ode::{Law, Phase, Stiffness, Trial};
+use glam::DVec2;
+
+/// The index of the drive's phase among the coordinates.
+pub(super) const PHASE: usize = 2;
+const STIFF_RATIO: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Constants {
@@ -11,6 +17,9 @@ pub(super) struct Constants {
     pub(super) gravity: f64,
     /// The drag on each mass is this times its momentum.
     pub(super) damping: f64,
+    /// The wall moves by `drive` sin(`drive_frequency` t).
+    pub(super) drive: f64,
+    pub(super) drive_frequency: f64,
 }
 
 impl Constants {
@@ -36,9 +45,41 @@ impl Constants {
         let (across, up) = (v[0] + self.length * cos * v[1], self.length * sin * v[1]);
         [
             (self.cart_mass * v[0] * v[0] + self.bob_mass * (across * across + up * up)) / 2.0,
-            self.stiffness * x[0] * x[0] / 2.0,
+            self.stiffness * (x[0] - self.wall(x)).powi(2) / 2.0,
             2.0 * self.weight_times_length() * (x[1] / 2.0).sin().powi(2),
         ]
+    }
+
+    /// How far the drive has moved the wall.
+    pub(super) fn wall(&self, x: &[f64]) -> f64 {
+        self.drive * x[PHASE].sin()
+    }
+
+    /// The rate of the drive's phase, which stands still while there is no drive.
+    pub(super) fn phase_rate(&self) -> f64 {
+        if self.drive > 0.0 { self.drive_frequency } else { 0.0 }
+    }
+
+    /// The steady response of θ to a small drive at a frequency, as a complex amplitude: θ = Im(Θ exp(i phase)).
+    pub(super) fn response(&self, frequency: f64) -> DVec2 {
+        let Self { cart_mass, bob_mass, length, stiffness, gravity, damping, drive, .. } = *self;
+        // Each x″ + γx′ becomes s X. `rotate` multiplies complex numbers.
+        let s = DVec2::new(-frequency * frequency, damping * frequency);
+        let [cart, bob] =
+            [(cart_mass + bob_mass) * s + stiffness * DVec2::X, length * s + gravity * DVec2::X];
+        let determinant = cart.rotate(bob) - bob_mass * length * s.rotate(s);
+        -stiffness * drive * s.rotate(DVec2::new(determinant.x, -determinant.y))
+            / determinant.length_squared()
+    }
+
+    /// The rate of the pendulum's own swing, or 1 with no gravity.
+    fn swing_rate(&self) -> f64 {
+        Some((self.gravity / self.length).sqrt()).filter(|&rate| rate > 0.0).unwrap_or(1.0)
+    }
+
+    /// The time scale of what is left when the stiff part of the motion has died down.
+    pub(super) fn slow_timescale(&self, phase: &Phase) -> f64 {
+        [self.swing_rate(), self.phase_rate(), phase.v[1].abs()].into_iter().fold(1e-3, f64::max).recip()
     }
 
     fn weight_times_length(&self) -> f64 {
@@ -49,7 +90,10 @@ impl Constants {
     pub(super) fn timescale(&self, phase: &Phase) -> f64 {
         let energy: f64 = self.energy_parts(&phase.x, &phase.v).iter().sum();
         let whirl = (2.0 * energy / (self.cart_mass + self.bob_mass)).sqrt() / self.length;
-        [self.modes()[1], self.damping, whirl, phase.v[1].abs()].into_iter().fold(1e-3, f64::max).recip()
+        [self.modes()[1], self.damping, self.phase_rate(), whirl, phase.v[1].abs()]
+            .into_iter()
+            .fold(1e-3, f64::max)
+            .recip()
     }
 }
 
@@ -60,7 +104,8 @@ impl Law for Constants {
         let ((sin_base, cos_base), (sin_offset, cos_offset)) = (base[1].sin_cos(), offset[1].sin_cos());
         let (sin, cos) =
             (sin_base * cos_offset + cos_base * sin_offset, cos_base * cos_offset - sin_base * sin_offset);
-        let spring = self.stiffness / self.bob_mass * (base[0] + offset[0]);
+        let wall = if self.drive > 0.0 { self.drive * (base[PHASE] + offset[PHASE]).sin() } else { 0.0 };
+        let spring = self.stiffness / self.bob_mass * (base[0] + offset[0] - wall);
         let cart =
             (sin * (l * v[1] * v[1] + g * cos) - spring) / (self.cart_mass / self.bob_mass + sin * sin);
         out[0] = cart - self.damping * v[0];
@@ -70,6 +115,13 @@ impl Law for Constants {
     fn energies(&self, phase: &Phase) -> [f64; 2] {
         let [kinetic, spring, height] = self.energy_parts(&phase.x, &phase.v);
         [kinetic, spring + height - self.weight_times_length()]
+    }
+
+    /// The equations are stiff if a mode is overdamped, or the spring is far faster than the swing.
+    fn stiffness(&self) -> Option<Stiffness> {
+        let [slow, fast] = self.modes();
+        let is_stiff = self.damping > 2.0 * slow || fast > STIFF_RATIO * self.swing_rate();
+        is_stiff.then(|| Stiffness { timescale: fast.max(self.damping).recip(), scales: [self.length, 1.0] })
     }
 
     fn feels_velocity(&self) -> bool {

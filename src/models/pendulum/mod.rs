@@ -1,12 +1,14 @@
 //! The spring pendulum: a wall, a spring, a cart, a rod and a bob.
 
 mod draw;
+mod driven;
 mod law;
 mod params;
 mod plot_panel;
 
-pub(crate) use params::declare;
+pub(crate) use params::{declare, declare_driven};
 
+use super::integrators::params::INTEGRATOR;
 use super::integrators::{IntegratorComparison, Rules};
 use super::{Description, Model, Purpose, UiHints};
 use crate::base::bodies::Body;
@@ -14,12 +16,14 @@ use crate::base::change::Change;
 use crate::base::error::Result;
 use crate::base::params::{Effect, Settings, Value};
 use crate::base::state::State;
-use crate::physics::ode::{LANES, Law, Phase};
+use crate::physics::ode::{Integrator, LANES, Law, Phase, Stall};
 use crate::physics::{Conserved, StepError};
 use crate::view::frame::{Frame, Sampling};
+use driven::Survey;
 use glam::DVec3;
-use law::Constants;
-use params::{MOVE_BOB, MOVE_CART, MOVE_WALL, PRESET, STATE, WALL};
+use law::{Constants, PHASE};
+use params::{DRIVE_FREQUENCY, MOVE_BOB, MOVE_CART, MOVE_WALL, PRESET, RESONANCE, SECTION, STATE, WALL};
+use std::cell::RefCell;
 use std::f64::consts::TAU;
 
 /// The most that a drag stretches the spring or moves the wall, in [`Pendulum::size`]s.
@@ -31,10 +35,20 @@ pub(crate) struct Pendulum {
     wall: f64,
     /// The length that the apparatus is drawn in proportion to.
     size: f64,
+    /// What has been computed ahead for the plots of a driven pendulum.
+    survey: RefCell<Survey>,
 }
 
-fn phase_of([x, theta, v, omega]: [f64; 4]) -> Phase {
-    Phase { x: vec![x, theta, 0.0, 0.0], v: vec![v, omega, 0.0, 0.0] }
+/// A start, at which the drive's phase is 0.
+fn phase_of([x, theta, v, omega]: [f64; 4], constants: &Constants) -> Phase {
+    Phase { x: vec![x, theta, 0.0, 0.0], v: vec![v, omega, constants.phase_rate(), 0.0] }
+}
+
+/// The adaptive integrator steps over a stiff motion, so only a fixed step must be short beside that.
+fn rules(constants: &Constants, phase: &Phase, settings: &Settings) -> Rules {
+    let is_implicit =
+        constants.stiffness().is_some() && settings.get(&INTEGRATOR).is_none_or(Integrator::is_adaptive);
+    Rules::at(if is_implicit { constants.slow_timescale(phase) } else { constants.timescale(phase) })
 }
 
 fn size_for(constants: &Constants, phase: &Phase) -> f64 {
@@ -43,10 +57,17 @@ fn size_for(constants: &Constants, phase: &Phase) -> f64 {
 
 impl Pendulum {
     pub(crate) fn build(settings: &Settings, purpose: Purpose) -> Result<Box<dyn Model>> {
-        let (constants, phase) = (params::constants(settings), phase_of(params::start(settings)));
-        let (size, rules) = (size_for(&constants, &phase), Rules::at(constants.timescale(&phase)));
+        let constants = params::constants(settings);
+        let phase = phase_of(params::start(settings), &constants);
+        let (size, rules) = (size_for(&constants, &phase), rules(&constants, &phase, settings));
         let comparison = IntegratorComparison::new(&constants, phase, rules, settings, purpose);
-        Ok(Box::new(Self { constants, comparison, wall: settings.get(&WALL), size }))
+        Ok(Box::new(Self {
+            constants,
+            comparison,
+            wall: settings.get(&WALL),
+            size,
+            survey: RefCell::default(),
+        }))
     }
 
     fn state(&self) -> [f64; 4] {
@@ -84,6 +105,9 @@ impl Pendulum {
     /// Five swings.
     fn period(&self) -> f64 {
         let slowest = self.constants.modes().into_iter().find(|&frequency| frequency > 0.0);
+        if self.constants.drive > 0.0 {
+            return 5.0 * TAU / self.constants.drive_frequency;
+        }
         5.0 * TAU * slowest.map_or(self.comparison.rules().timescale, f64::recip)
     }
 }
@@ -94,7 +118,14 @@ impl Model for Pendulum {
     }
 
     fn step(&mut self, dt: f64, _: f64) -> Result<(), StepError> {
-        Ok(self.comparison.step(&self.constants, dt)?)
+        self.comparison.step(&self.constants, dt).map_err(|stall| match stall {
+            Stall::TooManySubsteps if self.constants.stiffness().is_some() => StepError::SpringTooFast,
+            stall => stall.into(),
+        })
+    }
+
+    fn is_exact(&self) -> bool {
+        self.comparison.is_exact()
     }
 
     fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
@@ -104,26 +135,27 @@ impl Model for Pendulum {
             Change::Set(key, _) if settings.spec(key)?.effect == Effect::Reform => {}
             Change::Set(..) => {
                 let before = std::mem::replace(&mut self.constants, params::constants(settings));
-                let rules = Rules::at(self.constants.timescale(&self.comparison.phase()));
-                self.comparison.go_on(
-                    &self.constants,
-                    Some(rules).filter(|_| before != self.constants),
-                    settings,
-                );
+                let mut phase = self.comparison.phase();
+                let rules = rules(&self.constants, &phase, settings);
+                // The drive keeps its phase when its frequency changes, so that the wall does not jump.
+                if std::mem::replace(&mut phase.v[PHASE], self.constants.phase_rate())
+                    != self.constants.phase_rate()
+                {
+                    self.comparison.jump_to(&self.constants, phase, rules, settings);
+                } else {
+                    let is_new = before != self.constants || self.constants.stiffness().is_some();
+                    self.comparison.go_on(&self.constants, is_new.then_some(rules), settings);
+                }
                 return Ok(());
             }
         }
-        let phase = phase_of(params::start(settings));
         (self.constants, self.wall) = (params::constants(settings), settings.get(&WALL));
+        let phase = phase_of(params::start(settings), &self.constants);
         if matches!(change, Change::Set(..)) {
             self.size = size_for(&self.constants, &phase);
         }
-        self.comparison.start_from(
-            &self.constants,
-            phase.clone(),
-            Rules::at(self.constants.timescale(&phase)),
-            settings,
-        );
+        let rules = rules(&self.constants, &phase, settings);
+        self.comparison.start_from(&self.constants, phase, rules, settings);
         Ok(())
     }
 
@@ -146,7 +178,7 @@ impl Model for Pendulum {
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
         let time = self.comparison.shown_time(sampling.lag);
         draw::draw(self, time, sampling.settings, frame);
-        plot_panel::write(self, time, &mut frame.plot_panel);
+        plot_panel::write(self, time, sampling.settings, &mut frame.plot_panel);
     }
 
     fn count(&self) -> usize {
@@ -176,6 +208,11 @@ impl Model for Pendulum {
         let ui_hints = UiHints {
             hint: "Drag the bob, the cart or the wall",
             arrangement: state.chain([(WALL.spec.key, Value::Number(self.wall))]).collect(),
+            idle: Vec::from_iter(
+                [DRIVE_FREQUENCY.spec.key, RESONANCE.spec.key, SECTION.spec.key]
+                    .into_iter()
+                    .filter(|_| self.constants.drive == 0.0),
+            ),
             ..UiHints::default()
         };
         Description::new(self.period(), &[MOVE_CART, MOVE_BOB, MOVE_WALL], ui_hints).with_coordinates(

@@ -4,6 +4,7 @@ use super::law::Constants;
 use crate::base::change::ModelAction;
 use crate::base::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Value};
 use crate::base::units::Dimension;
+use crate::models::integrators::params::{BUTTERFLY, GHOSTS};
 use crate::models::{integrators, scenery, throw};
 use std::f64::consts::PI;
 
@@ -66,6 +67,45 @@ const DAMPING: Param<f64> = Param::new(Spec {
     slider: Slider::Linear(0.0, 1.5),
     ..CONSTANT
 });
+const DRIVE: Param<f64> = Param::new(Spec {
+    key: "drive",
+    label: "Drive A",
+    help: "The wall shakes as A sin Ωt.",
+    unit: Dimension::Length,
+    kind: Kind::Number(0.0, 1e6),
+    default: "0",
+    slider: Slider::Log(0.005, 0.8),
+    ..CONSTANT
+});
+
+pub(super) const DRIVE_FREQUENCY: Param<f64> = Param::new(Spec {
+    key: "drive_frequency",
+    label: "Frequency Ω",
+    help: "The angular frequency at which the wall shakes.",
+    unit: Dimension::Fixed("rad/s"),
+    kind: Kind::Number(1e-3, 1e4),
+    default: "2",
+    slider: Slider::Linear(0.5, 7.0),
+    ..CONSTANT
+});
+
+pub(super) const RESONANCE: Param<bool> = Param::new(Spec {
+    key: "look.resonance",
+    label: "Resonance curve",
+    help: "The steady swing at each frequency of the drive: by the linear theory, and by the full equations.",
+    default: "true",
+    group: Group::Look,
+    ..Spec::BASE
+});
+
+pub(super) const SECTION: Param<bool> = Param::new(Spec {
+    key: "look.section",
+    label: "Poincaré section",
+    help: "The angle and its rate, once in each period of the drive.",
+    default: "false",
+    ..RESONANCE.spec
+});
+
 pub(super) const STATE: [Preset; 4] = [
     Param::new(Spec {
         key: "x",
@@ -123,11 +163,19 @@ pub(crate) fn declare(common: Settings) -> Settings {
     scenery::declare(common)
         .declare(&[PRESET.spec])
         .declare(&CONSTANTS.map(|param| param.spec))
-        .declare(&[DAMPING.spec, WALL.spec])
+        .declare(&[DAMPING.spec, DRIVE.spec, DRIVE_FREQUENCY.spec, WALL.spec, RESONANCE.spec, SECTION.spec])
         .declare(&STATE.map(|param| param.spec))
         .declare(&integrators::params::PARAMS)
         .declare(&[scenery::TRAIL.spec])
         .with(&[("speed", "1")])
+}
+
+/// Puts the drive on the large sliders, and starts the pendulum at rest.
+pub(crate) fn declare_driven(pendulum: Settings) -> Settings {
+    let main =
+        [DRIVE_FREQUENCY.spec, DRIVE.spec, DAMPING.spec].map(|spec| Spec { group: Group::Main, ..spec });
+    let folded = [GHOSTS.spec, BUTTERFLY.spec].map(|spec| Spec { group: Group::Physics, ..spec });
+    pendulum.declare(&main).declare(&folded).unlist(&[PRESET.spec.key]).with(&[("x", "0"), ("theta", "0")])
 }
 
 fn or_preset<const N: usize>(params: &[Preset; N], preset: [f64; N], settings: &Settings) -> [f64; N] {
@@ -142,7 +190,9 @@ pub(super) fn constants(settings: &Settings) -> Constants {
         _ => [2.0, 1.0, 1.0, 20.0, 9.81],
     };
     let [cart_mass, bob_mass, length, stiffness, gravity] = or_preset(&CONSTANTS, preset, settings);
-    Constants { cart_mass, bob_mass, length, stiffness, gravity, damping: settings.get(&DAMPING) }
+    let [damping, drive, drive_frequency] =
+        [DAMPING, DRIVE, DRIVE_FREQUENCY].map(|param| settings.get(&param));
+    Constants { cart_mass, bob_mass, length, stiffness, gravity, damping, drive, drive_frequency }
 }
 
 /// Returns the initial x, θ, v and ω.

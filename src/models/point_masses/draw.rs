@@ -2,9 +2,10 @@
 
 use super::crowd::Crowd;
 use super::moment::{Moment, SPECK};
+use super::orbit::Orbit;
 use super::params::{FORCES, ORBITS, PATHS, PLACE};
 use super::viewpoint::Pose;
-use super::{arrows, kepler};
+use super::{arrows, kepler_laws};
 use crate::base::color::Srgb;
 use crate::models::integrators::{Role, Solution};
 use crate::models::scenery::{self, STEEL, TRAIL};
@@ -63,6 +64,10 @@ pub(super) fn draw(moment: &Moment<'_>, sampling: &Sampling<'_>, frame: &mut Fra
     if moment.settings.get(&ORBITS) && moment.viewpoint.pair.is_none() {
         orbits(moment, &colors, figure);
     }
+    if moment.viewpoint.pair.is_none() {
+        kepler_laws::draw(moment, figure);
+        model.setup.lesson.inspect(|lesson| (lesson.draw)(moment, figure));
+    }
     if model.setup.joined {
         let corners = (0..=moment.bodies.len()).map(|index| moment.place(index % moment.bodies.len()));
         figure.line(Pen::new(LineStyle::Plain, 1.4, STEEL).faded(0.6), corners);
@@ -98,15 +103,13 @@ fn body_colors(moment: &Moment<'_>) -> (Vec<Srgb>, Option<Legend>) {
 }
 
 fn orbits(moment: &Moment<'_>, colors: &[Srgb], figure: &mut Figure) {
-    for (index, body) in moment.bodies.iter().enumerate() {
-        let points = kepler::primary(&moment.bodies, body)
-            .and_then(|primary| kepler::ellipse(body, &primary, moment.pull.g));
-        let pen = Pen::new(LineStyle::Plain, 1.2, colors[index]).faded(if moment.is_speck(index) {
-            0.13
-        } else {
-            0.6
-        });
-        let fading = |(point, share): (DVec3, f64)| (moment.pose.place(point), (0.45 + 0.55 * share) as f32);
+    for (index, &color) in colors.iter().enumerate() {
+        let Some((orbit, primary)) = Orbit::among(&moment.bodies, index, moment.pull.g) else { continue };
+        let (points, focus) = (orbit.ellipse(), moment.bodies[primary].position);
+        let pen =
+            Pen::new(LineStyle::Plain, 1.2, color).faded(if moment.is_speck(index) { 0.13 } else { 0.6 });
+        let fading =
+            |(point, share): (DVec3, f64)| (moment.pose.place(focus + point), (0.45 + 0.55 * share) as f32);
         figure.fading_line(pen, points.into_iter().flatten().map(fading));
     }
 }

@@ -4,8 +4,13 @@ mod arrows;
 mod crowd;
 mod draw;
 mod edit;
-mod kepler;
+mod edit_list;
+mod flight;
+mod hints;
+mod kepler_laws;
+pub(crate) mod lessons;
 mod moment;
+mod orbit;
 mod params;
 mod plot_panel;
 mod pull;
@@ -21,7 +26,7 @@ pub(crate) use roster::{Member, SUNLIGHT};
 pub(crate) use setup::{Setup, dynamical_time, sun_of};
 
 use super::integrators::IntegratorComparison;
-use super::{Description, Field, Gravity, Item, Model, Purpose, Stars, UiHints};
+use super::{Description, Gravity, Model, Purpose, Stars, Stop};
 use crate::analysis::{self, Census};
 use crate::base::bodies::Species;
 use crate::base::bodies::{Body, Details};
@@ -29,15 +34,19 @@ use crate::base::change::Change;
 use crate::base::error::Result;
 use crate::base::params::{Settings, Value};
 use crate::base::state::{self, State};
-use crate::base::units::Dimension;
-use crate::models::keys::{DEVICE, G, SOFTENING};
+use crate::base::text;
+use crate::models::keys::{DELTA_V, DEVICE, G, PAUSE_AT_APSIS, SOFTENING};
 use crate::physics::ode::{Integrator, Law, Phase, Stall, vector};
 use crate::physics::readings::{Exact, energy_size};
 use crate::physics::{Conserved, FieldSample, ForceErrors, NotFinite, StepError, law};
+use crate::view::figure::Figure;
 use crate::view::frame::{Frame, Sampling};
+use crate::view::plot_panel::PlotPanel;
 use crowd::Crowd;
+use flight::Flight;
 use glam::DVec3;
-use params::{ACTIONS, ADD, AIM, PLACE, REMOVE, START, WEIGH};
+use orbit::Orbit;
+use params::{ACTIONS, START};
 use pull::{Pull, phase_of};
 use roles::Roles;
 use setup::Recipe;
@@ -50,6 +59,10 @@ pub(crate) const NO_COUNT: &str =
 
 /// The memory that each body takes, with its copies for the start and for the pictures.
 pub(crate) const BYTES_PER_BODY: usize = 1000;
+
+/// An edit is due within this share of a step, and an apsis within the next counts as the one that was just reached.
+const SAME_TIME: f64 = 2e-6;
+const PAST_APSIS: f64 = 1e-3;
 
 /// The point that the camera follows. It moves with the barycenter, but does not jump with it.
 #[derive(Clone, Copy)]
@@ -65,12 +78,25 @@ impl Anchor {
     }
 }
 
+/// What a lesson adds to the model.
+pub(crate) struct Lesson {
+    write: fn(&moment::Moment<'_>, &mut PlotPanel),
+    /// Adds the theory to the picture.
+    draw: fn(&moment::Moment<'_>, &mut Figure),
+    /// The size of the burn that the lesson calls for next.
+    next_burn: fn(&PointMasses, &Settings) -> Option<f64>,
+}
+
 pub(crate) struct PointMasses {
     recipe: Recipe,
     setup: Setup,
-    /// The time at which the setup was made, and G at that time.
-    epoch: f64,
+    flight: Flight,
+    /// G at the time that the setup was made.
     formed_g: f64,
+    /// The time since which the masses and the force law have been what they are.
+    law_since: f64,
+    /// The id of the body at whose apsides the run pauses, or 0.
+    pauses_for: u64,
     members: Vec<Member>,
     pull: Pull,
     comparison: IntegratorComparison,
@@ -100,8 +126,10 @@ impl PointMasses {
         let comparison = IntegratorComparison::new(&pull, phase, rules, settings, purpose);
         Ok(Box::new(Self {
             recipe: Box::new(recipe),
+            flight: Flight::new(0.0, &setup, settings)?,
             setup,
-            epoch: 0.0,
+            law_since: 0.0,
+            pauses_for: settings.get(&PAUSE_AT_APSIS),
             formed_g,
             members,
             pull,
@@ -114,6 +142,40 @@ impl PointMasses {
     fn present(&self) -> Vec<Body> {
         let phase = self.comparison.phase();
         self.pull.bodies(&phase.x, &phase.v).collect()
+    }
+
+    /// The time since the bodies started.
+    fn age(&self) -> f64 {
+        (self.comparison.time() - self.flight.epoch).max(0.0)
+    }
+
+    fn due_edit(&self) -> Option<&Change> {
+        let (time, change) = self.flight.list.next()?;
+        (time - self.age() <= SAME_TIME * self.dt()).then_some(change)
+    }
+
+    /// The orbit of the body with this id about its primary.
+    fn orbit_of(&self, id: u64) -> Option<Orbit> {
+        let index = self.members.iter().position(|member| u64::from(member.id) == id)?;
+        Orbit::among(&self.present(), index, self.pull.g).map(|(orbit, _)| orbit)
+    }
+
+    fn next_apsis(&self) -> Option<Stop> {
+        let wait = self.orbit_of(Some(self.pauses_for).filter(|&id| id > 0)?)?.time_to_apsis()?;
+        match wait / self.dt() {
+            ..PAST_APSIS => None,
+            // An apsis just after this step would be taken for one that is past, so the steps are shifted.
+            steps if steps > 1.0 && steps < 1.0 + 2.0 * PAST_APSIS => {
+                Some(Stop { wait: wait / 2.0, pauses: false })
+            }
+            _ => Some(Stop { wait, pauses: true }),
+        }
+    }
+
+    /// The size of a burn at `delta_v = auto`.
+    fn usual_burn(&self, settings: &Settings) -> f64 {
+        let planned = self.setup.lesson.and_then(|lesson| (lesson.next_burn)(self, settings));
+        planned.unwrap_or_else(|| text::round_below(0.4 * self.setup.home_radius / self.setup.period))
     }
 
     /// Who has run into whom, in a step of `dt` that found a singularity.
@@ -162,7 +224,10 @@ impl Model for PointMasses {
         state.put("few.mass", &self.pull.masses);
         state.put::<f64>("few.anchor", bytemuck::cast_slice(&[position, velocity]));
         state.put("few.anchor_time_softening", &[time, self.pull.softening]);
-        state.put("few.setup", &[self.epoch, self.formed_g, self.setup.home_radius, self.setup.period]);
+        state
+            .put("few.setup", &[self.flight.epoch, self.formed_g, self.setup.home_radius, self.setup.period]);
+        state.put("few.law_since", &[self.law_since]);
+        self.flight.save(state);
         self.comparison.save(state);
     }
 
@@ -172,8 +237,10 @@ impl Model for PointMasses {
         let ([epoch, formed_g, home_radius, period], mut as_formed) =
             (state.array("few.setup")?, settings.clone());
         as_formed.set(G.spec.key, Value::Number(formed_g));
-        (self.epoch, self.formed_g) = (epoch, formed_g);
+        (self.formed_g, self.law_since, self.pauses_for) =
+            (formed_g, state.one("few.law_since")?, settings.get(&PAUSE_AT_APSIS));
         self.setup = Setup { home_radius, period, ..(self.recipe)(&as_formed)? };
+        self.flight = Flight::restore(state, epoch, &self.setup, settings)?;
         (self.members, self.anchor) = (roster::restore(state)?, Anchor { position, velocity, time });
         let rows = self.setup.table.as_ref().map_or(0, |table| table.len() as u32);
         if self.members.iter().any(|member| !member.is_prominent && !(1..=rows).contains(&member.id)) {
@@ -191,6 +258,9 @@ impl Model for PointMasses {
         self.comparison.resolve(settings);
         settings.set(SOFTENING.spec.key, Value::Number(self.pull.softening));
         settings.set(DEVICE.spec.key, Value::Choice("cpu"));
+        if settings.get(&DELTA_V).is_none() {
+            settings.set(DELTA_V.spec.key, Value::Number(self.usual_burn(settings)));
+        }
         if settings.get(&TEST_MASS).is_none() {
             settings.set(TEST_MASS.spec.key, Value::Number(test_mass(self.pull.masses.iter().copied())));
         }
@@ -244,6 +314,19 @@ impl Model for PointMasses {
         }
     }
 
+    fn is_exact(&self) -> bool {
+        self.comparison.is_exact()
+    }
+
+    fn next_stop(&self) -> Option<Stop> {
+        let edit = self.flight.list.next().map(|(time, _)| Stop { wait: time - self.age(), pauses: false });
+        self.next_apsis().into_iter().chain(edit).min_by(|a, b| a.wait.total_cmp(&b.wait))
+    }
+
+    fn arrival(&self, _: f64) -> Option<Change> {
+        self.due_edit().cloned()
+    }
+
     fn gravity(&self) -> Option<&dyn Gravity> {
         Some(self)
     }
@@ -253,39 +336,10 @@ impl Model for PointMasses {
     }
 
     fn describe(&self) -> Description {
-        let bodies = self.present();
-        let item = |(member, body): (&Member, &Body)| Item {
-            id: member.id,
-            name: member.name.clone(),
-            color: member.color,
-            fields: vec![
-                Field { action: WEIGH, unit: Dimension::Mass, values: vec![body.mass] },
-                Field { action: PLACE, unit: Dimension::Length, values: body.position.to_array().to_vec() },
-                Field { action: AIM, unit: Dimension::Speed, values: body.velocity.to_array().to_vec() },
-            ],
-        };
-        let ui_hints = UiHints {
-            approximate: self.pull.to_center,
-            hint: if self.pull.roles.prominent.is_empty() {
-                ""
-            } else {
-                "Drag a body or its arrow   ·   Shift for up and down"
-            },
-            items_title: "Bodies",
-            items: self
-                .members
-                .iter()
-                .zip(&bodies)
-                .filter(|(member, _)| member.is_prominent)
-                .map(item)
-                .collect(),
-            item_actions: if bodies.len() > 1 { vec![ADD, REMOVE] } else { vec![ADD] },
-            arrangement: Vec::from_iter(
-                roster::write(&self.members, &bodies).map(|listed| (START.spec.key, Value::Text(listed))),
-            ),
-            ..UiHints::default()
-        };
-        Description { bytes_each: BYTES_PER_BODY, ..Description::new(self.setup.period, &ACTIONS, ui_hints) }
+        Description {
+            bytes_each: BYTES_PER_BODY,
+            ..Description::new(self.setup.period, &ACTIONS, hints::of(self))
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The prominent bodies at the time that is shown, in the frame of reference that is shown. Indices here count only
 //! those.
 
+use super::orbit::Orbit;
 use super::params::ROTATING;
 use super::pull::Pull;
 use super::roster::Member;
@@ -9,7 +10,7 @@ use super::{PointMasses, SUN};
 use crate::base::bodies::Body;
 use crate::base::params::Settings;
 use crate::models::scenery;
-use crate::physics::ode::Phase;
+use crate::physics::ode::{PastState, Phase};
 use crate::view::frame::Sampling;
 use crate::view::look::{FOLLOW, SELECTED};
 use glam::DVec3;
@@ -67,6 +68,22 @@ impl<'a> Moment<'a> {
             members,
             pull,
         }
+    }
+
+    pub(super) fn index_of(&self, id: u32) -> Option<usize> {
+        self.members.iter().position(|member| member.id == id)
+    }
+
+    /// The selected body's index, its orbit, and the index of its primary.
+    pub(super) fn selected_orbit(&self) -> Option<(usize, Orbit, usize)> {
+        let (orbit, primary) = Orbit::among(&self.bodies, self.selected?, self.pull.g)?;
+        Some((self.selected?, orbit, primary))
+    }
+
+    /// The states of the last `span`, up to the one that is shown.
+    pub(super) fn past(&self, span: f64) -> Vec<PastState<'_>> {
+        let head = PastState { time: self.time, x: &self.phase.x, v: &self.phase.v };
+        self.model.comparison.lead().history().between(self.time - span, self.time).chain([head]).collect()
     }
 
     /// All bodies, the crowd included.

@@ -1,9 +1,9 @@
 //! The equations and plots beside point masses.
 
 use super::moment::Moment;
-use super::params::{FORCES, START};
+use super::params::FORCES;
 use super::pull::Pull;
-use super::semi_major_axes;
+use super::{kepler_laws, semi_major_axes};
 use crate::base::color::Srgb;
 use crate::base::text;
 use crate::models::integrators::Role;
@@ -30,7 +30,11 @@ pub(super) fn write(moment: &Moment<'_>, plot_panel: &mut PlotPanel) {
         }
         return;
     }
+    if let Some(lesson) = moment.model.setup.lesson {
+        return (lesson.write)(moment, plot_panel);
+    }
     plot_panel.push(Block::Equations(equations(moment)));
+    kepler_laws::write(moment, plot_panel);
     scenery::gap_plot(comparison, Role::Butterfly, units.time, units.length, plot_panel);
     // Among rivals the bodies have no colors to tell their distances by.
     let (rivals, is_exact) =
@@ -46,8 +50,8 @@ pub(super) fn write(moment: &Moment<'_>, plot_panel: &mut PlotPanel) {
 fn law(pull: &Pull) -> String {
     let cubed = if pull.softening > 0.0 { "(r^{2} + ε^{2})^{3/2}" } else { "r^{3}" };
     match pull.to_center {
-        true => format!("a_{{i}} = G (M − m_{{i}}) (C − x_{{i}}) / {cubed}"),
-        false => format!("a_{{i}} = G Σ_{{j}} m_{{j}} (x_{{j}} − x_{{i}}) / {cubed}"),
+        true => format!("x''_{{i}} = G (M − m_{{i}}) (C − x_{{i}}) / {cubed}"),
+        false => format!("x''_{{i}} = G Σ_{{j}} m_{{j}} (x_{{j}} − x_{{i}}) / {cubed}"),
     }
 }
 
@@ -59,19 +63,29 @@ fn crowd_equations(moment: &Moment<'_>) -> Vec<String> {
 
 fn equations(moment: &Moment<'_>) -> Vec<String> {
     let (model, pull, mut lines) = (moment.model, &moment.pull, Vec::new());
-    let since = SignedDuration::try_from_secs_f64((moment.time - model.epoch) * 86_400.0).ok();
+    let since = SignedDuration::try_from_secs_f64((moment.time - model.flight.epoch) * 86_400.0).ok();
     // Bodies that a hand has moved are not where they were on any day.
     let date = model
         .setup
         .date
-        .filter(|_| moment.settings.get(&START).is_none())
+        .filter(|_| model.flight.is_untouched())
         .zip(since)
         .and_then(|(date, since)| date.checked_add(since).ok());
     lines.extend(date.map(|date| format!("«{}»", date.strftime("%B %-d, %Y"))));
     lines.push(law(pull));
-    let [kinetic, potential] = pull.energies(&moment.phase);
-    lines.push(format!("K = Σ ½ m v^{{2}} = {}", live(kinetic)));
-    let binding = if pull.softening > 0.0 || pull.to_center { "" } else { "−G Σ m_{i} m_{j} / r = " };
+    let massless = massless(moment);
+    let [kinetic, potential] = energies_at(moment, massless, &moment.phase);
+    lines.extend(massless.map(|index| format!("For each unit of {}'s mass:", plain_name(moment, index))));
+    lines.push(format!(
+        "K = {}v^{{2}} = {}",
+        if massless.is_some() { "½ " } else { "Σ ½ m " },
+        live(kinetic)
+    ));
+    let binding = match massless {
+        _ if pull.softening > 0.0 || pull.to_center => "",
+        Some(_) => "−G Σ m_{j} / r = ",
+        None => "−G Σ m_{i} m_{j} / r = ",
+    };
     lines.push(format!("U = {binding}{}", live(potential)));
     let error = model.comparison.solutions()[0].records.last().map_or(0.0, |record| record[1]);
     lines.push(format!(
@@ -79,32 +93,73 @@ fn equations(moment: &Moment<'_>) -> Vec<String> {
         live(kinetic + potential),
         format!("{error:.0e}").replace("0e0", "0").replace('-', "−")
     ));
-    if let Some(index) = moment.selected {
-        let (speed, pulls) = (moment.bodies[index].velocity.length(), pull.accelerations(&moment.phase));
-        // A name is the user's text, and must not be read as markup.
-        let name = moment.members[index].name.replace(['{', '«'], " ");
-        let (unit, pull) = (model.setup.units.speed, live(vector(&pulls, index).length()));
-        lines.push(format!("{name}:  v = {},  a = {pull}", format!("{} {unit}", live(speed)).trim_end()));
-    }
+    lines.extend(selection(moment));
     if moment.settings.get(&FORCES) {
-        lines.push("White arrows are velocities, green ones forces.".to_owned());
+        lines.push("Green arrows are forces, the others velocities.".to_owned());
     }
     lines
 }
 
+/// A name is the user's text, and must not be read as markup.
+fn plain_name(moment: &Moment<'_>, index: usize) -> String {
+    moment.members[index].name.replace(['{', '«'], " ")
+}
+
+/// The selected body's motion, and the elements and energy of its orbit.
+pub(super) fn selection(moment: &Moment<'_>) -> Vec<String> {
+    let Some(index) = moment.selected else { return Vec::new() };
+    let (units, with_unit) = (moment.model.setup.units, |number: f64, unit: &str| {
+        format!("{} {unit}", live(number)).trim_end().to_owned()
+    });
+    let speed = with_unit(moment.bodies[index].velocity.length(), units.speed);
+    let pull = live(vector(&moment.pull.accelerations(&moment.phase), index).length());
+    let mut lines = vec![format!("{}:  v = {speed},  F/m = {pull}", plain_name(moment, index))];
+    if let Some((_, orbit, _)) = moment.selected_orbit() {
+        let period = orbit
+            .period()
+            .map_or("unbound".to_owned(), |period| format!("T = {}", with_unit(period, units.time)));
+        let (axis, eccentricity) =
+            (with_unit(orbit.semi_major_axis(), units.length), orbit.eccentricity().length());
+        lines.push(format!("a = {axis},  e = «{eccentricity:.4}»,  {period}"));
+        lines.push(format!(
+            "E/m = ½ v^{{2}} − GM/r = {}",
+            with_unit(orbit.energy(), &units.energy_symbols()[1])
+        ));
+    }
+    lines.extend(kepler_laws::focal_sum(moment));
+    lines
+}
+
+/// The body whose energy is shown for each unit of its mass, since it has none: the selected one, or the first if
+/// the whole has no energy either.
+fn massless(moment: &Moment<'_>) -> Option<usize> {
+    let is_massless = |&index: &usize| moment.bodies[index].mass == 0.0;
+    let mut all = (0..moment.bodies.len()).filter(is_massless);
+    let is_alone = moment.bodies.len() - all.clone().count() <= 1;
+    moment.selected.filter(is_massless).or_else(|| all.next().filter(|_| is_alone))
+}
+
+/// The kinetic and the potential energy of all bodies, or for each unit of a `massless` one's mass.
+pub(super) fn energies_at(moment: &Moment<'_>, massless: Option<usize>, phase: &Phase) -> [f64; 2] {
+    let Some(index) = massless else { return moment.pull.energies(phase) };
+    [
+        vector(&phase.v, index).distance_squared(moment.pull.mean(&phase.v)) / 2.0,
+        moment.pull.potentials(&phase.x)[index],
+    ]
+}
+
 /// The states that are plotted, and their axis of time.
-fn recent<'a>(moment: &'a Moment<'_>) -> (Vec<PastState<'a>>, Axis) {
+pub(super) fn recent<'a>(moment: &'a Moment<'_>) -> (Vec<PastState<'a>>, Axis) {
     let (model, history) = (moment.model, moment.model.comparison.lead().history());
     let span =
         (PLOTTED.1 * model.setup.period).min(history.time_span(moment.time).max(model.comparison.dt()));
-    let head = PastState { time: moment.time, x: &moment.phase.x, v: &moment.phase.v };
-    let states: Vec<PastState<'_>> = history.between(moment.time - span, moment.time).chain([head]).collect();
+    let states = moment.past(span);
     let times = states[0].time..=moment.time.max(states[0].time + model.comparison.rules().timescale);
     (states, Axis::new("t", model.setup.units.time).spanning(times))
 }
 
 /// Plots the distances from the sun if there is one, and otherwise from the barycenter.
-fn distances(moment: &Moment<'_>) -> Block {
+pub(super) fn distances(moment: &Moment<'_>) -> Block {
     let (model, (states, x)) = (moment.model, recent(moment));
     let origin =
         |past: &PastState<'_>| moment.sun.map_or_else(|| moment.pull.mean(past.x), |sun| vector(past.x, sun));
@@ -122,21 +177,31 @@ fn distances(moment: &Moment<'_>) -> Block {
     plotted.sort_unstable();
     let label = format!("r from {}", moment.sun.map_or_else(|| "the barycenter".to_owned(), name));
     let y = Axis::new(&label, model.setup.units.length).spanning(0.0..=0.0);
-    Block::Plot(Plot { x, y, curves: plotted.into_iter().map(curve).collect(), cursor: None })
+    Plot::new("distance", x, y, plotted.into_iter().map(curve).collect()).into()
 }
 
-/// Plots the energies since the last change, before which the force law may have differed.
+/// Plots the energies since the masses or the force law last changed.
 fn energies(moment: &Moment<'_>) -> Block {
     let (states, x) = recent(moment);
+    let massless = massless(moment);
     let of = |past: &PastState<'_>| {
-        (past.time, moment.pull.energies(&Phase { x: past.x.to_vec(), v: past.v.to_vec() }))
+        (past.time, energies_at(moment, massless, &Phase { x: past.x.to_vec(), v: past.v.to_vec() }))
     };
-    let parts: Vec<(f64, [f64; 2])> =
-        states.iter().filter(|past| past.time >= moment.model.comparison.since()).map(of).collect();
+    let parts: Vec<(f64, [f64; 2])> = states
+        .iter()
+        .filter(|past| past.time > moment.model.law_since || past.time == moment.time)
+        .map(of)
+        .collect();
     let curve = |(name, color, [of_kinetic, of_potential]): (&str, Srgb, [f64; 2])| {
         Curve::new(name, color, parts.iter().map(|&(time, [k, u])| [time, of_kinetic * k + of_potential * u]))
     };
     let curves =
         [("K", CYAN, [1.0, 0.0]), ("U", VIOLET, [0.0, 1.0]), ("E", WHITE, [1.0, 1.0])].map(curve).into();
-    Block::Plot(Plot { x, y: Axis::new("Energy", ""), curves, cursor: None })
+    let [energy, specific] = moment.model.setup.units.energy_symbols();
+    let y = if massless.is_some() {
+        Axis::new("Energy per unit mass", &specific)
+    } else {
+        Axis::new("Energy", &energy)
+    };
+    Plot::new("energy", x, y, curves).into()
 }

@@ -6,13 +6,16 @@ use crate::base::error::{Error, Result};
 use crate::base::state::{self, State};
 use crate::base::text;
 use crate::models::scenery::{BLUE, CORAL, CYAN, GOLD, MINT, VIOLET};
-use glam::DVec3;
+use glam::{DVec3, IVec3};
 
 /// The most bodies that `start` lists.
 const MOST_LISTED: usize = 2000;
 /// Past this, products of a few such numbers would overflow.
 const LARGEST: f64 = 1e60;
 const LONGEST_NAME: usize = 32;
+/// So many bodies get colors of their own, which differ by the next number of levels if they can.
+const MOST_COLORS: usize = 48;
+const LEAST_COLOR_GAP: i32 = 45;
 
 pub(crate) const SUNLIGHT: Srgb = [255, 196, 92];
 const PALETTE: [Srgb; 7] = [GOLD, BLUE, CORAL, MINT, VIOLET, CYAN, [225, 225, 120]];
@@ -73,6 +76,27 @@ impl Member {
         let mut names =
             ('A'..='Z').filter(|_| lettered).map(String::from).chain((id..).map(|id| id.to_string()));
         Self::new(id, &names.find(|name| others.iter().all(|other| other.name != *name)).unwrap_or_default())
+            .unlike(others)
+    }
+
+    /// Gives the member the color that is least like those of the others, unless its own is far enough from them.
+    fn unlike(self, others: &[Self]) -> Self {
+        let rgb = |color: Srgb| IVec3::from(color.map(i32::from));
+        let others = Vec::from_iter(
+            others.iter().filter(|other| other.is_prominent).take(MOST_COLORS).map(|other| rgb(other.color)),
+        );
+        let gap = |color: &Srgb| {
+            others.iter().map(|other| other.distance_squared(rgb(*color))).min().unwrap_or(i32::MAX)
+        };
+        let hues = (0..MOST_COLORS)
+            .map(|index| colorous::SINEBOW.eval_rational(index, MOST_COLORS + 1).into_array());
+        let tint = |hue: Srgb, least: u8| {
+            hue.map(|level| least + (f32::from(level) * f32::from(255 - least) / 255.0) as u8)
+        };
+        let tints = hues.flat_map(|hue| [40, 100, 160].map(|least| tint(hue, least)));
+        let is_distinct = |color: &Srgb| gap(color) > LEAST_COLOR_GAP.pow(2);
+        let usual = [self.color].into_iter().chain(PALETTE).find(is_distinct);
+        Self { color: usual.or_else(|| tints.max_by_key(gap)).unwrap_or(self.color), ..self }
     }
 
     pub(super) fn is_unnamed(&self) -> bool {
@@ -114,7 +138,7 @@ pub(super) fn read(typed: &str, known: &[Member]) -> Result<(Vec<Member>, Vec<Bo
             "start must have from 1 to {MOST_LISTED} bodies, with ; between them"
         )));
     }
-    let mut last_id = 0;
+    let (mut last_id, mut earlier) = (0, Vec::new());
     let mut one = |row: &str| {
         let fields: Vec<&str> = row.split(',').collect();
         if !(7..=8).contains(&fields.len()) {
@@ -129,7 +153,10 @@ pub(super) fn read(typed: &str, known: &[Member]) -> Result<(Vec<Member>, Vec<Bo
         let mut member = Member::new(last_id + 1, fields.get(7).unwrap_or(&""));
         if let Some(same) = known.iter().find(|other| other.name == member.name && other.id > last_id) {
             member.clone_from(same);
+        } else if earlier.len() < MOST_COLORS && !KNOWN.iter().any(|known| known.1 == member.color) {
+            member = member.unlike(&earlier);
         }
+        earlier.push(member.clone());
         last_id = member.id;
         check(&body).map(|()| (member, body))
     };

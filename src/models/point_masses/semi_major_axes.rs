@@ -1,7 +1,7 @@
 //! The histogram of a belt's semi-major axes, with the mean-motion resonances of its heaviest planet.
 
-use super::kepler;
 use super::moment::Moment;
+use super::orbit::Orbit;
 use crate::base::bodies::{Body, Ranked};
 use crate::base::color::Srgb;
 use crate::base::text;
@@ -18,7 +18,7 @@ const RESONANCES: [(u8, u8, Srgb); 5] =
 /// Returns `None` if there is no sun, or nothing is bound to it.
 pub(super) fn histogram(moment: &Moment<'_>) -> Option<Block> {
     let (sun, pull, phase) = (moment.bodies[moment.sun?], &moment.model.pull, moment.whole_phase());
-    let axis_of = |body: Body| kepler::semi_major_axis(&body, &sun, pull.g);
+    let axis_of = |body: Body| Orbit::of(&body, &sun, pull.g).bound_axis();
     let crowd =
         pull.bodies(&phase.x, &phase.v).zip(&moment.model.members).filter(|(_, member)| !member.is_prominent);
     let stride = pull.masses.len().div_ceil(SAMPLE);
@@ -49,5 +49,5 @@ pub(super) fn histogram(moment: &Moment<'_>) -> Option<Block> {
     }
     let y = Axis { floor: stride as f64, ..Axis::new("Bodies", "").logarithmic() };
     let x = Axis::new("Semi-major axis", moment.model.setup.units.length);
-    Some(Block::Plot(Plot { x, y, curves, cursor: None }))
+    Some(Plot::new("belt", x, y, curves).into())
 }

@@ -1,12 +1,14 @@
 //! The initial conditions of a system of point masses, and its framing.
 
-use super::SUN;
+use super::{Lesson, SUN};
+
 use super::params::START;
 use super::pull::Pull;
 use super::pull::pairs;
 use super::roles;
 use super::roster::{self, Member, SUNLIGHT};
 use crate::base::bodies::{self, Bodies, Body, Details, Numbers, Summary};
+use crate::base::change::Change;
 use crate::base::error::Result;
 use crate::base::params::Settings;
 use crate::base::units::Units;
@@ -38,6 +40,9 @@ pub(crate) struct Setup {
     pub(crate) date: Option<jiff::civil::DateTime>,
     /// The table that the bodies are the rows of, in the order of `members`.
     pub(crate) table: Option<Arc<Bodies>>,
+    /// The scene's own edits, with their times.
+    pub(crate) edits: Vec<(f64, Change)>,
+    pub(crate) lesson: Option<&'static Lesson>,
 }
 
 pub(super) type Recipe = Box<dyn Fn(&Settings) -> Result<Setup> + Send>;
@@ -96,7 +101,18 @@ impl Setup {
             .into_iter()
             .for_each(|row| members[row].is_prominent = true);
         let (home_radius, period) = framing(&bodies, g);
-        Self { members, bodies, units, home_radius, period, joined: false, date: None, table: Some(table) }
+        Self {
+            members,
+            bodies,
+            units,
+            home_radius,
+            period,
+            joined: false,
+            date: None,
+            table: Some(table),
+            edits: Vec::new(),
+            lesson: None,
+        }
     }
 
     /// Frames these bodies instead of its own, if they are nothing like them in size.
@@ -132,6 +148,8 @@ impl Setup {
             joined: false,
             date: None,
             table: None,
+            edits: Vec::new(),
+            lesson: None,
         }
     }
 

@@ -1,21 +1,20 @@
 //! The room's frame: where each sphere is, and its color.
 
+use super::colors::enamel;
 use super::edit::brisk;
 use super::params::{FLASH, REFLECTIONS, SHADOWS, THROW};
 use super::{Spheres, plot_panel};
 use crate::base::color::{self, Srgb};
-use crate::base::random::Random;
+
 use crate::base::units::Dimension;
 use crate::physics::hard_spheres::sphere::MotionState;
 use crate::view::frame::{Frame, Legend, Sampling};
-use crate::view::look;
+
 use crate::view::room::{Ball, Paint, Throw};
 use glam::DVec3;
 
 /// Silver, gold and copper.
 const METALS: [Srgb; 3] = [[238, 241, 246], [255, 218, 148], [248, 186, 160]];
-const ENAMELS: [Srgb; 6] =
-    [[232, 62, 72], [250, 168, 40], [36, 180, 140], [42, 118, 236], [150, 84, 226], [240, 236, 226]];
 /// The fastest speed of the color map over its slowest.
 const SPEED_RANGE: f64 = 6.0;
 /// A flash fades within so many seconds on screen, and this share of the time between two collisions.
@@ -30,18 +29,18 @@ pub(super) fn draw(model: &Spheres, sampling: &Sampling<'_>, frame: &mut Frame) 
     let (settings, chamber) = (sampling.settings, model.engine.chamber());
     let (center, home) = ((chamber.low + chamber.high) / 2.0, MARGIN * chamber.size().length() / 2.0);
     frame.stage(center, home);
-    let by_speed = settings.get(&look::COLOR) == "speed";
+    let by_speed = model.color_choice(settings) == "speed";
     let high = (2.0 * model.gauges.speed).max(0.4 * model.gauges.top_speed);
     frame.legend = by_speed.then_some(Legend::plain("Speed", Dimension::Speed, high / SPEED_RANGE, high));
 
     let room = &mut frame.room;
     room.half = (chamber.size() / (2.0 * home)).as_vec3();
     (room.shadows, room.reflections) = (settings.get(&SHADOWS), settings.get(&REFLECTIONS));
-    room.throw = Some(Throw { action: THROW.key, speed: 1.5 * brisk(chamber) });
+    room.throw = model.lesson.is_none().then(|| Throw { action: THROW.key, speed: 1.5 * brisk(chamber) });
     let mut metals = METALS.into_iter().cycle();
     for (id, sphere) in model.engine.spheres().enumerate() {
         let metal = sphere.is_fixed().then(|| metals.next()).flatten();
-        let color = metal.unwrap_or_else(|| ENAMELS[Random::new(0, 0, id as u64).below(ENAMELS.len())]);
+        let color = model.colors.get(id).copied().or(metal).unwrap_or_else(|| enamel(id));
         room.balls.push(Ball { center: glam::Vec3::ZERO, radius: (sphere.radius / home) as f32 });
         room.paints.push(Paint { color, finish: if metal.is_some() { Paint::MIRROR } else { 0 } });
     }
@@ -73,5 +72,8 @@ pub(super) fn draw(model: &Spheres, sampling: &Sampling<'_>, frame: &mut Frame) 
         asleep += usize::from(sphere.motion_state == MotionState::Asleep);
     }
     frame.center_of_mass = if mass > 0.0 { moment / mass } else { center };
-    plot_panel::write(model, asleep, &mut frame.plot_panel);
+    match &model.lesson {
+        Some(run) => (run.lesson.show)(model, run, sampling.time, frame),
+        None => plot_panel::write(model, asleep, &mut frame.plot_panel),
+    }
 }

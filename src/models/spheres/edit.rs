@@ -3,6 +3,7 @@
 use super::Spheres;
 use super::params::{self, FASTEST, MOST_SPHERES, RADIUS, SEED, SPREAD};
 use super::start::SphereSampler;
+
 use crate::base::error::{Error, Result};
 use crate::base::params::Settings;
 use crate::base::random::Random;

@@ -1,6 +1,7 @@
 //! Running measurements of the room: the collision rate, the temperature, and the histograms.
 
 use crate::base::error::Result;
+use crate::base::random::Random;
 use crate::base::state::State;
 use crate::base::text;
 use crate::physics::hard_spheres::engine::Engine;
@@ -37,14 +38,19 @@ pub(super) struct Gauges {
     pub(super) heights: [f64; BINS],
 }
 
-pub(super) fn sample(engine: &Engine, most: usize) -> impl Iterator<Item = Sphere> + Clone {
-    let ids = (0..engine.len()).step_by(engine.len().div_ceil(most).max(1));
+/// One sphere from each stretch of the rows. Its place there is random, so that no pattern of the rows biases the sample.
+pub(super) fn sample(engine: &Engine) -> impl Iterator<Item = Sphere> + Clone {
+    let stride = engine.len().div_ceil(SAMPLE).max(1);
+    let ids = (0..engine.len())
+        .step_by(stride)
+        .map(move |first| first + Random::new(0, 0, first as u64).below(stride));
+    let ids = ids.filter(|&id| id < engine.len());
     ids.map(|id| engine.sphere(id)).filter(|sphere| !sphere.is_fixed())
 }
 
 /// Beyond nearly all the speeds that they have now, or would have after a fall.
 fn top_speed(engine: &Engine) -> f64 {
-    let (count, squares) = sample(engine, SAMPLE).fold((0.0, 0.0), |(count, sum), sphere| {
+    let (count, squares) = sample(engine).fold((0.0, 0.0), |(count, sum), sphere| {
         let fall = engine.chamber().gravity * (sphere.position.z - 0.9 * sphere.radius);
         (count + 1.0, sum + sphere.velocity.length_squared() + 1.2 * fall)
     });
@@ -76,7 +82,7 @@ impl Gauges {
         }
         let ([mut speeds, mut heights], [mut count, mut kinetic, mut squares]) = ([[0.0; BINS]; 2], [0.0; 3]);
         let (bin, ceiling) = (|share: f64| (share * BINS as f64) as usize, engine.chamber().high.z);
-        for Sphere { position, velocity, radius, mass, .. } in sample(engine, SAMPLE) {
+        for Sphere { position, velocity, radius, mass, .. } in sample(engine) {
             speeds.get_mut(bin(velocity.length() / self.top_speed)).into_iter().for_each(|bin| *bin += 1.0);
             heights[bin((position.z - radius) / (ceiling - 2.0 * radius)).min(BINS - 1)] += 1.0;
             (count, squares) = (count + 1.0, squares + velocity.length_squared());

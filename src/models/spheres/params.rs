@@ -9,8 +9,8 @@ use crate::physics::hard_spheres::sphere::Chamber;
 use crate::view::look;
 use glam::DVec3;
 
-const LIVE: Spec = Spec { effect: Effect::Live, ..Spec::BASE };
-const SHAPE: Spec = Spec { group: Group::Shape, effect: Effect::Reform, ..Spec::BASE };
+pub(super) const LIVE: Spec = Spec { effect: Effect::Live, ..Spec::BASE };
+pub(super) const SHAPE: Spec = Spec { group: Group::Shape, effect: Effect::Reform, ..Spec::BASE };
 const SIDE: Spec = Spec {
     unit: Dimension::Length,
     kind: Kind::Number(0.01, 10_000.0),
@@ -125,14 +125,15 @@ pub(super) const DT: Param<Option<f64>> = Param::new(Spec {
 });
 
 const SWITCH: Spec = Spec { default: "true", group: Group::Look, ..Spec::BASE };
-const COLOR: Spec = Spec {
+pub(super) const COLOR: Param<Option<&str>> = Param::new(Spec {
     key: "look.color",
     label: "Color",
-    help: "Whether a sphere's color shows its speed, or is its own.",
+    help: "Whether a sphere's color shows its speed, or is its own. Auto is its own if a file or a lesson gives it one.",
     kind: Kind::Choice(&["speed", "natural"]),
-    default: "speed",
+    default: "auto",
     ..SWITCH
-};
+});
+
 pub(super) const FLASH: Param<bool> = Param::new(Spec {
     key: "look.flash",
     label: "Flash on impact",
@@ -173,16 +174,22 @@ pub(super) const THROW: ModelAction = ModelAction {
 };
 
 pub(crate) fn declare(common: Settings) -> Settings {
+    declare_room(common, &[COUNT.spec, GRAVITY.spec, RESTITUTION.spec, RADIUS.spec, SPREAD.spec, FIXED.spec])
+        .declare(&[FILE.spec])
+}
+
+/// The parameters of any room, after those of its own.
+pub(super) fn declare_room(common: Settings, own: &[Spec]) -> Settings {
     let plot_panel = Spec {
         label: "Figures and plots",
         help: "Show the collision rate, the energy and the histograms.",
         ..look::BOARD.spec
     };
     common
-        .declare(&[COUNT.spec, GRAVITY.spec, RESTITUTION.spec, RADIUS.spec, SPREAD.spec, FIXED.spec])
+        .declare(own)
         .declare(&SIDES.map(|side| side.spec))
-        .declare(&[START_SPEED.spec, SEED.spec, FILE.spec, DT.spec])
-        .declare(&[COLOR, FLASH.spec, SHADOWS.spec, REFLECTIONS.spec, plot_panel])
+        .declare(&[START_SPEED.spec, SEED.spec, DT.spec])
+        .declare(&[COLOR.spec, FLASH.spec, SHADOWS.spec, REFLECTIONS.spec, plot_panel])
         .unlist(&look::OF_STARS[1..])
         .with(&[("speed", "1")])
 }
@@ -190,7 +197,9 @@ pub(crate) fn declare(common: Settings) -> Settings {
 pub(super) fn chamber(settings: &Settings) -> Chamber {
     let [width, depth, height] = SIDES.map(|side| settings.get(&side));
     let corner = DVec3::new(width / 2.0, depth / 2.0, 0.0);
-    let (gravity, restitution) = (settings.get(&GRAVITY), settings.get(&RESTITUTION));
+    // A lesson has a weightless and elastic gas.
+    let (gravity, restitution) =
+        (settings.find(&GRAVITY).unwrap_or(0.0), settings.find(&RESTITUTION).unwrap_or(1.0));
     Chamber { low: DVec3::ZERO - corner, high: corner.with_z(height), gravity, restitution }
 }
 

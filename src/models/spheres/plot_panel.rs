@@ -7,27 +7,56 @@ use crate::base::text;
 use crate::models::scenery::{BLUE, CORAL, GOLD, MINT, WHITE, shares};
 use crate::physics::hard_spheres::sphere::Sphere;
 use crate::view::plot_panel::{Axis, Bars, Block, Curve, Plot, PlotPanel, live};
+use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
-/// A curve is the mean over at most so many spheres, at so many points and one.
-const KINDS: usize = 48;
+/// Spheres count as one kind if their masses lie in the same one of so many classes to a factor of two.
+const CLASSES_PER_OCTAVE: f64 = 8.0;
+/// A curve has so many points and one.
 const PARTS: usize = 96;
 /// A theoretical curve is cut off at this multiple of the histogram's height, since in a pile it is a spike.
 const TALLEST: f64 = 2.0;
 
+/// The spheres of about one mass.
+#[derive(Clone, Copy, Default)]
+struct Kind {
+    /// The kind's share of the spheres, and its mean mass and radius.
+    share: f64,
+    mass: f64,
+    radius: f64,
+}
+
+/// The kinds among the spheres that the histograms count.
+fn kinds(model: &Spheres) -> Vec<Kind> {
+    let (mut sums, mut total) = (BTreeMap::<i32, Kind>::new(), 0.0);
+    for Sphere { mass, radius, .. } in gauges::sample(&model.engine) {
+        let sum = sums.entry((CLASSES_PER_OCTAVE * mass.log2()).round() as i32).or_default();
+        (*sum, total) = (
+            Kind { share: sum.share + 1.0, mass: sum.mass + mass, radius: sum.radius + radius },
+            total + 1.0,
+        );
+    }
+    let mean = |Kind { share: count, mass, radius }| Kind {
+        share: count / total,
+        mass: mass / count,
+        radius: radius / count,
+    };
+    sums.into_values().map(mean).collect()
+}
+
 /// A histogram between two ends, and a curve. Both are densities.
 fn plot(
+    key: &'static str,
     [x, y]: [Axis; 2],
     [first, last]: [f64; 2],
     (color, shares): (Srgb, &[f64; BINS]),
     mut theory: Curve,
 ) -> Block {
-    let (top, width) = (first + last, (last - first) / BINS as f64);
-    let bar = |bin: usize| [bin, bin + 1].map(|edge| [first + edge as f64 * width, shares[bin] / width]);
-    let tallest = TALLEST * shares.iter().fold(0.0, |most, share| share.max(most)) / width;
+    let (top, densities) = (first + last, shares.map(|share| share * BINS as f64 / (last - first)));
+    let tallest = TALLEST * densities.into_iter().fold(0.0, f64::max);
     theory.points.iter_mut().filter(|point| point[1] > tallest).for_each(|point| point[1] = f64::NAN);
-    let curves = vec![theory, Curve { filled: true, ..Curve::new("", color, (0..BINS).flat_map(bar)) }];
-    Block::Plot(Plot { x: x.spanning(0.0..=top), y: y.spanning(0.0..=2.5 / top), curves, cursor: None })
+    let curves = vec![theory, Curve::histogram("", color, [first, last], &densities)];
+    Plot::new(key, x.spanning(0.0..=top), y.spanning(0.0..=2.5 / top), curves).into()
 }
 
 pub(super) fn write(model: &Spheres, asleep: usize, plot_panel: &mut PlotPanel) {
@@ -42,7 +71,11 @@ pub(super) fn write(model: &Spheres, asleep: usize, plot_panel: &mut PlotPanel) 
         format!("{rate} collisions a second"),
         format!("{} so far", whole(model.engine.counts.collisions as f64)),
         match asleep {
-            0 => format!("Temperature kT = {} J", live(gauges.temperature)),
+            0 => format!(
+                "kT = {} J,   P = {} Pa",
+                live(gauges.temperature),
+                live(model.pressure_gauge.pressure)
+            ),
             _ => format!("{} of {} asleep", whole(asleep as f64), text::grouped(model.moving() as u64)),
         },
     ];
@@ -53,15 +86,16 @@ pub(super) fn write(model: &Spheres, asleep: usize, plot_panel: &mut PlotPanel) 
     ];
     let bars = Bars { unit: "J", parts, whole: gauges.energy.max(kinetic + potential) };
 
-    let kinds: Vec<Sphere> = gauges::sample(&model.engine, KINDS).collect();
-    let radius = kinds.iter().map(|sphere| sphere.radius).sum::<f64>() / kinds.len() as f64;
+    let kinds = kinds(model);
+    let radius = kinds.iter().map(|kind| kind.share * kind.radius).sum::<f64>();
     let by_speed = [Axis::new("v", "m/s"), Axis::new("Speeds", "per m/s")];
     let by_height = [Axis::new("z", "m"), Axis::new("Heights", "per m")];
     plot_panel.extend([
         Block::Equations(lines),
         Block::Bars(bars),
-        plot(by_speed, [0.0, gauges.top_speed], (BLUE, &gauges.speeds), maxwell(model, &kinds)),
+        plot("speeds", by_speed, [0.0, gauges.top_speed], (BLUE, &gauges.speeds), maxwell(model, &kinds)),
         plot(
+            "heights",
             by_height,
             [radius, model.engine.chamber().high.z - radius],
             (MINT, &gauges.heights),
@@ -70,14 +104,13 @@ pub(super) fn write(model: &Spheres, asleep: usize, plot_panel: &mut PlotPanel) 
     ]);
 }
 
-fn maxwell(model: &Spheres, kinds: &[Sphere]) -> Curve {
-    let density = |sphere: &Sphere, speed: f64| {
-        let sharpness = sphere.mass / (2.0 * model.gauges.temperature);
+fn maxwell(model: &Spheres, kinds: &[Kind]) -> Curve {
+    let density = |kind: &Kind, speed: f64| {
+        let sharpness = kind.mass / (2.0 * model.gauges.temperature);
         4.0 * (sharpness.powi(3) / PI).sqrt() * speed * speed * (-sharpness * speed * speed).exp()
     };
-    let mean =
-        |speed: f64| kinds.iter().map(|sphere| density(sphere, speed)).sum::<f64>() / kinds.len() as f64;
-    Curve::new(
+    let mean = |speed: f64| kinds.iter().map(|kind| kind.share * density(kind, speed)).sum::<f64>();
+    Curve::theory(
         "Maxwell",
         WHITE,
         shares(PARTS).map(|share| share * model.gauges.top_speed).map(|speed| [speed, mean(speed)]),
@@ -85,7 +118,7 @@ fn maxwell(model: &Spheres, kinds: &[Sphere]) -> Curve {
 }
 
 /// exp(−m g z / kT), times the area that the fixed spheres leave at each height.
-fn barometric(model: &Spheres, kinds: &[Sphere], radius: f64) -> Curve {
+fn barometric(model: &Spheres, kinds: &[Kind], radius: f64) -> Curve {
     let (chamber, size) = (model.engine.chamber(), model.engine.chamber().size());
     let (span, floor) = (size.z - 2.0 * radius, (size.x - 2.0 * radius) * (size.y - 2.0 * radius));
     let mut areas = [floor; PARTS + 1];
@@ -96,13 +129,13 @@ fn barometric(model: &Spheres, kinds: &[Sphere], radius: f64) -> Curve {
         }
     }
     let mut densities = [0.0; PARTS + 1];
-    for sphere in kinds {
-        let thinning = sphere.mass * chamber.gravity / model.gauges.temperature * span / PARTS as f64;
+    for kind in kinds {
+        let thinning = kind.mass * chamber.gravity / model.gauges.temperature * span / PARTS as f64;
         let own: [f64; PARTS + 1] = std::array::from_fn(|part| areas[part] * (-thinning * part as f64).exp());
         let sum = (own.iter().sum::<f64>() - (own[0] + own[PARTS]) / 2.0) * span / PARTS as f64;
-        densities.iter_mut().zip(own).for_each(|(density, own)| *density += own / sum / kinds.len() as f64);
+        densities.iter_mut().zip(own).for_each(|(density, own)| *density += kind.share * own / sum);
     }
-    Curve::new(
+    Curve::theory(
         "Barometric, thin gas",
         WHITE,
         shares(PARTS).zip(densities).map(|(share, density)| [radius + share * span, density]),

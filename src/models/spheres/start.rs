@@ -1,10 +1,12 @@
 //! The spheres that the room starts with, generated or from a file, and those that are added later.
 
 use super::Spheres;
+
 use super::params::{
     self, COUNT, FASTEST, FINEST, FIXED, MOST_SPHERES, SEED, SPREAD, START_SPEED, USUAL_COUNT,
 };
 use crate::base::bodies::Bodies;
+
 use crate::base::error::{Error, Result};
 use crate::base::params::Settings;
 use crate::base::random::Random;
@@ -103,15 +105,26 @@ fn check_radius(chamber: &Chamber, radius: f64) -> Result<()> {
     Ok(())
 }
 
+/// The sampler for so many spheres at the start.
+pub(super) fn sampler(settings: &Settings, count: usize) -> SphereSampler {
+    let spread = settings.find(&SPREAD).unwrap_or(1.0);
+    let square_speed = settings.get(&START_SPEED).powi(2) / SphereSampler::lightness(spread);
+    SphereSampler {
+        seed: settings.get(&SEED),
+        radius: params::radius(settings, count),
+        mass: 1.0,
+        spread,
+        square_speed,
+    }
+}
+
 /// The spheres, the fixed ones first, and the radius of the largest that moves.
 pub(super) fn generated(settings: &Settings) -> Result<(Vec<Sphere>, f64)> {
     let (chamber, count) =
         (params::chamber(settings), settings.get(&COUNT).map_or(USUAL_COUNT, |count| count as usize));
-    let (radius, spread) = (params::radius(settings, count), settings.get(&SPREAD));
-    let square_speed = settings.get(&START_SPEED).powi(2) / SphereSampler::lightness(spread);
-    let mint = SphereSampler { seed: settings.get(&SEED), radius, mass: 1.0, spread, square_speed };
+    let mint = sampler(settings, count);
     let pillars = placement::pillars(&chamber, settings.get(&FIXED) as usize).collect();
-    Ok((mint.top_up(&chamber, pillars, count)?, radius))
+    Ok((mint.top_up(&chamber, pillars, count)?, mint.radius))
 }
 
 /// The spheres of a file, in its order. What is wrong with one is told by its row.

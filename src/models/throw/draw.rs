@@ -111,10 +111,11 @@ fn write_plot_panel(lab: &Throw, time: f64, plot_panel: &mut PlotPanel) {
     };
     let worst = (parabola.acceleration.length() * parabola.seconds() * dt / 2.0).max(1e-6);
     plot_panel.push(Block::Plot(Plot {
+        key: "height",
         x: Axis::new("t", "s").spanning(0.0..=parabola.seconds()),
         y: Axis::new("Height over the closed form", "m").spanning(-worst..=worst),
         curves: lab.comparison.solutions().iter().map(curve).collect(),
-        cursor: None,
+        ..Plot::default()
     }));
     plot_panel.push(scenery::error_plot(&lab.comparison, "s", lab.comparison.since()));
 }

@@ -102,16 +102,26 @@ impl History {
         }
     }
 
-    /// Drops all states at or after `time`, and then appends this one.
-    pub(super) fn end_with(&mut self, time: f64, phase: &Phase) {
-        self.numbers.truncate(self.count_before(time) * self.stride());
-        self.push(time, phase);
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (self.coordinate_count, &self.recorded) == (other.coordinate_count, &other.recorded)
+    }
+
+    /// Ends the history with a jump from one state to another. Of several jumps at one time, the first start stays.
+    pub(super) fn jump(&mut self, time: f64, [before, after]: [&Phase; 2]) {
+        let earlier = self.count_before(time);
+        let has_jumped = earlier < self.len() && self.get(earlier).time == time;
+        self.numbers.truncate((earlier + usize::from(has_jumped)) * self.stride());
+        if !has_jumped {
+            self.push(time, before);
+        }
+        self.push(time, after);
     }
 
     /// Interpolates the state at `time`: linearly if `is_linear`, and otherwise by a cubic Hermite spline. Outside
     /// the stored times, returns the nearer end.
     pub(super) fn at(&self, time: f64, is_linear: bool) -> Phase {
-        let next = self.count_before(time);
+        // At a jump, the state after it counts.
+        let next = self.count_before(time.next_up());
         let (a, b) = (self.get(next.saturating_sub(1)), self.get(next.min(self.len() - 1)));
         let h = b.time - a.time;
         let s = if h > 0.0 { (time - a.time) / h } else { 0.0 };

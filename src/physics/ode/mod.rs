@@ -1,8 +1,10 @@
 //! Equations of motion in f64, and integrators for them. A [`Motion`] steps any [`Law`].
 
+mod adaptive;
 mod fixed;
 mod hermite;
 mod history;
+mod implicit;
 mod motion;
 mod radau;
 mod tables;
@@ -66,6 +68,15 @@ pub(crate) struct Trial<'a> {
     pub(crate) v: &'a [f64],
 }
 
+/// What the implicit integrator needs to know of a stiff law.
+#[derive(Clone, Copy)]
+pub(crate) struct Stiffness {
+    /// The time scale of the fastest motion.
+    pub(crate) timescale: f64,
+    /// The typical sizes of the first two coordinates. The others must have no acceleration.
+    pub(crate) scales: [f64; 2],
+}
+
 /// x″ as a function of x and x′.
 pub(crate) trait Law {
     fn accelerate(&self, trial: Trial<'_>, out: &mut [f64]);
@@ -80,6 +91,11 @@ pub(crate) trait Law {
 
     /// The law as gravity between point masses, if it is that. Only such a law can take [`Integrator::Hermite`].
     fn newtonian(&self) -> Option<Newtonian<'_>> {
+        None
+    }
+
+    /// Present if the law is stiff: some motion dies down or oscillates far faster than the rest moves.
+    fn stiffness(&self) -> Option<Stiffness> {
         None
     }
 
@@ -140,6 +156,11 @@ impl Integrator {
 
     pub(crate) fn title(self) -> &'static str {
         ["Adaptive", "RK4", "Leapfrog", "Euler", "Explicit Euler", "Constant a", "Hermite"][self as usize]
+    }
+
+    /// Whether the integrator picks its own steps, so that `dt` is only an interval between results.
+    pub(crate) fn is_adaptive(self) -> bool {
+        matches!(self, Self::Adaptive | Self::Hermite)
     }
 
     /// Whether a step is a straight line.

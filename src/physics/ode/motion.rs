@@ -1,8 +1,8 @@
 //! A solution of an ODE, advanced by one integrator.
 
+use super::adaptive::Adaptive;
 use super::fixed::Fixed;
 use super::hermite::Hermite;
-use super::radau::Radau;
 use super::{History, Integrator, Law, Phase, Stall};
 use crate::base::cancellation;
 use crate::base::error::Result;
@@ -13,15 +13,14 @@ const NOTES_PER_TIMESCALE: f64 = 64.0;
 const NOTES_PER_STEP: usize = 4;
 /// A step of individual block steps is noted in at most so many parts.
 const NOTES_PER_BLOCK: f64 = 256.0;
-/// One interval may take at most the first number of adaptive steps. The total is extrapolated after each
-/// batch of the second number.
-const MOST_STEPS: (f64, u64) = (2e7, 2048);
+/// The number of adaptive steps that an interval will take is extrapolated after each batch of so many.
+const BATCH: u64 = 2048;
 
 #[derive(Clone)]
 enum Stepper {
     Fixed(Fixed),
     /// The adaptive integrator, and how far the present lies within its last solved step.
-    Adaptive(Radau, f64),
+    Adaptive(Adaptive, f64),
     Hermite(Hermite),
 }
 
@@ -30,7 +29,7 @@ impl Stepper {
     fn write(&self, phase: &mut Phase) {
         match self {
             Self::Fixed(fixed) => phase.clone_from(&fixed.phase),
-            Self::Adaptive(radau, within) => radau.sample(*within, phase),
+            Self::Adaptive(adaptive, within) => adaptive.sample(*within, phase),
             Self::Hermite(hermite) => {
                 hermite.states().for_each(|(index, state)| phase.set_body(index, state))
             }
@@ -66,17 +65,20 @@ impl Motion {
                 (integrator, Stepper::Hermite(Hermite::new(law, |index| phase.of_body(index))))
             }
             (Integrator::Adaptive | Integrator::Hermite, _) => {
-                (Integrator::Adaptive, Stepper::Adaptive(Radau::new(&phase, timescale), 0.0))
+                (Integrator::Adaptive, Stepper::Adaptive(Adaptive::new(law, &phase, timescale), 0.0))
             }
             _ => (integrator, Stepper::Fixed(Fixed::new(phase, law))),
         };
         Self { integrator, stepper, timescale, history, last_step, scratch }
     }
 
-    /// Takes over the past of the motion that it goes on from.
+    /// Takes over the past of the motion that it goes on from, if that has the same coordinates.
     pub(crate) fn inherit(&mut self, earlier: &mut Self, time: f64) {
-        earlier.history.end_with(time, &self.phase());
-        std::mem::swap(&mut self.history, &mut earlier.history);
+        if self.history.is_like(&earlier.history) {
+            let before = earlier.phase();
+            earlier.history.jump(time, [&before, &self.phase()]);
+            std::mem::swap(&mut self.history, &mut earlier.history);
+        }
     }
 
     pub(crate) fn integrator(&self) -> Integrator {
@@ -127,7 +129,7 @@ impl Motion {
         dt: f64,
         notes: bool,
     ) -> std::result::Result<(), Stall> {
-        let (radau, within) = match &mut self.stepper {
+        let (adaptive, within) = match &mut self.stepper {
             Stepper::Hermite(hermite) => {
                 let all = law.newtonian().map(|law| law.sources);
                 let recorded = law.recorded().or(all).unwrap_or_default();
@@ -142,7 +144,7 @@ impl Motion {
                     }
                 });
             }
-            Stepper::Adaptive(radau, within) => (radau, within),
+            Stepper::Adaptive(adaptive, within) => (adaptive, within),
             Stepper::Fixed(fixed) => {
                 if let Some(after) = law.crash_within(&fixed.phase, dt) {
                     return Err(Stall::Singular(after));
@@ -158,18 +160,18 @@ impl Motion {
         };
         *within += dt;
         let (mut steps, mut batch) = (0u64, 0.0);
-        while *within > radau.span() {
-            *within -= radau.span();
-            if !radau.step(law) {
+        while *within > adaptive.span() {
+            *within -= adaptive.span();
+            if !adaptive.step(law) {
                 return Err(Stall::Singular(dt - std::mem::take(within)));
             }
             if notes {
-                note_step(radau, time + (dt - *within), &mut self.scratch, &mut self.history);
+                note_step(adaptive, time + (dt - *within), &mut self.scratch, &mut self.history);
             }
-            (steps, batch) = (steps + 1, batch + radau.span());
-            let is_due = steps.is_multiple_of(MOST_STEPS.1);
+            (steps, batch) = (steps + 1, batch + adaptive.span());
+            let is_due = steps.is_multiple_of(BATCH);
             if is_due
-                && steps as f64 + *within / std::mem::take(&mut batch) * MOST_STEPS.1 as f64 > MOST_STEPS.0
+                && steps as f64 + *within / std::mem::take(&mut batch) * BATCH as f64 > adaptive.most_steps()
             {
                 *within = 0.0;
                 return Err(Stall::TooManySubsteps);
@@ -190,14 +192,15 @@ impl Motion {
         span: f64,
         most_steps: usize,
     ) -> History {
-        let (mut history, mut radau) = (History::new(0.0, &phase, None), Radau::new(&phase, timescale));
+        let (mut history, mut adaptive) =
+            (History::new(0.0, &phase, None), Adaptive::new(law, &phase, timescale));
         let (mut time, mut phase) = (0.0, phase);
         for _ in 0..most_steps.min(history.capacity() / NOTES_PER_STEP) {
-            if time >= span || !radau.step(law) {
+            if time >= span || !adaptive.step(law) {
                 break;
             }
-            note_step(&radau, time, &mut phase, &mut history);
-            time += radau.span();
+            note_step(&adaptive, time, &mut phase, &mut history);
+            time += adaptive.span();
         }
         history
     }
@@ -205,7 +208,7 @@ impl Motion {
     pub(crate) fn save(&self, name: &str, state: &mut State) {
         let numbers = match &self.stepper {
             Stepper::Fixed(fixed) => [&fixed.phase.x[..], &fixed.phase.v].concat(),
-            Stepper::Adaptive(radau, within) => [vec![*within], radau.numbers()].concat(),
+            Stepper::Adaptive(adaptive, within) => [vec![*within], adaptive.numbers()].concat(),
             Stepper::Hermite(hermite) => hermite.numbers(),
         };
         if let Some(last_step) = &self.last_step {
@@ -224,11 +227,11 @@ impl Motion {
                 let (x, v) = state.exactly(&own, 2 * len)?.split_at(len);
                 *fixed = Fixed::new(Phase { x: x.to_vec(), v: v.to_vec() }, law);
             }
-            Stepper::Adaptive(radau, within) => {
+            Stepper::Adaptive(adaptive, within) => {
                 let read = |(&within, rest): (&f64, &[f64])| {
-                    Some((Radau::from_numbers(rest, &self.scratch)?, within))
+                    Some((Adaptive::from_numbers(rest, &self.scratch)?, within))
                 };
-                (*radau, *within) =
+                (*adaptive, *within) =
                     state.get(&own)?.split_first().and_then(read).ok_or_else(|| state::unusable(&own))?;
             }
             Stepper::Hermite(hermite) => {
@@ -245,10 +248,10 @@ impl Motion {
 }
 
 /// Adds the solved step, which starts at `time`.
-fn note_step(radau: &Radau, time: f64, scratch: &mut Phase, history: &mut History) {
+fn note_step(adaptive: &Adaptive, time: f64, scratch: &mut Phase, history: &mut History) {
     for part in 1..=NOTES_PER_STEP {
-        let after = radau.span() * part as f64 / NOTES_PER_STEP as f64;
-        radau.sample(after, scratch);
+        let after = adaptive.span() * part as f64 / NOTES_PER_STEP as f64;
+        adaptive.sample(after, scratch);
         history.push(time + after, scratch);
     }
 }

@@ -17,8 +17,10 @@ use solids::Instance;
 use std::ops::Range;
 use wgpu::{BufferUsages, CompareFunction, RenderPipeline, VertexBufferLayout, VertexStepMode};
 
-pub(super) const KIND: LayerKind =
-    LayerKind { is_in: |_, frame| !frame.figure.is_empty(), new: |gpu| Box::new(FigureRenderer::new(gpu)) };
+pub(super) const KIND: LayerKind = LayerKind {
+    is_in: |_, frame, _| !frame.figure.is_empty(),
+    new: |gpu| Box::new(FigureRenderer::new(gpu)),
+};
 
 struct FigureRenderer {
     backdrop: RenderPipeline,
@@ -158,8 +160,8 @@ impl LayerRenderer for FigureRenderer {
         }
         gpu.queue.write_buffer(&self.camera, 0, bytemuck::bytes_of(&CameraUniforms::new(view, look)));
 
-        let instances = solids::instances(&frame.figure.solids, &projection);
-        self.ribbons.lay_out(&frame.figure, &projection);
+        let instances = solids::instances(&frame.figure.solids, &projection, look.is_light);
+        self.ribbons.lay_out(&frame.figure, &projection, look.is_light);
         let [solids, vertices, indices] = &mut self.buffers;
         upload(gpu, solids, &instances);
         upload(gpu, vertices, &self.ribbons.vertices);

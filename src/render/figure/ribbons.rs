@@ -1,7 +1,7 @@
 //! A figure's lines and spots as triangles. They are projected here in f64, so a moon's trail stays
 //! smooth at any zoom.
 
-use crate::base::color::Srgb;
+use crate::base::color::{self, Srgb};
 use crate::view::figure::{Figure, LineStyle, Pen, Size, Spot};
 use crate::view::projection::{NEAR, Projection};
 use bytemuck::{Pod, Zeroable};
@@ -62,14 +62,25 @@ pub(super) struct Ribbons {
 }
 
 impl Ribbons {
-    pub(super) fn lay_out(&mut self, figure: &Figure, projection: &Projection<'_>) {
+    pub(super) fn lay_out(&mut self, figure: &Figure, projection: &Projection<'_>, is_on_paper: bool) {
         self.vertices.clear();
         self.layers.iter_mut().for_each(Vec::clear);
-        figure.spots.iter().filter(|spot| spot.on_floor).for_each(|spot| self.spot(spot, projection));
+        figure.spots.iter().filter(|spot| spot.on_floor).for_each(|&spot| {
+            self.spot(
+                &Spot { opacity: spot.opacity * if is_on_paper { 0.4 } else { 1.0 }, ..spot },
+                projection,
+            )
+        });
         for (pen, range) in &figure.lines {
-            self.line(pen, &figure.points[range.clone()], projection);
+            let color = if is_on_paper { color::on_paper(pen.color) } else { pen.color };
+            self.line(&Pen { color, ..*pen }, &figure.points[range.clone()], projection);
         }
-        figure.spots.iter().filter(|spot| !spot.on_floor).for_each(|spot| self.spot(spot, projection));
+        // A halo adds light, which paper cannot show.
+        figure
+            .spots
+            .iter()
+            .filter(|spot| !spot.on_floor && !is_on_paper)
+            .for_each(|spot| self.spot(spot, projection));
     }
 
     /// Joins the last two vertices to the two before.

@@ -1,5 +1,6 @@
 //! A figure's solids as instances.
 
+use crate::base::color;
 use crate::view::figure::{Finish, Solid};
 use crate::view::projection::{NEAR, Projection};
 use bytemuck::{Pod, Zeroable};
@@ -15,11 +16,27 @@ impl Instance {
 }
 
 /// The solids that may be visible, with the farthest first, since their edges blend.
-pub(super) fn instances(solids: &[Solid], projection: &Projection<'_>) -> Vec<Instance> {
-    let mut seen: Vec<(f64, Instance)> =
-        solids.iter().filter_map(|solid| instance(solid, projection)).collect();
+pub(super) fn instances(solids: &[Solid], projection: &Projection<'_>, is_on_paper: bool) -> Vec<Instance> {
+    let mut seen: Vec<(f64, Instance)> = solids
+        .iter()
+        .filter_map(|&solid| instance(&if is_on_paper { on_paper(solid) } else { solid }, projection))
+        .collect();
     seen.sort_by(|a, b| b.0.total_cmp(&a.0));
     seen.into_iter().map(|(_, instance)| instance).collect()
+}
+
+/// A solid keeps its color against white, unless it would be lost there.
+fn on_paper(solid: Solid) -> Solid {
+    let is_pale = solid.color.iter().all(|&level| level > 200);
+    Solid {
+        color: if is_pale || solid.finish == Finish::Ghostly {
+            color::on_paper(solid.color)
+        } else {
+            solid.color
+        },
+        finish: if solid.finish == Finish::Shining { Finish::Glossy } else { solid.finish },
+        ..solid
+    }
 }
 
 fn instance(solid: &Solid, projection: &Projection<'_>) -> Option<(f64, Instance)> {

@@ -59,7 +59,7 @@ struct Targets {
 
 /// A room is opaque, and hides the layers behind it.
 pub(super) const KIND: LayerKind =
-    LayerKind { is_in: |_, frame| frame.room.exists(), new: |gpu| Box::new(RoomRenderer::new(gpu)) };
+    LayerKind { is_in: |_, frame, _| frame.room.exists(), new: |gpu| Box::new(RoomRenderer::new(gpu)) };
 
 struct RoomRenderer {
     outline: wgpu::RenderPipeline,

@@ -14,20 +14,18 @@ use super::LayerKind;
 use crate::gpu::Gpu;
 use crate::view::frame::Frame;
 
-pub(super) const ON_CPU: LayerKind = LayerKind {
-    is_in: |gpu, frame| has_stars(frame) && suits_cpu(gpu, frame),
-    new: |_| Box::<cpu::CpuStars>::default(),
-};
+pub(super) const ON_CPU: LayerKind =
+    LayerKind { is_in: |gpu, frame, _| are_on_cpu(gpu, frame), new: |_| Box::<cpu::CpuStars>::default() };
 pub(super) const ON_GPU: LayerKind = LayerKind {
-    is_in: |gpu, frame| has_stars(frame) && !suits_cpu(gpu, frame),
+    is_in: |gpu, frame, _| has_stars(frame) && !are_on_cpu(gpu, frame),
     new: |gpu| Box::new(gpu::GpuStars::new(gpu)),
 };
 
 /// A frame with no layers is drawn as an empty sky.
-fn has_stars(frame: &Frame) -> bool {
+pub(super) fn has_stars(frame: &Frame) -> bool {
     frame.stars.star_count() > 0 || !frame.has_solids()
 }
 
-fn suits_cpu(gpu: &Gpu, frame: &Frame) -> bool {
-    gpu.draws_stars_on_cpu && frame.stars.resident.is_none()
+pub(super) fn are_on_cpu(gpu: &Gpu, frame: &Frame) -> bool {
+    has_stars(frame) && gpu.draws_stars_on_cpu && frame.stars.resident.is_none()
 }

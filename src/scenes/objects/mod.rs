@@ -68,7 +68,8 @@ fn model(object: &Object, number: u8, [mass, length]: [f64; 2], settings: &Setti
         color: object.color,
         object: number,
         unit: object.size / length / USUAL_SCALE_LENGTH,
-        turn: DQuat::from_rotation_arc(DVec3::Z, object.spin.normalize_or(DVec3::Z)),
+        turn: DQuat::from_rotation_arc(DVec3::Z, object.spin.normalize_or(DVec3::Z))
+            * DQuat::from_rotation_z(object.phase.to_radians()),
         ..plan.with_gas(object.gas.unwrap_or(of_scene))
     }
 }

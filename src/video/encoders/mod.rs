@@ -9,6 +9,8 @@ mod mp4;
 mod png;
 mod yuv;
 
+pub(super) use png::write_png;
+
 use super::Picture;
 use crate::base::error::{Error, Result};
 use crate::director::{Container, SceneFile, Video};

@@ -7,6 +7,7 @@ mod filming;
 mod photograph;
 mod room;
 mod sliders;
+mod theme;
 mod traffic;
 
 use super::*;

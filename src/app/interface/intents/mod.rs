@@ -1,8 +1,10 @@
 //! Carrying out what the user wants.
 
 pub(super) mod filming;
+mod memories;
 
 use super::{Interface, Reply, Situation};
+use crate::analysis::MEASURED;
 use crate::app::actions::Action;
 use crate::app::dialog::DialogKind;
 use crate::app::intent::{Intent, WindowRequest};
@@ -12,16 +14,18 @@ use crate::app::recorder::{self, Options};
 use crate::app::rig::Rig;
 use crate::app::tool::Tool;
 use crate::app::undo::Memory;
-use crate::app::worker::{Status, Touch, WorkerRequest};
+use crate::app::worker::{Touch, WorkerRequest};
 use crate::base::change::{Command, Side};
 use crate::base::params::{Effect, Group, Value};
 use crate::director::SPEED;
+use crate::io::table::measured;
 use crate::view::camera::ORBIT;
 use crate::view::flight::Flight;
 use crate::view::look;
-use crate::view::plot_panel::Block;
+use crate::view::plot_panel;
 use crate::view::touch::{PAINT, STAR};
 use glam::{DVec2, DVec3};
+use memories::{arrangement, parameter, with_what_it_resets};
 
 const DEGREES_PER_KEY: f64 = 6.0;
 /// How far one key press pans, as a share of the picture's height.
@@ -35,12 +39,6 @@ pub(super) struct IntentHandler<'a> {
     pub(super) situation: &'a Situation<'a>,
     pub(super) rig: &'a mut Rig,
     pub(super) reply: &'a mut Reply,
-}
-
-/// Returns the undo record of a parameter's current value, which keeps `auto` as `auto`.
-fn parameter(status: &Status, key: &'static str) -> Memory {
-    let value = status.asked.value(key).filter(|&asked| *asked == Value::Auto).or(status.settings.value(key));
-    Memory::Parameter(key, value.cloned().unwrap_or(Value::Auto))
 }
 
 impl IntentHandler<'_> {
@@ -79,6 +77,10 @@ impl IntentHandler<'_> {
                 ));
             }
             Intent::SavePlots(path) => self.reply.requests.push(WorkerRequest::SavePlots(path)),
+            Intent::OpenMeasured(path) => match measured::read(&path) {
+                Ok(points) => self.handle(Intent::Set(MEASURED.spec.key, points)),
+                Err(error) => self.interface.notify(error.into()),
+            },
             Intent::Target(side) => {
                 // The undo history belongs to the other side.
                 self.interface.undo = Default::default();
@@ -100,7 +102,7 @@ impl IntentHandler<'_> {
                     .push(WorkerRequest::Open(status.source.request.reading_with(key, &value)));
             }
             Intent::Set(key, value) => {
-                self.interface.undo.remember(parameter(status, key));
+                self.interface.undo.remember(with_what_it_resets(status, key));
                 self.set(key, value);
             }
             Intent::Scrub(time) => {
@@ -256,15 +258,20 @@ impl IntentHandler<'_> {
                 self.interface.undo = Default::default();
                 self.send(Command::Fork);
             }
-            Action::SavePlots if !frame.plot_panel.iter().any(|block| matches!(block, Block::Plot(_))) => {
+            Action::SavePlots | Action::SaveFigure
+                if plot_panel::plots(&frame.plot_panel).next().is_none() =>
+            {
                 self.interface.surroundings.problem =
                     Some("There is no plot to save. Open one under Measure first.".to_owned());
             }
-            Action::SavePlots => self.interface.surroundings.dialog.open(
-                self.context,
-                DialogKind::SavePlots,
-                &(name() + "-plots"),
-            ),
+            Action::SavePlots | Action::SaveFigure => {
+                let kind =
+                    if action == Action::SavePlots { DialogKind::SavePlots } else { DialogKind::SaveFigure };
+                self.interface.surroundings.dialog.open(self.context, kind, &(name() + "-plots"));
+            }
+            Action::OpenMeasured => {
+                self.interface.surroundings.dialog.open(self.context, DialogKind::OpenMeasured, "")
+            }
             Action::Tool(tool) if tool != Tool::Fly && frame.sling.is_none() => {
                 self.interface.surroundings.problem = Some(
                     "That tool works on a running galaxy, cluster or data file. Press G for the gallery."
@@ -330,7 +337,7 @@ impl IntentHandler<'_> {
             Memory::Storyboard(_) => Memory::Storyboard(self.interface.keyframes.storyboard.clone()),
             Memory::Objects(_) => Memory::Objects(self.situation.status.objects()),
             Memory::Playlist(_) => Memory::Playlist(self.interface.playlist.clone()),
-            Memory::Arrangement(_) => Memory::Arrangement(self.situation.status.ui_hints.arrangement.clone()),
+            Memory::Arrangement(earlier) => arrangement(self.situation.status, earlier),
         };
         let memory = self.interface.undo.step(forward, present);
         // The panel shows a parameter's value, but an object that has yet to enter is nowhere to be seen.

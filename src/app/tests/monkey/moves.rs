@@ -45,6 +45,7 @@ fn value(random: &mut Random, spec: &Spec) -> String {
         Kind::Flag => return pick(random, &["true", "false"]).to_owned(),
         Kind::Choice(names) => return pick(random, names).to_owned(),
         Kind::Color => return pick(random, &["#000000", "#ffffff"]).to_owned(),
+        Kind::Points => return "2,150,9;8,210,12".to_owned(),
         Kind::Objects => {
             return pick(
                 random,

@@ -249,3 +249,22 @@ fn no_mix_of_settings_makes_spheres_overlap_or_gain_energy() {
         run_checked(&mut generated(&[&set[..], &[("seed", &seed.to_string())]].concat()), 4.0, 0.05);
     }
 }
+
+#[test]
+fn a_deep_pile_is_not_stirred_again_and_again_by_its_last_slips() {
+    let set = [
+        ("count", "1000"),
+        ("radius", "0.1"),
+        ("restitution", "0.3"),
+        ("width", "2.6"),
+        ("depth", "2.4"),
+        ("fixed", "0"),
+    ];
+    let mut engine = generated(&set);
+    engine.run_to(2.0).unwrap();
+    let before = events(&engine);
+    run_checked(&mut engine, 10.0, 0.5);
+    // An event takes about a microsecond.
+    assert!(asleep(&engine) == 1000 && events(&engine) - before < 200_000, "{}", events(&engine) - before);
+    assert!(engine.spheres().all(|sphere| is_borne(&engine, &sphere)));
+}

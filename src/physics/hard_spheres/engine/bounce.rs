@@ -2,6 +2,7 @@
 //! inelastic collapse (infinitely many collisions in a finite time). docs/spheres.md states the rule.
 
 use super::{Engine, predict, rest};
+use crate::physics::hard_spheres::barrier::Barrier;
 use crate::physics::hard_spheres::sphere::{Ballistic, MotionState};
 use glam::DVec3;
 
@@ -61,10 +62,12 @@ fn record_hit(engine: &mut Engine, id: usize, approach: f64) {
 pub(super) fn hit_wall(engine: &mut Engine, id: usize, axis: usize, upward: bool) {
     let (mut path, mut motion_state) = (engine.path(id), engine.motion_states[id]);
     let outward = if upward { 1.0 } else { -1.0 };
-    let approach = (outward * path.velocity[axis]).max(0.0);
+    let (before, wall) =
+        (path.velocity[axis], engine.barrier.filter(|_| axis == 0 && upward).map_or(0.0, Barrier::velocity));
+    let approach = (outward * (before - wall)).max(0.0);
     let is_pressed = axis == 2 && !upward && engine.chamber.gravity > 0.0;
     let rebound = rebound(engine, approach, !is_pressed && was_just_hit(engine, id));
-    path.velocity[axis] = -outward * rebound;
+    path.velocity[axis] = wall - outward * rebound;
     if is_pressed && rebound < engine.thresholds.hop() {
         // In an elastic room, the energy of the lost vertical speed goes into the speed along the floor.
         let (along, is_elastic) = (path.velocity.with_z(0.0), engine.chamber.restitution == 1.0);
@@ -78,6 +81,8 @@ pub(super) fn hit_wall(engine: &mut Engine, id: usize, axis: usize, upward: bool
     engine.set_path(id, path, motion_state);
     record_hit(engine, id, approach);
     engine.counts.wall_hits += 1;
+    engine.wall_impulse +=
+        engine.contacts[id].mass * (path.velocity[axis] - before).abs() / engine.volume_and_area()[1];
     predict::next_event(engine, id);
 }
 
@@ -109,7 +114,7 @@ pub(super) fn collide(engine: &mut Engine, first: usize, second: usize) {
     if engine.motion_states[second] == MotionState::Asleep
         && rest::would_wake(engine, first, second, approach)
     {
-        rest::wake_and_predict(engine, second);
+        rest::wake_and_predict(engine, second, approach);
     }
     let is_gentle = approach < engine.thresholds.wake_speed();
     let mobilities =

@@ -10,6 +10,7 @@ mod rest;
 pub(crate) mod save;
 mod trail;
 
+use super::barrier::{self, Barrier};
 use super::calendar_queue::CalendarQueue;
 use super::contact::NEVER;
 use super::grid::{self, Grid, NONE};
@@ -56,6 +57,9 @@ pub(crate) struct Engine {
     next_sleep_check: f64,
     /// The current time, counted from the start of the epoch.
     now: f64,
+    barrier: Option<Barrier>,
+    /// The impulse that each unit of the walls' area has taken since time 0.
+    pub(crate) wall_impulse: f64,
     pub(crate) counts: CollisionCounts,
     trail: Trail,
 }
@@ -81,15 +85,21 @@ impl Engine {
             epoch: [0.0, NEVER],
             next_sleep_check: NEVER,
             now: 0.0,
+            barrier: None,
+            wall_impulse: 0.0,
             counts: CollisionCounts::default(),
             trail: Trail::new(watched),
         }
     }
 
-    /// Frees the spheres, and keeps the clock and the collision counts.
+    /// Frees the spheres, and keeps the clock and what has been counted.
     pub(crate) fn clear(&mut self) {
-        *self =
-            Self { time: self.time, counts: self.counts, ..Self::new(self.chamber, self.trail.is_kept()) };
+        *self = Self {
+            time: self.time,
+            counts: self.counts,
+            wall_impulse: self.wall_impulse,
+            ..Self::new(self.chamber, self.trail.is_kept())
+        };
     }
 
     /// Goes on with these spheres instead, which must not overlap.
@@ -112,6 +122,21 @@ impl Engine {
 
     pub(crate) fn chamber(&self) -> &Chamber {
         &self.chamber
+    }
+
+    pub(crate) fn barrier(&self) -> Option<Barrier> {
+        self.barrier
+    }
+
+    /// Puts in a barrier, moves it on another course, or takes it out. No sphere may be asleep or beyond a piston.
+    pub(crate) fn set_barrier(&mut self, barrier: Option<Barrier>) {
+        self.barrier = barrier;
+        (0..self.len()).for_each(|id| predict::next_event(self, id));
+    }
+
+    /// The volume that the spheres have, and the area of the walls around it.
+    pub(crate) fn volume_and_area(&self) -> [f64; 2] {
+        barrier::volume_and_area(&self.chamber, self.barrier, self.epoch[0] + self.now)
     }
 
     pub(crate) fn time(&self) -> f64 {

@@ -186,6 +186,12 @@ fn exit(engine: &Engine, own: &Ballistic, fall: f64, cell: IVec3) -> (f64, Exit)
         (waits.z, upward[2]) = (rising.min(contact::plane(below.z, own.velocity.z, -fall)), rising < NEVER);
     }
     let axis = waits.min_position();
+    if let Some(barrier) = engine.barrier {
+        let (wait, upward) = barrier.meeting(own, engine.epoch[0] + own.since);
+        if wait <= waits[axis] {
+            return (own.since + wait, Exit { axis: 0, upward, is_wall: true });
+        }
+    }
     let is_wall =
         if upward[axis] { walls[1][axis] <= faces[1][axis] } else { walls[0][axis] >= faces[0][axis] };
     (own.since + waits[axis], Exit { axis: axis as u8, upward: upward[axis], is_wall })

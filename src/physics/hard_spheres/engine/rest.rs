@@ -21,6 +21,9 @@ const NEIGHBOR_GAP: f64 = 0.1;
 const TRAPPED: u32 = 300;
 /// A hit that comes this many `hit_interval`s after the last is isolated, and no part of a pile.
 const ISOLATED: f64 = 25.0;
+/// A hit at this many wake speeds takes a sleeper's support away at once, and so wakes all that lie on it. After a lighter
+/// one, those wake only if it has moved by the next check. Otherwise one small slip would stir a whole pile.
+const DISLODGING: f64 = 8.0;
 /// A sphere that is placed at rest is supported by whatever is within the first share of its radius, if that
 /// carries all but the second share of its weight.
 const SUPPORT_GAP: f64 = 1e-6;
@@ -186,11 +189,11 @@ pub(super) fn check_sleep(engine: &mut Engine) {
         }
     }
     for id in (0..engine.len()).filter(|&id| disturbed[id]) {
-        wake(engine, id);
+        wake(engine, id, false);
     }
     for id in 0..engine.len() {
         if engine.motion_states[id] == MotionState::Asleep && !engine.contacts[id].is_slow {
-            wake(engine, id).into_iter().for_each(|woken| engine.contacts[woken].is_slow = true);
+            wake(engine, id, false).into_iter().for_each(|woken| engine.contacts[woken].is_slow = true);
         }
     }
     for id in resting.into_iter().filter(|&id| !disturbed[id]) {
@@ -280,12 +283,14 @@ pub(super) fn would_wake(engine: &Engine, hitter: usize, sleeper: usize, approac
 }
 
 #[cold]
-pub(super) fn wake_and_predict(engine: &mut Engine, id: usize) {
-    wake(engine, id).into_iter().for_each(|woken| predict::next_event(engine, woken));
+pub(super) fn wake_and_predict(engine: &mut Engine, id: usize, approach: f64) {
+    let is_dislodged = approach > DISLODGING * engine.thresholds.wake_speed();
+    wake(engine, id, is_dislodged).into_iter().for_each(|woken| predict::next_event(engine, woken));
 }
 
-/// Wakes a sphere, those that lie on it, and so on upward. Returns the spheres that woke.
-fn wake(engine: &mut Engine, first: usize) -> Vec<usize> {
+/// Wakes a sphere. If it `is_dislodged`, or the room is elastic, so do those that lie on it, and so on upward. Returns the
+/// spheres that woke.
+fn wake(engine: &mut Engine, first: usize, is_dislodged: bool) -> Vec<usize> {
     let (mut woken, mut waiting) = (Vec::new(), vec![first]);
     while let Some(id) = waiting.pop() {
         if engine.motion_states[id] == MotionState::Asleep {
@@ -297,6 +302,9 @@ fn wake(engine: &mut Engine, first: usize) -> Vec<usize> {
             );
             engine.contacts[id].is_slow = false;
             woken.push(id);
+            if !is_dislodged && engine.chamber.restitution < 1.0 {
+                break;
+            }
             let beside = neighbors_within(engine, id, path.position, NEIGHBOR_GAP).into_iter();
             waiting
                 .extend(beside.filter(|&other| {

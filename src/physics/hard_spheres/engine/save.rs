@@ -5,6 +5,7 @@ use super::rest::RestThresholds;
 use super::{CollisionCounts, Engine};
 use crate::base::error::Result;
 use crate::base::state::{self, Number, State};
+use crate::physics::hard_spheres::barrier::Barrier;
 use crate::physics::hard_spheres::grid::{Grid, NONE};
 use crate::physics::hard_spheres::sphere::{Ballistic, Chamber, ContactState, MotionState};
 use glam::{DVec3, UVec3};
@@ -25,6 +26,8 @@ const CLOCK: &str = "spheres.clock";
 const NUMBERS: &str = "spheres.numbers";
 const THRESHOLDS: &str = "spheres.scales";
 const COUNTS: &str = "spheres.tally";
+const BARRIER: &str = "spheres.barriers";
+const WALL_IMPULSE: &str = "spheres.pressure";
 
 fn put_rows<T: Number, const N: usize>(
     state: &mut State,
@@ -93,6 +96,8 @@ pub(crate) fn save(engine: &Engine, state: &mut State) {
         ],
     );
     state.put(COUNTS, &[engine.counts.collisions, engine.counts.wall_hits]);
+    state.put(BARRIER, &engine.barrier.map_or(Vec::new(), Barrier::numbers));
+    state.put(WALL_IMPULSE, &[engine.wall_impulse]);
 }
 
 pub(crate) fn restore(engine: &mut Engine, state: &State, chamber: Chamber) -> Result<()> {
@@ -107,6 +112,8 @@ pub(crate) fn restore(engine: &mut Engine, state: &State, chamber: Chamber) -> R
     (engine.chamber, engine.time, engine.epoch, engine.now) = (chamber, time, [start, end], now);
     engine.thresholds = RestThresholds { radius, smallest, speed, jitter, least_separation, hit_interval };
     (engine.next_sleep_check, engine.counts) = (next_sleep_check, CollisionCounts { collisions, wall_hits });
+    (engine.barrier, engine.wall_impulse) =
+        (Barrier::from_numbers(state.get(BARRIER)?), state.one(WALL_IMPULSE)?);
     engine.grid.reset(&chamber, side, count);
 
     let path = |row: &[f64; 8]| Ballistic {

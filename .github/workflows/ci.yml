@@ -41,22 +41,44 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest glibc that there is a runner for.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          # The container has glibc 2.28, so that the program runs on older systems too.
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, container: quay.io/pypa/manylinux_2_28_x86_64 }
           - { os: windows-2025, target: x86_64-pc-windows-msvc }
           - { os: macos-15, target: aarch64-apple-darwin }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    container: ${{ matrix.container }}
+    timeout-minutes: 90
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal
+      - if: matrix.container
+        run: |
+          dnf install -y jq
+          echo /opt/python/cp312-cp312/bin >>"$GITHUB_PATH"
+      - if: ${{ !matrix.container }}
+        uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: dtolnay/rust-toolchain@master
+        with:
+          toolchain: "1.95"
       - run: cargo build --profile dist --locked
       - run: .github/bundle ${{ matrix.target }} target/dist
-        shell: bash
+      - name: Build the wheel, and try it
+        run: |
+          cp target/masscloud-${{ matrix.target }}/THIRD-PARTY.txt LICENSE-THIRD-PARTY
+          python -m pip install maturin pytest
+          python -m maturin build --profile dist --out target
+          python -m pip install target/masscloud-*.whl
+          python -m pytest python/tests/test_forces.py
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: target/masscloud-*.tar.gz
+          path: |
+            target/masscloud-*.tar.gz
+            target/masscloud-*.whl
           if-no-files-found: error
 
   release:
@@ -69,7 +91,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" ./*.tar.gz --draft --generate-notes
+      - run: gh release create "$GITHUB_REF_NAME" ./*.tar.gz ./*.whl --draft --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

@@ -73,8 +73,12 @@ fn usual_folder() -> Result<PathBuf> {
     })
 }
 
-pub(super) fn run(Arguments { into, remove }: Arguments, console: &Console) -> Result<()> {
-    let program = std::env::current_exe().ok().filter(|_| into.is_none());
+pub(super) fn run(
+    Arguments { into, remove }: Arguments,
+    program: Option<PathBuf>,
+    console: &Console,
+) -> Result<()> {
+    let program = program.filter(|_| into.is_none());
     let (folder, mut done) = (into.map_or_else(usual_folder, Ok)?, Vec::new());
     for (name, bytes) in contents(program.as_deref()) {
         let path = folder.join(name);

@@ -26,8 +26,8 @@ use crate::models::Purpose;
 use clap::error::{ContextKind, ContextValue};
 use clap::{Args, Parser, Subcommand};
 use console::Console;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -162,20 +162,25 @@ fn with_tip(mut error: clap::Error) -> clap::Error {
     error
 }
 
-pub(crate) fn main() -> ExitCode {
-    let call = Call::try_parse().unwrap_or_else(|error| with_tip(error).exit());
+/// Returns the exit status. `program` is the file that starts this command again.
+pub(crate) fn main(arguments: Vec<OsString>, program: Option<PathBuf>) -> u8 {
+    let call = Call::try_parse_from(arguments).unwrap_or_else(|error| with_tip(error).exit());
     interrupt::survive_size_limit();
     let console = Console::new(call.options.json, call.options.quiet);
-    match dispatch(call, &console) {
-        Ok(()) => ExitCode::SUCCESS,
+    match dispatch(call, program, &console) {
+        Ok(()) => 0,
         Err(error) => {
             console.error(&error);
-            error.exit_status().into()
+            error.exit_status()
         }
     }
 }
 
-fn dispatch(Call { command, source, set, options }: Call, console: &Console) -> Result<()> {
+fn dispatch(
+    Call { command, source, set, options }: Call,
+    program: Option<PathBuf>,
+    console: &Console,
+) -> Result<()> {
     if let Some(threads) = options.threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
         pool.map_err(|cause| {
@@ -202,7 +207,7 @@ fn dispatch(Call { command, source, set, options }: Call, console: &Console) -> 
         (Some(Command::Scenes { name }), None) => scenes::run(name.as_deref(), console),
         (Some(Command::Doctor), None) => doctor::run(console),
         (Some(Command::Bench { name }), None) => bench::run(name.as_deref(), adapter, console),
-        (Some(Command::Install(arguments)), None) => install::run(arguments, console),
+        (Some(Command::Install(arguments)), None) => install::run(arguments, program, console),
         (Some(Command::Completions { shell }), None) => completions::run(shell, console),
     }
 }

@@ -14,7 +14,6 @@ use clap::{Args, value_parser};
 use std::ops::Range;
 use std::path::PathBuf;
 
-const MOST_FRAMES: u64 = 10_000_000;
 /// The defaults for what neither the command line nor the source gives.
 const USUAL_SIZE: [u32; 2] = [1920, 1080];
 const USUAL_FPS: u32 = 30;
@@ -104,10 +103,7 @@ impl Arguments {
         if seconds.is_none() && self.frames.is_some() {
             return Err(Error::input("--frames needs a series; give its whole length with --seconds"));
         }
-        let total = seconds.map_or(1, |seconds| (seconds * f64::from(fps)).round() as u64);
-        if !(1..=MOST_FRAMES).contains(&total) {
-            return Err(Error::input("--seconds times --fps must be from 1 to 10,000,000 frames"));
-        }
+        let total = seconds.map_or(Ok(1), |seconds| Film::frame_count(seconds, fps))?;
         let frames = self.frames.as_ref().map_or(0..total, |frames| frames.start..frames.end.min(total));
         if frames.is_empty() {
             return Err(Error::input(format!(

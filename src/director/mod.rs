@@ -158,6 +158,13 @@ impl Director {
         }
     }
 
+    /// Lets `work` step or change the run, and then shows its present state.
+    pub(crate) fn drive<T>(&mut self, work: impl FnOnce(&mut Run) -> T) -> T {
+        let result = work(&mut self.run);
+        self.shown_time = self.run.time();
+        result
+    }
+
     pub(crate) fn into_run(self) -> Run {
         self.run
     }

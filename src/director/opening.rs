@@ -1,5 +1,6 @@
 //! Options for opening a source.
 
+use crate::io::arrays::Arrays;
 use crate::models::Purpose;
 
 #[derive(Clone, Copy)]
@@ -14,6 +15,8 @@ pub(crate) struct Opening<'a> {
     pub(crate) is_scripted: bool,
     /// Whether to read the parts of a file that only a conversion needs.
     pub(crate) is_complete: bool,
+    /// Bodies in memory, which are read in place of the named source.
+    pub(crate) arrays: Option<&'a Arrays>,
 }
 
 impl Default for Opening<'_> {
@@ -24,6 +27,7 @@ impl Default for Opening<'_> {
             is_signed: true,
             is_scripted: true,
             is_complete: false,
+            arrays: None,
         }
     }
 }

@@ -45,15 +45,15 @@ impl Origin {
     pub(super) fn open(
         file: &SceneFile,
         set: &[Assignment],
-        &Opening { progress, purpose, is_complete, .. }: &Opening<'_>,
+        &Opening { progress, purpose, is_complete, arrays, .. }: &Opening<'_>,
     ) -> Result<(Self, Option<SavedRun>)> {
         let name = &file.source;
         if let Some(scene) = name.to_str().and_then(scenes::find) {
             return Ok((Self::Scene(scene), None));
         }
         let name = &series::lone_snapshot(name).unwrap_or_else(|| name.clone());
-        let is_series = Series::is_meant(name);
-        if !name.exists() && !is_series {
+        let is_series = arrays.is_none() && Series::is_meant(name);
+        if arrays.is_none() && !name.exists() && !is_series {
             let word = name.file_name().unwrap_or_default().to_string_lossy();
             let cure = match text::nearest(&word, &scenes::names()).filter(|_| name.extension().is_none()) {
                 Some(scene) => format!("did you mean \"{scene}\"?"),
@@ -87,9 +87,10 @@ impl Origin {
             progress,
             wanted: &[],
         };
-        let (series, loaded) = match is_series {
-            true => Series::open(name, &how).map(|(series, first)| (Some(series), first))?,
-            false => (None, io::read(name, &how)?),
+        let (series, loaded) = match arrays {
+            Some(arrays) => (None, arrays.read(&how)?),
+            None if is_series => Series::open(name, &how).map(|(series, first)| (Some(series), first))?,
+            None => (None, io::read(name, &how)?),
         };
         Ok((Self::Data(Box::new(open::open(loaded, series, &reading, &asked)?)), None))
     }

@@ -59,6 +59,11 @@ impl Player {
         &self.source
     }
 
+    /// Takes the speed from the run again, after that has been stepped or changed by other means.
+    pub(crate) fn forget_pace(&mut self) {
+        self.pace = None;
+    }
+
     fn script(&self) -> &Script {
         &self.clip.script
     }

@@ -4,6 +4,7 @@
 //! numbers. A text format returns a [`Table`], which `table` parses. Both end in `assemble`, which turns
 //! the columns into bodies.
 
+pub(crate) mod arrays;
 mod assemble;
 mod binary;
 mod columns;
@@ -46,8 +47,9 @@ pub(crate) use cosmology::Cosmology;
 pub(crate) use metadata::{Missing, Stated};
 pub(crate) use output::Output;
 pub(crate) use reading::{About, Loaded, Reading};
-pub(crate) use sheet::Sheet;
+pub(crate) use sheet::{Cells, Sheet};
 pub(crate) use trajectory::{Snapshot, Trajectory};
+pub(crate) use values::Values;
 
 use crate::base::error::{Error, Result};
 use binary::Layout;

@@ -35,13 +35,13 @@ pub(crate) struct Sheet<'a> {
 pub(super) type OmittedColumns = Vec<String>;
 
 /// A column of a sheet's details.
-pub(super) struct Other<'a> {
-    pub(super) name: String,
-    pub(super) cells: Cells<'a>,
+pub(crate) struct Other<'a> {
+    pub(crate) name: String,
+    pub(crate) cells: Cells<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Cells<'a> {
+pub(crate) enum Cells<'a> {
     Numbers(&'a Numbers),
     /// Every so many of these.
     Bytes(&'a [u8], usize),
@@ -52,7 +52,7 @@ pub(super) enum Cells<'a> {
 
 impl<'a> Cells<'a> {
     /// Returns `None` for a column of numbers.
-    pub(super) fn text(self, row: usize) -> Option<&'a str> {
+    pub(crate) fn text(self, row: usize) -> Option<&'a str> {
         match self {
             Self::Text(texts) => Some(texts.get(row)),
             Self::Labels(kinds) => kinds.name(row),
@@ -61,7 +61,7 @@ impl<'a> Cells<'a> {
     }
 
     /// Returns `None` for a column of floats or text.
-    pub(super) fn integer(self, row: usize) -> Option<u64> {
+    pub(crate) fn integer(self, row: usize) -> Option<u64> {
         match self {
             Self::Numbers(values) => values.is_whole().then(|| values.whole(row)),
             Self::Bytes(bytes, step) => Some(bytes[row * step].into()),
@@ -69,7 +69,7 @@ impl<'a> Cells<'a> {
         }
     }
 
-    pub(super) fn number(self, row: usize) -> f64 {
+    pub(crate) fn number(self, row: usize) -> f64 {
         if let Self::Numbers(values) = self {
             values.get(row)
         } else {
@@ -95,7 +95,7 @@ impl Sheet<'_> {
     }
 
     /// The columns after [`Self::HOT`], each with a name of its own.
-    pub(super) fn others(&self) -> Vec<Other<'_>> {
+    pub(crate) fn others(&self) -> Vec<Other<'_>> {
         let Details { ids, kinds, colors, extras, texts, names, .. } = &*self.details;
         let mut columns = Vec::from_iter((!ids.is_empty()).then_some(("id", Cells::Numbers(ids))));
         columns.extend(kinds.are_gadget_types().then_some((PART_TYPE, Cells::Bytes(&kinds.codes, 1))));

@@ -7,7 +7,7 @@ use crate::base::text;
 const EXACT_INTEGERS: u64 = 1 << 53;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Values {
+pub(crate) enum Values {
     Numbers(Numbers),
     Text(Names),
 }

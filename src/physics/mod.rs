@@ -4,6 +4,7 @@ pub(crate) mod backend;
 pub(crate) mod block_steps;
 pub(crate) mod centers;
 mod diagnostics;
+pub(crate) mod field;
 pub(crate) mod forces;
 mod gpu_state;
 pub(crate) mod gravity;

@@ -4,7 +4,7 @@
 
 use super::{EncodePipeline, EncodeSettings, Format, OffscreenRenderer, Sampling, Staging};
 use crate::base::change::Command;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::params::Value;
 use crate::director::{Director, Player, recipe};
 use crate::gpu::Gpu;
@@ -17,6 +17,7 @@ use std::sync::mpsc;
 
 /// How many frames go around between simulation and drawing.
 const FRAMES_IN_USE: usize = 2;
+const MOST_FRAMES: u64 = 10_000_000;
 
 /// A director with the player that moves it.
 pub(crate) struct Projector {
@@ -52,6 +53,17 @@ impl Projector {
         self.director.execute(Command::set(ROLL.spec.key, Value::Number(roll)))
     }
 
+    /// Runs `work`, which draws pictures of this size, and then undoes any turn that was made to fill them.
+    pub(crate) fn framed_for<T>(
+        &mut self,
+        size: [u32; 2],
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let roll = self.director.run().asked().value(ROLL.spec.key).cloned();
+        let result = self.turn_to_fill(size).and_then(|()| work(self));
+        roll.map(|roll| self.director.execute(Command::set(ROLL.spec.key, roll))).transpose().and(result)
+    }
+
     pub(crate) fn capture(&self, frame: &mut Frame) -> Staging {
         self.director.fill(usize::MAX, frame);
         let mut staging = Staging::of(&self.director, self.player.camera(&self.director));
@@ -75,6 +87,13 @@ struct Shot {
 }
 
 impl Film {
+    /// The number of frames in a film of this length.
+    pub(crate) fn frame_count(seconds: f64, fps: u32) -> Result<u64> {
+        let total =
+            Some((seconds * f64::from(fps)).round() as u64).filter(|total| (1..=MOST_FRAMES).contains(total));
+        total.ok_or_else(|| Error::input("seconds times fps must be from 1 to 10,000,000 frames"))
+    }
+
     /// Renders the film, and returns the number of frames in the file, which is fewer once it `is_stopped`. `done` is
     /// called for each.
     pub(crate) fn render(

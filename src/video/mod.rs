@@ -8,13 +8,14 @@ mod pipeline;
 mod plot_file;
 mod read_back;
 mod shutter;
+mod stills;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use encoders::{
     Choice, EncodeSettings, Format, GIF_FPS, Quality, describe as describe_encoders, gif_size,
-    has_two_mp4_encoders,
+    has_two_mp4_encoders, write_png,
 };
 pub(crate) use film::{Film, Projector};
 pub(crate) use offscreen::{OffscreenRenderer, Staging};
@@ -22,3 +23,4 @@ pub(crate) use pipeline::{Developing, EncodePipeline};
 pub(crate) use plot_file::{PLOT_EXTENSIONS, check_plots, write_plots};
 pub(crate) use read_back::{Picture, ReadBack};
 pub(crate) use shutter::Sampling;
+pub(crate) use stills::StillRenderer;

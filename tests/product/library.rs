@@ -1,7 +1,7 @@
 //! The public API.
 
 use crate::common::folder::Folder;
-use masscloud::Source;
+use masscloud::{Column, Forces, Progress, Source};
 
 #[test]
 fn the_library_gives_the_bits_of_the_command_and_its_saved_run_goes_on() {
@@ -32,4 +32,22 @@ fn after_an_error_it_is_at_its_last_good_state() {
     let before = Vec::from_iter(simulation.bodies());
     assert!(!simulation.step().unwrap_err().is_input());
     assert_eq!(Vec::from_iter(simulation.bodies()), before);
+}
+
+#[test]
+fn arrays_give_newtons_forces_and_run_and_a_canceled_call_takes_no_step() {
+    let (positions, masses) = ([[0.0; 3], [2.0, 0.0, 0.0]], [1.0, 4.0]);
+    let field = Forces::default().set("G", 3).evaluate(&positions, &masses).unwrap();
+    assert_eq!((field.acceleration[1], &field.potential[..]), ([-0.75, 0.0, 0.0], &[-6.0, -1.5][..]));
+    assert!(Forces::default().evaluate(&positions, &[1.0, f64::NAN]).unwrap_err().is_input());
+
+    let ids = ("id".to_owned(), Column::Integers(vec![7, 9]));
+    let source = Source::from_arrays(&positions, Some(&[[0.0; 3], [0.0, 1.0, 0.0]]), Some(&masses)).unwrap();
+    let mut simulation = source.with_column(&ids.0, ids.1.clone()).unwrap().start().unwrap();
+    assert!(simulation.columns().contains(&ids) && simulation.energy() == 0.0);
+    let progress = Progress::default();
+    progress.watch(|| simulation.run_until(1.0)).unwrap();
+    progress.cancel();
+    assert!(progress.watch(|| simulation.run_until(2.0)).is_err());
+    assert_eq!((progress.share(), simulation.time()), (1.0, 1.0));
 }

@@ -324,6 +324,16 @@ impl Run {
         result
     }
 
+    /// Makes the models keep what is needed to draw the moments between steps. The results stay the same.
+    pub(crate) fn prepare_to_film(&mut self) -> Result<()> {
+        let purpose = Purpose { is_drawn: true, ..self.purpose };
+        if purpose != self.purpose {
+            self.sides.rebuild(|| self.source.build(&self.history.opening, purpose))?;
+            self.purpose = purpose;
+        }
+        Ok(())
+    }
+
     /// Starts or stops tracking drifts while their plots are closed.
     pub(crate) fn watch(&mut self, wanted: bool) {
         self.sides.is_watched = wanted;

@@ -81,19 +81,26 @@ impl Sides {
         if self.is_forked() {
             return Ok(());
         }
-        let copy = || {
-            let (model, mut state) = (&self.models[0], State::default());
-            let bytes = model.describe().bytes_each * model.count() + State::usual_bytes(model.count());
-            if let Some(free) = memory::shortage(bytes as u64).map(memory::gigabytes) {
-                return Err(Error::input(format!("only {free} of memory is free; lower the count first")));
-            }
-            model.save(&mut state);
-            let mut copy = build()?;
-            copy.restore(&state, &self.states[0].settings).map(|()| copy)
-        };
-        let copy = copy().map_err(|error| error.within("cannot make a second side"))?;
+        let copy = self.copy(0, build).map_err(|error| error.within("cannot make a second side"))?;
         self.push(copy, self.states[0].clone());
         Ok(())
+    }
+
+    /// Moves each side's state into a new model.
+    pub(super) fn rebuild(&mut self, build: impl Fn() -> Result<Box<dyn Model>>) -> Result<()> {
+        self.models = (0..self.models.len()).map(|index| self.copy(index, &build)).collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    fn copy(&self, index: usize, build: impl FnOnce() -> Result<Box<dyn Model>>) -> Result<Box<dyn Model>> {
+        let (model, mut state) = (&self.models[index], State::default());
+        let bytes = model.describe().bytes_each * model.count() + State::usual_bytes(model.count());
+        if let Some(free) = memory::shortage(bytes as u64).map(memory::gigabytes) {
+            return Err(Error::input(format!("only {free} of memory is free; lower the count first")));
+        }
+        model.save(&mut state);
+        let mut copy = build()?;
+        copy.restore(&state, &self.states[index].settings).map(|()| copy)
     }
 
     /// Drops the other side. The run must be forked.

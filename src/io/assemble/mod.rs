@@ -165,6 +165,23 @@ fn restore_order(bodies: &mut Bodies) {
     }
 }
 
+/// The error for a body with an impossible position, velocity or mass. NaN counts only if the body `must_be_whole`.
+#[inline]
+pub(super) fn flaw(numbers: [f64; 7], row: usize, must_be_whole: bool) -> Option<Error> {
+    let is_wrong = |number: &f64| number.abs() > LARGEST_NUMBER || (must_be_whole && number.is_nan());
+    let flaw = match (numbers.into_iter().find(is_wrong), numbers[6]) {
+        (Some(number), _) if !number.is_finite() => {
+            format!("the value {number}, which is not a finite number")
+        }
+        (Some(number), _) => {
+            format!("the value {}, which is beyond the limit of 1e60", text::brief(number, 3))
+        }
+        (None, mass) if mass < 0.0 => format!("the negative mass {}", text::brief(mass, 3)),
+        (None, _) => return None,
+    };
+    Some(Error::input(format!("body {} has {flaw}; correct it, or leave that body out", row + 1)))
+}
+
 /// Drops the bodies with a missing value. Fails on an impossible value, which means that the file was misread.
 fn leave_out_unusable(bodies: &mut Bodies, reason: &str, about: &mut About) -> Result<()> {
     let mut vectors = bodies.positions.0.iter().chain(&bodies.velocities.0);
@@ -175,17 +192,11 @@ fn leave_out_unusable(bodies: &mut Bodies, reason: &str, about: &mut About) -> R
     }
     let (mut usable, mut first_missing) = (Vec::new(), None);
     for (row, body) in bodies.iter().enumerate() {
-        let numbers =
-            || body.position.to_array().into_iter().chain(body.velocity.to_array()).chain([body.mass]);
-        let flaw = match numbers().find(|number| number.abs() > LARGEST_NUMBER) {
-            Some(number) => {
-                Some(format!("the value {}, which is beyond the limit of 1e60", text::brief(number, 3)))
-            }
-            None => (body.mass < 0.0).then(|| format!("the negative mass {}", text::brief(body.mass, 3))),
-        };
-        if let Some(flaw) = flaw {
-            return Err(Error::input(format!("body {} has {flaw}; mend it, or get the file again", row + 1)));
-        } else if numbers().any(f64::is_nan) {
+        let (x, v) = (body.position, body.velocity);
+        let numbers = [x.x, x.y, x.z, v.x, v.y, v.z, body.mass];
+        if let Some(error) = flaw(numbers, row, false) {
+            return Err(error);
+        } else if numbers.into_iter().any(f64::is_nan) {
             first_missing.get_or_insert(row + 1);
         } else {
             usable.push(row as u32);

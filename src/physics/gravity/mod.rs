@@ -38,6 +38,9 @@ pub(crate) enum Method {
 /// Says whether the force on the body with an index is wanted.
 type IsActive<'a> = dyn Fn(usize) -> bool + Sync + 'a;
 
+/// Is told the share of the bodies whose forces have been started on, and says whether to go on.
+pub(crate) type GoOn<'a> = dyn Fn(f64) -> bool + Sync + 'a;
+
 /// One body's acceleration and potential. Threads write them in the tree's order, each once.
 #[derive(Default)]
 #[repr(align(16))]
@@ -81,7 +84,21 @@ impl Gravity {
         body: impl Fn(usize) -> Vec4 + Sync,
     ) -> Result<(), NotFinite> {
         self.load(count, body)?;
-        self.solve_loaded(method, softening, None);
+        self.solve_loaded(method, softening, None, None);
+        Ok(())
+    }
+
+    /// Does what [`Self::solve`] does, unless `go_on` stops the tree's walk.
+    pub(crate) fn solve_watched(
+        &mut self,
+        method: Method,
+        softening: f32,
+        count: usize,
+        body: impl Fn(usize) -> Vec4 + Sync,
+        go_on: &GoOn<'_>,
+    ) -> Result<(), NotFinite> {
+        self.load(count, body)?;
+        self.solve_loaded(method, softening, None, Some(go_on));
         Ok(())
     }
 
@@ -107,7 +124,7 @@ impl Gravity {
                 &self.force_results,
             );
         } else {
-            self.solve_loaded(method, softening, Some(is_active));
+            self.solve_loaded(method, softening, Some(is_active), None);
         }
         Ok(())
     }
@@ -127,7 +144,13 @@ impl Gravity {
             .ok_or(NotFinite)
     }
 
-    fn solve_loaded(&mut self, method: Method, softening: f32, is_active: Option<&IsActive<'_>>) {
+    fn solve_loaded(
+        &mut self,
+        method: Method,
+        softening: f32,
+        is_active: Option<&IsActive<'_>>,
+        go_on: Option<&GoOn<'_>>,
+    ) {
         let softening_squared = softening.min(FARTHEST).powi(2);
         match method {
             _ if self.particles.is_empty() => {}
@@ -140,7 +163,7 @@ impl Gravity {
                     &mut self.particles,
                     softening_squared,
                     tolerance,
-                    is_active,
+                    (is_active, go_on),
                     &self.force_results,
                 );
             }

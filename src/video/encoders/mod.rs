@@ -9,7 +9,7 @@ mod mp4;
 mod png;
 mod yuv;
 
-pub(super) use png::write_png;
+pub(crate) use png::write_png;
 
 use super::Picture;
 use crate::base::error::{Error, Result};

@@ -22,11 +22,7 @@ fn cause(error: png::EncodingError) -> io::Error {
     if let png::EncodingError::IoError(cause) = error { cause } else { error.into() }
 }
 
-pub(in crate::video) fn write_png(
-    picture: &Picture,
-    recipe: Option<&str>,
-    out: &mut dyn io::Write,
-) -> io::Result<()> {
+pub(crate) fn write_png(picture: &Picture, recipe: Option<&str>, out: &mut dyn io::Write) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, picture.size[0], picture.size[1]);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);

@@ -19,7 +19,7 @@ mod expansion;
 mod fast_math;
 mod walk;
 
-use super::{ForceResult, IsActive};
+use super::{ForceResult, GoOn, IsActive};
 use crate::physics::spatial::{Point, sort};
 use accept::Accuracy;
 use active::Active;
@@ -45,7 +45,7 @@ impl Tree {
         particles: &mut [Point],
         softening_squared: f32,
         tolerance: f32,
-        is_active: Option<&IsActive<'_>>,
+        (is_active, go_on): (Option<&IsActive<'_>>, Option<&GoOn<'_>>),
         force_results: &[ForceResult],
     ) {
         let outline = sort::into_buckets(particles);
@@ -54,8 +54,19 @@ impl Tree {
         let active = &self.active;
         estimate::pulls(level, (&self.cells, active), softening_squared, &mut self.pulls);
         let (cells, pulls, accuracy) = (&self.cells, &self.pulls[..], Accuracy::new(tolerance));
-        WalkContext { level, particles, cells, active, pulls, softening_squared, accuracy, force_results }
-            .walk();
+        WalkContext {
+            level,
+            particles,
+            cells,
+            active,
+            pulls,
+            softening_squared,
+            accuracy,
+            force_results,
+            go_on,
+            started: 0.into(),
+        }
+        .walk();
     }
 }
 

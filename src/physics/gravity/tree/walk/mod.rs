@@ -11,11 +11,12 @@ use super::accept::ErrorBounds;
 use super::active::Active;
 use super::cells::SiblingLanes;
 use super::expansion::{Expansion, Expansions};
-use super::{Accuracy, BATCH, Cells, ForceResult, Level, List, Point};
+use super::{Accuracy, BATCH, Cells, ForceResult, GoOn, Level, List, Point};
 use crate::physics::spatial::PARALLEL_POINTS;
 use fearless_simd::{dispatch, prelude::*};
 use near::{Interaction, Near};
 use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// For one source, the targets that accept it, those that open it, and those that pass it on to their children.
 #[derive(Clone, Copy, Default)]
@@ -37,6 +38,9 @@ pub(super) struct WalkContext<'a> {
     pub(super) softening_squared: f32,
     pub(super) accuracy: Accuracy,
     pub(super) force_results: &'a [ForceResult],
+    pub(super) go_on: Option<&'a GoOn<'a>>,
+    /// The bodies that the walk has reached. They are counted only for `go_on`.
+    pub(super) started: AtomicUsize,
 }
 
 impl WalkContext<'_> {
@@ -66,11 +70,26 @@ impl WalkContext<'_> {
                 self.visit(group.cells[lane], &series.of_member(&group, lane), left.as_slice(), lane);
             }
         };
-        if self.cells.sources[cell as usize].count as usize > PARALLEL_POINTS / 2 {
-            (0..group.len).into_par_iter().with_max_len(1).for_each(visit);
+        if self.is_shared_out(cell) {
+            let tasks = (0..group.len).into_par_iter().with_max_len(1);
+            tasks.filter(|&lane| self.may_start(group.cells[lane])).for_each(visit);
         } else {
             (0..group.len).for_each(visit);
         }
+    }
+
+    /// Whether a cell's members are visited in parallel.
+    fn is_shared_out(&self, cell: u32) -> bool {
+        self.cells.sources[cell as usize].count as usize > PARALLEL_POINTS / 2
+    }
+
+    /// Reports the start of a task, and returns false if the walk is to stop.
+    fn may_start(&self, cell: u32) -> bool {
+        self.go_on.is_none_or(|go_on| {
+            let count =
+                if self.is_shared_out(cell) { 0 } else { self.cells.sources[cell as usize].count as usize };
+            go_on(self.started.fetch_add(count, Relaxed) as f64 / self.particles.len() as f64)
+        })
     }
 
     #[inline(always)]

@@ -1,0 +1,36 @@
+//! Single pictures in memory.
+
+use super::{OffscreenRenderer, Picture, Projector, ReadBack};
+use crate::base::error::Result;
+use crate::gpu::Gpu;
+use crate::gpu::compute::Accelerator;
+use crate::view::frame::Frame;
+use std::sync::Arc;
+
+/// Draws pictures of one size, and keeps its shaders and its memory from one to the next.
+pub(crate) struct StillRenderer {
+    pub(crate) size: [u32; 2],
+    gpu: Arc<Gpu>,
+    offscreen: OffscreenRenderer,
+    read_back: ReadBack,
+    frame: Frame,
+}
+
+impl StillRenderer {
+    pub(crate) fn new(size: [u32; 2]) -> Result<Self> {
+        let gpu = Accelerator::shared().for_drawing(None)?;
+        let offscreen = {
+            let _turn = gpu.turn();
+            OffscreenRenderer::new(&gpu, size)?
+        };
+        Ok(Self { size, gpu, offscreen, read_back: ReadBack::new(size), frame: Frame::default() })
+    }
+
+    pub(crate) fn draw(&mut self, projector: &mut Projector) -> Result<Picture> {
+        let staging = projector.framed_for(self.size, |projector| Ok(projector.capture(&mut self.frame)))?;
+        let (_turn, mut picture) = (self.gpu.turn(), Picture::default());
+        self.offscreen.draw(&self.gpu, &self.frame, &staging);
+        self.read_back.request(&self.gpu, self.offscreen.texture());
+        self.read_back.collect(&self.gpu, &mut picture).map(|()| picture)
+    }
+}

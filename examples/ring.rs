@@ -1,12 +1,11 @@
 //! A ring of moons gets the speed that balances the forces on it, goes once around its planet, and is drawn.
 
-use masscloud::{Forces, Source};
-use std::error::Error;
+use masscloud::{Error, Forces, Source};
 use std::f64::consts::TAU;
 
 const MOONS: u32 = 12;
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> Result<(), Error> {
     let (mut positions, mut masses) = (vec![[0.0; 3]], vec![1.0]);
     for moon in 0..MOONS {
         let (sine, cosine) = (TAU * f64::from(moon) / f64::from(MOONS)).sin_cos();
@@ -25,7 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
 
     let path = std::env::temp_dir().join("ring.png");
-    std::fs::write(&path, simulation.render([640, 360])?.to_png())?;
+    simulation.render([640, 360])?.save(&path)?;
     println!("Its picture is {}", path.display());
     Ok(())
 }

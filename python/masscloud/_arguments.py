@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -82,7 +83,7 @@ def size(given: Sequence[int]) -> tuple[int, int]:
 
 
 def _text(value: object) -> str:
-    """Write a value as `--set` takes it. A list is separated by commas, and a list of lists by semicolons."""
+    """Write a value as `--set` takes it. Numbers in a list are separated by commas, and other items by semicolons."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if value is None:
@@ -93,7 +94,7 @@ def _text(value: object) -> str:
         return os.fsdecode(value)
     if isinstance(value, Iterable) and not isinstance(value, str):
         parts = list(value)
-        return (";" if parts and np.ndim(parts[0]) > 0 else ",").join(map(_text, parts))
+        return ("," if all(isinstance(part, Real) for part in parts) else ";").join(map(_text, parts))
     return str(value)
 
 

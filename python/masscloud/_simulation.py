@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 PICTURE_SIZE = (640, 360)
+SAVED_PICTURE_SIZE = (1920, 1080)
 
 
 class Simulation:
@@ -34,10 +35,12 @@ class Simulation:
     __slots__ = ("_core",)
 
     def __init__(
-        self, source: str | os.PathLike[str] = "galaxy", *, progress: Progress = False, **settings: object
+        self, source: str | os.PathLike[str] = "galaxy", *arrays: object, progress: Progress = False, **settings: object
     ) -> None:
+        if arrays or not isinstance(source, str | os.PathLike):
+            raise TypeError("Simulation takes a scene's name or a path; for arrays, use Simulation.from_arrays")
         pairs = _arguments.settings(settings)
-        self._start(lambda handle: _core.Simulation.open(handle, source, pairs), progress)
+        self._start(lambda handle: _core.Simulation.open(handle, os.path.expanduser(source), pairs), progress)
 
     @classmethod
     def from_arrays(
@@ -103,8 +106,12 @@ class Simulation:
         self._call(self._core.act, action)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the bodies as `.csv`, `.hdf5`, `.ply` or `.npy`, or the whole run as `.masscloud`."""
-        self._core.save(path)
+        """Write the bodies as `.csv`, `.hdf5`, `.ply` or `.npy`, the run as `.masscloud`, or a `.png` picture."""
+        name = os.path.expanduser(path)
+        if name.lower().endswith(".png"):
+            self._core.save_picture(name, SAVED_PICTURE_SIZE)
+        else:
+            self._core.save(name)
 
     def render(self, size: Sequence[int] = PICTURE_SIZE) -> NDArray[np.uint8]:
         """Draw the present state with no window, and return sRGB pixels of shape (height, width, 3)."""
@@ -124,7 +131,11 @@ class Simulation:
         After Ctrl-C the file holds the frames so far.
         """
         sides, rate = _arguments.size(size), _arguments.whole("fps", fps)
-        wait_for(lambda handle: self._core.record(handle, path, seconds, sides, rate), progress, grace=None)
+        wait_for(
+            lambda handle: self._core.record(handle, os.path.expanduser(path), seconds, sides, rate),
+            progress,
+            grace=None,
+        )
 
     @property
     def time(self) -> float:
@@ -153,7 +164,10 @@ class Simulation:
 
     @property
     def columns(self) -> dict[str, NDArray[Any]]:
-        """Copies of the other columns that a saved table would have, such as `id` and `part_type`."""
+        """Copies of the other columns that a saved table would have, such as `id` and `part_type`.
+
+        Columns of the source that may not hold once the bodies move are left out, and `notes` names them.
+        """
         return {name: np.asarray(values) for name, values in self._core.columns()}
 
     @property

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 import threading
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     Bodies: TypeAlias = Simulation | str | os.PathLike[str] | ArrayLike
+
+STARTING_SECONDS = 1.0
+BAD_INPUT = 2
 
 # The window's process runs this. Its first argument is a temporary folder, which it removes as it ends.
 WINDOW_PROGRAM = """
@@ -82,6 +86,7 @@ def show(
         The window's process. Its `wait` returns when the window is closed.
 
     Raises:
+        ValueError: The bodies, their name or a setting is bad.
         RuntimeError: There is no display.
     """
     # These would double the time that importing the package takes.
@@ -102,7 +107,7 @@ def show(
             source = os.path.join(folder, "python.masscloud")
             bodies.save(source)
         else:
-            source = os.fspath(bodies)
+            source = os.path.expanduser(bodies)
         window = subprocess.Popen(
             [sys.executable, "-c", WINDOW_PROGRAM, folder, "--quiet", *options, "--", source],
             stdin=subprocess.DEVNULL,
@@ -115,6 +120,10 @@ def show(
     except BaseException:
         shutil.rmtree(folder)
         raise
+    # A name or a setting is checked only as the window starts.
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        if (options or not isinstance(bodies, Simulation)) and window.wait(STARTING_SECONDS) == BAD_INPUT:
+            raise ValueError(window.communicate()[1].decode(errors="replace").strip().removeprefix("error: "))
     threading.Thread(target=_report_failure, args=[window], daemon=True).start()
     return window
 

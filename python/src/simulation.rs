@@ -93,6 +93,10 @@ impl Simulation {
         PyArray1::from_slice(py, picture.pixels().as_flattened()).reshape([height, width, 3])
     }
 
+    fn save_picture(&self, py: Python<'_>, path: PathBuf, size: [u32; 2]) -> PyResult<()> {
+        call(py, || self.with(|simulation| simulation.render(size))?.save(path))
+    }
+
     fn png(&self, py: Python<'_>, size: [u32; 2]) -> PyResult<Vec<u8>> {
         call(py, || Ok(self.with(|simulation| simulation.render(size))?.to_png()))
     }
@@ -126,7 +130,7 @@ impl Simulation {
     }
 
     fn notes(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        self.read(py, |simulation| simulation.notes().to_vec())
+        self.read(py, masscloud::Simulation::notes)
     }
 
     fn warnings(&self, py: Python<'_>) -> PyResult<Vec<String>> {

@@ -18,11 +18,12 @@ PAIR = [[0.0, 0, 0], [1, 0, 0]]
         (np.ma.masked_equal(PAIR, 1), 1, {}, "masked"),
         (PAIR, [1, 2, 3], {}, "position has 2 rows and mass has 3"),
         (PAIR, [[1], [2]], {}, r"shape \(2, 1\)"),
-        ([[0, 0, 0], [0, np.nan, 0]], 1, {}, "index 1: .*NaN, which is not a finite number"),
-        (PAIR, [np.inf, 1], {}, "index 0: .*not a finite number"),
+        ([[0, 0, 0], [0, np.nan, 0]], 1, {}, "NaN, which is not a finite number.*its index is 1"),
+        (PAIR, [np.inf, 1], {}, "not a finite number.*its index is 0"),
         (PAIR, [1, -2], {}, "negative mass -2"),
         (PAIR, 1, {"G": -1}, "G must be"),
         (PAIR, 1, {"softening": np.nan}, "softening"),
+        (PAIR, 1, {"eps": 1}, 'did you mean "softening"'),
         (PAIR, 1, {"sofening": 1}, 'unknown key "sofening"; did you mean "softening"'),
     ],
 )
@@ -43,7 +44,9 @@ def test_the_messages_are_those_of_the_command(command):
         with pytest.raises(ValueError) as raised:
             call()
         done = command(f"{line} --steps 1")
-        assert done.returncode == 2 and done.stderr.strip().endswith(str(raised.value).removeprefix("index 1: "))
+        assert done.returncode == 2 and done.stderr.strip().endswith(
+            str(raised.value).removesuffix(" (its index is 1)")
+        )
 
 
 @pytest.mark.parametrize(

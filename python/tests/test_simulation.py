@@ -62,6 +62,10 @@ def test_settings_take_pythons_types():
     assert sim.position[1].tolist() == [2, 0, 0]
     assert [sim.setting(key) for key in ["look.clock", "camera.zoom", "other"]] == ["true", "2.5", None]
     assert len(masscloud.Simulation(count=1e3)) == 1000
+    composed = masscloud.Simulation("custom", count=1000, objects=["spiral", "dwarf position=6,0,0"])
+    composed.step()
+    composed.set(objects=["cluster"])
+    assert composed.time == 0 and not composed.columns["object"].any()
 
 
 def test_what_was_assumed_or_left_out_is_told():

@@ -61,6 +61,13 @@ def test_an_interrupted_video_keeps_its_frames():
     assert 0 < len(decoded("a.mp4", (160, 90))) < 3600 * 30
 
 
+def test_ctrl_c_ends_a_video_within_a_step_that_would_take_hours():
+    sim = masscloud.Simulation("spheres", dt=1e6, speed=1e6)
+    with pytest.raises(KeyboardInterrupt):
+        sim.record("a.mp4", size=(160, 90), progress=lambda share: share and _thread.interrupt_main())
+    assert sim.time == 0 and len(decoded("a.mp4", (160, 90))) == 1
+
+
 def test_only_drawing_needs_an_adapter_and_only_the_window_a_display(python, monkeypatch):
     monkeypatch.setenv("WGPU_BACKEND", "metal")
     program = """
@@ -107,10 +114,20 @@ def test_the_window_outlives_its_script_and_removes_its_copy(python, display, tm
         raise
 
 
-def test_a_window_that_fails_says_why(display):
-    with pytest.warns(UserWarning, match='did you mean "galaxy"') as caught:
+def test_a_window_that_fails_says_why(display, monkeypatch):
+    monkeypatch.setattr(masscloud._viewing, "STARTING_SECONDS", 60)
+    with pytest.raises(ValueError, match='did you mean "galaxy"'):
         masscloud.show("galxy")
+    monkeypatch.setenv("WGPU_BACKEND", "metal")
+    with pytest.warns(UserWarning, match="no graphics adapter") as caught:
+        masscloud.show(masscloud.Simulation("kepler"))
         wait_until(lambda: caught)
+
+
+def test_a_picture_is_saved_in_the_home_folder(tmp_path):
+    sim = masscloud.Simulation(count=500)
+    sim.save("~/a.png")
+    assert np.array_equal(decoded(tmp_path / "a.png", (1920, 1080))[0], sim.render((1920, 1080)))
 
 
 def test_the_desktop_entry_starts_the_script(command, tmp_path):

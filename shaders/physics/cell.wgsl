@@ -9,7 +9,7 @@ struct Cell {
     // The second moments about the center, per unit of mass: xx, yy, zz, and xy, yz, zx.
     squares: vec3f,
     // (m σ² r)^(1/5), where σ² is the mean square radius.
-    lumpiness: f32,
+    octupole_factor: f32,
     products: vec3f,
     radius: f32,
     // The range of the cell's bodies in the sorted order.
@@ -22,7 +22,7 @@ struct Cell {
 // A sorted body as a target.
 struct ErrorBound {
     body: u32,
-    // How far a cell must be for each unit of its lumpiness.
+    // How far a cell must be for each unit of its octupole factor.
     clearance: f32,
 }
 

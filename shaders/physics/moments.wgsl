@@ -55,9 +55,9 @@ fn to_farthest_corner(moments: Moments) -> f32 {
 fn cell_of(moments: Moments, radius: f32, bodies: vec2u, children: vec2u) -> Cell {
     let factors = vec3f(moments.mass, dot(moments.squares, vec3f(1.0)), radius);
     let power = dot(log2(max(factors, vec3f(1e-37))), vec3f(0.2));
-    let lumpiness = select(0.0, exp2(power), radius > 0.0);
+    let octupole_factor = select(0.0, exp2(power), radius > 0.0);
     return Cell(
-        moments.center, moments.mass, moments.squares, lumpiness, moments.products, radius, bodies.x, bodies.y, children,
+        moments.center, moments.mass, moments.squares, octupole_factor, moments.products, radius, bodies.x, bodies.y, children,
     );
 }
 

@@ -50,21 +50,21 @@ var<workgroup> tile: array<vec4f, THREADS>;
 var<workgroup> totals: u32;
 
 // The softened distance squared, and by how much that is more than the member needs.
-fn gaps(member: vec4f, center: vec3f, lumpiness_squared: f32, softening_squared: f32) -> vec2f {
+fn gaps(member: vec4f, center: vec3f, octupole_factor_squared: f32, softening_squared: f32) -> vec2f {
     let squared = softened(center - member.xyz, softening_squared);
-    return vec2f(squared, squared - member.w * lumpiness_squared);
+    return vec2f(squared, squared - member.w * octupole_factor_squared);
 }
 
 fn is_far(cell: Cell, softening_squared: f32) -> bool {
-    let lumpy = cell.lumpiness * cell.lumpiness;
+    let factor_squared = cell.octupole_factor * cell.octupole_factor;
     var least = vec2f(3e38);
     for (var index = 0u; index < THREADS; index += 4u) {
-        least = min(least, gaps(members[index], cell.center, lumpy, softening_squared));
-        least = min(least, gaps(members[index + 1u], cell.center, lumpy, softening_squared));
-        least = min(least, gaps(members[index + 2u], cell.center, lumpy, softening_squared));
-        least = min(least, gaps(members[index + 3u], cell.center, lumpy, softening_squared));
+        least = min(least, gaps(members[index], cell.center, factor_squared, softening_squared));
+        least = min(least, gaps(members[index + 1u], cell.center, factor_squared, softening_squared));
+        least = min(least, gaps(members[index + 2u], cell.center, factor_squared, softening_squared));
+        least = min(least, gaps(members[index + 3u], cell.center, factor_squared, softening_squared));
     }
-    // Said this way, numbers that are not finite end the walk at once.
+    // Written this way, NaN ends the walk at once. Under Metal's fast math it may instead open every cell, which is only slow.
     return !(least.x < MARGIN * MARGIN * cell.radius * cell.radius || least.y < 0.0);
 }
 

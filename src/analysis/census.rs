@@ -30,7 +30,7 @@ pub(crate) struct Law {
 
 pub(crate) struct Census {
     pub(super) members: Vec<Member>,
-    /// Snapshots do not say what it was.
+    /// The force law, or `None` for snapshots, which do not state it.
     pub(super) law: Option<Law>,
 }
 
@@ -80,7 +80,7 @@ impl Census {
         self.members.iter().filter(|own| own.species != Species::DarkMatter).map(|own| &own.body)
     }
 
-    /// The stars but for any sun, beside which the others would not count.
+    /// Returns the stars without any dominant mass, which would outweigh the rest.
     pub(super) fn crowd(&self) -> impl Iterator<Item = &Body> {
         let heaviest =
             if self.members.len() < CROWD { f64::INFINITY } else { DOMINANT_SHARE * self.visible_mass() };
@@ -120,13 +120,13 @@ impl Census {
 }
 
 /// Masses in order of a distance.
-pub(super) struct Outward<'a> {
+pub(super) struct MassProfile<'a> {
     pub(super) bodies: Vec<(f64, &'a Body)>,
     /// The mass up to each.
     within: Vec<f64>,
 }
 
-impl<'a> Outward<'a> {
+impl<'a> MassProfile<'a> {
     pub(super) fn new(bodies: impl Iterator<Item = &'a Body>, distance: fn(DVec3) -> f64) -> Self {
         let mut bodies: Vec<_> = bodies.map(|body| (distance(body.position), body)).collect();
         bodies.sort_unstable_by_key(|(distance, _)| distance.to_bits());

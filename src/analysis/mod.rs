@@ -24,8 +24,7 @@ const SWITCH: Spec = Spec { group: Group::Measure, ..Spec::BASE };
 pub(crate) const ROTATION: Param<bool> = Param::new(Spec {
     key: "look.rotation",
     label: "Rotation curve",
-    help: "How fast the stars go around at each radius, beside the speed that the visible mass alone allows. The \
-           legend has more curves.",
+    help: "Plot the rotation curve, and the circular speed of the visible mass.",
     ..SWITCH
 });
 pub(crate) const MEASURED: Param<Vec<[f64; 3]>> = Param::new(Spec {
@@ -40,25 +39,25 @@ pub(crate) const MEASURED: Param<Vec<[f64; 3]>> = Param::new(Spec {
 const DENSITY: Param<bool> = Param::new(Spec {
     key: "look.density",
     label: "Density profile",
-    help: "The mean density in spherical shells.",
+    help: "Plot the density in spherical shells.",
     ..SWITCH
 });
 const RADII: Param<bool> = Param::new(Spec {
     key: "look.radii",
     label: "Lagrangian radii",
-    help: "The radii that hold 10, 50 and 90% of the visible mass, over time.",
+    help: "Plot the 10, 50 and 90% Lagrangian radii of the visible mass.",
     ..SWITCH
 });
 const ARMS: Param<bool> = Param::new(Spec {
     key: "look.arms",
     label: "Arm and bar strength",
-    help: "How two-sided the inner and the outer disk are, over time. 0 is round, and 1 a line.",
+    help: "Plot the m = 2 Fourier amplitude of the bar and of the arms.",
     ..SWITCH
 });
 pub(crate) const DRIFT: Param<bool> = Param::new(Spec {
     key: "look.drift",
     label: "Drift and virial ratio",
-    help: "The accuracy plots as part of the picture, for a video or a CSV file.",
+    help: "Plot the drifts and the virial ratio in the picture.",
     ..SWITCH
 });
 
@@ -66,7 +65,7 @@ pub(crate) const DRIFT: Param<bool> = Param::new(Spec {
 pub(crate) const STAR_FORMATION: Param<bool> = Param::new(Spec {
     key: "look.star_formation",
     label: "Star formation rate",
-    help: "The mass of gas that turns into stars in a unit of time, over time.",
+    help: "Plot the star formation rate.",
     ..SWITCH
 });
 

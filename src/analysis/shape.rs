@@ -1,6 +1,6 @@
 //! The distribution of the mass: in radius, and in azimuth.
 
-use super::census::{Census, Outward, from_axis};
+use super::census::{Census, MassProfile, from_axis};
 use super::{BLUE, VIOLET};
 use crate::base::bodies::{Body, Species};
 use crate::view::plot_panel::Curve;
@@ -16,7 +16,7 @@ const ARM_RINGS: (usize, f64, f64) = (8, 0.5, 0.9);
 
 /// Shells are as even in the logarithm as their counts allow.
 fn profile<'a>(bodies: impl Iterator<Item = &'a Body>) -> Vec<[f64; 2]> {
-    let bodies = Outward::new(bodies, DVec3::length).bodies;
+    let bodies = MassProfile::new(bodies, DVec3::length).bodies;
     let bodies = &bodies[bodies.len().min(FEWEST / 4)..bodies.len() - bodies.len() / 100];
     let (Some(first), Some(last)) = (bodies.first(), bodies.last()) else { return Vec::new() };
     let growth = (last.0 / first.0.max(1e-4 * last.0)).powf(1.0 / SHELLS as f64);
@@ -42,7 +42,7 @@ pub(super) fn densities(census: &Census) -> Vec<Curve> {
 }
 
 pub(super) fn lagrangian_radii(census: &Census) -> [f64; 3] {
-    let stars = Outward::new(census.crowd(), DVec3::length);
+    let stars = MassProfile::new(census.crowd(), DVec3::length);
     MASS_SHARES.map(|share| stars.radius(share))
 }
 
@@ -58,13 +58,13 @@ fn two_sidedness(ring: &[(f64, &Body)]) -> f64 {
 }
 
 pub(super) fn bar_and_arms(census: &Census) -> [f64; 2] {
-    let (stars, (rings, from, to)) = (Outward::new(census.crowd(), from_axis), ARM_RINGS);
+    let (stars, (rings, from, to)) = (MassProfile::new(census.crowd(), from_axis), ARM_RINGS);
     let edge = |ring: usize| stars.count_within(from + (to - from) * ring as f64 / rings as f64);
     let arms: f64 = (0..rings).map(|ring| two_sidedness(&stars.bodies[edge(ring)..edge(ring + 1)])).sum();
     [two_sidedness(&stars.bodies[..edge(0)]), arms / rings as f64]
 }
 
 pub(super) fn bar(census: &Census) -> f64 {
-    let stars = Outward::new(census.crowd(), from_axis);
+    let stars = MassProfile::new(census.crowd(), from_axis);
     two_sidedness(&stars.bodies[..stars.count_within(ARM_RINGS.1)])
 }

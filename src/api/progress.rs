@@ -1,7 +1,7 @@
 //! Following and canceling long calls from another thread.
 
-use crate::base::cancellation;
 use crate::base::error::Error;
+use crate::base::{cancellation, progress};
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -26,6 +26,8 @@ impl Progress {
     /// Runs `work`. The calls of this crate that it makes on this thread report here, and can be canceled.
     pub fn watch<T>(&self, work: impl FnOnce() -> T) -> T {
         let (outer, own) = (CURRENT.replace(self.clone()), self.clone());
+        let listener = self.clone();
+        let work = || progress::watch(move |share| listener.report(share), work);
         let result = cancellation::unless(move || own.is_canceled(), work);
         CURRENT.set(outer);
         result

@@ -1,14 +1,15 @@
 //! A running model.
 
 use super::{Column, Picture, progress};
-use crate::base::change::Change;
+use crate::base::change::{Change, Command};
 use crate::base::error::Error;
 use crate::base::{cancellation, files, text};
-use crate::director::Run;
+use crate::director::{Run, dropped_columns};
 use crate::gpu::compute::Accelerator;
 use crate::io::{Output, saved};
 use crate::video::{
-    Choice, EncodeSettings, Film, Format, OffscreenRenderer, Projector, Quality, Sampling, StillRenderer,
+    Choice, EncodeSettings, Film, Format, OffscreenRenderer, PlaybackDriver, Quality, Sampling,
+    StillRenderer, Stop,
 };
 use std::fmt;
 use std::path::Path;
@@ -33,33 +34,43 @@ pub struct Body {
 ///
 /// After any error, the simulation is still at its last good state.
 pub struct Simulation {
-    projector: Projector,
+    driver: PlaybackDriver,
     /// The wall time of all steps so far, which is about what a replay from the start would take.
     stepping: Duration,
     stills: Option<StillRenderer>,
 }
 
 impl Simulation {
-    pub(super) fn new(projector: Projector) -> Self {
-        Self { projector, stepping: Duration::ZERO, stills: None }
+    pub(super) fn new(driver: PlaybackDriver) -> Self {
+        Self { driver, stepping: Duration::ZERO, stills: None }
     }
 
     fn run(&self) -> &Run {
-        self.projector.director.run()
+        self.driver.director.run()
     }
 
-    /// Does work that takes steps. A step that is cut short must be undone by replay, so after a cancellation it is
-    /// given as long to end as that would take.
-    fn advance<T>(&mut self, work: impl FnOnce(&mut Projector) -> Result<T, Error>) -> Result<T, Error> {
-        let (progress, grace, start) = (progress::current(), self.stepping.max(GRACE), Instant::now());
-        let result =
-            cancellation::unless(move || progress.was_canceled_before(grace), || work(&mut self.projector));
+    /// A step that is cut short must be undone by replay, so after a cancellation it is given as long to end as that
+    /// would take.
+    fn cancels_step(&self) -> impl Fn() -> bool + Send + use<> {
+        let (progress, grace) = (progress::current(), self.stepping.max(GRACE));
+        move || progress.was_canceled_before(grace)
+    }
+
+    /// Does work that takes steps, and returns to the last good state if that fails.
+    fn advance<T>(&mut self, work: impl FnOnce(&mut PlaybackDriver) -> Result<T, Error>) -> Result<T, Error> {
+        let start = Instant::now();
+        let result = cancellation::unless(self.cancels_step(), || work(&mut self.driver));
         self.stepping += start.elapsed();
-        result.inspect_err(|_| _ = cancellation::unless(|| false, || self.projector.director.recover()))
+        if result.is_err() {
+            let _ = cancellation::unless(|| false, || self.driver.director.drive(Run::recover));
+        }
+        result
     }
 
     fn apply(&mut self, change: Change) -> Result<(), Error> {
-        self.advance(|projector| projector.director.drive(|run| run.apply(change)))
+        self.advance(|driver| driver.director.execute(Command::Change(None, change)))?;
+        // A change of objects may have rewound the run.
+        self.driver.director.drive(|_| Ok(()))
     }
 
     /// The simulation time, in the source's units.
@@ -73,7 +84,7 @@ impl Simulation {
     ///
     /// If the state would stop being finite, two point masses collide, or a series has no more snapshots.
     pub fn step(&mut self) -> Result<(), Error> {
-        self.advance(|projector| projector.director.drive(Run::step))
+        self.advance(|driver| driver.director.drive(Run::step))
     }
 
     /// Steps to exactly this time, by shortening the last step. A time that has passed takes no steps.
@@ -89,7 +100,7 @@ impl Simulation {
         let (progress, start) = (progress::current(), self.time());
         while self.time() < time {
             progress.check()?;
-            self.advance(|projector| projector.director.drive(|run| run.step_toward(time)))?;
+            self.advance(|driver| driver.director.drive(|run| run.step_toward(time)))?;
             progress.report((self.time() - start) / (time - start));
         }
         Ok(())
@@ -139,8 +150,8 @@ impl Simulation {
     }
 
     /// What was assumed in reading the source, such as its units, in sentences.
-    pub fn notes(&self) -> &[String] {
-        self.run().source().assumed()
+    pub fn notes(&self) -> Vec<String> {
+        self.run().source().assumed().iter().cloned().chain(dropped_columns(self.run())).collect()
     }
 
     /// What may be wrong with the source, such as rows that were left out, in sentences.
@@ -180,7 +191,7 @@ impl Simulation {
         check_size(size)?;
         let kept = self.stills.take().filter(|stills| stills.size == size);
         let mut stills = kept.map_or_else(|| StillRenderer::new(size), Ok)?;
-        let picture = stills.draw(&mut self.projector)?;
+        let picture = stills.draw(&mut self.driver)?;
         self.stills = Some(stills);
         Ok(Picture(picture))
     }
@@ -218,22 +229,24 @@ impl Simulation {
         let film = Film {
             plan: EncodeSettings::new(path.to_owned(), format, size, fps, Quality::Standard)?,
             sampling: Sampling::PLAIN,
-            start: self.projector.player.seconds(),
+            start: self.driver.player.seconds(),
             frames: 0..Film::frame_count(seconds, fps)?,
         };
         self.run().steps_to(self.time() + seconds * self.run().speed())?;
         let (gpu, progress) = (Accelerator::shared().for_drawing(None)?, progress::current());
         let mut offscreen = OffscreenRenderer::new(&gpu, film.plan.size)?;
-        self.advance(|projector| {
-            projector.director.drive(Run::prepare_to_film)?;
-            projector.player.forget_pace();
-            projector.framed_for(film.plan.size, |projector| {
+        let stop = Stop { is_asked: || progress.is_canceled(), cancels_step: self.cancels_step() };
+        let outcome = self.advance(|driver| {
+            driver.director.drive(Run::prepare_to_film)?;
+            driver.player.forget_pace();
+            driver.framed_for(film.plan.size, |driver| {
                 let report = |done: u64| progress.report(done as f64 / film.frames.end as f64);
-                film.render(&gpu, &mut offscreen, projector, || progress.is_canceled(), report)
-            })
-        })?;
+                film.render(&gpu, &mut offscreen, driver, stop, report)
+            })?;
+            progress.check()
+        });
         // The last frame may lie within a step, and the next picture must show what the bodies are.
-        self.projector.director.drive(|_| progress.check())
+        self.driver.director.drive(|_| outcome)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::director::{self, Director, Opening, Request};
 use crate::io::arrays::Arrays;
 use crate::models::Purpose;
 use crate::scenes::data::UNITS;
-use crate::video::Projector;
+use crate::video::PlaybackDriver;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -67,15 +67,15 @@ impl Source {
     pub fn start(&self) -> Result<Simulation, Error> {
         let opening = Opening {
             purpose: Some(Purpose::CHANGES),
-            is_signed: false,
+            needs_checksum: false,
             progress: &|share| progress::current().report(share),
             arrays: self.arrays.as_ref(),
             ..Opening::default()
         };
         let source = director::Source::open_with(self.request.clone(), opening)?;
         source.check_runnable()?;
-        let mut projector = Projector::new(Director::new(source, Purpose::CHANGES)?)?;
-        projector.advance(0.0, || false)?;
-        Ok(Simulation::new(projector))
+        let mut driver = PlaybackDriver::new(Director::new(source, Purpose::CHANGES)?)?;
+        driver.advance(0.0, || false)?;
+        Ok(Simulation::new(driver))
     }
 }

@@ -186,19 +186,19 @@ impl Action {
             }
             Self::RecordFlight => "Record the flight from its start to its end.",
             Self::Flight(Edit::Turntable) => {
-                "Fly once around the scene, instead of any keyframes. Record then makes a video of just that."
+                "Fly once around the scene. This replaces the keyframes. Record then makes a video of just that."
             }
             Self::Flight(Edit::FlyThrough) => {
-                "Dive through the scene, instead of any keyframes. Record then makes a video of just that."
+                "Dive through the scene. This replaces the keyframes. Record then makes a video of just that."
             }
             Self::Ride => {
-                "Ride the curve, instead of any keyframes. Record during the ride makes a video of all of it."
+                "Ride the curve. This replaces the keyframes. Record during the ride makes a video of all of it."
             }
             Self::Story => {
-                "Make keyframes and titles of what has happened so far, instead of any others. It can be undone."
+                "Make keyframes and titles of what has happened so far. This replaces the present ones, and can be undone."
             }
             Self::Flight(Edit::Circle) => {
-                "Go slowly around the scene from this keyframe on, instead of to any later ones."
+                "Orbit the scene slowly from this keyframe on. This replaces the later keyframes."
             }
             Self::Flight(Edit::AddTitle) => "Add a title at this place in the video.",
             Self::CancelFilm => "Stop, and keep no file.",

@@ -138,17 +138,18 @@ impl ActiveTool {
                 };
                 let [start, end] = [from, to].map(|at| projection.on_plane(in_px(at), frame.center, normal));
                 self.start = self.start.or(start);
-                if let (Some(position), Some(drag), Some(sling)) =
-                    (self.start, end.zip(start).map(|(end, start)| end - start), frame.sling)
+                if let (Some(position), Some(drag), Some(throw_scale)) =
+                    (self.start, end.zip(start).map(|(end, start)| end - start), frame.throw_scale)
                 {
                     let numbers =
-                        Throw { projectile, position, velocity: sling.rest + drag / sling.time }.numbers();
+                        Throw { projectile, position, velocity: throw_scale.rest + drag / throw_scale.time }
+                            .numbers();
                     let numbers: Vec<f64> =
                         numbers.into_iter().map(|number| text::rounded(number, 5)).collect();
                     let typed = Change::action_text(projectile.action().key, &numbers);
                     if is_done {
                         let [position, velocity] = [0, 3].map(|first| DVec3::from_slice(&numbers[first..]));
-                        intents.push(Intent::Throw(Throw { projectile, position, velocity }, sling));
+                        intents.push(Intent::Throw(Throw { projectile, position, velocity }, throw_scale));
                     } else if status.settings.find(&AIM).is_some_and(|shown| shown != typed) {
                         intents.push(aim(typed));
                     }

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 /// A take of no length. The comments at its top say in words where it leads.
 const BOOKMARK: &str = "bookmark.toml";
-/// A copy of another window's, which no write of this one's can replace before it is read.
+/// The file for a copy of a crashed window's bookmark, which this window's own writes cannot replace.
 const ACCEPTED: &str = "accepted.toml";
 const LOCK: &str = "lock";
 const COMMENT: &str = "# ";
@@ -24,12 +24,12 @@ const COMMENT: &str = "# ";
 const INTERVAL: Duration = Duration::from_secs(2);
 
 /// A window's folder, which no other window touches while this lives.
-struct Claim {
+struct FolderLock {
     folder: PathBuf,
     lock: File,
 }
 
-impl Claim {
+impl FolderLock {
     fn of(folder: PathBuf) -> Option<Self> {
         let lock = File::options().create(true).append(true).read(true).open(folder.join(LOCK)).ok()?;
         lock.try_lock().ok().map(|()| Self { folder, lock })
@@ -62,10 +62,10 @@ pub(super) struct Place {
 
 #[derive(Default)]
 pub(super) struct Bookmarks {
-    /// The threads that write hold it meanwhile.
-    own: Arc<Mutex<Option<Claim>>>,
+    /// This window's folder. A thread holds the lock while it writes a bookmark.
+    own: Arc<Mutex<Option<FolderLock>>>,
     /// The bookmarks that other windows left, each with its description. The newest is last.
-    left: Vec<(Claim, Vec<String>)>,
+    left: Vec<(FolderLock, Vec<String>)>,
     /// A place that has not been written yet, and the earliest time for that.
     unwritten: Option<Place>,
     next: Option<Instant>,
@@ -82,7 +82,7 @@ impl Bookmarks {
     pub(super) fn at(root: &Path) -> Self {
         let mut left = Vec::new();
         for claim in
-            root.read_dir().into_iter().flatten().flatten().filter_map(|entry| Claim::of(entry.path()))
+            root.read_dir().into_iter().flatten().flatten().filter_map(|entry| FolderLock::of(entry.path()))
         {
             match claim.words() {
                 Some(words) => left.push((claim, words)),
@@ -92,7 +92,7 @@ impl Bookmarks {
         left.sort_by_key(|(claim, _)| claim.bookmark().metadata().and_then(|file| file.modified()).ok());
         let folder =
             fs::create_dir_all(root).and_then(|()| tempfile::Builder::new().prefix("").tempdir_in(root));
-        let own = folder.ok().and_then(|folder| Claim::of(folder.keep()));
+        let own = folder.ok().and_then(|folder| FolderLock::of(folder.keep()));
         Self { own: Arc::new(Mutex::new(own)), left, ..Self::default() }
     }
 
@@ -108,7 +108,7 @@ impl Bookmarks {
     /// Makes the offer this window's own bookmark, and gives a path to open.
     pub(super) fn accept(&mut self) -> Option<PathBuf> {
         let (claim, _) = self.left.pop()?;
-        let own = self.own.lock().as_ref().map(Claim::bookmark);
+        let own = self.own.lock().as_ref().map(FolderLock::bookmark);
         self.unwritten = None;
         let take_over = |own: PathBuf| {
             let copy = own.with_file_name(ACCEPTED);
@@ -155,9 +155,9 @@ impl Bookmarks {
     }
 
     /// Removes the bookmark of a window that closes normally, and any offer that the user passed over.
-    pub(super) fn close(mut self) {
+    pub(super) fn close(&mut self) {
         self.decline();
-        self.own.lock().take().into_iter().for_each(Claim::remove);
+        self.own.lock().take().into_iter().for_each(FolderLock::remove);
     }
 }
 

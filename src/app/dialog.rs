@@ -33,7 +33,7 @@ impl DialogKind {
             Self::Open => [
                 "Open a file",
                 "Path of a data file, a scene file, a take, a saved run, or a PNG or MP4 made here. \
-                 You can also drop one on the window.",
+                 You can also copy a file and paste it on the window, or drop it there (except on Wayland).",
             ],
             Self::OpenFolder => [
                 "Open a folder",

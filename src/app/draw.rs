@@ -4,8 +4,8 @@ use super::bookmark::Place;
 use super::detail::Cost;
 use super::in_flight::InFlight;
 use super::intent::WindowRequest;
-use super::interface::Situation;
-use super::recorder::{Mirror, Options};
+use super::interface::FrameInputs;
+use super::recorder::{Options, WindowCapture};
 use super::worker::WorkerRequest;
 use super::{App, pointer};
 use crate::base::error::Result;
@@ -34,7 +34,7 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
     let footage = footage.filter(|footage| app.recorder.owns(footage));
     let (status, frame) = app.worker.latest();
     let (canvas_size, recording) = (screen.canvas_size(), app.recorder.recording_status());
-    let situation = Situation {
+    let frame_inputs = FrameInputs {
         status,
         frame,
         canvas_size,
@@ -48,7 +48,7 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
 
     let mut reply = None;
     let mut output =
-        app.context.run_ui(screen.input(), |ui| reply = Some(app.interface.show(ui, &situation)));
+        app.context.run_ui(screen.input(), |ui| reply = Some(app.interface.show(ui, &frame_inputs)));
     let Some(mut reply) = reply else { return Ok(None) };
     let title = recording.map(|rolling| format!("Recording {} - ", rolling.clock())).unwrap_or_default();
     screen.execute(&mut output, &(title + &status.source.title()));
@@ -63,7 +63,7 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
         (status.paused && !reply.moving, render::gains_from_fewer_pixels(gpu, frame));
     let resolution =
         if is_at_rest || !may_shrink || recording.is_some() { 1.0 } else { app.detail.resolution() };
-    let scene = (!starting && situation.monitor.is_none())
+    let scene = (!starting && frame_inputs.monitor.is_none())
         .then(|| (reply.view, Look::of(&status.settings), resolution));
     let is_new = std::mem::replace(&mut app.prepared_with, scene) != scene;
     match scene {
@@ -88,7 +88,7 @@ pub(super) fn frame(app: &mut App) -> Result<Option<WindowRequest>> {
     }
     canvas.compose(gpu, Some((&app.context, output)));
     if let Some(footage) = footage {
-        let window = Mirror { picture: canvas.texture(), pointer: pointer::as_shown(&app.context) };
+        let window = WindowCapture { picture: canvas.texture(), pointer: pointer::as_shown(&app.context) };
         if footage.ends {
             app.context.request_repaint();
         }

@@ -8,11 +8,11 @@ use crate::base::error::Result;
 use crate::gpu::Gpu;
 use std::time::{Duration, Instant};
 
-/// A shorter wait than this was only the asking.
+/// A wait shorter than this is only the cost of polling: the GPU had already finished.
 const LEAST_WAIT: Duration = Duration::from_micros(500);
 
 pub(super) struct InFlight {
-    /// The time is the processor's so far.
+    /// The scene's cost, which counts only CPU time until the GPU has finished.
     cost: Cost,
     start: Instant,
     submission: Option<wgpu::SubmissionIndex>,

@@ -10,7 +10,7 @@ use crate::base::objects::Object;
 use crate::base::params::Value;
 use crate::director::Request;
 use crate::view::storyboard::Title;
-use crate::view::touch::{Cone, Sling, Throw};
+use crate::view::touch::{Cone, Throw, ThrowScale};
 use std::path::PathBuf;
 
 pub(super) enum Intent {
@@ -33,7 +33,7 @@ pub(super) enum Intent {
     Retitle(usize, Title),
     /// An edit of the scene's objects, which are these afterward.
     Arrange(Vec<Object>),
-    Throw(Throw, Sling),
+    Throw(Throw, ThrowScale),
     Playlist(PlaylistEdit),
     /// The accuracy plots start again from now.
     MeasureAfresh,

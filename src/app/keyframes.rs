@@ -2,15 +2,20 @@
 
 use crate::view::camera::Camera;
 use crate::view::flight::{self, Flight, Keyframe};
-use crate::view::storyboard::{MOST_TITLES, Overprint, Storyboard, Title, TitlePlace, USUAL_TITLE_SECONDS};
+use crate::view::storyboard::{
+    MOST_TITLES, Storyboard, Title, TitleOverlay, TitlePlace, USUAL_TITLE_SECONDS,
+};
 
 const TURNTABLE_SECONDS: f64 = 12.0;
 const FLY_THROUGH_SECONDS: f64 = 20.0;
 pub(super) const SECONDS: std::ops::RangeInclusive<f64> = 0.5..=3600.0;
 /// A keyframe that is placed within this many seconds of another moves that one.
 const ROOM: f64 = 1.0;
-/// A circle lasts at least this long, turns by so many degrees a second, and has this share of the run's speed before it.
-const CIRCLE: (f64, f64, f64) = (4.0, 14.0, 0.12);
+/// The least duration and the rate of a turn around the scene.
+const CIRCLE_SECONDS: f64 = 4.0;
+const CIRCLE_DEGREES_PER_SECOND: f64 = 14.0;
+/// The simulation speed during that turn, as a share of the speed before it.
+const CIRCLE_PACE: f64 = 0.12;
 /// Dragged keyframes stay this share of the flight apart.
 const LEAST_GAP: f64 = 0.01;
 
@@ -90,24 +95,26 @@ impl Keyframes {
         self.route()?.time_at(seconds)
     }
 
-    pub(super) fn take_off(&mut self) {
+    pub(super) fn start_preview(&mut self) {
         (self.flying, self.seconds, self.selected, self.selected_title) = (self.can_fly(), 0.0, None, None);
         self.is_aboard = true;
     }
 
-    pub(super) fn get_off(&mut self) {
+    pub(super) fn stop_preview(&mut self) {
         (self.flying, self.is_aboard, self.is_scrubbed) = (false, false, false);
     }
 
     /// The titles that the window shows. One that is selected shows in full.
-    pub(super) fn overprint(&self) -> Overprint {
+    pub(super) fn title_overlay(&self) -> TitleOverlay {
         match self.selected_title {
-            Some(index) => Overprint {
+            Some(index) => TitleOverlay {
                 titles: vec![(self.storyboard.titles[index].clone(), 1.0)],
-                ..Overprint::default()
+                ..TitleOverlay::default()
             },
-            None if self.flying || self.is_scrubbed => Overprint::at(&self.storyboard.titles, self.seconds),
-            None => Overprint::default(),
+            None if self.flying || self.is_scrubbed => {
+                TitleOverlay::at(&self.storyboard.titles, self.seconds)
+            }
+            None => TitleOverlay::default(),
         }
     }
 
@@ -127,7 +134,7 @@ impl Keyframes {
     /// Edits the storyboard, and returns any view that the camera should go to.
     pub(super) fn edit(&mut self, edit: Edit, present: Present) -> Option<Camera> {
         let (was_flying, Present { camera, radius, seconds, .. }) = (self.flying, present);
-        self.get_off();
+        self.stop_preview();
         match edit {
             Edit::Turntable => self.launch(Flight::turntable(camera, seconds.unwrap_or(TURNTABLE_SECONDS))),
             Edit::FlyThrough => {
@@ -138,7 +145,7 @@ impl Keyframes {
                 ))
             }
             Edit::FlyOrStop if was_flying => {}
-            Edit::FlyOrStop => self.take_off(),
+            Edit::FlyOrStop => self.start_preview(),
             Edit::Clear => *self = Self::default(),
             Edit::Select(index) => {
                 let flight = self.storyboard.flight.as_ref()?;
@@ -201,7 +208,7 @@ impl Keyframes {
 
     pub(super) fn launch(&mut self, flight: Option<Flight>) {
         self.storyboard.flight = flight;
-        self.take_off();
+        self.start_preview();
     }
 
     fn reshape(&mut self, edit: Edit, camera: Camera, now: f64) {
@@ -264,7 +271,8 @@ impl Keyframes {
                 length = end;
             }
             (Edit::Circle, Some(index)) => {
-                let (at, (least, degrees, pace)) = (before[index], CIRCLE);
+                let (at, least, degrees, pace) =
+                    (before[index], CIRCLE_SECONDS, CIRCLE_DEGREES_PER_SECOND, CIRCLE_PACE);
                 let (key, last, seconds) = (
                     Keyframe { at: Some(at), ..keys[index] },
                     keys[keys.len() - 1].camera,

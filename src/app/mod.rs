@@ -8,6 +8,7 @@ mod detail;
 mod dialog;
 mod display;
 mod draw;
+mod given_file;
 mod handle_drag;
 mod in_flight;
 mod intent;
@@ -27,6 +28,7 @@ mod screen;
 #[cfg(test)]
 mod tests;
 pub(crate) mod theme;
+mod timer;
 mod tool;
 mod undo;
 mod worker;
@@ -53,9 +55,10 @@ use recorder::Recorder;
 use screen::Screen;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
+use timer::Timer;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 use worker::{Worker, WorkerRequest, WorkerState};
 
@@ -63,12 +66,14 @@ use worker::{Worker, WorkerRequest, WorkerState};
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The number of times that the window is reopened after its adapter has failed.
-const MOST_GPU_LOSSES: u32 = 2;
+const MOST_GPU_LOSSES: u32 = 3;
 
 /// A request from another thread to the event loop.
 pub(crate) enum Wake {
     /// A frame after this long.
     After(Duration),
+    /// The [`Timer`] has run out.
+    Timer,
     ScreenReader(accesskit_winit::Event),
 }
 
@@ -93,11 +98,11 @@ pub(crate) fn run(
     director: Director,
     later: Option<Request>,
 ) -> Result<Vec<PathBuf>> {
-    let proxy = event_loop.create_proxy();
+    let [proxy, timer_proxy] = [(); 2].map(|()| event_loop.create_proxy());
     let mut worker = Worker::start(WorkerState::new(director)?, move || {
         drop(proxy.send_event(Wake::After(Duration::ZERO)))
     });
-    Accelerator::shared().listen(worker.messenger());
+    Accelerator::shared().listen(worker.fallback_listener());
     later.into_iter().for_each(|request| worker.send(WorkerRequest::Open(request)));
     let mut app = App {
         interface: Interface::new(Preferences::load()),
@@ -113,22 +118,11 @@ pub(crate) fn run(
         prepared_with: None,
         last_frame: Instant::now(),
         next_frame: None,
-        outcome: Ok(()),
+        timer: Timer::start(move || drop(timer_proxy.send_event(Wake::Timer))),
+        outcome: Ok(Vec::new()),
     };
     event_loop.run_app(&mut app).map_err(|cause| Error::failure(format!("the window failed: {cause}")))?;
-    let was_saving = app.worker.is_saving();
-    app.worker.finish()?;
-    if app.outcome.is_ok() {
-        app.bookmarks.close();
-    }
-    let notices = app.recorder.notices(true).into_iter().chain(app.worker.notices().filter(|_| was_saving));
-    let saved = notices.filter_map(|notice| match notice {
-        Notice::Saved(saved) => Some(Ok(saved.path)),
-        Notice::Problem(message) => Some(Err(Error::failure(message))),
-        Notice::Curable(_, error) => Some(Err(error)),
-        Notice::Fallback(_) | Notice::Story(_) | Notice::Scripted(..) => None,
-    });
-    app.outcome.and(saved.collect())
+    app.outcome
 }
 
 struct App {
@@ -147,7 +141,9 @@ struct App {
     last_frame: Instant,
     /// `None` while there is nothing new to show.
     next_frame: Option<Instant>,
-    outcome: Result<()>,
+    timer: Timer,
+    /// The files that were finished as the window closed, or why it failed.
+    outcome: Result<Vec<PathBuf>>,
 }
 
 impl App {
@@ -174,55 +170,9 @@ impl App {
         Ok(())
     }
 
-    fn stop_on_error(&mut self, result: Result<()>, event_loop: &ActiveEventLoop) {
-        if result.is_err() {
-            self.outcome = result;
-            event_loop.exit();
-        }
-    }
-}
-
-impl ApplicationHandler<Wake> for App {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.screen.is_none() {
-            let screen = Screen::open(event_loop, &self.proxy, &self.context, &self.interface.preferences);
-            let opened = screen.map(|screen| self.screen = Some(screen));
-            self.stop_on_error(opened, event_loop);
-            self.want_frame(Duration::ZERO);
-        }
-    }
-
-    fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
-        match wake {
-            Wake::After(delay) => self.want_frame(delay),
-            Wake::ScreenReader(event) => {
-                self.screen.iter_mut().for_each(|screen| screen.take_request(&event.window_event));
-                self.want_frame(Duration::ZERO);
-            }
-        }
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        let Some(screen) = self.screen.as_mut().filter(|screen| screen.window_id() == window) else { return };
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => match draw::frame(self) {
-                Ok(Some(WindowRequest::Quit)) => event_loop.exit(),
-                Ok(_) => {}
-                Err(error) => {
-                    let revived = self.reopen_after_gpu_loss(error, event_loop);
-                    self.stop_on_error(revived, event_loop);
-                }
-            },
-            event => {
-                if screen.take_event(&event, &mut self.interface.preferences) {
-                    self.want_frame(Duration::ZERO);
-                }
-            }
-        }
-    }
-
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+    /// Does what is due, and sets the timer for what is next. It is called after every event, since `about_to_wait` is not
+    /// called while Windows drags or resizes the window.
+    fn schedule(&mut self, event_loop: &ActiveEventLoop) {
         if interrupt::raised() {
             return event_loop.exit();
         }
@@ -245,13 +195,86 @@ impl ApplicationHandler<Wake> for App {
         }
         let watch = busy.then(|| Instant::now() + WATCH_INTERVAL);
         let wake = self.next_frame.and(due).into_iter().chain(watch).chain(self.bookmarks.due()).min();
-        event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        self.timer.set(wake);
     }
 
+    /// Waits for the recordings and saves that are under way, and returns their paths.
+    fn finish_files(&mut self) -> Result<Vec<PathBuf>> {
+        let was_saving = self.worker.is_saving();
+        let finished = self.worker.finish();
+        let notices =
+            self.recorder.notices(true).into_iter().chain(self.worker.notices().filter(|_| was_saving));
+        let saved = notices.filter_map(|notice| match notice {
+            Notice::Saved(saved) => Some(Ok(saved.path)),
+            Notice::Problem(message) => Some(Err(Error::failure(message))),
+            Notice::Curable(_, error) => Some(Err(error)),
+            Notice::Fallback(_) | Notice::Story(_) | Notice::Scripted(..) => None,
+        });
+        if finished.is_ok() && self.outcome.is_ok() {
+            self.bookmarks.close();
+        }
+        finished.and(saved.collect())
+    }
+
+    fn stop_on_error(&mut self, result: Result<()>, event_loop: &ActiveEventLoop) {
+        if let Err(error) = result {
+            self.outcome = Err(error);
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler<Wake> for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            let screen = Screen::open(event_loop, &self.proxy, &self.context, &self.interface.preferences);
+            let opened = screen.map(|screen| self.screen = Some(screen));
+            self.stop_on_error(opened, event_loop);
+            self.want_frame(Duration::ZERO);
+            self.schedule(event_loop);
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, wake: Wake) {
+        match wake {
+            Wake::After(delay) => self.want_frame(delay),
+            Wake::Timer => {}
+            Wake::ScreenReader(event) => {
+                self.screen.iter_mut().for_each(|screen| screen.take_request(&event.window_event));
+                self.want_frame(Duration::ZERO);
+            }
+        }
+        self.schedule(event_loop);
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        let Some(screen) = self.screen.as_mut().filter(|screen| screen.window_id() == window) else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested => match draw::frame(self) {
+                Ok(Some(WindowRequest::Quit)) => event_loop.exit(),
+                Ok(_) => {}
+                Err(error) => {
+                    let revived = self.reopen_after_gpu_loss(error, event_loop);
+                    self.stop_on_error(revived, event_loop);
+                }
+            },
+            event => {
+                if screen.take_event(&event, &mut self.interface.preferences) {
+                    self.want_frame(Duration::ZERO);
+                }
+            }
+        }
+        self.schedule(event_loop);
+    }
+
+    /// On macOS, Cmd+Q ends the process when this returns, so all files must be finished here.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.interface.preferences.save();
         self.screen.iter().for_each(|screen| self.recorder.stop(&screen.gpu));
         // The surface must go before the display does.
         self.screen = None;
+        let finished = self.finish_files();
+        self.outcome = self.outcome.clone().and(finished);
     }
 }

@@ -10,6 +10,7 @@ use crate::gpu::{self, Gpu};
 use crate::render;
 use crate::video::Canvas;
 use egui_winit::accesskit_winit;
+use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 use wgpu::CurrentSurfaceTexture;
@@ -28,7 +29,8 @@ pub(super) struct Screen {
     pub(super) gpu: Arc<Gpu>,
     egui: egui_winit::State,
     info: egui::ViewportInfo,
-    window: Arc<Window>,
+    /// It comes after the surface, which must be dropped first.
+    window: Window,
     title: String,
     occluded: bool,
     /// The events that came after a Tab, which wait for the next frame.
@@ -36,21 +38,27 @@ pub(super) struct Screen {
     refresh_time: Duration,
 }
 
-/// Hidden, since screen readers must be told of a window before it is shown.
+/// The height in points of a title bar and a task bar or dock together. winit does not tell a screen's work area.
+const BARS_HEIGHT: f64 = 100.0;
+
+/// Returns a window's size on a screen with this `room`, and whether it must be maximized to stay clear of the bars.
+fn fit_on_screen([width, height]: [f64; 2], room: [f64; 2]) -> ([f64; 2], bool) {
+    ([width.min(room[0].max(320.0)), height.min(room[1].max(240.0))], height + BARS_HEIGHT > room[1])
+}
+
+/// The window starts hidden, since screen readers must be told of a window before it is shown.
 fn attributes(event_loop: &ActiveEventLoop, preferences: &Preferences) -> WindowAttributes {
-    let mut size = LogicalSize::<f64>::from(preferences.window_size());
-    if let Some(monitor) = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next()) {
-        let room: LogicalSize<f64> = monitor.size().to_logical(monitor.scale_factor());
-        size =
-            LogicalSize::new(size.width.min(room.width.max(320.0)), size.height.min(room.height.max(240.0)));
-    }
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let room = monitor
+        .map_or([f64::MAX; 2], |monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()).into());
+    let (size, is_too_large) = fit_on_screen(preferences.window_size(), room);
     let icon = assets::decode(assets::ICON)
         .and_then(|([width, height], rgba)| Icon::from_rgba(rgba, width, height).ok());
     let attributes = Window::default_attributes()
         .with_title("masscloud")
         .with_window_icon(icon)
-        .with_inner_size(size)
-        .with_maximized(preferences.get().maximized)
+        .with_inner_size(LogicalSize::<f64>::from(size))
+        .with_maximized(preferences.get().maximized || is_too_large)
         .with_theme(Some(winit::window::Theme::Dark))
         .with_visible(false);
     // By this name the desktop finds its entry, under X11 and Wayland alike.
@@ -60,9 +68,18 @@ fn attributes(event_loop: &ActiveEventLoop, preferences: &Preferences) -> Window
     attributes
 }
 
-fn create_surface(window: &Arc<Window>) -> Result<Arc<wgpu::Surface<'static>>> {
-    let failed = |cause| Error::failure(format!("cannot draw in the window ({cause}): {}", gpu::NO_ADAPTER));
-    Accelerator::shared().instance().create_surface(window.clone()).map(Arc::new).map_err(failed)
+/// The surface does not own the window, so that the window can be closed even where the surface cannot be dropped.
+#[expect(unsafe_code)]
+fn create_surface(window: &Window) -> Result<Arc<wgpu::Surface<'static>>> {
+    let failed = |cause: &dyn Display| {
+        Error::failure(format!("cannot draw in the window ({cause}): {}", gpu::NO_ADAPTER))
+    };
+    // SAFETY: only a `Screen` uses the surface. It holds the window too, and drops that last.
+    let surface = unsafe {
+        let target = wgpu::SurfaceTargetUnsafe::from_display_and_window(window, window);
+        Accelerator::shared().instance().create_surface_unsafe(target.map_err(|cause| failed(&cause))?)
+    };
+    surface.map(Arc::new).map_err(|cause| failed(&cause))
 }
 
 fn refresh_time(window: &Window) -> Duration {
@@ -71,12 +88,10 @@ fn refresh_time(window: &Window) -> Duration {
 }
 
 /// A device that is lost in the middle of a frame cannot give its texture back, and wgpu then panics as
-/// the surface is dropped. So that is kept for good, with its window out of sight.
+/// the surface is dropped. So that surface is leaked, and never used again.
 impl Drop for Screen {
     fn drop(&mut self) {
         if self.gpu.fault().is_some() {
-            self.window.set_title("");
-            self.window.set_visible(false);
             std::mem::forget(self.surface.clone());
         }
     }
@@ -90,8 +105,7 @@ impl Screen {
         preferences: &Preferences,
     ) -> Result<Self> {
         let window = event_loop.create_window(attributes(event_loop, preferences));
-        let window =
-            Arc::new(window.map_err(|cause| Error::failure(format!("cannot open a window: {cause}")))?);
+        let window = window.map_err(|cause| Error::failure(format!("cannot open a window: {cause}")))?;
 
         let surface = create_surface(&window)?;
         let gpu = Accelerator::shared().for_drawing(Some(&surface))?;
@@ -252,5 +266,16 @@ impl Screen {
         self.window.pre_present_notify();
         self.gpu.queue.present(texture);
         Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_is_maximized_on_a_laptop_at_150_percent_and_not_on_a_large_screen() {
+        assert_eq!(fit_on_screen([1280.0, 720.0], [1920.0 / 1.5, 1080.0 / 1.5]), ([1280.0, 720.0], true));
+        assert_eq!(fit_on_screen([1280.0, 720.0], [1920.0, 1080.0]), ([1280.0, 720.0], false));
     }
 }

@@ -9,7 +9,7 @@ const MOST_STEPS: usize = 500;
 
 /// An earlier value that undo can restore.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Memory {
+pub(super) enum UndoRecord {
     Parameter(&'static str, Value),
     Storyboard(Storyboard),
     Objects(Vec<Object>),
@@ -18,7 +18,7 @@ pub(super) enum Memory {
     Arrangement(Vec<(&'static str, Value)>),
 }
 
-impl Memory {
+impl UndoRecord {
     pub(super) fn subject(&self) -> &'static str {
         match self {
             Self::Parameter(key, _) => key,
@@ -32,14 +32,14 @@ impl Memory {
 
 #[derive(Default)]
 pub(super) struct Undo {
-    past: Vec<Memory>,
-    future: Vec<Memory>,
+    past: Vec<UndoRecord>,
+    future: Vec<UndoRecord>,
     /// Whether the last memory belongs to a drag that is still going on.
     dragging: bool,
 }
 
 impl Undo {
-    pub(super) fn remember(&mut self, before: Memory) {
+    pub(super) fn remember(&mut self, before: UndoRecord) {
         if !(self.dragging && self.past.last().is_some_and(|last| last.subject() == before.subject())) {
             self.past.push(before);
             self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
@@ -53,7 +53,11 @@ impl Undo {
 
     /// Returns the value to restore. `present` returns the same thing as it is now. Steps that would change
     /// nothing, as after a rewind, are skipped.
-    pub(super) fn step(&mut self, forward: bool, present: impl Fn(&Memory) -> Memory) -> Option<Memory> {
+    pub(super) fn step(
+        &mut self,
+        forward: bool,
+        present: impl Fn(&UndoRecord) -> UndoRecord,
+    ) -> Option<UndoRecord> {
         self.end_drag();
         let (from, to) =
             if forward { (&mut self.future, &mut self.past) } else { (&mut self.past, &mut self.future) };

@@ -18,7 +18,7 @@ use crate::physics::particles::{Attributes, ID};
 use crate::view::decoration::Lens;
 use crate::view::frame::{Legend, Sampling};
 use crate::view::look;
-use crate::view::stars::{StarLayer, Substance, Tint, fresh_stamp};
+use crate::view::stars::{PointKind, StarLayer, Tint, fresh_stamp};
 use crate::view::touch::{PAINT, paint};
 use glam::DVec3;
 use rayon::prelude::*;
@@ -53,7 +53,7 @@ pub(super) struct DrawList {
     pub(super) luminous: usize,
     /// The total light, over that which the appearance states.
     pub(super) light: f32,
-    pub(super) substance: Substance,
+    pub(super) substance: PointKind,
     /// The legend of a quantity that the tints show.
     pub(super) legend: Option<Legend>,
     pub(super) gas: GasEntries,
@@ -112,10 +112,10 @@ impl DrawList {
         stars.extend(shown.map(|index| Entry::new(index, style(index))));
 
         let substance = match snapshot.table {
-            None => Substance::Stars,
-            Some(_) if settings.find(&STYLE) == Some("solid") => Substance::Solid,
-            Some(_) if exposure.is_some_and(|exposure| exposure.is_catalog) => Substance::Catalog,
-            Some(_) => Substance::Sample,
+            None => PointKind::Stars,
+            Some(_) if settings.find(&STYLE) == Some("solid") => PointKind::Solid,
+            Some(_) if exposure.is_some_and(|exposure| exposure.is_catalog) => PointKind::Catalog,
+            Some(_) => PointKind::Sample,
         };
         let table_light = exposure.map_or(1.0, |exposure| {
             natural::restyle(&mut stars, snapshot, exposure, (substance, center), settings)
@@ -134,7 +134,7 @@ impl DrawList {
         let is_decorated = settings.is_on(&look::DETAIL) && is_natural && strokes.is_empty();
         let may_have_galaxies = |table: &&Arc<Bodies>| {
             is_decorated
-                && substance == Substance::Sample
+                && substance == PointKind::Sample
                 && size.is_none()
                 && !params::has_tinted_gas(&table.details.kinds, settings)
         };
@@ -251,7 +251,7 @@ fn mapped_dust(snapshot: &Snapshot<'_, impl ParticleAt>) -> Vec<Entry> {
 }
 
 /// Gives the painted stars their colors, and dims the others. Returns the share of their weights that those keep.
-fn apply_paint(stars: &mut [Entry], ids: &[u32], strokes: &str, substance: Substance) -> f32 {
+fn apply_paint(stars: &mut [Entry], ids: &[u32], strokes: &str, substance: PointKind) -> f32 {
     let colors: HashMap<u32, Srgb> = paint::painted(strokes).collect();
     if colors.is_empty() {
         return 1.0;
@@ -260,7 +260,7 @@ fn apply_paint(stars: &mut [Entry], ids: &[u32], strokes: &str, substance: Subst
         let index = star.index as usize;
         match colors.get(&ids[index]).filter(|_| index < StarLayer::MOST_GLOWS) {
             // A solid point's weight is its size.
-            color if substance == Substance::Solid => star.tint.color = *color.unwrap_or(&star.tint.color),
+            color if substance == PointKind::Solid => star.tint.color = *color.unwrap_or(&star.tint.color),
             Some(&color) => {
                 let tint = Tint { color, sparkle: 2 * Tint::PLAIN };
                 *star = Entry {

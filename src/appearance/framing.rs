@@ -21,8 +21,8 @@ const OUTLINED: usize = 6000;
 /// Names fade as two galaxies close from the second of these gaps to the first, in internal lengths.
 const NAMED_GAPS: (f64, f64) = (6.0, 10.0);
 
-/// No change of size shows as more than these factors. One by the second number shows as three quarters of that, in the
-/// logarithm.
+/// The least and greatest apparent scale after a gentle change of G, and the true factor at which the apparent one
+/// reaches 3/4 of its limit, in the logarithm.
 const APPARENT_SWELLS: ([f64; 2], f64) = ([0.56, 1.3], 9.0);
 
 /// The sizes that a scene of whole galaxies states for its framing.
@@ -62,9 +62,9 @@ pub(super) struct Framing {
 
 /// How many times as large a scene looks, when a gentle change of G has made it so many times as large. The view follows
 /// the rest of the change, so that the scene neither becomes a dot nor leaves the picture.
-fn apparent_swell(swell: f64) -> f64 {
+fn apparent_swell(apparent_scale: f64) -> f64 {
     let ([smallest, largest], scale) = APPARENT_SWELLS;
-    (if swell < 1.0 { smallest } else { largest }).powf(swell.log(scale).abs().tanh())
+    (if apparent_scale < 1.0 { smallest } else { largest }).powf(apparent_scale.log(scale).abs().tanh())
 }
 
 impl Framing {
@@ -96,10 +96,10 @@ impl Framing {
     /// Sets the frame's center, sizes and labels. Returns the nucleus of each object, and at least one.
     pub(super) fn apply(&self, snapshot: &Snapshot<'_, impl ParticleAt>, frame: &mut Frame) -> Vec<Nucleus> {
         let (scale, sample) = (&snapshot.scale, self.sample(snapshot));
-        (frame.swell, frame.center_of_mass) =
+        (frame.apparent_scale, frame.center_of_mass) =
             (apparent_swell(scale.length / self.home_length), snapshot.center_of_mass);
         (frame.unit, frame.home_radius) =
-            (self.unit * scale.length, self.radius * scale.length / frame.swell);
+            (self.unit * scale.length, self.radius * scale.length / frame.apparent_scale);
         frame.labels.clear();
         let nuclei = Nucleus::find(snapshot.objects, snapshot.attributes, &snapshot.particle);
         frame.center = match self.target {
@@ -140,7 +140,7 @@ impl Framing {
         }
         if followed.is_some() {
             frame.radius = self.radius * snapshot.scale.length;
-            frame.home_radius = frame.radius / frame.swell;
+            frame.home_radius = frame.radius / frame.apparent_scale;
         }
         let (objects, species) = (snapshot.attributes.get(&OBJECT), snapshot.attributes.species());
         let is_held = |&index: &usize| {
@@ -194,7 +194,7 @@ impl Framing {
         // A light object far out counts for little in that mean, and must be in view too.
         let wanted = (wanted.powi(8) + (1.1 * farthest + 0.5).powi(8)).powf(0.125);
         let radius = (wanted.powi(-4) + galaxies.widest.powi(-4)).powf(-0.25);
-        frame.home_radius = radius * unit / frame.swell;
+        frame.home_radius = radius * unit / frame.apparent_scale;
         let to_nearest =
             |offset: &DVec3| centers.iter().map(|center| center.distance(*offset)).fold(f64::MAX, f64::min);
         frame.radius = unit * radius.max(1.5 * Ranked::new(offsets.iter().map(to_nearest)).at(0.88));

@@ -14,7 +14,7 @@ use crate::gpu::shader;
 use crate::physics::backend::{FieldJob, GpuBackend};
 use crate::physics::forces::Conditions;
 use crate::physics::retrace::Retrace;
-use crate::view::stars::{Instance, Resident, StarLayer, Substance, Tint};
+use crate::view::stars::{Instance, PointKind, Resident, StarLayer, Tint};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use std::sync::{Arc, Weak};
@@ -51,7 +51,7 @@ struct Job {
 
 /// A draw list in GPU memory, with the room that its density maps need.
 pub(super) struct GpuLists {
-    /// Those of the list.
+    /// The stamps of the draw list that was uploaded.
     stamp: u64,
     tint_stamp: u64,
     device: Weak<Device>,
@@ -67,7 +67,7 @@ pub(super) struct GpuLists {
 
 /// How many of the first `count` stars have their widths measured.
 fn measured(list: &DrawList, count: usize) -> usize {
-    if list.substance == Substance::Stars {
+    if list.substance == PointKind::Stars {
         0
     } else {
         count.min(list.stars.len()).min(StarLayer::MOST_GLOWS)

@@ -13,7 +13,7 @@ use crate::analysis::Nucleus;
 use crate::base::bodies::Species;
 use crate::physics::particles::Particle;
 use crate::view::frame::{Frame, Sampling, Subject};
-use crate::view::stars::{Instance, Lighting, StarLayer, Substance, Tint, fresh_stamp};
+use crate::view::stars::{Instance, Lighting, PointKind, StarLayer, Tint, fresh_stamp};
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -267,7 +267,7 @@ impl<'a> InstanceSource<'a> {
             rows: list.ids.clone(),
             speeds: speeds.concat(),
         });
-        if list.substance != Substance::Stars {
+        if list.substance != PointKind::Stars {
             smoothing_length::resize(&mut frame.stars.instances, &list.stars, list.substance);
         }
 

@@ -47,7 +47,7 @@ use crate::physics::backend::GpuBackend;
 use crate::physics::forces::Conditions;
 use crate::physics::retrace::Retrace;
 use crate::view::frame::{Frame, Sampling};
-use crate::view::stars::{Lighting, Substance};
+use crate::view::stars::{Lighting, PointKind};
 use auto_exposure::AutoExposure;
 use draw_list::DrawList;
 use framing::Framing;
@@ -118,7 +118,7 @@ impl Appearance {
         sampling: &Sampling<'_>,
     ) -> bool {
         let suits = |list: &DrawList| {
-            list.substance != Substance::Solid
+            list.substance != PointKind::Solid
                 && list.holes.is_empty()
                 && list.suits(snapshot, sampling.settings)
         };

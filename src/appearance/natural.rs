@@ -9,7 +9,7 @@ use super::{SAMPLE, smoothing_length};
 use crate::base::bodies::{Bodies, Details, Kinds, Numbers, Ranked, Species};
 use crate::base::color::{self, Srgb};
 use crate::base::params::{Settings, Value};
-use crate::view::stars::{Substance, Tint};
+use crate::view::stars::{PointKind, Tint};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
@@ -58,7 +58,7 @@ pub(super) fn restyle(
     stars: &mut [Entry],
     snapshot: &Snapshot<'_, impl ParticleAt>,
     exposure: &AutoExposure,
-    (substance, center): (Substance, DVec3),
+    (substance, center): (PointKind, DVec3),
     settings: &Settings,
 ) -> f32 {
     let (Some(table), row) = (snapshot.table, snapshot.rows()) else { return 1.0 };
@@ -96,7 +96,7 @@ pub(super) fn restyle(
         );
         (star.tint, star.group) = (Tint { color: natural.color(rank), sparkle }, types[rank]);
     });
-    if substance == Substance::Solid { 1.0 } else { share_light(&mut own, exposure) }
+    if substance == PointKind::Solid { 1.0 } else { share_light(&mut own, exposure) }
 }
 
 /// Gives each class its share of the light, with weights that are 1 on average. Returns the total.
@@ -133,11 +133,11 @@ impl<'a> NaturalStyle<'a> {
         bodies: &'a Bodies,
         (rows, types): (&'a [u32], &[u8]),
         settings: &Settings,
-        substance: Substance,
+        substance: PointKind,
         (center, radius): (DVec3, f64),
     ) -> Self {
         let (details, sample) = (&bodies.details, || rows.iter().take(4 * SAMPLE).map(|&row| row as usize));
-        let (keys, is_solid) = (params::keys(&details.kinds), substance == Substance::Solid);
+        let (keys, is_solid) = (params::keys(&details.kinds), substance == PointKind::Solid);
         let by_type = details.colors.is_empty() || settings.get(&COLOR) == "type";
         let tints = std::array::from_fn(|code| {
             tint(

@@ -14,7 +14,7 @@ const LOOK: Spec = Spec { group: Group::Look, ..Spec::BASE };
 pub(super) const STYLE: Param<&str> = Param::new(Spec {
     key: "look.style",
     label: "Style",
-    help: "Stars add up their light. A solid hides what is behind it, and is shaded to show its shape.",
+    help: "Stars add their light; a solid is opaque and shaded.",
     kind: Kind::Choice(&["stars", "solid"]),
     default: "stars",
     ..LOOK
@@ -30,7 +30,7 @@ pub(super) const SIZE: Param<&str> = Param::new(Spec {
 pub(super) const MAP: Param<&str> = Param::new(Spec {
     key: "look.map",
     label: "Color map",
-    help: "The colors for a quantity. Each rises evenly in lightness, except blue-red, which is for signed values.",
+    help: "The color map. Blue-red is diverging.",
     kind: Kind::Choice(&ColorMap::KEYS),
     default: "plasma",
     ..LOOK
@@ -39,7 +39,7 @@ pub(super) const MAP: Param<&str> = Param::new(Spec {
 pub(super) const LOW: Param<Option<f64>> = Param::new(Spec {
     key: "look.low",
     label: "Colors from",
-    help: "The value at one end of the color map. Auto follows the bodies, so a color's meaning drifts in a movie.",
+    help: "The low end of the color scale. Auto follows each snapshot.",
     kind: Kind::Number(-1e100, 1e100),
     default: "auto",
     ..LOOK
@@ -47,7 +47,7 @@ pub(super) const LOW: Param<Option<f64>> = Param::new(Spec {
 pub(super) const HIGH: Param<Option<f64>> = Param::new(Spec {
     key: "look.high",
     label: "Colors to",
-    help: "The value at its other end. The scale is linear if either is 0 or less.",
+    help: "The high end. The scale is linear unless both ends are positive.",
     ..LOW.spec
 });
 

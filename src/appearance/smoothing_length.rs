@@ -4,7 +4,7 @@ use super::SAMPLE;
 use super::entry::{Entry, SOLID_POWER};
 use crate::base::bodies::Ranked;
 use crate::physics::spatial::neighbor_distances;
-use crate::view::stars::{Instance, StarLayer, Substance};
+use crate::view::stars::{Instance, PointKind, StarLayer};
 use glam::Vec3;
 
 /// The interparticle spacing, over the distance to the eighth nearest.
@@ -25,11 +25,11 @@ const WIDEST_GLOW: f32 = 0.08;
 const WIDEST_SOLID: f32 = 1.6;
 
 /// Sets the size of each instance that needs one. `entries` are in the same order.
-pub(super) fn resize(stars: &mut [Instance], entries: &[Entry], substance: Substance) {
+pub(super) fn resize(stars: &mut [Instance], entries: &[Entry], substance: PointKind) {
     let len =
-        if substance == Substance::Solid { stars.len() } else { stars.len().min(StarLayer::MOST_GLOWS) };
+        if substance == PointKind::Solid { stars.len() } else { stars.len().min(StarLayer::MOST_GLOWS) };
     let positions: Vec<Vec3> = stars[..len].iter().map(|star| star.position.into()).collect();
-    let sizes = if substance == Substance::Solid {
+    let sizes = if substance == PointKind::Solid {
         let factors = entries.iter().map(|entry| entry.weight.powf(1.0 / SOLID_POWER as f32).min(3.0));
         solid_radii(&positions).into_iter().zip(factors).map(|(radius, factor)| radius * factor).collect()
     } else {

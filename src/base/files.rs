@@ -5,10 +5,13 @@ use crate::base::memory;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use tempfile::{NamedTempFile, TempPath};
+use std::time::Duration;
+use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
 /// The most memory that reading takes, per byte of file.
 const READING_OVERHEAD: u64 = 4;
+/// The waits before renaming is tried again. Windows refuses it while a virus scanner or an indexer has either file open.
+const RENAME_WAITS_MS: [u64; 3] = [20, 100, 400];
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let failed = |cause: io::Error| Error::reading(path, &cause);
@@ -105,7 +108,34 @@ impl AtomicFile {
         let file = self.out.into_inner().map_err(io::IntoInnerError::into_error)?;
         file.sync_data()?;
         drop(file);
-        Ok(self.temporary.persist(self.target)?)
+        let mut temporary = self.temporary;
+        for wait in RENAME_WAITS_MS {
+            match temporary.persist(&self.target) {
+                Ok(()) => return Ok(()),
+                Err(failure) => temporary = failure.path,
+            }
+            std::thread::sleep(Duration::from_millis(wait));
+        }
+        temporary.persist(&self.target).or_else(|PathPersistError { error, path }| {
+            let kept = keep_beside(path, &self.target)?;
+            let name = kept.file_name().unwrap_or_default().display();
+            let cure =
+                format!("the new file is beside it, as {name}; close any program that has the old one open");
+            Err(io::Error::other(format!("{error}; {cure}")))
+        })
+    }
+}
+
+/// Keeps a finished file that cannot take its place as `x.new.csv`, or failing that under its temporary name.
+fn keep_beside(finished: TempPath, target: &Path) -> io::Result<PathBuf> {
+    let named = |number: u32| {
+        let mark = if number == 1 { "new".to_owned() } else { format!("new-{number}") };
+        target.with_extension(mark).with_added_extension(target.extension().unwrap_or_default())
+    };
+    let free = (1..).map(named).find(|path| !path.exists()).expect("some name is free");
+    match finished.persist_noclobber(&free) {
+        Ok(()) => Ok(free),
+        Err(failure) => Ok(failure.path.keep()?),
     }
 }
 
@@ -141,6 +171,19 @@ pub(crate) fn checksum(path: &Path) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_finished_file_that_cannot_take_its_place_is_kept_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.csv");
+        fs::create_dir_all(path.join("in the way")).unwrap();
+        for name in ["a.new.csv", "a.new-2.csv"] {
+            let error = write(&path, |out| out.write_all(name.as_bytes())).unwrap_err();
+            assert!(error.to_string().contains(name), "{error}");
+            assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), name);
+        }
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+    }
 
     #[test]
     fn a_failed_write_leaves_the_older_file_and_no_litter() {

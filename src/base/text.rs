@@ -4,6 +4,16 @@ use crate::base::error::{Error, Result};
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
+/// Words that other programs use, and our names for the same things. Likeness alone would suggest wrong ones.
+const SYNONYMS: [(&str, &str); 6] = [
+    ("eps", "softening"),
+    ("epsilon", "softening"),
+    ("n", "count"),
+    ("theta", "tolerance"),
+    ("pc", "cluster"),
+    ("velocity", "speed"),
+];
+
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: u64) -> String {
     let digits = number.to_string();
@@ -139,6 +149,10 @@ pub(crate) fn command(arguments: &[impl AsRef<str>]) -> String {
 /// The name that `typed` was most likely meant to be.
 pub(crate) fn nearest<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(64).collect();
+    let synonym = SYNONYMS.iter().find(|(word, _)| *word == typed);
+    if let Some(name) = synonym.and_then(|(_, meant)| names.iter().find(|name| *name == meant)) {
+        return Some(name);
+    }
     let likeness = |name: &str| {
         let name = name.to_lowercase();
         let last_part = name.rsplit('.').next().unwrap_or(&name);

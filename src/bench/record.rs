@@ -4,8 +4,10 @@ use super::{Figures, figure};
 use crate::base::error::{Error, Result};
 use crate::director::{Director, Request};
 use crate::gpu::{self, Gpu};
+use crate::video::Stop;
 use crate::video::{
-    Choice, EncodeSettings, Film, Format, OffscreenRenderer, Picture, Projector, Quality, ReadBack, Sampling,
+    Choice, EncodeSettings, Film, Format, OffscreenRenderer, Picture, PlaybackDriver, Quality, ReadBack,
+    Sampling,
 };
 use crate::view::frame::Frame;
 use std::time::Instant;
@@ -50,24 +52,24 @@ impl Cost {
     }
 }
 
-fn galaxy() -> Result<Projector> {
-    Projector::new(Director::open(Request::new("galaxy", &[]))?)
+fn galaxy() -> Result<PlaybackDriver> {
+    PlaybackDriver::new(Director::open(Request::new("galaxy", &[]))?)
 }
 
 /// Simulation, drawing and read-back, each waited for before the next begins.
 fn in_turn(gpu: &Gpu, offscreen: &mut OffscreenRenderer) -> Result<([Cost; 3], Vec<Picture>)> {
-    let (mut projector, mut read_back) = (galaxy()?, ReadBack::new(SIZE));
+    let (mut driver, mut read_back) = (galaxy()?, ReadBack::new(SIZE));
     let (mut frame, mut picture, mut pictures) = (Frame::default(), Picture::default(), Vec::new());
     // Compiles the shaders.
-    let staging = projector.capture(&mut frame);
+    let staging = driver.capture(&mut frame);
     offscreen.draw(gpu, &frame, &staging);
     gpu.finish()?;
 
     let [mut simulation, mut drawing, mut reading] = [Cost::default(); 3];
     for number in 0..FRAMES {
         let seconds = number as f64 / f64::from(FPS);
-        let staging = simulation
-            .add(|| projector.advance(seconds, || false).map(|()| projector.capture(&mut frame)))?;
+        let staging =
+            simulation.add(|| driver.advance(seconds, || false).map(|()| driver.capture(&mut frame)))?;
         drawing.add(|| {
             offscreen.draw(gpu, &frame, &staging);
             gpu.finish()
@@ -103,9 +105,9 @@ pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
             encoder.finish("")
         });
         encoded.map_err(|cause| Error::writing(&plan.path, &cause))?;
-        let (film, mut projector) =
+        let (film, mut driver) =
             (Film { plan, sampling: Sampling::PLAIN, start: 0.0, frames: 0..FRAMES }, galaxy()?);
-        whole.add(|| film.render(&gpu, &mut offscreen, &mut projector, || false, |_| ()))?;
+        whole.add(|| film.render(&gpu, &mut offscreen, &mut driver, Stop::at_once(|| false), |_| ()))?;
 
         let all = || stages.iter().chain([&encoding]);
         let cores = std::thread::available_parallelism().map_or(1, usize::from) as f64;

@@ -29,7 +29,7 @@ pub(super) fn run(
 ) -> Result<()> {
     let output = (files::extension(&file) != saved::EXTENSION).then(|| Output::of(&file)).transpose()?;
     files::check_writable(&file)?;
-    let opening = Opening { purpose: None, is_signed: false, is_complete: true, ..Opening::default() };
+    let opening = Opening { purpose: None, needs_checksum: false, is_complete: true, ..Opening::default() };
     let source = super::open_with(Request { name: source, set: [earlier, set].concat() }, opening, console)?;
     source.check_output(&file)?;
     output.is_none().then(|| source.check_runnable()).transpose()?;

@@ -19,7 +19,7 @@ const LEAST_SOFTENING: f64 = 1e-4;
 pub(super) struct Arguments {
     #[command(flatten)]
     source: SourceArguments,
-    /// The program that will go on with it
+    /// The code that will run the job
     #[arg(long = "for", value_name = "CODE", value_parser = ["gadget4"])]
     code: String,
     /// The folder for the job
@@ -39,7 +39,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     let (model, sheet) = (run.model(), run.sheet());
     let Some((g, mut softening)) = sheet.gravity.filter(|&(g, _)| g > 0.0 && sheet.count > 1) else {
         return Err(Error::input(
-            "this source has no bodies that pull each other; export a scene or one snapshot that has, with G above 0",
+            "this source has no self-gravitating bodies; export a scene or a single snapshot that does, with G above 0",
         ));
     };
     let until = arguments
@@ -52,7 +52,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         )));
     }
     if model.describe().ui_hints.approximate {
-        console.warn("This runs under center pull, and GADGET-4 under true gravity. For a scene in balance with that, add --set solver=tree.");
+        console.warn("This runs under center pull, and GADGET-4 under true gravity. For a scene in equilibrium under that, add --set solver=tree.");
     }
     if softening == 0.0 {
         let all = bodies::Summary::of(model.bodies());

@@ -23,7 +23,7 @@ pub(super) struct Arguments {
     /// Write ax, ay, az and the potential of each body, in the source's order
     #[arg(long, value_name = "FILE.csv", allow_hyphen_values = true)]
     out: Option<PathBuf>,
-    /// Find the forces this many times, and report the fastest
+    /// Compute the forces this many times, and report the fastest
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     repeat: u32,
 }
@@ -42,7 +42,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     let (run, mut seconds) = (super::run::at_its_start(source, console)?, f64::INFINITY);
     Accelerator::shared().check_name()?;
     let no_gravity =
-        || Error::input("this source has no bodies that pull each other; name a scene or a file that has");
+        || Error::input("this source has no self-gravitating bodies; name a scene or a file that does");
     let (model, gravity) = (run.model(), run.model().gravity().ok_or_else(no_gravity)?);
     let progress = console.progress("timing");
     for done in 1..=arguments.repeat {

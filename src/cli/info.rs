@@ -10,8 +10,9 @@ use crate::models::keys::COUNT;
 use crate::scenes::data::DataScene;
 use serde_json::{Map, Value as Json};
 
-/// A file with more bodies than the first is not set running, and the second stand in for them.
-const MINIATURE: (usize, usize) = (250_000, 8192);
+/// With more bodies than this, the model is built from a subsample.
+const MOST_BUILT_WHOLE: usize = 250_000;
+const SUBSAMPLE: usize = 8192;
 
 pub(super) fn run(request: Request, console: &Console) -> Result<()> {
     let mut source = super::open(request, None, console)?;
@@ -28,8 +29,8 @@ pub(super) fn run(request: Request, console: &Console) -> Result<()> {
     let (whole, mut assumed) = (source.plain_data().map(|data| data.summary), source.assumed().to_vec());
     // A sample of point masses would leave out their sun.
     let is_cloud = source.series().is_none() && !data.is_some_and(DataScene::is_few);
-    if is_cloud && whole.is_some_and(|whole| whole.count > MINIATURE.0) {
-        source.shrink(MINIATURE.1);
+    if is_cloud && whole.is_some_and(|whole| whole.count > MOST_BUILT_WHOLE) {
+        source.shrink(SUBSAMPLE);
         assumed.push("Where dt and speed are auto, they are estimated here from a sample.".to_owned());
     }
     let run = super::run::at_its_start(source, console)?;

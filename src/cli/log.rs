@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::{files, text};
-use crate::director::{Reading, Run};
+use crate::director::{DriftReading, Run};
 use crate::models::Thermodynamics;
 use crate::physics::ForceErrors;
 use std::path::{Path, PathBuf};
@@ -59,7 +59,7 @@ impl Log {
         });
         let force_error = self.check.map_or(f64::NAN, |check| check.median_error);
 
-        let Reading { energy_drift, momentum_drift, angular_momentum_drift, virial_ratio, .. } = reading;
+        let DriftReading { energy_drift, momentum_drift, angular_momentum_drift, virial_ratio, .. } = reading;
         let figures = [energy_drift, momentum_drift, angular_momentum_drift, virial_ratio, force_error];
         let earlier = std::mem::replace(&mut self.room, model.thermodynamics());
         let of_room =

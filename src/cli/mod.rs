@@ -52,7 +52,7 @@ The exit status is 0, or 2 for a bad call or bad input, or 1 for any other failu
 struct Call {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A scene's name, a scene file or take (.toml), a saved run, a data file, a folder of snapshots, or our PNG or MP4 [default: galaxy]
+    /// A scene's name, a scene file or take (.toml), a saved run, a data file, a folder of snapshots, or a PNG or MP4 that masscloud wrote [default: galaxy]
     source: Option<PathBuf>,
     /// Set a parameter; `masscloud scenes NAME` lists them
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
@@ -63,7 +63,7 @@ struct Call {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Step a source with no window, and write its bodies
+    /// Integrate a source with no window, and write its bodies
     Run(run::Arguments),
     /// Draw a source to MP4, GIF or PNG with no window
     Render(render::Arguments),
@@ -75,7 +75,7 @@ enum Command {
     Convert(convert::Arguments),
     /// Write a source as a job for GADGET-4 on a cluster
     Export(export::Arguments),
-    /// Find each body's acceleration and potential, and say how fast and how true that is
+    /// Compute each body's acceleration and potential, and report the time and the error
     Forces(forces::Arguments),
     /// List the scenes, or the parameters of a scene or a file
     Scenes {
@@ -113,7 +113,7 @@ struct Options {
 
 #[derive(Args)]
 struct SourceArguments {
-    /// A scene's name, a scene file or take (.toml), a saved run, a data file, a folder of snapshots, or our PNG or MP4
+    /// A scene's name, a scene file or take (.toml), a saved run, a data file, a folder of snapshots, or a PNG or MP4 that masscloud wrote
     #[arg(default_value = "galaxy")]
     source: PathBuf,
     /// Set a parameter; `masscloud scenes NAME` lists them
@@ -136,7 +136,7 @@ fn assignment(text: &str) -> std::result::Result<Assignment, String> {
 
 /// Opens a source that no scene file will be written of.
 fn open(request: Request, purpose: Option<Purpose>, console: &Console) -> Result<Source> {
-    open_with(request, Opening { purpose, is_signed: false, ..Opening::default() }, console)
+    open_with(request, Opening { purpose, needs_checksum: false, ..Opening::default() }, console)
 }
 
 /// Opens a source, and shows how far that has come.

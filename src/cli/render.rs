@@ -8,12 +8,14 @@ use crate::director::{Assignment, Director, Opening, Run, Source};
 use crate::gpu::compute::Accelerator;
 use crate::models::Purpose;
 use crate::video::{
-    self, Choice, EncodeSettings, Film, Format, OffscreenRenderer, Projector, Quality, Sampling,
+    self, Choice, EncodeSettings, Film, Format, OffscreenRenderer, PlaybackDriver, Quality, Sampling, Stop,
 };
 use clap::{Args, value_parser};
 use std::ops::Range;
 use std::path::PathBuf;
 
+/// How often the work is started again after an adapter has failed.
+const MOST_RESTARTS: usize = 3;
 /// The defaults for what neither the command line nor the source gives.
 const USUAL_SIZE: [u32; 2] = [1920, 1080];
 const USUAL_FPS: u32 = 30;
@@ -42,16 +44,16 @@ pub(super) struct Arguments {
     /// Write only frames A to B-1 of a PNG series, named as in the whole
     #[arg(long, value_name = "A..B", value_parser = frames)]
     frames: Option<Range<u64>>,
-    /// Blend this many moments into each frame
+    /// Average this many subframes into each frame
     #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..=64))]
     motion_blur: u32,
     /// Draw this many times larger, and scale down
     #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..=4))]
     supersample: u32,
-    /// Of an MP4 or a GIF
+    /// The quality of an MP4 or a GIF
     #[arg(long, default_value = "standard")]
     quality: Quality,
-    /// For an MP4
+    /// The encoder of an MP4
     #[arg(long, default_value = "auto")]
     encoder: Choice,
 }
@@ -150,13 +152,16 @@ fn rest_of_series(run: &Run, time: Option<f64>) -> Result<Option<f64>> {
 }
 
 pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
-    render(&arguments, earlier.clone(), console).or_else(|error| {
-        if !Accelerator::shared().has_failed_at_physics() {
-            return Err(error);
+    let accelerator = Accelerator::shared();
+    loop {
+        let failures = accelerator.failures();
+        match render(&arguments, earlier.clone(), console) {
+            Err(_) if (failures + 1..=MOST_RESTARTS).contains(&accelerator.failures()) => {
+                console.warn("the graphics adapter has failed; starting again on another one, or with the physics on the CPU");
+            }
+            outcome => return outcome,
         }
-        console.warn("the graphics adapter has failed; starting again, with the physics on the CPU");
-        render(&arguments, earlier, console)
-    })
+    }
 }
 
 fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
@@ -168,8 +173,8 @@ fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) ->
     source.check_outputs(frames.map(|(_, path)| path.as_path()).chain([arguments.out.as_path()]))?;
     console.introduce(&source);
     let time = arguments.at.filter(|_| !source.is_timed());
-    let mut projector = Projector::new(Director::new(source, Purpose::VIDEO)?)?;
-    let run = projector.director.run();
+    let mut driver = PlaybackDriver::new(Director::new(source, Purpose::VIDEO)?)?;
+    let run = driver.director.run();
     let lasts = rest_of_series(run, time)?;
     let film = arguments.film(run.source(), lasts, console)?;
     if let Some((lasts, seconds)) =
@@ -189,15 +194,16 @@ fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) ->
         .map_err(|error| if film.sampling.scale > 1 { error.within("with --supersample") } else { error })?;
     if let Some(time) = time {
         let progress = console.progress("stepping");
-        projector.director.seek(time, |run| progress.show(run.time() / time))?;
+        driver.director.seek(time, |run| progress.show(run.time() / time))?;
     }
-    super::run::follow(&mut projector.player, &mut projector.director, film.start, console, |_| Ok(()))?;
+    super::run::follow(&mut driver.player, &mut driver.director, film.start, console, |_| Ok(()))?;
 
     interrupt::defer(true);
     let (progress, wanted) = (console.progress("rendering"), film.frames.end - film.frames.start);
-    let written = film.render(&gpu, &mut offscreen, &mut projector, interrupt::raised, |done| {
-        _ = progress.show(done as f64 / wanted as f64)
-    })?;
+    let written =
+        film.render(&gpu, &mut offscreen, &mut driver, Stop::at_once(interrupt::raised), |done| {
+            _ = progress.show(done as f64 / wanted as f64)
+        })?;
     drop(progress);
     let out = match film.plan.format {
         Format::Series { first } => files::numbered(&film.plan.path, first),
@@ -212,7 +218,7 @@ fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) ->
         _ => Report::default()
             .with("out", out.to_string_lossy())
             .with("frames", written)
-            .with("time", projector.director.shown_time())
+            .with("time", driver.director.shown_time())
             .with("size", film.plan.size)
             .with("fps", film.plan.fps)
             .with("encoder", film.plan.encoder_name())

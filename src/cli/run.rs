@@ -6,9 +6,11 @@ use super::{Console, SourceArguments, not_negative};
 use crate::base::bodies::Summary;
 use crate::base::error::{Error, Result};
 use crate::base::{cancellation, files, interrupt, text};
+use crate::director::dropped_columns;
 use crate::director::{Assignment, Director, MOST_STEPS, Player, Run, SideOf, Source};
 use crate::gpu::compute::Accelerator;
 use crate::io::plots;
+use crate::io::saved;
 use crate::models::Purpose;
 use clap::{ArgGroup, Args};
 use std::path::PathBuf;
@@ -34,7 +36,7 @@ pub(super) struct Arguments {
     /// Write energy, drifts, virial ratio and force error as CSV: each --every steps, or else about 200 times
     #[arg(long, group = "files", value_name = "FILE.csv")]
     log: Option<PathBuf>,
-    /// Write the points of the plots at the end: a lab's, or those that are set, such as look.rotation=true
+    /// Write the data of a lab's plots at the end, or of those opened by a key such as look.rotation=true
     #[arg(long, value_name = "FILE.csv")]
     plots: Option<PathBuf>,
     /// Report the events of galaxies with their times: passes, a merger, a starburst, a bar
@@ -132,6 +134,9 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         director.follow_story();
     }
     let (source, run) = (player.source().clone(), director.run());
+    if arguments.out.as_ref().is_some_and(|out| files::extension(out) != saved::EXTENSION) {
+        dropped_columns(run).iter().for_each(|sentence| console.note(sentence));
+    }
     // Keyframes only say how far to run if nothing else does.
     let is_played = source.is_take() || (arguments.steps.is_none() && arguments.until.is_none());
     let (first_step, energy_start) = (run.steps(), run.model().conserved().energy);

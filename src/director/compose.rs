@@ -7,7 +7,7 @@ use crate::base::objects::{self, Object};
 use crate::base::params::{COMPARE, Value};
 use crate::models::keys::{G, OBJECTS};
 use crate::scenes::custom;
-use crate::view::touch::{Sling, Throw};
+use crate::view::touch::{Throw, ThrowScale};
 use std::sync::Arc;
 
 fn relisting(side: Option<Side>, listed: &[Object]) -> Command {
@@ -15,10 +15,15 @@ fn relisting(side: Option<Side>, listed: &[Object]) -> Command {
 }
 
 /// Adds a thrown object to the list, at the present time.
-pub(crate) fn throw(director: &mut Director, side: Option<Side>, throw: Throw, sling: &Sling) -> Result<()> {
+pub(crate) fn throw(
+    director: &mut Director,
+    side: Option<Side>,
+    throw: Throw,
+    throw_scale: &ThrowScale,
+) -> Result<()> {
     let shown = director.run.side(side.unwrap_or(Side::A));
     let Some(mut listed) = shown.asked().find(&OBJECTS) else { return Ok(()) };
-    listed.push(Object { time: shown.time(), ..throw.object(sling) });
+    listed.push(Object { time: shown.time(), ..throw.object(throw_scale) });
     director.execute(relisting(side, &listed))
 }
 

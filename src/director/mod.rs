@@ -23,7 +23,7 @@ mod tests;
 pub(crate) use opening::Opening;
 pub(crate) use player::Player;
 pub(crate) use request::Request;
-pub(crate) use run::{MOST_STEPS, Reading, Run, SideOf};
+pub(crate) use run::{DriftReading, MOST_STEPS, Run, SideOf, dropped_columns};
 pub(crate) use scene_file::{Assignment, Clip, Container, Entry, Playlist, SceneFile, Video};
 pub(crate) use source::Source;
 pub(crate) use take::TakeWriter;
@@ -42,10 +42,13 @@ use crate::view::{fit, plot_choices};
 use run::Budget;
 use std::sync::Arc;
 
-/// The most memory that checkpoints take, and the most as a share of what is free.
-pub(crate) const REWIND_BUDGET: (u64, f64) = (500_000_000, 0.25);
-/// The limit on checkpoints: normally, and the least that it shrinks to while a take is recorded.
-const CHECKPOINTS: (usize, usize) = (32, 2);
+/// The most memory that checkpoints take.
+pub(crate) const REWIND_BYTES: u64 = 500_000_000;
+/// The largest share of the free memory that they take.
+const REWIND_SHARE: f64 = 0.25;
+const MOST_CHECKPOINTS: usize = 32;
+/// The limit on checkpoints shrinks to no fewer than this while a take is recorded.
+const FEWEST_CHECKPOINTS: usize = 2;
 
 pub(crate) const SPEED: Param<Option<f64>> = Param::new(Spec {
     key: "speed",
@@ -117,9 +120,8 @@ impl Director {
 
     /// Spends memory to make rewinding quick. Without that it replays from the start.
     pub(crate) fn keep_checkpoints(&mut self) {
-        let (most, share) = REWIND_BUDGET;
-        let bytes = most.min((memory::available() as f64 * share) as u64) as usize;
-        self.checkpoint_budget = Budget { bytes, count: CHECKPOINTS.0 };
+        let bytes = REWIND_BYTES.min((memory::available() as f64 * REWIND_SHARE) as u64) as usize;
+        self.checkpoint_budget = Budget { bytes, count: MOST_CHECKPOINTS };
         self.run.checkpoints.budget = self.checkpoint_budget;
     }
 
@@ -136,7 +138,7 @@ impl Director {
     /// Returns the cues since the last call. `go_on` says whether to keep collecting them. While they are
     /// collected, new checkpoints replace old ones, so that memory does not grow with a recording.
     pub(crate) fn journal(&mut self, go_on: bool) -> Vec<Entry> {
-        let count = if go_on { self.run.checkpoints.len().max(CHECKPOINTS.1) } else { usize::MAX };
+        let count = if go_on { self.run.checkpoints.len().max(FEWEST_CHECKPOINTS) } else { usize::MAX };
         self.run.checkpoints.budget =
             Budget { count: count.min(self.checkpoint_budget.count), ..self.checkpoint_budget };
         std::mem::replace(&mut self.journal, go_on.then(Vec::new)).unwrap_or_default()
@@ -308,7 +310,7 @@ impl Director {
         frame.room.clear();
         frame.plot_panel.clear();
         frame.traces.clear();
-        frame.sling = None;
+        frame.throw_scale = None;
         side.model.fill(
             &Sampling { lag, time: self.shown_time, max_stars, is_live, settings: side.asked() },
             frame,

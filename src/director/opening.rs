@@ -10,7 +10,7 @@ pub(crate) struct Opening<'a> {
     /// The use that the run is opened for, or `None` if the data is only inspected.
     pub(crate) purpose: Option<Purpose>,
     /// Whether a scene file may be written of it, which needs the checksum of its data.
-    pub(crate) is_signed: bool,
+    pub(crate) needs_checksum: bool,
     /// Whether to keep a scene file's cues and keyframes.
     pub(crate) is_scripted: bool,
     /// Whether to read the parts of a file that only a conversion needs.
@@ -24,7 +24,7 @@ impl Default for Opening<'_> {
         Self {
             progress: &drop,
             purpose: Some(Purpose::WINDOW),
-            is_signed: true,
+            needs_checksum: true,
             is_scripted: true,
             is_complete: false,
             arrays: None,

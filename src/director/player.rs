@@ -5,7 +5,7 @@ use super::{Director, Run, SPEED, Source};
 use crate::base::change::Command;
 use crate::base::error::Result;
 use crate::view::camera::{Camera, ORBIT};
-use crate::view::storyboard::Overprint;
+use crate::view::storyboard::TitleOverlay;
 use std::sync::Arc;
 
 /// Video times closer than this are the same time.
@@ -162,9 +162,9 @@ impl Player {
         Camera { azimuth_deg: camera.azimuth_deg + self.orbited_deg, ..camera }
     }
 
-    pub(crate) fn overprint(&self) -> Overprint {
+    pub(crate) fn title_overlay(&self) -> TitleOverlay {
         let darkness = self.source.reel.as_ref().map_or(0.0, |reel| reel.darkness(self.seconds()));
-        Overprint { darkness, ..self.script().overprint(self.seconds) }
+        TitleOverlay { darkness, ..self.script().title_overlay(self.seconds) }
     }
 }
 

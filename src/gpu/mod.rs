@@ -1,17 +1,19 @@
 //! Access to the graphics adapter. Every submit passes through here.
 
+mod adapters;
 pub(crate) mod compute;
 #[cfg(test)]
 pub(crate) mod reflection;
 mod shader;
 pub(crate) mod traffic;
 
+pub(crate) use adapters::{NO_ADAPTER, adapters, candidates, describe};
 pub(crate) use shader::{Shader, shader};
 
 use crate::base::error::{Error, Result};
-use crate::base::text;
+
+use crate::base::panics;
 use parking_lot::{Mutex, ReentrantMutex, ReentrantMutexGuard};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use traffic::Traffic;
 use wgpu::{BindingResource, SubmissionIndex};
@@ -49,76 +51,9 @@ pub(crate) fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     )
 }
 
-/// NVIDIA's OpenGL gives wgpu version 3.3 with an extension for them, and then cannot compile any.
-fn has_compute_shaders(adapter: &wgpu::Adapter) -> bool {
-    let info = adapter.get_info();
-    let too_old = info.backend == wgpu::Backend::Gl && ("0".."4.3").contains(&info.driver_info.as_str());
-    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::FRAGMENT_STORAGE;
-    !too_old && adapter.get_downlevel_capabilities().flags.contains(needed)
-}
-
-/// The adapters that can run our shaders, best first.
-pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    adapters.retain(has_compute_shaders);
-    adapters.sort_by_key(|adapter| {
-        let info = adapter.get_info();
-        let kind = match info.device_type {
-            wgpu::DeviceType::DiscreteGpu => 0,
-            wgpu::DeviceType::IntegratedGpu => 1,
-            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
-            wgpu::DeviceType::Cpu => 3,
-        };
-        (kind, info.backend == wgpu::Backend::Gl)
-    });
-    adapters
-}
-
-/// The text that `--adapter` is matched against.
-pub(crate) fn describe(adapter: &wgpu::Adapter) -> String {
-    let info = adapter.get_info();
-    let backend = match info.backend {
-        wgpu::Backend::Gl => "OpenGL".to_owned(),
-        other => format!("{other:?}"),
-    };
-    let end = if info.device_type == wgpu::DeviceType::Cpu { SOFTWARE } else { ")" };
-    format!("{} ({backend}{end}", info.name)
-}
-
-pub(crate) const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
-    "found no graphics adapter with compute shaders; install a driver, such as the package \
-     mesa-vulkan-drivers (Debian, Ubuntu, Fedora) or vulkan-swrast (Arch), which need no GPU"
-} else {
-    "found no graphics adapter with compute shaders; install or update your graphics driver"
-};
-
-/// The best adapter whose description contains `wanted` and that can draw on `surface`.
-pub(crate) fn choose(
-    instance: &wgpu::Instance,
-    wanted: Option<&str>,
-    surface: Option<&wgpu::Surface<'_>>,
-) -> Result<wgpu::Adapter> {
-    let mut usable = adapters(instance);
-    usable.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
-    if usable.is_empty() {
-        return Err(Error::failure(NO_ADAPTER));
-    }
-    let wanted = wanted.unwrap_or_default();
-    let matches =
-        |adapter: &&wgpu::Adapter| describe(adapter).to_lowercase().contains(&wanted.to_lowercase());
-    usable.iter().find(matches).cloned().ok_or_else(|| {
-        let names: Vec<String> = usable.iter().map(describe).collect();
-        Error::input(format!(
-            "no adapter matches {}; give part of: {}",
-            text::quoted(wanted),
-            names.join("; ")
-        ))
-    })
-}
-
 impl Gpu {
     pub(crate) fn headless(wanted: Option<&str>) -> Result<Self> {
-        let adapter = choose(&headless_instance(), wanted, None)?;
+        let adapter = candidates(&headless_instance(), wanted, None)?.remove(0);
         Self::within(adapter.limits(), adapter)
     }
 
@@ -186,8 +121,11 @@ impl Gpu {
 
     /// Wraps a call of wgpu or egui that panics if the device is lost. Returns `None` if it was.
     pub(crate) fn unless_lost<T>(&self, call: impl FnOnce() -> T) -> Option<T> {
-        let outcome = self.fault().is_none().then(|| catch_unwind(AssertUnwindSafe(call)))?;
-        outcome.inspect_err(|_| drop(self.fault.set(LOST.to_owned()))).ok()
+        let outcome = self.fault().is_none().then(|| panics::contain(call))?;
+        if outcome.is_none() {
+            let _ = self.fault.set(LOST.to_owned());
+        }
+        outcome
     }
 
     /// Waits for all drawing, and reports anything that has gone wrong.

@@ -40,7 +40,7 @@ pub(crate) fn check(
     let flaw_of = |row: usize| {
         let ([x, y, z], [vx, vy, vz]) = (positions[row], velocities.map_or([0.0; 3], |all| all[row]));
         let numbers = [x, y, z, vx, vy, vz, masses.map_or(0.0, |all| all[row])];
-        flaw(numbers, row, true).map(|error| error.within(format!("index {row}")))
+        flaw(numbers, row, true).map(|error| Error::input(format!("{error} (its index is {row})")))
     };
     (0..rows).into_par_iter().with_min_len(4096).find_map_first(flaw_of).map_or(Ok(()), Err)
 }

@@ -34,7 +34,8 @@ enum Storage {
     Text,
     /// Digits, in an ASCII table.
     WrittenInteger,
-    WrittenFloat,
+    /// The same, with the number of decimals that a cell with no point has.
+    WrittenFloat(usize),
 }
 
 struct Column {
@@ -43,8 +44,9 @@ struct Column {
     storage: Storage,
     /// TSCAL and TZERO.
     scaling: (f64, f64),
-    /// TNULL, the integer that stands for a missing value.
+    /// TNULL, which stands for a missing value: as an integer, and as an ASCII table writes it.
     null: Option<i128>,
+    written_null: Option<String>,
 }
 
 struct Table {
@@ -57,7 +59,9 @@ struct Table {
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("its FITS structure is damaged or cut off ({cause}); get the file again"))
+    Error::input(format!(
+        "its FITS structure is damaged or cut off ({cause}); download or copy the file again"
+    ))
 }
 
 fn layout(head: &Head<'_>) -> Result<Layout> {
@@ -107,18 +111,17 @@ fn layout(head: &Head<'_>) -> Result<Layout> {
 }
 
 impl Table {
-    /// Returns `None` for a header and data unit that is not a table.
+    /// Returns `None` for a header and data unit that is not a table, or is one with no columns.
     fn of(unit: &Hdu) -> Result<Option<Self>> {
         let (HduInfo::BinaryTable { naxis1, naxis2, tfields, .. }
         | HduInfo::AsciiTable { naxis1, naxis2, tfields }) = unit.info
         else {
             return Ok(None);
         };
-        if tfields > 999
-            || naxis1 == 0
-            || naxis1.checked_mul(naxis2).is_none_or(|bytes| bytes > unit.data_len)
-        {
-            return Err(damaged("a table's size makes no sense"));
+        if naxis1 == 0 {
+            return Ok(None);
+        } else if tfields > 999 || naxis1.checked_mul(naxis2).is_none_or(|bytes| bytes > unit.data_len) {
+            return Err(damaged("a table's size is invalid"));
         }
         let (headings, columns, unread) = Default::default();
         let mut table = Self {
@@ -136,7 +139,9 @@ impl Table {
                 let storage = match column.format {
                     AsciiColumnFormat::Character(_) => Storage::Text,
                     AsciiColumnFormat::Integer(_) => Storage::WrittenInteger,
-                    _ => Storage::WrittenFloat,
+                    AsciiColumnFormat::FloatF(_, decimals)
+                    | AsciiColumnFormat::FloatE(_, decimals)
+                    | AsciiColumnFormat::DoubleE(_, decimals) => Storage::WrittenFloat(decimals),
                 };
                 let place = column.tbcol..column.tbcol.saturating_add(column.format.width());
                 table.add(unit, number, column.name.unwrap_or_default(), place, storage)?;
@@ -187,10 +192,10 @@ impl Table {
             let keyword = format!("{keyword}{number}");
             unit.cards.iter().find(|card| card.keyword_str() == keyword)?.value.as_ref()
         };
-        let null = match value("TNULL") {
-            Some(&Value::Integer(null)) => Some(null.into()),
-            Some(Value::String(null)) => null.trim().parse().ok(),
-            _ => None,
+        let (null, written_null) = match value("TNULL") {
+            Some(&Value::Integer(null)) => (Some(null.into()), None),
+            Some(Value::String(null)) => (null.trim().parse().ok(), Some(null.trim().to_owned())),
+            _ => (None, None),
         };
         self.headings.push(name, if let Some(Value::String(unit)) = value("TUNIT") { unit } else { "" });
         self.columns.push(Column {
@@ -198,6 +203,7 @@ impl Table {
             storage,
             scaling: bintable::extract_column_scaling(&unit.cards, number),
             null,
+            written_null,
         });
         Ok(())
     }
@@ -217,7 +223,10 @@ fn storage(kind: BinaryColumnType) -> Option<Storage> {
 impl Column {
     fn decode(&self, rows: ChunksExact<'_, u8>) -> Values {
         let cells = rows.clone().map(|row| &row[self.place.clone()]);
-        let texts = cells.clone().map(Values::padded_text);
+        let texts = cells
+            .clone()
+            .map(Values::padded_text)
+            .map(|text| if self.written_null.as_ref() == Some(&text) { String::new() } else { text });
         let (scale, zero) = self.scaling;
         let integers = |integers: Vec<Option<i128>>| {
             let integers = integers.iter().map(|&integer| integer.filter(|_| integer != self.null));
@@ -236,8 +245,11 @@ impl Column {
         match self.storage {
             Storage::Text => return Values::Text(texts.collect()),
             Storage::WrittenInteger => return integers(texts.map(|text| text.parse().ok()).collect()),
-            Storage::WrittenFloat => {
-                floats = texts.map(|text| Decimal::Point.parse(&text).unwrap_or(f64::NAN)).collect()
+            Storage::WrittenFloat(decimals) => {
+                let divisor = |text: &str| if text.contains('.') { 1.0 } else { 10f64.powf(decimals as f64) };
+                floats = texts
+                    .map(|text| Decimal::Point.parse(&text).unwrap_or(f64::NAN) / divisor(&text))
+                    .collect()
             }
             Storage::Binary(scalar) if scalar.class == Class::Float => {
                 scalar.append(rows, self.place.start, &mut floats)

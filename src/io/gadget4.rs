@@ -17,11 +17,35 @@ const SNAPSHOTS: f64 = 128.0;
 /// A rank with fewer bodies spends its time waiting for the others.
 const BODIES_PER_RANK: usize = 100_000;
 const BYTES_PER_BODY: usize = 1200;
+/// GADGET-4 aborts on a node with over 64 ranks, and most nodes have at least this many cores.
+const MOST_RANKS_PER_NODE: usize = 32;
+/// The memory that a rank takes besides what GADGET-4 manages itself, for MPI and HDF5.
+const OVERHEAD_MEGABYTES: usize = 300;
+
+/// The share of a cluster that a job asks for.
+#[derive(Clone, Copy)]
+struct Allocation {
+    nodes: usize,
+    ranks_per_node: usize,
+    /// The memory that GADGET-4 manages on each rank.
+    megabytes: usize,
+}
+
+impl Allocation {
+    fn for_bodies(count: usize) -> Self {
+        let ranks = (count / BODIES_PER_RANK).clamp(2, 1024);
+        let nodes = ranks.div_ceil(MOST_RANKS_PER_NODE);
+        let ranks_per_node = ranks.div_ceil(nodes);
+        // With several nodes, one rank on each only passes messages, and holds no bodies.
+        let working = nodes * (ranks_per_node - usize::from(nodes > 1));
+        Self { nodes, ranks_per_node, megabytes: 400 + (count * BYTES_PER_BODY / working).div_ceil(1 << 20) }
+    }
+}
 
 pub(crate) struct Job {
     pub(crate) g: f64,
     pub(crate) softening: f64,
-    /// Ours, for every body. GADGET-4 gives each its own, and none is much longer.
+    /// masscloud's time step. GADGET-4 gives each body its own step, and none much longer than this.
     pub(crate) dt: f64,
     pub(crate) until: f64,
     /// Absent if no gas has pressure.
@@ -58,11 +82,11 @@ pub(crate) fn export(folder: &Path, sheet: Sheet<'_>, job: &Job) -> Result<Expor
             output.display()
         )));
     }
-    let ranks = (sheet.count / BODIES_PER_RANK).clamp(2, 1024);
+    let allocation = Allocation::for_bodies(sheet.count);
     let texts = [
-        (PARAMETERS, '%', parameters(&sheet, job, ranks)),
+        (PARAMETERS, '%', parameters(&sheet, job, allocation.megabytes)),
         ("Config.sh", '#', config(job.gas)),
-        ("job.sh", '#', script(ranks)),
+        ("job.sh", '#', script(allocation)),
     ];
     // The parameters must match the bodies, so an edited copy can be neither kept nor replaced.
     if is_edited(&folder.join(PARAMETERS), &texts[0].2) {
@@ -162,14 +186,14 @@ fn config(gas: Option<JobGas>) -> String {
     CONFIG.to_owned() + &of_gas.unwrap_or_default()
 }
 
-fn parameters(sheet: &Sheet<'_>, job: &Job, ranks: usize) -> String {
+fn parameters(sheet: &Sheet<'_>, job: &Job, megabytes: usize) -> String {
     let (interval, units) = ((job.until - sheet.time) / SNAPSHOTS, sheet.units.unwrap_or(Units::NBODY));
     let [length, mass, speed] = units.cgs.unwrap_or([1.0; 3]).map(text::exact);
     let longest_step = interval / (interval / (2.0 * job.dt)).log2().ceil().max(0.0).exp2();
     let [begin, until, interval, g, softening] =
         [sheet.time, job.until, interval, job.g, job.softening].map(text::exact);
     let longest_step = text::brief(1.001 * longest_step, 6);
-    let (units, megabytes) = (units.summary, 400 + (sheet.count * BYTES_PER_BODY / ranks).div_ceil(1 << 20));
+    let units = units.summary;
     let neighbors = job.gas.map_or(64, |gas| gas.neighbors);
     let classes: String = (0..6).map(|kind| format!("SofteningClassOfPartType{kind}  0\n")).collect();
     format!(
@@ -238,13 +262,19 @@ InitGasTemp                0
     )
 }
 
-fn script(ranks: usize) -> String {
+fn script(Allocation { nodes, ranks_per_node, megabytes }: Allocation) -> String {
+    let (ranks, memory) = (nodes * ranks_per_node, ranks_per_node * (megabytes + OVERHEAD_MEGABYTES));
     format!(
         r#"#!/bin/bash
 #SBATCH --job-name=masscloud
+#SBATCH --nodes={nodes}
 #SBATCH --ntasks={ranks}
+#SBATCH --ntasks-per-node={ranks_per_node}
+#SBATCH --mem={memory}M
 #SBATCH --time=24:00:00
 #SBATCH --output=job-%j.log
+#
+# If you change the nodes, keep from 2 to 64 ranks on each: GADGET-4 aborts otherwise.
 #
 # 1. Load your cluster's modules for MPI, GSL and HDF5, and build GADGET-4 in its source folder:
 #        SYSTYPE=Generic-gcc make -j DIR=/path/to/this/folder PYTHON=python3 \
@@ -260,4 +290,20 @@ if [ -e {OUTPUT}/restartfiles/restart.0 ]; then restart=1; fi
 mpirun -np "${{SLURM_NTASKS:-{ranks}}}" "${{GADGET4:-./Gadget4}}" param.txt "$restart"
 "#
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_node_gets_a_number_of_ranks_that_gadget_accepts_and_room_for_its_bodies() {
+        for count in (0..1500).map(|step| step * 100_000).chain([2_000_000_000]) {
+            let Allocation { nodes, ranks_per_node, megabytes } = Allocation::for_bodies(count);
+            let working = if nodes == 1 { ranks_per_node } else { nodes * (ranks_per_node - 1) };
+            assert!(
+                (2..=64).contains(&ranks_per_node) && (working * megabytes) << 20 > count * BYTES_PER_BODY
+            );
+        }
+    }
 }

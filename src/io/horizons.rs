@@ -16,6 +16,10 @@ const AXES: [&str; 6] = ["X", "Y", "Z", "VX", "VY", "VZ"];
 const UNITS: [(&str, [&str; 2]); 3] =
     [("KM-S", ["km", "km/s"]), ("KM-D", ["km", "km/d"]), ("AU-D", ["au", "au/d"])];
 
+/// The lines that all tables of a file must share. Older output gives the plane in the last, which it spells so.
+const FRAME_KEYS: [&str; 5] =
+    ["Center body name", "Output units", "Reference frame", "Center-site name", "Coordinate systm"];
+
 fn recognizes(text: &str) -> bool {
     memchr::memmem::find(&text.as_bytes()[..text.len().min(1 << 16)], START.as_bytes()).is_some()
 }
@@ -24,8 +28,8 @@ fn recognizes(text: &str) -> bool {
 #[derive(Clone, Default)]
 struct Preamble {
     target: String,
-    /// The center, the units and the reference frame, which all tables of a file must share.
-    frame: [String; 3],
+    /// The values of [`FRAME_KEYS`].
+    frame: [String; 5],
     /// The words between the last two rules, which name the columns.
     columns: Vec<String>,
     since_rule: String,
@@ -38,7 +42,7 @@ impl Preamble {
             value.split('{').next().map(|value| value.trim().to_owned())
         };
         self.target = value("Target body name").unwrap_or(std::mem::take(&mut self.target));
-        for (own, key) in self.frame.iter_mut().zip(["Center body name", "Output units", "Reference frame"]) {
+        for (own, key) in self.frame.iter_mut().zip(FRAME_KEYS) {
             *own = value(key).unwrap_or(std::mem::take(own));
         }
         if line.starts_with("***") {
@@ -61,13 +65,15 @@ impl Preamble {
 }
 
 fn open(_: &Head<'_>, text: Text) -> Result<Opened> {
+    if text.head.trim_start().starts_with('{') {
+        return Err(Error::input("this is an answer of JPL Horizons in JSON; ask again with format=text"));
+    }
     let mut first = Preamble::default();
     text.head.lines().take_while(|line| !line.starts_with(START)).for_each(|line| first.take(line));
     let axes = first.fields().len();
     if ![3, 6].contains(&axes) {
         return Err(Error::input(
-            "this JPL Horizons table has orbital elements or places on the sky, and no X, Y and Z; ask Horizons \
-             for the ephemeris type Vector Table",
+            "this JPL Horizons table has no X, Y and Z; ask Horizons for the ephemeris type Vector Table, with positions",
         ));
     }
     let units =
@@ -99,7 +105,8 @@ struct Tables {
 impl Translator for Tables {
     fn next_piece(&mut self) -> Result<Option<String>> {
         let Some(piece) = self.text.next_piece()? else {
-            let cut_off = Error::input(format!("its table has no {END} at the end; get the file again"));
+            let cut_off =
+                Error::input(format!("its table has no {END} at the end; download or copy the file again"));
             return if self.record.is_some() { Err(cut_off) } else { Ok(None) };
         };
         let (mut rows, axes, mut fields) = (String::new(), self.first.fields().len(), self.own.fields());

@@ -87,7 +87,7 @@ impl Dump {
         }
         let (step, owed) = (text::quoted(&self.step), text::grouped(self.owed));
         Err(Error::input(format!(
-            "time step {step} lacks {owed} of its atoms; get the file again, or wait until it is written"
+            "time step {step} lacks {owed} of its atoms; download or copy the file again, or wait until it is written"
         )))
     }
 }

@@ -34,7 +34,7 @@ mod sheet;
 mod subsample;
 pub(crate) mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod text;
 mod tipsy;
 pub(crate) mod trajectory;

@@ -26,7 +26,7 @@ fn open_snapshot(head: &Head<'_>, text: Text) -> Result<Opened> {
     // A number takes two bytes at least, and gzip packs by a thousand at most.
     if 2 * rows * (1 + 2 * axes as u64) > size * if text.is_packed { 1000 } else { 1 } {
         return Err(Error::input(format!(
-            "line 1 announces {rows} bodies, which its {size} bytes cannot hold; get the file again"
+            "line 1 announces {rows} bodies, which its {size} bytes cannot hold; download or copy the file again"
         )));
     }
     let mut skipped = 3;

@@ -13,7 +13,7 @@ pub(super) const FORMAT: BinaryFormat =
     BinaryFormat { recognizes: |bytes| bytes.starts_with(b"PK\x03\x04"), layout };
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("its zip archive is damaged or cut off ({cause}); get the file again"))
+    Error::input(format!("its zip archive is damaged or cut off ({cause}); download or copy the file again"))
 }
 
 fn archive(path: &Path) -> Result<ZipArchive<BufReader<File>>> {

@@ -23,7 +23,9 @@ pub(super) const FORMAT: BinaryFormat =
 fn checked<T>(call: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T> {
     let outcome =
         panics::contain(call).unwrap_or_else(|| Err(ParquetError::General("invalid encoding".to_owned())));
-    outcome.map_err(|cause| Error::input(format!("it is damaged or cut off ({cause}); get the file again")))
+    outcome.map_err(|cause| {
+        Error::input(format!("it is damaged or cut off ({cause}); download or copy the file again"))
+    })
 }
 
 fn layout(head: &Head<'_>) -> Result<Layout> {
@@ -37,7 +39,7 @@ fn layout(head: &Head<'_>) -> Result<Layout> {
             other => {
                 let name = other.to_string();
                 return Err(Error::input(format!(
-                    "this Parquet file is packed with {}; save it again with Snappy or gzip",
+                    "this Parquet file is compressed with {}; save it again with Snappy or gzip",
                     name.split('(').next().unwrap_or_default()
                 )));
             }
@@ -85,12 +87,14 @@ fn masks(columns: &[(usize, ColumnDescPtr)]) -> Vec<(usize, usize)> {
 
 /// Whether a column is read. Lists are not, nor are the rarer types that are stored as bytes.
 fn is_readable(column: &ColumnDescriptor) -> bool {
-    let is_bytes = matches!(column.physical_type(), Type::FIXED_LEN_BYTE_ARRAY | Type::INT96);
-    let is_long_decimal =
-        column.physical_type() == Type::BYTE_ARRAY && column.converted_type() == ConvertedType::DECIMAL;
+    let is_decimal = column.converted_type() == ConvertedType::DECIMAL;
     column.max_rep_level() == 0
-        && !is_long_decimal
-        && (!is_bytes || column.logical_type_ref() == Some(&LogicalType::Float16))
+        && match column.physical_type() {
+            Type::FIXED_LEN_BYTE_ARRAY if is_decimal => column.type_length() <= 16,
+            Type::FIXED_LEN_BYTE_ARRAY => column.logical_type_ref() == Some(&LogicalType::Float16),
+            Type::BYTE_ARRAY => !is_decimal,
+            other => other != Type::INT96,
+        }
 }
 
 struct Reader {
@@ -157,6 +161,19 @@ fn decode(
         ColumnReader::FloatColumnReader(reader) => Values::Numbers(Numbers::F32(
             cells(reader, column, rows)?.map(|cell| cell.unwrap_or(f32::NAN)).collect(),
         )),
+        ColumnReader::FixedLenByteArrayColumnReader(reader)
+            if column.converted_type() == ConvertedType::DECIMAL =>
+        {
+            // A decimal is big-endian, in two's complement.
+            let integer = |bytes: &[u8]| {
+                Some(
+                    bytes
+                        .iter()
+                        .fold(-i128::from(bytes.first()? >> 7), |high, &byte| high << 8 | i128::from(byte)),
+                )
+            };
+            integers(cells(reader, column, rows)?.map(|cell| integer(cell?.data())), column)
+        }
         ColumnReader::FixedLenByteArrayColumnReader(reader) => {
             let number = |bytes: &[u8]| Some(half::f16::from_le_bytes(bytes.try_into().ok()?).to_f32());
             let numbers = cells(reader, column, rows)?.map(|cell| cell.and_then(|own| number(own.data())));

@@ -11,7 +11,7 @@ pub(crate) const PNG_KEYWORD: &str = "masscloud";
 const MP4_UUID: &[u8; 16] = b"masscloud recipe";
 /// The size, the type and the UUID.
 const BOX_HEADER_BYTES: u64 = 24;
-/// A day of moving camera at 60 frames a second.
+/// The largest embedded scene file: enough for a day of camera cues at 60 frames a second.
 const MOST_BYTES: u64 = 1 << 30;
 /// A file with more boxes at its top level than this is not one of ours.
 const MOST_BOXES: usize = 1000;
@@ -32,7 +32,7 @@ pub(crate) fn read(path: &Path) -> Result<String> {
     let recipe = if files::extension(path) == "png" { from_png(file) } else { from_mp4(file).ok() };
     recipe.ok_or_else(|| {
         Error::input(format!(
-            "{} carries no recipe; open a PNG or MP4 as masscloud wrote it, or the take (.toml) beside it",
+            "{} has no embedded take; open a PNG or MP4 as masscloud wrote it, or the take (.toml) beside it",
             path.display()
         ))
     })

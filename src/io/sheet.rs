@@ -43,7 +43,7 @@ pub(crate) struct Other<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Cells<'a> {
     Numbers(&'a Numbers),
-    /// Every so many of these.
+    /// A column of bytes, and the stride between its values.
     Bytes(&'a [u8], usize),
     Text(&'a Names),
     /// The names of the types.

@@ -138,7 +138,10 @@ impl Subsample {
     /// A sentence for the user, if any body was left out.
     pub(super) fn note(&self) -> Option<String> {
         let (kept, all) = (text::grouped(self.rows_kept as u64), text::bodies(self.rows_seen as usize));
-        (self.weight() > 1.0)
-            .then(|| format!("An even subsample of {kept} stands for all {all}, and is heavier to match."))
+        (self.weight() > 1.0).then(|| {
+            format!(
+                "An even subsample of {kept} represents all {all}, with its masses scaled to the same total."
+            )
+        })
     }
 }

@@ -107,7 +107,7 @@ impl Translator for Frames {
         let Some(piece) = self.text.next_piece()? else {
             let Next::Count = self.next else {
                 return Err(Error::input(
-                    "its last frame is cut off; get the file again, or wait until it is written",
+                    "its last frame is cut off; download or copy the file again, or wait until it is written",
                 ));
             };
             return Ok(None);
@@ -128,7 +128,7 @@ impl Translator for Frames {
                 Next::Count => Next::Comment(line.trim().parse().map_err(|_| {
                     let (number, line) = (self.line, text::quoted(line.trim()));
                     Error::input(format!(
-                        "line {number}: a frame starts with {line}, not with its count; mend the line"
+                        "line {number}: a frame starts with {line}, not with its count; correct the line"
                     ))
                 })?),
                 Next::Atom(atoms) => {

@@ -25,8 +25,7 @@ pub(crate) const COUNT: Param<u64> = Param::new(Spec {
 pub(crate) const G_CHANGE: Param<&str> = Param::new(Spec {
     key: "g_change",
     label: "Change of G",
-    help: "Gentle: as if G changed very slowly, so orbits keep their shape and it can be undone. \
-           Sudden: only the force changes, so the cloud rings, collapses or flies apart.",
+    help: "Gentle changes G adiabatically, so orbits keep their shape. Sudden changes only the force.",
     kind: Kind::Choice(&["gentle", "sudden"]),
     default: "gentle",
     group: Group::Beside("G"),
@@ -35,7 +34,7 @@ pub(crate) const G_CHANGE: Param<&str> = Param::new(Spec {
 pub(crate) const G: Param<f64> = Param::new(Spec {
     key: "G",
     label: "G",
-    help: "The gravitational constant: how hard mass pulls.",
+    help: "The gravitational constant.",
     unit: Dimension::Gravitation,
     kind: Kind::Number(0.0, 1e100),
     default: "1",
@@ -46,8 +45,7 @@ pub(crate) const G: Param<f64> = Param::new(Spec {
 pub(crate) const DT: Param<Option<f64>> = Param::new(Spec {
     key: "dt",
     label: "Time step",
-    help: "The length of one step. Auto follows G, softening and density, and under true gravity a body that needs \
-           it takes several shorter ones. A number is used exactly, for all bodies.",
+    help: "The time step. Auto uses block time steps under true gravity; a number holds for all bodies.",
     unit: Dimension::Time,
     kind: Kind::Number(1e-100, 1e100),
     default: "auto",
@@ -58,7 +56,7 @@ pub(crate) const DT: Param<Option<f64>> = Param::new(Spec {
 pub(crate) const SOFTENING: Param<f64> = Param::new(Spec {
     key: "softening",
     label: "Softening",
-    help: "Within about this distance, a pull fades instead of growing without limit.",
+    help: "The Plummer softening length.",
     unit: Dimension::Length,
     kind: Kind::Number(0.0, 1e100),
     default: "0",
@@ -69,7 +67,7 @@ pub(crate) const SOFTENING: Param<f64> = Param::new(Spec {
 pub(crate) const SEED: Param<u64> = Param::new(Spec {
     key: "seed",
     label: "Seed",
-    help: "Another seed gives another cloud of the same kind.",
+    help: "The random seed.",
     kind: Kind::Whole(0, i64::MAX as u64),
     default: "1",
     group: Group::Shape,
@@ -80,8 +78,7 @@ pub(crate) const SEED: Param<u64> = Param::new(Spec {
 pub(crate) const GAS_FRACTION: Param<f64> = Param::new(Spec {
     key: "gas_fraction",
     label: "Share of gas",
-    help: "The share of a disk's mass that is gas, from which its young stars, nebulae and dust come. At 0 those are \
-           stars that feel gravity alone.",
+    help: "The share of a disk's mass that is gas.",
     kind: Kind::Number(0.0, 0.9),
     default: "0.25",
     slider: Slider::Linear(0.0, 0.6),
@@ -103,7 +100,7 @@ pub(crate) const OBJECTS: Param<Vec<Object>> = Param::new(Spec {
 pub(crate) const EXACT_OBJECTS: Param<bool> = Param::new(Spec {
     key: "exact_objects",
     label: "Exact objects",
-    help: "Each galaxy starts with exactly its mass, position and velocity. Otherwise these have the noise of its sample.",
+    help: "Remove the sampling noise from each galaxy's mass, position and velocity.",
     default: "true",
     effect: Effect::Reform,
     ..Spec::BASE
@@ -112,14 +109,13 @@ pub(crate) const EXACT_OBJECTS: Param<bool> = Param::new(Spec {
 pub(crate) const KEEP_SOLVER: Param<bool> = Param::new(Spec {
     key: "keep_solver",
     label: "Keep the solver",
-    help: "A throw under center pull leaves the solver as it is, and does not switch to restricted.",
+    help: "Keep center pull after a throw, instead of switching to restricted.",
     ..LIVE
 });
 pub(crate) const DEVICE: Param<Option<&str>> = Param::new(Spec {
     key: "device",
     label: "Device",
-    help: "Where the physics runs. Auto takes a graphics card for the true gravity of a large cloud, if \
-           there is one that is faster than the processor.",
+    help: "Where the physics runs. Auto takes a GPU for a large cloud if that is faster.",
     kind: Kind::Choice(&["cpu", "gpu"]),
     default: "auto",
     group: Group::Physics,
@@ -155,8 +151,7 @@ pub(crate) const DELTA_V: Param<Option<f64>> = Param::new(Spec {
 pub(crate) const PAUSE_AT_APSIS: Param<u64> = Param::new(Spec {
     key: "pause_at_apsis",
     label: "Pause at each apsis",
-    help: "The number of a body, or 0 for none. A step ends exactly where it is nearest to its primary and where it \
-           is farthest, and the window pauses there.",
+    help: "The body at whose apsides a step ends and the window pauses, or 0.",
     kind: Kind::Whole(0, u32::MAX as u64),
     default: "0",
     ..LIVE

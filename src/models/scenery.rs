@@ -38,7 +38,7 @@ pub(super) const TRAIL: Param<f64> = Param::new(Spec {
 const GRID: Param<bool> = Param::new(Spec {
     key: "look.grid",
     label: "Grid",
-    help: "Show the level plane.",
+    help: "Show the xy plane.",
     default: "true",
     group: Group::Look,
     ..Spec::BASE

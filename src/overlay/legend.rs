@@ -7,6 +7,7 @@ use crate::view::frame::Legend;
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, pos2, vec2};
 
 const STEPS: u32 = 32;
+const TIP: f32 = 7.0;
 
 /// The bar of a legend that `is_on_plate` has the colors that the light theme gives the stars.
 pub(super) fn paint(
@@ -35,6 +36,13 @@ pub(super) fn paint(
     }
     for corner in 0..2 * STEPS {
         mesh.add_triangle(corner, corner + 1, corner + 2);
+    }
+    // Points at the ends say that values beyond them take the same colors.
+    for (first, tip) in
+        [(0, bar.left_center() - vec2(TIP, 0.0)), (2 * STEPS, bar.right_center() + vec2(TIP, 0.0))]
+    {
+        mesh.colored_vertex(tip, mesh.vertices[first as usize].color);
+        mesh.add_triangle(first, first + 1, mesh.vertices.len() as u32 - 1);
     }
     painter.add(mesh);
 

@@ -90,11 +90,11 @@ impl Overlay<'_> {
             (area != whole).then(|| plot_panel::paint(&self.frame.plot_panel, painter, place, self.look));
         let lift = if self.frame.legend.is_some() && scale < 0.99 { 1.5 * MARGIN } else { 0.0 };
         self.words.paint(painter, area.with_max_y(area.bottom() - lift), scale);
-        if self.words.overprint.darkness > 0.0 {
+        if self.words.title_overlay.darkness > 0.0 {
             painter.rect_filled(
                 painter.clip_rect(),
                 0,
-                Color32::BLACK.gamma_multiply(self.words.overprint.darkness),
+                Color32::BLACK.gamma_multiply(self.words.title_overlay.darkness),
             );
         }
         regions.unwrap_or_default()

@@ -5,7 +5,7 @@ use crate::base::params::{Group, Settings, Value};
 use crate::base::text;
 use crate::base::units::Units;
 use crate::view::look::{CAPTION, CLOCK, READOUT};
-use crate::view::storyboard::Overprint;
+use crate::view::storyboard::TitleOverlay;
 use egui::text::LayoutJob;
 use egui::{Align, Align2, Color32, FontId, Painter, Rect, vec2};
 
@@ -17,7 +17,7 @@ const READOUT_POINTS: f32 = 18.0;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Words {
     pub(super) caption: String,
-    pub(crate) overprint: Overprint,
+    pub(crate) title_overlay: TitleOverlay,
     clock: Option<String>,
     readout: Vec<String>,
 }
@@ -41,15 +41,15 @@ impl Words {
         let clock = settings
             .get(&CLOCK)
             .then(|| if units.time.is_empty() { "t = " } else { "" }.to_owned() + &units.clock(time, 1));
-        Self { caption, overprint: Overprint::default(), clock, readout }
+        Self { caption, title_overlay: TitleOverlay::default(), clock, readout }
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.caption.is_empty()
             && self.readout.is_empty()
             && self.clock.is_none()
-            && self.overprint.titles.is_empty()
-            && self.overprint.darkness == 0.0
+            && self.title_overlay.titles.is_empty()
+            && self.title_overlay.darkness == 0.0
     }
 
     pub(super) fn readout_height(&self) -> f32 {
@@ -75,7 +75,7 @@ impl Words {
             );
             at.y += 1.15 * painter.text(at, Align2::LEFT_TOP, line, font, INK).height();
         }
-        titles::paint(&self.overprint.titles, painter, area, scale);
+        titles::paint(&self.title_overlay.titles, painter, area, scale);
         if self.caption.is_empty() {
             return;
         }
@@ -91,8 +91,8 @@ impl Words {
         painter.rect_filled(
             backing,
             10.0 * scale,
-            Color32::from_black_alpha(130).gamma_multiply(self.overprint.caption_opacity),
+            Color32::from_black_alpha(130).gamma_multiply(self.title_overlay.caption_opacity),
         );
-        painter.galley(top, galley, Color32::WHITE.gamma_multiply(self.overprint.caption_opacity));
+        painter.galley(top, galley, Color32::WHITE.gamma_multiply(self.title_overlay.caption_opacity));
     }
 }

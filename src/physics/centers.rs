@@ -94,7 +94,7 @@ impl Centers {
         state.put("centers.pinned", &[self.pinned as u32]);
     }
 
-    /// There are so many `bodies`.
+    /// Restores the centers of a system with this many `bodies`.
     pub(super) fn restore(state: &State, bodies: usize) -> Result<Self> {
         let ((rows, rest), pinned) =
             (state.get::<f64>("centers")?.as_chunks::<7>(), state.one::<u32>("centers.pinned")? as usize);

@@ -1,7 +1,7 @@
 //! The gravitational field of bodies that are given as arrays in any units.
 
 use super::Scale;
-use super::gravity::{GoOn, Gravity, Method};
+use super::gravity::{Gravity, Method, ProgressCallback};
 use super::law::true_pull;
 use crate::base::bodies::{self, Body};
 use crate::base::error::{Error, Result};
@@ -27,7 +27,7 @@ pub(crate) fn of_arrays(
     positions: &[[f64; 3]],
     masses: &[f64],
     Law { g, softening, tolerance }: Law,
-    go_on: &GoOn<'_>,
+    go_on: &ProgressCallback<'_>,
 ) -> Result<(Vec<[f64; 3]>, Vec<f64>)> {
     let count = positions.len();
     let body =

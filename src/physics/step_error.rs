@@ -58,7 +58,7 @@ impl StepError {
                  is at t = {now}; {cure}"
             ),
             Self::Collision([first, second], after) => format!(
-                "{first} and {second} collide at t = {}, where their pull is too steep to follow; set a larger \
+                "{first} and {second} collide at t = {}, where the force is singular; set a larger \
                  softening to let them pass, start one further to the side, or remove one",
                 text::brief(time + after, 7)
             ),

@@ -161,7 +161,8 @@ impl System {
         state.put::<f32>(Self::RETRACE[1], if is_known { bytemuck::cast_slice(&self.starts) } else { &[] });
     }
 
-    /// Takes back where the last step began, if the state has that. It follows the update of the forces.
+    /// Restores the positions from before the last step, if they were saved. Call it after `update_forces`, which
+    /// discards them.
     pub(crate) fn restore_starts(&mut self, state: &State) {
         if let (Ok(dt), Ok(starts)) =
             (state.one(Self::RETRACE[0]), state.exactly::<f32>(Self::RETRACE[1], 3 * self.bodies.len()))
@@ -170,7 +171,7 @@ impl System {
         }
     }
 
-    /// The forces must then be updated.
+    /// Restores a saved system. Call `update_forces` afterward.
     pub(crate) fn restore(&mut self, state: &State) -> Result<()> {
         self.bodies.restore(state, Self::BODIES)?;
         self.reserve.restore(state, Self::RESERVE)?;
@@ -342,7 +343,7 @@ impl System {
         Ok(())
     }
 
-    /// The reserve takes the whole step at once.
+    /// Advances the bodies by block time steps, and the reserve by one leapfrog step.
     fn block_step_on_cpu(&mut self, first: Substep, conditions: &Conditions) -> Result<(), StepError> {
         let half_kick = KickDriftKick { before: first.dt / 2.0, ..Default::default() };
         self.cpu[1].kick_drift_kick(
@@ -484,7 +485,7 @@ impl System {
     }
 
     /// Does what [`Self::on_gpu`] does with no wait, so that [`Self::center`] may be a step behind.
-    pub(crate) fn behind_steps_on_gpu<T>(
+    pub(crate) fn on_gpu_without_wait<T>(
         &mut self,
         job: impl FnOnce(&Self, &mut GpuBackend) -> Result<T>,
     ) -> Option<T> {

@@ -66,8 +66,7 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
 const SIDEWAYS: Param<f64> = Param::new(Spec {
     key: "sideways_speed",
     label: "Sideways speed",
-    help: "M31's speed across our line of sight, the least certain figure. Measurements range from 17 \
-           to 57 and more; the faster, the later and wider the first pass.",
+    help: "M31's tangential speed. Measurements range from 17 to 57 and more.",
     unit: Dimension::Fixed("km/s"),
     kind: Kind::Number(0.0, 1000.0),
     default: "27.7",

@@ -31,8 +31,7 @@ const SIZE: f64 = 1.0;
 const PRESET: Param<&str> = Param::new(Spec {
     key: "preset",
     label: "Preset",
-    help: "Antennae: two long curved tails. Mice: one tail seen edge-on and one from above. \
-           Cartwheel: a small galaxy plunges through a large one and sends out a ring.",
+    help: "A likeness of a known interacting pair. It sets the keys that are auto.",
     kind: Kind::Choice(&["antennae", "mice", "cartwheel"]),
     default: "antennae",
     ..SHAPE
@@ -41,7 +40,7 @@ const FROM_PRESET: Spec = Spec { default: "auto", ..SHAPE };
 const MASS_RATIO: Param<Option<f64>> = Param::new(Spec {
     key: "mass_ratio",
     label: "Mass ratio",
-    help: "The second galaxy's mass over the first's. Auto follows the preset.",
+    help: "The second galaxy's mass over the first's.",
     kind: Kind::Number(0.01, 100.0),
     slider: Slider::Log(0.05, 1.0),
     ..FROM_PRESET
@@ -49,16 +48,14 @@ const MASS_RATIO: Param<Option<f64>> = Param::new(Spec {
 const PERICENTER: Param<Option<f64>> = Param::new(Spec {
     key: "pericenter",
     label: "Pericenter",
-    help: "How near two points on their parabola would pass; the wide halos make it a little more. \
-           Auto follows the preset.",
+    help: "The pericenter of the equivalent point-mass parabola.",
     unit: Dimension::Fixed("scale lengths"),
     kind: Kind::Number(0.0, 100.0),
     slider: Slider::Linear(0.0, 10.0),
     ..FROM_PRESET
 });
 const TILT: Spec = Spec {
-    help: "The angle between its spin and the orbit's. 0 makes the longest tail, and 180 almost none. \
-           Auto follows the preset.",
+    help: "The disk's inclination to the orbit. 0 is prograde.",
     unit: Dimension::Fixed("°"),
     kind: Kind::Number(-360.0, 360.0),
     slider: Slider::Linear(0.0, 180.0),

@@ -50,7 +50,7 @@ const MASS: Spec = Spec { unit: Dimension::Mass, group: Group::Main, ..SHAPE };
 const HALO: Param<f64> = Param::new(Spec {
     key: "halo_mass",
     label: "Dark halo",
-    help: "The mass of the dark halo. It has Hernquist's profile with 7 of the disk's scale lengths, and fades beyond 14.",
+    help: "The mass of the Hernquist halo.",
     kind: Kind::Number(0.0, 1000.0),
     default: "26",
     slider: Slider::Linear(0.0, 80.0),
@@ -70,7 +70,7 @@ const DISK: Param<f64> = Param::new(Spec {
 const SIZE: Param<f64> = Param::new(Spec {
     key: "scale_length",
     label: "Scale length",
-    help: "The distance over which the disk's surface density falls by a factor of e.",
+    help: "The disk's exponential scale length.",
     unit: Dimension::Length,
     kind: Kind::Number(0.5, 15.0),
     default: "3",

@@ -47,8 +47,7 @@ pub(super) const INITIAL_CONDITIONS: InitialConditions = InitialConditions {
 const TOOMRE_Q: Param<f64> = Param::new(Spec {
     key: "toomre_q",
     label: "Toomre Q",
-    help: "The stars' random speed over the least that stops rings from forming. Below 1 the disk breaks \
-           up; near 2 it stays smooth.",
+    help: "Toomre's stability parameter. Below 1 the disk fragments.",
     kind: Kind::Number(0.1, 5.0),
     default: "1.2",
     slider: Slider::Linear(0.4, 2.5),
@@ -67,8 +66,7 @@ pub(super) const BULGE: Param<f64> = Param::new(Spec {
 const HALO: Param<Option<f64>> = Param::new(Spec {
     key: "halo_mass",
     label: "Dark halo",
-    help: "The mass of the dark halo. A heavy one delays the bar, and makes more and finer arms. Auto rises \
-           from 2.6 to 5.5 with the share of gas, which a light halo would let break into clumps.",
+    help: "The dark halo's mass. Auto rises from 2.6 to 5.5 with the gas fraction, to keep the disk stable.",
     unit: Dimension::Fixed("disks"),
     kind: Kind::Number(0.0, 100.0),
     default: "auto",

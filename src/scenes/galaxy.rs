@@ -52,7 +52,7 @@ static INITIAL_CONDITIONS: InitialConditions = InitialConditions {
 const ARMS: Param<u64> = Param::new(Spec {
     key: "arms",
     label: "Arms",
-    help: "How many arms shine. The mass is mirrored, so an odd number lights every other one of twice as many.",
+    help: "The number of bright spiral arms.",
     kind: Kind::Whole(0, 6),
     default: "2",
     slider: Slider::Linear(0.0, 6.0),
@@ -126,12 +126,12 @@ struct Galaxy {
     bulge: f64,
     thickness: f64,
     softening: f64,
-    clusters: Vec<Flock>,
-    wisps: Vec<Flock>,
+    clusters: Vec<StarGroup>,
+    wisps: Vec<StarGroup>,
 }
 
 /// Bodies that travel together.
-struct Flock {
+struct StarGroup {
     leader: Ellipse,
     /// The flock's length, in radians along the orbit.
     length: f64,
@@ -141,7 +141,7 @@ struct Flock {
     weights: [f64; 2],
 }
 
-impl Flock {
+impl StarGroup {
     fn member(&self, length: f64, width: f64, random: &mut Random) -> Ellipse {
         let (along, across) = (length * random.normal(), width * random.normal_vector());
         let leader = self.leader;
@@ -227,10 +227,15 @@ impl Galaxy {
         Ellipse { apse: orbit.apse - 0.26 * self.twist.signum(), ..orbit }
     }
 
-    fn flocks(&self, stream: u64, count: usize, orbit: fn(&Self, f64, &mut Random) -> Ellipse) -> Vec<Flock> {
+    fn flocks(
+        &self,
+        stream: u64,
+        count: usize,
+        orbit: fn(&Self, f64, &mut Random) -> Ellipse,
+    ) -> Vec<StarGroup> {
         let flock = |index: usize| {
             let random = &mut Random::new(self.streams.seed, stream, index as u64);
-            Flock {
+            StarGroup {
                 leader: orbit(self, random.unit(), random),
                 length: random.log_between(0.35, 2.0),
                 slant: 0.16 * random.normal(),

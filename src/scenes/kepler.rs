@@ -30,7 +30,7 @@ pub(super) const SCENE: Scene = Scene {
 const ECCENTRICITY: Param<f64> = Param::new(Spec {
     key: "eccentricity",
     label: "Eccentricity",
-    help: "At 0 the orbit is a circle. Its long axis stays 2, so its period stays too.",
+    help: "The eccentricity, at a = 1.",
     kind: Kind::Number(0.0, 0.99),
     default: "0.6",
     slider: Slider::Linear(0.0, 0.95),
@@ -39,7 +39,7 @@ const ECCENTRICITY: Param<f64> = Param::new(Spec {
 const PLANET_MASS: Param<f64> = Param::new(Spec {
     key: "planet_mass",
     label: "Planet's mass",
-    help: "As a share of the sun's. A heavy one swings the sun around too.",
+    help: "The planet's mass over the sun's.",
     kind: Kind::Number(0.0, 1.0),
     default: "0.02",
     slider: Slider::Log(0.001, 1.0),

@@ -27,8 +27,7 @@ pub(super) const SCENE: Scene = Scene {
 const COMPANIONS: Param<f64> = Param::new(Spec {
     key: "companions",
     label: "Mass of B and C",
-    help: "Each has this share of A's mass. On circles the triangle is stable up to 0.0198, and beyond \
-           that round-off alone breaks it up.",
+    help: "The mass of B and of C, over A's. Circular orbits are stable up to 0.0198.",
     kind: Kind::Number(0.0, 1000.0),
     default: "0.01",
     slider: Slider::Log(0.001, 1.0),
@@ -47,8 +46,7 @@ const ECCENTRICITY: Param<f64> = Param::new(Spec {
 const NUDGE: Param<f64> = Param::new(Spec {
     key: "nudge",
     label: "Nudge C",
-    help: "Starts C this far ahead on its orbit. In the rotating frame it then swims around its corner, as \
-           Jupiter's Trojans do.",
+    help: "Starts C this far ahead, so that it librates as a Trojan does.",
     unit: Dimension::Fixed("°"),
     kind: Kind::Number(-50.0, 180.0),
     default: "0",

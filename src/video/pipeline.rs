@@ -26,13 +26,13 @@ pub(crate) struct EncodePipeline {
     jobs: SyncSender<Job>,
     /// The encoding thread. It is declared after `jobs`, so that it has been told to stop before a drop waits
     /// for it.
-    encoding: Developing,
+    encoding: PendingEncode,
 }
 
 /// A file that is being finished. Dropping this waits for that.
-pub(crate) struct Developing(Option<JoinHandle<Result<()>>>);
+pub(crate) struct PendingEncode(Option<JoinHandle<Result<()>>>);
 
-impl Developing {
+impl PendingEncode {
     pub(crate) fn is_done(&self) -> bool {
         self.0.as_ref().is_none_or(JoinHandle::is_finished)
     }
@@ -44,7 +44,7 @@ impl Developing {
     }
 }
 
-impl Drop for Developing {
+impl Drop for PendingEncode {
     fn drop(&mut self) {
         let _ = self.wait();
     }
@@ -78,7 +78,7 @@ impl EncodePipeline {
         let ((jobs, inbox), (outbox, spares)) = (mpsc::sync_channel(QUEUE), mpsc::channel());
         let read_back = ReadBack::new(sampling.drawn_size(plan.size));
         let thread = std::thread::spawn(move || encode(&plan, sampling, &inbox, &outbox));
-        Self { read_back, waiting: None, spares, jobs, encoding: Developing(Some(thread)) }
+        Self { read_back, waiting: None, spares, jobs, encoding: PendingEncode(Some(thread)) }
     }
 
     /// Takes what has been drawn on `picture`. It waits while the encoder is behind.
@@ -87,7 +87,7 @@ impl EncodePipeline {
         self.waiting.replace(recipe).map_or(Ok(()), |earlier| self.pass_on(gpu, earlier))
     }
 
-    pub(crate) fn close(mut self, gpu: &Gpu, recipe: String) -> Result<Developing> {
+    pub(crate) fn close(mut self, gpu: &Gpu, recipe: String) -> Result<PendingEncode> {
         self.waiting.take().map_or(Ok(()), |last| self.pass_on(gpu, last))?;
         self.send(Job::Finish(recipe))?;
         Ok(self.encoding)

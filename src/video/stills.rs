@@ -1,6 +1,6 @@
 //! Single pictures in memory.
 
-use super::{OffscreenRenderer, Picture, Projector, ReadBack};
+use super::{OffscreenRenderer, Picture, PlaybackDriver, ReadBack};
 use crate::base::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::compute::Accelerator;
@@ -26,8 +26,8 @@ impl StillRenderer {
         Ok(Self { size, gpu, offscreen, read_back: ReadBack::new(size), frame: Frame::default() })
     }
 
-    pub(crate) fn draw(&mut self, projector: &mut Projector) -> Result<Picture> {
-        let staging = projector.framed_for(self.size, |projector| Ok(projector.capture(&mut self.frame)))?;
+    pub(crate) fn draw(&mut self, driver: &mut PlaybackDriver) -> Result<Picture> {
+        let staging = driver.framed_for(self.size, |driver| Ok(driver.capture(&mut self.frame)))?;
         let (_turn, mut picture) = (self.gpu.turn(), Picture::default());
         self.offscreen.draw(&self.gpu, &self.frame, &staging);
         self.read_back.request(&self.gpu, self.offscreen.texture());

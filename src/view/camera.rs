@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3, DVec4};
 
 const DEGREES: Spec = Spec { unit: Dimension::Fixed("°"), default: "0", ..Spec::BASE };
 const PAN: Spec = Spec {
-    help: "Moves the point that the camera turns about.",
+    help: "The camera's pivot.",
     unit: Dimension::Fixed("scene radii"),
     kind: Kind::Number(-1e6, 1e6),
     default: "0",
@@ -37,7 +37,7 @@ const ELEVATION: Param<f64> = Param::new(Spec {
 const ZOOM: Param<f64> = Param::new(Spec {
     key: "camera.zoom",
     label: "Zoom",
-    help: "How near the camera is. At 1 the scene fits as it opens.",
+    help: "The magnification. At 1 the opening scene fits.",
     kind: Kind::Number(MIN_ZOOM, MAX_ZOOM),
     default: "1",
     ..Spec::BASE
@@ -48,7 +48,7 @@ const PAN_Z: Param<f64> = Param::new(Spec { key: "camera.z", label: "Pan z", ..P
 const FOV: Param<f64> = Param::new(Spec {
     key: "camera.fov",
     label: "Field of view",
-    help: "The lens's angle across the scene. Wider gives more perspective.",
+    help: "The field of view.",
     kind: Kind::Number(1.0, 120.0),
     default: "30",
     slider: Slider::Linear(10.0, 100.0),

@@ -8,7 +8,7 @@ use crate::view::figure::Figure;
 use crate::view::plot_panel::{self, PlotPanel};
 use crate::view::room::Room;
 use crate::view::stars::StarLayer;
-use crate::view::touch::{Sling, Trace};
+use crate::view::touch::{ThrowScale, Trace};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -66,7 +66,7 @@ pub(crate) struct Frame {
     /// A sample of the stars that the picture should hold, in the camera's space.
     pub(crate) outline: Vec<DVec3>,
     /// The throw tool's scale, if the model accepts thrown objects.
-    pub(crate) sling: Option<Sling>,
+    pub(crate) throw_scale: Option<ThrowScale>,
     pub(crate) plot_panel: PlotPanel,
     /// Side B's frame in a comparison. This frame is then side A's, and has the plot panel of both.
     pub(crate) twin: Option<Box<Frame>>,
@@ -81,7 +81,7 @@ pub(crate) struct Frame {
     /// has resized, in view.
     pub(crate) home_radius: f64,
     /// How many times larger [`Frame::unit`] looks than it did at the start, from the same camera.
-    pub(crate) swell: f64,
+    pub(crate) apparent_scale: f64,
     /// The world radius that frames the bodies now.
     pub(crate) radius: f64,
 }
@@ -110,7 +110,7 @@ impl Frame {
             center_of_mass,
             unit,
             home_radius,
-            swell: 1.0,
+            apparent_scale: 1.0,
             radius,
             ..Self::default()
         };

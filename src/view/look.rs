@@ -15,7 +15,7 @@ pub(crate) const DERIVED_COLORS: [&str; 3] = ["object", "density", "age"];
 pub(crate) const COLOR: Param<&str> = Param::new(Spec {
     key: "look.color",
     label: "Color",
-    help: "What a body's color shows: its own light, or a quantity with a legend.",
+    help: "The quantity that color shows.",
     kind: Kind::Choice(&["natural", "speed", "mass", "radius"]),
     default: "natural",
     ..LOOK
@@ -33,7 +33,7 @@ const EXPOSURE: Param<f64> = Param::new(Spec {
 const GLOW: Param<f64> = Param::new(Spec {
     key: "look.glow",
     label: "Glow",
-    help: "The soft light between the stars. At 0 only points are left.",
+    help: "The diffuse light between the stars.",
     ..AMOUNT
 });
 const DUST: Param<f64> = Param::new(Spec {
@@ -45,8 +45,7 @@ const DUST: Param<f64> = Param::new(Spec {
 pub(crate) const DETAIL: Param<bool> = Param::new(Spec {
     key: "look.detail",
     label: "Drawn detail",
-    help: "Adds what is finer than the simulation: threads of dust, star clusters, nebulae and faint stars. They ride on \
-           the bodies, and enter no measurement. Off shows only the bodies.",
+    help: "Draw procedural dust filaments, clusters and nebulae below the simulation's resolution.",
     default: "true",
     ..LOOK
 });
@@ -57,25 +56,17 @@ pub(crate) const SKY: Param<bool> = Param::new(Spec {
     default: "true",
     ..LOOK
 });
-pub(crate) const HALO: Param<bool> = Param::new(Spec {
-    key: "look.halo",
-    label: "Dark halo",
-    help: "Show the dark matter, in violet. It pulls just the same when it is hidden.",
-    ..LOOK
-});
+pub(crate) const HALO: Param<bool> =
+    Param::new(Spec { key: "look.halo", label: "Dark halo", help: "Show the dark matter.", ..LOOK });
 const NAMES: Param<bool> = Param::new(Spec {
     key: "look.names",
     label: "Names",
-    help: "Write what things are called, and how far apart they are.",
+    help: "Show names and distances.",
     default: "true",
     ..LOOK
 });
-const BLOOM: Param<f64> = Param::new(Spec {
-    key: "look.bloom",
-    label: "Bloom",
-    help: "The halo that a lens puts around bright things.",
-    ..AMOUNT
-});
+const BLOOM: Param<f64> =
+    Param::new(Spec { key: "look.bloom", label: "Bloom", help: "The halo around bright sources.", ..AMOUNT });
 const AXES: Param<bool> = Param::new(Spec {
     key: "look.axes",
     label: "Axes",
@@ -85,7 +76,7 @@ const AXES: Param<bool> = Param::new(Spec {
 const SCALE_BAR: Param<bool> = Param::new(Spec {
     key: "look.scale_bar",
     label: "Scale bar",
-    help: "Show a length, true at the distance of the point that the camera turns about.",
+    help: "Show a scale bar, true at the camera's pivot.",
     ..LOOK
 });
 pub(crate) const CENTER: Param<bool> = Param::new(Spec {
@@ -104,7 +95,7 @@ pub(crate) const PRESENT: Param<bool> = Param::new(Spec {
 const THEME: Param<&str> = Param::new(Spec {
     key: "look.theme",
     label: "Theme",
-    help: "Light is for print and bright rooms. Galaxies are then dark on white, as on a photographic plate.",
+    help: "Light is for print and bright rooms.",
     kind: Kind::Choice(&["dark", "light"]),
     default: "dark",
     ..LOOK
@@ -113,7 +104,7 @@ const THEME: Param<&str> = Param::new(Spec {
 pub(crate) const BOARD: Param<bool> = Param::new(Spec {
     key: "look.board",
     label: "Equations and plots",
-    help: "Show the equations with live values, and the plots, beside the scene.",
+    help: "Show the equations and the plots.",
     default: "true",
     ..LOOK
 });
@@ -128,7 +119,7 @@ pub(crate) const SELECTED: Param<u64> = Param::new(Spec {
 pub(crate) const HELD: Param<bool> = Param::new(Spec {
     key: "look.held",
     label: "Held",
-    help: "Whether something is being dragged, which shows where it would go.",
+    help: "Show predicted paths, as during a drag.",
     ..Spec::BASE
 });
 pub(crate) const FOLLOW: Param<u64> = Param::new(Spec {
@@ -142,8 +133,7 @@ pub(crate) const FOLLOW: Param<u64> = Param::new(Spec {
 pub(crate) const FIT: Param<&str> = Param::new(Spec {
     key: "camera.fit",
     label: "Fill the picture",
-    help: "At zoom 1 the stars, with their tails, just fill the picture from moment to moment. Narrow does that only in \
-           an upright or square video.",
+    help: "Keep the stars and their tails fitted to the picture. Narrow means only in upright or square videos.",
     kind: Kind::Choice(&["narrow", "always", "never"]),
     default: "narrow",
     group: Group::Camera,
@@ -164,14 +154,14 @@ pub(crate) const ROLL: Param<Option<f64>> = Param::new(Spec {
 pub(crate) const READOUT: Param<bool> = Param::new(Spec {
     key: "look.readout",
     label: "Time, count and G",
-    help: "Write the time and the values of the large sliders in a corner of the picture.",
+    help: "Show the time and the main sliders' values.",
     group: Group::Recording,
     ..LOOK
 });
 pub(crate) const CLOCK: Param<bool> = Param::new(Spec {
     key: "look.clock",
     label: "Clock",
-    help: "Write the time, large, in a corner of the picture.",
+    help: "Show a large clock.",
     group: Group::Recording,
     ..LOOK
 });
@@ -180,15 +170,14 @@ pub(crate) const CLOCK: Param<bool> = Param::new(Spec {
 pub(crate) const REAL_UNITS: Param<bool> = Param::new(Spec {
     key: "look.real_units",
     label: "Real units",
-    help: "Show times, lengths, speeds and masses in Myr, kpc, km/s and solar masses, as for the Milky Way. Settings and \
-           files keep their numbers.",
+    help: "Display Myr, kpc, km/s and solar masses, scaled to the Milky Way.",
     ..LOOK
 });
 
 pub(crate) const CAPTION: Param<String> = Param::new(Spec {
     key: "look.caption",
     label: "Caption",
-    help: "A line of text at the foot of the picture, and the title of a plot that is enlarged or saved.",
+    help: "A caption, which also titles saved plots.",
     kind: Kind::Text,
     default: "",
     group: Group::Recording,
@@ -215,8 +204,7 @@ pub(crate) const OF_STARS: [&str; 3] = [COLOR.spec.key, GLOW.spec.key, BLOOM.spe
 pub(crate) const REMEMBERED: [Spec; 5] = [THEME.spec, BLOOM.spec, AXES.spec, SCALE_BAR.spec, CENTER.spec];
 /// The color parameter of a generated cloud. A data file declares its own, with its columns to choose from.
 pub(crate) const COLOR_PARAM: Spec = Spec {
-    help: "What a body's color shows: its own light, or a quantity with a legend. Line of sight is red where \
-           it moves away from the camera, and blue where it comes nearer. Only stars that formed from gas have an age.",
+    help: "The quantity that color shows. Line-of-sight is the radial velocity, red when receding.",
     kind: Kind::Choice(&["natural", "speed", "mass", "radius", LINE_OF_SIGHT, "object", "density", "age"]),
     ..COLOR.spec
 };

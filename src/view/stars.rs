@@ -65,7 +65,7 @@ pub(crate) struct Lighting {
 
 /// What the instances are, which decides how they are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Substance {
+pub(crate) enum PointKind {
     #[default]
     Stars,
     /// Samples of something smooth, each as wide as its size says at any count.
@@ -117,7 +117,7 @@ pub(crate) struct StarLayer {
     pub(crate) decorations: Vec<Decoration>,
     pub(crate) lenses: Vec<Lens>,
     pub(crate) lighting: Lighting,
-    pub(crate) substance: Substance,
+    pub(crate) substance: PointKind,
 }
 
 impl StarLayer {

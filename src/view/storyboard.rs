@@ -88,7 +88,7 @@ impl Storyboard {
 
 /// What is laid over one frame of a video because of its place in it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Overprint {
+pub(crate) struct TitleOverlay {
     pub(crate) caption_opacity: f32,
     /// The titles that show, each with its opacity.
     pub(crate) titles: Vec<(Title, f32)>,
@@ -96,13 +96,13 @@ pub(crate) struct Overprint {
     pub(crate) darkness: f32,
 }
 
-impl Default for Overprint {
+impl Default for TitleOverlay {
     fn default() -> Self {
         Self::at(&[], 0.0)
     }
 }
 
-impl Overprint {
+impl TitleOverlay {
     pub(crate) fn at(titles: &[Title], seconds: f64) -> Self {
         let shown = titles.iter().filter(|title| title.opacity(seconds) > 0.0);
         let titles = shown.map(|title| (title.clone(), title.opacity(seconds))).collect();

@@ -1,4 +1,4 @@
-//! The tests that need Xvfb, xdotool or ffmpeg. `tests/run` installs those and runs these, and a plain
+//! The tests that need Xvfb, Weston, xdotool or ffmpeg. `tests/run` installs those and runs these, and a plain
 //! `cargo test` leaves them out.
 
 #![cfg(target_os = "linux")]
@@ -9,4 +9,5 @@ mod docs;
 mod screen;
 mod survival;
 mod videos;
+mod wayland;
 mod window;

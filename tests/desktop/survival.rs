@@ -128,6 +128,16 @@ fn a_paused_window_that_is_left_alone_uses_under_a_hundredth_of_a_core() {
 }
 
 #[test]
+fn a_window_whose_first_adapter_refuses_a_shader_opens_on_the_next() {
+    let (desktop, backends) = (Desktop::start(), "vulkan,gl");
+    let mut command = masscloud(desktop.folder.path());
+    let mut program =
+        Process(desktop.show_here(command.env("MASSCLOUD_GPU_FAULT", "shader"), backends).spawn().unwrap());
+    wait_for_stars(&desktop);
+    assert!(program.0.try_wait().unwrap().is_none());
+}
+
+#[test]
 fn a_window_whose_adapter_is_lost_opens_again_and_the_run_goes_on() {
     let desktop = Desktop::start();
     let mut command = masscloud(desktop.folder.path());

@@ -174,3 +174,18 @@ fn a_minute_of_video_takes_no_more_memory_than_six_seconds() {
     let [_, short, long] = [1, 6, 60].map(peak_kb);
     assert!(long < 1.1 * short, "{short} and {long} kB");
 }
+
+#[test]
+fn the_built_in_encoder_states_the_level_that_it_needs_and_the_high_profiles_format() {
+    let folder = Folder::with(&[]);
+    for (size, fps, level) in [("1920x1080", 120, 51), ("3840x2160", 120, 60)] {
+        folder.json(&format!(
+            "render throw --size {size} --fps {fps} --seconds 0.01 --encoder built-in --out a.mp4"
+        ));
+        let (stream, bytes) = (probe(&folder.path("a.mp4")), folder.read("a.mp4"));
+        let start = bytes.windows(4).position(|name| name == b"avcC").unwrap() - 4;
+        let record = &bytes[start..][..u32::from_be_bytes(bytes[start..][..4].try_into().unwrap()) as usize];
+        assert!(stream["level"] == level && record[11] == level, "{stream}");
+        assert!(record.ends_with(&[0xfd, 0xf8, 0xf8, 0]), "{record:x?}");
+    }
+}

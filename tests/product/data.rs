@@ -109,7 +109,11 @@ fn an_export_has_the_same_units_g_and_softening_and_spares_a_finished_job() {
 
     std::fs::write(folder.path("job/output/snapshot_000.hdf5"), "").unwrap();
     assert_refused(&folder.call(call), 2, "export to another folder");
-    assert_refused(&folder.call("export pendulum --for gadget4 --out other"), 2, "pull each other");
+    assert_refused(
+        &folder.call("export pendulum --for gadget4 --out other"),
+        2,
+        "no self-gravitating bodies",
+    );
 }
 
 #[test]
@@ -129,4 +133,32 @@ fn pynbody_h5py_plyfile_and_numpy_read_what_is_written() {
         .unwrap();
     println!("{}", String::from_utf8_lossy(&output.stdout));
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn a_cluster_far_from_equilibrium_is_not_taken_for_n_body_units() {
+    let folder = Folder::with(&[]);
+    folder.json("convert plummer a.csv --set count=1000 --set mass_spread=20");
+    // In pc, km/s and solar masses, these speeds are a tenth of those of equilibrium, and five times them.
+    for factor in [0.1, 5.0] {
+        let speed = factor * (4.3009e-3f64 * 1000.0).sqrt();
+        let row = |row: Vec<f64>| {
+            format!(
+                "{},{},{},{},{},{},{},1\n",
+                row[0],
+                row[1],
+                row[2],
+                row[3] * speed,
+                row[4] * speed,
+                row[5] * speed,
+                row[6] * 1000.0
+            )
+        };
+        let table = String::from_iter(folder.rows("a.csv").into_iter().map(row));
+        std::fs::write(folder.path("b.csv"), format!("x,y,z,vx,vy,vz,mass,teff\n{table}")).unwrap();
+        crate::common::folder::assert_refused(&folder.call("run b.csv --steps 0"), 2, "cluster");
+    }
+    let notes =
+        String::from_utf8(folder.call("run b.csv --steps 0 --set units=cluster --out c.csv").stderr).unwrap();
+    assert!(notes.contains("leaves out") && notes.contains("teff"), "{notes}");
 }

@@ -64,3 +64,19 @@ fn commands_finish_on_the_processor_after_each_fault_and_say_so() {
     with_fault("lost", "render --set speed=20 --seconds 1 --fps 10 --size 160x90 --out a.gif");
     assert!(folder.read("a.gif").starts_with(b"GIF89a"));
 }
+
+#[test]
+fn an_adapter_that_cannot_be_opened_or_refuses_a_shader_gives_way_to_the_next() {
+    let folder = Folder::with(&[]);
+    if folder.json("doctor")["adapters"].as_array().unwrap().len() < 2 {
+        return assert!(std::env::var_os("MASSCLOUD_TEST_ALL").is_none(), "this test needs two adapters");
+    }
+    for (fault, warning) in [("device", "cannot use"), ("shader", "starting again")] {
+        let mut program = masscloud(&folder.path(""));
+        program.args(format!("render kepler --size 160x90 --out {fault}.png").split(' '));
+        let output = program.env("MASSCLOUD_GPU_FAULT", fault).env_remove("WGPU_BACKEND").output().unwrap();
+        let notice = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success() && notice.contains(warning), "{notice}");
+        assert!(folder.pixels(&format!("{fault}.png")).iter().any(|&level| level > 200));
+    }
+}

@@ -62,7 +62,7 @@ fn a_file_opens_under_true_gravity_by_its_size() {
         assert_eq!(json!([settings["model"], settings["solver"], settings["integrator"]]), json!(expected));
     }
     folder.json("run plummer --set count=30001 --steps 0 --out more.csv");
-    assert_refused(&folder.call("info more.csv --set model=few"), 2, "takes up to 30,000 of those");
+    assert_refused(&folder.call("info more.csv --set model=few"), 2, "takes at most 30,000 massive ones");
     let energy = folder.json("run three.csv --steps 0 --set softening=0")["energy"].as_f64().unwrap();
     assert!((energy + 12.816666667).abs() < 1e-5);
 }

@@ -25,7 +25,7 @@ fn run_reports_each_lab_s_own_state() {
         state["position"] == json!([3.0, 0.0, 0.0])
             && (state["length"].as_f64().unwrap() - 3.0).abs() < 1e-14
     );
-    assert_refused(&folder.call("forces pendulum"), 2, "no bodies that pull each other");
+    assert_refused(&folder.call("forces pendulum"), 2, "no self-gravitating bodies");
 }
 
 #[test]

@@ -51,3 +51,12 @@ fn arrays_give_newtons_forces_and_run_and_a_canceled_call_takes_no_step() {
     assert!(progress.watch(|| simulation.run_until(2.0)).is_err());
     assert_eq!((progress.share(), simulation.time()), (1.0, 1.0));
 }
+
+#[test]
+fn an_object_that_cannot_enter_stops_the_run_but_no_other_change() {
+    let source = Source::new("galaxy").set("count", 100).set("objects", "spiral position=1e9,0,0 time=0.01");
+    let mut simulation = source.start().unwrap();
+    assert!(simulation.run_until(1.0).unwrap_err().to_string().contains("too far"));
+    simulation.set("G", 2).and_then(|()| simulation.set("objects", "")).unwrap();
+    simulation.run_until(1.0).unwrap();
+}

@@ -51,7 +51,7 @@ fn a_picture_or_a_video_brings_its_scene_back_and_names_no_absolute_path() {
         );
     }
     fs::write(folder.path("other.png"), "not one of ours").unwrap();
-    assert_refused(&folder.call("info other.png"), 2, "other.png carries no recipe");
+    assert_refused(&folder.call("info other.png"), 2, "other.png has no embedded take");
 }
 
 #[test]

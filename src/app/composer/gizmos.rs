@@ -219,7 +219,7 @@ fn is_editable(object: &Object, status: &Status) -> bool {
 }
 
 /// Where an object is now: at its start if it can be edited, or else where its nucleus has gone.
-fn whereabouts(index: usize, object: &Object, frame: &Frame, status: &Status) -> Option<DVec3> {
+fn current_position(index: usize, object: &Object, frame: &Frame, status: &Status) -> Option<DVec3> {
     let number = index + status.design.as_ref()?.unlisted;
     if is_editable(object, status) { Some(object.position) } else { frame.nuclei.get(number).copied() }
 }
@@ -240,7 +240,7 @@ impl Gizmos {
         let starting = &all[..starting(status, all)];
         let forecast = composer.forecast(status, self.draft.as_deref().unwrap_or(all));
         let usual = if starting.is_empty() {
-            frame.sling.map_or(1.0, |sling| sling.time)
+            frame.throw_scale.map_or(1.0, |throw_scale| throw_scale.time)
         } else {
             ARROW_SHARE * forecast.orbits.time_scale()
         };
@@ -276,7 +276,7 @@ impl Gizmos {
                 Some((stage.handle(&all[index], part)?.distance(at) / REACH, index, Some(part)))
             });
             let bodies = (0..all.len()).filter_map(|index| {
-                let gap = stage.place(whereabouts(index, &all[index], frame, status)?)?.distance(at);
+                let gap = stage.place(current_position(index, &all[index], frame, status)?)?.distance(at);
                 Some((gap / OBJECT_REACH, index, is_editable(&all[index], status).then_some(Part::Position)))
             });
             let nearest = |found: Vec<(f32, usize, Option<Part>)>| {
@@ -350,7 +350,8 @@ impl Gizmos {
             if is_editable(object, status) {
                 stage.paint_handles(painter, object, color, is_selected);
             }
-            let Some(at) = whereabouts(index, object, frame, status).and_then(|point| stage.place(point))
+            let Some(at) =
+                current_position(index, object, frame, status).and_then(|point| stage.place(point))
             else {
                 continue;
             };

@@ -26,7 +26,7 @@ impl Framing {
     pub(super) fn new(context: &Context, stage: Rect, free: Rect, video_size: Option<[u32; 2]>) -> Self {
         let id = Id::unique("guide");
         let presence = context.animate_bool_with_time(id, video_size.is_some(), SECONDS_TO_SETTLE);
-        // The last shape is kept for the way out.
+        // The last aspect ratio is kept while the guide fades out.
         let shape = context.data_mut(|data| {
             let shape = data.get_temp_mut_or(id, Vec2::ONE);
             *shape = video_size.map_or(*shape, |[width, height]| vec2(width as f32, height as f32));

@@ -1,6 +1,6 @@
 //! Keys, and the pointer over the scene. A drag goes to the tool in hand, or to a handle, or else to the camera.
 
-use super::Situation;
+use super::FrameInputs;
 use super::layout::Layout;
 use crate::app::actions::Action;
 use crate::app::active_tool::ActiveTool;
@@ -41,7 +41,7 @@ impl SceneInput {
     pub(super) fn read(
         &mut self,
         ui: &Ui,
-        &Situation { status, frame, recording, .. }: &Situation<'_>,
+        &FrameInputs { status, frame, recording, .. }: &FrameInputs<'_>,
         &Layout { viewport, px_per_point, .. }: &Layout,
         (rig, seconds, is_dialog_open): (&mut Rig, f64, bool),
         composer: Option<&mut Composer>,

@@ -1,6 +1,6 @@
 //! How the window is shared out among the panel, the plots, the timeline and the scene.
 
-use super::Situation;
+use super::FrameInputs;
 use super::framing::Framing;
 use crate::app::panel::{self, accuracy};
 use crate::overlay;
@@ -45,13 +45,13 @@ impl Layout {
     /// `foot_height` is that of the status line and the timeline, and `video_size` is that of a video to frame.
     pub(super) fn new(
         context: &Context,
-        situation: &Situation<'_>,
+        frame_inputs: &FrameInputs<'_>,
         shown: Shown,
         foot_height: f32,
         video_size: Option<[u32; 2]>,
         camera: &Camera,
     ) -> Self {
-        let &Situation { status, frame, canvas_size, .. } = situation;
+        let &FrameInputs { status, frame, canvas_size, .. } = frame_inputs;
         let screen = context.content_rect();
         let (look, accuracy_shown) = (&Look::of(&status.settings), shown.accuracy && status.has_gravity);
         let for_plot_panel = if look.plot_panel && !frame.plot_panel.is_empty() && !shown.presentation {

@@ -15,7 +15,7 @@ use super::panel::{self, Panel, accuracy};
 use super::preferences::{self, Preferences};
 use super::recorder::{FilmStatus, Options, RecordingStatus};
 use super::rig::Rig;
-use super::undo::{Memory, Undo};
+use super::undo::{Undo, UndoRecord};
 use super::worker::{Status, WorkerRequest};
 use super::{plots, theme};
 use crate::base::change::{Command, Side};
@@ -43,7 +43,7 @@ const LONGEST_FRAME: f64 = 0.5;
 const FILM_REFRESH_SECONDS: f32 = 0.4;
 
 /// Everything that the interface shows in one frame.
-pub(super) struct Situation<'a> {
+pub(super) struct FrameInputs<'a> {
     pub(super) status: &'a Status,
     pub(super) frame: &'a Frame,
     /// The size in pixels that the scene is drawn at.
@@ -119,14 +119,14 @@ impl Interface {
             Notice::Curable(request, error) => self.surroundings.opening.offer(request, &error),
             Notice::Story(storyboard) => {
                 let before = std::mem::replace(&mut self.keyframes, Keyframes::with(*storyboard));
-                self.undo.remember(Memory::Storyboard(before.storyboard));
-                self.keyframes.take_off();
+                self.undo.remember(UndoRecord::Storyboard(before.storyboard));
+                self.keyframes.start_preview();
                 // The picture is turned anew, for the whole story.
                 self.turned_for.0 = None;
             }
             Notice::Scripted(ScriptUse::Film(seconds), file) => self.film = Some(file.lasting(seconds)),
             Notice::Scripted(ScriptUse::Clip(seconds), file) => {
-                self.undo.remember(Memory::Playlist(self.playlist.clone()));
+                self.undo.remember(UndoRecord::Playlist(self.playlist.clone()));
                 self.playlist.clips.push(Clip { scene: *file, seconds: Some(seconds) });
             }
             Notice::Saved(saved) => {
@@ -138,8 +138,8 @@ impl Interface {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, situation: &Situation<'_>) -> Reply {
-        let &Situation { status, frame, recording, .. } = situation;
+    pub(super) fn show(&mut self, ui: &mut Ui, frame_inputs: &FrameInputs<'_>) -> Reply {
+        let &FrameInputs { status, frame, recording, .. } = frame_inputs;
         let context = ui.ctx().clone();
         let (mut intents, mut requests) = (Vec::new(), Vec::new());
         let mut rig = match self.rig.take() {
@@ -151,12 +151,12 @@ impl Interface {
         };
         self.surroundings.problem =
             self.fallback.take_if(|_| !status.loading).or(self.surroundings.problem.take());
-        let seconds = self.tick(&context, situation);
+        let seconds = self.tick(&context, frame_inputs);
 
-        let video_size = situation.film.map(|film| film.size).or(self.video_size(recording));
+        let video_size = frame_inputs.film.map(|film| film.size).or(self.video_size(recording));
         let layout = Layout::new(
             &context,
-            situation,
+            frame_inputs,
             self.shown,
             self.surroundings.foot_height,
             video_size,
@@ -167,7 +167,7 @@ impl Interface {
             && self.shown.panel
             && !frame.has_enlarged_plot()
             && !self.keyframes.flying
-            && situation.monitor.is_none()
+            && frame_inputs.monitor.is_none()
             && status.playback.is_none();
         let Layout { stage, free, viewport, openness, plotted, ref framing, .. } = layout;
 
@@ -181,7 +181,7 @@ impl Interface {
         let goal = rig.goal();
         if self.input.read(
             ui,
-            situation,
+            frame_inputs,
             &layout,
             (&mut rig, seconds, self.surroundings.dialog.is_open()),
             is_composing.then_some(&mut self.composer),
@@ -190,7 +190,7 @@ impl Interface {
             self.preferences.edit(|stored| stored.hint_used = true);
         }
         if self.keyframes.flying && context.input(|input| input.key_pressed(egui::Key::Escape)) {
-            self.keyframes.get_off();
+            self.keyframes.stop_preview();
         }
         self.shown.panel |= context.input(|input| input.key_pressed(egui::Key::Tab));
         self.panel.show(
@@ -213,7 +213,7 @@ impl Interface {
         };
         self.surroundings.show(
             &context,
-            situation,
+            frame_inputs,
             [stage, stage.with_max_x(layout.beside_plot_panel.right())],
             activity,
             &mut self.shown,
@@ -230,8 +230,13 @@ impl Interface {
             titles: Vec::new(),
             film: self.film.take(),
         };
-        let mut handler =
-            IntentHandler { interface: self, context: &context, situation, rig: &mut rig, reply: &mut reply };
+        let mut handler = IntentHandler {
+            interface: self,
+            context: &context,
+            frame_inputs,
+            rig: &mut rig,
+            reply: &mut reply,
+        };
         // A key that follows a drag of the timeline within one slow frame must not be undone by the drag's pause.
         intents.sort_by_key(|intent| !matches!(intent, Intent::Scrub(_)));
         intents.into_iter().for_each(|intent| handler.handle(intent));
@@ -242,7 +247,7 @@ impl Interface {
         }
         if rig.goal() != goal {
             self.own_camera = true;
-            self.keyframes.get_off();
+            self.keyframes.stop_preview();
         }
         // A flight that is being recorded starts with the first frame.
         let seconds =
@@ -261,13 +266,13 @@ impl Interface {
         self.last_design.note(status, &self.keyframes.storyboard);
 
         self.input.plot_regions.clear();
-        if situation.monitor.is_none() {
+        if frame_inputs.monitor.is_none() {
             let (units, look) = (status.units(), &Look::of(&status.settings));
             let mut words = Words::of(&status.settings, status.time, units);
-            words.overprint = status
+            words.title_overlay = status
                 .playback
                 .as_ref()
-                .map_or_else(|| self.keyframes.overprint(), |take| take.overprint.clone());
+                .map_or_else(|| self.keyframes.title_overlay(), |take| take.title_overlay.clone());
             let area = if framing.has_guide() {
                 framing.picture
             } else if frame.has_enlarged_plot() {
@@ -296,8 +301,8 @@ impl Interface {
         }
         framing.paint(
             ui.painter(),
-            situation.monitor,
-            if recording.is_some() || situation.film.is_some() { theme::RED } else { theme::FAINT },
+            frame_inputs.monitor,
+            if recording.is_some() || frame_inputs.film.is_some() { theme::RED } else { theme::FAINT },
         );
 
         panel::focus::ring(&context);
@@ -309,7 +314,7 @@ impl Interface {
         // A recording's frames come when the worker has them.
         if (gliding && recording.is_none()) || !reply.requests.is_empty() {
             context.request_repaint();
-        } else if situation.film.is_some() {
+        } else if frame_inputs.film.is_some() {
             context.request_repaint_after_secs(FILM_REFRESH_SECONDS);
         } else if self.preferences.is_unsaved() {
             context.request_repaint_after(2 * preferences::SETTLING_TIME);
@@ -378,7 +383,7 @@ impl Interface {
             source.script.storyboard().clone()
         });
         if !source.is_take() && !source.is_saved_run() {
-            self.keyframes.take_off();
+            self.keyframes.start_preview();
             for spec in look::REMEMBERED {
                 let untouched = status.asked.value(spec.key) == source.defaults.value(spec.key);
                 let remembered = self.preferences.choice(spec.key).and_then(|text| spec.parse(text).ok());
@@ -396,7 +401,7 @@ impl Interface {
     }
 
     /// The seconds to move the camera by. In a recording they are the video's.
-    fn tick(&mut self, context: &Context, situation: &Situation<'_>) -> f64 {
+    fn tick(&mut self, context: &Context, frame_inputs: &FrameInputs<'_>) -> f64 {
         let now = context.input(|input| input.time);
         // The clock starts again with a new window.
         let gap = (now - std::mem::replace(&mut self.last_time, now)).max(0.0);
@@ -405,8 +410,10 @@ impl Interface {
             self.frame_seconds =
                 Some(self.frame_seconds.map_or(gap, |old| old + (gap - old) * (2.0 * seconds)));
         }
-        match situation.recording {
-            Some(rolling) if situation.captured && rolling.frames > 0 => 1.0 / f64::from(rolling.options.fps),
+        match frame_inputs.recording {
+            Some(rolling) if frame_inputs.captured && rolling.frames > 0 => {
+                1.0 / f64::from(rolling.options.fps)
+            }
             Some(_) => 0.0,
             None => seconds,
         }

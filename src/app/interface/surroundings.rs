@@ -1,9 +1,10 @@
 //! The interface around the picture and the panel: toasts, hints, the status line, the timeline and dialogs.
 
-use super::Situation;
+use super::FrameInputs;
 use super::input::SceneInput;
 use super::layout::Shown;
 use crate::app::dialog::{DialogKind, FileDialog};
+use crate::app::given_file::given_file;
 use crate::app::intent::Intent;
 use crate::app::keyframes::Keyframes;
 use crate::app::notice::Saved;
@@ -49,13 +50,13 @@ impl Surroundings {
     pub(super) fn show(
         &mut self,
         context: &Context,
-        situation: &Situation<'_>,
+        frame_inputs: &FrameInputs<'_>,
         [stage, scene]: [Rect; 2],
         Activity { camera, keyframes, input, is_newcomer, frame_seconds }: Activity<'_>,
         shown: &mut Shown,
         intents: &mut Vec<Intent>,
     ) {
-        let &Situation { status, frame, recording, finishing, .. } = situation;
+        let &FrameInputs { status, frame, recording, finishing, .. } = frame_inputs;
         // Messages keep off the plot panel where there is room beside it.
         let place =
             if !frame.plot_panel.is_empty() && scene.width() > ROOM_FOR_MESSAGES { scene } else { stage };
@@ -63,11 +64,11 @@ impl Surroundings {
         if let Some(rolling) = recording.filter(|rolling| !rolling.options.with_panel) {
             toasts.recording(&rolling, status.paused, intents);
         }
-        situation.film.inspect(|film| toasts.film(film, intents));
+        frame_inputs.film.inspect(|film| toasts.film(film, intents));
         if let Some(playback) = status.playback.as_ref().filter(|_| shown.panel) {
             toasts.playback(playback, intents);
         }
-        if let Some(offer) = situation.offer.filter(|_| shown.panel && recording.is_none()) {
+        if let Some(offer) = frame_inputs.offer.filter(|_| shown.panel && recording.is_none()) {
             toasts.offer(offer, intents);
         }
         toasts.saved(&mut self.saved, intents);
@@ -127,10 +128,8 @@ impl Surroundings {
         panel::notice(context, place.with_min_y(place.top() + toasts.height()), &mut self.problem);
         panel::shortcut_sheet(context, &mut shown.shortcuts);
         panel::gallery(context, &mut shown.gallery, intents);
-        let dropped = context.input(|input| {
-            input.raw.dropped_files.first().map(|file| (DialogKind::Open, file.path().to_owned()))
-        });
-        intents.extend(self.dialog.show(context).or(dropped).map(|(dialog_kind, path)| match dialog_kind {
+        let given = given_file(context).map(|path| (DialogKind::Open, path));
+        intents.extend(self.dialog.show(context).or(given).map(|(dialog_kind, path)| match dialog_kind {
             DialogKind::SavePlots | DialogKind::SaveFigure => Intent::SavePlots(path),
             DialogKind::OpenMeasured => Intent::OpenMeasured(path),
             DialogKind::SavePlaylist => Intent::Playlist(PlaylistEdit::Save(path)),

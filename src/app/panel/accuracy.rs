@@ -8,7 +8,7 @@ use crate::app::theme;
 use crate::app::worker::Status;
 use crate::base::change::Side;
 use crate::base::text;
-use crate::director::Reading;
+use crate::director::DriftReading;
 use crate::overlay::plot::{self, Axes, CurvePainter};
 use crate::view::plot_panel::{Axis, Curve, Plot};
 use egui::{Align2, Area, Color32, Context, FontId, RichText, Sense, Stroke, Ui, pos2, remap, vec2};
@@ -28,7 +28,7 @@ const METER: (f32, f32) = (-7.0, 1.0);
 struct Diagnostic {
     name: &'static str,
     help: &'static str,
-    value: fn(&Reading) -> f64,
+    value: fn(&DriftReading) -> f64,
     /// The value of a perfect run, and the least that the plot spans around it.
     ideal: f64,
     least_span: f64,
@@ -70,7 +70,7 @@ pub(in crate::app) fn show(context: &Context, status: &Status, openness: f32, in
     let (screen, sides) = (context.content_rect(), status.measured.as_deref().unwrap_or_default());
     let target = status.target.filter(|_| status.is_forked).unwrap_or(Side::A);
     let measured = sides.get(target as usize).cloned().unwrap_or_default();
-    let histories: Vec<&[Reading]> = sides.iter().map(|side| &side.readings[..]).collect();
+    let histories: Vec<&[DriftReading]> = sides.iter().map(|side| &side.readings[..]).collect();
     let title = if status.is_forked { format!("Accuracy of {target}") } else { "Accuracy".to_owned() };
     let corner = pos2(screen.right() - WIDTH * openness, MARGIN);
     let height = ((screen.height() - OTHER_HEIGHT) / DIAGNOSTICS.len() as f32).clamp(30.0, 68.0);
@@ -101,7 +101,7 @@ pub(in crate::app) fn show(context: &Context, status: &Status, openness: f32, in
                 meter(ui, measured.force_error);
                 if status.ui_hints.approximate {
                     ui.label(theme::faint(
-                        "Center pull is only a shortcut. For true gravity, pick Tree under Physics.",
+                        "Center pull is not N-body gravity. For true gravity, pick Tree under Physics.",
                     ));
                 }
                 for diagnostic in &DIAGNOSTICS {
@@ -147,8 +147,7 @@ fn caption(ui: &Ui, at: egui::Pos2, anchor: Align2, text: String) {
 }
 
 fn meter(ui: &mut Ui, error: Option<f64>) {
-    let help =
-        "How far a usual body's force is from Newton's, checked now against a sum over every other body.";
+    let help = "The median relative error of force, checked now against direct summation in f64.";
     let color = color_of(error.unwrap_or(0.0));
     heading(ui, "Force error", help, error.map(share), color);
     let (rect, response) = ui.allocate_exact_size(vec2(CONTENT_WIDTH, 22.0), Sense::hover());
@@ -177,8 +176,8 @@ impl Diagnostic {
     }
 
     /// Returns the diagnostic over time, with a curve for each side of a comparison.
-    fn plot(&self, sides: &[&[Reading]]) -> Plot {
-        let curve = |(side, readings): (Side, &&[Reading])| {
+    fn plot(&self, sides: &[&[DriftReading]]) -> Plot {
+        let curve = |(side, readings): (Side, &&[DriftReading])| {
             let points = readings.iter().map(|reading| [reading.time, (self.value)(reading)]);
             let [r, g, b, _] = self.color(readings.last().map_or(0.0, self.value)).to_array();
             Curve { is_side_b: side == Side::B, ..Curve::new("", [r, g, b], points) }
@@ -191,7 +190,14 @@ impl Diagnostic {
     }
 
     /// Shows the current value and the plot. `changes` are the times of the viewer's changes.
-    fn show(&self, ui: &mut Ui, now: Option<&Reading>, sides: &[&[Reading]], changes: &[f64], height: f32) {
+    fn show(
+        &self,
+        ui: &mut Ui,
+        now: Option<&DriftReading>,
+        sides: &[&[DriftReading]],
+        changes: &[f64],
+        height: f32,
+    ) {
         let now = now.map(self.value).filter(|value| value.is_finite());
         heading(ui, self.name, self.help, now.map(|now| self.written(now)), self.color(now.unwrap_or(0.0)));
         let (frame, response) = ui.allocate_exact_size(vec2(CONTENT_WIDTH, height), Sense::hover());

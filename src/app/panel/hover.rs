@@ -7,7 +7,7 @@ use crate::base::units::Dimension;
 use crate::view::figure::Size;
 use crate::view::frame::{Frame, Subject};
 use crate::view::projection::Projection;
-use crate::view::stars::Substance;
+use crate::view::stars::PointKind;
 use egui::{Align2, Area, Grid, Id, Order, Pos2, Response, RichText, Stroke, vec2};
 use glam::{DVec2, DVec3, Vec3};
 use rayon::prelude::*;
@@ -120,10 +120,10 @@ impl Hover<'_> {
                 (projection.project(position(rank))?, frame.stars.instances[rank].unpacked());
             let radius = projection.ball_px(Size::World(f64::from(size) * frame.unit), depth);
             let gap =
-                seen.distance(pixel) - if frame.stars.substance == Substance::Solid { radius } else { 0.0 };
+                seen.distance(pixel) - if frame.stars.substance == PointKind::Solid { radius } else { 0.0 };
             let by_light = (gap + 2.0) / f64::from(weight).sqrt();
             (gap < reach).then_some((
-                if frame.stars.substance == Substance::Solid { gap.max(0.0) + depth } else { by_light },
+                if frame.stars.substance == PointKind::Solid { gap.max(0.0) + depth } else { by_light },
                 rank,
             ))
         };

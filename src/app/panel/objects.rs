@@ -227,9 +227,15 @@ impl Editor<'_, '_> {
                     edit(self.controls, ObjectEdit::Orbit(Orbit::Pericenter(typed)))
                 }
                 Some(_) => {
-                    let gap = text::brief(gap * self.controls.status.units().factor(Dimension::Length), 3);
+                    let units = self.controls.status.units();
+                    let gap = format!(
+                        "{} {}",
+                        text::brief(gap * units.factor(Dimension::Length), 3),
+                        units.symbol(Dimension::Length)
+                    );
                     self.controls.intents.push(Intent::ShowError(Error::input(format!(
-                        "the two start {gap} apart, so the pericenter must be from 0 to that"
+                        "The pericenter must be from 0 to the distance at the start, which is {}.",
+                        gap.trim_end()
                     ))));
                 }
                 None => {}

@@ -92,7 +92,7 @@ impl Opening {
 
     pub(in crate::app) fn offer(&mut self, request: Request, error: &Error) {
         let (name, message) = (request.name.file_name().unwrap_or_default().display(), error.to_string());
-        // The cure that follows is the one for the command line.
+        // The rest of the message is advice for the command line, so it is left out.
         let cause = message
             .split("; ")
             .next()

@@ -52,7 +52,7 @@ pub(super) fn scene_picker(controls: &mut Controls<'_>, ui: &mut Ui) {
             ("Open a file…", "Data, a scene, take, run, picture or video.", Action::Open),
             ("Open a folder…", "Its snapshots play as a movie.", Action::OpenFolder),
             ("Save the bodies…", "As CSV, HDF5, PLY or NumPy.", Action::SaveBodies),
-            ("Save the run…", "To go on from this moment later.", Action::SaveRun),
+            ("Save the run…", "Save the whole state, to resume it later.", Action::SaveRun),
             ("Save the scene…", "These settings, to start afresh with.", Action::SaveScene),
         ] {
             let applies = action != Action::SaveRun || controls.status.source.is_simulated();

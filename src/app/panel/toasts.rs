@@ -36,7 +36,7 @@ impl<'a> Toasts<'a> {
         self.taken
     }
 
-    fn put_up(&mut self, name: &str, contents: impl FnOnce(&mut Ui)) -> Response {
+    fn show_toast(&mut self, name: &str, contents: impl FnOnce(&mut Ui)) -> Response {
         let corner = self.stage.right_top() + vec2(-16.0, 16.0 + self.taken);
         let area = Area::new(Id::unique(name)).pivot(Align2::RIGHT_TOP).fixed_pos(corner);
         let shown = area.order(Order::Foreground).fade_in(false).show(self.context, |ui| {
@@ -53,7 +53,7 @@ impl<'a> Toasts<'a> {
         paused: bool,
         intents: &mut Vec<Intent>,
     ) {
-        self.put_up("recording", |ui| {
+        self.show_toast("recording", |ui| {
             let (dot, _) = ui.allocate_exact_size(vec2(12.0, 22.0), egui::Sense::hover());
             ui.painter().circle_filled(dot.center(), 5.5, theme::RED);
             ui.add(egui::Label::new(rolling.clock()).extend());
@@ -67,7 +67,7 @@ impl<'a> Toasts<'a> {
     }
 
     pub(in crate::app) fn film(&mut self, film: &FilmStatus, intents: &mut Vec<Intent>) {
-        self.put_up("film", |ui| {
+        self.show_toast("film", |ui| {
             ui.vertical(|ui| {
                 ui.set_width(210.0);
                 ui.label(format!("Recording at {}×{}", film.size[0], film.size[1]));
@@ -85,7 +85,7 @@ impl<'a> Toasts<'a> {
     }
 
     pub(in crate::app) fn playback(&mut self, playback: &TakePlayback, intents: &mut Vec<Intent>) {
-        self.put_up("playback", |ui| {
+        self.show_toast("playback", |ui| {
             let length = playback.take.seconds();
             let text = match length {
                 0.0 => "Replaying up to that moment…".to_owned(),
@@ -113,7 +113,7 @@ impl<'a> Toasts<'a> {
     /// `words` say where the last window was.
     pub(in crate::app) fn offer(&mut self, words: &[String], intents: &mut Vec<Intent>) {
         let width = self.text_width();
-        self.put_up("offer", |ui| {
+        self.show_toast("offer", |ui| {
             ui.vertical(|ui| {
                 ui.set_max_width(width);
                 widgets::announce(&ui.label("Go back to where you were?"));
@@ -141,7 +141,7 @@ impl<'a> Toasts<'a> {
         intents.extend(opening_failure(context).map(Intent::ShowError));
         let Some((saved, since)) = note else { return };
         let mut closed = context.input(|input| input.key_pressed(egui::Key::Escape));
-        let shown = self.put_up("saved", |ui| {
+        let shown = self.show_toast("saved", |ui| {
             ui.vertical(|ui| {
                 ui.set_max_width(width);
                 about(ui, saved);
@@ -169,7 +169,7 @@ fn about(ui: &mut Ui, saved: &Saved) {
     widgets::announce(&ui.label(format!("Saved {}", name.display())));
     ui.label(theme::faint(format!("{}, in {}", saved.about, folder.display())));
     if saved.render_again.is_some() {
-        ui.label(theme::faint("Its take is beside it, to render again at any size."));
+        ui.label(theme::faint("A .toml take beside it can render it again at any size."));
     }
     ui.horizontal(|ui| {
         if saved.opens && ui.button("Open").clicked() {

@@ -66,7 +66,7 @@ pub(in crate::app) fn sign(
                     ui.label(RichText::new("Stars will feel it, but not each other.").color(theme::WARM));
                     if ui
                         .button("Use true gravity")
-                        .on_hover_text("Takes the tree solver, and re-forms the scene for it.")
+                        .on_hover_text("Switch to the tree solver, and re-form the scene in equilibrium.")
                         .clicked()
                     {
                         intents.extend(status.ui_hints.to_true_gravity.iter().cloned().map(|change| {

@@ -2,13 +2,13 @@
 
 use super::destination::Destination;
 use super::{Finishing, Options, RecordingStatus};
-use crate::app::worker::Footage;
+use crate::app::worker::CaptureInfo;
 use crate::base::error::Result;
 use crate::director::TakeWriter;
 use crate::gpu::Gpu;
 use crate::video::{EncodePipeline, Format, OffscreenRenderer, Sampling};
 use crate::view::camera::Camera;
-use crate::view::storyboard::{Overprint, Title};
+use crate::view::storyboard::{Title, TitleOverlay};
 use std::path::PathBuf;
 
 pub(super) struct Clip {
@@ -39,7 +39,7 @@ impl Clip {
 
     /// The titles that show in the next frame.
     pub(super) fn titles(&self) -> Vec<(Title, f32)> {
-        Overprint::at(&self.titles, self.seconds()).titles
+        TitleOverlay::at(&self.titles, self.seconds()).titles
     }
 
     pub(super) fn recording_status(&self) -> RecordingStatus {
@@ -55,7 +55,7 @@ impl Clip {
     }
 
     /// Adds the frame that the offscreen renderer has just drawn, unless it comes after the end of the clip.
-    pub(super) fn add(&mut self, gpu: &Gpu, footage: Footage, camera: &Camera) -> Result<()> {
+    pub(super) fn add(&mut self, gpu: &Gpu, footage: CaptureInfo, camera: &Camera) -> Result<()> {
         let seconds = self.seconds();
         let own_recipe =
             footage.recipe.clone().filter(|_| matches!(self.destination.plan.format, Format::Series { .. }));
@@ -84,6 +84,6 @@ impl Clip {
         let Some(take) = self.take else { return Ok(None) };
         let recipe = self.destination.plan.recipe_text(take.finish(seconds, self.next_time)?);
         let (saved, take) = (self.destination.saved(self.frames), self.destination.take());
-        Ok(Some(Finishing { developing: self.pipeline.close(gpu, recipe)?, saved, take: Some(take) }))
+        Ok(Some(Finishing { encoding: self.pipeline.close(gpu, recipe)?, saved, take: Some(take) }))
     }
 }

@@ -8,7 +8,7 @@ use crate::base::text;
 use crate::video::{self, EncodeSettings, Format};
 use std::path::{Path, PathBuf};
 
-/// The least that an encoder takes, a side.
+/// The smallest width or height that an encoder accepts, in pixels.
 const LEAST_SIDE: u32 = 16;
 
 pub(super) struct Destination {

@@ -12,12 +12,12 @@ pub(super) use names::plain_name;
 pub(super) use options::Options;
 
 use super::notice::{Notice, Saved};
-use super::worker::{CaptureRequest, Footage, WorkerRequest};
+use super::worker::{CaptureInfo, CaptureRequest, WorkerRequest};
 use crate::base::error::{Error, Result};
 use crate::director::SceneFile;
 use crate::gpu::Gpu;
 use crate::video::{
-    Developing, EncodePipeline, EncodeSettings, Format, OffscreenRenderer, Sampling, Staging,
+    EncodePipeline, EncodeSettings, Format, OffscreenRenderer, PendingEncode, Sampling, Staging,
 };
 use crate::view::camera::Camera;
 use crate::view::frame::Frame;
@@ -46,7 +46,7 @@ impl RecordingStatus {
 }
 
 struct Finishing {
-    developing: Developing,
+    encoding: PendingEncode,
     saved: Saved,
     take: Option<PathBuf>,
 }
@@ -92,7 +92,7 @@ impl Recorder {
         (!clip.options.with_panel && clip.recording_status().frames > 0).then(|| clip.offscreen.texture())
     }
 
-    pub(super) fn owns(&self, footage: &Footage) -> bool {
+    pub(super) fn owns(&self, footage: &CaptureInfo) -> bool {
         self.clip.is_some() && footage.clip == self.clips
     }
 
@@ -138,16 +138,22 @@ impl Recorder {
     }
 
     /// Draws a clean frame. Call it before the window is composed, which shows the same picture.
-    pub(super) fn draw(&mut self, gpu: &Gpu, footage: &Footage, frame: &Frame, camera: Camera) {
+    pub(super) fn draw(&mut self, gpu: &Gpu, footage: &CaptureInfo, frame: &Frame, camera: Camera) {
         if let Some(clip) = self.clip.as_mut().filter(|clip| !clip.options.with_panel && !footage.ends) {
             let mut staging = Staging { camera, ..footage.staging.clone() };
-            staging.words.overprint.titles.extend(clip.titles());
+            staging.words.title_overlay.titles.extend(clip.titles());
             clip.offscreen.draw(gpu, frame, &staging);
         }
     }
 
     /// Keeps a frame, once the window is composed. False if the worker should be told to stop.
-    pub(super) fn keep(&mut self, gpu: &Gpu, footage: Footage, camera: &Camera, window: &Mirror<'_>) -> bool {
+    pub(super) fn keep(
+        &mut self,
+        gpu: &Gpu,
+        footage: CaptureInfo,
+        camera: &Camera,
+        window: &WindowCapture<'_>,
+    ) -> bool {
         let Some(clip) = &mut self.clip else { return false };
         let ends = footage.ends;
         if clip.options.with_panel && !ends {
@@ -179,7 +185,7 @@ impl Recorder {
     pub(super) fn save_picture(
         &mut self,
         gpu: &Gpu,
-        still: Footage,
+        still: CaptureInfo,
         (frame, camera): (&Frame, Camera),
         (options, window): (Options, [u32; 2]),
         source: &Path,
@@ -196,9 +202,9 @@ impl Recorder {
             (OffscreenRenderer::new(gpu, size)?, EncodePipeline::new(plan, Sampling::PLAIN));
         offscreen.draw(gpu, frame, &Staging { camera, ..still.staging });
         pipeline.add(gpu, offscreen.texture(), recipe.unwrap_or_default())?;
-        let (developing, about) = (pipeline.close(gpu, String::new())?, format!("{}×{}", size[0], size[1]));
+        let (encoding, about) = (pipeline.close(gpu, String::new())?, format!("{}×{}", size[0], size[1]));
         self.finishing.push(Finishing {
-            developing,
+            encoding,
             saved: Saved { path, about, opens: true, render_again: None },
             take: None,
         });
@@ -208,8 +214,8 @@ impl Recorder {
     /// The files that have been saved or have failed since the last call. With `all`, it waits for every
     /// file.
     pub(super) fn notices(&mut self, all: bool) -> Vec<Notice> {
-        for mut file in self.finishing.extract_if(.., |file| all || file.developing.is_done()) {
-            self.notices.push(match file.developing.wait() {
+        for mut file in self.finishing.extract_if(.., |file| all || file.encoding.is_done()) {
+            self.notices.push(match file.encoding.wait() {
                 Ok(()) => Notice::Saved(file.saved),
                 Err(error) => problem(&error, file.take.as_ref()),
             });
@@ -220,7 +226,7 @@ impl Recorder {
 }
 
 /// The window as the user sees it.
-pub(super) struct Mirror<'a> {
+pub(super) struct WindowCapture<'a> {
     pub(super) picture: &'a wgpu::TextureView,
     /// The pointer's position as a share of the window, and whether a button is down.
     pub(super) pointer: Option<(egui::Vec2, bool)>,

@@ -74,7 +74,7 @@ impl Setting {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::app) struct Options {
     pub(super) format: Format,
-    /// `None` is the window's.
+    /// `None` stands for the window's size.
     pub(in crate::app) size: Option<[u32; 2]>,
     pub(in crate::app) seconds: Option<f64>,
     pub(in crate::app) fps: u32,

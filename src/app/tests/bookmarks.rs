@@ -58,6 +58,7 @@ fn only_a_window_that_is_gone_without_closing_is_offered() {
     mark(&mut open, &window, camera);
     mark(&mut closed, &window, camera);
     closed.close();
+    drop(closed);
     assert!(Bookmarks::at(root.path()).offer().is_none());
 
     drop(open);

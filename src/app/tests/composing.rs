@@ -35,7 +35,7 @@ fn objects_are_added_dragged_typed_duplicated_deleted_and_undone() {
     window.enter("Size", "6");
     window.click("Circular");
     window.enter("Pericenter", "900");
-    assert!(window.shows("the pericenter must be from 0"));
+    assert!(window.shows("The pericenter must be from 0"));
     window.enter("Mass", "-1");
     assert!(window.shows("mass must be a number above 0"));
     let edited = objects(&window)[0];
@@ -105,7 +105,7 @@ fn a_recording_from_the_start_has_the_moments_titles_and_changes() {
     let mut director = Director::new(Source::open(Request::new(path, &[])).unwrap(), Purpose::VIDEO).unwrap();
     let mut player = Player::new(&mut director).unwrap();
     player.advance(&mut director, 4.0, |_| true).unwrap();
-    assert_eq!(player.overprint().titles[0].0.text, "Stronger");
+    assert_eq!(player.title_overlay().titles[0].0.text, "Stronger");
     player.advance(&mut director, 5.0, |_| true).unwrap();
     assert!(player.has_ended() && director.shown_time() == window.time());
     assert!(

@@ -48,7 +48,7 @@ fn a_tool_takes_the_drag_until_it_is_put_down_and_center_pull_offers_true_gravit
     );
     let seen = |place: glam::DVec3| before.project((place - frame.center) / frame.home_radius).unwrap();
     assert!(seen(hole.position).distance(glam::DVec2::new(900.0, 400.0)) < 6.0 && window.view() == before);
-    let tip = hole.position + hole.velocity * frame.sling.unwrap().time;
+    let tip = hole.position + hole.velocity * frame.throw_scale.unwrap().time;
     assert!(
         seen(tip).distance(glam::DVec2::new(960.0, 360.0)) < 9.0 && window.on_each_side("look.aim") == [""]
     );

@@ -12,7 +12,7 @@ mod plots;
 mod recording;
 
 use super::intent::WindowRequest;
-use super::interface::{Interface, Situation};
+use super::interface::{FrameInputs, Interface};
 use super::notice::Notice;
 use super::preferences::Preferences;
 use super::worker::{CaptureRequest, Worker, WorkerRequest, WorkerState};
@@ -46,7 +46,7 @@ impl Window {
         let show = |ui: &mut egui::Ui, stage: &mut TestApp| {
             stage.worker_state.measure();
             stage.worker_state.director.fill(10, &mut stage.frame);
-            let situation = Situation {
+            let frame_inputs = FrameInputs {
                 status: &stage.worker_state.status(),
                 frame: &stage.frame,
                 canvas_size: [1366, 768],
@@ -57,7 +57,7 @@ impl Window {
                 finishing: false,
                 offer: stage.offer.as_deref(),
             };
-            let reply = stage.interface.show(ui, &situation);
+            let reply = stage.interface.show(ui, &frame_inputs);
             (stage.view, stage.window_request) =
                 (Some(reply.view), reply.window_request.or(stage.window_request));
             stage.film = reply.film.or(stage.film.take());
@@ -317,6 +317,18 @@ fn a_dropped_file_opens_and_a_bad_one_leaves_the_scene_running() {
 }
 
 #[test]
+fn a_pasted_file_opens_and_other_text_does_nothing() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::galaxy());
+    std::fs::write(folder.path().join("a b.txt"), "1 2 3\n4 5 6").unwrap();
+    let uri = format!("file://{}/a%20b.txt\r\n", folder.path().display());
+    for (text, expected) in [("kepler".to_owned(), "200,000 bodies"), (uri, "2 bodies")] {
+        window.0.input_mut().events.push(egui::Event::Paste(text));
+        window.settle();
+        assert!(window.shows(expected), "{expected}");
+    }
+}
+
+#[test]
 fn the_worker_shows_a_drag_at_once_and_then_does_it() {
     let (wake, woken) = std::sync::mpsc::channel();
     let mut worker = Worker::start(
@@ -346,7 +358,7 @@ fn true_gravity_is_switched_on_in_the_panel_and_the_plots_follow() {
     assert!(window.shows("Virial ratio") && measured(&window).force_error.unwrap() > 0.3);
     window.press(Key::Space);
     window.click("Tree");
-    assert!(window.shows("Tolerance") && window.shows("out of balance"));
+    assert!(window.shows("Tolerance") && window.shows("out of equilibrium"));
     assert!(measured(&window).force_error.unwrap() < 1e-3);
     window.click("Re-form");
     let last = *measured(&window).readings.last().unwrap();

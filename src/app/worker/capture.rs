@@ -15,7 +15,7 @@ pub(in crate::app) struct CaptureRequest {
 }
 
 /// The data that a recording needs about a frame. Unlike the status, it is never ahead of the run.
-pub(in crate::app) struct Footage {
+pub(in crate::app) struct CaptureInfo {
     pub(in crate::app) clip: u64,
     /// The look and the text, with the camera of the settings and not the user's.
     pub(in crate::app) staging: Staging,
@@ -30,7 +30,7 @@ pub(in crate::app) struct Footage {
     pub(in crate::app) ends: bool,
 }
 
-impl Footage {
+impl CaptureInfo {
     pub(super) fn of(director: &Director, with_recipe: bool) -> Self {
         Self {
             clip: 0,
@@ -66,13 +66,13 @@ impl Capture {
         self.due = Instant::now().max(self.due + Duration::from_secs_f64(self.frame_seconds()));
     }
 
-    pub(in crate::app) fn footage(&mut self, director: &mut Director) -> Footage {
+    pub(in crate::app) fn footage(&mut self, director: &mut Director) -> CaptureInfo {
         let ends = self.stopped || Some(self.frames) == self.order.frames;
-        let mut footage = Footage {
+        let mut footage = CaptureInfo {
             clip: self.order.clip,
             cues: director.journal(!ends),
             ends,
-            ..Footage::of(director, self.frames == 0 || self.order.recipe_each_frame)
+            ..CaptureInfo::of(director, self.frames == 0 || self.order.recipe_each_frame)
         };
         if !ends && !director.paused() {
             footage.next_time += self.frame_seconds() * director.run().speed();

@@ -1,7 +1,7 @@
 //! Measuring the run for the accuracy plots, as often as a small share of the time allows.
 
 use crate::base::change::Side;
-use crate::director::{Director, Reading};
+use crate::director::{Director, DriftReading};
 use crate::physics::ForceErrors;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,7 +17,7 @@ const KEPT: usize = 200;
 #[derive(Clone, Default)]
 pub(in crate::app) struct Measured {
     /// The readings, in order of time.
-    pub(in crate::app) readings: Arc<Vec<Reading>>,
+    pub(in crate::app) readings: Arc<Vec<DriftReading>>,
     pub(in crate::app) force_error: Option<f64>,
 }
 
@@ -82,7 +82,7 @@ impl AccuracyMeasurements {
 }
 
 /// The last reading is always the newest, and stays for good only once it is far enough from the one before.
-fn note(readings: &mut Vec<Reading>, reading: Reading) {
+fn note(readings: &mut Vec<DriftReading>, reading: DriftReading) {
     readings.retain(|old| old.time < reading.time && old.since == reading.since);
     if let [first, .., before, last] = readings[..]
         && last.time - before.time < (last.time - first.time) / KEPT as f64

@@ -2,7 +2,7 @@
 //! and fills frames.
 
 use super::capture::Capture;
-use super::{Footage, Message, Snapshot, Status, WorkerRequest, WorkerState, with_count};
+use super::{CaptureInfo, Message, Snapshot, Status, WorkerRequest, WorkerState, with_count};
 use crate::app::notice::Notice;
 use crate::base::cancellation;
 use crate::base::change::{Change, Command};
@@ -175,10 +175,10 @@ impl MainLoop {
             Status { step_seconds: self.step_seconds, pace: self.pace, ..self.worker_state.status() };
         let director = &mut self.worker_state.director;
         let mut footage = self.capture.as_mut().map(|capture| capture.footage(director));
-        let mut still = std::mem::take(&mut self.still_wanted).then(|| Footage::of(director, true));
+        let mut still = std::mem::take(&mut self.still_wanted).then(|| CaptureInfo::of(director, true));
         for footage in footage.iter_mut().chain(&mut still) {
-            footage.staging.words.overprint =
-                status.playback.as_ref().map(|take| take.overprint.clone()).unwrap_or_default();
+            footage.staging.words.title_overlay =
+                status.playback.as_ref().map(|take| take.title_overlay.clone()).unwrap_or_default();
         }
         self.capture.take_if(|_| footage.as_ref().is_some_and(|footage| footage.ends));
         // A picture's recipe has done its work once it has led to the picture.

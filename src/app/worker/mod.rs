@@ -12,7 +12,7 @@ mod status;
 mod tween;
 
 pub(crate) use auto_count::with_count;
-pub(super) use capture::{CaptureRequest, Footage};
+pub(super) use capture::{CaptureInfo, CaptureRequest};
 pub(super) use loading::Progress;
 pub(super) use state::WorkerState;
 pub(super) use status::{Status, TakePlayback, Touch, WorkerRequest};
@@ -47,8 +47,8 @@ enum Message {
 struct Snapshot {
     status: Status,
     frame: Box<Frame>,
-    footage: Option<Footage>,
-    still: Option<Footage>,
+    footage: Option<CaptureInfo>,
+    still: Option<CaptureInfo>,
     /// How long the steps took, if the frame only follows from the last one by them and is not recorded.
     stepping: Option<Duration>,
     commands_done: u64,
@@ -150,7 +150,7 @@ impl Worker {
     }
 
     /// A way to tell of a [`Notice::Fallback`], which the window sees with the next frame.
-    pub(super) fn messenger(&self) -> impl Fn(&str) + Send + use<> {
+    pub(super) fn fallback_listener(&self) -> impl Fn(&str) + Send + use<> {
         let notifier = self.notifier.clone();
         move |message| drop(notifier.send(Notice::Fallback(message.to_owned())))
     }
@@ -206,7 +206,7 @@ impl Worker {
     }
 
     /// Takes what a video and a still picture need of the latest frame. Each is returned only once.
-    pub(super) fn take_footage(&mut self) -> (Option<Footage>, Option<Footage>) {
+    pub(super) fn take_footage(&mut self) -> (Option<CaptureInfo>, Option<CaptureInfo>) {
         (self.latest.footage.take(), self.latest.still.take())
     }
 

@@ -167,8 +167,8 @@ impl WorkerState {
             WorkerRequest::Arrange(all) => {
                 self.edit_objects(|director, side| compose::arrange(director, side, &all))?
             }
-            WorkerRequest::Throw(throw, sling) => {
-                self.edit_objects(|director, side| compose::throw(director, side, throw, &sling))?
+            WorkerRequest::Throw(throw, throw_scale) => {
+                self.edit_objects(|director, side| compose::throw(director, side, throw, &throw_scale))?
             }
             WorkerRequest::Measure(shown) => self.gauges.shown = shown,
             WorkerRequest::MeasureAfresh => {
@@ -319,7 +319,7 @@ impl WorkerState {
         let playback = |player: &Player| TakePlayback {
             take: player.source().clone(),
             seconds: player.seconds(),
-            overprint: player.overprint(),
+            title_overlay: player.title_overlay(),
             ended: player.has_ended(),
         };
         Status {

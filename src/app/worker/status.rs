@@ -14,8 +14,8 @@ use crate::models::keys::OBJECTS;
 use crate::models::{Design, UiHints};
 use crate::view::camera::Camera;
 use crate::view::look;
-use crate::view::storyboard::{Overprint, Storyboard};
-use crate::view::touch::{Cone, Sling, Throw};
+use crate::view::storyboard::{Storyboard, TitleOverlay};
+use crate::view::touch::{Cone, Throw, ThrowScale};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -43,7 +43,7 @@ pub(in crate::app) enum WorkerRequest {
     Seek(f64),
     /// Makes these all of the scene's objects.
     Arrange(Vec<Object>),
-    Throw(Throw, Sling),
+    Throw(Throw, ThrowScale),
     Record(CaptureRequest),
     StopRecording,
     /// Asks for a frame with every star, and its recipe.
@@ -71,7 +71,7 @@ pub(in crate::app) enum Touch {
 pub(in crate::app) struct TakePlayback {
     pub(in crate::app) take: Arc<Source>,
     pub(in crate::app) seconds: f64,
-    pub(in crate::app) overprint: Overprint,
+    pub(in crate::app) title_overlay: TitleOverlay,
     pub(in crate::app) ended: bool,
 }
 

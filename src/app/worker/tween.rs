@@ -41,7 +41,7 @@ impl Pose {
         swap(&mut self.decorations, &mut frame.stars.decorations);
         swap(&mut self.lenses, &mut frame.stars.lenses);
         swap(&mut self.labels, &mut frame.labels);
-        let sizes = [&mut frame.unit, &mut frame.home_radius, &mut frame.swell];
+        let sizes = [&mut frame.unit, &mut frame.home_radius, &mut frame.apparent_scale];
         self.sizes.iter_mut().zip(sizes).for_each(|(own, size)| swap(own, size));
         match (&mut self.resident, &mut frame.stars.resident) {
             (Some([stars, dust]), Some(resident)) => {
@@ -55,7 +55,7 @@ impl Pose {
     /// Moves a frame this share of the way to the pose.
     fn attract(&self, frame: &mut Frame, share: f64, work: &mut Option<Work>) -> Result<()> {
         for (size, own) in
-            [&mut frame.unit, &mut frame.home_radius, &mut frame.swell].into_iter().zip(self.sizes)
+            [&mut frame.unit, &mut frame.home_radius, &mut frame.apparent_scale].into_iter().zip(self.sizes)
         {
             *size += share * (own - *size);
         }

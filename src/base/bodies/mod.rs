@@ -1,12 +1,16 @@
 //! Bodies in their source's own units and precision.
 
 mod details;
+mod kinds;
+mod names;
 mod numbers;
 mod periodic;
 mod species;
 mod statistics;
 
-pub(crate) use details::{Content, Details, Extra, Heading, Kinds, Names, TextColumn};
+pub(crate) use details::{Content, Details, Extra, Heading, TextColumn};
+pub(crate) use kinds::Kinds;
+pub(crate) use names::Names;
 pub(crate) use numbers::{Numbers, Vectors};
 pub(crate) use periodic::PeriodicBox;
 pub(crate) use species::Species;
@@ -89,7 +93,7 @@ impl Bodies {
     }
 
     /// Returns a representative sample of about `limit` bodies, with no details.
-    pub(crate) fn miniature(&self, limit: usize, total_mass: f64) -> Self {
+    pub(crate) fn subsampled(&self, limit: usize, total_mass: f64) -> Self {
         let sample = self.sample(limit);
         let weighed: f64 = sample.iter().map(|body| body.mass).sum();
         let mass = |body: &Body| {

@@ -8,7 +8,7 @@ use glam::DVec3;
 
 /// The diagnostics at one time. Each drift is relative to its quantity's typical size.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Reading {
+pub(crate) struct DriftReading {
     pub(crate) time: f64,
     /// The time from which the drifts are counted.
     pub(crate) since: f64,
@@ -42,9 +42,9 @@ impl DriftTracker {
         })
     }
 
-    pub(super) fn reading(&self, time: f64, now: &Conserved) -> Reading {
+    pub(super) fn reading(&self, time: f64, now: &Conserved) -> DriftReading {
         let [energy, momentum, angular_momentum] = self.drifts(now);
-        Reading {
+        DriftReading {
             time,
             since: self.since,
             energy: now.energy,

@@ -14,7 +14,8 @@ mod side_of;
 mod sides;
 
 pub(super) use checkpoints::Budget;
-pub(crate) use drift::Reading;
+pub(crate) use drift::DriftReading;
+pub(crate) use sheet::dropped_columns;
 pub(crate) use side_of::SideOf;
 
 use super::SPEED;
@@ -26,6 +27,7 @@ use crate::base::params::{Effect, Settings};
 use crate::base::text;
 use crate::base::units::Units;
 use crate::io::Sheet;
+use crate::models::keys::OBJECTS;
 use crate::models::{Model, Purpose};
 use crate::view::camera::Camera;
 use crate::view::look;
@@ -166,7 +168,7 @@ impl Run {
         look::shown_units(self.source.units(), self.asked())
     }
 
-    pub(crate) fn reading(&self) -> Option<Reading> {
+    pub(crate) fn reading(&self) -> Option<DriftReading> {
         self.sides.reading(0)
     }
 
@@ -392,6 +394,9 @@ impl Run {
     pub(crate) fn apply(&mut self, command: impl Into<Command>) -> Result<()> {
         self.recover()?;
         let (command, clock) = (command.into(), self.position.clock);
+        // An object that could not enter earlier is reported by each step, and must not make other changes seem to fail.
+        let was_refused = self.sides().any(|side| side.model.arrival(side.time()).is_some())
+            && !command.sets(OBJECTS.spec.key);
         if let Some((key, value)) = command.setting().filter(|_| command.is_view(self.asked())) {
             self.perform(&command)?;
             self.history.opening.set(key, value.clone());
@@ -402,7 +407,9 @@ impl Run {
             self.history.record(&mut self.position, clock, Event::Command(command));
             let admitted = self.admit_arrivals();
             self.record_devices();
-            admitted?;
+            if !was_refused {
+                admitted?;
+            }
         }
         Ok(())
     }
@@ -449,7 +456,7 @@ impl Run {
     fn perform_and_choose(&mut self, command: &Command) -> Result<()> {
         let before = self.asked().clone();
         self.perform(command)?;
-        // The count that a throw adds goes when its bodies do, and `keep` has chosen for itself.
+        // A restart drops thrown bodies, so their count is not kept. `keep` records its own settings.
         if command.change().and_then(Throw::of).is_some() || matches!(command, Command::Keep(_)) {
             return Ok(());
         }

@@ -32,7 +32,7 @@ pub(super) fn write(run: &Run, path: &Path, camera: Option<&Camera>, storyboard:
         Origin::Scene(scene) => scene.name,
         Origin::Data(data) if data.series.is_some() => {
             return Err(Error::input(
-                "a series of snapshots is no run to go on with; save its bodies or its scene instead",
+                "a series of snapshots cannot be saved as a run; save its bodies or its scene instead",
             ));
         }
         Origin::Data(data) => {

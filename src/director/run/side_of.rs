@@ -1,6 +1,6 @@
 //! A read-only view of one side of a run.
 
-use super::drift::Reading;
+use super::drift::DriftReading;
 use super::sides::{SideState, Sides};
 use crate::analysis::TimeSeries;
 use crate::appearance;
@@ -24,7 +24,7 @@ impl<'a> SideOf<'a> {
     }
 
     /// Measures the drifts now, if they are tracked.
-    pub(crate) fn reading(self) -> Option<Reading> {
+    pub(crate) fn reading(self) -> Option<DriftReading> {
         self.sides.reading(self.index)
     }
 

@@ -2,7 +2,7 @@
 //! length, so neither knows of the other.
 
 use super::clock::Clock;
-use super::drift::{DriftTracker, Reading};
+use super::drift::{DriftReading, DriftTracker};
 use crate::analysis::{DRIFT, TimeSeries};
 use crate::base::change::{Change, Side};
 use crate::base::error::{Error, Result};
@@ -179,7 +179,7 @@ impl Sides {
     }
 
     /// Measures a side's drifts now, if they are tracked.
-    pub(super) fn reading(&self, index: usize) -> Option<Reading> {
+    pub(super) fn reading(&self, index: usize) -> Option<DriftReading> {
         let tracker = self.states[index].drift_tracker.filter(|_| !self.is_invalid)?;
         Some(tracker.reading(self.states[index].clock.time(), &self.models[index].conserved()))
     }
@@ -196,7 +196,7 @@ impl Sides {
                     .and_then(&gap)
                     .into_iter()
                     .for_each(|time| time_series.leave_gap(time));
-                let drifts = |now: Reading| {
+                let drifts = |now: DriftReading| {
                     [now.energy_drift, now.momentum_drift, now.angular_momentum_drift, now.virial_ratio]
                 };
                 let census = || self.models[index].stars().map(|stars| stars.census());

@@ -26,7 +26,7 @@ use crate::scenes;
 use crate::scenes::data::DataScene;
 use crate::view::flight::Flight;
 use crate::view::{camera, look, plot_choices};
-use reel::Reel;
+use reel::OpenPlaylist;
 use script::Script;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -47,7 +47,7 @@ pub(crate) struct Source {
     pub(super) schedule: Vec<(f64, Command)>,
     pub(crate) script: Script,
     /// The playlist that this source is the first clip of.
-    pub(crate) reel: Option<Reel>,
+    pub(crate) reel: Option<OpenPlaylist>,
     /// A scene file for all of this but the settings.
     pub(super) file: SceneFile,
     warnings: Vec<String>,
@@ -90,7 +90,7 @@ impl Source {
 
     /// Opens a scene file that has been read or made, under the name and with the settings of a request.
     pub(crate) fn of_file(request: Request, mut file: SceneFile, opening: Opening<'_>) -> Result<Self> {
-        let (Opening { progress, is_signed, is_scripted, .. }, name) = (opening, &request.name.clone());
+        let (Opening { progress, needs_checksum, is_scripted, .. }, name) = (opening, &request.name.clone());
         let in_file = |error: Error| if is_scene_file(name) { error.within(name.display()) } else { error };
         if !file.playlist.clips.is_empty() {
             return reel::open(request, file, opening).map_err(in_file);
@@ -148,13 +148,13 @@ impl Source {
         }
         let checksum = match origin {
             _ if saved.is_some() => saved::checksum(&file.source),
-            _ if !is_signed && file.checksum.is_none() => None,
+            _ if !needs_checksum && file.checksum.is_none() => None,
             Origin::Data(_) => files::checksum(&file.source),
             Origin::Scene(_) => start.as_ref().and_then(|(path, _)| files::checksum(path)),
         };
         let data = start.as_ref().map_or(&file.source, |(path, _)| path);
         warnings.extend(
-            doubts(&file, (data, checksum.as_ref()), &request)
+            replay_warnings(&file, (data, checksum.as_ref()), &request)
                 .chain(other_device)
                 .chain(lowered_count)
                 .map(|doubt| format!("{}: {doubt}", name.display())),
@@ -203,7 +203,7 @@ impl Source {
 
     /// The video seconds until the end of the script or of the playlist.
     pub(crate) fn seconds(&self) -> f64 {
-        self.reel.as_ref().map_or(self.script.seconds(), Reel::seconds)
+        self.reel.as_ref().map_or(self.script.seconds(), OpenPlaylist::seconds)
     }
 
     /// The count, if the bodies are a sample that a solver pulls on pair by pair, so that fewer would be faster.
@@ -226,7 +226,10 @@ impl Source {
     /// Refuses to write over any file that it was read from.
     pub(crate) fn check_outputs<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
         let paths = Vec::from_iter(paths);
-        self.reel.iter().flat_map(Reel::later).try_for_each(|clip| clip.check_outputs(paths.clone()))?;
+        self.reel
+            .iter()
+            .flat_map(OpenPlaylist::later)
+            .try_for_each(|clip| clip.check_outputs(paths.clone()))?;
         let mut inputs =
             vec![self.file.source.clone(), self.data_path().to_owned(), self.request.name.clone()];
         // A scene's name is no file, even if there is one by that name.
@@ -254,7 +257,7 @@ impl Source {
         self.is_saved_run() && self.request.name == self.file.source && self.was_read_from(path)
     }
 
-    /// Refuses a file that cannot be run, or whose units would be a toss-up.
+    /// Refuses a file that cannot be run, or whose units are ambiguous.
     pub(crate) fn check_runnable(&self) -> Result<()> {
         let refusal =
             |data: &DataScene| data.obstacle.clone().or(data.doubt.clone().filter(|_| data.is_simulated()));
@@ -332,7 +335,7 @@ impl Source {
     /// Leaves about so many of its data's bodies to stand for all.
     pub(crate) fn shrink(&mut self, count: usize) {
         if let Origin::Data(data) = &mut self.origin {
-            **data = data.miniature(count);
+            **data = data.subsampled(count);
             self.settings.set(COUNT.spec.key, Value::Whole(data.bodies().len() as u64));
         }
     }
@@ -402,7 +405,7 @@ pub(super) fn changed(path: &Path, then: Option<&String>, now: Option<&String>) 
 }
 
 /// Why a scene file may not play as its maker saw it, or as the user expects.
-fn doubts(
+fn replay_warnings(
     file: &SceneFile,
     (data, checksum): (&Path, Option<&String>),
     request: &Request,

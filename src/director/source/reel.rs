@@ -11,7 +11,7 @@ const MOST_CLIPS: usize = 200;
 /// The length of a clip that neither states one nor has a script.
 const USUAL_SECONDS: f64 = 10.0;
 
-pub(crate) struct Reel {
+pub(crate) struct OpenPlaylist {
     pub(crate) file: SceneFile,
     /// The clips after the first, which is the source that holds the reel.
     later: Vec<Arc<Source>>,
@@ -70,7 +70,7 @@ pub(super) fn open(request: Request, mut file: SceneFile, opening: Opening<'_>) 
     let mut first = sources.remove(0);
     first.warnings.extend(sources.iter().flat_map(|source| source.warnings.clone()));
     (first.request, first.file.video) = (request, file.video);
-    first.reel = opening.is_scripted.then(|| Reel {
+    first.reel = opening.is_scripted.then(|| OpenPlaylist {
         file,
         later: sources.into_iter().map(Arc::new).collect(),
         starts,
@@ -78,7 +78,7 @@ pub(super) fn open(request: Request, mut file: SceneFile, opening: Opening<'_>) 
     Ok(first)
 }
 
-impl Reel {
+impl OpenPlaylist {
     pub(crate) fn seconds(&self) -> f64 {
         self.starts[self.starts.len() - 1]
     }

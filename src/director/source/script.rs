@@ -12,13 +12,13 @@ use crate::scenes;
 use crate::view::camera::Camera;
 use crate::view::flight::{self, Flight, Keyframe};
 use crate::view::look::CAPTION;
-use crate::view::storyboard::{MOST_TITLES, Overprint, Storyboard};
+use crate::view::storyboard::{MOST_TITLES, Storyboard, TitleOverlay};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The seconds in which a caption that was scripted by hand comes or goes.
 const CAPTION_FADE: f64 = 0.35;
-/// A week.
+/// The longest script, in video seconds: one week.
 pub(super) const MOST_SECONDS: f64 = 604_800.0;
 
 /// One cue of a take.
@@ -197,12 +197,12 @@ impl Script {
         })
     }
 
-    pub(in crate::director) fn overprint(&self, seconds: f64) -> Overprint {
+    pub(in crate::director) fn title_overlay(&self, seconds: f64) -> TitleOverlay {
         let caption_opacity =
             self.fades.iter().map(|at| (seconds - at).abs() / CAPTION_FADE).fold(1.0, f64::min) as f32;
-        Overprint {
+        TitleOverlay {
             caption_opacity,
-            ..Overprint::at(if self.is_grounded { &[] } else { &self.storyboard.titles }, seconds)
+            ..TitleOverlay::at(if self.is_grounded { &[] } else { &self.storyboard.titles }, seconds)
         }
     }
 }

@@ -10,7 +10,7 @@ fn kepler_s_three_laws_are_measured() {
         let swept = Vec::from_iter(
             curve_of(&director, "areas", "swept").points.into_iter().filter(|point| point[1] > 0.0),
         );
-        assert_eq!(swept.len(), 2 * 11);
+        assert_eq!(swept.len(), 2 * 12);
         swept
             .iter()
             .for_each(|point| assert_within(point[1], PI * (1.0 - eccentricity.powi(2)).sqrt() / 12.0, 3e-3));
@@ -180,4 +180,14 @@ fn the_rotation_plot_opens_with_two_curves_and_the_halo_fits_measured_points() {
         note.split(' ').nth(2).unwrap().parse::<f64>().unwrap()
     });
     assert!(misfits[0] > 10.0 && misfits[1] < 1e-6 && misfits[2] > 10.0, "{misfits:?}");
+}
+
+#[test]
+fn an_edit_of_one_planet_leaves_the_others_on_the_plot_of_the_third_law() {
+    let mut director = open_at("kepler-laws", &[], 2.3);
+    director.execute(Command::Action(None, "burn 3 0.5".to_owned())).unwrap();
+    director.seek(2.4, |_| true).unwrap();
+    let points = |name| curve_of(&director, "third_law", name).points;
+    assert_eq!(["A", "B", "C", "D"].map(|name| points(name).len()), [1, 0, 1, 1]);
+    assert_within(points("D")[0][1], 1.6f64.powi(3), 1e-3);
 }

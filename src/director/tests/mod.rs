@@ -6,6 +6,7 @@ mod compare;
 mod data;
 mod edits;
 mod few;
+mod fuzz;
 mod gas;
 mod gas_lessons;
 mod gpu;
@@ -193,7 +194,11 @@ fn moment(director: &Director) -> Moment {
         caption: settings.get(&crate::view::look::CAPTION),
         bodies: bodies(run),
         lab: format!("{:?}", (&frame.figure, &frame.plot_panel, frame.center, frame.home_radius)),
-        picture: ([frame.stars.instances, frame.stars.dust].concat(), frame.stars.tints, frame.swell),
+        picture: (
+            [frame.stars.instances, frame.stars.dust].concat(),
+            frame.stars.tints,
+            frame.apparent_scale,
+        ),
     }
 }
 

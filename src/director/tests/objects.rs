@@ -138,11 +138,12 @@ fn a_throw_joins_the_list_and_is_restarted_saved_and_taken_back() {
         let mut director = Director::open(Request::new(name, &[("count", "2000")])).unwrap();
         director.keep_checkpoints();
         director.play(0.3, |_| true).unwrap();
-        let (sling, untouched) = (frame_of(&director).sling.unwrap(), bodies(director.run()));
+        let (throw_scale, untouched) = (frame_of(&director).throw_scale.unwrap(), bodies(director.run()));
         let thrown_at = director.run().time();
         for projectile in [Projectile::Galaxy, Projectile::Hole] {
-            let throw = Throw { projectile, position: DVec3::X * sling.radius, velocity: DVec3::Y * 0.2 };
-            compose::throw(&mut director, None, throw, &sling).unwrap();
+            let throw =
+                Throw { projectile, position: DVec3::X * throw_scale.radius, velocity: DVec3::Y * 0.2 };
+            compose::throw(&mut director, None, throw, &throw_scale).unwrap();
             director.play(0.1, |_| true).unwrap();
         }
         let (time, expected) = (director.run().time(), bodies(director.run()));

@@ -1,47 +1,61 @@
 //! docs/parameters.md is made of the declarations. `MASSCLOUD_WRITE_DOCS=1 cargo test --release reference` writes it.
 
 use super::*;
-use crate::base::params::{Effect, Settings, Value};
+use crate::base::params::{Effect, Kind, Settings, Value};
+use crate::base::text;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/parameters.md");
 const INTRODUCTION: &str = "\
 # Parameters
 
-This page is generated from the declarations. Each key works with `--set KEY=VALUE`, in [scene files](files.md) and in the
-[library](library.md). A source has the keys of every section that names it, in its own units. `masscloud scenes NAME` lists them
-in one place.
+Each key works with `--set KEY=VALUE`, in [scene files](files.md), and from [Python](python.md) and [Rust](library.md). Values are in
+the source's own units. `masscloud scenes NAME` lists one source's keys, with all its defaults. This page is generated.
 
-A change of a *view* key alters only the picture, and a *live* one the physics from the next step on. One that *re-forms* makes
-the scene anew, and the clock goes on. One that *reopens* is set only as the source opens.
+`speed`, `look.…` and `camera.…` change only the picture. Other keys change the physics from the next step on, but those marked ↻
+rebuild the initial conditions, and those marked † apply only as the source opens.
 ";
-/// Each with a key that only its scenes have.
-const FAMILIES: [(&str, &str); 2] = [("clouds", "look.star"), ("orbit labs", "start")];
-const TABLE: &str = "a data file";
-const SNAPSHOTS: &str = "a series";
-const FEW: &str = "a data file with `model=few`";
+/// Each with a key that only its scenes have. A family comes before any that contains it.
+const FAMILIES: [(&str, &str); 5] = [
+    ("gas scenes", "eos"),
+    ("clouds", "look.star"),
+    ("orbit labs", "start"),
+    ("pendulums", "stiffness"),
+    ("rooms", "width"),
+];
+const TABLE: &str = "files";
+const SNAPSHOTS: &str = "series";
+const FEW: &str = "files with `model=few`";
 
 fn unit(dimension: Dimension) -> String {
     match dimension {
         Dimension::None => String::new(),
         Dimension::Fixed(unit) => format!(" ({unit})"),
-        Dimension::Gravitation => " (length³ / mass / time²)".to_owned(),
-        Dimension::Pace => " (time a second)".to_owned(),
+        Dimension::Gravitation => " (length³/mass/time²)".to_owned(),
+        Dimension::Pace => " (time/s)".to_owned(),
         other => format!(" ({other:?})").to_lowercase(),
     }
 }
 
 /// All of a row but its default. A file's bodies set some limits.
-fn row(spec: &Spec, is_file: bool) -> [String; 4] {
-    let effect = match spec.effect {
-        Effect::View => "view",
-        Effect::Live => "live",
-        Effect::Reform => "re-forms",
-        Effect::Reopen => "reopens",
+fn row(spec: &Spec, is_file: bool) -> [String; 3] {
+    let mark = match spec.effect {
+        Effect::View | Effect::Live => "",
+        Effect::Reform => "↻",
+        Effect::Reopen => "†",
     };
-    let range =
-        if is_file && spec.key == "count" { "up to all of its bodies".to_owned() } else { spec.range() };
-    let range = range.replace("a number from ", "").replace("a whole number from ", "whole, ");
-    [format!("`{}`", spec.key), range + &unit(spec.unit), effect.to_owned(), spec.help.replace('|', "\\|")]
+    let bound = |number: f64| {
+        if number.abs() < 1e6 { text::exact(number) } else { format!("{number:.2e}").replace(".00", "") }
+    };
+    let range = match spec.kind {
+        _ if is_file && spec.key == "count" => String::new(),
+        Kind::Whole(min, max) => format!("{min}…{}", bound(max as f64)),
+        Kind::Number(min, max) => format!("{}…{}", bound(min), bound(max)),
+        Kind::Choice(names) => names.join(", "),
+        Kind::Flag | Kind::Color | Kind::Objects | Kind::Points | Kind::Text => String::new(),
+    };
+    let values = format!("{range}{}", unit(spec.unit));
+    let values = if values.is_empty() { values } else { format!("; {}", values.trim()) };
+    [format!("`{}`{mark}", spec.key), values, spec.help.replace('|', "\\|")]
 }
 
 fn code(value: &Value) -> String {
@@ -61,7 +75,7 @@ fn briefly(mut names: Vec<String>, families: &[(&str, Vec<String>)]) -> String {
 
 fn page(sources: &[(String, Settings)]) -> String {
     let is_file = |name: &str| !name.starts_with('`');
-    let owners = |wanted: &[String; 4]| {
+    let owners = |wanted: &[String; 3]| {
         let own = |(name, defaults): &(String, Settings)| {
             let (_, value) = defaults.iter().find(|(spec, _)| row(spec, is_file(name)) == *wanted)?;
             Some((name.clone(), code(value)))
@@ -78,12 +92,15 @@ fn page(sources: &[(String, Settings)]) -> String {
         }
         let (names, defaults): (Vec<String>, Vec<String>) = owners(&own).into_iter().unzip();
         let by_file = names.iter().all(|name| is_file(name)) && (spec.accepts_auto() || spec.key == "count");
+        let is_look = spec.key.contains('.');
         let usual = defaults
             .iter()
             .rev()
             .max_by_key(|&one| defaults.iter().filter(|&other| other == one).count())
             .unwrap();
-        for (name, default) in names.iter().zip(&defaults).filter(|(_, default)| *default != usual) {
+        for (name, default) in
+            names.iter().zip(&defaults).filter(|(_, default)| *default != usual && !is_look)
+        {
             departures[sources.iter().position(|source| source.0 == *name).unwrap()].push(format!(
                 "`{}={}`",
                 spec.key,
@@ -94,8 +111,8 @@ fn page(sources: &[(String, Settings)]) -> String {
             sections.push((names, String::new()));
             sections.len() - 1
         });
-        let ([key, range, effect, help], usual) = (&own, if by_file { "by the file" } else { usual });
-        sections[index].1 += &format!("| {key} | {usual} | {range} | {effect} | {help} |\n");
+        let ([key, values, help], usual) = (&own, if by_file { "varies" } else { usual });
+        sections[index].1 += &format!("| {key} | {usual}{values} | {help} |\n");
         seen.push(own);
     }
     sections.sort_by_key(|(names, _)| std::cmp::Reverse(names.len()));
@@ -104,17 +121,24 @@ fn page(sources: &[(String, Settings)]) -> String {
         (title, Vec::from_iter(members.map(|(name, _)| name.clone())))
     });
     let mut page = INTRODUCTION.to_owned() + "\n";
-    page.extend(families.iter().map(|(title, members)| {
-        format!("- *{}* are {}.\n", crate::base::text::title(title), members.join(", "))
-    }));
-    for (names, rows) in sections {
+    page.extend(
+        families
+            .iter()
+            .map(|(title, members)| format!("- *{}* are {}.\n", text::title(title), members.join(", "))),
+    );
+    // Sections of a few rows share one table.
+    let (small, large): (Vec<_>, Vec<_>) =
+        sections.into_iter().partition(|(_, rows)| rows.lines().count() < 5);
+    for (names, rows) in large {
         let title =
             if names.len() == sources.len() { "every source".to_owned() } else { briefly(names, &families) };
-        page += &format!(
-            "\n## For {title}\n\n| key | default | values | change | meaning |\n|---|---|---|---|---|\n{rows}"
-        );
+        page += &format!("\n## For {title}\n\n| key | default; values | meaning |\n|---|---|---|\n{rows}");
     }
-    page += "\n## Other defaults\n\nThose of a file [depend on its bodies](data.md#other-defaults), and each of its types has [two keys](data.md#the-picture).\n\n| scene | defaults |\n|---|---|\n";
+    page += "\n## For other sources\n\n| key | default; values | meaning |\n|---|---|---|\n";
+    page.extend(
+        small.into_iter().map(|(names, rows)| format!("| **{}** |\n{rows}", briefly(names, &families))),
+    );
+    page += "\n## Other defaults\n\nScenes also have their own camera and look. A file's defaults [depend on its bodies](data.md#other-defaults), and each of its types has [two keys](data.md#appearance).\n\n| scene | defaults |\n|---|---|\n";
     for ((name, _), own) in
         sources.iter().zip(departures).filter(|((name, _), own)| !is_file(name) && !own.is_empty())
     {

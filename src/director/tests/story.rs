@@ -82,7 +82,7 @@ fn keyframes_set_the_time_at_any_frame_rate_and_titles_come_and_go() {
         for frame in 0..=5 * fps {
             player.advance(&mut director, f64::from(frame) / f64::from(fps), |_| true).unwrap();
             if frame == 2 * fps {
-                let (title, opacity) = &player.overprint().titles[0];
+                let (title, opacity) = &player.title_overlay().titles[0];
                 assert_eq!(
                     (director.shown_time(), &*title.text, title.place, *opacity),
                     (6.0, "Hello", TitlePlace::Top, 1.0)
@@ -91,7 +91,9 @@ fn keyframes_set_the_time_at_any_frame_rate_and_titles_come_and_go() {
                 assert_eq!(player.camera(&director).azimuth_deg, -20.0);
             }
         }
-        assert!(player.has_ended() && player.overprint().titles.is_empty() && director.shown_time() == 6.3);
+        assert!(
+            player.has_ended() && player.title_overlay().titles.is_empty() && director.shown_time() == 6.3
+        );
         bodies(director.run())
     });
     assert!(ends[0] == ends[1] && ends[0] == ends[2]);
@@ -176,12 +178,12 @@ fn a_playlist_plays_its_clips_with_fades_and_reads_back() {
     );
     let seen = [0.0, 1.75, 2.0, 3.0, 6.0].map(|seconds| {
         player.advance(&mut director, seconds, |_| true).unwrap();
-        let (overprint, run) = (player.overprint(), director.run());
+        let (title_overlay, run) = (player.title_overlay(), director.run());
         (
             run.model().count(),
             (director.shown_time() / run.speed() * 100.0).round(),
-            overprint.darkness,
-            overprint.titles.len(),
+            title_overlay.darkness,
+            title_overlay.titles.len(),
         )
     });
     assert_eq!(

@@ -189,13 +189,13 @@ fn a_script_by_hand_plays_at_its_speed_and_set_holds_its_count_and_camera() {
     for (set, count, zoom) in [(&[][..], 70, 2.0), (&[("count", "33"), ("camera.zoom", "5")], 33, 5.0)] {
         let (mut player, mut director) = player(&path, set);
         player.advance(&mut director, 1.0, |_| true).unwrap();
-        assert_eq!(player.overprint().caption_opacity, 0.0);
+        assert_eq!(player.title_overlay().caption_opacity, 0.0);
         player.advance(&mut director, 2.0, |_| true).unwrap();
         let camera = player.camera(&director);
         assert!((camera.azimuth_deg - 45.0).abs() < 1e-6 && (camera.zoom - zoom).abs() < 1e-9);
         player.advance(&mut director, 4.0, |_| true).unwrap();
         assert!(player.has_ended() && (director.shown_time() - 0.3).abs() < 1e-12);
-        assert_eq!((director.run().model().count(), player.overprint().caption_opacity), (count, 1.0));
+        assert_eq!((director.run().model().count(), player.title_overlay().caption_opacity), (count, 1.0));
     }
 }
 

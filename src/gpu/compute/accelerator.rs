@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 const SLICE_SECONDS: (f64, f64) = (0.004, 0.04);
 /// A software driver takes longer than that over a frame.
 const SOFTWARE_SLICE_SECONDS: f64 = 0.04;
-/// Names a fault to bring about: `memory`, `feature` or `lost`.
+/// Names a fault to bring about: `memory`, `feature` or `lost` in the physics, or `device` or `shader` on the first adapter.
 const FAULT: &str = "MASSCLOUD_GPU_FAULT";
 
 static SHARED: OnceLock<Arc<Accelerator>> = OnceLock::new();
@@ -29,6 +29,8 @@ pub(crate) struct Accelerator {
     has_window: bool,
     instance: OnceLock<wgpu::Instance>,
     gpu: Mutex<Option<Arc<Gpu>>>,
+    /// The description of every adapter that was opened, and the first fault of that device.
+    opened: Mutex<Vec<(String, Arc<OnceLock<String>>)>>,
     draws: AtomicBool,
     /// The device. After a failure it stays failed, since the physics may have been the cause.
     device: OnceLock<Result<Arc<Device>>>,
@@ -66,13 +68,44 @@ impl Accelerator {
             .get_or_init(|| self.descriptor.lock().take().map_or_else(gpu::headless_instance, gpu::instance))
     }
 
+    /// Opens the best adapter that works. Those that have proved unreliable are tried last.
     fn open(&self, surface: Option<&wgpu::Surface<'_>>) -> Result<Arc<Gpu>> {
-        let adapter = gpu::choose(self.instance(), self.wanted.as_deref(), surface)?;
-        let mut limits = adapter.limits();
-        if std::env::var(FAULT).is_ok_and(|fault| fault == "feature") {
-            limits.max_storage_buffers_per_shader_stage = 4;
+        let mut adapters = gpu::candidates(self.instance(), self.wanted.as_deref(), surface)?;
+        let best = gpu::describe(&adapters[0]);
+        adapters.sort_by_cached_key(|adapter| self.is_unreliable(&gpu::describe(adapter)));
+        let (injected, mut failures) = (std::env::var(FAULT).unwrap_or_default(), Vec::new());
+        for adapter in adapters {
+            let (name, mut limits) = (gpu::describe(&adapter), adapter.limits());
+            match injected.as_str() {
+                "feature" => limits.max_storage_buffers_per_shader_stage = 4,
+                "device" if failures.is_empty() => limits.max_bind_groups = u32::MAX,
+                _ => {}
+            }
+            match Gpu::within(limits, adapter) {
+                Ok(gpu) => {
+                    if name != best {
+                        self.notify(format!("cannot use {best}, so {name} is used"));
+                    }
+                    self.opened.lock().push((name, gpu.fault.clone()));
+                    return Ok(Arc::new(gpu));
+                }
+                Err(error) => failures.push(error),
+            }
         }
-        Gpu::within(limits, adapter).map(Arc::new)
+        Err(failures.remove(0))
+    }
+
+    /// Whether an adapter has refused work, or has been lost twice. One loss may be only a reset of its driver.
+    fn is_unreliable(&self, name: &str) -> bool {
+        let opened = self.opened.lock();
+        let faults =
+            Vec::from_iter(opened.iter().filter(|(own, _)| own == name).filter_map(|(_, fault)| fault.get()));
+        faults.len() > 1 || faults.iter().any(|fault| *fault != gpu::LOST)
+    }
+
+    /// The number of opened devices that have failed.
+    pub(crate) fn failures(&self) -> usize {
+        self.opened.lock().iter().filter(|(_, fault)| fault.get().is_some()).count()
     }
 
     fn gpu(&self, surface: Option<&wgpu::Surface<'_>>) -> Result<Arc<Gpu>> {
@@ -90,6 +123,10 @@ impl Accelerator {
         let suits =
             gpu.fault().is_none() && surface.is_none_or(|surface| gpu.adapter.is_surface_supported(surface));
         self.draws.store(suits, Relaxed);
+        if std::env::var(FAULT).is_ok_and(|fault| fault == "shader") && self.failures() == 0 {
+            let source = wgpu::ShaderSource::Wgsl("not a shader".into());
+            let _ = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        }
         if suits { Ok(gpu) } else { self.open(surface) }
     }
 
@@ -112,10 +149,6 @@ impl Accelerator {
             Ok(Arc::new(device))
         };
         self.device.get_or_init(open).clone()
-    }
-
-    pub(crate) fn has_failed_at_physics(&self) -> bool {
-        self.device.get().is_some_and(|device| device.as_ref().is_ok_and(|device| device.check().is_err()))
     }
 
     /// Fails if the physics has asked for an adapter by a name that none has.
@@ -162,7 +195,10 @@ impl Accelerator {
             return;
         }
         let name = self.name().unwrap_or_else(|| "opening a GPU".to_owned());
-        let notice = format!("{name} has failed, and the physics goes on with the CPU: {cause}");
+        self.notify(format!("{name} has failed, and the physics goes on with the CPU: {cause}"));
+    }
+
+    fn notify(&self, notice: String) {
         let (listener, told) = &mut *self.listener.lock();
         if told.last() != Some(&notice) {
             listener.iter().for_each(|listener| listener(&notice));
@@ -186,7 +222,7 @@ pub(crate) mod testing {
     pub(crate) fn adapters() -> Vec<wgpu::Adapter> {
         // An instance has one OpenGL context, which tests that run at once cannot share.
         let instance = gpu::headless_instance();
-        let named = |name| gpu::choose(&instance, Some(name), None).ok();
+        let named = |name| Some(gpu::candidates(&instance, Some(name), None).ok()?.remove(0));
         let mut found: Vec<_> = ["Vulkan", "OpenGL", "Metal", "Dx12"].into_iter().filter_map(named).collect();
         let is_software = |adapter: &wgpu::Adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         let strict = cfg!(target_os = "linux") && std::env::var_os("MASSCLOUD_TEST_ALL").is_some();

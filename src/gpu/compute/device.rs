@@ -85,7 +85,7 @@ impl Device {
         pollster::block_on(scope.pop()).map_or(Ok(buffer), |_| Err(full()))
     }
 
-    /// Nor does a driver that cannot compile it.
+    /// Returns a kernel's compiled pipeline. A compile error does not spoil the adapter for drawing.
     pub(super) fn pipeline(&self, kernel: &Kernel) -> Result<wgpu::ComputePipeline> {
         if let Some(pipeline) = self.pipelines.lock().get(kernel.shader.name) {
             return Ok(pipeline.clone());

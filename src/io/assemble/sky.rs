@@ -73,7 +73,7 @@ impl SkyColumns {
                     None => text.parse().map(|number: f64| number * factor.unwrap_or(1.0)).map_err(|_| {
                         let (name, text) = (column.name(), text::quoted(text));
                         Error::input(format!(
-                            "row {}: {name} is {text}, which is not an angle; mend it",
+                            "row {}: {name} is {text}, which is not an angle; correct it",
                             row + 1
                         ))
                     }),
@@ -90,7 +90,7 @@ impl SkyColumns {
         if let Some(row) = numbers.iter().position(|angle| is_latitude && angle.abs() > 90.0001) {
             let (name, angle) = (column.name(), text::brief(numbers.get(row), 6));
             return Err(Error::input(format!(
-                "row {}: {name} is {angle}, and the limit is ±90 degrees; mend it, or name the columns with --set columns=",
+                "row {}: {name} is {angle}, and the limit is ±90 degrees; correct it, or name the columns with --set columns=",
                 row + 1
             )));
         }

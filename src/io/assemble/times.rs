@@ -148,7 +148,7 @@ fn check_unread_times(bodies: &Bodies, schema: &Schema) -> Result<()> {
         return Ok(());
     }
     Err(Error::input(format!(
-        "its {} column, which starts with {}, holds neither numbers nor dates such as 2024-01-05 12:00; mend it, \
+        "its {} column, which starts with {}, holds neither numbers nor dates such as 2024-01-05 12:00; correct it, \
          or skip it with --set columns=",
         times.name,
         text::quoted(times.values.get(0))

@@ -136,7 +136,9 @@ impl Batch {
             let columns = (decoded.feed)(first..first + rows)?;
             if columns.len() != decoded.roles.len() || columns.iter().any(|values| values.len() != batch.rows)
             {
-                return Err(Error::input("a column is shorter than its header says; get the file again"));
+                return Err(Error::input(
+                    "a column is shorter than its header says; download or copy the file again",
+                ));
             }
             batch.decoded.extend(
                 decoded.roles.iter().zip(columns).filter_map(|(role, own)| Some((role.clone()?, own))),

@@ -135,12 +135,15 @@ pub(in crate::io) fn read_at(file: &mut File, offset: u64, count: usize) -> Resu
 /// The error for something that should go on up to byte `end`.
 pub(in crate::io) fn cut_off(what: &str, end: u64, size: u64) -> Error {
     Error::input(format!(
-        "it is cut off at byte {}, and {what} should go on to byte {}; get the file again, or wait until it is written",
+        "it is cut off at byte {}, and {what} should go on to byte {}; download or copy the file again, or wait until it is written",
         text::grouped(size),
         text::grouped(end)
     ))
 }
 
 pub(in crate::io) fn damaged(at: u64, cause: &str) -> Error {
-    Error::input(format!("byte {}: {cause}; the file is damaged, so get it again", text::grouped(at)))
+    Error::input(format!(
+        "byte {}: {cause}; the file is damaged, so download or copy it again",
+        text::grouped(at)
+    ))
 }

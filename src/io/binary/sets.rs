@@ -80,7 +80,7 @@ pub(in crate::io) fn whole(path: &Path, first: Part, open: impl Fn(&Path) -> Res
     }
     if total != 0 && total as u32 != rows(&whole) as u32 {
         return Err(Error::input(format!(
-            "its {files} files hold {}, and the header says {}; get them again, all from one snapshot",
+            "its {files} files hold {}, and the header says {}; download or copy them again, all from one snapshot",
             text::bodies(rows(&whole) as usize),
             text::grouped(total)
         )));

@@ -225,7 +225,8 @@ impl Headings {
             text.split([',', '}', '\n']).next().unwrap_or_default().trim().trim_matches('\'').to_owned()
         };
         // The `meta` section names columns too, with the units of others between them.
-        let columns = listing.split("\n meta:").next().unwrap_or_default();
+        let end = ["\nmeta:", "\n meta:"].iter().filter_map(|key| listing.find(key)).min();
+        let columns = &listing[..end.unwrap_or(listing.len())];
         let entries = columns
             .split("name: ")
             .filter_map(|entry| Some((value(entry), value(entry.split_once("unit: ")?.1))));

@@ -200,7 +200,7 @@ impl Schema {
     }
 }
 
-const CURE: &str = "mend the header, or name the columns with --set columns=";
+const CURE: &str = "correct the header, or name the columns with --set columns=";
 
 pub(in crate::io) fn too_many_columns(count: usize) -> Error {
     let (count, limit) = (text::grouped(count as u64), text::grouped(MOST_COLUMNS as u64));

@@ -83,7 +83,7 @@ impl Dataset {
         if all > room || chunk > room.max(1 << 24) {
             let (claimed, size) = (text::grouped(all.max(chunk)), text::grouped(size));
             return Err(Error::input(format!(
-                "{place} claims {claimed} bytes, which a file of {size} cannot hold; get the file again"
+                "{place} claims {claimed} bytes, which a file of {size} cannot hold; download or copy the file again"
             )));
         }
         if chunk > MOST_CHUNK_BYTES {

@@ -37,7 +37,9 @@ fn promised_size(bytes: &[u8]) -> Option<u64> {
 }
 
 fn failed(place: &str, cause: &rust_hdf5::Hdf5Error) -> Error {
-    Error::input(format!("{place}: {cause}; the file is damaged or not finished, so get it again"))
+    Error::input(format!(
+        "{place}: {cause}; the file is damaged or not finished, so download or copy it again"
+    ))
 }
 
 struct OpenFile {

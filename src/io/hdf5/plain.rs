@@ -32,5 +32,5 @@ pub(super) fn layout(head: &Head<'_>, file: &OpenFile) -> Result<Layout> {
         )),
         false => arrays::layout(head, found, about),
     };
-    layout.map_err(|error| error.within("this HDF5 file is no snapshot of Gadget, SWIFT or AREPO"))
+    layout.map_err(|error| error.within("this HDF5 file is not a snapshot of Gadget, SWIFT or AREPO"))
 }

@@ -84,7 +84,9 @@ pub(super) fn part(file: &OpenFile, reading: &Reading<'_>) -> Result<Part> {
 }
 
 fn refusal(group: &str, dataset: &str, cause: &str) -> Error {
-    Error::input(format!("{group}/{dataset} {cause}; get the file again, or wait until it is written"))
+    Error::input(format!(
+        "{group}/{dataset} {cause}; download or copy the file again, or wait until it is written"
+    ))
 }
 
 /// Returns the group of one particle type. `count` is the header's count, or 0.

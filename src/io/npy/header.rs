@@ -123,7 +123,7 @@ impl Header {
         let (text_start, text_bytes) =
             (at + 8 + length.bytes as u64, length.whole(&next(length.bytes as u64)?));
         if !lead.starts_with(MAGIC) || text_bytes > LONGEST {
-            return Err(damaged(at + 8, "its NumPy header is no such thing, or is past the limit of 1 MB"));
+            return Err(damaged(at + 8, "its NumPy header is damaged, or is past the limit of 1 MB"));
         }
         let text = String::from_utf8_lossy(&next(text_bytes)?).into_owned();
         if text.contains("'|O'") {
@@ -132,7 +132,7 @@ impl Header {
         let header = Self::parse(&text).ok_or_else(|| {
             damaged(
                 text_start,
-                "its NumPy header makes no sense, or is past the limit of 10,000 fields or 1 MB a row",
+                "its NumPy header is invalid, or is past the limit of 10,000 fields or 1 MB a row",
             )
         })?;
         Ok(Self { start: text_start + text_bytes, ..header })

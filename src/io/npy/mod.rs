@@ -50,7 +50,7 @@ fn layout(head: &Head<'_>) -> Result<Layout> {
         }
         (&[rows], [first, ..]) if !first.name.is_empty() => named(&head, &header, rows, about),
         _ => Err(Error::input(format!(
-            "its array of shape {:?} is no table of real numbers; save one of shape (N, 3), with a body in each row",
+            "its array of shape {:?} is not a table of real numbers; save one of shape (N, 3), with a body in each row",
             header.shape
         ))),
     }?;

@@ -75,12 +75,12 @@ impl Header {
             if header.lines > 1 && header.take(&words).is_none() {
                 let (number, line) = (header.lines, text::quoted(line.trim()));
                 return Err(Error::input(format!(
-                    "line {number}: {line} does not belong in a PLY header; mend the line"
+                    "line {number}: {line} does not belong in a PLY header; correct the line"
                 )));
             }
         }
         Err(Error::input(format!(
-            "line {}: its PLY header has no end_header within the limit of 1 MB; get the file again",
+            "line {}: its PLY header has no end_header within the limit of 1 MB; download or copy the file again",
             header.lines
         )))
     }

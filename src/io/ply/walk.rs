@@ -52,7 +52,7 @@ impl Walk {
             if !(0.0..=LONGEST_LIST).contains(&length) || length.fract() != 0.0 {
                 let place = format!("{} {}", element.name.escape_debug(), row + 1);
                 return Err(Error::input(format!(
-                    "{place} has a list of {length} numbers, and the limit is a million; the file is damaged, so get it again"
+                    "{place} has a list of {length} numbers, and the limit is a million; the file is damaged, so download or copy it again"
                 )));
             }
             (0..length as u64).try_for_each(|_| self.number(property.scalar).map(drop))?;

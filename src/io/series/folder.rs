@@ -37,7 +37,7 @@ struct Listing {
 }
 
 /// The information in a snapshot's header.
-struct Glance {
+struct SnapshotHeader {
     time: Option<f64>,
     /// The snapshot's files, which are several for a set.
     files: Vec<PathBuf>,
@@ -45,12 +45,12 @@ struct Glance {
     is_ragged: bool,
 }
 
-fn glance(path: &Path, columns: Option<&str>) -> Result<Glance> {
+fn glance(path: &Path, columns: Option<&str>) -> Result<SnapshotHeader> {
     Ok(
         match io::open(path, &Reading { columns, ..Reading::default() })
             .map_err(|error| error.within(path.display()))?
         {
-            Opened::Layout(layout) => Glance {
+            Opened::Layout(layout) => SnapshotHeader {
                 time: layout.about.stated.time.filter(|time| time.is_finite()),
                 files: layout.files,
                 is_ragged: false,
@@ -72,7 +72,7 @@ fn glance(path: &Path, columns: Option<&str>) -> Result<Glance> {
                 {
                     return Err(Error::input(format!("{}: it has no rows", path.display())));
                 }
-                Glance { time: None, files: vec![path.to_owned()], is_ragged: is_ragged && is_fresh }
+                SnapshotHeader { time: None, files: vec![path.to_owned()], is_ragged: is_ragged && is_fresh }
             }
         },
     )
@@ -240,11 +240,9 @@ impl Listing {
         }
         let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
         warnings.truncate(3);
-        warnings.extend(
-            unfinished
-                .first()
-                .map(|(path, _)| format!("{} is not whole yet, and is left out until it is.", name(path))),
-        );
+        warnings.extend(unfinished.first().map(|(path, _)| {
+            format!("{} is still being written, and is skipped until it is complete.", name(path))
+        }));
         warnings
     }
 }

@@ -8,7 +8,7 @@ use fearless_simd::{i16x16, prelude::*, u8x32, u16x16, u64x4};
 const WIDTH: usize = 32;
 /// The number of bytes that the parser may read before and after the start of a number.
 const MARGINS: (usize, usize) = (WIDTH + 1, WIDTH + 8);
-/// Read from a place so many bytes in, it keeps that many of a vector's last lanes.
+/// A table of masks. Loading a vector at offset n gives a mask of the last n lanes.
 const LAST_LANES: [u8; 2 * WIDTH] = {
     let (mut lanes, mut lane) = ([0; 2 * WIDTH], WIDTH);
     while lane < 2 * WIDTH {

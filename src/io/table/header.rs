@@ -20,7 +20,10 @@ pub(super) struct Header {
 }
 
 fn refusal(line: Option<usize>, cause: &str) -> Error {
-    at_line(line, Error::input(format!("{cause}; mend the header, or name the columns with --set columns=")))
+    at_line(
+        line,
+        Error::input(format!("{cause}; correct the header, or name the columns with --set columns=")),
+    )
 }
 
 fn at_line(line: Option<usize>, error: Error) -> Error {

@@ -49,7 +49,7 @@ fn points(path: &Path) -> Result<Vec<[f64; 3]>> {
             }
             *number = factor * shape.decimal.parse(typed).filter(|own| (0.0..1e30).contains(own)).ok_or_else(|| {
                 let (line, typed) = (row.line, text::quoted(typed));
-                Error::input(format!("line {line}: the {name} must be a number of 0 or more, not {typed}; mend or remove that row"))
+                Error::input(format!("line {line}: the {name} must be a number of 0 or more, not {typed}; correct or remove that row"))
             })?;
         }
         Ok(point)

@@ -182,7 +182,7 @@ fn check_width(row: &Row<'_>, plan: &RowLayout) -> Result<()> {
         let (row, expected) =
             (text::quoted(&row.fields.join(" ")), if shifted { plan.width } else { needed });
         return Err(Error::input(format!(
-            "{row} has {found} fields, not {expected}; mend or remove the line"
+            "{row} has {found} fields, not {expected}; correct or remove the line"
         )));
     }
     Ok(())
@@ -197,5 +197,5 @@ fn number(plan: &RowLayout, column: Column, field: &str) -> Result<Option<f64>> 
         None => "is not a number",
     };
     let (name, field) = (column.name(), text::quoted(field));
-    Err(Error::input(format!("{name} is {field}, which {problem}; mend or remove the line")))
+    Err(Error::input(format!("{name} is {field}, which {problem}; correct or remove the line")))
 }

@@ -44,7 +44,7 @@ pub(super) fn find(
     if !unused.is_empty() && found.len() < wanted.len() {
         let known = all_names(wanted).join(", ");
         about.warnings.push(format!(
-            "No use is made of {}; the columns are {known}.",
+            "These columns are ignored: {}; the columns are {known}.",
             text::quoted(&unused.join(", "))
         ));
     }
@@ -91,7 +91,7 @@ pub(super) fn value(heading: &Heading, typed: &str, decimal: Decimal) -> Result<
     value.filter(is_valid).ok_or_else(|| {
         let wanted = if is_flag { "0 or 1" } else { "a number" };
         Error::input(format!(
-            "{name} is {}, which is not {wanted}; mend or remove the line",
+            "{name} is {}, which is not {wanted}; correct or remove the line",
             text::quoted(typed)
         ))
     })

@@ -2,7 +2,7 @@
 
 use super::*;
 use ::parquet::basic::Compression;
-use ::parquet::data_type::{ByteArrayType, DoubleType, FloatType, Int64Type};
+use ::parquet::data_type::{ByteArrayType, DoubleType, FixedLenByteArrayType, FloatType, Int64Type};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::io::Write;
 
@@ -29,12 +29,40 @@ fn assert_are_the_stars(file: impl AsRef<[u8]>, parsecs: f64) {
     }
 }
 
+fn unit(cards: &str) -> Vec<u8> {
+    let card = |card: &str| card.split_once('=').map(|(key, value)| format!("{key:8}= {value:70}")).unwrap();
+    format!("{:2880}", cards.split(';').map(card).collect::<String>() + "END").into_bytes()
+}
+
+/// An empty table, and then an ASCII one with a null and an implied decimal point.
+pub(super) fn ascii_fits() -> Vec<u8> {
+    let table = "XTENSION='TABLE';BITPIX=8;NAXIS=2;NAXIS1=16;NAXIS2=3;PCOUNT=0;GCOUNT=1;TFIELDS=2;TTYPE1='x';TFORM1='F8.3';\
+                 TBCOL1=1;TNULL1=' -99.999';TTYPE2='y';TFORM2='F8.3';TBCOL2=9";
+    let empty = "XTENSION='BINTABLE';BITPIX=8;NAXIS=2;NAXIS1=0;NAXIS2=0;PCOUNT=0;GCOUNT=1;TFIELDS=0";
+    let rows = format!("{:2880}", "   1.500   12345 -99.999   1.000   2.000   3.000").into_bytes();
+    [unit("SIMPLE=T;BITPIX=8;NAXIS=0"), unit(empty), unit(table), rows].concat()
+}
+
+/// Vectors, a float that stands for null, and a query that met its row limit, as XML and in binary.
+pub(super) fn vector_votables() -> [String; 2] {
+    let rows = [[1.0f32, 2.0, 3.0, 5.0], [4.0, 5.0, 6.0, 99.9]];
+    let xml = rows.map(|[x, y, z, mass]| format!("<TR><TD>{x}  {y}\n{z}</TD><TD>{mass:.2}</TD></TR>"));
+    let letters = BASE64_STANDARD.encode(rows.map(|row| row.map(f32::to_be_bytes).concat()).concat());
+    [
+        format!("<TABLEDATA>{}</TABLEDATA>", xml.concat()),
+        format!("<BINARY><STREAM encoding='base64'>{letters}</STREAM></BINARY>"),
+    ]
+    .map(|data| {
+        format!(
+            "<VOTABLE\nversion='1.4'><RESOURCE>{}<TABLE><FIELD name='pos' datatype='float' arraysize='3'/>\
+             <FIELD name='mass' datatype='float'><VALUES null='99.9'/></FIELD><DATA>{data}</DATA></TABLE>\
+             <INFO name='QUERY_STATUS' value='OVERFLOW'/></RESOURCE></VOTABLE>",
+            "<INFO/>".repeat(100)
+        )
+    })
+}
+
 pub(super) fn fits() -> Vec<u8> {
-    let unit = |cards: &str| {
-        let card =
-            |card: &str| card.split_once('=').map(|(key, value)| format!("{key:8}= {value:70}")).unwrap();
-        format!("{:2880}", cards.split(';').map(card).collect::<String>() + "END").into_bytes()
-    };
     let mut file = unit("SIMPLE=T;BITPIX=8;NAXIS=0");
     file.extend(unit(
         "XTENSION='BINTABLE';BITPIX=8;NAXIS=2;NAXIS1=30;NAXIS2=3;PCOUNT=0;GCOUNT=1;TFIELDS=6;TTYPE1='SOURCE_ID';TFORM1='K';\
@@ -188,6 +216,50 @@ fn fits_and_votables_keep_ids_text_units_and_nulls_packed_or_not() {
     }
     assert_eq!(load(&votables()[0]).unwrap().about.unread, ["pair"]);
     assert!(refusal(&fits()[..2880]).contains("no table"));
+}
+
+#[test]
+fn an_ascii_table_has_nulls_and_implied_decimals() {
+    let bodies = load(ascii_fits()).unwrap().bodies;
+    assert!(bodies.len() == 2 && is_near(bodies.get(0).position, [1.5, 12.345, 0.0], 0.0));
+}
+
+#[test]
+fn a_votable_has_vectors_and_null_floats_and_says_if_it_was_cut_short() {
+    for file in vector_votables() {
+        let Loaded { bodies, about, .. } = load(file).unwrap();
+        assert!(bodies.len() == 1 && is_near(bodies.get(0).position, [1.0, 2.0, 3.0], 0.0));
+        assert!(about.warnings.iter().any(|warning| warning.contains("row limit")), "{:?}", about.warnings);
+    }
+}
+
+#[test]
+fn parquet_has_long_decimals_and_astropys_units() {
+    let schema = "message stars { required double x; required fixed_len_byte_array(3) y (DECIMAL(6, 2)); }";
+    let schema = ::parquet::schema::parser::parse_message_type(schema).unwrap();
+    let mut file =
+        ::parquet::file::writer::SerializedFileWriter::new(Vec::new(), schema.into(), Default::default())
+            .unwrap();
+    let listing = "datatype:\n- {name: x, unit: pc, datatype: float64}\n- {name: y, unit: pc, datatype: float64}\n\
+                   meta:\n  __serialized_columns__:\n    x:\n      value: {name: x}\n    y:\n      unit: *id001\n";
+    file.append_key_value_metadata(::parquet::file::metadata::KeyValue::new(
+        "table_meta_yaml".to_owned(),
+        listing.to_owned(),
+    ));
+    let mut group = file.next_row_group().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    column.typed::<DoubleType>().write_batch(&[1.0], None, None).and_then(|_| column.close()).unwrap();
+    let (mut column, decimal) =
+        (group.next_column().unwrap().unwrap(), (-1234i32).to_be_bytes()[1..].to_vec());
+    column
+        .typed::<FixedLenByteArrayType>()
+        .write_batch(&[decimal.into()], None, None)
+        .and_then(|_| column.close())
+        .unwrap();
+    group.close().unwrap();
+    let Loaded { bodies, about, .. } = load(file.into_inner().unwrap()).unwrap();
+    assert!(is_near(bodies.get(0).position, [1.0, -12.34, 0.0], 0.0) && about.warnings.is_empty());
+    assert!(about.stated.scales.length.is_some());
 }
 
 #[test]

@@ -42,7 +42,7 @@ const WORDS: [&str; 32] = [
     "\u{feff}",
 ];
 
-fn mutate(sample: &[u8], random: &mut Random) -> Vec<u8> {
+pub(crate) fn mutate(sample: &[u8], random: &mut Random) -> Vec<u8> {
     let mut bytes = sample.to_vec();
     for _ in 0..=random.below(4) {
         // Headers are where the trouble is.
@@ -65,50 +65,53 @@ fn mutate(sample: &[u8], random: &mut Random) -> Vec<u8> {
     bytes
 }
 
-/// Any file gives usable bodies or an error of input, and takes little memory for either.
-fn fuzz(samples: &[Vec<u8>]) {
+pub(crate) fn seeds() -> impl Iterator<Item = u64> {
     let seconds: f64 =
         std::env::var("MASSCLOUD_FUZZ_SECONDS").map_or(0.0, |seconds| seconds.parse().unwrap());
-    let (start, file, mut accepted) = (Instant::now(), tempfile::NamedTempFile::new().unwrap(), 0);
+    let (start, first) =
+        (Instant::now(), if seconds > 0.0 { u64::from(std::process::id()) << 32 } else { 0 });
+    (first..).take_while(move |&seed| seed < first + QUICK_ROUNDS || start.elapsed().as_secs_f64() < seconds)
+}
+
+/// Any file gives usable bodies or an error of input, and takes little memory for either.
+fn fuzz(samples: &[Vec<u8>]) {
+    let (file, mut accepted) = (tempfile::NamedTempFile::new().unwrap(), 0);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let first = if seconds > 0.0 { u64::from(std::process::id()) << 32 } else { 0 };
-    let rounds = (first..)
-        .take_while(|&seed| seed < first + QUICK_ROUNDS || start.elapsed().as_secs_f64() < seconds)
-        .inspect(|&seed| {
-            let mut random = Random::new(seed, 0, 0);
-            std::fs::write(&file, mutate(&samples[seed as usize % samples.len()], &mut random)).unwrap();
-            let (mut outcome, stride) = (None, [1, 1, 1, 3][random.below(4)]);
-            let attempt = || {
-                allocation_counter::measure(|| {
-                    outcome = Some(read(file.path(), &Reading { stride, ..Reading::default() }))
-                })
-            };
-            let used = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pool.install(attempt)))
-                .unwrap_or_else(|_| panic!("seed {seed}"));
-            assert!(used.bytes_max < 64 << 20, "seed {seed} took {} bytes", used.bytes_max);
-            match outcome.unwrap() {
-                Ok(Loaded { bodies, .. }) => {
-                    let is_usable = |body: Body| {
-                        body.position.is_finite()
-                            && body.velocity.is_finite()
-                            && (0.0..f64::INFINITY).contains(&body.mass)
-                    };
-                    let details = &bodies.details;
-                    let lens = [details.ids.len(), details.colors.len(), details.kinds.codes.len()]
-                        .into_iter()
-                        .chain(details.texts.iter().map(|text| text.values.len()))
-                        .chain(details.extras.iter().map(|extra| extra.values.len()));
-                    assert!(
-                        bodies.len() > 0
-                            && bodies.iter().all(is_usable)
-                            && lens.filter(|&len| len > 0).all(|len| len == bodies.len()),
-                        "seed {seed}"
-                    );
-                    accepted += 1;
-                }
-                Err(error) => assert_eq!(error.exit_status(), 2, "seed {seed}: {error}"),
+    let rounds = seeds().inspect(|&seed| {
+        let mut random = Random::new(seed, 0, 0);
+        std::fs::write(&file, mutate(&samples[seed as usize % samples.len()], &mut random)).unwrap();
+        let (mut outcome, stride) = (None, [1, 1, 1, 3][random.below(4)]);
+        let attempt = || {
+            allocation_counter::measure(|| {
+                outcome = Some(read(file.path(), &Reading { stride, ..Reading::default() }))
+            })
+        };
+        let used = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pool.install(attempt)))
+            .unwrap_or_else(|_| panic!("seed {seed}"));
+        assert!(used.bytes_max < 64 << 20, "seed {seed} took {} bytes", used.bytes_max);
+        match outcome.unwrap() {
+            Ok(Loaded { bodies, .. }) => {
+                let is_usable = |body: Body| {
+                    body.position.is_finite()
+                        && body.velocity.is_finite()
+                        && (0.0..f64::INFINITY).contains(&body.mass)
+                };
+                let details = &bodies.details;
+                let lens = [details.ids.len(), details.colors.len(), details.kinds.codes.len()]
+                    .into_iter()
+                    .chain(details.texts.iter().map(|text| text.values.len()))
+                    .chain(details.extras.iter().map(|extra| extra.values.len()));
+                assert!(
+                    bodies.len() > 0
+                        && bodies.iter().all(is_usable)
+                        && lens.filter(|&len| len > 0).all(|len| len == bodies.len()),
+                    "seed {seed}"
+                );
+                accepted += 1;
             }
-        });
+            Err(error) => assert_eq!(error.exit_status(), 2, "seed {seed}: {error}"),
+        }
+    });
     let rounds = rounds.count();
     println!("{rounds} files, of which {accepted} were read");
     assert!(accepted > 0 && accepted < rounds);
@@ -167,12 +170,14 @@ fn npz() {
 
 #[test]
 fn fits() {
-    fuzz(&[containers::fits()]);
+    fuzz(&[containers::fits(), containers::ascii_fits()]);
 }
 
 #[test]
 fn votable() {
-    fuzz(&containers::votables().map(String::into_bytes));
+    fuzz(&Vec::from_iter(
+        containers::votables().into_iter().chain(containers::vector_votables()).map(String::into_bytes),
+    ));
 }
 
 #[test]
@@ -188,4 +193,15 @@ fn parquet() {
 #[test]
 fn hdf5() {
     fuzz(&[false, true].map(fixtures::hdf5_bytes));
+}
+
+#[test]
+fn measured_points() {
+    let sample = b"# Rad Vobs errV\n# kpc km/s km/s\n0.5 40 3\n2.5 110.5 4\n8 150 9\n";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for seed in seeds() {
+        std::fs::write(&file, mutate(sample, &mut Random::new(seed, 0, 0))).unwrap();
+        let outcome = crate::io::table::measured::read(file.path());
+        assert!(outcome.as_ref().err().is_none_or(|error| error.is_input()), "seed {seed}: {outcome:?}");
+    }
 }

@@ -4,7 +4,7 @@
 mod catalogs;
 mod containers;
 mod fixtures;
-mod fuzz;
+pub(crate) mod fuzz;
 mod round_trips;
 mod snapshots;
 mod tables;

@@ -210,5 +210,5 @@ fn a_plain_hdf5_file_is_read_by_the_names_of_its_arrays() {
     };
     let body = read_with("pos").unwrap().bodies.get(1);
     assert_eq!((body.position.to_array(), body.mass), ([4.0, 5.0, -6.0], 8.0));
-    assert!(read_with("spectrum").unwrap_err().to_string().contains("HDF5 file is no snapshot"));
+    assert!(read_with("spectrum").unwrap_err().to_string().contains("HDF5 file is not a snapshot"));
 }

@@ -140,5 +140,8 @@ fn horizons_reads_as_text_as_csv_and_joined() {
     );
     assert_eq!(trajectory.unwrap().time_scale(), 1.0);
     assert!(refusal(format!("{HORIZONS}{}", csv.replace("Sun (10)", "Earth"))).contains("another center"));
+    let equatorial = csv.replace("Output", "Coordinate systm: Earth Mean Equator\nOutput");
+    assert!(refusal(format!("{HORIZONS}{equatorial}")).contains("another center, frame"));
+    assert!(refusal(serde_json::json!({ "result": csv }).to_string()).contains("format=text"));
     assert!(refusal(csv.replace("X, Y, Z,", "EC, QR, IN,")).contains("Vector Table"));
 }

@@ -44,7 +44,7 @@ impl Translator for CountedRows {
             if self.rows < self.count {
                 let (said, found) = (text::grouped(self.count), text::grouped(self.rows));
                 return Err(Error::input(format!(
-                    "it announces {said} bodies, and ends after {found}; get the file again, or mend its first line"
+                    "it announces {said} bodies, and ends after {found}; download or copy the file again, or correct its first line"
                 )));
             }
             return Ok(None);

@@ -69,7 +69,9 @@ fn failed(cause: io::Error, at: u64) -> Error {
     if cause.raw_os_error().is_some() {
         return unreadable(cause);
     }
-    Error::input(format!("its gzip data is cut off or damaged at about byte {at}; get the file again"))
+    Error::input(format!(
+        "its gzip data is cut off or damaged at about byte {at}; download or copy the file again"
+    ))
 }
 
 impl Text {
@@ -85,7 +87,7 @@ impl Text {
         let is_binary = start.iter().any(|&byte| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | END_OF_FILE));
         if is_packed && (is_binary || BINARY_FORMATS.iter().any(|format| (format.recognizes)(&start))) {
             return Err(Error::input(
-                "only a text or a FITS table can stay packed with gzip; unpack this file first",
+                "only a text or a FITS table can be read with gzip compression; decompress this file first",
             ));
         } else if is_binary {
             return Err(Error::input(

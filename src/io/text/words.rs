@@ -32,11 +32,13 @@ impl Words {
             if let Some(word) = start.split_ascii_whitespace().next() {
                 self.at += rest.len() - start.len() + word.len();
                 return fast_float2::parse(word).ok().or_else(|| Decimal::Point.parse(word)).ok_or_else(
-                    || self.refusal(&format!("{} is not a number; mend the line", text::quoted(word))),
+                    || self.refusal(&format!("{} is not a number; correct the line", text::quoted(word))),
                 );
             }
             let piece = self.text.next_bytes()?;
-            let ended = || self.refusal("the file ends before all that its header announces; get it again");
+            let ended = || {
+                self.refusal("the file ends before all that its header announces; download or copy it again")
+            };
             (self.text.head, self.at) = (decode(piece.ok_or_else(ended)?), 0);
         }
     }

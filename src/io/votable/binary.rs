@@ -18,9 +18,9 @@ pub(super) struct Field {
     /// The elements of a cell, or of each part of one whose length varies.
     elements: usize,
     is_variable: bool,
-    /// Whether the field is one number or one text, and not an array.
-    pub(super) is_cell: bool,
-    /// The value that marks a missing integer.
+    /// The columns that it is read as: 1 for a number or a text, 3 for a vector, and 0 for any other array.
+    pub(super) columns: usize,
+    /// The value that marks a missing number.
     pub(super) null: Option<String>,
 }
 
@@ -47,16 +47,30 @@ impl Field {
         let mut fixed = sizes.split('x').filter(|size| !size.ends_with('*'));
         let elements = fixed.try_fold(1u32, |all, size| all.checked_mul(size.trim().parse().ok()?))? as usize;
         let is_variable = sizes.ends_with('*');
-        let is_cell = match datatype {
-            Datatype::Text(_) => true,
-            Datatype::Complex(_) => false,
-            _ => elements == 1 && !is_variable,
+        let columns = match datatype {
+            Datatype::Text(_) => 1,
+            Datatype::Complex(_) => 0,
+            Datatype::Number(_) if elements == 3 && !is_variable => 3,
+            _ => usize::from(elements == 1 && !is_variable),
         };
-        Some(Self { datatype, elements, is_variable, is_cell, null: None })
+        Some(Self { datatype, elements, is_variable, columns, null: None })
     }
 
     pub(super) fn is_text(&self) -> bool {
         matches!(self.datatype, Datatype::Text(_))
+    }
+
+    /// A float is compared by value, since it can be written in many ways.
+    pub(super) fn is_null(&self, cell: &str) -> bool {
+        self.null.as_deref().is_some_and(|null| match self.datatype {
+            Datatype::Number(Scalar { class: Class::Float, bytes, .. }) => {
+                let value = |text: &str| {
+                    text.parse().map(|own: f64| if bytes == 4 { f64::from(own as f32) } else { own })
+                };
+                value(null).is_ok_and(|null| value(cell) == Ok(null))
+            }
+            _ => null == cell,
+        })
     }
 
     /// The cell that the bytes start with, as text, and the bytes after it.
@@ -74,14 +88,23 @@ impl Field {
             }
         })?;
         let cell = match self.datatype {
-            _ if !self.is_cell => String::new(),
-            Datatype::Number(scalar) if scalar.class != Class::Float => scalar.integer(own).to_string(),
-            Datatype::Number(scalar) => zmij::Buffer::new().format(scalar.value(own)).to_owned(),
+            _ if self.columns == 0 => String::new(),
+            Datatype::Number(scalar) if self.columns == 1 => written(scalar, own),
+            Datatype::Number(scalar) => {
+                Vec::from_iter(own.chunks(scalar.bytes).map(|part| written(scalar, part))).join(" ")
+            }
             Datatype::Bit => u8::from(own[0] != 0).to_string(),
             Datatype::Text(2) => encoding_rs::UTF_16BE.decode_without_bom_handling(own).0.into_owned(),
             _ => String::from_utf8_lossy(own).into_owned(),
         };
         Some((cell.split('\0').next().unwrap_or_default().to_owned(), rest))
+    }
+}
+
+fn written(scalar: Scalar, bytes: &[u8]) -> String {
+    match scalar.class {
+        Class::Float => zmij::Buffer::new().format(scalar.value(bytes)).to_owned(),
+        _ => scalar.integer(bytes).to_string(),
     }
 }
 

@@ -21,9 +21,9 @@ const PIECE_BYTES: usize = 1 << 18;
 fn recognizes(text: &str) -> bool {
     text.trim_start().starts_with('<')
         && text.split('<').take(100).any(|tag| {
-            tag.split(' ')
+            tag.split(char::is_whitespace)
                 .next()
-                .is_some_and(|name| name.trim_end().trim_end_matches('>').ends_with("VOTABLE"))
+                .is_some_and(|name| name.trim_end_matches('>').ends_with("VOTABLE"))
         })
 }
 
@@ -64,15 +64,23 @@ struct Rows {
     bytes: Vec<u8>,
     has_ended: bool,
     has_more_tables: bool,
+    /// Whether the archive says that its row limit or an error ended the query early.
+    is_cut_short: bool,
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("its VOTable is damaged or cut off ({cause}); get the file again"))
+    Error::input(format!("its VOTable is damaged or cut off ({cause}); download or copy the file again"))
 }
 
 fn attribute(tag: &BytesStart<'_>, name: &str) -> Option<String> {
     let raw = tag.try_get_attribute(name).ok()??.value;
     quick_xml::escape::unescape(&String::from_utf8_lossy(&raw)).ok().map(Into::into)
+}
+
+/// Whether a tag is a TAP service's `QUERY_STATUS` with `OVERFLOW` or `ERROR`.
+fn reports_failure(tag: &BytesStart<'_>) -> bool {
+    attribute(tag, "name").as_deref() == Some("QUERY_STATUS")
+        && attribute(tag, "value").is_some_and(|value| value != "OK")
 }
 
 impl Rows {
@@ -81,7 +89,7 @@ impl Rows {
         let mut xml = quick_xml::Reader::from_reader(BufReader::new(Bytes(text, Cursor::default())));
         xml.config_mut().expand_empty_elements = true;
         let (mut buffer, mut fields, mut encoding) = (Vec::new(), Vec::<Field>::new(), Encoding::Xml);
-        let mut is_in_field = false;
+        let (mut is_in_field, mut is_cut_short) = (false, false);
         loop {
             let tag = match xml.read_event_into(&mut buffer).map_err(damaged)? {
                 Event::Start(tag) => tag,
@@ -98,14 +106,15 @@ impl Rows {
                     let [name, id, unit, datatype, size] =
                         ["name", "ID", "unit", "datatype", "arraysize"].map(|key| attribute(&tag, key));
                     let name = name.or(id).unwrap_or_default();
-                    let field =
-                        Field::new(&datatype.unwrap_or_default(), size.as_deref()).ok_or_else(|| {
-                            damaged(format!("the type of {} makes no sense", text::quoted(&name)))
-                        })?;
-                    if field.is_cell {
-                        headings.push(name, unit.unwrap_or_default())
-                    } else {
-                        about.unread.push(name)
+                    let field = Field::new(&datatype.unwrap_or_default(), size.as_deref())
+                        .ok_or_else(|| damaged(format!("the type of {} is invalid", text::quoted(&name))))?;
+                    let unit = unit.unwrap_or_default();
+                    match field.columns {
+                        0 => about.unread.push(name),
+                        1 => headings.push(name, unit),
+                        _ => ["x", "y", "z"]
+                            .iter()
+                            .for_each(|axis| headings.push(format!("{name}_{axis}"), &unit)),
                     }
                     fields.push(field);
                     is_in_field = true;
@@ -115,6 +124,7 @@ impl Rows {
                 }
                 b"BINARY" => encoding = Encoding::Binary(false),
                 b"BINARY2" => encoding = Encoding::Binary(true),
+                b"INFO" => is_cut_short |= reports_failure(&tag),
                 b"TABLEDATA" => break,
                 b"STREAM" if encoding != Encoding::Xml && attribute(&tag, "href").is_none() => break,
                 b"STREAM" => {
@@ -126,10 +136,20 @@ impl Rows {
             }
         }
         if headings.names.is_empty() {
-            return Err(damaged("it names no columns"));
+            return Err(Error::input("this VOTable has no columns of single numbers; give each body a row"));
         }
         let (letters, bytes) = Default::default();
-        Ok(Self { xml, buffer, fields, encoding, letters, bytes, has_ended: false, has_more_tables: false })
+        Ok(Self {
+            xml,
+            buffer,
+            fields,
+            encoding,
+            letters,
+            bytes,
+            has_ended: false,
+            has_more_tables: false,
+            is_cut_short,
+        })
     }
 
     /// Adds one row, or notes the end.
@@ -204,6 +224,7 @@ impl Rows {
             self.buffer.clear();
             match self.xml.read_event_into(&mut self.buffer) {
                 Ok(Event::Start(tag)) if tag.local_name().as_ref() == b"DATA" => return true,
+                Ok(Event::Start(tag)) => self.is_cut_short |= reports_failure(&tag),
                 Ok(Event::Eof) | Err(_) => return false,
                 Ok(_) => {}
             }
@@ -212,15 +233,18 @@ impl Rows {
 }
 
 fn write_row(fields: &[Field], cells: &[String], lines: &mut String) {
-    for (field, cell) in fields.iter().zip(cells).filter(|(field, _)| field.is_cell) {
-        match cell.trim() {
-            cell if cell.is_empty() || field.null.as_deref() == Some(cell) => {}
-            cell if field.is_text() => {
-                lines.extend(["\"", &cell.replace('"', "\"\"").replace(char::is_control, " "), "\""])
+    for (field, cell) in fields.iter().zip(cells) {
+        let mut parts = cell.split_whitespace();
+        for _ in 0..field.columns {
+            match if field.columns == 1 { cell.trim() } else { parts.next().unwrap_or_default() } {
+                cell if cell.is_empty() || field.is_null(cell) => {}
+                cell if field.is_text() => {
+                    lines.extend(["\"", &cell.replace('"', "\"\"").replace(char::is_control, " "), "\""])
+                }
+                cell => lines.push_str(cell),
             }
-            cell => lines.push_str(cell),
+            lines.push('\t');
         }
-        lines.push('\t');
     }
     lines.pop();
     lines.push('\n');
@@ -240,6 +264,16 @@ impl Translator for Rows {
     }
 
     fn warning(&self) -> Option<String> {
-        self.has_more_tables.then(|| "It holds several tables, and only the first is read.".to_owned())
+        let sentences = [
+            (
+                self.is_cut_short,
+                "The archive cut this result short; run the query again with a higher row limit.",
+            ),
+            (self.has_more_tables, "It holds several tables, and only the first is read."),
+        ];
+        let told = Vec::from_iter(
+            sentences.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence)),
+        );
+        (!told.is_empty()).then(|| told.join(" "))
     }
 }

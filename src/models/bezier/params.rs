@@ -22,7 +22,7 @@ pub(super) const POINTS: Param<String> = Param::new(Spec {
 pub(super) const SMOOTH: Param<bool> = Param::new(Spec {
     key: "smooth",
     label: "Keep joins smooth",
-    help: "Keep the two handles of each join opposite and equal, so that the velocity does not jump there.",
+    help: "Keep the joins C¹ continuous.",
     group: Group::Items,
     ..LIVE
 });
@@ -40,8 +40,7 @@ pub(super) const DURATION: Param<f64> = Param::new(Spec {
 pub(super) const PACE: Param<&str> = Param::new(Spec {
     key: "pace",
     label: "Even pace in",
-    help: "Parameter: t grows evenly, and the ball speeds up where the points are far apart. \
-           Distance: the ball keeps one speed. The beads on the curve mark equal times.",
+    help: "Whether the ball advances evenly in the parameter t or in arc length.",
     kind: Kind::Choice(&["parameter", "distance"]),
     default: "parameter",
     group: Group::Main,
@@ -50,13 +49,13 @@ pub(super) const PACE: Param<&str> = Param::new(Spec {
 pub(super) const CONSTRUCTION: Param<bool> = Param::new(Spec {
     key: "look.construction",
     label: "de Casteljau",
-    help: "Show how the point is found by dividing lines in the ratio t, three times over.",
+    help: "Show de Casteljau's construction.",
     ..SHOWN
 });
 pub(super) const CURVATURE: Param<bool> = Param::new(Spec {
     key: "look.curvature",
     label: "Tangent and curvature",
-    help: "Show the ball's velocity, and the circle that bends as the curve does there.",
+    help: "Show the velocity and the osculating circle.",
     ..SHOWN
 });
 
@@ -82,10 +81,7 @@ pub(super) const REMOVE: ModelAction =
     ModelAction { key: "remove", label: "Remove the last", help: "Takes the last segment away.", takes: &[] };
 
 pub(crate) fn declare(common: Settings) -> Settings {
-    let dt = Spec {
-        help: "The interval that Step, --steps and --every count. The ball's place is exact at any time.",
-        ..DT.spec
-    };
+    let dt = Spec { help: "The output interval, which changes no result.", ..DT.spec };
     scenery::declare(common)
         .declare(&[DURATION.spec, PACE.spec, POINTS.spec, SMOOTH.spec, dt])
         .declare(&[CONSTRUCTION.spec, CURVATURE.spec, look::SELECTED.spec])

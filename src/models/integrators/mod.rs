@@ -87,7 +87,7 @@ impl IntegratorComparison {
         comparison
     }
 
-    /// Puts everyone at a new state, with no past.
+    /// Restarts all solutions from a new state, and clears their histories.
     pub(crate) fn start_from(&mut self, law: &dyn Law, phase: Phase, rules: Rules, settings: &Settings) {
         let integrator = settings.get(&INTEGRATOR).unwrap_or(rules.usual);
         self.rules = rules;

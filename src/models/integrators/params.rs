@@ -9,9 +9,7 @@ const PHYSICS: Spec = Spec { group: Group::Physics, effect: Effect::Live, ..Spec
 pub(crate) const INTEGRATOR: Param<Option<Integrator>> = Param::new(Spec {
     key: "integrator",
     label: "Integrator",
-    help: "The step. Adaptive is of order 15 and picks its own steps. RK4 is of order 4, leapfrog of \
-           order 2, and the rest of order 1. Euler moves with the new velocity, and explicit Euler \
-           with the old one.",
+    help: "Auto is adaptive (Gauss–Radau, order 15). Euler is the symplectic one.",
     kind: Kind::Choice(Integrator::KEYS.split_at(Integrator::ALL.len()).0),
     default: "auto",
     ..PHYSICS
@@ -19,8 +17,7 @@ pub(crate) const INTEGRATOR: Param<Option<Integrator>> = Param::new(Spec {
 pub(crate) const DT: Param<Option<f64>> = Param::new(Spec {
     key: "dt",
     label: "Time step",
-    help: "The length of one step. Auto follows the fastest motion; a number is used exactly. For \
-           adaptive it is only the interval that Step, --steps and --every count.",
+    help: "The time step. Auto follows the fastest motion. For adaptive it is only the output interval.",
     unit: Dimension::Time,
     kind: Kind::Number(1e-100, 1e100),
     default: "auto",
@@ -30,15 +27,14 @@ pub(crate) const DT: Param<Option<f64>> = Param::new(Spec {
 pub(crate) const GHOSTS: Param<bool> = Param::new(Spec {
     key: "ghosts",
     label: "Compare integrators",
-    help: "Run the other five integrators as colored ghosts, from the same start and with the same \
-           time step, and plot their errors. Any change starts them afresh.",
+    help: "Run the other five integrators alongside with the same step, and plot their errors.",
     group: Group::Main,
     ..PHYSICS
 });
 pub(crate) const BUTTERFLY: Param<bool> = Param::new(Spec {
     key: "butterfly",
     label: "Butterfly",
-    help: "Run a ghost that starts 1e-9 away, and plot the gap. In chaos it grows exponentially.",
+    help: "Run a copy that starts 1e-9 away, and plot the separation.",
     group: Group::Main,
     ..PHYSICS
 });

@@ -63,7 +63,7 @@ impl Drawing {
                 paths::trace(system, population, particle, rest, sampling.settings, frame);
                 Ok(())
             };
-            if (if is_live { system.behind_steps_on_gpu(fill) } else { system.on_gpu(fill) }).is_some() {
+            if (if is_live { system.on_gpu_without_wait(fill) } else { system.on_gpu(fill) }).is_some() {
                 return;
             }
         }

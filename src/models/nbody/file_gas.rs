@@ -79,7 +79,7 @@ pub(super) fn check(table: &Bodies, bodies: &Particles, settings: &Settings) -> 
     if let Some((row, energy)) = bad {
         let found = if energy.is_nan() { "missing".to_owned() } else { text::brief(energy, 4) };
         return Err(Error::input(format!(
-            "the internal energy u in row {} is {found}, and that of gas must be 0 or more; mend it, set \
+            "the internal energy u in row {} is {found}, and that of gas must be 0 or more; correct it, set \
              eos=isothermal, {GRAVITY_ALONE}",
             row + 1
         )));

@@ -293,8 +293,7 @@ impl Cloud {
         let (solver, can_reform) =
             (self.system.borrow().solver(), self.population.source.initial_conditions().is_some());
         let has_switched = can_reform && self.equilibrium.is_newtonian != solver.is_newtonian;
-        let out_of_balance =
-            "The scene was formed under the other law, and is out of balance. Re-form, above, mends that.";
+        let out_of_balance = "The scene was built for another solver, and is out of equilibrium. Re-form, above, restores that.";
         let to_true_gravity =
             [Change::Set(SOLVER.spec.key, Value::Choice("tree")), Change::Act(REFORM.key, Vec::new())];
         let mark = Mark { key: G.spec.key, value: self.equilibrium.unbinding_g(), label: "flies apart" };

@@ -11,7 +11,7 @@ use crate::view::{look, touch};
 pub(crate) const DARK_MATTER: Param<bool> = Param::new(Spec {
     key: "dark_matter",
     label: "Dark matter",
-    help: "Off, the halo ceases to pull. The stars keep their speeds, which they alone cannot hold.",
+    help: "Off makes the halo massless, and keeps all velocities.",
     default: "true",
     group: Group::Physics,
     ..LIVE

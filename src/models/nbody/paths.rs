@@ -13,7 +13,7 @@ use crate::base::params::Settings;
 use crate::physics::particles::Particle;
 use crate::physics::system::System;
 use crate::view::frame::Frame;
-use crate::view::touch::{AIM, Sling, Throw, Trace, TraceKind};
+use crate::view::touch::{AIM, Throw, ThrowScale, Trace, TraceKind};
 use glam::{Vec3, Vec4};
 
 const STEPS: usize = 300;
@@ -98,8 +98,11 @@ pub(super) fn trace(
 ) {
     let (scale, holes, total_mass) = (&system.scale, population.thrown.holes.len(), population.total_mass());
     let time = timestep::dynamical_time(system, total_mass, frame.home_radius) / 2.0;
-    frame.sling =
-        Some(Sling { rest: scale.world_velocity(rest.as_dvec3()), time, ..population.source.sling(scale) });
+    frame.throw_scale = Some(ThrowScale {
+        rest: scale.world_velocity(rest.as_dvec3()),
+        time,
+        ..population.source.throw_scale(scale)
+    });
     let mut add = |kind: TraceKind, color: Srgb, points: &[Vec3]| {
         let points = points.iter().map(|point| scale.world_position(point.as_dvec3())).collect();
         frame.traces.push(Trace { points, color, kind });

@@ -7,7 +7,7 @@ use crate::base::bodies::Bodies;
 use crate::base::params::Settings;
 use crate::models::keys::GAS_FRACTION;
 use crate::physics::Scale;
-use crate::view::touch::Sling;
+use crate::view::touch::ThrowScale;
 use std::sync::Arc;
 
 /// The file that a cloud is made from.
@@ -77,8 +77,8 @@ impl CloudSource {
     }
 
     /// The scales of a throw that follow from the source.
-    pub(super) fn sling(&self, scale: &Scale) -> Sling {
-        Sling { mass: self.mass, radius: self.radius * scale.length, ..Sling::default() }
+    pub(super) fn throw_scale(&self, scale: &Scale) -> ThrowScale {
+        ThrowScale { mass: self.mass, radius: self.radius * scale.length, ..ThrowScale::default() }
     }
 
     pub(super) fn appearance(&self) -> Appearance {

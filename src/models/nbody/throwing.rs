@@ -27,7 +27,7 @@ const IDS_PER_THROW: u32 = 1 << 24;
 
 /// The object of a throw's action. A galaxy has a light halo and no gas, and a cluster does not rotate.
 pub(super) fn object_of(throw: Throw, population: &Population, system: &System) -> Object {
-    let object = throw.object(&population.source.sling(&system.scale));
+    let object = throw.object(&population.source.throw_scale(&system.scale));
     let turn = DQuat::from_rotation_z(2.4 * f64::from(population.objects())) * DQuat::from_rotation_x(0.4);
     match object.kind {
         ObjectKind::Spiral => {
@@ -44,7 +44,7 @@ pub(super) fn throw(
     population: &mut Population,
     system: &mut System,
 ) -> Result<()> {
-    let count = check(object, population, system)?;
+    let count = check(object, population, system)?.min(IDS_PER_THROW as usize / 2);
     // Under center pull, what is thrown would only move the one center.
     if settings.get(&SOLVER) == "center" && !settings.get(&KEEP_SOLVER) {
         let centers = centers::find(system, population);
@@ -71,7 +71,7 @@ fn add_particles(
     // would be many times the whole reserve.
     let share =
         count.min(system.bodies.len()) as u64 * system.reserve.len() as u64 / system.bodies.len() as u64;
-    let for_reserve = if object.is_hole() { 0 } else { share as usize };
+    let for_reserve = if object.is_hole() { 0 } else { share.min(u64::from(IDS_PER_THROW) / 2) as usize };
     let new = sample(object, [count, for_reserve], settings, population, system);
     let (first_id, holes) =
         (FIRST_THROWN_ID + population.thrown.count() as u32 * IDS_PER_THROW, population.thrown.holes.len());
@@ -123,17 +123,17 @@ fn check(object: &Object, population: &Population, system: &System) -> Result<us
     let (start, size) = (system.scale.internal(body_of(object)), object.size / system.scale.length);
     if f64::from(start.position.length().max(start.velocity.length())) >= FARTHEST {
         return Err(Error::input(
-            "that is too far or too fast; keep within 10,000 times the scene's size and speed",
+            "the object is too far or too fast; keep within 10,000 times the scene's size and speed",
         ));
     } else if system.mass == 0.0 {
         return Err(Error::input(
-            "what is thrown gets a share of the bodies' mass, and they have none; give them masses",
+            "a thrown object's mass is a share of the scene's, which is 0; give them masses",
         ));
     } else if !(object.is_hole() || (FARTHEST.recip()..FARTHEST).contains(&size))
         || object.mass > FARTHEST * population.source.mass
     {
         return Err(Error::input(
-            "that is out of proportion; keep its size and mass within 10,000 times the scene's",
+            "the object is out of proportion; keep its size and mass within 10,000 times the scene's",
         ));
     } else if usize::from(population.objects()) >= MOST_OBJECTS {
         return Err(Error::input(format!("a scene holds {MOST_OBJECTS} objects; remove some")));

@@ -21,7 +21,7 @@ const MOST_STEPS: usize = 400_000;
 
 /// The points of both plots, each with the constants that they were computed for.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct SweepResults {
     resonance: Cached,
     section: Cached,
 }

@@ -19,7 +19,7 @@ use crate::base::state::State;
 use crate::physics::ode::{Integrator, LANES, Law, Phase, Stall};
 use crate::physics::{Conserved, StepError};
 use crate::view::frame::{Frame, Sampling};
-use driven::Survey;
+use driven::SweepResults;
 use glam::DVec3;
 use law::{Constants, PHASE};
 use params::{DRIVE_FREQUENCY, MOVE_BOB, MOVE_CART, MOVE_WALL, PRESET, RESONANCE, SECTION, STATE, WALL};
@@ -36,7 +36,7 @@ pub(crate) struct Pendulum {
     /// The length that the apparatus is drawn in proportion to.
     size: f64,
     /// What has been computed ahead for the plots of a driven pendulum.
-    survey: RefCell<Survey>,
+    survey: RefCell<SweepResults>,
 }
 
 /// A start, at which the drive's phase is 0.

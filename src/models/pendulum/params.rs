@@ -21,8 +21,7 @@ const SMALL: f64 = 0.2;
 pub(super) const PRESET: Param<&str> = Param::new(Spec {
     key: "preset",
     label: "Preset",
-    help: "Sets the constants and the start. In the slow mode cart and bob swing together, and in the fast \
-           one against each other. In beats they pass the energy back and forth.",
+    help: "Sets the constants and the initial state.",
     kind: Kind::Choice(&["swing", "slow-mode", "fast-mode", "beats", "chaos"]),
     default: "swing",
     group: Group::Main,
@@ -60,7 +59,7 @@ const CONSTANTS: [Preset; 5] = [
 const DAMPING: Param<f64> = Param::new(Spec {
     key: "damping",
     label: "Damping γ",
-    help: "Each mass is held back by this times its momentum, so small swings die as exp(−γt/2).",
+    help: "The linear drag γ. Small swings decay as exp(−γt/2).",
     unit: Dimension::Fixed("/s"),
     kind: Kind::Number(0.0, 1e6),
     default: "0",
@@ -92,7 +91,7 @@ pub(super) const DRIVE_FREQUENCY: Param<f64> = Param::new(Spec {
 pub(super) const RESONANCE: Param<bool> = Param::new(Spec {
     key: "look.resonance",
     label: "Resonance curve",
-    help: "The steady swing at each frequency of the drive: by the linear theory, and by the full equations.",
+    help: "Plot the resonance curve.",
     default: "true",
     group: Group::Look,
     ..Spec::BASE
@@ -101,7 +100,7 @@ pub(super) const RESONANCE: Param<bool> = Param::new(Spec {
 pub(super) const SECTION: Param<bool> = Param::new(Spec {
     key: "look.section",
     label: "Poincaré section",
-    help: "The angle and its rate, once in each period of the drive.",
+    help: "Plot the Poincaré section.",
     default: "false",
     ..RESONANCE.spec
 });

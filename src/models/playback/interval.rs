@@ -32,7 +32,7 @@ pub(super) struct Interval {
 }
 
 /// Returns the rows sorted by a hash of their id or name, or of the row number if those are not unique.
-fn by_lot(bodies: &Bodies) -> (Vec<(u64, u32)>, bool) {
+fn rows_by_hash(bodies: &Bodies) -> (Vec<(u64, u32)>, bool) {
     let draw = |key: &(dyn Fn(usize) -> u64 + Sync)| {
         let mut lots: Vec<(u64, u32)> = (0..bodies.len())
             .into_par_iter()
@@ -64,10 +64,10 @@ impl Interval {
         time_scale: Option<f64>,
         periodic: Option<PeriodicBox>,
     ) -> Self {
-        let ((time, start), (lots, has_ids)) = (&ends[0], by_lot(&ends[0].1));
+        let ((time, start), (lots, has_ids)) = (&ends[0], rows_by_hash(&ends[0].1));
         let (mut partners, mut stated) = (vec![GONE; start.len()], 0.0);
         if let Some((end_time, end)) = ends.get(1) {
-            let (end_lots, end_has_ids) = by_lot(end);
+            let (end_lots, end_has_ids) = rows_by_hash(end);
             if has_ids && end_has_ids {
                 let mut others = end_lots.into_iter().peekable();
                 for &(lot, row) in &lots {

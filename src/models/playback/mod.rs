@@ -19,7 +19,7 @@ use crate::io::{Missing, Snapshot, Stated};
 use crate::physics::{Conserved, Scale, StepError};
 use crate::view::frame::{Frame, Sampling};
 use crate::view::look::{self, Look};
-use crate::view::stars::Substance;
+use crate::view::stars::PointKind;
 use crate::view::touch::{Trace, TraceKind};
 use glam::DVec3;
 use interval::Interval;
@@ -295,7 +295,7 @@ impl Model for Playback {
                         self.trail(id, TRAIL_SPANS.1, settings).into_iter().rev().map(|point| point.0);
                     Trace { points: points.collect(), color: TRACE_COLOR, kind: TraceKind::Path }
                 };
-                let shortest = if frame.stars.substance == Substance::Solid {
+                let shortest = if frame.stars.substance == PointKind::Solid {
                     SHORTEST_TRACE * frame.radius
                 } else {
                     0.0

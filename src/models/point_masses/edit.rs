@@ -2,7 +2,7 @@
 
 use super::PointMasses;
 use super::edit_list;
-use super::flight::{self, Flight};
+use super::flight::{self, EditTimeline};
 use super::orbit::Orbit;
 use super::params::{
     ADD, AIM, BURN, EDITS, ELEMENTS, PLACE, REMOVE, RESUME, START, START_HERE, TEST_MASS, WEIGH,
@@ -38,7 +38,7 @@ pub(super) fn set(model: &mut PointMasses, key: &str, settings: &mut Settings) -
         settings.set(START.spec.key, Value::Auto);
         settings.set(EDITS.spec.key, Value::Auto);
         (model.flight, model.formed_g) =
-            (Flight::new(model.comparison.time(), &model.setup, settings)?, settings.get(&G));
+            (EditTimeline::new(model.comparison.time(), &model.setup, settings)?, settings.get(&G));
         replace(model, model.setup.members.clone(), pull, phase_of(&model.setup.bodies), settings);
         model.anchor.position = model.pull.mean(&model.comparison.phase().x);
     } else if key == COUNT.spec.key {
@@ -47,7 +47,7 @@ pub(super) fn set(model: &mut PointMasses, key: &str, settings: &mut Settings) -
         let (members, bodies) = model.setup.start(settings)?;
         rearrange(model, members, &bodies, settings)?;
         settings.set(EDITS.spec.key, Value::Auto);
-        model.flight = Flight::new(model.comparison.time(), &model.setup, settings)?;
+        model.flight = EditTimeline::new(model.comparison.time(), &model.setup, settings)?;
     } else if key == EDITS.spec.key {
         let age = model.age();
         model.flight.list.replace(flight::listed(&model.setup, settings)?, age);
@@ -135,14 +135,14 @@ pub(super) fn act(
             Value::Text(roster::write(&model.members, &model.present()).ok_or_else(too_many)?),
         );
         settings.set(EDITS.spec.key, Value::Auto);
-        model.flight = Flight::new(model.comparison.time(), &model.setup, settings)?;
+        model.flight = EditTimeline::new(model.comparison.time(), &model.setup, settings)?;
         return Ok(());
     } else if key == PROGRADE.key || key == RETROGRADE.key {
         let size = settings.get(&DELTA_V).unwrap_or_else(|| model.usual_burn(settings));
         return act(model, BURN.key, &[numbers[0], if key == PROGRADE.key { size } else { -size }], settings);
     }
     let (change, mut members) = (Change::Act(key, numbers.to_vec()), model.members.clone());
-    edit_list::recast(&mut members, &change)?;
+    edit_list::apply_to_members(&mut members, &change)?;
     let bodies = edited(model, key, numbers)?;
     bodies.iter().try_for_each(roster::check)?;
     let (is_due, pull) = (model.due_edit().is_some(), pull_among(model, &members, &bodies, settings)?);

@@ -26,7 +26,7 @@ pub(super) fn parse(typed: &str, members: &[Member]) -> Result<Vec<Edit>> {
         if time < std::mem::replace(&mut last_time, time) {
             return Err(Error::input("the times must rise from 0; put the edits in order"));
         }
-        recast(&mut members, &change).map(|()| (time, change))
+        apply_to_members(&mut members, &change).map(|()| (time, change))
     };
     let rows = typed.split(';').filter(|row| !row.trim().is_empty());
     (1..)
@@ -46,7 +46,7 @@ pub(super) fn subject(members: &[Member], numbers: &[f64]) -> Result<usize> {
 }
 
 /// Adds or removes the member that an action does, and checks that the action has a body to act on.
-pub(super) fn recast(members: &mut Vec<Member>, change: &Change) -> Result<()> {
+pub(super) fn apply_to_members(members: &mut Vec<Member>, change: &Change) -> Result<()> {
     match *change {
         Change::Act(key, _) if key == ADD.key => members.push(Member::after(members)),
         Change::Act(key, _) if key == REMOVE.key && members.len() == 1 => {

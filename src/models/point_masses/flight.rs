@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::params::{Settings, Value};
 use crate::base::state::{self, State};
 
-pub(super) struct Flight {
+pub(super) struct EditTimeline {
     /// The model's time at the start.
     pub(super) epoch: f64,
     /// The value of `start` that the flight began from.
@@ -25,7 +25,7 @@ pub(super) fn listed(setup: &Setup, settings: &Settings) -> Result<Vec<Edit>> {
     }
 }
 
-impl Flight {
+impl EditTimeline {
     pub(super) fn new(epoch: f64, setup: &Setup, settings: &Settings) -> Result<Self> {
         let start = settings.get(&START).map_or(Value::Auto, Value::Text);
         Ok(Self { epoch, start, list: EditList::new(listed(setup, settings)?) })
@@ -42,7 +42,7 @@ impl Flight {
             .edits
             .iter()
             .take(count)
-            .try_for_each(|(_, change)| edit_list::recast(&mut members, change))?;
+            .try_for_each(|(_, change)| edit_list::apply_to_members(&mut members, change))?;
         Ok(members)
     }
 

@@ -15,6 +15,8 @@ const SECTORS: usize = 12;
 /// A sector is measured as so many triangles.
 const TRIANGLES: usize = 48;
 const MOST_PLANETS: usize = 10;
+/// Energies within this share are the same. Past states are interpolated, so they are not exact.
+const SAME_ENERGY: f64 = 1e-3;
 
 /// The selected body's way about its primary during one of the equal spans of time.
 struct Sector {
@@ -23,7 +25,7 @@ struct Sector {
     is_whole: bool,
 }
 
-/// The sectors of the last orbit, since the body was last disturbed.
+/// The sectors of the last whole orbit and the one being swept, since the body was last disturbed.
 fn sectors(moment: &Moment<'_>) -> Option<Vec<Sector>> {
     let (index, orbit, primary) = moment.selected_orbit().filter(|_| moment.settings.get(&AREAS))?;
     let (comparison, span) = (&moment.model.comparison, orbit.period()? / SECTORS as f64);
@@ -42,7 +44,7 @@ fn sectors(moment: &Moment<'_>) -> Option<Vec<Sector>> {
             is_whole: number < last,
         })
     };
-    Some(((last + 1 - SECTORS as i64).max(0)..=last).filter_map(sector).collect())
+    Some(((last - SECTORS as i64).max(0)..=last).filter_map(sector).collect())
 }
 
 /// The selected body's position, and that of the empty focus, as seen from the primary.
@@ -57,7 +59,7 @@ pub(super) fn draw(moment: &Moment<'_>, figure: &mut Figure) {
     };
     let (color, place) =
         (moment.members[index].color, |way: DVec3| moment.pose.place(moment.bodies[primary].position + way));
-    for Sector { number, arc, .. } in sectors(moment).unwrap_or_default() {
+    for Sector { number, arc, .. } in sectors(moment).unwrap_or_default().into_iter().rev().take(SECTORS) {
         let corners = [DVec3::ZERO].into_iter().chain(arc).map(place).collect();
         figure.fans.push(Fan { corners, color, opacity: if number % 2 == 0 { 0.34 } else { 0.13 } });
     }
@@ -100,11 +102,18 @@ fn areas(moment: &Moment<'_>) -> Option<Plot> {
     Some(Plot::new("areas", Axis::new("sector", ""), y, curves))
 }
 
-/// The semi-major axis and the period of a body's last whole turn about the sun.
-fn last_turn(past: &[PastState<'_>], [index, sun]: [usize; 2]) -> Option<[f64; 2]> {
+/// The semi-major axis and the period of a body's last whole turn about the sun. The turn may reach back past the edit at
+/// `since` only if that left the body's orbital energy as it was.
+fn last_turn(past: &[PastState<'_>], [index, sun]: [usize; 2], since: f64, gm: f64) -> Option<[f64; 2]> {
     let place = |state: &PastState<'_>| vector(state.x, index) - vector(state.x, sun);
+    let energy = |state: &PastState<'_>| {
+        vector(state.v, index).distance_squared(vector(state.v, sun)) / 2.0 - gm / place(state).length()
+    };
     let (now, mut turned, mut reach) = (past.last()?.time, 0.0, [f64::MAX, 0.0]);
     for [earlier, later] in past.array_windows().rev() {
+        if earlier.time < since && (energy(earlier) / energy(past.last()?) - 1.0).abs() > SAME_ENERGY {
+            return None;
+        }
         let (distance, angle) = (
             place(later).length(),
             place(earlier).cross(place(later)).length().atan2(place(earlier).dot(place(later))),
@@ -120,10 +129,12 @@ fn last_turn(past: &[PastState<'_>], [index, sun]: [usize; 2]) -> Option<[f64; 2
 
 fn third_law(moment: &Moment<'_>) -> Option<Plot> {
     let (sun, units) = (moment.sun.filter(|_| moment.settings.get(&THIRD_LAW))?, moment.model.setup.units);
-    let past = moment.past(moment.time - moment.model.comparison.since());
+    let (past, since) = (moment.past(f64::MAX), moment.model.comparison.since());
     let planets = (0..moment.bodies.len()).filter(|&index| index != sun).take(MOST_PLANETS);
     let planet = |index: usize| {
-        let point = last_turn(&past, [index, sun]).map(|[axis, period]| [axis.powi(3), period * period]);
+        let gm = moment.pull.g * (moment.bodies[sun].mass + moment.bodies[index].mass);
+        let point =
+            last_turn(&past, [index, sun], since, gm).map(|[axis, period]| [axis.powi(3), period * period]);
         Curve::new(&moment.members[index].name, moment.members[index].color, point)
             .styled(CurveStyle::Markers)
     };

@@ -43,7 +43,7 @@ use crate::view::figure::Figure;
 use crate::view::frame::{Frame, Sampling};
 use crate::view::plot_panel::PlotPanel;
 use crowd::Crowd;
-use flight::Flight;
+use flight::EditTimeline;
 use glam::DVec3;
 use orbit::Orbit;
 use params::{ACTIONS, START};
@@ -90,7 +90,7 @@ pub(crate) struct Lesson {
 pub(crate) struct PointMasses {
     recipe: Recipe,
     setup: Setup,
-    flight: Flight,
+    flight: EditTimeline,
     /// G at the time that the setup was made.
     formed_g: f64,
     /// The time since which the masses and the force law have been what they are.
@@ -126,7 +126,7 @@ impl PointMasses {
         let comparison = IntegratorComparison::new(&pull, phase, rules, settings, purpose);
         Ok(Box::new(Self {
             recipe: Box::new(recipe),
-            flight: Flight::new(0.0, &setup, settings)?,
+            flight: EditTimeline::new(0.0, &setup, settings)?,
             setup,
             law_since: 0.0,
             pauses_for: settings.get(&PAUSE_AT_APSIS),
@@ -178,8 +178,8 @@ impl PointMasses {
         planned.unwrap_or_else(|| text::round_below(0.4 * self.setup.home_radius / self.setup.period))
     }
 
-    /// Who has run into whom, in a step of `dt` that found a singularity.
-    fn culprits(&self, dt: f64) -> Option<[String; 2]> {
+    /// Returns the names of the two bodies that collided in a step of `dt`.
+    fn colliding_pair(&self, dt: f64) -> Option<[String; 2]> {
         let (phase, name) = (self.comparison.phase(), |index: usize| self.members[index].in_full());
         if !matches!(self.comparison.lead().integrator(), Integrator::Adaptive | Integrator::Hermite) {
             return pull::pairs::collision_within(&self.pull, &phase, dt).map(|(pair, _)| pair.map(name));
@@ -200,11 +200,11 @@ impl Model for PointMasses {
     fn step(&mut self, dt: f64, _: f64) -> Result<(), StepError> {
         self.comparison.step(&self.pull, dt).map_err(|stall| match stall {
             Stall::Singular(after) => {
-                self.culprits(dt).map_or(NotFinite.into(), |names| StepError::Collision(names, after))
+                self.colliding_pair(dt).map_or(NotFinite.into(), |names| StepError::Collision(names, after))
             }
             Stall::NotFinite => NotFinite.into(),
             Stall::TooManySubsteps if self.comparison.lead().integrator() == Integrator::Hermite => {
-                self.culprits(dt).map_or(stall.into(), StepError::TightPair)
+                self.colliding_pair(dt).map_or(stall.into(), StepError::TightPair)
             }
             Stall::TooManySubsteps | Stall::Canceled => stall.into(),
         })
@@ -240,7 +240,7 @@ impl Model for PointMasses {
         (self.formed_g, self.law_since, self.pauses_for) =
             (formed_g, state.one("few.law_since")?, settings.get(&PAUSE_AT_APSIS));
         self.setup = Setup { home_radius, period, ..(self.recipe)(&as_formed)? };
-        self.flight = Flight::restore(state, epoch, &self.setup, settings)?;
+        self.flight = EditTimeline::restore(state, epoch, &self.setup, settings)?;
         (self.members, self.anchor) = (roster::restore(state)?, Anchor { position, velocity, time });
         let rows = self.setup.table.as_ref().map_or(0, |table| table.len() as u32);
         if self.members.iter().any(|member| !member.is_prominent && !(1..=rows).contains(&member.id)) {

@@ -43,8 +43,7 @@ pub(super) const RESUME: Param<String> = Param::new(Spec {
 pub(crate) const TEST_MASS: Param<Option<f64>> = Param::new(Spec {
     key: "test_mass",
     label: "Test particles up to",
-    help: "Bodies of at most this mass feel gravity and exert none, unless they have a trail. Auto is 1e-9 of the \
-           whole mass among more than 500 bodies, and spares any body that has a satellite.",
+    help: "Bodies up to this mass are test particles, unless they have a trail.",
     unit: Dimension::Mass,
     kind: Kind::Number(0.0, 1e60),
     default: "auto",
@@ -55,19 +54,19 @@ pub(crate) const TEST_MASS: Param<Option<f64>> = Param::new(Spec {
 pub(super) const VELOCITIES: Param<bool> = Param::new(Spec {
     key: "look.velocities",
     label: "Velocity arrows",
-    help: "Show every body's velocity, in white. The selected body always has its own. Drag one to change it.",
+    help: "Show all velocities as arrows, which can be dragged.",
     ..SWITCH
 });
 pub(super) const FORCES: Param<bool> = Param::new(Spec {
     key: "look.forces",
     label: "Force arrows",
-    help: "Show the net force on each body, in green. An arrow's length is the square root of the force.",
+    help: "Show net forces, as green arrows of length √F.",
     ..SWITCH
 });
 pub(super) const ORBITS: Param<bool> = Param::new(Spec {
     key: "look.orbits",
     label: "Kepler orbits",
-    help: "Show the ellipse that each body would follow if only the body that it circles pulled it.",
+    help: "Show osculating orbits.",
     ..SWITCH
 });
 pub(super) const AREAS: Param<bool> = Param::new(Spec {
@@ -80,20 +79,20 @@ pub(super) const AREAS: Param<bool> = Param::new(Spec {
 pub(super) const THIRD_LAW: Param<bool> = Param::new(Spec {
     key: "look.third_law",
     label: "T² against a³",
-    help: "Plot each planet once it has gone around, from the time that took and its least and greatest distance.",
+    help: "Plot T² against a³ for each completed orbit.",
     ..SWITCH
 });
 
 pub(super) const PATHS: Param<bool> = Param::new(Spec {
     key: "look.paths",
     label: "Predicted paths",
-    help: "Always show where the bodies will go, and not only during a drag.",
+    help: "Always show predicted paths.",
     ..SWITCH
 });
 pub(super) const ROTATING: Param<bool> = Param::new(Spec {
     key: "look.rotating",
     label: "Rotating frame",
-    help: "Turn about z with the two heaviest bodies, or with the followed body and the heaviest other.",
+    help: "Corotate with the two heaviest bodies, or with the followed one and the heaviest other.",
     group: Group::Items,
     ..SWITCH
 });
@@ -130,16 +129,13 @@ pub(super) const ACTIONS: [ModelAction; 10] =
 
 pub(crate) fn declare(common: Settings) -> Settings {
     let solver = Spec {
-        help: "Direct: true gravity, from every pair, which tree also means here. Center: each body is \
-               drawn only toward the center of mass.",
+        help: "Direct and tree both sum over all pairs here. Center attracts to the center of mass only.",
         kind: Kind::Choice(&["center", "direct", "tree"]),
         default: "direct",
         ..SOLVER.spec
     };
     let integrator = Spec {
-        help: "The step. Adaptive is of order 15 and picks one step for all bodies. Hermite is of order 6 and gives \
-               each body its own. RK4 is of order 4, leapfrog of order 2, and the rest of order 1. Auto is adaptive \
-               for up to 100 bodies, and Hermite for more.",
+        help: "Auto is adaptive (Gauss–Radau, order 15) up to 100 bodies, and Hermite (order 6) beyond.",
         kind: Kind::Choice(&Integrator::KEYS),
         ..integrators::params::INTEGRATOR.spec
     };

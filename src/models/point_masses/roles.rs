@@ -75,7 +75,7 @@ fn check_sources(count: usize) -> Result<()> {
     if count > MOST_SOURCES {
         let (count, most) = (text::bodies(count), text::grouped(MOST_SOURCES as u64));
         return Err(Error::input(format!(
-            "{count} would pull each other, and model=few takes up to {most} of those; raise test_mass, or use \
+            "{count} have mass, and model=few takes at most {most} massive ones; raise test_mass, or use \
              model=cloud"
         )));
     }

@@ -196,7 +196,7 @@ impl Setup {
         let has_blocks = !pull.to_center && settings.get(&INTEGRATOR).unwrap_or(usual) == Integrator::Hermite;
         let typical = (has_blocks && pull.has_crowd())
             .then(|| dynamical_time(&Vec::from_iter(pull.bodies(&phase.x, &phase.v)), pull.g));
-        // 1e-9 itself, wherever that is small beside the scene and does not round away.
+        // The offset is 1e-9, unless that is too large for the scene or would be lost to rounding.
         let unit = Some(self.home_radius).filter(|size| !(0.01..1e4).contains(size));
         Rules {
             unit: unit.map_or(1.0, |size| 10f64.powf(size.log10().floor())),

@@ -1,7 +1,7 @@
 //! The room's frame: where each sphere is, and its color.
 
 use super::colors::enamel;
-use super::edit::brisk;
+use super::edit::crossing_speed;
 use super::params::{FLASH, REFLECTIONS, SHADOWS, THROW};
 use super::{Spheres, plot_panel};
 use crate::base::color::{self, Srgb};
@@ -36,7 +36,8 @@ pub(super) fn draw(model: &Spheres, sampling: &Sampling<'_>, frame: &mut Frame) 
     let room = &mut frame.room;
     room.half = (chamber.size() / (2.0 * home)).as_vec3();
     (room.shadows, room.reflections) = (settings.get(&SHADOWS), settings.get(&REFLECTIONS));
-    room.throw = model.lesson.is_none().then(|| Throw { action: THROW.key, speed: 1.5 * brisk(chamber) });
+    room.throw =
+        model.lesson.is_none().then(|| Throw { action: THROW.key, speed: 1.5 * crossing_speed(chamber) });
     let mut metals = METALS.into_iter().cycle();
     for (id, sphere) in model.engine.spheres().enumerate() {
         let metal = sphere.is_fixed().then(|| metals.next()).flatten();

@@ -7,7 +7,7 @@ use super::start::SphereSampler;
 use crate::base::error::{Error, Result};
 use crate::base::params::Settings;
 use crate::base::random::Random;
-use crate::physics::hard_spheres::sphere::{Chamber, MotionState, Sphere};
+use crate::physics::hard_spheres::sphere::{MotionState, RoomBounds, Sphere};
 use glam::{DVec2, DVec3};
 
 const GESTURES: u64 = 2;
@@ -15,7 +15,7 @@ const GESTURES: u64 = 2;
 const THROWN_RADIUS: f64 = 0.06;
 
 /// A speed that takes a sphere about across the room, or to its ceiling.
-pub(super) fn brisk(chamber: &Chamber) -> f64 {
+pub(super) fn crossing_speed(chamber: &RoomBounds) -> f64 {
     (2.0 * chamber.gravity * chamber.high.z).sqrt().max(chamber.size().max_element())
 }
 
@@ -55,7 +55,7 @@ pub(super) fn recounted(model: &Spheres, count: usize, settings: &Settings) -> R
 
 /// The room moves and stops, which inside is a kick to all, each a little different.
 pub(super) fn shaken(model: &Spheres, settings: &Settings) -> Vec<Sphere> {
-    let (mut random, speed) = (random_stream(model, settings), brisk(model.engine.chamber()));
+    let (mut random, speed) = (random_stream(model, settings), crossing_speed(model.engine.chamber()));
     let jolt = (0.25 * DVec2::from_angle(random.angle())).extend(0.55);
     let mut spheres: Vec<Sphere> = model.engine.spheres().collect();
     for sphere in spheres.iter_mut().filter(|sphere| !sphere.is_fixed()) {
@@ -70,7 +70,7 @@ pub(super) fn with_one_tossed(model: &Spheres, settings: &Settings) -> Result<Ve
     let (mut random, chamber) = (random_stream(model, settings), model.engine.chamber());
     let mut attempt = || {
         let from = chamber.high * DVec2::from_angle(random.angle()).extend(1.0);
-        with_one_thrown(model, from, -from.normalize() * brisk(chamber))
+        with_one_thrown(model, from, -from.normalize() * crossing_speed(chamber))
     };
     (0..8).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))
 }

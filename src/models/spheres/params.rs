@@ -5,7 +5,7 @@ use crate::base::params::{Effect, FILE, Group, Kind, Param, Settings, Slider, Sp
 use crate::base::text;
 use crate::base::units::Dimension;
 use crate::models::throw;
-use crate::physics::hard_spheres::sphere::Chamber;
+use crate::physics::hard_spheres::sphere::RoomBounds;
 use crate::view::look;
 use glam::DVec3;
 
@@ -42,7 +42,7 @@ pub(super) const GRAVITY: Param<f64> =
 const RESTITUTION: Param<f64> = Param::new(Spec {
     key: "restitution",
     label: "Restitution",
-    help: "The share of their speed of approach at which two things part. At 1 no energy is lost.",
+    help: "The coefficient of restitution. 1 is elastic.",
     kind: Kind::Number(0.0, 1.0),
     default: "1",
     slider: Slider::Linear(0.0, 1.0),
@@ -52,7 +52,7 @@ const RESTITUTION: Param<f64> = Param::new(Spec {
 pub(super) const RADIUS: Param<Option<f64>> = Param::new(Spec {
     key: "radius",
     label: "Radius",
-    help: "That of the largest moving sphere. Auto shrinks them as the count grows, so that any count fits.",
+    help: "The largest moving sphere's radius. Auto shrinks with the count.",
     unit: Dimension::Length,
     kind: Kind::Number(1e-8, 5000.0),
     default: "auto",
@@ -111,11 +111,11 @@ const SIDES: [Param<f64>; 3] = [
     }),
 ];
 pub(super) const SEED: Param<u64> =
-    Param::new(Spec { help: "Another number gives another start.", ..crate::models::keys::SEED.spec });
+    Param::new(Spec { help: "The random seed.", ..crate::models::keys::SEED.spec });
 pub(super) const DT: Param<Option<f64>> = Param::new(Spec {
     key: "dt",
     label: "Interval",
-    help: "What Step, --steps and --every count. There is no time step, so it changes no result.",
+    help: "The output interval, which changes no result.",
     unit: Dimension::Time,
     kind: Kind::Number(1e-9, 1e9),
     default: "auto",
@@ -144,13 +144,13 @@ pub(super) const FLASH: Param<bool> = Param::new(Spec {
 pub(super) const SHADOWS: Param<bool> = Param::new(Spec {
     key: "look.shadows",
     label: "Shadows",
-    help: "Soft shadows, and the darkening where things nearly touch.",
+    help: "Soft shadows and ambient occlusion.",
     ..SWITCH
 });
 pub(super) const REFLECTIONS: Param<bool> = Param::new(Spec {
     key: "look.reflections",
     label: "Reflections",
-    help: "The room and the spheres, mirrored in the spheres and in the floor.",
+    help: "Reflections in the spheres and the floor.",
     ..SWITCH
 });
 
@@ -194,13 +194,13 @@ pub(super) fn declare_room(common: Settings, own: &[Spec]) -> Settings {
         .with(&[("speed", "1")])
 }
 
-pub(super) fn chamber(settings: &Settings) -> Chamber {
+pub(super) fn chamber(settings: &Settings) -> RoomBounds {
     let [width, depth, height] = SIDES.map(|side| settings.get(&side));
     let corner = DVec3::new(width / 2.0, depth / 2.0, 0.0);
     // A lesson has a weightless and elastic gas.
     let (gravity, restitution) =
         (settings.find(&GRAVITY).unwrap_or(0.0), settings.find(&RESTITUTION).unwrap_or(1.0));
-    Chamber { low: DVec3::ZERO - corner, high: corner.with_z(height), gravity, restitution }
+    RoomBounds { low: DVec3::ZERO - corner, high: corner.with_z(height), gravity, restitution }
 }
 
 /// Beyond the usual count, auto keeps the share of the room that they fill.

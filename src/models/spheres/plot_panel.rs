@@ -12,7 +12,7 @@ use std::f64::consts::PI;
 
 /// Spheres count as one kind if their masses lie in the same one of so many classes to a factor of two.
 const CLASSES_PER_OCTAVE: f64 = 8.0;
-/// A curve has so many points and one.
+/// The number of segments in a theoretical curve.
 const PARTS: usize = 96;
 /// A theoretical curve is cut off at this multiple of the histogram's height, since in a pile it is a spike.
 const TALLEST: f64 = 2.0;

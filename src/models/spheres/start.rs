@@ -12,8 +12,8 @@ use crate::base::params::Settings;
 use crate::base::random::Random;
 use crate::base::{memory, text};
 use crate::physics::hard_spheres::engine::Engine;
-use crate::physics::hard_spheres::placement::{self, Floorplan};
-use crate::physics::hard_spheres::sphere::{Chamber, MotionState, Sphere};
+use crate::physics::hard_spheres::placement::{self, OverlapIndex};
+use crate::physics::hard_spheres::sphere::{MotionState, RoomBounds, Sphere};
 use glam::DVec3;
 
 /// The ids of the random streams.
@@ -60,19 +60,20 @@ impl SphereSampler {
     /// something are moved.
     pub(super) fn top_up(
         &self,
-        chamber: &Chamber,
+        chamber: &RoomBounds,
         present: Vec<Sphere>,
         count: usize,
     ) -> Result<Vec<Sphere>> {
         check_radius(chamber, self.radius / self.spread)?;
         let moving = present.iter().filter(|sphere| !sphere.is_fixed()).count();
         // A count beyond this bound will be refused, and must not take memory or time before that.
-        let added = (count - moving).min(Floorplan::bound(chamber, self.radius / self.spread) as usize + 1);
+        let added =
+            (count - moving).min(OverlapIndex::bound(chamber, self.radius / self.spread) as usize + 1);
         let total = present.len() + added;
         memory::room_for_bodies(present.len(), total, Engine::BYTES_PER_SPHERE)?;
         let radii = present.iter().map(|sphere| sphere.radius).chain(std::iter::repeat_n(self.radius, added));
         let (mut plan, mut random) =
-            (Floorplan::new(chamber, radii, total), Random::new(self.seed, PLACING, moving as u64));
+            (OverlapIndex::new(chamber, radii, total), Random::new(self.seed, PLACING, moving as u64));
         let mut outcome = Ok(());
         for sphere in present {
             if sphere.is_fixed() || plan.is_free(&sphere) {
@@ -94,7 +95,7 @@ impl SphereSampler {
     }
 }
 
-fn check_radius(chamber: &Chamber, radius: f64) -> Result<()> {
+fn check_radius(chamber: &RoomBounds, radius: f64) -> Result<()> {
     let least = FINEST * chamber.size().max_element();
     if radius < least {
         let (radius, least) = (text::brief(radius, 3), text::brief(least, 3));
@@ -162,7 +163,7 @@ pub(super) fn from_file(bodies: &Bodies, settings: &Settings) -> Result<Vec<Sphe
         check(&chamber, &sphere(row), heaviest).map_err(|error| error.within(row_name(row)))
     })?;
 
-    let mut plan = Floorplan::new(&chamber, (0..count).map(|row| sphere(row).radius), count);
+    let mut plan = OverlapIndex::new(&chamber, (0..count).map(|row| sphere(row).radius), count);
     for (row, sphere) in (0..count).map(sphere).enumerate() {
         if let Some(earlier) = plan.obstacle(&sphere) {
             let other = plan.spheres[earlier];
@@ -181,7 +182,7 @@ pub(super) fn from_file(bodies: &Bodies, settings: &Settings) -> Result<Vec<Sphe
     Ok(plan.spheres)
 }
 
-fn check(chamber: &Chamber, sphere: &Sphere, heaviest: f64) -> Result<()> {
+fn check(chamber: &RoomBounds, sphere: &Sphere, heaviest: f64) -> Result<()> {
     let problem = match *sphere {
         Sphere { radius: ..=0.0, .. } => "its radius must be above 0".to_owned(),
         Sphere { position, radius, .. }

@@ -37,7 +37,7 @@ const VELOCITY: Param<String> = Param::new(Spec {
 pub(super) const GRAVITY: Param<f64> = Param::new(Spec {
     key: "gravity",
     label: "Gravity",
-    help: "The acceleration down z: 9.81 on Earth, and 1.62 on the Moon.",
+    help: "The acceleration along −z.",
     unit: Dimension::Fixed("m/s²"),
     kind: Kind::Number(0.0, 1e6),
     default: "9.81",

@@ -7,10 +7,10 @@ use crate::physics::gravity::Method;
 pub(super) const FORCE: Registration = Registration {
     solver: Some(Solver {
         name: "direct",
-        summary: "True gravity: every body pulls every other, pair by pair.",
+        summary: "True gravity by direct summation over all pairs.",
         is_newtonian: true,
         has_centers: false,
-        // A step then takes minutes, and seconds.
+        // At these limits a step takes minutes with no drawing, and seconds in a drawn run.
         most_bodies: [2_000_000, 300_000],
         bytes_per_body: Pairwise::BYTES_PER_BODY,
         gpu_trial: Some(5_000..=1 << 14),

@@ -136,9 +136,7 @@ const SOLVER_NAMES: ([&str; FORCES.len()], usize) = {
 pub(crate) const SOLVER: Param<&str> = Param::new(Spec {
     key: "solver",
     label: "Solver",
-    help: "Center: each body is drawn only toward the center of mass. Restricted: toward the center of each \
-           galaxy and black hole. Direct: true gravity, from every \
-           pair. Tree: true gravity to within the tolerance, far faster beyond a few thousand bodies.",
+    help: "Center: attraction to the center of mass only. Restricted: to each object's center. Direct: summation over all pairs. Tree: a fast multipole method.",
     kind: Kind::Choice(SOLVER_NAMES.0.split_at(SOLVER_NAMES.1).0),
     default: "center",
     group: Group::Physics,

@@ -14,8 +14,7 @@ use glam::{DVec3, Vec4};
 pub(super) const FORCE: Registration = Registration {
     solver: Some(Solver {
         name: "restricted",
-        summary: "Several centers: each galaxy or black hole is one mass that pulls all stars. Stars pull nothing, so \
-                  there are tails and bridges, but no dynamical friction and no mergers.",
+        summary: "Restricted N-body: each galaxy or black hole is one point mass, and stars are test particles. There are tails and bridges, but no dynamical friction and no mergers.",
         is_newtonian: false,
         has_centers: true,
         most_bodies: [usize::MAX; 2],

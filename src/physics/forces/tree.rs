@@ -8,7 +8,7 @@ use crate::physics::gravity::Method;
 pub(super) const FORCE: Registration = Registration {
     solver: Some(Solver {
         name: "tree",
-        summary: "True gravity: every body pulls every other, and far ones do so in groups.",
+        summary: "True gravity by a fast multipole method, to within the tolerance.",
         is_newtonian: true,
         has_centers: false,
         most_bodies: [usize::MAX; 2],
@@ -25,7 +25,7 @@ pub(super) const FORCE: Registration = Registration {
 pub(crate) const TOLERANCE: Param<f64> = Param::new(Spec {
     key: "tolerance",
     label: "Tolerance",
-    help: "The median relative error of force that the tree stays within. Less is slower.",
+    help: "The bound on the tree's median relative force error.",
     kind: Kind::Number(1e-6, 0.1),
     default: "0.001",
     slider: Slider::Log(1e-5, 0.1),

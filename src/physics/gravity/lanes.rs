@@ -88,7 +88,7 @@ pub(in crate::physics) fn keeps_apart(softening_squared: f32) -> bool {
 
 /// The inverse of a distance, given its square. It is 0 for bodies at one place.
 #[inline(always)]
-pub(in crate::physics) fn nearness<S: Simd>(squared: Lanes<S>) -> Lanes<S> {
+pub(in crate::physics) fn inverse_distance<S: Simd>(squared: Lanes<S>) -> Lanes<S> {
     if_apart(squared, twice_inverse_root(squared) * 0.5)
 }
 
@@ -189,12 +189,17 @@ impl<S: Simd> Pulls<S> {
         Self { acceleration: Vectors::all(simd, Vec3::ZERO), depth: all(simd, 0.0) }
     }
 
-    /// Adds the pull of masses that lie `toward`, at one over `nearness`.
+    /// Adds the pull of masses that lie `toward`, at one over `inverse_distance`.
     #[inline(always)]
-    pub(in crate::physics) fn add_masses(&mut self, mass: Lanes<S>, toward: Vectors<S>, nearness: Lanes<S>) {
-        let depth = mass * nearness;
+    pub(in crate::physics) fn add_masses(
+        &mut self,
+        mass: Lanes<S>,
+        toward: Vectors<S>,
+        inverse_distance: Lanes<S>,
+    ) {
+        let depth = mass * inverse_distance;
         self.depth += depth;
-        self.acceleration = toward.mul_add(depth * (nearness * nearness), self.acceleration);
+        self.acceleration = toward.mul_add(depth * (inverse_distance * inverse_distance), self.acceleration);
     }
 
     /// Adds pulls that were summed with [`twice_inverse_root`] for the nearness.

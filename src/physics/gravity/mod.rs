@@ -38,8 +38,8 @@ pub(crate) enum Method {
 /// Says whether the force on the body with an index is wanted.
 type IsActive<'a> = dyn Fn(usize) -> bool + Sync + 'a;
 
-/// Is told the share of the bodies whose forces have been started on, and says whether to go on.
-pub(crate) type GoOn<'a> = dyn Fn(f64) -> bool + Sync + 'a;
+/// A progress callback. It takes the share of the bodies reached so far, and returns false to cancel.
+pub(crate) type ProgressCallback<'a> = dyn Fn(f64) -> bool + Sync + 'a;
 
 /// One body's acceleration and potential. Threads write them in the tree's order, each once.
 #[derive(Default)]
@@ -95,7 +95,7 @@ impl Gravity {
         softening: f32,
         count: usize,
         body: impl Fn(usize) -> Vec4 + Sync,
-        go_on: &GoOn<'_>,
+        go_on: &ProgressCallback<'_>,
     ) -> Result<(), NotFinite> {
         self.load(count, body)?;
         self.solve_loaded(method, softening, None, Some(go_on));
@@ -149,7 +149,7 @@ impl Gravity {
         method: Method,
         softening: f32,
         is_active: Option<&IsActive<'_>>,
-        go_on: Option<&GoOn<'_>>,
+        go_on: Option<&ProgressCallback<'_>>,
     ) {
         let softening_squared = softening.min(FARTHEST).powi(2);
         match method {

@@ -31,7 +31,7 @@ fn around(random: &mut Random) -> DVec3 {
     glam::DVec2::from_angle(random.angle()).extend(0.0)
 }
 
-pub(super) struct Truth {
+pub(super) struct ReferenceForces {
     pub(super) bodies: Vec<Body>,
     pub(super) softening: f64,
     sample: Vec<(usize, (DVec3, f64, f64))>,
@@ -39,7 +39,7 @@ pub(super) struct Truth {
     cancels: bool,
 }
 
-impl Truth {
+impl ReferenceForces {
     pub(super) fn of(bodies: Vec<Body>, softening: f64) -> Self {
         let indices = (0..bodies.len()).into_par_iter().step_by(bodies.len().div_ceil(1000) | 1);
         let sample = indices.map(|index| (index, law::true_pull(&bodies, index, 1.0, softening))).collect();
@@ -110,7 +110,7 @@ pub(super) const SHAPES: [(&str, Shape); 9] = [
 
 pub(super) fn every_shape(solve: &Solve<'_>, count: usize, tolerances: &[f32]) {
     for (name, shape) in SHAPES {
-        let truth = Truth::of(made(count, shape), 0.01);
+        let truth = ReferenceForces::of(made(count, shape), 0.01);
         for &tolerance in tolerances {
             truth.check(solve, Method::Tree { tolerance }, name);
         }
@@ -120,7 +120,7 @@ pub(super) fn every_shape(solve: &Solve<'_>, count: usize, tolerances: &[f32]) {
 pub(super) fn any_count_and_softening(solve: &Solve<'_>) {
     for count in [1, 2, 15, 16, 17, 255, 257, 769, 1537, 5000] {
         for softening in [0.0, 1e-7, 0.05, 30.0] {
-            let truth = Truth::of(made(count, SHAPES[3].1), softening);
+            let truth = ReferenceForces::of(made(count, SHAPES[3].1), softening);
             for method in [Method::Direct, DEFAULT] {
                 truth.check(solve, method, &format!("{count} softened by {softening}"));
             }
@@ -145,7 +145,10 @@ pub(super) fn degenerate_arrangements(solve: &Solve<'_>, layers: usize) {
     ];
     for (name, shape) in cases {
         for softening in [0.0, 0.01] {
-            let truth = Truth { cancels: true, ..Truth::of(made(900 * layers, shape), softening) };
+            let truth = ReferenceForces {
+                cancels: true,
+                ..ReferenceForces::of(made(900 * layers, shape), softening)
+            };
             for method in [Method::Direct, DEFAULT] {
                 let first = truth.check(solve, method, &format!("{name} softened by {softening}"))[0];
                 let (_, (exact, _, sizes)) = truth.sample[0];
@@ -165,7 +168,7 @@ pub(super) fn one_place_and_every_scale(solve: &Solve<'_>, count: usize) {
         );
     }
     let nested = made(count / 20, |_, random| (random.direction() * random.log_between(1e-10, 1e10), 1.0));
-    let truth = Truth { cancels: true, ..Truth::of(nested, 0.0) };
+    let truth = ReferenceForces { cancels: true, ..ReferenceForces::of(nested, 0.0) };
     truth.check(solve, DEFAULT, "20 decades of distance");
 }
 

@@ -1,4 +1,4 @@
-use super::test_distributions::{self, DEFAULT, SHAPES, Truth, made};
+use super::test_distributions::{self, DEFAULT, ReferenceForces, SHAPES, made};
 use super::*;
 use crate::base::bodies::Body;
 
@@ -15,7 +15,7 @@ fn on_this_processor(bodies: &[Body], method: Method, softening: f64) -> Vec<Vec
 
 #[test]
 fn every_set_of_vector_instructions_gives_true_forces() {
-    let truth = Truth::of(made(20_000, SHAPES[0].1), 0.01);
+    let truth = ReferenceForces::of(made(20_000, SHAPES[0].1), 0.01);
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
     let mut levels = vec![Level::new(), Level::baseline()];
     #[cfg(target_arch = "x86_64")]

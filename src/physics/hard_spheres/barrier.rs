@@ -1,7 +1,7 @@
 //! Walls inside the room, across x: a divider in its middle, or a piston.
 
 use super::contact;
-use super::sphere::{Ballistic, Chamber};
+use super::sphere::{Ballistic, RoomBounds};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Barrier {
@@ -51,7 +51,7 @@ impl Barrier {
 }
 
 /// The volume that the spheres have, and the area of all the walls that they can hit.
-pub(crate) fn volume_and_area(chamber: &Chamber, barrier: Option<Barrier>, now: f64) -> [f64; 2] {
+pub(crate) fn volume_and_area(chamber: &RoomBounds, barrier: Option<Barrier>, now: f64) -> [f64; 2] {
     let (size, ends) = match barrier {
         None => (chamber.size(), 2.0),
         Some(Barrier::Divider) => (chamber.size(), 4.0),

@@ -3,7 +3,7 @@
 //! Cells fit the usual spheres, which need only look at the 27 around them. The few that are larger are
 //! giants: each searches a shell of cells itself, and is posted in coarse blocks for others to find.
 
-use super::sphere::Chamber;
+use super::sphere::RoomBounds;
 use glam::{DVec3, IVec3};
 use prefetch_index::prefetch_index;
 
@@ -44,7 +44,7 @@ pub(crate) struct Grid {
 }
 
 /// The side of the cells for spheres of these radii, which keep within this height on average.
-pub(crate) fn side_for(chamber: &Chamber, radii: &mut [f64], mean_height: f64) -> f64 {
+pub(crate) fn side_for(chamber: &RoomBounds, radii: &mut [f64], mean_height: f64) -> f64 {
     let (size, count) = (chamber.size(), radii.len());
     if count == 0 {
         return size.max_element();
@@ -69,7 +69,7 @@ fn side_of_cells(size: DVec3, cells: f64) -> f64 {
 
 impl Grid {
     /// Empties the grid, and sizes it for ids below `count`.
-    pub(crate) fn reset(&mut self, chamber: &Chamber, side: f64, count: usize) {
+    pub(crate) fn reset(&mut self, chamber: &RoomBounds, side: f64, count: usize) {
         self.cells = (chamber.size() / side).as_ivec3().max(IVec3::ONE);
         (self.low, self.side, self.cell_size) = (chamber.low, side, chamber.size() / self.cells.as_dvec3());
         let [across, along, up] = (self.cells + 2).to_array().map(|cells| cells as usize);
@@ -82,7 +82,7 @@ impl Grid {
     }
 
     /// Whether a stored side is one that [`side_for`] could have given.
-    pub(crate) fn is_sensible(chamber: &Chamber, side: f64, count: usize) -> bool {
+    pub(crate) fn is_sensible(chamber: &RoomBounds, side: f64, count: usize) -> bool {
         side.is_finite() && side >= side_of_cells(chamber.size(), 8.0 * MOST_CELLS_EACH * count.max(1) as f64)
     }
 

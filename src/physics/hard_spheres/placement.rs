@@ -1,7 +1,7 @@
 //! Finding places for spheres, where they overlap nothing.
 
 use super::grid::{self, Grid};
-use super::sphere::{Chamber, MotionState, Sphere};
+use super::sphere::{MotionState, RoomBounds, Sphere};
 use crate::base::random::Random;
 use glam::{DVec3, IVec3};
 use std::f64::consts::{PI, SQRT_2, TAU};
@@ -15,14 +15,14 @@ const FEW: f64 = 3000.0;
 const PLAY: f64 = 1e-3;
 
 /// Spheres that do not overlap, with a grid to test a newcomer against.
-pub(crate) struct Floorplan {
-    chamber: Chamber,
+pub(crate) struct OverlapIndex {
+    chamber: RoomBounds,
     grid: Grid,
     pub(crate) spheres: Vec<Sphere>,
 }
 
 /// Places `count` fixed spheres on the floor, in a ring, each a little smaller than the last.
-pub(crate) fn pillars(chamber: &Chamber, count: usize) -> impl Iterator<Item = Sphere> {
+pub(crate) fn pillars(chamber: &RoomBounds, count: usize) -> impl Iterator<Item = Sphere> {
     let size = chamber.size();
     let ring = if count > 1 { 0.24 + 0.08 * (count as f64 / 12.0).min(1.0) } else { 0.0 };
     let apart = if count > 1 { ring * size.x.min(size.y) * (PI / count as f64).sin() } else { f64::MAX };
@@ -44,7 +44,7 @@ struct Lattice {
 
 impl Lattice {
     /// A lattice with points at least `spacing` apart. Returns `None` if the spheres are wider than the room.
-    fn new(chamber: &Chamber, spacing: f64) -> Option<Self> {
+    fn new(chamber: &RoomBounds, spacing: f64) -> Option<Self> {
         let span = Some(chamber.size() - spacing).filter(|span| span.min_element() >= 0.0)?;
         let gaps = (span * SQRT_2 / spacing).floor();
         let first =
@@ -64,9 +64,9 @@ impl Lattice {
     }
 }
 
-impl Floorplan {
+impl OverlapIndex {
     /// Returns an empty index for at most `count` spheres, with cells sized for `radii`.
-    pub(crate) fn new(chamber: &Chamber, radii: impl Iterator<Item = f64>, count: usize) -> Self {
+    pub(crate) fn new(chamber: &RoomBounds, radii: impl Iterator<Item = f64>, count: usize) -> Self {
         let mut grid = Grid::default();
         grid.reset(chamber, grid::side_for(chamber, &mut radii.collect::<Vec<f64>>(), chamber.high.z), count);
         Self { chamber: *chamber, grid, spheres: Vec::with_capacity(count) }
@@ -105,7 +105,7 @@ impl Floorplan {
     }
 
     /// More than this many of a radius could never fit, however they were packed.
-    pub(crate) fn bound(chamber: &Chamber, radius: f64) -> f64 {
+    pub(crate) fn bound(chamber: &RoomBounds, radius: f64) -> f64 {
         chamber.size().element_product() / (4.0 * SQRT_2 * radius.powi(3)) + 1.0
     }
 

@@ -6,7 +6,7 @@ use glam::DVec3;
 pub(crate) const TOUCHING: f64 = 5e-10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Chamber {
+pub(crate) struct RoomBounds {
     /// Two opposite corners. The floor is at z = 0.
     pub(crate) low: DVec3,
     pub(crate) high: DVec3,
@@ -34,7 +34,7 @@ pub(crate) struct Ballistic {
     pub(crate) radius: f64,
 }
 
-/// The rest of a sphere, in another.
+/// A sphere's mass and contact history, in a cache line apart from its path.
 #[repr(align(64))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ContactState {
@@ -59,7 +59,7 @@ pub(crate) struct Sphere {
     pub(crate) motion_state: MotionState,
 }
 
-impl Chamber {
+impl RoomBounds {
     pub(crate) fn size(&self) -> DVec3 {
         self.high - self.low
     }

@@ -39,9 +39,7 @@ const NAMES: [&str; INTEGRATORS.len()] = {
 pub(crate) const INTEGRATOR: Param<Option<&str>> = Param::new(Spec {
     key: "integrator",
     label: "Integrator",
-    help: "The step. Leapfrog and Euler keep the energy near its start; explicit Euler and constant \
-           acceleration gain energy; RK4 is the most exact over short times, at four times the cost. \
-           Auto is Euler for center pull and leapfrog for true gravity.",
+    help: "Leapfrog and Euler are symplectic. Auto is leapfrog under true gravity, and otherwise Euler.",
     kind: Kind::Choice(&NAMES),
     default: "auto",
     group: Group::Physics,

@@ -8,7 +8,7 @@ const MOST_ROUNDS: usize = 40;
 #[derive(Clone)]
 pub(super) struct Fixed {
     pub(super) phase: Phase,
-    /// The acceleration there.
+    /// The accelerations at `phase`.
     a: Vec<f64>,
     zeros: Vec<f64>,
     /// The start of a step, and the change so far.

@@ -14,9 +14,11 @@ const TOLERANCE: f64 = 1e-7;
 /// A coordinate's error is measured against at least this share of the largest acceleration, since smaller ones
 /// may be pure round-off.
 const FLOOR: f64 = 1e-3;
-/// Nor by less than would move the farthest by its last digit, or the fastest by this share of a step's
-/// way, within the longest step. Nor by what is about to underflow.
-const UNFELT: (f64, f64) = (1e-4, 1e-280);
+/// The error scale is also at least the acceleration that, within the longest step, moves the largest coordinate by its
+/// last digit, or the fastest by this share of its path.
+const NEGLIGIBLE_PATH_SHARE: f64 = 1e-4;
+/// A smaller error scale would underflow.
+const LEAST_SCALE: f64 = 1e-280;
 /// The iteration has converged when this share of the acceleration is left to correct.
 const SETTLED: f64 = 2e-16;
 /// Corrections under this that have stopped shrinking are round-off.
@@ -242,12 +244,12 @@ impl Radau {
         let [mut largest, mut farthest, mut sum, mut change, mut error] = [f64x4::splat(simd, 0.0); 5];
         for group in &self.groups {
             largest = largest.max(group.size(simd));
-            let way = load(simd, group.v).abs() * (UNFELT.0 * self.h);
+            let way = load(simd, group.v).abs() * (NEGLIGIBLE_PATH_SHARE * self.h);
             farthest = farthest.max(load(simd, group.x).abs().mul_add(f64::EPSILON, way));
             sum += load(simd, group.g[TERMS - 1]);
         }
         let unfelt = farthest.reduce_max() / (self.longest * self.longest);
-        let floor = (FLOOR * largest.reduce_max()).max(unfelt).max(UNFELT.1);
+        let floor = (FLOOR * largest.reduce_max()).max(unfelt).max(LEAST_SCALE);
         for (index, group) in self.groups.iter().enumerate() {
             let per_size = f64x4::splat(simd, 1.0) / group.size(simd).max(floor);
             let moved = load(simd, self.scratch.found[index]) - load(simd, self.scratch.before[index]);

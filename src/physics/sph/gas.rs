@@ -50,7 +50,7 @@ pub(crate) struct Gas {
     /// Absent while gas feels gravity alone.
     pub(crate) hydro: Option<Hydro>,
     pub(crate) source: GasSource,
-    /// That of isothermal gas, in the world's units.
+    /// The sound speed of isothermal gas, in world units.
     pub(crate) sound_speed: f64,
     /// The time in free-fall times at the usual density, by which stars age. A gentle change of G leaves it alone.
     pub(crate) clock: f64,

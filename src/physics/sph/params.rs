@@ -8,15 +8,14 @@ const GAS: Spec = Spec { group: Group::Gas, effect: Effect::Live, ..Spec::BASE }
 pub(crate) const HYDRO: Param<bool> = Param::new(Spec {
     key: "hydro",
     label: "Gas pressure",
-    help: "Gas has pressure and viscosity, under true gravity. Off, it feels gravity alone and forms no stars.",
+    help: "Compute SPH forces on gas, under true gravity.",
     default: "true",
     ..GAS
 });
 pub(crate) const EOS: Param<&str> = Param::new(Spec {
     key: "eos",
     label: "Equation of state",
-    help: "Isothermal gas radiates its heat at once, and keeps one sound speed. Adiabatic gas keeps the heat of \
-           compression and shocks.",
+    help: "The equation of state.",
     kind: Kind::Choice(&["isothermal", "adiabatic"]),
     default: "isothermal",
     ..GAS
@@ -24,8 +23,7 @@ pub(crate) const EOS: Param<&str> = Param::new(Spec {
 pub(crate) const SOUND_SPEED: Param<Option<f64>> = Param::new(Spec {
     key: "sound_speed",
     label: "Sound speed",
-    help: "That of isothermal gas. Colder gas makes thinner arms and more knots. Auto suits the source, and a \
-           gentle change of G scales it with all other speeds.",
+    help: "The isothermal sound speed. Colder gas makes thinner arms.",
     unit: Dimension::Speed,
     kind: Kind::Number(0.0, 1e100),
     default: "auto",
@@ -35,7 +33,7 @@ pub(crate) const SOUND_SPEED: Param<Option<f64>> = Param::new(Spec {
 pub(crate) const GAMMA: Param<f64> = Param::new(Spec {
     key: "gamma",
     label: "Adiabatic index",
-    help: "The pressure is (gamma − 1) times the density and the specific internal energy.",
+    help: "The adiabatic index.",
     kind: Kind::Number(1.001, 3.0),
     default: "1.6666666666666667",
     slider: Slider::Linear(1.1, 2.0),
@@ -44,14 +42,14 @@ pub(crate) const GAMMA: Param<f64> = Param::new(Spec {
 pub(crate) const PRESSURE_FLOOR: Param<bool> = Param::new(Spec {
     key: "pressure_floor",
     label: "Pressure floor",
-    help: "Gives dense gas enough pressure not to break into clumps that are smaller than the bodies resolve.",
+    help: "A Jeans pressure floor, against fragmentation below the resolution.",
     default: "true",
     ..GAS
 });
 pub(crate) const STAR_FORMATION: Param<bool> = Param::new(Spec {
     key: "star_formation",
     label: "Star formation",
-    help: "Dense gas turns into stars, and some of those later turn back into gas.",
+    help: "Form stars from dense gas, with mass return.",
     default: "true",
     ..GAS
 });
@@ -67,7 +65,7 @@ pub(crate) const EFFICIENCY: Param<f64> = Param::new(Spec {
 pub(crate) const NEIGHBORS: Param<u64> = Param::new(Spec {
     key: "neighbors",
     label: "Neighbors",
-    help: "The number of gas bodies within a kernel. More give smoother and slower gas.",
+    help: "The number of SPH neighbors.",
     kind: Kind::Whole(32, 256),
     default: "48",
     slider: Slider::Log(32.0, 256.0),

@@ -38,7 +38,7 @@ impl Region {
     }
 }
 
-/// Sixteen regions. Spare lanes hold a box that is inside out, which nothing touches.
+/// Sixteen regions. Spare lanes hold a box that is inside out.
 #[derive(Clone)]
 #[repr(align(64))]
 struct Regions {
@@ -127,9 +127,10 @@ impl BoxTree {
                 let parent = queue[place];
                 let Regions { low, high, reach } = &level[parent as usize];
                 let reach = if is_mutual { Lanes::from_slice(simd, reach) } else { all(simd, 0.0) };
-                for lane in
-                    SetBits(region.touches(Vectors::load(simd, low), Vectors::load(simd, high), reach))
-                {
+                let (low, high) = (Vectors::load(simd, low), Vectors::load(simd, high));
+                // In a step that has gone wrong, a region that is not finite touches even the spare lanes.
+                let is_used = low.0[0].simd_le(high.0[0]).to_bitmask() as Bits;
+                for lane in SetBits(region.touches(low, high, reach) & is_used) {
                     queue.push(parent * LANES as u32 + lane as u32);
                 }
             }
@@ -149,5 +150,22 @@ impl Iterator for SetBits {
         let lane = (self.0 != 0).then_some(self.0.trailing_zeros() as usize % LANES);
         self.0 &= self.0.wrapping_sub(1);
         lane
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_region_that_is_not_finite_finds_only_leaves_that_exist() {
+        let (mut tree, mut queue) = (BoxTree::default(), Vec::new());
+        tree.fit(Level::new(), &vec![Motion::default(); 20], &vec![Fluid::default(); 20]);
+        for place in [Vec3::NAN, Vec3::INFINITY, Vec3::NEG_INFINITY] {
+            let region = Region { low: place, high: place, reach: 1.0 };
+            dispatch!(Level::new(), simd => {
+                assert!(tree.leaves_near(simd, &region, true, &mut queue).iter().all(|&leaf| leaf < 20));
+            });
+        }
     }
 }

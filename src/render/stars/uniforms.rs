@@ -10,7 +10,7 @@ use crate::view::camera::View;
 use crate::view::decoration::{Lens, Pattern};
 use crate::view::frame::Frame;
 use crate::view::look::Look;
-use crate::view::stars::{StarLayer, Substance};
+use crate::view::stars::{PointKind, StarLayer};
 use bytemuck::{Pod, Zeroable};
 
 /// A star's point is as bright as (rank + `RANK_OFFSET`)^−`RANK_POWER`, whatever the count. Stars
@@ -120,7 +120,7 @@ impl Crowd {
     fn of(stars: f64, layer: &StarLayer) -> Self {
         if !layer.lighting.ranked {
             let (low, high) =
-                if layer.substance == Substance::Sample { (200.0, 6000.0) } else { (1000.0, 1e5) };
+                if layer.substance == PointKind::Sample { (200.0, 6000.0) } else { (1000.0, 1e5) };
             return Self { glow: rise(stars, low, high).powi(2), point_gain: 1.0 };
         }
         // The numbers are fitted so that the picture is equally bright from 1,000 stars up. Fewer would be blots.
@@ -140,8 +140,8 @@ impl Uniforms {
         let to_instance_units = frame.home_radius / frame.unit;
         let [right, down, forward] = view.rows(to_instance_units).map(|row| row.as_vec4().to_array());
         let fit_px = view.viewport.fit_px;
-        let home_scale_px = fit_px / 2.0 / to_instance_units / frame.swell;
-        let magnification = (view.zoom * frame.swell).max(1.0);
+        let home_scale_px = fit_px / 2.0 / to_instance_units / frame.apparent_scale;
+        let magnification = (view.zoom * frame.apparent_scale).max(1.0);
         let fineness = fit_px / 720.0;
         let lighting = frame.stars.lighting;
         let total = f64::from(lighting.total);
@@ -152,14 +152,14 @@ impl Uniforms {
         let resolved = ranks / FULLY_RESOLVED.powf(depth);
         let (point_share, rank_power, rank_sum) = if lighting.ranked {
             (resolved, RANK_POWER, ranks / depth)
-        } else if frame.stars.substance == Substance::Catalog {
+        } else if frame.stars.substance == PointKind::Catalog {
             (CATALOG_POINTS.0, 0.0, stars)
         } else {
             (UNRANKED_POINTS * resolved, 0.0, stars)
         };
         let Crowd { glow: crowd, point_gain } = Crowd::of(stars, &frame.stars);
         // The light of a galaxy that has drawn in is more concentrated, though less so than its area says.
-        let concentration = frame.swell.powf(-1.5);
+        let concentration = frame.apparent_scale.powf(-1.5);
 
         let least_light = if lighting.ranked {
             FEW_POINTS * rise(stars, 2.0, 40.0) * (1.0 - rise(stars, 100.0, 1000.0))
@@ -167,7 +167,7 @@ impl Uniforms {
             LONE_POINT / (stars + 100.0).sqrt()
         } / point_share;
         let point_light = match frame.stars.substance {
-            Substance::Catalog => CATALOG_POINTS.1 / (stars + 100.0).sqrt(),
+            PointKind::Catalog => CATALOG_POINTS.1 / (stars + 100.0).sqrt(),
             _ => (total * (home_scale_px / fineness).powi(2) / rank_sum * point_gain * concentration)
                 .max(least_light),
         };
@@ -247,7 +247,7 @@ impl Uniforms {
             },
             roundness: 1.0 - rise(stars, 2000.0, 3000.0) as f32,
             glow_light: (total * crowd * smearing * concentration / glows.max(1) as f64) as f32,
-            glow_size: width_among(if frame.stars.substance == Substance::Stars {
+            glow_size: width_among(if frame.stars.substance == PointKind::Stars {
                 glows as f64
             } else {
                 StarLayer::TYPICAL_COUNT
@@ -262,7 +262,7 @@ impl Uniforms {
             bloom: (BLOOM_SHARE * look.bloom).min(0.9) as f32,
             // Like an eye, the camera stops down as it goes into the light.
             exposure: (look.exposure_stops.exp2()
-                * if frame.stars.substance == Substance::Solid {
+                * if frame.stars.substance == PointKind::Solid {
                     1.0
                 } else {
                     closeness.powf(-0.3) / (magnification / closeness).min(2.0)

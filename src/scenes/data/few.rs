@@ -19,8 +19,11 @@ const TIGHT: f64 = 30_000.0;
 const MOST_PAIRED: usize = 5000;
 
 pub(super) fn declare(settings: Settings, bodies: &Bodies, count: Spec) -> Settings {
-    let whole =
-        Spec { group: Group::Unlisted, help: "The file's bodies. Only model=cloud can take fewer.", ..count };
+    let whole = Spec {
+        group: Group::Unlisted,
+        help: "All of the file's bodies. Only model=cloud takes fewer.",
+        ..count
+    };
     let (has_sun, has_crowd) = (point_masses::sun_of(bodies).is_some(), bodies.len() > FEW);
     let mut settings = if has_crowd {
         point_masses::declare_with_crowd(settings, bodies)

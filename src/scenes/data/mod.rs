@@ -97,8 +97,8 @@ impl DataScene {
     }
 
     /// The same with only about so many bodies, which stand for all.
-    pub(crate) fn miniature(&self, count: usize) -> Self {
-        let bodies = Arc::new(self.bodies().miniature(count, self.summary.total_mass));
+    pub(crate) fn subsampled(&self, count: usize) -> Self {
+        let bodies = Arc::new(self.bodies().subsampled(count, self.summary.total_mass));
         let conversion = self.conversion.as_ref().map(|(conversion, _)| (*conversion, OnceLock::new()));
         Self { original: FileBodies { bodies, ..self.original.clone() }, conversion, ..self.clone() }
     }
@@ -106,7 +106,7 @@ impl DataScene {
     pub(crate) fn declare(&self, common: Settings) -> Settings {
         let (bodies, rows, stated) = (self.bodies(), self.bodies().len() as u64, &self.about.stated);
         let count = Spec {
-            help: "How many of the file's bodies take part, with the same total mass. The rest come back when it goes up.",
+            help: "The size of a subsample with the same total mass.",
             kind: Kind::Whole(1, rows),
             default: "1",
             slider: Slider::Log(if rows > 1000 { 100.0 } else { 1.0 }, rows as f64),

@@ -55,7 +55,7 @@ impl ModelChoice {
         let limit = asked.test_mass.unwrap_or_else(|| point_masses::test_mass(masses.clone()));
         let sources = masses.filter(|&mass| mass > limit).count();
         let too_many = (sources > MOST_SOURCES)
-            .then_some("over 30,000 of them pull, which is too many for point masses");
+            .then_some("over 30,000 of them are massive, which is too many for point masses");
         match (is_dominated, needs_cloud) {
             (true, _) if let Some(reason) = needs_cloud.or(too_many) => {
                 Self { is_unsoftened: true, ..Self::cloud(reason) }
@@ -63,7 +63,7 @@ impl ModelChoice {
             (true, _) => Self::few("one of them has over 40% of the mass"),
             (false, Some(reason)) => Self::cloud(reason),
             _ if sources > MOST_STARS => {
-                Self::cloud("over 5,000 like masses are taken to sample a smooth system")
+                Self::cloud("over 5,000 similar masses are taken to sample a smooth system")
             }
             _ if stride > 1 => Self::cloud("each stands for several rows of the file"),
             _ if asked.has_fixed_step => Self::cloud("the integrator that is set cannot follow close passes"),

@@ -41,7 +41,7 @@ pub(crate) fn open(
     let obstacle = obstacle(&bodies, periodic, is_raw, &mut about).filter(|_| series.is_none());
     let is_simulated = series.is_none() && obstacle.is_none();
     let conversion = Conversion::new(periodic, about.stated.cosmology).filter(|_| is_simulated && !is_raw);
-    let converted = conversion.map(|own| own.apply(&bodies.miniature(CONVERTED_SAMPLE, summary.total_mass)));
+    let converted = conversion.map(|own| own.apply(&bodies.subsampled(CONVERTED_SAMPLE, summary.total_mass)));
     let (physical, all) = match &converted {
         Some(sample) => (sample, Summary { count: bodies.len(), ..sample.summary() }),
         None => (&bodies, summary),

@@ -51,9 +51,7 @@ pub(crate) const RAW: Param<bool> = Param::new(Spec {
 pub(crate) const MODEL: Spec = Spec {
     key: "model",
     label: "Model",
-    help: "Few: point masses in f64, for bodies that stand for themselves, such as planets, moons and a cluster's \
-           stars. Cloud: a softened sample of a smooth system, in f32. Auto chooses by what the bodies are. \
-           By-count is few for up to 100 bodies, and otherwise cloud.",
+    help: "Few: unsoftened point masses in f64. Cloud: a softened collisionless sample in f32. By-count is few up to 100 bodies.",
     kind: Kind::Choice(&["few", "cloud", "by-count"]),
     unlisted_choices: 1,
     ..READING

@@ -15,7 +15,8 @@ const CALM: f64 = 0.05;
 /// smallest that keeps the cloud from running away with itself. `inner` and `half` are the radii
 /// that hold a tenth and a half of them.
 pub(super) fn for_center_pull(bodies: &Bodies, all: &Summary, moving: bool, [inner, half]: [f64; 2]) -> f64 {
-    let few = (moving && bodies.len() > MOST_WEIGHED).then(|| bodies.miniature(MOST_WEIGHED, all.total_mass));
+    let few =
+        (moving && bodies.len() > MOST_WEIGHED).then(|| bodies.subsampled(MOST_WEIGHED, all.total_mass));
     let bodies =
         few.as_ref().filter(|_| bodies.masses.all(|mass| mass < 1e-3 * all.total_mass)).unwrap_or(bodies);
     let (mut softening, widest) = (0.05 * inner, 0.15 * half);

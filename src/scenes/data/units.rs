@@ -15,8 +15,8 @@ const SAMPLE: (usize, f64) = (512, 0.01);
 const FITS: f64 = 20.0;
 const FITS_WELL: f64 = 4.0;
 const FITS_CLOSELY: f64 = 1.5;
-/// Two systems are a toss-up if their distances from balance are within this factor of each other.
-const TOSS_UP: f64 = 1.5;
+/// The choice is ambiguous if two systems' distances from equilibrium are within this factor of each other.
+const AMBIGUOUS: f64 = 1.5;
 /// The usual units of a column of G times the mass: km³/s² and m³/s².
 const GM_UNITS: [f64; 2] = [KM * KM * KM, 1e6];
 
@@ -66,7 +66,7 @@ pub(super) fn guess(stated: &Stated, bodies: Option<&Bodies>, all: &Summary) -> 
     let by_custom = match stated.customary {
         _ if stated.has_gm => Some(sure(plain, "the masses are given as G times the mass")),
         Some(_) if sums_to_one => Some(sure(Units::NBODY, "the masses sum to 1")),
-        customary => customary.map(|units| sure(units, "that is the custom in this format")),
+        customary => customary.map(|units| sure(units, "that is this format's convention")),
     };
     let by_default = match stated.scales.length {
         Some(_) => sure(plain, "the file names only the unit of length"),
@@ -83,31 +83,37 @@ pub(super) fn guess(stated: &Stated, bodies: Option<&Bodies>, all: &Summary) -> 
         true => FITS_WELL,
         false => FITS,
     };
-    let fits = |own: &&Candidate| own.misfit() <= if own.units == plain { FITS } else { tolerance };
+    // Many unequal masses with a large sum are more likely a star cluster in solar masses than N-body units.
+    let plain_tolerance = if system.has_mass_spectrum { FITS_WELL } else { FITS };
+    let fits =
+        |own: &&Candidate| own.misfit() <= if own.units == plain { plain_tolerance } else { tolerance };
     let customary = if stated.has_gm { Some(plain) } else { stated.customary };
-    let suits = "the bodies are nearest to balance in those";
+    let suits = "the bodies are nearest to virial equilibrium in those";
     if let Some(own) = candidates.iter().filter(fits).find(|own| Some(own.units) == customary) {
         return sure(own.units, suits);
     }
     match (candidates.iter().find(fits), by_custom) {
         (Some(best), _) => {
-            let is_rival = |own: &&Candidate| own.misfit() < TOSS_UP * best.misfit();
+            let is_rival = |own: &&Candidate| own.misfit() < AMBIGUOUS * best.misfit();
             match Vec::from_iter(candidates.iter().filter(is_rival).copied()) {
                 rivals if rivals.len() > 1 && best.units != plain => {
-                    in_doubt("are about as near to balance in each of these", &rivals)
+                    in_doubt("are about equally near virial equilibrium in each of these", &rivals)
                 }
                 _ => sure(best.units, suits),
             }
         }
         (None, Some(choice)) => choice,
-        (None, None) if is_near_one || candidates.is_empty() => by_default,
+        (None, None) if (is_near_one && !system.has_mass_spectrum) || candidates.is_empty() => by_default,
         (None, None) if candidates.len() == 1 && stated.unknown_unit.is_none() => {
             sure(candidates[0].units, "the file names most of them")
         }
-        (None, None) => in_doubt(
-            "are far from balance in every system that is known",
-            &candidates[..candidates.len().min(3)],
-        ),
+        (None, None) => {
+            let is_offered =
+                |(rank, own): &(usize, &Candidate)| *rank < 3 || (is_near_one && own.units == plain);
+            let offered =
+                Vec::from_iter(candidates.iter().enumerate().filter(is_offered).map(|(_, own)| *own));
+            in_doubt("are far from virial equilibrium in every known system", &offered)
+        }
     }
 }
 
@@ -131,7 +137,7 @@ fn in_doubt(finding: &str, candidates: &[Candidate]) -> Choice {
         list.concat()
     );
     let remedy = Remedy::Units(candidates.iter().map(|own| (own.units.key, describe(own))).collect());
-    let reason = Some("they are the best of several that are in doubt");
+    let reason = Some("they fit best among several candidates");
     Choice { units: candidates[0].units, reason, doubt: Some(Error::input(message).with(remedy)) }
 }
 
@@ -144,6 +150,8 @@ struct System {
     balancing_g: f64,
     /// Whether the bodies are few or one has most of the mass, as planets and multiple stars do.
     is_planetary: bool,
+    /// Whether over 100 bodies have unequal masses that sum to over 100.
+    has_mass_spectrum: bool,
 }
 
 impl System {
@@ -171,6 +179,9 @@ impl System {
             radius,
             speed: Ranked::new(sample.iter().map(|body| body.velocity.distance(drift))).at(0.75),
             balancing_g: twice_kinetic / potential,
+            has_mass_spectrum: all.count > FEW
+                && mass > 100.0
+                && !bodies.masses.all(|own| own == bodies.masses.get(0)),
             is_planetary: all.count <= FEW / 5 || sample.iter().any(|body| body.mass > mass / 3.0),
         };
         system.balancing_g.is_normal().then_some(system)

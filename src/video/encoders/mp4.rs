@@ -16,6 +16,33 @@ const TICKS_PER_FRAME: u32 = 1000;
 /// The header of the `mdat` box, which holds the frames, in its 64-bit form.
 const DATA_HEADER_BYTES: u64 = 16;
 
+/// The place of `level_idc` in the SPS.
+const LEVEL_BYTE: usize = 3;
+/// Ten times each level from 3 on, with its most macroblocks a second (H.264, table A-1).
+const LEVELS: [(u8, u64); 11] = [
+    (30, 40_500),
+    (31, 108_000),
+    (32, 216_000),
+    (40, 245_760),
+    (42, 522_240),
+    (50, 589_824),
+    (51, 983_040),
+    (52, 2_073_600),
+    (60, 4_177_920),
+    (61, 8_355_840),
+    (62, 16_711_680),
+];
+/// The levels below 6 allow no more frames a second.
+const MOST_FPS_BELOW_LEVEL_6: u32 = 172;
+
+/// The level that this rate of macroblocks needs, or else the highest. OpenH264 knows no rate above 60 frames a second
+/// and no level above 5.2, so its own choice can be too low.
+fn least_level(size: [u32; 2], fps: u32) -> u8 {
+    let rate = size.map(|side| u64::from(side.div_ceil(16))).iter().product::<u64>() * u64::from(fps);
+    let suits = |&(level, most): &(u8, u64)| rate <= most && (level >= 60 || fps <= MOST_FPS_BELOW_LEVEL_6);
+    LEVELS.into_iter().find(suits).map_or(62, |(level, _)| level)
+}
+
 pub(super) struct Mp4 {
     settings: EncodeSettings,
     /// The frames wait in a file with no name until their index is known.
@@ -44,7 +71,12 @@ impl Mp4 {
         let (mut size, mut is_key) = (0, false);
         for unit in units {
             match unit.first().map(|header| header & 0x1f) {
-                Some(SEQUENCE_PARAMETERS) => self.parameters[0] = unit.to_vec(),
+                Some(SEQUENCE_PARAMETERS) => {
+                    self.parameters[0] = unit.to_vec();
+                    if let Some(level) = self.parameters[0].get_mut(LEVEL_BYTE) {
+                        *level = least_level(self.settings.size, self.settings.fps).max(*level);
+                    }
+                }
                 Some(PICTURE_PARAMETERS) => self.parameters[1] = unit.to_vec(),
                 kind => {
                     self.spool.write_all(&(unit.len() as u32).to_be_bytes())?;
@@ -121,7 +153,11 @@ impl Mp4 {
         let [width, height] = self.settings.size.map(|side| side as u16);
         let codec = atom::Avc1 {
             visual: atom::Visual { data_reference_index: 1, width, height, ..Default::default() },
-            avcc: atom::Avcc::new(&self.parameters[0], &self.parameters[1])?,
+            avcc: atom::Avcc {
+                // The High profile adds the chroma format and the bit depths, which are 4:2:0 and 8.
+                ext: Some(atom::AvccExt::default()),
+                ..atom::Avcc::new(&self.parameters[0], &self.parameters[1])?
+            },
             // 1 stands for BT.709.
             colr: Some(atom::Colr::new(1, 1, 1, false)?),
             ..Default::default()

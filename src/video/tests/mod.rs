@@ -60,7 +60,7 @@ fn capture(gpu: &Gpu, size: [u32; 2], set: &[(&str, &str)]) -> Picture {
 
 fn capture_director(gpu: &Gpu, size: [u32; 2], director: Director) -> Picture {
     let (mut offscreen, mut frame) = (OffscreenRenderer::new(gpu, size).unwrap(), Frame::default());
-    let staging = Projector::new(director).unwrap().capture(&mut frame);
+    let staging = PlaybackDriver::new(director).unwrap().capture(&mut frame);
     offscreen.draw(gpu, &frame, &staging);
     read(gpu, offscreen.texture())
 }
@@ -256,7 +256,7 @@ impl Bench {
             },
             unit: 1.0,
             home_radius: 1.0,
-            swell: 1.0,
+            apparent_scale: 1.0,
             ..Frame::default()
         };
         Self { canvas: Canvas::new(gpu), frame, look: Look::of(&settings), camera: Camera::of(&settings) }
@@ -388,7 +388,8 @@ fn frames_that_overlap_on_the_adapter_are_those_drawn_one_by_one() {
     with_each_star_renderer(|gpu| {
         let folder = tempfile::tempdir().unwrap();
         let open = || {
-            Projector::new(Director::open(Request::new("galaxy", &[("count", "30000")])).unwrap()).unwrap()
+            PlaybackDriver::new(Director::open(Request::new("galaxy", &[("count", "30000")])).unwrap())
+                .unwrap()
         };
         let plan = EncodeSettings::new(
             folder.path().join("a.png"),
@@ -402,12 +403,12 @@ fn frames_that_overlap_on_the_adapter_are_those_drawn_one_by_one() {
             Film { plan, sampling: Sampling::PLAIN, start: 0.0, frames: 0..4 },
             OffscreenRenderer::new(gpu, SMALL).unwrap(),
         );
-        assert_eq!(film.render(gpu, &mut offscreen, &mut open(), || false, |_| ()), Ok(4));
+        assert_eq!(film.render(gpu, &mut offscreen, &mut open(), Stop::at_once(|| false), |_| ()), Ok(4));
 
-        let (mut projector, mut frame) = (open(), Frame::default());
+        let (mut driver, mut frame) = (open(), Frame::default());
         for number in 0..4 {
-            projector.advance(f64::from(number) / 5.0, || false).unwrap();
-            let staging = projector.capture(&mut frame);
+            driver.advance(f64::from(number) / 5.0, || false).unwrap();
+            let staging = driver.capture(&mut frame);
             offscreen.draw(gpu, &frame, &staging);
             let file = std::fs::read(folder.path().join(format!("a-0000{number}.png"))).unwrap();
             let mut written = vec![0; 3 * 640 * 360];

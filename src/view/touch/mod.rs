@@ -91,7 +91,7 @@ impl Throw {
     }
 
     /// The object that is thrown into a scene with this sling.
-    pub(crate) fn object(&self, Sling { mass, radius, .. }: &Sling) -> Object {
+    pub(crate) fn object(&self, ThrowScale { mass, radius, .. }: &ThrowScale) -> Object {
         let (kind, size) = match self.projectile {
             Projectile::Hole => (ObjectKind::BlackHole, 1.0),
             Projectile::Cluster => (ObjectKind::Cluster, 0.0353 * radius),
@@ -108,7 +108,7 @@ impl Throw {
 
 /// The scales at which a drag becomes a thrown object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Sling {
+pub(crate) struct ThrowScale {
     /// The velocity of the scene, as the camera follows it.
     pub(crate) rest: DVec3,
     /// A drag is as long as the way that the thrown thing goes in this time.

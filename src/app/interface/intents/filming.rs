@@ -8,7 +8,7 @@ use crate::app::playlist::PlaylistEdit;
 use crate::app::recorder::Options;
 use glam::UVec2;
 
-use crate::app::undo::Memory;
+use crate::app::undo::UndoRecord;
 use crate::app::worker::{Status, WorkerRequest};
 use crate::base::change::Command;
 use crate::base::files;
@@ -20,11 +20,12 @@ use crate::view::storyboard::Storyboard;
 
 /// In a preview the camera is at most this many seconds ahead of the run.
 const MOST_LEAD: f64 = 0.15;
-/// A run that has lasted under the first number of seconds is recorded for the second.
-const BRIEF_RUN: (f64, f64) = (3.0, 10.0);
+/// A run that has lasted under this many seconds on screen is too brief to set the length of its video.
+const BRIEF_RUN_SECONDS: f64 = 3.0;
+const USUAL_VIDEO_SECONDS: f64 = 10.0;
 
 fn set(handler: &mut IntentHandler<'_>, key: &'static str, value: Value) {
-    if handler.situation.status.asked.value(key).is_some_and(|old| *old != value) {
+    if handler.frame_inputs.status.asked.value(key).is_some_and(|old| *old != value) {
         handler.send(Command::set(key, value));
     }
 }
@@ -35,7 +36,7 @@ fn chosen_seconds(handler: &IntentHandler<'_>) -> Option<f64> {
 
 pub(super) fn edit_storyboard(handler: &mut IntentHandler<'_>, edit: Edit) {
     let (frame, status, before) =
-        (handler.situation.frame, handler.situation.status, handler.interface.storyboard().clone());
+        (handler.frame_inputs.frame, handler.frame_inputs.status, handler.interface.storyboard().clone());
     let has_tails = frame.nuclei.len() > 1 && status.settings.find(&FIT).is_some() && !status.is_forked;
     let radius = Some(frame.radius / frame.home_radius).filter(|radius| radius.is_normal()).unwrap_or(1.0);
     let present = Present {
@@ -54,7 +55,7 @@ pub(super) fn edit_storyboard(handler: &mut IntentHandler<'_>, edit: Edit) {
     handler.reply.requests.extend(time.map(WorkerRequest::Seek));
     handler.interface.shown.timeline |= edit != Edit::FlyOrStop || !keyframes.can_fly();
     if keyframes.storyboard != before {
-        handler.interface.undo.remember(Memory::Storyboard(before));
+        handler.interface.undo.remember(UndoRecord::Storyboard(before));
     }
     if has_tails && matches!(edit, Edit::FlyThrough | Edit::Turntable) {
         set(handler, FIT.spec.key, Value::Choice("always"));
@@ -63,7 +64,7 @@ pub(super) fn edit_storyboard(handler: &mut IntentHandler<'_>, edit: Edit) {
 
 pub(super) fn tell_the_story(handler: &mut IntentHandler<'_>) {
     let (status, seconds) =
-        (handler.situation.status, chosen_seconds(handler).unwrap_or(story::USUAL_SECONDS));
+        (handler.frame_inputs.status, chosen_seconds(handler).unwrap_or(story::USUAL_SECONDS));
     if run_seconds(status) < 1.0 {
         handler.interface.surroundings.problem =
             Some("Nothing has happened yet. Let it play, and the timeline marks each event.".to_owned());
@@ -90,9 +91,9 @@ fn request_script(handler: &mut IntentHandler<'_>, wanted_for: fn(f64) -> Script
     let keyframes = &handler.interface.keyframes;
     let storyboard =
         Storyboard { flight: keyframes.route().cloned(), titles: keyframes.storyboard.titles.clone() };
-    let so_far = Some(run_seconds(handler.situation.status).ceil())
-        .filter(|&seconds| seconds > BRIEF_RUN.0)
-        .unwrap_or(BRIEF_RUN.1);
+    let so_far = Some(run_seconds(handler.frame_inputs.status).ceil())
+        .filter(|&seconds| seconds > BRIEF_RUN_SECONDS)
+        .unwrap_or(USUAL_VIDEO_SECONDS);
     let seconds = if storyboard.flight.is_some() {
         storyboard.seconds()
     } else {
@@ -113,9 +114,9 @@ pub(super) fn record_from_start(handler: &mut IntentHandler<'_>) {
 
 /// Pauses the window's own run, which would take time from the recording. Returns false if one is being made already.
 fn prepare_to_record(handler: &mut IntentHandler<'_>) -> bool {
-    let is_free = handler.situation.recording.is_none() && handler.situation.film.is_none();
+    let is_free = handler.frame_inputs.recording.is_none() && handler.frame_inputs.film.is_none();
     if is_free {
-        handler.interface.keyframes.get_off();
+        handler.interface.keyframes.stop_preview();
         handler.interface.surroundings.saved = None;
         handler.send(Command::Pause(true));
     }
@@ -144,21 +145,21 @@ pub(super) fn edit_playlist(handler: &mut IntentHandler<'_>, edit: &PlaylistEdit
         }
         _ => {
             edit.apply(&mut handler.interface.playlist);
-            handler.interface.undo.remember(Memory::Playlist(before));
+            handler.interface.undo.remember(UndoRecord::Playlist(before));
         }
     }
 }
 
 /// Turns the picture to fill a video of a new shape, unless the user or the source has set the roll.
 pub(in crate::app::interface) fn turn_for(handler: &mut IntentHandler<'_>, size: Option<[u32; 2]>) {
-    let (situation, (before, has_turned)) = (handler.situation, handler.interface.turned_for);
-    let status = situation.status;
+    let (frame_inputs, (before, has_turned)) = (handler.frame_inputs, handler.interface.turned_for);
+    let status = frame_inputs.status;
     let is_reshaped = size.zip(before).map_or(size != before, |(new, old)| {
         u64::from(new[0]) * u64::from(old[1]) != u64::from(new[1]) * u64::from(old[0])
     });
     if !is_reshaped
-        || situation.recording.is_some()
-        || situation.film.is_some()
+        || frame_inputs.recording.is_some()
+        || frame_inputs.film.is_some()
         || status.playback.is_some()
         || status.loading
     {

@@ -3,7 +3,7 @@
 pub(super) mod filming;
 mod memories;
 
-use super::{Interface, Reply, Situation};
+use super::{FrameInputs, Interface, Reply};
 use crate::analysis::MEASURED;
 use crate::app::actions::Action;
 use crate::app::dialog::DialogKind;
@@ -13,7 +13,7 @@ use crate::app::pointer::ZOOM_PER_NOTCH;
 use crate::app::recorder::{self, Options};
 use crate::app::rig::Rig;
 use crate::app::tool::Tool;
-use crate::app::undo::Memory;
+use crate::app::undo::UndoRecord;
 use crate::app::worker::{Touch, WorkerRequest};
 use crate::base::change::{Command, Side};
 use crate::base::params::{Effect, Group, Value};
@@ -36,7 +36,7 @@ const SLOW_ORBIT_DEG_PER_SECOND: f64 = 4.0;
 pub(super) struct IntentHandler<'a> {
     pub(super) interface: &'a mut Interface,
     pub(super) context: &'a egui::Context,
-    pub(super) situation: &'a Situation<'a>,
+    pub(super) frame_inputs: &'a FrameInputs<'a>,
     pub(super) rig: &'a mut Rig,
     pub(super) reply: &'a mut Reply,
 }
@@ -47,7 +47,7 @@ impl IntentHandler<'_> {
     }
 
     pub(super) fn handle(&mut self, intent: Intent) {
-        let status = self.situation.status;
+        let status = self.frame_inputs.status;
         // Whatever the user does next answers the last message.
         self.interface.surroundings.problem = None;
         match intent {
@@ -90,7 +90,9 @@ impl IntentHandler<'_> {
             Intent::WindowRequest(window_request) => self.reply.window_request = Some(window_request),
             Intent::Change(change) => {
                 if !status.ui_hints.arrangement.is_empty() {
-                    self.interface.undo.remember(Memory::Arrangement(status.ui_hints.arrangement.clone()));
+                    self.interface
+                        .undo
+                        .remember(UndoRecord::Arrangement(status.ui_hints.arrangement.clone()));
                 }
                 self.send(Command::Change(None, change));
             }
@@ -107,11 +109,11 @@ impl IntentHandler<'_> {
             }
             Intent::Scrub(time) => {
                 // The run stays paused, so that its later history is only lost if the user plays on.
-                self.interface.keyframes.get_off();
+                self.interface.keyframes.stop_preview();
                 self.reply.requests.push(WorkerRequest::Seek(time));
             }
             Intent::Retitle(index, title) => {
-                self.interface.undo.remember(Memory::Storyboard(self.interface.storyboard().clone()));
+                self.interface.undo.remember(UndoRecord::Storyboard(self.interface.storyboard().clone()));
                 self.interface
                     .keyframes
                     .storyboard
@@ -121,14 +123,14 @@ impl IntentHandler<'_> {
                     .for_each(|own| own.clone_from(&title));
             }
             Intent::Arrange(all) => {
-                self.interface.undo.remember(Memory::Objects(status.objects()));
-                self.interface.keyframes.get_off();
+                self.interface.undo.remember(UndoRecord::Objects(status.objects()));
+                self.interface.keyframes.stop_preview();
                 self.send(Command::Pause(true));
                 self.reply.requests.push(WorkerRequest::Arrange(all));
             }
-            Intent::Throw(throw, sling) => {
-                self.interface.undo.remember(Memory::Objects(status.objects()));
-                self.reply.requests.push(WorkerRequest::Throw(throw, sling));
+            Intent::Throw(throw, throw_scale) => {
+                self.interface.undo.remember(UndoRecord::Objects(status.objects()));
+                self.reply.requests.push(WorkerRequest::Throw(throw, throw_scale));
             }
             Intent::Playlist(edit) => filming::edit_playlist(self, &edit),
             Intent::Action(action) => self.act(action),
@@ -144,14 +146,14 @@ impl IntentHandler<'_> {
     }
 
     fn act(&mut self, action: Action) {
-        let &Situation { status, frame, recording, .. } = self.situation;
+        let &FrameInputs { status, frame, recording, .. } = self.frame_inputs;
         let (viewport, radius) = (self.reply.view.viewport, frame.radius / frame.home_radius);
         let name = || recorder::plain_name(&status.source.request.name);
         match action {
             Action::PlayPause
                 if self.interface.keyframes.flying && self.interface.storyboard().is_timed() =>
             {
-                self.interface.keyframes.get_off()
+                self.interface.keyframes.stop_preview()
             }
             Action::PlayPause => {
                 self.echo(if status.paused { "Playing" } else { "Paused" }.to_owned());
@@ -203,7 +205,7 @@ impl IntentHandler<'_> {
                 .for_each(|all| self.handle(Intent::Arrange(all))),
             Action::CancelFilm => self.reply.window_request = Some(WindowRequest::CancelFilm),
             Action::RecordFromStart => filming::record_from_start(self),
-            Action::Record | Action::RecordFlight if self.situation.film.is_some() => {}
+            Action::Record | Action::RecordFlight if self.frame_inputs.film.is_some() => {}
             Action::Record | Action::RecordFlight if recording.is_some() => {
                 self.reply.requests.push(WorkerRequest::StopRecording);
             }
@@ -217,7 +219,7 @@ impl IntentHandler<'_> {
                 }
                 let mut options = Options::of(&self.interface.preferences);
                 if action == Action::RecordFlight || self.interface.keyframes.to_record().is_some() {
-                    self.interface.keyframes.take_off();
+                    self.interface.keyframes.start_preview();
                     options.seconds =
                         self.interface.keyframes.route().map(Flight::seconds).or(options.seconds);
                 }
@@ -235,7 +237,7 @@ impl IntentHandler<'_> {
                     .iter()
                     .map(|&point| (point - frame.center) / frame.home_radius)
                     .collect();
-                self.interface.undo.remember(Memory::Storyboard(self.interface.storyboard().clone()));
+                self.interface.undo.remember(UndoRecord::Storyboard(self.interface.storyboard().clone()));
                 self.interface.keyframes.launch(Flight::ride(self.rig.goal(), &route));
             }
             Action::Present => {
@@ -272,7 +274,7 @@ impl IntentHandler<'_> {
             Action::OpenMeasured => {
                 self.interface.surroundings.dialog.open(self.context, DialogKind::OpenMeasured, "")
             }
-            Action::Tool(tool) if tool != Tool::Fly && frame.sling.is_none() => {
+            Action::Tool(tool) if tool != Tool::Fly && frame.throw_scale.is_none() => {
                 self.interface.surroundings.problem = Some(
                     "That tool works on a running galaxy, cluster or data file. Press G for the gallery."
                         .to_owned(),
@@ -328,32 +330,34 @@ impl IntentHandler<'_> {
     }
 
     fn step_history(&mut self, forward: bool) {
-        let present = |memory: &Memory| match memory {
+        let present = |memory: &UndoRecord| match memory {
             // A scene that has become a list of objects has lost its own parameters.
-            Memory::Parameter(key, _) if self.situation.status.asked.position(key).is_none() => {
+            UndoRecord::Parameter(key, _) if self.frame_inputs.status.asked.position(key).is_none() => {
                 memory.clone()
             }
-            Memory::Parameter(key, _) => parameter(self.situation.status, key),
-            Memory::Storyboard(_) => Memory::Storyboard(self.interface.keyframes.storyboard.clone()),
-            Memory::Objects(_) => Memory::Objects(self.situation.status.objects()),
-            Memory::Playlist(_) => Memory::Playlist(self.interface.playlist.clone()),
-            Memory::Arrangement(earlier) => arrangement(self.situation.status, earlier),
+            UndoRecord::Parameter(key, _) => parameter(self.frame_inputs.status, key),
+            UndoRecord::Storyboard(_) => UndoRecord::Storyboard(self.interface.keyframes.storyboard.clone()),
+            UndoRecord::Objects(_) => UndoRecord::Objects(self.frame_inputs.status.objects()),
+            UndoRecord::Playlist(_) => UndoRecord::Playlist(self.interface.playlist.clone()),
+            UndoRecord::Arrangement(earlier) => arrangement(self.frame_inputs.status, earlier),
         };
         let memory = self.interface.undo.step(forward, present);
         // The panel shows a parameter's value, but an object that has yet to enter is nowhere to be seen.
         let unseen = memory
             .as_ref()
-            .filter(|memory| !matches!(memory, Memory::Parameter(..)) && self.interface.shown.panel);
+            .filter(|memory| !matches!(memory, UndoRecord::Parameter(..)) && self.interface.shown.panel);
         let words = unseen.map(|memory| {
             format!("{} a change of {}", if forward { "Redid" } else { "Undid" }, memory.subject())
         });
         self.interface.surroundings.echo = words.map(|words| (words, self.context.input(|input| input.time)));
         match memory {
-            Some(Memory::Parameter(key, value)) => self.set(key, value),
-            Some(Memory::Storyboard(storyboard)) => self.interface.keyframes = Keyframes::with(storyboard),
-            Some(Memory::Objects(all)) => self.reply.requests.push(WorkerRequest::Arrange(all)),
-            Some(Memory::Playlist(playlist)) => self.interface.playlist = playlist,
-            Some(Memory::Arrangement(set)) => {
+            Some(UndoRecord::Parameter(key, value)) => self.set(key, value),
+            Some(UndoRecord::Storyboard(storyboard)) => {
+                self.interface.keyframes = Keyframes::with(storyboard)
+            }
+            Some(UndoRecord::Objects(all)) => self.reply.requests.push(WorkerRequest::Arrange(all)),
+            Some(UndoRecord::Playlist(playlist)) => self.interface.playlist = playlist,
+            Some(UndoRecord::Arrangement(set)) => {
                 set.into_iter().for_each(|(key, value)| self.send(Command::set(key, value)))
             }
             None => {}

@@ -7,7 +7,7 @@ use crate::app::panel::icons::{Icon, Weight};
 use crate::app::panel::widgets::Track;
 use crate::app::theme;
 use crate::base::text;
-use crate::director::REWIND_BUDGET;
+use crate::director::REWIND_BYTES;
 use egui::{Color32, FontId, Rangef, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
 /// The height of the line of events above the track.
@@ -18,7 +18,7 @@ pub(super) fn row(timeline: &mut Timeline<'_>, ui: &mut Ui) {
     let help = &format!(
         "Drag back through the run. Playing on from there replaces what came after. The amber marks are your \
  changes.\nCheckpoints take at most {} of memory, and the rest is replayed.",
-        text::file_size(REWIND_BUDGET.0)
+        text::file_size(REWIND_BYTES)
     );
     let (name, help) = match timeline.status.source.series() {
         Some(_) => (

@@ -36,7 +36,7 @@ pub(super) fn camera_row(timeline: &mut Timeline<'_>, ui: &mut Ui) {
         return ui_hints(
             ui,
             rect.left_center(),
-            "Story makes a flight of the run. Or turn to a view, add a keyframe, and do that again.",
+            "Story makes a camera flight from the events. Or add a keyframe at each view that you want.",
         );
     };
     let (span, length) = (rect.shrink2(vec2(INSET, 0.0)).x_range(), track_seconds(timeline));

@@ -6,10 +6,10 @@
 mod moves;
 
 use crate::app::intent::WindowRequest;
-use crate::app::interface::{Interface, Situation};
+use crate::app::interface::{FrameInputs, Interface};
 use crate::app::notice::Notice;
 use crate::app::preferences::Preferences;
-use crate::app::recorder::{Mirror, Options, Recorder};
+use crate::app::recorder::{Options, Recorder, WindowCapture};
 use crate::app::worker::capture::Capture;
 use crate::app::worker::{WorkerRequest, WorkerState};
 use crate::base::cancellation;
@@ -122,7 +122,7 @@ impl Program {
 
     fn show(&mut self, events: Vec<Event>) {
         let (status, mut reply) = (self.worker_state.status(), None);
-        let situation = Situation {
+        let frame_inputs = FrameInputs {
             status: &status,
             frame: &self.frame,
             canvas_size: [self.screen.x as u32, self.screen.y as u32],
@@ -137,7 +137,8 @@ impl Program {
         let screen_rect =
             Some(egui::Rect::from_min_size(egui::Pos2::ZERO, self.screen / self.context.zoom_factor()));
         let input = egui::RawInput { events, screen_rect, time: Some(self.seconds), ..Default::default() };
-        let mut output = self.context.run_ui(input, |ui| reply = Some(self.interface.show(ui, &situation)));
+        let mut output =
+            self.context.run_ui(input, |ui| reply = Some(self.interface.show(ui, &frame_inputs)));
         output.textures_delta.clear();
         let reply = reply.unwrap();
         self.camera = reply.camera;
@@ -166,7 +167,7 @@ impl Program {
         if let Some(footage) = self.capture.as_mut().map(|capture| capture.footage(director)) {
             self.capture.take_if(|_| footage.ends);
             self.recorder.draw(&self.gpu, &footage, &self.frame, self.camera);
-            let window = Mirror { picture: self.offscreen.texture(), pointer: None };
+            let window = WindowCapture { picture: self.offscreen.texture(), pointer: None };
             assert!(self.recorder.keep(&self.gpu, footage, &self.camera, &window));
         } else if draws {
             self.offscreen.draw(&self.gpu, &self.frame, &Staging::of(director, self.camera));
@@ -220,6 +221,14 @@ impl Program {
 
 fn play(seed: u64, moves: u64) {
     let (mut program, mut random, mut weights) = (Program::start(), Random::new(seed, 0, 0), Vec::new());
+    // The driver keeps the shaders that it has compiled, which is no leak, so each kind is used before any weighing.
+    for (name, set) in
+        [("galaxy", &[][..]), ("spheres", &[]), ("scan.csv", &[]), ("disk", &[("device", "gpu")])]
+    {
+        program.execute(WorkerRequest::Open(Request::new(name, set)));
+        program.execute(WorkerRequest::Command(Command::Step));
+        program.tick(true);
+    }
     for number in 1..=moves {
         println!("move {number}");
         let start = std::time::Instant::now();

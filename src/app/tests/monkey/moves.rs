@@ -12,7 +12,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Vec2};
 /// A larger count would only make it slow. The largest of all is tried where it must be refused.
 const MOST_BODIES: u64 = 300;
 const NUMBERS: [f64; 12] = [0.0, 0.0, 1.0, 1.0, 2.0, 3.0, -1.0, 0.3, 1e-300, 1e9, -1e30, 1e300];
-const TEXTS: [&str; 12] = [
+const TEXTS: [&str; 18] = [
     "",
     "0,0,0",
     "1e300,0,-1e300",
@@ -24,6 +24,12 @@ const TEXTS: [&str; 12] = [
     "hole 1e9 0 0 0 0 0",
     "2050-12-31",
     "G=0 seed=2",
+    "rotation",
+    "energy",
+    "rotation.x rotation.y -rotation.stars energy.y",
+    "0 add; 0.01 burn 2 1e9; 0.02 remove 1",
+    "0 elements 2 1 0.999999 0 0 0",
+    "1;0;0,0,0,0,0,0,1",
     "\"é\n=\\",
 ];
 
@@ -45,11 +51,18 @@ fn value(random: &mut Random, spec: &Spec) -> String {
         Kind::Flag => return pick(random, &["true", "false"]).to_owned(),
         Kind::Choice(names) => return pick(random, names).to_owned(),
         Kind::Color => return pick(random, &["#000000", "#ffffff"]).to_owned(),
-        Kind::Points => return "2,150,9;8,210,12".to_owned(),
+        Kind::Points => return pick(random, &["", "2,150,9;8,210,12", "0,0,0;1e30,1e30,1e30"]).to_owned(),
         Kind::Objects => {
             return pick(
                 random,
-                &["", "black-hole", "dwarf position=4,0,0; cluster time=1", "elliptical size=9"],
+                &[
+                    "",
+                    "black-hole",
+                    "dwarf position=4,0,0; cluster time=1",
+                    "elliptical size=9",
+                    "spiral gas=0.9 halo=0 phase=90; spiral velocity=50,0,0 time=0.1",
+                    "black-hole mass=1e3 time=0.01; cluster position=1e9,0,0 time=0.2",
+                ],
             )
             .to_owned();
         }
@@ -103,10 +116,13 @@ fn input(random: &mut Random, screen: Vec2) -> Vec<Event> {
     let (key, to) = (pick(random, Key::ALL), pick(random, &[from, to]));
     let button = pick(random, &[PointerButton::Primary, PointerButton::Primary, PointerButton::Secondary]);
     let click = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
-    match random.below(5) {
+    match random.below(6) {
         0 | 1 => [true, false]
             .map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
             .into(),
+        5 => vec![pick(random, &[Event::Text as fn(String) -> Event, Event::Paste])(
+            pick(random, &TEXTS).to_owned(),
+        )],
         2 => vec![Event::PointerMoved(from), Event::Zoom(pick(random, &[1e-30, 0.5, 2.0, 1e30]))],
         _ => vec![Event::PointerMoved(from), click(from, true), Event::PointerMoved(to), click(to, false)],
     }

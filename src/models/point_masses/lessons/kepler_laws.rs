@@ -25,7 +25,7 @@ static LESSON: Lesson = Lesson {
 const ECCENTRICITY: Param<f64> = Param::new(Spec {
     key: "eccentricity",
     label: "Eccentricity",
-    help: "That of planet B. Its semi-major axis stays 1 AU, so its period stays a year.",
+    help: "Planet B's eccentricity, at a = 1 AU.",
     kind: Kind::Number(0.0, 0.99),
     default: "0.6",
     slider: Slider::Linear(0.0, 0.9),

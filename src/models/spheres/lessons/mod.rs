@@ -14,7 +14,7 @@ use crate::base::state::{self, State};
 use crate::physics::StepError;
 use crate::physics::hard_spheres::barrier::Barrier;
 use crate::physics::hard_spheres::engine::Engine;
-use crate::physics::hard_spheres::sphere::{Chamber, Sphere};
+use crate::physics::hard_spheres::sphere::{RoomBounds, Sphere};
 use crate::view::figure::{Fan, Figure, LineStyle, Pen};
 use crate::view::frame::Frame;
 use glam::DVec3;
@@ -130,7 +130,7 @@ fn declare(common: Settings, own: &[Spec], [count, radius]: [&'static str; 2]) -
         ..COUNT.spec
     };
     let radius = Spec {
-        help: "That of the gas's spheres.",
+        help: "The radius of the gas's spheres.",
         default: radius,
         slider: Slider::Log(0.01, 0.12),
         group: Group::Shape,
@@ -158,8 +158,8 @@ fn contact_correlation(packing: f64) -> f64 {
 }
 
 /// Draws a barrier as a pane of glass across the room.
-fn pane(chamber: &Chamber, x: f64, figure: &mut Figure) {
-    let Chamber { low, high, .. } = *chamber;
+fn pane(chamber: &RoomBounds, x: f64, figure: &mut Figure) {
+    let RoomBounds { low, high, .. } = *chamber;
     let corners = [(low.y, low.z), (high.y, low.z), (high.y, high.z), (low.y, high.z)]
         .map(|(y, z)| DVec3::new(x, y, z));
     figure.fans.push(Fan { corners: corners.to_vec(), color: GLASS, opacity: 0.2 });

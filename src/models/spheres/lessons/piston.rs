@@ -34,7 +34,7 @@ const PARTS: u8 = 40;
 const PISTON: Param<f64> = Param::new(Spec {
     key: "piston",
     label: "Piston",
-    help: "The share of the room that the piston goes to leave. It starts from the wall, and stops before the spheres jam.",
+    help: "The piston's target volume, as a share of the room's.",
     kind: Kind::Number(0.05, 1.0),
     default: "0.5",
     slider: Slider::Linear(0.2, 1.0),
@@ -45,7 +45,7 @@ const PISTON: Param<f64> = Param::new(Spec {
 const SPEED: Param<f64> = Param::new(Spec {
     key: "piston_speed",
     label: "Its speed",
-    help: "A slow stroke can be undone. One as fast as the spheres leaves the gas hotter than the adiabat.",
+    help: "The piston's speed. A fast stroke is irreversible.",
     unit: Dimension::Speed,
     kind: Kind::Number(1e-3, 100.0),
     default: "0.2",

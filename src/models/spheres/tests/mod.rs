@@ -6,12 +6,12 @@ mod rest;
 
 use super::*;
 use crate::physics::hard_spheres::engine::Engine;
-use crate::physics::hard_spheres::sphere::{Chamber, MotionState, Sphere};
+use crate::physics::hard_spheres::sphere::{MotionState, RoomBounds, Sphere};
 
 const G: f64 = 9.81;
 
-fn cube(gravity: f64, restitution: f64) -> Chamber {
-    Chamber { low: DVec3::new(-2.0, -2.0, 0.0), high: DVec3::new(2.0, 2.0, 4.0), gravity, restitution }
+fn cube(gravity: f64, restitution: f64) -> RoomBounds {
+    RoomBounds { low: DVec3::new(-2.0, -2.0, 0.0), high: DVec3::new(2.0, 2.0, 4.0), gravity, restitution }
 }
 
 fn ball(position: [f64; 3], velocity: [f64; 3], radius: f64) -> Sphere {
@@ -28,7 +28,7 @@ fn fixed(position: [f64; 3], radius: f64) -> Sphere {
     Sphere { motion_state: MotionState::Fixed, ..ball(position, [0.0; 3], radius) }
 }
 
-fn engine(chamber: Chamber, spheres: &[Sphere]) -> Engine {
+fn engine(chamber: RoomBounds, spheres: &[Sphere]) -> Engine {
     let mut engine = Engine::new(chamber, true);
     engine.load(chamber, spheres.to_vec());
     engine

@@ -32,7 +32,7 @@ pub(super) fn error_share(tolerance: f32) -> f32 {
 
 /// The buffers of a built tree, which the walk reads.
 pub(super) struct Tree {
-    /// The most bodies.
+    /// The number of bodies that the buffers can hold.
     pub(super) capacity: usize,
     pub(super) sorted: Buffer,
     pub(super) cells: Buffer,

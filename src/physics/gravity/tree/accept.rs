@@ -46,8 +46,8 @@ impl Accuracy {
 pub(super) struct ErrorBounds<S: Simd> {
     center: Vectors<S>,
     pub(super) radius: Lanes<S>,
-    pub(super) per_lumpiness: Lanes<S>,
-    per_heft: Lanes<S>,
+    pub(super) per_octupole_factor: Lanes<S>,
+    per_mass_factor: Lanes<S>,
     softening_squared: Lanes<S>,
 }
 
@@ -60,20 +60,21 @@ impl<S: Simd> ErrorBounds<S> {
         accuracy: Accuracy,
         softening_squared: f32,
     ) -> Self {
-        let (mut per_lumpiness, mut per_heft) = ([0.0; LANES], [0.0; LANES]);
+        let (mut per_octupole_factor, mut per_mass_factor) = ([0.0; LANES], [0.0; LANES]);
         for lane in 0..LANES {
             let pull = log2(pulls[group.cells[lane] as usize]);
-            per_lumpiness[lane] = exp2(-(pull + accuracy.source_share) / 5.0);
+            per_octupole_factor[lane] = exp2(-(pull + accuracy.source_share) / 5.0);
             // Coincident bodies need no expansion, and must be allowed to accept each other's cell whole.
             if group.radius[lane] > 0.0 {
-                per_heft[lane] = exp2((4.0 * log2(group.radius[lane]) - pull - accuracy.target_share) / 6.0);
+                per_mass_factor[lane] =
+                    exp2((4.0 * log2(group.radius[lane]) - pull - accuracy.target_share) / 6.0);
             }
         }
         Self {
             center: Vectors::load(simd, &group.center),
             radius: Lanes::from_slice(simd, &group.radius),
-            per_lumpiness: Lanes::from_slice(simd, &per_lumpiness),
-            per_heft: Lanes::from_slice(simd, &per_heft),
+            per_octupole_factor: Lanes::from_slice(simd, &per_octupole_factor),
+            per_mass_factor: Lanes::from_slice(simd, &per_mass_factor),
             softening_squared: all(simd, softening_squared),
         }
     }
@@ -82,8 +83,9 @@ impl<S: Simd> ErrorBounds<S> {
     #[inline(always)]
     pub(super) fn met_by(&self, simd: S, source: &Source) -> Bits {
         let toward = Vectors::all(simd, source.center) - self.center;
-        let for_source = clearance(source, self.per_lumpiness) + self.radius;
-        let for_target = (self.per_heft * source.heft).max(self.radius * MARGIN) + source.radius * BULK;
+        let for_source = clearance(source, self.per_octupole_factor) + self.radius;
+        let for_target =
+            (self.per_mass_factor * source.mass_factor).max(self.radius * MARGIN) + source.radius * BULK;
         let least = for_source.max(for_target);
         toward.dot_add(toward, self.softening_squared).simd_ge(least * least).to_bitmask() as Bits
     }
@@ -91,6 +93,6 @@ impl<S: Simd> ErrorBounds<S> {
 
 /// Returns the least distance from a source's center at which its multipoles are accurate enough for a body.
 #[inline(always)]
-pub(super) fn clearance<S: Simd>(source: &Source, per_lumpiness: Lanes<S>) -> Lanes<S> {
-    (per_lumpiness * source.lumpiness).max(MARGIN * source.radius)
+pub(super) fn clearance<S: Simd>(source: &Source, per_octupole_factor: Lanes<S>) -> Lanes<S> {
+    (per_octupole_factor * source.octupole_factor).max(MARGIN * source.radius)
 }

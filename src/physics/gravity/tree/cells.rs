@@ -20,8 +20,8 @@ pub(super) struct Source {
     pub(super) spread: [f32; 6],
     pub(super) radius: f32,
     /// See [`error_factors`].
-    pub(super) lumpiness: f32,
-    pub(super) heft: f32,
+    pub(super) octupole_factor: f32,
+    pub(super) mass_factor: f32,
     /// The index of the second child relative to this cell, or 0 for a leaf.
     pub(super) second: u32,
     first_body: u32,
@@ -164,7 +164,7 @@ impl Branch<'_> {
             bounds
         };
         (source.first_body, source.count) = (first_body as u32, count as u32);
-        (source.lumpiness, source.heft) = error_factors(source);
+        (source.octupole_factor, source.mass_factor) = error_factors(source);
         bounds
     }
 }

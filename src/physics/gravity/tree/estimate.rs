@@ -3,9 +3,9 @@
 //! The last step's accelerations would do too, but then a result would depend on the steps before it.
 
 use super::super::lanes::{Bits, LANES, Vectors, all, if_apart, only, rough_inverse_root};
-use super::List;
 use super::active::Active;
 use super::cells::Cells;
+use super::{BATCH, List};
 use crate::physics::spatial::{PARALLEL_POINTS, join_if};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec3;
@@ -15,7 +15,8 @@ const LEAST_UNCANCELED: f32 = 0.03;
 /// A leaf with more of all the mass than this is held to a smaller error, since no others would
 /// average its error out of the momentum.
 const WEIGHTY_SHARE: f32 = 0.004;
-/// Up to this many times smaller. So are bodies heaped at one place, since all of them share one error.
+/// The largest factor by which the error bound is tightened, for a heavy leaf or for coincident bodies, which share
+/// one error.
 const MOST_CAUTION: f32 = 1000.0;
 /// Both cells' squared radii, times this, soften the pull between them, so that it errs on the low side.
 const BLUR: f32 = 0.4;
@@ -62,17 +63,21 @@ fn below(
 fn on_leaves<S: Simd>(simd: S, cells: &Cells, softening_squared: f32, cell: u32, pulls: &mut [f32]) -> f32 {
     let (group, whole) = (cells.group(cell), &cells.targets[cell as usize]);
     let (mut queue, mut taken, mut next) = (List::<u32>::new(), List::<u32>::new(), 0);
-    queue.push_if(cell != 0, 0);
-    while let Some(&other) = queue.as_slice().get(next) {
-        let source = &cells.sources[other as usize];
-        let reach = OPENING_REACH * source.radius;
-        let holds_us = source.bodies().contains(&cells.sources[cell as usize].bodies().start);
-        let near = source.center.distance_squared(whole.center) < reach * reach;
-        let open = (holds_us | near) & !source.is_leaf();
-        queue.push_if(open & (other + 1 != cell), other + 1);
-        queue.push_if(open & (other + source.second != cell), other + source.second);
-        taken.push_if(!open, other);
-        next += 1;
+    queue.push(0);
+    let (first_body, mut masks) = (cells.sources[cell as usize].bodies().start, [(0, 0); BATCH]);
+    while next < queue.len {
+        let batch = queue.batch(next);
+        let judged = batch.len();
+        for (&other, mask) in batch.iter().zip(&mut masks) {
+            let source = &cells.sources[other as usize];
+            let reach = OPENING_REACH * source.radius;
+            let near = source.center.distance_squared(whole.center) < reach * reach;
+            let open = (source.bodies().contains(&first_body) | near) & (other != cell);
+            *mask = (other, source.second * u32::from(open));
+        }
+        queue.extend_pairs_if(&masks[..judged], |(other, second)| (second != 0, [other + 1, other + second]));
+        taken.extend_if(&masks[..judged], |(other, second)| ((second == 0) & (other != cell), other));
+        next += judged;
     }
 
     let (center, radius) = (Vectors::load(simd, &group.center), f32x16::from_slice(simd, &group.radius));
@@ -80,7 +85,7 @@ fn on_leaves<S: Simd>(simd: S, cells: &Cells, softening_squared: f32, cell: u32,
     let (mut sum, mut sizes) = (Vectors::all(simd, Vec3::ZERO), all(simd, 0.0));
     let others = taken.len;
     for &leaf in &group.cells[..group.len] {
-        taken.push_if(true, leaf);
+        taken.push(leaf);
     }
     for (index, &other) in taken.as_slice().iter().enumerate() {
         let lanes = if index < others { Bits::MAX } else { !(1 << (index - others)) };

@@ -10,7 +10,7 @@
 //! where each product with δ is summed over its distinct arrangements. Derivatives beyond the first are
 //! kept times powers of the target's radius. All are then accelerations, and none overflows.
 
-use super::super::lanes::{Bits, LANES, Lanes, Pulls, Vectors, all, nearness, only};
+use super::super::lanes::{Bits, LANES, Lanes, Pulls, Vectors, all, inverse_distance, only};
 use super::cells::{SiblingLanes, Source};
 use fearless_simd::prelude::*;
 use glam::Vec3;
@@ -161,7 +161,7 @@ impl Expansion {
         for &(cell, members) in taken {
             let source = &sources[cell as usize];
             let toward = Vectors::all(simd, source.center) - center;
-            let g = only(members, nearness(toward.dot_add(toward, all(simd, softening_squared))));
+            let g = only(members, inverse_distance(toward.dot_add(toward, all(simd, softening_squared))));
             sums.add(simd, source, toward * g, g, radius * g);
         }
 

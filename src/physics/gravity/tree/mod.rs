@@ -17,18 +17,17 @@ mod cells;
 mod estimate;
 mod expansion;
 mod fast_math;
+mod list;
 mod walk;
 
-use super::{ForceResult, GoOn, IsActive};
+use super::{ForceResult, IsActive, ProgressCallback};
 use crate::physics::spatial::{Point, sort};
 use accept::Accuracy;
 use active::Active;
 use cells::Cells;
 use fearless_simd::Level;
+use list::{BATCH, List};
 use walk::WalkContext;
-
-/// Cells are judged this many at a time and listed afterward, so that no test waits for the one before.
-const BATCH: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Tree {
@@ -45,7 +44,7 @@ impl Tree {
         particles: &mut [Point],
         softening_squared: f32,
         tolerance: f32,
-        (is_active, go_on): (Option<&IsActive<'_>>, Option<&GoOn<'_>>),
+        (is_active, go_on): (Option<&IsActive<'_>>, Option<&ProgressCallback<'_>>),
         force_results: &[ForceResult],
     ) {
         let outline = sort::into_buckets(particles);
@@ -67,42 +66,5 @@ impl Tree {
             started: 0.into(),
         }
         .walk();
-    }
-}
-
-/// A list that grows without branching, since the processor could not guess which cells join it.
-struct List<T> {
-    items: Vec<T>,
-    len: usize,
-}
-
-impl<T: Copy + Default> List<T> {
-    fn new() -> Self {
-        Self { items: vec![T::default(); 512], len: 0 }
-    }
-
-    #[inline(always)]
-    fn push_if(&mut self, wanted: bool, item: T) {
-        match self.items.get_mut(self.len) {
-            Some(place) => *place = item,
-            None => self.items = Self::extended(std::mem::take(&mut self.items), item),
-        }
-        self.len += usize::from(wanted);
-    }
-
-    #[cold]
-    fn extended(mut items: Vec<T>, item: T) -> Vec<T> {
-        items.resize(2 * items.len(), item);
-        items
-    }
-
-    #[inline(always)]
-    fn as_slice(&self) -> &[T] {
-        &self.items[..self.len]
-    }
-
-    #[inline(always)]
-    fn batch(&self, from: usize) -> &[T] {
-        &self.items[from..self.len.min(from + BATCH)]
     }
 }

@@ -14,7 +14,7 @@ use super::barrier::{self, Barrier};
 use super::calendar_queue::CalendarQueue;
 use super::contact::NEVER;
 use super::grid::{self, Grid, NONE};
-use super::sphere::{Ballistic, Chamber, ContactState, MotionState, Sphere};
+use super::sphere::{Ballistic, ContactState, MotionState, RoomBounds, Sphere};
 use crate::base::cancellation;
 use crate::physics::StepError;
 use glam::IVec3;
@@ -38,7 +38,7 @@ pub(crate) struct CollisionCounts {
 }
 
 pub(crate) struct Engine {
-    chamber: Chamber,
+    chamber: RoomBounds,
     /// Spheres are kept in the order of their cells, so that neighbors are near in memory, and an id here is
     /// a place in that order. These give each one's number in the source's order, and the way back.
     numbers: Vec<u32>,
@@ -69,7 +69,7 @@ impl Engine {
     pub(crate) const BYTES_PER_SPHERE: usize = 400;
 
     /// An empty room. It keeps a trail only if it will be `watched`.
-    pub(crate) fn new(chamber: Chamber, watched: bool) -> Self {
+    pub(crate) fn new(chamber: RoomBounds, watched: bool) -> Self {
         Self {
             chamber,
             numbers: Vec::new(),
@@ -103,7 +103,7 @@ impl Engine {
     }
 
     /// Goes on with these spheres instead, which must not overlap.
-    pub(crate) fn load(&mut self, chamber: Chamber, spheres: Vec<Sphere>) {
+    pub(crate) fn load(&mut self, chamber: RoomBounds, spheres: Vec<Sphere>) {
         self.clear();
         let path = |&Sphere { position, velocity, radius, .. }: &Sphere| Ballistic {
             position,
@@ -120,7 +120,7 @@ impl Engine {
         self.begin_epoch(self.time, rest::find_resting);
     }
 
-    pub(crate) fn chamber(&self) -> &Chamber {
+    pub(crate) fn chamber(&self) -> &RoomBounds {
         &self.chamber
     }
 

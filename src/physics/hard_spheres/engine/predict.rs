@@ -6,7 +6,7 @@
 use super::Engine;
 use crate::physics::hard_spheres::contact::{self, ContactPrediction, NEVER};
 use crate::physics::hard_spheres::grid::{self, NONE};
-use crate::physics::hard_spheres::sphere::{Ballistic, Chamber, MotionState};
+use crate::physics::hard_spheres::sphere::{Ballistic, MotionState, RoomBounds};
 use glam::IVec3;
 
 /// A face of a cell, or a wall.
@@ -59,7 +59,7 @@ impl Prediction {
 
 /// The inputs of the search for a sphere's next collision partner.
 struct Search<'a> {
-    chamber: &'a Chamber,
+    chamber: &'a RoomBounds,
     paths: &'a [Ballistic],
     motion_states: &'a [MotionState],
     /// The sphere's own path, from now.
@@ -72,7 +72,7 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     #[inline(always)]
     fn new(
-        chamber: &'a Chamber,
+        chamber: &'a RoomBounds,
         paths: &'a [Ballistic],
         motion_states: &'a [MotionState],
         own: Ballistic,

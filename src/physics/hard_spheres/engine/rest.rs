@@ -4,7 +4,7 @@ use super::predict::Prediction;
 use super::{Engine, predict};
 use crate::physics::hard_spheres::contact::NEVER;
 use crate::physics::hard_spheres::grid::NONE;
-use crate::physics::hard_spheres::sphere::{Ballistic, Chamber, ContactState, MotionState, Sphere};
+use crate::physics::hard_spheres::sphere::{Ballistic, ContactState, MotionState, RoomBounds, Sphere};
 use glam::DVec3;
 
 /// Two speeds in units of √(g r) and a time in units of √(r / g), for the mean radius r.
@@ -49,7 +49,7 @@ pub(super) struct RestThresholds {
 }
 
 impl RestThresholds {
-    pub(super) fn of(chamber: &Chamber, spheres: impl Iterator<Item = Sphere>) -> Self {
+    pub(super) fn of(chamber: &RoomBounds, spheres: impl Iterator<Item = Sphere>) -> Self {
         let (mut count, mut radii, mut squares, mut heights, mut smallest) = (0.0, 0.0, 0.0, 0.0, f64::MAX);
         for sphere in spheres.filter(|sphere| !sphere.is_fixed()) {
             (count, radii, smallest) = (count + 1.0, radii + sphere.radius, smallest.min(sphere.radius));

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::state::{self, Number, State};
 use crate::physics::hard_spheres::barrier::Barrier;
 use crate::physics::hard_spheres::grid::{Grid, NONE};
-use crate::physics::hard_spheres::sphere::{Ballistic, Chamber, ContactState, MotionState};
+use crate::physics::hard_spheres::sphere::{Ballistic, ContactState, MotionState, RoomBounds};
 use glam::{DVec3, UVec3};
 
 /// Position, velocity, the time of those, and radius.
@@ -100,7 +100,7 @@ pub(crate) fn save(engine: &Engine, state: &mut State) {
     state.put(WALL_IMPULSE, &[engine.wall_impulse]);
 }
 
-pub(crate) fn restore(engine: &mut Engine, state: &State, chamber: Chamber) -> Result<()> {
+pub(crate) fn restore(engine: &mut Engine, state: &State, chamber: RoomBounds) -> Result<()> {
     engine.clear();
     let count = state.get::<f64>(PATHS)?.len() / 8;
     let [radius, smallest, speed, jitter, least_separation, hit_interval] = state.array(THRESHOLDS)?;

@@ -26,7 +26,7 @@ use crate::render::{LayerRenderer, Target};
 use crate::view::camera::View;
 use crate::view::frame::Frame;
 use crate::view::look::Look;
-use crate::view::stars::Substance;
+use crate::view::stars::PointKind;
 use lanes::LANES;
 use solid::Solid;
 use starlight::Starlight;
@@ -47,7 +47,7 @@ impl LayerRenderer for CpuStars {
         let [width, height] = uniforms.size_px.map(|side| side as usize);
         self.pixels.resize(width.next_multiple_of(LANES) * height, 0);
         threads::for_drawing(|| match frame.stars.substance {
-            Substance::Solid => self.solid.draw(&uniforms, &frame.stars, &mut self.pixels),
+            PointKind::Solid => self.solid.draw(&uniforms, &frame.stars, &mut self.pixels),
             _ => {
                 self.patches.select(&uniforms, &frame.stars, look);
                 self.starlight.draw(&uniforms, (&frame.stars, &self.patches), &mut self.pixels);

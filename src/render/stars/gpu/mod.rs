@@ -20,7 +20,7 @@ use crate::render::{LayerRenderer, PICTURE_FORMAT, Target};
 use crate::view::camera::View;
 use crate::view::frame::Frame;
 use crate::view::look::Look;
-use crate::view::stars::Substance;
+use crate::view::stars::PointKind;
 use instances::{InstanceBuffers, Uploader};
 use patches::PatchPass;
 use solid::Solid;
@@ -201,7 +201,7 @@ impl LayerRenderer for GpuStars {
         self.passes.clusters.upload(uploader, &self.patches.light);
         self.belt.finish();
 
-        self.is_solid = frame.stars.substance == Substance::Solid;
+        self.is_solid = frame.stars.substance == PointKind::Solid;
         if self.is_solid {
             let solid = self.solid.take().unwrap_or_else(|| Solid::new(gpu));
             solid.gather(gpu, &mut encoder, self, uniforms.star_count);

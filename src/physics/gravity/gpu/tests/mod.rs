@@ -2,7 +2,7 @@
 
 mod stages;
 
-use super::super::test_distributions::{self, DEFAULT, SHAPES, Truth, made};
+use super::super::test_distributions::{self, DEFAULT, ReferenceForces, SHAPES, made};
 use super::*;
 use crate::base::bodies::Body;
 use crate::gpu::compute::Device;
@@ -72,7 +72,7 @@ fn the_tree_keeps_each_tolerance_at_its_full_count() {
 #[ignore = "slow"]
 fn no_loop_is_cut_short_in_either_solver_at_its_full_count() {
     for (count, method) in [(100_000, Method::Direct), (1_000_000, DEFAULT)] {
-        let truth = Truth::of(made(count, SHAPES[0].1), 0.01);
+        let truth = ReferenceForces::of(made(count, SHAPES[0].1), 0.01);
         on_each_backend(|device| drop(truth.check(&on(device), method, &count.to_string())));
     }
 }
@@ -115,7 +115,7 @@ fn a_walk_that_pauses_loses_nothing_and_one_that_cannot_resume_says_so() {
 
 #[test]
 fn counts_past_a_binding_and_past_a_dispatch_work_and_slices_change_no_bit() {
-    let truth = Truth::of(made(70_000, SHAPES[0].1), 0.01);
+    let truth = ReferenceForces::of(made(70_000, SHAPES[0].1), 0.01);
     let small = |most_groups| {
         let limit = |limits: &mut wgpu::Limits| {
             limits.max_storage_buffer_binding_size = 1 << 20;

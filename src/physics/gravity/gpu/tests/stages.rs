@@ -25,7 +25,7 @@ struct Cell {
     center: Vec3,
     mass: f32,
     squares: Vec3,
-    lumpiness: f32,
+    octupole_factor: f32,
     products: Vec3,
     radius: f32,
     bodies: [u32; 2],
@@ -211,9 +211,12 @@ fn branches() {
                 .map(|point| point.truncate().distance(cell.center))
                 .fold(0.0, f32::max);
             assert!((0.9999 * farthest..=1.7321 * farthest).contains(&cell.radius), "{cell:?}");
-            let lumpiness =
+            let octupole_factor =
                 (f64::from(cell.mass) * f64::from(cell.squares.element_sum() * cell.radius)).powf(0.2);
-            assert!((f64::from(cell.lumpiness) - lumpiness).abs() <= 1e-4 * lumpiness, "{cell:?}");
+            assert!(
+                (f64::from(cell.octupole_factor) - octupole_factor).abs() <= 1e-4 * octupole_factor,
+                "{cell:?}"
+            );
             let gap = |&leaf: &usize| {
                 difference(
                     entries,
@@ -275,7 +278,7 @@ fn walk() {
                 group.clone().all(|member| {
                     let distance = sorted[member].truncate().distance(cell.center).hypot(SOFTENING);
                     !cell.bodies().contains(&member)
-                        && distance >= (1.1 * cell.radius).max(clearances[member] * cell.lumpiness)
+                        && distance >= (1.1 * cell.radius).max(clearances[member] * cell.octupole_factor)
                 })
             };
             let (mut open, mut sources) = (vec![&cells[0]], Vec::new());

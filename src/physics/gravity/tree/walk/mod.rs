@@ -11,7 +11,7 @@ use super::accept::ErrorBounds;
 use super::active::Active;
 use super::cells::SiblingLanes;
 use super::expansion::{Expansion, Expansions};
-use super::{Accuracy, BATCH, Cells, ForceResult, GoOn, Level, List, Point};
+use super::{Accuracy, BATCH, Cells, ForceResult, Level, List, Point, ProgressCallback};
 use crate::physics::spatial::PARALLEL_POINTS;
 use fearless_simd::{dispatch, prelude::*};
 use near::{Interaction, Near};
@@ -23,7 +23,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 struct OpeningMask {
     cell: u32,
     second: u32,
-    content: Bits,
+    accepting: Bits,
     opening: Bits,
     waiting: Bits,
 }
@@ -38,7 +38,7 @@ pub(super) struct WalkContext<'a> {
     pub(super) softening_squared: f32,
     pub(super) accuracy: Accuracy,
     pub(super) force_results: &'a [ForceResult],
-    pub(super) go_on: Option<&'a GoOn<'a>>,
+    pub(super) go_on: Option<&'a ProgressCallback<'a>>,
     /// The bodies that the walk has reached. They are counted only for `go_on`.
     pub(super) started: AtomicUsize,
 }
@@ -117,12 +117,10 @@ impl WalkContext<'_> {
         let everyone =
             (0..group.len).fold(0, |bits, lane| bits | Bits::from(self.is_active(group, lane)) << lane);
         let (mut queue, mut taken, mut left) = (List::new(), List::new(), List::new());
-        for &(cell, members) in interactions {
-            queue.push_if(members >> own_lane & 1 == 1, (cell, everyone));
-        }
+        queue.extend_if(interactions, |(cell, members)| (members >> own_lane & 1 == 1, (cell, everyone)));
         // No cell is ever its own source, so no body's own potential has to be taken out again.
         for lane in 0..group.len {
-            queue.push_if(true, (group.cells[lane], everyone & !(1 << lane)));
+            queue.push((group.cells[lane], everyone & !(1 << lane)));
         }
         let (mut next, mut masks) = (0, [OpeningMask::default(); BATCH]);
         while next < queue.len {
@@ -131,19 +129,24 @@ impl WalkContext<'_> {
             for (&(cell, members), mask) in batch.iter().zip(&mut masks) {
                 let source = &sources[cell as usize];
                 let members = if source.mass > 0.0 { members } else { 0 };
-                let content = members & error_bounds.met_by(simd, source);
+                let accepting = members & error_bounds.met_by(simd, source);
                 let smaller = error_bounds.radius.simd_lt(source.radius).to_bitmask() as Bits;
-                let opening = if source.is_leaf() { 0 } else { members & !content & smaller };
-                let waiting = members & !(content | opening);
-                *mask = OpeningMask { cell, second: cell + source.second, content, opening, waiting };
+                let opening = if source.is_leaf() { 0 } else { members & !accepting & smaller };
+                let waiting = members & !(accepting | opening);
+                *mask = OpeningMask { cell, second: cell + source.second, accepting, opening, waiting };
             }
-            for &OpeningMask { cell, second, content, opening, waiting } in &masks[..judged] {
-                // Content members come along, since the halves take a whole vector each in any case.
-                queue.push_if(opening != 0, (cell + 1, content | opening));
-                queue.push_if(opening != 0, (second, content | opening));
-                taken.push_if((opening == 0) & (content != 0), (cell, content));
-                left.push_if(waiting != 0, (cell, waiting));
-            }
+            let masks = &masks[..judged];
+            // Members that accept a source also take its children, since each child costs a whole vector anyway.
+            queue.extend_pairs_if(masks, |mask| {
+                (
+                    mask.opening != 0,
+                    [mask.cell + 1, mask.second].map(|child| (child, mask.accepting | mask.opening)),
+                )
+            });
+            taken.extend_if(masks, |mask| {
+                ((mask.opening == 0) & (mask.accepting != 0), (mask.cell, mask.accepting))
+            });
+            left.extend_if(masks, |mask| (mask.waiting != 0, (mask.cell, mask.waiting)));
             next += judged;
         }
         (series.handed_down(simd, group, sources, taken.as_slice(), self.softening_squared), left)

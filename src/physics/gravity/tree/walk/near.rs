@@ -2,13 +2,16 @@
 //! body by their moments, or if even that is too rough, body by body.
 
 use super::WalkContext;
-use crate::physics::gravity::lanes::{self, Bits, Lanes, Pulls, Vectors, all, if_apart, nearness, only};
+use crate::physics::gravity::lanes::{
+    self, Bits, Lanes, Pulls, Vectors, all, if_apart, inverse_distance, only,
+};
 use crate::physics::gravity::tree::accept::{ErrorBounds, clearance};
 use crate::physics::gravity::tree::cells::{Source, in_lanes};
 use crate::physics::gravity::tree::expansion::Expansion;
 use crate::physics::gravity::tree::{BATCH, List};
 use crate::physics::spatial::Point;
 use fearless_simd::prelude::*;
+use prefetch_index::prefetch_index;
 
 /// A force has three times the error of the root that it is made from, and may use a third of the tolerance.
 const TOLERANCE_PER_ROUGHNESS: f32 = 9.0;
@@ -52,28 +55,29 @@ impl<'a> Near<'a> {
             softening_squared: all(simd, context.softening_squared),
         };
 
-        (self.queue.len, self.by_moments.len, self.by_bodies.len) = (0, 0, 0);
-        for &(cell, members) in interactions {
-            self.queue.push_if(members >> lane & 1 == 1, cell);
+        // The results are in the bodies' own order, so each is a cache miss unless it is asked for early.
+        for particle in own {
+            prefetch_index(context.force_results, particle.id as usize);
         }
-        let per_lumpiness = all(simd, error_bounds.per_lumpiness[lane] * NEAR_CAUTION);
+        (self.queue.len, self.by_moments.len, self.by_bodies.len) = (0, 0, 0);
+        self.queue.extend_if(interactions, |(cell, members)| (members >> lane & 1 == 1, cell));
+        let per_octupole_factor = all(simd, error_bounds.per_octupole_factor[lane] * NEAR_CAUTION);
         let (mut next, mut masks) = (0, [(0, 0, false); BATCH]);
         while next < self.queue.len {
             let batch = self.queue.batch(next);
             let judged = batch.len();
             for (&cell, opening) in batch.iter().zip(&mut masks) {
                 let source = &sources[cell as usize];
-                let least = clearance(source, per_lumpiness);
+                let least = clearance(source, per_octupole_factor);
                 let clear = bodies.way_to(simd, source.center).1.simd_ge(least * least).all_true();
                 *opening = (cell, source.second, clear);
             }
-            for &(cell, second, clear) in &masks[..judged] {
-                let open = !clear & (second != 0);
-                self.queue.push_if(open, cell + 1);
-                self.queue.push_if(open, cell + second);
-                self.by_moments.push_if(clear, cell);
-                self.by_bodies.push_if(!clear & !open, cell);
-            }
+            let masks = &masks[..judged];
+            self.queue.extend_pairs_if(masks, |(cell, second, clear)| {
+                (!clear & (second != 0), [cell + 1, cell + second])
+            });
+            self.by_moments.extend_if(masks, |(cell, _, clear)| (clear, cell));
+            self.by_bodies.extend_if(masks, |(cell, second, clear)| (!clear & (second == 0), cell));
             next += judged;
         }
 
@@ -134,7 +138,7 @@ impl<S: Simd> Bodies<S> {
     #[inline(always)]
     fn add_moments(&self, simd: S, source: &Source, pulls: &mut Pulls<S>) {
         let (toward, squared) = self.way_to(simd, source.center);
-        let g = nearness(squared);
+        let g = inverse_distance(squared);
         let (g2, depth) = (g * g, g * source.mass);
         let spread = source.spread_along(simd, toward * g2);
         let (along, around, pull) = (spread.dot(toward) * g2, g2 * source.mean_square_radius(), depth * g2);

@@ -1,12 +1,19 @@
 """The tests run against the installed wheel, each in an empty folder."""
 
 import os
+import signal
 import subprocess
 import sys
 import sysconfig
 
 import numpy as np
 import pytest
+
+
+@pytest.fixture(autouse=True)
+def interruptible():
+    """A shell's background job inherits an ignored SIGINT, and Python then never raises KeyboardInterrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

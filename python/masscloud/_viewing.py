@@ -71,7 +71,7 @@ def render(
 def show(
     bodies: Bodies = "galaxy", velocity: ArrayLike | None = None, mass: ArrayLike | None = None, **settings: Any
 ) -> subprocess.Popen[bytes]:
-    """Open the window on a copy of the bodies, and return at once.
+    """Open the window on a copy of the bodies. Return within a second, without waiting for it to close.
 
     The window is a process of its own. It outlives the script or the notebook, and cannot harm either. If it fails, its
     message comes as a warning.

@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 def forces(
     position: ArrayLike,
     mass: ArrayLike,
-    G: float = 1.0,
+    G: float | None = None,
     softening: float = 0.0,
     tolerance: float = 1e-3,
     *,
+    units: str = "nbody",
     progress: Progress = False,
     **unknown: object,
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -30,9 +31,10 @@ def forces(
     Args:
         position: Shape (N, 3).
         mass: Shape (N,), or one number for all. A body of mass 0 feels the field and adds nothing to it.
-        G: The gravitational constant, in the units of the arrays.
+        G: The gravitational constant, in the units of the arrays. By default it is that of `units`.
         softening: Plummer's softening length.
         tolerance: The median relative error of acceleration to stay within, from 1e-6 to 0.1.
+        units: The name of a system of units, such as "cluster" for pc, Msun and km/s. In "nbody", G is 1.
         progress: True for a progress bar, or a function that is given the share that is done.
 
     Returns:
@@ -44,5 +46,6 @@ def forces(
     """
     positions = _arguments.vectors("position", position)
     masses = _arguments.masses(mass, len(positions))
-    pairs = _arguments.settings({"G": G, "softening": softening, "tolerance": tolerance, **unknown})
+    given = {"G": "auto" if G is None else G, "units": units, "softening": softening, "tolerance": tolerance}
+    pairs = _arguments.settings({**given, **unknown})
     return wait_for(lambda handle: _core.forces(handle, positions, masses, pairs), progress)

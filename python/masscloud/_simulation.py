@@ -166,7 +166,8 @@ class Simulation:
     def columns(self) -> dict[str, NDArray[Any]]:
         """Copies of the other columns that a saved table would have, such as `id` and `part_type`.
 
-        Columns of the source that may not hold once the bodies move are left out, and `notes` names them.
+        The source's own columns are among them. Those of measurements are named `initial_…`, as a run does not update
+        them.
         """
         return {name: np.asarray(values) for name, values in self._core.columns()}
 

@@ -21,6 +21,12 @@ def test_two_bodies_follow_newtons_law():
     assert acceleration.tolist() == [[3, 0, 0], [-0.75, 0, 0]] and potential.tolist() == [-6, -1.5]
 
 
+def test_units_give_g():
+    # The Earth's surface gravity is GM / R².
+    acceleration, _ = masscloud.forces([[0, 0, 0], [6371, 0, 0]], [5.9722e24, 0], units="km")
+    assert acceleration[1, 0] == pytest.approx(-398600.4 / 6371**2, rel=1e-4)
+
+
 @pytest.mark.parametrize("tolerance", [1e-2, 1e-3, 1e-5])
 @pytest.mark.parametrize(("length", "weight", "G", "offset"), [(1, 1, 1, 0), (3e19, 2e40, 6.674e-11, 1e26)])
 def test_the_tree_is_within_its_tolerance_in_any_units(cloud, tolerance, length, weight, G, offset):

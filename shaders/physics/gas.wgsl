@@ -11,7 +11,7 @@ const SPARE: u32 = 0x80000000u;
 const KERNEL_NORM: f32 = 3.3422538;
 const TINY: f32 = 1e-30;
 
-struct Law {
+struct GasLaw {
     pressure_per_energy: f32,
     kept_heat: f32,
     floor: f32,
@@ -22,7 +22,7 @@ struct Law {
 
 struct Job {
     first_group: vec4u,
-    law: Law,
+    law: GasLaw,
     // The number of threads that have work, and the kernel's own choice of what they do.
     count: u32,
     mode: u32,

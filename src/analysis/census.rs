@@ -22,7 +22,7 @@ pub(crate) struct Member {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Law {
+pub(crate) struct ForceLaw {
     pub(crate) g: f64,
     pub(crate) softening: f64,
     pub(crate) is_center_pull: bool,
@@ -31,7 +31,7 @@ pub(crate) struct Law {
 pub(crate) struct Census {
     pub(super) members: Vec<Member>,
     /// The force law, or `None` for snapshots, which do not state it.
-    pub(super) law: Option<Law>,
+    pub(super) law: Option<ForceLaw>,
 }
 
 /// The densest place and its size, if the median lies far outside that, as it does between two galaxies.
@@ -50,7 +50,7 @@ impl Census {
     pub(crate) fn new(
         mut members: Vec<Member>,
         total_mass: f64,
-        law: Option<Law>,
+        law: Option<ForceLaw>,
         is_measured: impl Fn(usize) -> bool,
     ) -> Self {
         let is_dominant = |member: &Member| member.body.mass >= DOMINANT_SHARE * total_mass;

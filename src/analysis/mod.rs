@@ -11,7 +11,7 @@ mod story;
 mod tests;
 mod time_series;
 
-pub(crate) use census::{Census, Law, Member};
+pub(crate) use census::{Census, ForceLaw, Member};
 pub(crate) use nucleus::Nucleus;
 pub(crate) use story::{Event, EventKind, Story, StorySample};
 pub(crate) use time_series::TimeSeries;

@@ -1,6 +1,6 @@
 //! The rotation curve.
 
-use super::census::{Census, Law, from_axis};
+use super::census::{Census, ForceLaw, from_axis};
 use super::{BLUE, GOLD, GREEN, PINK, RED, VIOLET, WHITE};
 use crate::base::bodies::{Ranked, Species};
 use crate::view::plot_panel::Curve;
@@ -47,7 +47,7 @@ fn middle(ring: usize) -> f64 {
 }
 
 /// The circular speeds of the whole and of its parts, at the middle of each ring.
-fn pulled(census: &Census, law: Law, reach: f64, mass: f64) -> Vec<Curve> {
+fn pulled(census: &Census, law: ForceLaw, reach: f64, mass: f64) -> Vec<Curve> {
     let softening = ((law.softening / reach) as f32).max(LEAST_SOFTENING);
     let of_part = |part: Species| {
         let own = census.members.iter().filter(|own| own.species == part).map(|own| {

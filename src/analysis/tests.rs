@@ -7,7 +7,7 @@ use crate::view::plot_panel::Curve;
 use glam::{DQuat, DVec2, DVec3};
 use std::f64::consts::PI;
 
-const LAW: Law = Law { g: 3.0, softening: 0.0, is_center_pull: false };
+const LAW: ForceLaw = ForceLaw { g: 3.0, softening: 0.0, is_center_pull: false };
 
 /// Tilted, moving and far from the origin, none of which may matter. `shape` gives a position and a velocity.
 fn census(total_mass: f64, shape: impl Fn(usize, &mut Random) -> (DVec3, DVec3, Species)) -> Census {

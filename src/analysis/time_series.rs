@@ -221,7 +221,9 @@ impl TimeSeries {
                 self.history(
                     ("star_formation", y),
                     &[("", RED)],
-                    |row, _| in_suns.unwrap_or(1.0) * row.star_formation_rate,
+                    |row, _| {
+                        in_suns.unwrap_or(units.factor(Dimension::Time).recip()) * row.star_formation_rate
+                    },
                     units,
                 )
             }),

@@ -4,12 +4,12 @@ use super::{Column, Picture, progress};
 use crate::base::change::{Change, Command};
 use crate::base::error::Error;
 use crate::base::{cancellation, files, text};
-use crate::director::{Run, dropped_columns};
+use crate::director::Run;
 use crate::gpu::compute::Accelerator;
 use crate::io::{Output, saved};
 use crate::video::{
-    Choice, EncodeSettings, Film, Format, OffscreenRenderer, PlaybackDriver, Quality, Sampling,
-    StillRenderer, Stop,
+    Choice, EncodeSettings, Film, Format, FrameSource, OffscreenRenderer, Quality, StillRenderer, StopTests,
+    Supersampling,
 };
 use std::fmt;
 use std::path::Path;
@@ -34,14 +34,14 @@ pub struct Body {
 ///
 /// After any error, the simulation is still at its last good state.
 pub struct Simulation {
-    driver: PlaybackDriver,
+    driver: FrameSource,
     /// The wall time of all steps so far, which is about what a replay from the start would take.
     stepping: Duration,
     stills: Option<StillRenderer>,
 }
 
 impl Simulation {
-    pub(super) fn new(driver: PlaybackDriver) -> Self {
+    pub(super) fn new(driver: FrameSource) -> Self {
         Self { driver, stepping: Duration::ZERO, stills: None }
     }
 
@@ -57,7 +57,7 @@ impl Simulation {
     }
 
     /// Does work that takes steps, and returns to the last good state if that fails.
-    fn advance<T>(&mut self, work: impl FnOnce(&mut PlaybackDriver) -> Result<T, Error>) -> Result<T, Error> {
+    fn advance<T>(&mut self, work: impl FnOnce(&mut FrameSource) -> Result<T, Error>) -> Result<T, Error> {
         let start = Instant::now();
         let result = cancellation::unless(self.cancels_step(), || work(&mut self.driver));
         self.stepping += start.elapsed();
@@ -70,7 +70,8 @@ impl Simulation {
     fn apply(&mut self, change: Change) -> Result<(), Error> {
         self.advance(|driver| driver.director.execute(Command::Change(None, change)))?;
         // A change of objects may have rewound the run.
-        self.driver.director.drive(|_| Ok(()))
+        self.driver.director.show_present();
+        Ok(())
     }
 
     /// The simulation time, in the source's units.
@@ -145,13 +146,13 @@ impl Simulation {
 
     /// The other columns that a saved table would have, such as `id` and `part_type`, in the order of [`Self::bodies`].
     pub fn columns(&self) -> Vec<(String, Column)> {
-        let sheet = self.run().sheet();
-        sheet.others().into_iter().map(|other| (other.name, Column::of(other.cells, sheet.count))).collect()
+        let table = self.run().output_table();
+        table.others().into_iter().map(|other| (other.name, Column::of(other.cells, table.count))).collect()
     }
 
     /// What was assumed in reading the source, such as its units, in sentences.
     pub fn notes(&self) -> Vec<String> {
-        self.run().source().assumed().iter().cloned().chain(dropped_columns(self.run())).collect()
+        self.run().source().assumed().to_vec()
     }
 
     /// What may be wrong with the source, such as rows that were left out, in sentences.
@@ -178,7 +179,7 @@ impl Simulation {
         if files::extension(path) == saved::EXTENSION {
             self.run().save(path, None, self.run().source().script.storyboard())
         } else {
-            Output::of(path)?.write(path, &self.run().sheet()).map(drop)
+            Output::of(path)?.write(path, &self.run().output_table()).map(drop)
         }
     }
 
@@ -221,21 +222,21 @@ impl Simulation {
             }
         };
         check_size(size)?;
-        if !(1..=1000).contains(&fps) {
+        if !text::FRAME_RATES.contains(&fps) {
             return Err(Error::input("fps must be from 1 to 1000"));
         }
         files::check_writable(path)?;
         self.run().source().check_output(path)?;
         let film = Film {
             plan: EncodeSettings::new(path.to_owned(), format, size, fps, Quality::Standard)?,
-            sampling: Sampling::PLAIN,
+            sampling: Supersampling::PLAIN,
             start: self.driver.player.seconds(),
             frames: 0..Film::frame_count(seconds, fps)?,
         };
         self.run().steps_to(self.time() + seconds * self.run().speed())?;
         let (gpu, progress) = (Accelerator::shared().for_drawing(None)?, progress::current());
         let mut offscreen = OffscreenRenderer::new(&gpu, film.plan.size)?;
-        let stop = Stop { is_asked: || progress.is_canceled(), cancels_step: self.cancels_step() };
+        let stop = StopTests { is_asked: || progress.is_canceled(), cancels_step: self.cancels_step() };
         let outcome = self.advance(|driver| {
             driver.director.drive(Run::prepare_to_film)?;
             driver.player.forget_pace();
@@ -246,13 +247,16 @@ impl Simulation {
             progress.check()
         });
         // The last frame may lie within a step, and the next picture must show what the bodies are.
-        self.driver.director.drive(|_| outcome)
+        self.driver.director.show_present();
+        outcome
     }
 }
 
 fn check_size([width, height]: [u32; 2]) -> Result<(), Error> {
-    let checked = text::picture_size(&format!("{width}x{height}"));
-    checked.map(drop).map_err(|cure| Error::input(format!("the size cannot be {width}x{height}; {cure}")))
+    let fits = [width, height].iter().all(|side| text::PICTURE_SIDES.contains(side));
+    fits.then_some(()).ok_or_else(|| {
+        Error::input(format!("the size cannot be {width}x{height}; each side must be from 16 to 65536"))
+    })
 }
 
 impl fmt::Debug for Simulation {

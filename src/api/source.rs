@@ -1,12 +1,12 @@
 //! What to run.
 
-use super::{Column, Simulation, progress};
+use super::{Column, Simulation};
 use crate::base::error::Error;
-use crate::director::{self, Director, Opening, Request};
+use crate::director::{self, Director, Request, SourceOptions};
 use crate::io::arrays::Arrays;
 use crate::models::Purpose;
 use crate::scenes::data::UNITS;
-use crate::video::PlaybackDriver;
+use crate::video::FrameSource;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -65,16 +65,16 @@ impl Source {
     /// If the name, a setting or the file is bad, if the file cannot be run or its units are in doubt, or if
     /// the bodies would not fit in memory.
     pub fn start(&self) -> Result<Simulation, Error> {
-        let opening = Opening {
+        let options = SourceOptions {
             purpose: Some(Purpose::CHANGES),
             needs_checksum: false,
-            progress: &|share| progress::current().report(share),
+
             arrays: self.arrays.as_ref(),
-            ..Opening::default()
+            ..SourceOptions::default()
         };
-        let source = director::Source::open_with(self.request.clone(), opening)?;
+        let source = director::Source::open_with(self.request.clone(), options)?;
         source.check_runnable()?;
-        let mut driver = PlaybackDriver::new(Director::new(source, Purpose::CHANGES)?)?;
+        let mut driver = FrameSource::new(Director::new(source, Purpose::CHANGES)?)?;
         driver.advance(0.0, || false)?;
         Ok(Simulation::new(driver))
     }

@@ -1,6 +1,6 @@
 //! Finding the display, and connecting to it.
 
-use super::Wake;
+use super::UserEvent;
 use crate::gpu::compute::Accelerator;
 use winit::event_loop::EventLoop;
 
@@ -18,7 +18,7 @@ pub(crate) fn find_display() -> Option<String> {
 }
 
 /// Connects to the display, or says why not.
-pub(crate) fn connect() -> Result<EventLoop<Wake>, String> {
+pub(crate) fn connect() -> Result<EventLoop<UserEvent>, String> {
     let display = find_display().ok_or("there is no display")?;
     if cfg!(target_os = "linux") && display.starts_with("X11") && !has_x11_keyboard_library() {
         return Err("a keyboard library is missing; install the package libxkbcommon-x11-0".to_owned());
@@ -39,8 +39,8 @@ fn has_x11_keyboard_library() -> bool {
 }
 
 /// Says which adapter the window and its physics will share.
-pub(crate) fn use_adapter(wanted: Option<&str>, display: Option<&EventLoop<Wake>>) {
-    let on = |display: &EventLoop<Wake>| {
+pub(crate) fn use_adapter(wanted: Option<&str>, display: Option<&EventLoop<UserEvent>>) {
+    let on = |display: &EventLoop<UserEvent>| {
         wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.owned_display_handle()))
     };
     Accelerator::configure(wanted, display.map(on));

@@ -69,7 +69,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 const MOST_GPU_LOSSES: u32 = 3;
 
 /// A request from another thread to the event loop.
-pub(crate) enum Wake {
+pub(crate) enum UserEvent {
     /// A frame after this long.
     After(Duration),
     /// The [`Timer`] has run out.
@@ -77,30 +77,31 @@ pub(crate) enum Wake {
     ScreenReader(accesskit_winit::Event),
 }
 
-impl From<accesskit_winit::Event> for Wake {
+impl From<accesskit_winit::Event> for UserEvent {
     fn from(event: accesskit_winit::Event) -> Self {
         Self::ScreenReader(event)
     }
 }
 
-fn new_context(proxy: EventLoopProxy<Wake>) -> egui::Context {
+fn new_context(proxy: EventLoopProxy<UserEvent>) -> egui::Context {
     let context = egui::Context::default();
     overlay::install_fonts(&context);
     theme::install(&context);
-    context.set_request_repaint_callback(move |request| drop(proxy.send_event(Wake::After(request.delay))));
+    context
+        .set_request_repaint_callback(move |request| drop(proxy.send_event(UserEvent::After(request.delay))));
     context
 }
 
 /// Runs the window, and opens `later` as soon as the window can show its progress. Returns the files that
 /// were finished as the window closed, too late for it to report them.
 pub(crate) fn run(
-    event_loop: EventLoop<Wake>,
+    event_loop: EventLoop<UserEvent>,
     director: Director,
     later: Option<Request>,
 ) -> Result<Vec<PathBuf>> {
     let [proxy, timer_proxy] = [(); 2].map(|()| event_loop.create_proxy());
     let mut worker = Worker::start(WorkerState::new(director)?, move || {
-        drop(proxy.send_event(Wake::After(Duration::ZERO)))
+        drop(proxy.send_event(UserEvent::After(Duration::ZERO)))
     });
     Accelerator::shared().listen(worker.fallback_listener());
     later.into_iter().for_each(|request| worker.send(WorkerRequest::Open(request)));
@@ -118,7 +119,7 @@ pub(crate) fn run(
         prepared_with: None,
         last_frame: Instant::now(),
         next_frame: None,
-        timer: Timer::start(move || drop(timer_proxy.send_event(Wake::Timer))),
+        timer: Timer::start(move || drop(timer_proxy.send_event(UserEvent::Timer))),
         outcome: Ok(Vec::new()),
     };
     event_loop.run_app(&mut app).map_err(|cause| Error::failure(format!("the window failed: {cause}")))?;
@@ -127,7 +128,7 @@ pub(crate) fn run(
 
 struct App {
     context: egui::Context,
-    proxy: EventLoopProxy<Wake>,
+    proxy: EventLoopProxy<UserEvent>,
     interface: Interface,
     worker: Worker,
     recorder: Recorder,
@@ -224,7 +225,7 @@ impl App {
     }
 }
 
-impl ApplicationHandler<Wake> for App {
+impl ApplicationHandler<UserEvent> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screen.is_none() {
             let screen = Screen::open(event_loop, &self.proxy, &self.context, &self.interface.preferences);
@@ -235,11 +236,11 @@ impl ApplicationHandler<Wake> for App {
         }
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, wake: Wake) {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, wake: UserEvent) {
         match wake {
-            Wake::After(delay) => self.want_frame(delay),
-            Wake::Timer => {}
-            Wake::ScreenReader(event) => {
+            UserEvent::After(delay) => self.want_frame(delay),
+            UserEvent::Timer => {}
+            UserEvent::ScreenReader(event) => {
                 self.screen.iter_mut().for_each(|screen| screen.take_request(&event.window_event));
                 self.want_frame(Duration::ZERO);
             }

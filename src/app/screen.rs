@@ -1,6 +1,6 @@
 //! A winit window with its surface, and the canvas that is shown on it.
 
-use super::Wake;
+use super::UserEvent;
 use super::preferences::Preferences;
 use super::worker::Status;
 use crate::base::assets;
@@ -100,7 +100,7 @@ impl Drop for Screen {
 impl Screen {
     pub(super) fn open(
         event_loop: &ActiveEventLoop,
-        proxy: &EventLoopProxy<Wake>,
+        proxy: &EventLoopProxy<UserEvent>,
         context: &egui::Context,
         preferences: &Preferences,
     ) -> Result<Self> {

@@ -11,7 +11,7 @@ use crate::base::params::Settings;
 use crate::base::text;
 use crate::base::units::Dimension;
 use crate::physics::Scale;
-use crate::view::frame::Legend;
+use crate::view::frame::{Legend, Sampling};
 use crate::view::look;
 use crate::view::stars::Tint;
 use bytemuck::{Pod, Zeroable};
@@ -53,7 +53,7 @@ impl ColorScale {
         snapshot: &Snapshot<'_, impl ParticleAt>,
         stars: &[Entry],
         center: DVec3,
-        settings: &Settings,
+        &Sampling { settings, color_range, .. }: &Sampling<'_>,
         is_live: bool,
     ) -> Option<Self> {
         let (row, indices) = (snapshot.rows(), stars.iter().map(|star| star.index as usize));
@@ -61,30 +61,36 @@ impl ColorScale {
             indices.take(100 * SAMPLE).map(|index| (snapshot.body(index), snapshot.table.zip(row(index))));
         let scale = if settings.get(&COLOR) == look::LINE_OF_SIGHT {
             let is_wanted = is_live && settings.find(&STYLE) != Some("solid");
-            is_wanted
-                .then(|| Self::doppler(&Vec::from_iter(sample.take(SAMPLE).map(|(body, _)| body.velocity))))?
+            let velocities = sample.take(SAMPLE).map(|(body, _)| body.velocity);
+            is_wanted.then(|| Self::doppler(&Vec::from_iter(velocities), color_range))?
         } else {
             let quantity =
                 Quantity::chosen(&COLOR, settings, snapshot.table).filter(|own| own.is_live() == is_live)?;
-            Self::of_range(Range::fit(quantity, center, sample), settings)
+            Self::of_range(Range::fit(quantity, center, sample), color_range, settings)
         };
         Some(Self { least_sparkle: if snapshot.table.is_none() { 2 * Tint::PLAIN } else { 0 }, ..scale })
     }
 
     /// The scale that `look.color` asks for, for a few bodies. Distances are measured from `center`.
-    pub(crate) fn of_bodies(bodies: &[Body], center: DVec3, settings: &Settings) -> Option<Self> {
+    pub(crate) fn of_bodies(
+        bodies: &[Body],
+        center: DVec3,
+        color_range: Option<Legend>,
+        settings: &Settings,
+    ) -> Option<Self> {
         let quantity = Quantity::chosen(&COLOR, settings, None)?;
-        Some(Self::of_range(Range::fit(quantity, center, bodies.iter().map(|&body| (body, None))), settings))
+        let range = Range::fit(quantity, center, bodies.iter().map(|&body| (body, None)));
+        Some(Self::of_range(range, color_range, settings))
     }
 
     /// The scale for the values of a quantity that were found beforehand.
     pub(super) fn of_values(
         quantity: Quantity,
         values: impl Iterator<Item = f64>,
-        settings: &Settings,
+        &Sampling { settings, color_range, .. }: &Sampling<'_>,
         is_file: bool,
     ) -> Self {
-        let scale = Self::of_range(Range::of_values(quantity, DVec3::ZERO, values), settings);
+        let scale = Self::of_range(Range::of_values(quantity, DVec3::ZERO, values), color_range, settings);
         Self { least_sparkle: if is_file { 0 } else { 2 * Tint::PLAIN }, ..scale }
     }
 
@@ -96,7 +102,8 @@ impl ColorScale {
         })
     }
 
-    fn of_range(range: Range, settings: &Settings) -> Self {
+    fn of_range(range: Range, given: Option<Legend>, settings: &Settings) -> Self {
+        let range = given.into_iter().fold(range, Range::spanning);
         let map = settings.find(&MAP).map_or(ColorMap::Dusk, ColorMap::of);
         let range = if map == ColorMap::BlueRed { range.centered() } else { range };
         let range = range.pinned([LOW, HIGH].map(|end| settings.find(&end).flatten()));
@@ -110,11 +117,11 @@ impl ColorScale {
     }
 
     /// The mean of these velocities counts as rest.
-    fn doppler(velocities: &[DVec3]) -> Self {
+    fn doppler(velocities: &[DVec3], given: Option<Legend>) -> Self {
         let count = velocities.len().max(1) as f64;
         let mean = velocities.iter().sum::<DVec3>() / count;
         let usual = velocities.iter().map(|own| own.distance(mean)).sum::<f64>() / count;
-        let high = if usual.is_normal() { 0.8 * usual } else { 1.0 };
+        let high = given.map_or(if usual.is_normal() { 0.8 * usual } else { 1.0 }, |legend| legend.high);
         let (title, unit, map) = ("Speed away from the camera", Dimension::Speed, ColorMap::Doppler);
         let legend = Legend { title, unit, low: -high, high, is_logarithmic: false, map };
         Self { legend, mapping: Mapping::Doppler(mean), least_sparkle: 0 }

@@ -176,7 +176,7 @@ impl DrawList {
             .map(|&own| if own.species() == Species::Gas { Entry { weight: 0.0, ..own } } else { own })
             .collect();
         let dimming = apply_paint(&mut stars, attributes.get(&ID), &strokes, substance);
-        let scale = ColorScale::chosen(snapshot, &stars, center, settings, false);
+        let scale = ColorScale::chosen(snapshot, &stars, center, sampling, false);
         if let Some(scale) = &scale {
             stars.par_iter_mut().for_each(|star| {
                 let index = star.index as usize;

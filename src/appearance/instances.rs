@@ -14,7 +14,6 @@ use crate::base::bodies::Species;
 use crate::physics::particles::Particle;
 use crate::view::frame::{Frame, Sampling, Subject};
 use crate::view::stars::{Instance, Lighting, PointKind, StarLayer, Tint, fresh_stamp};
-
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -88,7 +87,7 @@ impl<'a> InstanceSource<'a> {
             DrawList::new(snapshot, exposure, (own_objects, frame.center, zoom), sampling)
         });
         list.follow_gas(snapshot);
-        let color_scale = ColorScale::chosen(snapshot, &list.stars, frame.center, settings, true);
+        let color_scale = ColorScale::chosen(snapshot, &list.stars, frame.center, sampling, true);
         framing.aim(snapshot, &nuclei, settings, frame);
         nuclei.extend(list.galaxies.iter().flat_map(|galaxies| galaxies.nuclei(&list.stars, snapshot)));
         let center = snapshot.scale.internal_position(frame.center);

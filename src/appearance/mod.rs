@@ -36,7 +36,7 @@ mod tests;
 pub(crate) use color_scale::ColorScale;
 
 pub(crate) use framing::Galaxies;
-pub(crate) use params::{declare, idle_keys};
+pub(crate) use params::{color_range_settings, declare, idle_keys};
 pub(crate) use selection::{chosen_star, seen_in};
 pub(crate) use snapshot::{GasMoment, ParticleAt, Snapshot, rows_as_attributes};
 pub(crate) use style::{NEBULA_COLOR, Style};

@@ -203,3 +203,17 @@ pub(crate) fn idle_keys(settings: &Settings) -> Vec<&'static str> {
         .chain([MAP.spec.key, LOW.spec.key, HIGH.spec.key].into_iter().filter(|_| has_no_scale))
         .collect()
 }
+
+/// The settings that a fitted color scale depends on, and those without the ends that the user has given. Returns `None`
+/// if the colors are the natural ones.
+pub(crate) fn color_range_settings(settings: &Settings) -> Option<(Vec<Value>, Settings)> {
+    settings.find(&COLOR).filter(|&color| color != "natural")?;
+    let matters = |key: &str| {
+        [COLOR.spec.key, MAP.spec.key, STYLE.spec.key, look::HALO.spec.key].contains(&key)
+            || key.starts_with(look::SHOW)
+    };
+    let inputs = settings.iter().filter(|(spec, _)| matters(spec.key)).map(|(_, value)| value.clone());
+    let mut unpinned = settings.clone();
+    [LOW, HIGH].iter().for_each(|end| unpinned.set(end.spec.key, Value::Auto));
+    Some((inputs.collect(), unpinned))
+}

@@ -5,6 +5,7 @@ use crate::base::bodies::{Bodies, Body, Ranked};
 use crate::base::params::{Param, Settings};
 use crate::base::text;
 use crate::base::units::Dimension;
+use crate::view::frame::Legend;
 use glam::DVec3;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -135,6 +136,15 @@ impl Range {
             ends = if high - low > 1e-12 * mean.abs() { [low, high] } else { [mean - pad, mean + pad] };
         }
         Self { quantity, is_logarithmic, center, ends }
+    }
+
+    /// Returns the range with the ends of a legend.
+    pub(super) fn spanning(self, Legend { low, high, is_logarithmic, .. }: Legend) -> Self {
+        Self {
+            is_logarithmic,
+            ends: if is_logarithmic { [low.ln(), high.ln()] } else { [low, high] },
+            ..self
+        }
     }
 
     /// Makes 0 the middle, if it is inside.

@@ -49,8 +49,7 @@ pub(super) fn apply(
         ages(stars, snapshot, sampling.time)
     };
     let is_known = values.iter().any(|value| value.is_finite());
-    let scale =
-        ColorScale::of_values(quantity, values.iter().copied(), sampling.settings, snapshot.table.is_some());
+    let scale = ColorScale::of_values(quantity, values.iter().copied(), sampling, snapshot.table.is_some());
     stars
         .par_iter_mut()
         .zip(values)

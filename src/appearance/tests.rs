@@ -24,6 +24,7 @@ fn frame(bodies: &Bodies, set: &[(&str, &str)]) -> Frame {
     let scale = Scale { length: Scale::unit_near(bodies.get(0).position.length()), ..Scale::IDENTITY };
     let snapshot = Snapshot::new(&attributes, Some(&table), scale, |row| scale.internal(bodies.get(row)));
     let sampling = Sampling {
+        color_range: None,
         lag: 0.0,
         max_stars: usize::MAX,
         time: 0.0,

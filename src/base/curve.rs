@@ -194,6 +194,21 @@ impl<const N: usize> Spline<N> {
     }
 }
 
+/// One piece of a monotone cubic (Fritsch and Butland, 1984), at a `share` of its `width`. `slopes` are the mean slopes of the
+/// pieces before and after it, where there are any.
+pub(crate) fn monotone_cubic(
+    [start, end]: [f64; 2],
+    width: f64,
+    slopes: [Option<f64>; 2],
+    share: f64,
+) -> f64 {
+    let own = (end - start) / width;
+    let [first, last] =
+        slopes.map(|other| other.map_or(own, |other| 2.0 / (other.recip() + own.recip())) * width / 3.0);
+    let [value] = Bezier([start, start + first, end - last, end].map(|value| [value])).point(share);
+    value
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -104,6 +104,7 @@ impl Object {
         };
         let positive = || within(LARGEST.recip(), LARGEST, "a number above 0, from 1e-30 to 1e30");
         let vector = || text::vector(typed, LARGEST).map_err(|error| error.within(key));
+        let is_auto = ["", "auto"].contains(&typed.trim());
         match key {
             "mass" => self.mass = positive()?,
             "size" => self.size = positive()?,
@@ -118,6 +119,8 @@ impl Object {
                 self.color =
                     Some(color::parse(typed.trim()).ok_or_else(|| refusal("a color such as #ffd9a0"))?)
             }
+            "halo" if is_auto => self.halo = None,
+            "gas" if is_auto => self.gas = None,
             "halo" => self.halo = Some(within(0.0, 0.99, "a share from 0 to 0.99")?),
             "gas" => self.gas = Some(within(0.0, 0.9, "a share from 0 to 0.9")?),
             "time" => self.time = within(-LARGEST, LARGEST, "a simulation time, such as 20")?,

@@ -31,7 +31,7 @@ pub(super) fn run(_adapter: Option<&str>) -> Result<Figures> {
     let mut figures = Figures::new();
     for format in ["csv", "hdf5", "ply", "npy"] {
         let path = folder.path().join(format!("bodies.{format}"));
-        Output::of(&path)?.write(&path, &run.sheet())?;
+        Output::of(&path)?.write(&path, &run.output_table())?;
         let seconds = best_of(5, || io::read(&path, &Reading::default()).map(drop))?;
         let plain =
             best_of(3, || plain_read(&path, format == "csv").map_err(|cause| Error::reading(&path, &cause)))?;

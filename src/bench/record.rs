@@ -4,10 +4,10 @@ use super::{Figures, figure};
 use crate::base::error::{Error, Result};
 use crate::director::{Director, Request};
 use crate::gpu::{self, Gpu};
-use crate::video::Stop;
+use crate::video::StopTests;
 use crate::video::{
-    Choice, EncodeSettings, Film, Format, OffscreenRenderer, Picture, PlaybackDriver, Quality, ReadBack,
-    Sampling,
+    Choice, EncodeSettings, Film, Format, FrameSource, OffscreenRenderer, Picture, Quality, ReadBack,
+    Supersampling,
 };
 use crate::view::frame::Frame;
 use std::time::Instant;
@@ -52,8 +52,8 @@ impl Cost {
     }
 }
 
-fn galaxy() -> Result<PlaybackDriver> {
-    PlaybackDriver::new(Director::open(Request::new("galaxy", &[]))?)
+fn galaxy() -> Result<FrameSource> {
+    FrameSource::new(Director::open(Request::new("galaxy", &[]))?)
 }
 
 /// Simulation, drawing and read-back, each waited for before the next begins.
@@ -106,8 +106,8 @@ pub(super) fn run(adapter: Option<&str>) -> Result<Figures> {
         });
         encoded.map_err(|cause| Error::writing(&plan.path, &cause))?;
         let (film, mut driver) =
-            (Film { plan, sampling: Sampling::PLAIN, start: 0.0, frames: 0..FRAMES }, galaxy()?);
-        whole.add(|| film.render(&gpu, &mut offscreen, &mut driver, Stop::at_once(|| false), |_| ()))?;
+            (Film { plan, sampling: Supersampling::PLAIN, start: 0.0, frames: 0..FRAMES }, galaxy()?);
+        whole.add(|| film.render(&gpu, &mut offscreen, &mut driver, StopTests::at_once(|| false), |_| ()))?;
 
         let all = || stages.iter().chain([&encoding]);
         let cores = std::thread::available_parallelism().map_or(1, usize::from) as f64;

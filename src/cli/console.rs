@@ -68,23 +68,23 @@ impl Console {
         self.warn_about(source);
     }
 
-    pub(super) fn progress(&self, task: &'static str) -> Progress {
+    pub(super) fn progress(&self, task: &'static str) -> ProgressLine {
         let style = ProgressStyle::with_template("{prefix} [{bar:32}] {percent:>3}%, {eta} left");
         let style = style.expect("the template is valid").progress_chars("=> ");
         let bar = ProgressBar::hidden().with_style(style).with_prefix(task);
         bar.set_length(BAR_STEPS);
         let wait = if io::stderr().is_terminal() { PATIENCE } else { LOG_INTERVAL };
-        Progress { bar, next: Cell::new((!self.quiet).then(|| Instant::now() + wait)) }
+        ProgressLine { bar, next: Cell::new((!self.quiet).then(|| Instant::now() + wait)) }
     }
 }
 
-pub(super) struct Progress {
+pub(super) struct ProgressLine {
     bar: ProgressBar,
     /// The time at which progress is next shown.
     next: Cell<Option<Instant>>,
 }
 
-impl Progress {
+impl ProgressLine {
     /// Shows the progress. Always returns true, so that it can be a director's `go_on`.
     pub(super) fn show(&self, share: f64) -> bool {
         self.bar.set_position((share * BAR_STEPS as f64) as u64);
@@ -102,7 +102,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressLine {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

@@ -4,8 +4,8 @@ use super::report::Report;
 use super::{Console, assignment};
 use crate::base::error::Result;
 use crate::base::{files, interrupt};
-use crate::director::{Assignment, Opening, Request, Run};
-use crate::io::{Output, Sheet, saved};
+use crate::director::{Assignment, Request, Run, SourceOptions};
+use crate::io::{Output, OutputTable, saved};
 use crate::models::Purpose;
 use crate::scenes::data::DataScene;
 use clap::Args;
@@ -29,21 +29,22 @@ pub(super) fn run(
 ) -> Result<()> {
     let output = (files::extension(&file) != saved::EXTENSION).then(|| Output::of(&file)).transpose()?;
     files::check_writable(&file)?;
-    let opening = Opening { purpose: None, needs_checksum: false, is_complete: true, ..Opening::default() };
+    let opening =
+        SourceOptions { purpose: None, needs_checksum: false, is_complete: true, ..SourceOptions::default() };
     let source = super::open_with(Request { name: source, set: [earlier, set].concat() }, opening, console)?;
     source.check_output(&file)?;
     output.is_none().then(|| source.check_runnable()).transpose()?;
     console.introduce(&source);
     let mut left_out = source.data().map(unconverted).unwrap_or_default();
-    let mut write = |output: Output, sheet: Sheet<'_>| {
+    let mut write = |output: Output, table: OutputTable<'_>| {
         interrupt::defer(true);
-        output.write(&file, &sheet).map(|columns| left_out.extend(columns)).map(|()| sheet.count)
+        output.write(&file, &table).map(|columns| left_out.extend(columns)).map(|()| table.count)
     };
     let count = match (output, source.plain_data()) {
-        (Some(output), Some(data)) => write(output, data.sheet(&source.settings))?,
+        (Some(output), Some(data)) => write(output, data.output_table(&source.settings))?,
         (Some(output), None) => {
             let others = source.data().map(other_columns).unwrap_or_default();
-            let count = write(output, super::run::at_its_start(source, console)?.sheet())?;
+            let count = write(output, super::run::at_its_start(source, console)?.output_table())?;
             left_out.extend(others);
             count
         }

@@ -36,8 +36,8 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     source.check_output(&gadget4::start_of(&arguments.out))?;
     console.introduce(&source);
     let run = super::run::at_its_start(source, console)?;
-    let (model, sheet) = (run.model(), run.sheet());
-    let Some((g, mut softening)) = sheet.gravity.filter(|&(g, _)| g > 0.0 && sheet.count > 1) else {
+    let (model, table) = (run.model(), run.output_table());
+    let Some((g, mut softening)) = table.gravity.filter(|&(g, _)| g > 0.0 && table.count > 1) else {
         return Err(Error::input(
             "this source has no self-gravitating bodies; export a scene or a single snapshot that does, with G above 0",
         ));
@@ -73,10 +73,10 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         neighbors,
         sound_speed: settings.get(&SOUND_SPEED).unwrap_or_default(),
     });
-    let (count, folder) = (sheet.count, &arguments.out);
+    let (count, folder) = (table.count, &arguments.out);
     interrupt::defer(true);
     let Exported { written: files, kept } =
-        gadget4::export(folder, sheet, &Job { g, softening, dt: model.dt(), until, gas })?;
+        gadget4::export(folder, table, &Job { g, softening, dt: model.dt(), until, gas })?;
     for path in kept {
         console.warn(&format!(
             "{0} has been edited, and is kept as it is. The new text is in {0}.new.",

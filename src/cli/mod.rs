@@ -20,7 +20,8 @@ mod window;
 
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
-use crate::director::{Assignment, Opening, Request, Source};
+use crate::base::progress;
+use crate::director::{Assignment, Request, Source, SourceOptions};
 use crate::gpu::compute::Accelerator;
 use crate::models::Purpose;
 use clap::error::{ContextKind, ContextValue};
@@ -136,13 +137,13 @@ fn assignment(text: &str) -> std::result::Result<Assignment, String> {
 
 /// Opens a source that no scene file will be written of.
 fn open(request: Request, purpose: Option<Purpose>, console: &Console) -> Result<Source> {
-    open_with(request, Opening { purpose, needs_checksum: false, ..Opening::default() }, console)
+    open_with(request, SourceOptions { purpose, needs_checksum: false, ..SourceOptions::default() }, console)
 }
 
 /// Opens a source, and shows how far that has come.
-fn open_with(request: Request, opening: Opening<'_>, console: &Console) -> Result<Source> {
-    let progress = console.progress("reading");
-    Source::open_with(request, Opening { progress: &|share| _ = progress.show(share), ..opening })
+fn open_with(request: Request, options: SourceOptions<'_>, console: &Console) -> Result<Source> {
+    let bar = console.progress("reading");
+    progress::watch(move |share| _ = bar.show(share), || Source::open_with(request, options))
 }
 
 /// A time or a duration.

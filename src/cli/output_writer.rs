@@ -32,6 +32,8 @@ pub(super) struct OutputWriter {
     pub(super) camera: Option<Camera>,
     /// The time spent on writing during the run, which does not count as stepping.
     pub(super) spent: Duration,
+    /// The columns that the format had no place for.
+    omitted: Vec<String>,
 }
 
 /// The folder for the files of an earlier series: `end.earlier` for `end.csv`.
@@ -61,6 +63,7 @@ impl OutputWriter {
             written: 0,
             moved: BTreeMap::new(),
             camera: None,
+            omitted: Vec::new(),
             spent: Duration::ZERO,
         })
     }
@@ -118,6 +121,12 @@ impl OutputWriter {
                 folder.display()
             ));
         }
+        if !self.omitted.is_empty() && run.source().data().is_some() {
+            console.note(&format!(
+                "This format has no place for {}. A .csv file keeps every column.",
+                self.omitted.join(", ")
+            ));
+        }
         if is_interrupted { Err(self.how_far(run)) } else { outcome }
     }
 
@@ -139,7 +148,7 @@ impl OutputWriter {
         let number = self.every.map(|every| run.steps().div_ceil(every));
         let path = number.map_or_else(|| out.clone(), |number| files::numbered(out, number));
         match format {
-            Some(format) => drop(format.write(&path, &run.sheet())?),
+            Some(format) => self.omitted = format.write(&path, &run.output_table())?,
             None => run.save(&path, self.camera.as_ref(), run.source().script.storyboard())?,
         }
         // The later files of an earlier run would play as if they were this one's.

@@ -4,11 +4,12 @@ use super::report::Report;
 use super::{Console, SourceArguments, not_negative};
 use crate::base::error::{Error, Result};
 use crate::base::{files, interrupt, text};
-use crate::director::{Assignment, Director, Opening, Run, Source};
+use crate::director::{Assignment, Director, Run, Source, SourceOptions};
 use crate::gpu::compute::Accelerator;
 use crate::models::Purpose;
 use crate::video::{
-    self, Choice, EncodeSettings, Film, Format, OffscreenRenderer, PlaybackDriver, Quality, Sampling, Stop,
+    self, Choice, EncodeSettings, Film, Format, FrameSource, OffscreenRenderer, Quality, StopTests,
+    Supersampling,
 };
 use clap::{Args, value_parser};
 use std::ops::Range;
@@ -39,7 +40,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "S", value_parser = not_negative, allow_negative_numbers = true)]
     seconds: Option<f64>,
     /// Frames per second [default: a take's own, or 30; 25 for a GIF]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000))]
+    #[arg(long, value_name = "N", value_parser = text::frame_rate)]
     fps: Option<u32>,
     /// Write only frames A to B-1 of a PNG series, named as in the whole
     #[arg(long, value_name = "A..B", value_parser = frames)]
@@ -129,7 +130,7 @@ impl Arguments {
         }
         Ok(Film {
             plan,
-            sampling: Sampling { moments: self.motion_blur, scale: self.supersample },
+            sampling: Supersampling { moments: self.motion_blur, scale: self.supersample },
             start,
             frames,
         })
@@ -167,13 +168,13 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
 fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) -> Result<()> {
     arguments.format()?;
     files::check_writable(&arguments.out)?;
-    let source = super::open_with(arguments.source.request(earlier), Opening::default(), console)?;
+    let source = super::open_with(arguments.source.request(earlier), SourceOptions::default(), console)?;
     let frames = files::numbered_files(&arguments.out);
     let frames = frames.iter().filter(|_| arguments.seconds.is_some() || source.is_timed());
     source.check_outputs(frames.map(|(_, path)| path.as_path()).chain([arguments.out.as_path()]))?;
     console.introduce(&source);
     let time = arguments.at.filter(|_| !source.is_timed());
-    let mut driver = PlaybackDriver::new(Director::new(source, Purpose::VIDEO)?)?;
+    let mut driver = FrameSource::new(Director::new(source, Purpose::VIDEO)?)?;
     let run = driver.director.run();
     let lasts = rest_of_series(run, time)?;
     let film = arguments.film(run.source(), lasts, console)?;
@@ -201,7 +202,7 @@ fn render(arguments: &Arguments, earlier: Vec<Assignment>, console: &Console) ->
     interrupt::defer(true);
     let (progress, wanted) = (console.progress("rendering"), film.frames.end - film.frames.start);
     let written =
-        film.render(&gpu, &mut offscreen, &mut driver, Stop::at_once(interrupt::raised), |done| {
+        film.render(&gpu, &mut offscreen, &mut driver, StopTests::at_once(interrupt::raised), |done| {
             _ = progress.show(done as f64 / wanted as f64)
         })?;
     drop(progress);

@@ -6,11 +6,9 @@ use super::{Console, SourceArguments, not_negative};
 use crate::base::bodies::Summary;
 use crate::base::error::{Error, Result};
 use crate::base::{cancellation, files, interrupt, text};
-use crate::director::dropped_columns;
 use crate::director::{Assignment, Director, MOST_STEPS, Player, Run, SideOf, Source};
 use crate::gpu::compute::Accelerator;
 use crate::io::plots;
-use crate::io::saved;
 use crate::models::Purpose;
 use clap::{ArgGroup, Args};
 use std::path::PathBuf;
@@ -110,7 +108,7 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
     if arguments.steps.is_none() && arguments.until.is_none() && !source.is_timed() {
         return Err(Error::input("say how far to run, with --steps <N> or --until <T>"));
     }
-    if source.reel.is_some() {
+    if source.playlist.is_some() {
         return Err(Error::input(
             "a playlist is for the window and for render; run one of its scenes instead",
         ));
@@ -134,9 +132,6 @@ pub(super) fn run(arguments: Arguments, earlier: Vec<Assignment>, console: &Cons
         director.follow_story();
     }
     let (source, run) = (player.source().clone(), director.run());
-    if arguments.out.as_ref().is_some_and(|out| files::extension(out) != saved::EXTENSION) {
-        dropped_columns(run).iter().for_each(|sentence| console.note(sentence));
-    }
     // Keyframes only say how far to run if nothing else does.
     let is_played = source.is_take() || (arguments.steps.is_none() && arguments.until.is_none());
     let (first_step, energy_start) = (run.steps(), run.model().conserved().energy);

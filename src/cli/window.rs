@@ -3,8 +3,8 @@
 use super::Console;
 use crate::app;
 use crate::base::error::{Error, Result};
-use crate::base::{cancellation, text};
-use crate::director::{Director, Opening, Request, Source};
+use crate::base::{cancellation, progress, text};
+use crate::director::{Director, Request, Source};
 use crate::models::Purpose;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -20,17 +20,17 @@ pub(super) fn run(request: Request, adapter: Option<&str>, console: &Console) ->
     app::use_adapter(adapter, display.as_ref().ok());
     let request = if display.is_ok() { app::with_count(request) } else { request };
     let gave_up = Rc::new(Cell::new(false));
-    let progress = |share: f64| gave_up.set(has_display && share < 0.5 && start.elapsed() > PATIENCE);
-    let (flag, opening) = (gave_up.clone(), Opening { progress: &progress, ..Opening::default() });
+    let [setter, flag] = [gave_up.clone(), gave_up.clone()];
+    let is_slow = move |share: f64| setter.set(has_display && share < 0.5 && start.elapsed() > PATIENCE);
+    let open = || progress::watch(is_slow, || Source::open(request.clone()));
     // The window can show progress, wait, and offer a cure, so it opens on something small and tries again.
-    let (source, later) =
-        match cancellation::unless(move || flag.get(), || Source::open_with(request.clone(), opening)) {
-            Err(error) if gave_up.get() || (has_display && error.remedy().is_some()) => {
-                error.remedy().inspect(|_| console.warn(&error.to_string()));
-                (Source::open(Request::new("galaxy", &[("count", "50000")]))?, Some(request))
-            }
-            source => (source?, None),
-        };
+    let (source, later) = match cancellation::unless(move || flag.get(), open) {
+        Err(error) if gave_up.get() || (has_display && error.remedy().is_some()) => {
+            error.remedy().inspect(|_| console.warn(&error.to_string()));
+            (Source::open(Request::new("galaxy", &[("count", "50000")]))?, Some(request))
+        }
+        source => (source?, None),
+    };
     console.introduce(&source);
     let director = Director::new(source, Purpose::WINDOW)?;
     let display = display.map_err(|cause| {

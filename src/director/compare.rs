@@ -29,10 +29,10 @@ fn phrase(spec: &Spec, value: &Value, run: &Run) -> String {
 }
 
 /// Makes a frame of side A one of both. Both get one scale, and each plot both sides' curves.
-pub(super) fn pair(run: &Run, frame: &mut Frame, mut twin: Box<Frame>) {
+pub(super) fn pair(run: &Run, frame: &mut Frame, mut side_b: Box<Frame>) {
     let scheduled = &run.history().schedule[..run.history().schedule.len() - run.upcoming().len()];
     let throws = [scheduled, &run.history().throws(run.time())].concat();
-    for (side, own) in Side::BOTH.into_iter().zip([&mut *frame, &mut twin]) {
+    for (side, own) in Side::BOTH.into_iter().zip([&mut *frame, &mut side_b]) {
         let settings = run.side(side).in_force();
         let told = |(spec, _): (&Spec, _)| Some(phrase(spec, settings.value(spec.key)?, run));
         own.differences = super::run::restart::set_differently(run)
@@ -44,8 +44,8 @@ pub(super) fn pair(run: &Run, frame: &mut Frame, mut twin: Box<Frame>) {
         let projectiles = thrown.filter_map(|(_, own)| Throw::of(own.change()?));
         own.differences.extend(projectiles.map(|throw| format!("+ {}", throw.projectile.action().label)));
     }
-    let (home_radius, radius) = (frame.home_radius.max(twin.home_radius), frame.radius.max(twin.radius));
-    (frame.home_radius, frame.radius, twin.home_radius) = (home_radius, radius, home_radius);
-    plot_panel::overlay(&mut frame.plot_panel, std::mem::take(&mut twin.plot_panel));
-    frame.twin = Some(twin);
+    let (home_radius, radius) = (frame.home_radius.max(side_b.home_radius), frame.radius.max(side_b.radius));
+    (frame.home_radius, frame.radius, side_b.home_radius) = (home_radius, radius, home_radius);
+    plot_panel::overlay(&mut frame.plot_panel, std::mem::take(&mut side_b.plot_panel));
+    frame.side_b = Some(side_b);
 }

@@ -5,7 +5,7 @@ use crate::base::change::{Change, Command, Side};
 use crate::base::error::Result;
 use crate::base::objects::{self, Object};
 use crate::base::params::{COMPARE, Value};
-use crate::models::keys::{G, OBJECTS};
+use crate::models::keys::{G, OBJECTS, SOFTENING};
 use crate::scenes::custom;
 use crate::view::touch::{Throw, ThrowScale};
 use std::sync::Arc;
@@ -50,6 +50,9 @@ pub(crate) fn arrange(director: &mut Director, side: Option<Side>, all: &[Object
     let declared = (custom::SCENE.declare)(super::source::common());
     let mut set = scene_file::assignments_of(&settings);
     set.retain(|(key, _)| declared.position(key).is_some() && key != COMPARE.spec.key);
+    // A softening that the user has not chosen follows the objects from here on.
+    let is_chosen = settings.value(SOFTENING.spec.key) != run.source().defaults.value(SOFTENING.spec.key);
+    set.retain(|(key, _)| is_chosen || key != SOFTENING.spec.key);
     let was_paused = director.paused;
     director.switch(Arc::new(Source::open(Request { name: custom::SCENE.name.into(), set })?))?;
     again.into_iter().chain([Command::Pause(was_paused)]).try_for_each(|command| director.execute(command))

@@ -1,4 +1,4 @@
-//! Bringing the files of earlier releases up to date. No other module knows of their formats.
+//! Migrations of the scene files, takes and saved runs of earlier releases.
 
 use super::scene_file::{Assignment, Entry, FORK, KEEP, RESTART, STEP, SceneFile};
 use crate::base::bodies::Species;

@@ -5,7 +5,6 @@ mod compare;
 pub(crate) mod compose;
 mod device;
 mod migrate;
-mod opening;
 mod origin;
 mod player;
 pub(crate) mod recipe;
@@ -15,17 +14,18 @@ mod saved_run;
 mod scene_file;
 mod schedule;
 mod source;
+mod source_options;
 pub(crate) mod story;
 mod take;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use opening::Opening;
 pub(crate) use player::Player;
 pub(crate) use request::Request;
-pub(crate) use run::{DriftReading, MOST_STEPS, Run, SideOf, dropped_columns};
+pub(crate) use run::{DriftReading, MOST_STEPS, Run, SideOf};
 pub(crate) use scene_file::{Assignment, Clip, Container, Entry, Playlist, SceneFile, Video};
 pub(crate) use source::Source;
+pub(crate) use source_options::SourceOptions;
 pub(crate) use take::TakeWriter;
 
 use crate::base::change::{Change, Command, Side};
@@ -84,7 +84,7 @@ impl Director {
     }
 
     pub(crate) fn new(source: Source, purpose: Purpose) -> Result<Self> {
-        let purpose = source.widen(purpose);
+        let purpose = source::widen(&source, purpose);
         let paused = opens_paused(&source);
         Ok(Self { paused, ..Self::of(Run::start(source, purpose)?) })
     }
@@ -163,8 +163,13 @@ impl Director {
     /// Lets `work` step or change the run, and then shows its present state.
     pub(crate) fn drive<T>(&mut self, work: impl FnOnce(&mut Run) -> T) -> T {
         let result = work(&mut self.run);
-        self.shown_time = self.run.time();
+        self.show_present();
         result
+    }
+
+    /// Shows the end of the last step, and not a moment within it.
+    pub(crate) fn show_present(&mut self) {
+        self.shown_time = self.run.time();
     }
 
     pub(crate) fn into_run(self) -> Run {
@@ -289,12 +294,12 @@ impl Director {
     }
 
     fn fill_sides(&self, how: (usize, bool, Units), frame: &mut Frame) {
-        let twin = frame.twin.take();
+        let side_b = frame.side_b.take();
         self.fill_side(self.run.side(Side::A), how, frame);
         if self.run.is_forked() {
-            let mut twin = twin.unwrap_or_default();
-            self.fill_side(self.run.side(Side::B), how, &mut twin);
-            compare::pair(&self.run, frame, twin);
+            let mut side_b = side_b.unwrap_or_default();
+            self.fill_side(self.run.side(Side::B), how, &mut side_b);
+            compare::pair(&self.run, frame, side_b);
         }
         plot_choices::apply(self.run.asked(), &mut frame.plot_panel);
     }
@@ -312,7 +317,14 @@ impl Director {
         frame.traces.clear();
         frame.throw_scale = None;
         side.model.fill(
-            &Sampling { lag, time: self.shown_time, max_stars, is_live, settings: side.asked() },
+            &Sampling {
+                lag,
+                time: self.shown_time,
+                max_stars,
+                is_live,
+                color_range: None,
+                settings: side.asked(),
+            },
             frame,
         );
         side.time_series().show(side.asked(), units, &mut frame.plot_panel);
@@ -322,7 +334,7 @@ impl Director {
     pub(crate) fn best_roll(&self, camera: Camera, size: [u32; 2]) -> f64 {
         let mut frame = Frame::default();
         self.fill(1000, &mut frame);
-        if frame.twin.is_some() { 0.0 } else { fit::best_roll(&[(&frame.outline, camera)], size) }
+        if frame.side_b.is_some() { 0.0 } else { fit::best_roll(&[(&frame.outline, camera)], size) }
     }
 
     /// The plots as they are now, in the source's own units.

@@ -1,6 +1,6 @@
 //! Resolves a source's name to a scene, a saved run, a data file or a series of them.
 
-use super::Opening;
+use super::SourceOptions;
 use super::saved_run::SavedRun;
 use super::scene_file::{Assignment, SceneFile};
 use crate::base::error::{Error, Result};
@@ -18,16 +18,12 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
-    pub(super) fn read_start(
-        &self,
-        settings: &Settings,
-        progress: &dyn Fn(f64),
-    ) -> Result<Option<(PathBuf, Loaded)>> {
+    pub(super) fn read_start(&self, settings: &Settings) -> Result<Option<(PathBuf, Loaded)>> {
         let path = settings.find(&FILE).filter(|path| !path.is_empty()).map(PathBuf::from);
         let (Self::Scene(Scene { from_file: Some(from_file), .. }), Some(path)) = (self, path) else {
             return Ok(None);
         };
-        io::read(&path, &Reading { wanted: from_file.extras, progress, ..Reading::default() })
+        io::read(&path, &Reading { wanted: from_file.extras, ..Reading::default() })
             .map(|loaded| Some((path, loaded)))
     }
 
@@ -45,7 +41,7 @@ impl Origin {
     pub(super) fn open(
         file: &SceneFile,
         set: &[Assignment],
-        &Opening { progress, purpose, is_complete, arrays, .. }: &Opening<'_>,
+        &SourceOptions { purpose, is_complete, arrays, .. }: &SourceOptions<'_>,
     ) -> Result<(Self, Option<SavedRun>)> {
         let name = &file.source;
         if let Some(scene) = name.to_str().and_then(scenes::find) {
@@ -84,7 +80,6 @@ impl Origin {
             stride: reading.get(&STRIDE),
             reserve: purpose.map_or(0, DataScene::least_bytes_each),
             is_complete,
-            progress,
             wanted: &[],
         };
         let (series, loaded) = match arrays {

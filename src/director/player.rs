@@ -82,7 +82,7 @@ impl Player {
     }
 
     pub(crate) fn has_ended(&self) -> bool {
-        (self.source.reel.is_some() || self.next == self.script().cues.len())
+        (self.source.playlist.is_some() || self.next == self.script().cues.len())
             && self.seconds() >= self.source.seconds() - SAME_SECOND
     }
 
@@ -94,7 +94,8 @@ impl Player {
         seconds: f64,
         mut go_on: impl FnMut(&Run) -> bool,
     ) -> Result<()> {
-        let due = self.source.reel.as_ref().and_then(|reel| reel.later_clip_at(seconds + SAME_SECOND));
+        let due =
+            self.source.playlist.as_ref().and_then(|playlist| playlist.later_clip_at(seconds + SAME_SECOND));
         if let Some((clip, clip_start)) = due.filter(|&(_, start)| start > self.clip_start) {
             director.switch(clip.clone())?;
             *self = Self { source: self.source.clone(), clip_start, ..Self::new(director)? };
@@ -163,7 +164,8 @@ impl Player {
     }
 
     pub(crate) fn title_overlay(&self) -> TitleOverlay {
-        let darkness = self.source.reel.as_ref().map_or(0.0, |reel| reel.darkness(self.seconds()));
+        let darkness =
+            self.source.playlist.as_ref().map_or(0.0, |playlist| playlist.darkness(self.seconds()));
         TitleOverlay { darkness, ..self.script().title_overlay(self.seconds) }
     }
 }

@@ -11,6 +11,7 @@ use crate::view::fit;
 use crate::view::flight::{Flight, Keyframe, USUAL_EASE};
 use crate::view::storyboard::{Storyboard, Title, TitlePlace};
 use glam::DVec3;
+use std::ops::Range;
 
 pub(crate) const USUAL_SECONDS: f64 = 15.0;
 /// The share of the video that leads up to the last event, and the share of the run's time that the rest adds.
@@ -26,6 +27,9 @@ const MOST_ZOOM: f64 = 5.0;
 const TITLE_SHARE: f64 = 0.17;
 /// The number of moments that the roll is chosen for.
 const SHOTS: u8 = 16;
+/// The parts of an upright video's height that a title takes at each place, and the share of the stars that it may cover.
+const TITLE_BANDS: [Range<f64>; 3] = [0.12..0.2, 0.46..0.54, 0.8..0.88];
+const MOST_COVERED: f64 = 0.04;
 
 /// The zoom at which the body of a merged galaxy fills a picture that is fitted to all of its stars.
 fn zoom_on_body(story: &Story, time: f64) -> f64 {
@@ -114,18 +118,42 @@ pub(crate) fn storyboard(run: &Run, camera: Camera, seconds: f64) -> Storyboard 
     Storyboard { titles: flight.as_ref().map_or(Vec::new(), |flight| titles(name, story, flight)), flight }
 }
 
-/// The roll at which a flight that sets the time fills a video best, over the moments that it shows as a whole.
+/// The stars at a second of a flight that sets the time, brought to about the size of the view, and the camera then.
+fn shot(story: &Story, flight: &Flight, seconds: f64) -> Option<(Vec<DVec3>, Camera)> {
+    let stars = story.stars_at(flight.time_at(seconds)?);
+    let radius = Ranked::new(stars.iter().map(|star| star.length().into())).at(0.98);
+    (radius > 0.0)
+        .then(|| (stars.iter().map(|star| star.as_dvec3() / radius).collect(), flight.camera_at(seconds)))
+}
+
+/// The roll at which such a flight fills a video best, over the moments that it shows as a whole.
 pub(crate) fn best_roll(story: &Story, flight: &Flight, size: [u32; 2]) -> Option<f64> {
-    let shot = |number: u8| {
-        let seconds = flight.seconds() * f64::from(number) / f64::from(SHOTS);
-        let (stars, camera) = (story.stars_at(flight.time_at(seconds)?), flight.camera_at(seconds));
-        // The roll depends only on the shape, so the stars are brought to about the size of the view.
-        let radius = Ranked::new(stars.iter().map(|star| star.length().into())).at(0.98);
-        (radius > 0.0 && camera.zoom < 1.5)
-            .then(|| (Vec::from_iter(stars.iter().map(|star| star.as_dvec3() / radius)), camera))
-    };
-    let shots = Vec::from_iter((0..SHOTS).filter_map(shot));
+    let moments = (0..SHOTS).map(|number| flight.seconds() * f64::from(number) / f64::from(SHOTS));
+    let shots = Vec::from_iter(
+        moments.filter_map(|at| shot(story, flight, at)).filter(|(_, camera)| camera.zoom < 1.5),
+    );
     (!shots.is_empty()).then(|| {
         fit::best_roll(&Vec::from_iter(shots.iter().map(|(outline, camera)| (&outline[..], *camera))), size)
     })
+}
+
+/// Moves titles off the galaxies, which in an upright video reach to the bottom.
+pub(crate) fn place_titles(storyboard: &mut Storyboard, story: &Story, size: [u32; 2]) {
+    let Some(flight) = storyboard.flight.as_ref().filter(|_| size[0] < size[1]) else { return };
+    let roll_deg = best_roll(story, flight, size).unwrap_or(0.0);
+    for title in &mut storyboard.titles {
+        let moments = [0.0, 0.25, 0.5].map(|share| title.start + share * (title.end - title.start));
+        let shots = moments.into_iter().filter_map(|at| shot(story, flight, at));
+        let depths = Vec::from_iter(
+            shots.flat_map(|(outline, camera)| fit::depths(&outline, &camera, roll_deg, size)),
+        );
+        let covered = |place: TitlePlace| {
+            let band = &TITLE_BANDS[place as usize];
+            depths.iter().filter(|&depth| band.contains(depth)).count() as f64 / depths.len() as f64
+        };
+        let clearest = TitlePlace::ALL.into_iter().min_by(|&a, &b| covered(a).total_cmp(&covered(b)));
+        if covered(title.place) > MOST_COVERED {
+            title.place = clearest.unwrap_or(title.place);
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Writing CSV, with the fewest digits that read back exactly.
 
-use super::sheet::{OmittedColumns, Sheet};
+use super::output_table::{OmittedColumns, OutputTable};
 use rayon::prelude::*;
 use std::io::{self, Write};
 
@@ -10,10 +10,12 @@ const ROWS_AT_ONCE: usize = 16 * ROWS_PER_TASK;
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// A comment would trip `pandas.read_csv`, so the metadata line is the heading of a last column of zeros.
-pub(super) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<OmittedColumns> {
-    let (others, metadata) = (sheet.others(), (!sheet.is_lab).then(|| sheet.metadata().to_line()));
-    let names =
-        Sheet::HOT.into_iter().chain(others.iter().map(|other| &*other.name)).chain(metadata.as_deref());
+pub(super) fn write(table: &OutputTable<'_>, out: &mut dyn Write) -> io::Result<OmittedColumns> {
+    let (others, metadata) = (table.others(), (!table.is_lab).then(|| table.metadata().to_line()));
+    let names = OutputTable::HOT
+        .into_iter()
+        .chain(others.iter().map(|other| &*other.name))
+        .chain(metadata.as_deref());
     let more = |row: usize, line: &mut String| {
         for cells in others.iter().map(|other| other.cells) {
             line.push(',');
@@ -26,7 +28,7 @@ pub(super) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<Omitte
         }
         line.extend(metadata.is_some().then_some(",0"));
     };
-    write_rows(&Vec::from_iter(names).join(","), &mut sheet.rows(), &more, out)
+    write_rows(&Vec::from_iter(names).join(","), &mut table.rows(), &more, out)
         .map(|()| OmittedColumns::new())
 }
 

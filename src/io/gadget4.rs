@@ -1,7 +1,7 @@
 //! A folder from which GADGET-4 goes on with a run: initial conditions, parameters, build options and a
 //! Slurm job.
 
-use super::{Output, Sheet, Stated};
+use super::{Output, OutputTable, Stated};
 use crate::base::bodies::{Details, Extra, Kinds, Species};
 use crate::base::error::{Error, Result};
 use crate::base::units::Units;
@@ -74,7 +74,7 @@ pub(crate) fn start_of(folder: &Path) -> PathBuf {
     folder.join(START)
 }
 
-pub(crate) fn export(folder: &Path, sheet: Sheet<'_>, job: &Job) -> Result<Exported> {
+pub(crate) fn export(folder: &Path, table: OutputTable<'_>, job: &Job) -> Result<Exported> {
     let output = folder.join(OUTPUT);
     if output.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::input(format!(
@@ -82,9 +82,9 @@ pub(crate) fn export(folder: &Path, sheet: Sheet<'_>, job: &Job) -> Result<Expor
             output.display()
         )));
     }
-    let allocation = Allocation::for_bodies(sheet.count);
+    let allocation = Allocation::for_bodies(table.count);
     let texts = [
-        (PARAMETERS, '%', parameters(&sheet, job, allocation.megabytes)),
+        (PARAMETERS, '%', parameters(&table, job, allocation.megabytes)),
         ("Config.sh", '#', config(job.gas)),
         ("job.sh", '#', script(allocation)),
     ];
@@ -99,11 +99,11 @@ pub(crate) fn export(folder: &Path, sheet: Sheet<'_>, job: &Job) -> Result<Expor
     std::fs::create_dir_all(&output).map_err(|cause| {
         Error::input(format!("cannot make the folder {}: {cause}; choose another", output.display()))
     })?;
-    let (start, details) = (start_of(folder), Cow::Owned(start_details(&sheet, job.gas)));
-    let Stated { sound_speed, gamma, .. } = sheet.stated;
+    let (start, details) = (start_of(folder), Cow::Owned(start_details(&table, job.gas)));
+    let Stated { sound_speed, gamma, .. } = table.stated;
     let (gravity, stated) =
         (Some((job.g, job.softening)), Stated { sound_speed, gamma, ..Stated::default() });
-    Output::of(&start)?.write(&start, &Sheet { details, gravity, stated, ..sheet })?;
+    Output::of(&start)?.write(&start, &OutputTable { details, gravity, stated, ..table })?;
     let mut exported = Exported { written: vec![start], kept: Vec::new() };
     for (name, comment, text) in texts {
         let mut path = folder.join(name);
@@ -132,8 +132,8 @@ fn is_edited(path: &Path, new: &str) -> bool {
 }
 
 /// The columns that GADGET-4 reads. It gives type 0 a pressure, has no type 6, and needs ids that differ.
-fn start_details(sheet: &Sheet<'_>, gas: Option<JobGas>) -> Details {
-    let (details, has_mass) = (&*sheet.details, Vec::from_iter((sheet.bodies)().map(|body| body.mass > 0.0)));
+fn start_details(table: &OutputTable<'_>, gas: Option<JobGas>) -> Details {
+    let (details, has_mass) = (&*table.details, Vec::from_iter((table.bodies)().map(|body| body.mass > 0.0)));
     let (kinds, species) = (&details.kinds, details.kinds.species());
     let code = |row: usize| match kinds.code(row) {
         _ if species(row) == Species::Gas => {
@@ -186,12 +186,12 @@ fn config(gas: Option<JobGas>) -> String {
     CONFIG.to_owned() + &of_gas.unwrap_or_default()
 }
 
-fn parameters(sheet: &Sheet<'_>, job: &Job, megabytes: usize) -> String {
-    let (interval, units) = ((job.until - sheet.time) / SNAPSHOTS, sheet.units.unwrap_or(Units::NBODY));
+fn parameters(table: &OutputTable<'_>, job: &Job, megabytes: usize) -> String {
+    let (interval, units) = ((job.until - table.time) / SNAPSHOTS, table.units.unwrap_or(Units::NBODY));
     let [length, mass, speed] = units.cgs.unwrap_or([1.0; 3]).map(text::exact);
     let longest_step = interval / (interval / (2.0 * job.dt)).log2().ceil().max(0.0).exp2();
     let [begin, until, interval, g, softening] =
-        [sheet.time, job.until, interval, job.g, job.softening].map(text::exact);
+        [table.time, job.until, interval, job.g, job.softening].map(text::exact);
     let longest_step = text::brief(1.001 * longest_step, 6);
     let units = units.summary;
     let neighbors = job.gas.map_or(64, |gas| gas.neighbors);

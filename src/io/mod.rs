@@ -22,6 +22,7 @@ mod nemo;
 mod npy;
 mod npz;
 mod output;
+mod output_table;
 mod parquet;
 pub(crate) mod plots;
 mod ply;
@@ -30,7 +31,6 @@ mod reading;
 pub(crate) mod recipe;
 pub(crate) mod saved;
 pub(crate) mod series;
-mod sheet;
 mod subsample;
 pub(crate) mod table;
 #[cfg(test)]
@@ -46,8 +46,8 @@ pub(crate) use columns::{check_columns, column_names};
 pub(crate) use cosmology::Cosmology;
 pub(crate) use metadata::{Missing, Stated};
 pub(crate) use output::Output;
+pub(crate) use output_table::{Cells, OutputTable};
 pub(crate) use reading::{About, Loaded, Reading};
-pub(crate) use sheet::{Cells, Sheet};
 pub(crate) use trajectory::{Snapshot, Trajectory};
 pub(crate) use values::Values;
 

@@ -1,21 +1,21 @@
 //! The registry of writers, which a file's extension chooses among.
 
-use super::sheet::{OmittedColumns, Sheet};
+use super::output_table::{OmittedColumns, OutputTable};
 use super::{csv, hdf5, npy, ply, saved};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, AtomicFile};
 use std::io;
 use std::path::Path;
 
-type Writer = fn(&Sheet<'_>, &mut AtomicFile) -> io::Result<OmittedColumns>;
+type Writer = fn(&OutputTable<'_>, &mut AtomicFile) -> io::Result<OmittedColumns>;
 
 /// The writers, by extension.
 const WRITERS: [(&str, Writer); 5] = [
-    ("csv", |sheet, out| csv::write(sheet, out)),
+    ("csv", |table, out| csv::write(table, out)),
     ("hdf5", hdf5::write),
     ("h5", hdf5::write),
-    ("ply", |sheet, out| ply::write(sheet, out)),
-    ("npy", |sheet, out| npy::write(sheet, out)),
+    ("ply", |table, out| ply::write(table, out)),
+    ("npy", |table, out| npy::write(table, out)),
 ];
 
 /// A format for bodies.
@@ -37,10 +37,10 @@ impl Output {
     }
 
     /// Returns the names of the columns that the format has no place for.
-    pub(crate) fn write(&self, path: &Path, sheet: &Sheet<'_>) -> Result<OmittedColumns> {
+    pub(crate) fn write(&self, path: &Path, table: &OutputTable<'_>) -> Result<OmittedColumns> {
         let write = || {
             let mut atomic_file = AtomicFile::new(path)?;
-            let left_out = self.0(sheet, &mut atomic_file)?;
+            let left_out = self.0(table, &mut atomic_file)?;
             atomic_file.finish().map(|()| left_out)
         };
         write().map_err(|cause| Error::writing(path, &cause))

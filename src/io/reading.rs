@@ -2,8 +2,8 @@
 
 use super::{Stated, Trajectory};
 use crate::base::bodies::{Bodies, Heading};
-use crate::base::cancellation;
 use crate::base::error::{Error, Result};
+use crate::base::{cancellation, progress};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy)]
@@ -18,39 +18,34 @@ pub(crate) struct Reading<'a> {
     pub(crate) reserve: u64,
     /// Whether to read what only a conversion needs, such as a snapshot's other vectors.
     pub(crate) is_complete: bool,
-    /// Is told the share that has been read.
-    pub(crate) progress: &'a dyn Fn(f64),
 }
 
 impl Default for Reading<'_> {
     fn default() -> Self {
-        Self { columns: None, wanted: &[], stride: 1, reserve: 0, is_complete: false, progress: &drop }
+        Self { columns: None, wanted: &[], stride: 1, reserve: 0, is_complete: false }
     }
 }
 
-impl Reading<'_> {
-    /// Reads each next batch on this thread while the pool takes in the last, until there is none.
-    /// A batch comes with the share of the file that it ends at.
-    pub(super) fn in_batches<T: Send>(
-        &self,
-        mut next: impl FnMut() -> Result<Option<(T, f64)>>,
-        mut take: impl FnMut(T, f64) -> Result<()> + Send,
-    ) -> Result<()> {
-        let mut waiting = next()?;
-        while let Some((batch, share)) = waiting {
-            let mut taken = Ok(());
-            let following = rayon::in_place_scope(|scope| {
-                scope.spawn(|_| taken = take(batch, share));
-                next()
-            });
-            waiting = taken.and(following)?;
-            (self.progress)(share);
-            if cancellation::is_canceled() {
-                return Err(Error::failure("opening was canceled"));
-            }
+/// Reads each next batch on this thread while the pool takes in the last, until there is none.
+/// A batch comes with the share of the file that it ends at.
+pub(super) fn in_batches<T: Send>(
+    mut next: impl FnMut() -> Result<Option<(T, f64)>>,
+    mut take: impl FnMut(T, f64) -> Result<()> + Send,
+) -> Result<()> {
+    let mut waiting = next()?;
+    while let Some((batch, share)) = waiting {
+        let mut taken = Ok(());
+        let following = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| taken = take(batch, share));
+            next()
+        });
+        waiting = taken.and(following)?;
+        progress::report(share);
+        if cancellation::is_canceled() {
+            return Err(Error::failure("opening was canceled"));
         }
-        Ok(())
     }
+    Ok(())
 }
 
 #[derive(Debug)]

@@ -114,6 +114,8 @@ pub(crate) struct Design {
     /// The G that the objects' velocities go with, and the factor by which gentle changes of G have shrunk the scene since.
     pub(crate) g: f64,
     pub(crate) contraction: f64,
+    /// The softening before any such change.
+    pub(crate) softening: f64,
 }
 
 /// The pressure and the temperature of a gas of spheres.

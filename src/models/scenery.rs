@@ -105,9 +105,10 @@ pub(super) fn lit_ball(
 pub(super) fn colors_by_quantity(
     bodies: &[Body],
     center: DVec3,
+    color_range: Option<Legend>,
     settings: &Settings,
 ) -> Option<(Vec<Srgb>, Legend)> {
-    let scale = ColorScale::of_bodies(bodies, center, settings)?;
+    let scale = ColorScale::of_bodies(bodies, center, color_range, settings)?;
     Some((bodies.iter().map(|body| scale.color(body, None)).collect(), scale.legend))
 }
 

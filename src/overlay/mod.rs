@@ -16,7 +16,7 @@ mod words;
 
 pub(crate) use marks::pointer;
 pub(crate) use theme::lighten;
-pub(crate) use words::Words;
+pub(crate) use words::OverlayText;
 
 use crate::base::change::Side;
 use crate::base::color::Srgb;
@@ -27,7 +27,7 @@ use crate::view::look::Look;
 use crate::view::plot_panel::{Plot, plots};
 use egui::{Align2, Color32, FontFamily, FontId, Painter, Pos2, Rect, vec2};
 use glam::{DVec2, DVec3};
-use plot::{PlotRegion, Sheet};
+use plot::{PlotPage, PlotRegion};
 
 /// The overlay is laid out as for a picture whose shorter side has this many points.
 pub(crate) const LAYOUT_POINTS: f32 = 720.0;
@@ -47,7 +47,7 @@ pub(crate) struct Overlay<'a> {
     pub(crate) frame: &'a Frame,
     pub(crate) view: &'a View,
     pub(crate) look: &'a Look,
-    pub(crate) words: &'a Words,
+    pub(crate) words: &'a OverlayText,
     pub(crate) units: Units,
 }
 
@@ -59,7 +59,7 @@ impl Overlay<'_> {
             && !self.frame.has_solids()
             && self.frame.plot_panel.is_empty()
             && self.frame.traces.is_empty()
-            && self.frame.twin.is_none()
+            && self.frame.side_b.is_none()
     }
 
     /// The plot panel and legends keep inside `whole`. `preview` is 1, or less in a smaller preview of a video.
@@ -70,10 +70,10 @@ impl Overlay<'_> {
         if let Some(plot) = plots(&self.frame.plot_panel).find(|plot| plot.is_enlarged) {
             return self.enlarged(plot, painter, whole, scale);
         }
-        if let Some(twin) = &self.frame.twin {
+        if let Some(side_b) = &self.frame.side_b {
             let halves = sides::halves(area, self.view.viewport, self.px_per_point(painter));
             sides::divide(painter, halves);
-            for ((side, frame), half) in Side::BOTH.into_iter().zip([self.frame, twin]).zip(halves) {
+            for ((side, frame), half) in Side::BOTH.into_iter().zip([self.frame, side_b]).zip(halves) {
                 let (view, painter) = (&self.view.of_side(side), &painter.with_clip_rect(half));
                 Overlay { frame, view, ..*self }.mark(painter, half);
                 let drop = if half.top() == area.top() { scale * self.words.readout_height() } else { 0.0 };
@@ -102,9 +102,9 @@ impl Overlay<'_> {
 
     /// Paints one plot in place of the scene.
     fn enlarged(&self, plot: &Plot, painter: &Painter, area: Rect, scale: f32) -> Vec<PlotRegion> {
-        let sheet = Sheet::new(vec![plot.clone()], &self.words.caption, self.units, *self.look);
-        let (drawing, regions) = sheet.draw(area, ENLARGED_SCALE * scale);
-        painter.rect_filled(painter.clip_rect(), 0, sheet.background());
+        let page = PlotPage::new(vec![plot.clone()], &self.words.caption, self.units, *self.look);
+        let (drawing, regions) = page.draw(area, ENLARGED_SCALE * scale);
+        painter.rect_filled(painter.clip_rect(), 0, page.background());
         plot::paint(drawing, painter);
         regions
     }
@@ -165,15 +165,15 @@ pub(crate) fn viewport(
     px_per_point: f64,
 ) -> Viewport {
     let in_px = |points: egui::Vec2| DVec2::new(points.x.into(), points.y.into()) * px_per_point;
-    let toward_b = match frame.twin {
+    let toward_b = match frame.side_b {
         None => egui::Vec2::ZERO,
         Some(_) if part.width() > 1.15 * part.height() => vec2(part.width() / 2.0, 0.0),
         Some(_) => vec2(0.0, part.height() / 2.0),
     };
-    let is_snug = (part != whole || frame.twin.is_some()) && frame.has_solids();
+    let is_snug = (part != whole || frame.side_b.is_some()) && frame.has_solids();
     let room = (part.size() - toward_b) * vec2(if is_snug { SNUGGER } else { 1.0 }, 1.0);
     // The offset is snapped so that both sides have the same alignment to the pixels.
-    let snap = |px: DVec2| if frame.twin.is_some() { px.round() } else { px };
+    let snap = |px: DVec2| if frame.side_b.is_some() { px.round() } else { px };
     Viewport {
         center_px: snap(in_px(part.center().to_vec2() - toward_b / 2.0)),
         fit_px: Viewport::fit_in(in_px(room)),

@@ -15,14 +15,14 @@ const CLOCK_POINTS: f32 = 42.0;
 const READOUT_POINTS: f32 = 18.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Words {
+pub(crate) struct OverlayText {
     pub(super) caption: String,
     pub(crate) title_overlay: TitleOverlay,
     clock: Option<String>,
     readout: Vec<String>,
 }
 
-impl Words {
+impl OverlayText {
     pub(crate) fn of(settings: &Settings, time: f64, units: Units) -> Self {
         let mut readout = Vec::new();
         if settings.get(&READOUT) {

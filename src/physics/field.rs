@@ -16,7 +16,7 @@ const SAMPLE: usize = 1024;
 const BODIES_PER_TASK: usize = 4096;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Law {
+pub(crate) struct FieldParams {
     pub(crate) g: f64,
     pub(crate) softening: f64,
     pub(crate) tolerance: f64,
@@ -26,7 +26,7 @@ pub(crate) struct Law {
 pub(crate) fn of_arrays(
     positions: &[[f64; 3]],
     masses: &[f64],
-    Law { g, softening, tolerance }: Law,
+    FieldParams { g, softening, tolerance }: FieldParams,
     go_on: &ProgressCallback<'_>,
 ) -> Result<(Vec<[f64; 3]>, Vec<f64>)> {
     let count = positions.len();
@@ -50,7 +50,7 @@ pub(crate) fn of_arrays(
     };
     let (mut gravity, method) = (Gravity::new(), Method::Tree { tolerance: tolerance as f32 });
     let too_wide = |_| Error::input("the bodies span too many orders of magnitude; leave out the farthest");
-    gravity.solve_watched(method, (softening / length) as f32, count, point, go_on).map_err(too_wide)?;
+    gravity.solve(method, (softening / length) as f32, count, point, Some(go_on)).map_err(too_wide)?;
     let field = |index: usize| {
         let field = gravity.at(index).as_dvec4() * (g * mass / length);
         ((field.truncate() * length.recip()).to_array(), field.w + 0.0)

@@ -6,7 +6,7 @@ pub(crate) mod centers;
 mod diagnostics;
 pub(crate) mod field;
 pub(crate) mod forces;
-mod gpu_state;
+
 pub(crate) mod gravity;
 pub(crate) mod hard_spheres;
 pub(crate) mod integrators;

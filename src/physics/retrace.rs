@@ -2,6 +2,7 @@
 //! motion has no jump from one step to the next. instances.wgsl does the same on a GPU.
 
 use super::particles::Particle;
+use crate::base::state::State;
 use glam::Vec3;
 
 #[derive(Clone, Copy)]
@@ -25,5 +26,36 @@ impl Retrace {
         let share = (self.lag / self.dt).min(1.0);
         let bend = (end.position - start - end.velocity * self.dt).clamp_length_max(4.0 * self.widest_bend);
         end.position + (start - end.position + bend * (1.0 - share)) * share
+    }
+}
+
+/// The bodies' positions from before the last step of true gravity.
+#[derive(Default)]
+pub(crate) struct StepStarts {
+    pub(crate) are_kept: bool,
+    /// The length of that step, or 0 if its starts are not known.
+    pub(crate) dt: f32,
+    /// Empty while they are only on the GPU.
+    pub(crate) positions: Vec<Vec3>,
+}
+
+impl StepStarts {
+    /// Only the picture between two steps needs these columns, so a file can do without them.
+    pub(crate) const COLUMNS: [&str; 2] = ["retrace.dt", "retrace.starts"];
+
+    pub(super) fn save(&self, state: &mut State, is_on_gpu: bool) {
+        let is_known = self.dt > 0.0 && !is_on_gpu;
+        state.put(Self::COLUMNS[0], &[if is_known { self.dt } else { 0.0 }]);
+        state
+            .put::<f32>(Self::COLUMNS[1], if is_known { bytemuck::cast_slice(&self.positions) } else { &[] });
+    }
+
+    /// Restores those of `count` bodies, if they were saved. An update of the forces discards them, so call it after that.
+    pub(crate) fn restore(&mut self, state: &State, count: usize) {
+        if let (Ok(dt), Ok(positions)) =
+            (state.one(Self::COLUMNS[0]), state.exactly::<f32>(Self::COLUMNS[1], 3 * count))
+        {
+            (self.dt, self.positions) = (dt, bytemuck::cast_slice(positions).to_vec());
+        }
     }
 }

@@ -86,13 +86,14 @@ impl Canvas {
         let (size, old) = (view.viewport.size_px.as_uvec2().to_array(), self.reduced.take());
         self.reduced = (size != self.size()).then(|| picture_of_size(gpu, size, old));
         self.exposed = true;
-        let Some(twin) = frame.twin.as_deref().filter(|_| view.viewport.size_px.min_element() > 1.0) else {
+        let Some(side_b) = frame.side_b.as_deref().filter(|_| view.viewport.size_px.min_element() > 1.0)
+        else {
             (self.panes, self.renderers[1]) = Default::default();
             return self.renderers[0].prepare(gpu, frame, view, look);
         };
         let mut old = std::mem::take(&mut self.panes).into_iter().map(|(_, picture)| picture);
         for ((corner, viewport), (renderer, frame)) in
-            view.viewport.panes().into_iter().zip(self.renderers.iter_mut().zip([frame, twin]))
+            view.viewport.panes().into_iter().zip(self.renderers.iter_mut().zip([frame, side_b]))
         {
             renderer.prepare(gpu, frame, &View { viewport, ..*view }, look);
             let (size, [x, y]) = (viewport.size_px.as_uvec2().to_array(), corner.as_uvec2().to_array());

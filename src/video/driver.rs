@@ -11,12 +11,12 @@ use crate::view::look::{FIT, ROLL};
 use glam::UVec2;
 
 /// A director with the player that moves it.
-pub(crate) struct PlaybackDriver {
+pub(crate) struct FrameSource {
     pub(crate) director: Director,
     pub(crate) player: Player,
 }
 
-impl PlaybackDriver {
+impl FrameSource {
     pub(crate) fn new(mut director: Director) -> Result<Self> {
         Ok(Self { player: Player::new(&mut director)?, director })
     }
@@ -31,7 +31,7 @@ impl PlaybackDriver {
     pub(super) fn turn_to_fill(&mut self, size: [u32; 2]) -> Result<()> {
         let (run, is_narrow) =
             (self.director.run(), |size: [u32; 2]| fit::is_narrow(UVec2::from(size).as_dvec2()));
-        let is_fixed = (run.source().reel.is_none() && run.source().video().size.is_some_and(is_narrow))
+        let is_fixed = (run.source().playlist.is_none() && run.source().video().size.is_some_and(is_narrow))
             || run.source().data().is_some();
         if is_fixed
             || !is_narrow(size)

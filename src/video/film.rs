@@ -2,7 +2,7 @@
 //!
 //! One thread steps and fills frames, the caller's draws and reads them back, and a third encodes.
 
-use super::{EncodePipeline, EncodeSettings, Format, OffscreenRenderer, PlaybackDriver, Sampling, Staging};
+use super::{EncodePipeline, EncodeSettings, Format, FrameSource, OffscreenRenderer, Staging, Supersampling};
 use crate::base::cancellation;
 use crate::base::error::{Error, Result};
 use crate::director::{Director, recipe};
@@ -17,21 +17,21 @@ const MOST_FRAMES: u64 = 10_000_000;
 
 pub(crate) struct Film {
     pub(crate) plan: EncodeSettings,
-    pub(crate) sampling: Sampling,
+    pub(crate) sampling: Supersampling,
     /// The video second of frame 0.
     pub(crate) start: f64,
     pub(crate) frames: Range<u64>,
 }
 
 /// The tests by which a film ends early. Its file is finished with the frames so far.
-pub(crate) struct Stop<A, C> {
+pub(crate) struct StopTests<A, C> {
     /// Whether to stop after the present step.
     pub(crate) is_asked: A,
     /// Whether to give up that step too, which leaves the run invalid.
     pub(crate) cancels_step: C,
 }
 
-impl<T: Clone> Stop<T, T> {
+impl<T: Clone> StopTests<T, T> {
     pub(crate) fn at_once(is_asked: T) -> Self {
         Self { cancels_step: is_asked.clone(), is_asked }
     }
@@ -57,13 +57,16 @@ impl Film {
         &self,
         gpu: &Gpu,
         offscreen: &mut OffscreenRenderer,
-        driver: &mut PlaybackDriver,
-        Stop { is_asked, cancels_step }: Stop<impl Fn() -> bool + Send, impl Fn() -> bool + Send + 'static>,
+        driver: &mut FrameSource,
+        StopTests { is_asked, cancels_step }: StopTests<
+            impl Fn() -> bool + Send,
+            impl Fn() -> bool + Send + 'static,
+        >,
         done: impl Fn(u64),
     ) -> Result<u64> {
         driver.turn_to_fill(self.plan.size)?;
         let seconds = self.frames.end as f64 / f64::from(self.plan.fps);
-        let playlist = driver.player.source().reel.as_ref().map(|reel| reel.file.clone());
+        let playlist = driver.player.source().playlist.as_ref().map(|playlist| playlist.file.clone());
         let own = || recipe::of_span(driver.director.run(), driver.director.shown_time(), seconds);
         let recipe = self.plan.recipe_text(playlist.unwrap_or_else(own));
         let mut pipeline = EncodePipeline::new(self.plan.clone(), self.sampling);
@@ -97,7 +100,7 @@ impl Film {
     /// equals the whole.
     fn simulate(
         &self,
-        driver: &mut PlaybackDriver,
+        driver: &mut FrameSource,
         mut frames: impl Iterator<Item = Frame>,
         is_stopped: impl Fn() -> bool,
         deliver: impl Fn(Shot),

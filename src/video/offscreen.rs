@@ -5,8 +5,8 @@ use crate::base::error::{Error, Result};
 use crate::base::units::Units;
 use crate::director::Director;
 use crate::gpu::Gpu;
-use crate::overlay::plot::{self, Sheet};
-use crate::overlay::{self, Overlay, Words};
+use crate::overlay::plot::{self, PlotPage};
+use crate::overlay::{self, Overlay, OverlayText};
 use crate::render;
 use crate::view::camera::{Camera, Viewport};
 use crate::view::fit;
@@ -20,7 +20,7 @@ use glam::DVec2;
 pub(crate) struct Staging {
     pub(crate) camera: Camera,
     pub(crate) look: Look,
-    pub(crate) words: Words,
+    pub(crate) words: OverlayText,
     pub(crate) units: Units,
 }
 
@@ -30,7 +30,7 @@ impl Staging {
         Self {
             camera,
             look: Look::of(&settings),
-            words: Words::of(&settings, director.shown_time(), units),
+            words: OverlayText::of(&settings, director.shown_time(), units),
             units,
         }
     }
@@ -74,7 +74,7 @@ impl OffscreenRenderer {
         let pixels_per_point = (viewport.fit_px as f32 / overlay::layout_points(look)).max(0.7);
         let (area, px_per_point) = (self.area(pixels_per_point), f64::from(pixels_per_point));
         let part = overlay::beside_plot_panel(frame, look, area, 1.0);
-        if part != area || frame.twin.is_some() {
+        if part != area || frame.side_b.is_some() {
             viewport = overlay::viewport(frame, self.size, [part, area], px_per_point);
         }
         let room_px = DVec2::new(part.width().into(), part.height().into()) * px_per_point;
@@ -89,11 +89,11 @@ impl OffscreenRenderer {
         }
     }
 
-    /// Draws a sheet of plots over the whole picture.
-    pub(crate) fn draw_sheet(&mut self, gpu: &Gpu, sheet: &Sheet, look: &Look) {
+    /// Draws a page of plots over the whole picture.
+    pub(crate) fn draw_page(&mut self, gpu: &Gpu, page: &PlotPage, look: &Look) {
         self.canvas.is_light = look.is_light;
-        let pixels_per_point = self.size[0] as f32 / sheet.size().x;
-        self.paint(gpu, pixels_per_point, |painter, area| plot::paint(sheet.draw(area, 1.0).0, painter));
+        let pixels_per_point = self.size[0] as f32 / page.size().x;
+        self.paint(gpu, pixels_per_point, |painter, area| plot::paint(page.draw(area, 1.0).0, painter));
     }
 
     /// Shows another canvas, with black bars if its shape differs. `pointer` is a place on it as a

@@ -2,7 +2,7 @@
 //! another thread, behind a short queue.
 
 use super::shutter::Shutter;
-use super::{EncodeSettings, Picture, ReadBack, Sampling};
+use super::{EncodeSettings, Picture, ReadBack, Supersampling};
 use crate::base::error::{Error, Result};
 use crate::gpu::Gpu;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
@@ -52,7 +52,7 @@ impl Drop for PendingEncode {
 
 fn encode(
     plan: &EncodeSettings,
-    sampling: Sampling,
+    sampling: Supersampling,
     jobs: &Receiver<Job>,
     spares: &Sender<Picture>,
 ) -> Result<()> {
@@ -74,7 +74,7 @@ fn encode(
 }
 
 impl EncodePipeline {
-    pub(crate) fn new(plan: EncodeSettings, sampling: Sampling) -> Self {
+    pub(crate) fn new(plan: EncodeSettings, sampling: Supersampling) -> Self {
         let ((jobs, inbox), (outbox, spares)) = (mpsc::sync_channel(QUEUE), mpsc::channel());
         let read_back = ReadBack::new(sampling.drawn_size(plan.size));
         let thread = std::thread::spawn(move || encode(&plan, sampling, &inbox, &outbox));

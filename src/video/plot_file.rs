@@ -7,7 +7,7 @@ use crate::base::{files, text};
 use crate::director::Director;
 use crate::gpu::compute::Accelerator;
 use crate::io;
-use crate::overlay::plot::Sheet;
+use crate::overlay::plot::PlotPage;
 use crate::view::look::{CAPTION, Look};
 use crate::view::plot_choices::{ENLARGED, LIMITS};
 use crate::view::plot_panel::{self, Plot};
@@ -27,12 +27,12 @@ pub(crate) fn write_plots(director: &Director, path: &Path) -> Result<Vec<&'stat
     }
     let (plots, look) = (chosen_plots(director)?, Look::of(settings));
     let keys = plots.iter().map(|plot| plot.key).collect();
-    let sheet = Sheet::new(plots, &settings.get(&CAPTION), units, look);
+    let page = PlotPage::new(plots, &settings.get(&CAPTION), units, look);
     if files::extension(path) == "png" {
-        let picture = picture_of(&sheet, &look)?;
+        let picture = picture_of(&page, &look)?;
         files::write(path, |out| write_png(&picture, None, out))?;
     } else {
-        files::write(path, |out| sheet.write_svg(out))?;
+        files::write(path, |out| page.write_svg(out))?;
     }
     Ok(keys)
 }
@@ -64,12 +64,12 @@ fn chosen_plots(director: &Director) -> Result<Vec<Plot>> {
     Ok(plots)
 }
 
-fn picture_of(sheet: &Sheet, look: &Look) -> Result<Picture> {
+fn picture_of(page: &PlotPage, look: &Look) -> Result<Picture> {
     let gpu = Accelerator::shared().for_drawing(None)?;
     let _turn = gpu.turn();
-    let size = <[f32; 2]>::from(sheet.size() * PIXELS_PER_POINT).map(|side| side as u32);
+    let size = <[f32; 2]>::from(page.size() * PIXELS_PER_POINT).map(|side| side as u32);
     let (mut renderer, mut read_back) = (OffscreenRenderer::for_shapes(&gpu, size), ReadBack::new(size));
-    renderer.draw_sheet(&gpu, sheet, look);
+    renderer.draw_page(&gpu, page, look);
     read_back.request(&gpu, renderer.texture());
     let mut picture = Picture::default();
     read_back.collect(&gpu, &mut picture).map(|()| picture)

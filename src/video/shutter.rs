@@ -11,14 +11,14 @@ const OPEN_SHARE: f64 = 0.5;
 const STEPS: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Sampling {
+pub(crate) struct Supersampling {
     /// Pictures per frame.
     pub(crate) moments: u32,
     /// Pixels drawn per pixel, each way.
     pub(crate) scale: u32,
 }
 
-impl Sampling {
+impl Supersampling {
     pub(crate) const PLAIN: Self = Self { moments: 1, scale: 1 };
 
     pub(crate) fn drawn_size(self, size: [u32; 2]) -> [u32; 2] {
@@ -32,14 +32,14 @@ impl Sampling {
 }
 
 pub(super) struct Shutter {
-    sampling: Sampling,
+    sampling: Supersampling,
     sums: Vec<[f32; 3]>,
     moments: u32,
     whole: Picture,
 }
 
 impl Shutter {
-    pub(super) fn new(sampling: Sampling) -> Self {
+    pub(super) fn new(sampling: Supersampling) -> Self {
         Self { sampling, sums: Vec::new(), moments: 0, whole: Picture::default() }
     }
 
@@ -47,7 +47,7 @@ impl Shutter {
     pub(super) fn expose<'a>(&'a mut self, picture: &'a Picture) -> Option<&'a Picture> {
         static LIGHT: LazyLock<[f32; 256]> =
             LazyLock::new(|| std::array::from_fn(|level| color::linear(level as f64 / 255.0) as f32));
-        if self.sampling == Sampling::PLAIN {
+        if self.sampling == Supersampling::PLAIN {
             return Some(picture);
         }
         let (light, scale) = (&*LIGHT, self.sampling.scale as usize);
@@ -75,7 +75,7 @@ impl Shutter {
                 .map(|step| 255.0 * color::encoded((step as f64 / STEPS as f64).powi(2)) as f32)
                 .collect()
         });
-        let Sampling { moments, scale } = self.sampling;
+        let Supersampling { moments, scale } = self.sampling;
         let (levels, share, width) =
             (&*LEVEL, 1.0 / (moments * scale * scale) as f32, self.whole.size[0] as usize);
         self.whole.pixels.resize(self.sums.len(), [0; 3]);
@@ -101,13 +101,16 @@ mod tests {
     #[test]
     fn light_is_averaged_and_a_still_picture_is_left_alone() {
         let levels = Picture { size: [256, 1], pixels: (0..=255).map(|level| [level; 3]).collect() };
-        let mut blur = Shutter::new(Sampling { moments: 3, scale: 1 });
+        let mut blur = Shutter::new(Supersampling { moments: 3, scale: 1 });
         for _ in 0..2 {
             assert!(blur.expose(&levels).is_none() && blur.expose(&levels).is_none());
             assert_eq!(blur.expose(&levels), Some(&levels));
         }
         // A quarter of white's light is level 136.96 in sRGB.
         let dot = Picture { size: [2, 2], pixels: vec![[255; 3], [0; 3], [0; 3], [0; 3]] };
-        assert_eq!(Shutter::new(Sampling { moments: 1, scale: 2 }).expose(&dot).unwrap().pixels, [[137; 3]]);
+        assert_eq!(
+            Shutter::new(Supersampling { moments: 1, scale: 2 }).expose(&dot).unwrap().pixels,
+            [[137; 3]]
+        );
     }
 }

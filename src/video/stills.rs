@@ -1,6 +1,6 @@
 //! Single pictures in memory.
 
-use super::{OffscreenRenderer, Picture, PlaybackDriver, ReadBack};
+use super::{FrameSource, OffscreenRenderer, Picture, ReadBack};
 use crate::base::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::compute::Accelerator;
@@ -26,7 +26,7 @@ impl StillRenderer {
         Ok(Self { size, gpu, offscreen, read_back: ReadBack::new(size), frame: Frame::default() })
     }
 
-    pub(crate) fn draw(&mut self, driver: &mut PlaybackDriver) -> Result<Picture> {
+    pub(crate) fn draw(&mut self, driver: &mut FrameSource) -> Result<Picture> {
         let staging = driver.framed_for(self.size, |driver| Ok(driver.capture(&mut self.frame)))?;
         let (_turn, mut picture) = (self.gpu.turn(), Picture::default());
         self.offscreen.draw(&self.gpu, &self.frame, &staging);

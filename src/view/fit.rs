@@ -57,7 +57,7 @@ pub(crate) fn framed(
     look: &Look,
 ) -> Viewport {
     let viewport = Viewport { roll_deg: look.roll_deg, ..viewport };
-    let is_fitted = frame.twin.is_none()
+    let is_fitted = frame.side_b.is_none()
         && (look.fit == "always" || (look.fit == "narrow" && is_video && is_narrow(room_px)));
     is_fitted.then(|| measure(&frame.outline, camera, viewport, room_px)).flatten().map_or(
         viewport,
@@ -86,4 +86,17 @@ pub(crate) fn best_roll(shots: &[(&[DVec3], Camera)], size: [u32; 2]) -> f64 {
         .into_iter()
         .find(|own| is_narrow(viewport.size_px) && own.1 * WORTH_TURNING >= best)
         .map_or(0.0, |own| own.0)
+}
+
+/// How far down a picture of this size each star of a fitted `outline` is, from 0 at its top to 1 at its bottom.
+pub(crate) fn depths(outline: &[DVec3], camera: &Camera, roll_deg: f64, size: [u32; 2]) -> Vec<f64> {
+    let viewport = Viewport { roll_deg, ..Viewport::whole(size) };
+    let Some((factor, middle)) = measure(outline, camera, viewport, viewport.size_px) else {
+        return Vec::new();
+    };
+    let view = Camera { zoom: 1.0, pivot: DVec3::ZERO, ..*camera }.view(viewport);
+    let depth = |place: DVec2| {
+        0.5 + camera.zoom * (factor * (place - viewport.center_px) - middle).y / viewport.size_px.y
+    };
+    outline.iter().filter_map(|&star| view.project(star)).map(depth).collect()
 }

@@ -1,7 +1,8 @@
 //! A camera's flight through keyframes: on a spline, at an even speed, easing in and out.
 
 use super::ramp::Ramp;
-use crate::base::curve::{Bezier, Point, Spline};
+use crate::base::curve::monotone_cubic;
+use crate::base::curve::{Point, Spline};
 use crate::view::camera::Camera;
 use glam::DVec3;
 
@@ -197,7 +198,7 @@ impl Flight {
         seconds + lost(seconds - start) - lost(end - seconds)
     }
 
-    /// Between stops, a cubic that never runs backward (Fritsch and Butland, 1984).
+    /// Between stops, a cubic that never runs backward .
     fn distance_at(&self, seconds: f64) -> f64 {
         let next = self.stops.partition_point(|stop| stop.0 <= seconds);
         if next == 0 || next == self.stops.len() {
@@ -205,15 +206,15 @@ impl Flight {
         }
         let span = |to: usize| self.eased(self.stops[to].0) - self.eased(self.stops[to - 1].0);
         let pace = |to: usize| (self.stops[to].1 - self.stops[to - 1].1) / span(to);
-        let joined = |other: usize| {
-            let is_leg = (1..self.stops.len()).contains(&other) && span(other) > 0.0;
-            if is_leg { 2.0 / (1.0 / pace(other) + 1.0 / pace(next)) } else { pace(next) }
-        };
+        let is_leg = |to: usize| (1..self.stops.len()).contains(&to) && span(to) > 0.0;
+        let slopes = [next - 1, next + 1].map(|to| is_leg(to).then(|| pace(to)));
         let ((from, start), (_, end)) = (self.stops[next - 1], self.stops[next]);
-        let handles =
-            [start + joined(next - 1) * span(next) / 3.0, end - joined(next + 1) * span(next) / 3.0];
-        let timing = Bezier([start, handles[0], handles[1], end].map(|distance| [distance]));
-        let [distance] = timing.point((self.eased(seconds) - self.eased(from)) / span(next));
+        let distance = monotone_cubic(
+            [start, end],
+            span(next),
+            slopes,
+            (self.eased(seconds) - self.eased(from)) / span(next),
+        );
         if distance.is_finite() { distance } else { start }
     }
 }

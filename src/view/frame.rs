@@ -69,7 +69,7 @@ pub(crate) struct Frame {
     pub(crate) throw_scale: Option<ThrowScale>,
     pub(crate) plot_panel: PlotPanel,
     /// Side B's frame in a comparison. This frame is then side A's, and has the plot panel of both.
-    pub(crate) twin: Option<Box<Frame>>,
+    pub(crate) side_b: Option<Box<Frame>>,
     /// How this side differs from the other.
     pub(crate) differences: Vec<String>,
     /// The point that the camera follows.
@@ -128,6 +128,8 @@ pub(crate) struct Sampling<'a> {
     /// Whether the frame is one of a series that is only watched. What the CPU estimates from bodies on a GPU, such as
     /// the framing, may then be that of the frame before, which spares the GPU a stall.
     pub(crate) is_live: bool,
+    /// The range for a color scale to span. With none, it is fitted to the bodies of this moment.
+    pub(crate) color_range: Option<Legend>,
     /// The run's settings, of which a model reads those that say how it is shown.
     pub(crate) settings: &'a Settings,
 }

@@ -1,6 +1,6 @@
 //! The simulation time at each second of a video: a curve through given moments whose speed never jumps.
 
-use crate::base::curve::Bezier;
+use crate::base::curve::monotone_cubic;
 
 /// Pairs of a video second and a simulation time, neither of which goes down.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,19 +21,15 @@ impl Ramp {
         (to.0 > from.0).then(|| (to.1 - from.1) / (to.0 - from.0))
     }
 
-    /// A monotone cubic (Fritsch and Butland, 1984). After the last moment, time goes on at the speed that it has there.
+    /// After the last moment, time goes on at the speed that it has there.
     pub(crate) fn time_at(&self, seconds: f64) -> f64 {
         let next = self.0.partition_point(|moment| moment.0 <= seconds.max(0.0));
         let (from, start) = self.0[next - 1];
-        let Some((&(to, end), pace)) = self.0.get(next).zip(self.pace(next)) else {
+        let Some(&(to, end)) = self.0.get(next) else {
             return start + (seconds - from) * self.pace(next - 1).unwrap_or(0.0);
         };
-        let joined =
-            |other: usize| self.pace(other).map_or(pace, |other| 2.0 / (other.recip() + pace.recip()));
-        let third = (to - from) / 3.0;
-        let controls = [start, start + joined(next - 1) * third, end - joined(next + 1) * third, end];
-        let [time] = Bezier(controls.map(|time| [time])).point((seconds - from) / (to - from));
-        time.clamp(start, end)
+        let slopes = [self.pace(next - 1), self.pace(next + 1)];
+        monotone_cubic([start, end], to - from, slopes, (seconds - from) / (to - from)).clamp(start, end)
     }
 }
 

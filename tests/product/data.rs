@@ -158,7 +158,30 @@ fn a_cluster_far_from_equilibrium_is_not_taken_for_n_body_units() {
         std::fs::write(folder.path("b.csv"), format!("x,y,z,vx,vy,vz,mass,teff\n{table}")).unwrap();
         crate::common::folder::assert_refused(&folder.call("run b.csv --steps 0"), 2, "cluster");
     }
-    let notes =
-        String::from_utf8(folder.call("run b.csv --steps 0 --set units=cluster --out c.csv").stderr).unwrap();
-    assert!(notes.contains("leaves out") && notes.contains("teff"), "{notes}");
+}
+
+#[test]
+fn a_run_carries_a_files_other_columns_also_through_a_saved_run_and_past_an_added_body() {
+    let row = |n: u64| format!("{n},{},{},0,0,0,1,{n}.5,{},star {n}\n", n * n % 7, n % 3, (1u64 << 60) + n);
+    let table =
+        format!("x,y,z,vx,vy,vz,mass,potential,partner,remark\n{}", String::from_iter((1..=5).map(row)));
+    let thrown = "format = 2\nsource = 'a.csv'\n[set]\nunits = 'nbody'\n[[object]]\nkind = 'black-hole'\n";
+    let folder = Folder::with(&[("a.csv", &table), ("thrown.toml", thrown)]);
+    let others = |name: &str| {
+        let text = String::from_utf8(folder.read(name)).unwrap();
+        Vec::from_iter(text.lines().map(|line| line.split(',').skip(7).take(3).collect::<Vec<_>>().join(",")))
+    };
+    let mut expected = vec!["initial_potential,partner,remark".to_owned()];
+    expected.extend((1..=5).map(|n| format!("{n}.5,{},star {n}", (1u64 << 60) + n)));
+    for model in ["few", "cloud"] {
+        folder.json(&format!("run a.csv --set model={model} --set units=nbody --steps 2 --out b.masscloud"));
+        folder.json("run b.masscloud --steps 2 --out c.csv");
+        folder.json("run c.csv --steps 2 --out d.csv");
+        assert_eq!((others("c.csv"), others("d.csv")), (expected.clone(), expected.clone()));
+    }
+    folder.json("run thrown.toml --steps 1 --out e.csv");
+    assert_eq!(others("e.csv")[..6], expected);
+    assert!(!others("e.csv")[6].contains(|letter: char| letter.is_ascii_digit()));
+    let notes = String::from_utf8(folder.call("run c.csv --steps 0 --out f.npy").stderr).unwrap();
+    assert!(notes.contains("no place for initial_potential, partner, remark"), "{notes}");
 }

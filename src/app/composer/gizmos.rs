@@ -357,7 +357,12 @@ impl Gizmos {
             };
             let (fill, text) = if is_selected { (color, Color32::BLACK) } else { (SHADE, Color32::WHITE) };
             // Away from the start a number sits above its object, which is there to be watched.
-            let at = if is_editable(object, status) { at } else { at - vec2(0.0, 26.0) };
+            let at = if is_editable(object, status) {
+                at
+            } else {
+                painter.line_segment([at - vec2(0.0, 6.0), at - vec2(0.0, 20.0)], Stroke::new(1.5, color));
+                at - vec2(0.0, 30.0)
+            };
             painter.circle(at, 10.0, fill, Stroke::new(1.5, color));
             painter.text(at, Align2::CENTER_CENTER, index + 1, FontId::proportional(13.0), text);
         }

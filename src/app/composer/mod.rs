@@ -11,7 +11,6 @@ use super::worker::Status;
 use crate::base::color::Srgb;
 use crate::base::objects::{self, Object, ObjectKind};
 use crate::base::text;
-use crate::models::keys::SOFTENING;
 use crate::scenes::objects::orbits::{Orbit, Orbits};
 use glam::{DVec2, DVec3};
 use std::cell::OnceCell;
@@ -70,7 +69,7 @@ fn free_place(objects: &[Object], center: DVec3, distance: f64) -> DVec3 {
 
 impl Composer {
     fn law(status: &Status) -> [f64; 2] {
-        [status.design.as_ref().map_or(1.0, |design| design.g), status.asked.find(&SOFTENING).unwrap_or(0.0)]
+        status.design.as_ref().map_or([1.0, 0.0], |design| [design.g, design.softening])
     }
 
     /// Brings the forecast up to date with these objects.

@@ -62,7 +62,7 @@ impl SceneInput {
             return false;
         }
         let side = side_under(context, viewport, px_per_point);
-        let own = frame.twin.as_deref().filter(|_| side == Side::B).unwrap_or(frame);
+        let own = frame.side_b.as_deref().filter(|_| side == Side::B).unwrap_or(frame);
         let (view, before) = (rig.camera().view(viewport.of_side(side)), intents.len());
         let projection = Projection::new(own, &view, look);
         self.pointed_at = Some(side);

@@ -81,7 +81,7 @@ impl Layout {
             overlay::beside_plot_panel(frame, look, framing.picture, framing.preview(look));
         // A side that is below the other has no room to spare for the timeline.
         let beside_plot_panel =
-            if frame.twin.is_some() { beside_plot_panel.intersect(free) } else { beside_plot_panel };
+            if frame.side_b.is_some() { beside_plot_panel.intersect(free) } else { beside_plot_panel };
         let viewport =
             overlay::viewport(frame, canvas_size, [beside_plot_panel, framing.picture], px_per_point);
         let room_px =

@@ -1,11 +1,13 @@
 //! Everything between the user and the director: it reads input, shows the panel and the overlay,
 //! and answers with commands and a view. It needs no window, so tests drive it directly.
 
+mod camera_control;
+mod frame_clock;
 mod framing;
+mod hud;
 mod input;
 mod intents;
 mod layout;
-mod surroundings;
 
 use super::composer::{Composer, LastDesign};
 use super::intent::{Intent, WindowRequest};
@@ -23,21 +25,19 @@ use crate::base::files;
 use crate::base::params::Value;
 use crate::director::{Clip, Playlist, SceneFile};
 use crate::io::saved;
-use crate::overlay::{Overlay, Words};
+use crate::overlay::{Overlay, OverlayText};
 use crate::scenes;
-use crate::view::camera::{Camera, ORBIT, View};
+use crate::view::camera::{Camera, View};
 use crate::view::frame::Frame;
 use crate::view::look::{self, Look};
 use crate::view::storyboard::{Storyboard, Title};
+use camera_control::CameraControl;
 use egui::{Context, Ui};
-use glam::{DVec2, DVec3};
+use frame_clock::FrameClock;
+use hud::{Activity, Hud};
 use input::SceneInput;
 use intents::{IntentHandler, filming};
 use layout::{Layout, Shown};
-use surroundings::{Activity, Surroundings};
-
-/// A longer gap between frames means that the window was idle.
-const LONGEST_FRAME: f64 = 0.5;
 
 /// How often the window shows the progress of a recording from the start. Each of its frames takes time from that.
 const FILM_REFRESH_SECONDS: f32 = 0.4;
@@ -77,30 +77,22 @@ pub(super) struct Interface {
     pub(super) preferences: Preferences,
     /// The camera rig, with the [`Status::opening`] that it belongs to.
     rig: Option<(u64, Rig)>,
-    /// Whether the user has taken the camera from a take.
-    own_camera: bool,
+    camera: CameraControl,
     input: SceneInput,
     shown: Shown,
-    surroundings: Surroundings,
+    hud: Hud,
     keyframes: Keyframes,
     composer: Composer,
     last_design: LastDesign,
-    /// The center and the home radius of the last frame, if its objects were being placed.
-    placed_in: Option<(DVec3, f64)>,
     /// The playlist outlasts the sources that are opened.
     playlist: Playlist,
     /// A scene file that is to be recorded, until the window is told.
     film: Option<SceneFile>,
-    /// The shape of the video that the picture was last turned for, and whether the roll is the window's choice.
-    turned_for: (Option<[u32; 2]>, bool),
     undo: Undo,
     panel: Panel,
     /// A message about a fallback, held until the source has opened, since opening clears the last error.
     fallback: Option<String>,
-    last_time: f64,
-    /// Whether the last frame asked for this one at once.
-    animating: bool,
-    frame_seconds: Option<f64>,
+    clock: FrameClock,
 }
 
 impl Interface {
@@ -114,15 +106,15 @@ impl Interface {
 
     pub(super) fn notify(&mut self, notice: Notice) {
         match notice {
-            Notice::Problem(message) => self.surroundings.problem = Some(message),
+            Notice::Problem(message) => self.hud.problem = Some(message),
             Notice::Fallback(message) => self.fallback = Some(message),
-            Notice::Curable(request, error) => self.surroundings.opening.offer(request, &error),
+            Notice::Curable(request, error) => self.hud.opening.offer(request, &error),
             Notice::Story(storyboard) => {
                 let before = std::mem::replace(&mut self.keyframes, Keyframes::with(*storyboard));
                 self.undo.remember(UndoRecord::Storyboard(before.storyboard));
                 self.keyframes.start_preview();
                 // The picture is turned anew, for the whole story.
-                self.turned_for.0 = None;
+                self.camera.turned_for.0 = None;
             }
             Notice::Scripted(ScriptUse::Film(seconds), file) => self.film = Some(file.lasting(seconds)),
             Notice::Scripted(ScriptUse::Clip(seconds), file) => {
@@ -133,7 +125,7 @@ impl Interface {
                 if ["toml", saved::EXTENSION].contains(&files::extension(&saved.path).as_str()) {
                     self.preferences.note_recent(&saved.path);
                 }
-                self.surroundings.saved = Some((saved.weighed(), f64::NAN));
+                self.hud.saved = Some((saved.weighed(), f64::NAN));
             }
         }
     }
@@ -149,19 +141,12 @@ impl Interface {
             }
             _ => self.on_open(&context, status, &mut requests),
         };
-        self.surroundings.problem =
-            self.fallback.take_if(|_| !status.loading).or(self.surroundings.problem.take());
-        let seconds = self.tick(&context, frame_inputs);
+        self.hud.problem = self.fallback.take_if(|_| !status.loading).or(self.hud.problem.take());
+        let seconds = self.clock.tick(&context, frame_inputs);
 
         let video_size = frame_inputs.film.map(|film| film.size).or(self.video_size(recording));
-        let layout = Layout::new(
-            &context,
-            frame_inputs,
-            self.shown,
-            self.surroundings.foot_height,
-            video_size,
-            rig.camera(),
-        );
+        let layout =
+            Layout::new(&context, frame_inputs, self.shown, self.hud.foot_height, video_size, rig.camera());
         // The handles would hide a preview, and have no place in a video.
         let is_composing = self.panel.is_composing()
             && self.shown.panel
@@ -169,21 +154,17 @@ impl Interface {
             && !self.keyframes.flying
             && frame_inputs.monitor.is_none()
             && status.playback.is_none();
-        let Layout { stage, free, viewport, openness, plotted, ref framing, .. } = layout;
+        let Layout { stage, viewport, openness, plotted, .. } = layout;
 
         let space = (is_composing && status.paused && status.time <= 0.0)
             .then_some((frame.center, frame.home_radius));
-        if let Some((old, new)) =
-            std::mem::replace(&mut self.placed_in, space).zip(space).filter(|(old, new)| old != new)
-        {
-            rig.carry_over([old, new]);
-        }
+        self.camera.hold_still(&mut rig, space);
         let goal = rig.goal();
         if self.input.read(
             ui,
             frame_inputs,
             &layout,
-            (&mut rig, seconds, self.surroundings.dialog.is_open()),
+            (&mut rig, seconds, self.hud.dialog.is_open()),
             is_composing.then_some(&mut self.composer),
             &mut intents,
         ) {
@@ -209,9 +190,9 @@ impl Interface {
             keyframes: &self.keyframes,
             input: &self.input,
             is_newcomer: !self.preferences.get().hint_used && !self.panel.has_offered_recording(),
-            frame_seconds: self.frame_seconds,
+            frame_seconds: self.clock.frame_seconds,
         };
-        self.surroundings.show(
+        self.hud.show(
             &context,
             frame_inputs,
             [stage, stage.with_max_x(layout.beside_plot_panel.right())],
@@ -246,7 +227,7 @@ impl Interface {
             self.undo.end_drag();
         }
         if rig.goal() != goal {
-            self.own_camera = true;
+            self.camera.is_taken_over = true;
             self.keyframes.stop_preview();
         }
         // A flight that is being recorded starts with the first frame.
@@ -254,7 +235,7 @@ impl Interface {
             if matches!(reply.window_request, Some(WindowRequest::Record(_))) { 0.0 } else { seconds };
         let seconds = filming::pace_preview(&self.keyframes, status, seconds);
         let was_flying = self.keyframes.flying;
-        let gliding = self.move_camera(&mut rig, status, seconds);
+        let gliding = self.camera.advance(&mut rig, &mut self.keyframes, status, seconds);
         let time = self
             .keyframes
             .time_at(self.keyframes.seconds)
@@ -265,10 +246,39 @@ impl Interface {
         self.rig = Some((status.opening, rig));
         self.last_design.note(status, &self.keyframes.storyboard);
 
+        self.paint_over_scene(ui, frame_inputs, &layout, &reply.view, is_composing);
+        panel::focus::ring(&context);
+        context.accesskit_node_builder(egui::accesskit_root_id(), |window| {
+            window.set_label(status.source.title())
+        });
+
+        self.clock.animating = gliding || !status.paused || recording.is_some();
+        // A recording's frames come when the worker has them.
+        if (gliding && recording.is_none()) || !reply.requests.is_empty() {
+            context.request_repaint();
+        } else if frame_inputs.film.is_some() {
+            context.request_repaint_after_secs(FILM_REFRESH_SECONDS);
+        } else if self.preferences.is_unsaved() {
+            context.request_repaint_after(2 * preferences::SETTLING_TIME);
+        }
+        reply
+    }
+
+    /// Paints the overlay, the composer's handles and the video's frame.
+    fn paint_over_scene(
+        &mut self,
+        ui: &Ui,
+        frame_inputs: &FrameInputs<'_>,
+        layout: &Layout,
+        view: &View,
+        is_composing: bool,
+    ) {
+        let (&FrameInputs { status, frame, recording, .. }, &Layout { free, openness, ref framing, .. }) =
+            (frame_inputs, layout);
         self.input.plot_regions.clear();
         if frame_inputs.monitor.is_none() {
             let (units, look) = (status.units(), &Look::of(&status.settings));
-            let mut words = Words::of(&status.settings, status.time, units);
+            let mut words = OverlayText::of(&status.settings, status.time, units);
             words.title_overlay = status
                 .playback
                 .as_ref()
@@ -280,7 +290,7 @@ impl Interface {
             } else {
                 free.with_max_y(free.bottom() + 14.0 * openness)
             };
-            self.input.plot_regions = Overlay { frame, view: &reply.view, look, words: &words, units }.paint(
+            self.input.plot_regions = Overlay { frame, view, look, words: &words, units }.paint(
                 ui.painter(),
                 area,
                 framing.preview(look),
@@ -288,14 +298,14 @@ impl Interface {
         }
         if is_composing {
             let (side, own) = frame
-                .twin
+                .side_b
                 .as_deref()
                 .filter(|_| status.target == Some(Side::B))
-                .map_or((Side::A, frame), |twin| (Side::B, twin));
+                .map_or((Side::A, frame), |side_b| (Side::B, side_b));
             self.input.gizmos.paint(
                 ui.painter(),
                 &mut self.composer,
-                ((own, &reply.view.of_side(side)), status),
+                ((own, &view.of_side(side)), status),
                 layout.px_per_point,
             );
         }
@@ -304,22 +314,6 @@ impl Interface {
             frame_inputs.monitor,
             if recording.is_some() || frame_inputs.film.is_some() { theme::RED } else { theme::FAINT },
         );
-
-        panel::focus::ring(&context);
-        context.accesskit_node_builder(egui::accesskit_root_id(), |window| {
-            window.set_label(status.source.title())
-        });
-
-        self.animating = gliding || !status.paused || recording.is_some();
-        // A recording's frames come when the worker has them.
-        if (gliding && recording.is_none()) || !reply.requests.is_empty() {
-            context.request_repaint();
-        } else if frame_inputs.film.is_some() {
-            context.request_repaint_after_secs(FILM_REFRESH_SECONDS);
-        } else if self.preferences.is_unsaved() {
-            context.request_repaint_after(2 * preferences::SETTLING_TIME);
-        }
-        reply
     }
 
     /// The size of the video whose frame should be shown.
@@ -339,24 +333,12 @@ impl Interface {
         }
     }
 
-    /// Moves the camera for this frame. Returns whether it is still moving.
-    fn move_camera(&mut self, rig: &mut Rig, status: &Status, seconds: f64) -> bool {
-        rig.follow(Camera::of(&status.settings));
-        self.own_camera |= self.keyframes.flying && self.keyframes.route().is_some();
-        match self.keyframes.fly(seconds).or(status.camera.filter(|_| !self.own_camera)) {
-            Some(camera) => rig.put(camera),
-            None if status.paused => {}
-            None => rig.turn(DVec2::NEG_X * status.settings.get(&ORBIT) * seconds),
-        }
-        rig.glide(seconds) || self.keyframes.flying
-    }
-
     /// Sets up for a source that was just opened.
     fn on_open(&mut self, context: &Context, status: &Status, requests: &mut Vec<WorkerRequest>) -> Rig {
         theme::install(context);
         self.panel.on_open(status);
-        self.surroundings.opening.review(status, false);
-        (self.input, self.composer, self.placed_in, self.turned_for) = Default::default();
+        self.hud.opening.review(status, false);
+        (self.input, self.composer, self.camera) = Default::default();
         // A scene to compose waits, so that its objects can be moved.
         requests.extend(
             self.panel
@@ -365,19 +347,19 @@ impl Interface {
                 .filter(|_| status.playback.is_none()),
         );
         self.shown.timeline |= status.source.series().is_some();
-        self.surroundings.opening_size = None;
+        self.hud.opening_size = None;
         if self.shown.presentation {
             requests.push(WorkerRequest::Command(Command::set(look::PRESENT.spec.key, Value::Flag(true))));
         }
-        (self.surroundings.problem, self.own_camera, self.undo) = (None, false, Undo::default());
+        (self.hud.problem, self.undo) = Default::default();
         let source = status.playback.as_ref().map_or(&status.source, |playback| &playback.take);
         if source.request.name.to_str().and_then(scenes::find).is_none() {
             self.preferences.note_recent(&source.request.name);
         }
-        if let Some(reel) = &source.reel {
-            self.playlist.clone_from(&reel.file.playlist);
+        if let Some(playlist) = &source.playlist {
+            self.playlist.clone_from(&playlist.file.playlist);
         }
-        self.keyframes = Keyframes::with(if source.reel.is_some() {
+        self.keyframes = Keyframes::with(if source.playlist.is_some() {
             Storyboard::default()
         } else {
             source.script.storyboard().clone()
@@ -398,24 +380,5 @@ impl Interface {
             self.keyframes = Keyframes::with(storyboard);
         }
         Rig::new(Camera::of(&status.settings))
-    }
-
-    /// The seconds to move the camera by. In a recording they are the video's.
-    fn tick(&mut self, context: &Context, frame_inputs: &FrameInputs<'_>) -> f64 {
-        let now = context.input(|input| input.time);
-        // The clock starts again with a new window.
-        let gap = (now - std::mem::replace(&mut self.last_time, now)).max(0.0);
-        let seconds = if self.animating { gap.min(LONGEST_FRAME) } else { 1.0 / 60.0 };
-        if self.animating {
-            self.frame_seconds =
-                Some(self.frame_seconds.map_or(gap, |old| old + (gap - old) * (2.0 * seconds)));
-        }
-        match frame_inputs.recording {
-            Some(rolling) if frame_inputs.captured && rolling.frames > 0 => {
-                1.0 / f64::from(rolling.options.fps)
-            }
-            Some(_) => 0.0,
-            None => seconds,
-        }
     }
 }

@@ -27,7 +27,7 @@ mod widgets;
 pub(super) use gallery::gallery;
 pub(super) use hover::Hover;
 pub(super) use messages::{drop_target, echo, hint, notice, status_line};
-pub(super) use opening::Opening;
+pub(super) use opening::OpeningCards;
 pub(super) use shortcuts::shortcut_sheet;
 pub(super) use timeline::timeline;
 pub(super) use toasts::Toasts;
@@ -41,11 +41,9 @@ use super::recorder::{Options, RecordingStatus};
 use super::theme;
 use super::tool::Tool;
 use super::worker::Status;
-
 use crate::base::params::Group;
 use crate::director::Playlist;
 use crate::io::series;
-
 use crate::view::flight::Flight;
 use crate::view::look::SELECTED;
 use controls::Controls;

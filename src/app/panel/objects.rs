@@ -15,13 +15,14 @@ use crate::base::text;
 use crate::base::units::Dimension;
 use crate::scenes::objects::orbits::Orbit;
 use crate::view::look::{FOLLOW, REAL_UNITS};
-use egui::{Button, Color32, Id, RichText, Ui, vec2};
+use egui::{Align, Button, Color32, Id, Layout, RichText, Ui, vec2};
 use glam::DVec3;
 
 const LABEL_WIDTH: f32 = 64.0;
 const ROW_HEIGHT: f32 = 22.0;
 const GAP: f32 = 3.0;
 const BOX_WIDTH: f32 = 54.0;
+const SHARE_WIDTH: f32 = 46.0;
 /// With more objects than this, each button has only a number.
 const MOST_NAMED: usize = 6;
 const SWATCHES: [(&str, Srgb); 4] = [
@@ -110,38 +111,33 @@ impl Editor<'_, '_> {
     }
 
     /// A box for a number in the units that are shown. Gives what was typed, in the scene's own.
-    fn number(
-        &mut self,
-        ui: &mut Ui,
-        name: &str,
-        value: f64,
-        dimension: Dimension,
-        width: f32,
-    ) -> Option<f64> {
+    fn number(&mut self, ui: &mut Ui, name: &str, value: f64, dimension: Dimension) -> Option<f64> {
         let factor = self.controls.status.units().factor(dimension);
         let shown = if (value * factor).abs() >= 1e5 {
             format!("{:e}", text::rounded(value * factor, 3))
         } else {
             text::brief(value * factor, 3)
         };
-        let typed = widgets::number(ui, Id::unique(("object", self.index, name)), name, &shown, width);
+        let typed = widgets::number(ui, Id::unique(("object", self.index, name)), name, &shown, BOX_WIDTH);
         self.controls.accepted(typed).map(|typed| text::rounded(typed / factor, 9))
     }
 
-    fn scalar(
-        &mut self,
-        ui: &mut Ui,
-        [name, key]: [&str; 2],
-        value: f64,
-        dimension: Dimension,
-        more: impl FnOnce(&mut Self, &mut Ui),
-    ) {
-        ui.horizontal(|ui| {
-            row(ui, name, self.controls.status.units().symbol(dimension), |ui| {
-                self.number(ui, name, value, dimension, BOX_WIDTH)
-                    .inspect(|&typed| self.assign(key, &text::exact(typed)));
-            });
-            more(self, ui);
+    fn scalar(&mut self, ui: &mut Ui, [name, key]: [&str; 2], value: f64, dimension: Dimension) {
+        row(ui, name, self.controls.status.units().symbol(dimension), |ui| {
+            self.number(ui, name, value, dimension).inspect(|&typed| self.assign(key, &text::exact(typed)));
+        });
+    }
+
+    /// A box at the row's right end for a share of the mass, which is `auto` until it is typed.
+    fn share(&mut self, ui: &mut Ui, [name, key, help]: [&str; 3], share: Option<f64>) {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.y) = (2.0 * GAP, 1.0);
+            let shown = share.map_or("auto".to_owned(), text::exact);
+            let (field, typed) = widgets::boxed_entry(ui, Id::unique((key, self.index)), &shown, SHARE_WIDTH);
+            field.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, name));
+            field.tip(help);
+            typed.inspect(|typed| self.assign(key, typed));
+            ui.label(theme::faint(name));
         });
     }
 
@@ -150,8 +146,7 @@ impl Editor<'_, '_> {
             for (axis, letter) in ["x", "y", "z"].into_iter().enumerate() {
                 // Round-off beside the other parts reads as zero.
                 let part = if value[axis].abs() < 1e-4 * value.length() { 0.0 } else { value[axis] };
-                if let Some(typed) = self.number(ui, &format!("{name} {letter}"), part, dimension, BOX_WIDTH)
-                {
+                if let Some(typed) = self.number(ui, &format!("{name} {letter}"), part, dimension) {
                     let mut parts = value.to_array();
                     parts[axis] = typed;
                     self.assign(&name.to_lowercase(), &text::list(&parts));
@@ -216,13 +211,8 @@ impl Editor<'_, '_> {
         });
         let gap = self.all[self.index].position.distance(self.all[partner].position);
         row(ui, "Pericenter", self.controls.status.units().length, |ui| {
-            match self.number(
-                ui,
-                "Pericenter",
-                text::to_multiple(pericenter, 1e-3 * gap),
-                Dimension::Length,
-                BOX_WIDTH,
-            ) {
+            match self.number(ui, "Pericenter", text::to_multiple(pericenter, 1e-3 * gap), Dimension::Length)
+            {
                 Some(typed) if (0.0..=gap).contains(&typed) => {
                     edit(self.controls, ObjectEdit::Orbit(Orbit::Pericenter(typed)))
                 }
@@ -245,14 +235,28 @@ impl Editor<'_, '_> {
 
     fn show(mut self, ui: &mut Ui, starting: usize) {
         let (object, status) = (self.all[self.index], self.controls.status);
-        self.scalar(ui, ["Mass", "mass"], object.mass, Dimension::Mass, |own, ui| {
+        ui.horizontal(|ui| {
+            self.scalar(ui, ["Mass", "mass"], object.mass, Dimension::Mass);
             if !object.is_hole() {
-                ui.label(theme::faint("Size"));
-                own.number(ui, "Size", object.size, Dimension::Length, 36.0)
-                    .inspect(|&typed| own.assign("size", &text::exact(typed)));
-                ui.label(theme::faint(status.units().length).size(11.0));
+                self.share(
+                    ui,
+                    ["Dark", "halo", "The share of its mass that is dark matter, from 0 to 0.99."],
+                    object.halo,
+                );
             }
         });
+        if !object.is_hole() {
+            ui.horizontal(|ui| {
+                self.scalar(ui, ["Size", "size"], object.size, Dimension::Length);
+                if object.kind.has_disk() {
+                    self.share(
+                        ui,
+                        ["Gas", "gas", "The share of its disk's mass that is gas, from 0 to 0.9."],
+                        object.gas,
+                    );
+                }
+            });
+        }
         self.vector(ui, "Position", object.position, Dimension::Length);
         self.vector(ui, "Velocity", object.velocity, Dimension::Speed);
         if !object.is_hole() {
@@ -260,7 +264,7 @@ impl Editor<'_, '_> {
             self.color(ui, object.color);
         }
         if self.index >= starting {
-            self.scalar(ui, ["Enters at", "time"], object.time, Dimension::Time, |_, _| {});
+            self.scalar(ui, ["Enters at", "time"], object.time, Dimension::Time);
         } else if let Some((partner, pericenter)) = self.controls.composer.orbit_of(self.index) {
             self.orbit(ui, partner, pericenter);
         }

@@ -4,7 +4,7 @@
 use super::widgets;
 use crate::app::intent::Intent;
 use crate::app::theme;
-use crate::app::worker::{Progress, Status};
+use crate::app::worker::{LoadStatus, Status};
 use crate::base::error::{Error, Remedy};
 use crate::base::params::Value;
 use crate::base::text;
@@ -35,7 +35,7 @@ fn is_escaped(ui: &Ui) -> bool {
 }
 
 #[derive(Default)]
-pub(in crate::app) struct Opening {
+pub(in crate::app) struct OpeningCards {
     /// When the present load began.
     since: Option<f64>,
     question: Option<Question>,
@@ -63,7 +63,7 @@ fn columns(preview: &[Vec<String>], known: &str) -> Subject {
     Subject::Columns(preview.to_vec(), names, known.to_owned())
 }
 
-impl Opening {
+impl OpeningCards {
     pub(in crate::app) fn is_shown(&self) -> bool {
         self.since.is_some() || self.question.is_some()
     }
@@ -130,7 +130,7 @@ impl Opening {
             if now - since > CARD_DELAY {
                 card(context, stage, "loading", 360.0, |ui| loading(ui, status));
             }
-        } else if let Progress { task: Some((title, since)), share, .. } = status.loader.progress()
+        } else if let LoadStatus { task: Some((title, since)), share, .. } = status.loader.progress()
             && since.elapsed().as_secs_f64() > CARD_DELAY
         {
             card(context, stage, "task", 360.0, |ui| {
@@ -155,7 +155,7 @@ fn progress_bar(ui: &mut Ui, share: f64) {
 }
 
 fn loading(ui: &mut Ui, status: &Status) {
-    let Progress { name, share, waiting, .. } = status.loader.progress();
+    let LoadStatus { name, share, waiting, .. } = status.loader.progress();
     let title = match waiting {
         Some(_) => format!("Waiting for a snapshot in {name}"),
         None if share >= 1.0 => format!("Setting up {name}"),

@@ -10,11 +10,11 @@ use crate::app::theme;
 use crate::app::worker::TakePlayback;
 use crate::base::error::Error;
 use crate::base::files;
-use egui::{Align2, Area, Context, Id, Order, Rect, Response, Ui, vec2};
+use egui::{Align2, Area, Context, Id, Order, Rect, Response, Ui, Vec2, vec2};
 use std::path::Path;
 
-/// Seconds that the note about a saved file stays, unless it is a video.
-const NOTE_SECONDS: f64 = 20.0;
+/// Seconds that the note about a saved file stays.
+const NOTE_SECONDS: f64 = 10.0;
 
 pub(in crate::app) struct Toasts<'a> {
     context: &'a Context,
@@ -89,7 +89,7 @@ impl<'a> Toasts<'a> {
             let length = playback.take.seconds();
             let text = match length {
                 0.0 => "Replaying up to that moment…".to_owned(),
-                _ if playback.take.reel.is_some() && !playback.ended => {
+                _ if playback.take.playlist.is_some() && !playback.ended => {
                     format!("Playlist   {:.1} of {length:.1} s", playback.seconds)
                 }
                 _ if playback.ended => "The take has ended".to_owned(),
@@ -149,12 +149,13 @@ impl<'a> Toasts<'a> {
             closed |= Icon::Close.button(ui, "Close the note", vec2(18.0, 18.0), Weight::Bare).clicked();
         });
         let now = context.input(|input| input.time);
-        // A video may be finished while the user is away.
-        let stays = saved.render_again.is_some();
-        if since.is_nan() || shown.contains_pointer() || stays {
+        // A video may be finished while the user is away, so its time counts from their next input.
+        let is_present =
+            context.input(|input| input.pointer.delta() != Vec2::ZERO || !input.keys_down.is_empty());
+        if shown.contains_pointer() || (since.is_nan() && (is_present || saved.render_again.is_none())) {
             *since = now;
         }
-        if !stays {
+        if !since.is_nan() {
             context.request_repaint_after_secs((NOTE_SECONDS - (now - *since)).max(0.0) as f32);
         }
         if closed || now - *since >= NOTE_SECONDS {

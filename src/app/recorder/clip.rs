@@ -6,7 +6,7 @@ use crate::app::worker::CaptureInfo;
 use crate::base::error::Result;
 use crate::director::TakeWriter;
 use crate::gpu::Gpu;
-use crate::video::{EncodePipeline, Format, OffscreenRenderer, Sampling};
+use crate::video::{EncodePipeline, Format, OffscreenRenderer, Supersampling};
 use crate::view::camera::Camera;
 use crate::view::storyboard::{Title, TitleOverlay};
 use std::path::PathBuf;
@@ -33,7 +33,7 @@ impl Clip {
     ) -> Result<Self> {
         let offscreen = OffscreenRenderer::new(gpu, destination.plan.size)?;
         destination.make_any_folder()?;
-        let pipeline = EncodePipeline::new(destination.plan.clone(), Sampling::PLAIN);
+        let pipeline = EncodePipeline::new(destination.plan.clone(), Supersampling::PLAIN);
         Ok(Self { options, offscreen, destination, titles, pipeline, take: None, frames: 0, next_time: 0.0 })
     }
 

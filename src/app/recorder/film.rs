@@ -7,8 +7,8 @@ use crate::base::files;
 use crate::director::{Container, Director, Request, SceneFile, Source};
 use crate::gpu::Gpu;
 use crate::models::Purpose;
-use crate::video::Stop;
-use crate::video::{Film, OffscreenRenderer, PlaybackDriver, Sampling};
+use crate::video::StopTests;
+use crate::video::{Film, FrameSource, OffscreenRenderer, Supersampling};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -75,14 +75,14 @@ impl FilmJob {
             let source = Source::open(Request::new(take, &[]))?;
             let frames = ((source.seconds() * f64::from(plan.fps)).round() as u64).max(1);
             own.frames.store(frames, Relaxed);
-            let mut driver = PlaybackDriver::new(Director::new(source, Purpose::VIDEO)?)?;
-            let film = Film { plan, sampling: Sampling::PLAIN, start: 0.0, frames: 0..frames };
+            let mut driver = FrameSource::new(Director::new(source, Purpose::VIDEO)?)?;
+            let film = Film { plan, sampling: Supersampling::PLAIN, start: 0.0, frames: 0..frames };
             let stopper = own.clone();
             film.render(
                 &gpu,
                 &mut offscreen,
                 &mut driver,
-                Stop::at_once(move || stopper.is_stopped.load(Relaxed)),
+                StopTests::at_once(move || stopper.is_stopped.load(Relaxed)),
                 |done| own.done.store(done, Relaxed),
             )
         });

@@ -17,7 +17,7 @@ use crate::base::error::{Error, Result};
 use crate::director::SceneFile;
 use crate::gpu::Gpu;
 use crate::video::{
-    EncodePipeline, EncodeSettings, Format, OffscreenRenderer, PendingEncode, Sampling, Staging,
+    EncodePipeline, EncodeSettings, Format, OffscreenRenderer, PendingEncode, Staging, Supersampling,
 };
 use crate::view::camera::Camera;
 use crate::view::frame::Frame;
@@ -199,7 +199,7 @@ impl Recorder {
         let plan = EncodeSettings::new(path.clone(), Format::Png, size, options.fps, options.quality)?;
         let recipe = still.recipe.map(|recipe| plan.recipe_text(recipe.seen_by(&camera)));
         let (mut offscreen, mut pipeline) =
-            (OffscreenRenderer::new(gpu, size)?, EncodePipeline::new(plan, Sampling::PLAIN));
+            (OffscreenRenderer::new(gpu, size)?, EncodePipeline::new(plan, Supersampling::PLAIN));
         offscreen.draw(gpu, frame, &Staging { camera, ..still.staging });
         pipeline.add(gpu, offscreen.texture(), recipe.unwrap_or_default())?;
         let (encoding, about) = (pipeline.close(gpu, String::new())?, format!("{}×{}", size[0], size[1]));

@@ -5,12 +5,14 @@ use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::video::{self, Choice, Format, Quality};
 
-/// A row of the Recording section. The first name is the default.
+/// A row of the Recording section.
 pub(in crate::app) struct Setting {
     key: &'static str,
     pub(in crate::app) label: &'static str,
     pub(in crate::app) help: &'static str,
     pub(in crate::app) names: &'static [&'static str],
+    /// The index of the default.
+    usual: usize,
 }
 
 const FORMAT: Setting = Setting {
@@ -18,18 +20,21 @@ const FORMAT: Setting = Setting {
     label: "Format",
     help: "An MP4 to post, a small looping GIF, or a folder of PNGs for an editor.",
     names: &["MP4", "GIF", "PNGs"],
+    usual: 0,
 };
 const SHAPE: Setting = Setting {
     key: "record.size",
     label: "Shape",
     help: "The window's own size, a wide, square or upright video, or a size that you type. Pictures have it too.",
     names: &["Window", "16:9", "1:1", "9:16", "Other"],
+    usual: 0,
 };
 const RESOLUTION: Setting = Setting {
     key: "record.resolution",
     label: "Size",
-    help: "The shorter side has 1,080, 2,160 or 720 pixels.",
-    names: &["1080p", "4K", "720p"],
+    help: "The shorter side has 720, 1,080 or 2,160 pixels.",
+    names: &["720p", "1080p", "4K"],
+    usual: 1,
 };
 const OTHER_SIZE: &str = "record.other_size";
 const LENGTH: Setting = Setting {
@@ -37,24 +42,28 @@ const LENGTH: Setting = Setting {
     label: "Length",
     help: "In seconds of video, however long they take to make. With Any, it goes on until you stop it.",
     names: &["Any", "5 s", "10 s", "15 s", "20 s", "60 s"],
+    usual: 0,
 };
 const RATE: Setting = Setting {
     key: "record.fps",
     label: "Rate",
     help: "Frames in a second of video.",
     names: &["30 fps", "60 fps"],
+    usual: 0,
 };
 const QUALITY: Setting = Setting {
     key: "record.quality",
     label: "Quality",
     help: "Standard is small enough to post. High is for editing.",
     names: &["Standard", "High"],
+    usual: 0,
 };
 const ENCODER: Setting = Setting {
     key: "record.encoder",
     label: "Encoder",
     help: "The ffmpeg on this computer makes smaller files, and sizes past 4K.",
     names: &["ffmpeg", "Built in"],
+    usual: 0,
 };
 
 impl Setting {
@@ -63,7 +72,7 @@ impl Setting {
     }
 
     pub(in crate::app) fn chosen(&self, preferences: &Preferences) -> usize {
-        self.names.iter().position(|&name| preferences.choice(self.key) == Some(name)).unwrap_or(0)
+        self.names.iter().position(|&name| preferences.choice(self.key) == Some(name)).unwrap_or(self.usual)
     }
 
     pub(in crate::app) fn choose(&self, index: usize, preferences: &mut Preferences) {
@@ -87,7 +96,7 @@ impl Options {
         let encoder = [Choice::Auto, Choice::BuiltIn][ENCODER.chosen(preferences)];
         let format =
             [Format::Mp4(encoder), Format::Gif, Format::Series { first: 0 }][FORMAT.chosen(preferences)];
-        let short = [1080, 2160, 720][RESOLUTION.chosen(preferences)];
+        let short = [720, 1080, 2160][RESOLUTION.chosen(preferences)];
         let shapes =
             [[short * 16 / 9, short], [short; 2], [short, short * 16 / 9], Self::other_size(preferences)];
         let size = SHAPE.chosen(preferences).checked_sub(1).map(|shape| shapes[shape]);
@@ -142,7 +151,9 @@ impl Options {
         let settings = rows.into_iter().filter(|row| row.1).map(|row| row.0);
         let flight = flight_seconds.map(|seconds| format!("{} s flight", text::brief(seconds, 3)));
         let unusual = settings.filter_map(|setting| {
-            Some(setting.chosen(preferences)).filter(|&index| index > 0).map(|index| setting.names[index])
+            Some(setting.chosen(preferences))
+                .filter(|&index| index != setting.usual)
+                .map(|index| setting.names[index])
         });
         unusual
             .chain(flight.as_deref())

@@ -21,7 +21,7 @@ const TIMED_STEPS: usize = 4;
 pub(crate) fn with_count(request: Request) -> Request {
     let has_hardware = || Accelerator::shared().hardware().is_some();
     // An error is left for the opening itself to report.
-    let trial = || Trial::of(&request, has_hardware).ok().flatten();
+    let trial = || SpeedTrial::of(&request, has_hardware).ok().flatten();
     match trial().and_then(|trial| trial.count(LOAD[usize::from(!has_hardware())])) {
         Some(count) => at_count(request, count),
         None => request,
@@ -33,13 +33,13 @@ fn at_count(mut request: Request, count: u64) -> Request {
     request
 }
 
-struct Trial {
+struct SpeedTrial {
     default_count: u64,
     /// The seconds of stepping that one body needs for each second on screen.
     load_each: f64,
 }
 
-impl Trial {
+impl SpeedTrial {
     /// Returns `None` where the count is not ours to choose. A GPU is timed at the full count, since it is slow at few.
     fn of(request: &Request, has_hardware: impl Fn() -> bool) -> Result<Option<Self>> {
         let is_scene = request.name.to_str().and_then(scenes::find).is_some();
@@ -78,13 +78,13 @@ mod tests {
 
     #[test]
     fn the_count_is_what_fits_the_time_between_the_reserve_and_the_default() {
-        let count = |load_each| Trial { default_count: 150_000, load_each }.count(0.5);
+        let count = |load_each| SpeedTrial { default_count: 150_000, load_each }.count(0.5);
         assert_eq!([1e-6, 1.2e-5, 1.0].map(count), [None, Some(42_000), Some(20_000)]);
     }
 
     #[test]
     fn only_a_scene_under_true_gravity_with_no_count_given_is_timed() {
-        let is_timed = |name, set| Trial::of(&Request::new(name, set), || false).unwrap().is_some();
+        let is_timed = |name, set| SpeedTrial::of(&Request::new(name, set), || false).unwrap().is_some();
         assert!(is_timed("disk", &[]) && is_timed("galaxy", &[("solver", "tree")]));
         assert!(!is_timed("disk", &[("count", "150000")]) && !is_timed("disk", &[("solver", "center")]));
         assert!(!is_timed("galaxy", &[]) && !is_timed("spheres", &[]) && !is_timed("asteroids", &[]));

@@ -2,14 +2,14 @@
 
 use crate::base::error::{Remedy, Result};
 use crate::base::{cancellation, progress};
-use crate::director::{Opening, Request, Source};
+use crate::director::{Request, Source};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 const WAIT: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(in crate::app) struct Progress {
+pub(in crate::app) struct LoadStatus {
     pub(in crate::app) name: String,
     /// The share of the file that has been read, or of the work that is done.
     pub(in crate::app) share: f64,
@@ -22,14 +22,14 @@ pub(in crate::app) struct Progress {
 
 /// The progress of a load, shared by the worker and the window.
 #[derive(Default)]
-pub(in crate::app) struct Loading(Mutex<Progress>);
+pub(in crate::app) struct Loading(Mutex<LoadStatus>);
 
 impl Loading {
-    fn lock(&self) -> MutexGuard<'_, Progress> {
+    fn lock(&self) -> MutexGuard<'_, LoadStatus> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(in crate::app) fn progress(&self) -> Progress {
+    pub(in crate::app) fn progress(&self) -> LoadStatus {
         self.lock().clone()
     }
 
@@ -39,7 +39,7 @@ impl Loading {
 
     /// Does work that may take long, under a title.
     pub(super) fn task<T>(self: &Arc<Self>, title: &'static str, work: impl FnOnce() -> T) -> T {
-        *self.lock() = Progress { task: Some((title, Instant::now())), ..Progress::default() };
+        *self.lock() = LoadStatus { task: Some((title, Instant::now())), ..LoadStatus::default() };
         let result = self.watch(work);
         self.lock().task = None;
         result
@@ -48,19 +48,18 @@ impl Loading {
     /// Shows the progress that `work` reports.
     pub(super) fn watch<T>(self: &Arc<Self>, work: impl FnOnce() -> T) -> T {
         let loading = self.clone();
-        progress::watch(move |share| loading.lock().share = share, work)
+        let listener = move |share: f64| {
+            let mut status = loading.lock();
+            (status.share, status.waiting) = (share, None);
+        };
+        progress::watch(listener, work)
     }
 
     /// Returns `None` if the opening was canceled.
     pub(super) fn open(self: &Arc<Self>, request: &Request) -> Result<Option<Source>> {
         let name = request.name.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        *self.lock() = Progress { name, ..Progress::default() };
-        let progress = |share: f64| {
-            let mut progress = self.lock();
-            (progress.share, progress.waiting) = (share, None);
-        };
-        let open =
-            || Source::open_with(request.clone(), Opening { progress: &progress, ..Opening::default() });
+        *self.lock() = LoadStatus { name, ..LoadStatus::default() };
+        let open = || self.watch(|| Source::open(request.clone()));
         loop {
             let loading = self.clone();
             match cancellation::unless(move || loading.lock().canceled, open) {

@@ -13,7 +13,7 @@ mod tween;
 
 pub(crate) use auto_count::with_count;
 pub(super) use capture::{CaptureInfo, CaptureRequest};
-pub(super) use loading::Progress;
+pub(super) use loading::LoadStatus;
 pub(super) use state::WorkerState;
 pub(super) use status::{Status, TakePlayback, Touch, WorkerRequest};
 

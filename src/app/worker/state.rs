@@ -8,7 +8,9 @@ use crate::base::change::{Change, Command, Side};
 use crate::base::error::Result;
 use crate::base::params::{Effect, Value};
 use crate::base::{files, text};
-use crate::director::{Container, Director, Opening, Player, Request, Run, Source, compose, recipe, story};
+use crate::director::{
+    Container, Director, Player, Request, Run, Source, SourceOptions, compose, recipe, story,
+};
 use crate::io::{Output, saved};
 use crate::models::keys::{COUNT, REFORM};
 use crate::video;
@@ -81,7 +83,7 @@ impl WorkerState {
                 let played = player.advance(&mut self.director, until, go_on);
                 if played.is_ok()
                     && player.has_ended()
-                    && player.source().reel.as_ref().is_some_and(|reel| reel.file.playlist.loops)
+                    && player.source().playlist.as_ref().is_some_and(|playlist| playlist.file.playlist.loops)
                 {
                     self.director.switch(player.source().clone())?;
                     return self.follow_any_take();
@@ -138,19 +140,20 @@ impl WorkerState {
                 self.open(Arc::new(Source::of_file(
                     Request::new(&first.source, &[]),
                     *file,
-                    Opening::default(),
+                    SourceOptions::default(),
                 )?))?
             }
             WorkerRequest::Script(wanted_for, camera, storyboard) => {
                 let file = recipe::whole_run(self.director.run(), &camera, &storyboard);
                 return Ok(Some(Notice::Scripted(wanted_for, Box::new(file))));
             }
-            WorkerRequest::Story(camera, seconds) => {
-                return Ok(Some(Notice::Story(Box::new(story::storyboard(
-                    self.director.run(),
-                    camera,
-                    seconds,
-                )))));
+            WorkerRequest::Story(camera, seconds, size) => {
+                let run = self.director.run();
+                let mut storyboard = story::storyboard(run, camera, seconds);
+                if let Some((story, size)) = run.story().zip(size) {
+                    story::place_titles(&mut storyboard, story, size);
+                }
+                return Ok(Some(Notice::Story(Box::new(storyboard))));
             }
             WorkerRequest::Turn(size, camera, storyboard) => {
                 let along = self
@@ -214,7 +217,7 @@ impl WorkerState {
                     format!("The run at t = {}", text::clock(self.director.run().time(), 2))
                 } else if files::extension(&path) != "toml" {
                     let run = self.director.run();
-                    Output::of(&path)?.write(&path, &run.sheet())?;
+                    Output::of(&path)?.write(&path, &run.output_table())?;
                     format!("{} at t = {}", text::bodies(run.model().count()), text::clock(run.time(), 2))
                 } else {
                     let text = recipe::from_start(&self.director, &camera, &storyboard)

@@ -33,8 +33,8 @@ pub(in crate::app) enum WorkerRequest {
     Save(PathBuf, Camera, Box<Storyboard>),
     /// Asks for a scene file that plays the whole run.
     Script(ScriptUse, Camera, Box<Storyboard>),
-    /// Asks for a storyboard of the events so far, from this view and in so many seconds.
-    Story(Camera, f64),
+    /// Asks for a storyboard of the events so far, from this view, in so many seconds and for a video of this size.
+    Story(Camera, f64, Option<[u32; 2]>),
     /// Turns the picture to fill a video of this size, during a flight that sets the time or else as it is seen now.
     Turn([u32; 2], Camera, Box<Storyboard>),
     /// Opens a playlist or one of its clips.

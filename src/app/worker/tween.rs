@@ -108,7 +108,7 @@ impl Pose {
 /// Whether two frames show the same bodies, and nothing that would be left behind by them.
 fn are_alike(old: &Frame, new: &Frame) -> bool {
     let counts = |frame: &Frame| frame.stars.resident.as_ref().map(|own| (own.star_count, own.dust_count));
-    let has_same_sides = match (&old.twin, &new.twin) {
+    let has_same_sides = match (&old.side_b, &new.side_b) {
         (Some(old), Some(new)) => are_alike(old, new),
         (old, new) => old.is_none() && new.is_none(),
     };
@@ -152,7 +152,7 @@ impl Tween {
         let moved = self.times.map_or(now.checked_sub(frame_time).unwrap_or(now), |(moved, _)| moved);
         self.times = Some((moved, now + self.delay.mul_f64(SLACK)));
         let [of_a, of_b] = &mut self.latest;
-        if let (Some(old), Some(new)) = (&mut old.twin, &mut new.twin) {
+        if let (Some(old), Some(new)) = (&mut old.side_b, &mut new.side_b) {
             Self::rotate(of_b, old, new);
         }
         Self::rotate(of_a, old, new);
@@ -171,7 +171,7 @@ impl Tween {
         self.times = (now < due).then_some((now, due));
         // The physics meets a failure of the GPU too, and then reports it and goes on without.
         let _ = self.latest[0].attract(frame, share, &mut self.work);
-        let _ = frame.twin.as_mut().map(|twin| self.latest[1].attract(twin, share, &mut self.work));
+        let _ = frame.side_b.as_mut().map(|side_b| self.latest[1].attract(side_b, share, &mut self.work));
         true
     }
 }

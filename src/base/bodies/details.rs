@@ -3,6 +3,10 @@
 use super::numbers::{Numbers, picked};
 use super::{Kinds, Names};
 use crate::base::color::Srgb;
+use std::cell::OnceCell;
+
+/// From here on an f64 cannot hold every integer.
+const LEAST_INEXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// Each column is empty, or has a row for every body.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,6 +64,11 @@ impl Details {
     /// The names of that energy: ours, Gadget's and SWIFT's.
     pub(crate) const ENERGIES: [&str; 3] = [Self::ENERGY, "internal_energy", "internal_energies"];
 
+    /// The name under which a run carries a column of measurements, which it does not keep up to date.
+    pub(crate) fn initial(name: &str) -> String {
+        format!("initial_{}", name.strip_prefix("initial_").unwrap_or(name))
+    }
+
     pub(crate) fn internal_energy(&self) -> Option<&Numbers> {
         Self::ENERGIES.into_iter().find_map(|name| self.extra(name))
     }
@@ -73,6 +82,33 @@ impl Details {
         Some(self.extras.remove(index).values)
     }
 
+    /// Adds the other columns of a file that a run started from. A body that was added since has no row, and gets no
+    /// values. Text and integers are taken to be labels, which keep their names.
+    pub(crate) fn carry(&mut self, file: &Self, rows: impl Iterator<Item = Option<usize>> + Clone) {
+        let all_rows = OnceCell::new();
+        let all_rows = || {
+            all_rows.get_or_init(|| rows.clone().map(|row| Some(row? as u32)).collect::<Option<Vec<u32>>>())
+        };
+        for Extra { name, values } in &file.extras {
+            let is_constant = values.is_whole() || [Self::MAGNITUDE, Self::BIRTH_TIME].contains(&&**name);
+            let name = if is_constant { name.clone() } else { Self::initial(name) };
+            if let Some(rows) = all_rows() {
+                self.extras.push(Extra { name, values: values.picked(rows) });
+            } else if values.is_whole() && !values.all(|value| value < LEAST_INEXACT) {
+                let digits =
+                    |row: Option<usize>| row.map_or(String::new(), |row| values.whole(row).to_string());
+                self.texts.push(TextColumn { name, values: rows.clone().map(digits).collect() });
+            } else {
+                let value = |row: Option<usize>| row.map_or(f64::NAN, |row| values.get(row));
+                self.extras.push(Extra { name, values: rows.clone().map(value).collect() });
+            }
+        }
+        for TextColumn { name, values } in &file.texts {
+            let text = |row: Option<usize>| row.map_or("", |row| values.get(row));
+            self.texts.push(TextColumn { name: name.clone(), values: rows.clone().map(text).collect() });
+        }
+    }
+
     pub(crate) fn picked(&self, rows: &[u32]) -> Self {
         let extra = |extra: &Extra| Extra { name: extra.name.clone(), values: extra.values.picked(rows) };
         let text =
@@ -81,12 +117,12 @@ impl Details {
             texts: self.texts.iter().map(text).collect(),
             extras: self.extras.iter().map(extra).collect(),
             lines: picked(&self.lines, rows),
-            ..self.lasting(rows)
+            ..self.identities(rows)
         }
     }
 
-    /// The columns of these rows that still hold once the bodies have moved.
-    pub(crate) fn lasting(&self, rows: &[u32]) -> Self {
+    /// The ids, types, colors and names of these rows.
+    pub(crate) fn identities(&self, rows: &[u32]) -> Self {
         Self {
             ids: self.ids.picked(rows),
             kinds: Kinds { codes: picked(&self.kinds.codes, rows), names: self.kinds.names.clone() },

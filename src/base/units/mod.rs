@@ -194,9 +194,24 @@ impl Units {
         Self { real: Some([kiloparsecs, solar_masses]), ..self }
     }
 
-    /// Kiloparsecs, solar masses, millions of years and km/s, for showing a scene that has these units.
+    /// Whether the unit of time is only a length over a speed, such as `pc/(km/s)`.
+    pub(crate) fn has_derived_time(&self) -> bool {
+        self.time.contains("/(")
+    }
+
+    /// Returns these units with a derived unit of time shown in the nearest of years, Myr and Gyr.
+    fn in_years(self) -> Self {
+        let Some([length, _, speed]) = self.cgs.filter(|_| self.has_derived_time()) else { return self };
+        let years = length / speed / YEAR;
+        let (time, unit) =
+            [("Gyr", 1e9), ("Myr", 1e6)].into_iter().find(|own| years > 0.1 * own.1).unwrap_or(("yr", 1.0));
+        Self { time, factors: [1.0, 1.0, years / unit, 1.0], ..self }
+    }
+
+    /// The units to display: kiloparsecs, solar masses, Myr and km/s for a scene that stands for a real galaxy, and years for
+    /// a derived unit of time.
     pub(crate) fn real(self) -> Self {
-        let Some([length, mass]) = self.real else { return self };
+        let Some([length, mass]) = self.real else { return self.in_years() };
         let speed = (G * mass * SUN / (length * KILOPARSEC) / self.g).sqrt();
         Self {
             length: "kpc",
@@ -228,11 +243,24 @@ impl Units {
         [format!("{} {specific}", self.mass).trim().to_owned(), specific]
     }
 
+    /// The symbol of an acceleration, such as `AU/day²`. It is empty in N-body units.
+    pub(crate) fn acceleration_symbol(&self) -> String {
+        match self.speed {
+            "" => String::new(),
+            speed if self.has_derived_time() => format!("({speed})²/{}", self.length),
+            speed if speed.starts_with(self.length) => format!("{speed}²"),
+            speed => format!("{speed} per {}", self.time),
+        }
+    }
+
     /// A time with its unit, such as `12.5 s` or `1,240 Myr`.
     pub(crate) fn clock(&self, time: f64, decimals: usize) -> String {
         let shown = time * self.factor(Dimension::Time);
-        let number =
-            if self.factors == [1.0; 4] { text::clock(shown, decimals) } else { text::grouped(shown as u64) };
+        let number = if self.real.is_none() || self.factors == [1.0; 4] {
+            text::clock(shown, decimals)
+        } else {
+            text::grouped(shown as u64)
+        };
         format!("{number} {}", self.time).trim_end().to_owned()
     }
 

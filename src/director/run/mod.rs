@@ -3,19 +3,21 @@
 
 mod checkpoints;
 mod clock;
+mod commands;
 mod drift;
 mod history;
+mod instruments;
+mod output_table;
 pub(super) mod relist;
 pub(super) mod replay;
 pub(super) mod restart;
 pub(super) mod save;
-mod sheet;
 mod side_of;
 mod sides;
 
 pub(super) use checkpoints::Budget;
 pub(crate) use drift::DriftReading;
-pub(crate) use sheet::dropped_columns;
+
 pub(crate) use side_of::SideOf;
 
 use super::SPEED;
@@ -23,16 +25,14 @@ use super::source::Source;
 use crate::analysis::Story;
 use crate::base::change::{Change, Command, Side};
 use crate::base::error::{Error, Result};
-use crate::base::params::{Effect, Settings};
+use crate::base::params::Settings;
 use crate::base::text;
 use crate::base::units::Units;
-use crate::io::Sheet;
-use crate::models::keys::OBJECTS;
+use crate::io::OutputTable;
 use crate::models::{Model, Purpose};
 use crate::view::camera::Camera;
 use crate::view::look;
 use crate::view::storyboard::Storyboard;
-use crate::view::touch::Throw;
 use checkpoints::Checkpoints;
 use clock::Clock;
 use history::{Event, History, Position};
@@ -46,13 +46,6 @@ use std::time::Instant;
 const SECONDS_PER_TURN: f64 = 10.0;
 /// A run of more steps than this would never end.
 pub(crate) const MOST_STEPS: u64 = 1_000_000_000_000;
-/// How many measurements are made for each second on screen.
-const READINGS_PER_SECOND: f64 = 8.0;
-/// How many samples a story takes in a turn of the scene.
-const STORY_SAMPLES_PER_TURN: f64 = 50.0;
-/// A series that moves on by more than so many seconds on screen has jumped.
-const LONGEST_FRAME: f64 = 0.6;
-
 pub(crate) struct Run {
     source: Arc<Source>,
     purpose: Purpose,
@@ -95,8 +88,8 @@ impl Run {
         let schedule =
             run.source.schedule.iter().map(|(at, command)| Ok((*at, run.resolve(command.clone())?)));
         run.history.schedule = schedule.collect::<Result<_>>()?;
-        run.measure(false);
-        run.apply_due()?;
+        instruments::measure(&mut run, false);
+        commands::apply_due(&mut run)?;
         Ok(run)
     }
 
@@ -178,8 +171,8 @@ impl Run {
     }
 
     /// The present bodies, for a file.
-    pub(crate) fn sheet(&self) -> Sheet<'_> {
-        sheet::of(self)
+    pub(crate) fn output_table(&self) -> OutputTable<'_> {
+        output_table::of(self)
     }
 
     /// Writes a saved run. With no `camera`, it keeps the one in the settings.
@@ -268,8 +261,8 @@ impl Run {
         if let Some(end) = end {
             self.history.record(&mut self.position, before, Event::ShortStepTo(end));
         }
-        self.apply_due()?;
-        self.sample_story();
+        commands::apply_due(self)?;
+        instruments::sample_story(self);
         Ok(())
     }
 
@@ -296,7 +289,7 @@ impl Run {
         let clock = self.position.clock;
         self.position.clock = self.timed(|sides| sides.step(clock, end))?;
         if self.sides.states[0].time_series.is_open() {
-            self.measure(false);
+            instruments::measure(self, false);
         }
         Ok(())
     }
@@ -349,38 +342,16 @@ impl Run {
     /// Searches the run for events from now on.
     pub(crate) fn follow_story(&mut self) {
         self.story.get_or_insert_default();
-        self.sample_story();
+        instruments::sample_story(self);
     }
 
     pub(crate) fn story(&self) -> Option<&Story> {
         self.story.as_ref()
     }
 
-    fn sample_story(&mut self) {
-        let (time, model) = (self.time(), &self.sides.models[0]);
-        let Some((story, stars)) = self.story.as_mut().zip(model.stars()) else { return };
-        if story.is_due(time, model.describe().period / STORY_SAMPLES_PER_TURN) {
-            stars.story_sample().into_iter().for_each(|sample| story.add(time, sample));
-        }
-    }
-
     /// Reads the open instruments, even if that is not due.
     pub(crate) fn measure_now(&mut self) {
-        self.measure(true);
-    }
-
-    /// Reads the open instruments if that is due, as it is at once when the bodies have `changed`.
-    fn measure(&mut self, changed: bool) {
-        let (now, speed) = (self.time(), self.speed());
-        // A jump through a series breaks the plots at the last snapshot that it passed over.
-        let skipped = |since: f64| {
-            let series = self.source.series().filter(|_| now - since > LONGEST_FRAME * speed)?;
-            series.with(|all| {
-                all.iter().map(|snapshot| snapshot.time).rfind(|&time| since < time && time < now)
-            })
-        };
-        self.sides.update_trackers();
-        self.sides.measure(if changed { 0.0 } else { speed / READINGS_PER_SECOND }, skipped);
+        instruments::measure(self, true);
     }
 
     /// Turns an action that was typed into a change, if the model has that action.
@@ -392,125 +363,7 @@ impl Run {
 
     /// Makes a change, a fork or the end of one for the viewer. After an error nothing has changed.
     pub(crate) fn apply(&mut self, command: impl Into<Command>) -> Result<()> {
-        self.recover()?;
-        let (command, clock) = (command.into(), self.position.clock);
-        // An object that could not enter earlier is reported by each step, and must not make other changes seem to fail.
-        let was_refused = self.sides().any(|side| side.model.arrival(side.time()).is_some())
-            && !command.sets(OBJECTS.spec.key);
-        if let Some((key, value)) = command.setting().filter(|_| command.is_view(self.asked())) {
-            self.perform(&command)?;
-            self.history.opening.set(key, value.clone());
-        } else {
-            self.perform_and_choose(&command)?;
-            self.forget_future();
-            self.story.iter_mut().for_each(|story| story.forget_after(clock.time()));
-            self.history.record(&mut self.position, clock, Event::Command(command));
-            let admitted = self.admit_arrivals();
-            self.record_devices();
-            if !was_refused {
-                admitted?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Applies the scheduled changes that are due. One that fails does not hold up the others.
-    fn apply_due(&mut self) -> Result<()> {
-        let mut outcome = Ok(());
-        while let Some(command) = self.history.next_due(&mut self.position) {
-            outcome = outcome.and(self.perform(&command));
-        }
-        outcome = outcome.and(self.admit_arrivals());
-        self.record_devices();
-        outcome
-    }
-
-    /// Makes the listed objects and edits happen whose time has come. That follows from the settings, and so is in no log.
-    fn admit_arrivals(&mut self) -> Result<()> {
-        for side in Side::BOTH.into_iter().take(self.sides.states.len()) {
-            while let Some(change) = self.sides.arrival(side) {
-                self.timed(|sides| sides.change(side, &change, false))?;
-                self.measure(true);
-            }
-        }
-        Ok(())
-    }
-
-    fn record_devices(&mut self) {
-        let (is_forked, clock) = (self.is_forked(), self.position.clock);
-        for ((side, state), model) in
-            Side::BOTH.into_iter().zip(&mut self.sides.states).zip(&self.sides.models)
-        {
-            let to_gpu = model.is_on_gpu();
-            if std::mem::replace(&mut state.on_gpu, to_gpu) != to_gpu {
-                self.history.record(
-                    &mut self.position,
-                    clock,
-                    Event::Moved { side: is_forked.then_some(side), to_gpu },
-                );
-            }
-        }
-    }
-
-    /// Performs a command of the viewer's, and notes the settings that it leads to, which a restart will keep.
-    fn perform_and_choose(&mut self, command: &Command) -> Result<()> {
-        let before = self.asked().clone();
-        self.perform(command)?;
-        // A restart drops thrown bodies, so their count is not kept. `keep` records its own settings.
-        if command.change().and_then(Throw::of).is_some() || matches!(command, Command::Keep(_)) {
-            return Ok(());
-        }
-        let is_set = |key: &str| command.sets(key) && !matches!(command, Command::Change(Some(Side::B), _));
-        for (spec, value) in self.sides.states[0].settings.iter() {
-            match spec.effect {
-                _ if !is_set(spec.key) && before.value(spec.key) == Some(value) => {}
-                Effect::View => self.history.opening.set(spec.key, value.clone()),
-                _ => self.position.choose(spec.key, value.clone()),
-            }
-        }
-        Ok(())
-    }
-
-    fn perform(&mut self, command: &Command) -> Result<()> {
-        let (is_view, was_forked) = (command.is_view(self.asked()), self.is_forked());
-        if command.forks() && !is_view {
-            self.sides.fork(|| self.source.build(&self.history.opening, self.purpose))?;
-        }
-        match command {
-            Command::Fork => {}
-            Command::Keep(side) => self.keep(*side),
-            Command::Change(_, change) if is_view => self.sides.change(Side::A, change, true)?,
-            Command::Change(Some(side), change) => {
-                let changed = self.timed(|sides| sides.change(*side, change, false));
-                if changed.is_err() && !was_forked {
-                    self.keep(Side::A);
-                }
-                changed?;
-            }
-            Command::Change(None, change) => {
-                self.timed(|sides| sides.change(Side::A, change, false))?;
-                if was_forked {
-                    // If side B refuses the change, the sides differ from here on, and their captions say so.
-                    let _ = self.timed(|sides| sides.change(Side::B, change, false));
-                }
-            }
-            other => unreachable!("the director resolves or executes {other:?}"),
-        }
-        self.measure(!is_view);
-        Ok(())
-    }
-
-    fn keep(&mut self, side: Side) {
-        if !self.is_forked() {
-            return;
-        } else if side == Side::B {
-            let won =
-                Vec::from_iter(restart::set_differently(self).map(|(spec, value)| (spec.key, value.clone())));
-            won.into_iter().for_each(|(key, value)| self.position.choose(key, value));
-        }
-        self.sides.keep(side);
-        self.sides.states[0].clock.steps = self.steps();
-        self.position.clock = self.sides.states[0].clock;
+        commands::apply(self, command.into())
     }
 
     /// Forgets what came after the present, if the run has been rewound.

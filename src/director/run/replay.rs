@@ -29,7 +29,7 @@ pub(in crate::director) fn go_to(
         replay(run, |run| run.steps() < end.steps && !run.has_reached(time) && go_on(run))?;
     }
     follow_scheduled_view(run, scheduled);
-    run.measure(false);
+    super::instruments::measure(run, false);
     Ok(())
 }
 
@@ -80,7 +80,7 @@ fn restore_latest(run: &mut Run, suits: impl Fn(&Position) -> bool) -> Result<()
         run.position = Position { clock, ..Position::default() };
     }
     run.sides.states.iter_mut().for_each(|state| state.copy_view_settings(&view));
-    run.measure(false);
+    super::instruments::measure(run, false);
     Ok(())
 }
 
@@ -101,15 +101,15 @@ fn replay_commands(run: &mut Run) -> Result<Option<f64>> {
     while let Some(command) = run.history.next_due(&mut run.position) {
         if !command.is_view(run.asked()) {
             // A command that fails in a replay failed the first time too, and was reported then.
-            let _ = run.perform(&command);
+            let _ = super::commands::perform(run, &command);
         }
     }
-    let _ = run.admit_arrivals();
+    let _ = super::commands::admit_arrivals(run);
     while let Some(event) = run.history.event_at(&run.position) {
         match event {
             Event::Command(command) => {
-                run.perform_and_choose(&command).inspect_err(|_| run.sides.invalidate())?;
-                let _ = run.admit_arrivals();
+                super::commands::perform_and_choose(run, &command).inspect_err(|_| run.sides.invalidate())?;
+                let _ = super::commands::admit_arrivals(run);
             }
             Event::Moved { side, to_gpu } => {
                 if let Some(state) = run.sides.states.get_mut(side.map_or(0, |side| side as usize)) {

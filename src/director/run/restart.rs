@@ -51,7 +51,7 @@ pub(in crate::director) fn restart(run: &mut Run, objects: Option<&Value>) -> Re
     let new = Run::new(run.source.clone(), settings, run.purpose)?;
     let story = run.story.take().map(|story| if is_repeat { story } else { Default::default() });
     *run = Run { auto_speed: run.auto_speed, story, ..new };
-    run.sample_story();
+    super::instruments::sample_story(run);
     run.checkpoints.budget = budget;
     run.watch(is_watched);
     again.into_iter().try_for_each(|command| run.apply(command))

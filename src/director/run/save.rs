@@ -14,7 +14,7 @@ use crate::director::scene_file::{self, Container, Entry, SceneFile};
 use crate::director::{SPEED, Source};
 use crate::io::saved;
 use crate::models::Purpose;
-use crate::physics::system::System;
+use crate::physics::retrace::StepStarts;
 use crate::view::camera::Camera;
 use crate::view::storyboard::Storyboard;
 use std::path::Path;
@@ -58,7 +58,7 @@ pub(super) fn write(run: &Run, path: &Path, camera: Option<&Camera>, storyboard:
     };
     state.put(SCENE, file.with_storyboard(storyboard).text(Container::SceneFile(Path::new(""))).as_bytes());
     save_sides(run, &mut state)?;
-    state.retain(|name| !System::RETRACE.iter().any(|column| name.ends_with(column)));
+    state.retain(|name| !StepStarts::COLUMNS.iter().any(|column| name.ends_with(column)));
     saved::write(path, &state)
 }
 

@@ -49,10 +49,7 @@ scalar!(Seconds(f64), |typed| {
     let time = typed.parse().ok().filter(|time| (0.0..f64::INFINITY).contains(time));
     time.ok_or_else(|| "it needs a time of 0 or more, such as 2.0".to_owned())
 });
-scalar!(Fps(u32), |typed| {
-    let fps = typed.parse().ok().filter(|fps| (1..=1000).contains(fps));
-    fps.ok_or_else(|| "fps must be a whole number from 1 to 1000".to_owned())
-});
+scalar!(Fps(u32), text::frame_rate);
 scalar!(SideName(Side), |typed| {
     let side = Side::BOTH.into_iter().find(|side| side.to_string().eq_ignore_ascii_case(typed.trim()));
     side.ok_or_else(|| "side must be \"A\" or \"B\"; leave it out for both".to_owned())

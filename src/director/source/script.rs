@@ -6,7 +6,7 @@ use crate::base::change::Command;
 use crate::base::error::{Error, Result};
 use crate::base::params::{Effect, Settings, Value};
 use crate::director::scene_file::{Assignment, Entry, KeyframeEntry, RESTART, STEP, SceneFile};
-use crate::director::{Opening, Request, device, schedule};
+use crate::director::{Request, SourceOptions, device, schedule};
 use crate::models::keys::{COUNT, OBJECTS};
 use crate::scenes;
 use crate::view::camera::Camera;
@@ -116,7 +116,7 @@ impl Script {
         if let Some(name) = &entry.open {
             let request = Request { name: name.clone(), set: std::mem::take(&mut set).to_vec() };
             let mut source =
-                Source::open_with(request, Opening { is_scripted: false, ..Opening::default() })?;
+                Source::open_with(request, SourceOptions { is_scripted: false, ..SourceOptions::default() })?;
             if device::was_made_with_no_adapter(file)
                 && source.settings.value(device::KEY) == Some(&Value::Auto)
             {

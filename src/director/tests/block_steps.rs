@@ -35,6 +35,16 @@ fn more_bodies_keep_their_energy_for_a_minute_on_screen() {
 }
 
 #[test]
+fn a_cloud_that_falls_within_its_softening_keeps_its_energy_through_the_bounce() {
+    for spin in ["0", "0.2"] {
+        let mut run =
+            start("collapse", &[("count", "5000"), ("solver", "tree"), ("spin", spin)], Purpose::NUMBERS);
+        let drift = worst_drift(&mut run, 1.4);
+        assert!(drift < 0.01, "spin {spin}: {drift}");
+    }
+}
+
+#[test]
 fn a_black_hole_neither_shortens_the_whole_step_nor_heats_the_cluster() {
     let mut run = start("plummer", &[("count", "3000")], Purpose::NUMBERS);
     let dt = run.dt();

@@ -49,7 +49,7 @@ fn in_every_scene_each_side_is_the_run_that_it_would_be_alone() {
         }
         let frame = frame_of(&pair);
         assert!(
-            frame.differences.len() == 1 && frame.differences != frame.twin.unwrap().differences,
+            frame.differences.len() == 1 && frame.differences != frame.side_b.unwrap().differences,
             "{name}"
         );
     }

@@ -5,7 +5,7 @@ use crate::base::bodies::Bodies;
 use crate::base::params::Value;
 use crate::base::random::Random;
 use crate::base::units::Units;
-use crate::io::{Cosmology, Output, Sheet, Stated};
+use crate::io::{Cosmology, Output, OutputTable, Stated};
 use std::path::{Path, PathBuf};
 
 /// A ball of equal masses whose 2K/|W| is `virial_ratio` under this G.
@@ -31,7 +31,7 @@ fn table(folder: &Path, header: &str, bodies: &[Body]) -> PathBuf {
 }
 
 fn snapshot(folder: &Path, bodies: &[Body], stated: Stated) -> PathBuf {
-    let sheet = Sheet {
+    let output_table = OutputTable {
         count: bodies.len(),
         bodies: Box::new(|| Box::new(bodies.iter().copied())),
         details: Default::default(),
@@ -46,7 +46,7 @@ fn snapshot(folder: &Path, bodies: &[Body], stated: Stated) -> PathBuf {
         stated,
     };
     let path = folder.join("a.hdf5");
-    Output::of(&path).unwrap().write(&path, &sheet).unwrap();
+    Output::of(&path).unwrap().write(&path, &output_table).unwrap();
     path
 }
 
@@ -225,4 +225,16 @@ fn a_lower_count_keeps_the_share_of_stars_beside_a_heavier_halo() {
     let heaviest = kept.iter().map(|body| body.mass).fold(0.0, f64::max);
     let stars = kept.iter().filter(|body| body.mass < 0.5 * heaviest).count();
     assert!((900..1100).contains(&stars), "{stars}");
+}
+
+#[test]
+fn a_time_in_parsecs_over_kilometers_a_second_is_shown_in_millions_of_years() {
+    let bodies = [-1.0, 1.0].map(|x| Body { position: DVec3::X * x, velocity: DVec3::ZERO, mass: 1.0 });
+    let (_folder, path) = table_of(&bodies);
+    let clock = |set: &[(&str, &str)]| start(&path, set, Purpose::NUMBERS).shown_units().clock(10.0, 2);
+    // A parsec is 3.0857e13 km, and a million years are 3.1558e13 s.
+    assert_eq!(clock(&[("units", "cluster")]), "9.78 Myr");
+    assert_eq!(clock(&[("units", "gadget")]), "9.78 Gyr");
+    assert_eq!(clock(&[("units", "cluster"), ("look.real_units", "false")]), "10.00 pc/(km/s)");
+    assert_eq!(clock(&[("units", "solar")]), "10.00 days");
 }

@@ -83,7 +83,7 @@ fn after_an_edit_in_mid_flight_the_plots_go_on_and_a_restart_replays_the_whole()
 
         let end = bodies(director.run());
         let scene = recipe::from_start(&director, &Camera::of(director.run().asked()), &Default::default());
-        let saved = Source::of_file(Request::new("kepler", &[]), scene, Opening::default()).unwrap();
+        let saved = Source::of_file(Request::new("kepler", &[]), scene, SourceOptions::default()).unwrap();
         director.execute(Command::Restart).unwrap();
         assert!(bodies(director.run()) == first);
         for mut run in [director.into_run(), Run::start(saved, Purpose::NUMBERS).unwrap()] {
@@ -199,4 +199,24 @@ fn added_bodies_have_colors_of_their_own() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn undoing_an_edit_keeps_the_plots() {
+    let mut director = open_at("kepler", &[ELLIPSE, ("look.board", "true")], 2.0);
+    let earliest = |director: &Director| {
+        let panel = director.plot_panel();
+        let against_time = plot_panel::plots(&panel).filter(|plot| plot.x.label == "t");
+        against_time
+            .flat_map(|plot| &plot.curves)
+            .flat_map(|curve| &curve.points)
+            .map(|point| point[0])
+            .reduce(f64::min)
+    };
+    let (first, before) = (earliest(&director).unwrap(), bodies(director.run()));
+    let arrangement = director.run().model().describe().ui_hints.arrangement;
+    edit(&mut director, "velocity 2 0 0.5 0");
+    arrangement.into_iter().for_each(|(key, value)| director.execute(Command::set(key, value)).unwrap());
+    assert!(first < 1.0 && earliest(&director) == Some(first));
+    assert!(bodies(director.run())[1].velocity.distance(before[1].velocity) < 1e-12);
 }

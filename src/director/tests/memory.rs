@@ -14,11 +14,17 @@ fn a_file_that_could_be_read_but_not_drawn_is_refused_before_it_is_read() {
     file.as_file().set_len(128 + 12 * rows).unwrap();
 
     let attempt = |purpose| {
-        let was_read = Cell::new(false);
-        let opening = Opening { progress: &|_| was_read.set(true), purpose, ..Opening::default() };
+        let was_read = std::rc::Rc::new(Cell::new(false));
+        let listener = was_read.clone();
+        let opening = SourceOptions { purpose, ..SourceOptions::default() };
         let error = crate::base::cancellation::unless(
             || true,
-            || Source::open_with(Request::new(file.path(), &[]), opening),
+            || {
+                crate::base::progress::watch(
+                    move |_| listener.set(true),
+                    || Source::open_with(Request::new(file.path(), &[]), opening),
+                )
+            },
         )
         .err()
         .unwrap();

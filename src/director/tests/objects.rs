@@ -246,3 +246,23 @@ fn galaxies_keep_to_the_orbits_of_the_helpers_and_of_the_forecast() {
         assert!((widest_after(&gaps) / widest_after(&foreseen) - 1.0).abs() < 0.3, "{list}");
     }
 }
+
+#[test]
+fn a_composed_scene_is_the_same_at_any_size_and_its_softening_resolves_its_smallest_object() {
+    let open = |list: &str| start("custom", &[("objects", list), ("count", "2000")], Purpose::NUMBERS);
+    // Orbits scale with the size, at the same speeds, if the mass does too.
+    let [usual, small] = [1.0, 0.01].map(|size: f64| {
+        let mut run = open(&format!("spiral size={size} mass={size}"));
+        assert_within(in_force(&run, "softening"), 0.1 * size, 1e-12);
+        run_until(&mut run, 5.0 * size);
+        radii(&run).at(0.1) / size
+    });
+    assert_within(small, usual, 0.02);
+    for (size, softening) in [(0.3, 0.1), (0.15, 0.05), (0.001, 0.02)] {
+        let mut run = open(&format!("spiral; cluster size={size} position=5,0,0"));
+        set(&mut run, "softening", "0.5");
+        assert_eq!(in_force(&run, "softening"), 0.5);
+        set(&mut run, "softening", "auto");
+        assert_within(in_force(&run, "softening"), softening, 1e-12);
+    }
+}

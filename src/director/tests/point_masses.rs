@@ -135,7 +135,7 @@ fn point_masses_that_are_written_as_hdf5_open_as_point_masses() {
     for bodies in [planetary_system(200, 1e-12), cluster(200)] {
         let (run, folder) = (open(&bodies, &[]), tempfile::tempdir().unwrap());
         let path = folder.path().join("a.hdf5");
-        crate::io::Output::of(&path).unwrap().write(&path, &run.sheet()).unwrap();
+        crate::io::Output::of(&path).unwrap().write(&path, &run.output_table()).unwrap();
         assert_eq!(text_in_force(&start(path.to_str().unwrap(), &[], Purpose::NUMBERS), "model"), "few");
     }
 }

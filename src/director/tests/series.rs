@@ -3,7 +3,7 @@ use crate::base::bodies::{Bodies, Details, Numbers};
 use crate::base::error::Remedy;
 use crate::base::units::Units;
 use crate::director::recipe;
-use crate::io::{Output, Sheet};
+use crate::io::{Output, OutputTable};
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -20,7 +20,7 @@ fn write_snapshot(path: &Path, number: u64) {
     let (ids, time) =
         (Vec::from_iter((0..200).map(|row| 1 + (row + 37 * number) % 200)), GAP * number as f64);
     let bodies: Bodies = ids.iter().map(|&id| orbiting(id, time)).collect();
-    let sheet = Sheet {
+    let table = OutputTable {
         count: 200,
         bodies: Box::new(|| Box::new(bodies.iter())),
         details: Cow::Owned(Details { ids: Numbers::U64(ids), ..Details::default() }),
@@ -34,7 +34,7 @@ fn write_snapshot(path: &Path, number: u64) {
         stated: Default::default(),
         gravity: None,
     };
-    Output::of(path).unwrap().write(path, &sheet).unwrap();
+    Output::of(path).unwrap().write(path, &table).unwrap();
 }
 
 fn series(extension: &str, count: u64) -> tempfile::TempDir {
@@ -172,4 +172,31 @@ fn a_color_scale_can_be_held_and_a_plot_has_a_gap_where_snapshots_were_skipped()
     };
     let is_read = plot.curves[0].points.iter().map(|[_, radius]| radius.is_finite());
     assert_eq!(Vec::from_iter(is_read), [true, true, false, true]);
+}
+
+#[test]
+fn a_color_means_the_same_value_throughout_a_series() {
+    // Each body's speed is its row times the square of the snapshot's number.
+    let row = |number: u32, row: u32| format!("{row},{number},{},{},0,0", row % 7, row * number * number);
+    let folder = tempfile::tempdir().unwrap();
+    let mut trajectory = "t,id,x,y,z,vx,vy,vz\n".to_owned();
+    for number in 1..=6 {
+        let rows = String::from_iter((1..=300).map(|own| row(number, own) + "\n"));
+        std::fs::write(folder.path().join(format!("snap_{number}.csv")), format!("x,y,z,vx,vy,vz\n{rows}"))
+            .unwrap();
+        trajectory.extend([100, 200, 300].map(|own| format!("{number},{own},{}\n", row(number, own))));
+    }
+    std::fs::write(folder.path().join("few.csv"), trajectory).unwrap();
+    for name in ["snap_*", "few.csv"] {
+        let mut director =
+            Director::open(Request::new(folder.path().join(name), &[("look.color", "speed")])).unwrap();
+        let span = director.run().span();
+        let legends = [*span.start(), 3.5, *span.end()].map(|time| {
+            director.seek(time, |_| true).unwrap();
+            frame_of(&director).legend.unwrap()
+        });
+        assert!(legends.iter().all(|legend| *legend == legends[0]), "{name}: {legends:?}");
+        // It holds the median speeds of the second snapshot and of the last.
+        assert!(legends[0].low < 4.0 * 150.0 && legends[0].high > 36.0 * 150.0, "{name}: {legends:?}");
+    }
 }

@@ -59,7 +59,7 @@ fn stars_go_on_forming_from_snapshot_to_snapshot() {
         run_until(&mut run, end);
         assert!(gas(&run).formed_mass > 0.6 * 3.0 * rate, "{leg}");
         let path = folder.path().join(format!("{leg}.hdf5"));
-        crate::io::Output::of(&path).unwrap().write(&path, &run.sheet()).unwrap();
+        crate::io::Output::of(&path).unwrap().write(&path, &run.output_table()).unwrap();
         let sound_speed = in_force(&run, "sound_speed");
         run = start(path.to_str().unwrap(), &set, Purpose::NUMBERS);
         assert!(text_in_force(&run, "eos") == "isothermal" && in_force(&run, "sound_speed") == sound_speed);

@@ -163,13 +163,13 @@ const PLAYLIST: &str = "[playlist]\nfade = 1\n[[clip]]\nsource = \"galaxy\"\nsec
 #[test]
 fn a_playlist_plays_its_clips_with_fades_and_reads_back() {
     let (mut player, mut director) = opened(PLAYLIST, &[("count", "400")]).unwrap();
-    let text = player.source().reel.as_ref().unwrap().file.text(Container::SceneFile("".as_ref()));
+    let text = player.source().playlist.as_ref().unwrap().file.text(Container::SceneFile("".as_ref()));
     assert_eq!(
         opened(&text, &[])
             .unwrap()
             .0
             .source()
-            .reel
+            .playlist
             .as_ref()
             .unwrap()
             .file
@@ -251,4 +251,21 @@ fn a_narrow_take_of_format_1_keeps_its_framing() {
         );
         assert_eq!(text_in_force(opened(&text, &[]).unwrap().1.run(), "camera.fit"), fit);
     }
+}
+
+#[test]
+fn in_an_upright_video_the_opening_title_goes_between_the_galaxies() {
+    use crate::director::story::{place_titles, storyboard};
+    use crate::view::storyboard::TitlePlace;
+    let mut director = open_at("collision", &[("count", "3000")], 0.0);
+    director.follow_story();
+    director.seek(100.0, |_| true).unwrap();
+    let run = director.run();
+    let [wide, upright] = [[1920, 1080], [1080, 1920]].map(|size| {
+        let mut board = storyboard(run, Camera::of(run.asked()), 15.0);
+        place_titles(&mut board, run.story().unwrap(), size);
+        Vec::from_iter(board.titles.iter().take(2).map(|title| title.place))
+    });
+    // At the first pass, which is the second title, both galaxies are in the middle.
+    assert_eq!((wide, upright), (vec![TitlePlace::Bottom; 2], vec![TitlePlace::Middle, TitlePlace::Bottom]));
 }

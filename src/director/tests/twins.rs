@@ -109,7 +109,14 @@ fn check_frames(device: &Arc<Device>, scene: &str, set: &Set<'_>, max_stars: usi
     let [theirs, ours] = twins.each_ref().map(|model| {
         let mut frame = Frame::default();
         model.fill(
-            &Sampling { lag: 0.4 * model.dt(), max_stars, time: 0.0, is_live: false, settings: &settings },
+            &Sampling {
+                lag: 0.4 * model.dt(),
+                max_stars,
+                time: 0.0,
+                is_live: false,
+                color_range: None,
+                settings: &settings,
+            },
             &mut frame,
         );
         frame

@@ -1,7 +1,7 @@
 //! The program's one adapter. Physics and drawing share it, so that bodies never have to leave it.
 //! It is opened when one of them first asks.
 
-use super::{Device, FaultInjection};
+use super::{Device, faults};
 use crate::base::error::{Error, Result};
 use crate::gpu::{self, Gpu};
 use parking_lot::Mutex;
@@ -13,8 +13,6 @@ use std::sync::{Arc, OnceLock};
 const SLICE_SECONDS: (f64, f64) = (0.004, 0.04);
 /// A software driver takes longer than that over a frame.
 const SOFTWARE_SLICE_SECONDS: f64 = 0.04;
-/// Names a fault to bring about: `memory`, `feature` or `lost` in the physics, or `device` or `shader` on the first adapter.
-const FAULT: &str = "MASSCLOUD_GPU_FAULT";
 
 static SHARED: OnceLock<Arc<Accelerator>> = OnceLock::new();
 
@@ -73,14 +71,10 @@ impl Accelerator {
         let mut adapters = gpu::candidates(self.instance(), self.wanted.as_deref(), surface)?;
         let best = gpu::describe(&adapters[0]);
         adapters.sort_by_cached_key(|adapter| self.is_unreliable(&gpu::describe(adapter)));
-        let (injected, mut failures) = (std::env::var(FAULT).unwrap_or_default(), Vec::new());
+        let mut failures = Vec::new();
         for adapter in adapters {
-            let (name, mut limits) = (gpu::describe(&adapter), adapter.limits());
-            match injected.as_str() {
-                "feature" => limits.max_storage_buffers_per_shader_stage = 4,
-                "device" if failures.is_empty() => limits.max_bind_groups = u32::MAX,
-                _ => {}
-            }
+            let (name, limits) =
+                (gpu::describe(&adapter), faults::limits(adapter.limits(), failures.is_empty()));
             match Gpu::within(limits, adapter) {
                 Ok(gpu) => {
                     if name != best {
@@ -123,9 +117,8 @@ impl Accelerator {
         let suits =
             gpu.fault().is_none() && surface.is_none_or(|surface| gpu.adapter.is_surface_supported(surface));
         self.draws.store(suits, Relaxed);
-        if std::env::var(FAULT).is_ok_and(|fault| fault == "shader") && self.failures() == 0 {
-            let source = wgpu::ShaderSource::Wgsl("not a shader".into());
-            let _ = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        if self.failures() == 0 {
+            faults::break_drawing(&gpu);
         }
         if suits { Ok(gpu) } else { self.open(surface) }
     }
@@ -141,11 +134,7 @@ impl Accelerator {
             let usual = if self.has_window { SLICE_SECONDS.0 } else { SLICE_SECONDS.1 };
             let seconds = if gpu.is_software() { SOFTWARE_SLICE_SECONDS } else { usual };
             let device = Device::new(gpu, seconds)?;
-            match std::env::var(FAULT).as_deref() {
-                Ok("memory") => device.inject_fault(FaultInjection::Memory(1 << 20)),
-                Ok("lost") => device.inject_fault(FaultInjection::Loss(300)),
-                _ => {}
-            }
+            faults::break_physics(&device);
             Ok(Arc::new(device))
         };
         self.device.get_or_init(open).clone()

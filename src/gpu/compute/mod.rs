@@ -3,6 +3,7 @@
 mod accelerator;
 mod chunked_buffer;
 mod device;
+mod faults;
 mod kernel;
 mod pacer;
 mod work;
@@ -11,6 +12,8 @@ pub(crate) use accelerator::Accelerator;
 #[cfg(test)]
 pub(crate) use accelerator::testing;
 pub(crate) use chunked_buffer::ChunkedBuffer;
-pub(crate) use device::{Device, FaultInjection};
+pub(crate) use device::Device;
+#[cfg(test)]
+pub(crate) use device::FaultInjection;
 pub(crate) use kernel::Kernel;
 pub(crate) use work::{PendingRead, Work};

@@ -6,6 +6,7 @@ use crate::base::bodies::{Details, Kinds, Numbers};
 use crate::base::error::{Error, Result};
 use crate::io::assemble::{RawColumns, assemble, subsample_for};
 use crate::io::columns::{Column, Role};
+use crate::io::reading::in_batches;
 use crate::io::subsample::Subsample;
 use crate::io::values::Values;
 use crate::io::{Loaded, Missing, Reading};
@@ -61,7 +62,7 @@ pub(in crate::io) fn gather(layout: Layout, reading: &Reading<'_>) -> Result<Loa
         }
         Ok(Some((batch, read as f64 / rows as f64)))
     };
-    reading.in_batches(next, |mut batch: Batch, _| {
+    in_batches(next, |mut batch: Batch, _| {
         if subsample.stride() > 1 {
             batch.thin(&mut subsample);
         }

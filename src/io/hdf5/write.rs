@@ -6,7 +6,7 @@ use crate::base::files::AtomicFile;
 use crate::base::text;
 use crate::io::Missing;
 use crate::io::assemble::ROW;
-use crate::io::sheet::{Cells, OmittedColumns, Other, Sheet};
+use crate::io::output_table::{Cells, OmittedColumns, Other, OutputTable};
 use rust_hdf5::{H5File, H5Group, H5Type, Result};
 use std::collections::HashSet;
 use std::io;
@@ -14,39 +14,42 @@ use std::io;
 pub(super) const COLORS: &str = "Colors";
 const ROWS_AT_ONCE: usize = 1 << 16;
 
-pub(in crate::io) fn write(sheet: &Sheet<'_>, atomic_file: &mut AtomicFile) -> io::Result<OmittedColumns> {
+pub(in crate::io) fn write(
+    table: &OutputTable<'_>,
+    atomic_file: &mut AtomicFile,
+) -> io::Result<OmittedColumns> {
     let written = H5File::options()
         .no_locking()
         .create(atomic_file.path())
-        .and_then(|file| write_snapshot(sheet, &file).and_then(|()| file.close_no_sync()));
+        .and_then(|file| write_snapshot(table, &file).and_then(|()| file.close_no_sync()));
     written.map(|()| OmittedColumns::new()).map_err(|cause| {
         if let rust_hdf5::Hdf5Error::Io(cause) = cause { cause } else { io::Error::other(cause.to_string()) }
     })
 }
 
-fn write_snapshot(sheet: &Sheet<'_>, file: &H5File) -> Result<()> {
-    let (details, species) = (&*sheet.details, sheet.details.kinds.species());
+fn write_snapshot(table: &OutputTable<'_>, file: &H5File) -> Result<()> {
+    let (details, species) = (&*table.details, table.details.kinds.species());
     let kind_of = |row: usize| match species(row) {
         _ if details.kinds.are_gadget_types() => details.kinds.code(row),
         Species::Gas => Kinds::GAS,
         _ => Kinds::HALO,
     };
     let mut counts = vec![0u64; Kinds::MOST];
-    (0..sheet.count).for_each(|row| counts[usize::from(kind_of(row))] += 1);
+    (0..table.count).for_each(|row| counts[usize::from(kind_of(row))] += 1);
     // Most readers expect six types.
     counts.truncate(counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1).max(6));
-    write_header(sheet, file, &counts)?;
+    write_header(table, file, &counts)?;
 
-    let [are_positions_f32, are_velocities_f32, are_masses_f32] = sheet.is_single;
-    let is_in_order = (0..sheet.count).map(kind_of).is_sorted();
+    let [are_positions_f32, are_velocities_f32, are_masses_f32] = table.is_single;
+    let is_in_order = (0..table.count).map(kind_of).is_sorted();
     for (kind, &count) in (0..).zip(&counts).filter(|(_, count)| **count > 0) {
         let group = TypeGroup { group: file.create_group(&format!("PartType{kind}"))?, count };
-        let rows = || (0..sheet.count).filter(|&row| kind_of(row) == kind);
+        let rows = || (0..table.count).filter(|&row| kind_of(row) == kind);
         let bodies =
-            || (sheet.bodies)().enumerate().filter(|&(row, _)| kind_of(row) == kind).map(|(_, body)| body);
+            || (table.bodies)().enumerate().filter(|&(row, _)| kind_of(row) == kind).map(|(_, body)| body);
         group.reals("Coordinates", are_positions_f32, bodies().map(|body| body.position.to_array()))?;
         group.reals("Velocities", are_velocities_f32, bodies().map(|body| body.velocity.to_array()))?;
-        if sheet.stated.missing != Some(Missing::MassesOfType(kind)) {
+        if table.stated.missing != Some(Missing::MassesOfType(kind)) {
             group.reals("Masses", are_masses_f32, bodies().map(|body| [body.mass]))?;
         }
         group.put(
@@ -62,7 +65,7 @@ fn write_snapshot(sheet: &Sheet<'_>, file: &H5File) -> Result<()> {
         let reserved_names =
             ["Coordinates", "Velocities", "Velocity", "Masses", "Mass", "Position", "Positions", COLORS];
         let mut taken: HashSet<String> = reserved_names.map(str::to_owned).into();
-        for Other { name, cells } in sheet.others() {
+        for Other { name, cells } in table.others() {
             let is_already_written =
                 matches!(cells, Cells::Bytes(..)) || (name == "id" && !details.ids.is_empty());
             let has_value =
@@ -111,9 +114,9 @@ fn dataset_name(slug: &str) -> String {
     if name.is_empty() { "Column".to_owned() } else { name }
 }
 
-fn write_header(sheet: &Sheet<'_>, file: &H5File, counts: &[u64]) -> Result<()> {
+fn write_header(table: &OutputTable<'_>, file: &H5File, counts: &[u64]) -> Result<()> {
     let (header, parameters) = (file.create_group("Header")?, file.create_group("Parameters")?);
-    let stated = sheet.metadata();
+    let stated = table.metadata();
     let cosmology = stated.cosmology.unwrap_or_default();
     header.set_attr_string(METADATA, &stated.to_line())?;
     header.set_attr_array_numeric("NumPart_ThisFile", counts)?;
@@ -122,10 +125,10 @@ fn write_header(sheet: &Sheet<'_>, file: &H5File, counts: &[u64]) -> Result<()> 
     header.set_attr_array_numeric("MassTable", &vec![0.0; counts.len()])?;
     header.set_attr_numeric("NumFilesPerSnapshot", &1i32)?;
     header.set_attr_numeric("Flag_Entropy_ICs", &0i32)?;
-    sheet.is_trajectory.then(|| header.set_attr_numeric(IS_TRAJECTORY, &1i32)).transpose()?;
+    table.is_trajectory.then(|| header.set_attr_numeric(IS_TRAJECTORY, &1i32)).transpose()?;
     let matter = cosmology.omega_matter;
     for (name, number) in [
-        ("Time", sheet.time),
+        ("Time", table.time),
         ("Redshift", stated.cosmology.map_or(0.0, |cosmology| cosmology.redshift())),
         ("Omega0", matter.unwrap_or(0.0)),
         ("OmegaLambda", cosmology.omega_lambda.or(matter.map(|matter| 1.0 - matter)).unwrap_or(0.0)),
@@ -149,7 +152,7 @@ fn write_header(sheet: &Sheet<'_>, file: &H5File, counts: &[u64]) -> Result<()> 
     parameters.set_attr_numeric("ComovingIntegrationOn", &i32::from(stated.cosmology.is_some()))?;
     stated.g.iter().try_for_each(|g| parameters.set_attr_numeric(G, g))?;
     stated.softening.iter().try_for_each(|softening| parameters.set_attr_numeric(SOFTENING, softening))?;
-    let Some(units) = sheet.units else { return Ok(()) };
+    let Some(units) = table.units else { return Ok(()) };
     // With no physical units, each cgs unit is written as 1, and the stored G gives the real scaling.
     let (cgs @ [length, mass, speed], units_group) =
         (units.cgs.unwrap_or([1.0; 3]), file.create_group("Units")?);

@@ -1,7 +1,7 @@
 //! Bodies as the vertices of a binary PLY file.
 
 use crate::base::text;
-use crate::io::sheet::{Cells, OmittedColumns, Other, Sheet, put_float};
+use crate::io::output_table::{Cells, OmittedColumns, Other, OutputTable, put_float};
 use std::io::{self, Write};
 
 /// The types that a column is written as.
@@ -42,27 +42,28 @@ impl Property {
     }
 }
 
-pub(in crate::io) fn write(sheet: &Sheet<'_>, out: &mut dyn Write) -> io::Result<OmittedColumns> {
-    let has = |index: &usize| [true, sheet.has_velocities, sheet.has_masses][index / 3];
-    let hot =
-        (0..Sheet::HOT.len()).filter(has).map(|index| (index, Property::float(sheet.is_single[index / 3])));
+pub(in crate::io) fn write(table: &OutputTable<'_>, out: &mut dyn Write) -> io::Result<OmittedColumns> {
+    let has = |index: &usize| [true, table.has_velocities, table.has_masses][index / 3];
+    let hot = (0..OutputTable::HOT.len())
+        .filter(has)
+        .map(|index| (index, Property::float(table.is_single[index / 3])));
     let (hot, mut others, mut left_out) = (Vec::from_iter(hot), Vec::new(), Vec::new());
-    for Other { name, cells } in sheet.others() {
+    for Other { name, cells } in table.others() {
         match Property::of(cells) {
             Some(property) => others.push((name, cells, property)),
             None => left_out.push(name),
         }
     }
-    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment time {}", text::exact(sheet.time))?;
-    writeln!(out, "comment {}\nelement vertex {}", sheet.metadata().to_line(), sheet.count)?;
-    let names = hot.iter().map(|&(index, property)| (Sheet::HOT[index], property));
+    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment time {}", text::exact(table.time))?;
+    writeln!(out, "comment {}\nelement vertex {}", table.metadata().to_line(), table.count)?;
+    let names = hot.iter().map(|&(index, property)| (OutputTable::HOT[index], property));
     for (name, property) in names.chain(others.iter().map(|(name, _, property)| (&**name, *property))) {
         writeln!(out, "property {} {name}", property.name())?;
     }
     writeln!(out, "end_header")?;
 
     let mut record = Vec::new();
-    for (row, numbers) in sheet.rows().enumerate() {
+    for (row, numbers) in table.rows().enumerate() {
         record.clear();
         hot.iter().for_each(|&(index, property)| property.put(numbers[index], &mut record));
         others.iter().for_each(|(_, cells, property)| property.put(cells.number(row), &mut record));

@@ -2,6 +2,7 @@
 
 use super::names::{Name, Search};
 use crate::base::error::{Error, Remedy, Result};
+use crate::base::progress;
 use crate::io::binary::read_at;
 use crate::io::{self, Loaded, Opened, Reading, Snapshot};
 use std::collections::{HashMap, HashSet};
@@ -162,10 +163,9 @@ impl Folder {
     }
 
     pub(super) fn read(&self, snapshot: &Snapshot) -> Result<Loaded> {
-        io::read(
-            &snapshot.path,
-            &Reading { columns: self.columns.as_deref(), stride: self.stride, ..Reading::default() },
-        )
+        let reading = Reading { columns: self.columns.as_deref(), stride: self.stride, ..Reading::default() };
+        // One file's progress is not that of the work that reads the series.
+        progress::watch(drop, || io::read(&snapshot.path, &reading))
     }
 
     /// Takes in the files that are whole and have not changed since the last look. True if there were any.

@@ -17,6 +17,7 @@ pub(super) use fields::{Separator, is_number};
 
 use super::assemble::{assemble, subsample_for};
 use super::columns::Headings;
+use super::reading::in_batches;
 use super::text::{Text, decode};
 use super::{About, Loaded, Reading};
 use crate::base::error::Result;
@@ -72,7 +73,7 @@ impl Table {
             Ok((!pieces.is_empty()).then(|| (pieces, text.share())))
         };
         let limits = (reading.stride, reading.reserve);
-        reading.in_batches(next, |texts, share| {
+        in_batches(next, |texts, share| {
             let is_first = totals.rows() == 0;
             let pieces = texts.into_par_iter().map(|text| Piece::read(&decode(text), &plan));
             totals

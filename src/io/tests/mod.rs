@@ -172,11 +172,15 @@ fn a_stride_keeps_an_even_share_with_the_whole_mass_and_reading_can_be_canceled(
         &rows().flatten().flat_map(f64::to_le_bytes).collect::<Vec<u8>>(),
     );
     for file in [text.into_bytes(), array] {
-        let shares = RefCell::new(Vec::new());
-        let progress = |share: f64| shares.borrow_mut().push(share);
-        let reading =
-            Reading { columns: Some("x,y,z,mass"), stride: 100, progress: &progress, ..Reading::default() };
-        let bodies = load_with(&file, &reading).unwrap().bodies;
+        let shares = std::rc::Rc::new(RefCell::new(Vec::new()));
+        let listener = shares.clone();
+        let reading = Reading { columns: Some("x,y,z,mass"), stride: 100, ..Reading::default() };
+        let bodies = crate::base::progress::watch(
+            move |share| listener.borrow_mut().push(share),
+            || load_with(&file, &reading),
+        )
+        .unwrap()
+        .bodies;
         assert!(bodies.iter().map(|body| body.position.x as u32 / 100).eq(0..4000));
         assert_eq!(bodies.summary().total_mass, 800_000.0);
         assert!(

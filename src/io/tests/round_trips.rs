@@ -47,7 +47,7 @@ fn what_is_written_reads_back_exactly_and_in_order() {
         (0..30).flat_map(|seed| ["csv", "hdf5", "ply", "npy"].map(|extension| (seed, extension)))
     {
         let (bodies, path) = (random_bodies(seed), folder.path().join(format!("a.{extension}")));
-        let sheet = Sheet {
+        let table = OutputTable {
             count: bodies.len(),
             bodies: Box::new(|| Box::new(bodies.iter())),
             details: Cow::Borrowed(&bodies.details),
@@ -61,7 +61,7 @@ fn what_is_written_reads_back_exactly_and_in_order() {
             stated,
             gravity: Some((3e-4, 0.125)),
         };
-        let left_out = Output::of(&path).unwrap().write(&path, &sheet).unwrap();
+        let left_out = Output::of(&path).unwrap().write(&path, &table).unwrap();
         let Loaded { bodies: back, about, .. } = read(&path, &Reading::default()).unwrap();
         assert!(
             back.iter().eq(bodies.iter()) && about.warnings.is_empty() && !about.is_guessed,

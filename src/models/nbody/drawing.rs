@@ -8,6 +8,7 @@ use crate::physics::backend::GpuBackend;
 use crate::physics::particles::Particle;
 use crate::physics::retrace::Retrace;
 use crate::physics::system::System;
+use crate::physics::system::measure;
 use crate::view::frame::{Frame, Sampling};
 use crate::view::touch::Cone;
 use glam::Vec4;
@@ -70,9 +71,9 @@ impl Drawing {
         system.download();
         if curvature != 0.0 {
             system.download_starts();
-            system.accelerations(&mut self.accelerations);
+            measure::accelerations(system, &mut self.accelerations);
         }
-        let retrace = Retrace { dt: system.retraced_dt, lag, widest_bend };
+        let retrace = Retrace { dt: system.starts.dt, lag, widest_bend };
         let (bodies, accelerations) = (&system.bodies, &self.accelerations);
         // Each kind of path has a closure of its own, so that the straight one is inlined.
         if curvature == 0.0 {
@@ -94,7 +95,7 @@ impl Drawing {
             let straight = bodies.get(index).earlier(lag * share.sqrt());
             let velocity = straight.velocity - accelerations[index].truncate() * (lag * share);
             let position = if retrace.applies() {
-                retrace.position(system.starts[index], bodies.get(index))
+                retrace.position(system.starts.positions[index], bodies.get(index))
             } else {
                 straight.position + bend * share
             };

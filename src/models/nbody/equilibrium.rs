@@ -10,6 +10,7 @@ use crate::base::state::State;
 use crate::physics::forces::Conditions;
 use crate::physics::particles::{ID, Particle, Particles};
 use crate::physics::system::System;
+use crate::physics::system::measure;
 use glam::{Vec3, Vec4};
 
 /// Speeds are set by distance from the center, in this many shells of equal count.
@@ -50,7 +51,8 @@ impl Equilibrium {
         let just_bound = |(index, field): (usize, Vec4)| {
             f64::from(system.bodies.get(index).velocity.length_squared()) / (-2.0 * f64::from(field.w))
         };
-        let internal_g = Ranked::new(system.gravity(SAMPLE).into_iter().enumerate().map(just_bound)).at(0.5);
+        let internal_g =
+            Ranked::new(measure::gravity(system, SAMPLE).into_iter().enumerate().map(just_bound)).at(0.5);
         self.unbinding_share = internal_g / system.scale.internal_g(self.g);
     }
 
@@ -139,7 +141,8 @@ fn speed_factors(system: &System) -> Graph {
             held_before: if system.solver().is_newtonian { by_center_pull } else { motion },
         }
     };
-    let mut sample: Vec<Virial> = system.gravity(SHELL_SAMPLE.0).into_iter().enumerate().map(terms).collect();
+    let mut sample: Vec<Virial> =
+        measure::gravity(system, SHELL_SAMPLE.0).into_iter().enumerate().map(terms).collect();
     sample.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     let shells = (sample.len() / SHELL_SAMPLE.1).clamp(1, SHELLS);
     let shells: Vec<Virial> = sample.chunks(sample.len().div_ceil(shells)).map(Virial::of_shell).collect();

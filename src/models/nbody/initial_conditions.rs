@@ -61,6 +61,8 @@ pub(crate) struct InitialConditions {
     /// The sampler's unit of length, and the total mass, in the world.
     pub(crate) length: f64,
     pub(crate) total_mass: f64,
+    /// What a softening of `auto` stands for, in a scene that accepts that.
+    pub(crate) auto_softening: f64,
     /// The total mass instead, if it follows the settings.
     pub(crate) weigh: Option<fn(&Settings) -> f64>,
     /// The radius to frame.
@@ -89,6 +91,7 @@ impl InitialConditions {
             mirrored: false,
             length: 1.0,
             total_mass: 1.0,
+            auto_softening: 0.0,
             weigh: None,
             radius: 1.0,
             period: TAU,

@@ -8,15 +8,18 @@ mod centers;
 mod composition;
 mod copies;
 mod drawing;
+mod edit;
 mod equilibrium;
 mod file;
 mod file_gas;
 mod fresh_samples;
+mod hints;
 mod initial_conditions;
 mod output;
 pub(crate) mod params;
 mod paths;
 mod population;
+mod reform;
 mod resample;
 mod source;
 #[cfg(test)]
@@ -28,27 +31,27 @@ pub(crate) use initial_conditions::{Balance, InitialConditions, ObjectSampler, S
 pub(crate) use source::FileBodies;
 pub(crate) use timestep::PLUNGING_STEP;
 
-use super::keys::{COUNT, DEVICE, DT, G, G_CHANGE, KEEP_SOLVER, OBJECTS, REFORM, SOFTENING, SOLVER};
-use super::{Description, Design, Gravity, Mark, Model, Purpose, Stars, UiHints};
-use crate::analysis::{self, Census, Nucleus, StorySample};
+use super::keys::{COUNT, DEVICE, DT, G, G_CHANGE, KEEP_SOLVER, OBJECTS, REFORM, SOFTENING};
+use super::{Description, Design, Gravity, Model, Purpose, Stars};
+use crate::analysis::{Census, Nucleus, StorySample};
 use crate::base::bodies::{Body, Details};
 use crate::base::change::{Change, ModelAction};
 use crate::base::error::{Error, Result};
+use crate::base::memory;
 use crate::base::params::{Effect, Settings, Value};
 use crate::base::state::State;
-use crate::base::{memory, progress};
 use crate::physics::forces::{self, Solver};
 use crate::physics::integrators::{INTEGRATOR, Integrator};
 use crate::physics::particles::Particles;
 use crate::physics::sph::params::SOUND_SPEED;
-use crate::physics::sph::{self, Gas, GasSource, GasTotals};
+use crate::physics::sph::{GasSource, GasTotals};
 use crate::physics::system::System;
+use crate::physics::system::measure;
 use crate::physics::{Conserved, FieldSample, ForceErrors, Scale, StepError};
 use crate::view::frame::{Frame, Sampling};
-use crate::view::touch::{Cone, Projectile, Throw};
+use crate::view::touch::{Cone, Projectile};
 use drawing::Drawing;
 use equilibrium::Equilibrium;
-use params::DARK_MATTER;
 use population::Population;
 use source::CloudSource;
 use std::cell::{Ref, RefCell};
@@ -92,7 +95,7 @@ impl Cloud {
         let mut cloud =
             Self::empty(population, (Scale { length: initial.length, ..Scale::IDENTITY }, gas), settings);
         cloud.system.get_mut().choose_device(wants_gpu(settings), count);
-        cloud.reform(count, settings);
+        reform::reform(&mut cloud, count, settings);
         Ok(Box::new(cloud))
     }
 
@@ -133,8 +136,9 @@ impl Cloud {
     }
 
     fn empty(population: Population, (scale, gas): (Scale, GasSource), settings: &Settings) -> Self {
-        let mut system = System::new(scale, settings.get(&G), settings.get(&SOFTENING), settings);
-        (system.gas.source, system.keeps_starts) = (gas, population.purpose.is_drawn);
+        let mut system =
+            System::new(scale, settings.get(&G), population.source.softening(settings, &scale), settings);
+        (system.gas.source, system.starts.are_kept) = (gas, population.purpose.is_drawn);
         system.gas.set_sound_speed(settings, &scale);
         let (equilibrium, timestep, drawing) = Default::default();
         let mut cloud =
@@ -154,171 +158,6 @@ impl Cloud {
     fn set_stepping(&mut self, settings: &Settings) {
         self.system.get_mut().integrator = Integrator::of(settings);
         (self.is_gentle, self.timestep.fixed) = (settings.get(&G_CHANGE) == "gentle", settings.get(&DT));
-    }
-
-    /// Generates all particles anew, in balance with the present G and solver, at the present place and size.
-    fn reform(&mut self, count: usize, settings: &Settings) {
-        let (system, population) = (self.system.get_mut(), &mut self.population);
-        let Some(ref initial) = population.source.initial_conditions() else { return };
-        population.source.weigh(settings);
-        let center = system.scale.world_position(system.center);
-        // Sampling is nearly all of the work, unless there are forces between the bodies to compute.
-        let sampled = if system.solver().is_newtonian { 0.6 } else { 0.9 };
-        let objects =
-            progress::part([0.0, sampled], || population.generate(initial, count, system, settings));
-        if settings.find(&SOUND_SPEED) == Some(None) {
-            system.gas.set_sound_speed(settings, &system.scale);
-        }
-        system.restart_gas();
-        centers::renew(system, population);
-        let has_several_centers = system.centers.all.len() > 1;
-        if has_several_centers {
-            (0..population.objects()).for_each(|object| centers::circularize(system, object));
-        }
-        let _ = progress::part([sampled, 0.95], || system.update_forces());
-        if !has_several_centers && equilibrium::adapt(initial, system, population.seed) && system.is_on_gpu()
-        {
-            let _ = system.update_forces();
-        }
-        let totals = system.bodies.totals();
-        system.scale.place(
-            &totals,
-            if objects.is_empty() {
-                (center, glam::DVec3::ZERO)
-            } else {
-                composition::center_of_mass(&objects)
-            },
-        );
-        self.equilibrium = Equilibrium::of(system);
-        self.timestep.measure(system);
-        if settings.find(&DARK_MATTER) == Some(false) {
-            population.has_dark_matter = false;
-            population.settle(system);
-            centers::weigh(system);
-            let _ = system.update_forces();
-        }
-    }
-
-    fn set_g(&mut self, g: f64) -> Result<()> {
-        let system = self.system.get_mut();
-        if self.is_gentle && g > 0.0 && system.g > 0.0 {
-            let (k, mut scale) = (g / system.g, system.scale);
-            scale.contract(k, &system.totals());
-            if !(1e-120..1e120).contains(&scale.time()) {
-                return Err(Error::input(
-                    "that is too large a change of G to make gently; set g_change to sudden",
-                ));
-            }
-            (system.scale, system.softening) = (scale, system.softening / k);
-            system.gas.sound_speed *= k;
-            self.equilibrium.g *= k;
-        } else {
-            self.equilibrium.is_disturbed |= g != system.g;
-        }
-        system.g = g;
-        Ok(())
-    }
-
-    /// Makes a change that needs the particles, and then the forces anew.
-    fn edit(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
-        let (system, population) = (self.system.get_mut(), &mut self.population);
-        let (count, was_newtonian) = (system.bodies.len(), system.solver().is_newtonian);
-        let mut needs_timestep = true;
-        match (change, Throw::of(change)) {
-            (_, Some(throw)) => {
-                throwing::throw(
-                    &throwing::object_of(throw, population, system),
-                    settings,
-                    population,
-                    system,
-                )?;
-                self.equilibrium.is_disturbed = true;
-            }
-            (Change::Act(ENTER, _), _) => {
-                let Some((number, object)) = population.composition.next() else { return Ok(()) };
-                throwing::throw(&object, settings, population, system)
-                    .map_err(|error| error.within(format!("object {number}")))?;
-                population.composition.admit();
-                self.equilibrium.is_disturbed = true;
-            }
-            (&Change::Set(key, _), _) if key == COUNT.spec.key => {
-                resample::resample(settings, population, system)?;
-                needs_timestep = count < system.bodies.len().min(SAMPLE);
-            }
-            (&Change::Set(key, _), _) if key == SOFTENING.spec.key => {
-                system.softening = settings.get(&SOFTENING)
-            }
-            (&Change::Set(key, _), _) if key == SOUND_SPEED.spec.key => {
-                system.gas.set_sound_speed(settings, &system.scale);
-                needs_timestep = false;
-            }
-            (&Change::Set(key, _), _) if key == DARK_MATTER.spec.key => {
-                (population.has_dark_matter, needs_timestep) = (settings.get(&DARK_MATTER), false);
-                population.settle(system);
-                centers::weigh(system);
-            }
-            _ => {
-                let solver = Solver::of(settings);
-                population::check_count(count, solver, population.purpose)?;
-                let more_bytes =
-                    population.force_bytes(solver).saturating_sub(population.force_bytes(system.solver()));
-                memory::room_for_bodies(0, count + system.reserve.len(), more_bytes)?;
-                population
-                    .source
-                    .table()
-                    .map_or(Ok(()), |table| file_gas::check(table, &system.bodies, settings))?;
-                system.configure(settings);
-                population.settle(system);
-                if solver.has_centers == system.centers.all.is_empty() {
-                    centers::renew(system, population);
-                }
-                needs_timestep = solver.is_newtonian != was_newtonian;
-            }
-        }
-        // Switching the dark matter leaves the gas as it is, so that switching it back changes no bit.
-        if !matches!(change, Change::Set(key, _) if *key == DARK_MATTER.spec.key) {
-            system.restart_gas();
-        }
-        let _ = system.update_forces();
-        if system.solver().is_newtonian != was_newtonian {
-            self.equilibrium.find_unbinding_share(system);
-        }
-        if needs_timestep {
-            self.timestep.measure(system);
-        }
-        Ok(())
-    }
-
-    fn ui_hints(&self) -> UiHints {
-        let (solver, can_reform) =
-            (self.system.borrow().solver(), self.population.source.initial_conditions().is_some());
-        let has_switched = can_reform && self.equilibrium.is_newtonian != solver.is_newtonian;
-        let out_of_balance = "The scene was built for another solver, and is out of equilibrium. Re-form, above, restores that.";
-        let to_true_gravity =
-            [Change::Set(SOLVER.spec.key, Value::Choice("tree")), Change::Act(REFORM.key, Vec::new())];
-        let mark = Mark { key: G.spec.key, value: self.equilibrium.unbinding_g(), label: "flies apart" };
-        let offers_reform = can_reform && (!self.is_gentle || self.equilibrium.is_disturbed || has_switched);
-        let Gas { hydro, .. } = self.system.borrow().gas;
-        let may_have_pressure = solver.is_newtonian && self.system.borrow().gas.is_present();
-        let forms_stars = may_have_pressure && hydro.is_some_and(|hydro| hydro.efficiency.is_some());
-        let idle_plot = (!forms_stars).then_some(analysis::STAR_FORMATION.spec.key);
-        UiHints {
-            caveat: Some((SOLVER.spec.key, if has_switched { out_of_balance } else { solver.summary })),
-            approximate: !solver.is_newtonian,
-            idle: solver
-                .idle_keys()
-                .chain(sph::params::idle_keys(hydro, may_have_pressure))
-                .chain(idle_plot)
-                .collect(),
-            to_true_gravity: if solver.is_newtonian {
-                Vec::new()
-            } else {
-                to_true_gravity[..1 + usize::from(can_reform)].to_vec()
-            },
-            marks: Vec::from_iter((!self.is_gentle).then_some(mark)),
-            actions: Vec::from_iter(offers_reform.then_some(REFORM)),
-            ..UiHints::default()
-        }
     }
 }
 
@@ -343,7 +182,7 @@ impl Model for Cloud {
     fn apply(&mut self, change: &Change, settings: &mut Settings) -> Result<()> {
         let key = if let Change::Set(key, _) = *change { key } else { "" };
         if key == G.spec.key {
-            return self.set_g(settings.get(&G));
+            return edit::set_g(self, settings.get(&G));
         } else if [G_CHANGE.spec.key, DT.spec.key, INTEGRATOR.spec.key, KEEP_SOLVER.spec.key].contains(&key) {
             self.set_stepping(settings);
             return Ok(());
@@ -360,9 +199,9 @@ impl Model for Cloud {
                 count = throwing::own_count(&self.population, self.system.get_mut()).max(1);
                 settings.set(COUNT.spec.key, Value::Whole(count as u64));
             }
-            self.reform(count, settings);
+            reform::reform(self, count, settings);
         } else if key != DEVICE.spec.key {
-            self.edit(change, settings)?;
+            edit::edit(self, change, settings)?;
         }
         // The device changes last, since a take repeats that as a change of its own.
         let (count, system) = (self.count(), self.system.get_mut());
@@ -393,7 +232,7 @@ impl Model for Cloud {
         (self.equilibrium, self.timestep) = (Equilibrium::restore(state)?, Timestep::restore(state)?);
         system.choose_device(wants_gpu(settings), count);
         let _ = system.update_forces();
-        system.restore_starts(state);
+        system.starts.restore(state, system.bodies.len());
         self.set_stepping(settings);
         Ok(())
     }
@@ -444,9 +283,10 @@ impl Model for Cloud {
 
     fn conserved(&self) -> Conserved {
         // A system that is being read has been downloaded already.
-        self.system
-            .try_borrow_mut()
-            .map_or_else(|_| self.system.borrow().conserved_on_cpu(), |mut own| own.conserved())
+        self.system.try_borrow_mut().map_or_else(
+            |_| measure::conserved_on_cpu(&self.system.borrow()),
+            |mut own| measure::conserved(&mut own),
+        )
     }
 
     fn describe(&self) -> Description {
@@ -464,7 +304,7 @@ impl Model for Cloud {
             transforming_key: (can_reform && self.is_gentle && system.g > 0.0).then_some(G.spec.key),
             bytes_each: population::bytes_each(self.population.force_bytes(system.solver()), *purpose),
             readings: Vec::new(),
-            ui_hints: self.ui_hints(),
+            ui_hints: hints::ui_hints(self),
         }
     }
 
@@ -477,7 +317,7 @@ impl Model for Cloud {
     }
 
     fn gas(&self) -> Option<GasTotals> {
-        self.system.borrow().gas_totals()
+        measure::gas_totals(&self.system.borrow())
     }
 
     fn gravity(&self) -> Option<&dyn Gravity> {
@@ -492,7 +332,7 @@ impl Model for Cloud {
 impl Gravity for Cloud {
     fn forces(&self) -> Box<dyn Iterator<Item = FieldSample> + '_> {
         let system = self.downloaded();
-        let (fields, Scale { mass, length, .. }) = (system.gravity(usize::MAX), system.scale);
+        let (fields, Scale { mass, length, .. }) = (measure::gravity(&system, usize::MAX), system.scale);
         let unit = system.g * mass / length;
         Box::new(output::order(&system.bodies, self.population.source.table()).map(move |index| {
             let field = fields[index].as_dvec4() * unit;
@@ -501,7 +341,7 @@ impl Gravity for Cloud {
     }
 
     fn force_errors(&self, sample: usize) -> ForceErrors {
-        self.downloaded().force_errors(sample)
+        measure::force_errors(&self.downloaded(), sample)
     }
 
     fn steps_per_exact_force(&self) -> f64 {
@@ -510,7 +350,7 @@ impl Gravity for Cloud {
     }
 
     fn evaluate(&self) {
-        self.system.borrow_mut().evaluate_forces();
+        measure::evaluate_forces(&mut self.system.borrow_mut());
     }
 
     fn is_on_gpu(&self) -> bool {
@@ -536,6 +376,7 @@ impl Stars for Cloud {
             own,
             contraction: source.length / self.system.borrow().scale.length,
             g: composition.g(),
+            softening: source.softening(settings, &Scale { length: source.length, ..Scale::IDENTITY }),
         })
     }
 

@@ -2,12 +2,13 @@
 
 use super::initial_conditions::FIRST_THROWN_ID;
 use super::population::Population;
-use crate::analysis::{Census, Law, Member, Nucleus, StorySample};
+use crate::analysis::{Census, ForceLaw, Member, Nucleus, StorySample};
 use crate::appearance::Style;
 use crate::base::bodies::{Bodies, Details, Extra, Kinds, Numbers, Species};
 use crate::physics::particles::{ID, OBJECT, Particle, Particles};
 use crate::physics::sph::{BIRTH_TIME, DENSITY, ENERGY};
 use crate::physics::system::System;
+use crate::physics::system::measure;
 use std::sync::Arc;
 
 /// The indices of the bodies in the order of output: the rows of a file in its own order, and then all others.
@@ -28,7 +29,7 @@ pub(super) fn order(bodies: &Particles, table: Option<&Arc<Bodies>>) -> impl Ite
     (0..bodies.len()).map(move |place| listed.get(place).map_or(place, |&index| index as usize))
 }
 
-/// The columns besides motion and mass: those of a file that still hold, with rows added for any other bodies, and
+/// The columns besides motion and mass: those of a file, with rows added for any other bodies, and
 /// those of the gas. Generated bodies have types only if some are dark matter or gas.
 pub(super) fn details(system: &System, table: Option<&Arc<Bodies>>) -> Details {
     let order = Vec::from_iter(order(&system.bodies, table).map(|index| index as u32));
@@ -65,7 +66,8 @@ fn of_file(bodies: &Particles, table: &Bodies, order: &[u32]) -> Details {
     let rows = Vec::from_iter(
         order.iter().map(|&index| ids[index as usize]).take_while(|&id| (id as usize) < table.len()),
     );
-    let (mut details, others) = (table.details.lasting(&rows), &order[rows.len()..]);
+    let (mut details, others) = (table.details.identities(&rows), &order[rows.len()..]);
+    details.carry(&table.details, (0..order.len()).map(|place| rows.get(place).map(|&row| row as usize)));
     let others = others.iter().map(|&index| (ids[index as usize], style(index as usize)));
     if others.len() == 0 {
         return details;
@@ -125,6 +127,7 @@ fn add_gas(details: &mut Details, system: &System, table: Option<&Bodies>, order
     ];
     for (name, _, value) in columns.into_iter().filter(|column| column.1) {
         let values = order.iter().map(|&index| value(index as usize)).collect();
+        details.extras.retain(|carried| carried.name != name && carried.name != Details::initial(name));
         details.extras.push(Extra { name: name.to_owned(), values });
     }
 }
@@ -141,7 +144,11 @@ pub(super) fn census(first: &[Particle], system: &System, population: &Populatio
     Census::new(
         (holes.len()..first.len()).map(member).collect(),
         system.mass * system.scale.mass - holes.iter().sum::<f64>(),
-        Some(Law { g: system.g, softening: system.softening, is_center_pull: !system.solver().is_newtonian }),
+        Some(ForceLaw {
+            g: system.g,
+            softening: system.softening,
+            is_center_pull: !system.solver().is_newtonian,
+        }),
         |number| is_measured(holes.len() + number),
     )
 }
@@ -150,7 +157,8 @@ pub(super) fn census(first: &[Particle], system: &System, population: &Populatio
 pub(super) fn story_sample(first: &[Particle], system: &System, population: &Population) -> StorySample {
     let nuclei = Nucleus::find(population.objects(), &system.bodies.attributes, |index| first[index]);
     let has_disk = population.source.galaxies().is_some() && system.solver().is_newtonian;
-    let star_formation = system.gas_totals().map_or(0.0, |gas| gas.star_formation_rate * system.scale.time());
+    let star_formation =
+        measure::gas_totals(system).map_or(0.0, |gas| gas.star_formation_rate * system.scale.time());
     let (species, middle) =
         (system.bodies.attributes.species(), Nucleus::mean(&nuclei, |nucleus| nucleus.center));
     let stars =

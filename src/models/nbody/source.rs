@@ -6,6 +6,7 @@ use crate::appearance::Appearance;
 use crate::base::bodies::Bodies;
 use crate::base::params::Settings;
 use crate::models::keys::GAS_FRACTION;
+use crate::models::keys::SOFTENING;
 use crate::physics::Scale;
 use crate::view::touch::ThrowScale;
 use std::sync::Arc;
@@ -57,6 +58,15 @@ impl CloudSource {
 
     pub(super) fn initial_conditions(&self) -> Option<InitialConditions> {
         if let Origin::Generated(initial) = self.origin { Some(initial) } else { None }
+    }
+
+    /// The softening that the settings ask for. An automatic one has shrunk with the cloud, which now has this `scale`.
+    pub(super) fn softening(&self, settings: &Settings, scale: &Scale) -> f64 {
+        let auto = || {
+            self.initial_conditions()
+                .map_or(0.0, |initial| initial.auto_softening * (scale.length / self.length))
+        };
+        settings.find(&SOFTENING).unwrap_or_else(auto)
     }
 
     pub(super) fn table(&self) -> Option<&Arc<Bodies>> {

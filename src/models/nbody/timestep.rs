@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::state::State;
 use crate::physics::block_steps::Criterion;
 use crate::physics::system::System;
+use crate::physics::system::measure;
 
 /// Under center pull, orbits through the center need dt ≤ this × √(ε³/GM).
 pub(crate) const PLUNGING_STEP: f64 = 0.25;
@@ -22,6 +23,11 @@ const COLD: f64 = 0.35;
 /// Its bodies then all change their levels together, and the errors of that add up. So in a step a fast body moves at
 /// most this share of the cloud's size.
 const COLLAPSING_STEP: f64 = 0.007;
+/// Under this share, and with a softening of over so much of its size, the whole cloud falls within one softening. Its
+/// bodies then need no shorter steps than each other, so no block time steps resolve the bounce.
+const IMPLODING: (f64, f64) = (0.1, 0.07);
+/// So dt ≤ this × √(ε³/GM)  there.
+const BOUNCING_STEP: f64 = 0.14;
 /// With less softening than this share of the cloud's size, `dt = auto` stops shrinking.
 const LEAST_RESOLVED_LENGTH: f64 = 0.002;
 /// A pull that takes this many crossing times to act no longer sets the step.
@@ -76,7 +82,7 @@ pub(super) struct Timestep {
 
 impl Timestep {
     pub(super) fn measure(&mut self, system: &System) {
-        let (fields, mass) = (system.gravity(SAMPLE), system.mass.max(f64::MIN_POSITIVE));
+        let (fields, mass) = (measure::gravity(system, SAMPLE), system.mass.max(f64::MIN_POSITIVE));
         let speeds = (0..fields.len()).map(|index| system.bodies.get(index).velocity.as_dvec3().length());
         let high = |ranked: Ranked, share: f64, most: f64| ranked.at(share).min(most * ranked.at(0.5));
         self.speed = high(Ranked::new(speeds), 0.95, WITHIN_BULK);
@@ -110,6 +116,11 @@ impl Timestep {
             (limits.passing * softening / speed, FALLING_STEP * (softening / (gm * self.pull)).sqrt());
         let is_cold = self.speed.powi(2) < COLD * gm * self.depth;
         let passing = if is_cold { passing.min(COLLAPSING_STEP * self.size() / speed) } else { passing };
+        let implodes =
+            self.speed.powi(2) < IMPLODING.0 * gm * self.depth && softening > IMPLODING.1 * self.size();
+
+        let passing =
+            if implodes { passing.min(BOUNCING_STEP * (softening.powi(3) / gm).sqrt()) } else { passing };
         // With no softening no step resolves every pass, and very short ones only add up rounding.
         let only_orbits = system.softening == 0.0 && falling.is_normal();
         scale.time()

@@ -39,14 +39,14 @@ impl Cached {
 }
 
 /// A motion from rest, in whole periods of the drive.
-struct Trial<'a> {
+struct DrivenMotion<'a> {
     constants: &'a Constants,
     motion: Motion,
     steps_per_period: usize,
     steps_left: usize,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> DrivenMotion<'a> {
     fn new(constants: &'a Constants, steps_left: usize) -> Self {
         let (phase, period) = (phase_of([0.0; 4], constants), TAU / constants.drive_frequency);
         let timescale = constants.timescale(&phase);
@@ -93,7 +93,7 @@ fn steady_amplitudes(constants: &Constants) -> Vec<[f64; 2]> {
     let point = |index: usize| {
         let drive_frequency = top_frequency(constants) * (0.15 + 0.85 * index as f64 / FREQUENCIES as f64);
         let (constants, mut angles) = (Constants { drive_frequency, ..*constants }, Vec::new());
-        let mut trial = Trial::new(&constants, MOST_STEPS / FREQUENCIES);
+        let mut trial = DrivenMotion::new(&constants, MOST_STEPS / FREQUENCIES);
         trial.settle()?;
         trial.run_period(|motion| angles.push(motion.phase().x[1]))?;
         Some([drive_frequency, amplitude(angles.into_iter())])
@@ -102,7 +102,7 @@ fn steady_amplitudes(constants: &Constants) -> Vec<[f64; 2]> {
 }
 
 fn section_points(constants: &Constants) -> Vec<[f64; 2]> {
-    let mut trial = Trial::new(constants, MOST_STEPS);
+    let mut trial = DrivenMotion::new(constants, MOST_STEPS);
     let is_settled = trial.settle().is_some();
     let point =
         || trial.run_period(|_| {}).filter(|()| is_settled).map(|()| on_section(&trial.motion.phase()));

@@ -1,7 +1,7 @@
 //! A cart on a spring that carries a pendulum. The coordinates are the cart's displacement x, the angle θ, and
 //! the phase of the drive that shakes the wall.
 
-use crate::physics::ode::{Law, Phase, Stiffness, Trial};
+use crate::physics::ode::{Law, Phase, Stiffness, TrialState};
 use glam::DVec2;
 
 /// The index of the drive's phase among the coordinates.
@@ -98,7 +98,7 @@ impl Constants {
 }
 
 impl Law for Constants {
-    fn accelerate(&self, Trial { base, offset, v }: Trial<'_>, out: &mut [f64]) {
+    fn accelerate(&self, TrialState { base, offset, v }: TrialState<'_>, out: &mut [f64]) {
         let Self { length: l, gravity: g, .. } = *self;
         // The angle-sum formulas keep the offset's digits when θ has wound through many turns.
         let ((sin_base, cos_base), (sin_offset, cos_offset)) = (base[1].sin_cos(), offset[1].sin_cos());

@@ -5,7 +5,7 @@ use super::{Pendulum, driven};
 use crate::base::params::Settings;
 use crate::models::integrators::Role;
 use crate::models::scenery::{self, BLUE, CORAL, GOLD, MINT, WHITE};
-use crate::physics::ode::{LANES, Law, PastState, Phase, Trial};
+use crate::physics::ode::{LANES, Law, PastState, Phase, TrialState};
 use crate::view::plot_panel::{Axis, Bars, Block, Curve, Plot, PlotPanel, live};
 use std::f64::consts::{PI, TAU};
 
@@ -80,7 +80,7 @@ pub(super) fn write(pendulum: &Pendulum, time: f64, settings: &Settings, plot_pa
 
 fn equations(pendulum: &Pendulum, now: &Phase) -> Vec<String> {
     let (mut pull, [slow, fast]) = ([0.0; LANES], pendulum.constants.modes());
-    pendulum.constants.accelerate(Trial { base: &now.x, offset: &[0.0; LANES], v: &now.v }, &mut pull);
+    pendulum.constants.accelerate(TrialState { base: &now.x, offset: &[0.0; LANES], v: &now.v }, &mut pull);
     let ([of_x, of_theta], damped) = (
         [0, 1].map(|part| pull[part] + pendulum.constants.damping * now.v[part]),
         pendulum.constants.damping > 0.0,

@@ -1,5 +1,6 @@
 //! A series of snapshots, played back. Nothing is simulated, so it can go to any time at once.
 
+mod color_range;
 mod interval;
 mod planets;
 mod trails;
@@ -21,6 +22,7 @@ use crate::view::frame::{Frame, Sampling};
 use crate::view::look::{self, Look};
 use crate::view::stars::PointKind;
 use crate::view::touch::{Trace, TraceKind};
+use color_range::ColorRange;
 use glam::DVec3;
 use interval::Interval;
 use planets::Planets;
@@ -46,6 +48,8 @@ const TRAIL_SPANS: (f64, f64) = (0.75, 0.3);
 const SHORTEST_TRACE: f64 = 0.03;
 /// The number of bodies that are sampled to choose the picture's origin and scale.
 const ORIGIN_SAMPLE: usize = 64;
+/// The number of stars that are drawn of a snapshot that only serves to fit the color scale.
+const RANGE_SAMPLE: usize = 2048;
 const TRACE_COLOR: [u8; 3] = [120, 200, 230];
 
 enum Depiction {
@@ -87,6 +91,7 @@ pub(crate) struct Playback {
     reader: SnapshotReader,
     depiction: Depiction,
     trails: Option<Trails>,
+    color_range: RefCell<ColorRange>,
     time: f64,
     /// The interval that contains the current time.
     interval: Interval,
@@ -164,6 +169,7 @@ impl Playback {
             reader: SnapshotReader { series, time_scale, periodic },
             depiction,
             trails,
+            color_range: RefCell::default(),
             time,
             interval,
             ahead: None,
@@ -209,6 +215,45 @@ impl Playback {
         }
         self.time = time;
         Ok(())
+    }
+
+    fn draw(&self, interval: &Interval, time: f64, sampling: &Sampling<'_>, frame: &mut Frame) {
+        let (rows, bodies, settings) = (&interval.order, interval.start(), sampling.settings);
+        match &self.depiction {
+            Depiction::Planets(planets) => {
+                let trail = |id: u64| self.trail(id, TRAIL_SPANS.0, settings);
+                planets.draw(
+                    (bodies, &Vec::from_iter((0..bodies.len()).map(|row| interval.body(row, time)))),
+                    trail,
+                    sampling,
+                    frame,
+                );
+            }
+            Depiction::Stars(appearance, scale) => {
+                // The origin follows the bodies, so that f32 resolves them wherever they go.
+                let sample = Vec::from_iter(
+                    rows.iter().take(ORIGIN_SAMPLE).map(|&row| interval.body(row as usize, time)),
+                );
+                let scale = Scale { origin: bodies::median(&sample, |body| body.position), ..*scale };
+
+                let particle = |index: usize| scale.internal(interval.body(rows[index] as usize, time));
+                let snapshot = appearance::Snapshot::new(&interval.attributes, Some(bodies), scale, particle);
+                appearance.borrow_mut().fill(&snapshot, sampling, frame);
+                let trace = |&id: &u64| {
+                    let points =
+                        self.trail(id, TRAIL_SPANS.1, settings).into_iter().rev().map(|point| point.0);
+                    Trace { points: points.collect(), color: TRACE_COLOR, kind: TraceKind::Path }
+                };
+                let shortest = if frame.stars.substance == PointKind::Solid {
+                    SHORTEST_TRACE * frame.radius
+                } else {
+                    0.0
+                };
+                let shows =
+                    |own: &Trace| own.points.iter().any(|point| point.distance(own.points[0]) > shortest);
+                frame.traces.extend(self.trails.iter().flat_map(Trails::ids).map(trace).filter(shows));
+            }
+        }
     }
 
     fn body(&self, row: usize) -> Body {
@@ -274,37 +319,22 @@ impl Model for Playback {
     fn resolve(&self, _: &mut Settings) {}
 
     fn fill(&self, sampling: &Sampling<'_>, frame: &mut Frame) {
-        let (rows, bodies, settings) = (&self.interval.order, self.interval.start(), sampling.settings);
-        match &self.depiction {
-            Depiction::Planets(planets) => {
-                let trail = |id: u64| self.trail(id, TRAIL_SPANS.0, settings);
-                planets.draw((bodies, &Vec::from_iter(self.bodies())), trail, settings, frame);
-            }
-            Depiction::Stars(appearance, scale) => {
-                // The origin follows the bodies, so that f32 resolves them wherever they go.
-                let sample =
-                    Vec::from_iter(rows.iter().take(ORIGIN_SAMPLE).map(|&row| self.body(row as usize)));
-                let scale = Scale { origin: bodies::median(&sample, |body| body.position), ..*scale };
-                let (interval, time) = (&self.interval, self.time);
-                let particle = |index: usize| scale.internal(interval.body(rows[index] as usize, time));
-                let snapshot =
-                    appearance::Snapshot::new(&self.interval.attributes, Some(bodies), scale, particle);
-                appearance.borrow_mut().fill(&snapshot, sampling, frame);
-                let trace = |&id: &u64| {
-                    let points =
-                        self.trail(id, TRAIL_SPANS.1, settings).into_iter().rev().map(|point| point.0);
-                    Trace { points: points.collect(), color: TRACE_COLOR, kind: TraceKind::Path }
-                };
-                let shortest = if frame.stars.substance == PointKind::Solid {
-                    SHORTEST_TRACE * frame.radius
-                } else {
-                    0.0
-                };
-                let shows =
-                    |own: &Trace| own.points.iter().any(|point| point.distance(own.points[0]) > shortest);
-                frame.traces.extend(self.trails.iter().flat_map(Trails::ids).map(trace).filter(shows));
-            }
-        }
+        let series = &self.reader.series;
+        let legend_of = |index: usize, settings: &Settings| {
+            let (time, bodies) = (series.with(|all| all[index].time), Arc::new(series.read(index).ok()?));
+            let (alone, mut frame) =
+                (Interval::new(index, vec![(time, bodies)], None, self.reader.periodic), Frame::default());
+            self.draw(
+                &alone,
+                time,
+                &Sampling { time, max_stars: RANGE_SAMPLE, settings, ..*sampling },
+                &mut frame,
+            );
+            frame.legend
+        };
+        let extent = (series.with(<[Snapshot]>::len), self.trails.is_some());
+        let color_range = self.color_range.borrow_mut().get(sampling.settings, extent, legend_of);
+        self.draw(&self.interval, self.time, &Sampling { color_range, ..*sampling }, frame);
         frame.center_of_mass = if Look::of(sampling.settings).center_marker {
             Summary::of(self.bodies()).center_of_mass
         } else {

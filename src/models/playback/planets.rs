@@ -3,11 +3,10 @@
 use super::trails::Trails;
 use crate::base::bodies::{self, Bodies, Body, Ranked};
 use crate::base::color::Srgb;
-use crate::base::params::Settings;
 use crate::models::point_masses::{Member, SUN, SUNLIGHT};
 use crate::models::scenery;
 use crate::view::figure::{LineStyle, Pen, Size};
-use crate::view::frame::Frame;
+use crate::view::frame::{Frame, Sampling};
 use glam::DVec3;
 
 /// Among more bodies than this, bare numbers for names would only be clutter.
@@ -35,14 +34,14 @@ impl Planets {
         &self,
         (snapshot, now): (&Bodies, &[Body]),
         trail: impl Fn(u64) -> Vec<(DVec3, f32)>,
-        settings: &Settings,
+        &Sampling { settings, color_range, .. }: &Sampling<'_>,
         frame: &mut Frame,
     ) {
         frame.stage(self.center, self.radius);
         let all = bodies::Summary::of(now.iter().copied());
         let heaviest = now.iter().map(|body| body.mass).fold(0.0, f64::max);
         let sun = now.iter().position(|body| now.len() > 1 && body.mass > SUN * all.total_mass);
-        let by_quantity = scenery::colors_by_quantity(now, all.center_of_mass, settings);
+        let by_quantity = scenery::colors_by_quantity(now, all.center_of_mass, color_range, settings);
         frame.legend = by_quantity.as_ref().map(|(_, legend)| *legend);
         let (details, figure) = (&snapshot.details, &mut frame.figure);
         scenery::floor(figure, self.center, 1.6 * self.radius, settings);

@@ -91,7 +91,8 @@ pub(super) fn draw(moment: &Moment<'_>, sampling: &Sampling<'_>, frame: &mut Fra
 fn body_colors(moment: &Moment<'_>) -> (Vec<Srgb>, Option<Legend>) {
     let center = moment.pull.mean(&moment.phase.x);
     if !moment.model.pull.has_crowd()
-        && let Some((colors, legend)) = scenery::colors_by_quantity(&moment.bodies, center, moment.settings)
+        && let Some((colors, legend)) =
+            scenery::colors_by_quantity(&moment.bodies, center, None, moment.settings)
     {
         return (colors, Some(legend));
     }

@@ -231,7 +231,11 @@ fn rearrange(
     settings: &Settings,
 ) -> Result<()> {
     let pull = pull_among(model, &members, bodies, settings)?;
-    replace(model, members, pull, phase_of(bodies), settings);
+    if members == model.members {
+        jump(model, pull, phase_of(bodies), settings);
+    } else {
+        replace(model, members, pull, phase_of(bodies), settings);
+    }
     Ok(())
 }
 

@@ -352,7 +352,7 @@ impl Stars for PointMasses {
         Census::new(
             sample.map(|index| analysis::Member { body: bodies[index], species: Species::Star }).collect(),
             self.pull.masses.iter().sum(),
-            Some(analysis::Law { g: *g, softening: *softening, is_center_pull: *to_center }),
+            Some(analysis::ForceLaw { g: *g, softening: *softening, is_center_pull: *to_center }),
             |_| true,
         )
     }

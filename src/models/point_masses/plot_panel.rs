@@ -112,7 +112,10 @@ pub(super) fn selection(moment: &Moment<'_>) -> Vec<String> {
         format!("{} {unit}", live(number)).trim_end().to_owned()
     });
     let speed = with_unit(moment.bodies[index].velocity.length(), units.speed);
-    let pull = live(vector(&moment.pull.accelerations(&moment.phase), index).length());
+    let pull = with_unit(
+        vector(&moment.pull.accelerations(&moment.phase), index).length(),
+        &units.acceleration_symbol(),
+    );
     let mut lines = vec![format!("{}:  v = {speed},  F/m = {pull}", plain_name(moment, index))];
     if let Some((_, orbit, _)) = moment.selected_orbit() {
         let period = orbit

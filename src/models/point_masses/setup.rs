@@ -1,12 +1,11 @@
 //! The initial conditions of a system of point masses, and its framing.
 
-use super::{Lesson, SUN};
-
 use super::params::START;
 use super::pull::Pull;
 use super::pull::pairs;
 use super::roles;
 use super::roster::{self, Member, SUNLIGHT};
+use super::{Lesson, SUN};
 use crate::base::bodies::{self, Bodies, Body, Details, Numbers, Summary};
 use crate::base::change::Change;
 use crate::base::error::Result;
@@ -159,7 +158,7 @@ impl Setup {
         settings.get(&START).map_or_else(own, |typed| roster::read(&typed, &self.members))
     }
 
-    /// The file's ids, types, colors and names for the `present` members. One that was added has a new id,
+    /// The file's columns for the `present` members. One that was added has a new id,
     /// its own name and color, and the type of the first.
     pub(super) fn details_of(&self, present: &[Member]) -> Details {
         let Some(Bodies { details: file, .. }) = self.table.as_deref() else { return Details::default() };
@@ -169,7 +168,8 @@ impl Setup {
                 .filter(|&row| self.members.get(row).is_some_and(|own| own.name == member.name))
         };
         let mut details =
-            file.lasting(&Vec::from_iter(present.iter().map(|member| row(member).unwrap_or(0) as u32)));
+            file.identities(&Vec::from_iter(present.iter().map(|member| row(member).unwrap_or(0) as u32)));
+        details.carry(file, present.iter().map(row));
         if let Some(last_id) = (0..file.ids.len()).map(|row| file.ids.whole(row)).max() {
             let id = |member: &Member| {
                 row(member).map_or(last_id.wrapping_add(member.id.into()), |row| file.ids.whole(row))

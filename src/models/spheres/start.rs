@@ -1,12 +1,10 @@
 //! The spheres that the room starts with, generated or from a file, and those that are added later.
 
 use super::Spheres;
-
 use super::params::{
     self, COUNT, FASTEST, FINEST, FIXED, MOST_SPHERES, SEED, SPREAD, START_SPEED, USUAL_COUNT,
 };
 use crate::base::bodies::Bodies;
-
 use crate::base::error::{Error, Result};
 use crate::base::params::Settings;
 use crate::base::random::Random;
@@ -38,9 +36,10 @@ impl SphereSampler {
     fn draw(&self, number: usize) -> Sphere {
         let mut random = Random::new(self.seed, DRAWING, number as u64);
         let size = self.spread.powf(-random.unit());
-        // Box and Muller's way to a true bell curve.
-        let mut bell = || (-2.0 * random.unit().ln()).sqrt() * random.angle().cos();
-        let velocity = DVec3::new(bell(), bell(), bell()) * (self.square_speed / 3.0 / size.powi(3)).sqrt();
+        // The Box–Muller transform. `Random::normal` would give a seed other spheres, and so change every stored take.
+        let mut normal = || (-2.0 * random.unit().ln()).sqrt() * random.angle().cos();
+        let velocity =
+            DVec3::new(normal(), normal(), normal()) * (self.square_speed / 3.0 / size.powi(3)).sqrt();
         let (radius, mass) = (self.radius * size, self.mass * size.powi(3));
         Sphere {
             position: DVec3::ZERO,

@@ -12,7 +12,7 @@ use crate::base::params::{Effect, Group, Kind, Param, Settings, Slider, Spec, Va
 use crate::base::state::State;
 use crate::base::text;
 use crate::base::units::Dimension;
-use crate::physics::ode::{Integrator, LANES, Law, Phase, Trial};
+use crate::physics::ode::{Integrator, LANES, Law, Phase, TrialState};
 use crate::physics::{Conserved, StepError};
 use crate::view::frame::{Frame, Sampling};
 use glam::DVec3;
@@ -124,7 +124,7 @@ impl Parabola {
 }
 
 impl Law for Parabola {
-    fn accelerate(&self, _: Trial<'_>, out: &mut [f64]) {
+    fn accelerate(&self, _: TrialState<'_>, out: &mut [f64]) {
         self.acceleration.write_to_slice(out);
     }
 

@@ -3,7 +3,7 @@
 mod axes;
 mod curves;
 mod drawing;
-mod sheet;
+mod page;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -11,7 +11,7 @@ mod tests;
 pub(crate) use axes::Axes;
 pub(crate) use curves::CurvePainter;
 pub(crate) use drawing::{Drawing, paint};
-pub(crate) use sheet::Sheet;
+pub(crate) use page::PlotPage;
 
 use super::INK;
 use super::text_painter::FAINT;

@@ -16,9 +16,9 @@ fn lines(count: u8) -> Plot {
     Plot::new("test", Axis::new("t", "s"), Axis::new("Height", "m"), (0..count).map(line).collect())
 }
 
-fn sheet(plot: Plot, title: &str, theme: &str) -> Sheet {
+fn page(plot: Plot, title: &str, theme: &str) -> PlotPage {
     let look = Look::of(&Settings::default().declare(&look::PARAMS).with(&[("look.theme", theme)]));
-    Sheet::new(vec![plot], title, Units::SI, look)
+    PlotPage::new(vec![plot], title, Units::SI, look)
 }
 
 fn texts(drawing: &Drawing) -> Vec<&str> {
@@ -32,7 +32,7 @@ fn texts(drawing: &Drawing) -> Vec<&str> {
 fn a_user_s_text_stays_text_in_a_well_formed_svg() {
     let (mut plot, mut svg) = (lines(2), Vec::new());
     plot.curves[0].name = "</text><script>\u{0}".to_owned();
-    sheet(plot, "a < b & \"c\"\n]]>", "light").write_svg(&mut svg).unwrap();
+    page(plot, "a < b & \"c\"\n]]>", "light").write_svg(&mut svg).unwrap();
     let (mut reader, mut found) = (quick_xml::Reader::from_str(str::from_utf8(&svg).unwrap()), Vec::new());
     loop {
         match reader.read_event().unwrap() {
@@ -52,7 +52,7 @@ fn a_user_s_text_stays_text_in_a_well_formed_svg() {
 
 #[test]
 fn on_paper_no_two_curves_have_the_same_dashes() {
-    let (drawing, _) = sheet(lines(6), "", "light").draw(AREA, 1.0);
+    let (drawing, _) = page(lines(6), "", "light").draw(AREA, 1.0);
     let patterns = drawing.iter().filter_map(|mark| match mark {
         Mark::Line { stroke, dashes, .. } if stroke.color.r() == 200 => Some(format!("{dashes:?}")),
         _ => None,
@@ -65,7 +65,7 @@ fn a_logarithmic_axis_is_even_in_ratios_and_leaves_out_what_is_not_positive() {
     let mut plot = lines(1);
     plot.x.logarithmic = true;
     plot.curves[0].points.splice(..0, [[-5.0, 1.0], [0.0, 1.0]]);
-    let (drawing, regions) = sheet(plot, "", "dark").draw(AREA, 1.0);
+    let (drawing, regions) = page(plot, "", "dark").draw(AREA, 1.0);
     let Axes { rect, x, .. } = regions[0].axes;
     assert!(
         (x.value(0.5) - 10.0).abs() < 1e-9
@@ -81,7 +81,7 @@ fn at_any_zoom_all_stays_within_the_plot() {
             let mut plot = lines(3);
             plot.x = Axis { limits: limits.map(Some), logarithmic, ..plot.x };
             plot.curves[2].points.extend([[f64::NAN, 1.0], [50.0, f64::INFINITY]]);
-            for mark in sheet(plot, "", "light").draw(AREA, 1.0).0 {
+            for mark in page(plot, "", "light").draw(AREA, 1.0).0 {
                 let (Mark::Line { points, .. } | Mark::Polygon(points, _)) = mark else { continue };
                 assert!(points.iter().all(|&point| AREA.contains(point)), "{limits:?}: {points:?}");
             }

@@ -49,7 +49,7 @@ impl Force for CenterPull {
 }
 
 /// The constants of the law, in every lane.
-struct Law<S: Simd> {
+struct Coefficients<S: Simd> {
     center: [f32x16<S>; 3],
     softening_squared: f32x16<S>,
     /// M is split in two, so that M − m keeps its digits when one particle has nearly all the mass. This is M
@@ -59,7 +59,7 @@ struct Law<S: Simd> {
     g_remainder: f32x16<S>,
 }
 
-impl<S: Simd> Law<S> {
+impl<S: Simd> Coefficients<S> {
     /// G is multiplied by `factor` before it is rounded.
     #[inline(always)]
     fn new(simd: S, &Conditions { g, softening, mass, center, .. }: &Conditions, factor: f64) -> Self {
@@ -87,7 +87,7 @@ impl<S: Simd> Law<S> {
 
 #[inline(always)]
 fn accumulate<S: Simd>(simd: S, tile: &Tile<'_>, conditions: &Conditions, out: &mut Derivatives) {
-    let (law, zero) = (Law::new(simd, conditions, 1.0), f32x16::splat(simd, 0.0));
+    let (law, zero) = (Coefficients::new(simd, conditions, 1.0), f32x16::splat(simd, 0.0));
     for start in (0..tile.len).step_by(LANES) {
         let (lanes, mut position) = (start..start + LANES, [zero; 3]);
         for (position, column) in position.iter_mut().zip(tile.position) {
@@ -114,7 +114,7 @@ fn kick_drift<S: Simd>(
     conditions: &Conditions,
     [kick, drift]: [f64; 2],
 ) -> DVec3 {
-    let (law, drift) = (Law::new(simd, conditions, kick), f32x16::splat(simd, drift as f32));
+    let (law, drift) = (Coefficients::new(simd, conditions, kick), f32x16::splat(simd, drift as f32));
     let mut moment = [f32x16::splat(simd, 0.0); 3];
     for vector in 0..len.div_ceil(LANES).min(BLOCK / LANES) {
         let lanes = vector * LANES..(vector + 1) * LANES;

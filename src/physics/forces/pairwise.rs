@@ -47,19 +47,24 @@ impl Force for Pairwise {
             return Ok(());
         }
         let Some(bodies) = bodies else {
-            return self
-                .gravity
-                .solve(self.method, softening, len, |index| particles.position_and_mass(index));
+            return self.gravity.solve(
+                self.method,
+                softening,
+                len,
+                |index| particles.position_and_mass(index),
+                None,
+            );
         };
         let factor = Vec4::ONE.with_w(reserve_mass_factor(bodies, particles));
-        self.gravity.solve(RESERVE_METHOD, softening, len + bodies.len(), |index| {
+        let source = |index: usize| {
             factor
                 * if index < len {
                     particles.position_and_mass(index)
                 } else {
                     bodies.position_and_mass(index - len)
                 }
-        })
+        };
+        self.gravity.solve(RESERVE_METHOD, softening, len + bodies.len(), source, None)
     }
 
     fn update_active(

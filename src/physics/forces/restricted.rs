@@ -58,13 +58,13 @@ impl Force for Restricted {
 
 /// The constants of the law.
 #[derive(Clone, Copy)]
-struct Law {
+struct Coefficients {
     softening_squared: f32,
     g: f32,
     g_per_mass: f32,
 }
 
-impl Law {
+impl Coefficients {
     /// G is multiplied by `factor` before it is rounded.
     fn new(&Conditions { g, softening, mass, .. }: &Conditions, factor: f64) -> Self {
         let g_per_mass = if mass > 0.0 { g * factor / mass } else { 0.0 };
@@ -85,7 +85,7 @@ impl Law {
 impl Restricted {
     /// Returns eight times the acceleration and twice the depth of the potential, with G = 1.
     #[inline(always)]
-    fn doubled_pulls<S: Simd>(&self, simd: S, position: Vectors<S>, law: Law) -> Pulls<S> {
+    fn doubled_pulls<S: Simd>(&self, simd: S, position: Vectors<S>, law: Coefficients) -> Pulls<S> {
         let mut pulls = Pulls::zero(simd);
         for center in &self.centers {
             let toward = Vectors::all(simd, center.truncate()) - position;
@@ -97,7 +97,7 @@ impl Restricted {
 
     #[inline(always)]
     fn add_to<S: Simd>(&self, simd: S, tile: &Tile<'_>, conditions: &Conditions, out: &mut Derivatives) {
-        let law = Law::new(conditions, 1.0);
+        let law = Coefficients::new(conditions, 1.0);
         for start in (0..tile.len).step_by(LANES) {
             let pulls = self.doubled_pulls(simd, Vectors::from_columns(simd, tile.position, start), law);
             let (lanes, strength) = (
@@ -123,7 +123,7 @@ impl Restricted {
         conditions: &Conditions,
         [kick, drift]: [f64; 2],
     ) -> DVec3 {
-        let (law, drift) = (Law::new(conditions, kick / 8.0), all(simd, drift as f32));
+        let (law, drift) = (Coefficients::new(conditions, kick / 8.0), all(simd, drift as f32));
         let mut moment = [all(simd, 0.0); 3];
         for vector in 0..len.div_ceil(LANES).min(BLOCK / LANES) {
             let (lanes, [x, y, z]) = (vector * LANES..(vector + 1) * LANES, &block.position);

@@ -4,6 +4,7 @@ use super::*;
 use crate::physics::integrators::INTEGRATOR;
 use crate::physics::particles::Particle;
 use crate::physics::system::System;
+use crate::physics::system::measure;
 use glam::Vec3;
 
 const FORCE: Registration = Registration {
@@ -59,13 +60,14 @@ fn a_ring_in_a_uniform_field_falls_by_half_g_t_squared_and_keeps_its_energy_unde
         });
         system.update_totals();
         system.update_forces().unwrap();
-        let energy = system.conserved().energy;
+        let energy = measure::conserved(&mut system).energy;
         (0..steps).for_each(|_| system.step(dt, 0.0, None).unwrap());
 
         let expected = 0.5 * field * (f64::from(steps) * dt).powi(2);
         let fall = -system.scale.world_position(system.bodies.totals().center).z;
         assert!((fall / expected - 1.0).abs() < 1e-4, "{solver}: {fall}");
-        let (change, released) = (system.conserved().energy - energy, scale.mass * field * expected);
+        let (change, released) =
+            (measure::conserved(&mut system).energy - energy, scale.mass * field * expected);
         assert!(change.abs() < 1e-4 * released, "{solver}: {change}");
     }
 }

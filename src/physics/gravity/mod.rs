@@ -75,30 +75,17 @@ impl Gravity {
         Self { level, particles: Vec::new(), force_results: Vec::new(), tree: tree::Tree::default() }
     }
 
-    /// `body` gives the position and the mass for each number below `count`.
+    /// `body` gives the position and the mass for each number below `count`. `go_on` can stop the tree's walk.
     pub(crate) fn solve(
         &mut self,
         method: Method,
         softening: f32,
         count: usize,
         body: impl Fn(usize) -> Vec4 + Sync,
+        go_on: Option<&ProgressCallback<'_>>,
     ) -> Result<(), NotFinite> {
         self.load(count, body)?;
-        self.solve_loaded(method, softening, None, None);
-        Ok(())
-    }
-
-    /// Does what [`Self::solve`] does, unless `go_on` stops the tree's walk.
-    pub(crate) fn solve_watched(
-        &mut self,
-        method: Method,
-        softening: f32,
-        count: usize,
-        body: impl Fn(usize) -> Vec4 + Sync,
-        go_on: &ProgressCallback<'_>,
-    ) -> Result<(), NotFinite> {
-        self.load(count, body)?;
-        self.solve_loaded(method, softening, None, Some(go_on));
+        self.solve_loaded(method, softening, None, go_on);
         Ok(())
     }
 

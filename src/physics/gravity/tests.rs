@@ -5,7 +5,7 @@ use crate::base::bodies::Body;
 fn solved(level: Level, bodies: &[Body], method: Method, softening: f64) -> Vec<Vec4> {
     let mut gravity = Gravity::at_level(level);
     let body = |index: usize| bodies[index].position.extend(bodies[index].mass).as_vec4();
-    gravity.solve(method, softening as f32, bodies.len(), body).unwrap();
+    gravity.solve(method, softening as f32, bodies.len(), body, None).unwrap();
     (0..bodies.len()).map(|index| gravity.at(index)).collect()
 }
 
@@ -47,7 +47,7 @@ fn the_bits_are_the_same_on_any_number_of_threads() {
 fn a_body_that_is_not_finite_or_too_far_is_refused() {
     for bad in [f32::NAN, f32::INFINITY, 1e19] {
         let body = |index: usize| Vec4::new(if index == 700 { bad } else { index as f32 }, 0.0, 0.0, 1.0);
-        assert_eq!(Gravity::new().solve(DEFAULT, 0.0, 1000, body), Err(NotFinite));
+        assert_eq!(Gravity::new().solve(DEFAULT, 0.0, 1000, body, None), Err(NotFinite));
     }
 }
 

@@ -1,6 +1,6 @@
 //! The integrators whose step is given.
 
-use super::{Integrator, Law, Phase, Trial};
+use super::{Integrator, Law, Phase, TrialState};
 
 /// Enough for the implicit half kick to settle at any step that is stable.
 const MOST_ROUNDS: usize = 40;
@@ -28,7 +28,10 @@ impl Fixed {
     }
 
     fn feel(&mut self, law: &dyn Law) {
-        law.accelerate(Trial { base: &self.phase.x, offset: &self.zeros, v: &self.phase.v }, &mut self.a);
+        law.accelerate(
+            TrialState { base: &self.phase.x, offset: &self.zeros, v: &self.phase.v },
+            &mut self.a,
+        );
     }
 
     fn kick(&mut self, dt: f64) {

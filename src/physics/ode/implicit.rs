@@ -4,7 +4,7 @@
 //! The method is L-stable, so its steps follow the slow motion once the fast one has died down. Its error is estimated
 //! by step doubling. Like the explicit integrator, it holds a solved step as a polynomial.
 
-use super::{LANES, Law, Phase, Stiffness, Trial};
+use super::{LANES, Law, Phase, Stiffness, TrialState};
 use bytemuck::{Pod, Zeroable};
 use std::array::from_fn;
 use std::sync::LazyLock;
@@ -147,7 +147,7 @@ impl Collocation {
     fn linearized(&self, law: &dyn Law, node: usize, scales: [f64; STIFF]) -> [[f64; UNKNOWNS + 1]; STIFF] {
         let accelerate = |[offset, v]: [Lanes; 2]| {
             let mut found = [0.0; LANES];
-            law.accelerate(Trial { base: &self.x, offset: &offset, v: &v }, &mut found);
+            law.accelerate(TrialState { base: &self.x, offset: &offset, v: &v }, &mut found);
             found
         };
         let (state, mut rows) = (self.at_node(node), [[0.0; UNKNOWNS + 1]; STIFF]);

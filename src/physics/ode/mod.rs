@@ -62,7 +62,7 @@ pub(crate) fn set_vector(numbers: &mut [f64], index: usize, vector: DVec3) {
 /// The state at which a law's accelerations are evaluated. The coordinates are `base + offset`, kept apart so
 /// that the gap between two close bodies has all its digits.
 #[derive(Clone, Copy)]
-pub(crate) struct Trial<'a> {
+pub(crate) struct TrialState<'a> {
     pub(crate) base: &'a [f64],
     pub(crate) offset: &'a [f64],
     pub(crate) v: &'a [f64],
@@ -79,7 +79,7 @@ pub(crate) struct Stiffness {
 
 /// x″ as a function of x and x′.
 pub(crate) trait Law {
-    fn accelerate(&self, trial: Trial<'_>, out: &mut [f64]);
+    fn accelerate(&self, trial: TrialState<'_>, out: &mut [f64]);
 
     /// The energy of motion, and that of position.
     fn energies(&self, phase: &Phase) -> [f64; 2];
@@ -104,7 +104,7 @@ pub(crate) trait Law {
         None
     }
 
-    /// Whether the accelerations depend on the velocities. If not, [`Trial::v`] may be out of date.
+    /// Whether the accelerations depend on the velocities. If not, [`TrialState::v`] may be out of date.
     fn feels_velocity(&self) -> bool {
         false
     }

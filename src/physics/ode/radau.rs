@@ -5,7 +5,7 @@
 //! shortens a step to land on a time, and its steps do not depend on who is looking.
 
 use super::tables::{self, AT_LAST, DIFFERENCES, NODES, ONCE, ONWARD, PER_GAP, Row, TERMS, TWICE};
-use super::{LANES, Law, Phase, Trial};
+use super::{LANES, Law, Phase, TrialState};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 
@@ -55,7 +55,7 @@ pub(super) struct Radau {
     scratch: Scratch,
 }
 
-/// A [`Trial`] and its accelerations, and the previous accelerations at the last node.
+/// A [`TrialState`] and its accelerations, and the previous accelerations at the last node.
 #[derive(Clone)]
 struct Scratch {
     base: Vec<Lanes>,
@@ -69,7 +69,7 @@ impl Scratch {
     #[inline(always)]
     fn ask(&mut self, law: &dyn Law) {
         let (base, offset, v) = (self.base.as_flattened(), self.offset.as_flattened(), self.v.as_flattened());
-        law.accelerate(Trial { base, offset, v }, self.found.as_flattened_mut());
+        law.accelerate(TrialState { base, offset, v }, self.found.as_flattened_mut());
     }
 }
 

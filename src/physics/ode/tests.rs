@@ -5,7 +5,7 @@ use super::*;
 struct Spring(f64);
 
 impl Law for Spring {
-    fn accelerate(&self, trial: Trial<'_>, out: &mut [f64]) {
+    fn accelerate(&self, trial: TrialState<'_>, out: &mut [f64]) {
         out[0] = -(trial.base[0] + trial.offset[0]) - 2.0 * self.0 * trial.v[0];
     }
 

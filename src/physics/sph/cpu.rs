@@ -1,7 +1,7 @@
 //! One step of the gas on the CPU: [`CpuGas::begin`], then [`CpuGas::advance`] in place of each of gravity's drifts,
 //! and [`CpuGas::finish`] after gravity's last kick.
 
-use super::law::Law;
+use super::law::GasLaw;
 use super::leaf::{self, Fluid, Kicked, Motion, Order, Rates};
 use super::particle::GasParticle;
 use super::search::BoxTree;
@@ -29,7 +29,7 @@ pub(in crate::physics) struct CpuGas {
     /// Each gas body's index, with its leaf times [`LANES`] plus its lane. They are in the order of the bodies.
     slots: Vec<[u32; 2]>,
     tree: BoxTree,
-    law: Law,
+    law: GasLaw,
     tick_time: f32,
     tick: u32,
     /// The next tick at which a leaf's step ends.

@@ -1,7 +1,7 @@
 //! The density pass: each particle's kernel radius and density, and the divergence and curl of the velocity.
 //! gas_density.wgsl does the same on a GPU.
 
-use super::law::{KERNEL_NORM, Law};
+use super::law::{GasLaw, KERNEL_NORM};
 use super::leaf::{Fluid, Motion, vector};
 use super::search::{BoxTree, Region, SetBits};
 use crate::physics::gravity::lanes::{Bits, LANES, Lanes, Vectors, all, rough_inverse_root};
@@ -68,7 +68,7 @@ pub(super) fn solve<S: Simd>(
     simd: S,
     (leaf, fluid): (usize, &mut Fluid),
     (motions, tree): (&[Motion], &BoxTree),
-    law: &Law,
+    law: &GasLaw,
     queue: &mut Vec<u32>,
 ) {
     let (own, mut region, one) = (&motions[leaf], tree.region(leaf), all(simd, 1.0));

@@ -2,7 +2,7 @@
 //! gas_force.wgsl does the same on a GPU.
 
 use super::density::TINY;
-use super::law::{KERNEL_NORM, Law};
+use super::law::{GasLaw, KERNEL_NORM};
 use super::leaf::{Fluid, Motion, Rates, set_vector, vector};
 use super::search::{BoxTree, SetBits};
 use crate::physics::gravity::lanes::{Bits, LANES, Lanes, Vectors, all, rough_inverse_root};
@@ -22,7 +22,7 @@ pub(super) fn solve<S: Simd>(
     simd: S,
     (leaf, rates): (usize, &mut Rates),
     (motions, fluids, tree): (&[Motion], &[Fluid], &BoxTree),
-    law: &Law,
+    law: &GasLaw,
     queue: &mut Vec<u32>,
 ) {
     let (motion, fluid, region) = (&motions[leaf], &fluids[leaf], tree.region(leaf));

@@ -1,6 +1,6 @@
 //! The gas between two steps.
 
-use super::law::Law;
+use super::law::GasLaw;
 use super::params::{Hydro, SOUND_SPEED};
 use super::particle::GasParticle;
 use super::star_formation::{self, Recipe};
@@ -134,8 +134,8 @@ impl Gas {
     }
 
     /// Returns `None` if no gas has pressure.
-    pub(super) fn law(&self, conditions: &Conditions) -> Option<Law> {
-        self.hydro.filter(|_| !self.particles.is_empty()).map(|hydro| Law::new(&hydro, conditions))
+    pub(super) fn law(&self, conditions: &Conditions) -> Option<GasLaw> {
+        self.hydro.filter(|_| !self.particles.is_empty()).map(|hydro| GasLaw::new(&hydro, conditions))
     }
 
     /// The internal energy of gas that has the isothermal sound speed.

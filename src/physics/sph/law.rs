@@ -16,10 +16,10 @@ const LEAST_SHARE: f64 = 0.01;
 const LEAST_RADIUS: (f64, f64) = (1e-6, 1e-3);
 const MOST_RADIUS: f32 = 8.0;
 
-/// `Law` in gas.wgsl.
+/// `GasLaw` in gas.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-pub(super) struct Law {
+pub(super) struct GasLaw {
     /// γ − 1. Isothermal gas has it too, with the energy that gives its sound speed.
     pub(super) pressure_per_energy: f32,
     /// 1 for adiabatic gas, and 0 for isothermal gas.
@@ -40,7 +40,7 @@ pub(super) struct Pressure {
     pub(super) kept_work: f32,
 }
 
-impl Law {
+impl GasLaw {
     pub(super) fn new(hydro: &Hydro, conditions: &Conditions) -> Self {
         let floor = 4.0 / PI * conditions.g * JEANS_NUMBER.powf(2.0 / 3.0) / hydro.gamma;
         Self {

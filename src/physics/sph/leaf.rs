@@ -1,7 +1,7 @@
 //! A leaf's sixteen particles, one to a lane. They are in four parts, since each pass writes its own part of a leaf
 //! while it reads other parts of the neighbors. Spare lanes repeat the first particle, without its mass.
 
-use super::law::Law;
+use super::law::GasLaw;
 use super::particle::GasParticle;
 use crate::physics::particles::{LANES, Particle};
 use crate::physics::spatial::{Point, sort};
@@ -161,7 +161,7 @@ pub(super) fn unpack(fluid: &Fluid, rates: &Rates, kicked: &Kicked, lane: usize)
 impl Fluid {
     /// Computes the last four rows from the others.
     #[inline(always)]
-    pub(super) fn derive(&mut self, energy: &Row, law: &Law) {
+    pub(super) fn derive(&mut self, energy: &Row, law: &GasLaw) {
         for (lane, &energy) in energy.iter().enumerate() {
             let pressure = law.pressure(energy, self.density[lane], self.radius[lane]);
             self.pressure_term[lane] = self.correction[lane] * pressure.over_density / self.density[lane];

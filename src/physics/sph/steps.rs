@@ -5,7 +5,7 @@
 //! the middle of a long step, a leaf's step is limited by those of its neighbors, and is cut short if that limit falls
 //! (Saitoh and Makino, arXiv:0808.0773).
 
-use super::law::Law;
+use super::law::GasLaw;
 use super::leaf::{Fluid, Interval, Kicked, Motion, Rates, set_vector, vector};
 use crate::physics::block_steps::{TICKS, longest_at};
 use crate::physics::particles::LANES;
@@ -83,7 +83,7 @@ pub(super) fn drift(
     (rates, kicked): (&Rates, &Kicked),
     [from, to]: [u32; 2],
     tick_time: f32,
-    law: &Law,
+    law: &GasLaw,
 ) {
     let Interval { begin, end } = kicked.interval;
     let (time, since_middle) =

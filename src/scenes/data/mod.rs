@@ -19,14 +19,14 @@ use crate::base::params::{Kind, Settings, Slider, Spec, Value};
 use crate::base::text;
 use crate::base::units::Units;
 use crate::io::series::Series;
-use crate::io::{About, Missing, Sheet, Snapshot, Stated, Trajectory};
+use crate::io::{About, Missing, OutputTable, Snapshot, Stated, Trajectory};
 use crate::models::keys::{COUNT, G, G_CHANGE, SOFTENING, SOLVER};
 use crate::models::nbody::{Cloud, FileBodies, params as cloud};
-use crate::view::look::{FIT, ROLL};
-
 use crate::models::playback::{self, Playback};
 use crate::models::{Model, Purpose};
+use crate::view::look::{FIT, ROLL};
 use model::ModelChoice;
+use params::TIME_IN_YEARS;
 use physical::Conversion;
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
@@ -125,6 +125,9 @@ impl DataScene {
                     ..count
                 }]);
         }
+        if self.units.has_derived_time() {
+            settings = settings.declare(&[TIME_IN_YEARS]);
+        }
         settings = gas::declare(settings, bodies, stated, self.is_simulated() && !self.is_few());
         if self.obstacle.is_some() {
             settings = settings.unlist(&Vec::from_iter(cloud::all().iter().map(|spec| spec.key)));
@@ -199,7 +202,7 @@ impl DataScene {
     }
 
     /// Returns the whole file as a table, in its own units and precision.
-    pub(crate) fn sheet(&self, settings: &Settings) -> Sheet<'_> {
+    pub(crate) fn output_table(&self, settings: &Settings) -> OutputTable<'_> {
         let bodies = self.trajectory().map_or(self.bodies(), Trajectory::rows);
         let is_single = |columns: &[Numbers]| columns.iter().all(|column| matches!(column, Numbers::F32(_)));
         let length_factor =
@@ -212,7 +215,7 @@ impl DataScene {
         // Equal masses that sum to 1 would otherwise be shared out over the rows of all times.
         let mass = bodies.masses.is_empty().then(|| 1.0 / self.bodies().len() as f64);
         let g = settings.find(&G).unwrap_or(self.units.g);
-        Sheet {
+        OutputTable {
             count: bodies.len(),
             bodies: Box::new(move || {
                 Box::new(bodies.iter().map(move |body| Body { mass: mass.unwrap_or(body.mass), ..body }))

@@ -8,6 +8,7 @@ use crate::models::keys::{COUNT, DEVICE, G, SOFTENING, SOLVER};
 use crate::models::point_masses::TEST_MASS;
 use crate::physics::integrators::INTEGRATOR;
 use crate::physics::sph::params::{EOS, HYDRO, SOUND_SPEED};
+use crate::view::look::REAL_UNITS;
 use crate::view::touch::Throw;
 
 const READING: Spec = Spec { default: "auto", group: Group::Data, effect: Effect::Reopen, ..Spec::BASE };
@@ -58,6 +59,12 @@ pub(crate) const MODEL: Spec = Spec {
 };
 
 /// The parameters that must be known before the file is read.
+pub(super) const TIME_IN_YEARS: Spec = Spec {
+    label: "Time in years",
+    help: "Display times in years, Myr or Gyr. Settings and files keep the data's own unit, a length over a speed.",
+    default: "true",
+    ..REAL_UNITS.spec
+};
 pub(crate) const READING_PARAMS: [Spec; 5] = [UNITS.spec, COLUMNS.spec, STRIDE.spec, RAW.spec, MODEL];
 
 /// The user's settings that a file's other defaults depend on.

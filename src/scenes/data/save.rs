@@ -3,7 +3,7 @@
 use super::DataScene;
 use super::model::ModelChoice;
 use super::params::choice;
-use crate::base::bodies::{Bodies, Details, Extra, Kinds, Numbers, Vectors};
+use crate::base::bodies::{Bodies, Details, Extra, Kinds, Numbers, TextColumn, Vectors};
 use crate::base::error::Result;
 use crate::base::state::{self, State};
 use crate::base::units::{Scales, Units};
@@ -41,7 +41,15 @@ pub(crate) fn save(scene: &DataScene, state: &mut State) {
     put_lines(state, "file.names", details.names.iter());
     put_lines(state, "file.extras", details.extras.iter().map(|extra| &*extra.name));
     for (index, extra) in details.extras.iter().enumerate() {
-        state.put(&format!("file.extra.{index}"), &Vec::from_iter(extra.values.iter()));
+        if extra.values.is_whole() {
+            let values = Vec::from_iter((0..extra.values.len()).map(|row| extra.values.whole(row)));
+            state.put(&format!("file.whole_extra.{index}"), &values);
+        } else {
+            state.put(&format!("file.extra.{index}"), &Vec::from_iter(extra.values.iter()));
+        }
+    }
+    for (index, TextColumn { name, values }) in details.texts.iter().enumerate() {
+        put_lines(state, &format!("file.text.{index}"), [&**name].into_iter().chain(values.iter()));
     }
     let Stated { scales, is_object, .. } = scene.about.stated;
     let scales = scene.units.cgs.map_or(scales, Scales::of);
@@ -122,10 +130,22 @@ fn restore_bodies(state: &State) -> Result<Bodies> {
         return Err(state::unusable("file.type"));
     }
     let extra = |(index, name): (usize, &str)| {
-        let values = Numbers::F64(state.exactly(&format!("file.extra.{index}"), len)?.to_vec());
+        let whole = format!("file.whole_extra.{index}");
+        let values = if state.has(&whole) {
+            Numbers::U64(state.exactly(&whole, len)?.to_vec())
+        } else {
+            Numbers::F64(state.exactly(&format!("file.extra.{index}"), len)?.to_vec())
+        };
         Ok(Extra { name: name.to_owned(), values })
     };
+    // A column of text starts with its name.
+    let text = |column: String| {
+        let mut lines = state.text(&column)?.lines();
+        Ok(TextColumn { name: lines.next().unwrap_or_default().to_owned(), values: lines.collect() })
+    };
+    let texts = (0..).map(|index: usize| format!("file.text.{index}")).take_while(|column| state.has(column));
     let details = Details {
+        texts: texts.map(text).collect::<Result<_>>()?,
         ids: Numbers::U64(rows::<u64, u64>(state, "file.id", len)?.to_vec()),
         colors: rows::<u8, [u8; 3]>(state, "file.color", len)?.to_vec(),
         names: lines("file.names")?.collect(),

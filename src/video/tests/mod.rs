@@ -60,7 +60,7 @@ fn capture(gpu: &Gpu, size: [u32; 2], set: &[(&str, &str)]) -> Picture {
 
 fn capture_director(gpu: &Gpu, size: [u32; 2], director: Director) -> Picture {
     let (mut offscreen, mut frame) = (OffscreenRenderer::new(gpu, size).unwrap(), Frame::default());
-    let staging = PlaybackDriver::new(director).unwrap().capture(&mut frame);
+    let staging = FrameSource::new(director).unwrap().capture(&mut frame);
     offscreen.draw(gpu, &frame, &staging);
     read(gpu, offscreen.texture())
 }
@@ -388,8 +388,7 @@ fn frames_that_overlap_on_the_adapter_are_those_drawn_one_by_one() {
     with_each_star_renderer(|gpu| {
         let folder = tempfile::tempdir().unwrap();
         let open = || {
-            PlaybackDriver::new(Director::open(Request::new("galaxy", &[("count", "30000")])).unwrap())
-                .unwrap()
+            FrameSource::new(Director::open(Request::new("galaxy", &[("count", "30000")])).unwrap()).unwrap()
         };
         let plan = EncodeSettings::new(
             folder.path().join("a.png"),
@@ -400,10 +399,13 @@ fn frames_that_overlap_on_the_adapter_are_those_drawn_one_by_one() {
         )
         .unwrap();
         let (film, mut offscreen) = (
-            Film { plan, sampling: Sampling::PLAIN, start: 0.0, frames: 0..4 },
+            Film { plan, sampling: Supersampling::PLAIN, start: 0.0, frames: 0..4 },
             OffscreenRenderer::new(gpu, SMALL).unwrap(),
         );
-        assert_eq!(film.render(gpu, &mut offscreen, &mut open(), Stop::at_once(|| false), |_| ()), Ok(4));
+        assert_eq!(
+            film.render(gpu, &mut offscreen, &mut open(), StopTests::at_once(|| false), |_| ()),
+            Ok(4)
+        );
 
         let (mut driver, mut frame) = (open(), Frame::default());
         for number in 0..4 {

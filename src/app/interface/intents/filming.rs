@@ -6,8 +6,6 @@ use crate::app::keyframes::{Edit, Keyframes, Present};
 use crate::app::notice::{Notice, Saved, ScriptUse};
 use crate::app::playlist::PlaylistEdit;
 use crate::app::recorder::Options;
-use glam::UVec2;
-
 use crate::app::undo::UndoRecord;
 use crate::app::worker::{Status, WorkerRequest};
 use crate::base::change::Command;
@@ -17,6 +15,7 @@ use crate::director::{Container, SPEED, SceneFile, story};
 use crate::view::fit;
 use crate::view::look::{CLOCK, FIT, REAL_UNITS, ROLL};
 use crate::view::storyboard::Storyboard;
+use glam::UVec2;
 
 /// In a preview the camera is at most this many seconds ahead of the run.
 const MOST_LEAD: f64 = 0.15;
@@ -66,11 +65,12 @@ pub(super) fn tell_the_story(handler: &mut IntentHandler<'_>) {
     let (status, seconds) =
         (handler.frame_inputs.status, chosen_seconds(handler).unwrap_or(story::USUAL_SECONDS));
     if run_seconds(status) < 1.0 {
-        handler.interface.surroundings.problem =
+        handler.interface.hud.problem =
             Some("Nothing has happened yet. Let it play, and the timeline marks each event.".to_owned());
         return;
     }
-    handler.reply.requests.push(WorkerRequest::Story(handler.rig.goal(), seconds));
+    let size = Options::of(&handler.interface.preferences).size;
+    handler.reply.requests.push(WorkerRequest::Story(handler.rig.goal(), seconds, size));
     for (key, value) in [
         (FIT.spec.key, Value::Choice("always")),
         (CLOCK.spec.key, Value::Flag(true)),
@@ -117,7 +117,7 @@ fn prepare_to_record(handler: &mut IntentHandler<'_>) -> bool {
     let is_free = handler.frame_inputs.recording.is_none() && handler.frame_inputs.film.is_none();
     if is_free {
         handler.interface.keyframes.stop_preview();
-        handler.interface.surroundings.saved = None;
+        handler.interface.hud.saved = None;
         handler.send(Command::Pause(true));
     }
     is_free
@@ -134,7 +134,7 @@ pub(super) fn edit_playlist(handler: &mut IntentHandler<'_>, edit: &PlaylistEdit
         PlaylistEdit::Play => handler.reply.requests.push(WorkerRequest::Play(Box::new(whole))),
         PlaylistEdit::Record => handler.reply.film = prepare_to_record(handler).then_some(whole),
         PlaylistEdit::ChoosePath => {
-            handler.interface.surroundings.dialog.open(handler.context, DialogKind::SavePlaylist, "playlist")
+            handler.interface.hud.dialog.open(handler.context, DialogKind::SavePlaylist, "playlist")
         }
         PlaylistEdit::Save(path) => {
             let written =
@@ -152,7 +152,7 @@ pub(super) fn edit_playlist(handler: &mut IntentHandler<'_>, edit: &PlaylistEdit
 
 /// Turns the picture to fill a video of a new shape, unless the user or the source has set the roll.
 pub(in crate::app::interface) fn turn_for(handler: &mut IntentHandler<'_>, size: Option<[u32; 2]>) {
-    let (frame_inputs, (before, has_turned)) = (handler.frame_inputs, handler.interface.turned_for);
+    let (frame_inputs, (before, has_turned)) = (handler.frame_inputs, handler.interface.camera.turned_for);
     let status = frame_inputs.status;
     let is_reshaped = size.zip(before).map_or(size != before, |(new, old)| {
         u64::from(new[0]) * u64::from(old[1]) != u64::from(new[1]) * u64::from(old[0])
@@ -167,7 +167,7 @@ pub(in crate::app::interface) fn turn_for(handler: &mut IntentHandler<'_>, size:
     }
     let is_ours = (has_turned || status.asked.find(&ROLL) == Some(None)) && status.source.data().is_none();
     let narrow = size.filter(|&size| is_ours && fit::is_narrow(UVec2::from(size).as_dvec2()));
-    handler.interface.turned_for = (size, narrow.is_some());
+    handler.interface.camera.turned_for = (size, narrow.is_some());
     match narrow {
         Some(size) => handler.reply.requests.push(WorkerRequest::Turn(
             size,

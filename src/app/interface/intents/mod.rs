@@ -49,10 +49,10 @@ impl IntentHandler<'_> {
     pub(super) fn handle(&mut self, intent: Intent) {
         let status = self.frame_inputs.status;
         // Whatever the user does next answers the last message.
-        self.interface.surroundings.problem = None;
+        self.interface.hud.problem = None;
         match intent {
             Intent::ShowError(error) => self.interface.notify(error.into()),
-            Intent::ChooseColumns => self.interface.surroundings.opening.review(status, true),
+            Intent::ChooseColumns => self.interface.hud.opening.review(status, true),
             Intent::MeasureAfresh => self.reply.requests.push(WorkerRequest::MeasureAfresh),
             Intent::Open(request) => {
                 let request = self.interface.last_design.resume(request);
@@ -223,7 +223,7 @@ impl IntentHandler<'_> {
                     options.seconds =
                         self.interface.keyframes.route().map(Flight::seconds).or(options.seconds);
                 }
-                (self.reply.window_request, self.interface.surroundings.saved) =
+                (self.reply.window_request, self.interface.hud.saved) =
                     (Some(WindowRequest::Record(options)), None);
             }
             Action::Picture => self.reply.requests.push(WorkerRequest::Still),
@@ -263,25 +263,25 @@ impl IntentHandler<'_> {
             Action::SavePlots | Action::SaveFigure
                 if plot_panel::plots(&frame.plot_panel).next().is_none() =>
             {
-                self.interface.surroundings.problem =
+                self.interface.hud.problem =
                     Some("There is no plot to save. Open one under Measure first.".to_owned());
             }
             Action::SavePlots | Action::SaveFigure => {
                 let kind =
                     if action == Action::SavePlots { DialogKind::SavePlots } else { DialogKind::SaveFigure };
-                self.interface.surroundings.dialog.open(self.context, kind, &(name() + "-plots"));
+                self.interface.hud.dialog.open(self.context, kind, &(name() + "-plots"));
             }
             Action::OpenMeasured => {
-                self.interface.surroundings.dialog.open(self.context, DialogKind::OpenMeasured, "")
+                self.interface.hud.dialog.open(self.context, DialogKind::OpenMeasured, "")
             }
             Action::Tool(tool) if tool != Tool::Fly && frame.throw_scale.is_none() => {
-                self.interface.surroundings.problem = Some(
+                self.interface.hud.problem = Some(
                     "That tool works on a running galaxy, cluster or data file. Press G for the gallery."
                         .to_owned(),
                 );
             }
             Action::Tool(tool) => {
-                self.interface.surroundings.saved = None;
+                self.interface.hud.saved = None;
                 // The arrows and Enter now belong to the scene.
                 self.context.memory_mut(|memory| memory.focused().map(|id| memory.surrender_focus(id)));
                 let ends = self
@@ -292,19 +292,13 @@ impl IntentHandler<'_> {
                 ends.into_iter().for_each(|intent| self.handle(intent));
             }
             Action::Gallery => self.interface.shown.gallery ^= true,
-            Action::Open => self.interface.surroundings.dialog.open(self.context, DialogKind::Open, ""),
-            Action::OpenFolder => {
-                self.interface.surroundings.dialog.open(self.context, DialogKind::OpenFolder, "")
-            }
+            Action::Open => self.interface.hud.dialog.open(self.context, DialogKind::Open, ""),
+            Action::OpenFolder => self.interface.hud.dialog.open(self.context, DialogKind::OpenFolder, ""),
             Action::SaveBodies => {
-                self.interface.surroundings.dialog.open(self.context, DialogKind::SaveBodies, &name())
+                self.interface.hud.dialog.open(self.context, DialogKind::SaveBodies, &name())
             }
-            Action::SaveRun => {
-                self.interface.surroundings.dialog.open(self.context, DialogKind::SaveRun, &name())
-            }
-            Action::SaveScene => {
-                self.interface.surroundings.dialog.open(self.context, DialogKind::SaveScene, &name())
-            }
+            Action::SaveRun => self.interface.hud.dialog.open(self.context, DialogKind::SaveRun, &name()),
+            Action::SaveScene => self.interface.hud.dialog.open(self.context, DialogKind::SaveScene, &name()),
             Action::ResetAll => {
                 look::REMEMBERED
                     .iter()
@@ -325,7 +319,7 @@ impl IntentHandler<'_> {
     /// Shows what a key has done. This is only for a presentation; otherwise a hidden panel leaves nothing
     /// but the picture.
     fn echo(&mut self, words: String) {
-        self.interface.surroundings.echo = (self.interface.shown.presentation && !self.interface.shown.panel)
+        self.interface.hud.echo = (self.interface.shown.presentation && !self.interface.shown.panel)
             .then(|| (words, self.context.input(|input| input.time)));
     }
 
@@ -349,7 +343,7 @@ impl IntentHandler<'_> {
         let words = unseen.map(|memory| {
             format!("{} a change of {}", if forward { "Redid" } else { "Undid" }, memory.subject())
         });
-        self.interface.surroundings.echo = words.map(|words| (words, self.context.input(|input| input.time)));
+        self.interface.hud.echo = words.map(|words| (words, self.context.input(|input| input.time)));
         match memory {
             Some(UndoRecord::Parameter(key, value)) => self.set(key, value),
             Some(UndoRecord::Storyboard(storyboard)) => {

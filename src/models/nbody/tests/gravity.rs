@@ -163,7 +163,14 @@ fn a_picture_between_steps_leads_back_to_the_last_one_without_a_jump() {
         let drawn = |cloud: &dyn Model, lag| {
             let mut frame = Frame::default();
             cloud.fill(
-                &Sampling { lag, max_stars: 50, time: 0.0, is_live: false, settings: &settings },
+                &Sampling {
+                    lag,
+                    max_stars: 50,
+                    time: 0.0,
+                    is_live: false,
+                    color_range: None,
+                    settings: &settings,
+                },
                 &mut frame,
             );
             let first = glam::Vec3::from(frame.stars.instances[0].position);

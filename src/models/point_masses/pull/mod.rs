@@ -6,7 +6,7 @@ use super::roles::Roles;
 use crate::base::bodies::Body;
 use crate::base::params::Settings;
 use crate::models::keys::{G, SOLVER};
-use crate::physics::ode::{LANES, Law, Newtonian, Phase, Trial, set_vector, vector};
+use crate::physics::ode::{LANES, Law, Newtonian, Phase, TrialState, set_vector, vector};
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 use glam::DVec3;
 use rayon::prelude::*;
@@ -79,7 +79,7 @@ impl Pull {
 
     pub(super) fn accelerations(&self, phase: &Phase) -> Vec<f64> {
         let (offset, mut out) = (&vec![0.0; phase.x.len()], vec![0.0; phase.x.len()]);
-        self.accelerate(Trial { base: &phase.x, offset, v: &phase.v }, &mut out);
+        self.accelerate(TrialState { base: &phase.x, offset, v: &phase.v }, &mut out);
         out
     }
 
@@ -130,7 +130,7 @@ impl Pull {
 
     /// Every body sums the same sources in the same order, so two that are listed alike stay together.
     #[inline(always)]
-    fn all_pairs<S: Simd>(&self, simd: S, Trial { base, offset, .. }: Trial<'_>, out: &mut [f64]) {
+    fn all_pairs<S: Simd>(&self, simd: S, TrialState { base, offset, .. }: TrialState<'_>, out: &mut [f64]) {
         let (stride, zero) = (base.len() / 3, f64x4::splat(simd, 0.0));
         let (base, offset) = (axes(base, stride), axes(offset, stride));
         let soft = zero + self.softening * self.softening;
@@ -167,7 +167,7 @@ impl Pull {
         }
     }
 
-    fn center_pull(&self, Trial { base, offset, .. }: Trial<'_>, out: &mut [f64]) {
+    fn center_pull(&self, TrialState { base, offset, .. }: TrialState<'_>, out: &mut [f64]) {
         let (total, [middle, shift]) =
             (self.masses.iter().sum::<f64>(), [base, offset].map(|part| self.mean(part)));
         for (index, mass) in self.masses.iter().enumerate() {
@@ -178,7 +178,7 @@ impl Pull {
 }
 
 impl Law for Pull {
-    fn accelerate(&self, trial: Trial<'_>, out: &mut [f64]) {
+    fn accelerate(&self, trial: TrialState<'_>, out: &mut [f64]) {
         if self.to_center {
             self.center_pull(trial, out);
         } else {

@@ -26,7 +26,7 @@ pub(crate) fn is_faster_than_cpu(device: Arc<Device>, method: Method, count: usi
         Chunk { points: points.at(0), masses: points.at(0), forces: forces.at(0), count, is_marked: false };
     let (mut solver, mut gravity) = (GpuSolver::new(work)?, Gravity::new());
     let gpu = best_time(|| solver.solve(work, method, SOFTENING, &[chunk]).and_then(|()| work.finish()))?;
-    Ok(gpu < best_time(|| gravity.solve(method, SOFTENING, count, body).or(Ok(())))?)
+    Ok(gpu < best_time(|| gravity.solve(method, SOFTENING, count, body, None).or(Ok(())))?)
 }
 
 /// The first try also compiles and allocates.

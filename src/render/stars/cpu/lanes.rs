@@ -7,7 +7,7 @@ use glam::Vec4;
 
 pub(super) const LANES: usize = 16;
 pub(super) type Lanes<S> = f32x16<S>;
-pub(super) type Words<S> = u32x16<S>;
+pub(super) type U32Lanes<S> = u32x16<S>;
 pub(super) type Mask<S> = mask32x16<S>;
 
 #[inline(always)]
@@ -17,19 +17,19 @@ pub(super) fn all<S: Simd>(simd: S, number: f32) -> Lanes<S> {
 
 /// The numbers from `first` on.
 #[inline(always)]
-pub(super) fn counting<S: Simd>(simd: S, first: u32) -> Words<S> {
-    Words::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]) + first
+pub(super) fn counting<S: Simd>(simd: S, first: u32) -> U32Lanes<S> {
+    U32Lanes::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]) + first
 }
 
 /// Converts words that are under 2³¹, which takes one instruction on any processor.
 #[inline(always)]
-pub(super) fn to_float<S: Simd>(words: Words<S>) -> Lanes<S> {
+pub(super) fn to_float<S: Simd>(words: U32Lanes<S>) -> Lanes<S> {
     words.cast_signed().to_float()
 }
 
 /// Truncates numbers from 0 to 2³¹.
 #[inline(always)]
-pub(super) fn to_words<S: Simd>(x: Lanes<S>) -> Words<S> {
+pub(super) fn to_words<S: Simd>(x: Lanes<S>) -> U32Lanes<S> {
     x.to_int::<i32x16<S>>().cast_unsigned()
 }
 
@@ -135,7 +135,7 @@ pub(super) fn scaled<S: Simd, const N: usize>(mut parts: [Lanes<S>; N], factor: 
 
 /// The upper 24 bits of each word, as a number from 0 to 1.
 #[inline(always)]
-pub(super) fn fraction<S: Simd>(words: Words<S>) -> Lanes<S> {
+pub(super) fn fraction<S: Simd>(words: U32Lanes<S>) -> Lanes<S> {
     to_float(words >> 8) * (1.0 / 16_777_216.0)
 }
 

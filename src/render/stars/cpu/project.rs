@@ -1,6 +1,6 @@
 //! Where sixteen instances appear, and with what light. seen.wgsl and stars.wgsl give the reasons.
 
-use super::lanes::{self, LANES, Lanes, Mask, Words, all, exp2, inverse, log2, smoothstep};
+use super::lanes::{self, LANES, Lanes, Mask, U32Lanes, all, exp2, inverse, log2, smoothstep};
 use crate::render::stars::uniforms::Uniforms;
 use crate::view::stars::{Instance, Tint};
 use fearless_simd::prelude::*;
@@ -26,7 +26,7 @@ pub(super) fn in_lanes<T: Copy + Default>(items: &[T]) -> impl Iterator<Item = [
 
 #[derive(Clone, Copy)]
 pub(super) struct Seen<S: Simd> {
-    pub(super) rank: Words<S>,
+    pub(super) rank: U32Lanes<S>,
     pub(super) pixel: [Lanes<S>; 2],
     pub(super) scale_px: Lanes<S>,
     depth: Lanes<S>,
@@ -132,7 +132,7 @@ impl<S: Simd> Seen<S> {
 /// A tint's color and sparkle, in levels from 0 to 255.
 #[inline(always)]
 pub(super) fn levels<S: Simd>(simd: S, tints: &[Tint; LANES]) -> ([Lanes<S>; 3], Lanes<S>) {
-    let words = Words::load_array(simd, bytemuck::cast(*tints));
+    let words = U32Lanes::load_array(simd, bytemuck::cast(*tints));
     let color = [
         lanes::to_float(words & 255),
         lanes::to_float((words >> 8) & 255),

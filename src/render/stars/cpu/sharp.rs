@@ -2,7 +2,7 @@
 
 use super::bins::{Batch, Bins};
 use super::image::BAND_ROWS;
-use super::lanes::{self, Lanes, Mask, Words, all, exp2, inverse, lanes_of, log2, to_words};
+use super::lanes::{self, Lanes, Mask, U32Lanes, all, exp2, inverse, lanes_of, log2, to_words};
 use super::project::Seen;
 use super::spot::Spot;
 use crate::render::stars::uniforms::Uniforms;
@@ -91,7 +91,7 @@ pub(super) fn add_specks<S: Simd>(
     let amounts = amount.to_array();
     Spot::sort(
         (center, wanted),
-        Words::splat(amount.simd, 0),
+        U32Lanes::splat(amount.simd, 0),
         #[inline(always)]
         |band, spot, lane| {
             batch.push(band, Speck { spot, amount: amounts[lane] });

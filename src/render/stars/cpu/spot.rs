@@ -1,7 +1,7 @@
 //! A place between four texels, in the form that is quickest to splat.
 
 use super::image::BAND_ROWS;
-use super::lanes::{LANES, Lanes, Mask, Words, lanes_of, to_words};
+use super::lanes::{LANES, Lanes, Mask, U32Lanes, lanes_of, to_words};
 use fearless_simd::prelude::*;
 use glam::Vec2;
 use std::ops::{AddAssign, Mul, Sub};
@@ -18,7 +18,7 @@ impl Spot {
     #[inline(always)]
     pub(super) fn sort<S: Simd>(
         ([x, y], wanted): ([Lanes<S>; 2], Mask<S>),
-        first_band: Words<S>,
+        first_band: U32Lanes<S>,
         mut push: impl FnMut(u32, Self, usize),
     ) {
         let (x, y, last_row) = (to_words(x * ONE), to_words(y * ONE), BAND_ROWS as u32 - 1);

@@ -1,6 +1,6 @@
 //! Linear light to a picture's levels, as in tone.wgsl and encode.wgsl.
 
-use super::lanes::{self, LANES, Lanes, Words, all, inverse, mix, saturate};
+use super::lanes::{self, LANES, Lanes, U32Lanes, all, inverse, mix, saturate};
 use super::project::SHADOW_RADII;
 use crate::render::stars::uniforms::Uniforms;
 use fearless_simd::prelude::*;
@@ -84,7 +84,7 @@ pub(super) fn encode<S: Simd>(color: [Lanes<S>; 3], [column, row]: [usize; 2]) -
     let simd = color[0].simd;
     let noise = lanes::counting(simd, column as u32) * 0xc13f_a9a9 + (row as u32).wrapping_mul(0x91e1_0da5);
     let (rounding, mut pixels) =
-        (lanes::fraction(noise).mul_add(0.98, 0.01), Words::splat(simd, 0xff00_0000));
+        (lanes::fraction(noise).mul_add(0.98, 0.01), U32Lanes::splat(simd, 0xff00_0000));
     for (linear, shift) in color.into_iter().zip([0, 8, 16]) {
         pixels |= lanes::to_words(srgb(linear).mul_add(255.0, rounding).min(255.0)) << shift;
     }

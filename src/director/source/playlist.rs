@@ -4,7 +4,7 @@ use super::script::MOST_SECONDS;
 use super::{Source, is_scene_file, read_scene_file};
 use crate::base::error::{Error, Result};
 use crate::director::scene_file::{Clip, SceneFile};
-use crate::director::{Opening, Request};
+use crate::director::{Request, SourceOptions};
 use std::sync::Arc;
 
 const MOST_CLIPS: usize = 200;
@@ -13,7 +13,7 @@ const USUAL_SECONDS: f64 = 10.0;
 
 pub(crate) struct OpenPlaylist {
     pub(crate) file: SceneFile,
-    /// The clips after the first, which is the source that holds the reel.
+    /// The clips after the first, which is the source that holds the playlist.
     later: Vec<Arc<Source>>,
     /// The video second at which each clip starts, and last the end.
     starts: Vec<f64>,
@@ -39,22 +39,22 @@ fn scene_of(Clip { scene, .. }: &Clip) -> Result<SceneFile> {
 }
 
 /// Opens a playlist as its first clip. Its own settings, and those of the request, go to each clip that has their keys.
-pub(super) fn open(request: Request, mut file: SceneFile, opening: Opening<'_>) -> Result<Source> {
+pub(super) fn open(request: Request, mut file: SceneFile, options: SourceOptions<'_>) -> Result<Source> {
     if file.playlist.clips.len() > MOST_CLIPS {
         return Err(Error::input(format!("it has too many clips; keep to {MOST_CLIPS}")));
     }
     file.set.extend_from_slice(&request.set);
     let (mut sources, mut starts) = (Vec::new(), vec![0.0]);
     for (number, clip) in
-        (1..).zip(&file.playlist.clips).take(if opening.is_scripted { usize::MAX } else { 1 })
+        (1..).zip(&file.playlist.clips).take(if options.is_scripted { usize::MAX } else { 1 })
     {
         let open = |scene: SceneFile| {
             let named = |set| Request { name: scene.source.clone(), set };
-            let plain = Source::of_file(named(Vec::new()), scene.clone(), opening)?;
+            let plain = Source::of_file(named(Vec::new()), scene.clone(), options)?;
             let set = Vec::from_iter(
                 file.set.iter().filter(|(key, _)| plain.settings.position(key).is_some()).cloned(),
             );
-            if set.is_empty() { Ok(plain) } else { Source::of_file(named(set), scene.clone(), opening) }
+            if set.is_empty() { Ok(plain) } else { Source::of_file(named(set), scene.clone(), options) }
         };
         let source = scene_of(clip).and_then(open).map_err(|error| error.within(format!("clip {number}")))?;
         let scripted = Some(source.script.seconds()).filter(|&seconds| seconds > 0.0);
@@ -62,7 +62,7 @@ pub(super) fn open(request: Request, mut file: SceneFile, opening: Opening<'_>) 
         sources.push(source);
     }
     let is_unknown = |key: &str| sources.iter().all(|source| source.settings.position(key).is_none());
-    if let Some((key, _)) = file.set.iter().find(|(key, _)| opening.is_scripted && is_unknown(key)) {
+    if let Some((key, _)) = file.set.iter().find(|(key, _)| options.is_scripted && is_unknown(key)) {
         sources[0].settings.spec(key)?;
     } else if starts[starts.len() - 1] > MOST_SECONDS {
         return Err(Error::input(format!("it is too long; keep it within {MOST_SECONDS} seconds")));
@@ -70,7 +70,7 @@ pub(super) fn open(request: Request, mut file: SceneFile, opening: Opening<'_>) 
     let mut first = sources.remove(0);
     first.warnings.extend(sources.iter().flat_map(|source| source.warnings.clone()));
     (first.request, first.file.video) = (request, file.video);
-    first.reel = opening.is_scripted.then(|| OpenPlaylist {
+    first.playlist = options.is_scripted.then(|| OpenPlaylist {
         file,
         later: sources.into_iter().map(Arc::new).collect(),
         starts,

@@ -3,22 +3,26 @@
 //! While a GPU runs the steps, the particles here are a checkpoint, until [`System::download`] renews them. If the
 //! GPU is lost, the CPU replays the steps since that checkpoint and goes on.
 
-use super::backend::{CpuBackend, GpuBackend};
-use super::block_steps::{Criterion, Substep, TICKS};
-use super::centers::Centers;
-use super::diagnostics::{self, Sums};
-use super::forces::{self, Conditions, GpuKernel, Solver};
-use super::gpu_state::{Checkpoint, GpuState, StepRecord};
-use super::integrators::{Integrator, KickDriftKick, Pass, Step};
-use super::particles::{Particle, Particles, Totals};
-use super::sph::{Gas, GasTotals};
-use super::{Conserved, ForceErrors, NotFinite, Scale, StepError, gravity};
+mod cpu_step;
+mod gpu_state;
+pub(crate) mod measure;
+
 use crate::base::cancellation;
 use crate::base::error::{Error, Result};
 use crate::base::params::Settings;
 use crate::base::state::State;
 use crate::gpu::compute::Accelerator;
-use glam::{DVec3, Vec3, Vec4};
+use crate::physics::backend::{CpuBackend, GpuBackend};
+use crate::physics::block_steps::{Criterion, Substep};
+use crate::physics::centers::Centers;
+use crate::physics::forces::{Conditions, GpuKernel, Solver};
+use crate::physics::integrators::{Integrator, Pass, Step};
+use crate::physics::particles::{Particle, Particles, Totals};
+use crate::physics::retrace::StepStarts;
+use crate::physics::sph::Gas;
+use crate::physics::{NotFinite, Scale, StepError, gravity};
+use glam::{DVec3, Vec4};
+use gpu_state::{Checkpoint, GpuState, StepRecord};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::Instant;
@@ -50,11 +54,7 @@ pub(crate) struct System {
     cpu: [CpuBackend; 2],
     /// The last step's passes, kept so that a step allocates nothing.
     plan: Step,
-    /// Whether to keep the positions from before each step of true gravity, for [drawing](super::retrace).
-    pub(crate) keeps_starts: bool,
-    /// The length of the last step, or 0 if its starts are not kept, and those starts unless they are only on the GPU.
-    pub(crate) retraced_dt: f32,
-    pub(crate) starts: Vec<Vec3>,
+    pub(crate) starts: StepStarts,
     gpu: Option<Box<GpuState>>,
     accelerator: Arc<Accelerator>,
 }
@@ -63,9 +63,6 @@ impl System {
     /// The prefixes of the particles' columns in a saved run.
     pub(crate) const BODIES: &str = "bodies";
     const RESERVE: &str = "reserve";
-    /// The columns that only the picture between two steps needs, and that a file can do without.
-    pub(crate) const RETRACE: [&str; 2] = ["retrace.dt", "retrace.starts"];
-
     /// A system with no particles yet, on the CPU.
     pub(crate) fn new(scale: Scale, g: f64, softening: f64, settings: &Settings) -> Self {
         let mut gas = Gas::default();
@@ -85,9 +82,7 @@ impl System {
             had_levels: false,
             cpu: [(); 2].map(|()| CpuBackend::new(settings)),
             plan: Step::default(),
-            keeps_starts: false,
-            retraced_dt: 0.0,
-            starts: Vec::new(),
+            starts: StepStarts::default(),
             gpu: None,
             accelerator: Accelerator::shared(),
         }
@@ -107,7 +102,7 @@ impl System {
 
     /// Adds a force on the bodies that is not in the registry.
     #[cfg(test)]
-    pub(super) fn add_force(&mut self, force: Box<dyn super::forces::Force>) {
+    pub(super) fn add_force(&mut self, force: Box<dyn crate::physics::forces::Force>) {
         self.cpu[0].forces.push(force);
     }
 
@@ -156,19 +151,7 @@ impl System {
         state.put("center", &self.center.to_array());
         state.put("had_levels", &[u8::from(self.had_levels)]);
         state.put("softening", &[self.softening]);
-        let is_known = self.retraced_dt > 0.0 && !self.is_on_gpu();
-        state.put(Self::RETRACE[0], &[if is_known { self.retraced_dt } else { 0.0 }]);
-        state.put::<f32>(Self::RETRACE[1], if is_known { bytemuck::cast_slice(&self.starts) } else { &[] });
-    }
-
-    /// Restores the positions from before the last step, if they were saved. Call it after `update_forces`, which
-    /// discards them.
-    pub(crate) fn restore_starts(&mut self, state: &State) {
-        if let (Ok(dt), Ok(starts)) =
-            (state.one(Self::RETRACE[0]), state.exactly::<f32>(Self::RETRACE[1], 3 * self.bodies.len()))
-        {
-            (self.retraced_dt, self.starts) = (dt, bytemuck::cast_slice(starts).to_vec());
-        }
+        self.starts.save(state, self.is_on_gpu());
     }
 
     /// Restores a saved system. Call `update_forces` afterward.
@@ -206,7 +189,7 @@ impl System {
     /// Brings the forces up to date with the particles, which a GPU receives too. If this fails, so does the next
     /// step.
     pub(crate) fn update_forces(&mut self) -> Result<(), NotFinite> {
-        self.retraced_dt = 0.0;
+        self.starts.dt = 0.0;
         let conditions = self.conditions();
         self.announce_centers();
         let on_gpu = self.with_gpu(|system, gpu| {
@@ -260,14 +243,14 @@ impl System {
             criterion.or((self.gas.is_active() && self.integrator.takes_blocks()).then_some(Criterion::NONE));
         let step = StepRecord { integrator: self.integrator, g, dt, time: end - world_dt / 2.0, criterion };
         self.scale.origin += self.scale.drift * world_dt;
-        let is_retraced = self.keeps_starts && self.solver.is_newtonian;
-        self.starts.clear();
+        let is_retraced = self.starts.are_kept && self.solver.is_newtonian;
+        self.starts.positions.clear();
         let center = self.step_on_gpu(step, is_retraced).unwrap_or_else(|| {
             let starts = (0..if is_retraced { self.bodies.len() } else { 0 }).into_par_iter();
-            starts.map(|index| self.bodies.get(index).position).collect_into_vec(&mut self.starts);
-            self.step_on_cpu(step).map(|()| self.center)
+            starts.map(|index| self.bodies.get(index).position).collect_into_vec(&mut self.starts.positions);
+            cpu_step::run(self, step).map(|()| self.center)
         })?;
-        self.retraced_dt = if is_retraced { dt as f32 } else { 0.0 };
+        self.starts.dt = if is_retraced { dt as f32 } else { 0.0 };
         // The other laws keep the center of mass on its course, and far bodies may put it outside the cloud.
         if !self.solver.is_newtonian && !self.solver.has_centers && center.length() > ORIGIN_SLACK {
             self.recenter()?;
@@ -275,91 +258,6 @@ impl System {
         (self.center.is_finite() && self.scale.origin.is_finite())
             .then_some(())
             .ok_or_else(|| NotFinite.into())
-    }
-
-    fn step_on_cpu(&mut self, step: StepRecord) -> Result<(), StepError> {
-        let conditions = Conditions { g: step.g, ..self.conditions() };
-        self.cpu[0].gas.begin(&self.gas, &self.bodies, &conditions, step.dt);
-        let adds_pressure = step.criterion.is_none() && self.gas.is_active();
-        if let Some(criterion) = step.criterion {
-            self.block_step_on_cpu(Substep::first(criterion, step.dt, self.had_levels), &conditions)?;
-        } else {
-            self.run_passes(step, conditions)?;
-        }
-        if adds_pressure {
-            self.add_pressure(step.dt)?;
-        }
-        self.cpu[0].gas.finish(&mut self.gas, &mut self.bodies);
-        self.gas.end_step(&mut self.bodies, &conditions, [step.dt, step.time])?;
-        if adds_pressure {
-            self.update_forces()?;
-        }
-        Ok(())
-    }
-
-    /// Moves the gas again, after an integrator other than leapfrog has moved it by gravity alone. It drifts along the
-    /// chord of that path, under its pressure.
-    fn add_pressure(&mut self, dt: f64) -> Result<(), StepError> {
-        let beyond_chord = |(index, start): (usize, Vec3)| {
-            let own = self.bodies.get(index);
-            (index, own.velocity - (own.position - start) / dt as f32)
-        };
-        let kicks = Vec::from_iter(self.cpu[0].gas.positions().map(beyond_chord));
-        kicks.iter().for_each(|&(index, kick)| self.bodies.kick(index, -kick));
-        self.cpu[0].gas.advance(&mut self.bodies, |_| 1.0, TICKS)?;
-        kicks.iter().for_each(|&(index, kick)| self.bodies.kick(index, kick));
-        Ok(())
-    }
-
-    fn run_passes(
-        &mut self,
-        StepRecord { integrator, dt, .. }: StepRecord,
-        mut conditions: Conditions,
-    ) -> Result<(), StepError> {
-        integrator.plan(&mut self.plan, dt);
-        for number in 0..self.plan.passes().len() {
-            self.centers.apply(&self.plan.passes()[number], &conditions);
-            let [on_bodies, on_reserve] = &mut self.cpu;
-            let sets = [(on_bodies, &mut self.bodies), (on_reserve, &mut self.reserve)];
-            let [moment, reserve_moment] = match &self.plan.passes()[number] {
-                Pass::Move(pass) => {
-                    sets.map(|(cpu, particles)| cpu.kick_drift_kick(particles, &conditions, *pass))
-                }
-                Pass::Custom(rule) => sets.map(|(cpu, particles)| cpu.apply(particles, &conditions, rule)),
-                Pass::Forces => {
-                    self.update_forces()?;
-                    continue;
-                }
-            };
-            (moment + reserve_moment).is_finite().then_some(()).ok_or(NotFinite)?;
-            if self.mass > 0.0 {
-                self.center = moment / self.mass;
-                conditions.center = self.center;
-            }
-        }
-        if self.centers.pinned > 0 {
-            self.bodies.update(0..self.centers.pinned, |index, _| self.centers.particle(index, &conditions));
-        }
-        Ok(())
-    }
-
-    /// Advances the bodies by block time steps, and the reserve by one leapfrog step.
-    fn block_step_on_cpu(&mut self, first: Substep, conditions: &Conditions) -> Result<(), StepError> {
-        let half_kick = KickDriftKick { before: first.dt / 2.0, ..Default::default() };
-        self.cpu[1].kick_drift_kick(
-            &mut self.reserve,
-            conditions,
-            KickDriftKick { drift: first.dt, ..half_kick },
-        );
-        let (last, moment) = self.cpu[0].run_substeps(&mut self.bodies, conditions, first)?;
-        self.had_levels = last.has_levels;
-        if self.mass > 0.0 {
-            self.center = moment / self.mass;
-        }
-        self.update_forces()?;
-        self.cpu[0].kick_active(&mut self.bodies, conditions, last)?;
-        let moment = self.cpu[1].kick_drift_kick(&mut self.reserve, conditions, half_kick);
-        moment.is_finite().then_some(()).ok_or_else(|| NotFinite.into())
     }
 
     /// Returns the center of mass before the step, or `None` if the CPU must take the step.
@@ -473,7 +371,7 @@ impl System {
         if self.update_forces().is_ok() {
             let _ = cancellation::unless(
                 || false,
-                || gpu.steps.iter().try_for_each(|&step| self.step_on_cpu(step)),
+                || gpu.steps.iter().try_for_each(|&step| cpu_step::run(self, step)),
             );
         }
     }
@@ -516,10 +414,10 @@ impl System {
 
     /// Makes [`Self::starts`] current too.
     pub(crate) fn download_starts(&mut self) {
-        if self.retraced_dt > 0.0 && self.starts.is_empty() {
+        if self.starts.dt > 0.0 && self.starts.positions.is_empty() {
             let starts = self.on_gpu(|system, gpu| gpu.download_starts(system.bodies.len()));
-            self.starts = starts.unwrap_or_default();
-            self.retraced_dt *= f32::from(!self.starts.is_empty());
+            self.starts.positions = starts.unwrap_or_default();
+            self.starts.dt *= f32::from(!self.starts.positions.is_empty());
         }
     }
 
@@ -544,93 +442,5 @@ impl System {
         let count = count.min(self.bodies.len());
         let downloaded = self.on_gpu(|_, gpu| Ok((0..count).map(gpu.download(count)?).collect()));
         downloaded.unwrap_or_else(|| (0..count).map(|index| self.bodies.get(index)).collect())
-    }
-
-    /// The bodies' totals as they are now. No particle is downloaded.
-    pub(crate) fn totals(&mut self) -> Totals {
-        let Some([mass, px, py, pz, ..]) = self.sums_on_gpu() else { return self.bodies.totals() };
-        Totals { mass, center: self.center, velocity: DVec3::new(px, py, pz) / mass.max(f64::MIN_POSITIVE) }
-    }
-
-    fn sums_on_gpu(&mut self) -> Option<Sums> {
-        self.on_gpu(|system, gpu| gpu.measure(&system.conditions()))
-    }
-
-    /// The conserved quantities as they are now. No particle is downloaded.
-    pub(crate) fn conserved(&mut self) -> Conserved {
-        let sums = if self.centers.all.len() > 1 { None } else { self.sums_on_gpu() };
-        let Some(sums) = sums else { return self.conserved_on_cpu() };
-        self.conserved_of(sums, Sums::default(), self.solver.is_newtonian)
-    }
-
-    /// Returns what [`Self::conserved`] does, for particles that are current.
-    pub(crate) fn conserved_on_cpu(&self) -> Conserved {
-        let conditions = self.conditions();
-        if self.centers.all.len() > 1 {
-            // Test particles in a changing field conserve nothing.
-            return self.conserved_of(self.centers.sums(&conditions), Sums::default(), true);
-        }
-        let (gravity, others) = self.cpu[0].forces.split_at(1);
-        let gravity = diagnostics::sums(gravity, &self.bodies, &Conditions { g: 1.0, ..conditions });
-        let others = if others.is_empty() {
-            Sums::default()
-        } else {
-            diagnostics::sums(others, &self.bodies, &conditions)
-        };
-        self.conserved_of(gravity, others, self.solver.is_newtonian)
-    }
-
-    fn conserved_of(&self, gravity: Sums, others: Sums, is_newtonian: bool) -> Conserved {
-        diagnostics::conserved(gravity, others, (is_newtonian, self.gas_totals()), &self.conditions())
-    }
-
-    /// The sums over the gas as it is now, if there is any. No particle is downloaded.
-    pub(crate) fn gas_totals(&self) -> Option<GasTotals> {
-        self.gas.totals(&self.bodies, &self.conditions())
-    }
-
-    /// The gravitational acceleration of the first `count` bodies, and in `w` their potential, with G = 1.
-    pub(crate) fn gravity(&self, count: usize) -> Vec<Vec4> {
-        let (mut out, conditions) = (vec![Vec4::ZERO; count.min(self.bodies.len())], self.conditions());
-        forces::evaluate(
-            &self.cpu[0].forces[..1],
-            &self.bodies,
-            &Conditions { g: 1.0, ..conditions },
-            &mut out,
-        );
-        out
-    }
-
-    /// Writes the acceleration of each body by all forces, and in `w` its potential.
-    pub(crate) fn accelerations(&self, out: &mut Vec<Vec4>) {
-        out.resize(self.bodies.len(), Vec4::ZERO);
-        forces::evaluate(&self.cpu[0].forces, &self.bodies, &self.conditions(), out);
-    }
-
-    /// How far the gravity on `sample` evenly spaced bodies is from a direct sum in f64.
-    pub(crate) fn force_errors(&self, sample: usize) -> ForceErrors {
-        let (count, conditions) = (self.bodies.len(), Conditions { g: 1.0, ..self.conditions() });
-        let sample = sample.min(count);
-        let at = |index: usize| {
-            (index, forces::evaluate_one(&self.cpu[0].forces[..1], &self.bodies, &conditions, index))
-        };
-        let found: Vec<(usize, Vec4)> = (0..sample).map(|number| at(number * count / sample)).collect();
-        diagnostics::force_errors(&self.bodies, conditions.softening, &found)
-    }
-
-    /// Computes the forces once more, as a step would, and changes nothing. It is there to be timed.
-    pub(crate) fn evaluate_forces(&mut self) {
-        if !self.solver.is_newtonian {
-            // No forces are stored, so they are computed and summed.
-            let on_cpu = |system: &Self| {
-                diagnostics::sums(&system.cpu[0].forces, &system.bodies, &system.conditions())
-            };
-            std::hint::black_box(self.sums_on_gpu().unwrap_or_else(|| on_cpu(self)));
-        } else if self
-            .on_gpu(|system, gpu| gpu.update_forces(&system.conditions()).and_then(|()| gpu.work.finish()))
-            .is_none()
-        {
-            let _ = self.update_forces();
-        }
     }
 }

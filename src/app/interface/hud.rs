@@ -8,7 +8,7 @@ use crate::app::given_file::given_file;
 use crate::app::intent::Intent;
 use crate::app::keyframes::Keyframes;
 use crate::app::notice::Saved;
-use crate::app::panel::{self, Opening, Toasts};
+use crate::app::panel::{self, OpeningCards, Toasts};
 use crate::app::playlist::PlaylistEdit;
 use crate::base::change::Side;
 use crate::director::Request;
@@ -20,9 +20,9 @@ const BELOW_CAPTIONS: f32 = 56.0;
 const ECHO_SECONDS: f64 = 1.5;
 
 #[derive(Default)]
-pub(super) struct Surroundings {
+pub(super) struct Hud {
     pub(super) dialog: FileDialog,
-    pub(super) opening: Opening,
+    pub(super) opening: OpeningCards,
     /// The message of the last error.
     pub(super) problem: Option<String>,
     /// The file that was last saved, and when its toast was last new or under the pointer.
@@ -45,7 +45,7 @@ pub(super) struct Activity<'a> {
     pub(super) frame_seconds: Option<f64>,
 }
 
-impl Surroundings {
+impl Hud {
     /// `scene` is what a lab's plot panel leaves of the stage.
     pub(super) fn show(
         &mut self,
@@ -80,7 +80,7 @@ impl Surroundings {
         }
         let quiet = quiet && input.active_tool.tool.is_none() && !frame.has_enlarged_plot();
         if shown.panel {
-            let own = frame.twin.as_deref().filter(|_| status.target == Some(Side::B)).unwrap_or(frame);
+            let own = frame.side_b.as_deref().filter(|_| status.target == Some(Side::B)).unwrap_or(frame);
             let drawn =
                 own.stars.star_count() + if own.stars.star_count() > 0 { own.figure.solids.len() } else { 0 };
             let mut top = panel::status_line(context, stage, status, drawn, frame_seconds, finishing);

@@ -1,11 +1,11 @@
 //! A GPU that runs a system's steps, and what it takes to replay those on the CPU if it is lost.
 
-use super::backend::GpuBackend;
-use super::block_steps::Criterion;
-use super::centers::Centers;
-use super::integrators::Integrator;
-use super::particles::Attributes;
-use super::sph::Gas;
+use crate::physics::backend::GpuBackend;
+use crate::physics::block_steps::Criterion;
+use crate::physics::centers::Centers;
+use crate::physics::integrators::Integrator;
+use crate::physics::particles::Attributes;
+use crate::physics::sph::Gas;
 use std::time::Duration;
 
 /// The checkpoint is renewed after this much stepping on a GPU, or so many times as long as a transfer takes.

@@ -15,7 +15,7 @@ const TITLE_POINTS: f32 = 16.0;
 const MOST_TITLE_ROWS: usize = 4;
 const NOTE_POINTS: f32 = 10.0;
 
-pub(crate) struct Sheet {
+pub(crate) struct PlotPage {
     plots: Vec<Plot>,
     title: String,
     /// The system of units, if those have no symbols for the axes to show.
@@ -23,7 +23,7 @@ pub(crate) struct Sheet {
     look: Look,
 }
 
-impl Sheet {
+impl PlotPage {
     pub(crate) fn new(plots: Vec<Plot>, title: &str, units: Units, look: Look) -> Self {
         let note = units.length.is_empty().then(|| format!("In {}", units.summary));
         Self { plots, title: title.replace(char::is_control, " "), note, look }
@@ -33,7 +33,7 @@ impl Sheet {
         self.plots.len().min(2)
     }
 
-    /// The title, broken into rows for a sheet of this many points' width.
+    /// The title, broken into rows for a page of this many points' width.
     fn title_rows(&self, width: f32) -> Vec<String> {
         let mut rows: Vec<String> = Vec::new();
         for word in self.title.split_whitespace() {
@@ -51,7 +51,7 @@ impl Sheet {
         rows
     }
 
-    /// The sheet's own size, in points.
+    /// The page's own size, in points.
     pub(crate) fn size(&self) -> Vec2 {
         let grid = CELL * vec2(self.columns() as f32, self.plots.len().div_ceil(self.columns()) as f32);
         grid + vec2(MARGIN, MARGIN + 1.3 * TITLE_POINTS * self.title_rows(grid.x - MARGIN).len() as f32)
@@ -62,7 +62,7 @@ impl Sheet {
         if self.look.is_light { Color32::BLACK } else { theme::CARD }
     }
 
-    /// Lays the sheet out over `area`, in the colors of the dark theme.
+    /// Lays the page out over `area`, in the colors of the dark theme.
     pub(crate) fn draw(&self, area: Rect, scale: f32) -> (Drawing, Vec<PlotRegion>) {
         let style =
             PlotStyle { scale, is_large: true, is_bold: self.look.present, is_on_paper: self.look.is_light };

@@ -4,9 +4,7 @@ use crate::io::arrays::Arrays;
 use crate::models::Purpose;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Opening<'a> {
-    /// Called with the share of the file that has been read.
-    pub(crate) progress: &'a dyn Fn(f64),
+pub(crate) struct SourceOptions<'a> {
     /// The use that the run is opened for, or `None` if the data is only inspected.
     pub(crate) purpose: Option<Purpose>,
     /// Whether a scene file may be written of it, which needs the checksum of its data.
@@ -19,10 +17,9 @@ pub(crate) struct Opening<'a> {
     pub(crate) arrays: Option<&'a Arrays>,
 }
 
-impl Default for Opening<'_> {
+impl Default for SourceOptions<'_> {
     fn default() -> Self {
         Self {
-            progress: &drop,
             purpose: Some(Purpose::WINDOW),
             needs_checksum: true,
             is_scripted: true,

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 /// Everything that could be written about some bodies. Each format keeps what it has a place for.
-pub(crate) struct Sheet<'a> {
+pub(crate) struct OutputTable<'a> {
     pub(crate) count: usize,
     /// Iterates over the bodies, as often as needed, so that a model's bodies need not be copied.
     pub(crate) bodies: Box<dyn Fn() -> Box<dyn Iterator<Item = Body> + 'a> + 'a>,
@@ -34,7 +34,7 @@ pub(crate) struct Sheet<'a> {
 /// The names of the columns that a format had no place for.
 pub(super) type OmittedColumns = Vec<String>;
 
-/// A column of a sheet's details.
+/// A column of a table's details.
 pub(crate) struct Other<'a> {
     pub(crate) name: String,
     pub(crate) cells: Cells<'a>,
@@ -78,7 +78,7 @@ impl<'a> Cells<'a> {
     }
 }
 
-impl Sheet<'_> {
+impl OutputTable<'_> {
     pub(super) const HOT: [&'static str; 7] = ["x", "y", "z", "vx", "vy", "vz", "mass"];
 
     pub(super) fn rows(&self) -> impl Iterator<Item = [f64; 7]> {

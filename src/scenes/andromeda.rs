@@ -29,7 +29,7 @@ pub(super) const SCENE: Scene = Scene {
             ("G", "44985"),
             ("softening", "1"),
             ("gas_fraction", "0.2"),
-            ("star_efficiency", "0.001"),
+            ("star_efficiency", "0.0008"),
             ("camera.azimuth", "36.5"),
             ("camera.elevation", "23"),
             ("camera.fov", "7"),

@@ -255,7 +255,7 @@ mod tests {
         let [exchange, steps, ..] = [EXCHANGE, STEPS, BOXES, DENSITY, FORCE, DRIFT]
             .map(|kernel| Reflection::of(kernel.shader.source));
         assert_offsets!(steps, "Job" = 16 + Job: law, count, mode, tick, tick_time, first, end, levels, level_starts);
-        assert_offsets!(steps, "Law" = 0 + GasLaw: pressure_per_energy, kept_heat, floor, neighbors, least_radius, most_radius);
+        assert_offsets!(steps, "GasLaw" = 0 + GasLaw: pressure_per_energy, kept_heat, floor, neighbors, least_radius, most_radius);
         assert_offsets!(steps, "Slot" = 0 + Slot: radiated, pressure_term, sound_speed);
         assert_offsets!(steps, "Slot" = 0 + GasParticle:
             acceleration, body, energy, radius, density, correction, shear_switch, divergence, heating, cooling, frequency

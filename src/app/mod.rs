@@ -99,11 +99,15 @@ pub(crate) fn run(
     director: Director,
     later: Option<Request>,
 ) -> Result<Vec<PathBuf>> {
-    let [proxy, timer_proxy] = [(); 2].map(|()| event_loop.create_proxy());
+    let [proxy, timer_proxy, fault_proxy] = [(); 3].map(|()| event_loop.create_proxy());
     let mut worker = Worker::start(WorkerState::new(director)?, move || {
         drop(proxy.send_event(UserEvent::After(Duration::ZERO)))
     });
-    Accelerator::shared().listen(worker.fallback_listener());
+    let tell = worker.fallback_listener();
+    Accelerator::shared().listen(move |message| {
+        tell(message);
+        drop(fault_proxy.send_event(UserEvent::After(Duration::ZERO)));
+    });
     later.into_iter().for_each(|request| worker.send(WorkerRequest::Open(request)));
     let mut app = App {
         interface: Interface::new(Preferences::load()),
@@ -244,6 +248,11 @@ impl ApplicationHandler<UserEvent> for App {
                 self.screen.iter_mut().for_each(|screen| screen.take_request(&event.window_event));
                 self.want_frame(Duration::ZERO);
             }
+        }
+        // Wayland grants no redraw after a frame that could not be presented, so a fault cannot wait for the next one.
+        if let Some(Err(cause)) = self.screen.as_ref().map(|screen| screen.gpu.check()) {
+            let reopened = self.reopen_after_gpu_loss(cause, event_loop);
+            self.stop_on_error(reopened, event_loop);
         }
         self.schedule(event_loop);
     }

@@ -265,7 +265,7 @@ impl Screen {
         self.gpu.submit(encoder);
         self.window.pre_present_notify();
         self.gpu.queue.present(texture);
-        Ok(true)
+        self.gpu.check().map(|()| true)
     }
 }
 

@@ -18,12 +18,17 @@ fn on_a_small_screen_it_opens_maximized_and_a_lost_device_leaves_one_window() {
     wait_for("Weston", || home.join("test").exists().then_some(()));
 
     let mut command = masscloud(home);
-    command.args(["--set", "device=gpu", "--set", "speed=5"]).stderr(File::create(home.join("log")).unwrap());
+    command
+        .args(["--set", "device=gpu", "--set", "speed=5", "--set", "count=5000"])
+        .stderr(File::create(home.join("log")).unwrap());
     command.env("XDG_RUNTIME_DIR", home).env("WAYLAND_DISPLAY", "test").env("WAYLAND_DEBUG", "1");
-    let _program =
+    let mut program =
         Process(command.env("WGPU_BACKEND", "vulkan").env("MASSCLOUD_GPU_FAULT", "lost").spawn().unwrap());
     let log = wait_for("frames in a second window", || {
         let log = fs::read_to_string(home.join("log")).unwrap();
+        let messages = Vec::from_iter(log.lines().filter(|line| !line.starts_with('[')));
+        assert!(program.0.try_wait().unwrap().is_none(), "it has ended: {messages:#?}");
+        assert!(log.matches(".get_toplevel(").count() <= 2, "it opened a third window: {messages:#?}");
         let has_frames = log.split(".get_toplevel(").nth(2)?.matches(".attach(").count() > 20;
         has_frames.then_some(log)
     });

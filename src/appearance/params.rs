@@ -204,8 +204,8 @@ pub(crate) fn idle_keys(settings: &Settings) -> Vec<&'static str> {
         .collect()
 }
 
-/// The settings that a fitted color scale depends on, and those without the ends that the user has given. Returns `None`
-/// if the colors are the natural ones.
+/// Returns the values that a fitted color scale depends on, and a copy of the settings with `look.low` and `look.high`
+/// on `auto`. Returns `None` if the colors are the natural ones.
 pub(crate) fn color_range_settings(settings: &Settings) -> Option<(Vec<Value>, Settings)> {
     settings.find(&COLOR).filter(|&color| color != "natural")?;
     let matters = |key: &str| {

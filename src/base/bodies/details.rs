@@ -5,7 +5,7 @@ use super::{Kinds, Names};
 use crate::base::color::Srgb;
 use std::cell::OnceCell;
 
-/// From here on an f64 cannot hold every integer.
+/// An f64 holds every integer below this exactly.
 const LEAST_INEXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// Each column is empty, or has a row for every body.
@@ -83,7 +83,7 @@ impl Details {
     }
 
     /// Adds the other columns of a file that a run started from. A body that was added since has no row, and gets no
-    /// values. Text and integers are taken to be labels, which keep their names.
+    /// values. Text and unsigned integers are taken to be labels, which keep their names.
     pub(crate) fn carry(&mut self, file: &Self, rows: impl Iterator<Item = Option<usize>> + Clone) {
         let all_rows = OnceCell::new();
         let all_rows = || {

@@ -23,10 +23,10 @@ const COLD: f64 = 0.35;
 /// Its bodies then all change their levels together, and the errors of that add up. So in a step a fast body moves at
 /// most this share of the cloud's size.
 const COLLAPSING_STEP: f64 = 0.007;
-/// Under this share, and with a softening of over so much of its size, the whole cloud falls within one softening. Its
-/// bodies then need no shorter steps than each other, so no block time steps resolve the bounce.
+/// A cloud falls wholly within one softening if its squared speeds are under the first share of its depth, and its
+/// softening is over the second share of its size. Block time steps do not engage in that bounce.
 const IMPLODING: (f64, f64) = (0.1, 0.07);
-/// So dt ≤ this × √(ε³/GM)  there.
+/// In such a cloud, dt ≤ this × √(ε³/GM).
 const BOUNCING_STEP: f64 = 0.14;
 /// With less softening than this share of the cloud's size, `dt = auto` stops shrinking.
 const LEAST_RESOLVED_LENGTH: f64 = 0.002;
@@ -118,7 +118,6 @@ impl Timestep {
         let passing = if is_cold { passing.min(COLLAPSING_STEP * self.size() / speed) } else { passing };
         let implodes =
             self.speed.powi(2) < IMPLODING.0 * gm * self.depth && softening > IMPLODING.1 * self.size();
-
         let passing =
             if implodes { passing.min(BOUNCING_STEP * (softening.powi(3) / gm).sqrt()) } else { passing };
         // With no softening no step resolves every pass, and very short ones only add up rounding.

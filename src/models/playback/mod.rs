@@ -235,7 +235,6 @@ impl Playback {
                     rows.iter().take(ORIGIN_SAMPLE).map(|&row| interval.body(row as usize, time)),
                 );
                 let scale = Scale { origin: bodies::median(&sample, |body| body.position), ..*scale };
-
                 let particle = |index: usize| scale.internal(interval.body(rows[index] as usize, time));
                 let snapshot = appearance::Snapshot::new(&interval.attributes, Some(bodies), scale, particle);
                 appearance.borrow_mut().fill(&snapshot, sampling, frame);
